@@ -1,0 +1,1 @@
+"""The Tablekeep window and command line."""

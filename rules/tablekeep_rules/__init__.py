@@ -1,0 +1,1 @@
+"""The rules of the three games and the files that hold them. No Qt here."""

@@ -1,0 +1,110 @@
+"""The character file: choices, level by level, and never a derived number."""
+
+from __future__ import annotations
+
+from typing import Any, Literal
+
+from pydantic import Field, model_validator
+
+from tablekeep_rules.character.state import PlayState
+from tablekeep_rules.document import MAX_LEVELS, DiceText, Document, Record, Whole
+
+
+class Level(Record):
+    class_id: str = Field("", alias="class")
+    hp_roll: Whole | None = None
+    picks: tuple[str, ...] = ()
+    stats: dict[str, Whole] = {}
+
+
+class Gear(Record):
+    """An item from a pack, one made up on the spot, or a pack's item with changes."""
+
+    id: str = ""
+    name: str = ""
+    count: Whole = 1
+    equipped: bool = True
+    # A weapon's own bonus to damage, and to hit where there is such a roll.
+    bonus: Whole = 0
+    damage: DiceText | None = None
+    armor: Whole = 0
+    # A made-up item is a weapon if tagged melee, ranged or magic.
+    tags: tuple[str, ...] = ()
+    note: str = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_id(cls, data: Any) -> Any:
+        return {"id": data} if isinstance(data, str) else data
+
+
+SubStatUse = Literal["other", "attack", "defend", "two-weapons", "initiative", "sprint"]
+
+
+class SubStat(Record):
+    """With no `bonus` or `use`, it takes those of the pack's sub-stat that its name begins with."""
+
+    stat: str
+    name: str
+    bonus: Whole | None = None
+    health: bool = False
+    use: SubStatUse | None = None
+    # An attack tag that narrows it, such as hand-gun.
+    only: str = ""
+
+
+class Spell(Record):
+    name: str
+    level: int = Field(1, ge=1, le=9)
+    # The player's own words for the 1st, 2nd, … result.
+    results: tuple[str, ...] = ()
+    scroll: bool = False
+
+
+class Adjustment(Record):
+    """A named modifier on a sheet number, or an override of it."""
+
+    target: str
+    label: str = ""
+    add: Whole = 0
+    override: Whole | DiceText | None = None
+
+
+class Award(Record):
+    xp: Whole
+    reason: str = ""
+
+
+class Character(Document):
+    kind: Literal["character"] = "character"
+    race: str = ""
+    stats: dict[str, Whole] = {}
+    base_hp_roll: Whole | None = None
+    levels: tuple[Level, ...] = Field((), max_length=MAX_LEVELS)
+    # Keyed by the id of what asks; a second copy of it asks as "<id>-2".
+    choices: dict[str, str] = {}
+    kit: str = ""
+    gear: tuple[Gear, ...] = ()
+    sub_stats: tuple[SubStat, ...] = ()
+    spells: tuple[Spell, ...] = ()
+    adjustments: tuple[Adjustment, ...] = ()
+    money: dict[str, Whole] = {}
+    awards: tuple[Award, ...] = ()
+    player: str = ""
+    background: str = ""
+    notes: str = ""
+    gm_notes: str = ""
+    # A PNG or JPEG in base64.
+    portrait: str = ""
+    state: PlayState = Field(default_factory=PlayState)
+    # What an exported character carries with it. A campaign's own settings come first.
+    house_rules: dict[str, str] = {}
+    homebrew: tuple[dict[str, Any], ...] = ()
+
+    @property
+    def level(self) -> int:
+        return len(self.levels)
+
+    @property
+    def xp(self) -> int:
+        return sum(award.xp for award in self.awards)

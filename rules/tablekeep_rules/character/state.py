@@ -1,0 +1,48 @@
+"""A creature's state of play: all that a fight or a rest can change."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Lasts = Literal["turns", "turn-start", "combat", "hours", "day", "removed"]
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """An entry's `effect` rules on a creature, or just a label, with an expiry.
+
+    Turns are the bearer's, so an effect ends on time whatever becomes of its source.
+    """
+
+    entry: str = ""
+    label: str = ""
+    lasts: Lasts = "combat"
+    left: int = 0
+    # Applied during the bearer's own turn, which does not count.
+    fresh: bool = False
+    source: str = ""
+    # The caster's number or dice at the time of casting.
+    power: str = "0"
+    mark: str = ""
+    choice: str = ""
+    paused: bool = False
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """Effects with the same key refresh each other."""
+        return self.entry, self.label
+
+
+@dataclass(frozen=True, slots=True)
+class PlayState:
+    """Held as the distance from a rested creature, so that a level-up carries over."""
+
+    wounds: int = 0
+    # A pool's distance from its starting value, or a score's from its natural one.
+    changes: dict[str, int] = field(default_factory=dict)
+    uses: dict[str, int] = field(default_factory=dict)
+    effects: tuple[Effect, ...] = ()
+    school: str = ""
+    # Answers worth offering again, such as the usual defence.
+    habits: dict[str, str] = field(default_factory=dict)

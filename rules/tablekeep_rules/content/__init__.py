@@ -1,0 +1,1 @@
+"""Abilities, races, classes, items and conditions as data."""

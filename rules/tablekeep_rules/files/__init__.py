@@ -1,0 +1,1 @@
+"""The library folder, and every format that comes in or goes out."""

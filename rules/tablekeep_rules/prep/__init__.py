@@ -1,0 +1,1 @@
+"""Campaigns, encounters and the simulator."""

@@ -1,0 +1,47 @@
+"""A campaign and its encounters, as they are saved."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from pydantic import Field
+
+from tablekeep_rules.character.foe import Foe
+from tablekeep_rules.document import MAX_COMBATANTS, Document, Record, Whole
+
+Side = Literal["party", "foes"]
+
+
+class Campaign(Document):
+    kind: Literal["campaign"] = "campaign"
+    # Character ids.
+    party: tuple[str, ...] = ()
+    house_rules: dict[str, str] = {}
+    # The ids of the homebrew packs that are switched on.
+    packs: tuple[str, ...] = ()
+    hours_passed: int = Field(0, ge=0)
+    notes: str = ""
+
+    @property
+    def day(self) -> int:
+        return self.hours_passed // 24 + 1
+
+
+class Group(Record):
+    """Holds its own copy of the foe, so that tuning one encounter changes no other."""
+
+    foe: Foe
+    count: int = Field(1, ge=1, le=MAX_COMBATANTS)
+    side: Side = "foes"
+    hidden: bool = False
+    # The round in which the group joins the fight.
+    arrives: int = Field(1, ge=1)
+
+
+class Encounter(Document):
+    kind: Literal["encounter"] = "encounter"
+    campaign: str = ""
+    groups: tuple[Group, ...] = ()
+    notes: str = ""
+    xp: Whole = 0
+    rewards: str = ""
