@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from typing import Annotated, Any, Literal, Self
 
@@ -9,10 +10,10 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.dice.syntax import MAX_NUMBER
+from tablekeep_rules.limits import MAX_COMBATANTS as MAX_COMBATANTS
+from tablekeep_rules.limits import MAX_LEVELS as MAX_LEVELS
 
 FORMAT_VERSION = 1
-MAX_LEVELS = 200
-MAX_COMBATANTS = 1_000
 
 SystemId = Literal["dsas", "deeds", "steven-universe"]
 Whole = Annotated[int, Field(ge=-MAX_NUMBER, le=MAX_NUMBER)]
@@ -51,3 +52,9 @@ class Document(Record):
     id: str = Field(default_factory=new_id)
     system: SystemId
     name: str = ""
+
+    def to_json(self) -> bytes:
+        """The file as it is saved: what the document is, then all that is not a default."""
+        heading = {"kind": self.kind, "version": self.version, "id": self.id, "system": self.system}
+        fields = heading | self.model_dump(mode="json", exclude_defaults=True)
+        return f"{json.dumps(fields, indent=2, ensure_ascii=False)}\n".encode()

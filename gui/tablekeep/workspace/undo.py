@@ -1,0 +1,79 @@
+"""One step on the undo stack: snapshots of what was saved, before and after."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple
+
+from PySide6.QtGui import QUndoCommand
+
+from tablekeep_rules.document import Document
+from tablekeep_rules.files.kinds import Item
+
+
+class Change(NamedTuple):
+    kind: str
+    id: str
+    before: Item | None
+    after: Item | None
+
+    def reversed(self) -> Change:
+        return self._replace(before=self.after, after=self.before)
+
+    def applied_to(self, current: Item | None) -> Item | None:
+        """Makes this change alone, and leaves every field that something else has set since."""
+        before, after = self.before, self.after
+        if current == before or after is None:
+            return after
+        if not (
+            isinstance(current, Document)
+            and isinstance(before, Document)
+            and isinstance(after, Document)
+        ):
+            return current
+        old, now = dict(before), dict(current)
+        return current.changed(
+            **{field: value for field, value in after if value != old.get(field) == now.get(field)}
+        )
+
+
+class Step(QUndoCommand):
+    """Pushed once its changes have been made, so the first redo has nothing to do."""
+
+    def __init__(
+        self,
+        label: str,
+        changes: Sequence[Change],
+        merge_key: Hashable,
+        apply: Callable[[Sequence[Change]], None],
+    ) -> None:
+        super().__init__(label)
+        self._changes = list(changes)
+        self._merge_key = merge_key
+        self._apply = apply
+        self._done = True
+
+    def id(self) -> int:
+        return -1 if self._merge_key is None else 1
+
+    def undo(self) -> None:
+        self._apply([change.reversed() for change in self._changes])
+        self._done = False
+
+    def redo(self) -> None:
+        if not self._done:
+            self._apply(self._changes)
+        self._done = True
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, Step) or other._merge_key != self._merge_key:
+            return False
+        # Anything saved in between would become part of this step.
+        if [each.after for each in self._changes] != [each.before for each in other._changes]:
+            return False
+        self._changes = [
+            first._replace(after=second.after)
+            for first, second in zip(self._changes, other._changes, strict=True)
+        ]
+        self.setObsolete(all(change.before == change.after for change in self._changes))
+        return True

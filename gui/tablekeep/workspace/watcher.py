@@ -1,0 +1,54 @@
+"""Says when it is worth looking for what other programs changed in the library."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
+
+from tablekeep_rules.files.kinds import FOLDERS
+
+_SETTLE_MS = 400
+# A folder watch misses files that are rewritten in place, and most network drives.
+_POLL_MS = 4_000
+
+
+class Watcher(QObject):
+    # The kinds whose folders may have changed.
+    stirred = Signal(list)
+
+    def __init__(self, folder: Path, parent: QObject) -> None:
+        super().__init__(parent)
+        self._folder = folder
+        self._stirred: set[str] = set()
+        self._watch = QFileSystemWatcher(self)
+        self._watch.directoryChanged.connect(self._note)
+        self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._settle.timeout.connect(self._report)
+        self._poll = QTimer(self, interval=_POLL_MS)
+        self._poll.timeout.connect(self._report_all)
+
+    def start(self) -> None:
+        for name in FOLDERS.values():
+            with suppress(OSError):
+                (self._folder / name).mkdir(parents=True, exist_ok=True)
+                self._watch.addPath(str(self._folder / name))
+        self._poll.start()
+
+    def stop(self) -> None:
+        self._poll.stop()
+        self._settle.stop()
+        if watched := self._watch.directories():
+            self._watch.removePaths(watched)
+
+    def _note(self, path: str) -> None:
+        self._stirred.add(Path(path).name)
+        self._settle.start()
+
+    def _report(self) -> None:
+        names, self._stirred = self._stirred, set()
+        self.stirred.emit([kind for kind, name in FOLDERS.items() if name in names])
+
+    def _report_all(self) -> None:
+        self.stirred.emit(list(FOLDERS))

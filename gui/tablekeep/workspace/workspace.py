@@ -1,0 +1,194 @@
+"""The hub that every screen is given."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from contextlib import suppress
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QUndoStack
+
+from tablekeep.workspace.notices import Notice, notices_of
+from tablekeep.workspace.undo import Change, Step
+from tablekeep.workspace.watcher import Watcher
+from tablekeep_rules.character.character import Character
+from tablekeep_rules.document import Document
+from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.files.atomic import write_atomically
+from tablekeep_rules.files.kinds import FOLDERS, Item, PackFile
+from tablekeep_rules.files.library import Library, Logs
+from tablekeep_rules.prep.campaign import Campaign
+
+T = TypeVar("T", bound=Item)
+
+_OPEN_CAMPAIGN = ".open-campaign"
+_UNDO_STEPS = 500
+_RETRY_MS = 3_000
+# Late enough for the window to be up before the kinds that it does not show are checked.
+_SURVEY_MS = 1_000
+
+
+class Workspace(QObject):
+    # The kind and id of something that was saved, deleted or changed by another program.
+    changed = Signal(str, str)
+    # Another campaign is open, or the open one was changed.
+    campaign_changed = Signal()
+    packs_changed = Signal()
+    notices_changed = Signal()
+    # A passing message.
+    told = Signal(str)
+    # A screen's id, and the id of what to show there or "".
+    navigate = Signal(str, str)
+
+    def __init__(self, library: Library, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.library = library
+        self.undo_stack = QUndoStack(self, undoLimit=_UNDO_STEPS)
+        self._announced: tuple[Notice, ...] = ()
+        self._campaign_id = ""
+        with suppress(OSError, ValueError):
+            self._campaign_id = (library.folder / _OPEN_CAMPAIGN).read_text("utf-8")
+        self._retry = QTimer(self, interval=_RETRY_MS)
+        self._retry.timeout.connect(self.retry)
+        self._survey = QTimer(self, singleShot=True, interval=_SURVEY_MS)
+        self._survey.timeout.connect(self._read_every_kind)
+        self._survey.start()
+        self._watcher = Watcher(library.folder, self)
+        self._watcher.stirred.connect(self.refresh)
+        self._watcher.start()
+
+    def documents(self, item_type: type[T]) -> list[T]:
+        """In order of name."""
+        return self.library.documents(item_type)
+
+    def get(self, item_type: type[T], item_id: str) -> T | None:
+        return self.library.get(item_type, item_id)
+
+    @property
+    def campaign(self) -> Campaign | None:
+        return self.get(Campaign, self._campaign_id)
+
+    def set_campaign(self, campaign_id: str | None) -> None:
+        if (campaign_id or "") != self._campaign_id:
+            self._campaign_id = campaign_id or ""
+            with suppress(OSError):
+                write_atomically(self.library.folder / _OPEN_CAMPAIGN, self._campaign_id.encode())
+            self.campaign_changed.emit()
+
+    def campaign_of(self, document: Document) -> Campaign | None:
+        """For a character in several parties, the open campaign comes first."""
+        if isinstance(document, Campaign):
+            return document
+        if not isinstance(document, Character):
+            return self.get(Campaign, getattr(document, "campaign", ""))
+        campaigns = (self.campaign, *self.documents(Campaign))
+        return next((each for each in campaigns if each and document.id in each.party), None)
+
+    def party(self, campaign: Campaign) -> list[Character]:
+        """A deleted character keeps its place, for when it is restored, and is left out here."""
+        return [member for each in campaign.party if (member := self.get(Character, each))]
+
+    def save(
+        self,
+        *items: Item,
+        label: str | None = None,
+        merge_key: Hashable = None,
+        delete: Iterable[Item] = (),
+        logs: Logs | None = None,
+    ) -> bool:
+        """Saves at once, as one transaction. With a label it is a step on the undo stack.
+
+        What is past a limit is refused with a message, and the answer is then False.
+        """
+        wanted: dict[tuple[str, str], Item | None] = {(each.kind, each.id): each for each in items}
+        wanted |= {(each.kind, each.id): None for each in delete}
+        changes = [Change(*key, self.library.find(*key), after) for key, after in wanted.items()]
+        changes = [change for change in changes if logs or change.before != change.after]
+        stored = self._store(changes, logs)
+        if stored and changes and label:
+            self.undo_stack.push(Step(label, changes, merge_key, self._replay))
+        self._announce([(change.kind, change.id) for change in changes])
+        return stored
+
+    def delete(self, *items: Item, label: str | None = None) -> None:
+        self.save(delete=items, label=label)
+
+    def replace(self, *items: Item, label: str, logs: Logs | None = None) -> bool:
+        """A save that first keeps what it replaces as an earlier version."""
+        for item in items:
+            self.library.keep_version(item)
+        return self.save(*items, label=label, logs=logs)
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        return notices_of(self.library)
+
+    def refresh(self, kinds: Iterable[str] = FOLDERS) -> None:
+        """Takes in what other programs have changed."""
+        self._announce(self.library.refresh(kinds))
+
+    def retry(self) -> bool:
+        """Tries again to write what the disk refused."""
+        saved = self.library.flush()
+        self._announce([])
+        return saved
+
+    def flush(self) -> bool:
+        """For closing the window. False means that closing now would lose work."""
+        if self.library.flush():
+            self.library.tidy()
+        self._announce([])
+        return not self.library.failure
+
+    def close(self) -> None:
+        """Stops watching, so that another workspace can take over."""
+        self.flush()
+        self._watcher.stop()
+        self._retry.stop()
+        self._survey.stop()
+
+    def _store(self, changes: Sequence[Change], logs: Logs | None = None) -> bool:
+        saved = [change.after for change in changes if change.after]
+        deleted = [change.before for change in changes if change.before and not change.after]
+        try:
+            self.library.save(*saved, delete=deleted, logs=logs)
+        except TablekeepError as error:
+            self.told.emit(f"That change was not made. {error}")
+            return False
+        return True
+
+    def _replay(self, changes: Sequence[Change]) -> None:
+        saved, deleted = [], []
+        for change in changes:
+            current = self.library.find(change.kind, change.id)
+            result = change.applied_to(current)
+            if result == current and current != change.after:
+                name = current.name if current else f"That {change.kind}"
+                self.told.emit(f"{name} has changed since, and was left as it is.")
+            elif result:
+                saved.append(result)
+            elif current:
+                deleted.append(current)
+        self.save(*saved, delete=deleted)
+
+    def _read_every_kind(self) -> None:
+        for kind in FOLDERS:
+            self.library.shelf(kind)
+        self._announce([])
+
+    def _announce(self, changed: Sequence[tuple[str, str]]) -> None:
+        # Packs come first, since they change what every other document means.
+        if any(kind == PackFile.kind for kind, _ in changed):
+            self.packs_changed.emit()
+        for kind, item_id in changed:
+            self.changed.emit(kind, item_id)
+        if ("campaign", self._campaign_id) in changed:
+            self.campaign_changed.emit()
+        if not self.library.failure:
+            self._retry.stop()
+        elif not self._retry.isActive():
+            self._retry.start()
+        if (notices := self.notices) != self._announced:
+            self._announced = notices
+            self.notices_changed.emit()

@@ -1,0 +1,42 @@
+"""The one way in which a file is written."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+TEMPORARY_SUFFIX = ".saving"
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Leaves the old file or the new one, whole, whenever the process or the power stops."""
+    temporary = path.with_name(f".{path.name}.{os.getpid()}{TEMPORARY_SUFFIX}")
+    try:
+        with temporary.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        temporary.replace(path)
+    except BaseException:
+        with suppress(OSError):
+            temporary.unlink()
+        raise
+
+
+def append_lines(path: Path, lines: bytes) -> None:
+    """Adds to a log. A line that a crash cut off is closed first, so that it spoils no other."""
+    with path.open("a+b") as file:
+        if file.tell():
+            file.seek(-1, os.SEEK_END)
+            if file.read(1) != b"\n":
+                lines = b"\n" + lines
+        file.write(lines)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def cause_of(error: OSError) -> str:
+    """The system's reason, to end a sentence with."""
+    reason = (error.strerror or str(error)).rstrip(".")
+    return reason[:1].lower() + reason[1:]

@@ -1,0 +1,189 @@
+"""Bytes to a document, or to a sentence that says why not."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from tablekeep_rules import limits
+from tablekeep_rules.document import FORMAT_VERSION, Document
+from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.files.atomic import cause_of
+from tablekeep_rules.files.kinds import Item, PackFile, document_type
+from tablekeep_rules.files.migrations import migrated
+from tablekeep_rules.files.names import folded
+
+
+class DamagedError(TablekeepError):
+    def __init__(self, source: str, cause: str) -> None:
+        super().__init__(f"{source} is damaged: {cause}.")
+
+
+class NotADocumentError(TablekeepError):
+    """Sound JSON that is not Tablekeep's, which an importer may yet understand."""
+
+
+class TooNewError(TablekeepError):
+    pass
+
+
+class LimitError(TablekeepError):
+    def __init__(self, source: str, excess: str, limit: str) -> None:
+        super().__init__(f"{source} {excess}: the limit is {limit}.")
+
+
+def read_file(path: Path, limit: int = limits.MAX_FILE_BYTES) -> bytes:
+    """The bytes of any file that a user hands over."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise TablekeepError(f"{path.name} cannot be read: {cause_of(error)}.") from error
+    check_size(len(data), path.name, limit)
+    return data
+
+
+def check_size(size: int, source: str, limit: int = limits.MAX_FILE_BYTES) -> None:
+    if size > limit:
+        raise LimitError(source, "is too large", f"{limit // limits.MEGABYTE} MB")
+
+
+def read_item(kind: str, data: bytes, file_name: str, default_id: str = "") -> Item:
+    """Reads a file from the place where `kind` is kept."""
+    if kind == PackFile.kind:
+        check_size(len(data), file_name)
+        return PackFile(folded(file_name.rpartition(".")[0]), data)
+    document = read_document(data, file_name, default_id)
+    if document.kind != kind:
+        raise TablekeepError(
+            f"{file_name} is in the wrong folder: its kind is {document.kind}, not {kind}."
+        )
+    return document
+
+
+def read_document(data: bytes, source: str, default_id: str = "") -> Document:
+    """`source` names the file in messages. With no id, it gets `default_id` or else a new one."""
+    fields = read_json(data, source)
+    if not isinstance(fields, dict) or not isinstance(fields.get("kind"), str):
+        raise NotADocumentError(f'{source} is not a Tablekeep file: it has no "kind".')
+    fields = migrated(fields, checked_version(fields, source))
+    model = document_type(fields["kind"])
+    if model is None:
+        kind = _shortened(fields["kind"])
+        raise NotADocumentError(f'{source} is not a Tablekeep file: its kind is "{kind}".')
+    if not fields.get("id"):
+        fields.pop("id", None)
+        fields |= {"id": default_id} if default_id else {}
+    if isinstance(portrait := fields.get("portrait"), str):
+        check_size(len(portrait) * 3 // 4, f"The portrait in {source}", limits.MAX_PORTRAIT_BYTES)
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        raise _explained(error, source) from None
+
+
+def checked_version(fields: dict[str, Any], source: str) -> int:
+    version = fields.get("version", 1)
+    if type(version) is not int or version < 1:
+        raise DamagedError(source, "its version should be a whole number, such as 1")
+    if version > FORMAT_VERSION:
+        raise TooNewError(
+            f"{source} was saved by a newer Tablekeep (format {_shortened(str(version))}; "
+            f"this one reads up to {FORMAT_VERSION}). Update Tablekeep to open it."
+        )
+    return version
+
+
+def count_values(data: bytes) -> int:
+    """Roughly how many values JSON holds, found far faster than by parsing it."""
+    return data.count(b",") + data.count(b"[") + data.count(b"{")
+
+
+def read_json(data: bytes, source: str) -> Any:
+    """Any JSON, within the limits."""
+    check_size(len(data), source)
+    if not data.strip():
+        raise DamagedError(source, "it is empty")
+    values = count_values(data)
+    if values > limits.MAX_VALUES:
+        raise LimitError(source, "holds too many values", f"{limits.MAX_VALUES:,}")
+    try:
+        parsed = json.loads(data)
+        # Half of a surrogate pair is legal in JSON, but could never be saved again.
+        if b"\\" in data or b"\xed" in data or b"\0" in data:
+            json.dumps(parsed, ensure_ascii=False).encode()
+    except RecursionError:
+        raise _too_deep(source) from None
+    except json.JSONDecodeError as error:
+        raise DamagedError(source, _syntax_fault(error)) from None
+    except UnicodeError:
+        raise DamagedError(source, "it is not UTF-8 or UTF-16 text") from None
+    except ValueError:
+        raise DamagedError(source, "it holds a number with thousands of digits") from None
+    if values > limits.MAX_LIST_LENGTH or values - data.count(b",") > limits.MAX_NESTING:
+        _check_shape(parsed, source)
+    return parsed
+
+
+def _check_shape(parsed: Any, source: str) -> None:
+    layer = [parsed]
+    for _ in range(limits.MAX_NESTING + 1):
+        holders = [value for value in layer if isinstance(value, list | dict)]
+        if not holders:
+            return
+        if max(map(len, holders)) > limits.MAX_LIST_LENGTH:
+            raise LimitError(source, "has too long a list", f"{limits.MAX_LIST_LENGTH:,} entries")
+        layer = [
+            value
+            for holder in holders
+            for value in (holder.values() if isinstance(holder, dict) else holder)
+        ]
+    raise _too_deep(source)
+
+
+def _too_deep(source: str) -> LimitError:
+    return LimitError(source, "is nested too deeply", f"{limits.MAX_NESTING} layers")
+
+
+def _syntax_fault(error: json.JSONDecodeError) -> str:
+    if error.doc.lstrip().startswith("{") and not error.doc.rstrip().endswith("}"):
+        return f"it is cut off at line {error.lineno}"
+    fault = error.msg.removesuffix(" at").removesuffix(" starting")
+    return f"{fault[0].lower()}{fault[1:]} at line {error.lineno}, column {error.colno}"
+
+
+# In place of pydantic's words, where they speak of Python.
+_CAUSES = {
+    "missing": "is missing",
+    "tuple_type": "should be a list",
+    "string_type": "should be text in quotes",
+    **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "should be a whole number"),
+    **dict.fromkeys(("bool_type", "bool_parsing"), "should be true or false"),
+    **dict.fromkeys(("dict_type", "model_type", "dataclass_type"), "should be fields in { }"),
+}
+
+
+def _explained(error: ValidationError, source: str) -> TablekeepError:
+    first = error.errors(include_url=False, include_input=False)[0]
+    # People count entries from 1. A step with a bracket or a hyphenated type is pydantic's own.
+    field = " › ".join(
+        str(step + 1) if isinstance(step, int) else _shortened(step)
+        for step in first["loc"]
+        if isinstance(step, int) or not step.startswith(("constrained-", "function-", "["))
+    )
+    context = first.get("ctx", {})
+    if first["type"] == "too_long":
+        return LimitError(source, f"has too many {field}", f"{context['max_length']:,}")
+    if first["type"] == "less_than_equal":
+        return LimitError(source, f"has too high a number in {field}", f"{context['le']:,}")
+    if first["type"] == "value_error":
+        return DamagedError(source, f"in {field}, {str(context['error']).rstrip('.')}")
+    cause = _CAUSES.get(first["type"], first["msg"].removeprefix("Input "))
+    return DamagedError(source, f"{field} {cause}")
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= 40 else text[:40] + "…"

@@ -1,0 +1,162 @@
+"""The library folder as plain bytes: writes that land together, or wait until they can."""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+import zlib
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from tablekeep_rules.files.atomic import TEMPORARY_SUFFIX, cause_of, write_atomically
+from tablekeep_rules.files.names import unused_name
+
+JOURNAL = "journal.json"
+_A_DAY = 24 * 60 * 60
+
+# By path within the library, with forward slashes. None removes the file.
+Changes = Mapping[str, bytes | None]
+
+
+class Stamp(NamedTuple):
+    modified: int
+    size: int
+
+    @classmethod
+    def of(cls, status: os.stat_result) -> Stamp:
+        return cls(status.st_mtime_ns, status.st_size)
+
+
+class _Seen(NamedTuple):
+    """A file as it was when last read or written here."""
+
+    stamp: Stamp | None
+    checksum: int | None
+
+
+_ABSENT = _Seen(None, None)
+
+
+class Store:
+    """Several files are first written to a journal, which the next start finishes if need be.
+
+    The journal holds whole files and not steps, so finishing it twice is harmless.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.waiting: dict[str, bytes | None] = {}
+        # Why something is waiting.
+        self.failure = ""
+        self._seen: dict[str, _Seen] = {}
+        self._has_journal = False
+        self._recover()
+
+    def stamps(self, subfolder: str) -> dict[str, Stamp]:
+        """Every visible file on disk, by name."""
+        found = {}
+        with suppress(FileNotFoundError, NotADirectoryError):
+            for entry in list(os.scandir(self.folder / subfolder)):
+                with suppress(OSError):
+                    status = entry.stat()
+                    if not entry.name.startswith(".") and entry.is_file():
+                        found[entry.name] = Stamp.of(status)
+                    elif entry.name.endswith(TEMPORARY_SUFFIX) and _is_stale(status):
+                        Path(entry).unlink()
+        return found
+
+    def is_current(self, path: str, stamp: Stamp | None) -> bool:
+        """Whether the disk has nothing newer to tell about this file."""
+        return path in self.waiting or self._seen.get(path, _ABSENT).stamp == stamp
+
+    def read(self, path: str) -> bytes | None:
+        if path in self.waiting:
+            return self.waiting[path]
+        try:
+            # pathlib would double the time that a large library takes to load.
+            with open(f"{self.folder}/{path}", "rb", buffering=0) as file:  # noqa: PTH123
+                stamp, data = Stamp.of(os.fstat(file.fileno())), file.read()
+        except (FileNotFoundError, NotADirectoryError):
+            self._seen.pop(path, None)
+            return None
+        self._seen[path] = _Seen(stamp, zlib.crc32(data))
+        return data
+
+    def write(self, changes: Changes) -> None:
+        self.waiting.update(changes)
+        self.flush()
+
+    def flush(self) -> bool:
+        """Tries all that is waiting, and says whether everything is now on disk."""
+        self.failure = ""
+        try:
+            if len(self.waiting) > 1 or (self.waiting and self._has_journal):
+                self._write_journal()
+            for path, data in list(self.waiting.items()):
+                try:
+                    self._put(path, data)
+                    del self.waiting[path]
+                except OSError as error:
+                    self.failure = cause_of(error)
+            if self._has_journal and not self.waiting:
+                (self.folder / JOURNAL).unlink(missing_ok=True)
+                self._has_journal = False
+        except OSError as error:
+            self.failure = cause_of(error)
+        return not self.failure
+
+    def _put(self, path: str, data: bytes | None) -> None:
+        target = self.folder / path
+        if self._would_lose_other_work(path, data):
+            stem = f"{target.stem} (other copy)"
+            name = unused_name(stem, target.suffix, lambda name: target.with_name(name).exists())
+            write_atomically(target.with_name(name), target.read_bytes())
+        if data is None:
+            target.unlink(missing_ok=True)
+            self._seen.pop(path, None)
+        else:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(target, data)
+            self._seen[path] = _Seen(Stamp.of(target.stat()), zlib.crc32(data))
+
+    def _would_lose_other_work(self, path: str, data: bytes | None) -> bool:
+        target, seen = self.folder / path, self._seen.get(path, _ABSENT)
+        if not target.exists() or Stamp.of(target.stat()) == seen.stamp:
+            return False
+        found = target.read_bytes()
+        return found != data and zlib.crc32(found) != seen.checksum
+
+    def _write_journal(self) -> None:
+        # Latin-1 carries any bytes through JSON unchanged.
+        entries = [
+            [path, self._seen.get(path, _ABSENT).checksum, _as_text(data)]
+            for path, data in self.waiting.items()
+        ]
+        self.folder.mkdir(parents=True, exist_ok=True)
+        write_atomically(self.folder / JOURNAL, json.dumps(entries).encode())
+        self._has_journal = True
+
+    def _recover(self) -> None:
+        try:
+            entries = [
+                (path, checksum, None if text is None else text.encode("latin-1"))
+                for path, checksum, text in json.loads((self.folder / JOURNAL).read_bytes())
+                if (self.folder / path).resolve().is_relative_to(self.folder.resolve())
+            ]
+        except (OSError, ValueError, TypeError, AttributeError, RecursionError):
+            # Ours is written whole or not at all, so there is nothing to finish.
+            return
+        self._has_journal = True
+        self._seen = {path: _Seen(None, checksum) for path, checksum, _ in entries}
+        self.write({path: data for path, _, data in entries})
+
+
+def _as_text(data: bytes | None) -> str | None:
+    return None if data is None else data.decode("latin-1")
+
+
+def _is_stale(status: os.stat_result) -> bool:
+    return time.time() - status.st_mtime > _A_DAY
