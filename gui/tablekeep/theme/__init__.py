@@ -1,0 +1,23 @@
+"""The look of the whole app: colours, spacing, type and icons, each defined once."""
+
+from tablekeep.theme.icons import app_icon, icon, paint_icon
+from tablekeep.theme.look import Look, colour, current_look, font, scaled, wash
+from tablekeep.theme.style import Theme
+from tablekeep.theme.tokens import CARD_RADIUS, RADIUS, Space, TypeSize
+
+__all__ = [
+    "CARD_RADIUS",
+    "RADIUS",
+    "Look",
+    "Space",
+    "Theme",
+    "TypeSize",
+    "app_icon",
+    "colour",
+    "current_look",
+    "font",
+    "icon",
+    "paint_icon",
+    "scaled",
+    "wash",
+]

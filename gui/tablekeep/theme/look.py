@@ -1,0 +1,75 @@
+"""The look in force, for code that paints. Ask at paint time, and a change of theme just works."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+
+from PySide6.QtGui import QColor, QFont, QGuiApplication
+
+from tablekeep.theme.tokens import COLOURS, INKS, WASH, TypeSize
+
+
+@dataclass(frozen=True)
+class Look:
+    dark: bool = False
+    system: str = ""
+    text_scale: float = 1.0
+
+    def colour(self, tone: str) -> QColor:
+        if tone == "accent":
+            tone = self.system if self.system in INKS else "brand"
+        return QColor(_parsed(COLOURS[tone][self.dark]))
+
+    def wash(self, tone: str, strength: float = WASH) -> QColor:
+        return blend(self.colour("card"), self.colour(tone), strength)
+
+    def scaled(self, pixels: float) -> int:
+        return round(pixels * self.text_scale)
+
+
+# Like the palette and the style sheet that it mirrors, there is one for the whole process.
+_current = Look()
+
+
+def current_look() -> Look:
+    return _current
+
+
+def set_current_look(look: Look) -> None:
+    global _current
+    _current = look
+
+
+def colour(tone: str) -> QColor:
+    return _current.colour(tone)
+
+
+def wash(tone: str, strength: float = WASH) -> QColor:
+    """A soft ground on which text of the same tone is legible."""
+    return _current.wash(tone, strength)
+
+
+def scaled(pixels: float) -> int:
+    """A length that grows with the text."""
+    return _current.scaled(pixels)
+
+
+def font(size: int = TypeSize.BODY, *, bold: bool = False) -> QFont:
+    result = QGuiApplication.font()
+    result.setPixelSize(scaled(size))
+    result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return result
+
+
+def blend(base: QColor, other: QColor, share: float) -> QColor:
+    return QColor(
+        round(base.red() + (other.red() - base.red()) * share),
+        round(base.green() + (other.green() - base.green()) * share),
+        round(base.blue() + (other.blue() - base.blue()) * share),
+    )
+
+
+@cache
+def _parsed(name: str) -> QColor:
+    return QColor(name)

@@ -1,0 +1,92 @@
+"""Dresses the application: Fusion, a palette and one style sheet."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from string import Template
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QApplication
+
+from tablekeep.theme.icons import ICONS
+from tablekeep.theme.look import Look, blend, current_look, font, set_current_look
+from tablekeep.theme.tokens import CARD_RADIUS, COLOURS, INKS, RADIUS, TypeSize
+
+_Role = QPalette.ColorRole
+_PALETTE = {
+    "ground": (_Role.Window, _Role.AlternateBase),
+    "card": (_Role.Base, _Role.Button, _Role.ToolTipBase, _Role.Light),
+    "text": (_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.ToolTipText),
+    "muted": (_Role.PlaceholderText,),
+    "line": (_Role.Midlight,),
+    "outline": (_Role.Mid, _Role.Dark, _Role.Shadow),
+    "accent": (_Role.Highlight, _Role.Accent, _Role.Link, _Role.LinkVisited),
+    "on_accent": (_Role.HighlightedText, _Role.BrightText),
+}
+_SCHEMES = {
+    "system": Qt.ColorScheme.Unknown,
+    "light": Qt.ColorScheme.Light,
+    "dark": Qt.ColorScheme.Dark,
+}
+
+
+class Theme(QObject):
+    """Keeps the application's look in step with the user's choice and the system's scheme."""
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._mode, self._system, self._text_scale = "system", "", 1.0
+        QApplication.styleHints().colorSchemeChanged.connect(self._dress)
+
+    def apply(self, mode: str = "system", system: str = "", text_scale: float = 1.0) -> None:
+        """`mode` is "system", "light" or "dark"; `system` is the game that lends its accent."""
+        self._mode, self._system, self._text_scale = mode, system, text_scale
+        # The title bar and the system's own dialogs follow this.
+        QApplication.styleHints().setColorScheme(_SCHEMES[mode])
+        self._dress()
+
+    def _dress(self) -> None:
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        dark = system_is_dark if self._mode == "system" else self._mode == "dark"
+        look = Look(dark, self._system, self._text_scale)
+        if not app.styleSheet():
+            app.setStyle("Fusion")
+        elif look == current_look():
+            return
+        set_current_look(look)
+        # Replacing one sheet with another restyles each widget once per ancestor.
+        app.setStyleSheet("")
+        app.setFont(font())
+        app.setPalette(_palette(look))
+        app.setStyleSheet(_style_sheet(look))
+
+
+def _palette(look: Look) -> QPalette:
+    palette = QPalette()
+    for tone, roles in _PALETTE.items():
+        for role in roles:
+            palette.setColor(role, look.colour(tone))
+    for role in _PALETTE["text"]:
+        palette.setColor(QPalette.ColorGroup.Disabled, role, look.colour("disabled"))
+    return palette
+
+
+def _style_sheet(look: Look) -> str:
+    sheet = Template(Path(__file__).with_name("style.qss").read_text(encoding="utf-8"))
+    inks = [*INKS, "accent"]
+    values: dict[str, object] = {tone: look.colour(tone).name() for tone in [*COLOURS, "accent"]}
+    values |= {f"{tone}_wash": look.wash(tone).name() for tone in inks}
+    values |= {size.name.lower(): f"{look.scaled(size)}px" for size in TypeSize}
+    values |= {
+        "accent_hover": blend(look.colour("accent"), look.colour("text"), 0.2).name(),
+        "radius": f"{RADIUS}px",
+        "card_radius": f"{CARD_RADIUS}px",
+        "line_height": f"{look.scaled(20)}px",
+        "controls": (ICONS / "controls").as_posix(),
+        "scheme": "dark" if look.dark else "light",
+    }
+    toned = (f'QLabel[tone="{tone}"] {{ color: {values[tone]}; }}' for tone in inks)
+    return "\n".join([sheet.substitute(values), *toned])

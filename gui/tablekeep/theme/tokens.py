@@ -1,0 +1,54 @@
+"""Every colour and measure, as data. Widgets ask for a colour by its name here: its tone."""
+
+from enum import IntEnum
+
+
+class Space(IntEnum):
+    NONE = 0
+    XS = 4
+    S = 8
+    M = 12
+    L = 16
+    XL = 24
+
+
+class TypeSize(IntEnum):
+    """In pixels, before the text-size preference."""
+
+    SMALL = 12
+    BODY = 14
+    LARGE = 22
+
+
+RADIUS = 7
+CARD_RADIUS = 11
+# How much of a tone shows in the soft ground behind a chip, a banner or a selected row.
+WASH = 0.12
+
+# Each pair is (light, dark).
+GROUNDS = {
+    "ground": ("#f5f4f1", "#15171e"),
+    "sidebar": ("#ebe9e4", "#0f1116"),
+    "card": ("#ffffff", "#1e212a"),
+    "field": ("#ffffff", "#171920"),
+    "raised": ("#eeede9", "#2a2e3a"),
+}
+LINES = {
+    "line": ("#e0ded8", "#2d313d"),
+    "outline": ("#c3c1bb", "#454b5b"),
+    "disabled": ("#8b8d96", "#737989"),
+    "on_accent": ("#ffffff", "#12141a"),
+}
+# A game's system id is a tone too. "accent" stands for the open campaign's game.
+INKS = {
+    "text": ("#1d1f27", "#eceef4"),
+    "muted": ("#585c69", "#a3a9b9"),
+    "good": ("#166b3a", "#62d294"),
+    "warn": ("#855200", "#f0c05a"),
+    "danger": ("#b3232b", "#ff8f8a"),
+    "brand": ("#4f43cc", "#aaa4ff"),
+    "dsas": ("#155eb0", "#74b6ff"),
+    "deeds": ("#9e430b", "#ffa660"),
+    "steven-universe": ("#ae2069", "#ff92c6"),
+}
+COLOURS = GROUNDS | LINES | INKS

@@ -1,0 +1,79 @@
+"""Cards: the surfaces that everything else sits on."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QFrame
+
+from tablekeep.theme import Space
+from tablekeep.widgets.layouts import STRETCH, Part, add, column, row
+from tablekeep.widgets.text import caption, number, restyle, section
+
+
+class Card(QFrame):
+    """Add to `body`; a card with a title also has room for buttons in its `header`."""
+
+    def __init__(
+        self, *parts: Part, title: str = "", gap: int = Space.S, margin: int = Space.L
+    ) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.setAccessibleName(title)
+        self.body = column(*parts, gap=gap)
+        outer = column(gap=Space.M, margin=margin)
+        if title:
+            self.header = row(section(title), STRETCH)
+            add(outer, self.header)
+        add(outer, (self.body, 1))
+        self.setLayout(outer)
+
+
+class OptionCard(Card):
+    """A card to press, by mouse, Space or Enter. Its owner says whether it is selected."""
+
+    clicked = Signal()
+
+    def __init__(self, name: str, *parts: Part, gap: int = Space.XS, margin: int = Space.M) -> None:
+        super().__init__(*parts, gap=gap, margin=margin)
+        self.setAccessibleName(name)
+        self.setProperty("selectable", True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    @property
+    def selected(self) -> bool:
+        return bool(self.property("selected"))
+
+    def set_selected(self, selected: bool) -> None:
+        restyle(self, selected=selected)
+        self.setAccessibleDescription("Selected" if selected else "")
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        event.setAccepted(event.button() == Qt.MouseButton.LeftButton)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self.rect().contains(
+            event.position().toPoint()
+        ):
+            self.clicked.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.clicked.emit()
+        else:
+            super().keyPressEvent(event)
+
+
+class StatTile(Card):
+    """A big number over a small label."""
+
+    def __init__(self, label: str, value: str = "", *, tone: str = "") -> None:
+        self.value, self.label = number(value, tone=tone), caption(label)
+        super().__init__(self.value, self.label, gap=0, margin=Space.M)
+        self.setAccessibleName(label)
+        self.value.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+
+    def show_value(self, value: str, tone: str = "") -> None:
+        self.value.setText(value)
+        if tone:
+            restyle(self.value, tone=tone)

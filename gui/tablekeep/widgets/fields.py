@@ -1,0 +1,212 @@
+"""Inputs. Each is given its accessible name first, and none reacts to the mouse wheel."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QLineEdit,
+    QPlainTextEdit,
+    QSpinBox,
+    QStyledItemDelegate,
+    QVBoxLayout,
+    QWidget,
+)
+
+from tablekeep.theme import Space, paint_icon
+from tablekeep.widgets.layouts import column
+from tablekeep.widgets.text import caption, literal
+
+T = TypeVar("T")
+TYPING_PAUSE_MS = 500
+
+
+class _Typing(QTimer):
+    """Runs while a field holds an edit that it has not yet committed."""
+
+    def __init__(self, field: QWidget) -> None:
+        super().__init__(field, singleShot=True, interval=TYPING_PAUSE_MS)
+        field.installEventFilter(self)
+
+    def finish(self) -> None:
+        if self.isActive():
+            self.stop()
+            self.timeout.emit()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.FocusOut, QEvent.Type.Hide, QEvent.Type.Close):
+            self.finish()
+        return False
+
+
+def commit_edits(root: QWidget) -> None:
+    """Commits whatever is half typed anywhere inside `root`."""
+    for typing in root.findChildren(_Typing):
+        typing.finish()
+    if isinstance(focused := root.focusWidget(), QSpinBox):
+        focused.interpretText()
+
+
+class TextField(QLineEdit):
+    """Commits after a pause in typing, on Enter, on losing focus and when its window closes."""
+
+    committed = Signal(str)
+
+    def __init__(self, name: str, text: str = "", *, placeholder: str = "") -> None:
+        super().__init__(text)
+        self.setAccessibleName(name)
+        self.setPlaceholderText(placeholder)
+        self.setCursorPosition(0)
+        self._typing = _Typing(self)
+        self._typing.timeout.connect(self._commit)
+        self.textEdited.connect(self._wait)
+        self.returnPressed.connect(self._typing.finish)
+
+    def show_value(self, text: str) -> None:
+        """Shows the saved text, unless the user is in the middle of changing it."""
+        if text != self.text() and not self._typing.isActive():
+            self.setText(text)
+            self.setCursorPosition(len(text) if self.hasFocus() else 0)
+
+    def _wait(self) -> None:
+        self._typing.start()
+
+    def _commit(self) -> None:
+        self.committed.emit(self.text())
+
+
+class TextArea(QPlainTextEdit):
+    """A `TextField` of many lines."""
+
+    committed = Signal(str)
+
+    def __init__(self, name: str, text: str = "", *, placeholder: str = "") -> None:
+        super().__init__(text)
+        self.setAccessibleName(name)
+        self.setPlaceholderText(placeholder)
+        self.setTabChangesFocus(True)
+        self._typing = _Typing(self)
+        self._typing.timeout.connect(self._commit)
+        self.document().contentsChanged.connect(self._typing.start)
+
+    def show_value(self, text: str) -> None:
+        if text != self.toPlainText() and not self._typing.isActive():
+            self.setPlainText(text)
+            self._typing.stop()
+
+    def _commit(self) -> None:
+        self.committed.emit(self.toPlainText())
+
+
+class SearchField(QLineEdit):
+    """Escape empties it. The window's Find command focuses the first one on the screen."""
+
+    def __init__(self, name: str = "Search") -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setPlaceholderText(name)
+        self.setTextMargins(Space.XL - 2, 0, 0, 0)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.text():
+            self.clear()
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        area = self.rect()
+        area.setRect(10, (self.height() - Space.L) // 2, Space.L, Space.L)
+        with QPainter(self) as painter:
+            paint_icon(painter, area, "search")
+
+
+class NumberField(QSpinBox):
+    """`valueChanged` comes once a number is whole: on Enter, an arrow or losing focus."""
+
+    def __init__(self, name: str, value: int = 0, *, low: int = 0, high: int = 999) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setRange(low, high)
+        self.setValue(value)
+        self.setKeyboardTracking(False)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def show_value(self, value: int) -> None:
+        if value != self.value():
+            with QSignalBlocker(self):
+                self.setValue(value)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Choice(QComboBox, Generic[T]):
+    """A drop-down list of (value, label). `chosen` carries the value that the user picked."""
+
+    chosen = Signal(object)
+
+    def __init__(
+        self, name: str, options: Iterable[tuple[T, str]] = (), value: T | None = None
+    ) -> None:
+        super().__init__()
+        self._values: list[T] = []
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMaxVisibleItems(16)
+        # The default delegate ignores the style sheet.
+        self.setItemDelegate(QStyledItemDelegate(self))
+        self.set_options(options, value)
+        self.currentIndexChanged.connect(self._announce)
+
+    @property
+    def value(self) -> T | None:
+        return self._values[self.currentIndex()] if self.currentIndex() >= 0 else None
+
+    def set_options(self, options: Iterable[tuple[T, str]], value: T | None = None) -> None:
+        """Shows `value`, or else what was chosen before, or else the first."""
+        wanted = self.value if value is None else value
+        listed = list(options)
+        with QSignalBlocker(self):
+            self.clear()
+            self._values = [option for option, _ in listed]
+            self.addItems([label for _, label in listed])
+        if wanted in self._values:
+            self.show_value(wanted)
+
+    def show_value(self, value: T | None) -> None:
+        index = next((i for i, option in enumerate(self._values) if option == value), -1)
+        with QSignalBlocker(self):
+            self.setCurrentIndex(index)
+
+    def choose(self, value: T) -> None:
+        """As if the user had."""
+        self.setCurrentIndex(self._values.index(value))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def _announce(self) -> None:
+        self.chosen.emit(self.value)
+
+
+def check_box(
+    text: str, on_toggle: Callable[[bool], object] | None = None, *, checked: bool = False
+) -> QCheckBox:
+    box = QCheckBox(literal(text))
+    box.setAccessibleName(text)
+    box.setChecked(checked)
+    if on_toggle:
+        box.toggled.connect(on_toggle)
+    return box
+
+
+def labelled(field: QWidget, label: str = "") -> QVBoxLayout:
+    """The field under a small label, which is its accessible name unless another is given."""
+    field.setAccessibleName(field.accessibleName() or label)
+    return column(caption(label or field.accessibleName()), field, gap=Space.XS)

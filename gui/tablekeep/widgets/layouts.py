@@ -1,0 +1,162 @@
+"""Rows, columns and flows, written as nested calls."""
+
+from __future__ import annotations
+
+from typing import TypeAlias, TypeVar
+
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLayout,
+    QLayoutItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from tablekeep.theme import Space
+
+
+class _Stretch:
+    """Empty space that takes whatever room is left."""
+
+
+STRETCH = _Stretch()
+# A number is a fixed gap; a pair is something with its share of the spare room.
+Part: TypeAlias = QWidget | QLayout | _Stretch | int | tuple[QWidget | QLayout, int]
+Box = TypeVar("Box", bound=QBoxLayout)
+
+
+def row(*parts: Part, gap: int = Space.S, margin: int = 0) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), parts, gap, margin)
+
+
+def column(*parts: Part, gap: int = Space.S, margin: int = 0) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, gap, margin)
+
+
+def add(layout: QBoxLayout, *parts: Part) -> None:
+    for part in parts:
+        thing, share = part if isinstance(part, tuple) else (part, 0)
+        if isinstance(thing, QWidget):
+            layout.addWidget(thing, share)
+        elif isinstance(thing, QLayout):
+            layout.addLayout(thing, share)
+        elif isinstance(thing, int):
+            layout.addSpacing(thing)
+        else:
+            layout.addStretch(1)
+
+
+def clear(layout: QLayout) -> None:
+    """Deletes all that it holds. Safe to call from a signal of one of those widgets."""
+    while layout.count() and (item := layout.takeAt(0)):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif (inner := item.layout()) is not None:
+            clear(inner)
+            inner.deleteLater()
+
+
+def panel(layout: QLayout) -> QWidget:
+    """A bare widget around a layout, for a tab, a splitter or something to hide."""
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def divider() -> QFrame:
+    line = QFrame()
+    line.setObjectName("divider")
+    line.setFixedHeight(1)
+    return line
+
+
+def _filled(layout: Box, parts: tuple[Part, ...], gap: int, margin: int) -> Box:
+    layout.setSpacing(gap)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    add(layout, *parts)
+    return layout
+
+
+class FlowLayout(QLayout):
+    """Wraps like words. Given `cell_width`, it is a grid of as many equal columns as fit."""
+
+    def __init__(self, *widgets: QWidget, gap: int = Space.S, cell_width: int = 0) -> None:
+        super().__init__()
+        self._items: list[QLayoutItem] = []
+        self._cell_width = cell_width
+        self.setSpacing(gap)
+        self.setContentsMargins(0, 0, 0, 0)
+        for widget in widgets:
+            self.addWidget(widget)
+
+    def addItem(self, item: QLayoutItem) -> None:
+        self._items.append(item)
+
+    def count(self) -> int:
+        return len(self._items)
+
+    def itemAt(self, index: int) -> QLayoutItem | None:
+        return self._items[index] if 0 <= index < len(self._items) else None
+
+    def takeAt(self, index: int) -> QLayoutItem | None:
+        if not 0 <= index < len(self._items):
+            return None
+        self.invalidate()
+        return self._items.pop(index)
+
+    def expandingDirections(self) -> Qt.Orientation:
+        return Qt.Orientation.Horizontal
+
+    def hasHeightForWidth(self) -> bool:
+        return True
+
+    def heightForWidth(self, width: int) -> int:
+        return max((place.bottom() + 1 for _, place in self._places(width)), default=0)
+
+    def minimumSize(self) -> QSize:
+        size = QSize(0, 0)
+        for item in self._items:
+            size = size.expandedTo(item.minimumSize())
+        return size
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()
+
+    def setGeometry(self, area: QRect) -> None:
+        super().setGeometry(area)
+        for item, place in self._places(area.width()):
+            item.setGeometry(place.translated(area.topLeft()))
+
+    def _places(self, width: int) -> list[tuple[QLayoutItem, QRect]]:
+        gap = self.spacing()
+        lines: list[list[tuple[QLayoutItem, QRect]]] = [[]]
+        left = 0
+        for item in self._items:
+            if item.isEmpty():
+                continue
+            size = self._size_of(item, width)
+            if left and left + size.width() > width:
+                lines.append([])
+                left = 0
+            lines[-1].append((item, QRect(QPoint(left, 0), size)))
+            left += size.width() + gap
+        top = 0
+        for line in lines:
+            height = max((place.height() for _, place in line), default=0)
+            for _, place in line:
+                place.setRect(place.left(), top, place.width(), height)
+            top += height + gap
+        return [placed for line in lines for placed in line]
+
+    def _size_of(self, item: QLayoutItem, room: int) -> QSize:
+        hint, gap = item.sizeHint(), self.spacing()
+        width = min(hint.width(), room)
+        if self._cell_width:
+            columns = max(1, (room + gap) // (self._cell_width + gap))
+            width = (room + gap) // columns - gap
+        height = item.heightForWidth(width) if item.hasHeightForWidth() else hint.height()
+        return QSize(width, height)

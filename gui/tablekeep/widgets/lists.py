@@ -1,0 +1,118 @@
+"""A list of objects drawn as cards."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from tablekeep.theme import Space, TypeSize, scaled
+from tablekeep.widgets import painting
+from tablekeep.widgets.models import ROW_ROLE, Index, ObjectListModel, Row, SearchProxy
+
+T = TypeVar("T")
+_GAP = 6
+
+
+class CardDelegate(QStyledItemDelegate):
+    """Draws the `Row` that a model gives for `ROW_ROLE`: avatar, title, subtitle and badge."""
+
+    def __init__(self, parent: QWidget, *, avatars: bool = True) -> None:
+        super().__init__(parent)
+        self._avatars = avatars
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(scaled(120), scaled(56) + _GAP)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        row: Row = index.data(ROW_ROLE)
+        card = option.rect.adjusted(0, 0, 0, -_GAP)
+        painter.save()
+        painting.paint_card(
+            painter,
+            card,
+            selected=QStyle.StateFlag.State_Selected in option.state,
+            hovered=QStyle.StateFlag.State_MouseOver in option.state,
+            focused=QStyle.StateFlag.State_HasFocus in option.state,
+        )
+        inset = scaled(9)
+        room = card.adjusted(Space.M, inset, -Space.M, -inset)
+        if self._avatars:
+            avatar = QRect(card.left() + inset, room.top(), room.height(), room.height())
+            painting.paint_avatar(painter, avatar, row.title, row.portrait, row.tone, row.icon)
+            room.setLeft(avatar.right() + Space.M)
+        self._paint_words(painter, room, row)
+        painter.restore()
+
+    def _paint_words(self, painter: QPainter, room: QRect, row: Row) -> None:
+        if row.subtitle:
+            below = room.adjusted(0, room.height() // 2 + 2, 0, 1)
+            painting.paint_text(painter, below, row.subtitle, "muted", size=TypeSize.SMALL)
+            room.setBottom(below.top() - 2)
+        if row.badge:
+            badge = QRect(room.topLeft(), painting.chip_size(row.badge))
+            badge.setWidth(min(badge.width(), room.width() // 2))
+            badge.moveCenter(room.center())
+            badge.moveRight(room.right())
+            painting.paint_chip(painter, badge, row.badge, row.badge_tone)
+            room.setRight(badge.left() - Space.S)
+        painting.paint_text(painter, room, row.title, bold=True)
+
+
+class CardList(QListView, Generic[T]):
+    """`current_changed` carries the item or None; `opened` follows Enter or a double click."""
+
+    current_changed = Signal(object)
+    opened = Signal(object)
+
+    def __init__(
+        self, name: str, source: ObjectListModel[T], *, avatars: bool = True, empty: str = ""
+    ) -> None:
+        super().__init__()
+        self.source, self.proxy = source, SearchProxy(source, self)
+        self.empty_text = empty
+        self.setObjectName("cards")
+        self.setAccessibleName(name)
+        self.setItemDelegate(CardDelegate(self, avatars=avatars))
+        self.setUniformItemSizes(True)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setModel(self.proxy)
+        self.selectionModel().currentChanged.connect(self._announce)
+        self.activated.connect(self._open)
+
+    @property
+    def current(self) -> T | None:
+        index = self.currentIndex()
+        return self.proxy.item(index) if index.isValid() else None
+
+    @property
+    def selected(self) -> list[T]:
+        return [self.proxy.item(index) for index in self.selectedIndexes()]
+
+    def select(self, key: Hashable) -> bool:
+        """False if no item with that key is showing."""
+        index = self.proxy.index_of(key)
+        if index.isValid():
+            self.setCurrentIndex(index)
+        return index.isValid()
+
+    def select_first(self) -> None:
+        self.setCurrentIndex(self.proxy.index(0, 0))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.empty_text and not self.proxy.rowCount():
+            area = QRect(0, 0, self.viewport().width(), scaled(72))
+            with QPainter(self.viewport()) as painter:
+                painting.paint_text(painter, area, self.empty_text, "muted", align=painting.CENTRE)
+
+    def _announce(self) -> None:
+        self.current_changed.emit(self.current)
+
+    def _open(self, index: Index) -> None:
+        self.opened.emit(self.proxy.item(index))

@@ -1,0 +1,211 @@
+"""A list model over plain Python objects, and its search proxy."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    QSortFilterProxyModel,
+    Qt,
+)
+
+from tablekeep.widgets.text import tooltip
+
+T = TypeVar("T")
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+ROW_ROLE = Qt.ItemDataRole.UserRole + 1
+# Letters whose stroke is no combining accent.
+_STROKED = str.maketrans("łøđ’", "lod'")
+
+
+def fold(text: str) -> str:
+    """Without case or accents, for searching and sorting."""
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text.casefold().translate(_STROKED))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+@dataclass(frozen=True)
+class Row:
+    """How an object reads in a list."""
+
+    title: str
+    subtitle: str = ""
+    badge: str = ""
+    badge_tone: str = "muted"
+    tone: str = "accent"
+    portrait: bytes = b""
+    # Drawn in place of the title's initials.
+    icon: str = ""
+    tip: str = ""
+    # Searched, but not shown.
+    keywords: str = ""
+
+    @cached_property
+    def searchable(self) -> str:
+        return fold(f"{self.title}\n{self.subtitle}\n{self.badge}\n{self.keywords}")
+
+
+def _id_of(item: Any) -> Hashable:
+    identity: Hashable = item.id
+    return identity
+
+
+class ObjectListModel(QAbstractListModel, Generic[T]):
+    """Hand it the whole list after any change: it tells its views only what differs.
+
+    `key` must be unique, and is `item.id` unless given. An item is described when it is first
+    shown or searched, and not again until it changes.
+    """
+
+    def __init__(
+        self,
+        describe: Callable[[T], Row],
+        items: Iterable[T] = (),
+        *,
+        key: Callable[[T], Hashable] = _id_of,
+        parent: QObject | None = None,
+    ) -> None:
+        super().__init__(parent)
+        self.key = key
+        self._describe = describe
+        self._order: Callable[[T], Any] | None = None
+        self._descending = False
+        self._keys: list[Hashable] = []
+        self._items: dict[Hashable, T] = {}
+        self._rows: dict[Hashable, Row] = {}
+        self.set_items(items)
+
+    @property
+    def items(self) -> list[T]:
+        return [self._items[key] for key in self._keys]
+
+    def item(self, row: int) -> T:
+        return self._items[self._keys[row]]
+
+    def described(self, row: int) -> Row:
+        key = self._keys[row]
+        if key not in self._rows:
+            self._rows[key] = self._describe(self._items[key])
+        return self._rows[key]
+
+    def index_of(self, key: Hashable) -> QModelIndex:
+        return self.index(self._keys.index(key)) if key in self._items else QModelIndex()
+
+    def set_items(self, items: Iterable[T]) -> None:
+        if self._order:
+            items = sorted(items, key=self._order, reverse=self._descending)
+        wanted = {self.key(item): item for item in items}
+        self._remove_all_but(wanted)
+        self._append({key: item for key, item in wanted.items() if key not in self._items})
+        self._reorder(list(wanted))
+        for row, (key, item) in enumerate(wanted.items()):
+            before, self._items[key] = self._items[key], item
+            if before is not item and before != item:
+                self._rows.pop(key, None)
+                self.dataChanged.emit(self.index(row), self.index(row))
+
+    def sort_by(self, order: Callable[[T], Any] | None, *, descending: bool = False) -> None:
+        """Sorting here takes one key per item, where Qt would call Python per comparison."""
+        self._order, self._descending = order, descending
+        self.set_items(self.items)
+
+    def refresh(self) -> None:
+        """Describes every item again, for when something other than the item has changed."""
+        self._rows.clear()
+        if self._keys:
+            self.dataChanged.emit(self.index(0), self.index(len(self._keys) - 1))
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self._keys)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if not index.isValid():
+            return None
+        if role == ROW_ROLE:
+            return self.described(index.row())
+        if role == Qt.ItemDataRole.DisplayRole:
+            return self.described(index.row()).title
+        if role == Qt.ItemDataRole.AccessibleDescriptionRole:
+            return self.described(index.row()).subtitle
+        if role == Qt.ItemDataRole.ToolTipRole:
+            row = self.described(index.row())
+            return tooltip(row.tip or row.subtitle, row.title)
+        return None
+
+    def _remove_all_but(self, wanted: dict[Hashable, T]) -> None:
+        last_first = reversed(range(len(self._keys)))
+        runs = groupby(last_first, lambda row: self._keys[row] in wanted)
+        for rows in [list(rows) for kept, rows in runs if not kept]:
+            self.beginRemoveRows(ROOT, rows[-1], rows[0])
+            for row in rows:
+                key = self._keys.pop(row)
+                del self._items[key]
+                self._rows.pop(key, None)
+            self.endRemoveRows()
+
+    def _append(self, new: dict[Hashable, T]) -> None:
+        if new:
+            self.beginInsertRows(ROOT, len(self._keys), len(self._keys) + len(new) - 1)
+            self._keys += new
+            self._items |= new
+            self.endInsertRows()
+
+    def _reorder(self, keys: list[Hashable]) -> None:
+        if keys == self._keys:
+            return
+        self.layoutAboutToBeChanged.emit()
+        rows = {key: row for row, key in enumerate(keys)}
+        before = self.persistentIndexList()
+        after = [self.index(rows[self._keys[index.row()]]) for index in before]
+        self._keys = keys
+        self.changePersistentIndexList(before, after)
+        self.layoutChanged.emit()
+
+
+class SearchProxy(QSortFilterProxyModel, Generic[T]):
+    """Shows the items that pass its filter and hold every word searched for."""
+
+    def __init__(self, source: ObjectListModel[T], parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.source = source
+        self._words: list[str] = []
+        self._accepts: Callable[[T], bool] | None = None
+        self.setSourceModel(source)
+
+    @property
+    def items(self) -> list[T]:
+        return [self.item(self.index(row, 0)) for row in range(self.rowCount())]
+
+    def item(self, index: Index) -> T:
+        return self.source.item(self.mapToSource(index).row())
+
+    def index_of(self, key: Hashable) -> QModelIndex:
+        return self.mapFromSource(self.source.index_of(key))
+
+    def search(self, query: str) -> None:
+        self._words = fold(query).split()
+        self.invalidate()
+
+    def filter_by(self, accepts: Callable[[T], bool] | None) -> None:
+        self._accepts = accepts
+        self.invalidate()
+
+    def sort_by(self, order: Callable[[T], Any] | None, *, descending: bool = False) -> None:
+        self.source.sort_by(order, descending=descending)
+
+    def filterAcceptsRow(self, row: int, parent: Index) -> bool:
+        if self._accepts and not self._accepts(self.source.item(row)):
+            return False
+        return all(word in self.source.described(row).searchable for word in self._words)

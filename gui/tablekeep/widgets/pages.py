@@ -1,0 +1,103 @@
+"""The parts that frame a screen."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QDialog, QFrame, QScrollArea, QWidget
+
+from tablekeep.theme import Space, scaled
+from tablekeep.widgets import text
+from tablekeep.widgets.badges import Avatar, Icon
+from tablekeep.widgets.buttons import button
+from tablekeep.widgets.layouts import STRETCH, Part, add, column, panel, row
+
+_BANNER_ICONS = {"warn": "warning", "danger": "warning", "good": "check"}
+
+
+class PageHeader(QWidget):
+    """A title over a quiet line, with the page's buttons on the right."""
+
+    def __init__(self, title: str, subtitle: str = "", *buttons: Part) -> None:
+        super().__init__()
+        self.title, self.subtitle = text.title(), text.elided(tone="muted")
+        self.buttons = row(*buttons)
+        self.setLayout(row((column(self.title, self.subtitle, gap=2), 1), self.buttons))
+        self.show_value(title, subtitle)
+
+    def show_value(self, title: str, subtitle: str = "") -> None:
+        self.title.setText(title)
+        self.subtitle.setText(subtitle)
+        self.subtitle.setVisible(bool(subtitle))
+
+
+class ScrollPage(QScrollArea):
+    """A column that scrolls. Add to `body`; what is there stays at the top."""
+
+    def __init__(self, *parts: Part, gap: int = Space.L, margin: int = Space.XL) -> None:
+        super().__init__()
+        self.body = column(*parts, gap=gap)
+        content = panel(column(self.body, STRETCH, gap=0, margin=margin))
+        self.setWidget(content)
+        self.setWidgetResizable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        content.setAutoFillBackground(False)
+        self.viewport().setAutoFillBackground(False)
+
+
+class EmptyState(QWidget):
+    """Says what to do next, and has the buttons for it."""
+
+    def __init__(self, icon: str, title: str, advice: str, *buttons: Part) -> None:
+        super().__init__()
+        self.title, self.advice = text.number(title), text.muted(advice, wrap=True)
+        self.title.setWordWrap(True)
+        self.title.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.advice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        middle = column(
+            (QWidget(), 2),
+            row(STRETCH, Avatar(icon=icon, side=72), STRETCH),
+            Space.S,
+            self.title,
+            self.advice,
+            Space.S,
+            row(STRETCH, *buttons, STRETCH),
+            (QWidget(), 3),
+        )
+        self.setLayout(row(STRETCH, (middle, 3), STRETCH, margin=Space.L))
+
+
+class Banner(QFrame):
+    """A notice that stays. Its tone is "accent", "good", "warn" or "danger"."""
+
+    def __init__(self, message: str = "", *buttons: Part, tone: str = "warn") -> None:
+        super().__init__()
+        self.setObjectName("banner")
+        self.setProperty("tone", tone)
+        self.message = text.body(message, wrap=True)
+        layout = row(Icon(_BANNER_ICONS.get(tone, "info"), tone), (self.message, 1), *buttons)
+        layout.setContentsMargins(Space.M, Space.S, Space.S, Space.S)
+        self.setLayout(layout)
+
+    def show_value(self, message: str) -> None:
+        """An empty message hides it."""
+        self.message.setText(message)
+        self.setVisible(bool(message))
+
+
+class Dialog(QDialog):
+    """A title, a `body` and a `footer`. With an `action` it has Cancel and that; otherwise Close."""
+
+    def __init__(self, parent: QWidget | None, title: str, *parts: Part, action: str = "") -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.body = column(*parts, gap=Space.M)
+        self.footer = row(STRETCH)
+        self.confirm = button(action or "Close", self.accept, kind="primary")
+        if action:
+            add(self.footer, button("Cancel", self.reject))
+        add(self.footer, self.confirm)
+        self.setLayout(
+            column(text.title(title), (self.body, 1), self.footer, gap=Space.L, margin=Space.XL)
+        )
+        self.confirm.setDefault(True)
+
+    def sizeHint(self) -> QSize:
+        return super().sizeHint().expandedTo(QSize(scaled(480), 0))

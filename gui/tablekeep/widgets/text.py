@@ -1,0 +1,89 @@
+"""Labels. They show any text as typed: none of them reads markup."""
+
+from html import escape
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QWidget
+
+from tablekeep.theme import scaled
+
+
+class ElidedLabel(QLabel):
+    """One line that ends in an ellipsis, so that a long name cannot widen the window."""
+
+    def minimumSizeHint(self) -> QSize:
+        return super().minimumSizeHint().boundedTo(QSize(scaled(60), self.maximumHeight()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area, shown = self.contentsRect(), self.text()
+        if self.sizeHint().width() > self.width():
+            shown = self.fontMetrics().elidedText(shown, Qt.TextElideMode.ElideRight, area.width())
+        with QPainter(self) as painter:
+            painter.drawText(area, self.alignment() | Qt.TextFlag.TextSingleLine, shown)
+
+
+def title(text: str = "", *, tone: str = "") -> QLabel:
+    return _dressed(ElidedLabel(), text, "title", tone)
+
+
+def number(text: str = "", *, tone: str = "") -> QLabel:
+    """Large, and never shortened."""
+    return _dressed(QLabel(), text, "title", tone)
+
+
+def heading(text: str = "", *, tone: str = "", wrap: bool = False) -> QLabel:
+    return _dressed(QLabel() if wrap else ElidedLabel(), text, "heading", tone, wrap)
+
+
+def body(text: str = "", *, tone: str = "", wrap: bool = False) -> QLabel:
+    return _dressed(QLabel(), text, "", tone, wrap)
+
+
+def muted(text: str = "", *, wrap: bool = False) -> QLabel:
+    return body(text, tone="muted", wrap=wrap)
+
+
+def caption(text: str = "", *, tone: str = "muted", wrap: bool = False) -> QLabel:
+    return _dressed(QLabel(), text, "caption", tone, wrap)
+
+
+def elided(text: str = "", *, tone: str = "", small: bool = False) -> QLabel:
+    return _dressed(ElidedLabel(), text, "caption" if small else "", tone)
+
+
+def section(text: str = "", *, tone: str = "muted") -> QLabel:
+    """The small capitals over a group of things."""
+    return _dressed(QLabel(), text.upper(), "section", tone)
+
+
+def tooltip(text: str, heading: str = "") -> str:
+    """Qt guesses whether a tooltip is markup, so this makes it markup that reads as typed."""
+    lines = [f"<b>{escape(heading)}</b>"] if heading else []
+    lines += [escape(line) for line in text.splitlines()]
+    return f"<qt>{'<br>'.join(lines)}</qt>" if lines else ""
+
+
+def literal(text: str) -> str:
+    """For a button, tab or menu item, where a lone ampersand would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def restyle(widget: QWidget, **properties: str | bool) -> None:
+    """Changes properties that the style sheet reads, such as `tone` or `invalid`."""
+    changes = {name: value for name, value in properties.items() if widget.property(name) != value}
+    for name, value in changes.items():
+        widget.setProperty(name, value)
+    if changes and widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+        widget.update()
+
+
+def _dressed(label: QLabel, text: str, role: str, tone: str, wrap: bool = False) -> QLabel:
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setText(text)
+    label.setWordWrap(wrap)
+    label.setProperty("role", role)
+    label.setProperty("tone", tone)
+    return label
