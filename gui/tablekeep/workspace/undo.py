@@ -45,7 +45,7 @@ class Step(QUndoCommand):
         label: str,
         changes: Sequence[Change],
         merge_key: Hashable,
-        apply: Callable[[Sequence[Change]], None],
+        apply: Callable[[Sequence[Change]], list[Change]],
     ) -> None:
         super().__init__(label)
         self._changes = list(changes)
@@ -57,12 +57,13 @@ class Step(QUndoCommand):
         return -1 if self._merge_key is None else 1
 
     def undo(self) -> None:
-        self._apply([change.reversed() for change in self._changes])
+        made = self._apply([change.reversed() for change in self._changes])
+        self._changes = [change.reversed() for change in made]
         self._done = False
 
     def redo(self) -> None:
         if not self._done:
-            self._apply(self._changes)
+            self._changes = self._apply(self._changes)
         self._done = True
 
     def mergeWith(self, other: QUndoCommand) -> bool:

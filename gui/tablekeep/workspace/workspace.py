@@ -158,8 +158,9 @@ class Workspace(QObject):
             return False
         return True
 
-    def _replay(self, changes: Sequence[Change]) -> None:
-        saved, deleted = [], []
+    def _replay(self, changes: Sequence[Change]) -> list[Change]:
+        """Returns the changes as made: what is deleted must come back as it last was."""
+        saved, deleted, made = [], [], []
         for change in changes:
             current = self.library.find(change.kind, change.id)
             result = change.applied_to(current)
@@ -170,7 +171,9 @@ class Workspace(QObject):
                 saved.append(result)
             elif current:
                 deleted.append(current)
+            made.append(change if change.after else change._replace(before=current))
         self.save(*saved, delete=deleted)
+        return made
 
     def _read_every_kind(self) -> None:
         for kind in FOLDERS:

@@ -35,7 +35,7 @@ def as_lines(entries: Sequence[Any], start: int = 0) -> bytes:
 
 def from_lines(data: bytes, length: int) -> list[Any]:
     entries: list[tuple[int, Any]] = []
-    for line in data.splitlines():
+    for line in filter(None, data.splitlines()):
         try:
             position, entry = json.loads(line)
         except (ValueError, TypeError, RecursionError):

@@ -77,6 +77,10 @@ class History:
             path = self._folder / self.next_path(item, file_name)
             path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(path, data)
+        self.thin(item)
+
+    def thin(self, item: Item) -> None:
+        with suppress(OSError):
             for version in _surplus(self.versions(item.kind, item.id)):
                 version.path.unlink()
 

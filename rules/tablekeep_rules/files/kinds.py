@@ -56,10 +56,10 @@ def document_type(kind: str) -> type[Document] | None:
     return None
 
 
-def kind_of(item_type: type[Item]) -> str:
-    if issubclass(item_type, PackFile):
-        return PackFile.kind
-    return str(item_type.model_fields["kind"].default)
+def kind_of(item_type: type) -> str:
+    if issubclass(item_type, Document):
+        return str(item_type.model_fields["kind"].default)
+    return PackFile.kind
 
 
 def suffix_of(kind: str) -> str:

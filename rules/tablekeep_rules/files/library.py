@@ -111,6 +111,7 @@ class Library:
             return {}
         file_name = shelf.remove(item_id)
         self._touched.pop((kind, item_id), None)
+        self._history.thin(item)
         kept: dict[str, bytes | None] = {self._history.next_path(item, file_name): bytes_of(item)}
         return kept if file_name in shelf.bad_files else kept | {shelf.path(file_name): None}
 

@@ -1,0 +1,48 @@
+"""A disk that fills up, a process that dies, and a clock that is set by hand."""
+
+import errno
+import json
+import os
+from contextlib import contextmanager, suppress
+from unittest.mock import patch
+
+
+class Clock:
+    def __init__(self):
+        self.now = 1_800_000_000.0
+
+    def __call__(self):
+        return self.now
+
+
+def refusing_disk(code=errno.ENOSPC):
+    """Fails late, with the bytes already in the temporary file."""
+    return patch("os.fsync", side_effect=OSError(code, os.strerror(code)))
+
+
+class _Killed(BaseException):
+    pass
+
+
+@contextmanager
+def killed_after(steps):
+    """Lets that many syncs, renames and removals through, and then nothing more."""
+    left = [steps]
+
+    def counted(real):
+        def step(*arguments, **options):
+            left[0] -= 1
+            if left[0] < 0:
+                raise _Killed
+            return real(*arguments, **options)
+
+        return step
+
+    calls = {name: counted(getattr(os, name)) for name in ("fsync", "replace", "unlink")}
+    with suppress(_Killed), patch.multiple(os, **calls):
+        yield
+
+
+def edit_outside(path, **fields):
+    """Changes a file as a sync tool would."""
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | fields))
