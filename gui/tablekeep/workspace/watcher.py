@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,7 +12,8 @@ from tablekeep_rules.files.kinds import FOLDERS
 
 _SETTLE_MS = 400
 # A folder watch misses files that are rewritten in place, and most network drives.
-_POLL_MS = 4_000
+# One kind is looked at each time, so that a large library never holds up a frame.
+_POLL_MS = 1_000
 
 
 class Watcher(QObject):
@@ -27,7 +29,8 @@ class Watcher(QObject):
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settle.timeout.connect(self._report)
         self._poll = QTimer(self, interval=_POLL_MS)
-        self._poll.timeout.connect(self._report_all)
+        self._poll.timeout.connect(self._report_next)
+        self._kinds = itertools.cycle(FOLDERS)
 
     def start(self) -> None:
         for name in FOLDERS.values():
@@ -50,5 +53,5 @@ class Watcher(QObject):
         names, self._stirred = self._stirred, set()
         self.stirred.emit([kind for kind, name in FOLDERS.items() if name in names])
 
-    def _report_all(self) -> None:
-        self.stirred.emit(list(FOLDERS))
+    def _report_next(self) -> None:
+        self.stirred.emit([next(self._kinds)])

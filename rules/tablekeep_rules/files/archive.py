@@ -23,6 +23,7 @@ from tablekeep_rules.files.reading import (
     DamagedError,
     LimitError,
     check_size,
+    check_values,
     count_values,
     read_file,
     read_item,
@@ -57,7 +58,7 @@ def export_archive(library: Library, path: Path, campaign: Campaign | None = Non
                     members[fight_log.log_path(item.id)] = fight_log.as_lines(log)
     # An archive that could not be restored would be worse than none.
     _check_sizes({name: len(data) for name, data in members.items()}, path.name)
-    _check_values(sum(map(count_values, members.values())), path.name)
+    check_values(sum(map(count_values, members.values())), path.name, limits.MAX_ARCHIVE_VALUES)
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as zipped:
         for name, data in members.items():
@@ -78,7 +79,7 @@ def read_archive(path: Path) -> Archive:
     members, values = [], 0
     for member in _members(read_file(path, limits.MAX_ARCHIVE_BYTES), path.name):
         values += count_values(member[2])
-        _check_values(values, path.name)
+        check_values(values, path.name, limits.MAX_ARCHIVE_VALUES)
         members.append(member)
     items: dict[tuple[str, str], Item] = {}
     lines = {name: data for kind, name, data in members if kind == _LOG}
@@ -150,11 +151,6 @@ def _check_sizes(sizes: dict[str, int], source: str) -> None:
     check_size(sum(sizes.values()), f"{source}, once unpacked,", limits.MAX_ARCHIVE_BYTES)
     for name, size in sizes.items():
         check_size(size, f"In {source}, {_as_path(name).name}")
-
-
-def _check_values(values: int, source: str) -> None:
-    if values > limits.MAX_ARCHIVE_VALUES:
-        raise LimitError(source, "holds too many values", f"{limits.MAX_ARCHIVE_VALUES:,}")
 
 
 def _too_many_files(source: str) -> LimitError:

@@ -163,7 +163,7 @@ class Library:
         for shelf in [self.shelves[kind] for kind in kinds if kind in self.shelves]:
             before, file_names = dict(shelf.items), dict(shelf.file_names)
             shelf.rescan()
-            for item_id in before.keys() | shelf.items.keys():
+            for item_id in before | shelf.items:
                 old, new = before.get(item_id), shelf.items.get(item_id)
                 if old is not new and old != new:
                     changed.append((shelf.kind, item_id))

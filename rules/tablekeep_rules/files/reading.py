@@ -74,6 +74,8 @@ def read_document(data: bytes, source: str, default_id: str = "") -> Document:
     if model is None:
         kind = _shortened(fields["kind"])
         raise NotADocumentError(f'{source} is not a Tablekeep file: its kind is "{kind}".')
+    if fields["kind"] != "fight":
+        check_values(count_values(data), source, limits.MAX_DOCUMENT_VALUES)
     if not fields.get("id"):
         fields.pop("id", None)
         fields |= {"id": default_id} if default_id else {}
@@ -105,14 +107,18 @@ def count_values(data: bytes) -> int:
     return data.count(b",") + data.count(b"[") + data.count(b"{")
 
 
+def check_values(values: int, source: str, limit: int) -> None:
+    if values > limit:
+        raise LimitError(source, "holds too many values", f"{limit:,}")
+
+
 def read_json(data: bytes, source: str) -> Any:
     """Any JSON, within the limits."""
     check_size(len(data), source)
-    if not data.strip():
+    if not data or data.isspace():
         raise DamagedError(source, "it is empty")
     values = count_values(data)
-    if values > limits.MAX_VALUES:
-        raise LimitError(source, "holds too many values", f"{limits.MAX_VALUES:,}")
+    check_values(values, source, limits.MAX_VALUES)
     try:
         parsed = json.loads(data)
         # Half of a surrogate pair is legal in JSON, but could never be saved again.
@@ -171,7 +177,7 @@ _CAUSES = {
 
 def _explained(error: ValidationError, source: str) -> TablekeepError:
     first = error.errors(include_url=False, include_input=False)[0]
-    # People count entries from 1. A step with a bracket or a hyphenated type is pydantic's own.
+    # People count entries from 1. The steps left out name a type, not a field.
     field = " › ".join(
         str(step + 1) if isinstance(step, int) else _shortened(step)
         for step in first["loc"]

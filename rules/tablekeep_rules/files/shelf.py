@@ -73,16 +73,22 @@ class Shelf:
             message = f"The {FOLDERS[self.kind]} folder cannot be read: {cause_of(error)}."
             self.bad_files[""] = BadFile(self.kind, "", message)
             return
-        self._taken = set(map(folded, files))
-        self.bad_files = {name: bad for name, bad in self.bad_files.items() if name in files}
+        for file_name in self.bad_files.keys() - files.keys():
+            del self.bad_files[file_name]
+            self._taken.discard(folded(file_name))
         owners = {file_name: item_id for item_id, file_name in self.file_names.items()}
         for file_name in owners.keys() - files.keys():
             self.remove(owners[file_name])
+        known = owners.keys() | self.bad_files.keys()
+        unread = [
+            name
+            for name, stamp in files.items()
+            if name not in known or not self._store.is_current(self.path(name), stamp)
+        ]
         # Of two files with one id, the original has the shorter name.
-        for file_name in sorted(files, key=lambda name: (name not in owners, len(name), name)):
-            known = file_name in owners or file_name in self.bad_files
-            if not (known and self._store.is_current(self.path(file_name), files[file_name])):
-                self._load(file_name, files[file_name], owners.get(file_name))
+        for file_name in sorted(unread, key=lambda name: (name not in owners, len(name), name)):
+            self._taken.add(folded(file_name))
+            self._load(file_name, files[file_name], owners.get(file_name))
 
     def _files(self) -> dict[str, Stamp | None]:
         files: dict[str, Stamp | None] = dict(self._store.stamps(FOLDERS[self.kind]))
@@ -100,7 +106,7 @@ class Shelf:
         path = self.path(file_name)
         own_id = derived_id(folded(path))
         try:
-            check_size(stamp.size if stamp else 0, file_name)
+            check_size(stamp[1] if stamp else 0, file_name)
             item = read_item(self.kind, self._store.read(path) or b"", file_name, own_id)
         except OSError as error:
             message = f"{file_name} cannot be read: {cause_of(error)}."

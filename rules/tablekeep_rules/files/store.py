@@ -21,13 +21,8 @@ _A_DAY = 24 * 60 * 60
 Changes = Mapping[str, bytes | None]
 
 
-class Stamp(NamedTuple):
-    modified: int
-    size: int
-
-    @classmethod
-    def of(cls, status: os.stat_result) -> Stamp:
-        return cls(status.st_mtime_ns, status.st_size)
+# When a file was last modified, and its size.
+Stamp = tuple[int, int]
 
 
 class _Seen(NamedTuple):
@@ -60,12 +55,13 @@ class Store:
         found = {}
         with suppress(FileNotFoundError, NotADirectoryError):
             for entry in list(os.scandir(self.folder / subfolder)):
-                with suppress(OSError):
-                    status = entry.stat()
+                try:
                     if not entry.name.startswith(".") and entry.is_file():
-                        found[entry.name] = Stamp.of(status)
-                    elif entry.name.endswith(TEMPORARY_SUFFIX) and _is_stale(status):
+                        found[entry.name] = _stamp(entry.stat())
+                    elif entry.name.endswith(TEMPORARY_SUFFIX) and _is_stale(entry.stat()):
                         Path(entry).unlink()
+                except OSError:
+                    continue  # Gone since it was listed.
         return found
 
     def is_current(self, path: str, stamp: Stamp | None) -> bool:
@@ -78,7 +74,7 @@ class Store:
         try:
             # pathlib would double the time that a large library takes to load.
             with open(f"{self.folder}/{path}", "rb", buffering=0) as file:  # noqa: PTH123
-                stamp, data = Stamp.of(os.fstat(file.fileno())), file.read()
+                stamp, data = _stamp(os.fstat(file.fileno())), file.read()
         except (FileNotFoundError, NotADirectoryError):
             self._seen.pop(path, None)
             return None
@@ -120,11 +116,11 @@ class Store:
         else:
             target.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(target, data)
-            self._seen[path] = _Seen(Stamp.of(target.stat()), zlib.crc32(data))
+            self._seen[path] = _Seen(_stamp(target.stat()), zlib.crc32(data))
 
     def _would_lose_other_work(self, path: str, data: bytes | None) -> bool:
         target, seen = self.folder / path, self._seen.get(path, _ABSENT)
-        if not target.exists() or Stamp.of(target.stat()) == seen.stamp:
+        if not target.exists() or _stamp(target.stat()) == seen.stamp:
             return False
         found = target.read_bytes()
         return found != data and zlib.crc32(found) != seen.checksum
@@ -152,6 +148,10 @@ class Store:
         self._has_journal = True
         self._seen = {path: _Seen(None, checksum) for path, checksum, _ in entries}
         self.write({path: data for path, _, data in entries})
+
+
+def _stamp(status: os.stat_result) -> Stamp:
+    return status.st_mtime_ns, status.st_size
 
 
 def _as_text(data: bytes | None) -> str | None:

@@ -1,6 +1,6 @@
 import pytest
-from support.disk import edit_outside, refusing_disk
 
+from support.disk import edit_outside, refusing_disk
 from tablekeep.workspace import Workspace
 from tablekeep_rules.character.character import Award, Character, Level
 from tablekeep_rules.character.state import PlayState

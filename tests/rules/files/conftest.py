@@ -1,6 +1,6 @@
 import pytest
-from support.disk import Clock
 
+from support.disk import Clock
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.files.library import Library
 

@@ -3,8 +3,8 @@ import shutil
 import zipfile
 
 import pytest
-from support.disk import refusing_disk
 
+from support.disk import refusing_disk
 from tablekeep_rules import limits
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.character.foe import Foe

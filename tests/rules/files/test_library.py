@@ -5,8 +5,8 @@ import shutil
 from unittest.mock import patch
 
 import pytest
-from support.disk import edit_outside, killed_after, refusing_disk
 
+from support.disk import edit_outside, killed_after, refusing_disk
 from tablekeep_rules.character.character import Award, Character, Level
 from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.files.kinds import PackFile

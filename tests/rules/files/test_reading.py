@@ -83,6 +83,7 @@ REFUSALS = [
     (character(portrait="A" * 6_000_000), LimitError, "portrait .* 4 MB"),
     (character(gear=[0] * 10_001), LimitError, "10,000 entries"),
     (character(gear=[0] * 500_000), LimitError, "too many values"),
+    (character(gear=[[0] * 100] * 600), LimitError, "values: the limit is 50,000"),
     (b"[" * 65 + b"]" * 65, LimitError, "nested too deeply: the limit is 64"),
     (b"[" * 100_000, LimitError, "nested too deeply"),
 ]
