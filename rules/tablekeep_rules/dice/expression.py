@@ -111,8 +111,6 @@ class Expression:
             case Roll(_, _, keep):
                 number = self._size(node.number, 0, MAX_DICE, "The number of dice")
                 sides = self._size(node.sides, 1, MAX_SIDES, "A die's size")
-                if abs(keep) > number:
-                    self._fail(f"You cannot keep {abs(keep)} dice out of {number}", node)
                 return Pool(Dice.of(number, sides, keep), node.position)
         self._check(node)
         exact = exact or node.function in _ROUNDINGS

@@ -151,8 +151,11 @@ def plain_dice(text: str) -> Dice:
     """Dice that depend on no one, such as a foe's "1d8+4"."""
     parsed = formula(text)
     for node in walk(parsed.tree):
-        in_arithmetic = isinstance(node, Call) and node.function in ARITHMETIC
-        if in_arithmetic and any(isinstance(inner, Roll) for inner in walk(node)):
+        beyond_a_sum = isinstance(node, Roll) or (
+            isinstance(node, Call) and node.function not in ("+", "-", "neg", "half")
+        )
+        _, *inside = walk(node)
+        if beyond_a_sum and any(isinstance(inner, Roll) for inner in inside):
             raise FormulaError("Here dice can only be added or subtracted", text, node.position)
     return as_dice(parsed.amount(_NoNames(text)))
 

@@ -64,6 +64,13 @@ class Odds:
     def mean(self) -> Fraction:
         return Fraction(sum(map(operator.mul, self.weights, self.weights.values())), self.total)
 
+    @property
+    def summary(self) -> str:
+        mean = f"{float(self.mean):.2f}".rstrip("0").removesuffix(".")
+        if len(self.weights) == 1:
+            return f"always {mean}"
+        return f"{self.lowest} to {self.highest}, {mean} on average"
+
     def chance(self, outcome: int) -> Fraction:
         return Fraction(self.weights.get(outcome, 0), self.total)
 
@@ -75,8 +82,12 @@ class Odds:
         """Each outcome with its chance and the chance of at least that, rounded for display."""
         remaining = self.total
         for outcome, weight in self.weights.items():
-            yield outcome, weight / self.total, remaining / self.total
+            yield outcome, self._share(weight), self._share(remaining)
             remaining -= weight
+
+    def _share(self, ways: int) -> float:
+        """Kept clear of 0 and 1, to which a float would round the tails of many dice."""
+        return 1.0 if ways == self.total else min(max(ways / self.total, 1e-300), 1 - 1e-15)
 
     def map(self, change: Callable[[int], int]) -> Odds:
         return Odds(_mapped(self.weights, change))

@@ -17,11 +17,15 @@ MAX_SIDES = 10_000
 
 class FormulaError(TablekeepError):
     def __init__(self, problem: str, text: str, position: int = 0) -> None:
-        shown = text if len(text) <= 80 else text[:77] + "…"
+        start = max(0, min(position - 60, len(text) - 80))
+        shown = "…" * (start > 0) + text[start : start + 80] + "…" * (start + 80 < len(text))
         super().__init__(f"{problem} (at character {position + 1} of “{shown}”)")
         self.problem = problem
         self.text = text
         self.position = position
+
+    def __reduce__(self) -> tuple[type[FormulaError], tuple[str, str, int]]:
+        return FormulaError, (self.problem, self.text, self.position)
 
 
 class Number(NamedTuple):
@@ -60,11 +64,13 @@ class Roll(NamedTuple):
 
 Node = Number | Name | Word | Call | Roll
 
-_TYPOGRAPHY = str.maketrans("−–—‑×·÷‘’“”\"", "----**/'''''")
+_TYPOGRAPHY = str.maketrans('−–—‑×·÷‘’“”"', "----**/'''''")
+# The letter in "3d6x10" and "2 x d6".
+_TIMES = re.compile(r"([0-9%)] *)x(?= *d?[0-9%(])", re.IGNORECASE)
 _TOKEN = re.compile(
     r"""\s*(?:(?P<number>[0-9]+(?:\.[0-9]+)?|\.[0-9]+)
     |(?P<die>d(?=\s*[0-9%(]))
-    |(?P<keep>k[hl]?(?![a-z_]))
+    |(?P<keep>(?:k[hl]?|d[hl])(?![a-z_]))
     |(?P<name>[a-z_][a-z0-9_.]*)
     |(?P<word>'[^']*')
     |(?P<symbol><=|>=|==|!=|[-+*/<>(),%])
@@ -101,7 +107,7 @@ def walk(node: Node) -> Iterator[Node]:
 class _Parser:
     def __init__(self, text: str) -> None:
         self.text = text
-        plain = re.sub(r"\s", " ", text.translate(_TYPOGRAPHY)).rstrip()
+        plain = _TIMES.sub(r"\1*", re.sub(r"\s", " ", text.translate(_TYPOGRAPHY))).rstrip()
         self.tokens = [
             _Token(kind, found[kind].lower(), found.start(kind))
             for found in _TOKEN.finditer(plain)
@@ -156,21 +162,30 @@ class _Parser:
     def roll(self) -> Node:
         position = self.next.position
         number = Number(1, position) if self.next.kind == "die" else self.atom()
+        if self.next.text == "d" and self.next.kind == "name":
+            self.fail("The die's size should follow the d, as in 2d6")
         if self.next.kind != "die":
             return number
         self.tokens.pop()
         sides = Number(100, position) if self.take("%") else self.atom()
         self.check_size(number, 0, MAX_DICE, "The number of dice")
         self.check_size(sides, 1, MAX_SIDES, "A die's size")
-        return Roll(number, sides, self.keep(), position)
+        return Roll(number, sides, self.keep(number), position)
 
-    def keep(self) -> int:
+    def keep(self, rolled: Node) -> int:
+        """Dropping the lowest dice (dl) is keeping the highest (kh) of the rest, and vice versa."""
         if self.next.kind != "keep":
             return 0
-        direction = -1 if self.tokens.pop().text == "kl" else 1
-        kept = self.number() if self.next.kind == "number" else Number(1, 0)
-        self.check_size(kept, 1, MAX_DICE, "The number of dice kept")
-        return direction * int(kept.value)
+        token = self.tokens.pop()
+        count = self.number() if self.next.kind == "number" else Number(1, token.position)
+        most = max(int(rolled.value), 1) if isinstance(rolled, Number) else MAX_DICE
+        if token.text.startswith("k"):
+            self.check_size(count, 1, most, "The number of dice kept")
+            return int(count.value) * (-1 if token.text == "kl" else 1)
+        if not isinstance(rolled, Number) or most == 1:
+            self.fail("Dice can be dropped only from two or more, as in 4d6dl1", token.position)
+        self.check_size(count, 0, most - 1, "The number of dice dropped")
+        return (most - int(count.value)) * (1 if token.text == "dl" else -1)
 
     def check_size(self, node: Node, least: int, most: int, what: str) -> None:
         if isinstance(node, Number) and not (least <= node.value <= most and node.value % 1 == 0):
