@@ -1,0 +1,86 @@
+"""The command line. Each subcommand is a module here with `run(parser, arguments) -> int`."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NamedTuple, NoReturn
+
+from tablekeep_rules.errors import TablekeepError
+
+
+class Subcommand(NamedTuple):
+    module: str
+    summary: str
+
+
+SUBCOMMANDS = {
+    "roll": Subcommand("roll", "Roll dice."),
+    "odds": Subcommand("odds", "Print the exact odds of a roll."),
+}
+
+_FAILED, _MISUSED, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
+
+
+class _Parser(ArgumentParser):
+    def __init__(self, prog: str, description: str) -> None:
+        super().__init__(prog, description=description, formatter_class=RawDescriptionHelpFormatter)
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(_MISUSED, f"{self.prog}: {message} (see {self.prog} --help)\n")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if getattr(sys, "frozen", False):
+        # A bundle's worker processes start here too. Only a bundle pays for the import.
+        import multiprocessing
+
+        multiprocessing.freeze_support()
+    _write_utf8()
+    try:
+        status = _dispatch(list(sys.argv[1:] if arguments is None else arguments))
+        print(end="", flush=True)
+    except BrokenPipeError:
+        # Python would complain once more when it flushed the stream at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except (TablekeepError, OSError) as error:
+        print(f"tablekeep: {_sentence(error)}", file=sys.stderr)
+        return _FAILED
+    return status
+
+
+def _dispatch(arguments: list[str]) -> int:
+    if arguments[:1] == ["help"]:
+        arguments = [*arguments[1:2], "--help"]
+    if arguments and arguments[0] in SUBCOMMANDS:
+        name = arguments.pop(0)
+        module, summary = SUBCOMMANDS[name]
+        parser = _Parser(f"tablekeep {name}", summary)
+    else:
+        module = "window"
+        parser = _Parser("tablekeep", "Open the window, with any files given.")
+        parser.epilog = "commands, which need no display and each have a --help:\n" + "\n".join(
+            f"  {name:10}{each.summary}" for name, each in SUBCOMMANDS.items()
+        )
+    status: int = import_module(f"{__name__}.{module}").run(parser, arguments)
+    return status
+
+
+def _write_utf8() -> None:
+    """Windows would otherwise write to pipes in a code page that lacks most letters."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def _sentence(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return " ".join(str(error).splitlines())
