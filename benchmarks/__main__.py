@@ -1,0 +1,53 @@
+"""python -m benchmarks [AREA...]"""
+
+import compileall
+import os
+import pkgutil
+import sys
+from argparse import ArgumentParser
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks import areas
+from benchmarks.timing import process_seconds
+
+ROOT = Path(__file__).resolve().parent.parent
+BARE_WINDOW = (
+    "from PySide6.QtWidgets import *; "
+    "a = QApplication([]); w = QMainWindow(); w.show(); a.processEvents()"
+)
+
+
+def main() -> int:
+    known = [module.name for module in pkgutil.iter_modules(areas.__path__)]
+    parser = ArgumentParser("python -m benchmarks", description="Compare speeds with targets.")
+    parser.add_argument("areas", nargs="*", metavar="AREA", help=f"any of {', '.join(known)}")
+    chosen = parser.parse_args().areas or known
+    if unknown := set(chosen) - set(known):
+        parser.error(f"there is no area called {min(unknown)}; choose from {', '.join(known)}")
+
+    for folder in ("gui", "rules", "resources"):
+        compileall.compile_dir(ROOT / folder, quiet=1)
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    b = process_seconds("-c", BARE_WINDOW, repeats=9)
+    print(f"B, a bare window as a whole process, is {b * 1000:.0f} ms")
+    missed = sum(report(area, b) for area in chosen)
+    print(f"\nTargets missed: {missed}")
+    return 1 if missed else 0
+
+
+def report(area: str, b: float) -> int:
+    """Prints an area's figures, measured in an empty library, and counts the targets missed."""
+    print(f"\n{area}")
+    missed = 0
+    with TemporaryDirectory(ignore_cleanup_errors=True) as library:
+        os.environ["TABLEKEEP_LIBRARY"] = library
+        for figure in import_module(f"{areas.__name__}.{area}").measure(b):
+            print(f"  {figure}", flush=True)
+            missed += not figure.met
+    return missed
+
+
+if __name__ == "__main__":
+    sys.exit(main())
