@@ -18,6 +18,7 @@ from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.files.atomic import write_atomically
 from tablekeep_rules.files.kinds import FOLDERS, Item, PackFile
 from tablekeep_rules.files.library import Library, Logs
+from tablekeep_rules.files.shelf import BadFile
 from tablekeep_rules.prep.campaign import Campaign
 
 T = TypeVar("T", bound=Item)
@@ -120,6 +121,10 @@ class Workspace(QObject):
             self.library.keep_version(item)
         return self.save(*items, label=label, logs=logs)
 
+    def set_aside(self, bad: BadFile) -> None:
+        self.library.set_aside(bad)
+        self._announce([])
+
     @property
     def notices(self) -> tuple[Notice, ...]:
         return notices_of(self.library)
@@ -176,8 +181,7 @@ class Workspace(QObject):
         return made
 
     def _read_every_kind(self) -> None:
-        for kind in FOLDERS:
-            self.library.shelf(kind)
+        self.library.read_all()
         self._announce([])
 
     def _announce(self, changed: Sequence[tuple[str, str]]) -> None:

@@ -38,6 +38,10 @@ class Version:
         """The same for every version of one thing."""
         return self.path.parent.name
 
+    def siblings(self) -> list[Version]:
+        """Every version of the same thing, newest first."""
+        return _versions_in(self.path.parent, self.kind)
+
     def read(self) -> Item:
         return read_item(self.kind, read_file(self.path), self.file_name)
 

@@ -54,6 +54,10 @@ class Library:
             self.shelves[kind] = Shelf(kind, self._store)
         return self.shelves[kind]
 
+    def read_all(self) -> None:
+        for kind in FOLDERS:
+            self.shelf(kind)
+
     def documents(self, item_type: type[T]) -> list[T]:
         """In order of name."""
         items = self.shelf(kind_of(item_type)).items.values()

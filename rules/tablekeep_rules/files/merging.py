@@ -37,8 +37,17 @@ def keeping_both(archive: Archive, library: Library) -> Archive:
         packs[pack.id] = unused_name(f"{pack.id[:32]}-restored", "", pack_ids.__contains__)
         pack_ids.add(packs[pack.id])
     items = [_relinked(item, ids, packs) for item in archive.items]
-    items = [item for item in items if library.find(item.kind, item.id) is None]
     logs = {ids.get(fight_id, fight_id): log for fight_id, log in archive.logs.items()}
+    return _with_logs([item for item in items if not library.find(item.kind, item.id)], logs)
+
+
+def replacing(archive: Archive, library: Library) -> Archive:
+    """What to save so that the archive's versions take the place of the library's."""
+    items = [item for item in archive.items if library.find(item.kind, item.id) != item]
+    return _with_logs(items, archive.logs)
+
+
+def _with_logs(items: list[Item], logs: Mapping[str, list[Any]]) -> Archive:
     return Archive(items, {item.id: logs[item.id] for item in items if item.id in logs})
 
 
@@ -76,16 +85,16 @@ def _relinked(item: Item, ids: Mapping[str, str], packs: Mapping[str, str]) -> I
             item = item.changed(name=f"{item.name} (restored)")
     elif item.kind == "fight" and ids:
         # A fight names its characters in many places: the order, effects, wards.
-        fields = _replacing(json.loads(item.to_json()), ids)
+        fields = _with_new_ids(json.loads(item.to_json()), ids)
         return read_document(json.dumps(fields).encode(), item.name)
     elif (campaign_id := getattr(item, "campaign", "")) in ids:
         item = item.changed(campaign=ids[campaign_id])
     return item.changed(id=ids.get(item.id, item.id))
 
 
-def _replacing(value: Any, ids: Mapping[str, str]) -> Any:
+def _with_new_ids(value: Any, ids: Mapping[str, str]) -> Any:
     if isinstance(value, dict):
-        return {ids.get(key, key): _replacing(each, ids) for key, each in value.items()}
+        return {ids.get(key, key): _with_new_ids(each, ids) for key, each in value.items()}
     if isinstance(value, list):
-        return [_replacing(each, ids) for each in value]
+        return [_with_new_ids(each, ids) for each in value]
     return ids.get(value, value) if isinstance(value, str) else value

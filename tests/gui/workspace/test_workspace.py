@@ -1,38 +1,9 @@
-import pytest
-
 from support.disk import edit_outside, refusing_disk
-from tablekeep.workspace import Workspace
 from tablekeep_rules.character.character import Award, Character, Level
 from tablekeep_rules.character.state import PlayState
 from tablekeep_rules.files.atomic import write_atomically
 from tablekeep_rules.files.kinds import PackFile
-from tablekeep_rules.files.library import Library
 from tablekeep_rules.prep.campaign import Campaign, Encounter
-
-
-@pytest.fixture
-def start(qapp, tmp_path):
-    started = []
-
-    def start():
-        started.append(Workspace(Library(tmp_path / "library")))
-        return started[-1]
-
-    yield start
-    for each in started:
-        each.close()
-
-
-@pytest.fixture
-def workspace(start):
-    return start()
-
-
-@pytest.fixture
-def rex(workspace):
-    character = Character(system="dsas", name="Rex")
-    workspace.save(character)
-    return character
 
 
 def edit(workspace, character, label=None, merge_key=None, **fields):

@@ -1,0 +1,261 @@
+"""The Recover window: earlier versions, deleted things and the backups of damaged files."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from PySide6.QtCore import QDateTime, QLocale
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from tablekeep.theme import Space, scaled
+from tablekeep.widgets import (
+    CardList,
+    Dialog,
+    EmptyState,
+    ObjectListModel,
+    Row,
+    SearchField,
+    add,
+    button,
+    column,
+    panel,
+    row,
+    section,
+)
+from tablekeep.workspace.version_preview import VersionPreview
+from tablekeep.workspace.workspace import Workspace
+from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.files.atomic import cause_of
+from tablekeep_rules.files.history import Version
+from tablekeep_rules.files.kinds import FOLDERS, Item
+from tablekeep_rules.files.shelf import BadFile
+
+Page = Literal["versions", "deleted", "damaged"]
+Subject = Item | Version | BadFile
+
+
+@dataclass(frozen=True)
+class _Wording:
+    tab: str
+    icon: str
+    empty_title: str
+    empty_advice: str
+
+
+_WORDING: dict[Page, _Wording] = {
+    "versions": _Wording(
+        "Earlier versions", "clock", "Nothing here yet", "Versions are kept as you make changes."
+    ),
+    "deleted": _Wording(
+        "Deleted", "trash", "Nothing has been deleted", "What you delete waits here for you."
+    ),
+    "damaged": _Wording(
+        "Damaged files", "check", "Every file is sound", "Damaged files would be listed here."
+    ),
+}
+_ICONS = {
+    "foe": "skull",
+    "campaign": "map",
+    "encounter": "flag",
+    "fight": "swords",
+    "pack": "flask",
+}
+
+
+class RecoveryDialog(Dialog):
+    """Opens on the versions of `item` if given, or else on damaged files if there are any."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        parent: QWidget | None = None,
+        *,
+        item: Item | None = None,
+        page: Page | None = None,
+    ) -> None:
+        super().__init__(parent, "Recover")
+        self._workspace, self._library = workspace, workspace.library
+        self._chosen: Item | None = None
+        self._build()
+        self._library.read_all()
+        page = page or ("damaged" if self._library.bad_files and not item else "versions")
+        self.tabs.setCurrentIndex(get_args(Page).index(page))
+        self.tabs.currentChanged.connect(self._turn_page)
+        self._turn_page()
+        if item:
+            self.subjects.select(_key(item))
+        self.resize(scaled(1000), scaled(620))
+
+    def _build(self) -> None:
+        self.tabs = QTabBar(expanding=False)
+        self.tabs.setAccessibleName("What to recover")
+        self._pages = QStackedWidget()
+        self.search = SearchField()
+        self.subjects: CardList[Subject] = CardList(
+            "Files", ObjectListModel(_describe, key=_key, parent=self), empty="No match"
+        )
+        self.versions: CardList[Version] = CardList(
+            "Versions",
+            ObjectListModel(self._describe_version, key=lambda each: each.path, parent=self),
+            avatars=False,
+            empty="None kept",
+        )
+        self.preview = VersionPreview(self._library)
+        self.restore = button("Restore", self._restore, kind="primary", icon="undo")
+        self.erase = button("Delete for good…", self._ask_to_erase, kind="danger", icon="trash")
+        self.set_aside = button(
+            "Set aside",
+            self._set_aside,
+            icon="folder",
+            tip="Moves the file, unchanged, to the library's “damaged” folder.",
+        )
+        columns = row(
+            (column(self.search, self.subjects), 5),
+            (column(section("Versions"), self.versions), 4),
+            (self.preview, 8),
+            gap=Space.L,
+        )
+        self._pages.addWidget(panel(columns))
+        for wording in _WORDING.values():
+            self.tabs.addTab(wording.tab)
+            empty = EmptyState(wording.icon, wording.empty_title, wording.empty_advice)
+            self._pages.addWidget(empty)
+        add(self.body, self.tabs, (self._pages, 1))
+        self.confirm.hide()
+        add(self.footer, self.erase, self.set_aside, button("Close", self.accept), self.restore)
+        self.search.textChanged.connect(self._search)
+        self.subjects.current_changed.connect(self._show_versions)
+        self.versions.current_changed.connect(self._show_preview)
+
+    @property
+    def _page(self) -> Page:
+        return list(_WORDING)[self.tabs.currentIndex()]
+
+    def _turn_page(self) -> None:
+        self.search.clear()
+        self._reload()
+
+    def _reload(self) -> None:
+        subjects: list[Subject] = []
+        if self._page == "versions":
+            for shelf in map(self._library.shelf, FOLDERS):
+                subjects += sorted(shelf.items.values(), key=lambda item: item.name.casefold())
+        else:
+            subjects += (
+                self._library.trash() if self._page == "deleted" else self._library.bad_files
+            )
+        self.subjects.source.set_items(subjects)
+        self._pages.setCurrentIndex(0 if subjects else self.tabs.currentIndex() + 1)
+        self._search(self.search.text())
+
+    def _search(self, query: str) -> None:
+        self.subjects.proxy.search(query)
+        if self.subjects.current is None:
+            self.subjects.select_first()
+        self._show_versions()
+
+    def _show_versions(self) -> None:
+        subject = self.subjects.current
+        if isinstance(subject, BadFile):
+            versions = self._library.backups(subject)
+        elif isinstance(subject, Version):
+            versions = subject.siblings()
+        else:
+            versions = self._library.versions(subject) if subject else []
+        self.versions.source.set_items(versions)
+        self.versions.source.refresh()
+        self.versions.select_first()
+        self.erase.setVisible(isinstance(subject, Version))
+        self.set_aside.setVisible(isinstance(subject, BadFile) and not subject.too_new)
+        self._show_preview()
+
+    def _describe_version(self, version: Version) -> Row:
+        return Row(_when(version), self.preview.summary(version))
+
+    def _show_preview(self) -> None:
+        subject, version = self.subjects.current, self.versions.current
+        trouble = subject.message if isinstance(subject, BadFile) else ""
+        self._chosen = None
+        try:
+            self._chosen = version.read() if version else None
+        except TablekeepError as error:
+            trouble = str(error)
+        self.preview.show_item(self._chosen, trouble)
+        self.restore.disable_because(self._obstacle())
+
+    def _obstacle(self) -> str:
+        subject, chosen = self.subjects.current, self._chosen
+        if chosen is None:
+            return "There is no version to restore."
+        if not isinstance(subject, BadFile) and chosen == self._library.find(
+            chosen.kind, chosen.id
+        ):
+            return "This version is the same as the one you have."
+        return ""
+
+    def _restore(self) -> None:
+        subject, chosen = self.subjects.current, self._chosen
+        if chosen is None:
+            return
+        if isinstance(subject, BadFile) and not subject.too_new:
+            self._set_aside()
+        if self._workspace.replace(chosen, label=f"Restore {chosen.name}"):
+            self._workspace.told.emit(f"Restored {chosen.name}.")
+        self._reload()
+
+    def _set_aside(self) -> None:
+        if isinstance(bad := self.subjects.current, BadFile):
+            try:
+                self._workspace.set_aside(bad)
+            except OSError as error:
+                self.preview.show_item(None, f"{bad.file_name} cannot be moved: {cause_of(error)}.")
+            else:
+                self._reload()
+
+    def _ask_to_erase(self) -> None:
+        if isinstance(deleted := self.subjects.current, Version):
+            question = Dialog(self, f"Delete {_describe(deleted).title} for good?", action="Delete")
+            question.accepted.connect(lambda: self._erase(deleted))
+            question.finished.connect(question.deleteLater)
+            question.open()
+
+    def _erase(self, deleted: Version) -> None:
+        try:
+            self._library.erase(deleted)
+        except OSError as error:
+            self.preview.show_item(None, f"It cannot be deleted: {cause_of(error)}.")
+        else:
+            self._reload()
+
+
+def _key(subject: Subject) -> Hashable:
+    return subject if isinstance(subject, BadFile | Version) else (subject.kind, subject.id)
+
+
+def _describe(subject: Subject) -> Row:
+    kind, icon = subject.kind.capitalize(), _ICONS.get(subject.kind, "person")
+    if isinstance(subject, BadFile):
+        state = "from a newer Tablekeep" if subject.too_new else "cannot be read"
+        name = subject.file_name or FOLDERS[subject.kind]
+        return Row(name, f"{kind} · {state}", tone="warn", icon="warning", tip=subject.message)
+    if isinstance(subject, Version):
+        return Row(_name_in(subject), f"{kind} · {_when(subject)}", tone="muted", icon=icon)
+    return Row(
+        subject.name or "Unnamed", kind, tone=getattr(subject, "system", "accent"), icon=icon
+    )
+
+
+def _name_in(version: Version) -> str:
+    try:
+        return version.read().name or "Unnamed"
+    except TablekeepError:
+        return version.file_name
+
+
+def _when(version: Version) -> str:
+    moment, locale = QDateTime.fromMSecsSinceEpoch(version.milliseconds), QLocale()
+    days_ago = moment.daysTo(QDateTime.currentDateTime())
+    day = {0: "Today", 1: "Yesterday"}.get(days_ago) or locale.toString(moment, "d MMM yyyy")
+    return f"{day}, {locale.toString(moment, 'HH:mm')}"
