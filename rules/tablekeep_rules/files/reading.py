@@ -69,7 +69,7 @@ def read_document(data: bytes, source: str, default_id: str = "") -> Document:
     fields = read_json(data, source)
     if not isinstance(fields, dict) or not isinstance(fields.get("kind"), str):
         raise NotADocumentError(f'{source} is not a Tablekeep file: it has no "kind".')
-    fields = migrated(fields, checked_version(fields, source))
+    fields = migrated(fields, _version_of(fields, source))
     model = document_type(fields["kind"])
     if model is None:
         kind = _shortened(fields["kind"])
@@ -90,13 +90,14 @@ def read_document(data: bytes, source: str, default_id: str = "") -> Document:
         raise DamagedError(source, "its state of play has a field that is not known") from error
 
 
-def checked_version(fields: dict[str, Any], source: str) -> int:
-    version = fields.get("version", 1)
-    if type(version) is not int or version < 1:
+def _version_of(fields: dict[str, Any], source: str) -> int:
+    typed = str(fields.get("version", 1)).removesuffix(".0")
+    version = int(typed) if typed.isdecimal() and len(typed) < 10 else 0
+    if not version:
         raise DamagedError(source, "its version should be a whole number, such as 1")
     if version > FORMAT_VERSION:
         raise TooNewError(
-            f"{source} was saved by a newer Tablekeep (format {_shortened(str(version))}; "
+            f"{source} was saved by a newer Tablekeep (format {version}; "
             f"this one reads up to {FORMAT_VERSION}). Update Tablekeep to open it."
         )
     return version
@@ -161,6 +162,8 @@ def _syntax_fault(error: json.JSONDecodeError) -> str:
     if error.doc.lstrip().startswith("{") and not error.doc.rstrip().endswith("}"):
         return f"it is cut off at line {error.lineno}"
     fault = error.msg.removesuffix(" at").removesuffix(" starting")
+    if error.doc[: error.pos].rstrip().endswith(",") and error.doc[error.pos :][:1] in ("]", "}"):
+        fault = "there is a spare comma before the bracket"
     return f"{fault[0].lower()}{fault[1:]} at line {error.lineno}, column {error.colno}"
 
 

@@ -50,6 +50,11 @@ def test_a_file_as_notepad_saves_it(encoding):
     assert read_document(text.encode(encoding), "x.txt") == stored("character")
 
 
+@pytest.mark.parametrize("version", [1, 1.0, "1"])
+def test_a_version_as_people_type_it(version):
+    assert read_document(character(version=version), "rex.json").version == 1
+
+
 def test_defaults_are_left_out_and_unknown_fields_are_kept():
     data = character(id="a", notes="", pet="小玉", levels=[{"class": "sentry", "mood": [1]}])
     saved = read_document(data, "rex.json").to_json()
@@ -71,6 +76,7 @@ REFUSALS = [
     (b"\x89PNG\r\n\x1a\n\xff", DamagedError, "not UTF-8"),
     (character(pet="\ud800"), DamagedError, "not UTF-8"),
     (b"9" * 5000, DamagedError, "digits"),
+    (b'{"kind": "foe",\n}', DamagedError, "comma"),
     (b"[1]", NotADocumentError, 'no "kind"'),
     (character(kind="spaceship"), NotADocumentError, "spaceship"),
     (character(version=2, kind="spaceship"), TooNewError, "newer Tablekeep"),
