@@ -1,7 +1,7 @@
 """The look of the whole app: colours, spacing, type and icons, each defined once."""
 
 from tablekeep.theme.icons import app_icon, icon, paint_icon
-from tablekeep.theme.look import Look, colour, current_look, font, scaled, wash
+from tablekeep.theme.look import Look, colour, current_look, font, font_family, scaled, wash
 from tablekeep.theme.style import Theme
 from tablekeep.theme.tokens import CARD_RADIUS, RADIUS, Space, TypeSize
 
@@ -16,6 +16,7 @@ __all__ = [
     "colour",
     "current_look",
     "font",
+    "font_family",
     "icon",
     "paint_icon",
     "scaled",

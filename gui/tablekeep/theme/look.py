@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
+from pathlib import Path
 
-from PySide6.QtGui import QColor, QFont, QGuiApplication
+from PySide6.QtGui import QColor, QFont, QFontDatabase
 
 from tablekeep.theme.tokens import COLOURS, INKS, WASH, TypeSize
 
@@ -55,8 +57,19 @@ def scaled(pixels: float) -> int:
     return _current.scaled(pixels)
 
 
+@cache
+def font_family() -> str:
+    """Loads the app's typeface. Letters that it lacks come from the system's fonts."""
+    files = Path(import_module("font_source_sans_pro").__path__[0], "files")
+    for style in ("Regular", "It", "Semibold", "Bold"):
+        QFontDatabase.addApplicationFont(str(files / f"SourceSansPro-{style}.ttf"))
+    return "Source Sans Pro"
+
+
 def font(size: int = TypeSize.BODY, *, bold: bool = False) -> QFont:
-    result = QGuiApplication.font()
+    result = QFont(font_family())
+    # Hinting at these sizes spaces the letters unevenly.
+    result.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
     result.setPixelSize(scaled(size))
     result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     return result

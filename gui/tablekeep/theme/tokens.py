@@ -15,9 +15,9 @@ class Space(IntEnum):
 class TypeSize(IntEnum):
     """In pixels, before the text-size preference."""
 
-    SMALL = 12
-    BODY = 14
-    LARGE = 22
+    SMALL = 13
+    BODY = 15
+    LARGE = 25
 
 
 RADIUS = 7

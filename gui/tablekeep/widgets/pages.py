@@ -83,7 +83,7 @@ class Banner(QFrame):
 
 
 class Dialog(QDialog):
-    """A title, a `body` and a `footer`. With an `action` it has Cancel and that; otherwise Close."""
+    """A title, a `body` and a `footer`: Cancel and the `action`, or else just Close."""
 
     def __init__(self, parent: QWidget | None, title: str, *parts: Part, action: str = "") -> None:
         super().__init__(parent)

@@ -1,0 +1,79 @@
+"""Starts the application and its window."""
+
+from __future__ import annotations
+
+import signal
+import sys
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication
+
+from tablekeep.shell.errors import ErrorReporter
+from tablekeep.shell.instance import Instance
+from tablekeep.shell.preferences import Preferences, settings_folder
+from tablekeep.shell.window import MainWindow
+from tablekeep.theme import app_icon
+from tablekeep.workspace import Workspace
+from tablekeep_rules.files.library import Library
+
+
+class FinderFiles(QObject):
+    """macOS sends a double-clicked file to the application as an event, not as an argument."""
+
+    opened = Signal(list)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.opened.emit([Path(event.file())])
+            return True
+        return False
+
+
+def run_window(files: list[Path]) -> int:
+    app = QApplication.instance() or QApplication(sys.argv[:1])
+    QApplication.setApplicationName("Tablekeep")
+    QApplication.setDesktopFileName("tablekeep")
+    QApplication.setWindowIcon(app_icon())
+    # Python's own handler would not run while Qt waits. Everything is already saved.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    preferences = Preferences()
+    while True:
+        folder = preferences.library_folder
+        instance = Instance(folder)
+        if not instance.claim(files):
+            return 0
+        workspace = Workspace(Library(folder))
+        window = MainWindow(workspace, preferences)
+        _connect_desktop(window, instance)
+        # Begun inside the event loop, so that a screen that fails is reported like any error.
+        QTimer.singleShot(0, window, window.start)
+        QTimer.singleShot(0, window, partial(window.open_files, files))
+        status = app.exec()
+        workspace.close()
+        instance.release()
+        if preferences.library_folder == folder:
+            return status
+        window.deleteLater()
+        files = []
+
+
+def _connect_desktop(window: MainWindow, instance: Instance) -> None:
+    def come_forward(files: list[Path]) -> None:
+        window.raise_()
+        window.activateWindow()
+        window.open_files(files)
+
+    instance.called.connect(come_forward)
+    # Other windows, such as the player view, must not keep the application alive.
+    window.closed.connect(QApplication.closeAllWindows, Qt.ConnectionType.QueuedConnection)
+    reporter = ErrorReporter(settings_folder() / "errors.log")
+    reporter.refused.connect(window.tell, Qt.ConnectionType.QueuedConnection)
+    reporter.failed.connect(window.notices.show_error, Qt.ConnectionType.QueuedConnection)
+    sys.excepthook = reporter.report
+    if sys.platform == "darwin" and (app := QApplication.instance()):
+        finder = FinderFiles(window)
+        finder.opened.connect(come_forward)
+        app.installEventFilter(finder)

@@ -1,0 +1,1 @@
+"""The main window and the desktop habits around the screens."""

@@ -1,0 +1,74 @@
+"""The About box and the list of shortcuts."""
+
+from __future__ import annotations
+
+from importlib.metadata import version
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QWidget
+
+from tablekeep import widgets as w
+from tablekeep.theme import Space, app_icon, scaled
+
+if TYPE_CHECKING:
+    from tablekeep.shell.window import MainWindow
+
+_ABOUT = {
+    "The games": (
+        "The Steven Universe RPG is by Plebtierdrawings. Mighty Deeds for Everyone is a variant of "
+        "Dungeon Crawl Classics, which belongs to Goodman Games. Its author and the author of dSAS "
+        "are unnamed."
+    ),
+    "Unofficial": (
+        "Tablekeep is a fan's tool. The games' authors, their publishers and the owners of "
+        "Steven Universe have not made or approved it."
+    ),
+    "Licences": (
+        "Tablekeep is free software under the MIT licence. It uses Qt and PySide6 (LGPL 3), Python "
+        "(PSF), pypdf (BSD), pydantic, platformdirs, RapidFuzz, charset-normalizer and tomli-w "
+        "(MIT), and the Source Sans Pro typeface (SIL Open Font Licence)."
+    ),
+}
+
+
+def show_about(window: MainWindow) -> None:
+    logo = QLabel()
+    logo.setPixmap(app_icon().pixmap(scaled(64)))
+    release = w.column(
+        w.STRETCH,
+        w.heading(f"Version {version('tablekeep')}"),
+        w.muted("Character sheets and fights for three games, all offline."),
+        w.STRETCH,
+        gap=0,
+    )
+    topics = [
+        w.column(w.section(title), w.body(text, wrap=True), gap=Space.XS)
+        for title, text in _ABOUT.items()
+    ]
+    _open(w.Dialog(window, "Tablekeep", w.row(logo, (release, 1), gap=Space.M), *topics))
+
+
+def show_keys(window: MainWindow) -> None:
+    groups: dict[str, dict[str, str]] = {}
+    if keys := window.current_screen.shortcuts():
+        groups["On this screen"] = dict(keys)
+    for command in window.commands.values():
+        if command.shortcut_text:
+            menu = command.place.split("/")[0]
+            groups.setdefault(menu, {})[command.shortcut_text] = command.title.rstrip("…")
+    cards = [_card(title, keys) for title, keys in groups.items()]
+    page = w.ScrollPage(w.FlowLayout(*cards, cell_width=scaled(280)), margin=0)
+    dialog = w.Dialog(window, "Keyboard shortcuts", page)
+    dialog.resize(window.size() * 0.8)
+    _open(dialog)
+
+
+def _card(title: str, keys: dict[str, str]) -> QWidget:
+    lines = [w.row((w.body(does, wrap=True), 1), w.Chip(key)) for key, does in keys.items()]
+    return w.Card(*lines, w.STRETCH, title=title)
+
+
+def _open(dialog: w.Dialog) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()

@@ -1,0 +1,117 @@
+"""Every command of the menu bar, in order."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+
+if TYPE_CHECKING:
+    from tablekeep.shell.window import MainWindow
+
+Key = QKeySequence.StandardKey
+Role = QAction.MenuRole
+MENUS = ("&File", "&Edit", "&View", "&Go", "&Help")
+
+
+@dataclass(frozen=True)
+class Command:
+    id: str
+    # A menu, and after a slash the group of items that this one is in.
+    place: str
+    title: str
+    # Takes the window. As "module:function" it is imported when it is first run.
+    run: str | Callable[[MainWindow], object]
+    keys: tuple[str | Key, ...] = ()
+    # Gives the reason why the command cannot be run just now, or "".
+    blocked: Callable[[MainWindow], str] = lambda window: ""
+    # Gives words to follow the title, such as what Undo would undo.
+    detail: Callable[[MainWindow], str | None] = lambda window: None
+    # Where macOS moves it.
+    role: Role = Role.NoRole
+
+    @property
+    def shortcuts(self) -> list[QKeySequence]:
+        """Each only once, since Qt ignores a key that is bound twice."""
+        found = {
+            sequence.toString(): sequence
+            for key in self.keys
+            for sequence in (
+                [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
+            )
+        }
+        return list(found.values())
+
+    @property
+    def shortcut_text(self) -> str:
+        native = QKeySequence.SequenceFormat.NativeText
+        return next((sequence.toString(native) for sequence in self.shortcuts), "")
+
+    def resolve(self) -> Callable[[MainWindow], object]:
+        return resolve_name(self.run) if isinstance(self.run, str) else self.run
+
+
+def needs_documents(window: MainWindow) -> str:
+    return "" if window.current_screen.current_documents() else "Select something first."
+
+
+COMMANDS: tuple[Command, ...] = (
+    Command("library", "File/library", "Show library folder", lambda w: w.show_library_folder()),
+    Command(
+        "quit", "File/quit", "Quit", lambda w: w.close(), ("Ctrl+Q", Key.Quit), role=Role.QuitRole
+    ),
+    Command(
+        "undo",
+        "Edit/history",
+        "Undo",
+        lambda w: w.undo(),
+        (Key.Undo,),
+        blocked=lambda w: "Nothing to undo." if w.current_screen.undo_label() is None else "",
+        detail=lambda w: w.current_screen.undo_label(),
+    ),
+    Command(
+        "redo",
+        "Edit/history",
+        "Redo",
+        lambda w: w.redo(),
+        (Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y"),
+        blocked=lambda w: "Nothing to redo." if w.current_screen.redo_label() is None else "",
+        detail=lambda w: w.current_screen.redo_label(),
+    ),
+    Command(
+        "find",
+        "Edit/find",
+        "Find on this screen",
+        lambda w: w.focus_search(),
+        (Key.Find,),
+        blocked=lambda w: "" if w.search_field() else "This screen has nothing to search.",
+    ),
+    Command(
+        "preferences",
+        "Edit/preferences",
+        "Preferences…",
+        "tablekeep.shell.preferences_dialog:show_preferences",
+        ("Ctrl+,",),
+        role=Role.PreferencesRole,
+    ),
+    Command("larger", "View/text", "Larger text", lambda w: w.step_text(1), (Key.ZoomIn, "Ctrl+=")),
+    Command("smaller", "View/text", "Smaller text", lambda w: w.step_text(-1), (Key.ZoomOut,)),
+    Command("theme", "View/look", "Switch light and dark", lambda w: w.switch_theme()),
+    Command(
+        "full", "View/look", "Full screen", lambda w: w.switch_full_screen(), (Key.FullScreen,)
+    ),
+    Command("help", "Help/help", "Tablekeep help", "tablekeep.shell.manual:show_help", ("F1",)),
+    Command(
+        "keys", "Help/help", "Keyboard shortcuts", "tablekeep.shell.about:show_keys", ("Ctrl+/",)
+    ),
+    Command(
+        "about",
+        "Help/about",
+        "About Tablekeep",
+        "tablekeep.shell.about:show_about",
+        role=Role.AboutRole,
+    ),
+)

@@ -1,0 +1,48 @@
+"""What becomes of an exception that nothing caught."""
+
+from __future__ import annotations
+
+import time
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QObject, Signal
+
+from tablekeep_rules.errors import TablekeepError
+
+_LOG_LIMIT = 1_000_000
+
+
+class ErrorReporter(QObject):
+    """`report` is an excepthook. It only emits, since it may run in a paint or another thread."""
+
+    refused = Signal(str)
+    # A plain message, and the log's path or None.
+    failed = Signal(str, object)
+
+    def __init__(self, log: Path) -> None:
+        super().__init__()
+        self._log = log
+
+    def report(
+        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        if isinstance(error, TablekeepError):
+            self.refused.emit(str(error))
+            return
+        message = "Something went wrong, and that step may not have finished. You can carry on."
+        try:
+            self._write(error)
+        except OSError:
+            self.failed.emit(f"{message} ({kind.__name__}: {error})", None)
+        else:
+            self.failed.emit(f"{message} The details are in {self._log}.", self._log)
+
+    def _write(self, error: BaseException) -> None:
+        from traceback import format_exception
+
+        self._log.parent.mkdir(parents=True, exist_ok=True)
+        if self._log.exists() and self._log.stat().st_size > _LOG_LIMIT:
+            self._log.replace(self._log.with_suffix(".old.log"))
+        with self._log.open("a", encoding="utf-8", errors="backslashreplace") as log:
+            print(time.strftime("%Y-%m-%d %H:%M:%S"), "".join(format_exception(error)), file=log)

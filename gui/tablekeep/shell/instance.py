@@ -1,0 +1,74 @@
+"""One window for each library: a second start hands its files to the first."""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+import zlib
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QDir, QLockFile, QObject, Signal
+from PySide6.QtNetwork import QLocalServer, QLocalSocket
+
+from tablekeep_rules.errors import TablekeepError
+
+_PATIENCE_S = 5
+
+
+class Instance(QObject):
+    # Another start asks for the window, with these paths to open.
+    called = Signal(list)
+
+    def __init__(self, library: Path) -> None:
+        super().__init__()
+        identity = os.fsencode(f"{Path.home()}\n{os.path.normcase(library.resolve())}")
+        self._name = f"tablekeep-{zlib.crc32(identity):08x}"
+        self._lock = QLockFile(QDir.temp().filePath(f"{self._name}.lock"))
+        # A lock is stale when its process has gone, however old or new it is.
+        self._lock.setStaleLockTime(0)
+        self._server = QLocalServer(self)
+        self._server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
+        self._server.newConnection.connect(self._answer)
+
+    def claim(self, files: Sequence[Path]) -> bool:
+        """True if the library is now this process's; False if its owner has taken the files."""
+        deadline = time.monotonic() + _PATIENCE_S
+        # The owner may be just starting, or just leaving.
+        while not self._lock.tryLock(0):
+            if self._lock.error() != QLockFile.LockError.LockFailedError:
+                break
+            if self._hand_over(files):
+                return False
+            if time.monotonic() > deadline:
+                raise TablekeepError("Tablekeep has this library open, but does not answer.")
+            time.sleep(0.05)
+        QLocalServer.removeServer(self._name)
+        self._server.listen(self._name)
+        return True
+
+    def release(self) -> None:
+        self._server.close()
+        self._lock.unlock()
+
+    def _hand_over(self, files: Sequence[Path]) -> bool:
+        socket = QLocalSocket()
+        socket.connectToServer(self._name)
+        if not socket.waitForConnected(500):
+            return False
+        socket.write(json.dumps([str(file.resolve()) for file in files]).encode() + b"\n")
+        socket.waitForBytesWritten(_PATIENCE_S * 1000)
+        socket.disconnectFromServer()
+        return True
+
+    def _answer(self) -> None:
+        while socket := self._server.nextPendingConnection():
+            socket.readyRead.connect(partial(self._read, socket))
+            socket.disconnected.connect(socket.deleteLater)
+            self._read(socket)
+
+    def _read(self, socket: QLocalSocket) -> None:
+        if socket.canReadLine():
+            self.called.emit([Path(name) for name in json.loads(bytes(socket.readLine().data()))])

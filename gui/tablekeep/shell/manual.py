@@ -1,0 +1,93 @@
+"""Help: the project's own Markdown pages, shown offline."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
+
+from tablekeep import widgets as w
+from tablekeep.theme import Space, colour, scaled
+from tablekeep_resources import ROOT
+
+if TYPE_CHECKING:
+    from tablekeep.shell.window import MainWindow
+
+# A wheel carries the pages among the resources; a checkout has them at its top.
+DOCS = ROOT / "docs" if (ROOT / "docs").is_dir() else ROOT.parents[1] / "docs"
+_FIRST_PAGE = "window.md"
+
+
+class Page(NamedTuple):
+    id: Path
+    text: str
+
+    def row(self) -> w.Row:
+        return w.Row(self.text.partition("\n")[0].lstrip("# ") or self.id.stem, keywords=self.text)
+
+
+def show_help(window: MainWindow) -> None:
+    manual = window.findChild(Manual) or Manual(window, DOCS)
+    manual.show()
+    manual.activateWindow()
+
+
+class Manual(QDialog):
+    def __init__(self, parent: QWidget | None, folder: Path) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Tablekeep help")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        paths = sorted(folder.rglob("*.md"), key=lambda path: (path.name != _FIRST_PAGE, path))
+        pages = [Page(path.resolve(), path.read_text("utf-8")) for path in paths]
+        self.pages = w.CardList(
+            "Pages", w.ObjectListModel(Page.row, pages), avatars=False, empty="No page says that."
+        )
+        self.search = w.SearchField("Search help")
+        self.reader = QTextBrowser()
+        self.reader.setAccessibleName("Page")
+        self.reader.setOpenLinks(False)
+        contents = w.panel(w.column(self.search, self.pages))
+        contents.setFixedWidth(scaled(230))
+        self.setLayout(w.row(contents, (self.reader, 1), gap=Space.L, margin=Space.L))
+        self.resize(1020, 660)
+
+        self.search.textChanged.connect(self.pages.proxy.search)
+        self.pages.current_changed.connect(self._show)
+        self.reader.anchorClicked.connect(self._follow)
+        self.pages.select_first()
+
+    def _show(self, page: Page | None) -> None:
+        if page:
+            self.reader.setSearchPaths([str(page.id.parent)])
+            self.reader.setMarkdown(page.text)
+            _typeset(self.reader.document())
+
+    def _follow(self, link: QUrl) -> None:
+        if link.scheme() == "https":
+            QDesktopServices.openUrl(link)
+        elif page := self.pages.current:
+            self.search.clear()
+            self.pages.select((page.id.parent / link.path()).resolve())
+
+
+def _typeset(document: QTextDocument) -> None:
+    """Qt sets Markdown tightly, with heavy table rules."""
+    document.setDocumentMargin(Space.XL)
+    block = document.begin()
+    while block.isValid():
+        cursor, layout = QTextCursor(block), block.blockFormat()
+        if not cursor.currentTable() and not layout.nonBreakableLines():
+            layout.setTopMargin(Space.XL if layout.headingLevel() > 1 else 0)
+            layout.setBottomMargin(Space.XS if block.textList() else Space.M)
+            cursor.setBlockFormat(layout)
+        block = block.next()
+    for table in document.rootFrame().childFrames():
+        if isinstance(table, QTextTable):
+            rules = table.format()
+            rules.setBorderBrush(colour("line"))
+            rules.setBorderCollapse(True)
+            rules.setCellPadding(Space.S)
+            table.setFormat(rules)

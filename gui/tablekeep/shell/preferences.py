@@ -1,0 +1,75 @@
+"""The user's settings, each declared once. No Qt here: the command line reads them too."""
+
+from __future__ import annotations
+
+import json
+import os
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tablekeep_rules.files.atomic import write_atomically
+from tablekeep_rules.files.library import default_folder
+
+
+@dataclass(frozen=True)
+class Setting:
+    key: str
+    label: str = ""
+    default: str = ""
+    # Each value with its label. A setting that has none takes any text.
+    options: dict[str, str] = field(default_factory=dict)
+
+
+THEME = Setting(
+    "theme", "Theme", "system", {"system": "Same as the system", "light": "Light", "dark": "Dark"}
+)
+TEXT_SIZE = Setting(
+    "text_size", "Text size", "100", {str(size): f"{size}%" for size in (90, 100, 115, 130, 150)}
+)
+PAPER = Setting("paper", "Paper", "", {"": "Usual for my region", "a4": "A4", "letter": "Letter"})
+CHOICES = (THEME, TEXT_SIZE, PAPER)
+
+LIBRARY = Setting("library", "Library folder")
+GEOMETRY = Setting("geometry")
+LAST_SCREEN = Setting("screen")
+
+
+def library_is_fixed() -> bool:
+    return bool(os.environ.get("TABLEKEEP_LIBRARY"))
+
+
+def settings_folder() -> Path:
+    """A library named by the environment keeps its own, and leaves the user's untouched."""
+    if library_is_fixed():
+        return default_folder() / ".settings"
+    import platformdirs
+
+    return platformdirs.user_config_path("Tablekeep", appauthor=False)
+
+
+class Preferences:
+    """A setting that cannot be read has its default; one that cannot be saved lasts this run."""
+
+    def __init__(self) -> None:
+        self._path = settings_folder() / "preferences.json"
+        self._values: dict[str, object] = {}
+        with suppress(OSError, ValueError, TypeError):
+            self._values = dict(json.loads(self._path.read_bytes()))
+
+    def __getitem__(self, setting: Setting) -> str:
+        value = self._values.get(setting.key)
+        if isinstance(value, str) and (not setting.options or value in setting.options):
+            return value
+        return setting.default
+
+    def __setitem__(self, setting: Setting, value: str) -> None:
+        if value != self[setting]:
+            self._values[setting.key] = value
+            with suppress(OSError):
+                self._path.parent.mkdir(parents=True, exist_ok=True)
+                write_atomically(self._path, json.dumps(self._values, indent=2).encode())
+
+    @property
+    def library_folder(self) -> Path:
+        return Path(self[LIBRARY]) if self[LIBRARY] and not library_is_fixed() else default_folder()

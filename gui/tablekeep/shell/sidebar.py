@@ -1,0 +1,140 @@
+"""The campaign switcher and the way to each screen."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton
+
+from tablekeep.shell.commands import Command
+from tablekeep.shell.screen import NEW
+from tablekeep.shell.screens import ScreenEntry
+from tablekeep.theme import Space, TypeSize, paint_icon, scaled
+from tablekeep.widgets import STRETCH, Button, add, column, icon_button, literal, painting, row
+from tablekeep.widgets.text import tooltip
+from tablekeep.workspace import Workspace
+from tablekeep_rules.prep.campaign import Campaign
+
+_WIDTH = 196
+
+
+class CampaignSwitcher(QPushButton):
+    def __init__(self, workspace: Workspace, *, can_create: bool) -> None:
+        super().__init__()
+        self._workspace, self._can_create = workspace, can_create
+        self.setAccessibleName("Switch campaign")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.choices = QMenu(self)
+        self.choices.aboutToShow.connect(self._list_campaigns)
+        self.setMenu(self.choices)
+        workspace.campaign_changed.connect(self._show_campaign)
+        self._show_campaign()
+
+    def sizeHint(self) -> QSize:
+        return QSize(scaled(120), scaled(54))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        inset, arrow = scaled(10), scaled(16)
+        room = self.rect().adjusted(inset, inset, -Space.S, -inset)
+        badge = QRect(room.left(), room.top(), room.height(), room.height())
+        chevron = QRect(room.right() - arrow, room.center().y() - arrow // 2 + 1, arrow, arrow)
+        words = room.adjusted(badge.width() + Space.S, 0, -arrow, 0)
+        half = words.height() // 2
+        with QPainter(self) as painter:
+            painting.paint_card(
+                painter, self.rect(), hovered=self.underMouse(), focused=self.hasFocus()
+            )
+            painting.paint_avatar(painter, badge, "", icon="flag")
+            painting.paint_text(painter, words.adjusted(0, -2, 0, 1 - half), self._name, bold=True)
+            below = words.adjusted(0, half, 0, 2)
+            painting.paint_text(painter, below, self._detail, "muted", size=TypeSize.SMALL)
+            paint_icon(painter, chevron, "down")
+
+    def _show_campaign(self) -> None:
+        campaign = self._workspace.campaign
+        self._name = _name_of(campaign)
+        self._detail = f"Day {campaign.day}" if campaign else "All games"
+        self.setAccessibleDescription(self._name)
+        self.setToolTip(tooltip("Switch campaign", self._name))
+        self.update()
+
+    def _list_campaigns(self) -> None:
+        self.choices.clear()
+        for campaign in (*self._workspace.documents(Campaign), None):
+            action = self.choices.addAction(literal(_name_of(campaign)))
+            action.setCheckable(True)
+            action.setChecked(campaign == self._workspace.campaign)
+            campaign_id = campaign.id if campaign else None
+            action.triggered.connect(partial(self._workspace.set_campaign, campaign_id))
+        if self._can_create:
+            self.choices.addSeparator()
+            create = self.choices.addAction("New campaign…")
+            create.triggered.connect(lambda: self._workspace.navigate.emit("campaign", NEW))
+
+
+def _name_of(campaign: Campaign | None) -> str:
+    return (campaign.name or "Unnamed campaign") if campaign else "No campaign"
+
+
+class _Link(Button):
+    def __init__(self, title: str, icon: str, keys: str, *, show_keys: bool = False) -> None:
+        super().__init__(f" {title}", "nav", icon, tip=keys)
+        self._keys = keys if show_keys else ""
+        self.setAccessibleName(title)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        area = self.rect().adjusted(0, 0, -Space.M, 0)
+        with QPainter(self) as painter:
+            painting.paint_text(
+                painter, area, self._keys, "muted", size=TypeSize.SMALL, align=painting.RIGHT
+            )
+
+
+class Sidebar(QFrame):
+    # A command's id.
+    asked = Signal(str)
+
+    def __init__(
+        self, workspace: Workspace, screens: Sequence[ScreenEntry], commands: Mapping[str, Command]
+    ) -> None:
+        super().__init__()
+        self.setObjectName("sidebar")
+        can_create = any(screen.id == "campaign" for screen in screens)
+        self.switcher = CampaignSwitcher(workspace, can_create=can_create)
+        self.links: dict[str, Button] = {}
+        layout = column(self.switcher, Space.S, gap=2, margin=Space.M)
+        if search := commands.get("search"):
+            link = _Link("Search", "search", search.shortcut_text, show_keys=True)
+            link.clicked.connect(partial(self._ask, search.id))
+            add(layout, link, Space.S)
+        for screen in screens:
+            command = commands[f"go-{screen.id}"]
+            link = self.links[screen.id] = _Link(screen.title, screen.icon, command.shortcut_text)
+            link.setCheckable(True)
+            link.clicked.connect(partial(self._ask, command.id))
+            add(layout, link)
+        footer = row(gap=0)
+        for icon, name in (("settings", "preferences"), ("moon", "theme"), ("help", "help")):
+            title = commands[name].title.rstrip("…")
+            tool = icon_button(icon, title, partial(self._ask, name))
+            tool.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            add(footer, tool)
+        add(footer, STRETCH)
+        add(layout, STRETCH, footer)
+        self.setLayout(layout)
+
+    def sizeHint(self) -> QSize:
+        return QSize(scaled(_WIDTH), super().sizeHint().height())
+
+    def mark(self, screen_id: str) -> None:
+        for each, link in self.links.items():
+            link.setChecked(each == screen_id)
+
+    def _ask(self, command_id: str) -> None:
+        self.asked.emit(command_id)

@@ -1,0 +1,208 @@
+"""The main window: a sidebar, the notices and one screen at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from pkgutil import resolve_name
+
+from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
+
+from tablekeep.shell.commands import COMMANDS, Command
+from tablekeep.shell.menus import build_menus
+from tablekeep.shell.notices import NoticeBoard, Toast, open_in_desktop
+from tablekeep.shell.preferences import (
+    GEOMETRY,
+    LAST_SCREEN,
+    TEXT_SIZE,
+    THEME,
+    Preferences,
+    Setting,
+)
+from tablekeep.shell.screen import Screen
+from tablekeep.shell.screens import SCREENS, ScreenEntry
+from tablekeep.shell.sidebar import Sidebar
+from tablekeep.theme import Theme, current_look
+from tablekeep.widgets import Dialog, SearchField, body, column, commit_edits, panel, row
+from tablekeep.workspace import Workspace
+
+_FIRST_SIZE = QSize(1280, 800)
+
+
+class MainWindow(QMainWindow):
+    # Paths that were dropped, double-clicked or named on the command line.
+    files_opened = Signal(list)
+    closed = Signal()
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        preferences: Preferences,
+        screens: Sequence[ScreenEntry] = SCREENS,
+    ) -> None:
+        super().__init__()
+        self.workspace, self.preferences = workspace, preferences
+        self.entries = {entry.id: entry for entry in screens}
+        self.commands = {each.id: each for each in (*COMMANDS, *_go_commands(screens))}
+        self.screen_id = ""
+        self._screens: dict[str, Screen] = {}
+        self._theme = Theme(self)
+        self._apply_look()
+
+        self.sidebar = Sidebar(workspace, screens, self.commands)
+        self.notices = NoticeBoard(workspace)
+        self._stack = QStackedWidget()
+        # Stands in until a screen has been built, so that the menus work even if none can be.
+        self._stack.addWidget(Screen(workspace))
+        page = panel(column(self.notices, (self._stack, 1), gap=0))
+        self.toast = Toast(page, workspace.undo_stack)
+        self.setCentralWidget(panel(row(self.sidebar, (page, 1), gap=0)))
+        self.setAcceptDrops(True)
+        build_menus(self)
+
+        self.sidebar.asked.connect(self.run)
+        self.notices.asked.connect(self.run)
+        workspace.told.connect(self.tell)
+        workspace.navigate.connect(self.go)
+        workspace.campaign_changed.connect(self._apply_look)
+        if not self.restoreGeometry(QByteArray.fromHex(preferences[GEOMETRY].encode())):
+            self.resize(self.screen().availableSize().boundedTo(_FIRST_SIZE))
+
+    def start(self) -> None:
+        """Shows the window on the screen where it was left."""
+        last = self.preferences[LAST_SCREEN]
+        try:
+            if self.entries:
+                self.go(last if last in self.entries else next(iter(self.entries)))
+        finally:
+            self.notices.refresh()
+            self.show()
+
+    @property
+    def current_screen(self) -> Screen:
+        screen = self._stack.currentWidget()
+        assert isinstance(screen, Screen)
+        return screen
+
+    def go(self, screen_id: str, target_id: str = "") -> Screen:
+        commit_edits(self)
+        if screen_id not in self._screens:
+            built: Screen = resolve_name(self.entries[screen_id].source)(self.workspace)
+            built.undo_offered.connect(self.offer_undo)
+            self._stack.addWidget(built)
+            self._screens[screen_id] = built
+        screen = self._screens[screen_id]
+        if screen_id != self.screen_id:
+            self.screen_id = screen_id
+            self._stack.setCurrentWidget(screen)
+            screen.setFocus()
+        self.sidebar.mark(screen_id)
+        if target_id:
+            screen.reveal(target_id)
+        return screen
+
+    def run(self, command_id: str) -> None:
+        """Runs a command, or says why it cannot be run."""
+        commit_edits(self)
+        command = self.commands[command_id]
+        if reason := command.blocked(self):
+            self.tell(reason)
+        else:
+            command.resolve()(self)
+
+    def tell(self, message: str) -> None:
+        self.toast.tell(message)
+
+    def offer_undo(self, message: str) -> None:
+        self.toast.tell(message, undo=True)
+
+    def open_files(self, paths: Iterable[Path]) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        if files := list(paths):
+            self.files_opened.emit(files)
+
+    def prefer(self, setting: Setting, value: str) -> None:
+        self.preferences[setting] = value
+        self._apply_look()
+
+    def undo(self) -> None:
+        self.tell(f"Undone: {self.current_screen.undo_label()}")
+        self.current_screen.undo()
+
+    def redo(self) -> None:
+        self.tell(f"Redone: {self.current_screen.redo_label()}")
+        self.current_screen.redo()
+
+    def search_field(self) -> SearchField | None:
+        fields = self.current_screen.findChildren(SearchField)
+        return next((field for field in fields if field.isVisible()), None)
+
+    def focus_search(self) -> None:
+        if field := self.search_field():
+            field.setFocus()
+            field.selectAll()
+
+    def step_text(self, step: int) -> None:
+        sizes = list(TEXT_SIZE.options)
+        wanted = sizes.index(self.preferences[TEXT_SIZE]) + step
+        if 0 <= wanted < len(sizes):
+            self.prefer(TEXT_SIZE, sizes[wanted])
+
+    def switch_theme(self) -> None:
+        self.prefer(THEME, "light" if current_look().dark else "dark")
+
+    def switch_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def show_library_folder(self) -> None:
+        open_in_desktop(self.workspace.library.folder)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _local_files(event.mimeData()):
+            # Accepting a move would let the file manager delete the original.
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.open_files(_local_files(event.mimeData()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        # A sheet may be open in a window of its own.
+        for window in QApplication.topLevelWidgets():
+            commit_edits(window)
+        if not self.workspace.flush() and not _agrees_to_lose_work(self):
+            event.ignore()
+            return
+        self.preferences[GEOMETRY] = bytes(self.saveGeometry().data()).hex()
+        self.preferences[LAST_SCREEN] = self.screen_id
+        event.accept()
+        self.closed.emit()
+
+    def _apply_look(self) -> None:
+        campaign = self.workspace.campaign
+        named = f"{campaign.name} – " if campaign and campaign.name else ""
+        self.setWindowTitle(f"{named}Tablekeep")
+        text_scale = int(self.preferences[TEXT_SIZE]) / 100
+        self._theme.apply(self.preferences[THEME], campaign.system if campaign else "", text_scale)
+
+
+def _go_commands(screens: Sequence[ScreenEntry]) -> Iterable[Command]:
+    for number, entry in enumerate(screens, 1):
+        go = partial(MainWindow.go, screen_id=entry.id)
+        yield Command(f"go-{entry.id}", "Go/screens", entry.title, go, (f"Ctrl+{number}",))
+
+
+def _local_files(dragged: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in dragged.urls() if url.isLocalFile()]
+
+
+def _agrees_to_lose_work(parent: QWidget) -> bool:
+    warning = body("Your latest changes could not be saved. Quitting now loses them.", wrap=True)
+    dialog = Dialog(parent, "Quit without saving?", warning, action="Quit anyway")
+    dialog.confirm.setDefault(False)
+    return bool(dialog.exec())

@@ -1,0 +1,81 @@
+"""Every test runs offscreen, in a library of its own. Qt is imported only by those that use it."""
+
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+settings.register_profile(
+    "repeatable",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("repeatable")
+
+
+@pytest.fixture(autouse=True)
+def library_folder(tmp_path, monkeypatch):
+    folder = tmp_path / "library"
+    monkeypatch.setenv("TABLEKEEP_LIBRARY", str(folder))
+    return folder
+
+
+@pytest.fixture
+def themed(qapp):
+    """The application in its light theme, for a widget that is tested outside the window."""
+    from tablekeep.theme import Theme
+
+    Theme().apply("light")
+    return qapp
+
+
+@pytest.fixture
+def workspace(themed, library_folder):
+    from tablekeep.workspace import Workspace
+    from tablekeep_rules.files.library import Library
+
+    workspace = Workspace(Library(library_folder))
+    yield workspace
+    workspace.close()
+
+
+@pytest.fixture
+def open_window(qtbot, workspace):
+    """Opens a window; called again after closing it, it is a restart that reads the disk afresh."""
+    from PySide6.QtCore import QEvent
+    from PySide6.QtWidgets import QApplication
+
+    from tablekeep.shell.preferences import Preferences
+    from tablekeep.shell.screens import SCREENS
+    from tablekeep.shell.window import MainWindow
+    from tablekeep.workspace import Workspace
+    from tablekeep_rules.files.library import Library
+
+    windows = []
+
+    def open_window(screens=SCREENS):
+        opened = Workspace(Library(workspace.library.folder)) if windows else workspace
+        window = MainWindow(opened, Preferences(), screens)
+        windows.append(window)
+        window.resize(1280, 720)
+        window.start()
+        window.activateWindow()
+        qtbot.waitUntil(window.isActiveWindow)
+        return window
+
+    yield open_window
+    for window in windows:
+        # Closing would wait for an answer if the test has left the disk failing.
+        window.hide()
+        window.workspace.close()
+        window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@pytest.fixture
+def window(open_window):
+    return open_window()
