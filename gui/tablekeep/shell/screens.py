@@ -11,4 +11,6 @@ class ScreenEntry(NamedTuple):
     source: str
 
 
-SCREENS: tuple[ScreenEntry, ...] = ()
+SCREENS: tuple[ScreenEntry, ...] = (
+    ScreenEntry("dice", "Dice", "dice", "tablekeep.dice_tray.screen:DiceScreen"),
+)

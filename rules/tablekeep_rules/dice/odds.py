@@ -18,7 +18,9 @@ from tablekeep_rules.dice.pool import Dice, Die
 from tablekeep_rules.dice.syntax import FormulaError
 from tablekeep_rules.errors import TablekeepError
 
-# Effort is counted in additions of small numbers; this many take well under a second.
+# Effort is counted in additions of small numbers. The first fits between two keystrokes, and the
+# second takes well under a second.
+QUICK_EFFORT = 1_000_000
 MAX_EFFORT = 8_000_000
 _EFFORT_PER_OUTCOME = 40
 _BITS_PER_ADDITION = 500
@@ -29,6 +31,10 @@ Outcome = TypeVar("Outcome", int, Exact)
 class TooManyOutcomes(TablekeepError):
     def __init__(self) -> None:
         super().__init__("There are too many outcomes for exact odds; try fewer or smaller dice")
+
+
+class TooLargeToCount(FormulaError):
+    """`TooManyOutcomes`, at its place in a typed expression."""
 
 
 @dataclass(frozen=True, slots=True, init=False)
@@ -48,8 +54,8 @@ class Odds:
         return Odds(_Counter().dice(dice))
 
     @staticmethod
-    def of_expression(expression: Expression) -> Odds:
-        weights = _Counter().term(expression.term, expression.text)
+    def of_expression(expression: Expression, effort: int = MAX_EFFORT) -> Odds:
+        weights = _Counter(effort).term(expression.term, expression.text)
         return Odds(_mapped(weights, math.floor))
 
     @property
@@ -134,12 +140,12 @@ def _span(die: Die) -> int:
 class _Counter:
     """Prices each piece of work before it starts, so that an absurd request is refused early."""
 
-    def __init__(self) -> None:
-        self.effort = 0.0
+    def __init__(self, effort: float = MAX_EFFORT) -> None:
+        self.effort_left = effort
 
     def spend(self, additions: float, bits: float) -> None:
-        self.effort += additions * (1 + bits / _BITS_PER_ADDITION)
-        if self.effort > MAX_EFFORT:
+        self.effort_left -= additions * (1 + bits / _BITS_PER_ADDITION)
+        if self.effort_left < 0:
             raise TooManyOutcomes
 
     def term(self, term: Term, text: str) -> Mapping[Exact, int]:
@@ -150,7 +156,7 @@ class _Counter:
                 return dict(self.dice(term.dice).items())
             return self.step(term, [self.term(each, text) for each in term.terms])
         except TooManyOutcomes as error:
-            raise FormulaError(str(error), text, term.position) from None
+            raise TooLargeToCount(str(error), text, term.position) from None
 
     def step(self, step: Step, operands: list[Mapping[Exact, int]]) -> Mapping[Exact, int]:
         # Every step is checked, and may work in fractions, so it costs more than an addition.

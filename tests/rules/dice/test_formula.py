@@ -82,10 +82,10 @@ sentences = st.recursive(
     max_leaves=6,
 )
 anything = st.one_of(st.text(max_size=12), soup, sentences)
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=300)
+thorough = settings(max_examples=300)
 
 
-@seeded
+@thorough
 @given(anything)
 @example("*".join("9" * 250))
 @example("-" * 400 + "1")
@@ -99,7 +99,7 @@ def test_any_formula_gives_dice_that_roll_within_their_range_or_is_refused(text)
         assert dice.lowest <= dice.roll(Random(1).random) + dice.bonus <= dice.highest
 
 
-@seeded
+@thorough
 @given(anything)
 @example("d2" + "*1" * 249)
 def test_any_typed_roll_is_among_its_own_odds_or_is_refused(text):

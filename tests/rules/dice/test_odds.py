@@ -4,7 +4,7 @@ from itertools import product
 
 import icepool
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from icepool import d
 
@@ -65,7 +65,6 @@ small_dice = st.builds(
 )
 
 
-@settings(derandomize=True, deadline=None, database=None)
 @given(st.lists(small_dice, max_size=2), st.integers(-5, 5))
 def test_any_pool_has_the_odds_of_trying_every_roll(dice, bonus):
     totals = [

@@ -1,0 +1,1 @@
+"""The Dice screen: roll anything, and see its odds."""

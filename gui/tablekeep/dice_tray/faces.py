@@ -1,0 +1,69 @@
+"""The dice of a roll, drawn as they fell."""
+
+from math import cos, pi, sin
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from tablekeep.theme import TypeSize, colour, scaled, wash
+from tablekeep.widgets import tooltip
+from tablekeep.widgets.painting import CENTRE, paint_text
+from tablekeep_rules.dice.rolling import Face, Rolled
+
+_SIDE = 56
+# Each familiar die's outline, as its corners and the turn of the first. Others are octagons.
+_OUTLINES = {4: (3, 0), 6: (4, 0.5), 8: (4, 0), 10: (5, 0.5), 12: (5, 0), 20: (6, 0)}
+
+
+def die_outline(sides: int, area: QRectF) -> QPolygonF:
+    corners, turn = _OUTLINES.get(sides, (8, 0.5))
+    angles = (2 * pi * (corner + turn) / corners for corner in range(corners))
+    radius = area.width() / 2
+    return QPolygonF([area.center() + QPointF(sin(at), -cos(at)) * radius for at in angles])
+
+
+class Faces(QWidget):
+    """As many as fit on one line; the tooltip has them all. A dropped die is struck through."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._faces: list[tuple[int, Face]] = []
+        self.setAccessibleName("Dice rolled")
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def show_value(self, rolled: Rolled | None) -> None:
+        handfuls = rolled.handfuls if rolled else ()
+        self._faces = [(die.sides, face) for die, faces in handfuls for face in faces]
+        self.setAccessibleDescription(rolled.faces if rolled else "")
+        self.setToolTip(tooltip(self.accessibleDescription()))
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(scaled(_SIDE), scaled(_SIDE))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        side = scaled(_SIDE)
+        room = max(self.width() // side, 1)
+        shown = self._faces if len(self._faces) <= room else self._faces[: room - 1]
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for index, (sides, face) in enumerate(shown):
+                _paint_die(painter, QRectF(index * side, 0, side, side), sides, face)
+            if hidden := len(self._faces) - len(shown):
+                for line, words in enumerate((str(hidden), "more")):
+                    area = QRectF(len(shown) * side, (line + 1) * side / 4, side, side / 4)
+                    paint_text(painter, area, words, "muted", size=TypeSize.SMALL, align=CENTRE)
+
+
+def _paint_die(painter: QPainter, area: QRectF, sides: int, face: Face) -> None:
+    tone = "muted" if face.dropped else "accent"
+    pen = QPen(colour(tone), 1.5, Qt.PenStyle.DotLine if face.dropped else Qt.PenStyle.SolidLine)
+    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    painter.setPen(pen)
+    painter.setBrush(Qt.BrushStyle.NoBrush if face.dropped else wash(tone))
+    painter.drawPolygon(die_outline(sides, area.adjusted(2, 2, -2, -2)))
+    paint_text(painter, area, str(face.value), tone, bold=not face.dropped, align=CENTRE)
+    if face.dropped:
+        reach = QPointF(area.width() / 6, 0)
+        painter.drawLine(area.center() - reach, area.center() + reach)
