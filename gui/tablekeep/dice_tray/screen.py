@@ -49,7 +49,7 @@ class PastRoll(NamedTuple):
 
 def _describe(past: PastRoll) -> Row:
     rolled = past.rolled
-    faces = "; ".join(" ".join(map(str, handful.faces)) for handful in rolled.handfuls)
+    faces = ", ".join(str(face) for handful in rolled.handfuls for face in handful.faces)
     return Row(rolled.text, faces, badge=str(rolled.total), badge_tone="accent", tip=rolled.faces)
 
 
