@@ -55,8 +55,7 @@ def show_keys(window: MainWindow) -> None:
         groups["On this screen"] = dict(keys)
     for command in window.commands.values():
         if command.shortcut_text:
-            menu = command.place.split("/")[0]
-            groups.setdefault(menu, {})[command.shortcut_text] = command.title.rstrip("…")
+            groups.setdefault(command.menu, {})[command.shortcut_text] = command.title.rstrip("…")
     cards = [_card(title, keys) for title, keys in groups.items()]
     page = w.ScrollPage(w.FlowLayout(*cards, cell_width=scaled(280)), margin=0)
     dialog = w.Dialog(window, "Keyboard shortcuts", page)

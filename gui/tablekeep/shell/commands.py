@@ -34,6 +34,10 @@ class Command:
     role: Role = Role.NoRole
 
     @property
+    def menu(self) -> str:
+        return self.place.partition("/")[0]
+
+    @property
     def shortcuts(self) -> list[QKeySequence]:
         """Each only once, since Qt ignores a key that is bound twice."""
         found = {
@@ -58,7 +62,23 @@ def needs_documents(window: MainWindow) -> str:
     return "" if window.current_screen.current_documents() else "Select something first."
 
 
+def needs_campaign(window: MainWindow) -> str:
+    return "" if window.workspace.campaign else "Open a campaign first."
+
+
+_KEEPING = "tablekeep.shell.keeping"
+
 COMMANDS: tuple[Command, ...] = (
+    Command(
+        "export-campaign",
+        "File/archive",
+        "Export campaign…",
+        f"{_KEEPING}:export_campaign",
+        blocked=needs_campaign,
+    ),
+    Command("export-library", "File/archive", "Export library…", f"{_KEEPING}:export_library"),
+    Command("restore", "File/archive", "Restore from archive…", f"{_KEEPING}:restore"),
+    Command("recover", "File/library", "Recover…", f"{_KEEPING}:recover"),
     Command("library", "File/library", "Show library folder", lambda w: w.show_library_folder()),
     Command(
         "quit", "File/quit", "Quit", lambda w: w.close(), ("Ctrl+Q", Key.Quit), role=Role.QuitRole

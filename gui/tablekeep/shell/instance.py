@@ -7,7 +7,6 @@ import os
 import time
 import zlib
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QDir, QLockFile, QObject, Signal
@@ -65,10 +64,9 @@ class Instance(QObject):
 
     def _answer(self) -> None:
         while socket := self._server.nextPendingConnection():
-            socket.readyRead.connect(partial(self._read, socket))
-            socket.disconnected.connect(socket.deleteLater)
-            self._read(socket)
-
-    def _read(self, socket: QLocalSocket) -> None:
-        if socket.canReadLine():
-            self.called.emit([Path(name) for name in json.loads(bytes(socket.readLine().data()))])
+            while not socket.canReadLine() and socket.waitForReadyRead(500):
+                pass
+            if socket.canReadLine():
+                names = json.loads(bytes(socket.readLine().data()))
+                self.called.emit([Path(name) for name in names])
+            socket.deleteLater()

@@ -88,6 +88,7 @@ def _typeset(document: QTextDocument) -> None:
         if isinstance(table, QTextTable):
             rules = table.format()
             rules.setBorderBrush(colour("line"))
+            rules.setTopMargin(Space.M)
             rules.setBorderCollapse(True)
             rules.setCellPadding(Space.S)
             table.setFormat(rules)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def build_menus(window: MainWindow) -> None:
     for title in MENUS:
         name = title.replace("&", "")
-        commands = [each for each in window.commands.values() if each.place.split("/")[0] == name]
+        commands = [each for each in window.commands.values() if each.menu == name]
         window.menuBar().addMenu(_Menu(title, commands, window))
 
 

@@ -17,6 +17,12 @@ from tablekeep.workspace import Notice, Workspace
 _TOAST_MS = 3_000
 _TOAST_MS_PER_LETTER = 50
 _UNDO_MS = 5_000
+# The button on each topic's banner, and the command that it runs.
+_REMEDIES = {
+    "damaged": ("Recover…", "recover"),
+    "too-new": ("Recover…", "recover"),
+    "copy": ("Show folder", "library"),
+}
 
 
 def open_in_desktop(path: Path) -> None:
@@ -62,7 +68,8 @@ class NoticeBoard(QWidget):
         first, *others = notices
         if first.topic == "unsaved":
             return Banner(first.text, button("Try again", self._workspace.retry), tone="danger")
-        remedy = button("Show folder", lambda: self.asked.emit("library"))
+        label, command_id = _REMEDIES[first.topic]
+        remedy = button(label, lambda: self.asked.emit(command_id))
         more = f" ({len(others)} more like this.)" if others else ""
         banner = Banner(first.text + more, remedy, _closer(partial(self._dismiss, notices)))
         banner.setToolTip(tooltip("\n".join(notice.text for notice in others)))

@@ -42,7 +42,7 @@ class PreferencesDialog(Dialog):
         self.trouble.hide()
         place = row((labelled(folder, LIBRARY.label), 1))
         place.addWidget(change, alignment=Qt.AlignmentFlag.AlignBottom)
-        advice = "Choose another library to open it, or any other folder to copy this one there."
+        advice = "Choose another library to open it, or any other folder to copy this one into."
         add(self.body, place, caption(advice, wrap=True), self.trouble, STRETCH)
 
     def use_folder(self, chosen: Path) -> None:
@@ -70,14 +70,14 @@ def library_at(chosen: Path, present: Path) -> Path:
     """The library that is in the chosen folder, or else a copy of the present one made there."""
     folder, present = chosen.resolve(), present.resolve()
     try:
-        if not _is_library(folder) and any(folder.iterdir()):
+        if not _is_library(folder):
             folder /= "Tablekeep"
         if _is_library(folder):
             return folder
         if folder.is_relative_to(present):
             raise TablekeepError("Choose a folder outside the present library.")
         if folder.exists():
-            folder.rmdir()
+            raise TablekeepError(f"{folder} is in the way, and is not a library.")
         # A copy that stops halfway must not pass for a library next time.
         unfinished = folder.with_name(f"{folder.name}.copying")
         shutil.copytree(present, unfinished, dirs_exist_ok=True)

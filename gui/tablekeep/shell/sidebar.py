@@ -87,6 +87,9 @@ class _Link(Button):
         self.setAccessibleName(title)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
+    def nextCheckState(self) -> None:
+        """A link is marked by arriving at its screen, not by the click."""
+
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         area = self.rect().adjusted(0, 0, -Space.M, 0)

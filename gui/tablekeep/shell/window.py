@@ -25,6 +25,7 @@ from tablekeep.shell.preferences import (
 from tablekeep.shell.screen import Screen
 from tablekeep.shell.screens import SCREENS, ScreenEntry
 from tablekeep.shell.sidebar import Sidebar
+from tablekeep.shell.undo_keys import UndoKeys
 from tablekeep.theme import Theme, current_look
 from tablekeep.widgets import Dialog, SearchField, body, column, commit_edits, panel, row
 from tablekeep.workspace import Workspace
@@ -62,6 +63,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(panel(row(self.sidebar, (page, 1), gap=0)))
         self.setAcceptDrops(True)
         build_menus(self)
+        UndoKeys(self)
 
         self.sidebar.asked.connect(self.run)
         self.notices.asked.connect(self.run)

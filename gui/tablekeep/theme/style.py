@@ -84,7 +84,7 @@ def _style_sheet(look: Look) -> str:
         "accent_hover": blend(look.colour("accent"), look.colour("text"), 0.2).name(),
         "radius": f"{RADIUS}px",
         "card_radius": f"{CARD_RADIUS}px",
-        "line_height": f"{look.scaled(20)}px",
+        "line_height": f"{look.scaled(22)}px",
         "controls": (ICONS / "controls").as_posix(),
         "scheme": "dark" if look.dark else "light",
     }

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QLineEdit,
     QPlainTextEdit,
+    QSizePolicy,
     QSpinBox,
     QStyledItemDelegate,
     QVBoxLayout,
@@ -209,4 +210,6 @@ def check_box(
 def labelled(field: QWidget, label: str = "") -> QVBoxLayout:
     """The field under a small label, which is its accessible name unless another is given."""
     field.setAccessibleName(field.accessibleName() or label)
-    return column(caption(label or field.accessibleName()), field, gap=Space.XS)
+    above = caption(label or field.accessibleName())
+    above.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+    return column(above, field, gap=Space.XS)

@@ -74,6 +74,7 @@ class CardList(QListView, Generic[T]):
         super().__init__()
         self.source, self.proxy = source, SearchProxy(source, self)
         self.empty_text = empty
+        self._announced: Hashable = None
         self.setObjectName("cards")
         self.setAccessibleName(name)
         self.setItemDelegate(CardDelegate(self, avatars=avatars))
@@ -83,6 +84,8 @@ class CardList(QListView, Generic[T]):
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setModel(self.proxy)
         self.selectionModel().currentChanged.connect(self._announce)
+        # A search drops the current item without a word from the selection model.
+        self.proxy.layoutChanged.connect(self._announce)
         self.activated.connect(self._open)
 
     @property
@@ -112,7 +115,11 @@ class CardList(QListView, Generic[T]):
                 painting.paint_text(painter, area, self.empty_text, "muted", align=painting.CENTRE)
 
     def _announce(self) -> None:
-        self.current_changed.emit(self.current)
+        current = self.current
+        key = None if current is None else self.source.key(current)
+        if key != self._announced:
+            self._announced = key
+            self.current_changed.emit(current)
 
     def _open(self, index: Index) -> None:
         self.opened.emit(self.proxy.item(index))

@@ -55,7 +55,9 @@ class PoolBar(_Meter):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         figures = f"{self.current} / {self.maximum}".replace("-", "−")
-        taken = text_width(figures, bold=True) + Space.S if self._figures else 0
+        # Bars in a column end together, whether their figures have one digit or two.
+        widest = max(text_width(each, bold=True) for each in (figures, "00 / 00"))
+        taken = widest + Space.S if self._figures else 0
         thickness = scaled(8)
         bar = QRect(0, (self.height() - thickness) // 2, self.width() - taken, thickness)
         with QPainter(self) as painter:
