@@ -18,5 +18,5 @@ def restore(window: MainWindow) -> None:
 
 
 def recover(window: MainWindow) -> None:
-    page = "damaged" if window.workspace.library.bad_files else None
-    RecoveryDialog(window.workspace, window, page=page).open()
+    damaged = window.workspace.library.bad_files
+    RecoveryDialog(window.workspace, window, page="damaged" if damaged else None).open()

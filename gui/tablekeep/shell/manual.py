@@ -5,8 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtCore import QByteArray, Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QImage, QTextCursor, QTextDocument, QTextTable
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 from tablekeep import widgets as w
@@ -35,6 +35,18 @@ def show_help(window: MainWindow) -> None:
     manual.activateWindow()
 
 
+class Reader(QTextBrowser):
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        """Fits each picture to the page, since screenshots are wider than it."""
+        resource = super().loadResource(kind, name)
+        if not isinstance(resource, QByteArray):
+            return resource
+        picture = QImage.fromData(resource)
+        room = max(scaled(320), self.viewport().width() - 3 * Space.XL)
+        picture.setDevicePixelRatio(max(1, picture.width() / room))
+        return picture
+
+
 class Manual(QDialog):
     def __init__(self, parent: QWidget | None, folder: Path) -> None:
         super().__init__(parent)
@@ -46,7 +58,7 @@ class Manual(QDialog):
             "Pages", w.ObjectListModel(Page.row, pages), avatars=False, empty="No page says that."
         )
         self.search = w.SearchField("Search help")
-        self.reader = QTextBrowser()
+        self.reader = Reader()
         self.reader.setAccessibleName("Page")
         self.reader.setOpenLinks(False)
         contents = w.panel(w.column(self.search, self.pages))

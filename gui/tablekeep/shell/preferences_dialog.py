@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
-from tablekeep.shell.preferences import CHOICES, LIBRARY, library_is_fixed
+from tablekeep.shell.preferences import CHOICES, LIBRARY, Preferences, library_is_fixed
 from tablekeep.widgets import STRETCH, Banner, Choice, Dialog, add, button, caption, labelled, row
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.files.atomic import cause_of
@@ -55,11 +55,18 @@ class PreferencesDialog(Dialog):
         except TablekeepError as error:
             self.trouble.show_value(str(error))
             return
+        if folder == workspace.library.folder.resolve():
+            return
+        preferences, before = self._window.preferences, self._window.preferences[LIBRARY]
+        preferences[LIBRARY] = str(folder)
+        # Work done in a folder that the next start has forgotten would seem lost.
+        if Preferences()[LIBRARY] != str(folder):
+            preferences[LIBRARY] = before
+            self.trouble.show_value("Preferences cannot be saved, so the library stays.")
+            return
         self.accept()
-        if folder != workspace.library.folder.resolve():
-            self._window.preferences[LIBRARY] = str(folder)
-            # The application opens a new window when it finds that the folder has changed.
-            self._window.close()
+        # The application opens a new window when it finds that the folder has changed.
+        self._window.close()
 
     def _ask_for_folder(self) -> None:
         if chosen := QFileDialog.getExistingDirectory(self, LIBRARY.label):

@@ -64,6 +64,7 @@ class CampaignSwitcher(QPushButton):
 
     def _list_campaigns(self) -> None:
         self.choices.clear()
+        self.choices.setMinimumWidth(self.width())
         for campaign in (*self._workspace.documents(Campaign), None):
             action = self.choices.addAction(literal(_name_of(campaign)))
             action.setCheckable(True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tablekeep.theme import Space, paint_icon
+from tablekeep.theme import Space, paint_icon, scaled
 from tablekeep.widgets.layouts import column
 from tablekeep.widgets.text import caption, literal
 
@@ -188,6 +188,10 @@ class Choice(QComboBox, Generic[T]):
     def choose(self, value: T) -> None:
         """As if the user had."""
         self.setCurrentIndex(self._values.index(value))
+
+    def minimumSizeHint(self) -> QSize:
+        """One long name among the options must not widen the window."""
+        return super().minimumSizeHint().boundedTo(QSize(scaled(140), self.maximumHeight()))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

@@ -52,9 +52,10 @@ class CardDelegate(QStyledItemDelegate):
             below = room.adjusted(0, room.height() // 2 + 2, 0, 1)
             painting.paint_text(painter, below, row.subtitle, "muted", size=TypeSize.SMALL)
             room.setBottom(below.top() - 2)
-        if row.badge:
-            badge = QRect(room.topLeft(), painting.chip_size(row.badge))
-            badge.setWidth(min(badge.width(), room.width() // 2))
+        badge = QRect(room.topLeft(), painting.chip_size(row.badge))
+        # In a narrow list the name comes first; the tooltip still has the badge.
+        kept_for_title = min(painting.text_width(row.title, bold=True), scaled(80))
+        if row.badge and badge.width() + Space.S + kept_for_title <= room.width():
             badge.moveCenter(room.center())
             badge.moveRight(room.right())
             painting.paint_chip(painter, badge, row.badge, row.badge_tone)

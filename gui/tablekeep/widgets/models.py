@@ -141,7 +141,7 @@ class ObjectListModel(QAbstractListModel, Generic[T]):
             return self.described(index.row()).subtitle
         if role == Qt.ItemDataRole.ToolTipRole:
             row = self.described(index.row())
-            return tooltip(row.tip or row.subtitle, row.title)
+            return tooltip(row.tip or f"{row.subtitle}\n{row.badge}".strip(), row.title)
         return None
 
     def _remove_all_but(self, wanted: dict[Hashable, T]) -> None:

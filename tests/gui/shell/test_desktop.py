@@ -3,7 +3,7 @@ import sys
 
 import pytest
 from PySide6.QtCore import QUrl
-from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtGui import QFileOpenEvent, QImage
 
 from support.screens import press, texts
 from tablekeep.app import FinderFiles
@@ -83,3 +83,12 @@ def test_help_searches_its_pages_and_follows_their_links(themed, qtbot, tmp_path
     assert "Roll initiative." in manual.reader.toPlainText()
     qtbot.keyClicks(manual.search, "initiative")
     assert [page.id.name for page in manual.pages.proxy.items] == ["b.md"]
+
+
+def test_help_fits_a_screenshot_to_its_page(themed, qtbot, tmp_path):
+    QImage(2560, 1440, QImage.Format.Format_RGB32).save(str(tmp_path / "fight.png"))
+    (tmp_path / "a.md").write_text("# Fights\n\n![A fight](fight.png)")
+    manual = Manual(None, tmp_path)
+    qtbot.addWidget(manual)
+    manual.show()
+    assert 300 < manual.reader.document().idealWidth() <= manual.reader.viewport().width()

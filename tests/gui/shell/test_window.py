@@ -1,7 +1,7 @@
 from collections import Counter
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit
 
@@ -130,6 +130,15 @@ def test_a_failed_save_has_a_banner_until_it_is_saved(kit, workspace):
         assert "not saved yet" in texts(kit.notices)[0]
     press(kit.notices, "Try again")
     assert kit.notices.isHidden()
+
+
+@pytest.mark.parametrize(("answer", "stays"), [("Cancel", True), ("Quit anyway", False)])
+def test_closing_asks_before_it_loses_work(kit, workspace, answer, stays):
+    with refusing_disk():
+        workspace.save(PASS)
+        QTimer.singleShot(0, lambda: press(QApplication.activeModalWidget(), answer))
+        kit.close()
+    assert kit.isVisible() == stays
 
 
 def test_a_damaged_file_is_named_with_a_way_to_recover(kit, workspace, library_folder):
