@@ -5,9 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal
 
-Lasts = Literal["turns", "turn-start", "combat", "hours", "day", "removed"]
+from pydantic import ConfigDict, with_config
+
+Lasts = Literal["turns", "turn-start", "rounds", "combat", "hours", "day", "removed"]
 
 
+@with_config(ConfigDict(extra="ignore"))
 @dataclass(frozen=True, slots=True)
 class Effect:
     """An entry's `effect` rules on a creature, or just a label, with an expiry.
@@ -34,6 +37,7 @@ class Effect:
         return self.entry, self.label
 
 
+@with_config(ConfigDict(extra="ignore"))
 @dataclass(frozen=True, slots=True)
 class PlayState:
     """Held as the distance from a rested creature, so that a level-up carries over."""

@@ -1,0 +1,149 @@
+"""A character or foe in play: its profile, its state, and the numbers that follow from both."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar, cast
+
+from tablekeep_rules.character.explained import Explained, Part
+from tablekeep_rules.character.loadout import Loadout, loadout_for
+from tablekeep_rules.character.profile import Profile, Source
+from tablekeep_rules.character.scope import Scope
+from tablekeep_rules.character.state import Effect, PlayState
+from tablekeep_rules.character.tally import factors, tally
+from tablekeep_rules.content.rulebook import Rulebook
+
+T = TypeVar("T")
+HP = "hp"
+_RESTED = PlayState()
+
+
+@dataclass(slots=True, eq=False)
+class Creature:
+    """Its dicts are replaced and never changed in place, so a shallow copy is a snapshot."""
+
+    profile: Profile
+    loadout: Loadout
+    wounds: int
+    changes: dict[str, int]
+    uses: dict[str, int]
+    effects: tuple[Effect, ...]
+    school: str
+    habits: dict[str, str]
+    id: str
+    name: str
+
+    @staticmethod
+    def of(source: Source, rulebook: Rulebook) -> Creature:
+        state = source.state if source.kind == "character" else _RESTED
+        return Creature.in_state(Profile(source, rulebook), state)
+
+    @staticmethod
+    def in_state(profile: Profile, state: PlayState = _RESTED) -> Creature:
+        known = profile.schools
+        school = state.school if state.school in known else next(iter(known), "")
+        return Creature(
+            profile,
+            loadout_for(profile, school, state.effects, state.changes),
+            state.wounds,
+            state.changes,
+            state.uses,
+            state.effects,
+            school,
+            state.habits,
+            profile.source.id,
+            profile.source.name or "Unnamed",
+        )
+
+    @property
+    def state(self) -> PlayState:
+        school = self.school if len(self.profile.schools) > 1 else ""
+        return PlayState(self.wounds, self.changes, self.uses, self.effects, school, self.habits)
+
+    @property
+    def rulebook(self) -> Rulebook:
+        return self.profile.rulebook
+
+    def refit(self) -> None:
+        """To be called when its effects, school or scores have changed."""
+        self.loadout = loadout_for(self.profile, self.school, self.effects, self.changes)
+
+    def has(self, trait: str) -> bool:
+        return trait in self.loadout.traits
+
+    def explain(self, value: str) -> Explained:
+        loadout = self.loadout
+        if (known := loadout.values.get(value)) is None:
+            reads = loadout.passing_reads
+            reader = self
+            if self.rulebook.game.values[value].lasting and (self.effects or self.changes):
+                reader = Creature.in_state(self.profile)
+            known = self.tally(value, Scope(reader))
+            if reads == loadout.passing_reads:
+                loadout.values[value] = known
+        return known
+
+    def remembered(self, work: Callable[[Creature], T]) -> T:
+        """What `work` makes of it, worked out again only when its rules or scores change."""
+        loadout = self.loadout
+        if work in loadout.kept:
+            return cast("T", loadout.kept[work])
+        reads = loadout.passing_reads
+        result = work(self)
+        if reads == loadout.passing_reads:
+            loadout.kept[work] = result
+        return result
+
+    def tally(self, value: str, scope: Scope) -> Explained:
+        """A value as it is in `scope`, with that scope's riders."""
+        parts = list(self.profile.base.get(value, ()))
+        if tabled := self.profile.tabled.get(value):
+            parts.insert(0, Part(tabled[0], tabled[1].amount(scope)))
+        if value in self.changes:
+            parts.append(Part("Spent or lost", self.changes[value]))
+        minimum = self.rulebook.game.values[value].minimum
+        return tally(parts, scope.with_riders(self.loadout, value), scope, minimum)
+
+    def factor(self, value: str, scope: Scope) -> float:
+        return math.prod(by for _, by in factors(scope.with_riders(self.loadout, value), scope))
+
+    def number(self, value: str) -> int:
+        return self.explain(value).number
+
+    @property
+    def max_hp(self) -> int:
+        return self.number("max_hp")
+
+    @property
+    def hp(self) -> int:
+        return self.number("max_hp") - self.wounds
+
+    @property
+    def down(self) -> bool:
+        return bool(self.effects) and self.number("down") > 0
+
+    def amount_of(self, resource: str) -> int:
+        """What is left of HP, a pool or a score."""
+        if resource == HP:
+            return self.hp
+        if pool := self.rulebook.game.pools.get(resource):
+            start = pool.start.number(Scope(self))
+            return max(start + self.changes.get(resource, 0), pool.minimum)
+        return self.number(resource)
+
+    def adjust(self, resource: str, by: int) -> int:
+        """Moves a pool or a score as far as its bounds allow, and says how far that was."""
+        now, changed = self.amount_of(resource), self.changes.get(resource, 0)
+        if pool := self.rulebook.game.pools.get(resource):
+            room = by if pool.maximum is None else max(pool.maximum.number(Scope(self)) - now, 0)
+            by = max(min(by, room), pool.minimum - now)
+            changed = now - pool.start.number(Scope(self))
+        else:
+            by = max(min(by, -changed), -now)
+        changes = {**self.changes, resource: changed + by}
+        self.changes = {key: change for key, change in changes.items() if change}
+        if not pool:
+            self.refit()
+        return by

@@ -1,0 +1,42 @@
+"""A total and the labelled parts that add up to it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from tablekeep_rules.dice.pool import Amount, Dice, as_dice
+
+
+class Part(NamedTuple):
+    label: str
+    value: Amount
+
+
+class Explained(NamedTuple):
+    value: Amount
+    parts: tuple[Part, ...] = ()
+    overridden: bool = False
+
+    @staticmethod
+    def of(parts: Iterable[Part]) -> Explained:
+        kept = tuple(part for part in parts if part.value)
+        return Explained(sum(part.value for part in kept), kept)
+
+    @property
+    def dice(self) -> Dice:
+        return as_dice(self.value)
+
+    @property
+    def number(self) -> int:
+        return int(self.value.middle) if isinstance(self.value, Dice) else self.value
+
+    def worked_out(self, shown: int) -> str:
+        """The sum as the log gives it, once the dice have `shown` this: "8 (1d8) + 4"."""
+        rolled = Dice(self.dice.dice)
+        text = f"{shown} ({rolled})" if rolled else ""
+        for label, value in self.parts:
+            if bonus := as_dice(value).bonus:
+                sign = f" {'+' if bonus > 0 else '−'} " if text else "" if bonus > 0 else "−"
+                text += f"{sign}{abs(bonus)} {label}".rstrip()
+        return text or "0"

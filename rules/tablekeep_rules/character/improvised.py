@@ -1,0 +1,85 @@
+"""Turns what a file makes up on the spot into entries, so that one set of rules serves both."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from tablekeep_rules.character.character import Character, Gear
+from tablekeep_rules.character.foe import Foe
+from tablekeep_rules.content.entries import Entry, Plain, id_of
+from tablekeep_rules.content.rulebook import Rulebook
+from tablekeep_rules.content.rules import Modifier, Rule, Weapon
+from tablekeep_rules.dice.formula import formula
+
+RANGES = frozenset({"melee", "ranged", "magic"})
+# On an attack whose damage is typed in full, so that no stat is added to it.
+FINAL = "final"
+
+
+def tags(typed: Iterable[str]) -> tuple[str, ...]:
+    return tuple(id_of(tag) for tag in typed)
+
+
+def item(gear: Gear, base: Entry | None, rulebook: Rulebook) -> Entry:
+    own_tags = tags(gear.tags)
+    if base and not (gear.name or gear.bonus or gear.damage or gear.armor or own_tags):
+        return base
+    name = gear.name or (base.name if base else gear.id) or "Item"
+    if base is None:
+        is_weapon = gear.damage or not RANGES.isdisjoint(own_tags)
+        weapon = Weapon.model_construct(tags=_with_range(("weapon", *own_tags)))
+        base = Plain.model_construct(
+            kind="item", id=f"own-{id_of(name)}", name=name, rules=(weapon,) if is_weapon else ()
+        )
+    rules: list[Rule] = [
+        _reforged(rule, gear, own_tags) if isinstance(rule, Weapon) else rule for rule in base.rules
+    ]
+    if gear.armor:
+        armor = rulebook.game.armor
+        rules.append(Modifier.model_construct(target=armor, add=formula(str(gear.armor))))
+    return base.model_copy(update={"name": name, "rules": (*rules,), "tags": base.tags + own_tags})
+
+
+def _reforged(weapon: Weapon, gear: Gear, own_tags: tuple[str, ...]) -> Weapon:
+    changes: dict[str, Any] = {"tags": weapon.tags + own_tags}
+    if gear.bonus:
+        changes["bonus"] = formula(f"{weapon.bonus} + {gear.bonus}")
+        changes["to_hit"] = formula(f"{weapon.to_hit} + {gear.bonus}")
+    if gear.damage:
+        changes["damage"] = formula(gear.damage)
+    return weapon.model_copy(update=changes)
+
+
+def _with_range(attack_tags: tuple[str, ...]) -> tuple[str, ...]:
+    ranged = "ranged" in attack_tags and "magic" not in attack_tags
+    if RANGES.isdisjoint(attack_tags):
+        return ("melee", *attack_tags)
+    return (*attack_tags, "projectile") if ranged else attack_tags
+
+
+def foe_attacks(foe: Foe) -> Entry:
+    weapons = tuple(
+        Weapon.model_construct(
+            label=attack.name,
+            damage=formula(attack.damage),
+            to_hit=formula(str(attack.to_hit)),
+            tags=_with_range((FINAL, "weapon", *tags(attack.tags))),
+        )
+        for attack in foe.attacks
+    )
+    return Plain.model_construct(kind="basics", id="attack", name="Attack", rules=weapons)
+
+
+def adjustments(character: Character, rulebook: Rulebook) -> Entry:
+    modifiers = tuple(
+        Modifier.model_construct(
+            target=each.target,
+            label=each.label or ("Adjustment" if each.override is None else "Override"),
+            add=formula(str(each.add)),
+            override=None if each.override is None else formula(str(each.override)),
+        )
+        for each in character.adjustments
+        if each.target in rulebook.game.values
+    )
+    return Plain.model_construct(kind="basics", id="adjustments", name="By hand", rules=modifiers)

@@ -1,0 +1,131 @@
+"""The rules in force on a creature right now, indexed for lookup.
+
+Creatures of one profile under the same effects share a loadout, and with it every number and
+attack plan that was worked out before. That is what keeps a simulation quick.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from tablekeep_rules.character.explained import Explained
+from tablekeep_rules.character.profile import Feature, Profile
+from tablekeep_rules.character.state import Effect
+from tablekeep_rules.content.entries import Entry, id_of
+from tablekeep_rules.content.rules import (
+    Action,
+    BaseRule,
+    Caution,
+    CheckRule,
+    Modifier,
+    Note,
+    Rule,
+    Tagging,
+    Trigger,
+    Weapon,
+)
+
+if TYPE_CHECKING:
+    from tablekeep_rules.combat.plan import Plan
+
+R_co = TypeVar("R_co", bound=BaseRule, covariant=True)
+_MOST_KEPT = 256
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Held(Generic[R_co]):
+    """A rule with where it comes from. Commands name it by `key`."""
+
+    rule: R_co
+    key: str
+    feature: Feature
+    effect: Effect | None = None
+    x: int = 0
+
+    @property
+    def entry(self) -> Entry:
+        return self.feature.entry
+
+    @property
+    def name(self) -> str:
+        name = self.rule.label or self.entry.name
+        return f"{name} ({self.effect.label})" if self.effect and self.effect.label else name
+
+
+class Loadout:
+    def __init__(self, profile: Profile, school: str, effects: Iterable[Effect]) -> None:
+        self.modifiers: dict[str, list[Held[Modifier]]] = {}
+        self.triggers: dict[str, list[Held[Trigger]]] = {}
+        self.actions: dict[str, Held[Action]] = {}
+        self.weapons: dict[str, Held[Weapon]] = {}
+        self.checks: dict[str, Held[CheckRule]] = {}
+        self.taggings: list[Held[Tagging]] = []
+        self.cautions: list[Held[Caution]] = []
+        self.notes: list[Held[Note]] = []
+        self.values: dict[str, Explained] = {}
+        self.plans: dict[object, Plan] = {}
+        self.kept: dict[object, object] = {}
+        # Counts readings of HP, the round and the like. Work that moved it is not kept.
+        self.passing_reads = 0
+        traits = set(profile.traits)
+        for feature in profile.features:
+            if feature.school in ("", school):
+                traits.add(feature.entry.id)
+                if feature.entry.kind != "basics":
+                    traits.update(feature.entry.tags)
+                self._index(feature.entry.rules, feature, None)
+        for effect in effects:
+            entry = profile.rulebook.entries.get(effect.entry)
+            traits.add(id_of(f"{effect.entry} {effect.label}"))
+            if entry and not effect.paused:
+                traits.update(entry.tags if entry.kind == "condition" else ())
+                traits.add(entry.id)
+                key = id_of(f"effect {entry.id} {effect.label}")
+                self._index(entry.effect, Feature(entry, None, (effect.choice,), key=key), effect)
+        self.traits = frozenset(traits)
+
+    def _index(self, rules: Iterable[Rule], feature: Feature, effect: Effect | None) -> None:
+        """The first rule of each kind takes the entry's id as its key; later ones add /2, /3."""
+        seen: dict[str, int] = {}
+        for rule in rules:
+            nth = seen[rule.kind] = seen.get(rule.kind, 0) + 1
+            # Copies of one entry share their actions and uses, and each has its own attacks.
+            stem = feature.key if effect or isinstance(rule, Weapon) else feature.entry.id
+            key = stem if nth == 1 else f"{stem}/{nth}"
+            match rule:
+                case Modifier():
+                    held = Held(rule, key, feature, effect)
+                    self.modifiers.setdefault(rule.target, []).append(held)
+                case Trigger():
+                    self.triggers.setdefault(rule.on, []).append(Held(rule, key, feature, effect))
+                case Action():
+                    self.actions.setdefault(key, Held(rule, key, feature, effect))
+                case Weapon():
+                    self.weapons[key] = Held(rule, key, feature, effect)
+                case CheckRule():
+                    key = id_of(rule.label) or key
+                    self.checks[key] = Held(rule, key, feature, effect)
+                case Tagging():
+                    self.taggings.append(Held(rule, key, feature, effect))
+                case Caution():
+                    self.cautions.append(Held(rule, key, feature, effect))
+                case Note():
+                    self.notes.append(Held(rule, key, feature, effect))
+
+
+def loadout_for(
+    profile: Profile, school: str, effects: tuple[Effect, ...], changes: dict[str, int]
+) -> Loadout:
+    values = profile.rulebook.game.values
+    key = (
+        school,
+        *[(e.entry, e.label, e.power, e.source, e.mark, e.choice, e.paused) for e in effects],
+        *[change for change in changes.items() if change[0] in values],
+    )
+    if (loadout := profile.loadouts.get(key)) is None:
+        if len(profile.loadouts) >= _MOST_KEPT:
+            profile.loadouts.clear()
+        loadout = profile.loadouts[key] = Loadout(profile, school, effects)
+    return loadout

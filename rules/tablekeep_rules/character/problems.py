@@ -1,0 +1,78 @@
+"""What is unfinished, illegal or pointless in a build. It is said, and never enforced."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from tablekeep_rules.character.character import Character
+from tablekeep_rules.character.creature import Creature
+from tablekeep_rules.character.profile import Ask
+from tablekeep_rules.character.scope import Scope
+from tablekeep_rules.content.entries import Entry
+from tablekeep_rules.content.rulebook import Rulebook
+
+
+def problems_of(creature: Creature) -> list[str]:
+    profile = creature.profile
+    rested = Creature.in_state(profile)
+    found = [
+        f"“{missing}” is not in any pack that is switched on. The choice is kept."
+        for missing in profile.missing
+    ]
+    if isinstance(profile.source, Character):
+        found += profile.system.problems(profile.source, rested)
+        found += _repeats(profile.source, rested)
+        found += _open_choices(rested)
+        for entry in (*profile.classes, *(feature.entry for feature in profile.features)):
+            found += [f"{entry.name} needs {what}." for what in unmet(entry, rested)]
+        found += pointless(rested)
+    return list(dict.fromkeys(found))
+
+
+def unmet(entry: Entry, creature: Creature) -> list[str]:
+    return [each.text for each in entry.requires if not each.test.holds(Scope(creature))]
+
+
+def pointless(creature: Creature, entry_id: str = "") -> list[str]:
+    scope = Scope(creature)
+    return [
+        scope.fill(held.rule.text)
+        for held in creature.loadout.cautions
+        if held.rule.about == "sheet" and entry_id in ("", held.entry.id) and scope.allows(held)
+    ]
+
+
+def answers_to(ask: Ask, rulebook: Rulebook) -> list[str]:
+    """The ids or words on offer."""
+    return [*(entry.id for entry in rulebook.among(*ask.choice.among)), *ask.choice.options]
+
+
+def _open_choices(creature: Creature) -> Iterator[str]:
+    given: Counter[tuple[str, str]] = Counter()
+    rulebook = creature.rulebook
+    for ask in creature.profile.asks:
+        what = ask.choice.name.lower()
+        whose = "" if ask.entry.kind == "basics" else f" for {ask.entry.name}"
+        if not ask.answer:
+            if ask.choice.needed.holds(Scope(creature)):
+                yield f"Choose the {what}{whose}."
+        elif not ask.choice.free:
+            if ask.answer not in (*answers_to(ask, rulebook), *creature.profile.missing):
+                yield f"“{ask.answer}” is not a {what} on offer{whose}."
+            twin = ("school" if "school" in ask.choice.among else ask.entry.id, ask.answer)
+            given[twin] += 1
+            if given[twin] > 1 and ask.choice.needed.holds(Scope(creature)):
+                yield f"{rulebook.name_of(ask.answer)} is chosen twice, which does nothing more."
+
+
+def _repeats(character: Character, creature: Creature) -> Iterator[str]:
+    picks = Counter(pick for level in character.levels for pick in level.picks)
+    given = {each.entry.id: each.granted_by for each in creature.profile.features}
+    for pick, times in picks.items():
+        entry = creature.rulebook.entries.get(pick)
+        if entry and not entry.repeats:
+            if giver := given.get(pick):
+                yield f"{entry.name} already comes with {giver.entry.name}, so the pick is wasted."
+            elif times > 1:
+                yield f"{entry.name} can be taken only once."

@@ -1,0 +1,158 @@
+"""Every name and test that a formula can use, besides its game's own values and pools.
+
+"target.x" is any of them for the target, and "natural.x" a score as it was first rolled.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from tablekeep_rules.dice.formula import Value, plain_dice
+from tablekeep_rules.dice.pool import Dice
+from tablekeep_rules.dice.syntax import FormulaError
+
+if TYPE_CHECKING:
+    from tablekeep_rules.character.scope import Scope
+    from tablekeep_rules.combat.fight import Combatant
+
+Words = tuple[str, ...]
+
+
+class Term(NamedTuple):
+    meaning: str
+    read: Callable[[Scope], Value]
+    # It can change while the creature's effects stay the same, so what reads it is not cached.
+    passing: bool = False
+
+
+class Query(NamedTuple):
+    meaning: str
+    read: Callable[[Scope, Words], Value]
+
+
+def _typed(text: str) -> Value:
+    try:
+        dice = plain_dice(text)
+    except FormulaError:
+        return 0
+    return dice if dice.dice else dice.bonus
+
+
+def _choices(scope: Scope) -> Words:
+    return (scope.choice,) if scope.choice else scope.held.feature.choices if scope.held else ()
+
+
+def _power(scope: Scope) -> Value:
+    return _typed(scope.held.effect.power) if scope.held and scope.held.effect else 0
+
+
+def _marked(scope: Scope) -> bool:
+    effect = scope.held.effect if scope.held else None
+    return bool(effect and scope.target and scope.target.id == effect.mark)
+
+
+def _off_hand(scope: Scope) -> int:
+    bonuses = [
+        held.rule.bonus.number(scope)
+        for held in scope.me.loadout.weapons.values()
+        if {"one-handed", "melee", "weapon"} <= {*held.rule.tags}
+        and (held.key not in scope.tags or held.feature.count > 1)
+    ]
+    return max(bonuses, default=0)
+
+
+def _one_handed(scope: Scope) -> int:
+    weapons = scope.me.loadout.weapons.values()
+    wanted = {"one-handed", "melee", "weapon"}
+    return sum(held.feature.count for held in weapons if wanted <= {*held.rule.tags})
+
+
+def _side(scope: Scope) -> list[Combatant]:
+    fight = scope.fight
+    return fight.side_of(fight[scope.me.id]) if fight else []
+
+
+def _of_event(field: str) -> Callable[[Scope], Value]:
+    return lambda scope: int(getattr(scope.event, field, 0))
+
+
+def _house(scope: Scope, words: Words) -> bool:
+    scope.consulted += words[:1]
+    return scope.me.rulebook.house.get(words[0]) in words[1:]
+
+
+def _setting(scope: Scope, words: Words) -> Value:
+    scope.consulted += words[:1]
+    return scope.me.rulebook.setting(words[0])
+
+
+def _levels(scope: Scope, words: Words) -> int:
+    profile = scope.me.profile
+    return profile.level if scope.me.has("foe") else sum(profile.class_levels[w] for w in words)
+
+
+def _mod(scope: Scope, words: Words) -> int:
+    score = scope.lookup(words[0])
+    return 0 if isinstance(score, Dice) else scope.me.rulebook.game.modifier(int(score))
+
+
+NAMES = {
+    "level": Term("Character level, or a foe's level", lambda s: s.me.profile.level),
+    "xp": Term("XP earned", lambda s: getattr(s.me.profile.source, "xp", 0)),
+    "hp": Term("Current HP", lambda s: s.me.hp, passing=True),
+    "schools": Term("How many schools are known", lambda s: len(s.me.profile.schools)),
+    "count": Term(
+        "How often this was taken, or how many are carried",
+        lambda s: s.held.feature.count if s.held else 0,
+    ),
+    "x": Term("The number set when this was used", lambda s: s.held.x if s.held else 0),
+    "power": Term("The number or dice stored when this effect was applied", _power),
+    "chosen_dice": Term(
+        "The dice typed for this entry's last choice",
+        lambda s: _typed(_choices(s)[-1]) if _choices(s) else 0,
+    ),
+    "matches_choice": Term(
+        "The attack has the tag chosen for this entry",
+        lambda s: not s.tags.isdisjoint(_choices(s)),
+    ),
+    "own_attack": Term(
+        "The attack is the one that this entry gives",
+        lambda s: bool(s.held and f"from-{s.held.feature.key}" in s.tags),
+    ),
+    "one_handed_weapons": Term("How many one-handed melee weapons are at hand", _one_handed),
+    "off_hand": Term("The bonus of the best other one-handed weapon", _off_hand),
+    "marked": Term("The target is the one that this effect was aimed at", _marked, passing=True),
+    "roll": Term("The total of the last roll step", lambda s: s.roll, passing=True),
+    "passed": Term("The last check step passed", lambda s: s.passed, passing=True),
+    "amount": Term("The damage before armour", _of_event("amount"), passing=True),
+    "dealt": Term("The damage that got through", _of_event("dealt"), passing=True),
+    "hit": Term("The attack landed", _of_event("hit"), passing=True),
+    "deed": Term("The Deed Die's total", _of_event("deed"), passing=True),
+    "deed_face": Term("What the Deed Die showed", _of_event("deed_face"), passing=True),
+    "in_combat": Term("A fight is on", lambda s: bool(s.fight and s.fight.round), passing=True),
+    "round": Term("The round", lambda s: s.fight.round if s.fight else 0, passing=True),
+    "side_size": Term("How many are on this side", lambda s: len(_side(s)), passing=True),
+    "side_down": Term(
+        "How many on this side are down", lambda s: sum(c.down for c in _side(s)), passing=True
+    ),
+}
+
+QUERIES = {
+    "tag": Query(
+        "The attack or event has any of these tags", lambda s, w: not s.tags.isdisjoint(w)
+    ),
+    "has": Query(
+        "Has any of these abilities, items, conditions or tags",
+        lambda s, w: not s.me.loadout.traits.isdisjoint(w),
+    ),
+    "target_has": Query(
+        "The target has any of these",
+        lambda s, w: s.target is not None and not s.target.loadout.traits.isdisjoint(w),
+    ),
+    "chose": Query("One of these was chosen", lambda s, w: any(c in w for c in _choices(s))),
+    "levels": Query("Levels in these classes", _levels),
+    "mod": Query("A score's modifier, as in mod('luck')", _mod),
+    "house": Query("A house rule is set so, as in house('rounding', 'up')", _house),
+    "setting": Query("A house rule's number or dice", _setting),
+}

@@ -1,0 +1,81 @@
+"""What can be said of an entry from its rules alone."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from tablekeep_rules.content import steps
+from tablekeep_rules.content.entries import Entry
+from tablekeep_rules.content.game import Game
+from tablekeep_rules.content.rules import Action, Caution, Note, Trigger, Usable
+from tablekeep_rules.dice.formula import Value
+from tablekeep_rules.dice.pool import Dice
+
+_USES = {
+    "action": "Action",
+    "free": "Free",
+    "reaction": "Reaction",
+    "rider": "With an attack",
+    "option": "Optional",
+}
+
+
+class _AtLeast:
+    """Reads every name as 1, which gives the least that a variable cost can be."""
+
+    def lookup(self, name: str) -> Value:
+        return 1
+
+    def query(self, function: str, words: tuple[str, ...]) -> Value:
+        return 1
+
+    def whole(self, number: float) -> int:
+        return int(number)
+
+    def half(self, dice: Dice) -> Dice:
+        return dice
+
+
+def _main_use(entry: Entry) -> Action | Trigger | None:
+    usable = [rule for rule in entry.rules if isinstance(rule, Action | Trigger)]
+    chosen = [rule for rule in usable if rule.use in _USES]
+    # An entry that works by itself may still have a small action of another name.
+    return next((rule for rule in chosen if not rule.label or entry.kind == "item"), None)
+
+
+def base_cost(entry: Entry, resource: str = "ap") -> int | None:
+    rule = _main_use(entry)
+    return rule.cost[resource].number(_AtLeast()) if rule and resource in rule.cost else None
+
+
+def cost_text(entry: Entry, game: Game) -> str:
+    rule = _main_use(entry)
+    if rule is None or rule.cost_text:
+        return rule.cost_text if rule else ""
+    return ", ".join(
+        f"{cost} {game.name_of(resource)}" if cost.text.isdigit() else game.name_of(resource)
+        for resource, cost in rule.cost.items()
+    )
+
+
+def use_text(entry: Entry) -> str:
+    rule = _main_use(entry)
+    return _USES[rule.use] if rule else "Passive"
+
+
+def automation(entry: Entry) -> Literal["automatic", "assisted", "manual"]:
+    """Assisted means that the app asks the GM something, and then does the rest."""
+    rules = [rule for rule in (*entry.rules, *entry.effect) if not isinstance(rule, Caution | Note)]
+    if not rules and not any(choice.among and choice.grants for choice in entry.choices):
+        return "manual"
+    asks = any(_asks(rule) for rule in rules if isinstance(rule, Usable))
+    return "assisted" if asks else "automatic"
+
+
+def _asks(rule: Usable) -> bool:
+    every_step = rule.steps + (rule.before if isinstance(rule, Action) else ())
+    return (isinstance(rule, Action) and rule.use in ("situation", "reaction")) or any(
+        isinstance(step, steps.Confirm | steps.Choose)
+        or (isinstance(step, steps.Aimed) and step.to in ("friend", "another", "others"))
+        for step in every_step
+    )

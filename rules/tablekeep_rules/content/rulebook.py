@@ -1,0 +1,101 @@
+"""One game as one table plays it: its entries under its house rules."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+from functools import cache, cached_property
+
+from tablekeep_rules.content.entries import CharacterClass, Entry, HouseRule
+from tablekeep_rules.content.game import Game
+from tablekeep_rules.content.packs import built_in_entries, game_of
+from tablekeep_rules.dice.formula import plain_dice
+from tablekeep_rules.dice.pool import Amount, Dice
+from tablekeep_rules.dice.syntax import FormulaError
+
+ROUNDING = "rounding"
+HALF_DICE = "half-dice"
+
+
+class Rulebook:
+    def __init__(
+        self, system: str, game: Game, entries: dict[str, Entry], chosen: Mapping[str, str]
+    ) -> None:
+        self.system = system
+        self.game = game
+        self.entries = entries
+        self.house_rules = {
+            entry.id: entry for entry in entries.values() if isinstance(entry, HouseRule)
+        }
+        self.house = {
+            rule.id: chosen[rule.id] if _is_option(rule, chosen.get(rule.id)) else rule.default
+            for rule in self.house_rules.values()
+        }
+        self.rounds_up = self.house.get(ROUNDING) == "up"
+
+    def under(self, house_rules: Mapping[str, str]) -> Rulebook:
+        return Rulebook(self.system, self.game, self.entries, house_rules)
+
+    def extended(self, entries: Iterable[Entry]) -> Rulebook:
+        """With more entries. One with the id of an existing entry replaces it."""
+        merged = self.entries | {entry.id: entry for entry in entries}
+        return Rulebook(self.system, self.game, merged, self.house)
+
+    def among(self, *kinds_or_tags: str) -> list[Entry]:
+        wanted = set(kinds_or_tags)
+        return [
+            entry
+            for entry in self.entries.values()
+            if entry.kind in wanted or not wanted.isdisjoint(entry.tags)
+        ]
+
+    @cached_property
+    def basics(self) -> list[Entry]:
+        return self.among("basics")
+
+    def class_named(self, class_id: str) -> CharacterClass | None:
+        entry = self.entries.get(class_id)
+        return entry if isinstance(entry, CharacterClass) else None
+
+    def name_of(self, entry_id: str) -> str:
+        entry = self.entries.get(entry_id)
+        return entry.name if entry else entry_id
+
+    def setting(self, rule_id: str) -> Amount:
+        """A house rule's number or dice; 0 while it is set to a named option."""
+        try:
+            dice = plain_dice(self.house[rule_id])
+        except FormulaError:
+            return 0
+        return dice if dice.dice else dice.bonus
+
+    def credit(self, label: str, *rule_ids: str) -> str:
+        """The label, naming those of the house rules that the table has changed."""
+        changed = [
+            rule.name
+            for rule_id in dict.fromkeys(rule_ids)
+            if (rule := self.house_rules.get(rule_id)) and self.house[rule_id] != rule.default
+        ]
+        return f"{label} (house rule: {', '.join(changed)})" if changed else label
+
+    def whole(self, number: float) -> int:
+        return math.ceil(number) if self.rounds_up else math.floor(number)
+
+    def half(self, dice: Dice) -> Dice:
+        return dice.halved(after_rolling=self.house.get(HALF_DICE) == "roll")
+
+
+def _is_option(rule: HouseRule, setting: str | None) -> bool:
+    if setting is None or setting in rule.options or not rule.free:
+        return setting in rule.options
+    try:
+        dice = plain_dice(setting)
+    except FormulaError:
+        return False
+    return bool(dice.dice) if rule.free == "dice" else not dice.dice and dice.bonus >= 0
+
+
+@cache
+def standard_rulebook(system: str) -> Rulebook:
+    entries = {entry.id: entry for entry in built_in_entries(system)}
+    return Rulebook(system, game_of(system), entries, {})
