@@ -1,0 +1,87 @@
+"""The course of an attack. What its dice mean is the game's own business."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from tablekeep_rules.character.loadout import Held
+from tablekeep_rules.combat import harm, steps
+from tablekeep_rules.combat.event import Event
+from tablekeep_rules.combat.fight import Combatant
+from tablekeep_rules.combat.plan import Plan, Riders, plan_attack
+from tablekeep_rules.content.rules import Weapon
+
+if TYPE_CHECKING:
+    from tablekeep_rules.combat.play import Play
+
+SEPARATE_ROLLS = "separate-rolls"
+
+
+def attack(
+    play: Play,
+    attacker: Combatant,
+    weapon: Held[Weapon],
+    targets: Sequence[Combatant],
+    riders: Riders = (),
+    tags: frozenset[str] = frozenset(),
+) -> None:
+    """Costs are already paid. `tags` tell triggers more, such as that it is a counter."""
+    plan = plan_attack(attacker, weapon, riders, targets[0])
+    shared = [[target] for target in targets] if SEPARATE_ROLLS in plan.tags else [targets]
+    for group in shared:
+        for strike in range(plan.strikes):
+            if strike and all(target.down for target in group):
+                break
+            _one_roll(play, attacker, weapon, group, riders, tags, strike)
+            riders = tuple([rider for rider in riders if rider.rule.every_roll])
+
+
+def _one_roll(
+    play: Play,
+    attacker: Combatant,
+    weapon: Held[Weapon],
+    targets: Sequence[Combatant],
+    riders: Riders,
+    tags: frozenset[str],
+    strike: int,
+) -> None:
+    plan = plan_attack(attacker, weapon, riders, targets[0])
+    declared = Event(targets[0], attacker, plan.tags | tags if tags else plan.tags)
+    declared.damage_type = plan.damage_type
+    for rider in riders:
+        steps.Run(play, attacker, rider, declared).on(targets[0], rider.rule.before)
+    events = [Event(target, attacker, declared.tags) for target in targets]
+    for event in events:
+        event.plan, event.damage_type = plan, declared.damage_type
+        play.emit("targeted", event)
+    if aimed := [event for event in events if not event.negated]:
+        # Spellburn may have cost Strength, and the attack may have a new target.
+        if riders or aimed[0].redirected:
+            plan = plan_attack(attacker, weapon, riders, aimed[0].target)
+        play.system.strike(play, attacker, plan, aimed, strike)
+    for event in events:
+        play.emit("resolved", event)
+
+
+def outgoing(attacker: Combatant, plan: Plan, total: int) -> int:
+    if plan.scales:
+        total = attacker.rulebook.whole(total * math.prod([by for _, by in plan.scales]))
+    return max(total, 0)
+
+
+def land(play: Play, attacker: Combatant, plan: Plan, event: Event, total: int, sum_: str) -> None:
+    """The attack has hit for `total`, which `sum_` spells out: damage first, then its riders."""
+    event.amount = outgoing(attacker, plan, total)
+    if play.explains:
+        scaled = "".join(f", ×{by:g} {name}" for name, by in plan.scales)
+        sum_ = f"{attacker.name} hits {event.target.name} with {plan.name}: {sum_}{scaled}"
+    harm.hurt(play, event, sum_)
+    if event.negated:
+        return
+    event.hit = True
+    if plan.riders and not harm.is_immune(event.target, event):
+        for rider in plan.riders:
+            steps.Run(play, attacker, rider, event).on(event.target, rider.rule.steps)
+    play.emit("hit", event)

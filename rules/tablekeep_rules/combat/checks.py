@@ -1,0 +1,76 @@
+"""Checks and saves, in a fight or outside one."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from tablekeep_rules.character.creature import Creature
+from tablekeep_rules.character.explained import Explained, Part
+from tablekeep_rules.character.loadout import Held
+from tablekeep_rules.character.scope import Scope
+from tablekeep_rules.combat.event import Event
+from tablekeep_rules.combat.fight import Combatant
+from tablekeep_rules.content.rules import CheckRule
+
+if TYPE_CHECKING:
+    from tablekeep_rules.combat.play import Play
+
+
+class Check(NamedTuple):
+    key: str
+    name: str
+    roll: Explained
+    tags: frozenset[str]
+    needs: int | None = None
+    under: bool = False
+
+
+def checks_of(who: Creature) -> list[Check]:
+    from_rules = [
+        _check(who, held) for held in who.loadout.checks.values() if Scope(who).allows(held)
+    ]
+    return [_adjusted(who, check) for check in (*from_rules, *who.profile.system.checks(who))]
+
+
+def _check(who: Creature, held: Held[CheckRule]) -> Check:
+    rule, scope = held.rule, Scope(who).reading(held)
+    roll = Explained.of([Part(held.name, rule.dice.amount(scope))])
+    needs = None if rule.needs is None else rule.needs.number(scope)
+    return Check(held.key, held.name, roll, frozenset((held.key, *rule.tags)), needs, rule.under)
+
+
+def _adjusted(who: Creature, check: Check) -> Check:
+    scope = Scope(who, check.tags)
+    parts = [*check.roll.parts, *who.tally("check_bonus", scope).parts]
+    dice = Explained(parts[0].value).dice if parts else None
+    if dice and dice.dice and who.tally("advantage", scope).number > 0:
+        first = dice.dice[0]
+        twice = first._replace(number=first.number + 1, keep=first.number)
+        parts[0] = Part(parts[0].label, replace(dice, dice=(twice, *dice.dice[1:])))
+    return check._replace(roll=Explained.of(parts))
+
+
+def make_check(play: Play, who: Combatant, check: Check, needs: int | None = None) -> bool:
+    """With no number to reach, it reports the total and counts as passed."""
+    needs = check.needs if needs is None else needs
+    event = Event(who, None, check.tags, check.name)
+    play.emit("checking", event)
+    if event.negated or event.succeeds:
+        play.say(f"{who.name}, {check.name}: {'passes' if event.succeeds else 'fails'} unrolled.")
+        return event.succeeds
+    shown = play.roll(who, check.name, check.roll.dice)
+    extra = [] if check.under else play.system.after_roll(play, who, check.name)
+    roll = Explained.of([*check.roll.parts, *extra])
+    total = shown + roll.dice.bonus
+    line = f"{who.name}, {check.name}: {roll.worked_out(shown)}"
+    line += f" = {total}" if roll.dice.bonus else ""
+    if needs is None:
+        play.say(f"{line}.")
+        return True
+    passed = play.table.confirm(
+        who, f"{who.name} passes", total <= needs if check.under else total >= needs
+    )
+    goal = f"{needs} or {'under' if check.under else 'more'}"
+    play.say(f"{line}, needing {goal}: {'passes' if passed else 'fails'}.")
+    return passed

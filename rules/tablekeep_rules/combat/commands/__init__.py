@@ -1,0 +1,45 @@
+"""Everything that can be done to a fight. Commands name combatants by id."""
+
+from tablekeep_rules.combat.commands.acting import Attack, Rider, RollCheck, Use
+from tablekeep_rules.combat.commands.base import Command, apply
+from tablekeep_rules.combat.commands.roster import Add, Edit, Fuse, Leave, Refresh, Unfuse
+from tablekeep_rules.combat.commands.ruling import (
+    AddEffect,
+    AdjustPool,
+    Hurt,
+    PauseEffect,
+    RemoveEffect,
+    Restore,
+    SetHp,
+    SetUses,
+)
+from tablekeep_rules.combat.commands.timing import Begin, Delay, End, Move, NextTurn, PassTime
+
+__all__ = [
+    "Add",
+    "AddEffect",
+    "AdjustPool",
+    "Attack",
+    "Begin",
+    "Command",
+    "Delay",
+    "Edit",
+    "End",
+    "Fuse",
+    "Hurt",
+    "Leave",
+    "Move",
+    "NextTurn",
+    "PassTime",
+    "PauseEffect",
+    "Refresh",
+    "RemoveEffect",
+    "Restore",
+    "Rider",
+    "RollCheck",
+    "SetHp",
+    "SetUses",
+    "Unfuse",
+    "Use",
+    "apply",
+]

@@ -1,0 +1,90 @@
+"""What a combatant does: attack, use an ability, make a check."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from tablekeep_rules.character.creature import Creature
+from tablekeep_rules.combat import attacks, checks, costs
+from tablekeep_rules.combat.commands.base import names
+from tablekeep_rules.combat.event import Event
+from tablekeep_rules.combat.fight import Fight
+from tablekeep_rules.combat.plan import Riders
+from tablekeep_rules.combat.play import Play
+from tablekeep_rules.combat.steps import Run
+
+
+class Rider(NamedTuple):
+    key: str
+    x: int = 1
+
+
+def declared(who: Creature, riders: Iterable[Rider]) -> Riders:
+    return tuple([replace(who.loadout.actions[key], x=x) for key, x in riders])
+
+
+class Attack(NamedTuple):
+    actor: str
+    weapon: str
+    targets: tuple[str, ...]
+    riders: tuple[Rider, ...] = ()
+
+    def label(self, fight: Fight) -> str:
+        return f"{fight[self.actor].name} attacks {names(fight, self.targets)}"
+
+    def run(self, play: Play) -> None:
+        fight = play.fight
+        actor = fight[self.actor]
+        weapon, riders = actor.loadout.weapons[self.weapon], declared(actor, self.riders)
+        for rider in riders:
+            costs.pay(play, actor, rider)
+        attacks.attack(play, actor, weapon, [fight[each] for each in self.targets], riders)
+        if fight.acting == actor.id:
+            if weapon.rule.own_die is None:
+                actor.actions_taken += 1
+            else:
+                actor.used_this_turn += (weapon.key,)
+
+
+class Use(NamedTuple):
+    """With no targets named, the ability finds its own or asks for them."""
+
+    actor: str
+    action: str
+    targets: tuple[str, ...] = ()
+    x: int = 1
+    riders: tuple[Rider, ...] = ()
+
+    def label(self, fight: Fight) -> str:
+        actor = fight[self.actor]
+        return f"{actor.name}: {actor.loadout.actions[self.action].name}"
+
+    def run(self, play: Play) -> None:
+        actor = play.fight[self.actor]
+        paid_for = declared(actor, (Rider(self.action, self.x), *self.riders))
+        held, riders = paid_for[0], paid_for[1:]
+        for each in paid_for:
+            costs.pay(play, actor, each)
+        event = Event(actor, actor, frozenset((held.entry.id, *held.rule.tags)))
+        run = Run(play, actor, held, event, riders)
+        run.on(actor, held.rule.before)
+        for target in [play.fight[each] for each in self.targets] or run.find(held.rule.targets):
+            event.target = event.subject = target
+            run.on(target, held.rule.steps)
+
+
+class RollCheck(NamedTuple):
+    actor: str
+    check: str
+    needs: int | None = None
+
+    def _check(self, fight: Fight) -> checks.Check:
+        return next(each for each in checks.checks_of(fight[self.actor]) if each.key == self.check)
+
+    def label(self, fight: Fight) -> str:
+        return f"{fight[self.actor].name}: {self._check(fight).name}"
+
+    def run(self, play: Play) -> None:
+        checks.make_check(play, play.fight[self.actor], self._check(play.fight), self.needs)

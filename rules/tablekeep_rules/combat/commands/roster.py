@@ -1,0 +1,192 @@
+"""Who is in the fight."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import count, product
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from tablekeep_rules.character.creature import Creature
+from tablekeep_rules.character.foe import Foe
+from tablekeep_rules.character.profile import Profile, Source
+from tablekeep_rules.combat import turns
+from tablekeep_rules.combat.commands.base import names
+from tablekeep_rules.combat.fight import Combatant, Fight
+from tablekeep_rules.combat.play import Play
+from tablekeep_rules.content.rulebook import Rulebook
+from tablekeep_rules.document import MAX_COMBATANTS
+from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.prep.campaign import Side
+
+
+class Add(NamedTuple):
+    """A character joins under its own id. Each copy of a foe gets a new one, and a letter."""
+
+    source: Source
+    copies: int = 1
+    side: Side | None = None
+    hidden: bool = False
+    arrives: int = 1
+    initiative: int | None = None
+
+    def label(self, fight: Fight) -> str:
+        return f"Add {self.source.name}" + (f" ×{self.copies}" if self.copies > 1 else "")
+
+    def run(self, play: Play) -> None:
+        fight = play.fight
+        if len(fight.combatants) + self.copies > MAX_COMBATANTS:
+            raise TablekeepError(f"A fight holds {MAX_COMBATANTS:,} combatants at most.")
+        if self.source.system != fight.rulebook.system:
+            raise TablekeepError(f"{self.source.name} belongs to another game.")
+        joining = self._combatants(fight)
+        for combatant in joining:
+            combatant.hidden, combatant.arrives = self.hidden, self.arrives
+            combatant.initiative = self.initiative
+            fight.combatants[combatant.id] = combatant
+            fight.listen_to(combatant)
+            play.say(f"{combatant.name} joins.")
+        if fight.round:
+            _join_in_progress(play, joining)
+
+    def _combatants(self, fight: Fight) -> list[Combatant]:
+        creature = Creature.of(self.source, fight.rulebook)
+        if not isinstance(self.source, Foe):
+            present = self.source.id in fight.combatants
+            return [] if present else [Combatant.joining(creature, self.side or "party")]
+        taken = {each.name for each in fight}
+        lettered = self.copies > 1 or not taken.isdisjoint((creature.name, f"{creature.name} A"))
+        free = (name for letter in _letters() if (name := f"{creature.name} {letter}") not in taken)
+        copies = [Combatant.joining(creature, self.side or "foes") for _ in range(self.copies)]
+        for copy in copies:
+            fight.serial += 1
+            copy.id = f"foe-{fight.serial}"
+            copy.group = copies[0].id
+            copy.name = next(free) if lettered else creature.name
+        return copies
+
+
+def _letters() -> Iterator[str]:
+    return ("".join(each) for n in count(1) for each in product(ascii_uppercase, repeat=n))
+
+
+def _join_in_progress(play: Play, joining: list[Combatant]) -> None:
+    """One who is faster than whoever is acting waits for the next round."""
+    fight = play.fight
+    turns.roll_initiative(play, joining)
+    for combatant in joining:
+        del fight.combatants[combatant.id]
+    for combatant in joining:
+        index = turns.slot_in(play, combatant)
+        if fight.acting and index < list(fight.combatants).index(fight.acting):
+            combatant.finished = fight.round
+    play.announce("combat-start", filter(fight.is_present, joining))
+    if not fight.acting:
+        turns.pass_turn(play)
+
+
+class Leave(NamedTuple):
+    targets: tuple[str, ...]
+
+    def label(self, fight: Fight) -> str:
+        return f"Remove {names(fight, self.targets)}"
+
+    def run(self, play: Play) -> None:
+        fight = play.fight
+        for target in self.targets:
+            play.say(f"{fight.combatants.pop(target).name} leaves.")
+        for member in fight:
+            if member.part_of in self.targets:
+                member.part_of = ""
+        if fight.acting in self.targets:
+            turns.pass_turn(play)
+
+
+class Edit(NamedTuple):
+    """Changes whichever of these is given."""
+
+    target: str
+    name: str | None = None
+    hidden: bool | None = None
+    side: Side | None = None
+    note: str | None = None
+    initiative: int | None = None
+
+    def label(self, fight: Fight) -> str:
+        verb = "Edit" if self.hidden is None else "Hide" if self.hidden else "Reveal"
+        return f"{verb} {fight[self.target].name}"
+
+    def run(self, play: Play) -> None:
+        who = play.fight[self.target]
+        for field, value in self._asdict().items():
+            if field != "target" and value is not None:
+                setattr(who, field, value)
+        if self.initiative is not None and play.fight.round:
+            turns.slot_in(play, who)
+
+
+class Refresh(NamedTuple):
+    """Takes up edited sheets or stat blocks, by combatant id, or new rules. The state stays."""
+
+    sources: dict[str, Source]
+    rulebook: Rulebook | None = None
+
+    def label(self, fight: Fight) -> str:
+        return f"Change {names(fight, self.sources) or 'the rules'}"
+
+    def run(self, play: Play) -> None:
+        fight = play.fight
+        fight.rulebook = self.rulebook or fight.rulebook
+        for who in fight:
+            source = self.sources.get(who.id, who.profile.source)
+            if source is not who.profile.source or who.rulebook is not fight.rulebook:
+                renewed = Creature.in_state(Profile(source, fight.rulebook), who.state)
+                who.profile, who.loadout = renewed.profile, renewed.loadout
+                who.school = renewed.school
+                who.name = who.name if isinstance(source, Foe) else renewed.name
+                fight.listen_to(who)
+
+
+class Fuse(NamedTuple):
+    """The fusion takes the first member's place, and its members wait inside it."""
+
+    members: tuple[str, ...]
+    fusion: Foe
+
+    def label(self, fight: Fight) -> str:
+        return f"Fuse {names(fight, self.members)}"
+
+    def run(self, play: Play) -> None:
+        fight = play.fight
+        members = [fight[each] for each in self.members]
+        first = fight[fight.acting] if fight.acting in self.members else members[0]
+        fused = Combatant.joining(Creature.of(self.fusion, fight.rulebook), first.side)
+        fight.serial += 1
+        fused.id = f"fusion-{fight.serial}"
+        fused.initiative, fused.began, fused.finished = (
+            first.initiative,
+            first.began,
+            first.finished,
+        )
+        turns.place(fight, fused, list(fight.combatants).index(first.id))
+        fight.listen_to(fused)
+        for member in members:
+            member.part_of = fused.id
+        if fight.acting in self.members:
+            fight.acting = fused.id
+        play.say(f"{names(fight, self.members)} fuse into {fused.name}.")
+
+
+class Unfuse(NamedTuple):
+    fusion: str
+
+    def label(self, fight: Fight) -> str:
+        return f"Unfuse {fight[self.fusion].name}"
+
+    def run(self, play: Play) -> None:
+        fight = play.fight
+        fused = fight[self.fusion]
+        for member in fight:
+            if member.part_of == fused.id:
+                member.finished = max(member.finished, fused.began)
+        Leave((self.fusion,)).run(play)

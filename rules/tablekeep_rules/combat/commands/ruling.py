@@ -1,0 +1,132 @@
+"""What the GM does by hand: damage, healing, effects and counts."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from tablekeep_rules.character.state import Effect
+from tablekeep_rules.combat import effects, harm
+from tablekeep_rules.combat.commands.base import names
+from tablekeep_rules.combat.event import Event
+from tablekeep_rules.combat.fight import Fight
+from tablekeep_rules.combat.play import Play
+from tablekeep_rules.combat.steps import adjust
+
+
+class Hurt(NamedTuple):
+    targets: tuple[str, ...]
+    amount: int
+    ignore_armor: bool = False
+    tags: tuple[str, ...] = ()
+
+    def label(self, fight: Fight) -> str:
+        return f"{self.amount} damage to {names(fight, self.targets)}"
+
+    def run(self, play: Play) -> None:
+        tags = (*self.tags, harm.IGNORES_ARMOR) if self.ignore_armor else self.tags
+        for target in self.targets:
+            event = Event(play.fight[target], None, frozenset(tags))
+            event.amount = self.amount
+            harm.hurt(play, event, f"{event.target.name} takes {self.amount}")
+
+
+class Restore(NamedTuple):
+    targets: tuple[str, ...]
+    amount: int
+
+    def label(self, fight: Fight) -> str:
+        return f"Heal {names(fight, self.targets)} by {self.amount}"
+
+    def run(self, play: Play) -> None:
+        for target in self.targets:
+            event = Event(play.fight[target])
+            event.amount = self.amount
+            harm.heal(play, event, str(self.amount))
+
+
+class SetHp(NamedTuple):
+    target: str
+    hp: int
+
+    def label(self, fight: Fight) -> str:
+        return f"Set {fight[self.target].name} to {self.hp} HP"
+
+    def run(self, play: Play) -> None:
+        harm.set_hp(play, play.fight[self.target], self.hp)
+
+
+class AdjustPool(NamedTuple):
+    target: str
+    resource: str
+    by: int
+
+    def label(self, fight: Fight) -> str:
+        name = fight.rulebook.game.name_of(self.resource)
+        return f"{fight[self.target].name}: {name} {self.by:+}"
+
+    def run(self, play: Play) -> None:
+        adjust(play, play.fight[self.target], self.resource, self.by)
+
+
+class SetUses(NamedTuple):
+    """`key` is from `costs.use_key`."""
+
+    target: str
+    key: str
+    used: int
+
+    def label(self, fight: Fight) -> str:
+        return f"Change {fight[self.target].name}’s uses"
+
+    def run(self, play: Play) -> None:
+        who = play.fight[self.target]
+        who.uses = {key: n for key, n in {**who.uses, self.key: self.used}.items() if n > 0}
+
+
+class AddEffect(NamedTuple):
+    targets: tuple[str, ...]
+    effect: Effect
+
+    def label(self, fight: Fight) -> str:
+        name = effects.name_of(fight[self.targets[0]], self.effect)
+        return f"{name} on {names(fight, self.targets)}"
+
+    def run(self, play: Play) -> None:
+        for target in self.targets:
+            effects.apply(play, play.fight[target], self.effect)
+
+
+class RemoveEffect(NamedTuple):
+    target: str
+    effect: Effect
+
+    def label(self, fight: Fight) -> str:
+        who = fight[self.target]
+        return f"End {effects.name_of(who, self.effect)} for {who.name}"
+
+    def run(self, play: Play) -> None:
+        effects.remove(play, play.fight[self.target], self.effect)
+
+
+class PauseEffect(NamedTuple):
+    """Sets an effect aside or takes it up again, as when a guard steps out of range."""
+
+    target: str
+    effect: Effect
+    paused: bool
+
+    def label(self, fight: Fight) -> str:
+        who = fight[self.target]
+        state = "set aside" if self.paused else "in force again"
+        return f"{who.name}’s {effects.name_of(who, self.effect)} is {state}"
+
+    def run(self, play: Play) -> None:
+        who = play.fight[self.target]
+        who.effects = tuple(
+            replace(each, paused=self.paused) if each.key == self.effect.key else each
+            for each in who.effects
+        )
+        who.refit()
+        play.fight.listen_to(who)
+        play.say(f"{self.label(play.fight)}.")

@@ -1,0 +1,144 @@
+"""Time passing: the start of a fight, its turns, its end, and the hours and days between."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from tablekeep_rules.combat import costs, effects, turns
+from tablekeep_rules.combat.fight import Fight
+from tablekeep_rules.combat.play import Play
+from tablekeep_rules.errors import TablekeepError
+
+MOST_DAYS = 366
+
+
+class Begin(NamedTuple):
+    def label(self, fight: Fight) -> str:
+        return "Start the fight"
+
+    def run(self, play: Play) -> None:
+        fight = play.fight
+        turns.roll_initiative(play, list(fight))
+        order = sorted(fight, key=lambda each: turns.rank(play, each), reverse=True)
+        fight.combatants = {each.id: each for each in order}
+        fight.round, fight.ended = 1, False
+        for combatant in order:
+            combatant.began = combatant.finished = 0
+            costs.renew(combatant, "combat")
+        play.announce("combat-start", fight.present())
+        play.say("Round 1.")
+        turns.pass_turn(play)
+
+
+class NextTurn(NamedTuple):
+    """Outside a fight, a turn passes for everyone."""
+
+    def label(self, fight: Fight) -> str:
+        return f"End {fight[fight.acting].name}’s turn" if fight.acting else "Next turn"
+
+    def run(self, play: Play) -> None:
+        fight = play.fight
+        if fight.round:
+            if fight.acting:
+                turns.end_turn(play, fight[fight.acting])
+            turns.pass_turn(play)
+            return
+        for combatant in fight.present():
+            turns.end_turn(play, combatant)
+            effects.count_down(play, combatant, "rounds")
+            turns.begin_turn(play, combatant)
+
+
+class Move(NamedTuple):
+    """Drags a combatant to a place in the order. The turn stays where it is."""
+
+    target: str
+    position: int
+
+    def label(self, fight: Fight) -> str:
+        return f"Move {fight[self.target].name}"
+
+    def run(self, play: Play) -> None:
+        turns.place(play.fight, play.fight[self.target], self.position)
+
+
+class Delay(NamedTuple):
+    """Whoever is acting waits until after `after`, or the next who can act. Nothing ticks."""
+
+    after: str = ""
+
+    def label(self, fight: Fight) -> str:
+        return f"{fight[fight.acting].name} delays" if fight.acting else "Delay"
+
+    def run(self, play: Play) -> None:
+        fight = play.fight
+        others = [each for each in fight if each.id != fight.acting]
+        waiting = [c for c in others if c.finished < fight.round and fight.is_present(c)]
+        ahead = next((c for c in waiting if self.after in (c.id, "") and not c.down), None)
+        if ahead is None or not fight.acting:
+            raise TablekeepError("No one is left to act first this round.")
+        who = fight[fight.acting]
+        who.initiative = ahead.initiative
+        turns.place(fight, who, others.index(ahead) + 1)
+        play.say(f"{who.name} waits for {ahead.name}.")
+        turns.pass_turn(play)
+
+
+class End(NamedTuple):
+    """HP and pools carry over. Passing effects and per-combat uses do not."""
+
+    def label(self, fight: Fight) -> str:
+        return "End the fight"
+
+    def run(self, play: Play) -> None:
+        fight = play.fight
+        play.say("The fight is over.")
+        play.announce("combat-end", list(fight))
+        for combatant in fight:
+            effects.expire(play, combatant, effects.BRIEF, spare=effects.LINGERS)
+            costs.renew(combatant, "combat")
+            costs.renew(combatant, "turn")
+        fight.round, fight.acting, fight.ended = 0, "", True
+
+
+class PassTime(NamedTuple):
+    """Each of `days` is a new day, with a rest before it if `rest` is on."""
+
+    hours: int = 0
+    days: int = 0
+    rest: bool = False
+    in_bed: bool = False
+
+    def label(self, fight: Fight) -> str:
+        spans = ((self.days, "day"), (self.hours, "hour"))
+        span = " and ".join(effects.counted(n, unit) for n, unit in spans if n)
+        return f"Rest for {span}" if self.rest and span else f"Pass {span}" if span else "Rest"
+
+    def run(self, play: Play) -> None:
+        days, hours = divmod(self.days * 24 + self.hours, 24)
+        if days > MOST_DAYS:
+            raise TablekeepError(f"Pass {MOST_DAYS} days at most in one go.")
+        play.say(f"{self.label(play.fight)}.")
+        for _ in range(days):
+            self._pass(play, 24)
+            for combatant in play.fight:
+                costs.renew(combatant, "day")
+                effects.expire(play, combatant, ("day",))
+            play.announce("day", list(play.fight))
+        if hours or not days:
+            self._pass(play, hours, rests=not days)
+
+    def _pass(self, play: Play, hours: int, *, rests: bool = True) -> None:
+        everyone = list(play.fight)
+        play.triggers_fired = 0
+        if self.rest and rests:
+            play.announce("rest", everyone, *(["bed-rest"] if self.in_bed else []))
+        for combatant in everyone:
+            effects.expire(play, combatant, effects.BRIEF)
+            costs.renew(combatant, "combat")
+        for _ in range(hours):
+            play.announce("hour", everyone)
+            for combatant in everyone:
+                if combatant.effects:
+                    effects.count_down(play, combatant, "hours")
+        play.fight.hours += hours

@@ -1,0 +1,121 @@
+"""What using something takes, and what stands in its way. An obstacle warns and never blocks."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tablekeep_rules.character.creature import HP, Creature
+from tablekeep_rules.character.loadout import Held
+from tablekeep_rules.character.scope import Scope
+from tablekeep_rules.content.rulebook import Rulebook
+from tablekeep_rules.content.rules import Action, Period, Trigger
+
+if TYPE_CHECKING:
+    from tablekeep_rules.combat.fight import Combatant, Fight
+    from tablekeep_rules.combat.play import Play
+
+Used = Held[Action] | Held[Trigger]
+PERIODS: dict[Period, str] = {
+    "action": "action",
+    "turn": "turn",
+    "combat": "combat",
+    "day": "day",
+    "supply": "",
+}
+
+
+def price(who: Creature, held: Used) -> dict[str, int]:
+    scope = Scope(who).reading(held)
+    return {resource: max(cost.number(scope), 0) for resource, cost in held.rule.cost.items()}
+
+
+def price_text(rulebook: Rulebook, amounts: dict[str, int]) -> str:
+    paid = {resource: n for resource, n in amounts.items() if n} or amounts
+    return " and ".join(f"{n} {rulebook.game.name_of(resource)}" for resource, n in paid.items())
+
+
+def use_key(held: Used) -> str:
+    return f"{held.rule.per}:{held.key}"
+
+
+def allowance(who: Creature, held: Used) -> int | None:
+    return None if held.rule.limit is None else held.rule.limit.number(Scope(who).reading(held))
+
+
+def uses_left(who: Creature, held: Used) -> int | None:
+    limit = allowance(who, held)
+    return None if limit is None else max(limit - who.uses.get(use_key(held), 0), 0)
+
+
+def renew(who: Creature, period: Period) -> None:
+    if who.uses:
+        who.uses = {key: n for key, n in who.uses.items() if not key.startswith(f"{period}:")}
+
+
+def shortfalls(who: Creature, amounts: dict[str, int]) -> list[str]:
+    """A cost in HP must leave 1."""
+    return [
+        f"Needs {n + (resource == HP)} {who.rulebook.game.name_of(resource)}, has {left}"
+        for resource, n in amounts.items()
+        if n and (left := who.amount_of(resource)) < n + (resource == HP)
+    ]
+
+
+def barred(who: Creature, switch: str, scope: Scope | None = None) -> list[str]:
+    """The names of whatever has turned a switch on."""
+    if switch not in who.loadout.modifiers:
+        return []
+    state = who.explain(switch) if scope is None else who.tally(switch, scope)
+    return [part.label for part in state.parts] if state.number > 0 else []
+
+
+def out_of_actions(fight: Fight, who: Combatant) -> list[str]:
+    spent = fight.acting == who.id and who.actions_taken >= who.profile.system.actions(who)
+    return ["No action left this turn"] if spent else []
+
+
+def obstacles(fight: Fight, who: Combatant, held: Used) -> list[str]:
+    rule = held.rule
+    amounts = price(who, held) if rule.cost else {}
+    found = shortfalls(who, amounts)
+    if uses_left(who, held) == 0:
+        found.append(f"Used up this {PERIODS[rule.per]}" if PERIODS[rule.per] else "None left")
+    if rule.use in ("automatic", "option", "situation"):
+        return found
+    found += barred(who, "cannot_act")
+    if rule.use == "reaction":
+        found += barred(who, "cannot_react")
+    elif held.key in who.used_this_turn and who.number("no_repeats"):
+        found.append("Already used this turn")
+    if any(n for resource, n in amounts.items() if resource in who.rulebook.game.pools):
+        found += barred(who, "cannot_spend")
+    if held.feature.school:
+        found += barred(who, "cannot_cast")
+    if rule.use == "action":
+        found += out_of_actions(fight, who)
+    return list(dict.fromkeys(found))
+
+
+def pay(play: Play, who: Combatant, held: Used, *, aloud: bool = True) -> None:
+    rule = held.rule
+    amounts = price(who, held) if rule.cost else {}
+    for resource, n in amounts.items():
+        if resource == HP:
+            who.wounds += max(min(n, who.hp - 1), 0)
+        elif n:
+            who.adjust(resource, -n)
+    if rule.limit is not None:
+        if rule.per == "action":
+            play.used_this_action.add((who.id, held.key))
+        elif rule.per != "turn" or play.fight.round:
+            who.uses = {**who.uses, use_key(held): who.uses.get(use_key(held), 0) + 1}
+    if isinstance(rule, Action) and play.fight.acting == who.id:
+        who.used_this_turn += (held.key,)
+        who.actions_taken += rule.use == "action"
+    if aloud and play.explains:
+        if rule.use in ("situation", "option") and not any(amounts.values()):
+            play.say(f"{who.name}: {held.name}.")
+            return
+        left = price_text(play.rulebook, {each: who.amount_of(each) for each in amounts})
+        paid = f" for {price_text(play.rulebook, amounts)} ({left} left)"
+        play.say(f"{who.name} uses {held.name}{paid if any(amounts.values()) else ''}.")

@@ -1,0 +1,124 @@
+"""Effects come, count down and go."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from tablekeep_rules.character.creature import Creature
+from tablekeep_rules.character.scope import Scope
+from tablekeep_rules.character.state import Effect, Lasts
+from tablekeep_rules.combat.event import Event
+from tablekeep_rules.combat.fight import Combatant, Fight
+from tablekeep_rules.content.rules import EventName
+from tablekeep_rules.dice.formula import plain_dice
+
+if TYPE_CHECKING:
+    from tablekeep_rules.combat.play import Play
+
+# On a condition that is a state of being, such as dying, and so not there to be dispelled.
+STATUS = "status"
+# On a condition that the end of a fight does not end.
+LINGERS = "lingers"
+BRIEF: tuple[Lasts, ...] = ("turns", "turn-start", "rounds", "combat")
+
+
+def name_of(who: Creature, effect: Effect) -> str:
+    name = who.rulebook.name_of(effect.entry)
+    return f"{name}: {effect.label}" if name and effect.label else name or effect.label
+
+
+def tags_of(who: Creature, effect: Effect) -> frozenset[str]:
+    entry = who.rulebook.entries.get(effect.entry)
+    return frozenset((effect.entry, *(entry.tags if entry else ())))
+
+
+def tagged(who: Creature, tag: str) -> list[Effect]:
+    """With no tag, all that can be dispelled."""
+    if tag:
+        return [effect for effect in who.effects if tag in tags_of(who, effect)]
+    return [effect for effect in who.effects if STATUS not in tags_of(who, effect)]
+
+
+def ending(fight: Fight, who: Combatant, effect: Effect) -> str:
+    """When it ends, in words."""
+    if effect.lasts == "turns" and fight.round:
+        waits = who.finished >= fight.round or effect.fresh
+        last = fight.round + waits + effect.left - 1 if effect.left else fight.round
+        return f"until the end of {who.name}’s round {last} turn"
+    if effect.lasts == "rounds" and fight.round:
+        return f"until the end of round {fight.round + effect.left - 1}"
+    if effect.lasts == "hours":
+        days, hours = divmod(effect.left, 24)
+        spans = [counted(n, unit) for n, unit in ((days, "day"), (hours, "hour")) if n]
+        return f"for {' and '.join(spans)}"
+    return {
+        "turns": f"for {counted(effect.left, 'turn')}" if effect.left else "for this turn",
+        "rounds": f"for {counted(effect.left, 'round')}",
+        "turn-start": f"until {who.name}’s next turn",
+        "combat": "until the fight ends",
+        "day": "until a new day",
+        "removed": "until removed",
+    }[effect.lasts]
+
+
+def counted(number: int, unit: str) -> str:
+    return f"{number} {unit}{'' if number == 1 else 's'}"
+
+
+def apply(play: Play, who: Combatant, effect: Effect, *, stacks: bool = False) -> None:
+    """An effect with the same name is refreshed, or with `stacks` made stronger."""
+    tags = tags_of(who, effect)
+    if not who.profile.immunities.isdisjoint(tags) and not who.number("immunities_off"):
+        play.say(f"{who.name} is immune to {name_of(who, effect)}.")
+        return
+    if effect.lasts == "turns" and play.fight.acting in (who.id, ""):
+        effect = replace(effect, fresh=True)
+    if effect.left and effect.source and "duration_scale" in who.loadout.modifiers:
+        scope = Scope(who, tags if effect.source == who.id else tags | {"from-others"})
+        scaled = play.rulebook.whole(effect.left * who.factor("duration_scale", scope))
+        effect = replace(effect, left=max(scaled, 1))
+    earlier = next((each for each in who.effects if each.key == effect.key), None)
+    if earlier and stacks:
+        effect = replace(effect, power=str(plain_dice(earlier.power) + plain_dice(effect.power)))
+    who.effects = (*[each for each in who.effects if each is not earlier], effect)
+    who.refit()
+    play.fight.listen_to(who)
+    if play.explains and not (earlier and STATUS in tags):
+        until = "" if effect.lasts == "removed" else f", {ending(play.fight, who, effect)}"
+        play.say(f"{who.name}: {name_of(who, effect)}{until}.")
+    play.emit("effect-gained", Event(who, None, tags))
+
+
+def remove(play: Play, who: Combatant, effect: Effect, why: EventName = "removed") -> None:
+    key = effect.key
+    if all(each.key != key for each in who.effects):
+        return
+    own = [
+        held for held in who.loadout.triggers.get(why, ()) if held.effect and held.effect.key == key
+    ]
+    who.effects = tuple(each for each in who.effects if each.key != key)
+    who.refit()
+    if play.explains:
+        play.say(f"{name_of(who, effect)} ends for {who.name}.")
+    event = Event(who, None, tags_of(who, effect))
+    for held in own:
+        play.fire(who, held, event)
+    play.emit("effect-lost", event)
+
+
+def expire(play: Play, who: Combatant, lasting: tuple[Lasts, ...], *, spare: str = "") -> None:
+    for effect in who.effects:
+        if effect.lasts in lasting and not (spare and spare in tags_of(who, effect)):
+            remove(play, who, effect, "expired")
+
+
+def count_down(play: Play, who: Combatant, lasts: Lasts, by: int = 1) -> None:
+    who.effects = tuple(_later(each, by) if each.lasts == lasts else each for each in who.effects)
+    for effect in who.effects:
+        if effect.lasts == lasts and effect.left <= 0:
+            remove(play, who, effect, "expired")
+
+
+def _later(effect: Effect, by: int) -> Effect:
+    return replace(effect, fresh=False, left=effect.left - (0 if effect.fresh else by))

@@ -1,0 +1,104 @@
+"""The whole state of a fight at one moment."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
+
+from tablekeep_rules.character.creature import Creature
+from tablekeep_rules.content.rulebook import Rulebook
+from tablekeep_rules.prep.campaign import Side
+
+
+@dataclass(slots=True, eq=False)
+class Combatant(Creature):
+    side: Side = "party"
+    # Those of one group share an initiative roll.
+    group: str = ""
+    initiative: int | None = None
+    hidden: bool = False
+    arrives: int = 1
+    # The last round in which its turn began, and the last in which it ended.
+    began: int = 0
+    finished: int = 0
+    actions_taken: int = 0
+    used_this_turn: tuple[str, ...] = ()
+    # The combatant that it has fused into.
+    part_of: str = ""
+    note: str = ""
+
+    @staticmethod
+    def joining(creature: Creature, side: Side) -> Combatant:
+        joined = Combatant(*_creature_fields(creature))
+        joined.side = side
+        return joined
+
+    def clone(self) -> Combatant:
+        return Combatant(*_combatant_fields(self))
+
+    def same_as(self, other: Combatant) -> bool:
+        return bool(_combatant_fields(self) == _combatant_fields(other))
+
+
+_creature_fields = attrgetter(*(each.name for each in fields(Creature)))
+_combatant_fields = attrgetter(*(each.name for each in fields(Combatant)))
+
+
+@dataclass(slots=True)
+class Fight:
+    """Round 0 is outside combat: before initiative, after the end, or a party at its ease."""
+
+    rulebook: Rulebook
+    # In turn order.
+    combatants: dict[str, Combatant] = field(default_factory=dict)
+    round: int = 0
+    acting: str = ""
+    ended: bool = False
+    # Hours that have passed, for the campaign's calendar.
+    hours: int = 0
+    serial: int = 0
+    # Every event that someone may have a trigger for, so that the others cost nothing.
+    heard: frozenset[str] = frozenset()
+
+    def __getitem__(self, combatant_id: str) -> Combatant:
+        return self.combatants[combatant_id]
+
+    def __iter__(self) -> Iterator[Combatant]:
+        return iter(self.combatants.values())
+
+    def clone(self) -> Fight:
+        combatants = {key: combatant.clone() for key, combatant in self.combatants.items()}
+        return Fight(
+            self.rulebook,
+            combatants,
+            self.round,
+            self.acting,
+            self.ended,
+            self.hours,
+            self.serial,
+            self.heard,
+        )
+
+    def share_with(self, earlier: Fight) -> None:
+        """Takes over the combatants that did not change, so that a snapshot costs little."""
+        for key, combatant in self.combatants.items():
+            if (before := earlier.combatants.get(key)) and combatant.same_as(before):
+                self.combatants[key] = before
+
+    def listen_to(self, combatant: Combatant) -> None:
+        if not self.heard.issuperset(combatant.loadout.triggers):
+            self.heard = self.heard.union(combatant.loadout.triggers)
+
+    def is_present(self, combatant: Combatant) -> bool:
+        return not combatant.part_of and combatant.arrives <= (self.round or 1)
+
+    def present(self) -> list[Combatant]:
+        return [combatant for combatant in self if self.is_present(combatant)]
+
+    def side_of(self, combatant: Combatant) -> list[Combatant]:
+        return [other for other in self.present() if other.side == combatant.side]
+
+    def enemies_of(self, combatant: Combatant) -> list[Combatant]:
+        """Those who are still standing."""
+        return [each for each in self.present() if each.side != combatant.side and not each.down]

@@ -1,0 +1,71 @@
+"""The exact odds of an attack, before any die is rolled."""
+
+from __future__ import annotations
+
+from collections import Counter
+from fractions import Fraction
+from typing import NamedTuple
+
+from tablekeep_rules.combat import attacks, harm
+from tablekeep_rules.combat.event import Event
+from tablekeep_rules.combat.fight import Combatant, Fight
+from tablekeep_rules.combat.plan import Plan, plan_attack
+from tablekeep_rules.combat.play import Play
+from tablekeep_rules.combat.table import Table
+from tablekeep_rules.dice.odds import Odds
+
+
+class Forecast(NamedTuple):
+    """What automatic rules make of it. Reactions that someone may take are not counted."""
+
+    # Who would take the damage, which may be a guard.
+    victim: str
+    to_hit: Fraction
+    # The range of what gets through, on a hit.
+    least: int
+    most: int
+    mean: Fraction
+    to_hurt: Fraction
+    to_drop: Fraction
+
+
+def forecast(fight: Fight, attacker: Combatant, plan: Plan, target: Combatant) -> Forecast:
+    event = _as_it_would_arrive(fight, attacker, plan, target)
+    total, all_miss, on_a_hit = Odds({0: 1}), Fraction(1), [0]
+    for nth in range(plan.strikes):
+        outcomes = attacker.profile.system.outcomes(attacker, plan, target, nth)
+        dealt: Counter[int] = Counter()
+        landed = []
+        for rolled, weight in outcomes.items():
+            through = 0
+            if rolled is not None and not event.negated:
+                through = harm.gets_through(event, attacks.outgoing(attacker, plan, rolled))
+                landed.append(through)
+            dealt[through] += weight
+        on_a_hit = on_a_hit if nth else landed or [0]
+        all_miss *= Fraction(outcomes[None], outcomes.total())
+        total += Odds(dealt)
+        again = tuple(rider for rider in plan.riders if rider.rule.every_roll)
+        plan = plan_attack(attacker, plan.weapon, again, target)
+    victim = event.subject
+    can_drop = victim.hp > 0 and not victim.number("stays_standing")
+    return Forecast(
+        victim.id,
+        1 - all_miss,
+        total.lowest if all_miss == 0 else min(on_a_hit),
+        total.highest,
+        total.mean,
+        total.at_least(1),
+        total.at_least(victim.hp) if can_drop else Fraction(0),
+    )
+
+
+def _as_it_would_arrive(fight: Fight, attacker: Combatant, plan: Plan, target: Combatant) -> Event:
+    """Lets guards and resistances answer a blow of no weight, in a copy of the fight."""
+    heard = "incoming" in fight.heard
+    trial = fight.clone() if heard else fight
+    event = Event(trial[target.id], trial[attacker.id], plan.tags)
+    event.plan, event.damage_type = plan, plan.damage_type
+    if heard:
+        Play(trial, Table(lambda: 0.5), explains=False).emit("incoming", event)
+    return event

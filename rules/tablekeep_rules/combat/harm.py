@@ -1,0 +1,106 @@
+"""Damage, healing and the last hit point."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from tablekeep_rules.character.scope import Scope
+from tablekeep_rules.combat import effects
+from tablekeep_rules.combat.event import Event
+from tablekeep_rules.combat.fight import Combatant
+
+if TYPE_CHECKING:
+    from tablekeep_rules.combat.play import Play
+
+IGNORES_ARMOR = "ignores-armor"
+# On a condition that holds only while its bearer is at 0 HP or less.
+AT_ZERO = "at-zero"
+
+
+def is_immune(victim: Combatant, event: Event) -> bool:
+    immunities = victim.profile.immunities
+    if not immunities or victim.number("immunities_off"):
+        return False
+    return event.damage_type in immunities or not immunities.isdisjoint(event.tags)
+
+
+def gets_through(event: Event, amount: int) -> int:
+    """What is left of an amount after immunity, halvings and armour."""
+    victim = event.subject
+    if is_immune(victim, event):
+        return 0
+    scale = math.prod([by for _, by in event.scales]) if event.scales else 1
+    return victim.profile.system.after_armor(event, amount, scale)
+
+
+def hurt(play: Play, event: Event, working: str = "") -> None:
+    """Deals `event.amount`. `working` is the start of the log's sentence."""
+    play.emit("incoming", event)
+    if event.negated:
+        play.say(f"{working}: it comes to nothing.")
+        return
+    victim = event.subject
+    due = gets_through(event, event.amount)
+    event.dealt = max(play.table.amend(victim, "damage", due), 0)
+    if play.explains:
+        play.say(_sentence(play, event, working, due))
+    if event.dealt:
+        set_hp(play, victim, victim.hp - event.dealt, event)
+    event.subject = event.target
+
+
+def _sentence(play: Play, event: Event, working: str, due: int) -> str:
+    victim = event.subject
+    if is_immune(victim, event):
+        working += f", but {victim.name} is immune"
+    else:
+        working += play.system.armor_working(event, "".join(map(_times, event.scales)))
+    working += f" = {due}" if due == event.dealt else f" = {due}, ruled {event.dealt}"
+    return f"{working} damage{'' if victim is event.target else f' to {victim.name}'}."
+
+
+def _times(scale: tuple[str, float]) -> str:
+    name, by = scale
+    return f", ×{'½' if by == 0.5 else f'{by:g}'} {name}"
+
+
+def set_hp(play: Play, who: Combatant, hp: int, cause: Event | None = None) -> None:
+    before, most = who.hp, who.max_hp
+    hp = max(min(hp, most), min(who.number("lowest_hp"), before))
+    if hp == before:
+        return
+    event = Event(who, cause.source, cause.tags) if cause else Event(who)
+    if hp <= 0 < before:
+        if floor := who.explain("stays_standing").parts:
+            play.say(f"{floor[0].label} keeps {who.name} standing.")
+            hp = 1
+        else:
+            play.emit("would-drop", event)
+            hp, event.negated = (1 if event.negated else hp), False
+    who.wounds = most - hp
+    if play.explains and not who.has("stand-in"):
+        play.say(f"{who.name} has {hp} of {most} HP.")
+    if hp <= 0 < before:
+        play.emit("dropped", event)
+    if hp < before:
+        event.dealt = before - hp
+        play.emit("damaged", event)
+    elif before <= 0 < hp:
+        play.emit("revived", event)
+        for effect in effects.tagged(who, AT_ZERO):
+            effects.remove(play, who, effect)
+
+
+def heal(play: Play, event: Event, working: str) -> None:
+    """Restores `event.amount`, which armour never reduces."""
+    who = event.target
+    if refusal := who.explain("cannot_heal").parts:
+        play.say(f"{who.name} cannot be healed: {refusal[0].label}.")
+        return
+    due = play.rulebook.whole(event.amount * who.factor("healing_scale", Scope(who, event.tags)))
+    healed = max(play.table.amend(who, "healing", due), 0)
+    if play.explains:
+        scaled = "" if healed == event.amount else f", raised or lowered to {healed}"
+        play.say(f"{who.name} heals {working}{scaled}.")
+    set_hp(play, who, who.hp + healed)

@@ -1,0 +1,79 @@
+"""A fight's past, as snapshots. Undo never replays, and redo never rerolls."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from tablekeep_rules.combat.commands import Command
+from tablekeep_rules.combat.draft import Answer, Draft
+from tablekeep_rules.combat.fight import Fight
+
+
+class LogEntry(NamedTuple):
+    round: int
+    label: str
+    lines: tuple[str, ...]
+
+    @staticmethod
+    def read(saved: object) -> LogEntry:
+        """A damaged line of the log costs that line alone."""
+        match saved:
+            case {"round": int(number), "label": str(label), "lines": list(lines)}:
+                return LogEntry(number, label, tuple(map(str, lines)))
+        return LogEntry(0, "This entry could not be read", ())
+
+
+class _Step(NamedTuple):
+    before: Fight
+    after: Fight
+    command: Command
+    answers: dict[str, Answer]
+    entry: LogEntry
+
+
+class History:
+    def __init__(self, fight: Fight, log: list[LogEntry]) -> None:
+        self.fight = fight
+        self.log = log
+        self._done: list[_Step] = []
+        self._undone: list[_Step] = []
+
+    @property
+    def undo_label(self) -> str | None:
+        return self._done[-1].entry.label if self._done else None
+
+    @property
+    def redo_label(self) -> str | None:
+        return self._undone[-1].entry.label if self._undone else None
+
+    @property
+    def after_undo(self) -> Fight | None:
+        return self._done[-1].before if self._done else None
+
+    @property
+    def after_redo(self) -> Fight | None:
+        return self._undone[-1].after if self._undone else None
+
+    def last_draft(self) -> Draft | None:
+        """The last action with its dice as they fell, for a reaction that comes late."""
+        last = self._done[-1] if self._done else None
+        return last and Draft(last.before, last.command, last.answers)
+
+    def commit(self, draft: Draft, *, replacing: bool = False) -> None:
+        if replacing:
+            self.undo()
+        entry = LogEntry(draft.before.round, draft.label, tuple(draft.lines))
+        self._undone = [_Step(draft.before, draft.after, draft.command, draft.answers, entry)]
+        self.redo()
+
+    def undo(self) -> None:
+        step = self._done.pop()
+        self._undone.append(step)
+        self.log.pop()
+        self.fight = step.before
+
+    def redo(self) -> None:
+        step = self._undone.pop()
+        self._done.append(step)
+        self.log.append(step.entry)
+        self.fight = step.after

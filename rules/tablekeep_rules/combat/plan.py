@@ -1,0 +1,110 @@
+"""An attack as it stands before any die is rolled."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tablekeep_rules.character.creature import Creature
+from tablekeep_rules.character.explained import Explained, Part
+from tablekeep_rules.character.loadout import Held
+from tablekeep_rules.character.scope import Scope
+from tablekeep_rules.character.tally import factors
+from tablekeep_rules.content.rules import Action, Weapon
+
+Riders = tuple[Held[Action], ...]
+_MOST_KEPT = 512
+_MOST_STRIKES = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    weapon: Held[Weapon]
+    riders: Riders
+    tags: frozenset[str]
+    damage: Explained
+    # What adds to the roll to hit, in a game that has one.
+    to_hit: Explained
+    scales: tuple[tuple[str, float], ...]
+    targets: int
+    strikes: int
+    # Steps up or down the dice chain, for the roll to hit.
+    die_steps: int
+    damage_type: str
+
+    @property
+    def name(self) -> str:
+        return weapon_name(self.weapon)
+
+
+def weapon_name(weapon: Held[Weapon]) -> str:
+    feature, label = weapon.feature, weapon.rule.label
+    if feature.entry.kind == "item":
+        giver = feature.granted_by
+        name = f"{giver.entry.name}: {feature.entry.name}" if giver else feature.entry.name
+        return f"{name} ({label})" if label else name
+    named = any(choice.free == "text" for choice in feature.entry.choices[:1]) and not label
+    return (feature.choices[0] if named else "") or weapon.name
+
+
+def weapons_of(who: Creature) -> list[Held[Weapon]]:
+    """What it can attack with now, bare hands last."""
+    usable = [held for held in who.loadout.weapons.values() if Scope(who).allows(held)]
+    return sorted(usable, key=lambda held: "unarmed" in held.rule.tags)
+
+
+def attack_scope(
+    who: Creature, weapon: Held[Weapon], riders: Sequence[Held[Action]], target: Creature | None
+) -> Scope:
+    """An attack is tagged with its weapon, its riders and what the attacker's rules add."""
+    tags = {"attack", weapon.key, weapon.entry.id, f"from-{weapon.feature.key}", *weapon.rule.tags}
+    if giver := weapon.feature.granted_by:
+        tags.add(giver.entry.id)
+    for rider in riders:
+        tags.update((rider.entry.id, *rider.rule.tags))
+    if not any(rider.rule.cost and "basic" not in rider.rule.tags for rider in riders):
+        tags.add("basic")
+    scope = Scope(who, frozenset(tags), target)
+    scope.riders = riders
+    for tagging in who.loadout.taggings:
+        if scope.allows(tagging):
+            scope.tags |= {tagging.rule.tag}
+    scope.tags |= who.profile.system.attack_tags(scope, weapon)
+    return scope
+
+
+def plan_attack(
+    who: Creature, weapon: Held[Weapon], riders: Riders = (), target: Creature | None = None
+) -> Plan:
+    loadout = who.loadout
+    key = (weapon.key, target and target.loadout.traits, *[(r.key, r.x) for r in riders])
+    if (plan := loadout.plans.get(key)) is None:
+        reads = loadout.passing_reads
+        plan = _work_out(who, weapon, riders, target)
+        if reads == loadout.passing_reads and len(loadout.plans) < _MOST_KEPT:
+            loadout.plans[key] = plan
+    return plan
+
+
+def _work_out(who: Creature, weapon: Held[Weapon], riders: Riders, target: Creature | None) -> Plan:
+    system = who.profile.system
+    scope = attack_scope(who, weapon, riders, target)
+    own_aim = Part(weapon.entry.name, weapon.rule.to_hit.amount(scope.reading(weapon)))
+    return Plan(
+        weapon,
+        riders,
+        scope.tags,
+        damage=system.damage(scope, weapon),
+        to_hit=Explained.of([own_aim, *who.tally("to_hit", scope).parts]),
+        scales=tuple(factors(scope.with_riders(who.loadout, "damage_scale"), scope)),
+        targets=max(who.tally("targets", scope).number, 1),
+        strikes=min(max(who.tally("strikes", scope).number, 1), _MOST_STRIKES),
+        die_steps=who.tally("die_steps", scope).number,
+        damage_type=who.school if "magic" in scope.tags else "",
+    )
+
+
+def best_weapon(who: Creature, tag: str, target: Creature | None = None) -> Held[Weapon] | None:
+    plans = [plan_attack(who, weapon, (), target) for weapon in weapons_of(who)]
+    fitting = [plan for plan in plans if tag in plan.tags]
+    return max(fitting, key=lambda plan: plan.damage.dice.middle).weapon if fitting else None

@@ -1,0 +1,147 @@
+"""One command being played out: the fight, the table, the log, and the dispatch of events."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from tablekeep_rules.character.explained import Explained, Part
+from tablekeep_rules.character.loadout import Held
+from tablekeep_rules.character.scope import Scope
+from tablekeep_rules.combat import costs, steps
+from tablekeep_rules.combat.event import Event
+from tablekeep_rules.combat.fight import Combatant, Fight
+from tablekeep_rules.combat.table import Offer, Table
+from tablekeep_rules.content.entries import RollTable
+from tablekeep_rules.content.rules import EventName, Trigger
+from tablekeep_rules.dice.pool import Amount, Dice
+from tablekeep_rules.systems import system_of
+
+LONGEST_CHAIN = 12
+MOST_TRIGGERS = 20_000
+
+
+class Play:
+    def __init__(self, fight: Fight, table: Table, *, explains: bool = True) -> None:
+        self.fight = fight
+        self.table = table
+        self.rulebook = fight.rulebook
+        self.system = system_of(fight.rulebook.system)
+        # A simulation turns this off, and no sentence is put together.
+        self.explains = explains
+        self.lines: list[str] = []
+        # The cell of a table that this command landed on: the table's id, row and column.
+        self.lit: tuple[str, int, int] | None = None
+        self.used_this_action: set[tuple[str, str]] = set()
+        self.triggers_fired = 0
+        self._chain: list[tuple[str, int]] = []
+
+    def say(self, line: str) -> None:
+        if self.explains:
+            self.lines.append(line)
+
+    def roll(self, who: Combatant, label: str, dice: Dice) -> int:
+        """What the dice show, without their bonus."""
+        return self.table.roll(who, label, dice) if dice.dice else 0
+
+    def total(self, who: Combatant, label: str, amount: Amount) -> int:
+        return self.roll(who, label, amount) + amount.bonus if isinstance(amount, Dice) else amount
+
+    def roll_aloud(self, who: Combatant, label: str, amount: Amount, table_id: str = "") -> int:
+        """Rolls into the log, with the table's row or else where in the book to find it."""
+        dice = Explained.of([Part("", amount)])
+        shown = self.roll(who, label, dice.dice)
+        total = shown + dice.dice.bonus
+        if self.explains:
+            line = f"{who.name}, {label}: {dice.worked_out(shown)}"
+            line += f" = {total}." if dice.dice.bonus else "."
+            table = self.rulebook.entries.get(table_id)
+            if isinstance(table, RollTable):
+                row = table.row_for(total)
+                found = " ".join(row.cells) if row else f"see row {total} in the rulebook."
+                line += f" {table.name}: {found}"
+            self.say(line)
+        return total
+
+    def announce(self, name: EventName, combatants: Iterable[Combatant], *tags: str) -> None:
+        """Emits an event for each of them in turn."""
+        if name in self.fight.heard:
+            for combatant in combatants:
+                self.emit(name, Event(combatant, None, frozenset(tags)))
+
+    def emit(self, name: EventName, event: Event) -> None:
+        """Runs every trigger that answers the event, lowest `order` first, until it is negated.
+
+        An attack emits, for each target: targeted, before any roll; then, if it lands, the
+        events of damage; hit, once its riders have landed; and resolved, hit or miss.
+        Damage emits incoming, before armour; would-drop and dropped, when it takes the last HP;
+        and damaged, if any HP was lost. Healing emits healing before the roll, and revived when
+        it lifts someone from 0. A check emits checking before its roll, and a game emits mishap
+        before a fumble or a corruption. expired and removed reach only the effect that ended.
+        The other events happen to each combatant in turn.
+
+        A trigger never answers what it caused itself, so every chain of causes ends.
+        """
+        fight = self.fight
+        if name not in fight.heard:
+            return
+        answering = [
+            (combatant, held)
+            for combatant in fight.combatants.values()
+            for held in combatant.loadout.triggers.get(name, ())
+        ]
+        answering.sort(key=lambda pair: pair[1].rule.order)
+        for owner, held in answering:
+            if _concerns(held.rule.whose, owner, event) and _in_force(name, owner, held):
+                self.fire(owner, held, event)
+                if (event.negated or event.succeeds) and name != "resolved":
+                    return
+
+    def fire(self, owner: Combatant, held: Held[Trigger], event: Event) -> None:
+        rule, link = held.rule, (owner.id, id(held.rule))
+        if rule.by_source and held.effect:
+            if held.effect.source not in self.fight.combatants:
+                return
+            owner = self.fight[held.effect.source]
+        scope = Scope(owner, event.tags, event.target)
+        scope.event, scope.fight = event, self.fight
+        if link in self._chain or not scope.allows(held):
+            return
+        if rule.whose != "self" and not self.fight.is_present(owner):
+            return
+        if (
+            costs.obstacles(self.fight, owner, held)
+            or (owner.id, held.key) in self.used_this_action
+        ):
+            return
+        if rule.use != "automatic" and not self.table.offer(Offer(owner, held, event)):
+            return
+        self.triggers_fired += 1
+        if len(self._chain) >= LONGEST_CHAIN or self.triggers_fired > MOST_TRIGGERS:
+            if self.triggers_fired <= MOST_TRIGGERS + 1:
+                self.say(f"{held.name} is left out: too many triggers have set each other off.")
+            return
+        costs.pay(self, owner, held, aloud=rule.use != "automatic")
+        self._chain.append(link)
+        run = steps.Run(self, owner, held, event)
+        for target in run.find(rule.targets) if rule.targets else [event.target]:
+            run.on(target, rule.steps)
+        self._chain.pop()
+
+
+def _concerns(whose: str, owner: Combatant, event: Event) -> bool:
+    subject = event.subject
+    if whose == "self":
+        return owner is subject
+    if whose == "mine":
+        return owner is event.source
+    if whose == "enemy":
+        return owner.side != subject.side
+    return owner.side == subject.side and (whose == "party" or owner is not subject)
+
+
+def _in_force(name: EventName, owner: Combatant, held: Held[Trigger]) -> bool:
+    """An effect may have ended since the event began, and does not tick on the turn it came."""
+    if held.effect is None:
+        return True
+    live = next((effect for effect in owner.effects if effect.key == held.effect.key), None)
+    return live is not None and not (name == "turn-end" and live.fresh and live.left > 0)

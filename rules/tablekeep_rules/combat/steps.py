@@ -1,0 +1,240 @@
+"""Carries out the steps of an action, a rider or a trigger."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from tablekeep_rules.character.explained import Explained, Part
+from tablekeep_rules.character.loadout import Held
+from tablekeep_rules.character.scope import Scope
+from tablekeep_rules.character.state import Effect
+from tablekeep_rules.combat import attacks, checks, effects, harm
+from tablekeep_rules.combat.event import Event
+from tablekeep_rules.combat.fight import Combatant
+from tablekeep_rules.combat.plan import Riders, best_weapon
+from tablekeep_rules.combat.targeting import candidates
+from tablekeep_rules.content import steps as do
+from tablekeep_rules.content.entries import spoken
+from tablekeep_rules.content.rules import Targets, Trigger, Usable
+from tablekeep_rules.dice.formula import Formula
+
+if TYPE_CHECKING:
+    from tablekeep_rules.combat.play import Play
+
+
+class Run:
+    """Each step's method says whether the steps go on."""
+
+    def __init__(
+        self, play: Play, me: Combatant, held: Held[Usable], event: Event, riders: Riders = ()
+    ) -> None:
+        self.play, self.me, self.held, self.event, self.riders = play, me, held, event, riders
+
+    def on(self, target: Combatant, steps: Iterable[do.Step]) -> None:
+        self.target = target
+        self.scope = scope = Scope(self.me, self.event.tags, target)
+        scope.event, scope.fight, scope.riders = self.event, self.play.fight, self.riders
+        for step in steps:
+            scope.reading(self.held).tags = self.event.tags
+            if (step.when is None or step.when.holds(scope)) and not self._take(step):
+                return
+
+    def find(self, who: do.Who | Targets) -> list[Combatant]:
+        fight, me = self.play.fight, self.me
+        match who:
+            case "self":
+                return [me]
+            case "target":
+                return [self.target]
+            case "attacker":
+                return [self.event.source] if self.event.source else []
+            case "source":
+                effect = self.held.effect
+                return [fight.combatants.get(effect.source, me) if effect else me]
+            case "party" | "allies":
+                return candidates(fight, me, who)
+            case "another" | "others":
+                among = [c for c in candidates(fight, me, "anyone") if c is not self.event.target]
+            case _:
+                among = candidates(fight, me, who)
+        several = who in ("others", "enemies")
+        return self.play.table.pick(me, self.held.name, among, several) if among else []
+
+    def _take(self, step: do.Step) -> bool:
+        if isinstance(step, do.Aimed):
+            return all([self._aim(step, who) for who in self.find(step.to)])  # noqa: C419
+        play, scope, event = self.play, self.scope, self.event
+        match step:
+            case do.Tell():
+                if play.explains:
+                    play.say(scope.fill(step.text))
+            case do.Confirm():
+                return play.table.confirm(self.me, scope.fill(step.text), step.default.holds(scope))
+            case do.Choose():
+                return self._choose(step)
+            case do.RollDice():
+                label, dice = step.label or self.held.name, step.dice.amount(scope)
+                scope.roll = play.roll_aloud(self.me, label, dice, step.table)
+            case do.Scale():
+                event.scales += ((self.held.name, step.by.exact(scope)),)
+            case do.Mark():
+                event.tags |= {step.tag}
+            case do.Burn():
+                self._burn(step)
+            case do.Alter(do="negate"):
+                event.negated = True
+            case do.Alter(do="succeed"):
+                event.succeeds = True
+            case do.Alter(do="retype"):
+                event.damage_type = scope.choice
+            case do.Alter(do="switch-school") if scope.choice in self.me.profile.schools:
+                self.me.school = scope.choice
+                self.me.refit()
+                play.fight.listen_to(self.me)
+                play.say(f"{self.me.name} draws on {play.rulebook.name_of(scope.choice)}.")
+        return True
+
+    def _aim(self, step: do.Aimed, who: Combatant) -> bool:
+        play, scope, event = self.play, self.scope, self.event
+        match step:
+            case do.Damage():
+                self._damage(step, who)
+            case do.Heal():
+                self._heal(step, who)
+            case do.SetHp():
+                harm.set_hp(play, who, step.amount.number(scope))
+            case do.Adjust():
+                amount = play.total(self.me, self.held.name, step.amount.amount(scope))
+                adjust(play, who, step.resource, amount)
+            case do.Apply():
+                self._apply(step, who)
+            case do.Remove():
+                return self._remove(step, who)
+            case do.Strike():
+                self._strike(step, who)
+            case do.Invoke():
+                for rider in list(self.me.loadout.actions.values()):
+                    if step.tagged in rider.entry.tags:
+                        Run(play, self.me, rider, Event(who, self.me)).on(who, rider.rule.steps)
+            case do.MakeCheck():
+                self._check(step, who)
+            case do.Divert(do="absorb"):
+                event.subject = who
+            case do.Divert():
+                play.say(f"The attack on {event.target.name} goes to {who.name} instead.")
+                event.target = event.subject = who
+                event.redirected = True
+                event.tags |= {"redirected"}
+        return True
+
+    def _rolled(self, roller: Combatant, amount: Formula) -> tuple[int, str]:
+        """Riders declared with the action may add dice."""
+        dice = Explained(amount.amount(self.scope)).dice
+        if self.riders:
+            dice = dice.with_first(more=self.me.tally("dice_count", self.scope).number)
+            self.scope.reading(self.held)
+        shown = self.play.roll(roller, self.held.name, dice)
+        working = Explained.of([Part("", dice)]).worked_out(shown) if self.play.explains else ""
+        return max(shown + dice.bonus, 0), working
+
+    def _damage(self, step: do.Damage, who: Combatant) -> None:
+        (source,) = self.find("source")
+        event = Event(who, source, frozenset(("indirect", *step.tags)))
+        event.amount, working = self._rolled(source, step.amount)
+        harm.hurt(self.play, event, f"{self.held.name} on {who.name}: {working}")
+
+    def _heal(self, step: do.Heal, who: Combatant) -> None:
+        (source,) = self.find("source")
+        entry = self.held.entry
+        event = Event(who, source, frozenset((entry.id, *entry.tags)))
+        self.play.emit("healing", event)
+        if not event.negated:
+            event.amount, working = self._rolled(source, step.amount)
+            if event.amount and who.wounds:
+                harm.heal(self.play, event, f"{working} from {self.held.name}")
+
+    def _apply(self, step: do.Apply, who: Combatant) -> None:
+        scope = self.scope
+        timed = step.lasts in ("turns", "rounds", "hours")
+        left = self.play.total(self.me, self.held.name, step.duration.amount(scope)) if timed else 0
+        effect = Effect(
+            step.effect or self.held.entry.id,
+            scope.fill(step.label) if step.label else "",
+            step.lasts,
+            max(left, 0),
+            source=self.me.id,
+            power=str(step.power.amount(scope)),
+            mark=self.target.id if self.target is not who else "",
+            choice=scope.choice,
+        )
+        effects.apply(self.play, who, effect, stacks=step.stacks)
+
+    def _remove(self, step: do.Remove, who: Combatant) -> bool:
+        if step.which == "own":
+            own = self.held.effect.key if self.held.effect else (self.held.entry.id, "")
+            found = [effect for effect in who.effects if effect.key == own]
+        else:
+            found = effects.tagged(who, step.tagged)
+        if step.which == "one":
+            if not found:
+                self.play.say(f"{who.name} has no such effect to remove.")
+                return False
+            names = {effects.name_of(who, effect): effect for effect in found}
+            options = {name: name for name in names}
+            first = next(iter(names)) if len(names) == 1 else ""
+            found = [names[first or self.play.table.choose(self.me, "Remove", options, "")]]
+        for effect in found:
+            effects.remove(self.play, who, effect)
+        return True
+
+    def _strike(self, step: do.Strike, who: Combatant) -> None:
+        me, rule = self.me, self.held.rule
+        last = self.event.plan if self.event.source is me else None
+        weapon = (
+            last.weapon if last and not step.using else best_weapon(me, step.using or "attack", who)
+        )
+        if weapon and not who.down and not me.down:
+            counter = isinstance(rule, Trigger) and rule.whose != "mine"
+            tags = frozenset(("counter",) if counter else ())
+            attacks.attack(self.play, me, weapon, [who], self.riders, tags)
+
+    def _check(self, step: do.MakeCheck, who: Combatant) -> None:
+        fitting = {check.key: check for check in checks.checks_of(who) if step.check in check.tags}
+        self.scope.passed = False
+        if fitting:
+            key = max(fitting, key=lambda key: step.prefer in fitting[key].tags)
+            if len(fitting) > 1:
+                names = {key: check.name for key, check in fitting.items()}
+                key = self.play.table.choose(who, f"{who.name} rolls", names, key)
+            needs = None if step.needs is None else step.needs.number(self.scope)
+            self.scope.passed = checks.make_check(self.play, who, fitting[key], needs)
+
+    def _choose(self, step: do.Choose) -> bool:
+        name_of = self.play.rulebook.name_of
+        options = {key: spoken(name_of(key)) for key in step.options or self.me.profile.schools}
+        if options:
+            default = step.default if step.default in options else ""
+            self.scope.choice = self.play.table.choose(self.me, step.text, options, default)
+        return bool(options)
+
+    def _burn(self, step: do.Burn) -> None:
+        """The highest score pays whatever the player does not take from the others."""
+        me, owed = self.me, step.amount.number(self.scope)
+        highest, *others = sorted(step.among, key=me.amount_of, reverse=True)
+        for score in others:
+            most = min(owed, me.amount_of(score))
+            name = self.play.rulebook.game.name_of(score)
+            forced = min(max(owed - me.amount_of(highest), 0), most)
+            paid = min(self.play.table.amend(me, f"{name} burned", forced, most), most)
+            adjust(self.play, me, score, -paid)
+            owed -= paid
+        adjust(self.play, me, highest, -owed)
+
+
+def adjust(play: Play, who: Combatant, resource: str, by: int) -> None:
+    if resource == "hp":
+        harm.set_hp(play, who, who.hp + by)
+    elif (moved := who.adjust(resource, by)) and play.explains:
+        name = play.rulebook.game.name_of(resource)
+        play.say(f"{who.name}’s {name} {moved:+}, now {who.amount_of(resource)}.")

@@ -1,0 +1,106 @@
+"""What a game decides for itself, with what most games do as the default."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from tablekeep_rules.character.explained import Explained, Part
+from tablekeep_rules.combat.harm import IGNORES_ARMOR
+
+if TYPE_CHECKING:
+    from tablekeep_rules.character.character import Character
+    from tablekeep_rules.character.creature import Creature
+    from tablekeep_rules.character.loadout import Held
+    from tablekeep_rules.character.profile import Foundation
+    from tablekeep_rules.character.scope import Scope
+    from tablekeep_rules.combat.checks import Check
+    from tablekeep_rules.combat.event import Event
+    from tablekeep_rules.combat.fight import Combatant
+    from tablekeep_rules.combat.plan import Plan
+    from tablekeep_rules.combat.play import Play
+    from tablekeep_rules.content.rulebook import Rulebook
+    from tablekeep_rules.content.rules import Weapon
+
+# The weight of each total that an attack can hit for. None is a miss.
+Outcomes = Counter[int | None]
+HITS = "It hits"
+
+
+class System(ABC):
+    @abstractmethod
+    def foundation(self, character: Character, rulebook: Rulebook) -> Foundation:
+        """The numbers that come straight from the character's choices."""
+
+    @abstractmethod
+    def problems(self, character: Character, creature: Creature) -> Iterable[str]:
+        """What is illegal or unfinished in the build, as sentences."""
+
+    @abstractmethod
+    def strike(
+        self, play: Play, attacker: Combatant, plan: Plan, events: Sequence[Event], nth: int
+    ) -> None:
+        """Rolls the `nth` strike of an attack, and lands it on each target that it hits."""
+
+    @abstractmethod
+    def outcomes(self, attacker: Combatant, plan: Plan, target: Combatant, nth: int) -> Outcomes:
+        """The exact odds of what `strike` would roll."""
+
+    @abstractmethod
+    def tie_break(self, who: Combatant) -> tuple[int, ...]:
+        """Higher goes first among equal initiatives."""
+
+    def attack_tags(self, scope: Scope, weapon: Held[Weapon]) -> set[str]:
+        return set()
+
+    def damage(self, scope: Scope, weapon: Held[Weapon]) -> Explained:
+        return Explained.of([*weapon_parts(scope, weapon), *scope.me.tally("damage", scope).parts])
+
+    def attack_roll(self, who: Creature, plan: Plan) -> str:
+        """The roll to hit as a sheet shows it, in a game that has one."""
+        return ""
+
+    def damage_roll(self, who: Creature, plan: Plan) -> str:
+        return str(plan.damage.dice)
+
+    def checks(self, who: Creature) -> Iterable[Check]:
+        """Those that no rule in a pack describes."""
+        return ()
+
+    def after_roll(self, play: Play, who: Combatant, label: str) -> list[Part]:
+        """What a player adds once the dice are seen."""
+        return []
+
+    def actions(self, who: Creature) -> int:
+        return who.number("extra_actions") + 1
+
+    def initiative(self, who: Combatant) -> Explained:
+        return who.explain("initiative")
+
+    def initiative_group(self, who: Combatant) -> str:
+        return who.group or who.id
+
+    def armor(self, event: Event) -> int:
+        soak = event.subject.profile.rulebook.game.soak
+        return event.subject.number(soak) if soak and IGNORES_ARMOR not in event.tags else 0
+
+    def after_armor(self, event: Event, amount: int, scale: float) -> int:
+        return max(int(amount * scale) - self.armor(event), 0)
+
+    def armor_working(self, event: Event, halvings: str) -> str:
+        game = event.subject.rulebook.game
+        armor = self.armor(event)
+        return f"{halvings} − {game.values[game.soak].brief} {armor}" if armor else halvings
+
+
+def weapon_parts(scope: Scope, weapon: Held[Weapon]) -> list[Part]:
+    """A weapon's own dice, where it has any, and its own bonus."""
+    rule = weapon.rule
+    dice = 0 if rule.damage is None else rule.damage.amount(scope.reading(weapon))
+    return [Part("", dice), Part(weapon.entry.name, rule.bonus.amount(scope.reading(weapon)))]
+
+
+def stat_part(who: Creature, stat: str) -> Part:
+    return Part(who.rulebook.game.values[stat].name, who.number(stat))

@@ -1,0 +1,115 @@
+"""Spells as Deeds: each is a rider on a weapon attack, and the Deed Die picks its result."""
+
+from __future__ import annotations
+
+from tablekeep_rules.character.character import Character, Spell
+from tablekeep_rules.character.explained import Explained, Part
+from tablekeep_rules.character.state import Effect
+from tablekeep_rules.combat import costs, effects
+from tablekeep_rules.combat.event import Event
+from tablekeep_rules.combat.fight import Combatant
+from tablekeep_rules.combat.plan import Plan, attack_scope
+from tablekeep_rules.combat.play import Play
+from tablekeep_rules.content.entries import Entry, RollTable, SpellEntry, id_of
+from tablekeep_rules.content.rules import Action, Caution
+from tablekeep_rules.dice.formula import formula
+from tablekeep_rules.dice.pool import Dice
+
+# The tags of a Deed type that casts from a spellbook, and of one that reads scrolls.
+CASTS, READS = "casts-spells", "reads-scrolls"
+LOST, CORRUPTION = "spell-lost", "corruption"
+RESULTS_TABLE, BANDS_TABLE = "blighty-results", "result-bands"
+USUAL_RESULTS = 8
+SEVERITIES = {"minor": "Minor", "major": "Major", "greater": "Greater"}
+
+
+def spell_entries(character: Character) -> list[Entry]:
+    return [_entry(spell) for spell in character.spells]
+
+
+def _entry(spell: Spell) -> SpellEntry:
+    kind = "scroll" if spell.scroll else "spell"
+    name = f"Scroll of {spell.name}" if spell.scroll else spell.name
+    able = f"has('{CASTS}', '{READS}')" if spell.scroll else f"has('{CASTS}')"
+    rider = Action.model_construct(
+        use="rider",
+        tags=("spell", "deed", kind),
+        when=formula(f"{able} and not tag('spell')"),
+        needs="Needs a Deed type that can cast it, and one spell at a time",
+        limit=formula("count") if spell.scroll else None,
+        per="supply",
+    )
+    lost = Caution.model_construct(
+        about="use",
+        when=formula(f"has('{id_of(f'{LOST} {name}')[:200]}')"),
+        text="Lost until a new day",
+    )
+    return SpellEntry.model_construct(
+        id=id_of(f"{kind} {spell.name}"),
+        name=name,
+        level=spell.level,
+        results=spell.results,
+        tags=(kind,),
+        repeats=spell.scroll,
+        rules=(rider, lost),
+    )
+
+
+def ordinal(number: int) -> str:
+    endings = {} if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{endings.get(number % 10, 'th')}"
+
+
+def cast(play: Play, caster: Combatant, plan: Plan, event: Event) -> None:
+    rider = next((each for each in plan.riders if isinstance(each.entry, SpellEntry)), None)
+    if rider is None or not isinstance(spell := rider.entry, SpellEntry):
+        return
+    scope = attack_scope(caster, plan.weapon, plan.riders, event.target)
+    boost = caster.tally("spell_power", scope)
+    total = 1 if event.deed_face == 1 else event.deed + boost.number
+    result = min(total - spell.level - 1, max(len(spell.results), USUAL_RESULTS))
+    counts = event.hit or play.rulebook.house["blighty-miss"] == "risks"
+    lost = counts and total <= 2
+    if counts:
+        play.lit = (RESULTS_TABLE, total, spell.level)
+    if lost:
+        play.say(f"{spell.name} fails and is lost.")
+        if "scroll" not in spell.tags:
+            effects.apply(play, caster, Effect(LOST, spell.name, "day"))
+        if total == 1:
+            _corrupt(play, caster, spell)
+    elif event.hit and result >= 1:
+        if play.explains:
+            looked_up = Explained.of([Part("Deed", event.deed), *boost.parts]).worked_out(0)
+            play.say(f"{spell.name}: {looked_up} gives {_result_text(play, spell, result)}")
+    else:
+        reason = "the Deed Die is too low" if event.hit else "no blood was drawn"
+        play.say(play.rulebook.credit(f"{spell.name} fails: {reason}", "blighty-miss") + ".")
+        if "scroll" in spell.tags:
+            # A scroll is spent only when it works or is lost.
+            key = costs.use_key(rider)
+            caster.uses = {**caster.uses, key: caster.uses.get(key, 1) - 1}
+
+
+def _result_text(play: Play, spell: SpellEntry, result: int) -> str:
+    text = f"the {ordinal(result)} result"
+    bands = play.rulebook.entries.get(BANDS_TABLE)
+    if isinstance(bands, RollTable) and (row := bands.row_for(spell.level)) and row.cells:
+        band = row.cells[min(result, len(row.cells)) - 1]
+        text += f" (usually a check of {band}; save DC {band.split('–')[0].rstrip('+')})"
+    own = spell.results[min(result, len(spell.results)) - 1] if spell.results else ""
+    return f"{text}: {own}" if own else f"{text}."
+
+
+def _corrupt(play: Play, caster: Combatant, spell: SpellEntry) -> None:
+    mishap = Event(caster, None, frozenset({CORRUPTION}))
+    play.emit("mishap", mishap)
+    if mishap.negated:
+        play.say(f"{caster.name} escapes corruption.")
+        return
+    severity = play.table.choose(caster, "Corruption table", SEVERITIES, "minor")
+    dice = Dice.of(1, 10) + (caster.number("corruption_roll") - spell.level)
+    row = max(play.roll_aloud(caster, "Corruption", dice, f"{severity}-corruption"), 1)
+    nth = len(effects.tagged(caster, CORRUPTION)) + 1
+    label = f"{ordinal(nth)}, {severity} table row {row}"
+    effects.apply(play, caster, Effect(CORRUPTION, label, "removed"))

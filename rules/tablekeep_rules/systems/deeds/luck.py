@@ -1,0 +1,29 @@
+"""Burning Luck on a roll that is already on the table."""
+
+from __future__ import annotations
+
+from tablekeep_rules.character.explained import Part
+from tablekeep_rules.combat.fight import Combatant
+from tablekeep_rules.combat.play import Play
+from tablekeep_rules.combat.steps import adjust
+from tablekeep_rules.dice.pool import Dice
+
+# On an ability that lets its owner burn Luck for an ally.
+SHARES_LUCK = "shares-luck"
+
+
+def burn_luck(play: Play, who: Combatant, label: str) -> list[Part]:
+    if not who.has("character"):
+        return []
+    # Only one of a party can be its good-luck charm.
+    charm = next((each for each in play.fight if each.has(SHARES_LUCK)), None)
+    helps = charm and charm is not who and charm.side == who.side and not charm.down
+    parts = []
+    for burner in [who, charm] if charm and helps else [who]:
+        luck = burner.number("luck")
+        if luck and (points := min(play.table.amend(burner, f"Luck on {label}", 0, luck), luck)):
+            each = burner.explain("luck_worth").dice
+            worth = Dice(each.dice, each.bonus * points).with_first(more=points - 1)
+            parts.append(Part(f"{burner.name}’s Luck", play.total(burner, "Luck die", worth)))
+            adjust(play, burner, "luck", -points)
+    return parts

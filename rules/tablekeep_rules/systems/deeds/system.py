@@ -1,0 +1,169 @@
+"""The Mighty Deeds attack: one Deed Die serves the roll to hit, the damage and the Deed."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from tablekeep_rules.character.creature import Creature
+from tablekeep_rules.character.explained import Explained, Part
+from tablekeep_rules.character.loadout import Held
+from tablekeep_rules.character.scope import Scope
+from tablekeep_rules.combat.attacks import land
+from tablekeep_rules.combat.event import Event
+from tablekeep_rules.combat.fight import Combatant
+from tablekeep_rules.combat.plan import Plan, weapons_of
+from tablekeep_rules.combat.play import Play
+from tablekeep_rules.content.entries import id_of
+from tablekeep_rules.content.rules import Weapon
+from tablekeep_rules.dice.odds import Odds
+from tablekeep_rules.dice.pool import Dice
+from tablekeep_rules.systems.base import HITS, Outcomes, System
+from tablekeep_rules.systems.deeds import build, casting
+from tablekeep_rules.systems.deeds.luck import burn_luck
+from tablekeep_rules.systems.deeds.swing import (
+    AMBIDEXTROUS,
+    TWO_WEAPONS,
+    Swing,
+    action_dice,
+    swing_of,
+)
+
+DEED_SUCCEEDS_AT = 3
+# On an attack whose Deed Die also adds to its damage.
+DEED_DAMAGE = "deed-damage"
+
+
+class MightyDeeds(System):
+    foundation = staticmethod(build.foundation)
+    problems = staticmethod(build.problems)
+    after_roll = staticmethod(burn_luck)
+
+    def attack_tags(self, scope: Scope, weapon: Held[Weapon]) -> set[str]:
+        """Only the rulebook's own weapons can be unfamiliar."""
+        listed = weapon.entry.id in scope.me.rulebook.entries and "weapon" in scope.tags
+        trained = {"trained", "occupation"}.union(*(c.proficient for c in scope.me.profile.classes))
+        limited = any(each.proficient for each in scope.me.profile.classes)
+        return {"untrained"} if listed and limited and trained.isdisjoint(scope.tags) else set()
+
+    def attack_roll(self, who: Creature, plan: Plan) -> str:
+        swing = swing_of(who, plan, None, getattr(who, "actions_taken", 0), 0)
+        dice = Dice.of(1, swing.sides) + who.explain("deed_die").dice + plan.to_hit.dice
+        return dice.short.replace("+1d", "+d")
+
+    def damage_roll(self, who: Creature, plan: Plan) -> str:
+        adds = DEED_DAMAGE in plan.tags and who.explain("deed_die").value
+        return f"{plan.damage.dice}{'+deed' if adds else ''}"
+
+    def actions(self, who: Creature) -> int:
+        return len(action_dice(who)) + who.number("extra_actions")
+
+    def initiative(self, who: Combatant) -> Explained:
+        in_hand = weapons_of(who)[:1]
+        sides = 16 if in_hand and "two-handed" in in_hand[0].rule.tags else 20
+        return Explained.of([Part("", Dice.of(1, sides)), *who.explain("initiative").parts])
+
+    def tie_break(self, who: Combatant) -> tuple[int, ...]:
+        return who.number("agility"), who.profile.level
+
+    def strike(
+        self, play: Play, attacker: Combatant, plan: Plan, events: Sequence[Event], nth: int
+    ) -> None:
+        for event in events:
+            swing = swing_of(attacker, plan, event.target, attacker.actions_taken, nth)
+            self._swing(play, attacker, swing, event, nth)
+            if "spell" in plan.tags:
+                casting.cast(play, attacker, plan, event)
+
+    def _swing(self, play: Play, attacker: Combatant, swing: Swing, event: Event, nth: int) -> None:
+        plan, target, bonus = swing.plan, event.target, swing.plan.to_hit
+        face = play.roll(attacker, "Attack", Dice.of(1, swing.sides))
+        _roll_deed(play, attacker, event)
+        extra = play.roll(attacker, "Attack bonus", bonus.dice)
+        luck = burn_luck(play, attacker, "the attack")
+        total = face + event.deed + extra + bonus.dice.bonus + Explained.of(luck).number
+        ac = target.number("ac")
+        hit = play.table.confirm(target, HITS, swing.hits(face, total, ac))
+        if play.explains:
+            die = Part("", Dice.of(1, swing.sides))
+            roll = Explained.of([die, Part("Deed", event.deed), *bonus.parts, *luck])
+            against = "" if target.has("stand-in") else f" against AC {ac}"
+            play.say(
+                f"{attacker.name} attacks {target.name}: {roll.worked_out(face + extra)} = {total}"
+                f"{against}, {'a hit' if hit else 'a miss'}."
+            )
+        if "deed" in plan.tags and "spell" not in plan.tags:
+            works = hit and event.deed >= DEED_SUCCEEDS_AT and "forsaken" not in event.tags
+            event.tags |= {"deed-succeeds" if works else "deed-fails"}
+            play.say(f"The Deed {'succeeds' if works else 'fails'} with {event.deed}.")
+        if hit:
+            self._wound(play, attacker, plan, event)
+            if face >= swing.threat:
+                _critical(play, attacker, target)
+        elif face == 1:
+            _fumble(play, attacker, plan, nth)
+
+    def _wound(self, play: Play, attacker: Combatant, plan: Plan, event: Event) -> None:
+        shown = play.roll(attacker, "Damage", plan.damage.dice)
+        deed = Part("Deed", event.deed if DEED_DAMAGE in event.tags else 0)
+        extra = Explained.of([deed, *burn_luck(play, attacker, "the damage")])
+        total = shown + plan.damage.dice.bonus + extra.number
+        working = ""
+        if play.explains:
+            working = Explained.of([*plan.damage.parts, *extra.parts]).worked_out(shown)
+            working += ", never below 1" if total < 1 and plan.damage.value else ""
+        land(play, attacker, plan, event, _least(plan, total), working)
+
+    def outcomes(self, attacker: Combatant, plan: Plan, target: Combatant, nth: int) -> Outcomes:
+        swing = swing_of(attacker, plan, target, attacker.actions_taken, nth)
+        damage, bonuses = Odds.of(swing.plan.damage.dice), Odds.of(swing.plan.to_hit.dice)
+        ac, outcomes = target.number("ac"), Counter[int | None]()
+        for deed, ways in Odds.of(attacker.explain("deed_die").dice).weights.items():
+            hits = sum(
+                weight * swing.hits(face, face + deed + bonus, ac)
+                for bonus, weight in bonuses.weights.items()
+                for face in range(1, swing.sides + 1)
+            )
+            outcomes[None] += ways * (swing.sides * bonuses.total - hits) * damage.total
+            added = deed if DEED_DAMAGE in plan.tags else 0
+            for total, weight in damage.weights.items():
+                outcomes[_least(plan, total + added)] += ways * hits * weight
+        return +outcomes
+
+
+def _least(plan: Plan, total: int) -> int:
+    """A hit deals 1 at least, unless it is an attack with no damage at all, such as a gaze."""
+    return max(total, 1 if plan.damage.value else 0)
+
+
+def _roll_deed(play: Play, attacker: Combatant, event: Event) -> None:
+    dice = attacker.explain("deed_die").dice
+    if not dice:
+        return
+    # Kept among the turn's uses, so that it is forgotten when the next turn begins.
+    kept = "turn:deed-die"
+    event.deed_face = attacker.uses.get(kept) or play.roll(attacker, "Deed Die", dice)
+    if play.fight.round and play.rulebook.house["deed-die"] == "round":
+        attacker.uses = {**attacker.uses, kept: event.deed_face}
+    event.deed = event.deed_face + dice.bonus
+
+
+def _critical(play: Play, attacker: Combatant, target: Combatant) -> None:
+    """A character's Luck also softens a monster's critical hit."""
+    dice = attacker.explain("crit_die").dice
+    if attacker.has("foe"):
+        dice += -target.number("crit_ward")
+    table = play.rulebook.game.values["crit_table"].shown(attacker.number("crit_table"))
+    play.roll_aloud(attacker, "Critical hit", dice, id_of(f"crit table {table}"))
+
+
+def _fumble(play: Play, attacker: Combatant, plan: Plan, nth: int) -> None:
+    if {TWO_WEAPONS, AMBIDEXTROUS} <= plan.tags:
+        first_one = (attacker.id, "rolled a 1")
+        if not nth or first_one not in play.used_this_action:
+            play.used_this_action.add(first_one)
+            return
+    mishap = Event(attacker, None, frozenset({"fumble"}))
+    play.emit("mishap", mishap)
+    if not mishap.negated:
+        play.roll_aloud(attacker, "Fumble", attacker.explain("fumble_die").value, "fumbles")

@@ -1,0 +1,104 @@
+"""Point buy, class levels and proficiencies."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from tablekeep_rules.character.character import Character
+from tablekeep_rules.character.creature import Creature
+from tablekeep_rules.character.explained import Part
+from tablekeep_rules.character.profile import Foundation
+from tablekeep_rules.content.entries import Entry
+from tablekeep_rules.content.rulebook import Rulebook
+from tablekeep_rules.systems.hit_dice import hit_points, unrolled
+
+POINTS = 8
+LOWEST_STAT = 1
+HIGHEST_STAT = 6
+
+
+def bought(character: Character, stat: str) -> int:
+    return character.stats.get(stat, LOWEST_STAT)
+
+
+def points_left(character: Character, rulebook: Rulebook) -> int:
+    return POINTS - sum(bought(character, stat) - LOWEST_STAT for stat in rulebook.game.stats)
+
+
+def foundation(character: Character, rulebook: Rulebook) -> Foundation:
+    base = {stat: [Part("Bought", bought(character, stat))] for stat in rulebook.game.stats}
+    base["max_hp"], base["max_ap"] = [], []
+    later_ap = 0.0
+    for number, level in enumerate(character.levels, 1):
+        if not (chosen := rulebook.class_named(level.class_id)):
+            continue
+        if number == 1:
+            base["max_hp"].append(Part(chosen.name, chosen.first_hp))
+            base["max_ap"].append(Part(chosen.name, chosen.first_ap))
+        else:
+            base["max_hp"].append(hit_points(number, chosen.hit_die, level.hp_roll))
+            later_ap += chosen.ap_per_level
+    # Half points are summed over all classes before they are rounded.
+    label = rulebook.credit("Later levels", *(["rounding"] if later_ap % 1 else []))
+    base["max_ap"].append(Part(label, rulebook.whole(later_ap)))
+    return Foundation(base)
+
+
+def problems(character: Character, creature: Creature) -> Iterator[str]:
+    rulebook = creature.rulebook
+    if not character.race:
+        yield "Choose a race."
+    for stat in rulebook.game.stats:
+        if not LOWEST_STAT <= bought(character, stat) <= HIGHEST_STAT:
+            name = rulebook.game.values[stat].name
+            yield f"{name} must be from {LOWEST_STAT} to {HIGHEST_STAT} before the race’s bonus."
+    if left := points_left(character, rulebook):
+        points = f"{abs(left)} stat point{'s' * (abs(left) != 1)}"
+        yield f"Spend {points} more." if left > 0 else f"You have spent {points} too many."
+    yield from _level_problems(character, rulebook)
+    yield from _pick_problems(character, creature)
+    for _, item in creature.profile.carried:
+        if not is_proficient(creature, item):
+            yield f"Not proficient with {item.name}. The rules set no penalty for that."
+
+
+def _level_problems(character: Character, rulebook: Rulebook) -> Iterator[str]:
+    if not character.levels:
+        yield "Choose a class."
+    for number, level in enumerate(character.levels, 1):
+        if not level.class_id:
+            yield f"Choose a class for level {number}."
+        elif number > 1 and (chosen := rulebook.class_named(level.class_id)):
+            yield from unrolled(number, chosen.hit_die, level.hp_roll)
+
+
+def _pick_problems(character: Character, creature: Creature) -> Iterator[str]:
+    """Each class level buys one of that class's abilities, now or later."""
+    rulebook = creature.rulebook
+    picks = [pick for level in character.levels for pick in level.picks]
+    classes = creature.profile.classes
+    room = {each.id: creature.profile.class_levels[each.id] for each in classes}
+    offered_by = {pick: [each.id for each in classes if pick in each.offers] for pick in picks}
+    # Those that only one class offers are placed first, which leaves room for the shared ones.
+    for pick in sorted(picks, key=lambda pick: len(offered_by[pick])):
+        paying = max(offered_by[pick], key=room.__getitem__, default=None)
+        if paying is None:
+            if pick in rulebook.entries and not creature.profile.missing:
+                yield f"{rulebook.name_of(pick)} is not an ability of any class taken."
+        elif room[paying] < 1:
+            yield f"{rulebook.name_of(pick)} is one ability too many: each level gives one."
+        else:
+            room[paying] -= 1
+    for each in classes:
+        if left := min(room[each.id], len(set(each.offers) - creature.loadout.traits)):
+            yield f"Choose {left} more {each.name} {'ability' if left == 1 else 'abilities'}."
+
+
+def is_proficient(creature: Creature, item: Entry) -> bool:
+    """An item that is tagged with nothing that any class lists is open to all."""
+    marks = {item.id, *item.tags}
+    classes = creature.profile.classes
+    if any(not each.proficient or marks & {*each.proficient} for each in classes):
+        return True
+    every_class = map(creature.rulebook.class_named, creature.rulebook.entries)
+    return not classes or not any(each and marks & {*each.proficient} for each in every_class)

@@ -1,0 +1,104 @@
+"""Points and powers, level by level, and the health that grows with Strength."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from tablekeep_rules.character.character import Character
+from tablekeep_rules.character.creature import Creature
+from tablekeep_rules.character.explained import Part
+from tablekeep_rules.character.profile import Foundation
+from tablekeep_rules.content.entries import Plain
+from tablekeep_rules.content.rulebook import Rulebook
+from tablekeep_rules.content.rules import Modifier
+from tablekeep_rules.dice.pool import as_dice
+from tablekeep_rules.systems.steven_universe.sub_stats import filled_in
+
+POINTS_PER_LEVEL = 5
+HP_PER_HEALTH_SUB_STAT = 10
+# The tags of a race that learns gem powers, and of one that learns each a level late.
+MAGICAL, LATE = "learns-powers", "learns-late"
+
+
+def _race_tags(character: Character, rulebook: Rulebook) -> tuple[str, ...]:
+    race = rulebook.entries.get(character.race)
+    return race.tags if race else ()
+
+
+def _born_with(character: Character, rulebook: Rulebook, stat: str) -> int:
+    race = rulebook.entries.get(character.race)
+    return sum(
+        int(rule.add.text)
+        for rule in (race.rules if race else ())
+        if isinstance(rule, Modifier)
+        and rule.target == stat
+        and rule.add
+        and rule.add.text.isdigit()
+    )
+
+
+def foundation(character: Character, rulebook: Rulebook) -> Foundation:
+    levels = list(enumerate(character.levels, 1))
+    base = {
+        stat: [Part(f"Level {number}", level.stats.get(stat, 0)) for number, level in levels]
+        for stat in rulebook.game.stats
+    }
+    strength = _born_with(character, rulebook, "strength")
+    base["max_hp"] = []
+    for number, level in levels:
+        strength += level.stats.get("strength", 0)
+        if number > 1:
+            base["max_hp"].append(Part(f"Strength at level {number}", strength))
+    sub_stats = [filled_in(each, rulebook) for each in character.sub_stats]
+    base["max_hp"] += [Part(each.name, HP_PER_HEALTH_SUB_STAT) for each in sub_stats if each.health]
+    quick = [(each.bonus or 0, each.name) for each in sub_stats if each.use == "initiative"]
+    base["initiative"] = [Part(name, bonus) for bonus, name in sorted(quick)[-1:]]
+    training = [
+        Plain.model_construct(kind="basics", id=f"{each.use}-training", name=each.name)
+        for each in sub_stats
+    ]
+    return Foundation(base, list(training))
+
+
+def free_picks(character: Character, rulebook: Rulebook, level: int) -> int:
+    tags = _race_tags(character, rulebook)
+    first = (1 if rulebook.house["first-power"] == "level-1" else 2) + (LATE in tags)
+    return int(MAGICAL in tags and level >= first)
+
+
+def points_left(character: Character, rulebook: Rulebook, level: int) -> int:
+    taken = character.levels[level - 1]
+    bought = max(len(taken.picks) - free_picks(character, rulebook, level), 0)
+    price = as_dice(rulebook.setting("power-price")).bonus
+    return POINTS_PER_LEVEL - sum(taken.stats.values()) - bought * price
+
+
+def problems(character: Character, creature: Creature) -> Iterator[str]:
+    rulebook = creature.rulebook
+    tags = _race_tags(character, rulebook)
+    if not character.race:
+        yield "Choose a race."
+    if not character.levels:
+        yield f"Spend the {POINTS_PER_LEVEL} points of level 1."
+    for number, level in enumerate(character.levels, 1):
+        if left := points_left(character, rulebook, number):
+            points = f"{abs(left)} point{'s' * (abs(left) != 1)}"
+            yield f"Level {number} has {points} {'left to spend' if left > 0 else 'too many'}."
+        if any(points < 0 for points in level.stats.values()):
+            yield f"Level {number} takes points away from a stat."
+        if len(level.picks) < free_picks(character, rulebook, number):
+            yield f"Choose the free power of level {number}."
+        if level.picks and character.race and MAGICAL not in tags:
+            yield f"A {rulebook.name_of(character.race).lower()} cannot learn gem powers."
+        elif level.picks and LATE in tags and number == 1:
+            yield f"A {rulebook.name_of(character.race).lower()} has no powers at level 1."
+    rested = Creature.in_state(creature.profile)
+    for stat, taken in Counter(each.stat for each in character.sub_stats).items():
+        if stat not in rulebook.game.stats:
+            yield f"A sub-stat is filed under “{stat}”, which is not a stat."
+        elif taken > (slots := rested.number(stat)):
+            yield f"{rulebook.game.values[stat].name} has room for {slots} sub-stats, not {taken}."
+    if (healthy := sum(each.health for each in character.sub_stats)) > 2:
+        gain = healthy * HP_PER_HEALTH_SUB_STAT
+        yield f"{healthy} health sub-stats give {gain} HP. That is legal, but ask your GM."

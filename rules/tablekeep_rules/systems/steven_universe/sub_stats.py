@@ -1,0 +1,64 @@
+"""Sub-stats, and the checks that they make possible."""
+
+from __future__ import annotations
+
+from tablekeep_rules.character.character import Character, SubStat
+from tablekeep_rules.character.creature import Creature
+from tablekeep_rules.character.explained import Explained, Part
+from tablekeep_rules.combat.checks import Check
+from tablekeep_rules.content.entries import SubStatEntry, id_of
+from tablekeep_rules.content.rulebook import Rulebook
+from tablekeep_rules.systems.base import stat_part
+
+UNTRAINED = "untrained"
+
+
+def filled_in(sub_stat: SubStat, rulebook: Rulebook) -> SubStat:
+    """What the player left open follows the suggestion that its name begins with."""
+    name = f"{id_of(sub_stat.name)}-"
+    like = [
+        entry
+        for entry in rulebook.entries.values()
+        if isinstance(entry, SubStatEntry)
+        and entry.stat == sub_stat.stat
+        and name.startswith(f"{id_of(entry.name)}-")
+    ]
+    return sub_stat.changed(
+        use=sub_stat.use or (like[0].use if like else "other"),
+        bonus=(like[0].bonus if like else 0) if sub_stat.bonus is None else sub_stat.bonus,
+    )
+
+
+def _check(who: Creature, stat: str, name: str, parts: list[Part], *tags: str) -> Check:
+    roll = Explained.of([*who.explain("resolution_die").parts, *parts])
+    return Check(id_of(f"{stat} {name}"), name, roll, frozenset((stat, *tags)))
+
+
+def checks(who: Creature) -> list[Check]:
+    """For each stat, its untrained check and then its sub-stats. A foe is trained in all."""
+    source, found = who.profile.source, []
+    for stat in who.rulebook.game.stats:
+        whole = stat_part(who, stat)
+        if not isinstance(source, Character):
+            found.append(_check(who, stat, whole.label, [whole]))
+            continue
+        half = Part(f"Half {whole.label}, untrained", who.number(stat) // 2)
+        found.append(_check(who, stat, f"{whole.label} (untrained)", [half], UNTRAINED))
+        for each in (filled_in(s, who.rulebook) for s in source.sub_stats if s.stat == stat):
+            if not each.health:
+                parts = [whole, Part(each.name, each.bonus or 0)]
+                only = [f"only-{id_of(each.only)}"] if each.only else []
+                found.append(_check(who, stat, each.name, parts, each.use or "other", *only))
+    return found
+
+
+def for_combat(who: Creature, use: str, attack_tags: frozenset[str]) -> list[Check]:
+    """The Skill checks that can attack or defend against this, the best first."""
+    suits = {f"only-{tag}" for tag in attack_tags}
+    skill = [check for check in who.remembered(checks) if "skill" in check.tags]
+    trained = [
+        check
+        for check in skill
+        if use in check.tags and all(tag in suits for tag in check.tags if tag.startswith("only-"))
+    ]
+    return sorted(trained, key=lambda check: -check.roll.dice.bonus) or skill[:1]

@@ -1,0 +1,1 @@
+"""What the window, the page and the command line show, with every rule already applied."""

@@ -1,0 +1,224 @@
+"""A character's or foe's sheet. The screen, the page and `tablekeep show` all draw this."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import NamedTuple
+
+from tablekeep_rules.character.creature import HP
+from tablekeep_rules.character.explained import Explained
+from tablekeep_rules.character.problems import problems_of
+from tablekeep_rules.character.profile import Carried, Feature, Source
+from tablekeep_rules.character.scope import Scope
+from tablekeep_rules.character.state import Effect
+from tablekeep_rules.combat import costs, effects
+from tablekeep_rules.combat.alone import at_ease
+from tablekeep_rules.combat.checks import Check, checks_of
+from tablekeep_rules.combat.fight import Combatant, Fight
+from tablekeep_rules.combat.options import AttackOption, attack_options
+from tablekeep_rules.content import describe
+from tablekeep_rules.content.entries import Entry, spoken
+from tablekeep_rules.content.game import Block, ValueSpec
+from tablekeep_rules.content.rulebook import Rulebook
+from tablekeep_rules.content.rules import Period
+
+
+class SheetValue(NamedTuple):
+    id: str
+    spec: ValueSpec
+    explained: Explained
+    text: str
+    # A small second figure, such as a score's modifier.
+    aside: str
+
+
+class Pool(NamedTuple):
+    id: str
+    name: str
+    current: int
+    maximum: int | None
+
+
+class Uses(NamedTuple):
+    """`key` is what the SetUses command takes."""
+
+    key: str
+    left: int
+    allowed: int
+    per: Period
+
+
+class Ability(NamedTuple):
+    entry: Entry
+    # What gave it, if it was not picked.
+    origin: str
+    use: str
+    cost: str
+    # With this creature's own dice and choices.
+    worked: str
+    uses: Uses | None
+    # False for one of a school that is not the active one.
+    active: bool
+
+
+class Chip(NamedTuple):
+    effect: Effect
+    name: str
+    ends: str
+    about: str
+
+
+class Sheet:
+    """Each part is worked out when it is first read."""
+
+    def __init__(self, fight: Fight, who: Combatant) -> None:
+        self.fight = fight
+        self.who = who
+        self.source = who.profile.source
+        self.game = who.rulebook.game
+
+    @staticmethod
+    def of(source: Source, rulebook: Rulebook) -> Sheet:
+        fight = at_ease([source], rulebook)
+        return Sheet(fight, fight[source.id])
+
+    @property
+    def headline(self) -> str:
+        return headline(self.source, self.who.rulebook)
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        scope = Scope(self.who)
+        return [each for each in self.game.sheet if each.when is None or each.when.holds(scope)]
+
+    @cached_property
+    def values(self) -> dict[str, SheetValue]:
+        """For a foe, those of its stat block."""
+        return {
+            key: self._value(key, spec)
+            for key, spec in self.game.values.items()
+            if spec.role in ("sheet", "score") and (self.who.has("character") or spec.foe)
+        }
+
+    def _value(self, key: str, spec: ValueSpec) -> SheetValue:
+        explained = self.who.explain(key)
+        aside = f"{spec.aside.number(Scope(self.who)):+}" if spec.aside else ""
+        return SheetValue(key, spec, explained, spec.shown(explained.value), aside)
+
+    @cached_property
+    def pools(self) -> list[Pool]:
+        return pools_of(self.who)
+
+    @cached_property
+    def attacks(self) -> list[AttackOption]:
+        return attack_options(self.fight, self.who)
+
+    @cached_property
+    def checks(self) -> list[Check]:
+        return checks_of(self.who)
+
+    @cached_property
+    def abilities(self) -> list[Ability]:
+        return self._of_kind("ability", "school", "augur")
+
+    @cached_property
+    def spells(self) -> list[Ability]:
+        return self._of_kind("spell")
+
+    @property
+    def gear(self) -> list[Carried]:
+        return self.who.profile.carried
+
+    @cached_property
+    def details(self) -> dict[str, str]:
+        """Named facts with no numbers in them: a deity, a gem's location, a foe's movement."""
+        name_of = self.who.rulebook.name_of
+        found = {
+            ask.choice.name: ask.answer if ask.choice.free else spoken(name_of(ask.answer))
+            for ask in self.who.profile.asks
+            if ask.answer and not ask.choice.among and "{choice}" not in ask.entry.worked
+        }
+        return found | getattr(self.source, "details", {})
+
+    @cached_property
+    def effects(self) -> list[Chip]:
+        return chips_of(self.fight, self.who)
+
+    @cached_property
+    def problems(self) -> list[str]:
+        return problems_of(self.who)
+
+    def _of_kind(self, *kinds: str) -> list[Ability]:
+        features = self.who.profile.features
+        return [self._ability(each) for each in features if each.entry.kind in kinds]
+
+    def _ability(self, feature: Feature) -> Ability:
+        who, entry, giver = self.who, feature.entry, feature.granted_by
+        scope = Scope(who).within(feature)
+        notes = [
+            held.rule.text
+            for held in who.loadout.notes
+            if held.feature is feature and Scope(who).allows(held)
+        ]
+        return Ability(
+            entry,
+            giver.entry.name if giver and giver.entry.kind != "basics" else "",
+            describe.use_text(entry),
+            describe.cost_text(entry, self.game),
+            " ".join(scope.fill(text) for text in (entry.worked, *notes) if text),
+            self.uses_of(entry),
+            feature.school in ("", who.school),
+        )
+
+    def uses_of(self, entry: Entry) -> Uses | None:
+        """For an ability with a limit, or an item that is used up."""
+        loadout = self.who.loadout
+        usable: list[costs.Used] = [*loadout.actions.values()]
+        usable += [held for triggers in loadout.triggers.values() for held in triggers]
+        for held in usable:
+            if held.entry.id == entry.id and held.rule.per not in ("action", "turn"):
+                allowed, left = costs.allowance(self.who, held), costs.uses_left(self.who, held)
+                if allowed is not None and left is not None:
+                    return Uses(costs.use_key(held), left, allowed, held.rule.per)
+        return None
+
+
+def headline(source: Source, rulebook: Rulebook) -> str:
+    """Needs no numbers worked out, so a long list can show it."""
+    if source.kind == "foe":
+        rank = "Foe" if source.rank == "normal" else f"{source.rank.capitalize()} foe"
+        return ", ".join((rank, *source.tags))
+    class_ids = [level.class_id for level in source.levels if level.class_id]
+    classes = {rulebook.name_of(each): class_ids.count(each) for each in class_ids}
+    callings = [f"{name} {n}" if len(classes) > 1 else name for name, n in classes.items()]
+    calling = " / ".join(callings) or source.choices.get("occupation", "")
+    return " ".join(filter(None, (f"Level {source.level}", rulebook.name_of(source.race), calling)))
+
+
+def pools_of(who: Combatant) -> list[Pool]:
+    """HP comes first."""
+    scope = Scope(who)
+    return [Pool(HP, "HP", who.hp, who.max_hp)] + [
+        Pool(
+            key, pool.name, who.amount_of(key), pool.maximum.number(scope) if pool.maximum else None
+        )
+        for key, pool in who.rulebook.game.pools.items()
+        if pool.when is None or pool.when.holds(scope)
+    ]
+
+
+def chips_of(fight: Fight, who: Combatant) -> list[Chip]:
+    return [_chip(fight, who, effect) for effect in who.effects]
+
+
+def _chip(fight: Fight, who: Combatant, effect: Effect) -> Chip:
+    name, about = effects.name_of(who, effect), ""
+    if marked := fight.combatants.get(effect.mark):
+        name += f": {marked.name}"
+    if entry := who.rulebook.entries.get(effect.entry):
+        about = entry.text
+        if entry.kind == "condition" and entry.worked:
+            about += f" ({Scope(who).within(Feature(entry), effect).fill(entry.worked)})"
+        elif effect.power != "0":
+            name += f" {effect.power}"
+    return Chip(effect, name, effects.ending(fight, who, effect), about)
