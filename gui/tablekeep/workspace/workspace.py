@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
-from typing import TypeVar
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoStack
@@ -20,6 +21,11 @@ from tablekeep_rules.files.kinds import FOLDERS, Item, PackFile
 from tablekeep_rules.files.library import Library, Logs
 from tablekeep_rules.files.shelf import BadFile
 from tablekeep_rules.prep.campaign import Campaign
+
+if TYPE_CHECKING:
+    from tablekeep.workspace.fights import Fights
+    from tablekeep_rules.content.rulebook import Rulebook
+    from tablekeep_rules.content.rulebooks import Rulebooks
 
 T = TypeVar("T", bound=Item)
 
@@ -85,6 +91,22 @@ class Workspace(QObject):
             return self.get(Campaign, getattr(document, "campaign", ""))
         campaigns = (self.campaign, *self.documents(Campaign))
         return next((each for each in campaigns if each and document.id in each.party), None)
+
+    @cached_property
+    def rulebooks(self) -> Rulebooks:
+        from tablekeep_rules.content.rulebooks import Rulebooks
+
+        return Rulebooks(self.library)
+
+    def rulebook_for(self, document: Document) -> Rulebook:
+        """The same object for as long as the rules that apply to the document stay the same."""
+        return self.rulebooks.for_document(document, self.campaign_of(document))
+
+    @cached_property
+    def fights(self) -> Fights:
+        from tablekeep.workspace.fights import Fights
+
+        return Fights(self)
 
     def party(self, campaign: Campaign) -> list[Character]:
         """A deleted character keeps its place, for when it is restored, and is left out here."""

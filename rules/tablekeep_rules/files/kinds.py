@@ -53,6 +53,10 @@ def document_type(kind: str) -> type[Document] | None:
             from tablekeep_rules.prep.campaign import Campaign, Encounter
 
             return Campaign if kind == "campaign" else Encounter
+        case "fight":
+            from tablekeep_rules.combat.saved import SavedFight
+
+            return SavedFight
     return None
 
 

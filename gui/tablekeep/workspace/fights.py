@@ -1,0 +1,73 @@
+"""The library's fights. A character is in one unfinished fight at most, which owns its state."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from tablekeep.workspace.stages import AtEase, RunningFight, Stage
+from tablekeep_rules.character.character import Character
+from tablekeep_rules.combat import commands
+from tablekeep_rules.combat.draft import Draft
+from tablekeep_rules.combat.saved import SavedFight, Saver
+from tablekeep_rules.errors import TablekeepError
+
+if TYPE_CHECKING:
+    from tablekeep.workspace.workspace import Workspace
+
+
+class Fights(QObject):
+    # The id of a fight whose state has changed.
+    changed = Signal(str)
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace = workspace
+        self._running: dict[str, RunningFight] = {}
+        workspace.changed.connect(self._follow)
+
+    def unfinished(self) -> list[SavedFight]:
+        return [each for each in self._workspace.documents(SavedFight) if not each.ended]
+
+    def open(self, file: SavedFight) -> RunningFight:
+        if file.id not in self._running:
+            running = self._running[file.id] = RunningFight(self._workspace, file)
+            running.changed.connect(lambda: self.changed.emit(file.id))
+        return self._running[file.id]
+
+    def holding(self, character_id: str) -> RunningFight | None:
+        for file in self.unfinished():
+            if any(each.id == character_id for each in file.combatants):
+                return self.open(file)
+        return None
+
+    def stage_for(self, character: Character) -> Stage:
+        """Where the character's sheet sends its commands."""
+        return self.holding(character.id) or AtEase(self._workspace, [character], stand_in=True)
+
+    def start(self, blank: SavedFight, joining: Iterable[commands.Add] = ()) -> RunningFight:
+        """Sets a fight up, ready for initiative. `blank` gives its name, game and campaign."""
+        fight = blank.resumed(self._workspace.rulebook_for(blank), lambda _: None)
+        for add in joining:
+            if other := self.holding(add.source.id):
+                name = add.source.name
+                raise TablekeepError(f"{name} is in “{other.file.name}”. End that fight first.")
+            fight = Draft(fight, add).after
+        file = Saver().saved(blank, fight, 0)
+        self._workspace.save(file)
+        return self.open(file)
+
+    def _follow(self, kind: str, item_id: str) -> None:
+        if kind == "fight" and (running := self._running.get(item_id)):
+            file = self._workspace.get(SavedFight, item_id)
+            if file is None:
+                self._running.pop(item_id).deleteLater()
+                self.changed.emit(item_id)
+            elif file is not running.file and file != running.file:
+                running.load(file)
+        elif kind in ("character", "campaign", "pack"):
+            for running in self._running.values():
+                if not running.fight.ended and running.catch_up():
+                    running.changed.emit()
