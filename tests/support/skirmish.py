@@ -5,7 +5,7 @@ from tablekeep_rules.combat.checks import checks_of
 from tablekeep_rules.combat.draft import Draft
 from tablekeep_rules.combat.fight import Fight
 from tablekeep_rules.combat.forecast import forecast
-from tablekeep_rules.combat.options import attack_options
+from tablekeep_rules.combat.options import action_options, attack_options, rider_options
 from tablekeep_rules.combat.plan import weapon_name, weapons_of
 from tablekeep_rules.content.rulebook import standard_rulebook
 
@@ -98,6 +98,13 @@ class Skirmish:
         """The attack as the tracker shows it before the roll."""
         options = attack_options(self.fight, self[actor], self[target], self._riders(actor, riders))
         return next(each for each in options if each.key == self._weapon(actor, weapon))
+
+    def obstacles(self, actor, ability):
+        """Why an action, or a rider on the first weapon, cannot be used."""
+        who = self[actor]
+        riders = rider_options(self.fight, who, self._weapon(actor, None), None)
+        options = (*action_options(self.fight, who), *riders)
+        return next(each.obstacles for each in options if each.held.name == ability)
 
     def odds(self, actor, target, *riders, weapon=None):
         plan = self.option(actor, target, *riders, weapon=weapon).plan

@@ -84,7 +84,7 @@ class Loadout:
                 traits.add(entry.id)
                 key = id_of(f"effect {entry.id} {effect.label}")
                 self._index(entry.effect, Feature(entry, None, (effect.choice,), key=key), effect)
-        self.traits = frozenset(traits)
+        self.traits: frozenset[str] = frozenset(traits)
 
     def _index(self, rules: Iterable[Rule], feature: Feature, effect: Effect | None) -> None:
         """The first rule of each kind takes the entry's id as its key; later ones add /2, /3."""

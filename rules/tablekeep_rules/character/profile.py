@@ -62,10 +62,10 @@ class Foundation:
 
 class Profile:
     def __init__(self, source: Source, rulebook: Rulebook) -> None:
-        self.source = source
+        self.source: Source = source
         self.rulebook = rulebook
         self.system = system_of(source.system)
-        self.level = source.level
+        self.level: int = source.level
         self.class_levels: Counter[str] = Counter()
         self.classes: list[CharacterClass] = []
         self.base: dict[str, list[Part]] = {}
