@@ -1,26 +1,16 @@
 """The dice of a roll, drawn as they fell."""
 
-from math import cos, pi, sin
-
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from tablekeep.theme import TypeSize, colour, scaled, wash
+from tablekeep.theme.dice import die_outline
 from tablekeep.widgets import tooltip
 from tablekeep.widgets.painting import CENTRE, paint_text
 from tablekeep_rules.dice.rolling import Face, Rolled
 
 _SIDE = 56
-# Each familiar die's outline, as its corners and the turn of the first. Others are octagons.
-_OUTLINES = {4: (3, 0), 6: (4, 0.5), 8: (4, 0), 10: (5, 0.5), 12: (5, 0), 20: (6, 0)}
-
-
-def die_outline(sides: int, area: QRectF) -> QPolygonF:
-    corners, turn = _OUTLINES.get(sides, (8, 0.5))
-    angles = (2 * pi * (corner + turn) / corners for corner in range(corners))
-    radius = area.width() / 2
-    return QPolygonF([area.center() + QPointF(sin(at), -cos(at)) * radius for at in angles])
 
 
 class Faces(QWidget):
