@@ -1,0 +1,1 @@
+"""The campaign, foes and encounters screens."""
