@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from functools import cached_property
 from typing import NamedTuple
 
@@ -108,6 +109,16 @@ class Sheet:
     @cached_property
     def pools(self) -> list[Pool]:
         return pools_of(self.who)
+
+    def worn_scores(self, always: Collection[str] = ()) -> list[Pool]:
+        """The scores that play has worn down, each out of what it was."""
+        changes = self.who.changes
+        return [
+            Pool(key, value.spec.name, now, now - changes.get(key, 0))
+            for key, value in self.values.items()
+            if key in always or key in changes
+            for now in [value.explained.number]
+        ]
 
     @cached_property
     def attacks(self) -> list[AttackOption]:

@@ -1,6 +1,6 @@
 """Everything that can be done to a fight. Commands name combatants by id."""
 
-from tablekeep_rules.combat.commands.acting import Attack, Rider, RollCheck, Use
+from tablekeep_rules.combat.commands.acting import Attack, Rider, RollCheck, RollValue, Use
 from tablekeep_rules.combat.commands.base import Command, apply
 from tablekeep_rules.combat.commands.roster import Add, Edit, Fuse, Leave, Refresh, Unfuse
 from tablekeep_rules.combat.commands.ruling import (
@@ -37,6 +37,7 @@ __all__ = [
     "Restore",
     "Rider",
     "RollCheck",
+    "RollValue",
     "SetHp",
     "SetUses",
     "Unfuse",

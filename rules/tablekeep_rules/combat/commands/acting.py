@@ -7,10 +7,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tablekeep_rules.character.creature import Creature
+from tablekeep_rules.character.explained import Explained
 from tablekeep_rules.combat import attacks, checks, costs
 from tablekeep_rules.combat.commands.base import names
 from tablekeep_rules.combat.event import Event
-from tablekeep_rules.combat.fight import Fight
+from tablekeep_rules.combat.fight import Combatant, Fight
 from tablekeep_rules.combat.plan import Riders
 from tablekeep_rules.combat.play import Play
 from tablekeep_rules.combat.steps import Run
@@ -88,3 +89,25 @@ class RollCheck(NamedTuple):
 
     def run(self, play: Play) -> None:
         checks.make_check(play, play.fight[self.actor], self._check(play.fight), self.needs)
+
+
+class RollValue(NamedTuple):
+    """Rolls a number on the sheet that is dice, such as a crit die, and only reports it."""
+
+    actor: str
+    value: str
+
+    def dice(self, who: Combatant) -> Explained:
+        if self.value == "initiative":
+            return who.profile.system.initiative(who)
+        return who.explain(self.value)
+
+    def label(self, fight: Fight) -> str:
+        return f"{fight[self.actor].name}: {fight.rulebook.game.name_of(self.value)}"
+
+    def run(self, play: Play) -> None:
+        who, name = play.fight[self.actor], play.rulebook.game.name_of(self.value)
+        roll = self.dice(who)
+        shown = play.roll(who, name, roll.dice)
+        total = f" = {shown + roll.dice.bonus}" if roll.dice.bonus else ""
+        play.say(f"{who.name}, {name}: {roll.worked_out(shown)}{total}.")

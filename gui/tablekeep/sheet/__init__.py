@@ -1,0 +1,1 @@
+"""The Characters screen: the list, and the sheet that is read and played from."""

@@ -1,0 +1,45 @@
+"""What the blocks of a sheet have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtWidgets import QWidget
+
+from tablekeep_rules.content.game import Block
+from tablekeep_rules.views.faces import Lit
+from tablekeep_rules.views.lines import Doing
+from tablekeep_rules.views.sheet import Sheet
+
+if TYPE_CHECKING:
+    from tablekeep_rules.combat.commands import Command
+
+
+class Adjust(NamedTuple):
+    """Asks for a number's modifiers."""
+
+    value: str
+
+
+class Choose(NamedTuple):
+    """Asks for an effect to be picked, or for the builder."""
+
+    what: str
+
+
+EFFECT, BUILD = Choose("effect"), Choose("build")
+# Where a block sends what the player asks for. A sheet that is only read has none.
+Ask = Callable[["Command | Doing | Adjust | Choose"], None]
+
+
+class BlockView(QWidget):
+    """Built once, then handed each new sheet."""
+
+    def __init__(self, block: Block, ask: Ask | None) -> None:
+        super().__init__()
+        self.block, self.ask = block, ask
+
+    def show_sheet(self, sheet: Sheet, lit: Lit | None) -> bool:
+        """False if this sheet leaves it nothing to show."""
+        raise NotImplementedError

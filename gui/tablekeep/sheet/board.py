@@ -1,0 +1,99 @@
+"""Lays a sheet's cards out in one, two or three columns, each card keeping to its lane."""
+
+from enum import Enum, auto
+
+from PySide6.QtCore import QRect
+from PySide6.QtWidgets import QLayoutItem, QWidget
+
+from tablekeep.theme import Space, scaled
+from tablekeep.widgets import FlowLayout
+
+_COLUMN = 330
+_THREE_COLUMNS = 1240
+
+
+class Lane(Enum):
+    # Across the top, side by side.
+    FACE = auto()
+    LEFT = auto()
+    RIGHT = auto()
+    # A third column, or else under the left one.
+    SPARE = auto()
+    # Across the bottom.
+    FOOT = auto()
+
+
+class Board(FlowLayout):
+    def __init__(self) -> None:
+        super().__init__(gap=Space.M)
+        self._lanes: dict[QWidget | None, Lane] = {}
+        self._ranks: dict[QWidget | None, int] = {}
+
+    def place(self, card: QWidget, lane: Lane, rank: int) -> None:
+        self._lanes[card], self._ranks[card] = lane, rank
+        self.addWidget(card)
+
+    def _places(self, width: int) -> list[tuple[QLayoutItem, QRect]]:
+        gap = self.spacing()
+        showing = [item for item in self._items if not item.isEmpty()]
+        showing.sort(key=lambda item: self._ranks[item.widget()])
+        if width < 2 * scaled(_COLUMN) + gap:
+            return _stacked(showing, 0, 0, width, gap)
+
+        def lane(*lanes: Lane) -> list[QLayoutItem]:
+            return [i for each in lanes for i in showing if self._lanes[i.widget()] is each]
+
+        places = _side_by_side(lane(Lane.FACE), width, gap)
+        columns = [lane(Lane.LEFT, Lane.SPARE), lane(Lane.RIGHT)]
+        if width >= scaled(_THREE_COLUMNS) and lane(Lane.SPARE):
+            columns = [lane(Lane.LEFT), lane(Lane.RIGHT), lane(Lane.SPARE)]
+        top, step = _below(places, gap), (width + gap) // len(columns)
+        for nth, items in enumerate(columns):
+            places += _stacked(items, nth * step, top, step - gap, gap)
+        return places + _stacked(lane(Lane.FOOT), 0, _below(places, gap), width, gap)
+
+
+class EvenRows(FlowLayout):
+    """One row of equal cells if each can be `least` wide, or else two."""
+
+    def __init__(self, *cells: QWidget, least: int, gap: int) -> None:
+        super().__init__(*cells, gap=gap)
+        self._least = least
+
+    def _places(self, width: int) -> list[tuple[QLayoutItem, QRect]]:
+        across, gap = max(self.count(), 1), self.spacing()
+        if width + gap < across * (scaled(self._least) + gap):
+            across = (across + 1) // 2
+        self._cell_width = max((width + gap) // across - gap, 1)
+        return super()._places(width)
+
+
+def _height(item: QLayoutItem, width: int) -> int:
+    return item.heightForWidth(width) if item.hasHeightForWidth() else item.sizeHint().height()
+
+
+def _below(places: list[tuple[QLayoutItem, QRect]], gap: int) -> int:
+    return max((place.bottom() + 1 + gap for _, place in places), default=0)
+
+
+def _stacked(
+    items: list[QLayoutItem], left: int, top: int, width: int, gap: int
+) -> list[tuple[QLayoutItem, QRect]]:
+    places = []
+    for item in items:
+        places.append((item, QRect(left, top, width, _height(item, width))))
+        top += places[-1][1].height() + gap
+    return places
+
+
+def _side_by_side(
+    items: list[QLayoutItem], width: int, gap: int
+) -> list[tuple[QLayoutItem, QRect]]:
+    """The first takes what the others leave."""
+    widths = [item.sizeHint().width() for item in items[1:]]
+    widths.insert(0, width - sum(widths) - gap * len(widths))
+    height = max(map(_height, items, widths), default=0)
+    return [
+        (item, QRect(sum(widths[:nth]) + gap * nth, 0, widths[nth], height))
+        for nth, item in enumerate(items)
+    ]

@@ -1,0 +1,84 @@
+"""A sheet, drawn from the blocks that its game declares."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from PySide6.QtWidgets import QWidget
+
+from tablekeep import widgets as w
+from tablekeep.sheet.block import Ask, BlockView
+from tablekeep.sheet.blocks import LinesBlock, NumbersBlock, SubStatsBlock
+from tablekeep.sheet.board import Board, Lane
+from tablekeep.sheet.pools import PoolsBlock
+from tablekeep.sheet.power_tree import PowerTreeBlock
+from tablekeep.sheet.tables import TableBlock
+from tablekeep_rules.content.game import Block
+from tablekeep_rules.views.faces import Lit
+from tablekeep_rules.views.sheet import Sheet
+
+_BLOCKS: dict[str, tuple[type[BlockView], Lane]] = {
+    "stat-dice": (NumbersBlock, Lane.LEFT),
+    "scores": (NumbersBlock, Lane.FACE),
+    "big-die": (NumbersBlock, Lane.FACE),
+    "sub-stats": (SubStatsBlock, Lane.FACE),
+    "numbers": (NumbersBlock, Lane.LEFT),
+    "pools": (PoolsBlock, Lane.RIGHT),
+    "attacks": (LinesBlock, Lane.LEFT),
+    "checks": (LinesBlock, Lane.LEFT),
+    "spells": (LinesBlock, Lane.LEFT),
+    "abilities": (LinesBlock, Lane.RIGHT),
+    "result-table": (TableBlock, Lane.RIGHT),
+    "power-tree": (PowerTreeBlock, Lane.FOOT),
+    "gear": (LinesBlock, Lane.SPARE),
+}
+
+
+class _Face(QWidget):
+    """One game's blocks. Each is built when a sheet first has it."""
+
+    def __init__(self, ask: Ask | None) -> None:
+        super().__init__()
+        self._ask = ask
+        self._views: dict[int, BlockView] = {}
+        self._board = Board()
+        self.setLayout(self._board)
+
+    def show_blocks(self, sheet: Sheet, blocks: list[Block], lit: Lit | None) -> None:
+        for nth, block in enumerate(sheet.game.sheet):
+            wanted = any(block is each for each in blocks)
+            if wanted and nth not in self._views:
+                kind, lane = _BLOCKS[block.block]
+                self._views[nth] = kind(block, self._ask)
+                # Numbers with a title of their own are for reference, and give way to the lists.
+                aside = block.block == "numbers" and block.title
+                self._board.place(self._views[nth], Lane.SPARE if aside else lane, nth)
+            if view := self._views.get(nth):
+                view.setVisible(wanted and view.show_sheet(sheet, lit))
+
+
+class SheetView(QWidget):
+    """From 320 pixels wide up, and as tall as it needs: put it in a ScrollPage.
+
+    With no `ask` it is only read. `without` names kinds of block to leave out.
+    """
+
+    def __init__(self, ask: Ask | None = None, *, without: Collection[str] = ()) -> None:
+        super().__init__()
+        self.sheet: Sheet | None = None
+        self._ask, self._without = ask, without
+        self._faces: dict[str, _Face] = {}
+        self._column = w.column(gap=0)
+        self.setLayout(self._column)
+
+    def show_sheet(self, sheet: Sheet | None, lit: Lit | None = None) -> None:
+        self.sheet = sheet
+        system = sheet.source.system if sheet else ""
+        if sheet:
+            if system not in self._faces:
+                self._faces[system] = _Face(self._ask)
+                self._column.addWidget(self._faces[system])
+            blocks = [block for block in sheet.blocks if block.block not in self._without]
+            self._faces[system].show_blocks(sheet, blocks, lit)
+        for each, face in self._faces.items():
+            face.setVisible(each == system)

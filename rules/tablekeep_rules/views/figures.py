@@ -1,0 +1,81 @@
+"""A sheet's number as the screen shows it: with its reasons, its mark and its roll."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from tablekeep_rules.combat.checks import Check
+from tablekeep_rules.combat.commands import RollCheck, RollValue
+from tablekeep_rules.content.game import Block
+from tablekeep_rules.views.faces import StatGroup
+from tablekeep_rules.views.lines import explanation
+from tablekeep_rules.views.outline import figure_of
+from tablekeep_rules.views.sheet import Sheet
+
+
+class Figure(NamedTuple):
+    name: str = ""
+    brief: str = ""
+    text: str = ""
+    aside: str = ""
+    explanation: str = ""
+    # "Overridden", "Burned", "Modified" or nothing.
+    mark: str = ""
+    # Of the die that it is or stands for.
+    sides: int = 0
+    # The id that an adjustment targets.
+    value: str = ""
+    roll: RollCheck | RollValue | None = None
+
+
+def value_figure(sheet: Sheet, key: str, block: Block) -> Figure:
+    value, who = sheet.values[key], sheet.who
+    dice = value.explained.dice.dice
+    roll: RollCheck | RollValue | None = None
+    if any(check.key == key for check in sheet.checks):
+        roll = RollCheck(who.id, key)
+    elif RollValue(who.id, key).dice(who).dice.dice:
+        roll = RollValue(who.id, key)
+    return Figure(
+        value.spec.name,
+        value.spec.brief,
+        figure_of(value, block),
+        value.aside,
+        explanation(value.explained),
+        _mark(sheet, key),
+        dice[0].sides if dice else value.explained.number,
+        key,
+        roll,
+    )
+
+
+def check_figure(sheet: Sheet, check: Check) -> Figure:
+    text, roll = check.roll.dice.short, RollCheck(sheet.who.id, check.key)
+    return Figure(check.name, check.name, text, explanation=explanation(check.roll), roll=roll)
+
+
+def stat_figure(sheet: Sheet, group: StatGroup, block: Block) -> Figure:
+    untrained = check_figure(sheet, group.untrained)
+    aside = f"{untrained.text} untrained" if sheet.who.has("character") else untrained.text
+    return value_figure(sheet, group.stat.id, block)._replace(aside=aside, roll=untrained.roll)
+
+
+def brief_figures(sheet: Sheet) -> list[Figure]:
+    """HP, then the numbers that the blocks show: the defences before the stats."""
+    blocks = sorted(sheet.blocks, key=lambda block: (bool(block.title), block.block != "numbers"))
+    shown = [("max_hp", blocks[0])] + [
+        (key, block)
+        for block in blocks
+        for key in block.shows
+        if key in sheet.values and block.block != "pools"
+    ]
+    return [value_figure(sheet, key, block)._replace(roll=None) for key, block in shown]
+
+
+def _mark(sheet: Sheet, key: str) -> str:
+    if sheet.values[key].explained.overridden:
+        return "Overridden"
+    if key in sheet.who.changes:
+        return "Burned"
+    adjustments = getattr(sheet.source, "adjustments", ())
+    return "Modified" if any(each.target == key for each in adjustments) else ""

@@ -1,0 +1,182 @@
+"""A sheet's lists in one shape, for the screen, the terminal and a chat."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from tablekeep_rules.character.explained import Explained
+from tablekeep_rules.character.profile import Carried
+from tablekeep_rules.combat.checks import Check
+from tablekeep_rules.combat.options import AttackOption, action_options
+from tablekeep_rules.content.entries import SpellEntry, spoken
+from tablekeep_rules.dice.pool import Dice
+from tablekeep_rules.views.sheet import Ability, Sheet, Uses
+
+HOMEBREW = "Homebrew"
+_TELLING_TAGS = ("melee", "ranged", "magic", "two-handed", "untrained", "non-physical")
+
+
+class Doing(NamedTuple):
+    """What a click on a line sets out to do. `key` names it as the engine does."""
+
+    kind: Literal["attack", "rider", "action", "check"]
+    key: str
+
+
+class Line(NamedTuple):
+    key: str
+    name: str
+    # Dice or a cost.
+    figure: str = ""
+    marks: tuple[str, ...] = ()
+    # With this creature's own numbers.
+    worked: str = ""
+    text: str = ""
+    explanation: str = ""
+    uses: Uses | None = None
+    in_force: bool = True
+    doing: Doing | None = None
+
+
+def part_rows(explained: Explained) -> list[tuple[str, str]]:
+    """Each part's label and amount, signed after the first."""
+    rows: list[tuple[str, str]] = []
+    for label, value in explained.parts:
+        amount = value.short if isinstance(value, Dice) else str(value)
+        signed = f"+{amount}" if rows and not amount.startswith("-") else amount
+        rows.append((label or "Dice", signed.replace("-", "−")))
+    return rows
+
+
+def explanation(explained: Explained) -> str:
+    lines = [f"{amount}  {label}" for label, amount in part_rows(explained)]
+    return "\n".join(lines) or "Nothing adds to it."
+
+
+def attack_lines(sheet: Sheet) -> list[Line]:
+    notes = {each.name: each.note for each in getattr(sheet.source, "attacks", ())}
+    return [_attack(each, notes.get(each.plan.name, "")) for each in sheet.attacks]
+
+
+def _attack(attack: AttackOption, note: str) -> Line:
+    plan = attack.plan
+    why = f"Damage\n{explanation(plan.damage)}"
+    if attack.roll:
+        why = f"To hit: {attack.roll}\n{explanation(plan.to_hit)}\n\n{why}"
+    marks = [spoken(tag) for tag in _TELLING_TAGS if tag in plan.tags]
+    return Line(
+        attack.key,
+        plan.name,
+        f"{attack.roll} to hit · {attack.damage}" if attack.roll else attack.damage,
+        (*marks, *[HOMEBREW] * bool(plan.weapon.entry.pack)),
+        text=note,
+        explanation=why,
+        doing=Doing("attack", attack.key),
+    )
+
+
+def check_line(check: Check) -> Line:
+    goal = f"{check.needs} or {'under' if check.under else 'more'}"
+    return Line(
+        check.key,
+        check.name,
+        check.roll.dice.short,
+        () if check.needs is None else (goal,),
+        explanation=explanation(check.roll),
+        doing=Doing("check", check.key),
+    )
+
+
+def check_lines(sheet: Sheet) -> list[Line]:
+    """Without those that a stat or a save already stands for."""
+    return [check_line(check) for check in sheet.checks if check.key not in sheet.values]
+
+
+def ability_lines(sheet: Sheet) -> list[Line]:
+    """What can be used comes before what works by itself."""
+    lines = _numbered(_ability(sheet, ability) for ability in sheet.abilities)
+    return sorted(lines, key=lambda line: (not line.in_force, line.doing is None))
+
+
+def spell_lines(sheet: Sheet) -> list[Line]:
+    lines = {}
+    for spell in sheet.spells:
+        entry = spell.entry
+        assert isinstance(entry, SpellEntry)
+        lost = any(effect.label == entry.name for effect in sheet.who.effects)
+        results = [f"{nth}. {text}" for nth, text in enumerate(entry.results, 1) if text]
+        lines[entry.id] = _ability(sheet, spell)._replace(
+            figure=f"Level {entry.level}",
+            marks=("Lost",) * lost,
+            explanation="\n".join(results),
+            in_force=not lost,
+        )
+    return list(lines.values())
+
+
+def other_action_lines(sheet: Sheet) -> list[Line]:
+    """What items, effects and the basic rules let it do just now."""
+    listed = {each.entry.id for each in sheet.abilities}
+    return [
+        Line(
+            f"do {option.key}",
+            option.held.name,
+            option.cost,
+            worked=option.worked,
+            explanation=option.held.entry.text,
+            uses=sheet.uses_of(option.held.entry) if option.held.entry.kind == "item" else None,
+            doing=Doing("action", option.key),
+        )
+        for option in action_options(sheet.fight, sheet.who)
+        if option.applies and option.key not in listed
+    ]
+
+
+def gear_lines(sheet: Sheet) -> list[Line]:
+    return _numbered(_gear(sheet, carried) for carried in sheet.gear)
+
+
+def _gear(sheet: Sheet, carried: Carried) -> Line:
+    gear, entry = carried
+    uses = sheet.uses_of(entry)
+    count = uses.left if uses and uses.per == "supply" else gear.count
+    armor = sheet.game.values[sheet.game.armor].brief
+    own = [f"{gear.damage} damage."] if gear.damage else []
+    own += [f"{gear.bonus:+} weapon."] if gear.bonus else []
+    own += [f"{gear.armor:+} {armor}."] if gear.armor else []
+    return Line(
+        entry.id,
+        entry.name,
+        "" if count == 1 else f"× {count}",
+        ("Stowed",) * (not gear.equipped) + (HOMEBREW,) * bool(entry.pack),
+        text=" ".join(filter(None, (entry.text, *own, gear.note))),
+        in_force=gear.equipped,
+    )
+
+
+def _ability(sheet: Sheet, ability: Ability) -> Line:
+    entry = ability.entry
+    held = sheet.who.loadout.actions.get(entry.id)
+    doing = held and Doing("rider" if held.rule.rides else "action", held.key)
+    return Line(
+        entry.id,
+        entry.name,
+        ability.cost,
+        (ability.use if ability.active else "Not active", *[HOMEBREW] * bool(entry.pack)),
+        ability.worked,
+        entry.text,
+        f"From {ability.origin}." if ability.origin else "",
+        ability.uses,
+        ability.active,
+        doing,
+    )
+
+
+def _numbered(lines: Iterable[Line]) -> list[Line]:
+    """Gives a second copy of an entry a key of its own."""
+    found: dict[str, Line] = {}
+    for line in lines:
+        key = f"{line.key} {len(found)}" if line.key in found else line.key
+        found[key] = line._replace(key=key)
+    return list(found.values())

@@ -1,0 +1,94 @@
+"""A sheet as headed lists of words, which the terminal and a chat each punctuate their own way."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tablekeep_rules.character.character import Character
+from tablekeep_rules.content.game import Block
+from tablekeep_rules.views import lines
+from tablekeep_rules.views.faces import stat_groups
+from tablekeep_rules.views.sheet import Sheet, SheetValue
+
+LISTS = {
+    "attacks": lines.attack_lines,
+    "checks": lines.check_lines,
+    "abilities": lines.ability_lines,
+    "spells": lines.spell_lines,
+    "gear": lines.gear_lines,
+}
+
+
+class Section(NamedTuple):
+    title: str
+    # Each is a name and what is said of it.
+    facts: list[tuple[str, str]]
+    # Short enough to share one line.
+    inline: bool = False
+
+
+def subtitle(sheet: Sheet) -> str:
+    count = getattr(sheet.source, "count", 1)
+    return " · ".join((sheet.headline, *[f"× {count}"] * (count > 1), sheet.game.short))
+
+
+def figure_of(value: SheetValue, block: Block) -> str:
+    return f"d{value.text}" if block.block == "stat-dice" else value.text
+
+
+def outline(sheet: Sheet) -> list[Section]:
+    """The GM's notes are never part of it."""
+    sections = [_section(sheet, block) for block in sheet.blocks]
+    sections.append(Section("Effects", [(chip.name, chip.ends) for chip in sheet.effects]))
+    sections.append(Section("Details", list(details(sheet))))
+    sections.append(Section("Problems", [("", problem) for problem in sheet.problems]))
+    return [section for section in sections if section.facts]
+
+
+def _section(sheet: Sheet, block: Block) -> Section:
+    if block.block in LISTS:
+        return Section(block.title, [_fact(line) for line in LISTS[block.block](sheet)])
+    if block.block == "pools":
+        facts = [
+            (pool.name, f"{pool.current}" + ("" if pool.maximum is None else f"/{pool.maximum}"))
+            for pool in sheet.pools
+        ]
+        return Section(block.title, facts, inline=True)
+    if block.block == "sub-stats":
+        facts = [
+            (
+                f"{group.stat.spec.name} {group.stat.text}",
+                ", ".join(f"{each.name} {each.figure}" for each in group.sub_stats),
+            )
+            for group in stat_groups(sheet, block)
+        ]
+        return Section(block.title, facts)
+    values = [sheet.values[key] for key in block.shows if key in sheet.values]
+    return Section(block.title, [_number(value, block) for value in values], inline=True)
+
+
+def _number(value: SheetValue, block: Block) -> tuple[str, str]:
+    asides = [value.aside] * bool(value.aside) + ["overridden"] * value.explained.overridden
+    figure = figure_of(value, block)
+    return value.spec.name, f"{figure} ({', '.join(asides)})" if asides else figure
+
+
+def _fact(line: lines.Line) -> tuple[str, str]:
+    uses = [f"{line.uses.left} of {line.uses.allowed} left"] if line.uses else []
+    brief = ", ".join(filter(None, (line.figure, *line.marks, *uses)))
+    told = " ".join(filter(None, (line.text, line.worked)))
+    return line.name, ". ".join(filter(None, (brief, told)))
+
+
+def details(sheet: Sheet) -> Iterator[tuple[str, str]]:
+    source = sheet.source
+    facts = dict(sheet.details)
+    if isinstance(source, Character):
+        facts["Money"] = ", ".join(f"{n} {coin}" for coin, n in source.money.items() if n)
+        facts["XP"] = str(source.xp or "")
+        facts |= {"Player": source.player, "Background": source.background}
+    else:
+        facts["Immune to"] = ", ".join(source.immunities)
+    facts["Notes"] = source.notes
+    return ((name, text) for name, text in facts.items() if text)
