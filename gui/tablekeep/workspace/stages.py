@@ -107,7 +107,7 @@ class RunningFight(QObject):
             for each in fight
             if (own := self._character(each.id)) and own is not each.profile.source
         }
-        stale = bool(edited) or rulebook is not fight.rulebook
+        stale = bool(edited) or rulebook is not fight.rulebook.own
         if stale:
             self.history.fight = Draft(fight, commands.Refresh(edited, rulebook)).after
         return stale

@@ -76,11 +76,16 @@ class Creature:
     def explain(self, value: str) -> Explained:
         loadout = self.loadout
         if (known := loadout.values.get(value)) is None:
+            if value in loadout.working:
+                self.profile.circular.add(value)
+                return Explained.of(self.profile.base.get(value, ()))
             reads = loadout.passing_reads
             reader = self
             if self.rulebook.game.values[value].lasting and (self.effects or self.changes):
                 reader = Creature.in_state(self.profile)
+            loadout.working.add(value)
             known = self.tally(value, Scope(reader))
+            loadout.working.discard(value)
             if reads == loadout.passing_reads:
                 loadout.values[value] = known
         return known

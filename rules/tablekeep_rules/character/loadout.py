@@ -65,6 +65,8 @@ class Loadout:
         self.cautions: list[Held[Caution]] = []
         self.notes: list[Held[Note]] = []
         self.values: dict[str, Explained] = {}
+        # The values that are being worked out just now.
+        self.working: set[str] = set()
         self.plans: dict[object, Plan] = {}
         self.kept: dict[object, object] = {}
         # Counts readings of HP, the round and the like. Work that moved it is not kept.

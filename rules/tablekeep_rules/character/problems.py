@@ -16,10 +16,7 @@ from tablekeep_rules.content.rulebook import Rulebook
 def problems_of(creature: Creature) -> list[str]:
     profile = creature.profile
     rested = Creature.in_state(profile)
-    found = [
-        f"“{missing}” is not in any pack that is switched on. The choice is kept."
-        for missing in profile.missing
-    ]
+    found = [*_homebrew_problems(creature)]
     if isinstance(profile.source, Character):
         found += profile.system.problems(profile.source, rested)
         found += _repeats(profile.source, rested)
@@ -28,6 +25,25 @@ def problems_of(creature: Creature) -> list[str]:
             found += [f"{entry.name} needs {what}." for what in unmet(entry, rested)]
         found += pointless(rested)
     return list(dict.fromkeys(found))
+
+
+def _homebrew_problems(creature: Creature) -> Iterator[str]:
+    profile, rulebook = creature.profile, creature.rulebook
+    for missing in profile.missing:
+        if mistake := rulebook.why_missing(missing):
+            yield f"{mistake} The choice is kept."
+        else:
+            yield f"“{missing}” is not in any pack that is switched on. The choice is kept."
+    for carried in profile.source.homebrew:
+        entry = rulebook.entries.get(str(carried.get("id")))
+        if entry and entry.pack != carried.get("pack", entry.pack):
+            yield f"{entry.name} follows this table’s rules, and not the version it came with."
+    if any(feature.entry.pack for feature in profile.features):
+        for value in rulebook.game.values:
+            creature.explain(value)
+    for value in sorted(profile.circular):
+        name = rulebook.game.name_of(value)
+        yield f"Homebrew rules make {name} depend on itself. The loop is cut after one pass."
 
 
 def unmet(entry: Entry, creature: Creature) -> list[str]:

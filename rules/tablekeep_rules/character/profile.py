@@ -77,6 +77,8 @@ class Profile:
         self.schools: list[str] = []
         # Ids that no entry answers to. The choices stay in the file and return with the entry.
         self.missing: list[str] = []
+        # Values that rules have made depend on themselves.
+        self.circular: set[str] = set()
         self.traits: set[str] = {source.kind}
         self.immunities: frozenset[str] = frozenset()
         self.loadouts: dict[object, Loadout] = {}

@@ -15,6 +15,8 @@ STAND_IN = "stand-in"
 
 
 def at_ease(sources: Iterable[Source], rulebook: Rulebook, *, stand_in: bool = False) -> Fight:
+    sources = list(sources)
+    rulebook = rulebook.carrying(sources)
     fight = Fight(rulebook)
     joining = [Combatant.joining(Creature.of(source, rulebook), "party") for source in sources]
     if stand_in:

@@ -12,6 +12,7 @@ from tablekeep_rules.combat.event import Event
 from tablekeep_rules.combat.fight import Combatant, Fight
 from tablekeep_rules.content.rules import EventName
 from tablekeep_rules.dice.formula import plain_dice
+from tablekeep_rules.dice.syntax import FormulaError
 
 if TYPE_CHECKING:
     from tablekeep_rules.combat.play import Play
@@ -80,7 +81,7 @@ def apply(play: Play, who: Combatant, effect: Effect, *, stacks: bool = False) -
         effect = replace(effect, left=max(scaled, 1))
     earlier = next((each for each in who.effects if each.key == effect.key), None)
     if earlier and stacks:
-        effect = replace(effect, power=str(plain_dice(earlier.power) + plain_dice(effect.power)))
+        effect = replace(effect, power=_stacked(earlier.power, effect.power))
     who.effects = (*[each for each in who.effects if each is not earlier], effect)
     who.refit()
     play.fight.listen_to(who)
@@ -88,6 +89,14 @@ def apply(play: Play, who: Combatant, effect: Effect, *, stacks: bool = False) -
         until = "" if effect.lasts == "removed" else f", {ending(play.fight, who, effect)}"
         play.say(f"{who.name}: {name_of(who, effect)}{until}.")
     play.emit("effect-gained", Event(who, None, tags))
+
+
+def _stacked(earlier: str, more: str) -> str:
+    """It stops growing at the limits of what dice can be."""
+    try:
+        return str(plain_dice(str(plain_dice(earlier) + plain_dice(more))))
+    except FormulaError:
+        return earlier
 
 
 def remove(play: Play, who: Combatant, effect: Effect, why: EventName = "removed") -> None:

@@ -73,6 +73,7 @@ class SavedFight(Document):
         return b'%s,\n  "combatants": [\n    %s\n  ]\n}\n' % (head, lines)
 
     def resumed(self, rulebook: Rulebook, character: Callable[[str], Character | None]) -> Fight:
+        rulebook = rulebook.carrying(character(each.id) or each.source for each in self.combatants)
         fight = Fight(rulebook, {}, self.round, "", self.ended, self.hours, self.serial)
         profiles: dict[str, Profile] = {}
         for saved in self.combatants:

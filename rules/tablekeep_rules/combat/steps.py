@@ -116,7 +116,9 @@ class Run:
             case do.Invoke():
                 for rider in list(self.me.loadout.actions.values()):
                     if step.tagged in rider.entry.tags:
-                        Run(play, self.me, rider, Event(who, self.me)).on(who, rider.rule.steps)
+                        # What is invoked invokes nothing more, or two could do so for ever.
+                        landing = [s for s in rider.rule.steps if not isinstance(s, do.Invoke)]
+                        Run(play, self.me, rider, Event(who, self.me)).on(who, landing)
             case do.MakeCheck():
                 self._check(step, who)
             case do.Divert(do="absorb"):

@@ -55,10 +55,12 @@ class BaseEntry(Content):
     requires: tuple[Requirement, ...] = ()
     choices: tuple[Choice, ...] = ()
     repeats: bool = False
+    # Classes whose levels can pick it, besides those that list it themselves.
+    offered_by: tuple[str, ...] = ()
     # `rules` hold for whoever has the entry, `effect` for whoever it is applied to.
     rules: tuple[Rule, ...] = ()
     effect: tuple[Rule, ...] = ()
-    # The homebrew pack that it comes from; empty for what is built in.
+    # The name of the homebrew pack that it comes from; empty for what is built in.
     pack: str = ""
 
 

@@ -24,6 +24,8 @@ class ValueSpec(Content):
     # Reads other values as they are at rest, so that a passing boost does not move it.
     lasting: bool = False
     signed: bool = False
+    # Whether a rule may give it dice, and not just a number.
+    dice: bool = False
     unit: str = ""
     # For a value that counts through names, as a crit table does.
     names: tuple[str, ...] = ()

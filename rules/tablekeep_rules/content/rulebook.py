@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping
 from functools import cache, cached_property
+from typing import TYPE_CHECKING, TypeAlias
 
 from tablekeep_rules.content.entries import CharacterClass, Entry, HouseRule
 from tablekeep_rules.content.game import Game
@@ -13,19 +14,38 @@ from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.dice.pool import Amount, Dice
 from tablekeep_rules.dice.syntax import FormulaError
 
+if TYPE_CHECKING:
+    from tablekeep_rules.document import Document
+    from tablekeep_rules.homebrew.catalogue import Catalogue
+    from tablekeep_rules.homebrew.pack import Pack
+
+# Going through all of a catalogue reads every pack, so play uses `get` and `Rulebook.among`.
+Entries: TypeAlias = "dict[str, Entry] | Catalogue"
 ROUNDING = "rounding"
 HALF_DICE = "half-dice"
 
 
 class Rulebook:
     def __init__(
-        self, system: str, game: Game, entries: dict[str, Entry], chosen: Mapping[str, str]
+        self,
+        system: str,
+        game: Game,
+        entries: Entries,
+        chosen: Mapping[str, str],
+        installed: tuple[Pack, ...] = (),
+        in_campaign: bool = False,
     ) -> None:
         self.system = system
         self.game = game
         self.entries = entries
+        self.installed = installed
+        self.in_campaign = in_campaign
+        # The table's own rules, without what any character or foe has brought.
+        self.own = self
+        self._chosen = chosen
+        self._carrying: dict[str, Rulebook] = {}
         self.house_rules = {
-            entry.id: entry for entry in entries.values() if isinstance(entry, HouseRule)
+            entry.id: entry for entry in self.among("house-rule") if isinstance(entry, HouseRule)
         }
         self.house = {
             rule.id: chosen[rule.id] if _is_option(rule, chosen.get(rule.id)) else rule.default
@@ -34,19 +54,49 @@ class Rulebook:
         self.rounds_up = self.house.get(ROUNDING) == "up"
 
     def under(self, house_rules: Mapping[str, str]) -> Rulebook:
-        return Rulebook(self.system, self.game, self.entries, house_rules)
+        return self._with(self.entries, house_rules)
+
+    def _with(self, entries: Entries, chosen: Mapping[str, str]) -> Rulebook:
+        return Rulebook(self.system, self.game, entries, chosen, self.installed, self.in_campaign)
+
+    def carrying(self, documents: Iterable[Document]) -> Rulebook:
+        """With the homebrew that these bring along. It is the same object if they add nothing."""
+        rulebook = self
+        for document in documents:
+            if carried := getattr(document, "homebrew", ()):
+                rulebook = rulebook._with_carried(carried)
+        return rulebook
+
+    def _with_carried(self, carried: tuple[dict[str, object], ...]) -> Rulebook:
+        if (key := repr(carried)) not in self._carrying:
+            from tablekeep_rules.homebrew.carrying import catalogue_with
+
+            made = self._carrying[key] = self._with(catalogue_with(self, carried), self._chosen)
+            made.own = self.own
+            known = [each for each, result in self._carrying.items() if result is self]
+            made._carrying = dict.fromkeys((*known, key), made)
+        return self._carrying[key]
+
+    def why_missing(self, entry_id: str) -> str:
+        """The mistake that keeps a pack's entry out of play, if that is the reason."""
+        entries = self.entries
+        if isinstance(entries, dict) or entry_id not in entries.claims:
+            return ""
+        mistakes = entries.mistakes(entries.claims[entry_id][0])
+        return next((str(mistake) for mistake in mistakes if mistake.disables), "")
 
     def extended(self, entries: Iterable[Entry]) -> Rulebook:
         """With more entries. One with the id of an existing entry replaces it."""
-        merged = self.entries | {entry.id: entry for entry in entries}
-        return Rulebook(self.system, self.game, merged, self.house)
+        merged = {**self.entries, **{entry.id: entry for entry in entries}}
+        return self._with(merged, self.house)
 
     def among(self, *kinds_or_tags: str) -> list[Entry]:
-        wanted = set(kinds_or_tags)
+        wanted, entries = set(kinds_or_tags), self.entries
+        likely = (
+            entries.values() if isinstance(entries, dict) else entries.mentioning(kinds_or_tags)
+        )
         return [
-            entry
-            for entry in self.entries.values()
-            if entry.kind in wanted or not wanted.isdisjoint(entry.tags)
+            entry for entry in likely if entry.kind in wanted or not wanted.isdisjoint(entry.tags)
         ]
 
     @cached_property
@@ -64,7 +114,7 @@ class Rulebook:
     def setting(self, rule_id: str) -> Amount:
         """A house rule's number or dice; 0 while it is set to a named option."""
         try:
-            dice = plain_dice(self.house[rule_id])
+            dice = plain_dice(self.house.get(rule_id, "0"))
         except FormulaError:
             return 0
         return dice if dice.dice else dice.bonus

@@ -2,25 +2,72 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from tablekeep_rules.content.rulebook import Rulebook, standard_rulebook
+from tablekeep_rules.content.rulebook import Entries, Rulebook, standard_rulebook
 from tablekeep_rules.document import Document
+from tablekeep_rules.files.kinds import PackFile
+from tablekeep_rules.prep.campaign import Campaign
 
 if TYPE_CHECKING:
     from tablekeep_rules.files.library import Library
-    from tablekeep_rules.prep.campaign import Campaign
+    from tablekeep_rules.homebrew.pack import Pack
 
 
 class Rulebooks:
+    """Gives the same rulebook for as long as the rules behind it stay the same."""
+
     def __init__(self, library: Library | None = None) -> None:
         self.library = library
-        self._made: dict[object, Rulebook] = {}
+        self._packs: dict[PackFile, Pack] = {}
+        self._entries: dict[tuple[str, tuple[Pack, ...], bool], Entries] = {}
+        self._made: dict[tuple[tuple[Pack, ...], object], Rulebook] = {}
 
     def for_document(self, document: Document, campaign: Campaign | None = None) -> Rulebook:
-        """A campaign's house rules come before those that the document carries."""
-        house_rules = getattr(campaign or document, "house_rules", {})
-        key = (document.system, *sorted(house_rules.items()))
+        """A campaign's house rules and packs come before what the document carries."""
+        campaign = campaign or (document if isinstance(document, Campaign) else None)
+        carried_rules = getattr(document, "house_rules", {})
+        return self.for_game(document.system, campaign, carried_rules).carrying([document])
+
+    def for_game(
+        self,
+        system: str,
+        campaign: Campaign | None = None,
+        house_rules: Mapping[str, str] | None = None,
+    ) -> Rulebook:
+        """With no campaign of that game: every installed pack's new entries, no replacements."""
+        installed = tuple(pack for pack in self.packs if pack.system == system)
+        in_campaign, packs, chosen = False, installed, house_rules or {}
+        if campaign and campaign.system == system:
+            in_campaign, chosen = True, campaign.house_rules
+            packs = tuple(pack for pack in installed if pack.id in campaign.packs)
+        key = (installed, (system, packs, in_campaign, *sorted(chosen.items())))
         if key not in self._made:
-            self._made[key] = standard_rulebook(document.system).under(house_rules)
+            entries = self._entries_of(system, packs, in_campaign)
+            game = standard_rulebook(system).game
+            self._made[key] = Rulebook(system, game, entries, chosen, installed, in_campaign)
         return self._made[key]
+
+    @property
+    def packs(self) -> list[Pack]:
+        """All that are installed, as their files are now."""
+        files = self.library.documents(PackFile) if self.library else []
+        if files != list(self._packs):
+            from tablekeep_rules.homebrew.pack import Pack
+
+            self._packs = {file: self._packs.get(file) or Pack(file) for file in files}
+            live = set(self._packs.values())
+            self._made = {key: made for key, made in self._made.items() if live >= {*key[0]}}
+            self._entries = {key: each for key, each in self._entries.items() if live >= {*key[1]}}
+        return list(self._packs.values())
+
+    def _entries_of(self, system: str, packs: tuple[Pack, ...], replacing: bool) -> Entries:
+        built_in = standard_rulebook(system).entries
+        key = (system, packs, replacing)
+        if packs and key not in self._entries:
+            from tablekeep_rules.homebrew.catalogue import Catalogue, claims_of
+
+            claims = [c for c in claims_of(packs) if replacing or c.passage.id not in built_in]
+            self._entries[key] = Catalogue(system, claims)
+        return self._entries.get(key, built_in)

@@ -39,6 +39,8 @@ class Add(NamedTuple):
             raise TablekeepError(f"A fight holds {MAX_COMBATANTS:,} combatants at most.")
         if self.source.system != fight.rulebook.system:
             raise TablekeepError(f"{self.source.name} belongs to another game.")
+        if self.source.homebrew:
+            Refresh({}, fight.rulebook.carrying([self.source])).run(play)
         joining = self._combatants(fight)
         for combatant in joining:
             combatant.hidden, combatant.arrives = self.hidden, self.arrives
@@ -136,9 +138,9 @@ class Refresh(NamedTuple):
 
     def run(self, play: Play) -> None:
         fight = play.fight
-        fight.rulebook = self.rulebook or fight.rulebook
-        for who in fight:
-            source = self.sources.get(who.id, who.profile.source)
+        sources = [self.sources.get(who.id, who.profile.source) for who in fight]
+        play.rulebook = fight.rulebook = (self.rulebook or fight.rulebook).carrying(sources)
+        for who, source in zip(fight, sources, strict=True):
             if source is not who.profile.source or who.rulebook is not fight.rulebook:
                 renewed = Creature.in_state(Profile(source, fight.rulebook), who.state)
                 who.profile, who.loadout = renewed.profile, renewed.loadout

@@ -100,5 +100,7 @@ def is_proficient(creature: Creature, item: Entry) -> bool:
     classes = creature.profile.classes
     if any(not each.proficient or marks & {*each.proficient} for each in classes):
         return True
-    every_class = map(creature.rulebook.class_named, creature.rulebook.entries)
+    every_class = (
+        creature.rulebook.class_named(each.id) for each in creature.rulebook.among("class")
+    )
     return not classes or not any(each and marks & {*each.proficient} for each in every_class)

@@ -18,7 +18,7 @@ def filled_in(sub_stat: SubStat, rulebook: Rulebook) -> SubStat:
     name = f"{id_of(sub_stat.name)}-"
     like = [
         entry
-        for entry in rulebook.entries.values()
+        for entry in rulebook.among("sub-stat")
         if isinstance(entry, SubStatEntry)
         and entry.stat == sub_stat.stat
         and name.startswith(f"{id_of(entry.name)}-")

@@ -1,0 +1,45 @@
+"""What is wrong with a pack, where, and what would likely mend it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+# The keys and list positions that lead from an entry to one of its fields.
+Path = tuple[str | int, ...]
+_MOST_LISTED = 10
+
+
+class Mistake(NamedTuple):
+    path: Path
+    problem: str
+    remedy: str
+    # False for a loose end that the entry works without.
+    disables: bool = True
+    file: str = ""
+    entry: str = ""
+
+    @property
+    def field(self) -> str:
+        """Counted from 1, as people do: "rules 2, steps 1, amount"."""
+        steps = (f" {step + 1}" if isinstance(step, int) else f", {step}" for step in self.path)
+        return "".join(steps).removeprefix(", ")
+
+    @property
+    def advice(self) -> str:
+        return f"{self.problem}. {self.remedy}"
+
+    def __str__(self) -> str:
+        place = filter(None, (self.file, self.entry and f"“{self.entry}”", self.field))
+        return f"{', '.join(place)}: {self.advice}"
+
+
+def likely(word: object, known: Iterable[str], otherwise: str = "") -> str:
+    """The remedy for a word that is not known."""
+    from difflib import get_close_matches
+
+    known = list(known)
+    if close := get_close_matches(str(word).lower()[:80], known, 1, 0.7):
+        return f"Did you mean “{close[0]}”?"
+    more = ", …" if len(known) > _MOST_LISTED else "."
+    return otherwise or f"Use one of {', '.join(known[:_MOST_LISTED])}{more}"
