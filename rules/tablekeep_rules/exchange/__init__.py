@@ -1,0 +1,1 @@
+"""Reading what people already have, and writing what they can hand on."""

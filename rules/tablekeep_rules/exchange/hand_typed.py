@@ -1,0 +1,176 @@
+"""Makes a hand-typed file say exactly what a saved one would: "Race": "Half Gem" is half-gem."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any, Literal, TypeVar, get_args, get_origin
+
+from pydantic import BaseModel
+
+from tablekeep_rules.character.character import Character, Gear
+from tablekeep_rules.character.foe import Foe
+from tablekeep_rules.character.profile import Profile
+from tablekeep_rules.content.entries import id_of
+from tablekeep_rules.content.rulebook import standard_rulebook
+from tablekeep_rules.document import Document
+from tablekeep_rules.exchange.foe_labels import system_named
+from tablekeep_rules.exchange.text import squashed
+from tablekeep_rules.files.kinds import document_type
+from tablekeep_rules.prep.campaign import Campaign, Encounter
+
+T = TypeVar("T")
+
+
+def with_exact_keys(fields: dict[str, Any]) -> dict[str, Any]:
+    """Before it is checked: the names of fields, and words from a fixed list."""
+    kind = next((value for key, value in fields.items() if squashed(key) == "kind"), None)
+    model = document_type(squashed(kind)) if isinstance(kind, str) else None
+    return _keyed(fields, model) if model and kind != "fight" else fields
+
+
+@cache
+def _fields_of(model: type[BaseModel]) -> dict[str, tuple[str, tuple[Any, ...]]]:
+    """Each field's key, with its type and the types within that."""
+    return {
+        squashed(spelling): (field.alias or name, (field.annotation, *get_args(field.annotation)))
+        for name, field in model.model_fields.items()
+        for spelling in (name, field.alias or name)
+    }
+
+
+def _keyed(fields: dict[str, Any], model: type[BaseModel]) -> dict[str, Any]:
+    exact = {}
+    for typed, value in fields.items():
+        key, types = _fields_of(model).get(squashed(typed), (typed, ()))
+        if key != typed and key in fields:
+            key, types = typed, ()
+        if key == "system" and isinstance(value, str):
+            value = system_named(value) or value
+        if types and get_origin(types[0]) is tuple and isinstance(value, str):
+            value = [value] if value else []
+        for each in types:
+            value = _fitted(value, each)
+        if value is not None or not types:
+            exact[key] = value
+    return exact
+
+
+def _fitted(value: Any, wanted: Any) -> Any:
+    if get_origin(wanted) is Literal and isinstance(value, str):
+        return id_of(value)
+    if isinstance(wanted, type) and issubclass(wanted, BaseModel):
+        if isinstance(value, list):
+            return [_keyed(each, wanted) if isinstance(each, dict) else each for each in value]
+        if isinstance(value, dict):
+            return _keyed(value, wanted)
+    return value
+
+
+def with_exact_ids(document: Document) -> Document:
+    """After it is checked: what it names in its game's rules."""
+    if isinstance(document, Encounter):
+        groups = (group.changed(foe=with_exact_ids(group.foe)) for group in document.groups)
+        return document.changed(groups=tuple(groups))
+    if isinstance(document, Campaign):
+        return document.changed(house_rules=_Ids(document).house_rules(document.house_rules))
+    if isinstance(document, Character | Foe):
+        ids = _Ids(document)
+        exact = ids.character(document) if isinstance(document, Character) else ids.foe(document)
+        return ids.with_choices(exact)
+    return document
+
+
+@cache
+def _entry_ids(system: str) -> dict[str, str]:
+    entries = standard_rulebook(system).entries.values()
+    return {squashed(each.name): each.id for each in entries} | {
+        squashed(each.id): each.id for each in entries
+    }
+
+
+@cache
+def _value_ids(system: str) -> dict[str, str]:
+    return {
+        squashed(label): value
+        for value, spec in reversed(standard_rulebook(system).game.values.items())
+        for label in (spec.name.replace("Armor", "Armour"), spec.name, spec.brief, value)
+    }
+
+
+def _rekeyed(mapping: Mapping[str, T], exact: Callable[[str], str]) -> dict[str, T]:
+    return {exact(key): value for key, value in mapping.items()}
+
+
+class _Ids:
+    def __init__(self, document: Document) -> None:
+        self.rulebook = standard_rulebook(document.system)
+        self.carried = [each.get("id") for each in getattr(document, "homebrew", ())]
+
+    def entry(self, typed: str) -> str:
+        if typed in self.rulebook.entries or typed in self.carried:
+            return typed
+        # One that is unknown may be in a homebrew pack.
+        if typed == id_of(typed) and "-" in typed:
+            return typed
+        return _entry_ids(self.rulebook.system).get(squashed(typed), id_of(typed))
+
+    def value(self, typed: str) -> str:
+        if typed in self.rulebook.game.values:
+            return typed
+        return _value_ids(self.rulebook.system).get(squashed(typed), typed)
+
+    def house_rules(self, typed: Mapping[str, str]) -> dict[str, str]:
+        settings = _rekeyed(typed, self.entry)
+        for rule_id, setting in settings.items():
+            if (rule := self.rulebook.house_rules.get(rule_id)) and id_of(setting) in rule.options:
+                settings[rule_id] = id_of(setting)
+        return settings
+
+    def gear(self, gear: Gear) -> Gear:
+        item = self.entry(gear.id)
+        unknown = item != gear.id and item not in self.rulebook.entries
+        return gear.changed(id=item, name=gear.name or (gear.id if unknown else ""))
+
+    def character(self, typed: Character) -> Character:
+        levels = (
+            level.changed(
+                class_id=self.entry(level.class_id),
+                picks=tuple(map(self.entry, level.picks)),
+                stats=_rekeyed(level.stats, self.value),
+            )
+            for level in typed.levels
+        )
+        coins = self.rulebook.game.coins
+        return typed.changed(
+            race=self.entry(typed.race),
+            kit=self.entry(typed.kit),
+            stats=_rekeyed(typed.stats, self.value),
+            levels=tuple(levels),
+            gear=tuple(map(self.gear, typed.gear)),
+            sub_stats=tuple(each.changed(stat=self.value(each.stat)) for each in typed.sub_stats),
+            adjustments=tuple(
+                each.changed(target=self.value(each.target)) for each in typed.adjustments
+            ),
+            money=_rekeyed(typed.money, lambda coin: id_of(coin) if id_of(coin) in coins else coin),
+            house_rules=self.house_rules(typed.house_rules),
+        )
+
+    def foe(self, typed: Foe) -> Foe:
+        abilities = tuple(map(self.entry, typed.abilities))
+        return typed.changed(values=_rekeyed(typed.values, self.value), abilities=abilities)
+
+    def with_choices(self, source: Character | Foe) -> Character | Foe:
+        """An answer may raise further questions. Free text, such as a deity, stays as typed."""
+        choices = dict(source.choices)
+        if all(text == id_of(text) for pair in choices.items() for text in pair):
+            return source
+        for _ in range(3):
+            for ask in Profile(source.changed(choices=choices), self.rulebook).asks:
+                typed = (key for key in choices if squashed(key) == squashed(ask.key))
+                if key := ask.key if ask.key in choices else next(typed, ""):
+                    answer = choices.pop(key)
+                    if not ask.choice.free and answer not in ask.choice.options:
+                        answer = self.entry(answer) if ask.choice.among else id_of(answer)
+                    choices[ask.key] = answer
+        return source.changed(choices=choices)

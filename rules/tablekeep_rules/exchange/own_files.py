@@ -1,0 +1,129 @@
+"""JSON, homebrew packs, and the characters attached to Tablekeep's own PDFs."""
+
+from __future__ import annotations
+
+import io
+import json
+from pathlib import PurePath
+from typing import Any
+
+from tablekeep_rules import limits
+from tablekeep_rules.document import Document
+from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.exchange.hand_typed import with_exact_ids, with_exact_keys
+from tablekeep_rules.exchange.parcel import Parcel, check_count
+from tablekeep_rules.exchange.text import quoted, squashed
+from tablekeep_rules.files.kinds import PackFile
+from tablekeep_rules.files.reading import (
+    DamagedError,
+    NotADocumentError,
+    check_size,
+    check_values,
+    count_values,
+    read_document,
+    read_json,
+)
+
+_NO_ID = "\0"
+_MAX_PACK_BYTES = 2 * limits.MEGABYTE
+_MAX_ATTACHMENTS = 1_000
+
+
+def read_json_file(data: bytes, source: str) -> Parcel:
+    records = _records(read_json(data, source))
+    if not records or not all(isinstance(record, dict) for record in records):
+        raise NotADocumentError(f"{source} is JSON, but holds no character, foe or encounter.")
+    if not any(squashed(key) == "kind" for key in records[0]):
+        from tablekeep_rules.exchange import purple_sorcerer
+
+        if purple_sorcerer.is_generated(records[0]):
+            return purple_sorcerer.read_json(records, source)
+    parcel = Parcel(source)
+    for number, record in enumerate(records, 1):
+        place = f"Entry {number} of {source}" if len(records) > 1 else source
+        document = _document(record, place)
+        if unknown := ", ".join(map(quoted, list(document.model_extra or ())[:5])):
+            parcel.remarks.append(f"{place} has fields that are kept but not used: {unknown}.")
+        parcel.add(document)
+    return parcel
+
+
+def _records(parsed: Any) -> list[Any]:
+    """One, a list, or a list under a heading such as "characters"."""
+    if isinstance(parsed, dict) and len(parsed) == 1:
+        (only,) = parsed.values()
+        return only if isinstance(only, list) else [parsed]
+    return parsed if isinstance(parsed, list) else [parsed]
+
+
+def _document(fields: dict[str, Any], source: str) -> Document:
+    if fields.get("kind") != "fight":
+        values = count_values(json.dumps(fields).encode())
+        check_values(values, source, limits.MAX_DOCUMENT_VALUES)
+    data = json.dumps(with_exact_keys(fields), ensure_ascii=False).encode()
+    document = read_document(data, source, _NO_ID)
+    if groups := getattr(document, "groups", ()):
+        # A foe typed into an encounter would otherwise have a new id at each reading.
+        document = document.changed(
+            groups=tuple(
+                group
+                if "id" in group.foe.model_fields_set
+                else group.changed(foe=group.foe.changed(id=f"group-{number}"))
+                for number, group in enumerate(groups, 1)
+            )
+        )
+    return with_exact_ids(document.changed(id="") if document.id == _NO_ID else document)
+
+
+def read_pack(data: bytes, source: str, *, pasted: bool = False) -> Parcel:
+    import tomllib
+
+    check_size(len(data), source, _MAX_PACK_BYTES)
+    try:
+        header = tomllib.loads(data.decode("utf-8-sig")).get("pack")
+    except (ValueError, RecursionError) as error:
+        raise DamagedError(source, f"it is not TOML in UTF-8 ({error})") from None
+    if not isinstance(header, dict):
+        raise DamagedError(source, "it has no [pack] header")
+    name = str(header.get("name", "pack")) if pasted else PurePath(source).stem
+    return Parcel(source, [PackFile.named(name, data)])
+
+
+def read_pdf(data: bytes, source: str) -> Parcel:
+    parcel = Parcel(source)
+    for name, attached in _attachments(data, source):
+        try:
+            inner = read_json_file(attached, f"{name} in {source}")
+        except NotADocumentError:
+            continue
+        parcel.items += inner.items
+        parcel.made_up_ids |= inner.made_up_ids
+    if not parcel.items:
+        raise TablekeepError(
+            f"{source} has no Tablekeep character attached. "
+            "To bring in a stat block from a PDF, copy its text and paste it."
+        )
+    return parcel
+
+
+def _attachments(data: bytes, source: str) -> list[tuple[str, bytes]]:
+    import logging
+
+    from pypdf import PdfReader
+
+    logging.getLogger("pypdf").setLevel(logging.CRITICAL)
+    found, size = [], 0
+    try:
+        attachments = PdfReader(io.BytesIO(data)).attachments
+        names = [name for name in attachments if name.lower().endswith(".json")]
+        check_count(names, "attachments", source, _MAX_ATTACHMENTS)
+        for name in names:
+            for content in attachments[name]:
+                size += len(content)
+                check_size(size, f"What is attached to {source}")
+                found.append((name, content))
+    except TablekeepError:
+        raise
+    except Exception as error:  # pypdf meets damage with errors of every kind.
+        raise DamagedError(source, "it is not a whole PDF, or it has a password") from error
+    return found

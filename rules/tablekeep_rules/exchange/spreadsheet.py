@@ -1,0 +1,183 @@
+"""Foes from CSV, TSV or cells pasted from a spreadsheet."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from tablekeep_rules import limits
+from tablekeep_rules.character.foe import Foe
+from tablekeep_rules.content.packs import game_of
+from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.exchange.foe_labels import field_named, system_named
+from tablekeep_rules.exchange.monster_form import form_for
+from tablekeep_rules.exchange.parcel import Parcel, check_count
+from tablekeep_rules.exchange.text import quoted, squashed
+from tablekeep_rules.systems import SYSTEM_IDS
+
+# A spreadsheet would run a cell that begins like this, so it is written after an apostrophe.
+FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
+MAX_COLUMNS = 300
+_SEPARATORS = ",;\t|"
+_HEADER_WITHIN = 50
+_EMPTY = frozenset({"-", "–", "—", "n/a", "na", "none", "null"})
+_WORDS = ("name", "notes", "detail", "choice", "attack_note", "attack")
+
+
+class WhichGameError(TablekeepError):
+    def __init__(self, source: str, systems: Sequence[str]) -> None:
+        self.systems = systems
+        games = " or ".join(game_of(system).short for system in systems)
+        flags = " or ".join(f"--system {system}" for system in systems)
+        super().__init__(f"{source} could be for {games}. Add a Game column, or give {flags}.")
+
+
+class Header(NamedTuple):
+    separator: str
+    row: int
+    labels: list[str]
+
+    def fields(self, system: str) -> list[str]:
+        return [field_named(label, system) for label in self.labels]
+
+    @property
+    def known(self) -> dict[str, int]:
+        """How many of its columns each game knows."""
+        return {system: len({*self.fields(system)} - {""}) for system in SYSTEM_IDS}
+
+
+def find_header(text: str) -> Header | None:
+    """The first row that names two columns or more, with the separator that gives the most."""
+    found = []
+    for separator in _SEPARATORS:
+        try:
+            for number, cells in enumerate(islice(_rows(text, separator), _HEADER_WITHIN), 1):
+                header = Header(separator, number, [cell.strip() for cell in cells])
+                if _could_be_labels(cells) and (known := max(header.known.values())) > 1:
+                    found.append((known, header))
+                    break
+        except csv.Error:
+            continue
+    return max(found, default=(0, None), key=lambda each: each[0])[1]
+
+
+def _could_be_labels(cells: list[str]) -> bool:
+    return len(cells) > 1 and not any(re.search(r"\d *[;(]|: ?[+-]?\d", cell) for cell in cells[:9])
+
+
+def _rows(text: str, separator: str) -> Iterator[list[str]]:
+    csv.field_size_limit(limits.MAX_FILE_BYTES)
+    for cells in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True):
+        # Spreadsheets pad rows with empty cells.
+        while len(cells) > MAX_COLUMNS and not any(cells[MAX_COLUMNS:]):
+            del cells[MAX_COLUMNS:]
+        yield cells[: MAX_COLUMNS + 1]
+
+
+def read_spreadsheet(
+    text: str, header: Header, source: str, system: str | None = None, hint: str | None = None
+) -> Parcel:
+    """A Game column comes first, then `system`, then the columns, and then `hint`."""
+    check_count(header.labels, "columns", source, MAX_COLUMNS)
+    rows = _filled_rows(text, header, source)
+    fields = {each: header.fields(each) for each in SYSTEM_IDS}
+    _check_columns(header, source)
+    parcel = Parcel(source)
+    for number, cells in rows:
+        place = f"{source}, row {number}"
+        if _is_no_foe(cells, header):
+            if re.search(r"\w", words := " ".join(cells)) and cells != header.labels:
+                parcel.remarks.append(f"{place} is no foe and is left out: {quoted(words)}.")
+            continue
+        if not (game := _stated_system(cells, fields["dsas"], place)):
+            game = parcel.assumed_system or system or _likely_system(header, source, hint)
+            parcel.assumed_system = game
+        parcel.add(_foe(game, fields[game], header.labels, cells, place))
+    if not parcel.items:
+        raise TablekeepError(f"{source} has no foes below its header in row {header.row}.")
+    return parcel
+
+
+def _filled_rows(text: str, header: Header, source: str) -> list[tuple[int, list[str]]]:
+    below = islice(enumerate(_rows(text, header.separator), 1), header.row, None)
+    filled = ((number, cells) for number, cells in below if "".join(cells).strip())
+    try:
+        rows = list(islice(filled, limits.MAX_LIST_LENGTH + 1))
+    except csv.Error as error:
+        raise TablekeepError(f"{source} cannot be read as a spreadsheet: {error}.") from None
+    check_count(rows, "rows", source)
+    return [(number, [_unguarded(cell.strip()) for cell in cells]) for number, cells in rows]
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell, 1) else cell
+
+
+def _check_columns(header: Header, source: str) -> None:
+    known = header.known
+    fields = header.fields(max(known, key=known.__getitem__))
+    for label, wanted in (("Name", {"name"}), ("HP", {"max_hp", "hit_dice"})):
+        if wanted.isdisjoint(fields):
+            raise TablekeepError(f"{source} has no {label} column in row {header.row}.")
+
+
+def _is_no_foe(cells: list[str], header: Header) -> bool:
+    """A heading, a ruled line, a sum, or the header once more."""
+    filled = [cell for cell in cells if cell.strip("-:= ")]
+    return (
+        len(filled) < 2
+        or squashed(filled[0]) in ("total", "totals", "sum", "grandtotal", "subtotal")
+        or cells == header.labels
+    )
+
+
+def _stated_system(cells: list[str], fields: list[str], place: str) -> str:
+    named = next(
+        (cell for field, cell in zip(fields, cells, strict=False) if field == "system"), ""
+    )
+    system = named and system_named(named)
+    if named and not system:
+        raise TablekeepError(
+            f"{place}, column Game: {quoted(named)} is not one of {', '.join(SYSTEM_IDS)}."
+        )
+    return system
+
+
+def _likely_system(header: Header, source: str, hint: str | None) -> str:
+    known = header.known
+    best = [system for system, columns in known.items() if columns == max(known.values())]
+    if hint and hint in best:
+        return hint
+    if len(best) > 1:
+        raise WhichGameError(source, best)
+    return best[0]
+
+
+def _foe(system: str, fields: list[str], labels: list[str], cells: list[str], place: str) -> Foe:
+    if any(cells[len(labels) :]):
+        raise TablekeepError(
+            f"{place} has more cells than the header. Put quotes around a cell with a separator."
+        )
+    form, seen = form_for(system), {"", "system"}
+    for field, label, cell in zip(fields, labels, cells, strict=False):
+        if not cell or (cell.lower() in _EMPTY and field.partition(":")[0] not in _WORDS):
+            continue
+        try:
+            if field not in seen:
+                form.fill(field, cell)
+            elif field != "system":
+                form.notes.append(f"{label}: {cell}" if label else cell)
+        except TablekeepError as error:
+            raise TablekeepError(f"{place}, column {label}: {error}.") from None
+        seen.add(field)
+    for label, given in (("Name", "name" in seen), ("HP", form.has_hp)):
+        if not given:
+            raise TablekeepError(f"{place}, column {label}: it is empty.")
+    try:
+        return form.foe()
+    except TablekeepError as error:
+        raise TablekeepError(f"{place}: {str(error).rstrip('.')}.") from None

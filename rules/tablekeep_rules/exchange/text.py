@@ -1,0 +1,42 @@
+"""Text as people type it, and as it comes out of a PDF."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+DICE = r"\d{0,4}d\d{1,5}(?: ?[+-] ?(?:\d{0,4}d)?\d{1,7})*"
+
+_TYPOGRAPHY = str.maketrans("−–—‑‐⁄′×", "-----/'x", "\u00ad\u200b\ufeff")
+_NOT_A_LETTER = re.compile(r"[\W_]+")
+_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+
+
+def plain(text: str) -> str:
+    """Without ligatures, fractions, unusual spaces or dashes for minus signs."""
+    return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
+
+
+def squashed(label: str) -> str:
+    """Equal for "Hit points", "hit_points" and "HitPoints:"."""
+    return _NOT_A_LETTER.sub("", plain(label).casefold())
+
+
+def masked(text: str) -> str:
+    """The same length, with all that is in brackets blanked, so that a search passes over it."""
+    for _ in range(3):
+        text = _BRACKETS.sub(lambda found: "\0" * len(found[0]), text)
+    return text
+
+
+def split_outside_brackets(text: str, separator: str) -> list[str]:
+    parts, start = [], 0
+    for found in re.finditer(separator, masked(text), re.IGNORECASE):
+        parts.append(text[start : found.start()])
+        start = found.end()
+    return [part.strip() for part in (*parts, text[start:]) if part.strip()]
+
+
+def quoted(text: str) -> str:
+    line = " ".join(text[:200].split())
+    return f"“{line}”" if len(line) <= 40 else f"“{line[:40]}…”"
