@@ -105,6 +105,11 @@ class Character(Document):
     def level(self) -> int:
         return len(self.levels)
 
+    def levels_picking(self, entry_id: str) -> list[int]:
+        """The level at which each copy of it was picked."""
+        levels = enumerate(self.levels, 1)
+        return [number for number, level in levels for pick in level.picks if pick == entry_id]
+
     @property
     def xp(self) -> int:
         return sum(award.xp for award in self.awards)

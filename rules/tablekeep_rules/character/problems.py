@@ -7,13 +7,22 @@ from collections.abc import Iterator
 
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.character.creature import Creature
-from tablekeep_rules.character.profile import Ask
+from tablekeep_rules.character.problem import Kind, Problem, Topic, illegal
+from tablekeep_rules.character.profile import Ask, Feature
 from tablekeep_rules.character.scope import Scope
 from tablekeep_rules.content.entries import Entry
 from tablekeep_rules.content.rulebook import Rulebook
+from tablekeep_rules.dice.formula import plain_dice
+from tablekeep_rules.dice.syntax import FormulaError
+
+_TOPICS: dict[str, Topic] = {"race": "race", "class": "class", "item": "gear", "basics": "origin"}
 
 
 def problems_of(creature: Creature) -> list[str]:
+    return [str(problem) for problem in placed_problems(creature)]
+
+
+def placed_problems(creature: Creature) -> list[Problem]:
     profile = creature.profile
     rested = Creature.in_state(profile)
     found = [*_homebrew_problems(creature)]
@@ -21,19 +30,22 @@ def problems_of(creature: Creature) -> list[str]:
         found += profile.system.problems(profile.source, rested)
         found += _repeats(profile.source, rested)
         found += _open_choices(rested)
-        for entry in (*profile.classes, *(feature.entry for feature in profile.features)):
-            found += [f"{entry.name} needs {what}." for what in unmet(entry, rested)]
+        for feature in (*map(Feature, profile.classes), *profile.features):
+            for what in unmet(feature.entry, rested):
+                found.append(_about(feature, rested, f"{feature.entry.name} needs {what}."))
         found += pointless(rested)
     return list(dict.fromkeys(found))
 
 
-def _homebrew_problems(creature: Creature) -> Iterator[str]:
+def _homebrew_problems(creature: Creature) -> Iterator[Problem]:
     profile, rulebook = creature.profile, creature.rulebook
     for missing in profile.missing:
         if mistake := rulebook.why_missing(missing):
             yield f"{mistake} The choice is kept."
         else:
-            yield f"“{missing}” is not in any pack that is switched on. The choice is kept."
+            yield illegal(
+                f"“{missing}” is not in any pack that is switched on. The choice is kept.", "levels"
+            )
     for carried in profile.source.homebrew:
         entry = rulebook.entries.get(str(carried.get("id")))
         if entry and entry.pack != carried.get("pack", entry.pack):
@@ -50,10 +62,23 @@ def unmet(entry: Entry, creature: Creature) -> list[str]:
     return [each.text for each in entry.requires if not each.test.holds(Scope(creature))]
 
 
-def pointless(creature: Creature, entry_id: str = "") -> list[str]:
+def place_of(feature: Feature, creature: Creature) -> tuple[Topic, list[int]]:
+    """Where the choice that brought it was made: the topic and, for a pick, its level."""
+    root, source = feature.root, creature.profile.source
+    if root.entry.kind in _TOPICS or not isinstance(source, Character):
+        return _TOPICS.get(root.entry.kind, "levels"), []
+    copy = int(root.key.removeprefix(root.entry.id).lstrip("-") or 1)
+    return "levels", source.levels_picking(root.entry.id)[copy - 1 : copy]
+
+
+def _about(feature: Feature, creature: Creature, text: str, kind: Kind = "illegal") -> Problem:
+    return Problem(text, kind, *place_of(feature, creature))
+
+
+def pointless(creature: Creature, entry_id: str = "") -> list[Problem]:
     scope = Scope(creature)
     return [
-        scope.fill(held.rule.text)
+        _about(held.feature, creature, scope.fill(held.rule.text), "pointless")
         for held in creature.loadout.cautions
         if held.rule.about == "sheet" and entry_id in ("", held.entry.id) and scope.allows(held)
     ]
@@ -64,7 +89,7 @@ def answers_to(ask: Ask, rulebook: Rulebook) -> list[str]:
     return [*(entry.id for entry in rulebook.among(*ask.choice.among)), *ask.choice.options]
 
 
-def _open_choices(creature: Creature) -> Iterator[str]:
+def _open_choices(creature: Creature) -> Iterator[Problem]:
     given: Counter[tuple[str, str]] = Counter()
     rulebook = creature.rulebook
     for ask in creature.profile.asks:
@@ -72,23 +97,33 @@ def _open_choices(creature: Creature) -> Iterator[str]:
         whose = "" if ask.entry.kind == "basics" else f" for {ask.entry.name}"
         if not ask.answer:
             if ask.choice.needed.holds(Scope(creature)):
-                yield f"Choose the {what}{whose}."
+                yield _about(ask.feature, creature, f"Choose the {what}{whose}.", "open")
+        elif ask.choice.free == "dice":
+            try:
+                plain_dice(ask.answer)
+            except FormulaError:
+                said = f"“{ask.answer}” cannot be read as dice{whose}. Try something like 2d6."
+                yield _about(ask.feature, creature, said)
         elif not ask.choice.free:
             if ask.answer not in (*answers_to(ask, rulebook), *creature.profile.missing):
-                yield f"“{ask.answer}” is not a {what} on offer{whose}."
+                said = f"“{ask.answer}” is not a {what} on offer{whose}."
+                yield _about(ask.feature, creature, said)
             twin = ("school" if "school" in ask.choice.among else ask.entry.id, ask.answer)
             given[twin] += 1
             if given[twin] > 1 and ask.choice.needed.holds(Scope(creature)):
-                yield f"{rulebook.name_of(ask.answer)} is chosen twice, which does nothing more."
+                said = f"{rulebook.name_of(ask.answer)} is chosen twice, which does nothing more."
+                yield _about(ask.feature, creature, said, "pointless")
 
 
-def _repeats(character: Character, creature: Creature) -> Iterator[str]:
+def _repeats(character: Character, creature: Creature) -> Iterator[Problem]:
     picks = Counter(pick for level in character.levels for pick in level.picks)
     given = {each.entry.id: each.granted_by for each in creature.profile.features}
     for pick, times in picks.items():
         entry = creature.rulebook.entries.get(pick)
         if entry and not entry.repeats:
             if giver := given.get(pick):
-                yield f"{entry.name} already comes with {giver.entry.name}, so the pick is wasted."
+                said = f"{entry.name} already comes with {giver.entry.name}, so the pick is wasted."
+                yield Problem(said, "pointless", "levels", character.levels_picking(pick))
             elif times > 1:
-                yield f"{entry.name} can be taken only once."
+                said = f"{entry.name} can be taken only once."
+                yield illegal(said, "levels", *character.levels_picking(pick))

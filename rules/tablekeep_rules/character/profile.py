@@ -37,6 +37,11 @@ class Feature:
     # Tells it from another copy of the same entry.
     key: str = ""
 
+    @property
+    def root(self) -> Feature:
+        """The race, class, pick or item that it all began with."""
+        return self.granted_by.root if self.granted_by else self
+
 
 class Ask(NamedTuple):
     """A choice that one of the creature's entries calls for. `answer` is empty until it is made."""
@@ -45,6 +50,7 @@ class Ask(NamedTuple):
     choice: Choice
     entry: Entry
     answer: str
+    feature: Feature
 
 
 class Carried(NamedTuple):
@@ -176,7 +182,7 @@ class Profile:
 
     def _ask(self, feature: Feature, choice: Choice, key: str) -> None:
         answer = self.source.choices.get(key, "")
-        self.asks.append(Ask(key, choice, feature.entry, answer))
+        self.asks.append(Ask(key, choice, feature.entry, answer, feature))
         answer = answer or choice.default
         feature.choices += (answer,)
         if choice.among and choice.grants:

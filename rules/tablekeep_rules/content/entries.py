@@ -113,6 +113,16 @@ class SpellEntry(BaseEntry):
     results: tuple[str, ...] = ()
 
 
+class Occupation(BaseEntry):
+    """A trade that a character starts out in, with a tool to fight with and something to sell."""
+
+    kind: Literal["occupation"] = "occupation"
+    tool: str = ""
+    # The id of the weapon that the tool counts as.
+    weapon: str = ""
+    goods: str = ""
+
+
 class SubStatEntry(BaseEntry):
     """A suggestion. Players invent their own."""
 
@@ -143,5 +153,7 @@ class Ruling(BaseEntry):
     about: tuple[str, ...] = ()
 
 
-Entry = Plain | CharacterClass | RollTable | SpellEntry | SubStatEntry | HouseRule | Ruling
+Entry = (
+    Plain | CharacterClass | RollTable | SpellEntry | Occupation | SubStatEntry | HouseRule | Ruling
+)
 AnyEntry = Annotated[Entry, Field(discriminator="kind")]

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from tablekeep_rules.character.character import Character
     from tablekeep_rules.character.creature import Creature
     from tablekeep_rules.character.loadout import Held
+    from tablekeep_rules.character.problem import Problem
     from tablekeep_rules.character.profile import Foundation
     from tablekeep_rules.character.scope import Scope
     from tablekeep_rules.combat.checks import Check
@@ -35,7 +36,7 @@ class System(ABC):
         """The numbers that come straight from the character's choices."""
 
     @abstractmethod
-    def problems(self, character: Character, creature: Creature) -> Iterable[str]:
+    def problems(self, character: Character, creature: Creature) -> Iterable[Problem]:
         """What is illegal or unfinished in the build, as sentences."""
 
     @abstractmethod

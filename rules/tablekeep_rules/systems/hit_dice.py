@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from tablekeep_rules.character.explained import Part
+from tablekeep_rules.character.problem import Problem, illegal, unfinished
 
 
 def average(hit_die: int) -> int:
@@ -18,8 +19,9 @@ def hit_points(level: int, hit_die: int, roll: int | None) -> Part:
     return Part(f"Level {level} (d{hit_die})", roll)
 
 
-def unrolled(level: int, hit_die: int, roll: int | None) -> Iterator[str]:
+def unrolled(level: int, hit_die: int, roll: int | None) -> Iterator[Problem]:
     if roll is None:
-        yield f"Roll a d{hit_die} for the hit points of level {level}."
+        yield unfinished(f"Roll a d{hit_die} for the hit points of level {level}.", "levels", level)
     elif not 1 <= roll <= hit_die:
-        yield f"Level {level} has {roll} hit points, which a d{hit_die} cannot roll."
+        said = f"Level {level} has {roll} hit points, which a d{hit_die} cannot roll."
+        yield illegal(said, "levels", level)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.character.creature import Creature
 from tablekeep_rules.character.explained import Part
+from tablekeep_rules.character.problem import Problem, illegal, unfinished
 from tablekeep_rules.character.profile import Foundation
 from tablekeep_rules.content.entries import Entry
 from tablekeep_rules.content.rulebook import Rulebook
@@ -44,35 +45,43 @@ def foundation(character: Character, rulebook: Rulebook) -> Foundation:
     return Foundation(base)
 
 
-def problems(character: Character, creature: Creature) -> Iterator[str]:
+def problems(character: Character, creature: Creature) -> Iterator[Problem]:
     rulebook = creature.rulebook
     if not character.race:
-        yield "Choose a race."
+        yield unfinished("Choose a race.", "race")
     for stat in rulebook.game.stats:
         if not LOWEST_STAT <= bought(character, stat) <= HIGHEST_STAT:
             name = rulebook.game.values[stat].name
-            yield f"{name} must be from {LOWEST_STAT} to {HIGHEST_STAT} before the race’s bonus."
+            said = f"{name} must be from {LOWEST_STAT} to {HIGHEST_STAT} before the race’s bonus."
+            yield illegal(said, "stats")
     if left := points_left(character, rulebook):
         points = f"{abs(left)} stat point{'s' * (abs(left) != 1)}"
-        yield f"Spend {points} more." if left > 0 else f"You have spent {points} too many."
+        if left > 0:
+            yield unfinished(f"Spend {points} more.", "stats")
+        else:
+            yield illegal(f"You have spent {points} too many.", "stats")
     yield from _level_problems(character, rulebook)
     yield from _pick_problems(character, creature)
     for _, item in creature.profile.carried:
         if not is_proficient(creature, item):
-            yield f"Not proficient with {item.name}. The rules set no penalty for that."
+            yield illegal(
+                f"Not proficient with {item.name}. The rules set no penalty for that.", "gear"
+            )
 
 
-def _level_problems(character: Character, rulebook: Rulebook) -> Iterator[str]:
+def _level_problems(character: Character, rulebook: Rulebook) -> Iterator[Problem]:
     if not character.levels:
-        yield "Choose a class."
+        yield unfinished("Choose a class.", "class")
     for number, level in enumerate(character.levels, 1):
         if not level.class_id:
-            yield f"Choose a class for level {number}."
+            yield unfinished(
+                f"Choose a class for level {number}.", "levels" if number > 1 else "class", number
+            )
         elif number > 1 and (chosen := rulebook.class_named(level.class_id)):
             yield from unrolled(number, chosen.hit_die, level.hp_roll)
 
 
-def _pick_problems(character: Character, creature: Creature) -> Iterator[str]:
+def _pick_problems(character: Character, creature: Creature) -> Iterator[Problem]:
     """Each class level buys one of that class's abilities, now or later."""
     rulebook = creature.rulebook
     picks = [pick for level in character.levels for pick in level.picks]
@@ -84,14 +93,22 @@ def _pick_problems(character: Character, creature: Creature) -> Iterator[str]:
         paying = max(offered_by[pick], key=room.__getitem__, default=None)
         if paying is None:
             if pick in rulebook.entries and not creature.profile.missing:
-                yield f"{rulebook.name_of(pick)} is not an ability of any class taken."
+                said = f"{rulebook.name_of(pick)} is not an ability of any class taken."
+                yield illegal(said, "levels", *character.levels_picking(pick))
         elif room[paying] < 1:
-            yield f"{rulebook.name_of(pick)} is one ability too many: each level gives one."
+            said = f"{rulebook.name_of(pick)} is one ability too many: each level gives one."
+            yield illegal(said, "levels", *character.levels_picking(pick))
         else:
             room[paying] -= 1
     for each in classes:
         if left := min(room[each.id], len(set(each.offers) - creature.loadout.traits)):
-            yield f"Choose {left} more {each.name} {'ability' if left == 1 else 'abilities'}."
+            said = f"Choose {left} more {each.name} {'ability' if left == 1 else 'abilities'}."
+            yield unfinished(said, "levels", *unspent_levels(character, each.id)[:left])
+
+
+def unspent_levels(character: Character, class_id: str) -> list[int]:
+    levels = enumerate(character.levels, 1)
+    return [number for number, level in levels if level.class_id == class_id and not level.picks]
 
 
 def is_proficient(creature: Creature, item: Entry) -> bool:

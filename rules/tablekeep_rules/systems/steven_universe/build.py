@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.character.creature import Creature
 from tablekeep_rules.character.explained import Part
+from tablekeep_rules.character.problem import Problem, illegal, unfinished
 from tablekeep_rules.character.profile import Foundation
 from tablekeep_rules.content.entries import Plain
 from tablekeep_rules.content.rulebook import Rulebook
@@ -21,7 +22,7 @@ HP_PER_HEALTH_SUB_STAT = 10
 MAGICAL, LATE = "learns-powers", "learns-late"
 
 
-def _race_tags(character: Character, rulebook: Rulebook) -> tuple[str, ...]:
+def race_tags(character: Character, rulebook: Rulebook) -> tuple[str, ...]:
     race = rulebook.entries.get(character.race)
     return race.tags if race else ()
 
@@ -62,7 +63,7 @@ def foundation(character: Character, rulebook: Rulebook) -> Foundation:
 
 
 def free_picks(character: Character, rulebook: Rulebook, level: int) -> int:
-    tags = _race_tags(character, rulebook)
+    tags = race_tags(character, rulebook)
     first = (1 if rulebook.house["first-power"] == "level-1" else 2) + (LATE in tags)
     return int(MAGICAL in tags and level >= first)
 
@@ -74,31 +75,44 @@ def points_left(character: Character, rulebook: Rulebook, level: int) -> int:
     return POINTS_PER_LEVEL - sum(taken.stats.values()) - bought * price
 
 
-def problems(character: Character, creature: Creature) -> Iterator[str]:
+def problems(character: Character, creature: Creature) -> Iterator[Problem]:
     rulebook = creature.rulebook
-    tags = _race_tags(character, rulebook)
+    tags = race_tags(character, rulebook)
     if not character.race:
-        yield "Choose a race."
+        yield unfinished("Choose a race.", "race")
     if not character.levels:
-        yield f"Spend the {POINTS_PER_LEVEL} points of level 1."
+        yield unfinished(f"Spend the {POINTS_PER_LEVEL} points of level 1.", "levels")
     for number, level in enumerate(character.levels, 1):
         if left := points_left(character, rulebook, number):
             points = f"{abs(left)} point{'s' * (abs(left) != 1)}"
-            yield f"Level {number} has {points} {'left to spend' if left > 0 else 'too many'}."
+            if left > 0:
+                yield unfinished(f"Level {number} has {points} left to spend.", "levels", number)
+            else:
+                yield illegal(f"Level {number} has {points} too many.", "levels", number)
         if any(points < 0 for points in level.stats.values()):
-            yield f"Level {number} takes points away from a stat."
+            yield illegal(f"Level {number} takes points away from a stat.", "levels", number)
         if len(level.picks) < free_picks(character, rulebook, number):
-            yield f"Choose the free power of level {number}."
+            yield unfinished(f"Choose the free power of level {number}.", "levels", number)
         if level.picks and character.race and MAGICAL not in tags:
-            yield f"A {rulebook.name_of(character.race).lower()} cannot learn gem powers."
+            yield illegal(
+                f"A {rulebook.name_of(character.race).lower()} cannot learn gem powers.",
+                "levels",
+                number,
+            )
         elif level.picks and LATE in tags and number == 1:
-            yield f"A {rulebook.name_of(character.race).lower()} has no powers at level 1."
+            yield illegal(
+                f"A {rulebook.name_of(character.race).lower()} has no powers at level 1.",
+                "levels",
+                number,
+            )
     rested = Creature.in_state(creature.profile)
     for stat, taken in Counter(each.stat for each in character.sub_stats).items():
         if stat not in rulebook.game.stats:
-            yield f"A sub-stat is filed under “{stat}”, which is not a stat."
+            yield illegal(f"A sub-stat is filed under “{stat}”, which is not a stat.", "sub-stats")
         elif taken > (slots := rested.number(stat)):
-            yield f"{rulebook.game.values[stat].name} has room for {slots} sub-stats, not {taken}."
+            said = f"{rulebook.game.values[stat].name} has room for {slots} sub-stats, not {taken}."
+            yield illegal(said, "sub-stats")
     if (healthy := sum(each.health for each in character.sub_stats)) > 2:
         gain = healthy * HP_PER_HEALTH_SUB_STAT
-        yield f"{healthy} health sub-stats give {gain} HP. That is legal, but ask your GM."
+        said = f"{healthy} health sub-stats give {gain} HP. That is legal, but ask your GM."
+        yield Problem(said, "pointless", "sub-stats")

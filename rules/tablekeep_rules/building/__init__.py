@@ -1,0 +1,59 @@
+"""Making and levelling characters, described in terms that no one game owns.
+
+Each game has a `Guide` in its folder under `systems`, which composes steps out of `sections`.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from random import Random
+
+from tablekeep_rules.building.guide import Guide
+from tablekeep_rules.character.character import Character
+from tablekeep_rules.content.entries import Entry
+from tablekeep_rules.content.rulebook import Rulebook
+
+__all__ = [
+    "Guide",
+    "blank_character",
+    "guide_for",
+    "guide_type",
+    "random_character",
+    "why_not",
+    "with_entry",
+    "with_level_added",
+]
+
+
+def guide_type(system: str) -> type[Guide]:
+    module = import_module(f"tablekeep_rules.systems.{system.replace('-', '_')}.guide")
+    found: type[Guide] = module.GUIDE
+    return found
+
+
+def guide_for(character: Character, rulebook: Rulebook) -> Guide:
+    return guide_type(character.system)(character, rulebook)
+
+
+def blank_character(rulebook: Rulebook, level: int = 1) -> Character:
+    nobody = Character.model_validate({"system": rulebook.system})
+    return guide_for(nobody, rulebook).at_level(level)
+
+
+def random_character(rulebook: Rulebook, level: int, random: Random) -> Character:
+    return guide_for(blank_character(rulebook, level), rulebook).completed(random)
+
+
+def with_level_added(character: Character, rulebook: Rulebook) -> Character:
+    """In the class of the last level, with the new level's choices still open."""
+    return guide_for(character, rulebook).at_level(character.level + 1)
+
+
+def with_entry(character: Character, entry: Entry, rulebook: Rulebook) -> Character:
+    """Legal or not. Raises TablekeepError if the character has nowhere to put such a thing."""
+    return guide_for(character, rulebook).with_entry(entry)
+
+
+def why_not(entry: Entry, character: Character, rulebook: Rulebook) -> list[str]:
+    """Empty if the character can take it now. To ask of many entries, keep one `guide_for`."""
+    return guide_for(character, rulebook).why_not(entry)

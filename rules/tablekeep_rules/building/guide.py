@@ -1,0 +1,176 @@
+"""What a game tells the builder about one character, with what all games share as the default."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
+from random import Random
+from typing import NamedTuple
+
+from tablekeep_rules.building import edits
+from tablekeep_rules.building.preview import Build
+from tablekeep_rules.building.sections import Comparison, Ladder, Rung, Section, State
+from tablekeep_rules.character.character import Character, Level
+from tablekeep_rules.character.problem import Problem
+from tablekeep_rules.character.profile import Ask
+from tablekeep_rules.content.entries import Entry, spoken
+from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.limits import MAX_LEVELS
+
+LEVELS = "levels"
+
+
+class Step(NamedTuple):
+    """Its id is the topic of the problems that it can put right."""
+
+    id: str
+    title: str
+    # What has been chosen; empty while nothing has.
+    summary: str
+    sections: Callable[[], Iterable[Section]]
+
+
+def state_of(problems: Sequence[Problem]) -> State:
+    kinds = {problem.kind for problem in problems}
+    return "open" if kinds == {"open"} else "warn" if kinds else "done"
+
+
+class Guide(Build, ABC):
+    lowest_level = 1
+    highest_level = MAX_LEVELS
+
+    @abstractmethod
+    def compose(self) -> Iterable[Step]:
+        """The steps, in the order that suits a new player. One of them has the id LEVELS."""
+
+    @abstractmethod
+    def level_sections(self, level: int) -> Iterable[Section]:
+        """What is chosen or rolled at one level."""
+
+    @abstractmethod
+    def completed(self, random: Random) -> Character:
+        """With a sensible, legal choice for all that is open. What is chosen stays."""
+
+    @cached_property
+    def steps(self) -> dict[str, Step]:
+        return {step.id: step for step in self.compose()}
+
+    def sections(self, step: str, level: int = 1) -> list[Section]:
+        found = list(self.steps[step].sections())
+        if step == LEVELS:
+            level = max(self.lowest_level, min(level, self.character.level))
+            found += [self._ladder(level), *self._comparison(level), *self.level_sections(level)]
+        return found
+
+    def step_of(self, problem: Problem) -> str:
+        return problem.topic if problem.topic in self.steps else LEVELS
+
+    def problems_in(self, step: str) -> list[Problem]:
+        return [problem for problem in self.problems if self.step_of(problem) == step]
+
+    def state(self, step: str) -> State:
+        found = state_of(self.problems_in(step))
+        return "open" if found == "done" and not self.steps[step].summary else found
+
+    def open_levels(self) -> list[int]:
+        unfinished = [each for each in self.problems_in(LEVELS) if each.kind == "open"]
+        return sorted({level for problem in unfinished for level in problem.levels})
+
+    def at_level(self, level: int) -> Character:
+        """New levels go on in the last class."""
+        if level > MAX_LEVELS:
+            raise TablekeepError(f"A character can have {MAX_LEVELS} levels at most.")
+        character = self.character
+        while character.level > max(level, self.lowest_level):
+            character = edits.without_level(character, character.level, self.rulebook)
+        last = character.levels[-1].class_id if character.levels else ""
+        added = (Level.model_construct(class_id=last),) * (level - character.level)
+        return character.changed(levels=character.levels + added)
+
+    def level_summary(self, level: Level) -> str:
+        return ", ".join(map(self.rulebook.name_of, level.picks))
+
+    def level_advice(self) -> str:
+        return ""
+
+    def with_entry(self, entry: Entry) -> Character:
+        character = self.character
+        if entry.kind == "item":
+            return edits.with_item(character, entry.id)
+        if entry.kind in ("race", "kit"):
+            return character.changed(**{entry.kind: entry.id})
+        if ask := self._ask_for(entry):
+            return edits.with_answer(character, entry.id, key=ask.key)
+        if entry.kind in ("ability", "school") and character.levels:
+            return edits.with_pick(character, entry.id, self.level_to_pick(entry), self.rulebook)
+        raise TablekeepError(f"{entry.name} is not something that this character can take.")
+
+    def level_to_pick(self, entry: Entry) -> int:
+        return self.character.level
+
+    def can_be_picked(self, entry: Entry) -> bool:
+        """Whether the game lets anyone choose it at a level."""
+        return False
+
+    def why_not(self, entry: Entry) -> list[str]:
+        character, ask = self.character, self._ask_for(entry)
+        held = any(each.entry.id == entry.id for each in self.sheet.who.profile.features)
+        if held and not entry.repeats and entry.kind not in ("item", "class"):
+            return [f"Already has {entry.name}."]
+        taken = {"race": character.race, "kit": character.kit}.get(entry.kind)
+        if taken := taken or (ask and (ask.answer or ask.choice.default)):
+            return [f"It would replace {spoken(self.rulebook.name_of(taken))}."]
+        if entry.kind in ("ability", "school") and not ask and not self.can_be_picked(entry):
+            return [f"{entry.name} comes with something else, and cannot be picked."]
+        try:
+            after = Build(self.with_entry(entry), self.rulebook)
+        except TablekeepError as refusal:
+            return [str(refusal)]
+        if after.character == character:
+            return [f"Already has {entry.name}."]
+        return [str(problem) for problem in after.new_problems(self, "illegal")]
+
+    def _ask_for(self, entry: Entry) -> Ask | None:
+        """The question that it answers, an open one before any other."""
+        marks = {entry.kind, *entry.tags}
+        asks = [
+            ask
+            for ask in self.sheet.who.profile.asks
+            if entry.kind != "item" and not marks.isdisjoint(ask.choice.among)
+        ]
+        return min(asks, key=lambda ask: bool(ask.answer), default=None)
+
+    def _ladder(self, shown: int) -> Ladder:
+        character, problems = self.character, self.problems_in(LEVELS)
+        levels = (Level.model_construct(hp_roll=character.base_hp_roll), *character.levels)
+        rungs = [
+            Rung(n, self.level_summary(level), state_of([p for p in problems if n in p.levels]))
+            for n, level in list(enumerate(levels))[self.lowest_level :]
+        ]
+        take_back = partial(edits.without_level, level=shown, rulebook=self.rulebook)
+        return Ladder(
+            key="ladder",
+            title="Levels",
+            advice=self.level_advice(),
+            rungs=rungs,
+            shown=shown,
+            add=self._one_more if character.level < self.highest_level else None,
+            take_back=take_back if shown and character.level > self.lowest_level else None,
+        )
+
+    def _one_more(self, character: Character) -> Character:
+        return type(self)(character, self.rulebook).at_level(character.level + 1)
+
+    def up_to(self, level: int) -> Build:
+        """The character as they were at an earlier level."""
+        if level == self.character.level:
+            return self
+        return Build(self.character.changed(levels=self.character.levels[:level]), self.rulebook)
+
+    def _comparison(self, level: int) -> Iterator[Comparison]:
+        if level > self.lowest_level:
+            before, after = self.up_to(level - 1), self.up_to(level)
+            changes = [*after.changes_from(before), *after.rewordings_from(before)]
+            title = f"From level {level - 1} to level {level}"
+            yield Comparison(key="comparison", title=title, changes=changes)

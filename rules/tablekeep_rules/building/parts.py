@@ -1,0 +1,252 @@
+"""Sections that more than one game's guide is composed of."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from random import Random
+
+from tablekeep_rules.building import chance, edits
+from tablekeep_rules.building.guide import Step
+from tablekeep_rules.building.preview import Build, Preview
+from tablekeep_rules.building.sections import (
+    Cards,
+    Edit,
+    Form,
+    Menu,
+    Option,
+    Roll,
+    Rolls,
+    Section,
+    Shortcut,
+    Words,
+)
+from tablekeep_rules.character.character import Character
+from tablekeep_rules.character.problem import Topic
+from tablekeep_rules.character.problems import answers_to, place_of
+from tablekeep_rules.character.profile import Ask
+from tablekeep_rules.content import describe
+from tablekeep_rules.content.entries import CharacterClass, Entry, Plain, spoken
+from tablekeep_rules.content.rulebook import Rulebook
+from tablekeep_rules.content.rules import Grant
+from tablekeep_rules.systems.hit_dice import average
+
+# A question with more answers than this is a menu, and not cards.
+_MOST_CARDS = 12
+
+
+def option(
+    build: Build, entry: Entry, take: Edit, drop: Edit, *, chosen: bool, tagline: str = ""
+) -> Option:
+    """A chosen card shows what it has brought, and any other what it would change."""
+
+    def foresee() -> Preview:
+        other = Build((drop if chosen else take)(build.character), build.rulebook)
+        return build.preview(other, entry.name) if chosen else other.preview(build, entry.name)
+
+    granted = (rule.entry for rule in entry.rules if isinstance(rule, Grant))
+    given = [build.rulebook.entries[each] for each in granted if each in build.rulebook.entries]
+    return Option(
+        entry.name,
+        drop if chosen else take,
+        foresee,
+        chosen,
+        tagline or _tagline(entry, build.rulebook),
+        entry.text,
+        tuple((each.name, each.text) for each in given),
+        bool(entry.pack),
+    )
+
+
+def _tagline(entry: Entry, rulebook: Rulebook) -> str:
+    if isinstance(entry, CharacterClass):
+        values = rulebook.game.values
+        stats = ", ".join(values[stat].name for stat in entry.key_stats if stat in values)
+        return " · ".join(filter(None, (stats, f"d{entry.hit_die} HP a level")))
+    if entry.kind == "ability" and not entry.choices:
+        costs = (describe.use_text(entry), describe.cost_text(entry, rulebook.game))
+        return " · ".join(filter(None, costs))
+    return ""
+
+
+def one_of(
+    build: Build, entries: Iterable[Entry], current: str, put: Callable[[Character, str], Character]
+) -> list[Option]:
+    def setting(entry_id: str) -> Edit:
+        return lambda character: put(character, entry_id)
+
+    return [
+        option(build, entry, setting(entry.id), setting(""), chosen=entry.id == current)
+        for entry in entries
+    ]
+
+
+def race_step(build: Build, advice: str) -> Step:
+    def sections() -> Iterator[Section]:
+        put = partial(edits.with_text, field="race")
+        races = one_of(build, build.rulebook.among("race"), build.character.race, put)
+        yield Cards(key="race", title="Choose a race", advice=advice, options=races)
+        yield from questions(build, "race")
+
+    return Step("race", "Race", build.rulebook.name_of(build.character.race), sections)
+
+
+def name_step(build: Build, names: Sequence[str]) -> Step:
+    def words(name: str, field: str, hint: str, *, long: bool = False) -> Words:
+        put = partial(edits.with_text, field=field)
+        return Words(name, getattr(build.character, field), put, hint, long=long)
+
+    def suggest(character: Character, random: Random) -> Character:
+        return character.changed(name=random.choice([n for n in names if n != character.name]))
+
+    def sections() -> Iterator[Section]:
+        yield Form(
+            key="name",
+            title="Who are they?",
+            shortcuts=(Shortcut("Suggest a name", suggest),),
+            fields=[
+                words("Name", "name", "What the others call them"),
+                words("Player", "player", "Who plays them"),
+                words("Background", "background", "Their story so far, if you like", long=True),
+            ],
+        )
+        yield from questions(build, "origin", without=("occupation", "alignment", "augur"))
+
+    return Step("name", "Name", build.character.name, sections)
+
+
+def pick_option(
+    build: Build, entry: Entry, level: int, *, instead_of: str = "", tagline: str = ""
+) -> Option:
+    rulebook = build.rulebook
+
+    def take(character: Character) -> Character:
+        character = edits.with_level(character, level)
+        character = edits.without_pick(character, instead_of, level, rulebook)
+        return edits.with_pick(character, entry.id, level, rulebook)
+
+    drop = partial(edits.without_pick, pick=entry.id, level=level, rulebook=rulebook)
+    chosen = level in build.character.levels_picking(entry.id)
+    return option(build, entry, take, drop, chosen=chosen, tagline=tagline)
+
+
+def still_to_pick(build: Build, offers: Iterable[str], level: int) -> list[Entry]:
+    """Those on offer that the character lacks or can take again, and the level's own picks."""
+    own = edits.with_level(build.character, level).levels[level - 1].picks
+    held = {feature.entry.id for feature in build.sheet.who.profile.features}
+    entries = build.rulebook.entries
+    return [
+        entries[each] if each in entries else _missing(each)
+        for each in dict.fromkeys((*offers, *own))
+        if each in own or (each in entries and (entries[each].repeats or each not in held))
+    ]
+
+
+def _missing(entry_id: str) -> Entry:
+    text = "It is not in any pack that is switched on."
+    return Plain.model_construct(id=entry_id, name=spoken(entry_id), text=text)
+
+
+def hit_points(level: int, sides: int, rolled: int | None, advice: str) -> Rolls:
+    put = partial(edits.with_hp_roll, level=level)
+    return Rolls(
+        key=f"hp-{level}",
+        title="Roll for hit points",
+        advice=advice,
+        rolls=[Roll(f"Level {level} HP", 1, sides, rolled, put)],
+        shortcuts=(Shortcut("Take the average", lambda who, _: put(who, average(sides))),),
+    )
+
+
+def gear_cards(
+    build: Build, title: str, items: Sequence[Entry], *, advice: str = "", only_one: bool = False
+) -> Iterator[Cards]:
+    """What has been altered or came with a trade is the sheet's to change, and is left alone."""
+
+    def drop(character: Character, ids: Sequence[str]) -> Character:
+        kept = [gear for gear in character.gear if gear.id not in ids or gear.name or gear.tags]
+        return character.changed(gear=tuple(kept))
+
+    def take(character: Character, item: Entry) -> Character:
+        rivals = [each.id for each in items] if only_one else [item.id]
+        return edits.with_item(drop(character, rivals), item.id)
+
+    gear = build.character.gear
+    carried = {each.id for each in gear if each.count > 0 and not (each.name or each.tags)}
+    options = [
+        option(
+            build,
+            item,
+            partial(take, item=item),
+            partial(drop, ids=[item.id]),
+            chosen=item.id in carried,
+            tagline=item.text,
+        )
+        for item in items
+    ]
+    if options:
+        yield Cards(key=title, title=title, advice=advice, options=options, small=True)
+
+
+def outfitting(build: Build, weapon_advice: str) -> Iterator[Cards]:
+    """For a game in which one suit of armour is worn at a time."""
+    items = build.rulebook.among("item")
+    weapons = [item for item in items if "weapon" in item.tags]
+    armor = [item for item in items if "armor" in item.tags]
+    others = [item for item in items if {"weapon", "armor"}.isdisjoint(item.tags)]
+    yield from gear_cards(build, "Weapons", weapons, advice=weapon_advice)
+    yield from gear_cards(build, "Armour", armor, only_one=True)
+    yield from gear_cards(build, "Other gear", others)
+
+
+def gear_summary(build: Build) -> str:
+    return ", ".join(each.entry.name for each in build.sheet.gear)
+
+
+def questions(
+    build: Build, topic: Topic, level: int = 0, *, without: Sequence[str] = ()
+) -> Iterator[Section]:
+    """The choices that follow from what was chosen under a topic, or picked at a level."""
+    who = build.sheet.who
+    for ask in who.profile.asks:
+        place = place_of(ask.feature, who)
+        if place == (topic, [level] if level else []) and ask.key not in without:
+            yield question(build, ask)
+
+
+def question(build: Build, ask: Ask) -> Section:
+    choice, rulebook = ask.choice, build.rulebook
+    put = partial(edits.with_answer, key=ask.key)
+    key, current = f"ask-{ask.key}", ask.answer or choice.default
+    title = choice.name if ask.entry.kind == "basics" else f"{ask.entry.name}: {choice.name}"
+    if choice.free:
+        hint = "Dice, such as 2d6" if choice.free == "dice" else "In your own words"
+        field = Words(choice.name, ask.answer, put, hint, choice.options)
+        return Form(key=key, title=title, fields=[field])
+    offered = [
+        rulebook.entries[each]
+        if each not in choice.options
+        else Plain.model_construct(kind="basics", id=each, name=spoken(each))
+        for each in answers_to(ask, rulebook)
+    ]
+    if len(offered) > _MOST_CARDS:
+        named = [(e.id, f"{e.name} (homebrew)" if e.pack else e.name) for e in offered]
+        any_one = Shortcut(
+            "Choose for me", lambda who, luck: chance.answer(who, ask, rulebook, luck)
+        )
+        return Form(
+            key=key,
+            title=title,
+            advice=rulebook.entries[current].text if current in rulebook.entries else "",
+            shortcuts=(any_one,),
+            fields=[Menu(choice.name, ask.answer, put, (("", "Not chosen"), *named))],
+        )
+    # A default stands in on the sheet, but counts as chosen only if nothing else is asked for.
+    settled = current if choice.needed.text == "0" else ask.answer
+    options = one_of(build, offered, settled, put)
+    return Cards(key=key, title=title, options=options, small=not choice.among)
+
+
+def points_status(left: int) -> str:
+    points = f"{abs(left)} point{'s' * (abs(left) != 1)}"
+    return "All spent" if left == 0 else f"{points} left" if left > 0 else f"{points} too many"

@@ -1,0 +1,95 @@
+"""What a choice would do, found by making it on a copy and reading both sheets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from tablekeep_rules.character.character import Character
+from tablekeep_rules.character.problem import Kind, Problem
+from tablekeep_rules.character.problems import placed_problems
+from tablekeep_rules.character.state import PlayState
+from tablekeep_rules.combat.options import AttackOption
+from tablekeep_rules.content.rulebook import Rulebook
+from tablekeep_rules.views.sheet import Sheet
+
+
+class Change(NamedTuple):
+    name: str
+    # Empty for something new.
+    before: str
+    after: str
+    is_number: bool = True
+
+    def __str__(self) -> str:
+        return f"{self.name} {f'{self.before} → ' if self.before else ''}{self.after}"
+
+
+class Preview(NamedTuple):
+    changes: tuple[Change, ...] = ()
+    # Why the rules forbid it.
+    objections: tuple[str, ...] = ()
+    # Why it would do little or nothing.
+    cautions: tuple[str, ...] = ()
+    # What it does with this character's own dice.
+    worked: str = ""
+
+
+class Build:
+    """A character at rest, whose numbers and problems are worked out as they are read."""
+
+    def __init__(self, character: Character, rulebook: Rulebook) -> None:
+        self.character = character
+        self.rulebook = rulebook
+
+    @cached_property
+    def sheet(self) -> Sheet:
+        return Sheet.of(self.character.changed(state=PlayState()), self.rulebook)
+
+    @cached_property
+    def problems(self) -> list[Problem]:
+        return placed_problems(self.sheet.who)
+
+    @cached_property
+    def attacks(self) -> dict[str, AttackOption]:
+        return {attack.plan.weapon.name: attack for attack in self.sheet.attacks}
+
+    @cached_property
+    def worked(self) -> dict[str, str]:
+        return {each.entry.name: each.worked for each in self.sheet.abilities if each.worked}
+
+    def new_problems(self, before: Build, *kinds: Kind) -> list[Problem]:
+        return [
+            each for each in self.problems if each.kind in kinds and each not in before.problems
+        ]
+
+    def changes_from(self, before: Build) -> Iterator[Change]:
+        for key, value in self.sheet.values.items():
+            if (was := before.sheet.values[key].text) != value.text:
+                yield Change(value.spec.brief, was, value.text)
+        for name, attack in self.attacks.items():
+            was = before.attacks[name].damage if name in before.attacks else ""
+            if was != attack.damage:
+                yield Change(name, was, attack.damage)
+
+    def rewordings_from(self, before: Build) -> Iterator[Change]:
+        """The abilities whose dice have grown."""
+        for name, worked in self.worked.items():
+            if (was := before.worked.get(name, worked)) != worked:
+                yield Change(name, was, worked, is_number=False)
+
+    def preview(self, before: Build, name: str = "") -> Preview:
+        """What is said about the thing called `name` itself comes first."""
+        objections = self.new_problems(before, "illegal")
+        objections.sort(key=lambda objection: not objection.startswith(name))
+        cautions: list[str] = [*self.new_problems(before, "pointless")]
+        for weapon, attack in self.attacks.items():
+            known = before.attacks[weapon].obstacles if weapon in before.attacks else []
+            cautions += [f"{each}." for each in attack.obstacles if each not in known]
+        return Preview(
+            tuple(self.changes_from(before)),
+            tuple(objections),
+            tuple(dict.fromkeys(cautions)),
+            "" if "(not chosen)" in (worked := self.worked.get(name, "")) else worked,
+        )

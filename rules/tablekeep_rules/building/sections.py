@@ -1,0 +1,180 @@
+"""The few kinds of thing that a step of the builder is made of.
+
+A section holds edits and never their results, so a click always acts on the character as it is.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+from typing import Generic, Literal, NamedTuple, TypeVar
+
+from tablekeep_rules.building.preview import Change, Preview
+from tablekeep_rules.character.character import Character
+
+T = TypeVar("T")
+Edit = Callable[[Character], Character]
+
+
+@dataclass(frozen=True)
+class Option:
+    """A card. Pressing one that is chosen takes the choice back."""
+
+    name: str
+    edit: Edit
+    foresee: Callable[[], Preview]
+    chosen: bool = False
+    tagline: str = ""
+    text: str = ""
+    # The name and text of each thing that comes with it.
+    gives: tuple[tuple[str, str], ...] = ()
+    homebrew: bool = False
+
+    @cached_property
+    def preview(self) -> Preview:
+        """Worked out only for the cards that are looked at."""
+        return self.foresee()
+
+
+class Shortcut(NamedTuple):
+    """A button that rolls or chooses for the player."""
+
+    label: str
+    edit: Callable[[Character, Random], Character]
+
+
+@dataclass(frozen=True)
+class Field(Generic[T]):
+    name: str
+    value: T
+    put: Callable[[Character, T], Character]
+
+
+@dataclass(frozen=True)
+class Words(Field[str]):
+    hint: str = ""
+    suggestions: tuple[str, ...] = ()
+    long: bool = False
+
+
+@dataclass(frozen=True)
+class Number(Field[int]):
+    low: int = 0
+    high: int = 9
+
+
+@dataclass(frozen=True)
+class Menu(Field[str]):
+    options: tuple[tuple[str, str], ...] = ()
+
+
+AnyField = Words | Number | Menu
+
+
+@dataclass(frozen=True, kw_only=True)
+class Section:
+    # Unique within its step, and the same from one edit to the next.
+    key: str
+    title: str
+    advice: str = ""
+    status: str = ""
+    # Below 0 when the status reports too much, and above 0 while there is more to choose.
+    left: int = 0
+    shortcuts: tuple[Shortcut, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cards(Section):
+    options: Sequence[Option]
+    # Small cards keep their text for a tooltip.
+    small: bool = False
+
+
+class Stat(NamedTuple):
+    name: str
+    about: str
+    total: str
+    # A word of advice for this character.
+    hint: str
+    spent: int
+    usual_most: int
+    put: Callable[[Character, int], Character]
+    # What one more point would do.
+    more: Preview
+
+
+@dataclass(frozen=True, kw_only=True)
+class Points(Section):
+    stats: Sequence[Stat]
+
+
+class Roll(NamedTuple):
+    """Typed from real dice, or rolled by the app."""
+
+    name: str
+    count: int
+    sides: int
+    value: int | None
+    put: Callable[[Character, int | None], Character]
+    note: str = ""
+
+    @property
+    def dice(self) -> str:
+        return f"{self.count if self.count > 1 else ''}d{self.sides}"
+
+    def rolled(self, character: Character, random: Random) -> Character:
+        return self.put(character, sum(random.randint(1, self.sides) for _ in range(self.count)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rolls(Section):
+    rolls: Sequence[Roll]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Form(Section):
+    fields: Sequence[AnyField]
+
+
+class Line(NamedTuple):
+    """Its first field is its name."""
+
+    fields: Sequence[AnyField]
+    note: str
+    remove: Edit
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listing(Section):
+    """Things that a player may invent, such as sub-stats and spells."""
+
+    noun: str
+    lines: Sequence[Line]
+    add: Callable[[Character, str], Character]
+    suggestions: Sequence[Option] = ()
+
+
+State = Literal["done", "open", "warn"]
+
+
+class Rung(NamedTuple):
+    level: int
+    summary: str
+    state: State
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ladder(Section):
+    """The levels taken. The sections after it are about the one that is shown."""
+
+    rungs: Sequence[Rung]
+    shown: int
+    add: Edit | None
+    take_back: Edit | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison(Section):
+    changes: Sequence[Change]

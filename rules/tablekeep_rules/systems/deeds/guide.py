@@ -1,0 +1,233 @@
+"""Building a Mighty Deeds character: rolled scores, a trade, a class and its Deed, spells, gear."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from random import Random
+
+from tablekeep_rules.building import edits, parts
+from tablekeep_rules.building.guide import LEVELS, Guide, Step
+from tablekeep_rules.building.sections import (
+    Cards,
+    Form,
+    Line,
+    Listing,
+    Number,
+    Roll,
+    Rolls,
+    Section,
+    Shortcut,
+    Words,
+)
+from tablekeep_rules.character.character import Character, Level, Spell
+from tablekeep_rules.content.entries import CharacterClass, Entry, Occupation, SpellEntry
+from tablekeep_rules.systems.deeds import build, casting, pregen, starting
+
+_SCORES = {
+    "strength": "melee",
+    "agility": "AC, missiles",
+    "stamina": "HP, Fortitude",
+    "personality": "Will",
+    "intelligence": "spells",
+    "luck": "crits, fumbles",
+}
+
+
+class DeedsGuide(Guide):
+    lowest_level = 0
+    highest_level = build.HIGHEST_LEVEL
+
+    def compose(self) -> Iterator[Step]:
+        character, stats = self.character, self.rulebook.game.stats
+        scores = " ".join(str(character.stats[stat]) for stat in stats if stat in character.stats)
+        calling = self.rulebook.name_of(self._class_id) if character.levels else "None yet"
+        yield Step("stats", "Scores", scores, self._scores)
+        yield Step("origin", "Origin", character.choices.get("occupation", ""), self._origin)
+        yield Step("class", "Class", calling, self._class)
+        yield Step(LEVELS, "Hit points", f"{self.sheet.who.max_hp} HP", tuple)
+        if character.spells or self.sheet.who.has(casting.CASTS):
+            yield Step(
+                "spells", "Spells", ", ".join(s.name for s in character.spells), self._spells
+            )
+        yield Step("gear", "Gear", parts.gear_summary(self), self._gear)
+        yield parts.name_step(self, pregen.NAMES)
+
+    def level_sections(self, level: int) -> Iterator[Section]:
+        rolls = [
+            Roll(f"Level {number} HP", 1, sides, rolled, partial(edits.with_hp_roll, level=number))
+            for number, sides, rolled in build.hit_dice_of(self.character, self.rulebook)
+        ]
+        if self.character.levels and not self._class_id:
+            yield self._class_cards(small=True)
+        yield Rolls(
+            key="hp",
+            title="Roll for hit points",
+            advice="A d4 for level 0 and your class’s die for each level after it. "
+            "Stamina is added for you.",
+            rolls=rolls,
+            shortcuts=(Shortcut("Roll the rest", self._roll_open_hit_dice),),
+        )
+        if level and (picked := parts.still_to_pick(self, (), level)):
+            options = [parts.pick_option(self, entry, level) for entry in picked]
+            yield Cards(key=f"picks-{level}", title="Granted by the GM", options=options)
+            yield from parts.questions(self, "levels", level)
+
+    def _roll_open_hit_dice(self, character: Character, random: Random) -> Character:
+        return starting.with_hit_dice_rolled(character, self.rulebook, random)
+
+    def level_summary(self, level: Level) -> str:
+        return "" if level.hp_roll is None else f"Rolled {level.hp_roll}"
+
+    def completed(self, random: Random) -> Character:
+        return pregen.completed(self.character, self.rulebook, random)
+
+    def with_entry(self, entry: Entry) -> Character:
+        match entry:
+            case CharacterClass():
+                return starting.with_class(self.character, entry.id, rulebook=self.rulebook)
+            case SpellEntry():
+                return starting.with_spell(self.character, entry)
+            case Occupation():
+                return starting.with_occupation(self.character, entry)
+        return super().with_entry(entry)
+
+    def why_not(self, entry: Entry) -> list[str]:
+        if entry.kind == "class" and self._class_id not in ("", entry.id):
+            return [f"It would replace {self.rulebook.name_of(self._class_id)}."]
+        trade = self.character.choices.get("occupation", entry.name)
+        if entry.kind == "occupation" and trade != entry.name:
+            return [f"It would replace {trade}."]
+        if entry.kind == "spell" and not self.sheet.who.has(casting.CASTS):
+            return ["Needs a Deed type that casts spells."]
+        return super().why_not(entry)
+
+    @property
+    def _class_id(self) -> str:
+        return self.character.levels[0].class_id if self.character.levels else ""
+
+    def _scores(self) -> Iterator[Section]:
+        game, rolled = self.rulebook.game, self.character.stats
+
+        def roll(stat: str) -> Roll:
+            modifier = f"{game.modifier(rolled[stat]):+} " if stat in rolled else ""
+            put = partial(edits.with_stat, stat=stat)
+            note = f"{modifier}{'to' if modifier else 'For'} {_SCORES.get(stat, 'checks')}"
+            return Roll(game.values[stat].name, 3, 6, rolled.get(stat), put, note)
+
+        def roll_all(character: Character, random: Random) -> Character:
+            return starting.with_scores_rolled(character.changed(stats={}), self.rulebook, random)
+
+        yield Rolls(
+            key="scores",
+            title="Roll your scores",
+            advice="Type what your own dice show, or let Tablekeep roll. From 9 to 12 is ordinary.",
+            rolls=[roll(stat) for stat in game.stats],
+            shortcuts=(Shortcut("Roll 3d6 in order", roll_all),),
+        )
+
+    def _origin(self) -> Iterator[Section]:
+        rulebook, trade = self.rulebook, self.character.choices.get("occupation", "")
+        options = [
+            parts.option(
+                self,
+                entry,
+                partial(starting.with_occupation, occupation=entry),
+                partial(starting.with_occupation, occupation=None),
+                chosen=entry.name == trade,
+                tagline=entry.goods,
+            )
+            for entry in starting.occupations(rulebook)
+        ]
+        yield Cards(
+            key="occupation",
+            title="What did you do before?",
+            advice="Your trade gives you a tool to fight with, and something to barter.",
+            options=options,
+            small=True,
+            shortcuts=(Shortcut("Roll for it all", self._roll_origin),),
+        )
+        put = partial(edits.with_answer, key="occupation")
+        own = Words("Occupation", trade, put, "One from your rulebook, or of your own")
+        yield Form(key="own-occupation", title="Or name another trade", fields=[own])
+        yield from parts.questions(self, "origin", without=["occupation"])
+
+    def _roll_origin(self, character: Character, random: Random) -> Character:
+        character = starting.with_occupation(character, None)
+        for key in starting.ORIGINS:
+            character = edits.with_answer(character, "", key=key)
+        return starting.with_origin_rolled(character, self.rulebook, random)
+
+    def _class_cards(self, *, small: bool = False) -> Cards:
+        character, rulebook = self.character, self.rulebook
+        put = partial(starting.with_class, rulebook=rulebook)
+        advice = "A class is for life."
+        if character.stats:
+            best = max(starting.classes(rulebook), key=partial(starting.talent, character))
+            advice += f" These scores would make a good {best.name}."
+        if not character.levels:
+            advice += " Choosing one takes you from level 0 to level 1."
+        options = parts.one_of(self, rulebook.among("class"), self._class_id, put)
+        return Cards(
+            key="class", title="Choose a class", advice=advice, options=options, small=small
+        )
+
+    def _class(self) -> Iterator[Section]:
+        yield self._class_cards()
+        yield from parts.questions(self, "class")
+
+    def _spells(self) -> Iterator[Section]:
+        character, who = self.character, self.sheet.who
+        known = [spell.name for spell in character.spells if not spell.scroll]
+        allowed, highest = who.number("spells_known"), who.number("spell_level")
+        offered = sorted(starting.spells(self.rulebook), key=lambda entry: entry.level)
+        yield Cards(
+            key="spells",
+            title="Fill your spellbook",
+            advice="You cast as you strike, and the Deed Die decides how well."
+            + (f" You can learn spells up to level {highest}." if allowed else ""),
+            status=f"{len(known)} of {allowed}" if allowed else "",
+            left=allowed - len(known) if allowed else 0,
+            options=[
+                parts.option(
+                    self,
+                    entry,
+                    partial(starting.with_spell, entry=entry),
+                    partial(starting.without_spell, name=entry.name),
+                    chosen=entry.name in known,
+                    tagline=f"Level {entry.level}",
+                )
+                for entry in offered
+            ],
+        )
+        names = {entry.name for entry in offered}
+        yield Listing(
+            key="own-spells",
+            title="Spells from your rulebook, and scrolls",
+            noun="spell",
+            lines=[
+                _spell_line(index, spell)
+                for index, spell in enumerate(character.spells)
+                if spell.scroll or spell.name not in names
+            ],
+            add=lambda who, name: who.changed(spells=(*who.spells, Spell(name=name))),
+        )
+
+    def _gear(self) -> Iterator[Section]:
+        yield from parts.outfitting(self, "Take what your GM says you have found or can afford.")
+        purse = Roll(
+            "Copper", *starting.PURSE, self.character.money.get("cp"), starting.with_copper
+        )
+        yield Rolls(key="purse", title="Starting coins", rolls=[purse])
+
+
+def _spell_line(index: int, spell: Spell) -> Line:
+    def change(character: Character, *new: Spell) -> Character:
+        return character.changed(spells=edits.replaced(character.spells, index, *new))
+
+    name = Words("Spell", spell.name, lambda who, text: change(who, spell.changed(name=text)))
+    level = Number("Level", spell.level, lambda who, n: change(who, spell.changed(level=n)), 1, 9)
+    return Line([name, level], "Scroll" if spell.scroll else "", change)
+
+
+GUIDE = DeedsGuide

@@ -1,0 +1,85 @@
+"""Finishes a Mighty Deeds character: 3d6 in order, and then the class that the dice suggest."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from random import Random
+
+from tablekeep_rules.building import chance, edits
+from tablekeep_rules.building.preview import Build
+from tablekeep_rules.character.character import Character
+from tablekeep_rules.character.profile import Ask
+from tablekeep_rules.content.rulebook import Rulebook
+from tablekeep_rules.systems.deeds import casting, starting
+
+NAMES = chance.words("""
+    Agnes Barnaby Cuthbert Dunna Edda Fulk Gisla Hob Ida Jory Kenelm Lettice Mabel Nob Osric
+    Piers Quill Rowena Sib Tam Urse Wat Ysa Alys Bram Col Drogo Emmot Gam Hawis Ivo Jennet Lob
+    Maud Noll Orm Parnel Rafe Sewal Tibby
+""")
+_DEITIES = ("The Lantern", "The Drowned King", "Mother Thorn", "The Ninth Bell", "Old Furrow")
+# How much likelier a class becomes with each point in its key scores.
+_PULL_OF_TALENT = 1.8
+
+
+def completed(character: Character, rulebook: Rulebook, random: Random) -> Character:
+    unarmed = all(starting.TRADE in gear.tags for gear in character.gear)
+    character = starting.with_scores_rolled(character, rulebook, random)
+    character = starting.with_origin_rolled(character, rulebook, random)
+    if any(not level.class_id for level in character.levels):
+        character = _with_class(character, rulebook, random)
+    character = starting.with_hit_dice_rolled(character, rulebook, random)
+    if not character.money:
+        character = starting.with_copper(character, starting.total(*starting.PURSE, random))
+    if character.levels and unarmed:
+        character = _outfitted(character, rulebook, random)
+    weapons = [gear.id for gear in character.gear if starting.TRADE not in gear.tags]
+
+    def hints(ask: Ask) -> Sequence[str]:
+        return _DEITIES if ask.key == "deity" else weapons[:1] if ask.choice.among else ()
+
+    character = chance.answered(character, rulebook, random, hints)
+    return chance.named(_with_spellbook(character, rulebook, random), NAMES, random)
+
+
+def _with_class(character: Character, rulebook: Rulebook, random: Random) -> Character:
+    suited = chance.shuffled(
+        starting.classes(rulebook),
+        random,
+        lambda calling: _PULL_OF_TALENT ** min(starting.talent(character, calling), 30),
+    )
+    ids = [level.class_id for level in character.levels if level.class_id]
+    ids = ids[:1] or [calling.id for calling in suited]
+    candidates = [starting.with_class(character, each, rulebook=rulebook) for each in ids]
+    return chance.first_sound(character, candidates, rulebook) or candidates[0]
+
+
+def _outfitted(character: Character, rulebook: Rulebook, random: Random) -> Character:
+    """A good weapon that the class knows, and armour as heavy as its hit die and level suggest."""
+    before, blows = Build(character, rulebook), {}
+    for weapon in rulebook.among("weapon"):
+        attacks = Build(edits.with_item(character, weapon.id), rulebook).attacks
+        if (attack := attacks.get(weapon.name)) and not attack.obstacles:
+            blows[weapon.id] = attack.plan.damage.dice.middle
+    for weapon_id in chance.shuffled(blows, random, lambda each: 2.5 ** min(blows[each], 20))[:1]:
+        character = edits.with_item(character, weapon_id)
+    classes, suits = before.sheet.who.profile.classes, rulebook.among("armor")
+    if classes and suits and not before.sheet.who.has(casting.CASTS):
+        heaviest = 1 + (classes[0].hit_die - 6) * (character.level + 2) // 12
+        character = edits.with_item(character, suits[max(0, min(heaviest, len(suits) - 1))].id)
+    return character
+
+
+def _with_spellbook(character: Character, rulebook: Rulebook, random: Random) -> Character:
+    who = Build(character, rulebook).sheet.who
+    known = [spell.name for spell in character.spells if not spell.scroll]
+    room = who.number("spells_known") - len(known) if who.has(casting.CASTS) else 0
+    within_reach = [
+        entry
+        for entry in starting.spells(rulebook)
+        if entry.level <= who.number("spell_level") and entry.name not in known
+    ]
+    learnt = chance.shuffled(within_reach, random)[: max(room, 0)]
+    for entry in sorted(learnt, key=lambda entry: entry.level):
+        character = starting.with_spell(character, entry)
+    return character

@@ -1,0 +1,96 @@
+"""What a Mighty Deeds character rolls for and takes up: scores, a trade, a class and spells."""
+
+from __future__ import annotations
+
+from random import Random
+
+from tablekeep_rules.building import chance, edits
+from tablekeep_rules.character.character import Character, Gear, Spell
+from tablekeep_rules.character.profile import Profile
+from tablekeep_rules.content.entries import CharacterClass, Occupation, SpellEntry
+from tablekeep_rules.content.rulebook import Rulebook
+from tablekeep_rules.systems.deeds import build
+
+# On the gear that came with a trade. Such a weapon is never unfamiliar.
+TRADE = "occupation"
+ORIGINS = ("alignment", "augur")
+# The count and sides of the dice for starting copper.
+PURSE = (5, 12)
+
+
+def classes(rulebook: Rulebook) -> list[CharacterClass]:
+    return [each for each in rulebook.among("class") if isinstance(each, CharacterClass)]
+
+
+def occupations(rulebook: Rulebook) -> list[Occupation]:
+    return [each for each in rulebook.among("occupation") if isinstance(each, Occupation)]
+
+
+def spells(rulebook: Rulebook) -> list[SpellEntry]:
+    return [each for each in rulebook.among("spell") if isinstance(each, SpellEntry)]
+
+
+def total(count: int, sides: int, random: Random) -> int:
+    return sum(random.randint(1, sides) for _ in range(count))
+
+
+def talent(character: Character, calling: CharacterClass) -> float:
+    """The mean of the class's key scores, the first of them counted twice."""
+    keys = (*calling.key_stats[:1], *calling.key_stats)
+    scores = [character.stats.get(stat, build.AVERAGE_SCORE) for stat in keys]
+    return sum(scores) / len(scores) if scores else build.AVERAGE_SCORE
+
+
+def with_scores_rolled(character: Character, rulebook: Rulebook, random: Random) -> Character:
+    rolled = {stat: total(3, 6, random) for stat in rulebook.game.stats}
+    return character.changed(stats=rolled | character.stats)
+
+
+def with_hit_dice_rolled(character: Character, rulebook: Rulebook, random: Random) -> Character:
+    for level, sides, rolled in build.hit_dice_of(character, rulebook):
+        if rolled is None:
+            character = edits.with_hp_roll(character, random.randint(1, sides), level=level)
+    return character
+
+
+def with_origin_rolled(character: Character, rulebook: Rulebook, random: Random) -> Character:
+    if TRADE not in character.choices:
+        character = with_occupation(character, random.choice(occupations(rulebook)))
+    for ask in Profile(character, rulebook).asks:
+        if ask.key in ORIGINS and not ask.answer:
+            character = chance.answer(character, ask, rulebook, random)
+    return character
+
+
+def with_copper(character: Character, copper: int | None) -> Character:
+    others = {coin: n for coin, n in character.money.items() if coin != "cp"}
+    return character.changed(money=others if copper is None else others | {"cp": copper})
+
+
+def with_occupation(character: Character, occupation: Occupation | None) -> Character:
+    gear = [each for each in character.gear if TRADE not in each.tags]
+    if occupation and occupation.weapon:
+        gear.append(Gear(id=occupation.weapon, name=occupation.tool, tags=(TRADE,)))
+    if occupation and occupation.goods:
+        gear.append(Gear(name=occupation.goods, tags=(TRADE,)))
+    character = character.changed(gear=tuple(gear))
+    return edits.with_answer(character, occupation.name if occupation else "", key=TRADE)
+
+
+def with_class(character: Character, class_id: str, *, rulebook: Rulebook) -> Character:
+    """For every level, which brings a level 0 character to level 1. The Deed type follows it."""
+    levels = range(1, max(character.level, 1) + 1)
+    changed = edits.with_class(character, class_id, levels, rulebook)
+    return changed if changed == character else edits.with_answer(changed, "", key="deed-type")
+
+
+def with_spell(character: Character, entry: SpellEntry) -> Character:
+    if any(each.name == entry.name and not each.scroll for each in character.spells):
+        return character
+    spell = Spell(name=entry.name, level=entry.level, results=entry.results)
+    return character.changed(spells=(*character.spells, spell))
+
+
+def without_spell(character: Character, name: str) -> Character:
+    kept = (each for each in character.spells if each.scroll or each.name != name)
+    return character.changed(spells=tuple(kept))

@@ -1,0 +1,191 @@
+"""Building a Steven Universe character: race, points and powers at each level, sub-stats, gear."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from random import Random
+from typing import Any
+
+from tablekeep_rules.building import edits, parts
+from tablekeep_rules.building.guide import LEVELS, Guide, Step
+from tablekeep_rules.building.preview import Build
+from tablekeep_rules.building.sections import (
+    Cards,
+    Line,
+    Listing,
+    Menu,
+    Number,
+    Points,
+    Section,
+    Shortcut,
+    Stat,
+    Words,
+)
+from tablekeep_rules.character.character import Character, Level, SubStat
+from tablekeep_rules.content.entries import Entry, SubStatEntry, id_of
+from tablekeep_rules.systems.steven_universe import build, pregen
+from tablekeep_rules.systems.steven_universe.sub_stats import filled_in
+
+_STATS = {
+    "skill": "Hitting, defending and anything deft.",
+    "strength": "Melee damage, lifting and your health.",
+    "speed": "How far you move, and who goes first.",
+    "smarts": "What you know and can work out.",
+}
+_HEALTH = "health"
+_USES = {
+    "skill": (("attack", "Attacking"), ("defend", "Defending"), ("two-weapons", "Two weapons")),
+    "strength": ((_HEALTH, "More health"),),
+    "speed": (("initiative", "Initiative"), ("sprint", "Sprinting")),
+}
+
+
+class StevenUniverseGuide(Guide):
+    def compose(self) -> Iterator[Step]:
+        character = self.character
+        scores = " / ".join(self.sheet.values[stat].text for stat in self.rulebook.game.stats)
+        spent = any(level.stats or level.picks for level in character.levels)
+        title = "Stats and powers" if self._is_magical else "Stats"
+        trained = ", ".join(each.name for each in character.sub_stats)
+        yield parts.race_step(
+            self, "Gems have magic, humans have grit, and half-gems some of each."
+        )
+        yield Step(LEVELS, title, scores if spent else "", tuple)
+        yield Step("sub-stats", "Sub-stats", trained, self._sub_stats)
+        yield Step("gear", "Gear", parts.gear_summary(self), self._gear)
+        yield parts.name_step(self, pregen.names_for(character, self.rulebook))
+
+    def level_sections(self, level: int) -> Iterator[Section]:
+        rulebook = self.rulebook
+        character = edits.with_level(self.character, level)
+        left, then = build.points_left(character, rulebook, level), self.up_to(level)
+
+        def spend(who: Character, random: Random) -> Character:
+            unspent = edits.with_level(who, level, stats={})
+            return pregen.with_points_spent(unspent, level, rulebook, random)
+
+        yield Points(
+            key=f"points-{level}",
+            title=f"Spend {build.POINTS_PER_LEVEL} points",
+            advice="A check is a die plus the stat. Each point also makes room for a sub-stat.",
+            status=parts.points_status(left),
+            left=left,
+            stats=[self._stat(stat, level, then) for stat in rulebook.game.stats],
+            shortcuts=(Shortcut("Spend for me", spend),),
+        )
+        powers = [each.id for each in rulebook.among(pregen.POWER)] if self._is_magical else []
+        if offered := parts.still_to_pick(self, powers, level):
+            free = build.free_picks(character, rulebook, level)
+            unclaimed = max(free - len(character.levels[level - 1].picks), 0)
+            price = rulebook.setting("power-price")
+            cost = f"{price} point{'s' * (price != 1)}"
+            yield Cards(
+                key=f"picks-{level}",
+                title="Gem powers",
+                advice=f"One is free at this level, and each further one costs {cost}."
+                if free
+                else f"None is free at this level: each costs {cost}.",
+                status="1 free power" if unclaimed else "",
+                left=unclaimed,
+                options=[parts.pick_option(self, entry, level) for entry in offered],
+            )
+        yield from parts.questions(self, "levels", level)
+
+    def level_summary(self, level: Level) -> str:
+        spent = sum(level.stats.values())
+        return super().level_summary(level) or (f"{spent} spent" if spent else "")
+
+    def completed(self, random: Random) -> Character:
+        return pregen.completed(self.character, self.rulebook, random)
+
+    def with_entry(self, entry: Entry) -> Character:
+        if isinstance(entry, SubStatEntry):
+            return pregen.with_sub_stat(self.character, entry)
+        return super().with_entry(entry)
+
+    def why_not(self, entry: Entry) -> list[str]:
+        if isinstance(entry, SubStatEntry) and pregen.has_sub_stat(self.character, entry):
+            return [f"Already has {entry.name}."]
+        return super().why_not(entry)
+
+    def can_be_picked(self, entry: Entry) -> bool:
+        return pregen.POWER in entry.tags
+
+    def level_to_pick(self, entry: Entry) -> int:
+        """The last level that still has its free power or points to spend."""
+        return max(self.open_levels(), default=self.character.level)
+
+    @property
+    def _is_magical(self) -> bool:
+        return build.MAGICAL in build.race_tags(self.character, self.rulebook)
+
+    def _stat(self, stat: str, level: int, then: Build) -> Stat:
+        put = partial(pregen.with_points, stat=stat, level=level)
+        spent = edits.with_level(self.character, level).levels[level - 1].stats.get(stat, 0)
+        more = Build(put(then.character, spent + 1), self.rulebook).preview(then)
+        value = then.sheet.values[stat]
+        about = _STATS.get(stat, "")
+        return Stat(
+            value.spec.name, about, value.text, "", spent, build.POINTS_PER_LEVEL, put, more
+        )
+
+    def _sub_stats(self) -> Iterator[Section]:
+        for index, stat in enumerate(self.rulebook.game.stats):
+            own = [(n, s) for n, s in enumerate(self.character.sub_stats) if s.stat == stat]
+            slots, name = self.sheet.who.number(stat), self.rulebook.game.values[stat].name
+            suggestions = [
+                entry
+                for entry in pregen.suggestions(self.rulebook)
+                if entry.stat == stat and not pregen.has_sub_stat(self.character, entry)
+            ]
+            yield Listing(
+                key=f"sub-stats-{stat}",
+                title=f"{name} sub-stats",
+                advice="Without a sub-stat that fits, you roll with half the stat. Invent any you "
+                "like: the narrower it is, the more bonus your GM may allow."
+                if index == 0
+                else "",
+                status=f"{len(own)} of {slots}",
+                left=slots - len(own),
+                noun=f"{name} sub-stat",
+                lines=[self._line(*each) for each in own],
+                add=partial(_with_invented, stat=stat),
+                suggestions=[
+                    parts.option(self, entry, take, take, chosen=False)
+                    for entry in suggestions
+                    for take in [partial(pregen.with_sub_stat, entry=entry)]
+                ],
+            )
+
+    def _line(self, index: int, sub_stat: SubStat) -> Line:
+        def change(character: Character, **fields: Any) -> Character:
+            changed = character.sub_stats[index].changed(**fields)
+            return character.changed(sub_stats=edits.replaced(character.sub_stats, index, changed))
+
+        def put_use(character: Character, use: str) -> Character:
+            return change(character, health=use == _HEALTH, use=None if use == _HEALTH else use)
+
+        filled, key = filled_in(sub_stat, self.rulebook), id_of(f"{sub_stat.stat} {sub_stat.name}")
+        use = _HEALTH if sub_stat.health else filled.use or "other"
+        uses = (("other", "Other checks"), *_USES.get(sub_stat.stat, ()))
+        rolls = [str(check.roll.dice) for check in self.sheet.checks if check.key == key]
+        return Line(
+            [
+                Words("Sub-stat", sub_stat.name, lambda who, name: change(who, name=name)),
+                Menu("Used for", use, put_use, uses),
+                Number("Bonus", filled.bonus or 0, lambda who, n: change(who, bonus=n), -9, 9),
+            ],
+            f"+{build.HP_PER_HEALTH_SUB_STAT} HP" if sub_stat.health else "".join(rolls[:1]),
+            lambda who: who.changed(sub_stats=edits.replaced(who.sub_stats, index)),
+        )
+
+    def _gear(self) -> Iterator[Section]:
+        yield from parts.outfitting(self, "Take whatever suits your story and your GM.")
+
+
+def _with_invented(character: Character, name: str, *, stat: str) -> Character:
+    return character.changed(sub_stats=(*character.sub_stats, SubStat(stat=stat, name=name)))
+
+
+GUIDE = StevenUniverseGuide
