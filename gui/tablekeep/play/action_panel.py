@@ -1,0 +1,263 @@
+"""One combatant's attacks, riders, abilities and checks, with the dice for whichever is chosen."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu, QWidget
+
+from tablekeep import widgets as w
+from tablekeep.play.asking import AmountBox
+from tablekeep.play.draft_panel import DraftPanel
+from tablekeep.play.outcome import Outcome
+from tablekeep.play.racks import Option, OptionButtons, Rack
+from tablekeep.play.targets import TargetPicker
+from tablekeep.theme import Space
+from tablekeep.workspace.stages import Stage
+from tablekeep_rules.combat.commands import Rider
+from tablekeep_rules.combat.draft import Draft
+from tablekeep_rules.combat.options import ActionOption, AttackOption
+from tablekeep_rules.views.turn import Intent, Turn, usual_intent
+
+_MORE, _CHECKS = "+more", "+checks"
+
+
+class ActionPanel(QWidget):
+    """Call `show_for` after every change. The usual attack is always ready for its dice."""
+
+    committed = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.turn: Turn | None = None
+        self.draft_panel = DraftPanel(can_cancel=False)
+        # Each combatant's last weapon and targets.
+        self._weapons: dict[str, str] = {}
+        self._aims: dict[str, tuple[str, ...]] = {}
+        self._all_riders = False
+        self._variable_keys: dict[AmountBox, str] = {}
+        self._attacks, self._actions = OptionButtons(), OptionButtons()
+        self._riders, self._variables = OptionButtons("chip"), Rack(self._variable_box)
+        self._targets, self._last = TargetPicker(), Outcome()
+        self._about, self._odds = w.caption(wrap=True), w.heading(wrap=True)
+        self._warning = w.body(tone="warn", wrap=True)
+        self._checks = QMenu(self)
+        choosing = (self._attacks, self._actions, self._about, self._riders, self._variables)
+        aiming = (self._targets, self._odds, self._warning, self.draft_panel, self._last)
+        self.setLayout(w.column(*choosing, *aiming, gap=Space.S))
+
+        self._attacks.picked.connect(self.choose_attack)
+        self._actions.picked.connect(self.choose_action)
+        self._riders.picked.connect(self._toggle_rider)
+        self._targets.chosen.connect(self.aim_at)
+        self.draft_panel.committed.connect(self._landed)
+
+    def show_for(self, stage: Stage, combatant_id: str) -> None:
+        """What was chosen and typed stays, as long as it is the same combatant's same action."""
+        turn, self._stage = self.turn, stage
+        same = turn is not None and turn.who.id == combatant_id
+        if turn and same and turn.fight is stage.fight:
+            return
+        if not same:
+            self._last.show_value(None)
+        who = stage.fight[combatant_id]
+        if turn and same and self.draft_panel.draft and self._goes_on(turn):
+            self._show(Turn(stage.fight, who, turn.intent), keep_answers=True)
+            return
+        if turn and not self.draft_panel.draft:
+            self._remember(turn)
+        habits = self._weapons.get(who.id, ""), self._aims.get(who.id, ())
+        self._all_riders = False
+        self._show(Turn(stage.fight, who, usual_intent(stage.fight, who, *habits)))
+
+    def choose_attack(self, weapon: str) -> None:
+        if self.turn:
+            intent = self.turn.intent
+            riders = intent.riders if intent.kind == "attack" else ()
+            self._intend(Intent("attack", weapon, self._enemy_in_mind(self.turn), riders))
+
+    def choose_action(self, action: str) -> None:
+        if self.turn and action == _CHECKS:
+            self._offer_checks(self.turn)
+        elif self.turn:
+            self._intend(Intent("action", action, self._enemy_in_mind(self.turn)))
+
+    def choose_rider(self, rider: str) -> None:
+        """Puts it on the chosen attack, or else on the first that it suits."""
+        if not (turn := self.turn):
+            return
+        weapons = [each.key for each in (turn.attack, *turn.attacks) if each]
+        riders = (Rider(rider, turn.who.loadout.actions[rider].rule.usual),)
+        intents = [Intent("attack", key, self._enemy_in_mind(turn), riders) for key in weapons]
+        suited = (
+            intent
+            for intent in intents
+            if any(each.applies for each in Turn(turn.fight, turn.who, intent).chosen_riders)
+        )
+        if intents:
+            self._intend(next(suited, intents[0]))
+
+    def choose_check(self, check: str) -> None:
+        self._intend(Intent("check", check))
+
+    def aim_at(self, targets: Sequence[str], *, take_keyboard: bool = True) -> None:
+        """Those who cannot be targets of what is chosen are passed over."""
+        if self.turn and any(each.id in targets for each in self.turn.candidates):
+            aimed = replace(self.turn.intent, targets=tuple(targets))
+            self._intend(aimed, keep_answers=True, take_keyboard=take_keyboard)
+
+    def step_target(self, step: int) -> None:
+        if (turn := self.turn) and turn.target:
+            place = turn.candidates.index(turn.target) + step
+            self.aim_at([turn.candidates[place % len(turn.candidates)].id])
+
+    def step_choice(self, step: int) -> None:
+        """Moves on through the attacks and then the abilities."""
+        if self.turn:
+            buttons = self._attacks.shown + self._actions.shown[: len(self.turn.actions)]
+            now = next((n for n, each in enumerate(buttons) if each.isChecked()), -(step > 0))
+            if buttons:
+                buttons[(now + step) % len(buttons)].click()
+
+    def toggle_nth_rider(self, place: int) -> None:
+        if place < len(self._riders.shown):
+            self._riders.shown[place].click()
+
+    def _goes_on(self, turn: Turn) -> bool:
+        """A new round, or a target that has fallen meanwhile, calls for a fresh start."""
+        now = self._stage.fight
+        fell = turn.target and (each := now.combatants.get(turn.target.id)) and each.down
+        return now.round == turn.fight.round and not (fell and turn.target and not turn.target.down)
+
+    def _enemy_in_mind(self, turn: Turn) -> tuple[str, ...]:
+        if turn.target and turn.target.side != turn.who.side:
+            return turn.intent.targets
+        return usual_intent(turn.fight, turn.who, "", self._aims.get(turn.who.id, ())).targets
+
+    def _remember(self, turn: Turn) -> None:
+        if turn.attack:
+            self._weapons[turn.who.id] = turn.intent.key
+        self._aims[turn.who.id] = self._enemy_in_mind(turn)
+
+    def _landed(self, draft: Draft) -> None:
+        if self.turn and self.turn.who.id in self._stage.fight.combatants:
+            self.show_for(self._stage, self.turn.who.id)
+            self._last.show_value(draft)
+        self.committed.emit(draft)
+
+    def _intend(
+        self, intent: Intent, *, keep_answers: bool = False, take_keyboard: bool = True
+    ) -> None:
+        if self.turn:
+            self._last.show_value(None)
+            self._show(Turn(self.turn.fight, self.turn.who, intent), keep_answers=keep_answers)
+            if take_keyboard and self.draft_panel.draft:
+                self.draft_panel.take_keyboard()
+
+    def _toggle_rider(self, key: str) -> None:
+        if not (turn := self.turn):
+            return
+        riders = tuple(each for each in turn.intent.riders if each.key != key)
+        if key == _MORE:
+            self._all_riders = True
+        elif riders == turn.intent.riders:
+            riders += (Rider(key, turn.who.loadout.actions[key].rule.usual),)
+        self._intend(replace(turn.intent, riders=riders), keep_answers=True)
+
+    def _variable_box(self) -> AmountBox:
+        box = AmountBox()
+        box.changed.connect(lambda x: self._set_variable(self._variable_keys[box], x))
+        return box
+
+    def _set_variable(self, key: str, x: int) -> None:
+        if self.turn:
+            intent = self.turn.intent
+            riders = tuple(Rider(key, x) if each.key == key else each for each in intent.riders)
+            changed = replace(intent, riders=riders, x=x if key == intent.key else intent.x)
+            self._intend(changed, keep_answers=True)
+
+    def _offer_checks(self, turn: Turn) -> None:
+        self._checks.clear()
+        for check in turn.checks:
+            text = f"{w.literal(check.name)}\t{check.roll.dice}"
+            self._checks.addAction(text, lambda key=check.key: self.choose_check(key))
+        button = self._actions.shown[-1]
+        button.setChecked(turn.intent.kind == "check")
+        self._checks.popup(button.mapToGlobal(button.rect().bottomLeft()))
+
+    def _show(self, turn: Turn, *, keep_answers: bool = False) -> None:
+        self.turn, intent = turn, turn.intent
+        self._attacks.show_options([_attack(each, turn.attack) for each in turn.attacks])
+        actions = [_action(each, each is turn.action) for each in turn.actions]
+        checking = [
+            each.name for each in turn.checks if (intent.kind, intent.key) == ("check", each.key)
+        ]
+        checks = Option(_CHECKS, "Check…", "".join(checking), bool(checking), "A check or save (K)")
+        self._actions.show_options(actions + [checks] * bool(turn.checks))
+        self._show_riders(turn)
+        self._show_variables(turn)
+        self._targets.show_value(turn)
+        cost = turn.cost and f"costs {turn.cost}"
+        summary = " · ".join(filter(None, (turn.odds, cost)))
+        about = turn.action and (turn.action.worked or _text_of(turn.action))
+        for label, text in (
+            (self._about, about or ""),
+            (self._odds, summary[:1].upper() + summary[1:]),
+            (self._warning, "\n".join(turn.obstacles)),
+        ):
+            label.setText(text)
+            label.setVisible(bool(text))
+        if command := turn.command:
+            self.draft_panel.propose(self._stage, command, keep_answers=keep_answers)
+        else:
+            self.draft_panel.clear()
+
+    def _show_riders(self, turn: Turn) -> None:
+        chosen = turn.chosen_riders
+        shown = [each for each in turn.riders if each.applies or self._all_riders or each in chosen]
+        shown.sort(key=lambda each: each.held.rule.use == "situation")
+        options = [_action(each, each in chosen) for each in shown]
+        if others := [each.held.name for each in turn.riders if each not in shown]:
+            about = f"Not called for now: {', '.join(others)}"
+            options.append(Option(_MORE, f"{len(others)} more", about=about))
+        self._riders.show_options(options)
+
+    def _show_variables(self, turn: Turn) -> None:
+        found = [
+            (
+                each.key,
+                each.held.rule.variable,
+                turn.x if each is turn.action else each.held.x,
+                1,
+                each.most,
+            )
+            for each in (turn.action, *turn.chosen_riders)
+            if each and each.held.rule.variable
+        ]
+        if turn.intent.kind == "check":
+            found.append((turn.intent.key, "Difficulty", turn.x, 0, 999))
+        for box, (key, label, value, low, high) in self._variables.paired_with(found):
+            self._variable_keys[box] = key
+            box.field.setSpecialValueText("" if low else "–")
+            box.show_value(label, value, low, high)
+
+
+def _attack(option: AttackOption, chosen: AttackOption | None) -> Option:
+    checked = chosen is not None and chosen.key == option.key
+    shown = chosen if chosen and checked else option
+    about = f"{shown.roll} to hit, {shown.damage} damage" if shown.roll else ""
+    return Option(option.key, option.plan.name, shown.damage, checked, about, option.obstacles)
+
+
+def _action(option: ActionOption, checked: bool) -> Option:
+    left = "" if option.uses_left is None else f"{option.uses_left} left"
+    about = "\n".join(filter(None, (_text_of(option), option.worked)))
+    aside = ", ".join(filter(None, (option.cost, left)))
+    return Option(option.key, option.held.name, aside, checked, about, option.obstacles)
+
+
+def _text_of(option: ActionOption) -> str:
+    entry = option.held.entry
+    return "" if entry.kind == "basics" else entry.text

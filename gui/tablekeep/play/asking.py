@@ -1,0 +1,159 @@
+"""A control for each kind of question that a draft asks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from tablekeep import widgets as w
+from tablekeep.play.racks import Option, OptionButtons
+from tablekeep.theme import Space, scaled
+from tablekeep_rules.combat.draft import Answer, Question
+
+Answering = Callable[[Question, Answer], None]
+ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_MOST_BUTTONS = 12
+_NO_ONE = ""
+_LARGEST = 99_999
+
+
+class FigureBox(QLineEdit):
+    """A box for numbers. Letters stay free to be shortcuts while it has the keyboard."""
+
+    entered = Signal()
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setMaxLength(80)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            plain = not event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            if plain and (event.text().isalpha() or event.text() == "?"):
+                return False
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in ENTER:
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat():
+            self.entered.emit()
+
+
+class RollBox(QWidget):
+    """Names the dice to throw, and takes what they show."""
+
+    question: Question
+
+    def __init__(
+        self, typed: Callable[[Question, str], None], entered: Callable[[Question], None]
+    ) -> None:
+        super().__init__()
+        self._label, self._dice, self.box = (
+            w.elided(tone="muted", small=True),
+            w.heading(),
+            FigureBox(),
+        )
+        self._label.setMaximumWidth(scaled(150))
+        self.box.setFixedWidth(scaled(60))
+        self.box.setPlaceholderText("roll")
+        self.box.setToolTip(
+            w.tooltip("Type the faces or their sum, or = and a final total. Enter alone rolls it.")
+        )
+        self.box.textEdited.connect(lambda text: typed(self.question, text))
+        self.box.entered.connect(lambda: entered(self.question))
+        layout = w.row((w.column(self._label, self._dice, gap=0), 1), self.box)
+        layout.setContentsMargins(0, 0, Space.S, 0)
+        self.setLayout(layout)
+
+    def ask(self, question: Question, label: str, text: str) -> None:
+        self.question = question
+        self._label.setText(label)
+        self._dice.setText(str(question.dice))
+        self.box.setAccessibleName(label)
+        self.box.setAccessibleDescription(f"Roll {question.dice}")
+        if text != self.box.text():
+            self.box.setText(text)
+
+
+class ChoiceBox(QWidget):
+    """Buttons where an answer is awaited, and a drop-down list where there is a usual one."""
+
+    question: Question
+
+    def __init__(self, answer: Answering) -> None:
+        super().__init__()
+        self._answer = answer
+        self._label, self._buttons = w.caption(wrap=True), OptionButtons("chip")
+        self._list: w.Choice[str] = w.Choice("")
+        self._listed: list[tuple[str, str]] = []
+        self._buttons.picked.connect(self._pick)
+        self._list.chosen.connect(self._pick)
+        self.setLayout(w.column(self._label, self._buttons, self._list, gap=Space.XS))
+
+    def ask(self, question: Question, label: str) -> None:
+        self.question = question
+        self._label.setText(label)
+        self._list.setAccessibleName(label)
+        listed = list(question.options.items())
+        as_buttons = question.several or len(listed) <= (_MOST_BUTTONS if question.needed else 3)
+        chosen = () if question.open else self._chosen
+        options = [Option(key, name, checked=key in chosen) for key, name in listed]
+        if question.several:
+            options.append(Option(_NO_ONE, "No one", checked=question.answered and not chosen))
+        self._buttons.show_options(options if as_buttons else [])
+        self._list.setVisible(not as_buttons)
+        if not as_buttons:
+            if listed != self._listed:
+                self._list.set_options(listed)
+                self._listed = listed
+            self._list.show_value(self._chosen[0])
+
+    def take_keyboard(self) -> None:
+        (self._buttons.shown or [self._list])[0].setFocus(Qt.FocusReason.TabFocusReason)
+
+    def settle(self) -> None:
+        """Enter takes the button that has the keyboard, or else the answer in force."""
+        focused = [each for each in self._buttons.shown if each.hasFocus()]
+        if focused and not self.question.several:
+            focused[0].click()
+        else:
+            self._answer(self.question, self.question.answer)
+
+    @property
+    def _chosen(self) -> tuple[str, ...]:
+        answer = self.question.answer
+        return answer if isinstance(answer, tuple) else (str(answer),)
+
+    def _pick(self, key: str) -> None:
+        question = self.question
+        if question.several:
+            toggled = () if key == _NO_ONE else {key}.symmetric_difference(self._chosen)
+            self._answer(question, tuple(each for each in question.options if each in toggled))
+        else:
+            self._answer(question, (key,) if question.kind == "pick" else key)
+
+
+class AmountBox(QWidget):
+    """A labelled number."""
+
+    changed = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._label, self.field = w.elided(tone="muted", small=True), w.NumberField("")
+        self.field.setFixedWidth(scaled(72))
+        self.field.valueChanged.connect(self.changed)
+        self.setLayout(w.row(self._label, self.field, gap=Space.XS + 2))
+
+    def show_value(self, label: str, value: int, low: int = 0, high: int | None = None) -> None:
+        self._label.setText(label)
+        self.field.setAccessibleName(label)
+        self.field.blockSignals(True)
+        self.field.setRange(low, _LARGEST if high is None else max(high, low))
+        self.field.blockSignals(False)
+        self.field.show_value(value)

@@ -1,0 +1,285 @@
+"""Asks a draft's questions in place, shows what would happen, and commits it."""
+
+from __future__ import annotations
+
+import random
+from collections import Counter
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QWidget
+
+from tablekeep import widgets as w
+from tablekeep.play.asking import ENTER, AmountBox, ChoiceBox, RollBox
+from tablekeep.play.outcome import Outcome
+from tablekeep.play.racks import Option, OptionButtons, Rack
+from tablekeep.theme import Space, scaled
+from tablekeep.workspace.stages import Stage
+from tablekeep_rules.combat.commands import Command
+from tablekeep_rules.combat.draft import Answer, Draft, Question
+from tablekeep_rules.dice.typed import shown_by
+from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.views import prompts
+
+
+class DraftPanel(QWidget):
+    """Hidden while it has no draft. The result follows each key, and Enter lets it land.
+
+    With `whole`, it is a form that asks everything at once and shows no preview.
+    """
+
+    committed = Signal(object)
+    cancelled = Signal()
+
+    def __init__(
+        self, accept: str = "Accept", *, can_cancel: bool = True, whole: bool = False
+    ) -> None:
+        super().__init__()
+        self.draft: Draft | None = None
+        self.random: Callable[[], float] = random.random
+        self._whole, self._totals = whole, False
+        self._typed: dict[str, str] = {}
+        self._asked: dict[str, Question] = {}
+        self._amount_keys: dict[AmountBox, str] = {}
+
+        grid = w.FlowLayout(cell_width=scaled(170)) if whole else None
+        self._rolls = Rack(lambda: RollBox(self._type, self._enter), grid)
+        self._choices = Rack(lambda: ChoiceBox(self._answer), w.column())
+        self._amounts = Rack(self._amount_box)
+        self._confirms, self._offers = OptionButtons("chip"), OptionButtons(icon="bolt")
+        self._error, self.outcome = w.caption(tone="danger", wrap=True), Outcome()
+        self._accept = w.button(accept, self.advance, kind="primary", tip="Enter")
+        self._roll = w.button("Roll for me", self.roll_the_rest, icon="dice", tip="R")
+        self._overrule = w.button("Overrule", self._show, kind="quiet", tip="Change the result (O)")
+        self._overrule.setCheckable(True)
+        cancel = w.button("Cancel", self.cancel, kind="quiet", tip="Esc")
+        footer = w.row(self._accept, self._roll, self._overrule, cancel, w.STRETCH, gap=Space.XS)
+        parts = (self._rolls, self._error, self._choices, self.outcome, self._offers)
+        self.setLayout(w.column(*parts, self._confirms, self._amounts, footer))
+        self._confirms.picked.connect(self._flip)
+        self._offers.picked.connect(self._flip)
+        self._can_cancel = can_cancel
+        cancel.setVisible(can_cancel)
+        self.hide()
+
+    def perform(self, stage: Stage, command: Command) -> None:
+        """Commits at once if there is nothing to ask or offer."""
+        self.take_up(Draft(stage.fight, command), stage.commit)
+
+    def take_up(self, draft: Draft, commit: Callable[[Draft], None], *, ask: bool = False) -> None:
+        self._forget()
+        self.draft, self._commit = draft, commit
+        if ask or prompts.needs_a_look(draft):
+            self._show()
+            self.take_keyboard()
+        else:
+            self._land(draft)
+
+    def propose(self, stage: Stage, command: Command, *, keep_answers: bool = False) -> None:
+        """Shows the command and waits, leaving the keyboard where it is."""
+        answers = self.draft.answers if self.draft and keep_answers else {}
+        if not keep_answers:
+            self._forget()
+        self.draft, self._commit = Draft(stage.fight, command, answers), stage.commit
+        self._show()
+
+    def clear(self) -> None:
+        self.draft = None
+        self.hide()
+
+    def cancel(self) -> None:
+        self.clear()
+        self.cancelled.emit()
+
+    def read_as_totals(self, totals: bool) -> None:
+        """Whether a typed number already has its bonus in it."""
+        self._totals = totals
+        for key, text in list(self._typed.items()):
+            if key in self._asked:
+                self._type(self._asked[key], text)
+
+    def take_keyboard(self) -> None:
+        """Goes to the next thing to answer."""
+        for roll in self._rolls.shown:
+            if self._is_next(roll.question):
+                roll.box.setFocus()
+                return
+        if choice := self._next_choice():
+            choice.take_keyboard()
+        else:
+            self._accept.setFocus()
+
+    def advance(self) -> None:
+        """What Enter does: accepts a finished draft, declining what was not taken."""
+        if self.draft and self.draft.complete:
+            self._land(self.draft)
+        elif choice := self._next_choice():
+            choice.settle()
+        else:
+            self.take_keyboard()
+
+    def roll_the_rest(self) -> None:
+        if self.draft:
+            self._become(self.draft.rolled(self.random))
+
+    def react(self) -> None:
+        """Takes the only reaction on offer, or else moves the keyboard to the first."""
+        if len(offers := self._offers.shown) == 1:
+            offers[0].click()
+        elif offers:
+            offers[0].setFocus(Qt.FocusReason.TabFocusReason)
+
+    def overrule(self) -> None:
+        self._overrule.setChecked(True)
+        self._show()
+        if self._amounts.shown:
+            self._amounts.shown[-1].field.setFocus(Qt.FocusReason.TabFocusReason)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        focused = self.focusWidget()
+        if event.key() in ENTER and not event.isAutoRepeat():
+            in_footer = isinstance(focused, w.Button) and focused.parentWidget() is self
+            (focused.click if isinstance(focused, w.Button) and in_footer else self.advance)()
+        elif event.key() == Qt.Key.Key_Escape and self._can_cancel:
+            self.cancel()
+        else:
+            super().keyPressEvent(event)
+
+    def _forget(self) -> None:
+        self._typed = {}
+        self._overrule.setChecked(False)
+
+    def _is_next(self, question: Question) -> bool:
+        return bool(self.draft and self.draft.open and self.draft.open[0].key == question.key)
+
+    def _next_choice(self) -> ChoiceBox | None:
+        return next((each for each in self._choices.shown if self._is_next(each.question)), None)
+
+    def _read(self, question: Question, text: str) -> int:
+        as_total = self._totals and not text.lstrip().startswith("=")
+        return shown_by(question.dice, f"={text}" if as_total else text)
+
+    def _type(self, question: Question, text: str) -> None:
+        if not (draft := self.draft):
+            return
+        self._typed[question.key] = text
+        answers = {key: each for key, each in draft.answers.items() if key != question.key}
+        # Half a number is no mistake yet.
+        with suppress(TablekeepError):
+            answers[question.key] = self._read(question, text)
+        self.draft = Draft(draft.before, draft.command, answers)
+        self._show()
+
+    def _enter(self, question: Question) -> None:
+        if not (draft := self.draft):
+            return
+        if question.answered:
+            if draft.complete and not prompts.raises_an_offer(draft, question):
+                self._land(draft)
+            else:
+                self.take_keyboard()
+        elif text := self._typed.get(question.key, "").strip():
+            try:
+                self._read(question, text)
+            except TablekeepError as error:
+                self._error.setText(str(error))
+                self._error.show()
+        else:
+            self._answer(question, question.dice.roll(self.random))
+
+    def _answer(self, question: Question, answer: Answer) -> None:
+        if self.draft:
+            self._become(self.draft.answering({question.key: answer}), stay=question.several)
+
+    def _flip(self, key: str) -> None:
+        self._answer(self._asked[key], not self._asked[key].answer)
+
+    def _become(self, draft: Draft, *, stay: bool = False) -> None:
+        earlier = self.draft.answers if self.draft else {}
+        self._typed = {key: text for key, text in self._typed.items() if key in earlier}
+        self.draft = draft
+        self._show()
+        if not (stay and self.isAncestorOf(self.window().focusWidget() or self.window())):
+            self.take_keyboard()
+
+    def _amount_box(self) -> AmountBox:
+        box = AmountBox()
+        box.changed.connect(lambda value: self._amend(self._amount_keys[box], value))
+        return box
+
+    def _amend(self, key: str, value: int) -> None:
+        if self.draft:
+            self.draft = self.draft.answering({key: value})
+            self._show()
+
+    def _land(self, draft: Draft) -> None:
+        # Committing redraws the owner, which may hand this panel its next draft.
+        self.draft = None
+        try:
+            self._commit(draft)
+        finally:
+            if self.draft is None:
+                self.hide()
+        self.committed.emit(draft)
+
+    def _show(self) -> None:
+        if not (draft := self.draft):
+            return
+        questions = draft.all_questions if self._whole else prompts.in_sight(draft)
+        self._asked = {each.key: each for each in questions}
+        labels = _labels(draft, questions, by_name=self._whole)
+        rulings = [each for each in questions if prompts.is_ruling(each)]
+        if not self._overrule.isChecked():
+            questions = [each for each in questions if each.answered or each not in rulings]
+
+        def of(*kinds: str) -> list[Question]:
+            return [each for each in questions if each.kind in kinds]
+
+        for roll, each in self._rolls.paired_with(of("roll")):
+            total = each.dice.bonus * self._totals
+            rolled = (
+                str(each.answer + total) if isinstance(each.answer, int) and each.answered else ""
+            )
+            roll.ask(each, labels[each.key], self._typed.get(each.key, rolled))
+        several = [each for each in of("choice", "pick") if each.needed or len(each.options) > 1]
+        for choice, each in self._choices.paired_with(several):
+            choice.ask(each, labels[each.key])
+        for box, each in self._amounts.paired_with(of("number")):
+            self._amount_keys[box] = each.key
+            amount = each.answer if isinstance(each.answer, int) else 0
+            box.show_value(labels[each.key], amount, high=each.most)
+        self._confirms.show_options([_switch(each, labels) for each in of("confirm")])
+        self._offers.show_options([_switch(each, labels) for each in of("offer")])
+        self.outcome.show_value(None if self._whole else draft)
+        self._error.hide()
+        to_roll = bool(draft.open) and draft.open[0].kind == "roll"
+        self._accept.setEnabled(draft.complete)
+        self._roll.setVisible(to_roll)
+        self._overrule.setVisible(bool(rulings))
+        self.show()
+
+
+def _switch(question: Question, labels: Mapping[str, str]) -> Option:
+    name = labels[question.key]
+    if question.kind == "confirm":
+        return Option(question.key, name, "yes" if question.answer else "no", bool(question.answer))
+    return Option(question.key, name, question.cost, bool(question.answer), question.about)
+
+
+def _labels(draft: Draft, questions: list[Question], *, by_name: bool) -> dict[str, str]:
+    """Each says whom it concerns, unless that is plain."""
+    actor = getattr(draft.command, "actor", None)
+    counts = Counter(each.text for each in questions)
+    labels = {}
+    for each in questions:
+        name, text = prompts.name_in(draft, each), each.text[:1].upper() + each.text[1:]
+        plain = each.who == actor or (each.kind == "confirm" and counts[each.text] == 1)
+        if by_name and each.kind == "roll" and each.text == questions[0].text:
+            labels[each.key] = name
+        elif name in text or (plain and each.kind != "offer"):
+            labels[each.key] = text
+        else:
+            labels[each.key] = f"{name}: {text}"
+    return labels

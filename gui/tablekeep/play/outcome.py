@@ -1,0 +1,66 @@
+"""What a command does, in the log's words, with the table cell that it landed on."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from tablekeep import widgets as w
+from tablekeep.theme import Space, TypeSize, scaled
+from tablekeep.widgets.painting import CENTRE, paint_card, paint_text
+from tablekeep_rules.combat.draft import Draft
+from tablekeep_rules.views.prompts import LitCell, lit_cell
+
+_MOST_LINES = 12
+
+
+class LitTable(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.cell: LitCell | None = None
+        self.hide()
+
+    def show_value(self, cell: LitCell | None) -> None:
+        self.cell = cell
+        self.setVisible(cell is not None)
+        if cell:
+            self.setAccessibleName(cell.name)
+            self.setAccessibleDescription(cell.text)
+            self.setToolTip(w.tooltip(cell.text, cell.name))
+            self.setFixedHeight(scaled(24) * len(cell.rows))
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not (cell := self.cell):
+            return
+        width, height = self.width() // len(cell.rows[0]), scaled(24)
+        with QPainter(self) as painter:
+            for row, texts in enumerate(cell.rows):
+                for column, text in enumerate(texts):
+                    area = QRect(column * width, row * height, width, height)
+                    if lit := (row, column) == (cell.row, cell.column):
+                        paint_card(painter, area, selected=True)
+                    leads = (row, column) in ((0, cell.column), (cell.row, 0))
+                    tone = "accent" if lit or leads else "muted"
+                    size, bold = TypeSize.SMALL, lit or leads
+                    paint_text(painter, area, text, tone, size=size, bold=bold, align=CENTRE)
+
+
+class Outcome(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.words, self.table = w.body(wrap=True), LitTable()
+        self.setLayout(w.column(self.words, self.table, gap=Space.S))
+        self.hide()
+
+    def show_value(self, draft: Draft | None) -> None:
+        lines = draft.lines if draft else []
+        if len(lines) > _MOST_LINES:
+            lines = [*lines[: _MOST_LINES - 1], f"… and {len(lines) - _MOST_LINES + 1} more."]
+        self.words.setText("\n".join(lines))
+        settled = draft and draft.complete
+        self.table.show_value(
+            lit_cell(draft.after.rulebook, draft.lit) if draft and settled else None
+        )
+        self.setVisible(bool(lines))

@@ -1,0 +1,49 @@
+"""Choosing whom an attack or ability is aimed at."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from tablekeep import widgets as w
+from tablekeep.play.racks import Rack
+from tablekeep.theme import scaled
+from tablekeep_rules.views.turn import Turn
+
+_NO_ONE = ("", "and no one else")
+
+
+class TargetPicker(QWidget):
+    """A list for each target, and one more while there is room for another."""
+
+    chosen = Signal(list)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._lists = Rack(self._list)
+        self._listed: dict[w.Choice[str], list[tuple[str, str]]] = {}
+        self.setLayout(w.row(w.muted("Target"), (self._lists, 1)))
+
+    def show_value(self, turn: Turn) -> None:
+        names = [(each.id, each.name) for each in turn.candidates]
+        targets = [*turn.intent.targets, ""][: turn.most_targets]
+        alone = turn.target is not None and turn.target.has("stand-in")
+        self.setVisible(bool(turn.intent.kind and targets) and not alone)
+        for place, (choice, target) in enumerate(self._lists.paired_with(targets)):
+            options = [_NO_ONE, *names] if place else names
+            if self._listed.get(choice) != options:
+                self._listed[choice] = options
+                choice.set_options(options)
+            choice.setAccessibleName(f"Target {place + 1}" if place else "Target")
+            choice.show_value(target)
+
+    def _list(self) -> w.Choice[str]:
+        choice: w.Choice[str] = w.Choice("Target")
+        choice.setFixedWidth(scaled(170))
+        choice.setToolTip(w.tooltip("Or press T, or click a row in the order."))
+        choice.chosen.connect(self._announce)
+        return choice
+
+    def _announce(self) -> None:
+        picked = dict.fromkeys(each.value for each in self._lists.shown)
+        self.chosen.emit([each for each in picked if each])

@@ -1,0 +1,76 @@
+"""A draft's questions, sorted by how the table meets them."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from tablekeep_rules.combat.draft import Draft, Question
+from tablekeep_rules.content.entries import RollTable
+from tablekeep_rules.content.rulebook import Rulebook
+from tablekeep_rules.systems.base import HITS
+
+
+def is_ruling(question: Question) -> bool:
+    """A result that stands unless the GM changes it."""
+    return question.text == HITS or (question.kind == "number" and question.most is None)
+
+
+def needs_a_look(draft: Draft) -> bool:
+    """False when there is nothing to ask or offer, so that it can land at once."""
+    return not all(map(is_ruling, draft.questions))
+
+
+def in_sight(draft: Draft) -> list[Question]:
+    """The certain questions, and the dice that would be thrown together with the next."""
+    if draft.complete:
+        return draft.questions
+    first = draft.open[0]
+    together = [
+        each
+        for each in draft.all_questions[len(draft.questions) :]
+        if each.kind in ("roll", "choice")
+        and each.text != "Damage"
+        and (each.after_line == first.after_line or each.text == first.text)
+    ]
+    return draft.questions + together * (first.kind == "roll")
+
+
+def raises_an_offer(draft: Draft, roll: Question) -> bool:
+    """Whether someone can answer what this roll has done."""
+    keys = [each.key for each in draft.questions]
+    later = draft.questions[keys.index(roll.key) :] if roll.key in keys else []
+    return any(each.kind == "offer" and not each.answered for each in later)
+
+
+def name_in(draft: Draft, question: Question) -> str:
+    """Whom the question concerns, who may only now be joining or leaving."""
+    who = draft.after.combatants.get(question.who) or draft.before[question.who]
+    return who.name
+
+
+def offer_text(draft: Draft, offer: Question) -> str:
+    return f"{name_in(draft, offer)}: {offer.text}" + (f" · {offer.cost}" if offer.cost else "")
+
+
+class LitCell(NamedTuple):
+    """A table's heading row and the rows around the one that was rolled."""
+
+    name: str
+    rows: list[tuple[str, ...]]
+    row: int
+    column: int
+
+    @property
+    def text(self) -> str:
+        return self.rows[self.row][self.column]
+
+
+def lit_cell(rulebook: Rulebook, lit: tuple[str, int, int] | None) -> LitCell | None:
+    table = lit and rulebook.entries.get(lit[0])
+    if not (lit and isinstance(table, RollTable) and (found := table.row_for(lit[1]))):
+        return None
+    at = table.rows.index(found)
+    near = table.rows[max(at - 1, 0) : at + 2]
+    rows = [(str(each.at), *each.cells) for each in near]
+    heads = ("",) * (len(rows[0]) - len(table.columns)) + table.columns
+    return LitCell(table.name, [heads, *rows], near.index(found) + 1, min(lit[2], len(found.cells)))

@@ -1,0 +1,181 @@
+"""What one combatant could do now, and what would come of the thing it has in mind."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal
+
+from tablekeep_rules.combat import commands, costs
+from tablekeep_rules.combat.checks import Check, checks_of
+from tablekeep_rules.combat.commands.acting import Rider, declared
+from tablekeep_rules.combat.fight import Combatant, Fight
+from tablekeep_rules.combat.forecast import forecast
+from tablekeep_rules.combat.options import (
+    ActionOption,
+    AttackOption,
+    action_options,
+    attack_options,
+    rider_options,
+)
+from tablekeep_rules.combat.plan import plan_attack, weapons_of
+from tablekeep_rules.combat.targeting import candidates
+from tablekeep_rules.dice.odds import TooManyOutcomes
+
+
+@dataclass(frozen=True, slots=True)
+class Intent:
+    """With no kind, nothing is chosen yet. `x` is an action's variable or a check's difficulty."""
+
+    kind: Literal["", "attack", "action", "check"] = ""
+    key: str = ""
+    targets: tuple[str, ...] = ()
+    riders: tuple[Rider, ...] = ()
+    x: int | None = None
+
+
+def usual_intent(fight: Fight, who: Combatant, weapon: str, targets: tuple[str, ...]) -> Intent:
+    """The last attack again, or else the strongest. Nothing, once the turn's actions are spent."""
+    weapons = {each.key: each for each in weapons_of(who)}
+    standing = tuple(each for each in targets if each in fight.combatants and not fight[each].down)
+    if not weapons or costs.out_of_actions(fight, who) or costs.barred(who, "cannot_act"):
+        return Intent(targets=standing)
+    if weapon not in weapons:
+        weapon = max(weapons, key=lambda key: plan_attack(who, weapons[key]).damage.dice.middle)
+    return Intent("attack", weapon, standing)
+
+
+class Turn:
+    """`intent` is the one asked for, less whatever has stopped making sense."""
+
+    def __init__(self, fight: Fight, who: Combatant, intent: Intent) -> None:
+        self.fight, self.who = fight, who
+        if not self._exists(intent):
+            intent = Intent(targets=intent.targets)
+        self.intent = intent
+        ids = {each.id for each in self.candidates}
+        aimed = [each for each in intent.targets if each in ids]
+        aimed = aimed or [each.id for each in self.candidates[:1]]
+        self.target = fight[aimed[0]] if aimed else None
+        riders = self._riders_that_fit(intent.riders)
+        self.attacks = attack_options(fight, who, self.target)
+        self.attack: AttackOption | None = None
+        if intent.kind == "attack":
+            ridden = attack_options(fight, who, self.target, riders) if riders else self.attacks
+            self.attack = next(each for each in ridden if each.key == intent.key)
+        self.most_targets = min(self.attack.plan.targets if self.attack else 1, len(ids))
+        self.intent = replace(intent, targets=tuple(aimed[: self.most_targets]), riders=riders)
+
+    def _exists(self, intent: Intent) -> bool:
+        match intent.kind:
+            case "attack":
+                return any(each.key == intent.key for each in weapons_of(self.who))
+            case "check":
+                return any(each.key == intent.key for each in self.checks)
+        return intent.key in self.who.loadout.actions
+
+    def _riders_that_fit(self, wanted: tuple[Rider, ...]) -> tuple[Rider, ...]:
+        self.riders: list[ActionOption] = []
+        if self.intent.kind in ("attack", "action"):
+            known = [each for each in wanted if each.key in self.who.loadout.actions]
+            self.riders = rider_options(self.fight, self.who, self.intent.key, self.target, known)
+        offered = {each.key for each in self.riders}
+        return tuple(each for each in wanted if each.key in offered)
+
+    @cached_property
+    def candidates(self) -> list[Combatant]:
+        """The likeliest first. An attack can be aimed at anyone else who is there."""
+        fight, who = self.fight, self.who
+        if self.intent.kind == "check":
+            return []
+        if self.intent.kind == "action":
+            targets = who.loadout.actions[self.intent.key].rule.targets
+            one = targets in ("friend", "ally", "enemy", "anyone")
+            return candidates(fight, who, targets) if one else []
+        others = [each for each in fight.present() if each is not who]
+        return sorted(others, key=lambda each: (each.side == who.side, each.down, each.hidden))
+
+    @cached_property
+    def actions(self) -> list[ActionOption]:
+        """Each is judged against the target in mind, or else its own likeliest."""
+        enemies = self.fight.enemies_of(self.who)
+        return action_options(self.fight, self.who, self.target or next(iter(enemies), None))
+
+    @cached_property
+    def checks(self) -> list[Check]:
+        return checks_of(self.who)
+
+    @property
+    def action(self) -> ActionOption | None:
+        chosen = (each for each in self.actions if each.key == self.intent.key)
+        return next(chosen, None) if self.intent.kind == "action" else None
+
+    @property
+    def chosen_riders(self) -> list[ActionOption]:
+        keys = {each.key for each in self.intent.riders}
+        return [each for each in self.riders if each.key in keys]
+
+    @property
+    def x(self) -> int:
+        usual = self.action.held.rule.usual if self.action else 0
+        return usual if self.intent.x is None else self.intent.x
+
+    @property
+    def command(self) -> commands.Command | None:
+        intent, actor = self.intent, self.who.id
+        if intent.kind == "attack" and intent.targets:
+            return commands.Attack(actor, intent.key, intent.targets, intent.riders)
+        if intent.kind == "action":
+            return commands.Use(actor, intent.key, intent.targets, self.x, intent.riders)
+        if intent.kind == "check":
+            return commands.RollCheck(actor, intent.key, intent.x or None)
+        return None
+
+    @cached_property
+    def _owed(self) -> dict[str, int]:
+        own = [Rider(self.intent.key, self.x)] if self.intent.kind == "action" else []
+        owed: Counter[str] = Counter()
+        for held in declared(self.who, (*own, *self.intent.riders)):
+            owed.update(costs.price(self.who, held))
+        return +owed
+
+    @property
+    def cost(self) -> str:
+        return costs.price_text(self.who.rulebook, self._owed)
+
+    @property
+    def obstacles(self) -> list[str]:
+        if not self.intent.kind:
+            return costs.barred(self.who, "cannot_act")
+        chosen = [self.attack, self.action, *self.chosen_riders]
+        found = [text for each in chosen if each for text in each.obstacles]
+        if self.attack and not self.target:
+            found.append("There is no one to attack")
+        return list(dict.fromkeys([*found, *costs.shortfalls(self.who, self._owed)]))
+
+    @property
+    def odds(self) -> str:
+        """Exact, against the first target."""
+        if not (self.attack and self.target):
+            return ""
+        try:
+            seen = forecast(self.fight, self.who, self.attack.plan, self.target)
+        except TooManyOutcomes:
+            return "Too many dice for exact odds"
+        victim = self.fight[seen.victim]
+        span = f"{seen.least}–{seen.most}" if seen.least < seen.most else str(seen.most)
+        parts = [f"{span} damage" + ("" if victim is self.target else f" to {victim.name}")]
+        if not victim.has("stand-in"):
+            parts[:0] = [f"{percent(seen.to_hit)} to hit"] * bool(self.attack.roll)
+            parts.append(f"{percent(seen.to_drop)} to drop")
+        return " · ".join(parts)
+
+
+def percent(chance: Fraction) -> str:
+    """Only what is certain reads 0% or 100%."""
+    rounded = round(chance * 100)
+    if 0 < chance < 1 and rounded in (0, 100):
+        return ">99%" if rounded else "<1%"
+    return f"{rounded}%"
