@@ -6,11 +6,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from tablekeep_rules.character.creature import Creature
+from tablekeep_rules.character.loadout import Held
 from tablekeep_rules.character.scope import Scope
 from tablekeep_rules.character.state import Effect, Lasts
 from tablekeep_rules.combat.event import Event
 from tablekeep_rules.combat.fight import Combatant, Fight
-from tablekeep_rules.content.rules import EventName
+from tablekeep_rules.content.rules import EventName, Usable
+from tablekeep_rules.content.steps import Remove
 from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.dice.syntax import FormulaError
 
@@ -39,6 +41,14 @@ def tagged(who: Creature, tag: str) -> list[Effect]:
     if tag:
         return [effect for effect in who.effects if tag in tags_of(who, effect)]
     return [effect for effect in who.effects if STATUS not in tags_of(who, effect)]
+
+
+def chosen_by(step: Remove, who: Creature, held: Held[Usable]) -> list[Effect]:
+    """Those that a step of `held` could remove."""
+    if step.which != "own":
+        return tagged(who, step.tagged)
+    own = held.effect.key if held.effect else (held.entry.id, "")
+    return [effect for effect in who.effects if effect.key == own]
 
 
 def ending(fight: Fight, who: Combatant, effect: Effect) -> str:

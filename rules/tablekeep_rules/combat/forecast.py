@@ -27,6 +27,8 @@ class Forecast(NamedTuple):
     mean: Fraction
     to_hurt: Fraction
     to_drop: Fraction
+    # All that gets through, with a miss as 0.
+    dealt: Odds
 
 
 def forecast(fight: Fight, attacker: Combatant, plan: Plan, target: Combatant) -> Forecast:
@@ -57,6 +59,7 @@ def forecast(fight: Fight, attacker: Combatant, plan: Plan, target: Combatant) -
         total.mean,
         total.at_least(1),
         total.at_least(victim.hp) if can_drop else Fraction(0),
+        total,
     )
 
 

@@ -173,11 +173,7 @@ class Run:
         effects.apply(self.play, who, effect, stacks=step.stacks)
 
     def _remove(self, step: do.Remove, who: Combatant) -> bool:
-        if step.which == "own":
-            own = self.held.effect.key if self.held.effect else (self.held.entry.id, "")
-            found = [effect for effect in who.effects if effect.key == own]
-        else:
-            found = effects.tagged(who, step.tagged)
+        found = effects.chosen_by(step, who, self.held)
         if step.which == "one":
             if not found:
                 self.play.say(f"{who.name} has no such effect to remove.")

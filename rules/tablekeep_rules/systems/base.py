@@ -31,6 +31,9 @@ HITS = "It hits"
 
 
 class System(ABC):
+    # What the game's procedure leaves to the GM or the players, and a simulation leaves out.
+    left_to_the_table: tuple[str, ...] = ()
+
     @abstractmethod
     def foundation(self, character: Character, rulebook: Rulebook) -> Foundation:
         """The numbers that come straight from the character's choices."""

@@ -1,0 +1,107 @@
+"""What a combatant, and an effect on it, count for in one round of this encounter."""
+
+from __future__ import annotations
+
+from statistics import fmean
+from typing import NamedTuple
+
+from tablekeep_rules.character.profile import Profile
+from tablekeep_rules.character.state import Effect
+from tablekeep_rules.combat import effects, turns
+from tablekeep_rules.combat.event import Event
+from tablekeep_rules.combat.fight import Combatant, Fight
+from tablekeep_rules.combat.play import Play
+from tablekeep_rules.combat.table import Table
+from tablekeep_rules.simulation.sparring import Sparring, ring, stand_in
+
+_KINDS_TRIED = 4
+_MOST_KEPT = 3000
+# Switches that narrow its choices without changing an attack, as a share of what it deals.
+_HINDRANCES = {"drawn_to_source": 0.25, "shuns_source": 0.1}
+_WITHOUT_POINTS = 0.4
+
+
+class Bearing(NamedTuple):
+    """Each figure is in HP a round, and above 0 if it is good for the effect's bearer."""
+
+    dealt: float
+    spared: float
+    ticked: int
+    keeps_standing: bool
+
+
+class Bearings:
+    """Everyone is measured as they open the fight, against the largest groups opposite."""
+
+    def __init__(self, opening: Fight, sparring: Sparring) -> None:
+        self._sparring = sparring
+        self._models = {each.profile: stand_in(each, each.id) for each in opening}
+        self._heads = {
+            profile: sum(each.profile is profile for each in opening) for profile in self._models
+        }
+        self._known: dict[object, Bearing] = {}
+        # The damage that each deals in a round, and that it can expect to take.
+        self.threat = {profile: self._dealt(who) for profile, who in self._models.items()}
+        self.exposure = {profile: self._taken(who) for profile, who in self._models.items()}
+
+    def of(self, profile: Profile, effect: Effect) -> Bearing:
+        key = (profile, effect.entry, effect.power, effect.choice, bool(effect.mark))
+        if (known := self._known.get(key)) is None:
+            if len(self._known) >= _MOST_KEPT:
+                self._known.clear()
+            known = self._known[key] = self._try(profile, effect)
+        return known
+
+    def _opposite(self, who: Combatant) -> list[Combatant]:
+        others = [each for each in self._models.values() if each.side != who.side]
+        return sorted(others, key=lambda each: -self._heads[each.profile])[:_KINDS_TRIED]
+
+    def _dealt(self, who: Combatant, among: list[Combatant] | None = None) -> float:
+        if who.number("cannot_act"):
+            return 0
+        means = [self._sparring.mean(who, enemy) for enemy in among or self._opposite(who)]
+        return fmean(means) * who.profile.system.actions(who)
+
+    def _taken(self, who: Combatant) -> float:
+        friends = sum(n for each, n in self._heads.items() if self._models[each].side == who.side)
+        blows = [
+            self._sparring.mean(enemy, who) * self._heads[enemy.profile]
+            for enemy in self._opposite(who)
+        ]
+        return sum(blows) / friends
+
+    def _try(self, profile: Profile, effect: Effect) -> Bearing:
+        plain = self._models[profile].clone()
+        plain.effects = tuple(each for each in plain.effects if each.entry != effect.entry)
+        plain.refit()
+        bearer, enemy = plain.clone(), self._opposite(plain)[0].clone()
+        play = Play(ring(bearer, enemy), Table(lambda: 0.5), explains=False)
+        mark = enemy.id if effect.mark else ""
+        trial = Effect(effect.entry, power=effect.power, mark=mark, choice=effect.choice)
+        effects.apply(play, bearer, trial)
+        among = [enemy] if mark else None
+        dealt = self._dealt(bearer, among) - self._dealt(plain, among)
+        dealt -= self.threat[profile] * (_hindrance(bearer) - _hindrance(plain))
+        spared = self._taken(plain) - self._taken(bearer)
+        keeps_standing = bearer.number("stays_standing") > plain.number("stays_standing")
+        ticked, returned = _lived_through(bearer, enemy)
+        ticked_anyway, returned_anyway = _lived_through(plain, enemy)
+        dealt += returned - returned_anyway
+        return Bearing(dealt, spared, ticked - ticked_anyway, keeps_standing)
+
+
+def _hindrance(who: Combatant) -> float:
+    share = sum(share for switch, share in _HINDRANCES.items() if who.number(switch))
+    has_points = any(who.amount_of(pool) for pool in who.rulebook.game.pools)
+    return share + _WITHOUT_POINTS * bool(has_points and who.number("cannot_spend"))
+
+
+def _lived_through(who: Combatant, enemy: Combatant) -> tuple[int, int]:
+    """The HP that it gains over a turn, and that an enemy loses by attacking it."""
+    who, enemy = who.clone(), enemy.clone()
+    who.wounds = wounds = who.max_hp // 2
+    play = Play(ring(who, enemy), Table(lambda: 0.5), explains=False)
+    play.emit("resolved", Event(who, enemy, frozenset(("attack", "melee"))))
+    turns.begin_turn(play, who)
+    turns.end_turn(play, who)
+    return wounds - who.wounds, enemy.wounds

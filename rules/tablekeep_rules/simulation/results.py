@@ -1,0 +1,104 @@
+"""What came of many fights. It holds counts alone, so it neither grows nor depends on order."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+Outcome = Literal["win", "loss", "stalemate"]
+# A fight is fair while the party wins at least this often.
+FAIR = 0.8
+# What is left of HP or a pool is counted in this many equal bands.
+BANDS = 5
+_Z_95 = 1.96
+
+
+class Verdict(NamedTuple):
+    word: str
+    meaning: str
+    tone: Literal["good", "warn", "danger", "muted"]
+
+
+@dataclass(slots=True)
+class Results:
+    outcomes: Counter[Outcome] = field(default_factory=Counter)
+    rounds: Counter[int] = field(default_factory=Counter)
+    # In how many fights each of the party's side fell to 0 HP, by id, and in how many anyone did.
+    dropped: Counter[str] = field(default_factory=Counter)
+    costly: int = 0
+    # By resource and band: how often the party ended with that share of it.
+    left: Counter[tuple[str, int]] = field(default_factory=Counter)
+    # In how many fights each ability was chosen, by name.
+    used: Counter[str] = field(default_factory=Counter)
+    # The number of the first fight with each outcome.
+    examples: dict[Outcome, int] = field(default_factory=dict)
+
+    def __add__(self, other: Results) -> Results:
+        both = [*self.examples.items(), *other.examples.items()]
+        return Results(
+            self.outcomes + other.outcomes,
+            self.rounds + other.rounds,
+            self.dropped + other.dropped,
+            self.costly + other.costly,
+            self.left + other.left,
+            self.used + other.used,
+            dict(sorted(both, reverse=True)),
+        )
+
+    @property
+    def fights(self) -> int:
+        return self.outcomes.total()
+
+    def share(self, count: int) -> float:
+        return count / self.fights
+
+    @property
+    def party_wins(self) -> float:
+        return self.share(self.outcomes["win"])
+
+    @property
+    def stalemates(self) -> float:
+        return self.share(self.outcomes["stalemate"])
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval for the chance to win, which holds up near 0 and 1."""
+        wins, pull = self.party_wins, _Z_95**2 / self.fights
+        middle = wins + pull / 2
+        reach = math.sqrt(pull * wins * (1 - wins) + pull**2 / 4)
+        return max((middle - reach) / (1 + pull), 0), min((middle + reach) / (1 + pull), 1)
+
+    @property
+    def total_rounds(self) -> int:
+        return sum(rounds * count for rounds, count in self.rounds.items())
+
+    @property
+    def mean_rounds(self) -> float:
+        return self.share(self.total_rounds)
+
+    def bands(self, resource: str) -> list[float]:
+        """The share of fights that left the party with each fifth of it, the least first."""
+        return [self.share(self.left[resource, band]) for band in range(BANDS)]
+
+    @property
+    def resources(self) -> list[str]:
+        return sorted({resource for resource, _ in self.left}, key=lambda key: (key != "hp", key))
+
+    @property
+    def verdict(self) -> Verdict:
+        wins, costly = self.party_wins, self.share(self.costly)
+        if self.stalemates >= 1 / 3:
+            return Verdict("Stalemate", "Too often, neither side can finish the other.", "muted")
+        if wins >= 0.99 and costly < 0.05:
+            return Verdict("Trivial", "The party wins, and hardly ever loses anyone.", "good")
+        if wins >= 0.95 and costly < 0.35:
+            return Verdict("Easy", "The party wins, usually with everyone standing.", "good")
+        if wins >= FAIR:
+            return Verdict("Fair", "The party should win, but someone may fall.", "good")
+        if wins >= 0.55:
+            return Verdict("Hard", "The party has the edge, and defeat is a real risk.", "warn")
+        if wins >= 0.15:
+            return Verdict("Deadly", "The party is as likely to lose as win, or worse.", "danger")
+        return Verdict("Hopeless", "The party should run, talk or come back stronger.", "danger")

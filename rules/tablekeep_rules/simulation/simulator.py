@@ -1,0 +1,124 @@
+"""Plays a setup's fights. Each has a number, and the same number always gives the same fight."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from random import Random
+from typing import NamedTuple
+
+from tablekeep_rules.character.creature import HP
+from tablekeep_rules.character.scope import Scope
+from tablekeep_rules.combat.commands import Begin, Command, NextTurn, apply
+from tablekeep_rules.combat.fight import Combatant, Fight
+from tablekeep_rules.simulation.policy import Policy
+from tablekeep_rules.simulation.results import BANDS, Outcome, Results
+from tablekeep_rules.simulation.setup import MOST_ROUNDS, Setup
+
+_BEGIN, _NEXT_TURN = Begin(), NextTurn()
+
+
+class Replay(NamedTuple):
+    number: int
+    outcome: Outcome
+    rounds: int
+    lines: list[str]
+
+
+class Bout:
+    """One fight. Whoever draws a command from `commands` plays it before drawing the next."""
+
+    def __init__(self, fight: Fight, policy: Policy) -> None:
+        self.fight, self.policy = fight, policy
+        self.party = [each for each in fight if each.side == "party"]
+        self._foes = [each for each in fight if each.side == "foes"]
+        self._last_round = MOST_ROUNDS + max(each.arrives for each in fight) - 1
+        self.dropped: set[str] = set()
+        self.outcome: Outcome = "stalemate"
+
+    @property
+    def rounds(self) -> int:
+        return min(self.fight.round, self._last_round)
+
+    def commands(self) -> Iterator[Command]:
+        fight = self.fight
+        yield _BEGIN
+        while not self._decided() and fight.round <= self._last_round:
+            for command in self.policy.turn(fight[fight.acting]):
+                yield command
+                if self._decided():
+                    return
+            yield _NEXT_TURN
+
+    def _decided(self) -> bool:
+        """If both sides fall together, the party has lost."""
+        standing = False
+        for each in self.party:
+            if each.effects and each.hp <= 0:
+                self.dropped.add(each.id)
+            standing = standing or not each.down
+        if not standing:
+            self.outcome = "loss"
+            return True
+        for each in self._foes:
+            if not each.down:
+                return False
+        self.outcome = "win"
+        return True
+
+
+class Simulator:
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.opening = setup.opening()
+        self.policy = Policy(self.opening, foes_focus=setup.foes_focus)
+        party = [each for each in self.opening if each.side == "party"]
+        full = {key: sum(_most(each, key) for each in party) for key in _resources(self.opening)}
+        self._full = {resource: most for resource, most in full.items() if most}
+
+    def bout(self, number: int) -> Bout:
+        fight = self.opening.clone()
+        self.policy.sit_down(fight, Random(f"{self.setup.seed} {number}").random)
+        return Bout(fight, self.policy)
+
+    def play(self, numbers: Iterable[int]) -> Results:
+        results = Results()
+        for number in numbers:
+            bout = self.bout(number)
+            for command in bout.commands():
+                apply(bout.fight, command, self.policy, explains=False)
+            self._count(results, bout, number)
+        return results
+
+    def replay(self, number: int) -> Replay:
+        bout = self.bout(number)
+        lines = [
+            line
+            for command in bout.commands()
+            for line in apply(bout.fight, command, self.policy).lines
+        ]
+        return Replay(number, bout.outcome, bout.rounds, lines)
+
+    def _count(self, results: Results, bout: Bout, number: int) -> None:
+        results.outcomes[bout.outcome] += 1
+        results.rounds[bout.rounds] += 1
+        results.examples.setdefault(bout.outcome, number)
+        results.dropped.update(bout.dropped)
+        results.costly += bool(bout.dropped)
+        results.used.update(self.policy.used)
+        for resource, most in self._full.items():
+            left = sum([max(each.amount_of(resource), 0) for each in bout.party])
+            results.left[resource, min(BANDS * left // most, BANDS - 1)] += 1
+
+
+def simulate(setup: Setup, fights: int) -> Results:
+    """In this process. `Workers` gives the same results on every core."""
+    return Simulator(setup).play(range(1, fights + 1))
+
+
+def _resources(fight: Fight) -> list[str]:
+    return [HP, *(key for key, pool in fight.rulebook.game.pools.items() if pool.maximum)]
+
+
+def _most(who: Combatant, resource: str) -> int:
+    pool = who.rulebook.game.pools.get(resource)
+    return pool.maximum.number(Scope(who)) if pool and pool.maximum else who.max_hp
