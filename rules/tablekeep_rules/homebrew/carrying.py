@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.character.foe import Foe
@@ -43,7 +43,7 @@ def packed(document: D, rulebook: Rulebook) -> D:
             for key, setting in rulebook.house.items()
             if setting != rulebook.house_rules[key].default
         }
-    return document.changed(**changes)
+    return cast("D", document.changed(**changes))
 
 
 def _used(source: Source, rulebook: Rulebook) -> list[Entry]:

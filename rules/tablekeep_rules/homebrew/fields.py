@@ -40,22 +40,22 @@ _SHAPES = {
 def fields_of(content: Content) -> Fields:
     """As one would write it: what it is, and all that is not a default."""
     return {
-        name: _plain(value)
+        name: plain(value)
         for name, value in content
         if name in ("kind", "do") or value != type(content).model_fields[name].default
     }
 
 
-def _plain(value: object) -> Any:
+def plain(value: object) -> Any:
     match value:
         case Content():
             return fields_of(value)
         case Formula():
             return as_written(value.text)
         case tuple():
-            return [_plain(each) for each in value]
+            return [plain(each) for each in value]
         case dict():
-            return {key: _plain(each) for key, each in value.items()}
+            return {key: plain(each) for key, each in value.items()}
     return value
 
 

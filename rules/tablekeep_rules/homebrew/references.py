@@ -15,7 +15,7 @@ from tablekeep_rules.homebrew.formulas import embedded, queries
 from tablekeep_rules.homebrew.mistakes import Path
 
 # The field of each in which {formulas} are worked out.
-_TEMPLATES = {
+_TEMPLATES: dict[type, str] = {
     Caution: "text",
     Note: "text",
     steps.Tell: "text",

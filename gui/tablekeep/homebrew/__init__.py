@@ -1,0 +1,1 @@
+"""The Homebrew screen, its editor and the house rules."""

@@ -1,0 +1,91 @@
+"""Making, importing, exporting and switching packs, each as one step that can be undone."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from tablekeep import widgets as w
+from tablekeep.workspace import Workspace
+from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.files.atomic import write_atomically
+from tablekeep_rules.files.kinds import PackFile
+from tablekeep_rules.files.names import safe_stem
+from tablekeep_rules.files.reading import read_file
+from tablekeep_rules.homebrew.pack import Pack
+from tablekeep_rules.homebrew.starts import unused_id
+from tablekeep_rules.homebrew.writing import header_text
+from tablekeep_rules.prep.campaign import Campaign
+
+_FILTER = "Homebrew pack (*.toml)"
+
+
+def _documents() -> str:
+    return QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+
+
+def _free_name(workspace: Workspace, name: str) -> str:
+    """Nor one that a campaign still lists for a deleted pack, which would switch it on there."""
+    taken = {file.id for file in workspace.documents(PackFile)}
+    return unused_id(name[:40], taken.union(*(c.packs for c in workspace.documents(Campaign))))
+
+
+def empty_pack(workspace: Workspace, name: str, system: str) -> Pack:
+    """Not yet saved."""
+    return Pack(PackFile.named(_free_name(workspace, name), header_text(name, system).encode()))
+
+
+def switched(campaign: Campaign | None, pack: Pack, *, on: bool = True) -> list[Campaign]:
+    """The campaign to save along with the pack, if it plays that game."""
+    if campaign is None or campaign.system != pack.system or (pack.id in campaign.packs) == on:
+        return []
+    others = tuple(each for each in campaign.packs if each != pack.id)
+    return [campaign.changed(packs=(*others, pack.id) if on else others)]
+
+
+def import_pack(workspace: Workspace, parent: QWidget, path: Path | None = None) -> None:
+    """It is switched on in the open campaign. A new edition of an installed pack asks first."""
+    chosen = path or QFileDialog.getOpenFileName(parent, "Import a pack", _documents(), _FILTER)[0]
+    if not chosen:
+        return
+    source = Path(chosen)
+    pack = Pack(PackFile.named(source.stem, read_file(source)))
+    if fault := next((each for each in pack.mistakes if each.disables), None):
+        raise TablekeepError(str(fault._replace(file=source.name)))
+
+    def install(pack_id: str) -> None:
+        own = Pack(PackFile.named(pack_id, pack.file.data))
+        campaign = switched(workspace.campaign, own)
+        if workspace.replace(own.file, *campaign, label=f"Import {own.name}"):
+            where = f", and switched it on in {campaign[0].name}" if campaign else ""
+            workspace.told.emit(f"Imported {own.name}{where}.")
+            workspace.navigate.emit("homebrew", f"pack/{own.id}")
+
+    installed = workspace.rulebooks.packs
+    earlier = next((p for p in installed if (p.name, p.system) == (pack.name, pack.system)), None)
+    if earlier is None:
+        clashes = workspace.get(PackFile, pack.id)
+        install(_free_name(workspace, source.stem) if clashes else pack.id)
+    elif earlier.text == pack.text:
+        install(earlier.id)
+    else:
+        advice = (
+            "Your copy differs from this file. If you replace it, it is kept as an earlier version."
+        )
+        title = f"You already have {pack.name}"
+        question = w.Dialog(parent, title, w.body(advice, wrap=True), action="Replace mine")
+        question.accepted.connect(lambda: install(earlier.id))
+        question.finished.connect(question.deleteLater)
+        question.open()
+
+
+def export_pack(workspace: Workspace, parent: QWidget, pack: Pack) -> None:
+    suggestion = str(Path(_documents(), f"{safe_stem(pack.name)}.toml"))
+    if path := QFileDialog.getSaveFileName(parent, "Export the pack", suggestion, _FILTER)[0]:
+        try:
+            write_atomically(Path(path), pack.file.data)
+        except OSError as error:
+            raise TablekeepError(f"{Path(path).name} was not written: {error.strerror}.") from error
+        workspace.told.emit(f"Exported {Path(path).name}.")
