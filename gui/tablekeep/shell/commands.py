@@ -66,9 +66,50 @@ def needs_campaign(window: MainWindow) -> str:
     return "" if window.workspace.campaign else "Open a campaign first."
 
 
+IMPORTING = "tablekeep.exchange.importing"
+_EXPORTING = "tablekeep.exchange.exporting"
 _KEEPING = "tablekeep.shell.keeping"
+_PRINTING = "tablekeep.printing.commands"
 
 COMMANDS: tuple[Command, ...] = (
+    Command("import", "File/import", "Import…", f"{IMPORTING}:choose_files", (Key.Open,)),
+    Command(
+        "paste",
+        "File/import",
+        "Import from clipboard",
+        f"{IMPORTING}:paste",
+        # The first also works from a text field, which keeps the second for itself.
+        ("Ctrl+Shift+V", Key.Paste),
+    ),
+    Command(
+        "export-file",
+        "File/export",
+        "Export as a file…",
+        f"{_EXPORTING}:export_file",
+        blocked=needs_documents,
+    ),
+    Command(
+        "export-markdown",
+        "File/export",
+        "Export as Markdown…",
+        f"{_EXPORTING}:export_markdown",
+        blocked=needs_documents,
+    ),
+    Command(
+        "copy-markdown",
+        "File/export",
+        "Copy as Markdown",
+        f"{_EXPORTING}:copy_markdown",
+        ("Ctrl+Shift+C",),
+        blocked=needs_documents,
+    ),
+    Command(
+        "export-bestiary", "File/export", "Export bestiary as CSV…", f"{_EXPORTING}:export_bestiary"
+    ),
+    Command("print", "File/print", "Print…", f"{_PRINTING}:show", (Key.Print, "Ctrl+P")),
+    Command("export-pdf", "File/print", "Export PDF…", f"{_PRINTING}:export", ("Ctrl+Shift+P",)),
+    Command("print-blank", "File/print", "Print a blank sheet…", f"{_PRINTING}:blank"),
+    Command("print-reference", "File/print", "Print the rules…", f"{_PRINTING}:reference"),
     Command(
         "export-campaign",
         "File/archive",
@@ -101,6 +142,7 @@ COMMANDS: tuple[Command, ...] = (
         blocked=lambda w: "Nothing to redo." if w.current_screen.redo_label() is None else "",
         detail=lambda w: w.current_screen.redo_label(),
     ),
+    Command("search", "Edit/find", "Search", "tablekeep.browser.palette:show_palette", ("Ctrl+K",)),
     Command(
         "find",
         "Edit/find",

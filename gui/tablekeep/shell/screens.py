@@ -12,5 +12,8 @@ class ScreenEntry(NamedTuple):
 
 
 SCREENS: tuple[ScreenEntry, ...] = (
+    ScreenEntry("abilities", "Abilities", "book", "tablekeep.browser.screen:BrowserScreen"),
+    ScreenEntry("campaign", "Campaign", "flag", "tablekeep.prep.campaign_screen:CampaignScreen"),
+    ScreenEntry("foes", "Foes", "skull", "tablekeep.prep.foes_screen:FoesScreen"),
     ScreenEntry("dice", "Dice", "dice", "tablekeep.dice_tray.screen:DiceScreen"),
 )

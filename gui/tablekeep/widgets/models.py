@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,21 +18,12 @@ from PySide6.QtCore import (
 )
 
 from tablekeep.widgets.text import tooltip
+from tablekeep_rules.lookup.search import fold as fold
 
 T = TypeVar("T")
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 ROW_ROLE = Qt.ItemDataRole.UserRole + 1
-# Letters whose stroke is no combining accent.
-_STROKED = str.maketrans("łøđ’", "lod'")
-
-
-def fold(text: str) -> str:
-    """Without case or accents, for searching and sorting."""
-    if text.isascii():
-        return text.lower()
-    letters = unicodedata.normalize("NFKD", text.casefold().translate(_STROKED))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 @dataclass(frozen=True)
@@ -55,6 +45,22 @@ class Row:
     @cached_property
     def searchable(self) -> str:
         return fold(f"{self.title}\n{self.subtitle}\n{self.badge}\n{self.keywords}")
+
+
+def role_of(describe: Callable[[], Row], index: Index, role: int) -> Any:
+    """What a model of rows answers. Qt asks for many roles that need no description."""
+    if not index.isValid():
+        return None
+    if role == ROW_ROLE:
+        return describe()
+    if role == Qt.ItemDataRole.DisplayRole:
+        return describe().title
+    if role == Qt.ItemDataRole.AccessibleDescriptionRole:
+        return describe().subtitle
+    if role == Qt.ItemDataRole.ToolTipRole:
+        row = describe()
+        return tooltip(row.tip or f"{row.subtitle}\n{row.badge}".strip(), row.title)
+    return None
 
 
 def _id_of(item: Any) -> Hashable:
@@ -131,18 +137,7 @@ class ObjectListModel(QAbstractListModel, Generic[T]):
         return 0 if parent.isValid() else len(self._keys)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if not index.isValid():
-            return None
-        if role == ROW_ROLE:
-            return self.described(index.row())
-        if role == Qt.ItemDataRole.DisplayRole:
-            return self.described(index.row()).title
-        if role == Qt.ItemDataRole.AccessibleDescriptionRole:
-            return self.described(index.row()).subtitle
-        if role == Qt.ItemDataRole.ToolTipRole:
-            row = self.described(index.row())
-            return tooltip(row.tip or f"{row.subtitle}\n{row.badge}".strip(), row.title)
-        return None
+        return role_of(lambda: self.described(index.row()), index, role)
 
     def _remove_all_but(self, wanted: dict[Hashable, T]) -> None:
         last_first = reversed(range(len(self._keys)))

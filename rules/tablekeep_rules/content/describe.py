@@ -79,3 +79,7 @@ def _asks(rule: Usable) -> bool:
         or (isinstance(step, steps.Aimed) and step.to in ("friend", "another", "others"))
         for step in every_step
     )
+
+
+def is_passive(entry: Entry) -> bool:
+    return _main_use(entry) is None

@@ -1,0 +1,1 @@
+"""The ability browser, and the search that finds anything from anywhere."""

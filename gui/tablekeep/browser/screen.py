@@ -1,0 +1,189 @@
+"""Everything in the three games: search, filter, read and add to a character."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QStackedWidget
+
+from tablekeep import widgets as w
+from tablekeep.browser.detail import Detail
+from tablekeep.browser.for_character import ForCharacter
+from tablekeep.browser.results import Results
+from tablekeep.browser.rows import row_of
+from tablekeep.shell.screen import Screen
+from tablekeep.theme import Space, scaled
+from tablekeep.workspace import Workspace
+from tablekeep_rules.character.character import Character
+from tablekeep_rules.content.packs import game_of
+from tablekeep_rules.content.rulebook import Rulebook
+from tablekeep_rules.lookup.filters import COSTS, Filter, sources_in
+from tablekeep_rules.lookup.listing import KINDS, Listing, index_of
+from tablekeep_rules.systems import SYSTEM_IDS
+
+if TYPE_CHECKING:
+    from tablekeep_rules.lookup.prospects import Prospects
+
+_BEFORE_TYPING_MS = 100
+
+
+class BrowserScreen(Screen):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        games = [("", "All games"), *((each, game_of(each).short) for each in SYSTEM_IDS)]
+        self.search = w.SearchField("Search abilities, items and rules")
+        self.game = w.Choice("Game", games, workspace.campaign.system if workspace.campaign else "")
+        self.kind = w.Choice("Kind", [("", "Any kind"), *KINDS.items()])
+        self.source: w.Choice[str] = w.Choice("Class, school or race")
+        self.cost = w.Choice("Cost", [("", "Any cost"), *COSTS.items()])
+        self.character: w.Choice[str] = w.Choice("Character")
+        self.open_now = w.toggle_chip("Can take it now", lambda _: self._refresh())
+        self.results = Results("Results", row_of, self.search)
+        self.count = w.caption()
+        self.for_character = ForCharacter(workspace)
+        self.detail = Detail(self.for_character)
+        self._shown: Listing | None = None
+        self._prospects: Prospects | None = None
+        self._stale = False
+        # Keys that are already waiting are answered before the pane is drawn.
+        self._pause = QTimer(self, singleShot=True, interval=0)
+        self._lay_out()
+        self._connect()
+        self._offer_options()
+        self.setFocusProxy(self.search)
+
+    def _lay_out(self) -> None:
+        clear = w.button("Clear the search and filters", self.clear, kind="primary")
+        self._pane = QStackedWidget()
+        self._pane.addWidget(self.detail)
+        self._pane.addWidget(w.EmptyState("search", "Nothing matches", "Try fewer words.", clear))
+        copy = w.button("Make homebrew from this", self._copy, kind="quiet", icon="flask")
+        w.add(self.detail.body, w.row(copy, w.STRETCH))
+        self._copy_button = copy
+        self.results.setMinimumWidth(scaled(240))
+        filters = w.FlowLayout(
+            self.game, self.kind, self.source, self.cost, self.character, self.open_now
+        )
+        listed = w.column((self.results, 1), self.count)
+        self.setLayout(
+            w.column(
+                w.row(w.number("Abilities"), Space.L, (self.search, 1)),
+                filters,
+                (w.row((listed, 2), (self._pane, 3), gap=Space.L), 1),
+                gap=Space.M,
+                margin=Space.XL,
+            )
+        )
+
+    def _connect(self) -> None:
+        self.search.textChanged.connect(lambda: self._refresh())
+        self.game.chosen.connect(self._game_chosen)
+        for choice in (self.kind, self.source, self.cost):
+            choice.chosen.connect(lambda: self._refresh())
+        self.character.chosen.connect(self._character_chosen)
+        self.results.current_changed.connect(lambda: self._pause.start())
+        self._pause.timeout.connect(self._show_current)
+        self.detail.followed.connect(self.reveal)
+        self.for_character.added.connect(self.undo_offered)
+        self.workspace.changed.connect(self._library_changed)
+        self.workspace.campaign_changed.connect(self._follow_campaign)
+
+    def shortcuts(self) -> Mapping[str, str]:
+        return {"Up, Down": "Move through the results while typing", "Esc": "Clear the search"}
+
+    def reveal(self, target_id: str) -> None:
+        system = target_id.partition("/")[0]
+        if self.game.value not in ("", system):
+            self.game.choose(system)
+        if all(each.id != target_id for each in self.results.source.items):
+            self.clear()
+        self._refresh(target_id)
+
+    def clear(self) -> None:
+        for choice in (self.kind, self.source, self.cost):
+            choice.show_value("")
+        self.open_now.setChecked(False)
+        self.search.clear()
+        self._refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._stale:
+            self._offer_options()
+
+    def _library_changed(self, kind: str) -> None:
+        if kind in ("character", "pack", "campaign") and not self._stale:
+            self._stale = True
+            if self.isVisible():
+                QTimer.singleShot(0, self, self._offer_options)
+
+    def _follow_campaign(self) -> None:
+        if campaign := self.workspace.campaign:
+            self.game.show_value(campaign.system)
+        self._library_changed("campaign")
+
+    def _rulebooks(self) -> list[Rulebook]:
+        systems = [self.game.value] if self.game.value else SYSTEM_IDS
+        return [
+            self.workspace.rulebooks.for_game(each, self.workspace.campaign) for each in systems
+        ]
+
+    def _chosen_character(self) -> Character | None:
+        return self.workspace.get(Character, self.character.value or "")
+
+    def _weigh_for(self, character: Character | None) -> None:
+        self._prospects = None
+        if character:
+            from tablekeep_rules.lookup.prospects import Prospects
+
+            self._prospects = Prospects(character, self.workspace.rulebook_for(character))
+        self.open_now.disable_because("" if character else "Choose a character first.")
+
+    def _offer_options(self) -> None:
+        self._stale = False
+        index = index_of(*self._rulebooks())
+        QTimer.singleShot(_BEFORE_TYPING_MS, self, index.prepare)
+        sources = sources_in(index.items)
+        self.source.set_options([("", "Any class or school"), *sources.items()])
+        characters = [
+            (each.id, f"For {each.name or 'Unnamed'}")
+            for each in self.workspace.documents(Character)
+            if self.game.value in ("", each.system)
+        ]
+        self.character.set_options([("", "For no character"), *characters])
+        self._weigh_for(self._chosen_character())
+        self._shown = None
+        self._refresh(current.id if (current := self.results.current) else "")
+
+    def _game_chosen(self) -> None:
+        self.character.show_value("")
+        self._offer_options()
+
+    def _character_chosen(self) -> None:
+        if character := self._chosen_character():
+            self.game.show_value(character.system)
+        self._offer_options()
+
+    def _refresh(self, keep: str = "") -> None:
+        wanted = Filter(self.kind.value or "", self.source.value or "", self.cost.value or "")
+        found = wanted.kept(index_of(*self._rulebooks()).search(self.search.text()))
+        if self._prospects and self.open_now.isChecked():
+            found = [each for each in found if self._prospects.is_open(each.entry)]
+        row = next((n for n, each in enumerate(found) if each.id == keep), 0) if keep else 0
+        self.results.show_items(found, row)
+        self.count.setText(f"{len(found):,} {'entry' if len(found) == 1 else 'entries'}")
+
+    def _show_current(self) -> None:
+        listing = self.results.current
+        self._pane.setCurrentIndex(0 if listing else 1)
+        if listing and (self._shown is None or listing.entry is not self._shown.entry):
+            self.detail.show_listing(listing)
+            self.for_character.show_value(listing.entry, self._prospects)
+            self._copy_button.setVisible(listing.entry.kind not in ("ruling", "house-rule"))
+        self._shown = listing
+
+    def _copy(self) -> None:
+        if self._shown:
+            self.workspace.navigate.emit("homebrew", self._shown.id)

@@ -1,0 +1,56 @@
+"""tablekeep lookup [QUERY] [--system S] [--json]"""
+
+import json
+import textwrap
+from argparse import ArgumentParser
+
+from tablekeep.shell.preferences import Preferences
+from tablekeep_rules.content import describe
+from tablekeep_rules.content.rulebooks import Rulebooks
+from tablekeep_rules.files.library import Library
+from tablekeep_rules.lookup.facts import facts_of, grid_of
+from tablekeep_rules.lookup.listing import Listing, index_of
+from tablekeep_rules.systems import SYSTEM_IDS
+
+_WIDTH = 88
+
+
+def run(parser: ArgumentParser, arguments: list[str]) -> int:
+    parser.add_argument("query", nargs="*", help="words from a name or a text; none lists all")
+    parser.add_argument("--system", type=str.lower, choices=SYSTEM_IDS, help="only this game")
+    parser.add_argument("--json", action="store_true", help="print a list for programs to read")
+    options = parser.parse_intermixed_args(arguments)
+    rulebooks = Rulebooks(Library(Preferences().library_folder))
+    systems = [options.system] if options.system else SYSTEM_IDS
+    query = " ".join(options.query)
+    found = index_of(*map(rulebooks.for_game, systems)).search(query)
+    if options.json:
+        print(json.dumps([_fields(each) for each in found], indent=2, ensure_ascii=False))
+    else:
+        print("\n\n".join(map(_paragraph, found)) or f"Nothing matches “{query}”.")
+    return 0
+
+
+def _fields(listing: Listing) -> dict[str, object]:
+    entry = listing.entry
+    return {
+        "system": listing.rulebook.system,
+        "kind": entry.kind,
+        "id": entry.id,
+        "name": entry.name,
+        "text": entry.text,
+        "cost": describe.base_cost(entry),
+        "automation": describe.automation(entry) if entry.kind == "ability" else None,
+        "homebrew": bool(entry.pack),
+        "facts": facts_of(listing),
+    }
+
+
+def _paragraph(listing: Listing) -> str:
+    entry = listing.entry
+    marks = (listing.rulebook.game.short, listing.subtitle, listing.cost, entry.pack and "Homebrew")
+    facts = [f"{name}: {'; '.join(fact.splitlines())}" for name, fact in facts_of(listing).items()]
+    lines = [line for text in (entry.text, *facts) for line in textwrap.wrap(text, _WIDTH)]
+    lines += ["".join(cell.ljust(11) + " " for cell in row).rstrip() for row in grid_of(listing)]
+    heading = f"{entry.name}  ({' · '.join(filter(None, marks))})"
+    return "\n    ".join([heading, *lines])

@@ -1,0 +1,1 @@
+"""Looking things up: every entry of the games, and a forgiving search."""

@@ -1,0 +1,43 @@
+"""What the entries of a rulebook would be for one character."""
+
+from __future__ import annotations
+
+from tablekeep_rules.building import guide_for
+from tablekeep_rules.character.character import Character
+from tablekeep_rules.character.profile import Feature
+from tablekeep_rules.character.scope import Scope
+from tablekeep_rules.content.entries import Entry
+from tablekeep_rules.content.rulebook import Rulebook
+
+_ONLY_TO_READ = ("condition", "table", "basics", "house-rule", "ruling")
+
+
+class Prospects:
+    def __init__(self, character: Character, rulebook: Rulebook) -> None:
+        self.character = character
+        self.guide = guide_for(character, rulebook)
+        self._creature = self.guide.sheet.who
+        self._features = {each.entry.id: each for each in self._creature.profile.features}
+        self._reasons: dict[str, list[str]] = {}
+
+    def concerns(self, entry: Entry) -> bool:
+        return entry.kind not in _ONLY_TO_READ
+
+    def is_settled(self, entry: Entry) -> bool:
+        """The character has it, and could not take it again."""
+        return entry.id in self._features and not (entry.repeats or entry.kind in ("item", "class"))
+
+    def why_not(self, entry: Entry) -> list[str]:
+        if entry.id not in self._reasons:
+            self._reasons[entry.id] = self.guide.why_not(entry)
+        return self._reasons[entry.id]
+
+    def is_open(self, entry: Entry) -> bool:
+        return self.concerns(entry) and not self.why_not(entry)
+
+    def worked(self, entry: Entry) -> str:
+        """The entry's line with this character's own dice, whether or not they have it."""
+        feature = self._features.get(entry.id) or Feature(entry)
+        if "{choice}" in entry.worked and not any(feature.choices):
+            return ""
+        return Scope(self._creature).within(feature).fill(entry.worked)
