@@ -1,0 +1,72 @@
+"""tablekeep pdf FILE… -o OUT [--paper a4|letter] [--cards] [--fillable]"""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from pathlib import Path
+
+from tablekeep.cli.display import prepare_to_draw
+from tablekeep.printing.options import PAPERS, Kind, Options, usual_paper
+from tablekeep.printing.shelves import FileShelf
+from tablekeep.shell.preferences import Preferences
+from tablekeep_rules.character.character import Character
+from tablekeep_rules.document import Document
+from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.exchange.reading import read_files
+from tablekeep_rules.files.library import Library
+from tablekeep_rules.systems import SYSTEM_IDS
+
+
+def run(parser: ArgumentParser, arguments: list[str]) -> int:
+    given = _parsed(parser, arguments)
+    kind, documents = _wanted(given)
+    prepare_to_draw()
+
+    from PySide6.QtGui import QGuiApplication
+
+    from tablekeep.printing.job import compose, finished
+    from tablekeep.printing.pdf import write_pdf
+
+    # Fonts need an application to exist.
+    _application = QGuiApplication.instance() or QGuiApplication(["tablekeep"])
+    four_up = kind != "blank" if given.four_up is None else given.four_up
+    paper = given.paper or usual_paper()
+    options = Options(kind, paper, not given.ink_saving, given.fillable, four_up)
+    printout = finished(
+        compose(documents, FileShelf(documents, Library(Preferences().library_folder)), options)
+    )
+    finished(write_pdf(printout, given.output))
+    if printout.warning:
+        print(f"tablekeep: {printout.warning}", file=sys.stderr)
+    return 0
+
+
+def _parsed(parser: ArgumentParser, arguments: list[str]) -> Namespace:
+    add = parser.add_argument
+    add("files", nargs="*", type=Path, metavar="FILE", help="characters, foes, encounters…")
+    add("-o", "--output", type=Path, required=True, metavar="OUT", help="the PDF to write")
+    add("--paper", type=str.lower, choices=PAPERS, help="as in Preferences, unless given")
+    add("--fillable", action="store_true", help="make HP, AP, uses and notes form fields")
+    add("--ink-saving", action="store_true", help="black lines, with no colour or shading")
+    add("--four-up", action=BooleanOptionalAction, help="level 0 or blank sheets, four to a page")
+    add("--system", choices=SYSTEM_IDS, help="the game that a spreadsheet is for")
+    kind = parser.add_mutually_exclusive_group().add_argument
+    kind("--cards", action="store_true", help="ability cards in place of sheets")
+    kind("--blank", choices=SYSTEM_IDS, help="an empty sheet, in place of files")
+    kind("--reference", choices=SYSTEM_IDS, help="the rules on one page, in place of files")
+    given = parser.parse_intermixed_args(arguments)
+    if bool(given.files) == bool(given.blank or given.reference):
+        parser.error("give either some files, or --blank or --reference with a game")
+    return given
+
+
+def _wanted(given: Namespace) -> tuple[Kind, list[Document]]:
+    if system := given.blank or given.reference:
+        return "blank" if given.blank else "reference", [Character(system=system)]
+
+    documents = read_files(given.files, given.system)
+    for file in given.files:
+        if given.output.exists() and given.output.samefile(file) and file.suffix.lower() != ".pdf":
+            raise TablekeepError(f"The PDF would replace “{file}”. Give it another name.")
+    return "cards" if given.cards else "sheets", documents

@@ -1,0 +1,233 @@
+"""The preview from which everything is printed or exported."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import QSize, QStandardPaths, Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+
+from tablekeep import widgets as w
+from tablekeep.printing.job import Printout, Work, compose
+from tablekeep.printing.options import PAPERS, Kind, Options, usual_paper
+from tablekeep.printing.pdf import write_pdf
+from tablekeep.printing.preview import Preview
+from tablekeep.printing.progress import Progress
+from tablekeep.printing.shelves import WorkspaceShelf
+from tablekeep.shell.preferences import PAPER
+from tablekeep.theme import Space, scaled
+from tablekeep.workspace import Workspace
+from tablekeep_rules.character.character import Character
+from tablekeep_rules.content.packs import game_of
+from tablekeep_rules.document import Document
+from tablekeep_rules.files.names import safe_stem
+from tablekeep_rules.prep.campaign import Encounter
+from tablekeep_rules.systems import SYSTEM_IDS
+
+_PAGES_OF = {
+    "character": "Character sheet",
+    "foe": "Stat blocks",
+    "encounter": "GM’s page",
+    "campaign": "The whole party",
+}
+
+
+class Offer(NamedTuple):
+    kind: Kind
+    documents: tuple[Document, ...] = ()
+
+
+def offers(workspace: Workspace, selected: Sequence[Document]) -> list[tuple[Offer, str]]:
+    """A fight stands for the encounter that it came from."""
+    planned = (
+        workspace.get(Encounter, getattr(each, "encounter", "")) or each for each in selected
+    )
+    documents = tuple(each for each in planned if each.kind in _PAGES_OF)
+    found = []
+    if documents:
+        found.append((Offer("sheets", documents), _PAGES_OF[documents[0].kind]))
+        found.append((Offer("cards", documents), "Ability cards"))
+    campaign = (documents and workspace.campaign_of(documents[0])) or workspace.campaign
+    if campaign and campaign not in documents and workspace.party(campaign):
+        found.append((Offer("sheets", (campaign,)), _PAGES_OF["campaign"]))
+        found.append((Offer("cards", (campaign,)), "The whole party’s cards"))
+    return [*found, (Offer("blank"), "Blank sheet"), (Offer("reference"), "Rules reference")]
+
+
+class PrintDialog(QDialog):
+    def __init__(
+        self,
+        workspace: Workspace,
+        parent: QWidget | None,
+        documents: Sequence[Document],
+        kind: Kind | None = None,
+        *,
+        exporting: bool = False,
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Print or export")
+        self._workspace = workspace
+        self.printout: Printout | None = None
+        # Those whose table's rules a blank sheet or a reference follows, the nearest first.
+        nearby = [*map(workspace.campaign_of, documents), *documents, workspace.campaign]
+        self._nearby = [each for each in nearby if each]
+        listed = offers(workspace, documents)
+        wanted = next((offer for offer, _ in listed if offer.kind == kind), None)
+        games = [(system, game_of(system).name) for system in SYSTEM_IDS]
+        self._what = w.Choice("Pages", listed, wanted)
+        self._game = w.Choice("Game", games, self._nearby[0].system if self._nearby else None)
+        self._paper = w.Choice(
+            "Paper", [(key, PAPER.options[key]) for key in PAPERS], usual_paper()
+        )
+        self._ink = w.Choice("Ink", [(True, "Colour"), (False, "Ink-saving")])
+        self._four_up = w.check_box("Level 0 four to a page")
+        self._fillable = w.check_box("Fillable PDF")
+        self._fillable.setToolTip(w.tooltip("HP, AP, uses and notes can be filled in on a tablet."))
+        self._game_row = w.panel(w.labelled(self._game))
+        self.preview, self.progress = Preview(), Progress()
+        self._notice, self._count = w.Banner(), w.muted()
+        self._export = w.button(
+            "Export PDF…", self._ask_where, kind="primary" if exporting else "plain", icon="export"
+        )
+        self._print = w.button(
+            "Print…", self._ask_printer, kind="plain" if exporting else "primary", icon="print"
+        )
+        self._lay_out()
+        (self._export if exporting else self._print).setDefault(True)
+        self._what.chosen.connect(self._choose)
+        for choice in (self._game, self._paper, self._ink):
+            choice.chosen.connect(self._compose)
+        self._four_up.clicked.connect(self._compose)
+        self.progress.failed.connect(self._fail)
+        self.progress.cancelled.connect(self._cancelled)
+        self.finished.connect(self.progress.stop)
+        self._choose()
+
+    def sizeHint(self) -> QSize:
+        parent = self.parentWidget()
+        room = parent.window().size() if parent else self.screen().availableSize()
+        return QSize(scaled(1060), scaled(1000)).boundedTo(room * 0.95)
+
+    def _lay_out(self) -> None:
+        choices = w.panel(
+            w.column(
+                w.title("Print"),
+                w.labelled(self._what),
+                self._game_row,
+                w.labelled(self._paper),
+                w.labelled(self._ink),
+                self._four_up,
+                self._fillable,
+                w.STRETCH,
+                gap=Space.M,
+            )
+        )
+        choices.setFixedWidth(scaled(230))
+        whole = w.toggle_chip("Whole page", self.preview.show_whole_page)
+        footer = w.row(self._count, whole, w.STRETCH, w.button("Close", self.reject))
+        w.add(footer, self._export, self._print)
+        pages = w.column(self._notice, (self.preview, 1), self.progress, footer, gap=Space.M)
+        self.setLayout(w.row(choices, (pages, 1), gap=Space.XL, margin=Space.L))
+
+    def _offer(self) -> Offer:
+        offer, system = self._what.value, self._game.value
+        assert offer
+        if offer.documents:
+            return offer
+        table = next((each for each in self._nearby if each.system == system), None)
+        return offer._replace(documents=(table or Character.model_validate({"system": system}),))
+
+    def _choose(self) -> None:
+        kind = self._offer().kind
+        self._game_row.setVisible(kind in ("blank", "reference"))
+        self._fillable.setVisible(kind != "reference")
+        self._four_up.setVisible(kind in ("sheets", "blank"))
+        self._four_up.setChecked(kind == "sheets")
+        self.preview.verticalScrollBar().setValue(0)
+        self._compose()
+
+    def _composing(self) -> Work[Printout]:
+        (kind, documents), paper = self._offer(), self._paper.value or usual_paper()
+        options = Options(kind, paper, bool(self._ink.value), four_up=self._four_up.isChecked())
+        return compose(documents, WorkspaceShelf(self._workspace), options)
+
+    def _compose(self) -> None:
+        self.printout = None
+        self._notice.show_value("")
+        self._count.setText("")
+        self._hold("The pages are not ready.")
+        self.progress.start("Laying out", self._composing(), self._show)
+
+    def _show(self, printout: Printout) -> None:
+        self.printout, count = printout, len(printout.pages)
+        self.preview.show_value(printout.pages, PAPERS[printout.options.paper])
+        self._notice.show_value(printout.warning)
+        self._count.setText("1 page" if count == 1 else f"{count:,} pages")
+        self._hold("")
+
+    def _hold(self, reason: str) -> None:
+        self._export.disable_because(reason)
+        self._print.disable_because(reason)
+
+    def _fail(self, reason: str) -> None:
+        self._notice.show_value(reason)
+        self._hold("" if self.printout else reason)
+        if not self.printout:
+            self.preview.show_value((), PAPERS["a4"])
+
+    def _cancelled(self) -> None:
+        self._fail("Cancelled." if self.printout else "Cancelled. Change a choice to start again.")
+
+    def _ask_where(self) -> None:
+        assert self.printout
+        folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+        suggestion = Path(folder, f"{safe_stem(self.printout.title)}.pdf")
+        chosen, _ = QFileDialog.getSaveFileName(self, "Export PDF", str(suggestion), "PDF (*.pdf)")
+        if chosen:
+            path = Path(chosen)
+            # Some file dialogs add no suffix. They have not asked about replacing the longer name.
+            if not path.suffix and not path.with_suffix(".pdf").exists():
+                path = path.with_suffix(".pdf")
+            options = self.printout.options._replace(fillable=self._fillable.isChecked())
+            work = write_pdf(self.printout._replace(options=options), path)
+            self._deliver("Exporting", work, f"Exported {path.name}.")
+
+    def _ask_printer(self) -> None:
+        from tablekeep.printing.printer import chosen_printer, paper_in, send
+
+        assert self.printout
+        if printer := chosen_printer(self, self.printout):
+            if paper := paper_in(printer):
+                self._paper.show_value(paper)
+
+            def printing(printout: Printout) -> Work[None]:
+                if printout.options.paper != self._paper.value:
+                    printout = yield from self._composing()
+                    self.printout = printout
+                yield from send(printout, printer)
+
+            self._deliver("Printing", printing(self.printout), "Sent to the printer.")
+
+    def _deliver(self, doing: str, work: Work[None], done: str) -> None:
+        def leave(_: None) -> None:
+            self._workspace.told.emit(done)
+            self.accept()
+
+        self._hold(f"{doing} now.")
+        self.progress.start(doing, work, leave)
+
+
+def open_printing(
+    workspace: Workspace,
+    parent: QWidget,
+    documents: Sequence[Document],
+    kind: Kind | None = None,
+    *,
+    exporting: bool = False,
+) -> PrintDialog:
+    dialog = PrintDialog(workspace, parent, documents, kind, exporting=exporting)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()
+    return dialog

@@ -1,0 +1,120 @@
+"""Marks that are placed but not yet painted, so that a page can be measured before it is made."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, Protocol
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
+
+
+class Mark(Protocol):
+    def paint(self, painter: QPainter) -> None: ...
+
+
+class Shape(NamedTuple):
+    path: QPainterPath
+    stroke: str
+    weight: float = 0.5
+    fill: str = ""
+
+    def paint(self, painter: QPainter) -> None:
+        pen = QPen(QColor(self.stroke), self.weight)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        painter.setPen(pen if self.stroke else Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(self.fill) if self.fill else Qt.BrushStyle.NoBrush)
+        painter.drawPath(self.path)
+
+
+class Picture(NamedTuple):
+    image: QImage
+    outline: QPainterPath
+
+    def paint(self, painter: QPainter) -> None:
+        painter.save()
+        painter.setClipPath(self.outline, Qt.ClipOperation.IntersectClip)
+        painter.drawImage(self.outline.boundingRect(), self.image)
+        painter.restore()
+
+
+class Blank(NamedTuple):
+    """A place for a pencil, which a fillable PDF turns into a form field."""
+
+    name: str
+    area: QRectF
+    # A bool makes it a box to tick.
+    value: str | bool = ""
+    multiline: bool = False
+
+
+class Drawing:
+    def __init__(self, *marks: Mark, height: float = 0) -> None:
+        self.marks = list(marks)
+        self.height = height
+        self.blanks: list[Blank] = []
+        self.text = ""
+        self._placed: list[tuple[Drawing, float, float]] = []
+
+    def put(self, other: Drawing, x: float = 0, y: float = 0) -> Drawing:
+        self._placed.append((other, x, y))
+        self.height = max(self.height, y + other.height)
+        return self
+
+    def append(self, other: Drawing, gap: float = 0, x: float = 0) -> Drawing:
+        return self.put(other, x, self.height + gap)
+
+    def paint(self, painter: QPainter) -> None:
+        for mark in self.marks:
+            mark.paint(painter)
+        for other, x, y in self._placed:
+            painter.translate(x, y)
+            other.paint(painter)
+            painter.translate(-x, -y)
+
+    def every_text(self) -> Iterator[str]:
+        yield self.text
+        for other, _, _ in self._placed:
+            yield from other.every_text()
+
+    def every_blank(self) -> Iterator[Blank]:
+        yield from self.blanks
+        for other, x, y in self._placed:
+            for blank in other.every_blank():
+                yield blank._replace(area=blank.area.translated(x, y))
+
+
+class Piece(NamedTuple):
+    """The least that a page break leaves whole, such as a line of text."""
+
+    drawing: Drawing
+    # Above it, unless it heads a column.
+    gap: float = 0
+    # Whether it would rather stay with the next piece.
+    clings: bool = False
+    opens_section: bool = False
+
+
+def stacked(pieces: Iterable[Piece]) -> Drawing:
+    stack = Drawing()
+    for piece in pieces:
+        stack.append(piece.drawing, piece.gap if stack.height else 0)
+    return stack
+
+
+def together(lines: list[Drawing], gap: float = 0, whole: int = 7) -> list[Piece]:
+    """Up to `whole` lines stay in one column. A longer run may break, but not at either end."""
+    last = len(lines) - 1
+    return [
+        Piece(line, 0 if n else gap, clings=n < last and (last < whole or n < 2 or n == last - 1))
+        for n, line in enumerate(lines)
+    ]
+
+
+def abreast(*cells: tuple[float, list[Drawing]]) -> list[Drawing]:
+    """Joins runs of lines, each with its x, line by line."""
+    rows = [Drawing() for _ in range(max(len(lines) for _, lines in cells))]
+    for x, lines in cells:
+        for row, line in zip(rows, lines, strict=False):
+            row.put(line, x)
+    return rows

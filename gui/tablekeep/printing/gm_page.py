@@ -1,0 +1,143 @@
+"""The GM's side of the table: an encounter's initiative list, and stat blocks with HP boxes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QRectF
+
+from tablekeep.printing.drawing import Drawing, Piece, stacked, together
+from tablekeep.printing.flow import Flow
+from tablekeep.printing.lettering import Run, set_lines, set_text, width_of
+from tablekeep.printing.masthead import masthead, numbered
+from tablekeep.printing.options import PAPERS, Options
+from tablekeep.printing.pen import Pen
+from tablekeep.printing.sections import Sections
+from tablekeep.printing.sheets import name_of, notes_space
+from tablekeep.printing.tables import Column, table
+from tablekeep_rules.combat.commands import Add
+from tablekeep_rules.combat.draft import Draft
+from tablekeep_rules.combat.fight import Combatant, Fight
+from tablekeep_rules.content.rulebook import Rulebook
+from tablekeep_rules.prep.campaign import Encounter, Group
+from tablekeep_rules.views.figures import brief_figures
+from tablekeep_rules.views.lines import check_lines
+from tablekeep_rules.views.outline import details
+from tablekeep_rules.views.sheet import Sheet, pools_of
+
+_ROUNDS, _MOST_PIPS = 10, 60
+
+
+def encounter_pages(
+    encounter: Encounter, party: Sequence[Sheet], rulebook: Rulebook, options: Options
+) -> list[Drawing]:
+    pen, flow = Pen(rulebook, colour=options.colour), Flow(PAPERS[options.paper], gap=10)
+    width, column, name = flow.width, flow.column_width(2), encounter.name or "Encounter"
+    fight, blocks = Fight(rulebook), list[Piece]()
+    rows = [_initiative_row(pen, each, name_of(each), each.headline) for each in party]
+    for group in encounter.groups:
+        # Joining a real fight gives each copy the letter that the tracker would.
+        before = len(fight.combatants)
+        fight = Draft(fight, Add(group.foe, group.count, group.side)).after
+        copies = list(fight)[before:]
+        sheet = Sheet(fight, copies[0])
+        rows += [_initiative_row(pen, sheet, each.name, _entrance(group)) for each in copies]
+        blocks += stat_block(pen, sheet, copies, column)
+    worth = f"{encounter.xp} XP" if encounter.xp else ""
+    flow.pour(masthead(pen, name, " · ".join(filter(None, ("GM’s page", worth))), width))
+    armor = pen.game.values[pen.game.armor].brief
+    titles = [("Order", 36), ("Name", 190), ("Init", 50), (armor, 30), ("HP", 30)]
+    columns = [Column(title, share, "left" if share > 99 else "centre") for title, share in titles]
+    columns.append(Column("Conditions", 200))
+    order = table(pen, columns, rows, width, spare=1 if party else 5, air=2.2)
+    flow.pour([*pen.section("Initiative", order, width), Piece(_rounds(pen), 5)])
+    for title, text in (("Rewards", encounter.rewards), ("Running it", encounter.notes)):
+        blocks += pen.section(title, pen.paragraph([(text, pen.body)], column), column)
+    flow.pour(blocks, 2)
+    flow.stretch(0, partial(notes_space, pen, width, name))
+    return numbered(pen, flow, name, pen.game.name)
+
+
+def _entrance(group: Group) -> str:
+    said = ["ally"] * (group.side == "party") + ["hidden"] * group.hidden
+    return ", ".join(said + [f"arrives in round {group.arrives}"] * (group.arrives > 1))
+
+
+def _initiative_row(pen: Pen, sheet: Sheet, name: str, about: str) -> list[list[Run]]:
+    who = sheet.who
+    initiative = pen.game.values["initiative"].shown(who.explain("initiative").value)
+    figures = (initiative, sheet.values[pen.game.armor].text, str(who.hp))
+    named = [(name, pen.strong if who.has("character") else pen.body), (f"  {about}", pen.aside)]
+    return [[], named, *([(each, pen.body)] for each in figures), []]
+
+
+def _rounds(pen: Pen) -> Drawing:
+    row = Drawing().put(set_text("ROUND", pen.label, 40), 3, 2)
+    for n in range(_ROUNDS):
+        box = QRectF(40 + 17 * n, 0, 14, 14)
+        row.put(pen.pencil_box(box)).put(pen.centred(str(n + 1), pen.quiet, box))
+    return row
+
+
+def stat_block(pen: Pen, sheet: Sheet, copies: Sequence[Combatant], width: float) -> list[Piece]:
+    sections = Sections(pen, sheet, width)
+    body = together(set_lines([(sheet.headline, pen.aside)], width))
+    numbers = [
+        (each.brief, each.text)
+        for each in brief_figures(sheet)
+        if each.text != "0" or each.value == pen.game.armor
+    ]
+    numbers += [(each.name, each.figure) for each in check_lines(sheet)]
+    body += together(set_lines(pen.run_in(numbers), width), 2)
+    body += [Piece(Drawing(), 3), *sections.attacks()] if sheet.attacks else []
+    body += sections.abilities(sheet.abilities)
+    body += [piece for fact in details(sheet) for piece in pen.defined(*fact, width)]
+    for copy in copies:
+        body += _hit_points(pen, copy, width)
+    if len(copies) <= 8:
+        body[:-1] = [piece._replace(clings=True) for piece in body[:-1]]
+    count = f" × {len(copies)}" if len(copies) > 1 else ""
+    return pen.section(name_of(sheet) + count, body, width, capitals=False)
+
+
+def _hit_points(pen: Pen, who: Combatant, width: float) -> list[Piece]:
+    """For each of its pools, a box and pips."""
+    letter, pieces = who.name.removeprefix(who.profile.source.name).strip(), []
+    for pool in pools_of(who):
+        label = f"{letter}  {pool.name}".strip()
+        indent = max(width_of(label, pen.strong) + 3, 30)
+        row = Drawing().put(set_text(label, pen.strong, indent), 0, 1.5)
+        box = QRectF(indent, 0, 28, 14)
+        row.put(pen.pencil_box(box, f"{who.name} {pool.name}", str(pool.current)))
+        x, most = box.right() + 5, pool.maximum or 0
+        if most <= _MOST_PIPS:
+            row.put(stacked(map(Piece, pen.pips(most, width - x))), x, 2.2)
+        else:
+            row.put(set_text(f"of {most}", pen.body, width - x), x, 1.5)
+            row.marks.append(pen.rule(width - x, 14, x))
+        pieces.append(Piece(row, 3.5))
+    return pieces
+
+
+class Bestiary:
+    """Gathers the stat blocks of foes that belong to no encounter."""
+
+    def __init__(self, rulebook: Rulebook, options: Options) -> None:
+        self._pen = Pen(rulebook, colour=options.colour)
+        self._flow = Flow(PAPERS[options.paper], gap=10)
+        self._blocks: list[Piece] = []
+
+    def add(self, sheet: Sheet) -> list[Drawing]:
+        """Gives no pages yet."""
+        foe = sheet.source
+        copies = Draft(Fight(sheet.who.rulebook), Add(foe, getattr(foe, "count", 1))).after
+        self._blocks += stat_block(self._pen, sheet, list(copies), self._flow.column_width(2))
+        return []
+
+    def pages(self) -> list[Drawing]:
+        pen, flow = self._pen, self._flow
+        flow.pour(masthead(pen, "Foes", "Stat blocks", flow.width))
+        flow.pour(self._blocks, 2)
+        flow.stretch(0, partial(notes_space, pen, flow.width, "Foes"))
+        return numbered(pen, flow, "Foes", pen.game.name)

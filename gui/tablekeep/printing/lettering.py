@@ -1,0 +1,162 @@
+"""Sets text in lines. It is always plain text, and it wraps rather than clips."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Literal, NamedTuple
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QPainter,
+    QTextCharFormat,
+    QTextLayout,
+    QTextLine,
+    QTextOption,
+)
+
+from tablekeep.printing.drawing import Drawing
+from tablekeep.theme import font_family
+
+SMALLEST = 8
+LEADING = 1.2
+_BASELINE = 0.92
+# Qt sizes a font in whole pixels, so text is set larger and painted smaller.
+_GRAIN = 10
+
+Align = Literal["left", "centre", "right"]
+_SLACK_BEFORE = {"left": 0, "centre": 0.5, "right": 1}
+
+
+class Style(NamedTuple):
+    size: float
+    colour: str
+    weight: int = 400
+    italic: bool = False
+    tracking: float = 0
+
+    def sized(self, size: float) -> Style:
+        return self._replace(size=size)
+
+
+Run = tuple[str, Style]
+
+
+class _Line(NamedTuple):
+    # A line is only a view of its layout, which must outlive it.
+    layout: QTextLayout
+    line: QTextLine
+    corner: QPointF
+
+    def paint(self, painter: QPainter) -> None:
+        painter.save()
+        painter.scale(1 / _GRAIN, 1 / _GRAIN)
+        self.line.draw(painter, self.corner)
+        painter.restore()
+
+
+def set_lines(runs: Sequence[Run], width: float, align: Align = "left") -> list[Drawing]:
+    if not (runs := [run for run in runs if run[0]]):
+        return []
+    layout, size = _layout(runs), max(style.size for _, style in runs)
+    lines = []
+    layout.beginLayout()
+    while (line := layout.createLine()).isValid():
+        line.setLineWidth(width * _GRAIN)
+        x = (width * _GRAIN - line.naturalTextWidth()) * _SLACK_BEFORE[align]
+        corner = QPointF(x, size * _BASELINE * _GRAIN - line.ascent())
+        lines.append(Drawing(_Line(layout, line, corner), height=size * LEADING))
+    layout.endLayout()
+    lines[0].text = "".join(text for text, _ in runs)
+    return lines
+
+
+def set_text(text: str, style: Style, width: float, align: Align = "left") -> Drawing:
+    block = Drawing()
+    for line in set_lines([(text, style)], width, align):
+        block.append(line)
+    return block
+
+
+def width_of(text: str, style: Style) -> float:
+    """With a little to spare, so that the text is sure to fit a line of this width."""
+    return _metrics(style).horizontalAdvance(text) / _GRAIN + 0.5
+
+
+def fitted(text: str, style: Style, width: float, least: float = SMALLEST) -> Style:
+    """As large as fits on one line, but no smaller than `least`."""
+    fitting = int(style.size * (width - 1) / width_of(text, style))
+    return style if fitting >= style.size else style.sized(max(least, fitting))
+
+
+def shortened(text: str, style: Style, width: float) -> str:
+    """For a running head, which repeats what stands in full elsewhere."""
+    one_line = " ".join(text.split())
+    return _metrics(style).elidedText(one_line, Qt.TextElideMode.ElideRight, (width - 1) * _GRAIN)
+
+
+def letters_without_a_font(texts: Iterable[str]) -> list[str]:
+    unusual = {letter for text in texts if not text.isascii() for letter in text}
+    return [each for each in sorted(unusual) if each.isprintable() and not _has_glyph(each)]
+
+
+@cache
+def _has_glyph(letter: str) -> bool:
+    layout = _layout([(letter, Style(SMALLEST, "black"))])
+    layout.beginLayout()
+    layout.createLine()
+    layout.endLayout()
+    return all(0 not in run.glyphIndexes() for run in layout.glyphRuns())
+
+
+def _layout(runs: Sequence[Run]) -> QTextLayout:
+    text, ranges, start = "", [], 0
+    for words, style in runs:
+        words = words.replace("\r", "").replace("\t", " ").replace("\n", "\N{LINE SEPARATOR}")
+        span = QTextLayout.FormatRange()
+        # Qt counts in UTF-16.
+        length = len(words.encode("utf-16-le", "surrogatepass")) // 2
+        span.start, span.length, span.format = start, length, _format(style)
+        ranges.append(span)
+        text, start = text + words, start + length
+    layout = QTextLayout(text, _font(runs[0][1]))
+    layout.setTextOption(_option())
+    layout.setFormats(ranges)
+    layout.setCacheEnabled(True)
+    return layout
+
+
+@cache
+def _option() -> QTextOption:
+    option = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    option.setUseDesignMetrics(True)
+    return option
+
+
+@cache
+def _font(style: Style) -> QFont:
+    font = QFont(font_family(), weight=style.weight, italic=style.italic)
+    font.setPixelSize(round(style.size * _GRAIN))
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, style.tracking * _GRAIN)
+    # These swap in glyphs that stand for no letter, so "fire" would be copied as "re".
+    for feature in ("liga", "clig", "calt", "locl"):
+        font.setFeature(QFont.Tag(feature), 0)
+    return font
+
+
+@cache
+def _metrics(style: Style) -> QFontMetricsF:
+    return QFontMetricsF(_font(style))
+
+
+@cache
+def _format(style: Style) -> QTextCharFormat:
+    made = QTextCharFormat()
+    made.setFont(_font(style))
+    made.setForeground(QColor(style.colour))
+    return made

@@ -1,0 +1,116 @@
+"""The head of a first page, and what runs along the top and foot of the rest."""
+
+from __future__ import annotations
+
+from base64 import b64decode
+from collections.abc import Sequence
+from contextlib import suppress
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QImage
+
+from tablekeep.printing import motifs
+from tablekeep.printing.drawing import Drawing, Picture, Piece, Shape
+from tablekeep.printing.flow import FOOT, MARGIN, Flow
+from tablekeep.printing.lettering import (
+    Style,
+    fitted,
+    set_lines,
+    set_text,
+    shortened,
+    width_of,
+)
+from tablekeep.printing.pen import Pen
+
+_PORTRAIT_PIXELS = 360
+
+
+def masthead(
+    pen: Pen,
+    title: str,
+    subtitle: str,
+    width: float,
+    *,
+    portrait: str | None = None,
+    facts: Sequence[tuple[str, str]] = (),
+) -> list[Piece]:
+    """An empty `portrait` leaves a frame to sketch in, and an empty title or fact a line."""
+    side = 62 if pen.snug else 76
+    indent = 0 if portrait is None else side + 12
+    mark = Style(9, pen.accent, 900, pen.motif.slanted, 0.5)
+    mark_width = min(width_of(pen.game.name.upper(), mark), 112)
+    room = width - indent - mark_width - 36
+    style = fitted(title, pen.title.sized(22) if pen.snug else pen.title, room, least=14)
+    lines = set_lines([(title, style)], room)
+    if not lines:
+        lines = [Drawing(pen.rule(room, 30), height=31), set_text("NAME", pen.label, room)]
+    lines += set_lines([(subtitle, Style(11, pen.accent, 600))], width - indent)
+    head = Drawing()
+    for line in lines[:3]:
+        head.append(line, x=indent)
+    if facts:
+        row = fact_row(pen, facts, width - indent)
+        head.put(row, indent, max(head.height + 1, side - row.height + 2))
+    if portrait is not None:
+        head.put(portrait_frame(pen, portrait, side))
+    wordmark = set_text(pen.game.name.upper(), mark, mark_width, "right")
+    head.put(wordmark, width - mark_width - 26, 13 - wordmark.height / 2)
+    head.marks += [pen.emblem(width - 22, 2, 22, solid=False), pen.emblem(width - 16, 8, 10)]
+    pieces = [Piece(head), *(Piece(Drawing().put(line, indent)) for line in lines[3:])]
+    if portrait is None:
+        bar = Shape(motifs.segment(0, 1, width, 1), pen.accent, 1.2)
+        pieces.append(Piece(Drawing(bar, height=2), 4))
+    return pieces
+
+
+def fact_row(pen: Pen, facts: Sequence[tuple[str, str]], width: float) -> Drawing:
+    row, x = Drawing(), 0.0
+    wanted = [fact_width(pen, *fact) for fact in facts]
+    for (label, value), room in zip(facts, wanted, strict=True):
+        room += (width + 10 - sum(wanted)) / len(facts) - 10
+        row.put(set_text(value, pen.body, room), x, 1)
+        row.put(set_text(label.upper(), pen.label, room), x, 13)
+        row.marks.append(pen.rule(room, 12.5, x))
+        x += room + 10
+    return row
+
+
+def fact_width(pen: Pen, label: str, value: str) -> float:
+    return max(width_of(label.upper(), pen.label), width_of(value, pen.body), 30) + 10
+
+
+def portrait_frame(pen: Pen, encoded: str, side: float) -> Drawing:
+    area, image = QRectF(0, 0, side, side), QImage()
+    with suppress(ValueError):
+        image = QImage.fromData(b64decode(encoded))
+    if image.isNull():
+        return pen.frame(area, double=True)
+    least = min(image.width(), image.height())
+    # A face is more often near the top than in the middle.
+    image = image.copy((image.width() - least) // 2, (image.height() - least) // 4, least, least)
+    if least > _PORTRAIT_PIXELS:
+        image = image.scaledToWidth(_PORTRAIT_PIXELS, Qt.TransformationMode.SmoothTransformation)
+    if not pen.colour:
+        grey = image.convertToFormat(QImage.Format.Format_Grayscale8)
+        grey.setAlphaChannel(image.convertToFormat(QImage.Format.Format_Alpha8))
+        image = grey
+    inside = pen.motif.frame(area.adjusted(2.2, 2.2, -2.2, -2.2))
+    return Drawing(Picture(image, inside)).put(pen.frame(area, double=True))
+
+
+def numbered(pen: Pen, flow: Flow, name: str, about: str) -> list[Drawing]:
+    """The flow's pages, each with the name and its number."""
+    pages, width = flow.pages(), flow.width
+    running = pen.title.sized(13)
+    for n, page in enumerate(pages, 1):
+        foot = Drawing()
+        whose = shortened(" · ".join(filter(None, (name, about))), pen.quiet, width * 0.6)
+        foot.put(set_text(whose, pen.quiet, width))
+        foot.put(set_text(f"Tablekeep · Page {n} of {len(pages)}", pen.quiet, width, "right"))
+        page.put(foot, MARGIN, flow.paper.height - FOOT + 6)
+        if n > 1:
+            head = set_text(shortened(name, running, width - 30), running, width)
+            head.marks.append(Shape(motifs.segment(0, 18, width, 18), pen.accent, 1.2))
+            head.marks.append(pen.emblem(width - 13, 1, 13))
+            page.put(head, MARGIN, MARGIN)
+    return pages

@@ -1,0 +1,144 @@
+"""The inks, type and small furniture of one game's pages."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRectF
+
+from tablekeep.printing import motifs
+from tablekeep.printing.drawing import Blank, Drawing, Piece, Shape, abreast, together
+from tablekeep.printing.lettering import (
+    SMALLEST,
+    Run,
+    Style,
+    fitted,
+    set_lines,
+    set_text,
+    width_of,
+)
+from tablekeep.theme import Look
+from tablekeep_rules.content.entries import Entry
+from tablekeep_rules.content.rulebook import Rulebook
+
+BLACK, GREY, FAINT, WHITE = "#000000", "#4d4d4d", "#b4b4b4", "#ffffff"
+# The height of a line to write on.
+RULING = 15
+PIP, _PIP_STEP, _PIP_GROUP_GAP = 7, 9, 3
+
+
+class Pen:
+    """A snug pen gives up air, and a point of type, to save a page."""
+
+    def __init__(self, rulebook: Rulebook, *, colour: bool, snug: bool = False) -> None:
+        look = Look(system=rulebook.system)
+        self.rulebook, self.game = rulebook, rulebook.game
+        self.colour, self.snug = colour, snug
+        self.motif = motifs.motif_of(self.game)
+        self.accent = look.colour("accent").name() if colour else BLACK
+        self.tint = look.wash("accent", 0.09).name() if colour else ""
+        self.gap = 2.5 if snug else 5
+        self.body = Style(SMALLEST if snug else 9, BLACK)
+        self.strong = self.body._replace(weight=700)
+        self.worked = self.strong._replace(colour=self.accent)
+        self.quiet = Style(SMALLEST, GREY)
+        self.aside = self.quiet._replace(italic=True)
+        self.label = Style(SMALLEST, GREY, 600, tracking=0.35)
+        self.mark = self.label._replace(colour=self.accent)
+        self.title = Style(26, BLACK, 900, self.motif.slanted)
+        self.figure = Style(20, BLACK, 700)
+
+    def frame(self, area: QRectF, *, double: bool = False) -> Drawing:
+        outline = self.motif.frame
+        marks = [Shape(outline(area), self.accent, 1 if self.colour else 0.7)]
+        if double:
+            marks.append(Shape(outline(area.adjusted(2.2, 2.2, -2.2, -2.2)), self.accent, 0.3))
+        return Drawing(*marks, height=area.bottom())
+
+    def emblem(self, x: float, y: float, side: float, *, solid: bool = True) -> Shape:
+        fill = self.accent if solid and self.colour else self.tint
+        return Shape(self.motif.emblem(QRectF(x, y, side, side)), self.accent, 0.6, fill)
+
+    def rule(self, width: float, y: float = 0, x: float = 0) -> Shape:
+        return Shape(motifs.segment(x, y, x + width, y), FAINT, 0.4)
+
+    def upright(self, x: float, y: float, height: float) -> Shape:
+        return Shape(motifs.segment(x, y, x, y + height), FAINT, 0.4)
+
+    def caption(self, text: str, width: float) -> Drawing:
+        return set_text(text.upper(), self.label, width, "centre")
+
+    def centred(self, text: str, style: Style, area: QRectF) -> Drawing:
+        """On one line if it can be, in the middle of the area."""
+        block = set_text(text, fitted(text, style, area.width()), area.width(), "centre")
+        return Drawing().put(block, area.left(), area.center().y() - block.height / 2)
+
+    def heading(self, title: str, width: float, *, capitals: bool = True) -> list[Piece]:
+        """A name that the user typed goes without capitals, and so reads as typed."""
+        style = Style(10 if capitals else 11, self.accent, 900, self.motif.slanted, 0.45 * capitals)
+        title = title.upper() if capitals else title
+        lines = set_lines([(title, style)], width - 13)
+        first, *rest = abreast((13, lines or [Drawing(height=12)]))
+        first.marks.append(self.emblem(0, 1.4, 9))
+        if (start := 19 + width_of(title, style)) < width:
+            first.marks.append(Shape(motifs.segment(start, 6, width, 6), self.accent, 0.7))
+        opening = Piece(first, 6 if self.snug else 11, clings=True, opens_section=True)
+        return [opening, *(Piece(line, clings=True) for line in rest)]
+
+    def section(
+        self, title: str, pieces: Sequence[Piece], width: float, *, capitals: bool = True
+    ) -> list[Piece]:
+        """Nothing at all, if there are no pieces."""
+        if not pieces:
+            return []
+        return [
+            *self.heading(title, width, capitals=capitals),
+            pieces[0]._replace(gap=2),
+            *pieces[1:],
+        ]
+
+    def paragraph(self, runs: Sequence[Run], width: float, whole: int = 7) -> list[Piece]:
+        return together(set_lines(runs, width), self.gap, whole)
+
+    def defined(self, term: str, meaning: str, width: float) -> list[Piece]:
+        return self.paragraph([(f"{term}  ", self.strong), (meaning, self.body)], width)
+
+    def named(self, entry: Entry, name: str = "") -> list[Run]:
+        mark = "  HOMEBREW" if entry.pack else ""
+        return [(name or entry.name, self.strong), (mark, self.mark)]
+
+    def run_in(self, facts: Sequence[tuple[str, str]]) -> list[Run]:
+        """Short facts as one paragraph."""
+        runs: list[Run] = []
+        for term, value in facts:
+            runs += [(f"{term}\N{NO-BREAK SPACE}", self.quiet), (f"{value}    ", self.strong)]
+        return runs
+
+    def ruled(self, width: float, height: float) -> Drawing:
+        rules = [self.rule(width, RULING * n) for n in range(1, int(height / RULING) + 1)]
+        return Drawing(*rules, height=height)
+
+    def spare_lines(self, count: int, width: float) -> list[Piece]:
+        return [Piece(self.ruled(width, RULING)) for _ in range(count)]
+
+    def pips(self, count: int, width: float, name: str = "", spent: int = 0) -> list[Drawing]:
+        """Rows of empty rings in fives. With a name, a form can tick them."""
+        group = 5 * _PIP_STEP + _PIP_GROUP_GAP
+        across = 5 * max(1, int((width + _PIP_GROUP_GAP + _PIP_STEP - PIP) / group))
+        rows = [Drawing(height=_PIP_STEP + 0.6) for _ in range(0, count, across)]
+        for n in range(count):
+            row, place = rows[n // across], n % across
+            area = QRectF(place * _PIP_STEP + place // 5 * _PIP_GROUP_GAP, 1.3, PIP, PIP)
+            row.marks.append(Shape(motifs.rounded(area), GREY, 0.6))
+            if name:
+                row.blanks.append(Blank(f"{name} {n + 1}", area, n < spent))
+        return rows
+
+    @staticmethod
+    def pips_width(count: int) -> float:
+        return count * _PIP_STEP + (count - 1) // 5 * _PIP_GROUP_GAP
+
+    def pencil_box(self, area: QRectF, name: str = "", value: str = "") -> Drawing:
+        box = Drawing(Shape(motifs.rounded(area, 2.5), GREY, 0.5), height=area.bottom())
+        box.blanks += [Blank(name, area, value)] if name else []
+        return box

@@ -1,0 +1,75 @@
+"""Runs long work in slices, so that the window stays alive and the work can be stopped."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from time import monotonic
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from tablekeep import widgets as w
+from tablekeep.printing.job import Work
+from tablekeep_rules.errors import TablekeepError
+
+T = TypeVar("T")
+_STEPS = 1000
+
+
+class Progress(QWidget):
+    """Hidden until a piece of work outlasts its first slice."""
+
+    failed = Signal(str)
+    cancelled = Signal()
+
+    def __init__(self, slice_seconds: float = 0.08) -> None:
+        super().__init__()
+        self.slice_seconds = slice_seconds
+        self._running: tuple[Work[Any], Callable[[Any], object]] | None = None
+        self._doing, self._bar = w.muted(), QProgressBar(maximum=_STEPS, textVisible=False)
+        self._bar.setAccessibleName("Progress")
+        self._timer = QTimer(self, singleShot=True, interval=0)
+        self._timer.timeout.connect(self._advance)
+        self.setLayout(w.row(self._doing, (self._bar, 1), w.button("Cancel", self._cancel)))
+        self.hide()
+
+    @property
+    def busy(self) -> bool:
+        return self._running is not None
+
+    def start(self, doing: str, work: Work[T], then: Callable[[T], object]) -> None:
+        """Drops whatever was running."""
+        self.stop()
+        self._running = work, then
+        self._doing.setText(doing)
+        self._advance()
+
+    def stop(self) -> None:
+        if self._running:
+            self._running[0].close()
+        self._running = None
+        self._timer.stop()
+        self.hide()
+
+    def _cancel(self) -> None:
+        self.stop()
+        self.cancelled.emit()
+
+    def _advance(self) -> None:
+        assert self._running
+        (work, then), until = self._running, monotonic() + self.slice_seconds
+        try:
+            done = next(work)
+            while monotonic() < until:
+                done = next(work)
+        except StopIteration as end:
+            self.stop()
+            then(end.value)
+        except TablekeepError as error:
+            self.stop()
+            self.failed.emit(str(error))
+        else:
+            self._bar.setValue(round(done * _STEPS))
+            self.show()
+            self._timer.start()

@@ -1,0 +1,85 @@
+"""Level 0 characters, four to a page."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QRectF
+
+from tablekeep.printing import sheets
+from tablekeep.printing.cutting import CutPages
+from tablekeep.printing.drawing import Drawing, Piece, stacked
+from tablekeep.printing.lettering import fitted, set_lines, set_text
+from tablekeep.printing.masthead import fact_row
+from tablekeep.printing.options import PAPERS, Options
+from tablekeep.printing.pen import Pen
+from tablekeep.printing.sections import Sections
+from tablekeep.printing.tiles import Face
+from tablekeep_rules.content.rulebook import Rulebook
+from tablekeep_rules.views.outline import details, figure_of
+from tablekeep_rules.views.sheet import Sheet
+
+_MARGIN, _INSET = 18, 11
+
+
+class Quarters(CutPages):
+    def __init__(self, options: Options) -> None:
+        paper = PAPERS[options.paper]
+        width, height = paper.width / 2 - _MARGIN, paper.height / 2 - _MARGIN
+        super().__init__(paper, width, height, across=2)
+        self._options = options
+        self._width, self._height = width - 2 * _INSET, height - 2 * _INSET
+
+    def add(self, sheet: Sheet, *, blank: bool = False) -> list[Drawing]:
+        """One with too much to say for a quarter gets a full sheet."""
+        pen = Pen(sheet.who.rulebook, colour=self._options.colour, snug=True)
+        quarter = stacked(_pieces(pen, sheet, self._width, blank))
+        if (spare := self._height - quarter.height - 6) < 0:
+            return sheets.pages(sheet, self._options, blank=blank)
+        quarter.append(sheets.notes_space(pen, self._width, sheet.source.name, spare), 6)
+        return self.gather([Drawing().put(quarter, _INSET, _INSET)])
+
+
+def blank_quarters(rulebook: Rulebook, options: Options) -> list[Drawing]:
+    quarters, sheet = Quarters(options), sheets.blank_sheet(rulebook)
+    return [page for _ in range(4) for page in quarters.add(sheet, blank=True)]
+
+
+def _pieces(pen: Pen, sheet: Sheet, width: float, blank: bool) -> list[Piece]:
+    if blank:
+        asked = [ask.choice.name for ask in sheet.who.profile.asks]
+        pieces = [Piece(fact_row(pen, [("Name", ""), ("Player", "")], width))]
+        pieces.append(Piece(fact_row(pen, [(each, "") for each in asked or ["Level"]], width), 3))
+    else:
+        name = sheets.name_of(sheet)
+        title = set_text(name, fitted(name, pen.title.sized(17), width - 20, least=11), width - 20)
+        title.marks.append(pen.emblem(width - 14, 3, 14))
+        pieces = [Piece(title), Piece(set_text(sheet.headline, pen.worked.sized(9), width))]
+    framed = [block for block in sheet.blocks if sheets.is_framed(block) and block.block != "pools"]
+    for block in framed:
+        values = [sheet.values[key] for key in block.shows if key in sheet.values]
+        row = Drawing()
+        for n, value in enumerate(values):
+            area = QRectF(n * (width + 3) / len(values), 0, (width + 3) / len(values) - 3, 30)
+            row.put(pen.frame(area))
+            row.put(pen.caption(value.spec.brief, area.width()), area.left(), 2.5)
+            runs = [
+                (figure_of(value, block), pen.figure.sized(13)),
+                (f" {value.aside}".rstrip(), pen.worked),
+            ]
+            shown = stacked(map(Piece, set_lines([] if blank else runs, area.width(), "centre")))
+            row.put(shown, area.left(), 12)
+        pieces.append(Piece(row, 4))
+    hp = Face(pen, sheet, blank=blank).pool(sheet.pools[0], QRectF(0, 0, width, 38))
+    pieces.append(Piece(hp, 4))
+    sections = Sections(pen, sheet, width, blank=blank)
+    pieces.append(Piece(stacked(sections.attacks(2 if blank else 0)), 5))
+    titled = [block for block in sheet.blocks if block.block == "numbers" and block.title]
+    dice = [sheet.values[key] for block in titled for key in block.shows if key in sheet.values]
+    if not blank:
+        pieces += pen.paragraph(pen.run_in([(each.spec.name, each.text) for each in dice]), width)
+        pieces += sections.abilities(sheet.abilities + sheet.spells) + sections.effects()
+        pieces += pen.section("Gear", sections.gear(), width)
+        told = [(term, text) for term, text in details(sheet) if text not in sheet.headline]
+        pieces += pen.paragraph(pen.run_in(told), width)
+    else:
+        pieces += pen.section("Gear", pen.spare_lines(3, width) + sections.purse(), width)
+    return pieces

@@ -1,0 +1,137 @@
+"""A character's full sheet, or a blank one."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtCore import QRectF
+
+from tablekeep.printing.drawing import Blank, Drawing, Piece, stacked
+from tablekeep.printing.flow import Flow
+from tablekeep.printing.masthead import fact_width, masthead, numbered
+from tablekeep.printing.options import PAPERS, Options
+from tablekeep.printing.pen import Pen
+from tablekeep.printing.sections import Sections
+from tablekeep.printing.sub_stats import sub_stat_panels
+from tablekeep.printing.tiles import Face, in_rows
+from tablekeep_rules.character.character import Character
+from tablekeep_rules.content.game import Block
+from tablekeep_rules.content.rulebook import Rulebook
+from tablekeep_rules.views.faces import stat_groups
+from tablekeep_rules.views.sheet import Sheet
+
+# What can run long comes last, so that the first page has all that a turn needs.
+_LATE_BLOCKS = ("gear", "power-tree", "result-table", "spells", "abilities")
+_PORTRAIT_ROOM, _LEAST_NOTES = 90, 28
+
+
+def pages(sheet: Sheet, options: Options, *, blank: bool = False) -> list[Drawing]:
+    """Roomy, unless closer setting saves a page."""
+    pen = Pen(sheet.who.rulebook, colour=options.colour)
+    flow = _poured(pen, sheet, options, blank)
+    if flow.page_count > 1:
+        snug_pen = Pen(sheet.who.rulebook, colour=options.colour, snug=True)
+        if (snug := _poured(snug_pen, sheet, options, blank)).page_count < flow.page_count:
+            pen, flow = snug_pen, snug
+    name = "" if blank else name_of(sheet)
+    return numbered(pen, flow, name, pen.game.name)
+
+
+def blank_sheet(rulebook: Rulebook) -> Sheet:
+    return Sheet.of(Character.model_validate({"system": rulebook.system}), rulebook)
+
+
+def blank_pages(rulebook: Rulebook, options: Options) -> list[Drawing]:
+    return pages(blank_sheet(rulebook), options, blank=True)
+
+
+def name_of(sheet: Sheet) -> str:
+    return sheet.source.name.strip() or "Unnamed"
+
+
+def is_framed(block: Block) -> bool:
+    tiles = ("stat-dice", "scores", "sub-stats", "big-die", "pools")
+    return block.block in tiles or (block.block == "numbers" and not block.title)
+
+
+def _poured(pen: Pen, sheet: Sheet, options: Options, blank: bool) -> Flow:
+    flow = Flow(PAPERS[options.paper], gap=6 if pen.snug else 10)
+    width, column = flow.width, flow.column_width(2)
+    source = sheet.source
+    assert isinstance(source, Character)
+    facts, longer = _facts(pen, sheet, width - _PORTRAIT_ROOM, blank)
+    title, subtitle = ("", "") if blank else (name_of(sheet), sheet.headline)
+    flow.pour(masthead(pen, title, subtitle, width, portrait=source.portrait, facts=facts))
+
+    blocks = list(sheet.game.sheet if blank else sheet.blocks)
+    face, tiles, body = Face(pen, sheet, blank=blank), [], list[Piece]()
+    for block in sorted(filter(is_framed, blocks), key=lambda block: block.block == "pools"):
+        if block.block == "sub-stats":
+            groups = stat_groups(sheet, block)
+            panels, overflow = sub_stat_panels(pen, groups, width, column, blank=blank)
+            flow.pour(panels)
+            body += overflow
+        tiles += face.tiles(block)
+    flow.pour(in_rows(tiles, width, 5 if pen.snug else 8))
+
+    sections = Sections(pen, sheet, column, blank=blank)
+    body += sections.effects()
+    for block in sorted(blocks, key=_lateness):
+        body += [] if is_framed(block) else sections.pieces(block)
+    told = longer | {"Background": source.background, "Notes": source.notes}
+    story = [p for term, text in told.items() if text for p in pen.defined(term, text, column)]
+    flow.pour(body + pen.section("Story", story, column), 2, partial(pen.ruled, column))
+    flow.stretch(
+        _LEAST_NOTES * (1 if pen.snug else 2), partial(notes_space, pen, width, source.name)
+    )
+    flow.pour(_how_to_play(pen, flow.column_width(3)), 3)
+    return flow
+
+
+def _lateness(block: Block) -> int:
+    return _LATE_BLOCKS.index(block.block) if block.block in _LATE_BLOCKS else -1
+
+
+def _facts(
+    pen: Pen, sheet: Sheet, width: float, blank: bool
+) -> tuple[list[tuple[str, str]], dict[str, str]]:
+    """Those that fit in a row under the name, and the rest."""
+    source = sheet.source
+    assert isinstance(source, Character)
+    if blank:
+        kinds = [kind.capitalize() for kind in ("race", "class") if pen.rulebook.among(kind)]
+        asked = [ask.choice.name for ask in sheet.who.profile.asks]
+        wanted = dict.fromkeys([*kinds, "Level", *asked, "Player", "XP"], "")
+    else:
+        wanted = sheet.details | {"Player": source.player, "XP": str(source.xp or "")}
+    row, longer = [], {}
+    for label, value in wanted.items():
+        if (needed := fact_width(pen, label, value)) <= width:
+            row.append((label, value))
+            width -= needed
+        else:
+            longer[label] = value
+    return row, longer
+
+
+def notes_space(pen: Pen, width: float, owner: str, height: float) -> Drawing:
+    if height < _LEAST_NOTES:
+        return Drawing()
+    space = stacked(pen.heading("Notes", width))
+    area = QRectF(0, space.height, width, height - space.height)
+    space.blanks.append(Blank(f"{owner} notes".strip(), area, multiline=True))
+    return space.append(pen.ruled(width, area.height()))
+
+
+def _how_to_play(pen: Pen, width: float) -> list[Piece]:
+    rulebook, pieces = pen.rulebook, []
+    told = [(each.name, each.text) for each in rulebook.basics if "character" in each.tags]
+    for rule in rulebook.house_rules.values():
+        if (setting := rulebook.house[rule.id]) != rule.default:
+            told.append(
+                (f"House rule: {rule.name}", f"{rule.text} {rule.options.get(setting, setting)}.")
+            )
+    for name, text in told:
+        runs = [(f"{name}  ", pen.worked.sized(8)), (text, pen.quiet)]
+        pieces += pen.paragraph(runs, width, whole=3) if text else []
+    return pieces

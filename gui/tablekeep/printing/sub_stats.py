@@ -1,0 +1,69 @@
+"""Stats as cut gems, each over a panel of its sub-stats."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRectF
+
+from tablekeep.printing import motifs
+from tablekeep.printing.drawing import Drawing, Piece, abreast, stacked
+from tablekeep.printing.lettering import set_lines, set_text, width_of
+from tablekeep.printing.pen import Pen
+from tablekeep.printing.tables import figures
+from tablekeep.printing.tiles import GAP, cut
+from tablekeep_rules.views.faces import StatGroup
+
+_HEAD, _INSET, _ROW = 47, 7, 13.5
+_TALLEST_LIST = 11 * _ROW
+_BLANK_ROWS = 6
+
+
+def sub_stat_panels(
+    pen: Pen, groups: Sequence[StatGroup], width: float, column: float, *, blank: bool
+) -> tuple[list[Piece], list[Piece]]:
+    """The row of panels, and a section, `column` wide, for the sub-stats that they cannot hold."""
+    each = (width + GAP) / len(groups) - GAP
+    lists, overflow = [], list[tuple[str, str]]()
+    for group in groups:
+        rows = [_row(pen, line.name, line.figure, each - 2 * _INSET) for line in group.sub_stats]
+        while sum(row.height for row in rows) > _TALLEST_LIST:
+            rows.pop()
+        name = group.stat.spec.name
+        overflow += [(f"{name}: {line.name}", line.figure) for line in group.sub_stats[len(rows) :]]
+        free = _BLANK_ROWS if blank else max(min(group.free_slots, 5 - len(rows)), not rows)
+        rows += [_row(pen, "", "", each - 2 * _INSET) for _ in range(free)]
+        lists.append(stacked(map(Piece, rows)))
+    height, panels = _HEAD + max(listed.height for listed in lists) + _INSET, Drawing()
+    for n, (group, listed) in enumerate(zip(groups, lists, strict=True)):
+        panel = pen.frame(QRectF(0, 0, each, height)).put(_head(pen, group, each, blank))
+        panels.put(panel.put(listed, _INSET, _HEAD), n * (each + GAP))
+    more = figures(pen, overflow, column)
+    return [Piece(panels)], pen.section("More sub-stats", more, column)
+
+
+def _head(pen: Pen, group: StatGroup, width: float, blank: bool) -> Drawing:
+    stone = QRectF(6, 6, 45, 39)
+    table = stone.adjusted(5, 3.5, -5, -6)
+    head = cut(pen, motifs.gem(stone), motifs.gem(table))
+    figure = "" if blank else group.stat.text
+    head.put(pen.centred(figure, pen.figure.sized(18), table.adjusted(5, 0, -5, -7)))
+    x = stone.right() + 5
+    name = pen.label._replace(size=11, colour=pen.accent, weight=900)
+    head.put(set_text(group.stat.spec.name.upper(), name, width - x), x, 9)
+    roll = "" if blank else group.untrained.roll.dice.short
+    lines = set_lines([("untrained ", pen.quiet), (roll, pen.strong.sized(8))], width - x - 2)
+    return head.put(stacked(map(Piece, lines)), x, 23)
+
+
+def _row(pen: Pen, name: str, figure: str, width: float) -> Drawing:
+    room = min(width_of(figure, pen.worked), width / 2)
+    row = Drawing(height=2.5)
+    for line in abreast(
+        (0, set_lines([(name, pen.body)], width - room - 2)),
+        (width - room, set_lines([(figure, pen.worked)], room, "right")),
+    ):
+        row.append(line)
+    row.height = max(row.height, _ROW)
+    row.marks.append(pen.rule(width, row.height))
+    return row

@@ -1,0 +1,115 @@
+"""Tables whose cells wrap, and whose rows a page break may part."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF
+
+from tablekeep.printing import motifs
+from tablekeep.printing.drawing import Drawing, Piece, Shape, abreast, together
+from tablekeep.printing.lettering import Align, Run, set_lines, width_of
+from tablekeep.printing.pen import RULING, Pen
+from tablekeep_rules.views.faces import ResultTable
+
+_PAD = 3
+_WHOLE_ROWS = 12
+
+
+class Column(NamedTuple):
+    title: str
+    share: float
+    align: Align = "left"
+
+
+def table(
+    pen: Pen,
+    columns: Sequence[Column],
+    rows: Sequence[Sequence[Sequence[Run]]],
+    width: float,
+    *,
+    spare: int = 0,
+    air: float = 0,
+) -> list[Piece]:
+    """`spare` rows are left empty for a pencil. `air` goes above and below each row."""
+    whole = sum(column.share for column in columns)
+    widths = [width * column.share / whole for column in columns]
+    lefts = list(accumulate(widths, initial=0.0))
+    air = air or (0.8 if pen.snug else 2)
+
+    def set_row(cells: Sequence[Sequence[Run]], air: float) -> list[Drawing]:
+        placed = [
+            (left + _PAD, set_lines(runs, room - 2 * _PAD, column.align))
+            for runs, left, room, column in zip(cells, lefts, widths, columns, strict=False)
+        ]
+        lines = abreast(*placed) or [Drawing(height=pen.body.size)]
+        lines[0] = Drawing().put(lines[0], 0, air)
+        lines[-1].height += air
+        return lines
+
+    pieces = []
+    if any(column.title for column in columns):
+        for line in set_row(
+            [[(column.title, pen.label._replace(tracking=0))] for column in columns], 1
+        ):
+            band = Shape(motifs.rounded(QRectF(0, 0, width, line.height), 0), "", fill=pen.tint)
+            under = band if pen.tint else pen.rule(width, line.height)
+            pieces.append(Piece(Drawing(under).put(line), clings=True))
+    for cells in rows:
+        lines = set_row(cells, air)
+        lines[-1].marks.append(pen.rule(width, lines[-1].height))
+        pieces += together(lines)
+    for _ in range(spare):
+        row = pen.ruled(width, RULING)
+        row.marks += [pen.upright(left, RULING - 6, 6) for left in lefts[1:-1]]
+        pieces.append(Piece(row))
+    if len(rows) + spare <= _WHOLE_ROWS:
+        pieces[:-1] = [piece._replace(clings=True) for piece in pieces[:-1]]
+    return pieces
+
+
+def roll_table(pen: Pen, entry: ResultTable, width: float) -> list[Piece]:
+    """A table with one short result for each total lies on its side, to save height."""
+    grid = [list(cells) for cells in entry.rows]
+    count = max(len(cells) for cells in [entry.columns, *grid])
+    grid = [[*cells, *[""] * (count - len(cells))] for cells in [list(entry.columns), *grid]]
+    if count == 2 and len(grid) <= 11 and all(len(cells[1]) <= 3 for cells in grid[1:]):
+        grid = [list(cells) for cells in zip(*grid, strict=True)]
+    small = pen.quiet._replace(colour=pen.body.colour)
+    bold = small._replace(weight=700)
+    widest = [max(width_of(cell, small) for cell in cells) for cells in zip(*grid, strict=True)]
+    columns = [
+        Column(title, min(room, width) + 2 * _PAD + 1, "left" if room > width / 3 else "centre")
+        for title, room in zip(grid[0], widest, strict=True)
+    ]
+    rows = [[[(cell, small if n else bold)] for n, cell in enumerate(cells)] for cells in grid[1:]]
+    body = table(pen, columns, rows, width, air=0.2 if pen.snug else 1.2) if rows else []
+    note = together(set_lines([(entry.text, pen.aside)], width), 2)
+    if body and note:
+        body[-1] = body[-1]._replace(clings=True)
+    return pen.section(entry.name, body + note, width)
+
+
+def figures(pen: Pen, pairs: Sequence[tuple[str, str]], width: float) -> list[Piece]:
+    """Names with their short figures, several to a row."""
+    if not pairs:
+        return []
+    widest = max(
+        width_of(name, pen.body) + width_of(figure or "00000", pen.strong) for name, figure in pairs
+    )
+    across = max(1, min(3, int((width + 8) / (widest + 12))))
+    cell = (width + 8) / across - 8
+    pieces = []
+    for start in range(0, len(pairs), across):
+        cells = []
+        for n, (name, figure) in enumerate(pairs[start : start + across]):
+            room, x = min(width_of(figure, pen.strong), cell / 2), n * (cell + 8)
+            cells.append((x, set_lines([(name, pen.body)], cell - room - 2)))
+            cells.append((x + cell - room, set_lines([(figure, pen.strong)], room, "right")))
+        lines = abreast(*cells)
+        lines[-1].height += pen.gap / 3
+        lines[-1].marks += [pen.rule(cell, lines[-1].height, x) for x, _ in cells[::2]]
+        pieces += together(lines, pen.gap / 2)
+    return [*(piece._replace(clings=True) for piece in pieces[:-1]), pieces[-1]]
