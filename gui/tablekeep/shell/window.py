@@ -11,7 +11,7 @@ from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
-from tablekeep.shell.commands import COMMANDS, Command
+from tablekeep.shell.commands import COMMANDS, IMPORTING, Command
 from tablekeep.shell.menus import build_menus
 from tablekeep.shell.notices import NoticeBoard, Toast, open_in_desktop
 from tablekeep.shell.preferences import (
@@ -67,6 +67,7 @@ class MainWindow(QMainWindow):
 
         self.sidebar.asked.connect(self.run)
         self.notices.asked.connect(self.run)
+        self.files_opened.connect(self._import_files)
         workspace.told.connect(self.tell)
         workspace.navigate.connect(self.go)
         workspace.campaign_changed.connect(self._apply_look)
@@ -163,7 +164,8 @@ class MainWindow(QMainWindow):
         open_in_desktop(self.workspace.library.folder)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _local_files(event.mimeData()):
+        dragged = event.mimeData()
+        if _local_files(dragged) or (dragged.hasText() and event.source() is None):
             # Accepting a move would let the file manager delete the original.
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
@@ -171,7 +173,13 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        self.open_files(_local_files(event.mimeData()))
+        if files := _local_files(event.mimeData()):
+            self.open_files(files)
+        else:
+            resolve_name(f"{IMPORTING}:offer_text")(self, event.mimeData().text())
+
+    def _import_files(self, files: list[Path]) -> None:
+        resolve_name(f"{IMPORTING}:offer")(self, files)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         # A sheet may be open in a window of its own.

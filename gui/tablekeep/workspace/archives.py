@@ -27,7 +27,7 @@ def export_to_archive(
 ) -> None:
     """Asks where to write the campaign, or else the whole library."""
     name = campaign.name if campaign else "Tablekeep library"
-    suggestion = Path(_documents(), f"{safe_stem(name)} {date.today()}.zip")
+    suggestion = Path(documents_folder(), f"{safe_stem(name)} {date.today()}.zip")
     path, _ = QFileDialog.getSaveFileName(parent, f"Export {name}", str(suggestion), _FILTER)
     if not path:
         return
@@ -42,7 +42,7 @@ def export_to_archive(
 
 def restore_from_archive(workspace: Workspace, parent: QWidget, path: Path | None = None) -> None:
     """Asks for the archive unless it is given, and asks again only if work would be replaced."""
-    chosen = path or QFileDialog.getOpenFileName(parent, "Restore", _documents(), _FILTER)[0]
+    chosen = path or QFileDialog.getOpenFileName(parent, "Restore", documents_folder(), _FILTER)[0]
     if not chosen:
         return
     library, source = workspace.library, Path(chosen).name
@@ -93,5 +93,5 @@ def _names(items: Sequence[Item]) -> str:
     return ", ".join(item.name or "Unnamed" for item in items[:_NAMED]) + more
 
 
-def _documents() -> str:
+def documents_folder() -> str:
     return QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)

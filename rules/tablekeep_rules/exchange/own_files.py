@@ -25,7 +25,6 @@ from tablekeep_rules.files.reading import (
 )
 
 _NO_ID = "\0"
-_MAX_PACK_BYTES = 2 * limits.MEGABYTE
 _MAX_ATTACHMENTS = 1_000
 
 
@@ -76,17 +75,14 @@ def _document(fields: dict[str, Any], source: str) -> Document:
 
 
 def read_pack(data: bytes, source: str, *, pasted: bool = False) -> Parcel:
-    import tomllib
+    """A faulty entry is imported too: the Homebrew screen disables it and says what to mend."""
+    from tablekeep_rules.homebrew.pack import Pack
 
-    check_size(len(data), source, _MAX_PACK_BYTES)
-    try:
-        header = tomllib.loads(data.decode("utf-8-sig")).get("pack")
-    except (ValueError, RecursionError) as error:
-        raise DamagedError(source, f"it is not TOML in UTF-8 ({error})") from None
-    if not isinstance(header, dict):
-        raise DamagedError(source, "it has no [pack] header")
-    name = str(header.get("name", "pack")) if pasted else PurePath(source).stem
-    return Parcel(source, [PackFile.named(name, data)])
+    pack = Pack(PackFile.named("Pasted pack" if pasted else PurePath(source).stem, data))
+    for mistake in pack.mistakes:
+        if mistake.disables:
+            raise TablekeepError(f"{source}: {mistake.problem}. {mistake.remedy}")
+    return Parcel(source, [PackFile.named(pack.name, data) if pasted else pack.file])
 
 
 def read_pdf(data: bytes, source: str) -> Parcel:

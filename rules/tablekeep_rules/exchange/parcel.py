@@ -7,10 +7,20 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tablekeep_rules import limits
+from tablekeep_rules.content.packs import game_of
 from tablekeep_rules.document import Document
+from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.files.kinds import Item
 from tablekeep_rules.files.names import derived_id
 from tablekeep_rules.files.reading import LimitError
+
+
+class WhichGameError(TablekeepError):
+    def __init__(self, source: str, systems: Sequence[str]) -> None:
+        self.systems = systems
+        games = " or ".join(game_of(system).short for system in systems)
+        flags = " or ".join(f"--system {system}" for system in systems)
+        super().__init__(f"{source} could be for {games}. Add a Game column, or give {flags}.")
 
 
 @dataclass

@@ -11,7 +11,7 @@ from tablekeep_rules import limits
 from tablekeep_rules.document import Document
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange import own_files
-from tablekeep_rules.exchange.parcel import Parcel
+from tablekeep_rules.exchange.parcel import Parcel, WhichGameError
 from tablekeep_rules.files.names import derived_id
 from tablekeep_rules.files.reading import LimitError, check_size, read_file
 
@@ -20,7 +20,7 @@ _MAX_LINES = 200_000
 # What a text is, is decided from this much of it.
 _OPENING = 50_000
 _JSON = re.compile(rb"\{|\[(?!\[?[A-Za-z])")
-_PACK = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*\[ *pack *\]", re.M)
+_PACK = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*(?:game *= *[\"']|\[pack\]|\[\[[\w -]+\]\])", re.M)
 _WORKBOOK = re.compile(rb"\xd0\xcf\x11\xe0|PK.*(\[Content_Types\]|opendocument|xl/)", re.S)
 
 
@@ -60,18 +60,18 @@ def unpack_all(offers: Sequence[Offer], system: str | None = None) -> list[Parce
 
 
 def unpack_each(
-    offers: Sequence[Offer], system: str | None = None
+    offers: Sequence[Offer], system: str | None = None, hint: str | None = None
 ) -> list[Parcel | TablekeepError]:
-    """A spreadsheet that fits several games is taken to be for the game of the other files."""
+    """A spreadsheet that fits several games is for the game of the other files, or `hint`."""
     results = [_tried(offer, system, None) for offer in offers]
     read = [result for result in results if isinstance(result, Parcel)]
-    systems = {document.system for document in _documents(read)}
-    if len(systems) != 1:
-        return results
-    return [
-        _tried(offer, system, *systems) if hasattr(result, "systems") else result
-        for offer, result in zip(offers, results, strict=True)
-    ]
+    systems: set[str] = {document.system for document in _documents(read)}
+    for number, result in enumerate(results):
+        if isinstance(result, WhichGameError):
+            fitting = systems.intersection(result.systems)
+            if likely := fitting.pop() if len(fitting) == 1 else hint:
+                results[number] = _tried(offers[number], system, likely)
+    return results
 
 
 def _documents(parcels: Iterable[Parcel]) -> list[Document]:
@@ -113,7 +113,7 @@ def _own_text(data: bytes, source: str) -> Parcel | None:
         raise TablekeepError(f"{source} is empty.")
     if _JSON.match(opening):
         return own_files.read_json_file(data, source)
-    if _PACK.search(data[:_OPENING]) or opening.startswith(b"[["):
+    if _PACK.search(data[:_OPENING]):
         return own_files.read_pack(data, source, pasted=source == PASTED)
     return None
 

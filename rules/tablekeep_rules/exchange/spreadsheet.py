@@ -5,17 +5,16 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from tablekeep_rules import limits
 from tablekeep_rules.character.foe import Foe
-from tablekeep_rules.content.packs import game_of
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.foe_labels import field_named, system_named
 from tablekeep_rules.exchange.monster_form import form_for
-from tablekeep_rules.exchange.parcel import Parcel, check_count
+from tablekeep_rules.exchange.parcel import Parcel, WhichGameError, check_count
 from tablekeep_rules.exchange.text import quoted, squashed
 from tablekeep_rules.systems import SYSTEM_IDS
 
@@ -26,14 +25,6 @@ _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50
 _EMPTY = frozenset({"-", "–", "—", "n/a", "na", "none", "null"})
 _WORDS = ("name", "notes", "detail", "choice", "attack_note", "attack")
-
-
-class WhichGameError(TablekeepError):
-    def __init__(self, source: str, systems: Sequence[str]) -> None:
-        self.systems = systems
-        games = " or ".join(game_of(system).short for system in systems)
-        flags = " or ".join(f"--system {system}" for system in systems)
-        super().__init__(f"{source} could be for {games}. Add a Game column, or give {flags}.")
 
 
 class Header(NamedTuple):
@@ -84,7 +75,7 @@ def read_spreadsheet(
     """A Game column comes first, then `system`, then the columns, and then `hint`."""
     check_count(header.labels, "columns", source, MAX_COLUMNS)
     rows = _filled_rows(text, header, source)
-    fields = {each: header.fields(each) for each in SYSTEM_IDS}
+    fields: dict[str, list[str]] = {each: header.fields(each) for each in SYSTEM_IDS}
     _check_columns(header, source)
     parcel = Parcel(source)
     for number, cells in rows:

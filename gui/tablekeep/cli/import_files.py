@@ -1,0 +1,59 @@
+"""tablekeep import FILE… [--system S] [--replace | --keep-both | --skip]"""
+
+from argparse import ArgumentParser
+from pathlib import Path
+
+from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.exchange.arrivals import Delivery, described
+from tablekeep_rules.exchange.reading import unpack_all
+from tablekeep_rules.files.library import Library
+from tablekeep_rules.systems import SYSTEM_IDS
+
+_ON_REPEAT = {
+    "replace": "replace what differs from the library's, which is kept as an earlier version",
+    "keep-both": "add what differs from the library's as a copy",
+    "skip": "leave out what differs from the library's",
+}
+
+
+def run(parser: ArgumentParser, arguments: list[str]) -> int:
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a file to import")
+    parser.add_argument(
+        "--system", type=str.lower, choices=SYSTEM_IDS, help="the game that a spreadsheet is for"
+    )
+    flags = parser.add_mutually_exclusive_group()
+    for flag, effect in _ON_REPEAT.items():
+        flags.add_argument(
+            f"--{flag}", dest="on_repeat", action="store_const", const=flag, help=effect
+        )
+    options = parser.parse_intermixed_args(arguments)
+
+    library, parcels = Library(), unpack_all(options.files, options.system)
+    delivery = Delivery(parcels, library)
+    differing, same = delivery.standing("differs"), delivery.standing("same")
+    if differing and not options.on_repeat:
+        sources = dict.fromkeys(a.source for a in delivery.arrivals if a.standing == "differs")
+        raise TablekeepError(
+            f"{', '.join(sources)}: the library has another version of {described(differing)}, "
+            "so nothing was imported. Run it again with --replace, --keep-both or --skip."
+        )
+    saving = delivery.to_save(options.on_repeat or "skip")
+    replaced = [item for item in saving.items if library.find(item.kind, item.id)]
+    added = [item for item in saving.items if not library.find(item.kind, item.id)]
+    for item in replaced:
+        library.keep_version(item)
+    library.save(*saving.items, logs=saving.logs)
+    if library.failure:
+        raise TablekeepError(f"{library.folder} cannot be written: {library.failure}.")
+
+    for remark in (remark for parcel in parcels for remark in parcel.remarks):
+        print(remark)
+    for outcome, items in (
+        ("Added", added),
+        ("Replaced", replaced),
+        ("Skipped", differing if options.on_repeat == "skip" else []),
+        ("Already in the library, unchanged:", same),
+    ):
+        if items:
+            print(f"{outcome} {described(items)}.")
+    return 0

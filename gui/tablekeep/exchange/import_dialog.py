@@ -1,0 +1,151 @@
+"""What was understood, shown before anything is saved."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from operator import attrgetter
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QWidget
+
+from tablekeep import widgets as w
+from tablekeep.exchange.preview import Preview, row_of
+from tablekeep.theme import Space, scaled
+from tablekeep.workspace import Workspace
+from tablekeep_rules.character.character import Character
+from tablekeep_rules.content.packs import game_of
+from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.exchange.arrivals import Arrival, Delivery, OnRepeat, described
+from tablekeep_rules.exchange.parcel import Parcel, WhichGameError
+from tablekeep_rules.exchange.reading import PASTED, Offer, unpack_each
+from tablekeep_rules.files.archive import Archive
+from tablekeep_rules.files.kinds import Item
+from tablekeep_rules.prep.campaign import Campaign
+from tablekeep_rules.systems import SYSTEM_IDS
+
+_ON_REPEAT: list[tuple[OnRepeat, str]] = [
+    ("keep-both", "Keep both"),
+    ("replace", "Replace mine"),
+    ("skip", "Keep only mine"),
+]
+_MOST_LINES = 3
+
+
+class ImportDialog(w.Dialog):
+    def __init__(self, parent: QWidget, workspace: Workspace, offers: Sequence[Offer]) -> None:
+        super().__init__(parent, "Import", action="Import")
+        self._workspace, self._offers = workspace, offers
+        self._parcels: list[Parcel] = []
+        self._refusals: list[TablekeepError] = []
+        self.delivery = Delivery([], workspace.library)
+
+        self._summary = w.elided(tone="muted")
+        self._refused, self._remarks = w.Banner(tone="danger"), w.Banner(tone="accent")
+        self._game = w.Choice[str]("Game", [(each, game_of(each).short) for each in SYSTEM_IDS])
+        self._game_question = w.Banner("", self._game, tone="accent")
+        self._on_repeat = w.Choice("What to do with those you have", _ON_REPEAT)
+        self._repeats = w.Banner("", self._on_repeat)
+        self._join = w.check_box("Add to the party")
+        self._model = w.ObjectListModel(self._row, key=attrgetter("key"))
+        self.list = w.CardList[Arrival]("What was found", self._model)
+        self.list.setFixedWidth(scaled(270))
+        self.preview = Preview(workspace)
+        self._found = w.panel(w.row(self.list, (self.preview, 1), gap=Space.M))
+        banners = (self._refused, self._game_question, self._repeats, self._remarks)
+        w.add(self.body, self._summary, Space.XS, *banners, (self._found, 1))
+        self.body.setSpacing(Space.S)
+        self.footer.insertWidget(0, self._join)
+
+        self.list.current_changed.connect(self.preview.show_arrival)
+        self._game.chosen.connect(self._read)
+        self._read()
+        self.confirm.setFocus()
+
+    @property
+    def brings_nothing_new(self) -> bool:
+        return not self._refusals and all(a.standing == "same" for a in self.delivery.arrivals)
+
+    def to_save(self) -> Archive:
+        """Worked out afresh, since the library may have changed while the preview was open."""
+        return self._delivery().to_save(self._on_repeat.value or "keep-both")
+
+    def with_newcomers(self, items: Sequence[Item]) -> list[Campaign]:
+        campaign = self._workspace.campaign
+        if not campaign or self._join.isHidden() or not self._join.isChecked():
+            return []
+        joining = tuple(each.id for each in _could_join(items, campaign))
+        return [campaign.changed(party=campaign.party + joining)]
+
+    def sizeHint(self) -> QSize:
+        if not self.delivery.arrivals:
+            return super().sizeHint()
+        room = self.screen().availableSize() - QSize(Space.XL, 2 * Space.XL)
+        return QSize(scaled(880), scaled(640)).boundedTo(room)
+
+    def _delivery(self) -> Delivery:
+        return Delivery(self._parcels, self._workspace.library, self._workspace.campaign)
+
+    def _read(self, system: str | None = None) -> None:
+        results = unpack_each(self._offers, system)
+        if unsure := next((each for each in results if isinstance(each, WhichGameError)), None):
+            campaign = self._workspace.campaign
+            fits = campaign and campaign.system in unsure.systems
+            system = campaign.system if campaign and fits else unsure.systems[0]
+            results = unpack_each(self._offers, hint=system)
+        self._parcels = [each for each in results if isinstance(each, Parcel)]
+        self._refusals = [each for each in results if isinstance(each, TablekeepError)]
+        self.delivery = self._delivery()
+        self._ask_for_game(system, unsure=unsure is not None)
+        self._show()
+
+    def _ask_for_game(self, tried: str | None, *, unsure: bool) -> None:
+        assumed = next((each.assumed_system for each in self._parcels if each.assumed_system), "")
+        self._game.show_value(assumed or tried)
+        question = "The columns fit more than one game. Which is it?"
+        self._game_question.show_value(
+            question if unsure else "These foes are read as being for" if assumed or tried else ""
+        )
+
+    def _show(self) -> None:
+        arrivals, campaign = self.delivery.arrivals, self._workspace.campaign
+        items = [arrival.item for arrival in arrivals]
+        sources = ", ".join(dict.fromkeys(parcel.source for parcel in self._parcels))
+        self._summary.setText(f"{described(items)}, from {sources.replace(PASTED, PASTED.lower())}")
+        self._refused.show_value(_first_lines([str(error) for error in self._refusals]))
+        self._remarks.show_value(_first_lines([r for p in self._parcels for r in p.remarks]))
+        differing = self.delivery.standing("differs")
+        self._repeats.show_value(
+            f"You have another version of {described(differing)}. "
+            "If you replace yours, it is kept as an earlier version." * bool(differing)
+        )
+        self._model.set_items(arrivals)
+        self.list.select_first()
+        self.preview.show_arrival(self.list.current)
+        self.list.setVisible(len(arrivals) > 1)
+        for part in (self._summary, self._found, self.confirm):
+            part.setVisible(bool(arrivals))
+        whole_campaign = any(isinstance(item, Campaign) for item in items)
+        self._join.setVisible(
+            bool(campaign and _could_join(items, campaign)) and not whole_campaign
+        )
+        if campaign:
+            self._join.setText(w.literal(f"Add to the party of {campaign.name[:40]}"))
+            self._join.setToolTip(w.tooltip("The campaign's house rules then apply to them."))
+
+    def _row(self, arrival: Arrival) -> w.Row:
+        return row_of(arrival, self._workspace)
+
+
+def _could_join(items: Sequence[Item], campaign: Campaign) -> list[Character]:
+    return [
+        item
+        for item in items
+        if isinstance(item, Character)
+        and item.system == campaign.system
+        and item.id not in campaign.party
+    ]
+
+
+def _first_lines(lines: Sequence[str]) -> str:
+    more = [f"And {len(lines) - _MOST_LINES:,} more."] if len(lines) > _MOST_LINES else []
+    return "\n".join((*lines[:_MOST_LINES], *more))

@@ -1,0 +1,88 @@
+"""Every way in ends here: the menu, a drop, a paste and a double-click."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog
+
+from tablekeep.exchange.import_dialog import ImportDialog
+from tablekeep.workspace.archives import documents_folder
+from tablekeep_rules.exchange.arrivals import described
+from tablekeep_rules.exchange.reading import Offer, Pasted
+from tablekeep_rules.files.kinds import Item
+from tablekeep_rules.prep.campaign import Campaign
+
+if TYPE_CHECKING:
+    from tablekeep.shell.window import MainWindow
+
+_FILTER = "Characters, foes and more (*.json *.txt *.csv *.tsv *.pdf *.toml *.zip);;All files (*)"
+# Where each kind is shown. Of several kinds, the first here is the one to go to.
+_SCREENS = {
+    "campaign": "campaign",
+    "encounter": "encounters",
+    "character": "characters",
+    "foe": "foes",
+    "fight": "fight",
+    "pack": "homebrew",
+}
+
+
+def choose_files(window: MainWindow) -> None:
+    chosen, _ = QFileDialog.getOpenFileNames(window, "Import", documents_folder(), _FILTER)
+    window.open_files(map(Path, chosen))
+
+
+def paste(window: MainWindow) -> None:
+    copied = QGuiApplication.clipboard().mimeData()
+    urls = copied.urls() if copied else []
+    if files := [Path(url.toLocalFile()) for url in urls if url.isLocalFile()]:
+        offer(window, files)
+    else:
+        offer_text(window, QGuiApplication.clipboard().text())
+
+
+def offer_text(window: MainWindow, text: str) -> None:
+    if text.strip():
+        offer(window, [Pasted(text)])
+    else:
+        window.tell("Copy a character, a stat block or some cells first.")
+
+
+def offer(window: MainWindow, offers: Sequence[Offer]) -> None:
+    dialog = ImportDialog(window, window.workspace, offers)
+    if dialog.brings_nothing_new:
+        known = dialog.delivery.standing("same")
+        dialog.deleteLater()
+        _go_to(window, known)
+        window.tell(f"You already have {described(known)}.")
+        return
+    dialog.accepted.connect(lambda: _bring_in(window, dialog))
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
+
+
+def _bring_in(window: MainWindow, dialog: ImportDialog) -> None:
+    if not dialog.delivery.arrivals:
+        return
+    saving = dialog.to_save()
+    if not saving.items:
+        window.tell("Nothing was imported.")
+        return
+    what = described(saving.items)
+    party = dialog.with_newcomers(saving.items)
+    if window.workspace.replace(*saving.items, *party, label=f"Import {what}", logs=saving.logs):
+        _go_to(window, saving.items)
+        window.offer_undo(f"Imported {what}.")
+
+
+def _go_to(window: MainWindow, items: Sequence[Item]) -> None:
+    item = min(items, key=lambda each: list(_SCREENS).index(each.kind))
+    home = item.id if isinstance(item, Campaign) else getattr(item, "campaign", "")
+    if window.workspace.get(Campaign, home):
+        window.workspace.set_campaign(home)
+    if _SCREENS[item.kind] in window.entries:
+        window.go(_SCREENS[item.kind], "" if item.kind in ("campaign", "pack") else item.id)

@@ -1,0 +1,181 @@
+"""Sets what was read beside what the library has, and works out what to save."""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import filterfalse
+from typing import Literal, NamedTuple
+
+from tablekeep_rules.character.character import Character
+from tablekeep_rules.content.packs import game_of
+from tablekeep_rules.content.rulebooks import Rulebooks
+from tablekeep_rules.document import Document
+from tablekeep_rules.exchange.parcel import Parcel
+from tablekeep_rules.files.archive import Archive
+from tablekeep_rules.files.kinds import Item, PackFile
+from tablekeep_rules.files.library import Library
+from tablekeep_rules.files.merging import keeping_both, replacing
+from tablekeep_rules.files.names import derived_id, folded, numbered, unused_name
+from tablekeep_rules.prep.campaign import Campaign, Encounter
+
+# What to do with something that the library has in another form.
+OnRepeat = Literal["keep-both", "replace", "skip"]
+Key = tuple[str, str]
+
+
+class Arrival(NamedTuple):
+    item: Item
+    source: str
+    # The library's own, if it has one.
+    mine: Item | None
+
+    @property
+    def key(self) -> Key:
+        return self.item.kind, self.item.id
+
+    @property
+    def standing(self) -> Literal["new", "same", "differs"]:
+        return "new" if self.mine is None else "same" if self.mine == self.item else "differs"
+
+
+class Delivery:
+    """One import. An encounter with no campaign here joins `campaign` if it is of that game."""
+
+    def __init__(
+        self, parcels: Sequence[Parcel], library: Library, campaign: Campaign | None = None
+    ) -> None:
+        self._library, self._campaign = library, campaign
+        self._rulebooks = Rulebooks(library)
+        self._logs = {key: log for parcel in parcels for key, log in parcel.logs.items()}
+        self._items: dict[Key, Item] = {}
+        self._sources: dict[Key, str] = {}
+        self._gather(parcels)
+        for key, item in list(self._items.items()):
+            self._items[key] = self._linked(item)
+        self.arrivals = [self._arrival(key, item) for key, item in self._items.items()]
+
+    def standing(self, standing: str) -> list[Item]:
+        return [arrival.item for arrival in self.arrivals if arrival.standing == standing]
+
+    def to_save(self, on_repeat: OnRepeat) -> Archive:
+        chosen = self.standing("new") if on_repeat == "skip" else [a.item for a in self.arrivals]
+        archive = Archive(chosen, self._logs)
+        if on_repeat != "keep-both":
+            return replacing(archive, self._library)
+        both = keeping_both(archive, self._library)
+        # A copied campaign says so in its own name, which tells its party apart too.
+        if any(isinstance(item, Campaign) for item in both.items):
+            return both
+        return Archive(list(self._renamed(both.items)), both.logs)
+
+    def _gather(self, parcels: Sequence[Parcel]) -> None:
+        offered = [(item, parcel) for parcel in parcels for item in parcel.items]
+        taken = {(item.kind, item.id) for item, _ in offered}
+        namesakes: defaultdict[object, deque[str]] = defaultdict(deque)
+        for kind in {item.kind for item, parcel in offered if item.id in parcel.made_up_ids}:
+            for mine in self._library.shelf(kind).items.values():
+                if (kind, mine.id) not in taken:
+                    namesakes[_known_as(mine)].append(mine.id)
+        seen: dict[Key, Item] = {}
+        for item, parcel in offered:
+            if seen.get((item.kind, item.id)) == item:
+                continue
+            seen[item.kind, item.id] = item
+            unknown = item.id in parcel.made_up_ids and not self._library.find(item.kind, item.id)
+            if unknown and isinstance(item, Document) and (ids := namesakes[_known_as(item)]):
+                item = item.changed(id=ids.popleft())
+            if (item.kind, item.id) in self._items:
+                item = self._told_apart(item)
+            self._items[item.kind, item.id] = item
+            self._sources[item.kind, item.id] = parcel.source
+
+    def _told_apart(self, item: Item) -> Item:
+        if isinstance(item, PackFile):
+            name = unused_name(item.id, "", lambda name: (item.kind, name) in self._items)
+            return PackFile(name, item.data)
+        return item.changed(id=derived_id(item.to_json().decode()))
+
+    def _find(self, kind: str, id_or_name: str, system: str) -> str:
+        """The id of what is meant, among the arrivals or else in the library; or empty."""
+        if (kind, id_or_name) in self._items or self._library.find(kind, id_or_name):
+            return id_or_name
+        wanted = (kind, system, folded(id_or_name.strip()))
+        everything = (*self._items.values(), *self._library.shelf(kind).items.values())
+        named = (each.id for each in everything if each.kind == kind and _known_as(each) == wanted)
+        return next(named, "") if id_or_name else ""
+
+    def _linked(self, item: Item) -> Item:
+        if isinstance(item, Campaign):
+            party = (self._find("character", each, item.system) or each for each in item.party)
+            return item.changed(party=tuple(party))
+        if isinstance(item, Encounter):
+            home = self._find("campaign", item.campaign, item.system)
+            return item.changed(campaign=home or self._home_for(item))
+        return item
+
+    def _home_for(self, encounter: Encounter) -> str:
+        if mine := self._library.get(Encounter, encounter.id):
+            return mine.campaign
+        arriving = [item for item in self._items.values() if isinstance(item, Campaign)]
+        for campaign in (*arriving, self._campaign):
+            if campaign and campaign.system == encounter.system:
+                return campaign.id
+        home = Campaign(
+            id=derived_id(f"imported {encounter.system}"),
+            system=encounter.system,
+            hours_passed=0,
+            name=f"Imported {game_of(encounter.system).short} encounters",
+        )
+        if not self._library.get(Campaign, home.id):
+            self._items[home.kind, home.id] = home
+        return home.id
+
+    def _arrival(self, key: Key, item: Item) -> Arrival:
+        mine = self._library.find(*key)
+        if isinstance(item, Character) and isinstance(mine, Character):
+            # An exported character has no GM notes, and its return must not wipe them.
+            item = item.changed(gm_notes=item.gm_notes or mine.gm_notes)
+        if isinstance(mine, Document) and item != mine and self._is_export_of(mine, item):
+            item = mine
+        return Arrival(item, self._sources.get(key, ""), mine)
+
+    def _is_export_of(self, mine: Document, item: Item) -> bool:
+        from tablekeep_rules.homebrew.carrying import packed
+
+        campaigns = [
+            campaign
+            for campaign in self._library.documents(Campaign)
+            if mine.id in campaign.party or campaign.id == getattr(mine, "campaign", "")
+        ]
+        return isinstance(item, Document) and any(
+            packed(mine, self._rulebooks.for_document(mine, campaign)).to_json() == item.to_json()
+            for campaign in (None, *campaigns)
+        )
+
+    def _renamed(self, items: Iterable[Item]) -> Iterator[Item]:
+        """A second Brann is "Brann 2"."""
+        names = {
+            mine.name for shelf in self._library.shelves.values() for mine in shelf.items.values()
+        }
+        free: dict[str, Iterator[str]] = {}
+        for item in items:
+            if isinstance(item, Document) and (item.kind, item.id) not in self._items:
+                numbers = filterfalse(names.__contains__, numbered(item.name, ""))
+                item = item.changed(name=next(free.setdefault(item.name, numbers)))
+            yield item
+
+
+def _known_as(item: Item) -> tuple[str, str, str]:
+    return item.kind, getattr(item, "system", ""), folded(item.name.strip())
+
+
+def described(items: Sequence[Item]) -> str:
+    """Such as "Brann and Ysolde", or for many "2 characters and 40 foes"."""
+    if len(items) <= 3:
+        parts = [item.name or f"an unnamed {item.kind}" for item in items]
+    else:
+        kinds = [item.kind for item in items]
+        counts = {kind: kinds.count(kind) for kind in dict.fromkeys(kinds)}
+        parts = [f"{n:,} {kind}{'s' * (n > 1)}" for kind, n in counts.items()]
+    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))

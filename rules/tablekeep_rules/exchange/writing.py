@@ -1,0 +1,84 @@
+"""Files to hand to someone else."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator, Sequence
+
+from tablekeep_rules.character.foe import Foe, FoeAttack
+from tablekeep_rules.content.packs import game_of
+from tablekeep_rules.document import Document
+from tablekeep_rules.exchange.foe_form import takes_dice
+from tablekeep_rules.exchange.foe_labels import ATTACK_FIELDS
+from tablekeep_rules.exchange.spreadsheet import FORMULA
+from tablekeep_rules.exchange.text import DICE
+
+Cell = str | int
+_FIRST = ("Name", "Game", "Count", "Level", "HP", "AC", "DR", "Attack", "Damage", "To hit")
+_LAST = ("Notes", "Tablekeep id", "Tablekeep data")
+
+
+def as_json(documents: Sequence[Document]) -> bytes:
+    if len(documents) == 1:
+        return documents[0].to_json()
+    return b"[\n" + b",\n".join(each.to_json().rstrip() for each in documents) + b"\n]\n"
+
+
+def as_csv(foes: Sequence[Foe]) -> bytes:
+    """One row each, with only the columns that some foe fills."""
+    rows = [{label: _guarded(cell) for label, cell in _cells(foe) if cell != ""} for foe in foes]
+    used = dict.fromkeys(label for row in rows for label in row)
+    middle = [label for label in used if label not in _FIRST + _LAST]
+    labels = [label for label in (*_FIRST, *middle, *_LAST) if label in used]
+    out = io.StringIO()
+    # Quotes keep a cell whole where a spreadsheet splits at semicolons too.
+    writer = csv.DictWriter(out, labels, quoting=csv.QUOTE_ALL)
+    writer.writeheader()
+    writer.writerows(rows)
+    # Excel takes a file for UTF-8 only if it has the byte order mark.
+    return out.getvalue().encode("utf-8-sig")
+
+
+def _guarded(cell: Cell) -> Cell:
+    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
+
+
+def _cells(foe: Foe) -> Iterator[tuple[str, Cell]]:
+    game = game_of(foe.system)
+    yield from zip(_FIRST, (foe.name or "Unnamed", game.short, foe.count, foe.level), strict=False)
+    others = {}
+    for value, amount in ({"max_hp": 1} | foe.values).items():
+        spec = game.values.get(value)
+        if spec and spec.foe is not None and _reads_back(value, amount, spec.minimum):
+            named = isinstance(amount, int) and 0 <= amount < len(spec.names)
+            label = spec.brief if spec.brief in _FIRST else spec.name
+            yield label, spec.names[int(amount)] if named and amount else amount
+        else:
+            others[value] = amount
+    for number, attack in enumerate(foe.attacks, 1):
+        yield from _attack_cells(attack, f" {number}" if number > 1 else "")
+    yield "Rank", "" if foe.rank == "normal" else foe.rank
+    yield "Tags", ", ".join(foe.tags)
+    yield "Immunities", ", ".join(foe.immunities)
+    yield "Abilities", ", ".join(foe.abilities)
+    yield from ((f"Detail: {name}", text) for name, text in foe.details.items())
+    yield from ((f"Choice: {key}", answer) for key, answer in foe.choices.items())
+    more = {"values": others, "homebrew": foe.homebrew}
+    more = {key: each for key, each in more.items() if each} | (foe.model_extra or {})
+    # The mark stops a spreadsheet from taking an id for a number.
+    yield from zip(_LAST, (foe.notes, f"#{foe.id}", json.dumps(more) if more else ""), strict=True)
+
+
+def _reads_back(value: str, amount: Cell, minimum: int | None) -> bool:
+    if isinstance(amount, str):
+        return takes_dice(value) and bool(re.fullmatch(DICE, amount)) and " " not in amount
+    return minimum is None or amount >= minimum
+
+
+def _attack_cells(attack: FoeAttack, suffix: str) -> Iterator[tuple[str, Cell]]:
+    labels = (spellings.partition(",")[0] + suffix for spellings in ATTACK_FIELDS.values())
+    cells = (attack.name, attack.damage, attack.to_hit or "", ", ".join(attack.tags), attack.note)
+    return zip(labels, cells, strict=True)
