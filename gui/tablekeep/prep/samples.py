@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
-from tablekeep.theme import Space, scaled
+from tablekeep.theme import Space
 from tablekeep.workspace import Workspace
 from tablekeep_rules.content.packs import game_of
 from tablekeep_rules.prep.campaign import Campaign
@@ -37,18 +37,19 @@ class SampleOffer(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        cards = map(self._card, SYSTEM_IDS, _EMBLEMS)
-        self.setLayout(w.FlowLayout(*cards, gap=Space.L, cell_width=scaled(220)))
+        cards = ((card, 1) for card in map(self._card, SYSTEM_IDS, _EMBLEMS))
+        self.setLayout(w.row(*cards, gap=Space.L))
 
     def _card(self, system: str, emblem: str) -> w.OptionCard:
         cover = cover_of(system)
-        faces = [w.Avatar(name, tone=system, side=32) for name in cover.party]
+        name, game = w.number(cover.name), w.Chip(game_of(system).short, system)
+        name.setWordWrap(True)
+        faces = [w.Avatar(name, tone=system, side=30) for name in cover.party]
         card = w.OptionCard(
             cover.name,
-            w.row(w.Avatar(icon=emblem, tone=system, side=56), w.STRETCH),
+            w.row(w.Avatar(icon=emblem, tone=system, side=48), w.STRETCH, game),
             Space.S,
-            w.section(game_of(system).short, tone=system),
-            w.title(cover.name),
+            name,
             w.muted(cover.pitch, wrap=True),
             w.STRETCH,
             Space.S,

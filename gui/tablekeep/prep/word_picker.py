@@ -19,6 +19,8 @@ class Suggester(QLineEdit):
     """A click or Down lists what is on offer. `picked` carries what was chosen or typed."""
 
     picked = Signal(str)
+    # Just before the list opens, for an owner whose offer is costly to keep up to date.
+    wanted = Signal()
 
     def __init__(self, name: str, placeholder: str) -> None:
         super().__init__()
@@ -55,6 +57,7 @@ class Suggester(QLineEdit):
             super().keyPressEvent(event)
 
     def _suggest(self) -> None:
+        self.wanted.emit()
         self._list.setCompletionPrefix(self.text())
         self._list.complete()
 

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QByteArray, Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QImage, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtGui import QDesktopServices, QImage
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 from tablekeep import widgets as w
-from tablekeep.theme import Space, colour, scaled
+from tablekeep.theme import Space, scaled
+from tablekeep.widgets.markdown import typeset
 from tablekeep_resources import ROOT
 
 if TYPE_CHECKING:
@@ -75,7 +76,8 @@ class Manual(QDialog):
         if page:
             self.reader.setSearchPaths([str(page.id.parent)])
             self.reader.setMarkdown(page.text)
-            _typeset(self.reader.document())
+            self.reader.document().setDocumentMargin(Space.XL)
+            typeset(self.reader.document())
 
     def _follow(self, link: QUrl) -> None:
         if link.scheme() == "https":
@@ -83,24 +85,3 @@ class Manual(QDialog):
         elif page := self.pages.current:
             self.search.clear()
             self.pages.select((page.id.parent / link.path()).resolve())
-
-
-def _typeset(document: QTextDocument) -> None:
-    """Qt sets Markdown tightly, with heavy table rules."""
-    document.setDocumentMargin(Space.XL)
-    block = document.begin()
-    while block.isValid():
-        cursor, layout = QTextCursor(block), block.blockFormat()
-        if not cursor.currentTable() and not layout.nonBreakableLines():
-            layout.setTopMargin(Space.XL if layout.headingLevel() > 1 else 0)
-            layout.setBottomMargin(Space.XS if block.textList() else Space.M)
-            cursor.setBlockFormat(layout)
-        block = block.next()
-    for table in document.rootFrame().childFrames():
-        if isinstance(table, QTextTable):
-            rules = table.format()
-            rules.setBorderBrush(colour("line"))
-            rules.setTopMargin(Space.M)
-            rules.setBorderCollapse(True)
-            rules.setCellPadding(Space.S)
-            table.setFormat(rules)

@@ -82,12 +82,14 @@ def _filled(layout: Box, parts: tuple[Part, ...], gap: int, margin: int) -> Box:
 
 
 class FlowLayout(QLayout):
-    """Wraps like words. Given `cell_width`, it is a grid of as many equal columns as fit."""
+    """Wraps like words. Given `cell_width`, it is a grid of equal columns, `columns` at most."""
 
-    def __init__(self, *widgets: QWidget, gap: int = Space.S, cell_width: int = 0) -> None:
+    def __init__(
+        self, *widgets: QWidget, gap: int = Space.S, cell_width: int = 0, columns: int = 99
+    ) -> None:
         super().__init__()
         self._items: list[QLayoutItem] = []
-        self._cell_width = cell_width
+        self._cell_width, self._most_columns = cell_width, columns
         self.setSpacing(gap)
         self.setContentsMargins(0, 0, 0, 0)
         for widget in widgets:
@@ -156,7 +158,7 @@ class FlowLayout(QLayout):
         hint, gap = item.sizeHint(), self.spacing()
         width = min(hint.width(), room)
         if self._cell_width:
-            columns = max(1, (room + gap) // (self._cell_width + gap))
+            columns = max(1, min((room + gap) // (self._cell_width + gap), self._most_columns))
             width = (room + gap) // columns - gap
         height = item.heightForWidth(width) if item.hasHeightForWidth() else hint.height()
         return QSize(width, height)

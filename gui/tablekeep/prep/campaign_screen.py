@@ -1,0 +1,129 @@
+"""The open campaign: its party, calendar, encounters, notes and house rules."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QStackedLayout, QTabWidget, QWidget
+
+from tablekeep import widgets as w
+from tablekeep.prep.campaign_cards import CalendarCard, EncountersCard
+from tablekeep.prep.campaign_start import CampaignStart
+from tablekeep.prep.notes import NotesCard
+from tablekeep.prep.parts import LibraryScreen, MenuItems, title_field, with_menu
+from tablekeep.prep.party import PartyPanel
+from tablekeep.prep.playing import encounters_in
+from tablekeep.shell.screen import NEW
+from tablekeep.theme import Space, scaled
+from tablekeep.workspace import Workspace
+from tablekeep_rules.combat.saved import SavedFight
+from tablekeep_rules.content.packs import game_of
+from tablekeep_rules.document import Document
+from tablekeep_rules.prep.campaign import Campaign
+
+
+class CampaignScreen(LibraryScreen):
+    watches = ("campaign", "character", "encounter", "fight")
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._starting = False
+        self._shown_id = ""
+        self._start: CampaignStart | None = None
+        self._name, self._game = title_field("Name of the campaign"), w.Chip(tone="accent")
+        self._party, self._notes = PartyPanel(self), NotesCard()
+        self._calendar, self._encounters = CalendarCard(workspace), EncountersCard(workspace)
+        self._house_rules = w.panel(w.column())
+        self._tabs = QTabWidget()
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(self._lay_out())
+        self._name.committed.connect(partial(self._edit, "name", "Rename the campaign"))
+        self._notes.source.committed.connect(partial(self._edit, "notes", "Edit the notes"))
+        self._calendar.passed.connect(self.undo_offered)
+        self._tabs.currentChanged.connect(self._build_house_rules)
+        workspace.campaign_changed.connect(self._follow_switch)
+
+    def _lay_out(self) -> QWidget:
+        left = w.panel(w.column(self._calendar, (self._encounters, 1), gap=Space.M))
+        columns = w.FlowLayout(left, self._notes, gap=Space.M, cell_width=scaled(350), columns=2)
+        overview = w.ScrollPage(self._party, columns, gap=Space.M, margin=0)
+        overview.body.setContentsMargins(0, Space.S, 0, 0)
+        self._tabs.addTab(overview, "Overview")
+        self._tabs.addTab(self._house_rules, "House rules")
+        header = w.row(
+            (self._name, 1),
+            self._game,
+            w.button("Print the party", partial(self.run, "print"), icon="print"),
+            with_menu(w.icon_button("more", "More for this campaign"), self._menu),
+        )
+        return w.panel(w.column(header, (self._tabs, 1), gap=0, margin=Space.L))
+
+    def reveal(self, target_id: str) -> None:
+        if self.workspace.get(Campaign, target_id):
+            self.workspace.set_campaign(target_id)
+        self._starting = target_id == NEW
+        self.redraw()
+        if self._starting and self._start:
+            self._start.setFocus()
+
+    def current_documents(self) -> Sequence[Document]:
+        campaign = self.workspace.campaign
+        return [campaign] if campaign else []
+
+    def redraw(self) -> None:
+        campaign = self.workspace.campaign
+        if campaign is None or campaign.id != self._shown_id:
+            w.commit_edits(self)
+            self._shown_id = campaign.id if campaign else ""
+        if campaign is None or self._starting:
+            self._show_start()
+            return
+        self._pages.setCurrentIndex(0)
+        self._name.show_value(campaign.name)
+        self._game.show_value(game_of(campaign.system).short)
+        self._notes.show_value(campaign.notes)
+        for part in (self._party, self._calendar, self._encounters):
+            part.show_value(campaign)
+
+    def _show_start(self) -> None:
+        if self._start is None:
+            self._start = CampaignStart(self.workspace)
+            self._start.finished.connect(partial(self.reveal, ""))
+            self._pages.addWidget(self._start)
+        self._start.redraw()
+        self._pages.setCurrentWidget(self._start)
+
+    def _follow_switch(self) -> None:
+        self._starting = False
+
+    def _build_house_rules(self) -> None:
+        from tablekeep.homebrew.house_rules import HouseRulesPanel
+
+        layout = self._house_rules.layout()
+        if layout is not None and not layout.count():
+            layout.addWidget(HouseRulesPanel(self.workspace))
+
+    def _edit(self, field: str, label: str, text: str) -> None:
+        if campaign := self.workspace.get(Campaign, self._shown_id):
+            changed = campaign.changed(**{field: text})
+            self.workspace.save(changed, label=label, merge_key=(campaign.id, field))
+
+    def _menu(self) -> MenuItems:
+        yield "New campaign, or a sample…", partial(self.reveal, NEW)
+        yield "Export this campaign…", partial(self.run, "export-campaign")
+        yield None
+        yield "Delete this campaign", self._delete
+
+    def _delete(self) -> None:
+        w.commit_edits(self)
+        workspace, campaign = self.workspace, self.workspace.campaign
+        if campaign is None:
+            return
+        fights = [each for each in workspace.documents(SavedFight) if each.campaign == campaign.id]
+        if running := [each for each in fights if not each.ended]:
+            workspace.told.emit(f"“{running[0].name}” is still running. End that fight first.")
+            return
+        encounters = encounters_in(workspace, campaign)
+        workspace.delete(campaign, *encounters, *fights, label=f"Delete {campaign.name}")
+        self.undo_offered.emit(f"Deleted {campaign.name}. Its characters are kept.")

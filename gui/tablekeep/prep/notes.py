@@ -1,0 +1,64 @@
+"""A campaign's notes: Markdown to read, and its source to edit."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QEvent, Qt, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QTextBrowser
+
+from tablekeep import widgets as w
+from tablekeep.theme import Space, font, scaled
+from tablekeep.widgets.markdown import typeset, untrusted_markdown
+
+_INVITATION = "People, places and loose ends. Press *Edit notes* to write."
+
+
+class NotesCard(w.Card):
+    def __init__(self) -> None:
+        self.source = w.TextArea(
+            "Notes in Markdown", placeholder="## A heading\n- a list\n**bold** and *italic*"
+        )
+        self.reader = QTextBrowser(openLinks=False)
+        self.reader.setAccessibleName("Notes as read")
+        self.reader.setObjectName("bare")
+        super().__init__((self.reader, 1), (self.source, 1), title="Notes")
+        self._text: str | None = None
+        self._edit = w.toggle_chip("Edit notes", self._set_editing, icon="edit")
+        w.add(self.header, self._edit)
+        self.source.hide()
+        self.setMinimumHeight(scaled(300))
+        self.reader.anchorClicked.connect(self._follow)
+
+    def show_value(self, text: str) -> None:
+        self.source.show_value(text)
+        if text != self._text:
+            self._text = text
+            self._render()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange and getattr(self, "_text", None):
+            self._render()
+        super().changeEvent(event)
+
+    def _render(self) -> None:
+        before = self.reader.document()
+        document = untrusted_markdown(self._text or _INVITATION, font())
+        document.setDocumentMargin(0)
+        document.setIndentWidth(Space.XL)
+        typeset(document, above_headings=Space.S)
+        document.setParent(self)
+        replaces_ours = before.parent() is self
+        self.reader.setDocument(document)
+        if replaces_ours:
+            before.deleteLater()
+
+    def _set_editing(self, editing: bool) -> None:
+        self.source.setVisible(editing)
+        self.reader.setVisible(not editing)
+        if editing:
+            self.source.setFocus(Qt.FocusReason.OtherFocusReason)
+
+    def _follow(self, link: QUrl) -> None:
+        """Any other kind of link could start a program."""
+        if link.scheme() in ("http", "https"):
+            QDesktopServices.openUrl(link)

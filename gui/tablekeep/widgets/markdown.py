@@ -1,0 +1,48 @@
+"""Markdown as a text document."""
+
+from PySide6.QtGui import (
+    QFont,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+    QTextTable,
+)
+
+from tablekeep.theme import Space, colour
+
+_Feature = QTextDocument.MarkdownFeature
+
+
+def untrusted_markdown(text: str, font: QFont) -> QTextDocument:
+    """HTML shows as typed and a picture as its description, so no file or address is read."""
+    # Qt loads pictures on laying a document out, and by then these are gone.
+    parsed = QTextDocument()
+    parsed.setDefaultFont(font)
+    parsed.setMarkdown(text, _Feature.MarkdownDialectGitHub | _Feature.MarkdownNoHTML)
+    found = parsed.find("\N{OBJECT REPLACEMENT CHARACTER}")
+    while not found.isNull():
+        described = found.charFormat().stringProperty(QTextFormat.Property.ImageAltText)
+        found.insertText(f"[{described or 'picture'}]", QTextCharFormat())
+        found = parsed.find("\N{OBJECT REPLACEMENT CHARACTER}", found)
+    return parsed
+
+
+def typeset(document: QTextDocument, above_headings: int = Space.XL) -> None:
+    """Qt sets Markdown tightly, with heavy table rules."""
+    block = document.begin()
+    while block.isValid():
+        cursor, layout = QTextCursor(block), block.blockFormat()
+        if not cursor.currentTable() and not layout.nonBreakableLines():
+            layout.setTopMargin(above_headings if layout.headingLevel() > 1 else 0)
+            layout.setBottomMargin(Space.XS if block.textList() else Space.M)
+            cursor.setBlockFormat(layout)
+        block = block.next()
+    for table in document.rootFrame().childFrames():
+        if isinstance(table, QTextTable):
+            rules = table.format()
+            rules.setBorderBrush(colour("line"))
+            rules.setTopMargin(Space.M)
+            rules.setBorderCollapse(True)
+            rules.setCellPadding(Space.S)
+            table.setFormat(rules)

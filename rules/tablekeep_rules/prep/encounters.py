@@ -1,0 +1,52 @@
+"""Building an encounter, and how far it has been played."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Literal
+
+from tablekeep_rules.character.foe import Foe
+from tablekeep_rules.combat.saved import SavedFight
+from tablekeep_rules.limits import MAX_COMBATANTS
+from tablekeep_rules.prep.campaign import Campaign, Encounter, Group, Side
+
+Status = Literal["planned", "running", "done"]
+
+
+def blank_encounter(campaign: Campaign) -> Encounter:
+    return Encounter(system=campaign.system, name="New encounter", campaign=campaign.id)
+
+
+def fights_of(encounter: Encounter, fights: Iterable[SavedFight]) -> list[SavedFight]:
+    """One that is still running comes first."""
+    own = (fight for fight in fights if fight.encounter == encounter.id)
+    return sorted(own, key=lambda fight: fight.ended)
+
+
+def status_of(encounter: Encounter, fights: Iterable[SavedFight]) -> Status:
+    own = fights_of(encounter, fights)
+    return "planned" if not own else "done" if own[0].ended else "running"
+
+
+def roll_call(encounter: Encounter) -> str:
+    return ", ".join(
+        f"{group.foe.name} ×{group.count}" if group.count > 1 else group.foe.name
+        for group in encounter.groups
+    )
+
+
+def with_foe(encounter: Encounter, foe: Foe, side: Side = "foes") -> Encounter:
+    """Its usual number; or one more, if it is there in plain sight from the start already."""
+    joining = Group(foe=foe, count=foe.count, side=side, arrives=1)
+    for place, group in enumerate(encounter.groups):
+        if group.changed(count=foe.count) == joining:
+            more = min(group.count + 1, MAX_COMBATANTS)
+            return with_group(encounter, place, group.changed(count=more))
+    return encounter.changed(groups=(*encounter.groups, joining))
+
+
+def with_group(encounter: Encounter, place: int, group: Group | None) -> Encounter:
+    """None takes out the group at that place."""
+    groups = list(encounter.groups)
+    groups[place : place + 1] = [group] if group else []
+    return encounter.changed(groups=tuple(groups))
