@@ -5,6 +5,7 @@ Each game has a `Guide` in its folder under `systems`, which composes steps out 
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from importlib import import_module
 from random import Random
 
@@ -19,6 +20,7 @@ __all__ = [
     "guide_for",
     "guide_type",
     "random_character",
+    "random_characters",
     "why_not",
     "with_entry",
     "with_level_added",
@@ -42,6 +44,22 @@ def blank_character(rulebook: Rulebook, level: int = 1) -> Character:
 
 def random_character(rulebook: Rulebook, level: int, random: Random) -> Character:
     return guide_for(blank_character(rulebook, level), rulebook).completed(random)
+
+
+def random_characters(
+    rulebook: Rulebook, level: int, count: int, random: Random, taken: Iterable[str] = ()
+) -> list[Character]:
+    """Each has a name of its own, which is none of those `taken`."""
+    made, used = [], set(taken)
+    for _ in range(count):
+        character = random_character(rulebook, level, random)
+        if character.name in used:
+            free = [name for name in guide_for(character, rulebook).names if name not in used]
+            name = random.choice(free) if free else f"{character.name} {len(used) + 1}"
+            character = character.changed(name=name)
+        used.add(character.name)
+        made.append(character)
+    return made
 
 
 def with_level_added(character: Character, rulebook: Rulebook) -> Character:

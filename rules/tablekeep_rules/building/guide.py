@@ -39,6 +39,13 @@ def state_of(problems: Sequence[Problem]) -> State:
 class Guide(Build, ABC):
     lowest_level = 1
     highest_level = MAX_LEVELS
+    # Whether each level's page has what is open at all of them, so that one visit is enough.
+    rolls_levels_together = False
+
+    @property
+    @abstractmethod
+    def names(self) -> Sequence[str]:
+        """Some that would suit the character."""
 
     @abstractmethod
     def compose(self) -> Iterable[Step]:

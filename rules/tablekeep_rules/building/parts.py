@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from random import Random
 
 from tablekeep_rules.building import chance, edits
-from tablekeep_rules.building.guide import Step
+from tablekeep_rules.building.guide import Guide, Step
 from tablekeep_rules.building.preview import Build, Preview
 from tablekeep_rules.building.sections import (
     Cards,
@@ -75,10 +76,12 @@ def one_of(
     def setting(entry_id: str) -> Edit:
         return lambda character: put(character, entry_id)
 
-    return [
+    options = [
         option(build, entry, setting(entry.id), setting(""), chosen=entry.id == current)
         for entry in entries
     ]
+    # One of them is always wanted, so a second click must not undo the first.
+    return [replace(each, edit=setting(current)) if each.chosen else each for each in options]
 
 
 def race_step(build: Build, advice: str) -> Step:
@@ -91,13 +94,14 @@ def race_step(build: Build, advice: str) -> Step:
     return Step("race", "Race", build.rulebook.name_of(build.character.race), sections)
 
 
-def name_step(build: Build, names: Sequence[str]) -> Step:
+def name_step(build: Guide) -> Step:
     def words(name: str, field: str, hint: str, *, long: bool = False) -> Words:
         put = partial(edits.with_text, field=field)
         return Words(name, getattr(build.character, field), put, hint, long=long)
 
     def suggest(character: Character, random: Random) -> Character:
-        return character.changed(name=random.choice([n for n in names if n != character.name]))
+        others = [name for name in build.names if name != character.name]
+        return character.changed(name=random.choice(others))
 
     def sections() -> Iterator[Section]:
         yield Form(
@@ -110,7 +114,8 @@ def name_step(build: Build, names: Sequence[str]) -> Step:
                 words("Background", "background", "Their story so far, if you like", long=True),
             ],
         )
-        yield from questions(build, "origin", without=("occupation", "alignment", "augur"))
+        if "origin" not in build.steps:
+            yield from questions(build, "origin")
 
     return Step("name", "Name", build.character.name, sections)
 
@@ -211,7 +216,7 @@ def questions(
     for ask in who.profile.asks:
         place = place_of(ask.feature, who)
         if place == (topic, [level] if level else []) and ask.key not in without:
-            yield question(build, ask)
+            yield replace(question(build, ask), follows=True)
 
 
 def question(build: Build, ask: Ask) -> Section:

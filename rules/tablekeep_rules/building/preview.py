@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.character.problem import Kind, Problem
 from tablekeep_rules.character.problems import placed_problems
+from tablekeep_rules.character.scope import Scope
 from tablekeep_rules.character.state import PlayState
 from tablekeep_rules.combat.options import AttackOption
 from tablekeep_rules.content.rulebook import Rulebook
@@ -59,6 +60,18 @@ class Build:
     def worked(self) -> dict[str, str]:
         return {each.entry.name: each.worked for each in self.sheet.abilities if each.worked}
 
+    @cached_property
+    def misgivings(self) -> list[str]:
+        """What would be said before an action whoever it was aimed at, and at any time."""
+        who, scope = self.sheet.who, Scope(self.sheet.who)
+        found = []
+        for held in who.loadout.cautions:
+            reads, aimed = who.loadout.passing_reads, "target" in str(held.rule.when)
+            applies = held.rule.about == "use" and not aimed and scope.allows(held)
+            if applies and reads == who.loadout.passing_reads:
+                found.append(f"{scope.fill(held.rule.text).rstrip('.')}.")
+        return found
+
     def new_problems(self, before: Build, *kinds: Kind) -> list[Problem]:
         return [
             each for each in self.problems if each.kind in kinds and each not in before.problems
@@ -84,6 +97,7 @@ class Build:
         objections = self.new_problems(before, "illegal")
         objections.sort(key=lambda objection: not objection.startswith(name))
         cautions: list[str] = [*self.new_problems(before, "pointless")]
+        cautions += [each for each in self.misgivings if each not in before.misgivings]
         for weapon, attack in self.attacks.items():
             known = before.attacks[weapon].obstacles if weapon in before.attacks else []
             cautions += [f"{each}." for each in attack.obstacles if each not in known]

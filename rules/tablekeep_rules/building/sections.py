@@ -13,6 +13,8 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 
 from tablekeep_rules.building.preview import Change, Preview
 from tablekeep_rules.character.character import Character
+from tablekeep_rules.dice.pool import Dice
+from tablekeep_rules.dice.typed import shown_by
 
 T = TypeVar("T")
 Edit = Callable[[Character], Character]
@@ -20,7 +22,7 @@ Edit = Callable[[Character], Character]
 
 @dataclass(frozen=True)
 class Option:
-    """A card. Pressing one that is chosen takes the choice back."""
+    """A card, and what pressing it does."""
 
     name: str
     edit: Edit
@@ -83,6 +85,8 @@ class Section:
     # Below 0 when the status reports too much, and above 0 while there is more to choose.
     left: int = 0
     shortcuts: tuple[Shortcut, ...] = ()
+    # A question that an earlier choice has raised.
+    follows: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -123,6 +127,13 @@ class Roll(NamedTuple):
     @property
     def dice(self) -> str:
         return f"{self.count if self.count > 1 else ''}d{self.sides}"
+
+    def read(self, typed: str) -> int | None:
+        """The faces or a total. A total that the dice cannot make is the build's to point out."""
+        typed = typed.strip()
+        if not typed or (typed.isdecimal() and len(typed) < 4):
+            return int(typed) if typed else None
+        return shown_by(Dice.of(self.count, self.sides), typed)
 
     def rolled(self, character: Character, random: Random) -> Character:
         return self.put(character, sum(random.randint(1, self.sides) for _ in range(self.count)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from random import Random
 
@@ -37,6 +37,11 @@ _SCORES = {
 class DeedsGuide(Guide):
     lowest_level = 0
     highest_level = build.HIGHEST_LEVEL
+    rolls_levels_together = True
+
+    @property
+    def names(self) -> Sequence[str]:
+        return pregen.NAMES
 
     def compose(self) -> Iterator[Step]:
         character, stats = self.character, self.rulebook.game.stats
@@ -51,7 +56,7 @@ class DeedsGuide(Guide):
                 "spells", "Spells", ", ".join(s.name for s in character.spells), self._spells
             )
         yield Step("gear", "Gear", parts.gear_summary(self), self._gear)
-        yield parts.name_step(self, pregen.NAMES)
+        yield parts.name_step(self)
 
     def level_sections(self, level: int) -> Iterator[Section]:
         rolls = [

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from random import Random
 
@@ -23,6 +23,10 @@ _STATS = {
 
 
 class DsasGuide(Guide):
+    @property
+    def names(self) -> Sequence[str]:
+        return pregen.NAMES
+
     def compose(self) -> Iterator[Step]:
         character, name_of = self.character, self.rulebook.name_of
         scores = [self.sheet.values[stat].text for stat in self.rulebook.game.stats]
@@ -32,7 +36,7 @@ class DsasGuide(Guide):
         yield Step("stats", "Stats", " / ".join(scores) if character.stats else "", self._stats)
         yield Step(LEVELS, "Abilities", ", ".join(picks), tuple)
         yield Step("gear", "Kit", name_of(character.kit) or parts.gear_summary(self), self._gear)
-        yield parts.name_step(self, pregen.NAMES)
+        yield parts.name_step(self)
 
     def level_sections(self, level: int) -> Iterator[Section]:
         rulebook = self.rulebook

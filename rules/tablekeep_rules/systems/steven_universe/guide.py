@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from random import Random
 from typing import Any
@@ -42,6 +42,10 @@ _USES = {
 
 
 class StevenUniverseGuide(Guide):
+    @property
+    def names(self) -> Sequence[str]:
+        return pregen.names_for(self.character, self.rulebook)
+
     def compose(self) -> Iterator[Step]:
         character = self.character
         scores = " / ".join(self.sheet.values[stat].text for stat in self.rulebook.game.stats)
@@ -54,7 +58,7 @@ class StevenUniverseGuide(Guide):
         yield Step(LEVELS, title, scores if spent else "", tuple)
         yield Step("sub-stats", "Sub-stats", trained, self._sub_stats)
         yield Step("gear", "Gear", parts.gear_summary(self), self._gear)
-        yield parts.name_step(self, pregen.names_for(character, self.rulebook))
+        yield parts.name_step(self)
 
     def level_sections(self, level: int) -> Iterator[Section]:
         rulebook = self.rulebook

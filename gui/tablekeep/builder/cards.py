@@ -1,0 +1,52 @@
+"""A grid of option cards."""
+
+from __future__ import annotations
+
+from tablekeep import widgets as w
+from tablekeep.builder.option_card import OptionButton
+from tablekeep.builder.section import SectionView, matched, show_text
+from tablekeep.theme import scaled
+from tablekeep_rules.building.sections import Cards
+
+_SEARCHED_FROM = 26
+# A large homebrew pack is reached through the search.
+_MOST_SHOWN = 60
+
+
+class CardsView(SectionView[Cards]):
+    def build(self) -> None:
+        self._cards: list[OptionButton] = []
+        self._grid = w.FlowLayout(cell_width=scaled(156 if self.section.small else 208))
+        self._search = w.SearchField(f"Search: {self.section.title}")
+        self._search.setPlaceholderText("Search")
+        self._search.textChanged.connect(self._follow_search)
+        self._note = w.muted(wrap=True)
+        w.add(self.tools, self._search)
+        w.add(self.body, self._grid, self._note)
+
+    def fill(self) -> None:
+        options, sought = self.section.options, w.fold(self._search.text())
+        self._search.setHidden(len(options) < _SEARCHED_FROM and not sought)
+        if sought:
+            options = [each for each in options if sought in w.fold(f"{each.name} {each.text}")]
+        shown = [each for n, each in enumerate(options) if n < _MOST_SHOWN or each.chosen]
+        for card, option in matched(self._cards, shown, self._grid, self._new_card):
+            card.show_option(option)
+        more = len(options) - len(shown)
+        note = f"Search to find the other {more}." if more else ""
+        show_text(self._note, note if shown else "There is nothing to choose here.")
+
+    def _follow_search(self) -> None:
+        self.fill()
+
+    def _new_card(self) -> OptionButton:
+        card = OptionButton(small=self.section.small)
+
+        def press() -> None:
+            option = card.option
+            self.desk.apply(
+                option.edit, f"{'Drop' if option.chosen else 'Choose'} {option.name}", None
+            )
+
+        card.clicked.connect(press)
+        return card

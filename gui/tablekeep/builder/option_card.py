@@ -1,0 +1,204 @@
+"""An option's card. It is one painted widget, so that a page of them opens at once."""
+
+from __future__ import annotations
+
+from textwrap import shorten
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy
+
+from tablekeep import widgets as w
+from tablekeep.theme import Space, TypeSize, colour, font, paint_icon, scaled
+from tablekeep.widgets.painting import chip_size, paint_card, paint_chip, paint_text, text_width
+from tablekeep_rules.building.sections import Option
+
+_WRAP = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignTop
+_MOST_LETTERS = 260
+# With more gifts than this, a card only names them.
+_GIFTS_DESCRIBED = 2
+_HOMEBREW = "Homebrew"
+
+
+class _Paragraph(NamedTuple):
+    text: str
+    tone: str = "muted"
+    bold: bool = False
+    gap: int = 0
+
+
+def explanation(option: Option) -> str:
+    """All that there is to say of an option, for a tooltip."""
+    preview = option.preview
+    gifts = [f"{name}: {text}" for name, text in option.gives]
+    changes = ", ".join(map(str, preview.changes))
+    said = [option.text, *gifts, preview.worked, changes, *preview.objections, *preview.cautions]
+    return "\n".join(filter(None, said))
+
+
+def _paragraphs(option: Option) -> list[_Paragraph]:
+    found = [_Paragraph(option.tagline, "accent"), _Paragraph(option.text, gap=2)]
+    if len(option.gives) > _GIFTS_DESCRIBED:
+        found.append(_Paragraph(", ".join(name for name, _ in option.gives), "text", gap=Space.XS))
+    else:
+        for name, text in option.gives:
+            found += [_Paragraph(name, "text", True, Space.XS), _Paragraph(text)]
+    return [
+        each._replace(text=shorten(each.text, _MOST_LETTERS, placeholder="…"))
+        for each in found
+        if each.text
+    ]
+
+
+def _line_height() -> int:
+    return QFontMetrics(font(TypeSize.SMALL)).lineSpacing()
+
+
+class OptionButton(QAbstractButton):
+    """Its foot has a fixed height, so the preview is worked out only when the card is painted."""
+
+    option: Option
+
+    def __init__(self, *, small: bool) -> None:
+        super().__init__()
+        self._small = small
+        self._words: list[_Paragraph] = []
+        self._heights: dict[tuple[int, int], list[int]] = {}
+        self.setCheckable(True)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(not small)
+        self.setSizePolicy(policy)
+
+    def show_option(self, option: Option) -> None:
+        self.option = option
+        self.setAccessibleName(option.name)
+        self.setAccessibleDescription(option.text)
+        self.setChecked(option.chosen)
+        if not self._small and (words := _paragraphs(option)) != self._words:
+            self._words, self._heights = words, {}
+            self.updateGeometry()
+        self.update()
+
+    def nextCheckState(self) -> None:
+        """The character says what is chosen, and a click only asks."""
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.ToolTip, QEvent.Type.FocusIn):
+            self.setToolTip(w.tooltip(explanation(self.option), self.option.name))
+            self.setAccessibleDescription(explanation(self.option))
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+    def sizeHint(self) -> QSize:
+        lines = 1 + bool(self.option.tagline) if self._small else 2
+        return QSize(scaled(100), scaled(22) + lines * _line_height() + 2 * self._margin)
+
+    def heightForWidth(self, width: int) -> int:
+        return self.sizeHint().height() + sum(self._measured(width)) + Space.S
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option, line = self.option, _line_height()
+        area = self.rect().adjusted(Space.M, self._margin, -Space.M, -self._margin)
+        with QPainter(self) as painter:
+            paint_card(
+                painter,
+                self.rect(),
+                selected=option.chosen,
+                hovered=self.underMouse(),
+                focused=self.hasFocus(),
+            )
+            self._paint_name(painter, QRect(area.topLeft(), QSize(area.width(), scaled(22))))
+            top = area.top() + scaled(22)
+            if self._small:
+                place = QRect(area.left(), top, area.width(), line)
+                paint_text(painter, place, option.tagline, "muted", size=TypeSize.SMALL)
+            for words, height in zip(self._words, self._measured(self.width()), strict=True):
+                painter.setFont(font(TypeSize.SMALL, bold=words.bold))
+                painter.setPen(colour(words.tone))
+                place = QRect(area.left(), top + words.gap, area.width(), height)
+                painter.drawText(place, _WRAP, words.text)
+                top += height
+            area.setTop(area.bottom() + 1 - line * (1 if self._small else 2))
+            self._paint_foot(painter, area, line)
+
+    @property
+    def _margin(self) -> int:
+        return Space.S if self._small else Space.S + 2
+
+    def _measured(self, width: int) -> list[int]:
+        key = (width, scaled(100))
+        if key not in self._heights:
+            room = QRect(0, 0, width - 2 * Space.M, 0)
+            self._heights[key] = [
+                QFontMetrics(font(TypeSize.SMALL, bold=words.bold))
+                .boundingRect(room, _WRAP, words.text)
+                .height()
+                + words.gap
+                for words in self._words
+            ]
+        return self._heights[key]
+
+    def _paint_name(self, painter: QPainter, area: QRect) -> None:
+        if self.option.chosen:
+            mark = QRect(0, 0, scaled(16), scaled(16))
+            mark.moveCenter(QPoint(area.right() - scaled(6), area.center().y()))
+            paint_icon(painter, mark, "check", "accent")
+            area.setRight(mark.left() - 2)
+        if self.option.homebrew:
+            chip = QRect(area.topLeft(), chip_size(_HOMEBREW))
+            chip.moveRight(area.right())
+            paint_chip(painter, chip, _HOMEBREW, "brand")
+            area.setRight(chip.left() - Space.XS)
+        tone = "accent" if self.option.chosen else "text"
+        paint_text(painter, area, self.option.name, tone, bold=True)
+
+    def _paint_foot(self, painter: QPainter, area: QRect, line: int) -> None:
+        """Why not, or else what would change, in as many lines as there are."""
+        preview = self.option.preview
+        if warning := next(iter((*preview.objections, *preview.cautions)), ""):
+            tone = "danger" if preview.objections else "warn"
+            pieces, joint = warning.split(), " "
+        elif preview.changes:
+            tone, joint = "text", "  ·  "
+            pieces = [
+                str(each._replace(name="Damage") if each.name == self.option.name else each)
+                for each in preview.changes
+            ]
+        else:
+            tone, pieces, joint = "text", preview.worked.split(), " "
+        indent = scaled(18) if warning else 0
+        lines = _packed(pieces, joint, area.width() - indent, area.height() // line)
+        place = QRect(area.left(), area.bottom() + 1 - line * len(lines), area.width(), line)
+        if warning:
+            icon = "warning" if preview.objections else "info"
+            paint_icon(
+                painter, QRect(place.left(), place.top() + 2, scaled(14), scaled(14)), icon, tone
+            )
+            place.setLeft(place.left() + indent)
+        for text in lines:
+            paint_text(painter, place, text, tone, size=TypeSize.SMALL, bold=not warning)
+            place.translate(0, line)
+
+
+def _packed(pieces: list[str], joint: str, width: int, most_lines: int) -> list[str]:
+    """The last line ends in an ellipsis if any pieces are left over."""
+    lines: list[str] = []
+    for piece in pieces:
+        longer = joint.join((*lines[-1:], piece))
+        if lines and text_width(f"{longer} …", TypeSize.SMALL, bold=True) <= width:
+            lines[-1] = longer
+        elif len(lines) < most_lines:
+            lines.append(piece)
+        else:
+            lines[-1] += " …"
+            break
+    return lines

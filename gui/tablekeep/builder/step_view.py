@@ -1,0 +1,82 @@
+"""One step's sections, updated in place as choices are made."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QTimer
+
+from tablekeep import widgets as w
+from tablekeep.builder.cards import CardsView
+from tablekeep.builder.forms import FormView, ListingView
+from tablekeep.builder.levels import ComparisonView, LadderView
+from tablekeep.builder.numbers import PointsView, RollsView
+from tablekeep.builder.section import Desk, SectionView, discard
+from tablekeep.theme import Space
+from tablekeep_rules.building import sections
+
+_VIEWS: dict[type[sections.Section], type[SectionView[Any]]] = {
+    sections.Cards: CardsView,
+    sections.Points: PointsView,
+    sections.Rolls: RollsView,
+    sections.Form: FormView,
+    sections.Listing: ListingView,
+    sections.Ladder: LadderView,
+    sections.Comparison: ComparisonView,
+}
+# Long enough for a double click to end, and for the chosen card to be seen as chosen.
+_BEFORE_SCROLLING_MS = 350
+
+
+class StepView(w.ScrollPage):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(gap=Space.XL, margin=0)
+        self.body.setContentsMargins(0, Space.XS, Space.XS, Space.S)
+        self._desk = desk
+        self._place: object = None
+        self._views: dict[str, SectionView[Any]] = {}
+        self._arisen = ""
+        self._scroll_due = QTimer(self, singleShot=True, interval=_BEFORE_SCROLLING_MS)
+        self._scroll_due.timeout.connect(self._scroll_to_question)
+
+    def show_sections(self, place: object, shown: Sequence[sections.Section]) -> None:
+        """Another `place` is another page, which starts at its top."""
+        moved, self._place = place != self._place, place
+        kinds = {section.key: type(section) for section in shown}
+        for key, view in list(self._views.items()):
+            if kinds.get(key) is not type(view.section):
+                discard(self._views.pop(key), self.body)
+        questions = [s.key for s in shown if s.follows and s.key not in self._views]
+        for index, section in enumerate(shown):
+            if section.key not in self._views:
+                self._views[section.key] = _VIEWS[type(section)](section, self._desk)
+            view = self._views[section.key]
+            view.show_section(section)
+            if self.body.indexOf(view) != index:
+                self.body.removeWidget(view)
+                self.body.insertWidget(index, view)
+        if moved:
+            self._arisen = ""
+            self.verticalScrollBar().setValue(0)
+        elif questions:
+            self._arisen = questions[0]
+
+    def settle(self) -> None:
+        """After a choice: brings any question that it has raised into view."""
+        if self._arisen:
+            self._scroll_due.start()
+
+    def focus_typing(self) -> None:
+        """A step that begins with a form is ready to be typed in."""
+        first = self.body.itemAt(0)
+        if first and isinstance(view := first.widget(), FormView):
+            view.show()
+            view.setFocus()
+
+    def _scroll_to_question(self) -> None:
+        if view := self._views.get(self._arisen):
+            bar = self.verticalScrollBar()
+            showing_all = view.geometry().bottom() + Space.S - self.viewport().height()
+            bar.setValue(max(bar.value(), min(showing_all, view.y())))
+        self._arisen = ""

@@ -1,0 +1,208 @@
+"""The steps of one character's build, with the sheet beside them."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from random import Random
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from tablekeep import widgets as w
+from tablekeep.builder.section import Desk
+from tablekeep.builder.session import Session
+from tablekeep.builder.step_view import StepView
+from tablekeep.builder.tabs import Tab, TabRow
+from tablekeep.sheet.view import SheetView
+from tablekeep.theme import Space, scaled
+from tablekeep_rules.building import Guide, guide_for
+from tablekeep_rules.building.guide import LEVELS
+from tablekeep_rules.building.sections import Edit
+from tablekeep_rules.character.problem import Problem
+
+_SHEET_WIDTH = 344
+# Any narrower, and the sheet takes turns with the steps.
+_ROOM_FOR_BOTH = 940
+_PROBLEMS_SHOWN = 2
+
+
+class Workbench(QWidget):
+    done = Signal()
+    # Back was pressed on the first step, before anything was chosen.
+    left_at_start = Signal()
+
+    def __init__(self, session: Session, random: Random) -> None:
+        super().__init__()
+        self._session, self._random = session, random
+        self._step, self._level = "", 1
+        self._level_field = w.NumberField("Level", 1, low=0)
+        self._level_field.valueChanged.connect(self._set_level)
+        self._complete = w.button(
+            "Finish for me",
+            self._choose_the_rest,
+            icon="dice",
+            tip="Makes a sensible choice for all that is still open, and keeps yours.",
+        )
+        self._peek = w.toggle_chip("Sheet", self._arrange, icon="eye")
+        self._header = w.PageHeader(
+            "",
+            "",
+            w.muted("Level"),
+            self._level_field,
+            self._complete,
+            self._peek,
+            w.button("Done", self.done.emit, icon="check"),
+        )
+        self._tabs = TabRow()
+        self._tabs.chosen.connect(self.show_step)
+        self._view = StepView(Desk(self._apply, self._show_level, random))
+        self._sheet = SheetView(without=("checks", "result-table", "power-tree"))
+        self._beside = w.ScrollPage(self._sheet, margin=0)
+        # The sheet follows once the click has been answered.
+        self._sheet_due = QTimer(self, singleShot=True, interval=0)
+        self._sheet_due.timeout.connect(self._show_sheet)
+        self._advice = w.body(wrap=True)
+        self._back = w.button("Back", self._go_back, icon="left", kind="quiet")
+        self._next = w.button("Next", self._go_on, kind="primary")
+        layout = w.column(
+            self._header,
+            self._tabs,
+            (w.row((self._view, 1), self._beside, gap=Space.M), 1),
+            w.row((self._advice, 1), self._back, self._next),
+            gap=Space.M,
+        )
+        layout.setContentsMargins(Space.XL, Space.L, Space.XL, Space.M)
+        self.setLayout(layout)
+        self.setFocusProxy(self._next)
+        session.changed.connect(self._refresh)
+
+    def forget(self) -> None:
+        """The next character opens at the first step with something to put right."""
+        self._step = ""
+        self._peek.setChecked(False)
+
+    def show_step(self, step: str, level: int | None = None) -> None:
+        w.commit_edits(self)
+        if guide := self._session.guide:
+            self._turn_to(guide, step, level)
+            self._peek.setChecked(False)
+            self._refresh()
+            self._view.focus_typing()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _turn_to(self, guide: Guide, step: str, level: int | None = None) -> None:
+        self._step = step
+        self._level = min(guide.open_levels(), default=guide.character.level)
+        if level is not None:
+            self._level = level
+
+    def _show_level(self, level: int) -> None:
+        self.show_step(LEVELS, level)
+
+    def _apply(self, edit: Edit, label: str, merge_key: Hashable) -> None:
+        w.commit_edits(self)
+        self._session.apply(edit, label, merge_key)
+        self._view.settle()
+
+    def _refresh(self) -> None:
+        if not (guide := self._session.guide):
+            return
+        character = guide.character
+        if self._step not in guide.steps:
+            wanting = (step for step in guide.steps if guide.problems_in(step))
+            first = next(iter(guide.steps))
+            self._turn_to(guide, next(wanting, first) if self._session.saved else first)
+        self._level = min(self._level, character.level)
+        self._header.show_value(character.name or "New character", guide.sheet.headline)
+        self._level_field.blockSignals(True)
+        self._level_field.setRange(
+            min(guide.lowest_level, character.level), max(guide.highest_level, character.level)
+        )
+        self._level_field.setValue(character.level)
+        self._level_field.blockSignals(False)
+        tabs = [Tab(s.id, s.title, s.summary, guide.state(s.id)) for s in guide.steps.values()]
+        self._tabs.show_tabs(tabs, self._step)
+        place = (character.id, self._step, self._level if self._step == LEVELS else 0)
+        self._view.show_sections(place, guide.sections(self._step, self._level))
+        self._show_footer(guide)
+        self._sheet_due.start()
+
+    def _show_footer(self, guide: Guide) -> None:
+        onward = self._onward(guide)
+        if onward is None:
+            self._next.set_text("Open the sheet")
+        elif onward[0] == self._step:
+            self._next.set_text(f"Next: Level {onward[1]}")
+        else:
+            self._next.set_text(f"Next: {guide.steps[onward[0]].title}")
+        at_start = self._step == next(iter(guide.steps)) and self._session.saved
+        self._back.disable_because("This is the first step." if at_start else "")
+        problems = guide.problems_in(self._step) if onward else guide.problems
+        self._advise(problems, ready=not guide.problems)
+
+    def _advise(self, problems: Sequence[Problem], *, ready: bool) -> None:
+        ordered = sorted(problems, key=lambda p: (p.kind == "open", self._level not in p.levels))
+        text = " ".join(ordered[:_PROBLEMS_SHOWN])
+        if (more := len(ordered) - _PROBLEMS_SHOWN) > 0:
+            text += f" And {more} more."
+        self._advice.setText("This character is legal and ready to play." if ready else text)
+        self._advice.setToolTip(w.tooltip("\n".join(ordered)))
+        amiss = any(problem.kind != "open" for problem in problems)
+        w.restyle(self._advice, tone="good" if ready else "warn" if amiss else "muted")
+
+    def _onward(self, guide: Guide) -> tuple[str, int | None] | None:
+        """A later level that is unfinished, or else the next step."""
+        later = [level for level in guide.open_levels() if level > self._level]
+        if self._step == LEVELS and later and not guide.rolls_levels_together:
+            return LEVELS, later[0]
+        steps = list(guide.steps)
+        following = steps[steps.index(self._step) + 1 :]
+        return (following[0], None) if following else None
+
+    def _go_on(self) -> None:
+        w.commit_edits(self)
+        if (guide := self._session.guide) and (onward := self._onward(guide)):
+            self.show_step(*onward)
+        else:
+            self.done.emit()
+
+    def _go_back(self) -> None:
+        steps = list(self._session.guide.steps) if self._session.guide else [self._step]
+        if index := steps.index(self._step):
+            self.show_step(steps[index - 1])
+        else:
+            self.left_at_start.emit()
+
+    def _set_level(self, level: int) -> None:
+        if guide := self._session.guide:
+            rulebook = guide.rulebook
+            self._session.apply(lambda who: guide_for(who, rulebook).at_level(level), "Set level")
+
+    def _choose_the_rest(self) -> None:
+        if guide := self._session.guide:
+            rulebook, random = guide.rulebook, self._random
+            self._apply(
+                lambda who: guide_for(who, rulebook).completed(random), "Finish for me", None
+            )
+            self.show_step(next(reversed(guide.steps)))
+
+    def _arrange(self, _: bool = False) -> None:
+        both = self.width() >= scaled(_ROOM_FOR_BOTH)
+        peeking = self._peek.isChecked() and not both
+        self._peek.setVisible(not both)
+        self._view.setVisible(not peeking)
+        self._beside.setVisible(both or peeking)
+        self._beside.setMinimumWidth(scaled(_SHEET_WIDTH) if both else 0)
+        self._beside.setMaximumWidth(max(scaled(_SHEET_WIDTH), self.width() // (4 if both else 1)))
+        self._sheet_due.start()
+
+    def _show_sheet(self) -> None:
+        guide = self._session.guide
+        if guide and self._beside.isVisible() and self._sheet.sheet is not guide.sheet:
+            self._sheet.show_sheet(guide.sheet)
