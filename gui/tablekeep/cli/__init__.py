@@ -19,6 +19,7 @@ class Subcommand(NamedTuple):
 
 
 SUBCOMMANDS = {
+    "show": Subcommand("show", "Print the sheets of characters and foes."),
     "lookup": Subcommand("lookup", "Search the abilities, items and rules."),
     "import": Subcommand("import_files", "Add characters, foes and more to the library."),
     "pdf": Subcommand("pdf", "Write sheets, cards or a GM's page as a PDF."),

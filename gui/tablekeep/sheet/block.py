@@ -23,12 +23,12 @@ class Adjust(NamedTuple):
 
 
 class Choose(NamedTuple):
-    """Asks for an effect to be picked, or for the builder."""
+    """Asks for a form: "effect", or "rest" and "day" for time passing."""
 
     what: str
 
 
-EFFECT, BUILD = Choose("effect"), Choose("build")
+EFFECT = Choose("effect")
 # Where a block sends what the player asks for. A sheet that is only read has none.
 Ask = Callable[["Command | Doing | Adjust | Choose"], None]
 

@@ -1,6 +1,6 @@
 """Lays a sheet's cards out in one, two or three columns, each card keeping to its lane."""
 
-from enum import Enum, auto
+from typing import NamedTuple
 
 from PySide6.QtCore import QRect
 from PySide6.QtWidgets import QLayoutItem, QWidget
@@ -12,15 +12,15 @@ _COLUMN = 330
 _THREE_COLUMNS = 1240
 
 
-class Lane(Enum):
-    # Across the top, side by side.
-    FACE = auto()
-    LEFT = auto()
-    RIGHT = auto()
-    # A third column, or else under the left one.
-    SPARE = auto()
-    # Across the bottom.
-    FOOT = auto()
+class Lane(NamedTuple):
+    """The column that a card is in when there are two, and when there are three."""
+
+    of_two: int
+    of_three: int
+
+
+# Across the top, side by side, and across the bottom.
+FACE, FOOT = Lane(-1, -1), Lane(-2, -2)
 
 
 class Board(FlowLayout):
@@ -40,17 +40,16 @@ class Board(FlowLayout):
         if width < 2 * scaled(_COLUMN) + gap:
             return _stacked(showing, 0, 0, width, gap)
 
-        def lane(*lanes: Lane) -> list[QLayoutItem]:
-            return [i for each in lanes for i in showing if self._lanes[i.widget()] is each]
+        count = 3 if width >= scaled(_THREE_COLUMNS) else 2
 
-        places = _side_by_side(lane(Lane.FACE), width, gap)
-        columns = [lane(Lane.LEFT, Lane.SPARE), lane(Lane.RIGHT)]
-        if width >= scaled(_THREE_COLUMNS) and lane(Lane.SPARE):
-            columns = [lane(Lane.LEFT), lane(Lane.RIGHT), lane(Lane.SPARE)]
-        top, step = _below(places, gap), (width + gap) // len(columns)
-        for nth, items in enumerate(columns):
-            places += _stacked(items, nth * step, top, step - gap, gap)
-        return places + _stacked(lane(Lane.FOOT), 0, _below(places, gap), width, gap)
+        def in_column(nth: int) -> list[QLayoutItem]:
+            return [item for item in showing if self._lanes[item.widget()][count - 2] == nth]
+
+        places = _side_by_side(in_column(FACE.of_two), width, gap)
+        top, step = _below(places, gap), (width + gap) // count
+        for nth in range(count):
+            places += _stacked(in_column(nth), nth * step, top, step - gap, gap)
+        return places + _stacked(in_column(FOOT.of_two), 0, _below(places, gap), width, gap)
 
 
 class EvenRows(FlowLayout):

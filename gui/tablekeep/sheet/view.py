@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from tablekeep import widgets as w
 from tablekeep.sheet.block import Ask, BlockView
 from tablekeep.sheet.blocks import LinesBlock, NumbersBlock, SubStatsBlock
-from tablekeep.sheet.board import Board, Lane
+from tablekeep.sheet.board import FACE, FOOT, Board, Lane
 from tablekeep.sheet.pools import PoolsBlock
 from tablekeep.sheet.power_tree import PowerTreeBlock
 from tablekeep.sheet.tables import TableBlock
@@ -18,19 +18,19 @@ from tablekeep_rules.views.faces import Lit
 from tablekeep_rules.views.sheet import Sheet
 
 _BLOCKS: dict[str, tuple[type[BlockView], Lane]] = {
-    "stat-dice": (NumbersBlock, Lane.LEFT),
-    "scores": (NumbersBlock, Lane.FACE),
-    "big-die": (NumbersBlock, Lane.FACE),
-    "sub-stats": (SubStatsBlock, Lane.FACE),
-    "numbers": (NumbersBlock, Lane.LEFT),
-    "pools": (PoolsBlock, Lane.RIGHT),
-    "attacks": (LinesBlock, Lane.LEFT),
-    "checks": (LinesBlock, Lane.LEFT),
-    "spells": (LinesBlock, Lane.LEFT),
-    "abilities": (LinesBlock, Lane.RIGHT),
-    "result-table": (TableBlock, Lane.RIGHT),
-    "power-tree": (PowerTreeBlock, Lane.FOOT),
-    "gear": (LinesBlock, Lane.SPARE),
+    "stat-dice": (NumbersBlock, Lane(0, 0)),
+    "scores": (NumbersBlock, FACE),
+    "big-die": (NumbersBlock, FACE),
+    "sub-stats": (SubStatsBlock, FACE),
+    "numbers": (NumbersBlock, Lane(0, 0)),
+    "pools": (PoolsBlock, Lane(1, 1)),
+    "attacks": (LinesBlock, Lane(0, 1)),
+    "checks": (LinesBlock, Lane(0, 0)),
+    "spells": (LinesBlock, Lane(0, 1)),
+    "abilities": (LinesBlock, Lane(1, 2)),
+    "result-table": (TableBlock, Lane(1, 0)),
+    "power-tree": (PowerTreeBlock, FOOT),
+    "gear": (LinesBlock, Lane(0, 1)),
 }
 
 
@@ -50,9 +50,11 @@ class _Face(QWidget):
             if wanted and nth not in self._views:
                 kind, lane = _BLOCKS[block.block]
                 self._views[nth] = kind(block, self._ask)
-                # Numbers with a title of their own are for reference, and give way to the lists.
-                aside = block.block == "numbers" and block.title
-                self._board.place(self._views[nth], Lane.SPARE if aside else lane, nth)
+                # A second block of one kind is for reference, and gives way to the rest.
+                if any(each.block == block.block for each in blocks[: blocks.index(block)]):
+                    self._board.place(self._views[nth], Lane(0, 0), nth + len(sheet.game.sheet))
+                else:
+                    self._board.place(self._views[nth], lane, nth)
             if view := self._views.get(nth):
                 view.setVisible(wanted and view.show_sheet(sheet, lit))
 

@@ -12,6 +12,7 @@ class ScreenEntry(NamedTuple):
 
 
 SCREENS: tuple[ScreenEntry, ...] = (
+    ScreenEntry("characters", "Characters", "party", "tablekeep.sheet.screen:CharactersScreen"),
     ScreenEntry("abilities", "Abilities", "book", "tablekeep.browser.screen:BrowserScreen"),
     ScreenEntry("campaign", "Campaign", "flag", "tablekeep.prep.campaign_screen:CampaignScreen"),
     ScreenEntry("foes", "Foes", "skull", "tablekeep.prep.foes_screen:FoesScreen"),

@@ -89,6 +89,8 @@ class Game(Content):
     armor: str
     soak: str = ""
     coins: tuple[str, ...] = ()
+    # The total that each level takes, from 0 up, in a game that sets one.
+    xp_for_level: tuple[int, ...] = ()
     # What mod() gives for each score from 0 up.
     modifiers: tuple[int, ...] = (0,)
     values: dict[str, ValueSpec]

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from tablekeep_rules.character.character import Character
 from tablekeep_rules.character.explained import Explained
-from tablekeep_rules.character.profile import Carried
 from tablekeep_rules.combat.checks import Check
 from tablekeep_rules.combat.options import AttackOption, action_options
 from tablekeep_rules.content.entries import SpellEntry, spoken
+from tablekeep_rules.content.game import Game
 from tablekeep_rules.dice.pool import Dice
+from tablekeep_rules.views.gear import holdings
 from tablekeep_rules.views.sheet import Ability, Sheet, Uses
 
 HOMEBREW = "Homebrew"
@@ -134,25 +136,31 @@ def other_action_lines(sheet: Sheet) -> list[Line]:
 
 
 def gear_lines(sheet: Sheet) -> list[Line]:
-    return _numbered(_gear(sheet, carried) for carried in sheet.gear)
-
-
-def _gear(sheet: Sheet, carried: Carried) -> Line:
-    gear, entry = carried
-    uses = sheet.uses_of(entry)
-    count = uses.left if uses and uses.per == "supply" else gear.count
-    armor = sheet.game.values[sheet.game.armor].brief
-    own = [f"{gear.damage} damage."] if gear.damage else []
-    own += [f"{gear.bonus:+} weapon."] if gear.bonus else []
-    own += [f"{gear.armor:+} {armor}."] if gear.armor else []
-    return Line(
-        entry.id,
-        entry.name,
-        "" if count == 1 else f"× {count}",
-        ("Stowed",) * (not gear.equipped) + (HOMEBREW,) * bool(entry.pack),
-        text=" ".join(filter(None, (entry.text, *own, gear.note))),
-        in_force=gear.equipped,
+    return _numbered(
+        Line(
+            entry.id,
+            entry.name,
+            "" if left == 1 else f"× {left}",
+            ("Stowed",) * (not gear.equipped) + (HOMEBREW,) * bool(entry.pack),
+            text=about,
+            in_force=gear.equipped,
+        )
+        for gear, entry, left, about in holdings(sheet)
     )
+
+
+def award_lines(character: Character) -> list[Line]:
+    """The latest first, each keyed by its place in the ledger."""
+    awards = reversed(list(enumerate(character.awards)))
+    return [Line(str(nth), each.reason or "Award", f"{each.xp:+}") for nth, each in awards]
+
+
+def xp_standing(character: Character, game: Game) -> str:
+    level = character.level + 1
+    if level >= len(game.xp_for_level):
+        return ""
+    short = game.xp_for_level[level] - character.xp
+    return f"{short} more for level {level}" if short > 0 else f"Enough for level {level}"
 
 
 def _ability(sheet: Sheet, ability: Ability) -> Line:

@@ -1,0 +1,101 @@
+"""Where a number comes from, with its modifiers and its override."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QLineEdit
+
+from tablekeep import widgets as w
+from tablekeep.sheet.block import Ask
+from tablekeep.sheet.tab import Tab
+from tablekeep.theme import Space, scaled
+from tablekeep.workspace import Workspace
+from tablekeep_rules.character import edits
+from tablekeep_rules.character.character import Character
+from tablekeep_rules.combat.commands import AdjustPool
+from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.views.lines import part_rows
+
+
+class Adjuster(Tab):
+    def __init__(self, workspace: Workspace, value: str, ask: Ask) -> None:
+        super().__init__(workspace)
+        self._value, self._ask = value, ask
+        self._total, self._parts = w.number(), w.FlowLayout(gap=Space.XS)
+        self._own = w.FlowLayout(gap=Space.XS)
+        self._label = QLineEdit(placeholderText="Valor, old age…")
+        self._label.setAccessibleName("Modifier’s name")
+        self._label.returnPressed.connect(self._add)
+        self._amount = w.NumberField("Amount", 1, low=-999)
+        self._amount.lineEdit().returnPressed.connect(self._add)
+        self._typed = QLineEdit(placeholderText="Set it to")
+        self._typed.setAccessibleName("Override with")
+        self._typed.setFixedWidth(scaled(84))
+        self._typed.returnPressed.connect(self._override)
+        self._trouble = w.caption(tone="danger", wrap=True)
+        self._overriding = w.panel(
+            w.row(Space.S, self._typed, w.button("Override", self._override))
+        )
+        self._burning = w.panel(
+            w.row(
+                w.button("Lose a point", partial(self._burn, -1), kind="chip", icon="minus"),
+                w.button("Regain a point", partial(self._burn, 1), kind="chip", icon="plus"),
+            )
+        )
+        adding = w.row(
+            (self._label, 1), self._amount, w.button("Add modifier", self._add), self._overriding
+        )
+        summed = w.row(self._total, (w.column(w.STRETCH, self._parts, w.STRETCH, gap=0), 1))
+        w.add(summed, self._burning)
+        self.setLayout(w.column(summed, self._own, adding, self._trouble))
+        self.setFocusProxy(self._label)
+
+    def refresh(self) -> None:
+        spec = self.sheet.game.values[self._value]
+        explained = self.sheet.who.explain(self._value)
+        on_sheet = self._value in self.sheet.values
+        self._total.setText(spec.shown(explained.value) if on_sheet else f"{explained.number:+}")
+        self._overriding.setVisible(on_sheet)
+        self._burning.setVisible(spec.role == "score")
+        self._trouble.hide()
+        w.clear(self._parts)
+        for label, amount in part_rows(explained):
+            self._parts.addWidget(w.Chip(f"{amount}  {label}", "text"))
+        w.clear(self._own)
+        for index, each in enumerate(self.character.adjustments):
+            if each.target == self._value:
+                name = f"{each.label[:40] or 'Adjustment'} {each.add:+}"
+                name = name if each.override is None else f"Override {each.override}"
+                remove = partial(self._remove, name, index)
+                chip = w.button(name, remove, kind="chip", icon="close", tip="Click to remove it.")
+                chip.setAccessibleName(f"Remove {name}")
+                self._own.addWidget(chip)
+
+    def _add(self) -> None:
+        self._amount.interpretText()
+        label, add = self._label.text(), self._amount.value()
+        change = partial(edits.with_modifier, target=self._value, label=label, add=add)
+        self._try("Modify", change, self._label)
+
+    def _override(self) -> None:
+        typed, rulebook = self._typed.text(), self.rulebook
+        change = partial(edits.with_override, target=self._value, typed=typed, rulebook=rulebook)
+        self._try("Override", change, self._typed)
+
+    def _try(self, verb: str, change: Callable[[Character], Character], field: QLineEdit) -> None:
+        try:
+            self.edit(f"{verb} {self.sheet.game.name_of(self._value)}", change)
+        except TablekeepError as error:
+            self._trouble.setText(str(error))
+            self._trouble.show()
+        else:
+            field.clear()
+
+    def _remove(self, name: str, index: int) -> None:
+        self.edit(f"Remove {name}", partial(edits.without_adjustment, index=index))
+        self.setFocus()
+
+    def _burn(self, by: int) -> None:
+        self._ask(AdjustPool(self.sheet.who.id, self._value, by))

@@ -1,0 +1,139 @@
+"""The list of characters, with its search, its filter and its order."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QMenu, QWidget
+
+from tablekeep import widgets as w
+from tablekeep.sheet.portraits import portrait_bytes
+from tablekeep.theme import Space
+from tablekeep.workspace import Workspace
+from tablekeep_rules.character.character import Character
+from tablekeep_rules.prep.campaign import Campaign
+
+EVERYONE, UNATTACHED = "", "+none"
+_ORDERS: dict[str, Callable[[Character], Any]] = {
+    "Name": lambda each: w.fold(each.name),
+    "Level": lambda each: (-each.level, w.fold(each.name)),
+    "Game": lambda each: (each.system, w.fold(each.name)),
+    "Player": lambda each: (not each.player, w.fold(each.player), w.fold(each.name)),
+}
+
+
+class Roster(QWidget):
+    new_requested = Signal()
+    refreshed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._headline: Callable[[Character], str] = lambda each: f"Level {each.level}"
+        self._campaign_id: str | None = None
+        self._party: tuple[str, ...] = ()
+        self._order = _ORDERS["Name"]
+        self._options: list[tuple[str, str]] = []
+        model = w.ObjectListModel(self._describe, parent=self)
+        self.list = w.CardList("Characters", model, empty="No one matches")
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self._search = w.SearchField("Search characters")
+        self._search.textChanged.connect(self._narrow)
+        self._search.returnPressed.connect(self.list.select_first)
+        self._filter = w.Choice[str]("Campaign")
+        self._filter.chosen.connect(self._narrow)
+        sort = w.icon_button("settings", "Sort by")
+        sort.setMenu(self._sort_menu())
+        new = w.button("New character", self.new_requested.emit, kind="primary", icon="plus")
+        finding = w.row((self._filter, 1), sort, gap=Space.XS)
+        layout = w.column(self._search, finding, (self.list, 1), new)
+        layout.setContentsMargins(Space.L, Space.L, 0, Space.L)
+        self.setLayout(layout)
+        self._stale = QTimer(self, singleShot=True, interval=0)
+        self._stale.timeout.connect(self.refresh)
+        workspace.changed.connect(self._follow)
+        workspace.campaign_changed.connect(self._stale.start)
+        workspace.packs_changed.connect(model.refresh)
+        self.refresh()
+
+    def use_headlines(self, headline: Callable[[Character], str]) -> None:
+        """Race and class take the packs to name, which the first paint does not wait for."""
+        self._headline = headline
+        self.list.source.refresh()
+
+    def refresh(self) -> None:
+        self._stale.stop()
+        workspace, campaign = self._workspace, self._workspace.campaign
+        party = campaign.party if campaign else ()
+        opened = (campaign.id if campaign else "") != self._campaign_id
+        self._campaign_id = campaign.id if campaign else ""
+        if party != self._party:
+            self._party = party
+            self.list.source.refresh()
+        filtered = bool(self._filter.value)
+        self._show_campaigns()
+        self.list.source.set_items(sorted(workspace.documents(Character), key=self._party_first))
+        if filtered:
+            self._narrow()
+        if self.list.current is None or (opened and party and self.list.current.id not in party):
+            self.list.select_first()
+        self.refreshed.emit()
+
+    def select(self, character_id: str) -> None:
+        """Clears the search and the filter if they hide the character."""
+        self.refresh()
+        if character_id and not self.list.select(character_id):
+            self._search.clear()
+            self._filter.choose(EVERYONE)
+            self.list.select(character_id)
+
+    def _party_first(self, character: Character) -> tuple[bool, Any]:
+        return character.id not in self._party, self._order(character)
+
+    def _describe(self, character: Character) -> w.Row:
+        return w.Row(
+            character.name or "Unnamed",
+            self._headline(character),
+            "Party" * (character.id in self._party),
+            character.system,
+            character.system,
+            portrait_bytes(character.portrait),
+            keywords=f"{character.player} {character.system}",
+        )
+
+    def _show_campaigns(self) -> None:
+        campaigns = [(each.id, each.name) for each in self._workspace.documents(Campaign)]
+        options = [(EVERYONE, "Everyone"), *campaigns, (UNATTACHED, "In no campaign")]
+        if options != self._options:
+            self._options = options
+            self._filter.set_options(options)
+
+    def _narrow(self) -> None:
+        chosen, proxy = self._filter.value, self.list.proxy
+        campaigns = self._workspace.documents(Campaign)
+        members = {id_ for c in campaigns if chosen in (c.id, UNATTACHED) for id_ in c.party}
+        proxy.filter_by((lambda c: (c.id in members) != (chosen == UNATTACHED)) if chosen else None)
+        proxy.search(self._search.text())
+        if self.list.current is None:
+            self.list.select_first()
+
+    def _sort_menu(self) -> QMenu:
+        menu = QMenu(self)
+        group = QActionGroup(menu)
+        for name in _ORDERS:
+            action = menu.addAction(f"By {name.lower()}", lambda by=name: self._sort(by))
+            action.setCheckable(True)
+            action.setChecked(_ORDERS[name] is self._order)
+            group.addAction(action)
+        return menu
+
+    def _sort(self, by: str) -> None:
+        self._order = _ORDERS[by]
+        self.refresh()
+
+    def _follow(self, kind: str) -> None:
+        if kind in ("character", "campaign"):
+            self._stale.start()

@@ -1,0 +1,233 @@
+"""Where the sheet asks for dice and tells what came of them. It never blocks the sheet."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from tablekeep import widgets as w
+from tablekeep.sheet.adjuster import Adjuster
+from tablekeep.sheet.block import Adjust, Choose
+from tablekeep.theme import Space, scaled
+from tablekeep.workspace import Workspace
+from tablekeep.workspace.stages import Stage
+from tablekeep_rules.character.character import Character
+from tablekeep_rules.combat.commands import Command, RollCheck
+from tablekeep_rules.combat.draft import Draft
+from tablekeep_rules.views.lines import Doing
+from tablekeep_rules.views.prompts import needs_a_look
+from tablekeep_rules.views.sheet import Sheet
+
+if TYPE_CHECKING:
+    from tablekeep.play import ActionPanel, DraftPanel
+    from tablekeep.play.rest import RestPanel
+
+_HINT = "Click a stat, an attack or an ability to roll it. Right-click a number to adjust it."
+_EARLIER_LINES = 20
+
+
+class _Fitted(w.ScrollPage):
+    """As tall as what it holds, until its owner has no more room to give."""
+
+    def __init__(self, *parts: w.Part) -> None:
+        super().__init__(*parts, gap=Space.S, margin=0)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def sizeHint(self) -> QSize:
+        content = self.widget()
+        assert content is not None
+        height = content.heightForWidth(self.width())
+        return QSize(scaled(300), content.sizeHint().height() if height < 0 else height)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(scaled(100), 0)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            self.updateGeometry()
+        return super().event(event)
+
+
+class Tray(w.Card):
+    """Holds one panel at a time, or else the last result."""
+
+    committed = Signal(object)
+    # The panel that had the keyboard is closing.
+    left = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._title, self.result = w.heading(), w.body(wrap=True)
+        self._earlier = w.caption(wrap=True)
+        self._page = _Fitted(self._title, self.result, self._earlier)
+        self._close = w.icon_button("close", "Close the tray", self.dismiss)
+        super().__init__(w.row((self._page, 1), w.column(self._close, w.STRETCH)), margin=Space.M)
+        self.setAccessibleName("Play tray")
+        self.setProperty("tray", True)
+        self._workspace = workspace
+        self._panel: QWidget | None = None
+        self._who = ""
+        self._told: list[str] = []
+        self._stays = False
+        self._open(None)
+        self.hide()
+
+    def show_sheet(self, stage: Stage, sheet: Sheet) -> None:
+        self._stage, self._sheet = stage, sheet
+        if sheet.who.id != self._who:
+            self._who, self._told = sheet.who.id, []
+            self.dismiss()
+        elif isinstance(self._panel, Adjuster):
+            self._panel.show_sheet(sheet)
+        elif self._is_open("actions"):
+            self.actions_panel.show_for(stage, self._who)
+        elif self._is_open("asking") and (draft := self.asking.draft):
+            # A draft of the sheet as it was would put that state back.
+            self.asking.propose(stage, draft.command, keep_answers=True)
+
+    def stay_open(self, stays: bool) -> None:
+        """Beside a wide sheet there is room for it all the time, and for earlier results."""
+        changed, self._stays = stays != self._stays, stays
+        if changed and self._panel is None:
+            self.dismiss()
+
+    def ask(self, request: Command | Doing | Adjust | Choose) -> None:
+        match request:
+            case Adjust(value):
+                adjuster = Adjuster(self._workspace, value, self.ask)
+                adjuster.show_sheet(self._sheet)
+                self._open(adjuster, self._sheet.game.name_of(value))
+                adjuster.setFocus()
+            case Choose("effect"):
+                self._ask_for_effect()
+            case Choose(kind):
+                assert isinstance(self._sheet.source, Character)
+                self._open(self._resting)
+                self._resting.show_party([self._sheet.source])
+                self._resting.choose(kind)
+            case Doing("check", key):
+                self._perform(RollCheck(self._who, key))
+            case Doing(kind, key):
+                panel = self.actions_panel
+                self._open(panel)
+                panel.show_for(self._stage, self._who)
+                choose = {"attack": panel.choose_attack, "action": panel.choose_action}
+                choose.get(kind, panel.choose_rider)(key)
+            case _:
+                self._perform(request)
+
+    def dismiss(self) -> None:
+        self._open(None)
+        self.result.setText(_HINT)
+        w.restyle(self.result, tone="muted")
+        self._show_earlier(self._told)
+        self._close.setVisible(False)
+        self.setVisible(self._stays)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.dismiss()
+        else:
+            super().keyPressEvent(event)
+
+    @cached_property
+    def actions_panel(self) -> ActionPanel:
+        from tablekeep.play import ActionPanel
+
+        panel = ActionPanel()
+        panel.setObjectName("actions")
+        panel.committed.connect(self._finish)
+        return panel
+
+    @cached_property
+    def asking(self) -> DraftPanel:
+        from tablekeep.play import DraftPanel
+
+        panel = DraftPanel()
+        panel.setObjectName("asking")
+        panel.committed.connect(self._finish)
+        panel.cancelled.connect(self.dismiss)
+        return panel
+
+    @cached_property
+    def _resting(self) -> RestPanel:
+        from tablekeep.play.rest import RestPanel
+
+        panel = RestPanel(self._workspace)
+        panel.setObjectName("resting")
+        panel.done.connect(self._rested)
+        return panel
+
+    def _is_open(self, name: str) -> bool:
+        return self._panel is not None and self._panel.objectName() == name
+
+    def _ask_for_effect(self) -> None:
+        from tablekeep.sheet.effect_form import EffectForm
+
+        form = EffectForm(self._sheet)
+        form.chosen.connect(self._add_effect)
+        self._open(form, "Add an effect")
+        form.setFocus()
+
+    def _add_effect(self, command: Command) -> None:
+        self._open(None)
+        self._perform(command)
+
+    def _perform(self, command: Command) -> None:
+        """What needs no answer lands at once, and leaves an open panel where it is."""
+        stage = self._stage
+        draft = Draft(stage.fight, command)
+        if needs_a_look(draft):
+            self._open(self.asking)
+            self.asking.perform(stage, command)
+        else:
+            stage.commit(draft)
+            self._tell(draft.lines or [f"{draft.label}."])
+            self.committed.emit(draft)
+
+    def _finish(self, draft: Draft) -> None:
+        self._open(None)
+        self._tell(draft.lines or [f"{draft.label}."])
+        self.committed.emit(draft)
+
+    def _rested(self, label: str) -> None:
+        self._open(None)
+        self._tell([f"{label}."])
+
+    def _tell(self, lines: list[str]) -> None:
+        self.result.setText("\n".join(lines))
+        w.restyle(self.result, tone="")
+        self._show_earlier(self._told)
+        self._told = [*lines, *self._told][:_EARLIER_LINES]
+        self.show()
+        self._close.show()
+
+    def _show_earlier(self, lines: list[str]) -> None:
+        self._earlier.setText("\n".join(lines))
+        self._earlier.setVisible(self._stays and self._panel is None and bool(lines))
+
+    def _open(self, panel: QWidget | None, title: str = "") -> None:
+        before, self._panel = self._panel, panel
+        focused = self.window().focusWidget()
+        inside = focused is not None and self.isAncestorOf(focused)
+        if panel is None and inside:
+            # Left to itself, Qt would hand the keyboard to whatever is next, and scroll there.
+            self.left.emit()
+        if before is not None and before is not panel:
+            before.hide()
+            # Only the panels with a name are used again.
+            if not before.objectName():
+                before.deleteLater()
+        self._title.setText(title)
+        self._title.setVisible(bool(title))
+        self.result.setVisible(panel is None)
+        if panel is not None:
+            if self._page.body.indexOf(panel) < 0:
+                self._page.body.addWidget(panel)
+            self._earlier.hide()
+            for part in (self, self._close, panel):
+                part.show()

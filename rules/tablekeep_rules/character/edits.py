@@ -1,0 +1,147 @@
+"""What a player changes on a sheet between levels. Each takes a character and gives a new one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from tablekeep_rules.character.character import Adjustment, Award, Character, Gear, Spell
+from tablekeep_rules.character.improvised import RANGES
+from tablekeep_rules.character.profile import Profile
+from tablekeep_rules.content.entries import SpellEntry, id_of
+from tablekeep_rules.content.rulebook import Rulebook
+from tablekeep_rules.dice.formula import plain_dice
+from tablekeep_rules.document import new_id
+from tablekeep_rules.errors import TablekeepError
+
+T = TypeVar("T")
+
+
+def duplicate(character: Character) -> Character:
+    return character.changed(id=new_id(), name=f"{character.name} (copy)".strip())
+
+
+def with_modifier(character: Character, target: str, label: str, add: int) -> Character:
+    if not add:
+        raise TablekeepError("Say how much the modifier adds or takes away.")
+    modifier = Adjustment(target=target, label=label.strip(), add=add)
+    return character.changed(adjustments=(*character.adjustments, modifier))
+
+
+def with_override(character: Character, target: str, typed: str, rulebook: Rulebook) -> Character:
+    """`typed` is a number, one of the value's names, or dice for a value that is rolled."""
+    spec = rulebook.game.values[target]
+    names = [name.casefold() for name in spec.names]
+    word = typed.strip().casefold().removesuffix(spec.unit.strip())
+    dice = plain_dice(str(names.index(word)) if word in names else word)
+    override: int | str = str(dice) if dice.dice else dice.bonus
+    if dice.dice and (spec.role == "score" or spec.minimum is not None or spec.names):
+        raise TablekeepError(f"{spec.name} takes a plain number, and not dice.")
+    if not dice.dice and spec.minimum is not None and dice.bonus < spec.minimum:
+        raise TablekeepError(f"{spec.name} cannot be below {spec.minimum}.")
+    kept = (a for a in character.adjustments if a.target != target or a.override is None)
+    return character.changed(adjustments=(*kept, Adjustment(target=target, override=override)))
+
+
+def without_adjustment(character: Character, index: int) -> Character:
+    return character.changed(adjustments=_spliced(character.adjustments, index))
+
+
+def with_item(character: Character, name: str, rulebook: Rulebook) -> Character:
+    """One more of the pack's item of that name, or else of one that is made up."""
+    wanted = id_of(name) or name
+    for gear, entry in Profile(character, rulebook).carried:
+        if (id_of(entry.name) or entry.name) == wanted:
+            return with_gear_changed(character, gear, rulebook, count=gear.count + 1)
+    item = next((each for each in rulebook.among("item") if id_of(each.name) == wanted), None)
+    if item is None:
+        return character.changed(gear=(*character.gear, Gear(name=name.strip())))
+    kept = (gear for gear in character.gear if gear.count or gear.id != item.id)
+    used = character.state.uses.get(supply_key(item.id), 0)
+    return character.changed(gear=(*kept, Gear(id=item.id, count=1 + used)))
+
+
+def with_gear_changed(
+    character: Character, gear: Gear, rulebook: Rulebook, **changes: Any
+) -> Character:
+    """`gear` is one that the character carries. With a count of 0 it is gone."""
+    listed = character.gear
+    if gear not in listed:
+        # Listing one of a kit's items takes the place of them all.
+        carried = Profile(character, rulebook).carried
+        listed += tuple(each.gear for each in carried if each.gear.id == gear.id)
+    if damage := changes.get("damage"):
+        plain_dice(damage)
+    index = next((nth for nth, each in enumerate(listed) if each is gear), listed.index(gear))
+    changed = gear.changed(**changes)
+    # A kit's item comes back unless it stays listed, with none left.
+    kept = [changed] if changed.count > 0 or (character.kit and gear.id) else []
+    return character.changed(gear=_spliced(listed, index, *kept))
+
+
+def with_range(gear: Gear, attack_range: str) -> tuple[str, ...]:
+    """Its tags as a melee, ranged or magic weapon, or as no weapon."""
+    others = tuple(tag for tag in gear.tags if id_of(tag) not in RANGES)
+    return (attack_range, *others) if attack_range else others
+
+
+def supply_key(entry_id: str) -> str:
+    """Where the state of play counts how many of an item or a scroll are used up."""
+    return f"supply:{entry_id}"
+
+
+def with_money(character: Character, coin: str, amount: int) -> Character:
+    money = character.money | {coin: amount}
+    return character.changed(money={name: n for name, n in money.items() if n})
+
+
+def with_award(character: Character, xp: int, reason: str) -> Character:
+    if not xp:
+        raise TablekeepError("Say how much XP was earned, or with a minus how much was spent.")
+    return character.changed(awards=(*character.awards, Award(xp=xp, reason=reason.strip())))
+
+
+def without_award(character: Character, index: int) -> Character:
+    return character.changed(awards=_spliced(character.awards, index))
+
+
+def with_spell(character: Character, name: str, rulebook: Rulebook, *, scroll: bool) -> Character:
+    """A spell of that name in the book or in a pack lends its level and results."""
+    if not id_of(name):
+        raise TablekeepError("Give the spell a name.")
+    in_packs = [each for each in rulebook.entries.values() if isinstance(each, SpellEntry)]
+    known: list[Spell | SpellEntry] = [*character.spells, *in_packs]
+    like = next((each for each in known if id_of(each.name) == id_of(name)), Spell(name=name))
+    spell = Spell(name=like.name.strip(), level=like.level, results=like.results, scroll=scroll)
+    if not scroll and spell in character.spells:
+        raise TablekeepError(f"{spell.name} is in the book already.")
+    return character.changed(spells=(*character.spells, spell))
+
+
+def with_spell_changed(character: Character, index: int, **changes: Any) -> Character:
+    spell = character.spells[index].changed(**changes)
+    return character.changed(spells=_spliced(character.spells, index, spell))
+
+
+def with_spell_result(character: Character, index: int, nth: int, text: str) -> Character:
+    """`nth` counts from 0."""
+    results = [*character.spells[index].results, *[""] * (nth + 1)]
+    results[nth] = text
+    while results and not results[-1]:
+        results.pop()
+    return with_spell_changed(character, index, results=tuple(results))
+
+
+def without_spell(character: Character, index: int) -> Character:
+    """Of several like scrolls, one that has been read goes first."""
+    spell, state = character.spells[index], character.state
+    key = supply_key(id_of(f"scroll {spell.name}"))
+    if spell.scroll and key in state.uses:
+        uses = state.uses | {key: state.uses[key] - 1}
+        state = replace(state, uses={each: n for each, n in uses.items() if n})
+    return character.changed(spells=_spliced(character.spells, index), state=state)
+
+
+def _spliced(items: Sequence[T], index: int, *instead: T) -> tuple[T, ...]:
+    return (*items[:index], *instead, *items[index + 1 :])
