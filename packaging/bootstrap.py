@@ -2,7 +2,10 @@
 
 python packaging/bootstrap.py app [ARGUMENT...]    open the window, or run a subcommand
 python packaging/bootstrap.py test [ARGUMENT...]   run the tests; the arguments go to pytest
+python packaging/bootstrap.py bundle               build dist/tablekeep and try it
+python packaging/bootstrap.py installers           the same, then pack it for this platform
 python packaging/bootstrap.py tools                only install, with the development tools
+python packaging/bootstrap.py system               only install the Linux packages, as root
 """
 
 import hashlib
@@ -21,7 +24,18 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "installed.txt"
 
-TEST_PROGRAMS = {"pdftoppm": "poppler-utils", "xvfb-run": "xvfb", "xauth": "xauth"}
+BUILD = ("-P", "-m", "PyInstaller", "--noconfirm", "--log-level=WARN", "packaging/tablekeep.spec")
+TRY = ("-P", "-m", "pytest", "packaging/smoke_test.py")
+PACK = ("packaging/installers.py",)
+
+# PyInstaller needs objdump.
+TEST_PROGRAMS = {
+    "pdftoppm": "poppler-utils",
+    "xvfb-run": "xvfb",
+    "xauth": "xauth",
+    "xdotool": "xdotool",
+    "objdump": "binutils",
+}
 FONT = {":lang=en": "fonts-dejavu-core"}
 TEST_FONTS = {":lang=ru": "fonts-dejavu-core", ":lang=zh-cn": "fonts-wqy-microhei"}
 
@@ -30,18 +44,20 @@ def main(arguments: list[str]) -> int:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit(f"Tablekeep needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     job, *rest = arguments or [""]
-    if job not in ("app", "test", "tools"):
+    if job not in ("app", "test", "bundle", "installers", "tools", "system"):
         sys.exit(__doc__)
     developing = job != "app"
     if sys.platform == "linux":
         provide_system_packages(developing)
-    install_project(developing)
+    if job != "system":
+        install_project(developing)
     if job == "app":
         return hand_over("-m", "tablekeep", *rest)
     if job == "test":
         os.chdir(ROOT)
         return hand_over("-m", "pytest", "--numprocesses=auto", *rest)
-    return 0
+    steps = {"bundle": [BUILD, TRY], "installers": [BUILD, TRY, PACK]}.get(job, [])
+    return 0 if all(succeeds(str(PYTHON), *step) for step in steps) else 1
 
 
 def provide_system_packages(developing: bool) -> None:

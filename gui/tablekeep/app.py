@@ -35,7 +35,7 @@ class FinderFiles(QObject):
 def run_window(files: list[Path]) -> int:
     app = QApplication.instance() or QApplication(sys.argv[:1])
     QApplication.setApplicationName("Tablekeep")
-    QApplication.setDesktopFileName("tablekeep")
+    QApplication.setDesktopFileName("app.tablekeep.Tablekeep")
     QApplication.setWindowIcon(app_icon())
     # Python's own handler would not run while Qt waits. Everything is already saved.
     signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -1,0 +1,156 @@
+# Builds dist/tablekeep, and on macOS also dist/Tablekeep.app:
+#     python packaging/bootstrap.py bundle
+
+import runpy
+import sys
+from fnmatch import fnmatch
+from importlib.metadata import version
+from pathlib import Path
+
+from PyInstaller.depend.bindepend import get_imports
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+
+HERE = Path(SPECPATH)
+ROOT = HERE.parent
+WINDOWS, MACOS = sys.platform == "win32", sys.platform == "darwin"
+
+# Qt's hooks bring every plug-in. These are the ones that the app can use.
+QT_PLUGINS = (
+    "platforms/*qxcb*",
+    "platforms/*qwayland*",
+    "platforms/*qwindows*",
+    "platforms/*qcocoa*",
+    "platforms/*qoffscreen*",
+    "platformthemes/*xdgdesktopportal*",
+    "platforminputcontexts/*compose*",
+    "platforminputcontexts/*ibus*",
+    "wayland-*/*",
+    "styles/*",
+    "printsupport/*",
+    "iconengines/*",
+    *(f"imageformats/*q{name}.*" for name in ("svg", "jpeg", "gif", "webp", "ico")),
+)
+UNUSED = ("*/translations/*", "*opengl32sw.dll")
+# Every Linux desktop has these, and a bundled copy would clash with its drivers and fonts.
+FROM_THE_SYSTEM = (
+    "libstdc++.*",
+    "libgcc_s.*",
+    "libfontconfig.*",
+    "libfreetype.*",
+    "libglib-2.0.*",
+    "libgthread-2.0.*",
+    "libdbus-1.*",
+    "libX11.*",
+    "libX11-xcb.*",
+    "libxkbcommon.*",
+    "libxkbcommon-x11.*",
+    "libwayland-*",
+    "libgssapi_krb5.*",
+    "libcups.*",
+)
+
+
+def is_wanted(name):
+    path = Path(name).as_posix()
+    _, is_plugin, plugin = path.partition("/plugins/")
+    if is_plugin:
+        return any(fnmatch(plugin, pattern) for pattern in QT_PLUGINS)
+    return not any(fnmatch(path, pattern) for pattern in (*UNUSED, *FROM_THE_SYSTEM))
+
+
+def still_needed(binaries):
+    """Drops the libraries that only the plug-ins left out were linked to."""
+    sources = {Path(name).name.lower(): source for name, source, _ in binaries}
+    waiting = [
+        Path(name).name.lower()
+        for name, _, kind in binaries
+        if kind == "EXTENSION" or "plugins" in Path(name).parts or "python3" in name.lower()
+    ]
+    needed = set()
+    while waiting:
+        if (name := waiting.pop()) in sources and name not in needed:
+            needed.add(name)
+            waiting += [Path(linked).name.lower() for linked, _ in get_imports(sources[name])]
+    return [entry for entry in binaries if Path(entry[0]).name.lower() in needed]
+
+
+analysis = Analysis(
+    [str(ROOT / "gui" / "tablekeep" / "__main__.py")],
+    pathex=[str(ROOT / folder) for folder in ("gui", "rules", "resources")],
+    # Screens, subcommands and games are imported by name.
+    hiddenimports=[
+        *collect_submodules("tablekeep"),
+        *collect_submodules("tablekeep_rules"),
+        "font_source_sans_pro",
+    ],
+    datas=[
+        *collect_data_files("tablekeep"),
+        *collect_data_files("tablekeep_resources"),
+        *collect_data_files(
+            "font_source_sans_pro",
+            includes=[f"**/*-{face}.ttf" for face in ("Regular", "It", "Semibold", "Bold")],
+        ),
+        # The version, and each dependency's licence.
+        *copy_metadata("tablekeep", recursive=True),
+        (str(ROOT / "docs"), "tablekeep_resources/docs"),
+        (str(ROOT / "LICENSE"), "."),
+    ],
+    excludes=[
+        *(f"PySide6.Qt{name}" for name in ("Qml", "Quick", "OpenGL", "Test", "Sql", "DBus")),
+        *("tkinter", "unittest", "readline", "ssl", "setuptools", "PIL", "numpy"),
+        *("mypy", "hypothesis", "pytest", "rich", "pygments"),
+    ],
+)
+binaries = [entry for entry in analysis.binaries if is_wanted(entry[0])]
+datas = [entry for entry in analysis.datas if is_wanted(entry[0])]
+if sys.platform == "linux":
+    binaries = still_needed(binaries)
+    kept = {Path(name).name for name, _, _ in binaries}
+    datas = [entry for entry in datas if entry[2] != "SYMLINK" or Path(entry[1]).name in kept]
+
+icon = None
+if WINDOWS or MACOS:
+    icon = str(Path(workpath) / ("tablekeep.ico" if WINDOWS else "tablekeep.icns"))
+    runpy.run_path(str(HERE / "icons.py"))["draw_icon"](Path(icon), 256 if WINDOWS else 512)
+
+archive = PYZ(analysis.pure)
+
+
+def program(name, console):
+    return EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
+
+
+programs = [program("tablekeep", console=not (WINDOWS or MACOS))]
+if WINDOWS:
+    # There, a program has either a window or a console.
+    programs.append(program("tablekeep-cli", console=True))
+folder = COLLECT(*programs, binaries, datas, name="tablekeep")
+
+if MACOS:
+    document = "app.tablekeep.document"
+    BUNDLE(
+        folder,
+        name="Tablekeep.app",
+        icon=icon,
+        bundle_identifier="app.tablekeep.Tablekeep",
+        version=version("tablekeep"),
+        info_plist={
+            "NSHighResolutionCapable": True,
+            "LSApplicationCategoryType": "public.app-category.role-playing-games",
+            "CFBundleDocumentTypes": [
+                {
+                    "CFBundleTypeName": "Tablekeep document",
+                    "CFBundleTypeRole": "Editor",
+                    "LSHandlerRank": "Owner",
+                    "LSItemContentTypes": [document],
+                }
+            ],
+            "UTExportedTypeDeclarations": [
+                {
+                    "UTTypeIdentifier": document,
+                    "UTTypeConformsTo": ["public.json"],
+                    "UTTypeTagSpecification": {"public.filename-extension": ["tablekeep"]},
+                }
+            ],
+        },
+    )
