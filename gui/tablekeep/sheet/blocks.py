@@ -101,12 +101,12 @@ class LinesBlock(BlockView):
 
     def show_sheet(self, sheet: Sheet, lit: Lit | None) -> bool:
         self._who = sheet.who.id
-        listed = LISTS[self.block.block](sheet)
-        if self.ask and self.block.block == "abilities":
-            usable = sum(line.doing is not None for line in listed)
-            listed[usable:usable] = lines.other_action_lines(sheet)
+        listed = self._lines(sheet)
         self._list.show_lines(listed, sheet.source.system)
         return bool(listed)
+
+    def _lines(self, sheet: Sheet) -> list[lines.Line]:
+        return LISTS[self.block.block](sheet)
 
     def _use(self, line: lines.Line) -> None:
         if self.ask and line.doing:
@@ -119,3 +119,16 @@ class LinesBlock(BlockView):
     def _adjust(self, line: lines.Line) -> None:
         if self.ask and line.doing and line.doing.kind in ("attack", "check"):
             self.ask(Adjust("damage" if line.doing.kind == "attack" else "check_bonus"))
+
+
+class AbilitiesBlock(LinesBlock):
+    def _lines(self, sheet: Sheet) -> list[lines.Line]:
+        return lines.usable_lines(sheet) + (lines.other_action_lines(sheet) if self.ask else [])
+
+
+class PassivesBlock(LinesBlock):
+    def __init__(self, block: Block, ask: Ask | None) -> None:
+        super().__init__(block.model_copy(update={"title": "Always in force"}), None)
+
+    def _lines(self, sheet: Sheet) -> list[lines.Line]:
+        return lines.passive_lines(sheet)

@@ -171,7 +171,7 @@ class DieButton(FigureButton):
 class BigDieButton(FigureButton):
     """The one die that the game is about, in solid colour."""
 
-    least = (190, 96)
+    least = (196, 96)
 
     def _paint_face(self, painter: QPainter, area: QRectF) -> None:
         side, name = area.height() - Space.S, self.figure.name
@@ -253,15 +253,20 @@ def _paint_die(
     painter: QPainter, area: QRectF, figure: Figure, tone: str, *, solid: bool = False
 ) -> None:
     outline = die_outline(figure.sides, area.adjusted(2, 2, -2, -2))
-    _paint_facets(painter, outline, tone, solid=solid)
-    inset = area.width() / 5
+    # A triangle or a square leaves much of its circle empty.
+    growth = {3: 1.2, 4: 1.15}.get(outline.size(), 1) if figure.sides != 8 else 1
+    centre = area.center()
+    outline = QPolygonF([centre + (corner - centre) * growth for corner in outline.toList()])
+    drop = centre.y() - outline.boundingRect().center().y()
+    _paint_facets(painter, outline.translated(0, drop), tone, solid=solid)
+    area, inset = area.translated(0, drop), area.width() / 5
     ink = "on_accent" if solid else tone
     _paint_large(painter, area.adjusted(inset, 0, -inset, 0), figure.text, ink)
 
 
 def _paint_facets(painter: QPainter, outline: QPolygonF, tone: str, *, solid: bool) -> None:
     """A bevel around a flat face, lit from the upper left."""
-    corners = [outline.at(nth) for nth in range(outline.size())]
+    corners = outline.toList()
     centre = sum(corners, QPointF()) / len(corners)
     inner = [centre + (corner - centre) * 0.72 for corner in corners]
     painter.setPen(Qt.PenStyle.NoPen)

@@ -70,7 +70,7 @@ class GearTab(Tab):
     def _build_editor(self) -> w.Card:
         self._name, self._note = w.TextField("Item name"), w.TextField("Note")
         self._left = w.NumberField("Count", high=MOST_CARRIED)
-        self._damage = w.TextField("Damage", placeholder="1d6")
+        self._damage = w.TextField("Damage", placeholder="As it is")
         self._bonus = w.NumberField("Weapon bonus", low=-99, high=99)
         self._armor = w.NumberField("Armour", low=-99, high=99)
         self._range = w.Choice("Attacks as", _RANGES)

@@ -19,7 +19,7 @@ from tablekeep_rules.views.faces import Lit
 from tablekeep_rules.views.figures import value_figure
 from tablekeep_rules.views.sheet import Chip, Pool, Sheet
 
-_MOST_PIPS = 14
+_MOST_PIPS = 20
 
 
 class _Gauge(QWidget):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -41,7 +42,7 @@ class Roster(QWidget):
         self.list = w.CardList("Characters", model, empty="No one matches")
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._search = w.SearchField("Search characters")
-        self._search.textChanged.connect(self._narrow)
+        self._search.textChanged.connect(self._find)
         self._search.returnPressed.connect(self.list.select_first)
         self._filter = w.Choice[str]("Campaign")
         self._filter.chosen.connect(self._narrow)
@@ -70,15 +71,14 @@ class Roster(QWidget):
         party = campaign.party if campaign else ()
         opened = (campaign.id if campaign else "") != self._campaign_id
         self._campaign_id = campaign.id if campaign else ""
-        if party != self._party:
-            self._party = party
-            self.list.source.refresh()
-        filtered = bool(self._filter.value)
+        filtered, new_party, self._party = bool(self._filter.value), party != self._party, party
         self._show_campaigns()
+        if opened:
+            self._filter.show_value(campaign.id if campaign and party else EVERYONE)
         self.list.source.set_items(sorted(workspace.documents(Character), key=self._party_first))
-        if filtered:
+        if filtered or opened or new_party:
             self._narrow()
-        if self.list.current is None or (opened and party and self.list.current.id not in party):
+        elif self.list.current is None:
             self.list.select_first()
         self.refreshed.emit()
 
@@ -97,7 +97,7 @@ class Roster(QWidget):
         return w.Row(
             character.name or "Unnamed",
             self._headline(character),
-            "Party" * (character.id in self._party),
+            "Party" * (character.id in self._party and not self._filter.value),
             character.system,
             character.system,
             portrait_bytes(character.portrait),
@@ -116,15 +116,20 @@ class Roster(QWidget):
         campaigns = self._workspace.documents(Campaign)
         members = {id_ for c in campaigns if chosen in (c.id, UNATTACHED) for id_ in c.party}
         proxy.filter_by((lambda c: (c.id in members) != (chosen == UNATTACHED)) if chosen else None)
-        proxy.search(self._search.text())
+        self.list.source.refresh()
+        self._find()
+
+    def _find(self) -> None:
+        self.list.proxy.search(self._search.text())
         if self.list.current is None:
             self.list.select_first()
+        self.list.scrollTo(self.list.currentIndex())
 
     def _sort_menu(self) -> QMenu:
         menu = QMenu(self)
         group = QActionGroup(menu)
         for name in _ORDERS:
-            action = menu.addAction(f"By {name.lower()}", lambda by=name: self._sort(by))
+            action = menu.addAction(f"By {name.lower()}", partial(self._sort, name))
             action.setCheckable(True)
             action.setChecked(_ORDERS[name] is self._order)
             group.addAction(action)
@@ -133,6 +138,7 @@ class Roster(QWidget):
     def _sort(self, by: str) -> None:
         self._order = _ORDERS[by]
         self.refresh()
+        self._find()
 
     def _follow(self, kind: str) -> None:
         if kind in ("character", "campaign"):

@@ -44,7 +44,7 @@ class StoryTab(Tab):
             (self._card("Notes", self._fields["notes"]), Lane(1, 1)),
             (self._build_ledger(), Lane(0, 0)),
             (self._card("Background", self._fields["background"]), Lane(1, 2)),
-            (secret, Lane(1, 1)),
+            (secret, Lane(0, 2)),
         )
         board = Board()
         for rank, (card, lane) in enumerate(cards):

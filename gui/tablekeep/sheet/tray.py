@@ -61,7 +61,7 @@ class Tray(w.Card):
     left = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
-        self._title, self.result = w.heading(), w.body(wrap=True)
+        self._title, self.result = w.heading(), w.heading(wrap=True)
         self._earlier = w.caption(wrap=True)
         self._page = _Fitted(self._title, self.result, self._earlier)
         self._close = w.icon_button("close", "Close the tray", self.dismiss)

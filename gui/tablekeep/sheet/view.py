@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
 from tablekeep.sheet.block import Ask, BlockView
-from tablekeep.sheet.blocks import LinesBlock, NumbersBlock, SubStatsBlock
+from tablekeep.sheet.blocks import (
+    AbilitiesBlock,
+    LinesBlock,
+    NumbersBlock,
+    PassivesBlock,
+    SubStatsBlock,
+)
 from tablekeep.sheet.board import FACE, FOOT, Board, Lane
 from tablekeep.sheet.pools import PoolsBlock
 from tablekeep.sheet.power_tree import PowerTreeBlock
@@ -17,6 +23,7 @@ from tablekeep_rules.content.game import Block
 from tablekeep_rules.views.faces import Lit
 from tablekeep_rules.views.sheet import Sheet
 
+_LAST = 100
 _BLOCKS: dict[str, tuple[type[BlockView], Lane]] = {
     "stat-dice": (NumbersBlock, Lane(0, 0)),
     "scores": (NumbersBlock, FACE),
@@ -27,7 +34,7 @@ _BLOCKS: dict[str, tuple[type[BlockView], Lane]] = {
     "attacks": (LinesBlock, Lane(0, 1)),
     "checks": (LinesBlock, Lane(0, 0)),
     "spells": (LinesBlock, Lane(0, 1)),
-    "abilities": (LinesBlock, Lane(1, 2)),
+    "abilities": (AbilitiesBlock, Lane(1, 2)),
     "result-table": (TableBlock, Lane(1, 0)),
     "power-tree": (PowerTreeBlock, FOOT),
     "gear": (LinesBlock, Lane(0, 1)),
@@ -40,7 +47,7 @@ class _Face(QWidget):
     def __init__(self, ask: Ask | None) -> None:
         super().__init__()
         self._ask = ask
-        self._views: dict[int, BlockView] = {}
+        self._views: dict[int, list[BlockView]] = {}
         self._board = Board()
         self.setLayout(self._board)
 
@@ -48,15 +55,24 @@ class _Face(QWidget):
         for nth, block in enumerate(sheet.game.sheet):
             wanted = any(block is each for each in blocks)
             if wanted and nth not in self._views:
-                kind, lane = _BLOCKS[block.block]
-                self._views[nth] = kind(block, self._ask)
-                # A second block of one kind is for reference, and gives way to the rest.
-                if any(each.block == block.block for each in blocks[: blocks.index(block)]):
-                    self._board.place(self._views[nth], Lane(0, 0), nth + len(sheet.game.sheet))
-                else:
-                    self._board.place(self._views[nth], lane, nth)
-            if view := self._views.get(nth):
+                self._views[nth] = []
+                for kind, lane, rank in _placings(block, nth, blocks):
+                    self._views[nth].append(view := kind(block, self._ask))
+                    self._board.place(view, lane, rank)
+            for view in self._views.get(nth, ()):
                 view.setVisible(wanted and view.show_sheet(sheet, lit))
+
+
+def _placings(
+    block: Block, rank: int, blocks: list[Block]
+) -> Iterator[tuple[type[BlockView], Lane, int]]:
+    kind, lane = _BLOCKS[block.block]
+    earlier = [each.block for each in blocks[: blocks.index(block)]]
+    # A second block of one kind is for reference, and gives way to the rest.
+    yield (kind, Lane(0, 0), rank + _LAST) if block.block in earlier else (kind, lane, rank)
+    if block.block == "abilities":
+        # In a column, a long list would push a power tree out of sight.
+        yield PassivesBlock, FOOT if "power-tree" in earlier else Lane(0, 2), rank + _LAST
 
 
 class SheetView(QWidget):

@@ -11,7 +11,7 @@ from tablekeep_rules.content.rules import Action, Caution, Note, Trigger, Usable
 from tablekeep_rules.dice.formula import Value
 from tablekeep_rules.dice.pool import Dice
 
-_USES = {
+USES = {
     "action": "Action",
     "free": "Free",
     "reaction": "Reaction",
@@ -38,7 +38,7 @@ class _AtLeast:
 
 def _main_use(entry: Entry) -> Action | Trigger | None:
     usable = [rule for rule in entry.rules if isinstance(rule, Action | Trigger)]
-    chosen = [rule for rule in usable if rule.use in _USES]
+    chosen = [rule for rule in usable if rule.use in USES]
     # An entry that works by itself may still have a small action of another name.
     return next((rule for rule in chosen if not rule.label or entry.kind == "item"), None)
 
@@ -60,7 +60,7 @@ def cost_text(entry: Entry, game: Game) -> str:
 
 def use_text(entry: Entry) -> str:
     rule = _main_use(entry)
-    return _USES[rule.use] if rule else "Passive"
+    return USES[rule.use] if rule else "Passive"
 
 
 def automation(entry: Entry) -> Literal["automatic", "assisted", "manual"]:

@@ -9,6 +9,7 @@ from tablekeep_rules.character.character import Character
 from tablekeep_rules.character.explained import Explained
 from tablekeep_rules.combat.checks import Check
 from tablekeep_rules.combat.options import AttackOption, action_options
+from tablekeep_rules.content import describe
 from tablekeep_rules.content.entries import SpellEntry, spoken
 from tablekeep_rules.content.game import Game
 from tablekeep_rules.dice.pool import Dice
@@ -101,6 +102,19 @@ def ability_lines(sheet: Sheet) -> list[Line]:
     return sorted(lines, key=lambda line: (not line.in_force, line.doing is None))
 
 
+def passive_lines(sheet: Sheet) -> list[Line]:
+    """The abilities that ask nothing of the player."""
+    return [line._replace(marks=line.marks[1:]) for line in ability_lines(sheet) if _rests(line)]
+
+
+def usable_lines(sheet: Sheet) -> list[Line]:
+    return [line for line in ability_lines(sheet) if not _rests(line)]
+
+
+def _rests(line: Line) -> bool:
+    return line.marks[0] == "Passive" and not (line.uses or line.doing)
+
+
 def spell_lines(sheet: Sheet) -> list[Line]:
     lines = {}
     for spell in sheet.spells:
@@ -125,6 +139,7 @@ def other_action_lines(sheet: Sheet) -> list[Line]:
             f"do {option.key}",
             option.held.name,
             option.cost,
+            (describe.USES[option.held.rule.use],),
             worked=option.worked,
             explanation=option.held.entry.text,
             uses=sheet.uses_of(option.held.entry) if option.held.entry.kind == "item" else None,
@@ -166,7 +181,7 @@ def xp_standing(character: Character, game: Game) -> str:
 def _ability(sheet: Sheet, ability: Ability) -> Line:
     entry = ability.entry
     held = sheet.who.loadout.actions.get(entry.id)
-    doing = held and Doing("rider" if held.rule.rides else "action", held.key)
+    doing = Doing("rider" if held.rule.rides else "action", held.key) if held else None
     return Line(
         entry.id,
         entry.name,
