@@ -23,6 +23,7 @@ SUBCOMMANDS = {
     "lookup": Subcommand("lookup", "Search the abilities, items and rules."),
     "import": Subcommand("import_files", "Add characters, foes and more to the library."),
     "pdf": Subcommand("pdf", "Write sheets, cards or a GM's page as a PDF."),
+    "simulate": Subcommand("simulate", "Play an encounter many times, and say how it goes."),
     "roll": Subcommand("roll", "Roll dice."),
     "odds": Subcommand("odds", "Print the exact odds of a roll."),
 }

@@ -30,7 +30,7 @@ def answer(fight: Fight, me: Combatant, question: do.Choose, held: Held[Usable])
     neediest = picked(me, fight.side_of(me), several=False) if heals else []
     if any(2 * each.wounds >= each.max_hp for each in neediest):
         scope = Scope(me).reading(held)
-        for scope.choice in question.options:  # noqa: B020
+        for scope.choice in question.options:
             if any(step.when and step.when.holds(scope) for step in heals):
                 return scope.choice
     return question.default

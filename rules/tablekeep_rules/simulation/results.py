@@ -12,6 +12,8 @@ Outcome = Literal["win", "loss", "stalemate"]
 FAIR = 0.8
 # What is left of HP or a pool is counted in this many equal bands.
 BANDS = 5
+USUAL_FIGHTS = 2_000
+MOST_FIGHTS = 1_000_000
 _Z_95 = 1.96
 
 
@@ -69,6 +71,11 @@ class Results:
         middle = wins + pull / 2
         reach = math.sqrt(pull * wins * (1 - wins) + pull**2 / 4)
         return max((middle - reach) / (1 + pull), 0), min((middle + reach) / (1 + pull), 1)
+
+    @property
+    def likely_range(self) -> str:
+        low, high = self.interval
+        return f"{math.floor(low * 100)}–{math.ceil(round(high * 100, 6))}%"
 
     @property
     def total_rounds(self) -> int:

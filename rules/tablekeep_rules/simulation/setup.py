@@ -30,17 +30,22 @@ class Setup(NamedTuple):
     foes_focus: bool = False
     seed: int = 1
 
+    @property
+    def obstacle(self) -> str:
+        """Why it cannot be played, if it cannot."""
+        sides = {group.side for group in self.encounter.groups}
+        if "foes" not in sides:
+            return "Add some foes, and the fight is played out here thousands of times."
+        return "" if self.party or "party" in sides else "The campaign needs a party first."
+
     def opening(self) -> Fight:
         """The fight before initiative."""
+        if self.obstacle:
+            raise TablekeepError(self.obstacle)
         fight = Fight(self.rulebook)
         party = [_rested(each, self.rulebook) for each in self.party] if self.rested else self.party
         for add in joining(self.encounter, party):
             commands.apply(fight, add, Table(lambda: 0.5), explains=False)
-        sides = {each.side for each in fight}
-        if "party" not in sides:
-            raise TablekeepError("There is no party to fight this encounter.")
-        if "foes" not in sides:
-            raise TablekeepError("This encounter has no foes to fight.")
         return fight
 
     def with_count(self, group: int, count: int) -> Setup:

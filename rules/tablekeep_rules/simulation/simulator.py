@@ -9,11 +9,13 @@ from typing import NamedTuple
 from tablekeep_rules.character.creature import HP
 from tablekeep_rules.character.scope import Scope
 from tablekeep_rules.combat.commands import Begin, Command, NextTurn, apply
+from tablekeep_rules.combat.effects import counted
 from tablekeep_rules.combat.fight import Combatant, Fight
 from tablekeep_rules.simulation.policy import Policy
 from tablekeep_rules.simulation.results import BANDS, Outcome, Results
 from tablekeep_rules.simulation.setup import MOST_ROUNDS, Setup
 
+_ENDINGS = {"win": "The party wins", "loss": "The party loses", "stalemate": "A stalemate"}
 _BEGIN, _NEXT_TURN = Begin(), NextTurn()
 
 
@@ -22,6 +24,10 @@ class Replay(NamedTuple):
     outcome: Outcome
     rounds: int
     lines: list[str]
+
+    @property
+    def summary(self) -> str:
+        return f"{_ENDINGS[self.outcome]} after {counted(self.rounds, 'round')}."
 
 
 class Bout:

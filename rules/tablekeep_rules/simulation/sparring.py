@@ -7,6 +7,7 @@ the same whichever fight asked first, and a seed gives one result on any number 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
@@ -15,7 +16,7 @@ from tablekeep_rules.character.scope import Scope
 from tablekeep_rules.combat import costs
 from tablekeep_rules.combat.commands.acting import Rider, declared
 from tablekeep_rules.combat.fight import Combatant, Fight
-from tablekeep_rules.combat.forecast import forecast
+from tablekeep_rules.combat.forecast import Forecast, forecast
 from tablekeep_rules.combat.options import cautions
 from tablekeep_rules.combat.plan import attack_scope, plan_attack, weapons_of
 from tablekeep_rules.content.rules import Action, Weapon
@@ -59,12 +60,12 @@ class Line:
         self.weapon, self.riders = weapon, riders
         self.plan = plan = plan_attack(attacker, weapon, declared(attacker, riders), target)
         self.reach = min(plan.targets, CROWD)
-        try:
-            odds = forecast(fight, attacker, plan, target)
-            self.to_hit, dealt = float(odds.to_hit), odds.dealt
+        self.odds: Forecast | None = None
+        self.to_hit, self._chances = 1.0, [(int(plan.damage.dice.middle), 1.0)]
+        with suppress(TooManyOutcomes):
+            self.odds = forecast(fight, attacker, plan, target)
+            self.to_hit, dealt = float(self.odds.to_hit), self.odds.dealt
             self._chances = [(n, ways / dealt.total) for n, ways in dealt.weights.items()]
-        except TooManyOutcomes:
-            self.to_hit, self._chances = 1.0, [(int(plan.damage.dice.middle), 1.0)]
         self.mean = sum(n * chance for n, chance in self._chances)
         self._against: dict[int, tuple[float, float]] = {}
 

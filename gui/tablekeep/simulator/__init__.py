@@ -1,0 +1,1 @@
+"""The panel beside the encounter builder, which says how the fight will go."""

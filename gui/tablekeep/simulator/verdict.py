@@ -1,0 +1,93 @@
+"""The verdict, the chance to win, and how far the simulation has got."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from tablekeep import widgets as w
+from tablekeep.theme import Space, colour, scaled, wash
+from tablekeep.widgets.painting import paint_bar
+from tablekeep_rules.dice.odds import percent
+from tablekeep_rules.simulation.results import Results
+from tablekeep_rules.simulation.setup import MOST_ROUNDS
+
+_STEPS = 1000
+
+
+class ChanceBar(QWidget):
+    """Filled up to a chance, with a bracket over the range in which the true one lies."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFixedHeight(scaled(16))
+        self.show_value(0, "muted")
+
+    def show_value(self, chance: float, tone: str, span: tuple[float, float] | None = None) -> None:
+        self.chance, self._tone, self._span = chance, tone, span
+        self.setAccessibleDescription(percent(chance))
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(scaled(120), self.height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        width, height = self.width(), self.height()
+        with QPainter(self) as painter:
+            track = QRectF(0, height / 4, width, height / 2)
+            paint_bar(painter, track, round(self.chance * _STEPS), _STEPS, self._tone)
+            if self._span:
+                low, high = (1 + (width - 2) * end for end in self._span)
+                painter.setPen(colour("text"))
+                painter.setBrush(wash("text", 0.12))
+                painter.drawRoundedRect(QRectF(low, 1, max(high - low, 1), height - 2), 2, 2)
+
+
+class VerdictCard(w.Card):
+    def __init__(self) -> None:
+        self.word, self.chance = w.title(), w.number()
+        self.meaning = w.body(wrap=True)
+        self.bar = ChanceBar("Chance to win")
+        self.status = w.caption(wrap=True)
+        self.stop = w.button("Stop", kind="quiet", icon="pause")
+        self.resume = w.button("Play", kind="quiet", icon="play", tip="Play all the fights")
+        to_win = w.caption("to win")
+        to_win.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        self.status.setMinimumHeight(self.stop.sizeHint().height())
+        super().__init__(
+            w.row((self.word, 1), self.chance, to_win, gap=Space.XS),
+            self.bar,
+            self.meaning,
+            w.row((self.status, 1), self.stop, self.resume),
+            gap=Space.XS,
+            margin=Space.M,
+        )
+        self.setAccessibleName("Verdict")
+
+    def show_value(self, results: Results | None, wanted: int, *, running: bool) -> None:
+        played = results.fights if results else 0
+        self.stop.setVisible(running)
+        self.resume.setVisible(not running and played < wanted)
+        count = f"{played:,} fights" if played == wanted else f"{played:,} of {wanted:,} fights"
+        if results is None:
+            # The last verdict stays, greyed, so that the panel does not jump with each edit.
+            self.word.setText(self.word.text() or "Playing…")
+            self._tint("muted")
+            self.bar.show_value(self.bar.chance, "muted")
+            self.status.setText(count)
+            return
+        verdict, stuck = results.verdict, ""
+        if results.stalemates:
+            stuck = f" {percent(results.stalemates)} are undecided after {MOST_ROUNDS} rounds."
+        self.word.setText(verdict.word)
+        self.chance.setText(percent(results.party_wins))
+        self._tint(verdict.tone)
+        self.meaning.setText(verdict.meaning + stuck)
+        self.bar.show_value(results.party_wins, verdict.tone, results.interval)
+        self.status.setText(f"Likely {results.likely_range}, from {count}")
+
+    def _tint(self, tone: str) -> None:
+        for label in (self.word, self.chance):
+            w.restyle(label, tone=tone)

@@ -1,0 +1,112 @@
+"""What a simulation takes for granted, and what it leaves out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from tablekeep_rules.character.foe import Foe
+from tablekeep_rules.character.profile import Profile
+from tablekeep_rules.combat.fight import Fight
+from tablekeep_rules.content.describe import automation
+from tablekeep_rules.content.entries import Entry
+from tablekeep_rules.content.rules import Action, Trigger
+from tablekeep_rules.simulation.policy import can_weigh
+from tablekeep_rules.simulation.results import Results
+from tablekeep_rules.simulation.setup import CROWD, MOST_ROUNDS, Setup
+
+
+class Caveats(NamedTuple):
+    targets: str
+    assumed: list[str]
+    not_modelled: list[str]
+    # The abilities that the policy is able to choose.
+    on_offer: list[str]
+
+    def never_chosen(self, results: Results) -> list[str]:
+        return [name for name in self.on_offer if not results.used[name]]
+
+
+def caveats(setup: Setup, opening: Fight) -> Caveats:
+    profiles = list(dict.fromkeys(each.profile for each in opening))
+    entries = list({f.entry.name: f.entry for each in profiles for f in each.features}.values())
+    left_out = [
+        *(entry.name for entry in entries if _is_left_out(entry)),
+        *(name for profile in profiles for name in _written_only(profile)),
+        *profiles[0].system.left_to_the_table,
+    ]
+    return Caveats(
+        _targets(setup),
+        list(_assumed(setup, opening, entries)),
+        _in_order(left_out),
+        _in_order(e.name for e in entries if e.kind != "basics" and any(map(_plays, _chosen(e)))),
+    )
+
+
+def _in_order(names: Iterable[str]) -> list[str]:
+    return sorted(set(names), key=lambda name: (name.casefold(), name))
+
+
+def _targets(setup: Setup) -> str:
+    party = "The party goes for whichever foe it can silence soonest for the harm that it does."
+    if setup.foes_focus:
+        return f"{party} Foes do the same, and heed taunts and fear."
+    return f"{party} Each foe picks at random among those it can hurt, and heeds taunts and fear."
+
+
+def _assumed(setup: Setup, opening: Fight, entries: list[Entry]) -> Iterator[str]:
+    state = "rested" if setup.rested else "with the wounds, points and effects that it has now"
+    yield f"The party starts {state}."
+    yield "Everyone is in range of everyone, and a guard stays beside the frailest ally."
+    yield f"Whatever can catch several enemies catches up to {CROWD}."
+    yield "Points are spent whenever they help, with none saved for a later fight."
+    yield "Each question for the GM gets its usual answer, except that healing is taken if needed."
+    yield "No one is surprised, flees or surrenders, and no one attacks those who are down."
+    yield f"A fight that is undecided after {MOST_ROUNDS} rounds is a stalemate."
+    situations = [
+        rule.label or entry.name
+        for entry in entries
+        for rule in entry.rules
+        if isinstance(rule, Action) and rule.use == "situation"
+    ]
+    if situations:
+        yield f"These are never declared: {', '.join(_in_order(situations))}."
+    if any(each.hidden for each in opening):
+        yield "Hidden foes are in plain sight."
+    rulebook = opening.rulebook
+    changed = [
+        f"{rule.name} ({rule.options.get(setting, setting)})"
+        for key, rule in rulebook.house_rules.items()
+        if (setting := rulebook.house[key]) != rule.default
+    ]
+    if changed:
+        yield f"House rules: {'; '.join(changed)}."
+
+
+def _chosen(entry: Entry) -> list[Action | Trigger]:
+    """Its rules that someone has to decide on."""
+    usable = [rule for rule in entry.rules if isinstance(rule, Action | Trigger)]
+    return [rule for rule in usable if rule.use not in ("automatic", "situation")]
+
+
+def _plays(rule: Action | Trigger) -> bool:
+    """An action out of turn has no event to answer, and so needs a GM to say when."""
+    on_cue = isinstance(rule, Trigger) or rule.use not in ("reaction", "option")
+    return on_cue and can_weigh(rule)
+
+
+def _is_left_out(entry: Entry) -> bool:
+    if entry.kind in ("basics", "class", "race", "school", "augur", "occupation"):
+        return False
+    if automation(entry) == "manual":
+        return entry.kind != "item"
+    return any(not _plays(rule) and not rule.label for rule in _chosen(entry))
+
+
+def _written_only(profile: Profile) -> Iterator[str]:
+    """What a file names or describes in words, with no rules behind it."""
+    yield from profile.missing
+    if isinstance(foe := profile.source, Foe):
+        if special := foe.details.get("Special"):
+            yield f"{foe.name}: {special}"
+        yield from (f"{foe.name}, {each.name}: {each.note}" for each in foe.attacks if each.note)
