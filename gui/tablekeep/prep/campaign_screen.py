@@ -46,7 +46,7 @@ class CampaignScreen(LibraryScreen):
 
     def _lay_out(self) -> QWidget:
         left = w.panel(w.column(self._calendar, (self._encounters, 1), gap=Space.M))
-        columns = w.FlowLayout(left, self._notes, gap=Space.M, cell_width=scaled(350), columns=2)
+        columns = w.FlowLayout(left, self._notes, gap=Space.M, cell_width=scaled(390), columns=2)
         overview = w.ScrollPage(self._party, columns, gap=Space.M, margin=0)
         overview.body.setContentsMargins(0, Space.S, 0, 0)
         self._tabs.addTab(overview, "Overview")

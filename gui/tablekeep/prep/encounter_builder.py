@@ -28,6 +28,7 @@ class GroupRow(w.Card):
 
     def __init__(self, tune: Callable[[], object], menu: Callable[[], MenuItems]) -> None:
         self._name, self._line = w.heading(), w.elided(tone="muted", small=True)
+        self._face = w.Avatar(side=36)
         self._count = w.NumberField("", low=1, high=MAX_COMBATANTS)
         self._count.setPrefix("× ")
         self._ally, self._hidden = w.toggle_chip("Ally"), w.toggle_chip("Hidden")
@@ -37,7 +38,7 @@ class GroupRow(w.Card):
         self._tune = w.icon_button("edit", "Tune for this encounter", tune)
         self._more = with_menu(w.icon_button("more", "More"), menu)
         super().__init__(
-            w.row((w.column(self._name, self._line, gap=0), 1), self._count),
+            w.row(self._face, (w.column(self._name, self._line, gap=0), 1), self._count),
             w.row(
                 self._arrives, self._hidden, self._ally, w.STRETCH, self._tune, self._more, gap=4
             ),
@@ -58,7 +59,7 @@ class GroupRow(w.Card):
         self._arrives.show_value(group.arrives)
         self._hidden.setChecked(group.hidden)
         self._ally.setChecked(group.side == "party")
-        w.restyle(self._name, tone="good" if group.side == "party" else "")
+        self._face.show_value(foe.name, tone="good" if group.side == "party" else "danger")
         for control, what in {
             self._count: "how many",
             self._arrives: "round of arrival",

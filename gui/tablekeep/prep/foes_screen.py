@@ -44,6 +44,7 @@ class FoesScreen(LibraryScreen):
         self._line = w.TextField("Foe in one line", placeholder="Bandit x3, HP 8, 1d6+2")
         self._line.setToolTip(w.tooltip("Type a name, its HP, armour and damage; press Enter."))
         self._to_encounter = w.button("Add to encounter  ", icon="map")
+        self._to_encounter.setAccessibleName("Add to encounter")
         self.page = FoePage(
             workspace,
             w.icon_button("print", "Print", partial(self.run, "print")),
@@ -198,17 +199,12 @@ class FoesScreen(LibraryScreen):
         everyone = self.workspace.documents(Character)
         pick_characters(self, "Who becomes a foe?", "Make a stat block", everyone, self._convert)
 
-    def _export(self) -> None:
-        if len(self.list.selected) < 2:
-            self.list.selectAll()
-        self.run("export-bestiary")
-
     def _list_menu(self) -> MenuItems:
         yield "Make a foe of a character…", self._pick_characters
         yield "Paste stat blocks…", partial(self.run, "paste")
         yield "Import a file…", partial(self.run, "import")
         yield None
-        yield "Export as a spreadsheet…", self._export
+        yield "Export my foes as a spreadsheet…", partial(self.run, "export-bestiary")
 
     def _foe_menu(self) -> MenuItems:
         yield "Duplicate", self._duplicate

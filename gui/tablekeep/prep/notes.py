@@ -49,8 +49,15 @@ class NotesCard(w.Card):
         document.setParent(self)
         replaces_ours = before.parent() is self
         self.reader.setDocument(document)
+        document.documentLayout().documentSizeChanged.connect(self._fit)
+        self._fit()
         if replaces_ours:
             before.deleteLater()
+
+    def _fit(self) -> None:
+        """Short notes are read whole. Long ones scroll, so that the page stays short."""
+        height = round(self.reader.document().size().height()) + Space.XS
+        self.reader.setMinimumHeight(min(height, scaled(520)))
 
     def _set_editing(self, editing: bool) -> None:
         self.source.setVisible(editing)

@@ -16,5 +16,9 @@ SCREENS: tuple[ScreenEntry, ...] = (
     ScreenEntry("abilities", "Abilities", "book", "tablekeep.browser.screen:BrowserScreen"),
     ScreenEntry("campaign", "Campaign", "flag", "tablekeep.prep.campaign_screen:CampaignScreen"),
     ScreenEntry("foes", "Foes", "skull", "tablekeep.prep.foes_screen:FoesScreen"),
+    ScreenEntry(
+        "encounters", "Encounters", "map", "tablekeep.prep.encounters_screen:EncountersScreen"
+    ),
+    ScreenEntry("homebrew", "Homebrew", "flask", "tablekeep.homebrew.screen:HomebrewScreen"),
     ScreenEntry("dice", "Dice", "dice", "tablekeep.dice_tray.screen:DiceScreen"),
 )
