@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.shell.screen import NEW
-from tablekeep.theme import Space, scaled
+from tablekeep.theme import Space
 from tablekeep.workspace import Workspace
 from tablekeep_rules.content.entries import HouseRule
 from tablekeep_rules.content.rulebook import Rulebook
@@ -28,10 +28,10 @@ class HouseRulesPanel(QWidget):
         self._workspace = workspace
         self._cards: dict[str, _RuleCard] = {}
         self._shown: object = None
-        self._grid = w.FlowLayout(gap=Space.M, cell_width=scaled(330))
+        self._list = w.column()
         self._intro = w.muted(wrap=True)
         self._pages = QStackedLayout(self)
-        self._pages.addWidget(w.ScrollPage(self._intro, self._grid, gap=Space.M, margin=0))
+        self._pages.addWidget(w.ScrollPage(self._intro, self._list, gap=Space.M, margin=0))
         start = w.button("New campaign", self._new_campaign, kind="primary", icon="plus")
         advice = "Each campaign settles the open questions of its game in its own way."
         self._pages.addWidget(w.EmptyState("flag", "Open a campaign first", advice, start))
@@ -53,19 +53,19 @@ class HouseRulesPanel(QWidget):
         )
         if self._shown != (campaign.id, rulebook.house_rules):
             self._shown = (campaign.id, rulebook.house_rules)
-            w.clear(self._grid)
+            w.clear(self._list)
             self._cards = {
                 key: _RuleCard(self._workspace, rule) for key, rule in rulebook.house_rules.items()
             }
             for card in self._cards.values():
-                self._grid.addWidget(card)
+                self._list.addWidget(card)
         for card in self._cards.values():
             card.show_value(campaign, rulebook)
 
 
 class _RuleCard(w.Card):
     def __init__(self, workspace: Workspace, rule: HouseRule) -> None:
-        super().__init__()
+        super().__init__(margin=Space.M)
         self._workspace, self._rule = workspace, rule
         self._in_force = ""
         options = [*rule.options.items(), *([(_TYPED, "Something else…")] if rule.free else [])]
@@ -74,15 +74,16 @@ class _RuleCard(w.Card):
         self._changed = w.Chip("Changed", "accent")
         self._preview = w.column(gap=Space.XS)
         whose = "Tablekeep’s own, as the rules are silent" if rule.invented else "the author’s rule"
+        question = w.column(
+            w.row(w.heading(rule.name), self._changed, w.STRETCH),
+            w.body(rule.text, wrap=True),
+            w.caption(f"Default: {rule.options[rule.default]} ({whose}).", wrap=True),
+            gap=2,
+        )
         w.add(
             self.body,
-            w.row((w.heading(rule.name), 1), self._changed),
-            w.body(rule.text, wrap=True),
-            self._choice,
-            self._typed,
-            w.caption(f"Default: {rule.options[rule.default]} ({whose}).", wrap=True),
+            w.row((question, 1), (w.column(self._choice, self._typed, w.STRETCH), 1), gap=Space.L),
             self._preview,
-            w.STRETCH,
         )
         self._choice.chosen.connect(self._propose)
         self._typed.committed.connect(self._propose)
@@ -129,7 +130,7 @@ class _RuleCard(w.Card):
             changes = [str(each) for each in differences(before, after)]
             changes += [problem for problem in after.problems if problem not in before.problems]
             if changes:
-                lines += [w.heading(after.who.name), w.muted("\n".join(changes), wrap=True)]
+                lines.append(w.body(f"{after.who.name} — {' · '.join(changes)}", wrap=True))
         nothing = "No number on the party’s sheets changes. It counts from the next roll on."
         return lines or [w.muted(nothing, wrap=True)]
 

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.workspace import Workspace
+from tablekeep_rules.content.packs import game_of
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.files.atomic import write_atomically
+from tablekeep_rules.files.atomic import cause_of, write_atomically
 from tablekeep_rules.files.kinds import PackFile
 from tablekeep_rules.files.names import safe_stem
 from tablekeep_rules.files.reading import read_file
@@ -18,6 +19,7 @@ from tablekeep_rules.homebrew.pack import Pack
 from tablekeep_rules.homebrew.starts import unused_id
 from tablekeep_rules.homebrew.writing import header_text
 from tablekeep_rules.prep.campaign import Campaign
+from tablekeep_rules.systems import SYSTEM_IDS
 
 _FILTER = "Homebrew pack (*.toml)"
 
@@ -43,6 +45,25 @@ def switched(campaign: Campaign | None, pack: Pack, *, on: bool = True) -> list[
         return []
     others = tuple(each for each in campaign.packs if each != pack.id)
     return [campaign.changed(packs=(*others, pack.id) if on else others)]
+
+
+def ask_for_new_pack(workspace: Workspace, parent: QWidget) -> None:
+    campaign = workspace.campaign
+    name = w.TextField("Name", placeholder="My homebrew")
+    games = [(system, game_of(system).name) for system in SYSTEM_IDS]
+    game = w.Choice[str]("Game", games, campaign.system if campaign else None)
+    about = w.muted("A pack is one file of entries, to switch on or share as a whole.", wrap=True)
+    fields = (about, w.labelled(name), w.labelled(game))
+    dialog = w.Dialog(parent, "New pack", *fields, action="Create")
+
+    def create() -> None:
+        pack = empty_pack(workspace, name.text().strip() or name.placeholderText(), str(game.value))
+        workspace.save(pack.file, *switched(workspace.campaign, pack), label=f"Create {pack.name}")
+        workspace.navigate.emit("homebrew", f"pack/{pack.id}")
+
+    dialog.accepted.connect(create)
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
 
 
 def import_pack(workspace: Workspace, parent: QWidget, path: Path | None = None) -> None:
@@ -87,5 +108,7 @@ def export_pack(workspace: Workspace, parent: QWidget, pack: Pack) -> None:
         try:
             write_atomically(Path(path), pack.file.data)
         except OSError as error:
-            raise TablekeepError(f"{Path(path).name} was not written: {error.strerror}.") from error
+            raise TablekeepError(
+                f"{Path(path).name} was not written: {cause_of(error)}."
+            ) from error
         workspace.told.emit(f"Exported {Path(path).name}.")

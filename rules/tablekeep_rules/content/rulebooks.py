@@ -62,6 +62,9 @@ class Rulebooks:
             self._entries = {key: each for key, each in self._entries.items() if live >= {*key[1]}}
         return list(self._packs.values())
 
+    def pack(self, pack_id: str) -> Pack | None:
+        return next((pack for pack in self.packs if pack.id == pack_id), None)
+
     def _entries_of(self, system: str, packs: tuple[Pack, ...], replacing: bool) -> Entries:
         built_in = standard_rulebook(system).entries
         key = (system, packs, replacing)

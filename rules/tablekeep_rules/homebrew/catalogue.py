@@ -115,11 +115,11 @@ class Catalogue(Mapping[str, Entry]):
             sound = not any(mistake.disables for mistake in self.mistakes(claim))
             if sound and not isinstance(own := claim.unchecked, list):
                 entry = own
-        if isinstance(entry, CharacterClass) and (more := self._offered_by(entry_id)):
+        if isinstance(entry, CharacterClass) and (more := self.offered_to(entry_id)):
             return entry.model_copy(update={"offers": (*dict.fromkeys((*entry.offers, *more)),)})
         return entry
 
-    def _offered_by(self, class_id: str) -> list[str]:
+    def offered_to(self, class_id: str) -> list[str]:
         """Going by the text where it is plain, since a class may offer thousands."""
         plain = f'\noffered_by = ["{class_id}"]\n'
         return [

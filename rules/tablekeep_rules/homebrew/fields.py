@@ -22,10 +22,11 @@ Fields = dict[str, Any]
 
 KINDS = (
     *("ability", "class", "race", "item", "kit", "school", "condition", "spell", "table"),
-    *("augur", "sub-stat", "basics", "house-rule", "ruling"),
+    *("augur", "occupation", "sub-stat", "basics", "house-rule", "ruling"),
 )
 # The lists whose members say what they are, which pydantic adds to an error's place.
 _TAGGED = ("rules", "effect", "steps", "before")
+_SLIPS = ("value_error", "missing", "extra_forbidden", "greater_than_equal", "less_than_equal")
 _SHAPES = {
     "tuple_type": 'a list in square brackets, such as ["melee"]',
     "dict_type": "a table in braces, such as { ap = 1 }",
@@ -85,6 +86,17 @@ def read_fields(kind: str, fields: Fields) -> Entry | list[Mistake]:
         return [_explained(each) for each in error.errors()]
     except RecursionError:
         return [Mistake((), "A formula has too many parts", "Split it over several rules.")]
+
+
+def fits_a_form(kind: str, fields: Fields) -> bool:
+    """Whether everything has the right shape, though a field may be wrong, unknown or missing."""
+    try:
+        read_entry(kind, fields)
+    except ValidationError as error:
+        return all(each["type"] in _SLIPS for each in error.errors())
+    except RecursionError:
+        return False
+    return True
 
 
 def _explained(error: ErrorDetails) -> Mistake:

@@ -98,7 +98,7 @@ _FIXED: dict[str, Options] = {
         "supply": "in all",
     },
     "spans": {
-        "turns": "of their turns",
+        "turns": "turns",
         "rounds": "rounds",
         "hours": "hours",
         "turn-start": "until their next turn",
@@ -124,6 +124,7 @@ _FIXED: dict[str, Options] = {
 _LISTED = {
     "grantable": ("ability", "item", "school", "spell", "augur"),
     "abilities": ("ability",),
+    "items": ("item",),
     "classes": ("class",),
     "tables": ("table",),
     "effects": ("condition",),
@@ -133,6 +134,7 @@ _ATTACKS = {
     "melee": "it is a melee attack",
     "ranged": "it is a ranged attack",
     "magic": "it is a magic attack",
+    "projectile": "it is a missile",
     "weapon": "a weapon is used",
     "unarmed": "the attack is unarmed",
     "two-handed": "the weapon is two-handed",
@@ -191,9 +193,15 @@ class Phrasebook:
         """For something stored that is not among a blank's options."""
         return self.rulebook.name_of(str(stored)) or "choose…"
 
+    def offered_to(self, class_id: str) -> list[str]:
+        entries = self.rulebook.entries
+        return entries.offered_to(class_id) if isinstance(entries, Catalogue) else []
+
     def _entries(self, name: str) -> Options:
         """By name, without reading the entries themselves."""
-        found = {key: (entry.kind, entry.name) for key, entry in self._built_in.items()}
+        found: dict[str, tuple[str, str]] = {
+            key: (entry.kind, entry.name) for key, entry in self._built_in.items()
+        }
         if isinstance(entries := self.rulebook.entries, Catalogue):
             passages = (claims[0].passage for claims in entries.claims.values())
             found |= {passage.id: (passage.kind, passage.name) for passage in passages}

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tablekeep_rules.content import steps
-from tablekeep_rules.content.entries import BaseEntry, CharacterClass, Choice, Entry
+from tablekeep_rules.content.entries import BaseEntry, CharacterClass, Choice, Entry, Occupation
 from tablekeep_rules.content.rules import Caution, Grant, Note
 from tablekeep_rules.dice.formula import Formula
 from tablekeep_rules.dice.syntax import FormulaError
@@ -60,6 +60,8 @@ def references_of(entry: Entry) -> Iterator[Reference]:
         yield Reference(("offered_by",), class_id, "class", needed=False)
     for offered in entry.offers if isinstance(entry, CharacterClass) else ():
         yield Reference(("offers",), offered, needed=False)
+    if isinstance(entry, Occupation) and entry.weapon:
+        yield Reference(("weapon",), entry.weapon, "item")
     for path, part in parts_of(entry):
         if isinstance(part, steps.Apply) and part.effect:
             yield Reference((*path, "effect"), part.effect)

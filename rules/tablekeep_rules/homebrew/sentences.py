@@ -7,7 +7,7 @@ it, several of those options.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import NamedTuple
 
 from tablekeep_rules.content import entries, rules, steps
@@ -217,13 +217,14 @@ CHOICE = _says(
 FACTS = {
     "class": (
         "Starts with {first_hp:number} HP and {first_ap:number} AP",
-        "Each level rolls a d {hit_die:number} for HP",
+        "Its hit die has {hit_die:number} sides",
         "Each later level adds {ap_per_level:fraction} AP",
         "Relies on {key_stats:stats+}",
         "Is trained in {proficient:words} (empty for everything)",
     ),
     "spell": ("A spell of level {level:number}",),
     "table": ("Its columns are {columns:list}",),
+    "occupation": ("Works with {tool:text}, which counts as {weapon:items}", "Owns {goods:text}"),
     "sub-stat": (
         "Belongs to {stat:stats} and is used for {use:sub-stat-uses}",
         "Adds {bonus:number} and {health:toughness}",
@@ -248,11 +249,24 @@ def sentence_for(list_name: str, fields: Fields) -> Sentence:
     return RULES[fields.get("kind", "modifier")]
 
 
+def facts_about(kind: str, fields: Container[str]) -> list[str]:
+    """The lines whose first blank is one of these fields."""
+    return [line for line in FACTS.get(kind, ()) if line.split("{")[1].split(":")[0] in fields]
+
+
+def uses_own_effect(fields: Fields) -> bool:
+    own = fields.get("rules", ())
+    every_step = [step for rule in own for key in ("before", "steps") for step in rule.get(key, ())]
+    applied = any(step["do"] == "apply" and not step.get("effect") for step in every_step)
+    return applied or "effect" in fields
+
+
 def line_about(kind: str, words: str) -> Sentence:
     models: dict[str, type[Content]] = {
         "class": entries.CharacterClass,
         "spell": entries.SpellEntry,
         "table": entries.RollTable,
+        "occupation": entries.Occupation,
         "sub-stat": entries.SubStatEntry,
     }
     return _says(models.get(kind, entries.Plain), words)

@@ -10,6 +10,9 @@ from tablekeep_rules.content.entries import Entry, id_of
 from tablekeep_rules.content.game import Game
 from tablekeep_rules.content.rulebook import standard_rulebook
 from tablekeep_rules.homebrew.fields import Fields, fields_of
+from tablekeep_rules.homebrew.mistakes import Mistake
+from tablekeep_rules.homebrew.pack import Pack
+from tablekeep_rules.homebrew.writing import with_fields
 
 
 class Start(NamedTuple):
@@ -40,6 +43,7 @@ KIND_TITLES = {
     "kit": "Kit",
     "table": "Roll table",
     "augur": "Birth augur",
+    "occupation": "Occupation",
     "sub-stat": "Sub-stat",
     "basics": "Rule for everyone",
 }
@@ -103,7 +107,18 @@ def copy_of(system: str, entry: Entry, new_id: str) -> Fields:
     return {key: each for key, each in fields.items() if key not in ("kind", "pack")}
 
 
-def _price(game: Game) -> Fields:
+def given_by(pack: Pack, key: tuple[str, int], ability: Fields) -> tuple[Pack, Fields]:
+    """A class whose levels pick abilities offers the new one; anything else grants it."""
+    giver = pack.find(key)
+    if giver is None or isinstance(fields := giver.fields(), Mistake):
+        return pack, ability
+    if "offers" in usual_fields(pack.system, giver.kind):
+        return pack, ability | {"offered_by": [giver.id]}
+    rules = [*fields.get("rules", ()), {"kind": "grant", "entry": ability["id"]}]
+    return Pack(with_fields(pack, giver, fields | {"rules": rules})), ability
+
+
+def price(game: Game) -> Fields:
     """A point, in a game that has points to spend; otherwise once a fight."""
     pool = next((key for key, pool in game.pools.items() if pool.maximum), None)
     return {"cost": {pool: 1}} if pool else {"limit": 1}
@@ -118,10 +133,10 @@ def _on(event: str, *steps: Fields, **more: object) -> Fields:
 
 
 def patterns(game: Game, kind: str) -> list[Start]:
-    price, rider = _price(game), {"kind": "action", "use": "rider"}
+    paid, rider = price(game), {"kind": "action", "use": "rider"}
     bonus, more_damage = _modifier(game.armor, 1), [{"target": "damage", "add": "d6"}]
     tick = _on("turn-end", {"do": "damage", "amount": "d6"})
-    halve = _on("incoming", {"do": "scale", "by": 0.5}, use="reaction", **price)
+    halve = _on("incoming", {"do": "scale", "by": 0.5}, use="reaction", **paid)
     bonus_start = Start("Bonus", {"rules": [bonus]}, "Raises a number for as long as it is held.")
     if kind == "condition":
         return [
@@ -140,11 +155,11 @@ def patterns(game: Game, kind: str) -> list[Start]:
             bonus_start,
             Start("Potion", {"tags": ["potion"], "rules": [drink]}, "Heals, and is used up."),
         ]
-    lingers = {**rider, **price, "steps": [{"do": "apply", "duration": 2}]}
+    lingers = {**rider, **paid, "steps": [{"do": "apply", "duration": 2}]}
     for_abilities = [
         Start(
             "Rider",
-            {"rules": [{**rider, **price, "modifiers": more_damage}]},
+            {"rules": [{**rider, **paid, "modifiers": more_damage}]},
             "Adds something to an attack.",
         ),
         Start("Reaction", {"rules": [halve]}, "Answers something out of turn, such as a blow."),
@@ -166,15 +181,15 @@ def additions(game: Game, list_name: str) -> list[Start]:
             return [Start("A change", {"target": "damage", "add": 1})]
         case "steps" | "before":
             return _steps(game)
-    price = _price(game)
+    paid = price(game)
     hurt, heal = {"do": "damage", "amount": "d6"}, {"do": "heal", "amount": "d6"}
-    action = {"kind": "action", **price}
+    action = {"kind": "action", **paid}
     grant = [Start("Another ability or item", {"kind": "grant", "entry": ""})]
     return [
         Start("A bonus or penalty", _modifier(game.armor, 1)),
         Start("An action", {**action, "targets": "enemy", "steps": [hurt]}),
         Start("A rider on an attack", {**action, "use": "rider", "steps": [hurt]}),
-        Start("A reaction", _on("hit", hurt | {"to": "attacker"}, use="reaction", **price)),
+        Start("A reaction", _on("hit", hurt | {"to": "attacker"}, use="reaction", **paid)),
         Start("Something that happens by itself", _on("turn-end", heal)),
         Start("A way to attack", {"kind": "attack", "tags": ["melee"], "damage": "d6"}),
         *(grant if list_name == "rules" else ()),

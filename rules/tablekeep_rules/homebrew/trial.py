@@ -26,6 +26,10 @@ from tablekeep_rules.views.sheet import Sheet
 
 _ROUNDS_WATCHED = 3
 _MOST_LINES = 12
+_ATTACKS = [
+    FoeAttack.model_construct(name=name, damage="2d6+4", to_hit=10, tags=(tag,))
+    for name, tag in (("a club", "melee"), ("a sling", "ranged"), ("a spell", "magic"))
+]
 
 
 class Trial(NamedTuple):
@@ -65,7 +69,7 @@ def tried(entry: Entry, sample: Character, rulebook: Rulebook) -> Trial:
         list(filter(None, labels)) if entry.kind == "ability" else [],
         shown.worked if shown else worked,
         differences(before, after),
-        _story(entry, given, rulebook)[:_MOST_LINES],
+        _best_story(entry, given, rulebook)[:_MOST_LINES],
     )
 
 
@@ -98,10 +102,21 @@ def _given(entry: Entry, sample: Character) -> Character:
     return sample.changed(levels=(first.changed(picks=(*first.picks, entry.id)), *later))
 
 
-def _story(entry: Entry, character: Character, rulebook: Rulebook) -> list[str]:
+def _best_story(entry: Entry, character: Character, rulebook: Rulebook) -> list[str]:
+    """A reaction may answer only one sort of attack, so each is tried until it has its say."""
+    triggers = [rule for rule in entry.rules if isinstance(rule, Trigger)]
+    names = {entry.name, *filter(None, (rule.label for rule in triggers))}
+    stories = []
+    for attack in _ATTACKS if triggers else _ATTACKS[:1]:
+        stories.append(story := _story(entry, character, rulebook, attack))
+        if any(name in line for line in story for name in names):
+            return story
+    return stories[0]
+
+
+def _story(entry: Entry, character: Character, rulebook: Rulebook, attack: FoeAttack) -> list[str]:
     def dummy(name: str) -> Foe:
-        blow = FoeAttack(name="a club", damage="2d6+6", to_hit=10)
-        fields = {"system": rulebook.system, "values": {"max_hp": 50}, "attacks": (blow,)}
+        fields = {"system": rulebook.system, "values": {"max_hp": 50}, "attacks": (attack,)}
         return Foe.model_validate({"name": name, **fields})
 
     play = Play(Fight(rulebook), _Obliging(entry))
@@ -137,7 +152,7 @@ def _use(play: Play, held: Held[Action], me: Combatant, foe: Combatant) -> None:
             rider = commands.Rider(held.key, held.rule.usual)
             commands.Attack(me.id, weapon.key, (foe.id,), (rider,)).run(play)
             return
-    play.say(f"{me.name} has no attack that it applies to just now.")
+    play.say(f"{me.name} has no attack that it applies to. Try another character.")
 
 
 def _provoke(play: Play, rule: Trigger, me: Combatant, foe: Combatant, ally: Combatant) -> None:

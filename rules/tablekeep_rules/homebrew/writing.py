@@ -48,6 +48,12 @@ def with_text(pack: Pack, passage: Passage, text: str) -> PackFile:
     return _file(pack, pack.head + "".join(texts))
 
 
+def has_heading(text: str) -> bool:
+    """Text with none would run on into the entry before it."""
+    pack = Pack(PackFile("", text.encode(errors="replace")))
+    return bool(pack.passages) and not pack.head.strip()
+
+
 def without(pack: Pack, passage: Passage) -> PackFile:
     return with_text(pack, passage, _without_tail(passage.text)[1].lstrip("\n"))
 

@@ -1,0 +1,239 @@
+"""The controls that fill one field of a sentence. Each writes straight into the entry's fields."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from tablekeep import widgets as w
+from tablekeep.homebrew.typed import Blank, FormulaField
+from tablekeep.theme import scaled
+from tablekeep_rules.content.entries import id_of, spoken
+from tablekeep_rules.homebrew.fields import Fields, as_written
+from tablekeep_rules.homebrew.phrasebook import CHANGES, Options, Phrasebook
+from tablekeep_rules.homebrew.rows import column_from
+
+_OTHER = "\0other"
+# What a screen reader calls a blank, where the field's own name would not do.
+_NAMES = {
+    "when": "Condition",
+    "test": "Condition",
+    "to": "To whom",
+    "on": "Event",
+    "whose": "Who it happens to",
+    "use": "How it is used",
+    "per": "Period",
+    "by": "Factor",
+    "add": "Amount",
+    "target": "Number to change",
+    "first_hp": "Starting HP",
+    "first_ap": "Starting AP",
+    "ap_per_level": "AP per level",
+    "worked": "Sheet line",
+}
+_EXAMPLES = {"worked": "e.g. Deals {2 * level} damage.", "needs": "e.g. Needs a bow"}
+
+
+class Pick(w.Choice[object]):
+    """As wide as the option that is chosen, so that the sentence reads on."""
+
+    def __init__(self, name: str, options: Options, value: object) -> None:
+        super().__init__(name, options.items(), value)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.currentIndexChanged.connect(self.updateGeometry)
+
+    def sizeHint(self) -> QSize:
+        width = self.fontMetrics().horizontalAdvance(self.currentText()) + scaled(48)
+        return QSize(width, super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(scaled(48), super().sizeHint().height())
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + scaled(32))
+        super().showPopup()
+
+
+class Slot(NamedTuple):
+    """A field, and how to say that it has changed. `reword` also lays the sentence out again."""
+
+    fields: Fields
+    field: str
+    value: object
+    phrasebook: Phrasebook
+    edited: Callable[[], None]
+    reword: Callable[[], None]
+
+    @property
+    def name(self) -> str:
+        return _NAMES.get(self.field, spoken(self.field))
+
+    @property
+    def listed(self) -> list[object]:
+        return list(self.value) if isinstance(self.value, list) else []
+
+    def put(self, value: object) -> None:
+        self.fields[self.field] = value
+        self.edited()
+
+    def restate(self, value: object) -> None:
+        self.fields[self.field] = value
+        self.reword()
+
+
+def blanks_for(sort: str, slot: Slot, options: Options | None = None) -> list[QWidget]:
+    match sort:
+        case "amount":
+            return [_amount(slot.name, slot.value, slot.phrasebook, slot.put)]
+        case "condition":
+            return _condition(slot)
+        case "cost":
+            return _cost(slot)
+        case "change":
+            return _changes(slot)
+        case "number":
+            value = slot.value if isinstance(slot.value, int) else 0
+            number = w.NumberField(slot.name, max(-999, min(value, 999)), low=-999)
+            number.valueChanged.connect(lambda amount: slot.put(amount))
+            return [number]
+        case "text" | "word" | "words" | "list" | "fraction" | "column":
+            return [_typed(sort, slot)]
+    options = options or slot.phrasebook.options(sort.removesuffix("+"))
+    return _several(slot, options) if sort.endswith("+") else [_one(slot, options)]
+
+
+def _one(slot: Slot, options: Options) -> Pick:
+    if slot.value not in options:
+        options = {slot.value: slot.phrasebook.label(slot.value or "")} | options
+    pick = Pick(slot.name, options, slot.value)
+    pick.chosen.connect(lambda key: slot.restate(key))
+    return pick
+
+
+def _several(slot: Slot, options: Options) -> list[QWidget]:
+    chosen = slot.listed
+    found: list[QWidget] = []
+    for each in chosen:
+        label = options.get(each) or slot.phrasebook.label(each)
+        drop = partial(slot.restate, [other for other in chosen if other != each])
+        found.append(chip := w.button(label, drop, kind="chip", icon="close", tip="Remove"))
+        chip.setAccessibleName(f"Remove {label}")
+    rest: Options = {key: label for key, label in options.items() if key not in chosen}
+    more = Pick(slot.name, {_OTHER: "add…", **rest}, _OTHER)
+    more.chosen.connect(lambda key: slot.restate([*chosen, key]))
+    return [*found, more]
+
+
+def _typed(sort: str, slot: Slot) -> Blank:
+    tagged, several = sort in ("word", "words"), sort in ("words", "list", "column")
+    text = ", ".join(map(str, slot.listed)) if several else str(slot.value or "")
+    suggest = (lambda: dict.fromkeys(slot.phrasebook.tags, "")) if tagged else None
+    least = {"text": 180, "fraction": 56}.get(sort, 110)
+    blank = Blank(slot.name, text, suggest, least=least, several=several)
+    blank.setPlaceholderText(_EXAMPLES.get(slot.field, "one, another" if several else ""))
+    blank.committed.connect(lambda typed: slot.put(_read(sort, typed)))
+    return blank
+
+
+def _read(sort: str, typed: str) -> object:
+    listed = [each.strip() for each in typed.split(",") if each.strip()]
+    match sort:
+        case "word":
+            return id_of(typed)
+        case "words":
+            return [id_of(each) for each in listed]
+        case "list":
+            return listed
+        case "column":
+            return column_from(typed)
+        case "fraction":
+            try:
+                return float(typed.replace(",", ".") or 0)
+            except ValueError:
+                return 0.0
+    return typed
+
+
+def _formula_text(value: object) -> str:
+    return "" if value is None else str(int(value) if isinstance(value, bool) else value)
+
+
+def _amount(
+    name: str, value: object, book: Phrasebook, put: Callable[[object], None], dice: bool = True
+) -> FormulaField:
+    field = FormulaField(name, _formula_text(value), book, partial(book.amounts, dice=dice))
+    field.committed.connect(lambda typed: put(as_written(typed.strip())))
+    return field
+
+
+def _condition(slot: Slot) -> list[QWidget]:
+    """In plain words where there are any for it, and otherwise as a formula."""
+    common, text = slot.phrasebook.conditions, _formula_text(slot.value)
+    options: Options = {**dict(common.items()), _OTHER: "this formula holds:"}
+    pick = Pick(slot.name, options, text if text in common else _OTHER)
+    field = FormulaField(f"{slot.name} formula", text, slot.phrasebook)
+    field.committed.connect(lambda typed: slot.put(as_written(typed.strip())))
+    if text in common:
+        field.hide()
+
+    def chosen(condition: str) -> None:
+        field.setVisible(condition == _OTHER)
+        if condition == _OTHER:
+            field.setFocus()
+        else:
+            field.show_value(condition)
+            slot.put(as_written(condition))
+
+    pick.chosen.connect(chosen)
+    return [pick, field]
+
+
+def _cost(slot: Slot) -> list[QWidget]:
+    cost: Fields = slot.fields[slot.field]
+    resources = slot.phrasebook.options("resources")
+    unused = [str(each) for each in resources if each not in cost]
+
+    def price(resource: str, amount: object) -> None:
+        cost[resource] = amount
+        slot.edited()
+
+    def exchange(old: str, new: str) -> None:
+        kept = {new if key == old else key: amount for key, amount in cost.items()}
+        slot.restate(
+            cost | {unused[0]: 1} if new == _OTHER else {k: n for k, n in kept.items() if k}
+        )
+
+    found: list[QWidget] = []
+    for resource, amount in cost.items():
+        options: Options = {resource: resources.get(resource, resource)}
+        options |= {each: resources[each] for each in unused}
+        options |= {_OTHER: "and a further cost…"} if unused else {}
+        options |= {"": "not this cost"} if len(cost) > 1 else {}
+        pick = Pick("Paid in", options, resource)
+        pick.chosen.connect(partial(exchange, resource))
+        field = _amount("Cost", amount, slot.phrasebook, partial(price, resource), dice=False)
+        found += [*([w.body("and")] if found else []), field, pick]
+    return found
+
+
+def _changes(slot: Slot) -> list[QWidget]:
+    """Choosing another kind of change moves the amount to another field."""
+    fields = slot.fields
+    present = [change for change in CHANGES if change in fields] or ["add"]
+
+    def exchange(old: str, new: str) -> None:
+        fields[new] = fields.pop(old, 1)
+        slot.reword()
+
+    found: list[QWidget] = []
+    for change in present:
+        options: Options = {k: v for k, v in CHANGES.items() if k == change or k not in present}
+        pick = Pick("Kind of change", options, change)
+        pick.chosen.connect(partial(exchange, change))
+        put = slot._replace(field=change).put
+        found += [pick, _amount(slot.name, fields.get(change), slot.phrasebook, put)]
+    return found

@@ -1,0 +1,196 @@
+"""The page on which one entry is edited. Every change is saved to its pack at once."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from tablekeep import widgets as w
+from tablekeep.homebrew.form import EntryForm
+from tablekeep.homebrew.live_card import LiveCard
+from tablekeep.theme import Space, scaled
+from tablekeep.workspace import Workspace
+from tablekeep_rules.files.kinds import PackFile
+from tablekeep_rules.homebrew import writing
+from tablekeep_rules.homebrew.fields import fits_a_form
+from tablekeep_rules.homebrew.mistakes import Mistake
+from tablekeep_rules.homebrew.pack import Pack, Passage
+from tablekeep_rules.homebrew.phrasebook import Phrasebook
+from tablekeep_rules.homebrew.review import Review
+from tablekeep_rules.homebrew.starts import KIND_TITLES
+from tablekeep_rules.prep.samples import sample_of
+
+_SIDE_BY_SIDE = 900
+_CARD_WIDTH = 300
+
+
+class EntryEditor(QWidget):
+    """Made for one entry, and thrown away when it is left."""
+
+    # Leave: by choice, or because the entry is gone.
+    closed = Signal()
+    removed = Signal(str)
+    ability_wanted = Signal()
+    entry_chosen = Signal(str)
+
+    def __init__(self, workspace: Workspace, pack: Pack, passage: Passage, back_to: str) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.pack, self.passage = pack, passage
+        self.form: EntryForm | None = None
+        self._source: w.TextArea | None = None
+        self._writing = False
+        self._review = Review(pack, workspace.rulebooks, workspace.campaign)
+        replaces = self._review.replaced(passage)
+        self._as_text = w.toggle_chip("Edit as text", self._switch_view, tip="The pack’s own TOML")
+        remove = w.button(
+            "Restore the built-in" if replaces else "Delete",
+            self._remove,
+            kind="danger",
+            icon="undo" if replaces else "trash",
+        )
+        back = w.icon_button("left", f"Back to {back_to}", self.closed.emit, kind="plain")
+        self._title, self._subtitle = w.column(), w.elided(tone="muted")
+        self._subtitle.setIndent(Space.S)
+        heading = w.column(self._title, self._subtitle, gap=0)
+        self._banner = w.Banner(tone="danger")
+        self._card = LiveCard()
+        self._main, self._under = w.column(), w.column()
+        self._beside = w.ScrollPage(margin=0)
+        self._beside.setFixedWidth(scaled(_CARD_WIDTH))
+        w.add(self._beside.body, self._card)
+        page = w.ScrollPage(self._banner, self._main, self._under, gap=Space.M, margin=0)
+        self.setLayout(
+            w.column(
+                w.row(back, (heading, 1), self._as_text, remove),
+                (w.row((page, 1), self._beside, gap=Space.M), 1),
+                gap=Space.M,
+            )
+        )
+        campaign = workspace.campaign
+        party = workspace.party(campaign) if campaign and campaign.system == pack.system else []
+        self._card.set_samples(party or sample_of(pack.system).party)
+        self._lay_out()
+        workspace.packs_changed.connect(self._follow)
+        workspace.campaign_changed.connect(self._follow)
+
+    def finish(self) -> None:
+        """Saves what is half typed, and follows the pack no longer."""
+        w.commit_edits(self)
+        self._workspace.packs_changed.disconnect(self._follow)
+        self._workspace.campaign_changed.disconnect(self._follow)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        wide = self.width() >= scaled(_SIDE_BY_SIDE)
+        if wide == self._beside.isHidden():
+            self._beside.setVisible(wide)
+            w.add(self._beside.body if wide else self._under, self._card)
+
+    def _switch_view(self, _as_text: bool) -> None:
+        w.commit_edits(self)
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        self.form = self._source = None
+        w.clear(self._main)
+        w.clear(self._title)
+        passage = self.passage
+        fields = passage.fields()
+        as_text = self._as_text.isChecked()
+        if as_text or isinstance(fields, Mistake) or not fits_a_form(passage.kind, fields):
+            source = self._source = w.TextArea("The entry as text", passage.text.rstrip())
+            source.setMinimumHeight(scaled(360))
+            source.committed.connect(partial(self._write_text, source))
+            w.add(self._main, source)
+            w.add(self._title, w.title(passage.name or "Unnamed"))
+            with QSignalBlocker(self._as_text):
+                self._as_text.setChecked(True)
+        else:
+            book = Phrasebook(self._review.rulebook)
+            form = self.form = EntryForm(passage.kind, passage.id, fields, book)
+            form.edited.connect(partial(self._write_fields, form))
+            form.ability_wanted.connect(self.ability_wanted)
+            form.entry_chosen.connect(self.entry_chosen)
+            w.add(self._main, form)
+            w.add(self._title, form.name)
+        self._judge()
+
+    def _judge(self) -> None:
+        passage, review = self.passage, self._review
+        mistakes = review.mistakes(passage)
+        unplaced = self.form.show_mistakes(mistakes) if self.form else mistakes
+        self._banner.show_value("\n".join(map(str, unplaced[:5])))
+        self._subtitle.setText(self._standing())
+        self._card.show_value(review.entry(passage), review.rulebook)
+
+    def _standing(self) -> str:
+        campaign, pack = self._workspace.campaign, self.pack
+        original = self._review.replaced(self.passage)
+        kind = KIND_TITLES.get(self.passage.kind, self.passage.kind)
+        what = f"Replaces the built-in {original.name}" if original else f"{kind} in {pack.name}"
+        if campaign and campaign.system == pack.system:
+            what += f" · {'On' if pack.id in campaign.packs else 'Off'} in this campaign"
+        return f"{what} · Saved as you type"
+
+    def _write_fields(self, form: EntryForm, what: Hashable) -> None:
+        if form is self.form:
+            self._write(writing.with_fields(self.pack, self.passage, form.fields), what)
+
+    def _write_text(self, source: w.TextArea, text: str) -> None:
+        if source is not self._source:
+            return
+        if not writing.has_heading(text):
+            self._banner.show_value(f"Not saved yet: begin with [[{self.passage.kind}]].")
+            return
+        self._write(writing.with_text(self.pack, self.passage, f"{text.strip()}\n\n"), "text")
+        if text.strip() != self.passage.text.strip():
+            source.show_value(self.passage.text.rstrip())
+
+    def _write(self, file: PackFile, what: Hashable) -> None:
+        """The entry is found again by its place, since typing may have changed its id."""
+        place = self.pack.passages.index(self.passage)
+        merge_key = None if what is None else (file.id, place, what)
+        self._writing = True
+        self._workspace.save(file, label=f"Edit {self.passage.name}", merge_key=merge_key)
+        self._writing = False
+        if pack := self._workspace.rulebooks.pack(file.id):
+            self._take(pack, pack.passages[place])
+            self._judge()
+
+    def _take(self, pack: Pack, passage: Passage) -> None:
+        self.pack, self.passage = pack, passage
+        self._review = Review(pack, self._workspace.rulebooks, self._workspace.campaign)
+
+    def _follow(self) -> None:
+        """Takes in an undo, or an edit made in another program."""
+        if self._writing:
+            return
+        pack = self._workspace.rulebooks.pack(self.pack.id)
+        passage = pack and pack.system == self.pack.system and pack.find(self.passage.key)
+        if not (pack and passage):
+            self.form = self._source = None
+            self.closed.emit()
+            return
+        changed = passage.text.rstrip() != self.passage.text.rstrip()
+        self._take(pack, passage)
+        if changed:
+            self._lay_out()
+        else:
+            self._judge()
+
+    def _remove(self) -> None:
+        w.commit_edits(self)
+        original = self._review.replaced(self.passage)
+        name = original.name if original else self.passage.name
+        done = f"The built-in {name} is back." if original else f"Deleted {name}."
+        label = f"{'Restore' if original else 'Delete'} {name}"
+        file = writing.without(self.pack, self.passage)
+        self.form = self._source = None
+        self._writing = True
+        self._workspace.save(file, label=label)
+        self.removed.emit(done)
+        self.closed.emit()

@@ -1,0 +1,205 @@
+"""Asks what a new entry is, what it starts from and which pack it goes in, and then makes it."""
+
+from __future__ import annotations
+
+from copy import deepcopy
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from tablekeep import widgets as w
+from tablekeep.homebrew.pack_files import empty_pack, switched
+from tablekeep.theme import Space, scaled
+from tablekeep.workspace import Workspace
+from tablekeep_rules.content.entries import Entry
+from tablekeep_rules.content.packs import game_of
+from tablekeep_rules.content.rulebook import standard_rulebook
+from tablekeep_rules.homebrew import starts, writing
+from tablekeep_rules.homebrew.fields import Fields
+from tablekeep_rules.homebrew.pack import Pack, Passage
+from tablekeep_rules.homebrew.starts import Kind, Start
+from tablekeep_rules.prep.campaign import Campaign
+from tablekeep_rules.systems import SYSTEM_IDS
+
+_COLUMNS = 4
+_NOTHING = Start("Nothing", {}, "Just a name and your own description.")
+_COPY = Start("A copy", {}, "Of any built-in entry, which stays as it is.")
+_REPLACE = Start("Replace a built-in", {}, "Your version takes its place in this campaign.")
+
+
+class NewEntryDialog(w.Dialog):
+    """With a `giver`, it makes an ability for that class, race or school of `pack`."""
+
+    # The ids of the pack and the entry.
+    made = Signal(str, str)
+
+    def __init__(
+        self, parent: QWidget, workspace: Workspace, pack: Pack | None, giver: Passage | None = None
+    ) -> None:
+        title = f"New ability for {giver.name}" if giver else "New entry"
+        super().__init__(parent, title, action="Create")
+        self._workspace, self._giver = workspace, giver
+        self._start = _NOTHING
+        self._cards: list[tuple[Start, w.OptionCard]] = []
+        self._name, self._kind = w.TextField("Name"), w.Choice[Kind]("Kind")
+        homes = [pack] if pack and giver else self._homes()
+        self._home = w.Choice("Pack", [(each, self._label(each)) for each in homes])
+        if pack in homes and (giver or not (pack and switched(workspace.campaign, pack))):
+            self._home.show_value(pack)
+        self._starts = QGridLayout()
+        self._starts.setSpacing(Space.S)
+        for column in range(_COLUMNS):
+            self._starts.setColumnStretch(column, 1)
+        self._originals = w.Choice[Entry]("Built-in entry")
+        self._original_row = w.panel(w.labelled(self._originals))
+        self._note = w.caption(wrap=True)
+        self.body.setSpacing(Space.S)
+        fields = ((self._kind, 2), (self._name, 3), (self._home, 4))
+        w.add(
+            self.body,
+            w.row(*((w.labelled(field), share) for field, share in fields)),
+            w.caption("Start from"),
+            self._starts,
+            self._original_row,
+            w.STRETCH,
+            self._note,
+        )
+        self._home.chosen.connect(self._list_kinds)
+        self._kind.chosen.connect(self._list_starts)
+        self._originals.chosen.connect(self._review)
+        self._name.textChanged.connect(self._review)
+        self.accepted.connect(self._create)
+        self.finished.connect(self.deleteLater)
+        self._list_kinds()
+        self._name.setFocus()
+        self.resize(scaled(740), scaled(500))
+
+    def start_from(self, system: str, entry: Entry) -> None:
+        """Begins as a copy of a built-in entry. A table is wanted in its place."""
+        homes = [each for each in self._homes(system) if each.system == system]
+        self._home.set_options([(each, self._label(each)) for each in homes])
+        self._list_kinds()
+        if kinds := [kind for kind in starts.kinds_in(system) if kind.includes(entry)]:
+            self._kind.choose(kinds[-1])
+            self._originals.show_value(entry)
+            self._choose(_REPLACE if entry.kind == "table" and self._campaign else _COPY)
+
+    def _homes(self, system: str = "") -> list[Pack]:
+        """The likeliest first. A pack that is not installed yet is made along with the entry."""
+        workspace, campaign = self._workspace, self._workspace.campaign
+        packs = [pack for pack in workspace.rulebooks.packs if pack.system]
+        if campaign:
+            packs.sort(key=lambda pack: (pack.id not in campaign.packs, pack.name == self._changes))
+        usable = [
+            p for p in packs if not campaign or (p.id in campaign.packs and p.name != self._changes)
+        ]
+        fresh = [
+            empty_pack(workspace, f"My {game_of(each).short} homebrew", each)
+            for each in SYSTEM_IDS
+            if (not campaign or each == system != campaign.system)
+            and not any(pack.system == each for pack in packs)
+        ]
+        if campaign and not usable:
+            return [
+                empty_pack(workspace, f"{campaign.name} homebrew", campaign.system),
+                *packs,
+                *fresh,
+            ]
+        return packs + fresh
+
+    def _label(self, pack: Pack) -> str:
+        return pack.name if self._workspace.rulebooks.pack(pack.id) else f"{pack.name} (new)"
+
+    @property
+    def _pack(self) -> Pack:
+        assert self._home.value
+        return self._home.value
+
+    @property
+    def _campaign(self) -> Campaign | None:
+        campaign = self._workspace.campaign
+        return campaign if campaign and campaign.system == self._pack.system else None
+
+    @property
+    def _changes(self) -> str:
+        """The pack of a campaign's replacements, kept apart so that they stay its own."""
+        return f"{campaign.name} changes" if (campaign := self._workspace.campaign) else ""
+
+    def _list_kinds(self) -> None:
+        kinds = starts.kinds_in(self._pack.system)
+        self._kind.set_options(
+            (k, k.title) for k in kinds if not self._giver or k.kind == "ability"
+        )
+        self._list_starts()
+
+    def _list_starts(self) -> None:
+        kind, rulebook = self._kind.value, standard_rulebook(self._pack.system)
+        assert kind
+        originals = sorted(filter(kind.includes, rulebook.entries.values()), key=lambda e: e.name)
+        self._originals.set_options((entry, entry.name) for entry in originals)
+        offered = [_NOTHING, *starts.patterns(rulebook.game, kind.kind)]
+        offered += [_COPY] * bool(originals)
+        offered += [_REPLACE] * bool(originals and self._campaign and not self._giver)
+        w.clear(self._starts)
+        self._cards = []
+        earlier: QWidget = self._home
+        for place, start in enumerate(offered):
+            about = w.caption(start.about, wrap=True)
+            card = w.OptionCard(start.title, w.heading(start.title), about, w.STRETCH, gap=0)
+            card.clicked.connect(partial(self._choose, start))
+            self._starts.addWidget(card, *divmod(place, _COLUMNS))
+            self._cards.append((start, card))
+            QWidget.setTabOrder(earlier, earlier := card)
+        self._choose(self._start if self._start in offered else _NOTHING)
+
+    def _choose(self, start: Start) -> None:
+        self._start = start
+        for each, card in self._cards:
+            card.set_selected(each == start)
+        self._original_row.setVisible(start in (_COPY, _REPLACE))
+        self._home.setEnabled(start != _REPLACE)
+        self._review()
+
+    def _review(self) -> None:
+        original, campaign = self._originals.value, self._campaign
+        usual = ""
+        if original and self._start in (_COPY, _REPLACE):
+            usual = f"{original.name} (copy)" if self._start == _COPY else original.name
+        self._name.setPlaceholderText(usual)
+        self.confirm.disable_because(
+            "" if usual or self._name.text().strip() else "Give it a name."
+        )
+        if campaign is None:
+            note = "Characters who are in no campaign can use it at once."
+        elif self._start == _REPLACE:
+            note = f"Only {campaign.name} changes, and you can restore the built-in at any time."
+        else:
+            note = f"It can be used in {campaign.name} at once."
+        self._note.setText(note)
+
+    def _create(self) -> None:
+        workspace, kind, original = self._workspace, self._kind.value, self._originals.value
+        assert kind
+        name = self._name.text().strip() or self._name.placeholderText()
+        pack = workspace.rulebooks.pack(self._pack.id) or self._pack
+        system = pack.system
+        taken = {p.id for each in workspace.rulebooks.packs for p in each.passages}
+        entry_id = starts.unused_id(name, taken | {*standard_rulebook(system).entries})
+        fields: Fields = starts.blank(system, kind) | deepcopy(self._start.fields)
+        if original and self._start == _REPLACE and (campaign := self._campaign):
+            on = [each for each in workspace.rulebooks.packs if each.id in campaign.packs]
+            if holder := next((each for each in on if each.find((original.id, 0))), None):
+                self.made.emit(holder.id, original.id)
+                return
+            changes = (each for each in on if each.name == self._changes and each.system)
+            pack = next(changes, None) or empty_pack(workspace, self._changes, system)
+            entry_id = original.id
+        if original and self._start in (_COPY, _REPLACE):
+            fields = starts.copy_of(system, original, entry_id)
+        fields |= {"id": entry_id, "name": name}
+        if self._giver:
+            pack, fields = starts.given_by(pack, self._giver.key, fields)
+        file = writing.with_entry(pack, kind.kind, fields)
+        if workspace.save(file, *switched(workspace.campaign, pack), label=f"Create {name}"):
+            self.made.emit(file.id, entry_id)

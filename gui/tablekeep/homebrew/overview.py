@@ -1,0 +1,197 @@
+"""The installed packs, and the entries and mistakes of the one that is selected."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+from PySide6.QtCore import QSignalBlocker, QTimer, QUrl, Signal
+from PySide6.QtGui import QDesktopServices, QShowEvent
+from PySide6.QtWidgets import QMenu, QWidget
+
+from tablekeep import widgets as w
+from tablekeep.homebrew.pack_files import export_pack, switched
+from tablekeep.theme import Space, scaled
+from tablekeep.workspace import Workspace
+from tablekeep_rules.content import describe
+from tablekeep_rules.content.packs import game_of
+from tablekeep_rules.homebrew import writing
+from tablekeep_rules.homebrew.mistakes import Mistake
+from tablekeep_rules.homebrew.pack import Pack, Passage
+from tablekeep_rules.homebrew.review import Review
+from tablekeep_rules.homebrew.starts import KIND_TITLES
+
+_ICONS = {
+    "ability": "bolt",
+    "class": "shield",
+    "race": "person",
+    "item": "sword",
+    "kit": "bag",
+    "condition": "clock",
+    "table": "dice",
+    "school": "book",
+}
+# Entries checked between two looks at the user's input.
+_BATCH = 40
+_MISTAKES_SHOWN = 2
+
+
+class Overview(QWidget):
+    opened = Signal(object, object)
+    undo_offered = Signal(str)
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._review: Review | None = None
+        self._unchecked: Iterator[Passage] = iter(())
+        self._mistakes: list[Mistake] = []
+        self._checking = QTimer(self, interval=0)
+        self._checking.timeout.connect(self._check_more)
+        self.packs = w.CardList("Packs", w.ObjectListModel(self._pack_row), avatars=False)
+        self.packs.setFixedWidth(scaled(240))
+        passages = w.ObjectListModel[Passage](self._entry_row, key=lambda each: each.key)
+        self.entries = w.CardList("Entries", passages, empty="No entries here.")
+        self._name = w.TextField("Pack name")
+        w.restyle(self._name, role="title")
+        self._on = w.check_box("On", self._switch)
+        self._where = w.caption(wrap=True)
+        self._banner = w.Banner(tone="danger")
+        self._search = w.SearchField("Search entries")
+        self._only_mistakes = w.toggle_chip("Only mistakes", self._filter)
+        more = w.icon_button("more", "More for this pack")
+        more.setMenu(menu := QMenu(more))
+        menu.addAction("Open in a text editor", self._open_file)
+        menu.addAction("Delete pack", self._delete)
+        export = w.button("Export…", self._export, icon="export")
+        detail = w.column(
+            w.row((self._name, 1), export, more),
+            w.row(self._on, (self._where, 1)),
+            self._banner,
+            w.row((self._search, 1), self._only_mistakes),
+            (self.entries, 1),
+        )
+        self.setLayout(w.row(self.packs, (detail, 1), gap=Space.L))
+        self.packs.current_changed.connect(self._show_pack)
+        self._name.committed.connect(self._rename)
+        self._search.textChanged.connect(self.entries.proxy.search)
+        self.entries.opened.connect(self._open)
+        self.entries.clicked.connect(self._open)
+        workspace.packs_changed.connect(self._follow)
+        workspace.campaign_changed.connect(self._follow)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def _follow(self) -> None:
+        if self.isVisible():
+            self.refresh()
+
+    def refresh(self) -> None:
+        self.packs.source.set_items(self._workspace.rulebooks.packs)
+        self.packs.source.refresh()
+        if self.packs.current is None:
+            campaign = self._workspace.campaign
+            if not (campaign and any(map(self.packs.select, campaign.packs))):
+                self.packs.select_first()
+        self._show_pack()
+
+    def _pack_row(self, pack: Pack) -> w.Row:
+        if not pack.system:
+            return w.Row(pack.name, pack.file_name, "Mistake", "danger")
+        campaign, count = self._workspace.campaign, len(pack.passages)
+        about = f"{game_of(pack.system).short} · {count:,} {'entry' if count == 1 else 'entries'}"
+        if campaign is None or campaign.system != pack.system:
+            return w.Row(pack.name, about)
+        badge = ("On", "good") if pack.id in campaign.packs else ("Off", "muted")
+        return w.Row(pack.name, about, *badge)
+
+    def _entry_row(self, passage: Passage) -> w.Row:
+        review, name = self._review, passage.name or "Unnamed"
+        icon, about = (
+            _ICONS.get(passage.kind, "star"),
+            [KIND_TITLES.get(passage.kind, passage.kind)],
+        )
+        if review and (mistakes := review.mistakes(passage)):
+            badge = ("Loose end", "warn") if review.entry(passage) else ("Mistake", "danger")
+            return w.Row(name, mistakes[0].advice, *badge, icon=icon, tip=str(mistakes[0]))
+        if review and (entry := review.entry(passage)):
+            if entry.kind == "ability":
+                about += [describe.use_text(entry), describe.cost_text(entry, review.rulebook.game)]
+            about.append(entry.text.partition("\n")[0])
+        replaces = "Replaces a built-in" if review and review.replaced(passage) else ""
+        return w.Row(name, " · ".join(filter(None, about)), replaces, "accent", icon=icon)
+
+    def _show_pack(self) -> None:
+        pack, campaign = self.packs.current, self._workspace.campaign
+        if pack is None:
+            return
+        self._review = Review(pack, self._workspace.rulebooks, campaign) if pack.system else None
+        self._name.show_value(pack.name)
+        self._name.setReadOnly(not pack.system)
+        fits = bool(campaign and campaign.system == pack.system)
+        self._on.setVisible(fits)
+        if campaign:
+            self._on.setText("On in this campaign")
+            self._on.setAccessibleName(self._on.text())
+            with QSignalBlocker(self._on):
+                self._on.setChecked(pack.id in campaign.packs)
+        elsewhere = (
+            f"Open a {game_of(pack.system).short} campaign to switch it on there."
+            if pack.system
+            else ""
+        )
+        self._where.setText("" if fits else elsewhere)
+        passages = pack.passages if pack.system else []
+        self.entries.source.set_items(passages)
+        self.entries.source.refresh()
+        self._mistakes, self._unchecked = list(pack.mistakes), iter(passages)
+        self._checking.start()
+        self._check_more()
+
+    def _check_more(self) -> None:
+        batch = list(islice(self._unchecked, _BATCH)) if self.isVisible() else []
+        for passage in batch:
+            self._mistakes += self._review.mistakes(passage) if self._review else ()
+        if len(batch) < _BATCH:
+            self._checking.stop()
+        lines = [str(mistake) for mistake in self._mistakes[:_MISTAKES_SHOWN]]
+        if more := len(self._mistakes) - len(lines):
+            lines.append(f"And {more:,} more.")
+        self._banner.show_value("\n".join(lines))
+        self._only_mistakes.setVisible(bool(lines) or self._only_mistakes.isChecked())
+
+    def _filter(self, only_mistakes: bool) -> None:
+        self.entries.proxy.filter_by(self._is_mistaken if only_mistakes else None)
+
+    def _is_mistaken(self, passage: Passage) -> bool:
+        return bool(self._review and self._review.mistakes(passage))
+
+    def _open(self) -> None:
+        if self.isVisible() and self.entries.current:
+            self.opened.emit(self.packs.current, self.entries.current)
+
+    def _switch(self, on: bool) -> None:
+        if pack := self.packs.current:
+            label = f"Switch {pack.name} {'on' if on else 'off'}"
+            self._workspace.save(*switched(self._workspace.campaign, pack, on=on), label=label)
+
+    def _rename(self, name: str) -> None:
+        if (pack := self._review and self._review.pack) and name.strip():
+            renamed = writing.renamed(pack, name)
+            self._workspace.save(renamed, label="Rename the pack", merge_key=(pack.id, "name"))
+
+    def _export(self) -> None:
+        if pack := self.packs.current:
+            export_pack(self._workspace, self, pack)
+
+    def _open_file(self) -> None:
+        if pack := self.packs.current:
+            path = self._workspace.library.path_of(pack.file)
+            if not QDesktopServices.openUrl(QUrl.fromLocalFile(path)):
+                self._workspace.told.emit(f"Open {path} in any text editor.")
+
+    def _delete(self) -> None:
+        if pack := self.packs.current:
+            self._workspace.delete(pack.file, label=f"Delete {pack.name}")
+            self.undo_offered.emit(f"Deleted {pack.name}. Characters keep their choices from it.")

@@ -1,0 +1,172 @@
+"""The Homebrew screen: packs and house rules, or in their place the editor of one entry."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+
+from tablekeep import widgets as w
+from tablekeep.homebrew.overview import Overview
+from tablekeep.homebrew.pack_files import ask_for_new_pack, import_pack
+from tablekeep.shell.screen import NEW, Screen
+from tablekeep.theme import Space
+from tablekeep.workspace import Workspace
+from tablekeep_rules.content.rulebook import standard_rulebook
+from tablekeep_rules.homebrew.pack import Pack, Passage
+from tablekeep_rules.systems import SYSTEM_IDS
+
+if TYPE_CHECKING:
+    from tablekeep.homebrew.editor import EntryEditor
+    from tablekeep.homebrew.new_entry import NewEntryDialog
+
+# As a target to reveal, besides "pack/<id>" and "<system>/<entry id>".
+HOUSE_RULES = "house-rules"
+
+
+class HomebrewScreen(Screen):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.editor: EntryEditor | None = None
+        # The pack and entry that the open one was reached from, such as its class.
+        self._came_from: tuple[str, str] | None = None
+        self.overview = Overview(workspace)
+        advice = (
+            "Make an ability, a class, an item or a roll table of your own, or change a built-in "
+            "one. It works on the sheet, in fights and in print, and takes no programming."
+        )
+        first = w.button("Make your first entry", self._new_entry, kind="primary", icon="plus")
+        self._packs = _stack(w.EmptyState("flask", "No homebrew yet", advice, first), self.overview)
+        self._house_rules = w.column()
+        self._tabs = QTabWidget()
+        for title, layout in (("Packs", w.column(self._packs)), ("House rules", self._house_rules)):
+            layout.setContentsMargins(0, Space.M, 0, 0)
+            self._tabs.addTab(w.panel(layout), title)
+        header = w.PageHeader(
+            "Homebrew",
+            "",
+            w.button("Import…", lambda: import_pack(workspace, self), icon="import"),
+            w.button("New pack…", lambda: ask_for_new_pack(workspace, self), icon="folder"),
+            w.button("New entry…", self._new_entry, kind="primary", icon="plus"),
+        )
+        self._front = w.panel(w.column(header, (self._tabs, 1)))
+        self._editing = w.column()
+        self.setLayout(w.column(self._front, self._editing, gap=0, margin=Space.XL))
+        self._tabs.currentChanged.connect(self._make_house_rules)
+        self.overview.opened.connect(self._edit)
+        self.overview.undo_offered.connect(self.undo_offered)
+        workspace.packs_changed.connect(self._follow)
+        back = QShortcut(QKeySequence(Qt.Key.Key_Escape), self, self._leave_editor)
+        back.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        self._follow()
+
+    def shortcuts(self) -> Mapping[str, str]:
+        return {"Esc": "Leave the entry", "Down": "Suggestions for a formula"}
+
+    def reveal(self, target_id: str) -> None:
+        first, _, rest = target_id.partition("/")
+        if target_id == NEW:
+            self._new_entry()
+        elif target_id == HOUSE_RULES or first == "pack":
+            self._close_editor()
+            self._tabs.setCurrentIndex(target_id == HOUSE_RULES)
+            self.overview.refresh()
+            self.overview.packs.select(rest)
+        elif first in SYSTEM_IDS:
+            self._reveal_entry(first, rest)
+
+    def _reveal_entry(self, system: str, entry_id: str) -> None:
+        on = campaign.packs if (campaign := self.workspace.campaign) else ()
+        original = standard_rulebook(system).entries.get(entry_id)
+        packs = sorted(self.workspace.rulebooks.packs, key=lambda pack: pack.id not in on)
+        for pack in packs:
+            in_play = pack.system == system and (pack.id in on or not original)
+            if in_play and (passage := pack.find((entry_id, 0))):
+                self._edit(pack, passage)
+                return
+        if original and original.kind == "house-rule":
+            self.reveal(HOUSE_RULES)
+        elif original:
+            self._new_entry().start_from(system, original)
+
+    def _follow(self) -> None:
+        self._packs.setCurrentIndex(bool(self.workspace.rulebooks.packs))
+
+    def _make_house_rules(self) -> None:
+        from tablekeep.homebrew.house_rules import HouseRulesPanel
+
+        if not self._house_rules.count():
+            w.add(self._house_rules, HouseRulesPanel(self.workspace))
+
+    def _new_entry(self, pack: Pack | None = None, giver: Passage | None = None) -> NewEntryDialog:
+        from tablekeep.homebrew.new_entry import NewEntryDialog
+
+        dialog = NewEntryDialog(self, self.workspace, pack or self.overview.packs.current, giver)
+        dialog.made.connect(self._open_from_here if giver else self._open)
+        dialog.open()
+        return dialog
+
+    def _new_ability(self) -> None:
+        if self.editor:
+            w.commit_edits(self.editor)
+            self._new_entry(self.editor.pack, self.editor.passage)
+
+    def _open(self, pack_id: str, entry_id: str, back_to: str = "") -> None:
+        pack = self.workspace.rulebooks.pack(pack_id)
+        if pack and (passage := pack.find((entry_id, 0))):
+            self._edit(pack, passage, back_to)
+
+    def _open_from_here(self, pack_id: str, entry_id: str) -> None:
+        if editor := self.editor:
+            self._open(pack_id, entry_id, editor.passage.name)
+            self._came_from = editor.pack.id, editor.passage.id
+
+    def _open_offered(self, entry_id: str) -> None:
+        holders = [pack for pack in self.workspace.rulebooks.packs if pack.find((entry_id, 0))]
+        if self.editor and holders:
+            own = self.editor.pack
+            self._open_from_here((own if own in holders else holders[0]).id, entry_id)
+
+    def _edit(self, pack: Pack, passage: Passage, back_to: str = "") -> None:
+        from tablekeep.homebrew.editor import EntryEditor
+
+        self._drop_editor()
+        editor = self.editor = EntryEditor(self.workspace, pack, passage, back_to or "the packs")
+        editor.closed.connect(self._leave_editor)
+        editor.removed.connect(self.undo_offered)
+        editor.ability_wanted.connect(self._new_ability)
+        editor.entry_chosen.connect(self._open_offered)
+        self._front.hide()
+        w.add(self._editing, editor)
+        editor.setFocus()
+
+    def _leave_editor(self) -> None:
+        came_from = self._came_from
+        self._close_editor()
+        if came_from:
+            self._open(*came_from)
+
+    def _close_editor(self) -> None:
+        if editor := self.editor:
+            self._drop_editor()
+            self._tabs.setCurrentIndex(0)
+            self._front.show()
+            self.overview.packs.select(editor.pack.id)
+            self.overview.entries.select(editor.passage.key)
+            self.overview.entries.setFocus()
+
+    def _drop_editor(self) -> None:
+        if self.editor:
+            self.editor.finish()
+        self.editor = self._came_from = None
+        w.clear(self._editing)
+
+
+def _stack(*pages: QWidget) -> QStackedWidget:
+    stack = QStackedWidget()
+    for page in pages:
+        stack.addWidget(page)
+    return stack
