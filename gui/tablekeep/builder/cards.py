@@ -19,28 +19,34 @@ class CardsView(SectionView[Cards]):
         self._grid = w.FlowLayout(cell_width=scaled(156 if self.section.small else 208))
         self._search = w.SearchField(f"Search: {self.section.title}")
         self._search.setPlaceholderText("Search")
-        self._search.textChanged.connect(self._follow_search)
+        self._search.textChanged.connect(self._redraw)
         self._note = w.muted(wrap=True)
-        w.add(self.tools, self._search)
+        self._unfold = w.toggle_chip("", self._redraw)
+        w.add(self.tools, self._search, self._unfold)
         w.add(self.body, self._grid, self._note)
 
     def fill(self) -> None:
         options, sought = self.section.options, w.fold(self._search.text())
         self._search.setHidden(len(options) < _SEARCHED_FROM and not sought)
-        if sought:
+        self._unfold.set_text(self.section.folded)
+        self._unfold.setHidden(not self.section.folded)
+        if folded := self.section.folded and not self._unfold.isChecked():
+            options = ()
+            self.advice.hide()
+        elif sought:
             options = [each for each in options if sought in w.fold(f"{each.name} {each.text}")]
         shown = [each for n, each in enumerate(options) if n < _MOST_SHOWN or each.chosen]
         for card, option in matched(self._cards, shown, self._grid, self._new_card):
             card.show_option(option)
         more = len(options) - len(shown)
         note = f"Search to find the other {more}." if more else ""
-        show_text(self._note, note if shown else "There is nothing to choose here.")
+        show_text(self._note, note if shown or folded else "There is nothing to choose here.")
 
-    def _follow_search(self) -> None:
-        self.fill()
+    def _redraw(self, *_: object) -> None:
+        self.show_section(self.section)
 
     def _new_card(self) -> OptionButton:
-        card = OptionButton(small=self.section.small)
+        card = OptionButton(small=self.section.small, brief=self.section.brief)
 
         def press() -> None:
             option = card.option

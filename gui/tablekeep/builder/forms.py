@@ -30,7 +30,7 @@ class _Editor:
             number.valueChanged.connect(self.put)
             return number
         if isinstance(field, Menu):
-            menu = w.Choice(field.name, field.options, field.value)
+            menu = w.Choice[str](field.name)
             menu.chosen.connect(self.put)
             return menu
         text = (w.TextArea if field.long else w.TextField)(field.name, placeholder=field.hint)
@@ -40,10 +40,9 @@ class _Editor:
         return text
 
     def show_field(self, field: AnyField) -> None:
-        before, self._field = self._field, field
-        if isinstance(field, Menu) and isinstance(self.control, w.Choice) and before != field:
-            if not isinstance(before, Menu) or before.options != field.options:
-                self.control.set_options(field.options)
+        if isinstance(field, Menu) and isinstance(self.control, w.Choice):
+            self.control.set_options(field.options)
+        self._field = field
         value: Any = field.value
         self.control.show_value(value)
 

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from PySide6.QtWidgets import QLabel
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
-from tablekeep.builder.section import SectionView, matched
+from tablekeep.builder.section import SectionView, matched, show_text, tone_of
 from tablekeep.builder.tabs import Tab, TabRow
 from tablekeep.theme import Space, scaled
 from tablekeep_rules.building.preview import Change
-from tablekeep_rules.building.sections import Comparison, Ladder
+from tablekeep_rules.building.sections import Ladder
 
 
 class LadderView(SectionView[Ladder]):
@@ -42,35 +44,36 @@ class LadderView(SectionView[Ladder]):
             self.desk.apply(take_back, f"Take back level {self.section.shown}", None)
 
 
-class _ChangeTile(w.Card):
+class GainsCard(w.Card):
+    """A level's before and after."""
+
     def __init__(self) -> None:
-        self._before, self._after, self._name = w.muted(), w.number(tone="accent"), w.caption()
-        figures = w.row(self._before, self._after, w.STRETCH, gap=Space.XS)
-        super().__init__(self._name, figures, gap=0, margin=Space.S)
+        self._title = w.section(tone="accent")
+        self._rows: list[_GainRow] = []
+        self._list = w.column(gap=2)
+        super().__init__(self._title, self._list, margin=Space.M)
+        w.restyle(self, selected=True)
 
-    def show_change(self, change: Change) -> None:
-        self.setAccessibleName(str(change))
-        self._name.setText(change.name)
-        self._before.setText(f"{change.before or 'new'} →")
-        self._after.setText(change.after)
+    def show_gains(self, level: int, gains: Sequence[Change]) -> None:
+        self._title.setText(f"Level {level - 1} → level {level}".upper())
+        for row, gain in matched(self._rows, gains, self._list, _GainRow):
+            row.show_gain(gain)
+        self.setHidden(not gains)
 
 
-class ComparisonView(SectionView[Comparison]):
-    def build(self) -> None:
-        self._tiles: list[_ChangeTile] = []
-        self._labels: list[QLabel] = []
-        self._numbers, self._words = w.FlowLayout(), w.column(gap=2)
-        w.add(self.body, self._numbers, self._words)
+class _GainRow(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._name, self._before, self._after = w.elided(), w.muted(), w.body()
+        self._reads = w.caption(wrap=True)
+        w.restyle(self._after, role="heading")
+        figures = w.row((self._name, 1), self._before, self._after, gap=Space.XS)
+        self.setLayout(w.column(figures, self._reads, gap=0))
 
-    def fill(self) -> None:
-        numbers = [each for each in self.section.changes if each.is_number]
-        words = [
-            f"{each.name} now reads “{each.after}”"
-            for each in self.section.changes
-            if not each.is_number
-        ]
-        for tile, change in matched(self._tiles, numbers, self._numbers, _ChangeTile):
-            tile.show_change(change)
-        said = words if numbers else words or ["No numbers have changed yet."]
-        for label, text in matched(self._labels, said, self._words, lambda: w.muted(wrap=True)):
-            label.setText(text)
+    def show_gain(self, gain: Change) -> None:
+        self.setAccessibleName(str(gain))
+        self._name.setText(gain.name)
+        show_text(self._before, f"{gain.before or 'new'} →" * gain.is_number)
+        show_text(self._after, gain.after * gain.is_number)
+        show_text(self._reads, "" if gain.is_number else f"Now reads: {gain.after}")
+        w.restyle(self._after, tone=tone_of(gain))

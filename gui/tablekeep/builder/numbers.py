@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
-from tablekeep.builder.section import Desk, SectionView, matched, show_text
+from tablekeep.builder.section import Desk, SectionView, matched
 from tablekeep.theme import Space, scaled
 from tablekeep_rules.building.sections import Points, Roll, Rolls, Stat
 from tablekeep_rules.errors import TablekeepError
@@ -26,16 +27,20 @@ class _StatRow(w.Card):
         self._lower = w.icon_button(
             "minus", f"Lower {stat.name}", lambda: self._step(-1), kind="plain"
         )
-        higher = w.icon_button("plus", f"Raise {stat.name}", lambda: self._step(1), kind="plain")
+        self._higher = w.icon_button(
+            "plus", f"Raise {stat.name}", lambda: self._step(1), kind="plain"
+        )
         words = w.column(
             w.row(w.heading(stat.name), self._hint, w.STRETCH),
             w.elided(stat.about, tone="muted", small=True),
             gap=0,
         )
-        controls = w.column(w.row(w.STRETCH, self._lower, self._pips, higher), self._more, gap=0)
+        controls = w.column(
+            w.row(w.STRETCH, self._lower, self._pips, self._higher), self._more, gap=0
+        )
         super().__init__(w.row(self._total, (words, 1), (controls, 1), gap=Space.M), margin=Space.S)
 
-    def show_stat(self, stat: Stat) -> None:
+    def show_stat(self, stat: Stat, *, points_left: bool) -> None:
         self._stat = stat
         self._total.setText(stat.total)
         self._hint.show_value(stat.hint)
@@ -44,10 +49,10 @@ class _StatRow(w.Card):
         self._lower.disable_because("" if stat.spent > 0 else "No points are spent on it.")
         # The first change is the stat's own.
         follows = ", ".join(map(str, stat.more.changes[1 : 1 + _CHANGES_SHOWN]))
-        said = next(iter(stat.more.objections), follows)
-        self._more.setText(f"One more: {said}" if said else "")
-        self._more.setToolTip(w.tooltip(said))
-        w.restyle(self._more, tone="muted" if stat.more.objections else "text")
+        self._higher.setToolTip(w.tooltip("\n".join(stat.more.objections) or follows))
+        said = "At its cap" if stat.more.objections else follows and f"One more: {follows}"
+        self._more.setText(said if points_left else "")
+        w.restyle(self._more, tone="muted" if stat.more.objections else "good")
 
     def _step(self, by: int) -> None:
         self._spend(self._stat.spent + by)
@@ -64,23 +69,29 @@ class PointsView(SectionView[Points]):
 
     def fill(self) -> None:
         for row, stat in zip(self._rows, self.section.stats, strict=True):
-            row.show_stat(stat)
+            row.show_stat(stat, points_left=self.section.left > 0)
 
 
-class _RollTile(w.Card):
+class _RollField(QWidget):
     _roll: Roll
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, *, tile: bool) -> None:
+        super().__init__()
         self._desk = desk
         self._name, self._note = w.heading(), w.caption(wrap=True)
         self._field = w.TextField("")
         self._field.committed.connect(self._typed)
         self._field.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        w.restyle(self._field, role="score")
-        self._button = w.icon_button("dice", "Roll", self._throw, kind="plain")
-        super().__init__(
-            self._name, w.row(self._field, self._button), self._note, gap=Space.XS, margin=Space.M
-        )
+        self._button = w.button("" if tile else "Roll", self._throw, icon="dice")
+        entry = w.row(self._field, self._button)
+        if tile:
+            w.restyle(self._field, role="score")
+            self.setLayout(
+                w.row(w.Card(self._name, entry, self._note, gap=Space.XS, margin=Space.M))
+            )
+        else:
+            self._field.setFixedWidth(scaled(72))
+            self.setLayout(entry)
 
     def show_roll(self, roll: Roll) -> None:
         self._roll = roll
@@ -93,7 +104,8 @@ class _RollTile(w.Card):
         self._say(roll.note)
 
     def _say(self, note: str, *, invalid: bool = False) -> None:
-        show_text(self._note, note)
+        self._note.setText(note)
+        self._field.setToolTip(w.tooltip(note))
         w.restyle(self._note, tone="danger" if invalid else "muted")
         w.restyle(self._field, invalid=invalid)
 
@@ -114,11 +126,13 @@ class _RollTile(w.Card):
 
 class RollsView(SectionView[Rolls]):
     def build(self) -> None:
-        self._tiles: list[_RollTile] = []
-        self._grid = w.FlowLayout(cell_width=scaled(180))
-        w.add(self.body, self._grid)
+        self._fields: list[_RollField] = []
+        self._holder = w.row() if self.section.inline else w.FlowLayout(cell_width=scaled(180))
+        (self.tools if self.section.inline else self.body).insertLayout(0, self._holder)
 
     def fill(self) -> None:
-        rolls = self.section.rolls
-        for tile, roll in matched(self._tiles, rolls, self._grid, lambda: _RollTile(self.desk)):
-            tile.show_roll(roll)
+        for field, roll in matched(self._fields, self.section.rolls, self._holder, self._new_field):
+            field.show_roll(roll)
+
+    def _new_field(self) -> _RollField:
+        return _RollField(self.desk, tile=not self.section.inline)

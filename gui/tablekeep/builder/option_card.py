@@ -10,6 +10,7 @@ from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from tablekeep import widgets as w
+from tablekeep.builder.section import tone_of
 from tablekeep.theme import Space, TypeSize, colour, font, paint_icon, scaled
 from tablekeep.widgets.painting import chip_size, paint_card, paint_chip, paint_text, text_width
 from tablekeep_rules.building.sections import Option
@@ -37,9 +38,9 @@ def explanation(option: Option) -> str:
     return "\n".join(filter(None, said))
 
 
-def _paragraphs(option: Option) -> list[_Paragraph]:
+def _paragraphs(option: Option, *, brief: bool) -> list[_Paragraph]:
     found = [_Paragraph(option.tagline, "accent"), _Paragraph(option.text, gap=2)]
-    if len(option.gives) > _GIFTS_DESCRIBED:
+    if brief or len(option.gives) > _GIFTS_DESCRIBED:
         found.append(_Paragraph(", ".join(name for name, _ in option.gives), "text", gap=Space.XS))
     else:
         for name, text in option.gives:
@@ -60,9 +61,9 @@ class OptionButton(QAbstractButton):
 
     option: Option
 
-    def __init__(self, *, small: bool) -> None:
+    def __init__(self, *, small: bool, brief: bool) -> None:
         super().__init__()
-        self._small = small
+        self._small, self._brief = small, brief
         self._words: list[_Paragraph] = []
         self._heights: dict[tuple[int, int], list[int]] = {}
         self.setCheckable(True)
@@ -78,7 +79,7 @@ class OptionButton(QAbstractButton):
         self.setAccessibleName(option.name)
         self.setAccessibleDescription(option.text)
         self.setChecked(option.chosen)
-        if not self._small and (words := _paragraphs(option)) != self._words:
+        if not self._small and (words := _paragraphs(option, brief=self._brief)) != self._words:
             self._words, self._heights = words, {}
             self.updateGeometry()
         self.update()
@@ -162,43 +163,42 @@ class OptionButton(QAbstractButton):
         paint_text(painter, area, self.option.name, tone, bold=True)
 
     def _paint_foot(self, painter: QPainter, area: QRect, line: int) -> None:
-        """Why not, or else what would change, in as many lines as there are."""
-        preview = self.option.preview
-        if warning := next(iter((*preview.objections, *preview.cautions)), ""):
-            tone = "danger" if preview.objections else "warn"
-            pieces, joint = warning.split(), " "
-        elif preview.changes:
-            tone, joint = "text", "  ·  "
-            pieces = [
-                str(each._replace(name="Damage") if each.name == self.option.name else each)
-                for each in preview.changes
-            ]
-        else:
-            tone, pieces, joint = "text", preview.worked.split(), " "
-        indent = scaled(18) if warning else 0
-        lines = _packed(pieces, joint, area.width() - indent, area.height() // line)
-        place = QRect(area.left(), area.bottom() + 1 - line * len(lines), area.width(), line)
+        """Why not, or else what would change, or else what it does with these dice."""
+        preview, name = self.option.preview, self.option.name
+        warning = next(iter((*preview.objections, *preview.cautions)), "")
+        changes = () if warning else preview.changes
+        tone = "danger" if preview.objections else "warn" if warning else "text"
+        pieces = [(word, tone) for word in (warning or preview.worked).split()]
+        if changes:
+            named = [c._replace(name="Damage") if c.name == name else c for c in changes]
+            pieces = [(str(change), tone_of(change)) for change in named]
+        indent, gap = scaled(18) * bool(warning), scaled(10 if changes else 2)
+        lines = _packed(pieces, gap, area.width() - indent, area.height() // line, not warning)
+        top = area.bottom() + 1 - line * len(lines)
         if warning:
-            icon = "warning" if preview.objections else "info"
-            paint_icon(
-                painter, QRect(place.left(), place.top() + 2, scaled(14), scaled(14)), icon, tone
-            )
-            place.setLeft(place.left() + indent)
-        for text in lines:
-            paint_text(painter, place, text, tone, size=TypeSize.SMALL, bold=not warning)
-            place.translate(0, line)
+            mark = QRect(area.left(), top + 2, scaled(14), scaled(14))
+            paint_icon(painter, mark, "warning" if preview.objections else "info", tone)
+        for row, placed in enumerate(lines):
+            for left, text, ink in placed:
+                place = QRect(area.left() + indent + left, top + row * line, 0, line)
+                place.setRight(area.right() + Space.S)
+                paint_text(painter, place, text, ink, size=TypeSize.SMALL, bold=not warning)
 
 
-def _packed(pieces: list[str], joint: str, width: int, most_lines: int) -> list[str]:
-    """The last line ends in an ellipsis if any pieces are left over."""
-    lines: list[str] = []
-    for piece in pieces:
-        longer = joint.join((*lines[-1:], piece))
-        if lines and text_width(f"{longer} …", TypeSize.SMALL, bold=True) <= width:
-            lines[-1] = longer
-        elif len(lines) < most_lines:
-            lines.append(piece)
-        else:
-            lines[-1] += " …"
-            break
+def _packed(
+    pieces: list[tuple[str, str]], gap: int, width: int, most_lines: int, bold: bool
+) -> list[list[tuple[int, str, str]]]:
+    """Each line's pieces, with where they start. An ellipsis stands for any that are left over."""
+    lines: list[list[tuple[int, str, str]]] = []
+    left = width
+    for text, tone in pieces:
+        length = text_width(text, TypeSize.SMALL, bold=bold)
+        if left + length > width:
+            if len(lines) == most_lines:
+                lines[-1].append((left - gap // 2, "…", "muted"))
+                break
+            lines.append([])
+            left = 0
+        lines[-1].append((left, text, tone))
+        left += length + gap
     return lines

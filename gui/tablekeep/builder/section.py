@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLabel, QLayout, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.theme import Space
+from tablekeep_rules.building.preview import Change
 from tablekeep_rules.building.sections import Edit, Section
 
 S = TypeVar("S", bound=Section)
@@ -53,17 +54,21 @@ def show_text(label: QLabel, text: str) -> None:
     label.setHidden(not text)
 
 
+def tone_of(change: Change) -> str:
+    return "good" if change.worth > 0 else "danger" if change.worth else "text"
+
+
 class SectionView(QWidget, Generic[S]):
     """A heading with its status and shortcuts, over a `body` that a subclass fills."""
 
     def __init__(self, section: S, desk: Desk) -> None:
         super().__init__()
         self.section, self.desk = section, desk
-        self._title, self._status, self._advice = w.heading(), w.Chip(), w.muted(wrap=True)
+        self._title, self._status, self.advice = w.heading(), w.Chip(), w.muted(wrap=True)
         self.tools = w.row(*map(self._shortcut_button, range(len(section.shortcuts))))
         self.body = w.column()
         heading = w.row(self._title, self._status, w.STRETCH, self.tools)
-        self.setLayout(w.column(w.column(heading, self._advice, gap=2), self.body, gap=Space.S))
+        self.setLayout(w.column(w.column(heading, self.advice, gap=2), self.body, gap=Space.S))
         self.build()
 
     def build(self) -> None:
@@ -78,7 +83,7 @@ class SectionView(QWidget, Generic[S]):
         tone = "accent" if section.left > 0 else "warn" if section.left else "good"
         self._status.show_value(section.status, tone)
         self._status.setHidden(not section.status)
-        show_text(self._advice, section.advice)
+        show_text(self.advice, section.advice)
         self.fill()
 
     def _shortcut_button(self, index: int) -> w.Button:

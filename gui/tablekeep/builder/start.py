@@ -9,7 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
-from tablekeep.theme import Space, scaled
+from tablekeep.theme import Space
 from tablekeep_rules.building import guide_type
 from tablekeep_rules.content.packs import game_of
 from tablekeep_rules.prep.campaign import Campaign
@@ -46,7 +46,7 @@ class StartView(QWidget):
         self._joins = w.check_box("Joins the party", checked=True)
         self._roll = w.button("Random character", self._ask_random, icon="dice")
         build = w.button("Start building", self._ask_build, kind="primary")
-        ways = w.FlowLayout(
+        ways = (
             _way(
                 "Step by step",
                 "A few choices, each explained as you go. You need not have read the rules.",
@@ -56,19 +56,16 @@ class StartView(QWidget):
                 "Leave it to the dice",
                 "Legal, named and ready to play. Anything can be changed afterwards.",
                 self._roll,
-                Space.S,
                 w.muted("How many"),
                 self._count,
             ),
-            gap=Space.M,
-            cell_width=scaled(340),
         )
         cancel = w.button("Cancel", self.cancelled.emit, kind="quiet")
         page = w.ScrollPage(
             w.PageHeader("New character", "Which game are you playing?", cancel),
-            w.FlowLayout(*self._games.values(), gap=Space.M, cell_width=scaled(220)),
+            w.row(*((card, 1) for card in self._games.values()), gap=Space.M),
             w.row(w.heading("Level"), self._level, (self._level_note, 1), self._joins, gap=Space.M),
-            ways,
+            w.row(*((way, 1) for way in ways), gap=Space.M),
         )
         self.setLayout(w.column(page))
         self.setFocusProxy(build)
@@ -85,7 +82,7 @@ class StartView(QWidget):
         game = game_of(system)
         card = w.OptionCard(
             game.name,
-            w.row(w.Avatar(game.short, tone=system, side=48), w.STRETCH),
+            w.row(w.Avatar(icon="book", tone=system, side=48), w.STRETCH),
             w.heading(game.name, tone=system, wrap=True),
             w.muted(game.about, wrap=True),
             w.STRETCH,

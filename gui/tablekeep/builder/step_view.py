@@ -10,7 +10,7 @@ from PySide6.QtCore import QTimer
 from tablekeep import widgets as w
 from tablekeep.builder.cards import CardsView
 from tablekeep.builder.forms import FormView, ListingView
-from tablekeep.builder.levels import ComparisonView, LadderView
+from tablekeep.builder.levels import LadderView
 from tablekeep.builder.numbers import PointsView, RollsView
 from tablekeep.builder.section import Desk, SectionView, discard
 from tablekeep.theme import Space
@@ -23,7 +23,6 @@ _VIEWS: dict[type[sections.Section], type[SectionView[Any]]] = {
     sections.Form: FormView,
     sections.Listing: ListingView,
     sections.Ladder: LadderView,
-    sections.Comparison: ComparisonView,
 }
 # Long enough for a double click to end, and for the chosen card to be seen as chosen.
 _BEFORE_SCROLLING_MS = 350
@@ -61,6 +60,9 @@ class StepView(w.ScrollPage):
             self.verticalScrollBar().setValue(0)
         elif questions:
             self._arisen = questions[0]
+
+    def forget(self) -> None:
+        self.show_sections(None, ())
 
     def settle(self) -> None:
         """After a choice: brings any question that it has raised into view."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from random import Random
 
 from PySide6.QtCore import QTimer, Signal
@@ -10,6 +10,7 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
+from tablekeep.builder.levels import GainsCard
 from tablekeep.builder.section import Desk
 from tablekeep.builder.session import Session
 from tablekeep.builder.step_view import StepView
@@ -19,12 +20,12 @@ from tablekeep.theme import Space, scaled
 from tablekeep_rules.building import Guide, guide_for
 from tablekeep_rules.building.guide import LEVELS
 from tablekeep_rules.building.sections import Edit
-from tablekeep_rules.character.problem import Problem
 
 _SHEET_WIDTH = 344
 # Any narrower, and the sheet takes turns with the steps.
 _ROOM_FOR_BOTH = 940
-_PROBLEMS_SHOWN = 2
+_SENTENCES_SHOWN = 2
+_TONES = {"done": "good", "open": "muted", "warn": "warn"}
 
 
 class Workbench(QWidget):
@@ -58,7 +59,9 @@ class Workbench(QWidget):
         self._tabs.chosen.connect(self.show_step)
         self._view = StepView(Desk(self._apply, self._show_level, random))
         self._sheet = SheetView(without=("checks", "result-table", "power-tree"))
-        self._beside = w.ScrollPage(self._sheet, margin=0)
+        self._gains = GainsCard()
+        self._gains.hide()
+        self._beside = w.ScrollPage(self._gains, self._sheet, gap=Space.M, margin=0)
         # The sheet follows once the click has been answered.
         self._sheet_due = QTimer(self, singleShot=True, interval=0)
         self._sheet_due.timeout.connect(self._show_sheet)
@@ -80,6 +83,7 @@ class Workbench(QWidget):
     def forget(self) -> None:
         """The next character opens at the first step with something to put right."""
         self._step = ""
+        self._view.forget()
         self._peek.setChecked(False)
 
     def show_step(self, step: str, level: int | None = None) -> None:
@@ -94,7 +98,7 @@ class Workbench(QWidget):
         self._arrange()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._refresh()
+        self._sheet_due.start()
 
     def _turn_to(self, guide: Guide, step: str, level: int | None = None) -> None:
         self._step = step
@@ -134,7 +138,7 @@ class Workbench(QWidget):
         self._sheet_due.start()
 
     def _show_footer(self, guide: Guide) -> None:
-        onward = self._onward(guide)
+        onward = guide.onward(self._step, self._level)
         if onward is None:
             self._next.set_text("Open the sheet")
         elif onward[0] == self._step:
@@ -143,31 +147,16 @@ class Workbench(QWidget):
             self._next.set_text(f"Next: {guide.steps[onward[0]].title}")
         at_start = self._step == next(iter(guide.steps)) and self._session.saved
         self._back.disable_because("This is the first step." if at_start else "")
-        problems = guide.problems_in(self._step) if onward else guide.problems
-        self._advise(problems, ready=not guide.problems)
-
-    def _advise(self, problems: Sequence[Problem], *, ready: bool) -> None:
-        ordered = sorted(problems, key=lambda p: (p.kind == "open", self._level not in p.levels))
-        text = " ".join(ordered[:_PROBLEMS_SHOWN])
-        if (more := len(ordered) - _PROBLEMS_SHOWN) > 0:
-            text += f" And {more} more."
-        self._advice.setText("This character is legal and ready to play." if ready else text)
-        self._advice.setToolTip(w.tooltip("\n".join(ordered)))
-        amiss = any(problem.kind != "open" for problem in problems)
-        w.restyle(self._advice, tone="good" if ready else "warn" if amiss else "muted")
-
-    def _onward(self, guide: Guide) -> tuple[str, int | None] | None:
-        """A later level that is unfinished, or else the next step."""
-        later = [level for level in guide.open_levels() if level > self._level]
-        if self._step == LEVELS and later and not guide.rolls_levels_together:
-            return LEVELS, later[0]
-        steps = list(guide.steps)
-        following = steps[steps.index(self._step) + 1 :]
-        return (following[0], None) if following else None
+        advice = guide.advice(self._step if onward else "", self._level)
+        said = " ".join(advice.sentences[:_SENTENCES_SHOWN])
+        more = len(advice.sentences) - _SENTENCES_SHOWN
+        self._advice.setText(f"{said} And {more} more." if more > 0 else said)
+        self._advice.setToolTip(w.tooltip("\n".join(advice.sentences)))
+        w.restyle(self._advice, tone=_TONES[advice.state])
 
     def _go_on(self) -> None:
         w.commit_edits(self)
-        if (guide := self._session.guide) and (onward := self._onward(guide)):
+        if (guide := self._session.guide) and (onward := guide.onward(self._step, self._level)):
             self.show_step(*onward)
         else:
             self.done.emit()
@@ -204,5 +193,8 @@ class Workbench(QWidget):
 
     def _show_sheet(self) -> None:
         guide = self._session.guide
-        if guide and self._beside.isVisible() and self._sheet.sheet is not guide.sheet:
-            self._sheet.show_sheet(guide.sheet)
+        if guide and self._beside.isVisible():
+            gains = guide.gains_at(self._level) if self._step == LEVELS else []
+            self._gains.show_gains(self._level, gains)
+            if self._sheet.sheet is not guide.sheet:
+                self._sheet.show_sheet(guide.sheet)

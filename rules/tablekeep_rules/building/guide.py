@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from random import Random
 from typing import NamedTuple
 
 from tablekeep_rules.building import edits
-from tablekeep_rules.building.preview import Build
-from tablekeep_rules.building.sections import Comparison, Ladder, Rung, Section, State
+from tablekeep_rules.building.preview import Build, Change
+from tablekeep_rules.building.sections import Ladder, Rung, Section, State
 from tablekeep_rules.character.character import Character, Level
 from tablekeep_rules.character.problem import Problem
 from tablekeep_rules.character.profile import Ask
@@ -29,6 +29,11 @@ class Step(NamedTuple):
     # What has been chosen; empty while nothing has.
     summary: str
     sections: Callable[[], Iterable[Section]]
+
+
+class Advice(NamedTuple):
+    sentences: Sequence[str]
+    state: State
 
 
 def state_of(problems: Sequence[Problem]) -> State:
@@ -67,7 +72,8 @@ class Guide(Build, ABC):
         found = list(self.steps[step].sections())
         if step == LEVELS:
             level = max(self.lowest_level, min(level, self.character.level))
-            found += [self._ladder(level), *self._comparison(level), *self.level_sections(level)]
+            found += [self._ladder(level)] if self.character.level > self.lowest_level else []
+            found += self.level_sections(level)
         return found
 
     def step_of(self, problem: Problem) -> str:
@@ -83,6 +89,26 @@ class Guide(Build, ABC):
     def open_levels(self) -> list[int]:
         unfinished = [each for each in self.problems_in(LEVELS) if each.kind == "open"]
         return sorted({level for problem in unfinished for level in problem.levels})
+
+    def onward(self, step: str, level: int) -> tuple[str, int | None] | None:
+        """A later level that is unfinished, or else the next step, if there is one."""
+        later = [each for each in self.open_levels() if each > level]
+        if step == LEVELS and later and not self.rolls_levels_together:
+            return LEVELS, later[0]
+        following = list(self.steps)[list(self.steps).index(step) + 1 :]
+        return (following[0], None) if following else None
+
+    def advice(self, step: str, level: int) -> Advice:
+        """What is amiss in a step, or in them all if none is named; or else where to go next."""
+        if problems := self.problems_in(step) if step else self.problems:
+            urgent = sorted(
+                problems, key=lambda each: (each.kind == "open", level not in each.levels)
+            )
+            return Advice(urgent, state_of(problems))
+        if waiting := [each.title for each in self.steps.values() if self.state(each.id) != "done"]:
+            opening = "Still to see to" if self.problems else "Legal as it stands. Still open"
+            return Advice([f"{opening}: {', '.join(waiting)}."], "open")
+        return Advice(["This character is legal and ready to play."], "done")
 
     def at_level(self, level: int) -> Character:
         """New levels go on in the last class."""
@@ -163,7 +189,7 @@ class Guide(Build, ABC):
             rungs=rungs,
             shown=shown,
             add=self._one_more if character.level < self.highest_level else None,
-            take_back=take_back if shown and character.level > self.lowest_level else None,
+            take_back=take_back if shown else None,
         )
 
     def _one_more(self, character: Character) -> Character:
@@ -175,9 +201,9 @@ class Guide(Build, ABC):
             return self
         return Build(self.character.changed(levels=self.character.levels[:level]), self.rulebook)
 
-    def _comparison(self, level: int) -> Iterator[Comparison]:
-        if level > self.lowest_level:
-            before, after = self.up_to(level - 1), self.up_to(level)
-            changes = [*after.changes_from(before), *after.rewordings_from(before)]
-            title = f"From level {level - 1} to level {level}"
-            yield Comparison(key="comparison", title=title, changes=changes)
+    def gains_at(self, level: int) -> list[Change]:
+        """Before and after, for any level but the first."""
+        if level <= self.lowest_level:
+            return []
+        before, after = self.up_to(level - 1), self.up_to(level)
+        return [*after.changes_from(before), *after.rewordings_from(before)]

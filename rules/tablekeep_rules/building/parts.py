@@ -26,6 +26,7 @@ from tablekeep_rules.character.character import Character
 from tablekeep_rules.character.problem import Topic
 from tablekeep_rules.character.problems import answers_to, place_of
 from tablekeep_rules.character.profile import Ask
+from tablekeep_rules.character.scope import Scope
 from tablekeep_rules.content import describe
 from tablekeep_rules.content.entries import CharacterClass, Entry, Plain, spoken
 from tablekeep_rules.content.rulebook import Rulebook
@@ -45,7 +46,8 @@ def option(
         other = Build((drop if chosen else take)(build.character), build.rulebook)
         return build.preview(other, entry.name) if chosen else other.preview(build, entry.name)
 
-    granted = (rule.entry for rule in entry.rules if isinstance(rule, Grant))
+    granted = [choice.default for choice in entry.choices if entry.kind == "class" and choice.among]
+    granted += [rule.entry for rule in entry.rules if isinstance(rule, Grant)]
     given = [build.rulebook.entries[each] for each in granted if each in build.rulebook.entries]
     return Option(
         entry.name,
@@ -62,8 +64,8 @@ def option(
 def _tagline(entry: Entry, rulebook: Rulebook) -> str:
     if isinstance(entry, CharacterClass):
         values = rulebook.game.values
-        stats = ", ".join(values[stat].name for stat in entry.key_stats if stat in values)
-        return " · ".join(filter(None, (stats, f"d{entry.hit_die} HP a level")))
+        stats = ", ".join(values[stat].name for stat in entry.key_stats[:2] if stat in values)
+        return " · ".join(filter(None, (stats, f"d{entry.hit_die} HP")))
     if entry.kind == "ability" and not entry.choices:
         costs = (describe.use_text(entry), describe.cost_text(entry, rulebook.game))
         return " · ".join(filter(None, costs))
@@ -152,13 +154,13 @@ def _missing(entry_id: str) -> Entry:
     return Plain.model_construct(id=entry_id, name=spoken(entry_id), text=text)
 
 
-def hit_points(level: int, sides: int, rolled: int | None, advice: str) -> Rolls:
+def hit_points(level: int, sides: int, rolled: int | None) -> Rolls:
     put = partial(edits.with_hp_roll, level=level)
     return Rolls(
         key=f"hp-{level}",
-        title="Roll for hit points",
-        advice=advice,
+        title=f"Roll a d{sides} for hit points",
         rolls=[Roll(f"Level {level} HP", 1, sides, rolled, put)],
+        inline=True,
         shortcuts=(Shortcut("Take the average", lambda who, _: put(who, average(sides))),),
     )
 
@@ -216,14 +218,16 @@ def questions(
     for ask in who.profile.asks:
         place = place_of(ask.feature, who)
         if place == (topic, [level] if level else []) and ask.key not in without:
-            yield replace(question(build, ask), follows=True)
+            pressing = not ask.answer and ask.choice.needed.holds(Scope(who))
+            yield replace(question(build, ask), follows=pressing)
 
 
 def question(build: Build, ask: Ask) -> Section:
     choice, rulebook = ask.choice, build.rulebook
     put = partial(edits.with_answer, key=ask.key)
     key, current = f"ask-{ask.key}", ask.answer or choice.default
-    title = choice.name if ask.entry.kind == "basics" else f"{ask.entry.name}: {choice.name}"
+    plain = ask.entry.kind == "basics" or ask.entry.name.lower() in choice.name.lower()
+    title = choice.name if plain else f"{ask.entry.name}: {choice.name}"
     if choice.free:
         hint = "Dice, such as 2d6" if choice.free == "dice" else "In your own words"
         field = Words(choice.name, ask.answer, put, hint, choice.options)

@@ -21,6 +21,8 @@ class Change(NamedTuple):
     # Empty for something new.
     before: str
     after: str
+    # Above 0 for a gain, and below it for a loss.
+    worth: float = 0
     is_number: bool = True
 
     def __str__(self) -> str:
@@ -54,7 +56,7 @@ class Build:
 
     @cached_property
     def attacks(self) -> dict[str, AttackOption]:
-        return {attack.plan.weapon.name: attack for attack in self.sheet.attacks}
+        return {attack.plan.name: attack for attack in self.sheet.attacks}
 
     @cached_property
     def worked(self) -> dict[str, str]:
@@ -79,12 +81,16 @@ class Build:
 
     def changes_from(self, before: Build) -> Iterator[Change]:
         for key, value in self.sheet.values.items():
-            if (was := before.sheet.values[key].text) != value.text:
-                yield Change(value.spec.brief, was, value.text)
+            if (was := before.sheet.values[key]).text != value.text:
+                rise = value.explained.dice.middle - was.explained.dice.middle
+                worth = -rise if value.spec.lower_is_better else rise
+                yield Change(value.spec.brief, was.text, value.text, worth)
         for name, attack in self.attacks.items():
-            was = before.attacks[name].damage if name in before.attacks else ""
-            if was != attack.damage:
-                yield Change(name, was, attack.damage)
+            if (old := before.attacks.get(name)) is None:
+                yield Change(name, "", attack.damage)
+            elif old.damage != attack.damage:
+                rise = attack.plan.damage.dice.middle - old.plan.damage.dice.middle
+                yield Change(name, old.damage, attack.damage, rise)
 
     def rewordings_from(self, before: Build) -> Iterator[Change]:
         """The abilities whose dice have grown."""

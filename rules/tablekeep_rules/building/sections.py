@@ -11,7 +11,7 @@ from functools import cached_property
 from random import Random
 from typing import Generic, Literal, NamedTuple, TypeVar
 
-from tablekeep_rules.building.preview import Change, Preview
+from tablekeep_rules.building.preview import Preview
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.dice.typed import shown_by
@@ -94,6 +94,10 @@ class Cards(Section):
     options: Sequence[Option]
     # Small cards keep their text for a tooltip.
     small: bool = False
+    # Brief cards name what comes with an option, without describing it.
+    brief: bool = False
+    # If given, the cards wait behind a button with this label.
+    folded: str = ""
 
 
 class Stat(NamedTuple):
@@ -118,7 +122,7 @@ class Roll(NamedTuple):
     """Typed from real dice, or rolled by the app."""
 
     name: str
-    count: int
+    number: int
     sides: int
     value: int | None
     put: Callable[[Character, int | None], Character]
@@ -126,22 +130,24 @@ class Roll(NamedTuple):
 
     @property
     def dice(self) -> str:
-        return f"{self.count if self.count > 1 else ''}d{self.sides}"
+        return f"{self.number if self.number > 1 else ''}d{self.sides}"
 
     def read(self, typed: str) -> int | None:
         """The faces or a total. A total that the dice cannot make is the build's to point out."""
         typed = typed.strip()
         if not typed or (typed.isdecimal() and len(typed) < 4):
             return int(typed) if typed else None
-        return shown_by(Dice.of(self.count, self.sides), typed)
+        return shown_by(Dice.of(self.number, self.sides), typed)
 
     def rolled(self, character: Character, random: Random) -> Character:
-        return self.put(character, sum(random.randint(1, self.sides) for _ in range(self.count)))
+        return self.put(character, sum(random.randint(1, self.sides) for _ in range(self.number)))
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rolls(Section):
     rolls: Sequence[Roll]
+    # For a single roll that the title names.
+    inline: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -184,8 +190,3 @@ class Ladder(Section):
     shown: int
     add: Edit | None
     take_back: Edit | None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Comparison(Section):
-    changes: Sequence[Change]

@@ -24,6 +24,7 @@ class ValueSpec(Content):
     # Reads other values as they are at rest, so that a passing boost does not move it.
     lasting: bool = False
     signed: bool = False
+    lower_is_better: bool = False
     # Whether a rule may give it dice, and not just a number.
     dice: bool = False
     unit: str = ""
@@ -96,6 +97,8 @@ class Game(Content):
     values: dict[str, ValueSpec]
     pools: dict[str, PoolSpec] = {}
     sheet: tuple[Block, ...] = ()
+    # What the printed reference lists, the most useful first: a title, and a kind or tag.
+    reference: dict[str, str] = {}
 
     def modifier(self, score: int) -> int:
         return self.modifiers[max(0, min(score, len(self.modifiers) - 1))]

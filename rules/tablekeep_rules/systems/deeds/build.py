@@ -36,7 +36,7 @@ def foundation(character: Character, rulebook: Rulebook) -> Foundation:
         max(stamina, 1 - roll.value) for roll in rolls if isinstance(roll.value, int)
     )
     base["max_hp"] = [*rolls, Part("Stamina, at each level", from_stamina)]
-    return Foundation(base, casting.spell_entries(character))
+    return Foundation(base, casting.spell_entries(character, rulebook))
 
 
 def problems(character: Character, creature: Creature) -> Iterator[Problem]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from random import Random
 
@@ -53,9 +54,10 @@ class DeedsGuide(Guide):
         yield Step(LEVELS, "Hit points", f"{self.sheet.who.max_hp} HP", tuple)
         if character.spells or self.sheet.who.has(casting.CASTS):
             yield Step(
-                "spells", "Spells", ", ".join(s.name for s in character.spells), self._spells
+                "spells", "Spells", self._spell_count if character.spells else "", self._spells
             )
-        yield Step("gear", "Gear", parts.gear_summary(self), self._gear)
+        bought = not character.levels or any(starting.TRADE not in g.tags for g in character.gear)
+        yield Step("gear", "Gear", parts.gear_summary(self) if bought else "", self._gear)
         yield parts.name_step(self)
 
     def level_sections(self, level: int) -> Iterator[Section]:
@@ -111,11 +113,19 @@ class DeedsGuide(Guide):
     def _class_id(self) -> str:
         return self.character.levels[0].class_id if self.character.levels else ""
 
+    @property
+    def _spell_count(self) -> str:
+        known = sum(not spell.scroll for spell in self.character.spells)
+        allowed = self.sheet.who.number("spells_known")
+        return f"{known} of {allowed}" if allowed else f"{known} known"
+
     def _scores(self) -> Iterator[Section]:
         game, rolled = self.rulebook.game, self.character.stats
 
         def roll(stat: str) -> Roll:
-            modifier = f"{game.modifier(rolled[stat]):+} " if stat in rolled else ""
+            modifier = (
+                f"{game.modifier(rolled[stat]):+} ".replace("-", "−") if stat in rolled else ""
+            )
             put = partial(edits.with_stat, stat=stat)
             note = f"{modifier}{'to' if modifier else 'For'} {_SCORES.get(stat, 'checks')}"
             return Roll(game.values[stat].name, 3, 6, rolled.get(stat), put, note)
@@ -144,18 +154,19 @@ class DeedsGuide(Guide):
             )
             for entry in starting.occupations(rulebook)
         ]
+        first, *others = parts.questions(self, "origin", without=["occupation"])
+        yield replace(first, shortcuts=(Shortcut("Roll all of this page", self._roll_origin),))
+        yield from others
         yield Cards(
             key="occupation",
             title="What did you do before?",
             advice="Your trade gives you a tool to fight with, and something to barter.",
             options=options,
             small=True,
-            shortcuts=(Shortcut("Roll for it all", self._roll_origin),),
         )
         put = partial(edits.with_answer, key="occupation")
         own = Words("Occupation", trade, put, "One from your rulebook, or of your own")
         yield Form(key="own-occupation", title="Or name another trade", fields=[own])
-        yield from parts.questions(self, "origin", without=["occupation"])
 
     def _roll_origin(self, character: Character, random: Random) -> Character:
         character = starting.with_occupation(character, None)
@@ -174,7 +185,12 @@ class DeedsGuide(Guide):
             advice += " Choosing one takes you from level 0 to level 1."
         options = parts.one_of(self, rulebook.among("class"), self._class_id, put)
         return Cards(
-            key="class", title="Choose a class", advice=advice, options=options, small=small
+            key="class",
+            title="Choose a class",
+            advice=advice,
+            options=options,
+            small=small,
+            brief=True,
         )
 
     def _class(self) -> Iterator[Section]:
@@ -191,7 +207,7 @@ class DeedsGuide(Guide):
             title="Fill your spellbook",
             advice="You cast as you strike, and the Deed Die decides how well."
             + (f" You can learn spells up to level {highest}." if allowed else ""),
-            status=f"{len(known)} of {allowed}" if allowed else "",
+            status=self._spell_count,
             left=allowed - len(known) if allowed else 0,
             options=[
                 parts.option(
@@ -215,7 +231,7 @@ class DeedsGuide(Guide):
                 for index, spell in enumerate(character.spells)
                 if spell.scroll or spell.name not in names
             ],
-            add=lambda who, name: who.changed(spells=(*who.spells, Spell(name=name))),
+            add=lambda who, name: who.changed(spells=(*who.spells, Spell(name=name, level=1))),
         )
 
     def _gear(self) -> Iterator[Section]:
@@ -223,7 +239,7 @@ class DeedsGuide(Guide):
         purse = Roll(
             "Copper", *starting.PURSE, self.character.money.get("cp"), starting.with_copper
         )
-        yield Rolls(key="purse", title="Starting coins", rolls=[purse])
+        yield Rolls(key="purse", title="Starting copper: roll 5d12", rolls=[purse], inline=True)
 
 
 def _spell_line(index: int, spell: Spell) -> Line:

@@ -32,8 +32,8 @@ class DsasGuide(Guide):
         scores = [self.sheet.values[stat].text for stat in self.rulebook.game.stats]
         picks = [name_of(pick) for level in character.levels for pick in level.picks]
         yield Step("class", "Class", name_of(self._class_at(1)), self._class)
-        yield parts.race_step(self, "Each raises a stat or two, and has a trait of its own.")
         yield Step("stats", "Stats", " / ".join(scores) if character.stats else "", self._stats)
+        yield parts.race_step(self, "Each raises a stat or two, and has a trait of its own.")
         yield Step(LEVELS, "Abilities", ", ".join(picks), tuple)
         yield Step("gear", "Kit", name_of(character.kit) or parts.gear_summary(self), self._gear)
         yield parts.name_step(self)
@@ -42,10 +42,13 @@ class DsasGuide(Guide):
         rulebook = self.rulebook
         taken = edits.with_level(self.character, level).levels[level - 1]
         chosen = rulebook.class_named(taken.class_id)
-        if self.character.level > 1 or not chosen:
+        if level > 1 or not chosen:
             yield Cards(
                 key=f"class-{level}",
-                title=f"Class for level {level}",
+                title=f"A level of {chosen.name}"
+                if chosen
+                else f"Choose a class for level {level}",
+                folded="Take another class" if chosen else "",
                 advice="A second class brings its abilities and weapons, but not its passive.",
                 options=parts.one_of(
                     self,
@@ -58,8 +61,7 @@ class DsasGuide(Guide):
         if not chosen:
             return
         if level > 1:
-            advice = "Type what your own die shows, or let Tablekeep roll."
-            yield parts.hit_points(level, chosen.hit_die, taken.hp_roll, advice)
+            yield parts.hit_points(level, chosen.hit_die, taken.hp_roll)
         yield Cards(
             key=f"picks-{level}",
             title=f"Choose one {chosen.name} ability",

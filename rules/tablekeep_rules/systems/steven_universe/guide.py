@@ -23,7 +23,7 @@ from tablekeep_rules.building.sections import (
     Words,
 )
 from tablekeep_rules.character.character import Character, Level, SubStat
-from tablekeep_rules.content.entries import Entry, SubStatEntry, id_of
+from tablekeep_rules.content.entries import Entry, SubStatEntry, id_of, spoken
 from tablekeep_rules.systems.steven_universe import build, pregen
 from tablekeep_rules.systems.steven_universe.sub_stats import filled_in
 
@@ -34,8 +34,15 @@ _STATS = {
     "smarts": "What you know and can work out.",
 }
 _HEALTH = "health"
+_WEAPONS = ("melee", "ranged", "hand-gun", "rifle", "bow", "element")
+# After a colon comes the attack tag that a use is narrowed to.
 _USES = {
-    "skill": (("attack", "Attacking"), ("defend", "Defending"), ("two-weapons", "Two weapons")),
+    "skill": (
+        ("attack", "Any attack"),
+        *((f"attack:{tag}", f"{spoken(tag)} attacks") for tag in _WEAPONS),
+        ("defend", "Defending"),
+        ("two-weapons", "Two weapons"),
+    ),
     "strength": ((_HEALTH, "More health"),),
     "speed": (("initiative", "Initiative"), ("sprint", "Sprinting")),
 }
@@ -168,11 +175,15 @@ class StevenUniverseGuide(Guide):
             return character.changed(sub_stats=edits.replaced(character.sub_stats, index, changed))
 
         def put_use(character: Character, use: str) -> Character:
-            return change(character, health=use == _HEALTH, use=None if use == _HEALTH else use)
+            use, _, only = use.partition(":")
+            health = use == _HEALTH
+            return change(character, health=health, use=None if health else use, only=only)
 
         filled, key = filled_in(sub_stat, self.rulebook), id_of(f"{sub_stat.stat} {sub_stat.name}")
         use = _HEALTH if sub_stat.health else filled.use or "other"
+        use += f":{sub_stat.only}" if sub_stat.only else ""
         uses = (("other", "Other checks"), *_USES.get(sub_stat.stat, ()))
+        uses += () if use in dict(uses) else ((use, spoken(use.replace(":", " "))),)
         rolls = [str(check.roll.dice) for check in self.sheet.checks if check.key == key]
         return Line(
             [

@@ -1,0 +1,81 @@
+"""Opening the builder's steps and pressing its cards, up to the repaint; random characters."""
+
+import tempfile
+from collections.abc import Iterator
+from itertools import cycle
+from pathlib import Path
+from random import Random
+
+from benchmarks.figure import Figure
+from benchmarks.timing import seconds
+
+LARGE_PACK = 5_000
+
+
+def measure(b: float) -> Iterator[Figure]:
+    from PySide6.QtCore import QEvent
+    from PySide6.QtWidgets import QAbstractButton, QApplication
+
+    from tablekeep.builder.page import BuilderPage
+    from tablekeep.theme import Theme
+    from tablekeep.workspace import Workspace
+    from tablekeep_rules.building import random_character
+    from tablekeep_rules.content.rulebook import standard_rulebook
+    from tablekeep_rules.files.kinds import PackFile
+    from tablekeep_rules.files.library import Library
+    from tablekeep_rules.systems import SYSTEM_IDS
+
+    app = QApplication.instance() or QApplication([])
+    Theme().apply("light")
+
+    def settle() -> None:
+        for _ in range(3):
+            app.processEvents()
+        app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def press(name: str) -> None:
+        buttons = page.findChildren(QAbstractButton)
+        next(each for each in buttons if each.accessibleName() == name).click()
+        settle()
+
+    def opening(title: str) -> float:
+        step = f"Step: {title}"
+        return seconds(lambda: press(step), repeats=5, before=lambda: press("Step: Name"))
+
+    def clicking(title: str, *cards: str) -> float:
+        press(f"Step: {title}")
+        names = cycle(cards)
+        return seconds(lambda: press(next(names)))
+
+    def edit(system: str, level: int) -> None:
+        character = random_character(standard_rulebook(system), level, Random(1))
+        workspace.save(character)
+        page.edit(character)
+        settle()
+
+    with tempfile.TemporaryDirectory() as folder:
+        workspace = Workspace(Library(Path(folder)))
+        page = BuilderPage(workspace)
+        page.resize(1084, 690)
+        page.show()
+        slowest = 0.0
+        for system in SYSTEM_IDS:
+            edit(system, 10)
+            titles = [step.title for step in page.session.guide.steps.values()]
+            slowest = max(slowest, *map(opening, titles))
+        yield Figure("Open the slowest builder step, at level 10", slowest / b, at_most=0.5)
+        edit("dsas", 3)
+        race = clicking("Race", "Human", "Gnome")
+        yield Figure("Choose a race, saved and redrawn", race / b, at_most=0.3)
+        edit("deeds", 10)
+        weapon = clicking("Gear", "Club")
+        yield Figure("Choose a weapon at level 10, saved and redrawn", weapon / b, at_most=0.3)
+        items = "".join(f'[[item]]\nname = "Trinket {n}"\n' for n in range(LARGE_PACK))
+        workspace.save(PackFile.named("attic", f'system = "dsas"\n{items}'.encode()))
+        edit("dsas", 3)
+        yield Figure(f"Open a step with {LARGE_PACK:,} homebrew items", opening("Kit") / b)
+        page.hide()
+        workspace.close()
+    rulebook, random = standard_rulebook("dsas"), Random(1)
+    rolling = seconds(lambda: random_character(rulebook, 10, random))
+    yield Figure("Roll up a level 10 character", rolling / b, at_most=0.3)

@@ -1,0 +1,108 @@
+from random import Random
+
+import pytest
+
+from support.cast import HILD, VEX, adventurer
+from support.guides import card, choosing, guide, numbers, section
+from tablekeep_rules.building import edits, random_character, why_not, with_level_added
+from tablekeep_rules.content.rulebook import standard_rulebook
+from tablekeep_rules.errors import TablekeepError
+
+RULES = standard_rulebook("deeds")
+DEED_DICE = ["d3", "d4", "d5", "d6", "d7", "d8", "d10+1", "d10+2", "d10+3", "d10+4"]
+# The hit die, the Deed type, and at level 10 the three saves, the crit die and its table.
+CLASSES = {
+    "warrior": (12, "fighty", "+4 +6 +3 2d20 V"),
+    "cleric": (8, "smitey", "+3 +4 +6 d16 III"),
+    "thief": (6, "sleighty", "+6 +4 +3 d30+6 II"),
+    "wizard": (4, "blighty", "+4 +3 +6 d14 I"),
+    "dwarf": (10, "fighty", "+4 +6 +4 2d20 V"),
+    "elf": (6, "blighty", "+4 +4 +6 d16 II"),
+    "halfling": (6, "sleighty", "+6 +4 +6 d16 III"),
+}
+
+
+def shown(character, *values):
+    return " ".join(guide(character).sheet.values[value].text for value in values)
+
+
+@pytest.mark.parametrize("class_id", CLASSES)
+def test_class_and_level_give_the_dice_the_deed_and_the_saves(class_id):
+    hit_die, deed, at_ten = CLASSES[class_id]
+    lives = [adventurer("A", class_id, "dagger", level) for level in range(1, 11)]
+    assert [shown(each, "deed_die") for each in lives] == DEED_DICE
+    assert shown(lives[-1], "reflex", "fortitude", "will", "crit_die", "crit_table") == at_ten
+    assert guide(lives[0]).sheet.who.has(f"{deed}-deed")
+    assert [roll.sides for roll in section(lives[0], "levels", "hp").rolls] == [4, hit_die]
+
+
+def test_level_4_takes_a_typed_roll_and_brings_a_d6():
+    fourth = edits.with_hp_roll(with_level_added(HILD, RULES), 8, level=4)
+    said = [str(change) for change in guide(fourth).gains_at(4)]
+    assert {"HP 29 → 38", "Deed d5 → d6"} <= {*said}
+    assert guide(fourth).problems == []
+
+
+def test_each_level_gives_at_least_one_hit_point():
+    frail = adventurer("A", "wizard", "dagger", hp_rolls=[1, 2], stamina=3)
+    assert numbers(frail, "max_hp") == (3,)
+
+
+def test_the_tables_end_at_level_10():
+    tenth = adventurer("A", "warrior", "longsword", 10)
+    assert section(tenth, "levels", "ladder", 10).add is None
+    assert "The class tables end at level 10." in guide(with_level_added(tenth, RULES)).problems
+
+
+def test_a_villager_becomes_level_1_and_keeps_what_they_had():
+    villager = random_character(RULES, 0, Random(3))
+    assert numbers(villager, "deed_die") == (0,)
+    assert 5 <= villager.money["cp"] <= 60
+    warrior = choosing(villager, "class", "Warrior")
+    assert (warrior.level, shown(warrior, "deed_die")) == (1, "d3")
+    assert (warrior.base_hp_roll, warrior.gear) == (villager.base_hp_roll, villager.gear)
+    assert "Roll a d12 for the hit points of level 1." in guide(warrior).problems
+
+
+def test_a_trades_weapon_is_never_unfamiliar_and_goes_with_the_trade():
+    assert "Untrained" in card(VEX, "gear", "Warhammer").preview.cautions[0]
+    quarrier = choosing(VEX, "origin", "Quarry hand")
+    assert guide(quarrier).attacks["Stone maul"].obstacles == []
+    thatcher = choosing(quarrier, "origin", "Thatcher")
+    assert "Eaves knife" in guide(thatcher).attacks
+    assert "Stone maul" not in guide(thatcher).attacks
+
+
+def test_a_body_swap_changes_the_deed_and_nothing_else():
+    swapped = choosing(HILD, "class", "Blighty Deed")
+    who = guide(swapped).sheet.who
+    assert who.has("blighty-deed") and not who.has("fighty-deed")
+    assert numbers(swapped, "max_hp", "ac") == (29, 14)
+    assert "spells" in guide(swapped).steps and "spells" not in guide(HILD).steps
+
+
+def test_a_new_class_rerolls_hit_dice_and_asks_a_cleric_for_a_god():
+    cleric = choosing(HILD, "class", "Cleric")
+    assert [level.hp_roll for level in cleric.levels] == [None] * 3
+    assert {"Choose the alignment.", "Choose the deity for Smitey Deed."} <= {
+        *guide(cleric).problems
+    }
+
+
+def test_one_suit_of_armour_is_worn_at_a_time():
+    assert numbers(choosing(HILD, "gear", "Chainmail"), "ac") == (10 + 1 + 5 + 1,)
+
+
+def test_spells_are_limited_by_level_and_need_a_caster():
+    assert "highest allowed is 2" in card(VEX, "spells", "Stolen Face").preview.objections[0]
+    assert why_not(RULES.entries["crow-step"], VEX, RULES) == []
+    assert why_not(RULES.entries["crow-step"], HILD, RULES) != []
+    assert section(choosing(VEX, "spells", "Crow Step"), "spells", "spells").status == "2 of 6"
+
+
+def test_a_score_is_typed_as_faces_or_a_total():
+    strength = section(HILD, "stats", "scores").rolls[0]
+    assert [strength.read(text) for text in ("4 5 6", " 15 ", "")] == [15, 15, None]
+    assert guide(strength.put(HILD, 19)).problems == ["Strength is 19, which 3d6 cannot roll."]
+    with pytest.raises(TablekeepError):
+        strength.read("lots")

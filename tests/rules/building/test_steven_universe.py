@@ -1,0 +1,85 @@
+import pytest
+
+from support.cast import JO, ONYX, PIP
+from support.guides import card, choosing, guide, numbers, section
+from tablekeep_rules.building import edits, why_not, with_level_added
+from tablekeep_rules.content.rulebook import standard_rulebook
+
+RULES = standard_rulebook("steven-universe")
+STATS = ("skill", "strength", "speed", "smarts")
+
+
+def spending(character, level, **points):
+    return edits.with_level(character, level, stats=points)
+
+
+@pytest.mark.parametrize(
+    ("character", "built"),
+    [(ONYX, (4, 5, 3, 0, 20)), (JO, (5, 2, 4, 3, 14)), (PIP, (4, 4, 2, 4, 28))],
+)
+def test_the_level_2_party_has_spent_every_point(character, built):
+    assert numbers(character, *STATS, "max_hp") == built
+    assert [section(character, "levels", f"points-{n}", n).left for n in (1, 2)] == [0, 0]
+
+
+def test_points_come_before_health_at_level_3():
+    onyx = spending(with_level_added(ONYX, RULES), 3, strength=1, skill=4)
+    assert numbers(onyx, "strength", "max_hp") == (6, 27)
+
+
+def test_a_half_gem_gets_a_first_free_power_at_level_3():
+    assert section(PIP, "levels", "picks-2", 2).left == 0
+    pip = with_level_added(PIP, RULES)
+    assert section(pip, "levels", "picks-3", 3).left == 1
+    assert section(choosing(pip, "levels", "Gem Weapon", 3), "levels", "points-3", 3).left == 5
+
+
+@pytest.mark.parametrize(
+    ("house_rules", "left"), [({}, 4), ({"power-price": "2"}, 3), ({"first-power": "level-1"}, 5)]
+)
+def test_a_power_at_level_1_costs_what_the_table_says(house_rules, left):
+    gem = edits.with_level(guide(ONYX).at_level(1), 1, stats={}, picks=("gem-weapon",))
+    assert section(gem, "levels", "points-1", 1, house_rules).left == left
+
+
+def test_powers_wait_for_their_prerequisites():
+    third = with_level_added(ONYX, RULES)
+    assert card(third, "levels", "Flight", 3).preview.objections == (
+        "Flight needs Element Control 3.",
+    )
+    assert why_not(RULES.entries["element-control-2"], third, RULES) == []
+    assert why_not(RULES.entries["strength-boost"], third, RULES) == []
+    assert why_not(RULES.entries["gem-weapon"], third, RULES) == ["Already has Gem Weapon."]
+
+
+def test_humans_are_offered_no_powers():
+    assert [each.key for each in guide(JO).sections("levels", 1)] == ["ladder", "points-1"]
+    assert "A human cannot learn gem powers." in why_not(RULES.entries["fusion"], JO, RULES)
+
+
+def test_a_table_can_bar_half_gems():
+    barred = card(JO, "race", "Half-gem", 1, {"half-gems": "barred"})
+    assert barred.preview.objections == ("Half-gem needs a table that allows half-gems.",)
+
+
+def test_a_stat_has_as_many_slots_as_its_value():
+    assert section(ONYX, "sub-stats", "sub-stats-skill").status == "2 of 4"
+    bookish = section(ONYX, "sub-stats", "sub-stats-smarts").add(ONYX, "Poetry")
+    assert guide(bookish).problems_in("sub-stats") == ["Smarts has room for 0 sub-stats, not 1."]
+
+
+def test_an_invented_sub_stat_takes_a_bonus_and_can_be_for_health():
+    def last_line(character):
+        return section(character, "sub-stats", "sub-stats-strength").lines[-1]
+
+    onyx = section(ONYX, "sub-stats", "sub-stats-strength").add(ONYX, "Sturdy")
+    _, use, bonus = last_line(onyx).fields
+    assert last_line(bonus.put(onyx, 2)).note == "1d20+7"
+    assert numbers(use.put(onyx, "health"), "max_hp") == (30,)
+    assert last_line(onyx).remove(onyx) == ONYX
+
+
+def test_unreadable_dice_for_a_special_attack_are_pointed_out():
+    onyx = choosing(with_level_added(ONYX, RULES), "levels", "Special Attack", 3)
+    onyx = edits.with_answer(onyx, "loads", key="special-attack-dice")
+    assert any("cannot be read as dice" in each for each in guide(onyx).problems_in("levels"))
