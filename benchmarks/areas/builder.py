@@ -1,9 +1,7 @@
 """Opening the builder's steps and pressing its cards, up to the repaint; random characters."""
 
-import tempfile
 from collections.abc import Iterator
 from itertools import cycle
-from pathlib import Path
 from random import Random
 
 from benchmarks.figure import Figure
@@ -53,29 +51,28 @@ def measure(b: float) -> Iterator[Figure]:
         page.edit(character)
         settle()
 
-    with tempfile.TemporaryDirectory() as folder:
-        workspace = Workspace(Library(Path(folder)))
-        page = BuilderPage(workspace)
-        page.resize(1084, 690)
-        page.show()
-        slowest = 0.0
-        for system in SYSTEM_IDS:
-            edit(system, 10)
-            titles = [step.title for step in page.session.guide.steps.values()]
-            slowest = max(slowest, *map(opening, titles))
-        yield Figure("Open the slowest builder step, at level 10", slowest / b, at_most=0.5)
-        edit("dsas", 3)
-        race = clicking("Race", "Human", "Gnome")
-        yield Figure("Choose a race, saved and redrawn", race / b, at_most=0.3)
-        edit("deeds", 10)
-        weapon = clicking("Gear", "Club")
-        yield Figure("Choose a weapon at level 10, saved and redrawn", weapon / b, at_most=0.3)
-        items = "".join(f'[[item]]\nname = "Trinket {n}"\n' for n in range(LARGE_PACK))
-        workspace.save(PackFile.named("attic", f'system = "dsas"\n{items}'.encode()))
-        edit("dsas", 3)
-        yield Figure(f"Open a step with {LARGE_PACK:,} homebrew items", opening("Kit") / b)
-        page.hide()
-        workspace.close()
+    workspace = Workspace(Library(None))
+    page = BuilderPage(workspace)
+    page.resize(1084, 690)
+    page.show()
+    slowest = 0.0
+    for system in SYSTEM_IDS:
+        edit(system, 10)
+        titles = [step.title for step in page.session.guide.steps.values()]
+        slowest = max(slowest, *map(opening, titles))
+    yield Figure("Open the slowest builder step, at level 10", slowest / b, at_most=0.5)
+    edit("dsas", 3)
+    race = clicking("Race", "Human", "Gnome")
+    yield Figure("Choose a race, saved and redrawn", race / b, at_most=0.3)
+    edit("deeds", 10)
+    weapon = clicking("Gear", "Club")
+    yield Figure("Choose a weapon at level 10, saved and redrawn", weapon / b, at_most=0.3)
+    items = "".join(f'[[item]]\nname = "Trinket {n}"\n' for n in range(LARGE_PACK))
+    workspace.save(PackFile.named("attic", f'name = "Attic"\ngame = "dsas"\n{items}'.encode()))
+    edit("dsas", 3)
+    yield Figure(f"Open a step with {LARGE_PACK:,} homebrew items", opening("Kit") / b)
+    page.hide()
+    workspace.close()
     rulebook, random = standard_rulebook("dsas"), Random(1)
     rolling = seconds(lambda: random_character(rulebook, 10, random))
     yield Figure("Roll up a level 10 character", rolling / b, at_most=0.3)

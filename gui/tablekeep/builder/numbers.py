@@ -105,6 +105,7 @@ class _RollField(QWidget):
 
     def _say(self, note: str, *, invalid: bool = False) -> None:
         self._note.setText(note)
+        self._note.setVisible(bool(note) and self.isAncestorOf(self._note))
         self._field.setToolTip(w.tooltip(note))
         w.restyle(self._note, tone="danger" if invalid else "muted")
         w.restyle(self._field, invalid=invalid)

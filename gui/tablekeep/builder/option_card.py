@@ -195,6 +195,8 @@ def _packed(
         length = text_width(text, TypeSize.SMALL, bold=bold)
         if left + length > width:
             if len(lines) == most_lines:
+                if left > width and len(lines[-1]) > 1:
+                    left = lines[-1].pop()[0]
                 lines[-1].append((left - gap // 2, "…", "muted"))
                 break
             lines.append([])

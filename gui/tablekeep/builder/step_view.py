@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
 from tablekeep.builder.cards import CardsView
@@ -28,6 +29,11 @@ _VIEWS: dict[type[sections.Section], type[SectionView[Any]]] = {
 _BEFORE_SCROLLING_MS = 350
 
 
+def _shape(section: sections.Section) -> object:
+    """What a view is built around, and cannot change in place."""
+    return type(section), [shortcut.label for shortcut in section.shortcuts]
+
+
 class StepView(w.ScrollPage):
     def __init__(self, desk: Desk) -> None:
         super().__init__(gap=Space.XL, margin=0)
@@ -42,9 +48,9 @@ class StepView(w.ScrollPage):
     def show_sections(self, place: object, shown: Sequence[sections.Section]) -> None:
         """Another `place` is another page, which starts at its top."""
         moved, self._place = place != self._place, place
-        kinds = {section.key: type(section) for section in shown}
+        shapes = {section.key: _shape(section) for section in shown}
         for key, view in list(self._views.items()):
-            if kinds.get(key) is not type(view.section):
+            if shapes.get(key) != _shape(view.section):
                 discard(self._views.pop(key), self.body)
         questions = [s.key for s in shown if s.follows and s.key not in self._views]
         for index, section in enumerate(shown):
@@ -75,6 +81,9 @@ class StepView(w.ScrollPage):
         if first and isinstance(view := first.widget(), FormView):
             view.show()
             view.setFocus()
+
+    def in_reading_order(self) -> list[QWidget]:
+        return sorted(self._views.values(), key=self.body.indexOf)
 
     def _scroll_to_question(self) -> None:
         if view := self._views.get(self._arisen):

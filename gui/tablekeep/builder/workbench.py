@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from itertools import pairwise
 from random import Random
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -65,6 +66,7 @@ class Workbench(QWidget):
         # The sheet follows once the click has been answered.
         self._sheet_due = QTimer(self, singleShot=True, interval=0)
         self._sheet_due.timeout.connect(self._show_sheet)
+        self._sheet_due.timeout.connect(self._order_tabs)
         self._advice = w.body(wrap=True)
         self._back = w.button("Back", self._go_back, icon="left", kind="quiet")
         self._next = w.button("Next", self._go_on, kind="primary")
@@ -189,12 +191,29 @@ class Workbench(QWidget):
         self._beside.setVisible(both or peeking)
         self._beside.setMinimumWidth(scaled(_SHEET_WIDTH) if both else 0)
         self._beside.setMaximumWidth(max(scaled(_SHEET_WIDTH), self.width() // (4 if both else 1)))
+        holder = self._beside.body if both else self._view.body
+        if holder.indexOf(self._gains) < 0:
+            holder.insertWidget(0 if both else -1, self._gains)
         self._sheet_due.start()
+
+    def _order_tabs(self) -> None:
+        """Qt would put each new control last, after Next."""
+        holders = (self._header, self._tabs, *self._view.in_reading_order())
+        controls = [
+            control
+            for holder in holders
+            for control in holder.findChildren(QWidget)
+            if control.focusPolicy() & Qt.FocusPolicy.TabFocus
+            and not control.focusProxy()
+            and control.window() is self.window()
+        ]
+        for first, second in pairwise((*controls, self._next, self._back)):
+            self.setTabOrder(first, second)
 
     def _show_sheet(self) -> None:
         guide = self._session.guide
-        if guide and self._beside.isVisible():
+        if guide and self.isVisible():
             gains = guide.gains_at(self._level) if self._step == LEVELS else []
             self._gains.show_gains(self._level, gains)
-            if self._sheet.sheet is not guide.sheet:
+            if self._beside.isVisible() and self._sheet.sheet is not guide.sheet:
                 self._sheet.show_sheet(guide.sheet)

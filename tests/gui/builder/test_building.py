@@ -157,6 +157,17 @@ def test_a_second_click_on_a_class_loses_nothing(builder):
     assert builder.character == BRANN
 
 
+def test_tab_goes_from_the_steps_through_the_cards_to_next(window):
+    builder = Builder.new(window)
+    builder.begin("steven-universe")
+    builder.control("Step: Name").setFocus()
+    visited = []
+    for _ in range(4):
+        QTest.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
+        visited.append(window.focusWidget().accessibleName())
+    assert visited == ["Gem", "Human", "Half-gem", "Next: Stats"]
+
+
 def test_half_typed_text_is_kept_when_something_else_is_pressed(builder):
     editing(builder, ONYX).step("Race")
     field = named(builder.page, "Gem location", QLineEdit)
@@ -179,7 +190,7 @@ def test_a_sub_stat_is_invented_narrowed_and_removed(builder):
 
 def test_a_large_homebrew_pack_is_searched(builder, workspace):
     items = "".join(f'[[item]]\nname = "Trinket {n}"\n' for n in range(200))
-    pack = f'name = "Attic"\nsystem = "dsas"\n{items}'
+    pack = f'name = "Attic"\ngame = "dsas"\n{items}'
     editing(builder, BRANN).step("Kit")
     workspace.save(PackFile.named("attic", pack.encode()))
     assert len(showing(builder.page, OptionButton)) < 70

@@ -64,6 +64,16 @@ def test_a_villager_becomes_level_1_and_keeps_what_they_had():
     assert "Roll a d12 for the hit points of level 1." in guide(warrior).problems
 
 
+def test_a_villager_goes_on_in_a_class_open_to_their_folk():
+    def callings(folk):
+        villager = random_character(RULES, 0, Random(1)).changed(choices={"folk": folk})
+        promoted = guide(with_level_added(villager, RULES))
+        return {promoted.completed(Random(seed)).levels[0].class_id for seed in range(8)}
+
+    assert callings("dwarf") == {"dwarf"}
+    assert callings("human") <= {"warrior", "cleric", "thief", "wizard"}
+
+
 def test_a_trades_weapon_is_never_unfamiliar_and_goes_with_the_trade():
     assert "Untrained" in card(VEX, "gear", "Warhammer").preview.cautions[0]
     quarrier = choosing(VEX, "origin", "Quarry hand")

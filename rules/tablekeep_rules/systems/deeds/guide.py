@@ -154,8 +154,10 @@ class DeedsGuide(Guide):
             )
             for entry in starting.occupations(rulebook)
         ]
-        first, *others = parts.questions(self, "origin", without=["occupation"])
-        yield replace(first, shortcuts=(Shortcut("Roll all of this page", self._roll_origin),))
+        classed = self.character.levels and starting.FOLK not in self.character.choices
+        unasked = ["occupation", starting.FOLK] if classed else ["occupation"]
+        first, *others = parts.questions(self, "origin", without=unasked)
+        yield replace(first, shortcuts=(Shortcut("Roll my origin", self._roll_origin),))
         yield from others
         yield Cards(
             key="occupation",
@@ -170,7 +172,7 @@ class DeedsGuide(Guide):
 
     def _roll_origin(self, character: Character, random: Random) -> Character:
         character = starting.with_occupation(character, None)
-        for key in starting.ORIGINS:
+        for key in (*starting.ORIGINS, starting.FOLK):
             character = edits.with_answer(character, "", key=key)
         return starting.with_origin_rolled(character, self.rulebook, random)
 
@@ -179,8 +181,9 @@ class DeedsGuide(Guide):
         put = partial(starting.with_class, rulebook=rulebook)
         advice = "A class is for life."
         if character.stats:
-            best = max(starting.classes(rulebook), key=partial(starting.talent, character))
-            advice += f" These scores would make a good {best.name}."
+            open_to = starting.classes_open_to(character, rulebook)
+            best = max(open_to, key=partial(starting.talent, character))
+            advice += f" This character would make a good {best.name}."
         if not character.levels:
             advice += " Choosing one takes you from level 0 to level 1."
         options = parts.one_of(self, rulebook.among("class"), self._class_id, put)

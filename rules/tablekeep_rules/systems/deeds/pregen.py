@@ -44,7 +44,7 @@ def completed(character: Character, rulebook: Rulebook, random: Random) -> Chara
 
 def _with_class(character: Character, rulebook: Rulebook, random: Random) -> Character:
     suited = chance.shuffled(
-        starting.classes(rulebook),
+        starting.classes_open_to(character, rulebook),
         random,
         lambda calling: _PULL_OF_TALENT ** min(starting.talent(character, calling), 30),
     )
