@@ -34,7 +34,7 @@ def export_file(window: MainWindow) -> None:
         export_to_archive(workspace, window, campaign)
         return
     data = as_json([_shareable(each, workspace) for each in documents])
-    _save_as(window, described(documents), "Tablekeep file", ".json", data)
+    _save_as(window, described(documents), "Tablekeep file", ".tablekeep", data)
 
 
 def export_markdown(window: MainWindow) -> None:

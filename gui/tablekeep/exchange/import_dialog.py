@@ -50,6 +50,7 @@ class ImportDialog(w.Dialog):
         self.list = w.CardList[Arrival]("What was found", self._model)
         self.list.setFixedWidth(scaled(270))
         self.preview = Preview(workspace)
+        self.preview.setMinimumWidth(scaled(320))
         self._found = w.panel(w.row(self.list, (self.preview, 1), gap=Space.M))
         banners = (self._refused, self._game_question, self._repeats, self._remarks)
         w.add(self.body, self._summary, Space.XS, *banners, (self._found, 1))
@@ -60,6 +61,9 @@ class ImportDialog(w.Dialog):
         self._game.chosen.connect(self._read)
         self._read()
         self.confirm.setFocus()
+        if self.delivery.arrivals:
+            room = self.screen().availableSize() - QSize(Space.XL, 2 * Space.XL)
+            self.resize(QSize(scaled(880), scaled(640)).boundedTo(room))
 
     @property
     def brings_nothing_new(self) -> bool:
@@ -75,12 +79,6 @@ class ImportDialog(w.Dialog):
             return []
         joining = tuple(each.id for each in _could_join(items, campaign))
         return [campaign.changed(party=campaign.party + joining)]
-
-    def sizeHint(self) -> QSize:
-        if not self.delivery.arrivals:
-            return super().sizeHint()
-        room = self.screen().availableSize() - QSize(Space.XL, 2 * Space.XL)
-        return QSize(scaled(880), scaled(640)).boundedTo(room)
 
     def _delivery(self) -> Delivery:
         return Delivery(self._parcels, self._workspace.library, self._workspace.campaign)

@@ -19,7 +19,10 @@ from tablekeep_rules.prep.campaign import Campaign
 if TYPE_CHECKING:
     from tablekeep.shell.window import MainWindow
 
-_FILTER = "Characters, foes and more (*.json *.txt *.csv *.tsv *.pdf *.toml *.zip);;All files (*)"
+_FILTER = (
+    "Characters, foes and more (*.tablekeep *.json *.txt *.csv *.tsv *.pdf *.toml *.zip)"
+    ";;All files (*)"
+)
 # Where each kind is shown. Of several kinds, the first here is the one to go to.
 _SCREENS = {
     "campaign": "campaign",
@@ -72,10 +75,13 @@ def _bring_in(window: MainWindow, dialog: ImportDialog) -> None:
     if not saving.items:
         window.tell("Nothing was imported.")
         return
-    what = described(saving.items)
+    # A campaign that was made only to hold an encounter is not what was asked for.
+    made = [arrival.item for arrival in dialog.delivery.arrivals if not arrival.source]
+    asked_for = [item for item in saving.items if item not in made] or saving.items
+    what = described(asked_for)
     party = dialog.with_newcomers(saving.items)
     if window.workspace.replace(*saving.items, *party, label=f"Import {what}", logs=saving.logs):
-        _go_to(window, saving.items)
+        _go_to(window, asked_for)
         window.offer_undo(f"Imported {what}.")
 
 

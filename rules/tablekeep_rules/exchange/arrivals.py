@@ -26,6 +26,7 @@ Key = tuple[str, str]
 
 class Arrival(NamedTuple):
     item: Item
+    # Empty for a campaign that is made to hold an encounter.
     source: str
     # The library's own, if it has one.
     mine: Item | None

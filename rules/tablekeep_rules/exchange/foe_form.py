@@ -6,6 +6,7 @@ import json
 import math
 import re
 from collections import defaultdict
+from contextlib import suppress
 from typing import Any, get_args
 
 from tablekeep_rules import limits
@@ -48,7 +49,7 @@ class FoeForm:
         field, _, which = field.partition(":")
         match field:
             case "name":
-                self.fields["name"] = text
+                self.fields["name"] = " ".join(text.split())
             case "id":
                 self.fields["id"] = text.removeprefix("#")
             case "notes":
@@ -73,9 +74,9 @@ class FoeForm:
             case "level":
                 self.fields[field] = whole(text, 0, limits.MAX_LEVELS)
             case "rank":
-                if text.lower() not in get_args(Rank):
+                if id_of(text) not in get_args(Rank):
                     raise TablekeepError(f"{quoted(text)} is not normal, elite or boss")
-                self.fields[field] = text.lower()
+                self.fields[field] = id_of(text)
             case "tags":
                 self.tags += _listed(text)
             case "immunities":
@@ -185,6 +186,10 @@ def _leading_whole(text: str, lowest: int, highest: int) -> tuple[int, str]:
 def _damage(text: str) -> dict[str, str]:
     if _WHOLE.fullmatch(text):
         return {"damage": str(whole(text, -MAX_NUMBER, MAX_NUMBER))}
+    if "d" in text.lower():
+        with suppress(TablekeepError):
+            plain_dice(text.lower())
+            return {"damage": text.lower().replace(" ", "")}
     found = damage_in(text)
     if not found or found[1].startswith(("+", "-", "*", "/")):
         raise TablekeepError(f"{quoted(text)} is not damage such as 1d6+2")

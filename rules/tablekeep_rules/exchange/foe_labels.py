@@ -56,7 +56,7 @@ def spellings(system: str) -> dict[str, str]:
         if spec.foe is not None:
             labels = (value, spec.name, spec.brief, spec.name.replace("Armor", "Armour"))
             found |= dict.fromkeys(labels, value)
-    return found
+    return found | dict.fromkeys(("Armor", "Armour"), game_of(system).armor)
 
 
 @cache

@@ -118,7 +118,9 @@ def read_json(records: Sequence[Mapping[str, Any]], source: str) -> Parcel:
     for record in records:
         check_count(list(record), "fields in a character", source, _MAX_LINES)
         stated = Stated()
-        texts = {key: "" if value is None else plain(str(value)) for key, value in record.items()}
+        texts = {
+            key: "" if value is None else plain(str(value)).strip() for key, value in record.items()
+        }
         for key, value in texts.items():
             if value and not (len(value) < _LONGEST_LINE and _read_field(key, value, stated)):
                 label = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", key).capitalize()

@@ -9,6 +9,7 @@ from typing import NamedTuple, get_args
 
 from tablekeep_rules.character.foe import Foe, Rank
 from tablekeep_rules.content.packs import game_of
+from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.document import new_id
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.foe_form import FoeForm, takes_dice
@@ -49,7 +50,7 @@ def _spellings(system: str) -> dict[str, str]:
     game = game_of(system)
     numeric = {*game.values, *_WITH_DICE, "count", "level"}
     own = {label: field for label, field in spellings(system).items() if field in numeric}
-    return dict.fromkeys(("AC", "DR", "Armor", "Armour"), game.armor) | {"Atk": "to_hit"} | own
+    return dict.fromkeys(("AC", "DR"), game.armor) | {"Atk": "to_hit"} | own
 
 
 @cache
@@ -81,6 +82,11 @@ class _Reader:
         rest = self._without_pairs(tokens)
         if len(rest) > 1 and rest[0].kind == "number" and rest[1].kind in ("word", "label"):
             rest[0] = Token("count", rest[0].text)
+        for at in range(len(rest) - 1):
+            # In "bite +3 1d6" the bonus to hit belongs to the dice after it.
+            after_dice = at > 0 and rest[at - 1].kind == "dice"
+            if (rest[at].kind, rest[at + 1].kind) == ("signed", "dice") and not after_dice:
+                rest[at], rest[at + 1] = rest[at + 1], rest[at]
         naming = True
         for token, following in pairwise([*rest, Token("gap", "")]):
             is_name = token.kind in ("word", "label") and not self._is_keyword(token.text)
@@ -165,7 +171,7 @@ class _Reader:
 
     def _add_attack(self, damage: str) -> None:
         self.attacks += 1
-        self.form.fill(f"damage:{self.attacks}", damage)
+        self.form.fill(f"damage:{self.attacks}", str(plain_dice(damage.lower())))
 
     def _finished(self) -> Foe:
         """Numbers with no label are the HP and then the armour."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import locale
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -16,11 +17,16 @@ from tablekeep_rules.files.names import derived_id
 from tablekeep_rules.files.reading import LimitError, check_size, read_file
 
 PASTED = "The pasted text"
+_UNICODE = ("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
+_ENCODINGS = (*_UNICODE, "cp1252", "cp1251", "cp932", "gb18030")
 _MAX_LINES = 200_000
+_MAX_PROSE = 4 * limits.MEGABYTE
 # What a text is, is decided from this much of it.
 _OPENING = 50_000
 _JSON = re.compile(rb"\{|\[(?!\[?[A-Za-z])")
 _PACK = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*(?:game *= *[\"']|\[pack\]|\[\[[\w -]+\]\])", re.M)
+# As it is copied from a chat.
+_FENCED = re.compile(rb"```\w*\s(.*)```", re.S)
 _WORKBOOK = re.compile(rb"\xd0\xcf\x11\xe0|PK.*(\[Content_Types\]|opendocument|xl/)", re.S)
 
 
@@ -103,10 +109,12 @@ def unpack(offer: Offer, system: str | None = None, hint: str | None = None) -> 
     if b"%PDF-" in data[:8]:
         return own_files.read_pdf(data, source)
     check_size(len(data), source)
-    return _own_text(data, source) or _other_text(_decoded(data, source), source, system, hint)
+    return _own_text(data, source) or _saved_text(data, source, system, hint)
 
 
 def _own_text(data: bytes, source: str) -> Parcel | None:
+    if fenced := _FENCED.fullmatch(data.strip()):
+        data = fenced[1]
     # Without a byte order mark, or the zeros of UTF-16.
     opening = data[:_OPENING].translate(None, b"\0\xef\xbb\xbf\xff\xfe \t\r\n")
     if not opening and len(data) < _OPENING:
@@ -118,12 +126,19 @@ def _own_text(data: bytes, source: str) -> Parcel | None:
     return None
 
 
-def _decoded(data: bytes, source: str) -> str:
+def _saved_text(data: bytes, source: str, system: str | None, hint: str | None) -> Parcel:
     from charset_normalizer import from_bytes
 
-    if (best := from_bytes(data).best()) is None:
+    # A few names are too little to tell a hundred encodings apart, so only likely ones are tried.
+    best = from_bytes(data, cp_isolation=[*_ENCODINGS, locale.getencoding()]).best()
+    if best is None:
         raise _unknown(source)
-    return str(best)
+    parcel = _other_text(str(best), source, system, hint)
+    if not best.encoding.startswith(("ascii", "utf")):
+        parcel.remarks.append(
+            f"{source} is read as {best.encoding}. If letters look wrong, save it as UTF-8."
+        )
+    return parcel
 
 
 def _other_text(text: str, source: str, system: str | None, hint: str | None) -> Parcel:
@@ -135,6 +150,7 @@ def _other_text(text: str, source: str, system: str | None, hint: str | None) ->
     opening = text[:_OPENING]
     if header := spreadsheet.find_header(opening):
         return spreadsheet.read_spreadsheet(text, header, source, system, hint)
+    check_size(len(text), source, _MAX_PROSE)
     if purple_sorcerer.looks_like_characters(opening):
         return purple_sorcerer.read_text(text, source)
     if stat_blocks.looks_like_stat_blocks(opening):

@@ -90,7 +90,23 @@ def read_spreadsheet(
         parcel.add(_foe(game, fields[game], header.labels, cells, place))
     if not parcel.items:
         raise TablekeepError(f"{source} has no foes below its header in row {header.row}.")
+    parcel.remarks += _unused_columns(header, parcel.assumed_system, source)
     return parcel
+
+
+def _unused_columns(header: Header, system: str, source: str) -> Iterator[str]:
+    """A misspelt column would otherwise go unnoticed."""
+    known = header.known
+    fields = header.fields(system or max(known, key=known.__getitem__))
+    unused = [
+        label
+        for place, (label, field) in enumerate(zip(header.labels, fields, strict=True))
+        if label and (not field or field in fields[:place])
+    ]
+    if system and unused:
+        yield f"{source}: the cells under {', '.join(map(quoted, unused))} are kept in the notes."
+    if "damage" not in fields and "attack" not in fields:
+        yield f"{source} has no Damage column, so these foes have no attack."
 
 
 def _filled_rows(text: str, header: Header, source: str) -> list[tuple[int, list[str]]]:

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import re
-import unicodedata
+from unicodedata import normalize
 
 DICE = r"\d{0,4}d\d{1,5}(?: ?[+-] ?(?:\d{0,4}d)?\d{1,7})*"
 
-_TYPOGRAPHY = str.maketrans("−–—‑‐⁄′×", "-----/'x", "\u00ad\u200b\ufeff")
+_TYPOGRAPHY = str.maketrans("−–—‑‐⁄′×", "-----/'x", "\0\u00ad\u200b\ufeff")
+# Spaces, fractions, dashes, ligatures and wide letters.
+_TYPESET = re.compile(r"[\0\xa0\xad¼-¾×\u2000-\u200b\u2010-\u2014\u202f′⁄⅓−ﬀ-ﬆ\ufeff！-～]+")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
 
 def plain(text: str) -> str:
     """Without ligatures, fractions, unusual spaces or dashes for minus signs."""
-    return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
+    return _TYPESET.sub(lambda odd: normalize("NFKC", odd[0]).translate(_TYPOGRAPHY), text)
 
 
 def squashed(label: str) -> str:

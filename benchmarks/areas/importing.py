@@ -1,0 +1,71 @@
+"""Importing many foes, and refusing what is past a limit."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory, mkdtemp
+
+from benchmarks.figure import Figure
+from benchmarks.timing import seconds
+from tablekeep_rules import limits
+from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.exchange.arrivals import Delivery
+from tablekeep_rules.exchange.reading import unpack
+from tablekeep_rules.files.library import Library
+
+FEW, MANY = 500, 5_000
+
+
+def spreadsheet(foes: int) -> str:
+    rows = (f"Imp {n},{n % 40 + 1},{n % 5},1d6+{n % 4},3\n" for n in range(foes))
+    return "Name,HP,AC,Damage,Agility\n" + "".join(rows)
+
+
+def stat_blocks(foes: int) -> str:
+    return "".join(
+        f"Imp {n}: Init +1; Atk claw +2 melee (1d4); AC 12; HD {n % 9 + 1}d6; MV 30'; Act 1d20;\n"
+        "SV Fort +1, Ref +2, Will +0; AL C.\n\n"
+        for n in range(foes)
+    )
+
+
+def past_limits() -> Iterator[bytes]:
+    yield b" " * (limits.MAX_FILE_BYTES + 1)
+    yield b"[" * 100_000
+    yield spreadsheet(100_000).encode()
+    yield stat_blocks(50_000).encode()
+    yield ("0-level Occupation: Cook\nStrength: 9\n" * 50_000).encode()
+    yield b"x\n" * 5_000_000
+    yield Random(1).randbytes(limits.MAX_FILE_BYTES)
+
+
+def _import(path: Path) -> None:
+    library = Library(Path(mkdtemp(dir=path.parent)))
+    library.save(*Delivery([unpack(path)], library).to_save("keep-both").items)
+
+
+def _refuse(path: Path) -> None:
+    with suppress(TablekeepError):
+        unpack(path)
+        raise AssertionError("An input past a limit was read.")
+
+
+def _per_foe(path: Path, make: Callable[[int], str], foes: int) -> float:
+    path.write_text(make(foes), encoding="utf-8")
+    return seconds(partial(_import, path), repeats=3) / foes
+
+
+def measure(b: float) -> Iterator[Figure]:
+    with TemporaryDirectory() as scratch:
+        path = Path(scratch, "input")
+        for name, make in (("a spreadsheet", spreadsheet), ("stat blocks", stat_blocks)):
+            few, many = (_per_foe(path, make, foes) for foes in (FEW, MANY))
+            yield Figure(f"Import 5,000 foes from {name}", many * MANY / b)
+            yield Figure("  time per foe, against importing 500", many / few, "×", at_most=1.2)
+        slowest = 0.0
+        for data in past_limits():
+            path.write_bytes(data)
+            slowest = max(slowest, seconds(partial(_refuse, path), repeats=1))
+        yield Figure("Slowest refusal of a file past a limit", slowest, "s", at_most=1)
