@@ -99,6 +99,13 @@ class System(ABC):
         return f"{halvings} − {game.values[game.soak].brief} {armor}" if armor else halvings
 
 
+def verdict(target: Creature, hit: bool) -> str:
+    """Only the GM knows whether a lone player's roll is enough."""
+    if hit and target.has("stand-in"):
+        return "taken as a hit"
+    return "a hit" if hit else "a miss"
+
+
 def weapon_parts(scope: Scope, weapon: Held[Weapon]) -> list[Part]:
     """A weapon's own dice, where it has any, and its own bonus."""
     rule = weapon.rule

@@ -18,7 +18,7 @@ from tablekeep_rules.content.entries import id_of
 from tablekeep_rules.content.rules import Weapon
 from tablekeep_rules.dice.odds import Odds
 from tablekeep_rules.dice.pool import Dice
-from tablekeep_rules.systems.base import HITS, Outcomes, System
+from tablekeep_rules.systems.base import HITS, Outcomes, System, verdict
 from tablekeep_rules.systems.deeds import build, casting
 from tablekeep_rules.systems.deeds.luck import burn_luck
 from tablekeep_rules.systems.deeds.swing import (
@@ -91,7 +91,7 @@ class MightyDeeds(System):
             against = "" if target.has("stand-in") else f" against AC {ac}"
             play.say(
                 f"{attacker.name} attacks {target.name}: {roll.worked_out(face + extra)} = {total}"
-                f"{against}, {'a hit' if hit else 'a miss'}."
+                f"{against}, {verdict(target, hit)}."
             )
         if "deed" in plan.tags and "spell" not in plan.tags:
             works = hit and event.deed >= DEED_SUCCEEDS_AT and "forsaken" not in event.tags

@@ -14,7 +14,7 @@ from tablekeep_rules.combat.fight import Combatant
 from tablekeep_rules.combat.plan import Plan
 from tablekeep_rules.combat.play import Play
 from tablekeep_rules.dice.odds import Odds
-from tablekeep_rules.systems.base import HITS, Outcomes, System
+from tablekeep_rules.systems.base import HITS, Outcomes, System, verdict
 from tablekeep_rules.systems.steven_universe import build, sub_stats
 
 # On an attack that adds the margin by which it beat the defence to its damage.
@@ -62,7 +62,7 @@ class StevenUniverse(System):
                     tie = play.rulebook.credit(f"; a tie goes to the {winner}", "ties")
                     line += "" if margin else tie
             hit = play.table.confirm(target, HITS, wins)
-            play.say(f"{line}, {'a hit' if hit else 'a miss'}.")
+            play.say(f"{line}, {verdict(target, hit)}.")
             if not hit and play.table.confirm(target, "Half damage all the same", False):
                 event.scales += (("for a near miss", 0.5),)
             elif not hit:
