@@ -1,4 +1,4 @@
-"""The Characters screen with 500 in the library: starting, opening a sheet, editing and searching."""
+"""The Characters screen with a large library: starting, opening, editing and searching."""
 
 import os
 import sys

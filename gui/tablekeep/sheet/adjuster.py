@@ -35,21 +35,17 @@ class Adjuster(Tab):
         self._typed.setFixedWidth(scaled(84))
         self._typed.returnPressed.connect(self._override)
         self._trouble = w.caption(tone="danger", wrap=True)
-        self._overriding = w.panel(
-            w.row(Space.S, self._typed, w.button("Override", self._override))
-        )
+        self._overriding = w.panel(w.row(self._typed, w.button("Override", self._override)))
         self._burning = w.panel(
             w.row(
-                w.button("Lose a point", partial(self._burn, -1), kind="chip", icon="minus"),
-                w.button("Regain a point", partial(self._burn, 1), kind="chip", icon="plus"),
+                w.button("Lose 1", partial(self._burn, -1), icon="minus"),
+                w.button("Regain 1", partial(self._burn, 1), icon="plus"),
             )
         )
-        adding = w.row(
-            (self._label, 1), self._amount, w.button("Add modifier", self._add), self._overriding
-        )
+        adding = w.panel(w.row((self._label, 1), self._amount, w.button("Add modifier", self._add)))
         summed = w.row(self._total, (w.column(w.STRETCH, self._parts, w.STRETCH, gap=0), 1))
-        w.add(summed, self._burning)
-        self.setLayout(w.column(summed, self._own, adding, self._trouble))
+        forms = w.FlowLayout(adding, self._overriding, self._burning, gap=Space.L)
+        self.setLayout(w.column(summed, self._own, forms, self._trouble))
         self.setFocusProxy(self._label)
 
     def refresh(self) -> None:

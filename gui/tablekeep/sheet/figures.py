@@ -261,14 +261,15 @@ def _paint_die(
     _paint_facets(painter, outline.translated(0, drop), tone, solid=solid)
     area, inset = area.translated(0, drop), area.width() / 5
     ink = "on_accent" if solid else tone
-    _paint_large(painter, area.adjusted(inset, 0, -inset, 0), figure.text, ink)
+    size = TypeSize.LARGE - 4 * (outline.size() == 3)
+    _paint_large(painter, area.adjusted(inset, 0, -inset, 0), figure.text, ink, size)
 
 
 def _paint_facets(painter: QPainter, outline: QPolygonF, tone: str, *, solid: bool) -> None:
     """A bevel around a flat face, lit from the upper left."""
     corners = outline.toList()
     centre = sum(corners, QPointF()) / len(corners)
-    inner = [centre + (corner - centre) * 0.72 for corner in corners]
+    inner = [centre + (corner - centre) * 0.76 for corner in corners]
     painter.setPen(Qt.PenStyle.NoPen)
     for nth, corner in enumerate(corners):
         toward = (corner + corners[nth - 1]) / 2 - centre

@@ -10,8 +10,9 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from tablekeep import widgets as w
+from tablekeep.play.typed_lines import SuggestingLine
 from tablekeep.sheet.gear_table import ABOUT, COUNT, ITEM, GearModel
-from tablekeep.sheet.tab import SuggestingField, Tab
+from tablekeep.sheet.tab import Tab
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
 from tablekeep_rules.character import edits
@@ -32,8 +33,8 @@ class GearTab(Tab):
         self._model.equip_requested.connect(self._equip)
         self._model.count_requested.connect(self._count)
         self._table = self._build_table()
-        self._new = SuggestingField("Item to add", "Add an item from the rules, or make one up")
-        self._new.returnPressed.connect(self._add)
+        self._new = SuggestingLine("Item to add", "Add an item from the rules, or make one up")
+        self._new.entered.connect(self._add)
         self._coins: dict[str, w.NumberField] = {}
         self._purse = w.row()
         self._editor = self._build_editor()
@@ -93,24 +94,25 @@ class GearTab(Tab):
         return card
 
     def refresh(self) -> None:
-        before, row = self._editing, self._table.currentIndex().row()
         earlier = [each.gear for each in self._model.holdings]
-        held = holdings(self.sheet)
+        row, column = self._table.currentIndex().row(), self._table.currentIndex().column()
+        chosen = earlier[row] if row >= 0 else None
         self._editing = None
-        self._model.show_holdings(held)
-        self._new.suggest(each.name for each in self.rulebook.among("item"))
-        # The selection follows what has just been added or changed.
-        changed = [nth for nth, each in enumerate(held) if each.gear not in earlier]
-        same = [nth for nth, each in enumerate(held) if before and each.gear == before.gear]
-        row = changed[0] if len(changed) == 1 else row if row in same else (*same, 0)[0]
-        if row != self._table.currentIndex().row():
-            self._table.setCurrentIndex(self._model.index(row, ITEM))
+        self._model.show_holdings(holdings(self.sheet))
+        self._new.suggest(sorted(each.name for each in self.rulebook.among("item")))
+        now = [each.gear for each in self._model.holdings]
+        fresh = [nth for nth, gear in enumerate(now) if gear not in earlier]
+        # The selection stays with its item, unless another has just been added.
+        if len(fresh) == 1 and (len(now) > len(earlier) or chosen not in now):
+            row = fresh[0]
+        elif chosen not in now[row : row + 1]:
+            row = now.index(chosen) if chosen in now else 0
+        self._table.setCurrentIndex(self._model.index(row, max(column, ITEM)))
         self._show_item()
         self._show_purse()
 
     def _pick(self) -> None:
-        wanted = self._model.holdings[self._table.currentIndex().row() :][:1]
-        if self._editing and wanted:
+        if self._editing:
             w.commit_edits(self._editor)
         self._show_item()
 
@@ -146,7 +148,8 @@ class GearTab(Tab):
 
     def _add(self) -> None:
         self._new.setFocus()
-        if name := self._new.take():
+        if name := self._new.text().strip():
+            self._new.clear()
             self.edit(f"Add {name}", lambda c: edits.with_item(c, name, self.rulebook))
 
     def _change(self, label: str, gear: Gear, merges: object = None, **changes: Any) -> None:

@@ -18,11 +18,13 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import (
     QListView,
+    QScrollArea,
     QSizePolicy,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QToolTip,
+    QWidget,
 )
 
 from tablekeep import widgets as w
@@ -31,7 +33,7 @@ from tablekeep.widgets import painting
 from tablekeep.widgets.models import Index
 from tablekeep_rules.views.lines import HOMEBREW, Line
 
-_HEAD, _PIP, _MOST_PIPS = 32, 13, 6
+_HEAD, _SECOND_ROW, _PIP, _MOST_PIPS = 32, 20, 13, 6
 _PERIODS = {"combat": "each fight", "day": "each day", "supply": "carried"}
 _PRESS_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 _USE_KEYS: dict[int, int] = {Qt.Key.Key_Minus: -1, Qt.Key.Key_Plus: 1}
@@ -55,9 +57,20 @@ def _prose_height(text: str, width: int) -> int:
     return _text_height(text, width - 2 * Space.S, scaled(TypeSize.SMALL))
 
 
+@lru_cache(maxsize=2048)
+def _bold_width(text: str, pixel_size: int) -> int:
+    return painting.text_width(text, bold=True)
+
+
+def _head_height(line: Line, width: int) -> int:
+    """The figure drops below a name that leaves it no room."""
+    needed = _bold_width(line.name + line.figure, scaled(TypeSize.BODY)) + Space.XL + 2
+    return scaled(_HEAD + _SECOND_ROW * bool(line.figure and needed > width))
+
+
 def _height(line: Line, width: int) -> int:
     prose = _prose_height(line.worked, width) + _prose_height(line.text, width)
-    return scaled(_HEAD) + (prose + Space.XS if prose else 0)
+    return _head_height(line, width) + (prose + Space.XS if prose else 0)
 
 
 def _pips_area(line: Line, area: QRect) -> QRect:
@@ -68,6 +81,12 @@ def _pips_area(line: Line, area: QRect) -> QRect:
     width = round(side * 1.3 * line.uses.allowed)
     top = area.top() + (scaled(_HEAD) - side) // 2
     return QRect(area.right() - Space.S - width, top, width, side)
+
+
+def _page_around(widget: QWidget | None) -> QScrollArea | None:
+    while widget is not None and not isinstance(widget, QScrollArea):
+        widget = widget.parentWidget()
+    return widget
 
 
 class _LineDelegate(QStyledItemDelegate):
@@ -95,7 +114,7 @@ class _LineDelegate(QStyledItemDelegate):
                 area.x() + Space.S, area.y(), area.width() - Space.L, 1, colour("line")
             )
         self._paint_head(painter, area, line, usable)
-        top = area.top() + scaled(_HEAD) - Space.XS
+        top = area.top() + _head_height(line, area.width()) - Space.XS
         painter.setFont(font(TypeSize.SMALL))
         for text, tone in ((line.worked, view.tone), (line.text, "muted")):
             height = _prose_height(text, area.width())
@@ -114,7 +133,10 @@ class _LineDelegate(QStyledItemDelegate):
             room.setRight(pips.left() - Space.S)
         elif line.uses:
             figure = f"{figure}  {line.uses.left} / {line.uses.allowed}".strip()
-        if figure:
+        if drop := _head_height(line, area.width()) - room.height():
+            below = room.translated(0, drop)
+            painting.paint_text(painter, below, figure, tone, bold=True, align=painting.RIGHT)
+        elif figure:
             width = min(painting.text_width(figure, bold=True), room.width() * 2 // 3)
             box = room.adjusted(room.width() - width, 0, 0, 0)
             painting.paint_text(painter, box, figure, tone, bold=True, align=painting.RIGHT)
@@ -225,7 +247,11 @@ class LineList(QListView):
 
     def _explain_current(self) -> None:
         if (index := self.currentIndex()).isValid():
-            corner = self.mapToGlobal(self.visualRect(index).topRight())
+            area = self.visualRect(index)
+            if page := _page_around(self):
+                middle = self.mapTo(page.widget() or page, area.center())
+                page.ensureVisible(0, middle.y(), 0, area.height())
+            corner = self.mapToGlobal(area.topRight())
             QToolTip.showText(corner, index.data(Qt.ItemDataRole.ToolTipRole), self)
 
     def _current(self) -> Line | None:

@@ -37,7 +37,7 @@ _TABS = {
     "Spells": "tablekeep.sheet.spells:SpellsTab",
     "Story": "tablekeep.sheet.story:StoryTab",
 }
-_TRAY_BESIDE_FROM, _TRAY_WIDTH, _WIDEST = 1280, 380, 2000
+_TRAY_BESIDE_FROM, _TRAY_WIDTH, _WIDEST = 1340, 430, 2100
 _MOST_PROBLEMS = 3
 _QT_UNBOUNDED = 0xFFFFFF
 
@@ -59,17 +59,17 @@ class CharacterPage(QWidget):
         self._beside = False
         self._tray: Tray | None = None
         self._came_from: QWidget | None = None
-        self.view = SheetView(self.ask, without=("gear",))
+        self.view = SheetView(self.ask)
         fix = w.button("Open the builder", self.build_requested.emit)
         self._problems = w.Banner("", fix)
         self._scroll = w.ScrollPage(self._problems, self.view, gap=Space.M, margin=Space.L)
         self._stack = QStackedLayout()
-        self._stack.addWidget(self._scroll)
         self._body = w.column((self._stack, 1), gap=0)
         top = w.column(self._build_heading(), self._build_tab_row(), gap=Space.XS)
         top.setContentsMargins(Space.L, Space.M, Space.L, 0)
         self._column = w.column(top, w.divider(), (self._body, 1), gap=0)
         self.setLayout(self._column)
+        self._stack.addWidget(self._scroll)
         workspace.changed.connect(self._follow)
         workspace.campaign_changed.connect(self.refresh)
 

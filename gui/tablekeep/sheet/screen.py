@@ -76,7 +76,7 @@ class CharactersScreen(Screen):
             self._leave_list()
 
     def current_documents(self) -> Sequence[Character]:
-        chosen = None if self._building else self.roster.list.current
+        chosen = self.builder.character if self._building else self.roster.list.current
         character = chosen and self.workspace.get(Character, chosen.id)
         return [character] if character else []
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from functools import partial
 
 from tablekeep import widgets as w
-from tablekeep.sheet.tab import SuggestingField, Tab
+from tablekeep.play.typed_lines import SuggestingLine
+from tablekeep.sheet.tab import Tab
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
 from tablekeep_rules.character import edits
@@ -31,8 +32,8 @@ class SpellsTab(Tab):
         model = w.ObjectListModel(_describe, key=lambda numbered: numbered[0], parent=self)
         self._list = w.CardList("Spells", model, empty="No spells or scrolls yet")
         self._list.current_changed.connect(self._pick)
-        self._new = SuggestingField("Spell to add", "Name a spell to add")
-        self._new.returnPressed.connect(partial(self._add, scroll=False))
+        self._new = SuggestingLine("Spell to add", "Name a spell to add")
+        self._new.entered.connect(partial(self._add, scroll=False))
         self._name, self._level = w.TextField("Spell name"), w.NumberField("Level", low=1, high=9)
         self._name.committed.connect(self._rename)
         self._level.valueChanged.connect(self._set_level)
@@ -62,7 +63,7 @@ class SpellsTab(Tab):
         self.setLayout(w.row(book, (editor, 1), gap=Space.M, margin=Space.L))
 
     def refresh(self) -> None:
-        self._new.suggest({each.name for each in self.rulebook.among("spell")})
+        self._new.suggest(sorted(each.name for each in self.rulebook.among("spell")))
         self._list.source.set_items(enumerate(self.character.spells))
         if self._list.current is None:
             self._list.select_first()
@@ -85,8 +86,9 @@ class SpellsTab(Tab):
 
     def _add(self, *, scroll: bool) -> None:
         self._new.setFocus()
-        name = self._new.take()
+        name = self._new.text().strip()
         self.edit(f"Add {name}", lambda c: edits.with_spell(c, name, self.rulebook, scroll=scroll))
+        self._new.clear()
         self._list.select(len(self.character.spells) - 1)
 
     def _remove(self) -> None:

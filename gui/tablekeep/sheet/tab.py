@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 
-from PySide6.QtCore import QStringListModel, Qt, QTimer
-from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from tablekeep.workspace import Workspace
 from tablekeep_rules.character.character import Character
@@ -43,29 +42,3 @@ class Tab(QWidget):
         if saved := self.workspace.get(Character, self.sheet.source.id):
             merge_key = None if merges is None else (saved.id, merges)
             self.workspace.save(change(saved), label=label, merge_key=merge_key)
-
-
-class SuggestingField(QLineEdit):
-    """Offers names that hold what has been typed, and takes any other name too."""
-
-    def __init__(self, name: str, placeholder: str) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self.setPlaceholderText(placeholder)
-        self._names = QStringListModel(self)
-        self._completer = QCompleter(self._names, self)
-        self._completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
-        self._completer.setFilterMode(Qt.MatchFlag.MatchContains)
-        self._completer.setMaxVisibleItems(12)
-        self.setCompleter(self._completer)
-
-    def suggest(self, names: Iterable[str]) -> None:
-        if (ordered := sorted(names)) != self._names.stringList():
-            self._names.setStringList(ordered)
-
-    def take(self) -> str:
-        text = self.text().strip()
-        self.clear()
-        # The completer would write its choice back after Enter.
-        QTimer.singleShot(0, self, self.clear)
-        return text

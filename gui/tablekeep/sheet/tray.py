@@ -16,7 +16,8 @@ from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.stages import Stage
 from tablekeep_rules.character.character import Character
-from tablekeep_rules.combat.commands import Command, RollCheck
+from tablekeep_rules.character.state import Effect, PlayState
+from tablekeep_rules.combat.commands import AddEffect, Command, RollCheck
 from tablekeep_rules.combat.draft import Draft
 from tablekeep_rules.views.lines import Doing
 from tablekeep_rules.views.prompts import needs_a_look
@@ -35,7 +36,6 @@ class _Fitted(w.ScrollPage):
 
     def __init__(self, *parts: w.Part) -> None:
         super().__init__(*parts, gap=Space.S, margin=0)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def sizeHint(self) -> QSize:
@@ -71,13 +71,16 @@ class Tray(w.Card):
         self._workspace = workspace
         self._panel: QWidget | None = None
         self._who = ""
+        self._state: PlayState | None = None
         self._told: list[str] = []
-        self._stays = False
+        self._action_panels: dict[bool, ActionPanel] = {}
+        self._stays = self._landing = False
         self._open(None)
         self.hide()
 
     def show_sheet(self, stage: Stage, sheet: Sheet) -> None:
         self._stage, self._sheet = stage, sheet
+        state, self._state = self._state, sheet.who.state
         if sheet.who.id != self._who:
             self._who, self._told = sheet.who.id, []
             self.dismiss()
@@ -88,11 +91,14 @@ class Tray(w.Card):
         elif self._is_open("asking") and (draft := self.asking.draft):
             # A draft of the sheet as it was would put that state back.
             self.asking.propose(stage, draft.command, keep_answers=True)
+        elif self._panel is None and state != self._state and not self._landing:
+            # After an undo, the last result is no longer true.
+            self.dismiss()
 
     def stay_open(self, stays: bool) -> None:
         """Beside a wide sheet there is room for it all the time, and for earlier results."""
         changed, self._stays = stays != self._stays, stays
-        if changed and self._panel is None:
+        if changed and (self._panel is None or self._is_open("actions")):
             self.dismiss()
 
     def ask(self, request: Command | Doing | Adjust | Choose) -> None:
@@ -134,14 +140,16 @@ class Tray(w.Card):
         else:
             super().keyPressEvent(event)
 
-    @cached_property
+    @property
     def actions_panel(self) -> ActionPanel:
+        """A wide one under the sheet, and a tall one beside it."""
         from tablekeep.play import ActionPanel
 
-        panel = ActionPanel()
-        panel.setObjectName("actions")
-        panel.committed.connect(self._finish)
-        return panel
+        if self._stays not in self._action_panels:
+            panel = self._action_panels[self._stays] = ActionPanel(wide=not self._stays)
+            panel.setObjectName("actions")
+            panel.committed.connect(self._finish)
+        return self._action_panels[self._stays]
 
     @cached_property
     def asking(self) -> DraftPanel:
@@ -150,7 +158,7 @@ class Tray(w.Card):
         panel = DraftPanel()
         panel.setObjectName("asking")
         panel.committed.connect(self._finish)
-        panel.cancelled.connect(self.dismiss)
+        panel.cancelled.connect(self._cancel)
         return panel
 
     @cached_property
@@ -166,16 +174,16 @@ class Tray(w.Card):
         return self._panel is not None and self._panel.objectName() == name
 
     def _ask_for_effect(self) -> None:
-        from tablekeep.sheet.effect_form import EffectForm
+        from tablekeep.play.typed_lines import EffectLine
 
-        form = EffectForm(self._sheet)
-        form.chosen.connect(self._add_effect)
-        self._open(form, "Add an effect")
-        form.setFocus()
+        form = EffectLine(lambda: self._sheet.who.rulebook)
+        form.named.connect(self._add_effect)
+        self._open(form, "Name a condition or a reminder, and press Enter")
+        form.line.setFocus()
 
-    def _add_effect(self, command: Command) -> None:
+    def _add_effect(self, effect: Effect) -> None:
         self._open(None)
-        self._perform(command)
+        self._perform(AddEffect((self._who,), effect))
 
     def _perform(self, command: Command) -> None:
         """What needs no answer lands at once, and leaves an open panel where it is."""
@@ -185,11 +193,20 @@ class Tray(w.Card):
             self._open(self.asking)
             self.asking.perform(stage, command)
         else:
-            stage.commit(draft)
+            self._landing = True
+            try:
+                stage.commit(draft)
+            finally:
+                self._landing = False
             self._tell(draft.lines or [f"{draft.label}."])
             self.committed.emit(draft)
 
+    def _cancel(self) -> None:
+        self.left.emit()
+        self.dismiss()
+
     def _finish(self, draft: Draft) -> None:
+        self.left.emit()
         self._open(None)
         self._tell(draft.lines or [f"{draft.label}."])
         self.committed.emit(draft)

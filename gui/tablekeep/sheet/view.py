@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from PySide6.QtWidgets import QWidget
 
@@ -37,7 +37,7 @@ _BLOCKS: dict[str, tuple[type[BlockView], Lane]] = {
     "abilities": (AbilitiesBlock, Lane(1, 2)),
     "result-table": (TableBlock, Lane(1, 0)),
     "power-tree": (PowerTreeBlock, FOOT),
-    "gear": (LinesBlock, Lane(0, 1)),
+    "gear": (LinesBlock, Lane(1, 1)),
 }
 
 
@@ -51,12 +51,12 @@ class _Face(QWidget):
         self._board = Board()
         self.setLayout(self._board)
 
-    def show_blocks(self, sheet: Sheet, blocks: list[Block], lit: Lit | None) -> None:
+    def show_blocks(self, sheet: Sheet, lit: Lit | None) -> None:
         for nth, block in enumerate(sheet.game.sheet):
-            wanted = any(block is each for each in blocks)
+            wanted = any(block is each for each in sheet.blocks)
             if wanted and nth not in self._views:
                 self._views[nth] = []
-                for kind, lane, rank in _placings(block, nth, blocks):
+                for kind, lane, rank in _placings(block, nth, sheet.blocks):
                     self._views[nth].append(view := kind(block, self._ask))
                     self._board.place(view, lane, rank)
             for view in self._views.get(nth, ()):
@@ -78,13 +78,13 @@ def _placings(
 class SheetView(QWidget):
     """From 320 pixels wide up, and as tall as it needs: put it in a ScrollPage.
 
-    With no `ask` it is only read. `without` names kinds of block to leave out.
+    With no `ask` it is only read.
     """
 
-    def __init__(self, ask: Ask | None = None, *, without: Collection[str] = ()) -> None:
+    def __init__(self, ask: Ask | None = None) -> None:
         super().__init__()
         self.sheet: Sheet | None = None
-        self._ask, self._without = ask, without
+        self._ask = ask
         self._faces: dict[str, _Face] = {}
         self._column = w.column(gap=0)
         self.setLayout(self._column)
@@ -96,7 +96,6 @@ class SheetView(QWidget):
             if system not in self._faces:
                 self._faces[system] = _Face(self._ask)
                 self._column.addWidget(self._faces[system])
-            blocks = [block for block in sheet.blocks if block.block not in self._without]
-            self._faces[system].show_blocks(sheet, blocks, lit)
+            self._faces[system].show_blocks(sheet, lit)
         for each, face in self._faces.items():
             face.setVisible(each == system)

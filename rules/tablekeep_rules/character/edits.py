@@ -7,11 +7,13 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from tablekeep_rules.character.character import Adjustment, Award, Character, Gear, Spell
+from tablekeep_rules.character.creature import Creature
 from tablekeep_rules.character.improvised import RANGES
 from tablekeep_rules.character.profile import Profile
 from tablekeep_rules.content.entries import SpellEntry, id_of
 from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.dice.formula import plain_dice
+from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.document import new_id
 from tablekeep_rules.errors import TablekeepError
 
@@ -36,12 +38,20 @@ def with_override(character: Character, target: str, typed: str, rulebook: Ruleb
     word = typed.strip().casefold().removesuffix(spec.unit.strip())
     dice = plain_dice(str(names.index(word)) if word in names else word)
     override: int | str = str(dice) if dice.dice else dice.bonus
-    if dice.dice and (spec.role == "score" or spec.minimum is not None or spec.names):
+    if dice.dice and not _can_be_dice(character, target, rulebook):
         raise TablekeepError(f"{spec.name} takes a plain number, and not dice.")
     if not dice.dice and spec.minimum is not None and dice.bonus < spec.minimum:
         raise TablekeepError(f"{spec.name} cannot be below {spec.minimum}.")
     kept = (a for a in character.adjustments if a.target != target or a.override is None)
     return character.changed(adjustments=(*kept, Adjustment(target=target, override=override)))
+
+
+def _can_be_dice(character: Character, target: str, rulebook: Rulebook) -> bool:
+    """One that comes to nothing may be a die that is not yet earned."""
+    spec = rulebook.game.values[target]
+    now = Creature.of(character.changed(adjustments=()), rulebook).explain(target).value
+    counted = spec.signed or spec.minimum is not None
+    return isinstance(now, Dice) or not (now or counted)
 
 
 def without_adjustment(character: Character, index: int) -> Character:
@@ -110,7 +120,7 @@ def with_spell(character: Character, name: str, rulebook: Rulebook, *, scroll: b
     """A spell of that name in the book or in a pack lends its level and results."""
     if not id_of(name):
         raise TablekeepError("Give the spell a name.")
-    in_packs = [each for each in rulebook.entries.values() if isinstance(each, SpellEntry)]
+    in_packs = [each for each in rulebook.among("spell") if isinstance(each, SpellEntry)]
     known: list[Spell | SpellEntry] = [*character.spells, *in_packs]
     like = next((each for each in known if id_of(each.name) == id_of(name)), Spell(name=name))
     spell = Spell(name=like.name.strip(), level=like.level, results=like.results, scroll=scroll)

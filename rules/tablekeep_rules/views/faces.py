@@ -84,17 +84,16 @@ def power_tree(sheet: Sheet, block: Block) -> list[Power]:
         children.setdefault(parent, []).append(entry)
     powers: list[Power] = []
 
-    def place(entry: Entry, parent: str, depth: int, row: int) -> int:
-        """Returns the first row that is still free."""
+    def place(entry: Entry, parent: str, depth: int, row: int) -> None:
+        row = max([row, *(each.row + 1 for each in powers if each.depth == depth)])
         powers.append(Power(entry, parent, depth, row, taken[entry.id], unmet(entry, who)))
-        free = row
         for child in children.get(entry.id, ()):
-            free = place(child, entry.id, depth + 1, free)
-        return max(free, row + 1)
+            place(child, entry.id, depth + 1, row)
 
     roots, row = children.get("", []), 0
     for root in (each for each in roots if each.id in children):
-        row = place(root, "", 0, row)
+        place(root, "", 0, row)
+        row = max(each.row for each in powers) + 1
     # Those that lead nowhere share rows.
     across = max((power.depth + 1 for power in powers), default=3)
     for nth, root in enumerate(each for each in roots if each.id not in children):

@@ -133,7 +133,7 @@ def spell_lines(sheet: Sheet) -> list[Line]:
 
 def other_action_lines(sheet: Sheet) -> list[Line]:
     """What items, effects and the basic rules let it do just now."""
-    listed = {each.entry.id for each in sheet.abilities}
+    listed = {each.entry.id for each in sheet.abilities if each.use != "Passive"}
     return [
         Line(
             f"do {option.key}",
@@ -181,6 +181,8 @@ def xp_standing(character: Character, game: Game) -> str:
 def _ability(sheet: Sheet, ability: Ability) -> Line:
     entry = ability.entry
     held = sheet.who.loadout.actions.get(entry.id)
+    # A passive ability's small action of another name has a line of its own.
+    held = held if ability.use != "Passive" or (held and held.rule.rides) else None
     doing = Doing("rider" if held.rule.rides else "action", held.key) if held else None
     return Line(
         entry.id,

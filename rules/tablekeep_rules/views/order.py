@@ -1,0 +1,148 @@
+"""The order of a fight, as the GM sees it and as the players may."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from tablekeep_rules.character.state import Effect
+from tablekeep_rules.combat import effects
+from tablekeep_rules.combat.fight import Combatant, Fight
+from tablekeep_rules.views.sheet import Chip, Pool, chips_of, pools_of
+
+HP_KNOWN = Effect("hp-known")
+_UNTIMED = ("combat", "removed")
+
+
+class OrderChip(NamedTuple):
+    effect: Effect
+    text: str
+    tip: str
+    # A state of being, such as dying, can be ended but not set aside.
+    is_status: bool
+
+
+class OrderRow(NamedTuple):
+    id: str
+    name: str
+    initiative: int | None
+    in_party: bool
+    hp: Pool
+    pool: Pool | None
+    chips: tuple[OrderChip, ...]
+    acting: bool
+    down: bool
+    hidden: bool
+    # Why it is not in play: it has yet to arrive, or is part of a fusion.
+    away: str
+    note: str
+
+
+class Order:
+    """Works out again only the rows of those who have changed."""
+
+    def __init__(self) -> None:
+        self._known: dict[Combatant, OrderRow] = {}
+        self._round = 0
+
+    def rows(self, fight: Fight) -> list[OrderRow]:
+        same_round = fight.round == self._round
+        known, self._known, self._round = self._known, {}, fight.round
+        for who in fight:
+            row = known.get(who)
+            fresh = row and row.acting == (who.id == fight.acting) and not row.away
+            lasting = same_round or not who.effects
+            self._known[who] = row if row and fresh and lasting else _row(fight, who)
+        return list(self._known.values())
+
+
+def _row(fight: Fight, who: Combatant) -> OrderRow:
+    hp, *pools = pools_of(who)
+    away = "" if fight.is_present(who) else f"Arrives in round {who.arrives}"
+    return OrderRow(
+        who.id,
+        who.name,
+        who.initiative,
+        who.side == "party",
+        hp,
+        next(iter(pools), None),
+        tuple(_chip(who, chip) for chip in chips_of(fight, who)),
+        who.id == fight.acting,
+        who.down,
+        who.hidden,
+        f"Part of {fight[who.part_of].name}" if who.part_of else away,
+        who.note,
+    )
+
+
+def _chip(who: Combatant, chip: Chip) -> OrderChip:
+    effect = chip.effect
+    ends = "set aside" if effect.paused else "" if effect.lasts in _UNTIMED else chip.ends
+    is_status = effects.STATUS in effects.tags_of(who, effect)
+    tip = f"{chip.name}, {chip.ends}. {chip.about}".strip()
+    return OrderChip(effect, " · ".join(filter(None, (chip.name, ends))), tip, is_status)
+
+
+def winners(fight: Fight) -> str:
+    """The side that is left standing, once the other is down."""
+    standing = {each.side for each in fight if not each.part_of and not each.down}
+    fallen = {each.side for each in fight} - standing
+    return standing.pop() if fallen and standing else ""
+
+
+class PublicRow(NamedTuple):
+    id: str
+    name: str
+    in_party: bool
+    hp: Pool | None
+    effects: tuple[str, ...]
+    acting: bool
+    down: bool
+
+
+class PublicOrder(NamedTuple):
+    round: int
+    rows: list[PublicRow]
+
+
+def public_order(fight: Fight) -> PublicOrder:
+    """Until the fight starts, the players see only their own side."""
+    started = bool(fight.round) or fight.ended
+    seen = [c for c in fight.present() if not c.hidden and (started or c.side == "party")]
+    number, acting = _public_turn(fight, seen)
+    rows = [
+        PublicRow(
+            who.id,
+            who.name,
+            who.side == "party",
+            pools_of(who)[0] if who.side == "party" or who.number("hp_known") else None,
+            _public_effects(fight, who),
+            who.id == acting,
+            who.down,
+        )
+        for who in seen
+    ]
+    return PublicOrder(number, rows)
+
+
+def _public_turn(fight: Fight, seen: list[Combatant]) -> tuple[int, str]:
+    """While someone hidden acts, the turn before seems to go on, and so does its round."""
+    if not fight.acting or not fight[fight.acting].hidden:
+        return fight.round, fight.acting
+    able = [each for each in seen if not each.down] or seen
+    if done := [each for each in able if each.finished >= fight.round]:
+        return fight.round, done[-1].id
+    earlier = [each for each in able if each.finished]
+    if earlier and fight.round > 1:
+        return fight.round - 1, earlier[-1].id
+    return fight.round, able[0].id if able else ""
+
+
+def _public_effects(fight: Fight, who: Combatant) -> tuple[str, ...]:
+    """A mark on someone hidden goes unnamed."""
+    shown = []
+    for chip in chips_of(fight, who):
+        effect = chip.effect
+        marked = fight.combatants.get(effect.mark)
+        if not effect.paused and effect.key != HP_KNOWN.key:
+            shown.append(effects.name_of(who, effect) if marked and marked.hidden else chip.name)
+    return tuple(shown)

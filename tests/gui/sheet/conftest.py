@@ -1,0 +1,10 @@
+from functools import partial
+
+import pytest
+
+from support.player import Player
+
+
+@pytest.fixture
+def play(window):
+    return partial(Player, window)

@@ -1,0 +1,74 @@
+"""Plays a character from the Characters screen, with the mouse and keyboard."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton
+
+from support.screens import named, showing
+from tablekeep.sheet.figures import FigureButton
+from tablekeep.sheet.line_list import LineList
+from tablekeep_rules.character.character import Character
+
+
+class Player:
+    def __init__(self, window, character):
+        window.workspace.save(character)
+        self.window, self.id = window, character.id
+        self.screen = window.go("characters", character.id)
+        self.page = self.screen.page
+        showing(window)
+
+    @property
+    def saved(self):
+        return self.window.workspace.get(Character, self.id)
+
+    @property
+    def pools(self):
+        return {pool.id: pool.current for pool in self.page.sheet.pools}
+
+    @property
+    def result(self):
+        return self.page.tray.result.text()
+
+    def figure(self, name):
+        return named(self.page, name, FigureButton)
+
+    def press(self, name):
+        named(self.page, name, QAbstractButton).click()
+
+    def fill(self, name, text, *, enter=True):
+        field = named(self.page, name)
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClicks(field, text)
+        if enter:
+            QTest.keyClick(field, Qt.Key.Key_Return)
+
+    def tab(self, name):
+        bar = self.page.tab_bar
+        index = next(nth for nth in range(bar.count()) if bar.tabText(nth) == name)
+        showing(self.page)
+        QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(index).center())
+
+    def lines(self):
+        views = showing(self.page, LineList)
+        return {line.name: (view, line) for view in views for line in view.lines.items}
+
+    def line(self, name):
+        return self.lines()[name][1]
+
+    def use(self, name):
+        view, line = self.lines()[name]
+        at = view.visualRect(view.lines.index_of(line.key)).center()
+        QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=at)
+
+    def throw(self, *faces):
+        """Types each die where the keyboard is, and accepts the result."""
+        for face in faces:
+            showing(self.page)
+            QTest.keyClicks(self.window.focusWidget(), str(face))
+            QTest.keyClick(self.window.focusWidget(), Qt.Key.Key_Return)
+        buttons = showing(self.page.tray, QAbstractButton)
+        for accept in (each for each in buttons if each.accessibleName() == "Accept"):
+            assert accept.isEnabled(), "More dice are wanted"
+            accept.click()
