@@ -11,7 +11,11 @@ from tablekeep_rules.exchange.text import DICE, masked, split_outside_brackets
 _DEED = re.compile(r" ?\+ ?deed(?: die)?", re.I)
 _RANGE = re.compile(r"\b(?:melee|(missile fire|missile|ranged))(?= ?(?:\0|$|[+-]?\d|d\d))", re.I)
 # A sign before the name belongs to a magic weapon, and one after dice to the damage.
-_TO_HIT = re.compile(r"(?<=[^\d\s])(?: ?\+?d\d+(?=[+-]))? ?([+-]) ?(\d{1,4})(?![\dd])", re.I)
+_TO_HIT = re.compile(
+    r"(?:(?<=[^\d\s])|^(?=[+-]\d+ ?(?:melee|missile|ranged|\0|$)))"
+    r"(?: ?\+?d\d+(?=[+-]))? ?([+-]) ?(\d{1,4})(?![\dd])",
+    re.I,
+)
 _LOOSE_DICE = re.compile(rf"(?<![\w+]){DICE}", re.I)
 _DAMAGE = re.compile(
     rf"(?:(?:dmg|damage)[:.]? ?)?({DICE}|\d{{1,6}}(?= *$| (?:point|pt|hp|dmg|damage|plus|and|\+)))"
@@ -29,7 +33,13 @@ def attacks_in(text: str) -> list[FoeAttack]:
 def damage_in(text: str) -> tuple[str, str] | None:
     """The damage that the text begins with, and the words after it."""
     text = _DEED.sub("", text)
-    if not (found := _DAMAGE.match(text)) or text[found.end() :][:1] not in ("", " ", ",", "("):
+    if not (found := _DAMAGE.match(text)) or text[found.end() :][:1] not in (
+        "",
+        " ",
+        ",",
+        "(",
+        "/",
+    ):
         return None
     return str(plain_dice(found[1].lower())), text[found.end() :].strip(" ,")
 

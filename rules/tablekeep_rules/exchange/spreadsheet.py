@@ -64,9 +64,7 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
     csv.field_size_limit(limits.MAX_FILE_BYTES)
     for cells in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True):
         # Spreadsheets pad rows with empty cells.
-        while len(cells) > MAX_COLUMNS and not any(cells[MAX_COLUMNS:]):
-            del cells[MAX_COLUMNS:]
-        yield cells[: MAX_COLUMNS + 1]
+        yield cells[: MAX_COLUMNS + any(cells[MAX_COLUMNS:])]
 
 
 def read_spreadsheet(
@@ -110,13 +108,18 @@ def _unused_columns(header: Header, system: str, source: str) -> Iterator[str]:
 
 
 def _filled_rows(text: str, header: Header, source: str) -> list[tuple[int, list[str]]]:
-    below = islice(enumerate(_rows(text, header.separator), 1), header.row, None)
-    filled = ((number, cells) for number, cells in below if "".join(cells).strip())
+    rows: list[tuple[int, list[str]]] = []
+    number, cells = 0, list[str]()
     try:
-        rows = list(islice(filled, limits.MAX_LIST_LENGTH + 1))
+        # The last row is then empty, unless an open quote has swallowed it.
+        for number, cells in enumerate(_rows(f"{text}\n\n", header.separator), 1):
+            if number > header.row and "".join(cells).strip():
+                rows.append((number, cells))
+                check_count(rows, "rows", source)
     except csv.Error as error:
         raise TablekeepError(f"{source} cannot be read as a spreadsheet: {error}.") from None
-    check_count(rows, "rows", source)
+    if cells:
+        raise TablekeepError(f"{source}, row {number} opens a quotation mark and never closes it.")
     return [(number, [_unguarded(cell.strip()) for cell in cells]) for number, cells in rows]
 
 

@@ -30,7 +30,7 @@ _LABELS = {
 }
 _LABEL = re.compile(rf"(?<![\w-])({'|'.join(_LABELS)})(?![a-z-]{{2}}|[a-z]):? ?", re.I | re.A)
 _START = re.compile(
-    r"(?::\s{0,20}(?=Init\W{0,4}\d|Init\b|Atk\b|(?:AC|HD|hp):?\s?\d)"
+    r"(?::\s{0,20}(?=Init\b|(?:Atk\b[^.]{0,300}?\b)?(?:AC|HD|hp):?\s?\d)"
     r"|\b(?=Init:?\s{0,3}[+-]?\s?\d{1,3}\s?[;,]\s{0,3}(?:Atk|AC)\b))",
     re.I,
 )

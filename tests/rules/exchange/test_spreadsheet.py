@@ -81,6 +81,7 @@ def test_what_is_not_used_is_kept_or_mentioned():
         ("1d4+1", "1d", "row 2, column Damage: “1d” is not damage"),
         ("boss", "chief", "row 3, column Rank"),
         ('"plate, beast"', "plate, beast", "row 3 has more cells than the header"),
+        ('beast"', "beast", "row 3 opens a quotation mark"),
         ("HP", "Vim", "has no HP column in row 1"),
         ("Marsh Imp,3", "Marsh Imp,3000", "column Count: .* limit of 1,000"),
     ],

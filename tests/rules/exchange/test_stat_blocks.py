@@ -19,8 +19,16 @@ def test_a_paste_from_a_pdf():
     lurker, giant = read_anything(SAMPLES / "monsters.txt")
     assert (lurker.name, lurker.count, lurker.level) == ("Bog lurker", 3, 2)
     assert lurker.values == {
-        "initiative": -1, "ac": 13, "max_hp": 11, "speed": 20, "action_dice": "2d20",
-        "fortitude": 3, "reflex": -1, "will": 0, "crit_die": "d8", "crit_table": 6,
+        "initiative": -1,
+        "ac": 13,
+        "max_hp": 11,
+        "speed": 20,
+        "action_dice": "2d20",
+        "fortitude": 3,
+        "reflex": -1,
+        "will": 0,
+        "crit_die": "d8",
+        "crit_table": 6,
     }
     assert lurker.details["Special"] == "camouflage (+5; +10 in fog), heals 1 hp a round"
     assert [(a.name, a.to_hit, a.damage, a.tags) for a in lurker.attacks] == [
@@ -52,6 +60,7 @@ def test_prose_and_unknown_fields_go_to_the_notes():
     rat, other = foes(f"{first} They flee if hp 1 is left. {RAT.replace('Rat', 'Mr. Vole (2)')}")
     assert (rat.values["max_hp"], rat.notes) == (3, "Morale 7\nThey flee if hp 1 is left.")
     assert (other.name, other.count) == ("Mr. Vole", 2)
+    assert [each.notes for each in foes(f"{RAT}\nPit: Atk +5 (1d6).")] == ["Pit: Atk +5 (1d6)."]
 
 
 @pytest.mark.parametrize(
@@ -80,6 +89,7 @@ def test_hp_and_crits_follow_from_hit_dice_and_kind(name, attack, hit_dice, hp, 
         ("claw +1 (1d4) and gaze (sleep 1d4 turns)", [
             ("Claw", 1, "1d4", ""), ("Gaze", 0, "0", "sleep 1d4 turns"),
         ]),
+        ("+2 melee (1d4/1d4)", [("Attack", 2, "1d4", "/1d4")]),
         ("kick +2 1d6+1 or spell", [("Kick", 2, "1d6+1", ""), ("Spell", 0, "0", "")]),
     ],
 )  # fmt: skip
