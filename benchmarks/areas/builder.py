@@ -11,7 +11,7 @@ LARGE_PACK = 5_000
 
 
 def measure(b: float) -> Iterator[Figure]:
-    from PySide6.QtCore import QEvent
+    from PySide6.QtCore import QEvent, QTimer
     from PySide6.QtWidgets import QAbstractButton, QApplication
 
     from tablekeep.builder.page import BuilderPage
@@ -31,6 +31,10 @@ def measure(b: float) -> Iterator[Figure]:
             app.processEvents()
         app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
+    def catch_up() -> None:
+        while any(t.isActive() and not t.interval() for t in page.findChildren(QTimer)):
+            app.processEvents()
+
     def press(name: str) -> None:
         buttons = page.findChildren(QAbstractButton)
         next(each for each in buttons if each.accessibleName() == name).click()
@@ -43,7 +47,7 @@ def measure(b: float) -> Iterator[Figure]:
     def clicking(title: str, *cards: str) -> float:
         press(f"Step: {title}")
         names = cycle(cards)
-        return seconds(lambda: press(next(names)))
+        return seconds(lambda: press(next(names)), before=catch_up)
 
     def edit(system: str, level: int) -> None:
         character = random_character(standard_rulebook(system), level, Random(1))
@@ -67,6 +71,8 @@ def measure(b: float) -> Iterator[Figure]:
     edit("deeds", 10)
     weapon = clicking("Gear", "Club")
     yield Figure("Choose a weapon at level 10, saved and redrawn", weapon / b, at_most=0.3)
+    caught_up = seconds(lambda: (press("Club"), catch_up()), before=catch_up)
+    yield Figure("… until every card on show has its new preview", caught_up / b)
     items = "".join(f'[[item]]\nname = "Trinket {n}"\n' for n in range(LARGE_PACK))
     workspace.save(PackFile.named("attic", f'name = "Attic"\ngame = "dsas"\n{items}'.encode()))
     edit("dsas", 3)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from PySide6.QtCore import QTimer
+
 from tablekeep import widgets as w
 from tablekeep.builder.option_card import OptionButton
 from tablekeep.builder.section import SectionView, matched, show_text
@@ -16,6 +18,10 @@ _MOST_SHOWN = 60
 class CardsView(SectionView[Cards]):
     def build(self) -> None:
         self._cards: list[OptionButton] = []
+        # A click is answered first, and the other cards' previews follow one at a time.
+        self._behind: dict[OptionButton, None] = {}
+        self._catching_up = QTimer(self, interval=0)
+        self._catching_up.timeout.connect(self._catch_up)
         self._grid = w.FlowLayout(cell_width=scaled(156 if self.section.small else 208))
         self._search = w.SearchField(f"Search: {self.section.title}")
         self._search.setPlaceholderText("Search")
@@ -26,6 +32,7 @@ class CardsView(SectionView[Cards]):
         w.add(self.body, self._grid, self._note)
 
     def fill(self) -> None:
+        self._behind.clear()
         options, sought = self.section.options, w.fold(self._search.text())
         self._search.setHidden(len(options) < _SEARCHED_FROM and not sought)
         self._unfold.set_text(self.section.folded)
@@ -45,6 +52,13 @@ class CardsView(SectionView[Cards]):
     def _redraw(self, *_: object) -> None:
         self.show_section(self.section)
 
+    def _catch_up(self) -> None:
+        if card := next(iter(self._behind), None):
+            del self._behind[card]
+            card.catch_up()
+        else:
+            self._catching_up.stop()
+
     def _new_card(self) -> OptionButton:
         card = OptionButton(small=self.section.small, brief=self.section.brief)
 
@@ -54,5 +68,10 @@ class CardsView(SectionView[Cards]):
                 option.edit, f"{'Drop' if option.chosen else 'Choose'} {option.name}", None
             )
 
+        def queue() -> None:
+            self._behind[card] = None
+            self._catching_up.start()
+
         card.clicked.connect(press)
+        card.fell_behind.connect(queue)
         return card

@@ -5,7 +5,7 @@ from __future__ import annotations
 from textwrap import shorten
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
@@ -59,12 +59,17 @@ def _line_height() -> int:
 class OptionButton(QAbstractButton):
     """Its foot has a fixed height, so the preview is worked out only when the card is painted."""
 
+    # It was painted with the preview from before the last choice.
+    fell_behind = Signal()
+
     option: Option
 
     def __init__(self, *, small: bool, brief: bool) -> None:
         super().__init__()
         self._small, self._brief = small, brief
         self._words: list[_Paragraph] = []
+        # The option whose preview is on show.
+        self._previewed: Option | None = None
         self._heights: dict[tuple[int, int], list[int]] = {}
         self.setCheckable(True)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
@@ -83,6 +88,11 @@ class OptionButton(QAbstractButton):
             self._words, self._heights = words, {}
             self.updateGeometry()
         self.update()
+
+    def catch_up(self) -> None:
+        shown, self._previewed = self._previewed, self.option
+        if shown and shown.preview != self.option.preview:
+            self.update()
 
     def nextCheckState(self) -> None:
         """The character says what is chosen, and a click only asks."""
@@ -164,7 +174,12 @@ class OptionButton(QAbstractButton):
 
     def _paint_foot(self, painter: QPainter, area: QRect, line: int) -> None:
         """Why not, or else what would change, or else what it does with these dice."""
-        preview, name = self.option.preview, self.option.name
+        option, shown = self.option, self._previewed
+        if shown is None or (shown.name, shown.chosen) != (option.name, option.chosen):
+            shown = self._previewed = option
+        elif shown is not option:
+            self.fell_behind.emit()
+        preview, name = shown.preview, option.name
         warning = next(iter((*preview.objections, *preview.cautions)), "")
         changes = () if warning else preview.changes
         tone = "danger" if preview.objections else "warn" if warning else "text"

@@ -59,7 +59,7 @@ class Workbench(QWidget):
         self._tabs = TabRow()
         self._tabs.chosen.connect(self.show_step)
         self._view = StepView(Desk(self._apply, self._show_level, random))
-        self._sheet = SheetView(without=("checks", "result-table", "power-tree"))
+        self._sheet = SheetView()
         self._gains = GainsCard()
         self._gains.hide()
         self._beside = w.ScrollPage(self._gains, self._sheet, gap=Space.M, margin=0)

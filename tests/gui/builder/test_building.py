@@ -114,6 +114,16 @@ def test_the_sheet_beside_the_steps_follows_each_choice(builder):
     assert view.sheet.who.max_hp == 23
 
 
+def test_other_cards_catch_up_with_a_choice(builder, qtbot):
+    editing(builder, BRANN.changed(race="human")).step("Race")
+    as_a_human_sees_it = builder.control("Night Elf").grab().toImage()
+    editing(builder, BRANN).step("Race")
+    card = builder.control("Night Elf")
+    assert card.grab().toImage() != as_a_human_sees_it
+    builder.press("Human")
+    qtbot.waitUntil(lambda: card.grab().toImage() == as_a_human_sees_it)
+
+
 def test_a_level_up_multiclasses_and_shows_before_and_after(builder, workspace):
     workspace.save(ZIK)
     builder.page.level_up(ZIK)
