@@ -52,7 +52,8 @@ class Player:
 
     def lines(self):
         views = showing(self.page, LineList)
-        return {line.name: (view, line) for view in views for line in view.lines.items}
+        # A weapon is listed as gear too, further down.
+        return {line.name: (view, line) for view in views[::-1] for line in view.lines.items}
 
     def line(self, name):
         return self.lines()[name][1]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from PySide6.QtWidgets import QWidget
 
@@ -51,12 +51,12 @@ class _Face(QWidget):
         self._board = Board()
         self.setLayout(self._board)
 
-    def show_blocks(self, sheet: Sheet, lit: Lit | None) -> None:
+    def show_blocks(self, sheet: Sheet, blocks: list[Block], lit: Lit | None) -> None:
         for nth, block in enumerate(sheet.game.sheet):
-            wanted = any(block is each for each in sheet.blocks)
+            wanted = any(block is each for each in blocks)
             if wanted and nth not in self._views:
                 self._views[nth] = []
-                for kind, lane, rank in _placings(block, nth, sheet.blocks):
+                for kind, lane, rank in _placings(block, nth, blocks):
                     self._views[nth].append(view := kind(block, self._ask))
                     self._board.place(view, lane, rank)
             for view in self._views.get(nth, ()):
@@ -78,13 +78,13 @@ def _placings(
 class SheetView(QWidget):
     """From 320 pixels wide up, and as tall as it needs: put it in a ScrollPage.
 
-    With no `ask` it is only read.
+    With no `ask` it is only read. `without` names kinds of block to leave out.
     """
 
-    def __init__(self, ask: Ask | None = None) -> None:
+    def __init__(self, ask: Ask | None = None, *, without: Collection[str] = ()) -> None:
         super().__init__()
         self.sheet: Sheet | None = None
-        self._ask = ask
+        self._ask, self._without = ask, without
         self._faces: dict[str, _Face] = {}
         self._column = w.column(gap=0)
         self.setLayout(self._column)
@@ -96,6 +96,7 @@ class SheetView(QWidget):
             if system not in self._faces:
                 self._faces[system] = _Face(self._ask)
                 self._column.addWidget(self._faces[system])
-            self._faces[system].show_blocks(sheet, lit)
+            blocks = [block for block in sheet.blocks if block.block not in self._without]
+            self._faces[system].show_blocks(sheet, blocks, lit)
         for each, face in self._faces.items():
             face.setVisible(each == system)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import NamedTuple
 
 from tablekeep_rules.combat.draft import Draft, Question
@@ -48,8 +49,25 @@ def name_in(draft: Draft, question: Question) -> str:
     return who.name
 
 
-def offer_text(draft: Draft, offer: Question) -> str:
-    return f"{name_in(draft, offer)}: {offer.text}" + (f" · {offer.cost}" if offer.cost else "")
+def labels(draft: Draft, questions: list[Question]) -> dict[str, str]:
+    """By key. Each says whom it concerns, unless that is plain."""
+    actor = getattr(draft.command, "actor", None)
+    counts = Counter(each.text for each in questions)
+    found = {}
+    for each in questions:
+        name, text = name_in(draft, each), each.text[:1].upper() + each.text[1:]
+        plain = each.who == actor or (each.kind == "confirm" and counts[each.text] == 1)
+        named = name in text or (plain and each.kind != "offer")
+        found[each.key] = text if named else f"{name}: {text}"
+    return found
+
+
+def rollers(draft: Draft, roll: Question) -> str:
+    """Those who share an initiative roll."""
+    who = draft.after[roll.who]
+    group_of = who.profile.system.initiative_group
+    others = sum(group_of(each) == group_of(who) for each in draft.after) - 1
+    return f"{who.name} and {others} more" if others else who.name
 
 
 class LitCell(NamedTuple):
