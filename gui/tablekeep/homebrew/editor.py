@@ -21,7 +21,7 @@ from tablekeep_rules.homebrew.mistakes import Mistake
 from tablekeep_rules.homebrew.pack import Pack, Passage
 from tablekeep_rules.homebrew.phrasebook import Phrasebook
 from tablekeep_rules.homebrew.review import Review
-from tablekeep_rules.homebrew.starts import KIND_TITLES
+from tablekeep_rules.lookup.listing import KINDS
 from tablekeep_rules.prep.samples import sample_of
 
 _SIDE_BY_SIDE = 900
@@ -55,7 +55,7 @@ class EntryEditor(QWidget):
         )
         back = w.icon_button("left", f"Back to {back_to}", self.closed.emit, kind="plain")
         self._title, self._subtitle = w.column(), w.elided(tone="muted")
-        self._subtitle.setIndent(Space.S)
+        self._subtitle.setContentsMargins(Space.M - 1, 0, 0, 0)
         heading = w.column(self._title, self._subtitle, gap=0)
         self._banner = w.Banner(tone="danger")
         self._card = LiveCard()
@@ -130,11 +130,11 @@ class EntryEditor(QWidget):
     def _standing(self) -> str:
         campaign, pack = self._workspace.campaign, self.pack
         original = self._review.replaced(self.passage)
-        kind = KIND_TITLES.get(self.passage.kind, self.passage.kind)
+        kind = KINDS.get(self.passage.kind, self.passage.kind)
         what = f"Replaces the built-in {original.name}" if original else f"{kind} in {pack.name}"
         if campaign and campaign.system == pack.system:
             what += f" · {'On' if pack.id in campaign.packs else 'Off'} in this campaign"
-        return f"{what} · Saved as you type"
+        return what
 
     def _write_fields(self, form: EntryForm, what: Hashable) -> None:
         if form is self.form:

@@ -77,8 +77,7 @@ class NewEntryDialog(w.Dialog):
 
     def start_from(self, system: str, entry: Entry) -> None:
         """Begins as a copy of a built-in entry. A table is wanted in its place."""
-        homes = [each for each in self._homes(system) if each.system == system]
-        self._home.set_options([(each, self._label(each)) for each in homes])
+        self._home.set_options([(each, self._label(each)) for each in self._homes(system)])
         self._list_kinds()
         if kinds := [kind for kind in starts.kinds_in(system) if kind.includes(entry)]:
             self._kind.choose(kinds[-1])
@@ -88,25 +87,16 @@ class NewEntryDialog(w.Dialog):
     def _homes(self, system: str = "") -> list[Pack]:
         """The likeliest first. A pack that is not installed yet is made along with the entry."""
         workspace, campaign = self._workspace, self._workspace.campaign
-        packs = [pack for pack in workspace.rulebooks.packs if pack.system]
-        if campaign:
-            packs.sort(key=lambda pack: (pack.id not in campaign.packs, pack.name == self._changes))
-        usable = [
-            p for p in packs if not campaign or (p.id in campaign.packs and p.name != self._changes)
-        ]
-        fresh = [
-            empty_pack(workspace, f"My {game_of(each).short} homebrew", each)
-            for each in SYSTEM_IDS
-            if (not campaign or each == system != campaign.system)
-            and not any(pack.system == each for pack in packs)
-        ]
-        if campaign and not usable:
-            return [
-                empty_pack(workspace, f"{campaign.name} homebrew", campaign.system),
-                *packs,
-                *fresh,
-            ]
-        return packs + fresh
+        games = [system] if system else [campaign.system] if campaign else SYSTEM_IDS
+        installed = workspace.rulebooks.packs
+        packs = [each for each in installed if each.system in games and each.name != self._changes]
+        if campaign and campaign.system in games:
+            on = [pack for pack in packs if pack.id in campaign.packs]
+            own = on or [empty_pack(workspace, f"{campaign.name} homebrew", campaign.system)]
+            return own + [pack for pack in packs if pack not in on]
+        without = [game for game in games if all(pack.system != game for pack in packs)]
+        names = {game: f"My {game_of(game).short} homebrew" for game in without}
+        return packs + [empty_pack(workspace, name, game) for game, name in names.items()]
 
     def _label(self, pack: Pack) -> str:
         return pack.name if self._workspace.rulebooks.pack(pack.id) else f"{pack.name} (new)"
@@ -174,6 +164,8 @@ class NewEntryDialog(w.Dialog):
             note = "Characters who are in no campaign can use it at once."
         elif self._start == _REPLACE:
             note = f"Only {campaign.name} changes, and you can restore the built-in at any time."
+        elif self._workspace.rulebooks.pack(self._pack.id) and switched(campaign, self._pack):
+            note = f"This switches {self._pack.name} on in {campaign.name}."
         else:
             note = f"It can be used in {campaign.name} at once."
         self._note.setText(note)

@@ -19,7 +19,7 @@ from tablekeep_rules.homebrew import writing
 from tablekeep_rules.homebrew.mistakes import Mistake
 from tablekeep_rules.homebrew.pack import Pack, Passage
 from tablekeep_rules.homebrew.review import Review
-from tablekeep_rules.homebrew.starts import KIND_TITLES
+from tablekeep_rules.lookup.listing import KINDS
 
 _ICONS = {
     "ability": "bolt",
@@ -110,7 +110,7 @@ class Overview(QWidget):
         review, name = self._review, passage.name or "Unnamed"
         icon, about = (
             _ICONS.get(passage.kind, "star"),
-            [KIND_TITLES.get(passage.kind, passage.kind)],
+            [KINDS.get(passage.kind, passage.kind)],
         )
         if review and (mistakes := review.mistakes(passage)):
             badge = ("Loose end", "warn") if review.entry(passage) else ("Mistake", "danger")

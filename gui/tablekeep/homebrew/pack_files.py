@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.workspace import Workspace
+from tablekeep.workspace.archives import documents_folder
 from tablekeep_rules.content.packs import game_of
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.files.atomic import cause_of, write_atomically
@@ -22,10 +22,6 @@ from tablekeep_rules.prep.campaign import Campaign
 from tablekeep_rules.systems import SYSTEM_IDS
 
 _FILTER = "Homebrew pack (*.toml)"
-
-
-def _documents() -> str:
-    return QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
 
 
 def _free_name(workspace: Workspace, name: str) -> str:
@@ -68,7 +64,9 @@ def ask_for_new_pack(workspace: Workspace, parent: QWidget) -> None:
 
 def import_pack(workspace: Workspace, parent: QWidget, path: Path | None = None) -> None:
     """It is switched on in the open campaign. A new edition of an installed pack asks first."""
-    chosen = path or QFileDialog.getOpenFileName(parent, "Import a pack", _documents(), _FILTER)[0]
+    chosen = (
+        path or QFileDialog.getOpenFileName(parent, "Import a pack", documents_folder(), _FILTER)[0]
+    )
     if not chosen:
         return
     source = Path(chosen)
@@ -103,7 +101,7 @@ def import_pack(workspace: Workspace, parent: QWidget, path: Path | None = None)
 
 
 def export_pack(workspace: Workspace, parent: QWidget, pack: Pack) -> None:
-    suggestion = str(Path(_documents(), f"{safe_stem(pack.name)}.toml"))
+    suggestion = str(Path(documents_folder(), f"{safe_stem(pack.name)}.toml"))
     if path := QFileDialog.getSaveFileName(parent, "Export the pack", suggestion, _FILTER)[0]:
         try:
             write_atomically(Path(path), pack.file.data)

@@ -184,7 +184,7 @@ class SentenceList(QWidget):
 
     def set_title(self, title: str) -> None:
         self._title.setText(title)
-        self._title.setVisible(bool(title and self._items))
+        self._title.setVisible(bool(title))
 
     @property
     def _items(self) -> list[Fields]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, TypeAlias
 
-from tablekeep_rules.content.entries import CharacterClass, Entry, HouseRule
+from tablekeep_rules.content.entries import CharacterClass, Entry, HouseRule, id_of
 from tablekeep_rules.content.game import Game
 from tablekeep_rules.content.packs import built_in_entries, game_of
 from tablekeep_rules.dice.formula import plain_dice
@@ -107,6 +107,15 @@ class Rulebook:
         entry = self.entries.get(class_id)
         return entry if isinstance(entry, CharacterClass) else None
 
+    def spell_named(self, name: str) -> Entry | None:
+        """A renamed spell still answers to its first name, which is its id."""
+        return self._spells.get(id_of(name))
+
+    @cached_property
+    def _spells(self) -> dict[str, Entry]:
+        spells = [entry for entry in self.among("spell") if entry.kind == "spell"]
+        return {each.id: each for each in spells} | {id_of(each.name): each for each in spells}
+
     def name_of(self, entry_id: str) -> str:
         entry = self.entries.get(entry_id)
         return entry.name if entry else entry_id
@@ -118,6 +127,10 @@ class Rulebook:
         except FormulaError:
             return 0
         return dice if dice.dice else dice.bonus
+
+    def answer_to(self, rule: HouseRule) -> str:
+        """The table's setting, in words."""
+        return rule.options.get(self.house[rule.id], self.house[rule.id])
 
     def credit(self, label: str, *rule_ids: str) -> str:
         """The label, naming those of the house rules that the table has changed."""

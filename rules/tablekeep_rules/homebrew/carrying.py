@@ -58,6 +58,7 @@ def _used(source: Source, rulebook: Rulebook) -> list[Entry]:
     ]
     if isinstance(source, Character):
         held += [source.kit, *(effect.entry for effect in source.state.effects)]
+        held += [each.id for spell in source.spells if (each := rulebook.spell_named(spell.name))]
     found: dict[str, Entry] = {}
     _gather(held, rulebook, found)
     for entry_id in [each for entry in found.values() for each in _on_offer(entry, rulebook)]:

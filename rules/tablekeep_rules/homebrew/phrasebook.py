@@ -91,10 +91,10 @@ _FIXED: dict[str, Options] = {
         "option": "ask the table",
     },
     "periods": {
-        "combat": "a fight",
-        "turn": "a turn",
-        "action": "an action",
-        "day": "a day",
+        "combat": "per fight",
+        "turn": "per turn",
+        "action": "per action",
+        "day": "per day",
         "supply": "in all",
     },
     "spans": {

@@ -73,7 +73,7 @@ _PAID = (
     Clause("for {cost:cost}", "A cost", {"cost": {}}),
     Clause("priced as {cost_text:text}", "The cost in your own words", {"cost_text": ""}),
     Clause(
-        "up to {limit:amount} times {per:periods}", "Limited uses", {"limit": 1, "per": "combat"}
+        "limited to {limit:amount} {per:periods}", "Limited uses", {"limit": 1, "per": "combat"}
     ),
 )
 

@@ -13,6 +13,7 @@ from tablekeep_rules.homebrew.fields import Fields, fields_of
 from tablekeep_rules.homebrew.mistakes import Mistake
 from tablekeep_rules.homebrew.pack import Pack
 from tablekeep_rules.homebrew.writing import with_fields
+from tablekeep_rules.lookup.listing import KINDS
 
 
 class Start(NamedTuple):
@@ -32,32 +33,12 @@ class Kind(NamedTuple):
         return entry.kind == self.kind and {*self.tags} <= {*entry.tags}
 
 
-KIND_TITLES = {
-    "ability": "Ability",
-    "class": "Class",
-    "race": "Race",
-    "item": "Item",
-    "condition": "Condition",
-    "spell": "Spell",
-    "school": "School",
-    "kit": "Kit",
-    "table": "Roll table",
-    "augur": "Birth augur",
-    "occupation": "Occupation",
-    "sub-stat": "Sub-stat",
-    "basics": "Rule for everyone",
-}
-
-
 def kinds_in(system: str) -> list[Kind]:
     rulebook = standard_rulebook(system)
     blocks = {block.block: block for block in rulebook.game.sheet}
     used = {entry.kind for entry in rulebook.entries.values()} | {"table"}
-    kinds = [
-        Kind(title, kind)
-        for kind, title in KIND_TITLES.items()
-        if kind in used or f"{kind}s" in blocks
-    ]
+    used -= {"house-rule"}
+    kinds = [Kind(title, kind) for kind, title in KINDS.items() if kind in used]
     if tree := blocks.get("power-tree"):
         kinds.insert(1, Kind(tree.title.removesuffix("s"), "ability", tree.shows))
     return kinds

@@ -11,6 +11,7 @@ from tablekeep_rules.combat.fight import Combatant
 from tablekeep_rules.combat.plan import Plan, attack_scope
 from tablekeep_rules.combat.play import Play
 from tablekeep_rules.content.entries import Entry, RollTable, SpellEntry, id_of
+from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.content.rules import Action, Caution
 from tablekeep_rules.dice.formula import formula
 from tablekeep_rules.dice.pool import Dice
@@ -23,11 +24,12 @@ USUAL_RESULTS = 8
 SEVERITIES = {"minor": "Minor", "major": "Major", "greater": "Greater"}
 
 
-def spell_entries(character: Character) -> list[Entry]:
-    return [_entry(spell) for spell in character.spells]
+def spell_entries(character: Character, rulebook: Rulebook) -> list[Entry]:
+    """A spell that was copied from a pack is described as it is there."""
+    return [_entry(spell, rulebook.spell_named(spell.name)) for spell in character.spells]
 
 
-def _entry(spell: Spell) -> SpellEntry:
+def _entry(spell: Spell, original: Entry | None) -> SpellEntry:
     kind = "scroll" if spell.scroll else "spell"
     name = f"Scroll of {spell.name}" if spell.scroll else spell.name
     able = f"has('{CASTS}', '{READS}')" if spell.scroll else f"has('{CASTS}')"
@@ -45,13 +47,16 @@ def _entry(spell: Spell) -> SpellEntry:
         text="Lost until a new day",
     )
     return SpellEntry.model_construct(
-        id=id_of(f"{kind} {spell.name}"),
+        # An effect is found again by its entry's id.
+        id=original.id if original and original.effect else id_of(f"{kind} {spell.name}"),
         name=name,
+        text=original.text if original else "",
+        pack=original.pack if original else "",
         level=spell.level,
         results=spell.results,
         tags=(kind,),
         repeats=spell.scroll,
-        rules=(rider, lost),
+        rules=(rider, lost, *(original.rules if original else ())),
     )
 
 
