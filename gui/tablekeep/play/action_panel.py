@@ -29,7 +29,7 @@ class ActionPanel(QWidget):
 
     committed = Signal(object)
 
-    def __init__(self) -> None:
+    def __init__(self, *, wide: bool = False) -> None:
         super().__init__()
         self.turn: Turn | None = None
         self.draft_panel = DraftPanel(can_cancel=False)
@@ -46,7 +46,11 @@ class ActionPanel(QWidget):
         self._checks = QMenu(self)
         choosing = (self._attacks, self._actions, self._about, self._riders, self._variables)
         aiming = (self._targets, self._odds, self._warning, self.draft_panel, self._last)
-        self.setLayout(w.column(*choosing, *aiming, gap=Space.S))
+        if wide:
+            halves = [(w.column(*half, w.STRETCH), 1) for half in (choosing, aiming)]
+            self.setLayout(w.row(*halves, gap=Space.L))
+        else:
+            self.setLayout(w.column(*choosing, *aiming))
 
         self._attacks.picked.connect(self.choose_attack)
         self._actions.picked.connect(self.choose_action)
@@ -72,6 +76,10 @@ class ActionPanel(QWidget):
         self._all_riders = False
         self._show(Turn(stage.fight, who, usual_intent(stage.fight, who, *habits)))
 
+    def clear(self) -> None:
+        self.turn = None
+        self.draft_panel.clear()
+
     def choose_attack(self, weapon: str) -> None:
         if self.turn:
             intent = self.turn.intent
@@ -80,7 +88,7 @@ class ActionPanel(QWidget):
 
     def choose_action(self, action: str) -> None:
         if self.turn and action == _CHECKS:
-            self._offer_checks(self.turn)
+            self.offer_checks()
         elif self.turn:
             self._intend(Intent("action", action, self._enemy_in_mind(self.turn)))
 
@@ -178,7 +186,9 @@ class ActionPanel(QWidget):
             changed = replace(intent, riders=riders, x=x if key == intent.key else intent.x)
             self._intend(changed, keep_answers=True)
 
-    def _offer_checks(self, turn: Turn) -> None:
+    def offer_checks(self) -> None:
+        if not (turn := self.turn) or not turn.checks:
+            return
         self._checks.clear()
         for check in turn.checks:
             text = f"{w.literal(check.name)}\t{check.roll.dice}"

@@ -70,9 +70,9 @@ class RollBox(QWidget):
         layout.setContentsMargins(0, 0, Space.S, 0)
         self.setLayout(layout)
 
-    def ask(self, question: Question, label: str, text: str) -> None:
+    def ask(self, question: Question, label: str, caption: str, text: str) -> None:
         self.question = question
-        self._label.setText(label)
+        self._label.setText(caption)
         self._dice.setText(str(question.dice))
         self.box.setAccessibleName(label)
         self.box.setAccessibleDescription(f"Roll {question.dice}")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import random
-from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
@@ -229,7 +228,7 @@ class DraftPanel(QWidget):
             return
         questions = draft.all_questions if self._whole else prompts.in_sight(draft)
         self._asked = {each.key: each for each in questions}
-        labels = _labels(draft, questions, by_name=self._whole)
+        labels = prompts.labels(draft, questions)
         rulings = [each for each in questions if prompts.is_ruling(each)]
         if not self._overrule.isChecked():
             questions = [each for each in questions if each.answered or each not in rulings]
@@ -242,7 +241,8 @@ class DraftPanel(QWidget):
             rolled = (
                 str(each.answer + total) if isinstance(each.answer, int) and each.answered else ""
             )
-            roll.ask(each, labels[each.key], self._typed.get(each.key, rolled))
+            caption = prompts.rollers(draft, each) if self._whole else labels[each.key]
+            roll.ask(each, labels[each.key], caption, self._typed.get(each.key, rolled))
         several = [each for each in of("choice", "pick") if each.needed or len(each.options) > 1]
         for choice, each in self._choices.paired_with(several):
             choice.ask(each, labels[each.key])
@@ -266,20 +266,3 @@ def _switch(question: Question, labels: Mapping[str, str]) -> Option:
     if question.kind == "confirm":
         return Option(question.key, name, "yes" if question.answer else "no", bool(question.answer))
     return Option(question.key, name, question.cost, bool(question.answer), question.about)
-
-
-def _labels(draft: Draft, questions: list[Question], *, by_name: bool) -> dict[str, str]:
-    """Each says whom it concerns, unless that is plain."""
-    actor = getattr(draft.command, "actor", None)
-    counts = Counter(each.text for each in questions)
-    labels = {}
-    for each in questions:
-        name, text = prompts.name_in(draft, each), each.text[:1].upper() + each.text[1:]
-        plain = each.who == actor or (each.kind == "confirm" and counts[each.text] == 1)
-        if by_name and each.kind == "roll" and each.text == questions[0].text:
-            labels[each.key] = name
-        elif name in text or (plain and each.kind != "offer"):
-            labels[each.key] = text
-        else:
-            labels[each.key] = f"{name}: {text}"
-    return labels

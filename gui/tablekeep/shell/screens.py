@@ -19,6 +19,7 @@ SCREENS: tuple[ScreenEntry, ...] = (
     ScreenEntry(
         "encounters", "Encounters", "map", "tablekeep.prep.encounters_screen:EncountersScreen"
     ),
+    ScreenEntry("fight", "Fight", "swords", "tablekeep.tracker.screen:FightScreen"),
     ScreenEntry("homebrew", "Homebrew", "flask", "tablekeep.homebrew.screen:HomebrewScreen"),
     ScreenEntry("dice", "Dice", "dice", "tablekeep.dice_tray.screen:DiceScreen"),
 )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
@@ -30,6 +31,16 @@ class Fights(QObject):
 
     def unfinished(self) -> list[SavedFight]:
         return [each for each in self._workspace.documents(SavedFight) if not each.ended]
+
+    def last_played(self) -> SavedFight | None:
+        """Of those that are unfinished, the one whose file was saved last."""
+
+        def saved_at(file: SavedFight) -> float:
+            with suppress(OSError, KeyError):
+                return self._workspace.library.path_of(file).stat().st_mtime
+            return 0
+
+        return max(self.unfinished(), key=saved_at, default=None)
 
     def open(self, file: SavedFight) -> RunningFight:
         if file.id not in self._running:

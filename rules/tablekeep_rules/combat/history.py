@@ -37,6 +37,7 @@ class History:
         self.log = log
         self._done: list[_Step] = []
         self._undone: list[_Step] = []
+        self._latest: Draft | None = None
 
     @property
     def undo_label(self) -> str | None:
@@ -57,13 +58,16 @@ class History:
     def last_draft(self) -> Draft | None:
         """The last action with its dice as they fell, for a reaction that comes late."""
         last = self._done[-1] if self._done else None
-        return last and Draft(last.before, last.command, last.answers)
+        if last and not (self._latest and self._latest.answers is last.answers):
+            self._latest = Draft(last.before, last.command, last.answers)
+        return last and self._latest
 
     def commit(self, draft: Draft, *, replacing: bool = False) -> None:
         if replacing:
             self.undo()
         entry = LogEntry(draft.before.round, draft.label, tuple(draft.lines))
         self._undone = [_Step(draft.before, draft.after, draft.command, draft.answers, entry)]
+        self._latest = draft
         self.redo()
 
     def undo(self) -> None:

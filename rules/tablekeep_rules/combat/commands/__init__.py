@@ -1,7 +1,7 @@
 """Everything that can be done to a fight. Commands name combatants by id."""
 
 from tablekeep_rules.combat.commands.acting import Attack, Rider, RollCheck, RollValue, Use
-from tablekeep_rules.combat.commands.base import Command, apply
+from tablekeep_rules.combat.commands.base import Command, Together, apply
 from tablekeep_rules.combat.commands.roster import Add, Edit, Fuse, Leave, Refresh, Unfuse
 from tablekeep_rules.combat.commands.ruling import (
     AddEffect,
@@ -40,6 +40,7 @@ __all__ = [
     "RollValue",
     "SetHp",
     "SetUses",
+    "Together",
     "Unfuse",
     "Use",
     "apply",

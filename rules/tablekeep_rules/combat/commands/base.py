@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from tablekeep_rules.combat.fight import Fight
 from tablekeep_rules.combat.play import Play
@@ -15,6 +15,20 @@ class Command(Protocol):
         """What undo calls it, given the fight before it."""
 
     def run(self, play: Play) -> None: ...
+
+
+class Together(NamedTuple):
+    """Several commands as one step to undo."""
+
+    name: str
+    steps: tuple[Command, ...]
+
+    def label(self, fight: Fight) -> str:
+        return self.name
+
+    def run(self, play: Play) -> None:
+        for step in self.steps:
+            step.run(play)
 
 
 def apply(fight: Fight, command: Command, table: Table, *, explains: bool = True) -> Play:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from tablekeep_rules.character.state import Effect
 from tablekeep_rules.combat import costs, effects, turns
 from tablekeep_rules.combat.fight import Fight
 from tablekeep_rules.combat.play import Play
@@ -13,6 +14,10 @@ MOST_DAYS = 366
 
 
 class Begin(NamedTuple):
+    """Those who are surprised lose the first round."""
+
+    surprised: tuple[str, ...] = ()
+
     def label(self, fight: Fight) -> str:
         return "Start the fight"
 
@@ -26,6 +31,8 @@ class Begin(NamedTuple):
             combatant.began = combatant.finished = 0
             costs.renew(combatant, "combat")
         play.announce("combat-start", fight.present())
+        for each in self.surprised:
+            effects.apply(play, fight[each], Effect("surprised", lasts="rounds", left=1))
         play.say("Round 1.")
         turns.pass_turn(play)
 

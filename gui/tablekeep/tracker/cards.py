@@ -1,0 +1,125 @@
+"""The card at the top right, which changes as a fight starts, runs and ends."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+
+from tablekeep import widgets as w
+from tablekeep.play import ActionPanel, DraftPanel
+from tablekeep.play.racks import Option, OptionButtons
+from tablekeep.theme import Space
+from tablekeep.tracker.order_view import Perform
+from tablekeep.workspace import Workspace
+from tablekeep.workspace.stages import RunningFight
+from tablekeep_rules.character.character import Character
+from tablekeep_rules.combat import commands
+from tablekeep_rules.prep.campaign import Encounter
+from tablekeep_rules.views.order import winners
+from tablekeep_rules.views.sheet import pools_of
+
+_SIDES = {"party": "The party", "foes": "The foes"}
+
+
+class StartCard(w.Card):
+    """Initiative, surprise and whatever else is chosen as a fight begins, in one place."""
+
+    def __init__(self, running: RunningFight) -> None:
+        self._running, self._surprised = running, ""
+        self.panel = DraftPanel("Start the fight", can_cancel=False, whole=True)
+        self._advice, self._sides = w.muted(wrap=True), OptionButtons("chip")
+        totals = w.check_box("I type totals", self.panel.read_as_totals)
+        totals.setToolTip(w.tooltip("Otherwise, type what the die shows and the bonus is added."))
+        options = w.row(w.muted("Surprised"), (self._sides, 1), totals)
+        super().__init__(w.title("Roll initiative"), self._advice, options, self.panel, gap=Space.M)
+        self._sides.picked.connect(self._surprise)
+
+    def refresh(self) -> None:
+        fight = self._running.fight
+        self._sides.show_options(
+            [Option(side, name, checked=side == self._surprised) for side, name in _SIDES.items()]
+        )
+        ready = any(each.side == "foes" for each in fight)
+        self._advice.setText(
+            "Type each die, or leave it empty and press Enter to have it rolled."
+            if ready
+            else "First add foes on the left, by name from the bestiary or as one line."
+        )
+        if fight.combatants:
+            surprised = tuple(each.id for each in fight if each.side == self._surprised)
+            self.panel.propose(self._running, commands.Begin(surprised), keep_answers=True)
+        else:
+            self.panel.clear()
+
+    def _surprise(self, side: str) -> None:
+        self._surprised = "" if side == self._surprised else side
+        self.refresh()
+
+
+class ActingCard(w.Card):
+    """Whoever has the turn, or someone who acts out of it."""
+
+    def __init__(self, running: RunningFight, perform: Perform, back: Callable[[], None]) -> None:
+        self._running = running
+        self.panel = ActionPanel()
+        self._name, self._pools = w.title(), w.muted()
+        self._delay = w.button(
+            "Delay",
+            lambda: perform(commands.Delay()),
+            kind="quiet",
+            tip="Wait until after the next in line (L)",
+        )
+        self._back = w.button("Back to the turn", back, kind="quiet", tip="Esc")
+        self._over = w.Banner("", w.button("Finish", lambda: perform(commands.End())), tone="good")
+        for button in (self._delay, self._back):
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        header = w.row((self._name, 1), self._pools, self._delay, self._back)
+        super().__init__(self._over, header, self.panel)
+
+    def refresh(self, actor_id: str) -> None:
+        fight = self._running.fight
+        who = fight[actor_id]
+        self._name.setText(who.name)
+        self._pools.setText(
+            " · ".join(f"{pool.current} {pool.name}" for pool in pools_of(who) if pool.maximum)
+        )
+        self._delay.setVisible(actor_id == fight.acting)
+        self._back.setVisible(actor_id != fight.acting)
+        won = {"party": "Every foe is down.", "foes": "The party is down."}
+        self._over.show_value(won.get(winners(fight), ""))
+        self.panel.show_for(self._running, actor_id)
+
+
+class AskingCard(w.Card):
+    """A question that comes between turns, or from a command of the GM's own."""
+
+    def __init__(self) -> None:
+        self.title, self.panel = w.heading(wrap=True), DraftPanel()
+        super().__init__(self.title, self.panel)
+        w.restyle(self, selected=True)
+
+
+class EndCard(w.Card):
+    def __init__(self, workspace: Workspace, running: RunningFight) -> None:
+        from tablekeep.play.rest import RestPanel
+
+        self._workspace, self._running = workspace, running
+        self.rest, self._summary = RestPanel(workspace), w.muted(wrap=True)
+        super().__init__(w.title("The fight is over"), self._summary, self.rest, gap=Space.M)
+
+    def refresh(self) -> None:
+        workspace, file = self._workspace, self._running.file
+        party = [
+            found
+            for each in self._running.fight
+            if each.side == "party" and (found := workspace.get(Character, each.id))
+        ]
+        encounter = workspace.get(Encounter, file.encounter)
+        summary = ["Wounds and spent points are back on the sheets."]
+        if encounter and encounter.xp:
+            summary.append(f"Each of the party has earned {encounter.xp} XP.")
+        if encounter and encounter.rewards:
+            summary.append(f"Rewards: {encounter.rewards}")
+        self._summary.setText(" ".join(summary))
+        self.rest.show_party(party, workspace.campaign_of(file))

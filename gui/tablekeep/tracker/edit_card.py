@@ -1,0 +1,57 @@
+"""A stat block being typed in the middle of a fight: a foe's, or a new fusion's."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+
+from tablekeep import widgets as w
+from tablekeep.prep.foe_editor import FoeEditor
+from tablekeep.theme import Space
+from tablekeep_rules.character.foe import Foe
+from tablekeep_rules.content.rulebook import Rulebook
+
+
+class FoeCard(w.Card):
+    closed = Signal()
+
+    def __init__(
+        self, title: str, action: str, foe: Foe, rulebook: Rulebook, keep: Callable[[Foe], None]
+    ) -> None:
+        self._keep = keep
+        self.editor = FoeEditor(foe, rulebook)
+        cancel = w.button("Cancel", self.closed.emit, kind="quiet")
+        header = w.row((w.heading(title), 1), cancel, w.button(action, self._done, kind="primary"))
+        super().__init__(header, self.editor, gap=Space.M)
+
+    def _done(self) -> None:
+        w.commit_edits(self)
+        self.closed.emit()
+        self._keep(self.editor.foe)
+
+
+class PlaceCard(w.Card):
+    """A combatant's name and initiative in this fight."""
+
+    closed = Signal()
+
+    def __init__(
+        self, name: str, initiative: int, keep: Callable[[str, int], None], *, can_rename: bool
+    ) -> None:
+        self._keep = keep
+        self._name = w.TextField("Name in this fight", name)
+        self._name.setEnabled(can_rename)
+        self._initiative = w.NumberField("Initiative total", initiative, low=-99)
+        fields = w.row((w.labelled(self._name), 1), w.labelled(self._initiative))
+        done = w.button("Done", self._done, kind="primary")
+        super().__init__(
+            fields, w.row(done, w.button("Cancel", self.closed.emit, kind="quiet"), w.STRETCH)
+        )
+        self.setFocusProxy(self._name if can_rename else self._initiative)
+        self._name.returnPressed.connect(self._done)
+
+    def _done(self) -> None:
+        self._initiative.interpretText()
+        self.closed.emit()
+        self._keep(self._name.text().strip(), self._initiative.value())

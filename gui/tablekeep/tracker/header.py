@@ -1,0 +1,52 @@
+"""The bar over a fight."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from tablekeep import widgets as w
+from tablekeep.theme import Space
+from tablekeep.workspace.stages import RunningFight
+
+
+class FightHeader(QWidget):
+    def __init__(self, running: RunningFight, next_turn: Callable[[], None]) -> None:
+        super().__init__()
+        self._running = running
+        self.name = w.TextField("Name of the fight")
+        w.restyle(self.name, role="title")
+        self._round = w.number(tone="accent")
+        self.back = w.icon_button("left", "Pause and list the fights")
+        self.undo, self.redo = w.icon_button("undo", "Undo"), w.icon_button("redo", "Redo")
+        self.players = w.icon_button("screen", "Player view")
+        self.keys = w.icon_button("keyboard", "Keyboard shortcuts")
+        self.end = w.button("End fight", kind="quiet")
+        self.next = w.button("Next turn", next_turn, kind="primary", icon="right", tip="N")
+        tools = (self.undo, self.redo, self.players, self.keys, self.end)
+        for button in (*tools, self.next):
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        # Enter presses it while it has the keyboard.
+        self.next.setAutoDefault(True)
+        parts = (self.back, (self.name, 1), Space.S, self._round, Space.L, *tools, Space.XS)
+        self.setLayout(w.row(*parts, self.next, gap=Space.XS))
+        self.name.committed.connect(self._rename)
+
+    def refresh(self, undo_label: str | None, redo_label: str | None) -> None:
+        fight = self._running.fight
+        self.name.show_value(self._running.file.name)
+        self._round.setText(f"Round {fight.round}" if fight.round else "")
+        for button, label in ((self.undo, undo_label), (self.redo, redo_label)):
+            verb = button.accessibleName()
+            button.setEnabled(label is not None)
+            button.setToolTip(
+                w.tooltip(f"{verb}: {label}" if label else f"Nothing to {verb.lower()}")
+            )
+        self.end.setVisible(bool(fight.round))
+        self.next.setVisible(bool(fight.round))
+
+    def _rename(self, name: str) -> None:
+        if name.strip():
+            self._running.rename(name.strip())

@@ -1,0 +1,161 @@
+"""Draws a row of the order, and knows where each of its parts lies."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPen
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from tablekeep.theme import RADIUS, Space, TypeSize, colour, paint_icon, scaled, wash
+from tablekeep.tracker.order_model import OrderModel
+from tablekeep.widgets import painting
+from tablekeep.widgets.models import Index
+from tablekeep.widgets.painting import CENTRE, RIGHT, paint_text
+from tablekeep_rules.views.order import OrderChip, OrderRow
+
+_LINE, _CHIP, _GAP = 40, 22, 4
+MOST_PIPS = 14
+
+
+class Parts(NamedTuple):
+    card: QRect
+    initiative: QRect
+    name: QRect
+    bar: QRect
+    figures: QRect
+    pool: QRect
+    box: QRect
+    chips: list[tuple[OrderChip, QRect]]
+
+
+def parts_of(row: OrderRow, corner: QPoint, width: int, *, pools: bool) -> Parts:
+    """`pools` keeps a column for pips, so that the bars of those without any still line up."""
+    line, left, top = scaled(_LINE), corner.x(), corner.y()
+    initiative = QRect(left + scaled(6), top + scaled(6), scaled(30), line - 2 * scaled(6))
+    box = QRect(left + width - scaled(58), initiative.top(), scaled(52), initiative.height())
+    start, figures_width = initiative.right() + Space.S, scaled(54)
+    room = box.left() - start - figures_width - 2 * Space.S
+    pool_width = min(room * 28 // 100, scaled(130)) if pools else 0
+    name = QRect(start, top, (room - pool_width) * 62 // 100, line)
+    bar_width = room - pool_width - name.width() - Space.S
+    bar = QRect(name.right() + Space.S, top + (line - scaled(8)) // 2, bar_width, scaled(8))
+    figures = QRect(bar.right(), top, figures_width, line)
+    pool = QRect(figures.right() + Space.M, top + (line - scaled(12)) // 2, pool_width, scaled(12))
+    chips, place, end = [], QPoint(start, top + line - scaled(3)), box.right()
+    for chip in row.chips:
+        size = QSize(
+            min(painting.chip_size(chip.text).width() + scaled(16), end - start), scaled(_CHIP)
+        )
+        if place.x() + size.width() > end:
+            place = QPoint(start, place.y() + size.height() + _GAP)
+        chips.append((chip, QRect(place, size)))
+        place = QPoint(place.x() + size.width() + _GAP, place.y())
+    height = chips[-1][1].bottom() + scaled(8) - top if chips else line
+    return Parts(QRect(left, top, width, height), initiative, name, bar, figures, pool, box, chips)
+
+
+def closer_of(chip: QRect) -> QRect:
+    """The cross that ends an effect."""
+    return QRect(chip.right() - chip.height(), chip.top(), chip.height(), chip.height())
+
+
+class OrderDelegate(QStyledItemDelegate):
+    def __init__(self, view: QListView, model: OrderModel) -> None:
+        super().__init__(view)
+        self._view, self._model = view, model
+        self.pools = False
+
+    def parts(self, row: OrderRow, corner: QPoint) -> Parts:
+        return parts_of(row, corner, self._view.viewport().width(), pools=self.pools)
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        row = self._model.item(index.row())
+        height = self.parts(row, QPoint()).card.height() if row.chips else scaled(_LINE)
+        return QSize(0, height + _GAP)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        row, state = self._model.item(index.row()), option.state
+        parts = self.parts(row, option.rect.topLeft())
+        painting.paint_card(
+            painter,
+            parts.card,
+            selected=row.acting,
+            hovered=QStyle.StateFlag.State_MouseOver in state,
+        )
+        if QStyle.StateFlag.State_Selected in state:
+            _outline(painter, parts.card, "accent" if self._view.hasFocus() else "muted", 2)
+        _paint_initiative(painter, parts.initiative, row)
+        _paint_name(painter, parts.name, row)
+        _paint_pools(painter, parts, row)
+        _outline(painter, parts.box, "outline", 1)
+        paint_text(painter, parts.box, "± HP", "muted", size=TypeSize.SMALL, align=CENTRE)
+        for chip, area in parts.chips:
+            _paint_chip(painter, area, chip)
+
+
+def _outline(painter: QPainter, area: QRect, tone: str, width: int) -> None:
+    painter.setPen(QPen(colour(tone), width))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    inset = width / 2
+    painter.drawRoundedRect(QRectF(area).adjusted(inset, inset, -inset, -inset), RADIUS, RADIUS)
+
+
+def _paint_initiative(painter: QPainter, area: QRect, row: OrderRow) -> None:
+    """The party's is round and a foe's square, so that colour is not the only sign."""
+    tone = "muted" if row.down or row.away else "accent" if row.in_party else "danger"
+    radius = area.height() / 2 if row.in_party else scaled(4)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour(tone) if row.acting else wash(tone))
+    painter.drawRoundedRect(area, radius, radius)
+    text = "–" if row.initiative is None else str(row.initiative)
+    paint_text(painter, area, text, "on_accent" if row.acting else tone, bold=True, align=CENTRE)
+
+
+def _paint_name(painter: QPainter, area: QRect, row: OrderRow) -> None:
+    side = scaled(15)
+    icons = ["hidden"] * row.hidden + ["note"] * bool(row.note) + ["skull"] * row.down
+    area = area.adjusted(0, 0, -len(icons) * (side + _GAP), 0)
+    if row.away:
+        below = area.adjusted(0, area.height() // 2, scaled(40), -2)
+        paint_text(painter, below, row.away, "muted", size=TypeSize.SMALL)
+        area.setHeight(area.height() * 6 // 10)
+    paint_text(painter, area, row.name, "muted" if row.down or row.away else "text", bold=True)
+    if icons:
+        left = area.left() + min(painting.text_width(row.name, bold=True), area.width()) + _GAP
+        for place, icon in enumerate(icons):
+            corner = QPoint(left + place * (side + _GAP), area.center().y() - side // 2 + 1)
+            paint_icon(painter, QRect(corner, QSize(side, side)), icon)
+
+
+def _paint_pools(painter: QPainter, parts: Parts, row: OrderRow) -> None:
+    hp, pool = row.hp, row.pool
+    if not row.away:
+        painting.paint_bar(painter, parts.bar, hp.current, hp.maximum or 0)
+    figures = f"{hp.current}/{hp.maximum}".replace("-", "−")
+    size = TypeSize.BODY if len(figures) < 7 else TypeSize.SMALL
+    tone = "danger" if hp.current <= 0 else "text"
+    paint_text(
+        painter, parts.figures.adjusted(-Space.S, 0, 0, 0), figures, tone, size=size, align=RIGHT
+    )
+    if pool and pool.maximum is not None and pool.maximum <= MOST_PIPS:
+        painting.paint_pips(painter, parts.pool, pool.current, pool.maximum)
+    elif pool:
+        area = parts.pool.adjusted(0, -Space.S, 0, Space.S)
+        out_of = "" if pool.maximum is None else f"/{pool.maximum}"
+        text = f"{pool.current}{out_of} {pool.name}"
+        paint_text(painter, area, text, "muted", size=TypeSize.SMALL)
+
+
+def _paint_chip(painter: QPainter, area: QRect, chip: OrderChip) -> None:
+    tone = "muted" if chip.effect.paused else "danger" if chip.is_status else "warn"
+    painter.setPen(
+        QPen(colour(tone), 1, Qt.PenStyle.DashLine) if chip.effect.paused else Qt.PenStyle.NoPen
+    )
+    painter.setBrush(Qt.BrushStyle.NoBrush if chip.effect.paused else wash(tone))
+    painter.drawRoundedRect(area, area.height() / 2, area.height() / 2)
+    closer, inset = closer_of(area), scaled(5)
+    words = area.adjusted(Space.S, 0, inset - closer.width(), 0)
+    paint_text(painter, words, chip.text, tone, size=TypeSize.SMALL)
+    paint_icon(painter, closer.adjusted(inset, inset, -inset, -inset), "close", tone)

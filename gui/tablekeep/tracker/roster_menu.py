@@ -1,0 +1,156 @@
+"""All that can be done to the selected combatants, as a menu and for the keyboard."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QMenu
+
+from tablekeep import widgets as w
+from tablekeep_rules.character.foe import Foe
+from tablekeep_rules.combat import commands
+from tablekeep_rules.combat.commands.base import names
+from tablekeep_rules.combat.fight import Combatant
+from tablekeep_rules.document import new_id
+from tablekeep_rules.views.order import HP_KNOWN
+
+if TYPE_CHECKING:
+    from tablekeep.tracker.page import FightPage
+
+# On an ability of a game in which combatants can merge.
+_FUSES = "fuses"
+
+
+class RosterMenu(QMenu):
+    def __init__(self, page: FightPage) -> None:
+        super().__init__(page)
+        self._page = page
+        self.aboutToShow.connect(self._fill)
+
+    @property
+    def _chosen(self) -> list[Combatant]:
+        return [self._page.running.fight[each] for each in self._page.subjects]
+
+    def switch_hidden(self) -> None:
+        if chosen := self._chosen:
+            hidden = not all(each.hidden for each in chosen)
+            edits = tuple(commands.Edit(each.id, hidden=hidden) for each in chosen)
+            whom = names(self._page.running.fight, self._page.subjects)
+            label = f"{'Hide' if hidden else 'Reveal'} {whom}"
+            self._page.perform(commands.Together(label, edits))
+
+    def remove(self) -> None:
+        if self._page.subjects:
+            self._page.perform(commands.Leave(self._page.subjects))
+
+    def shift(self, step: int) -> None:
+        order = list(self._page.running.fight.combatants)
+        if chosen := self._chosen:
+            place = order.index(chosen[-1].id) + step
+            if 0 <= place < len(order):
+                self._page.perform(commands.Move(chosen[-1].id, place))
+
+    def _offer(self, text: str, command: commands.Command) -> None:
+        self.addAction(w.literal(text), partial(self._page.perform, command))
+
+    def _fill(self) -> None:
+        self.clear()
+        if not (chosen := self._chosen):
+            return
+        if len(chosen) == 1:
+            self._fill_for_one(chosen[0])
+        elif self._page.running.fight.rulebook.among(_FUSES):
+            self.addAction("Fuse…", self._fuse)
+        hidden = all(each.hidden for each in chosen)
+        self.addAction(
+            f"{'Reveal to' if hidden else 'Hide from'} the players\tH", self.switch_hidden
+        )
+        if secret := tuple(c.id for c in chosen if c.side != "party" and not c.number("hp_known")):
+            self._offer("Show the players its HP", commands.AddEffect(secret, HP_KNOWN))
+        self.addAction("Remove\tX", self.remove)
+
+    def _fill_for_one(self, who: Combatant) -> None:
+        page, fight, source = self._page, self._page.running.fight, who.profile.source
+        if fight.acting and who.id != fight.acting:
+            self.addAction("Act out of turn\tA", page.act_out_of_turn)
+            if who.finished < fight.round and fight.is_present(who) and not who.down:
+                waiting = f"{fight[fight.acting].name} waits until after {who.name}"
+                self._offer(waiting, commands.Delay(who.id))
+        row = page.order.rows.item(page.order.rows.index_of(who.id).row())
+        for chip in row.chips:
+            effect, paused = self.addMenu(w.literal(chip.text)), chip.effect.paused
+            effect.addAction(
+                "End", partial(page.perform, commands.RemoveEffect(who.id, chip.effect))
+            )
+            if not chip.is_status:
+                switch = commands.PauseEffect(who.id, chip.effect, not paused)
+                effect.addAction(
+                    "Take up" if paused else "Set aside", partial(page.perform, switch)
+                )
+        for step in (1, -1) if row.pool else ():
+            if row.pool:
+                self._offer(
+                    f"{row.pool.name} {step:+}", commands.AdjustPool(who.id, row.pool.id, step)
+                )
+        self.addSeparator()
+        self.addAction("Name and initiative…", partial(self._place, who))
+        if isinstance(source, Foe):
+            self.addAction("Edit the stat block…", partial(self._edit, who, source))
+            self.addAction("Save for reuse", partial(self._save, source))
+        else:
+            self.addAction(
+                "Open the sheet", partial(page.workspace.navigate.emit, "characters", who.id)
+            )
+        if any(each.part_of == who.id for each in fight):
+            self._offer("Unfuse", commands.Unfuse(who.id))
+        self._offer(
+            "Change sides", commands.Edit(who.id, side="foes" if who.side == "party" else "party")
+        )
+        self.addSeparator()
+
+    def _save(self, foe: Foe) -> None:
+        """Never over a different foe of the bestiary."""
+        from tablekeep_rules.prep.bestiary import original_of
+
+        workspace = self._page.workspace
+        kept = workspace.get(Foe, foe.id) or original_of(foe)
+        if kept != foe:
+            workspace.save(foe.changed(id=new_id()) if kept else foe, label=f"Save {foe.name}")
+        workspace.told.emit(f"{foe.name} is in the bestiary.")
+
+    def _place(self, who: Combatant) -> None:
+        from tablekeep.tracker.edit_card import PlaceCard
+
+        def keep(name: str, initiative: int) -> None:
+            moved = None if initiative == (who.initiative or 0) else initiative
+            if who.id in self._page.running.fight.combatants:
+                self._page.perform(commands.Edit(who.id, name or None, initiative=moved))
+
+        can_rename = isinstance(who.profile.source, Foe)
+        self._page.open_form(PlaceCard(who.name, who.initiative or 0, keep, can_rename=can_rename))
+
+    def _edit(self, who: Combatant, foe: Foe) -> None:
+        from tablekeep.tracker.edit_card import FoeCard
+
+        def keep(edited: Foe) -> None:
+            renamed = [commands.Edit(who.id, edited.name)] * (edited.name != foe.name)
+            steps = (commands.Refresh({who.id: edited}), *renamed)
+            if who.id in self._page.running.fight.combatants:
+                self._page.perform(commands.Together(f"Change {who.name}", steps))
+
+        self._page.open_form(FoeCard(f"{who.name}, in this fight", "Done", foe, who.rulebook, keep))
+
+    def _fuse(self) -> None:
+        from tablekeep.tracker.edit_card import FoeCard
+        from tablekeep_rules.prep.foe_form import blank_foe
+
+        fight, members = self._page.running.fight, self._page.subjects
+
+        def keep(fusion: Foe) -> None:
+            if all(each in self._page.running.fight.combatants for each in members):
+                self._page.perform(commands.Fuse(members, fusion))
+
+        blank = blank_foe(fight.rulebook).changed(name="Fusion")
+        title = f"The fusion of {names(fight, members)}"
+        self._page.open_form(FoeCard(title, "Fuse", blank, fight.rulebook, keep))

@@ -1,0 +1,70 @@
+"""Whoever is selected: a condition to add, the GM's note and the whole stat block."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu
+
+from tablekeep import widgets as w
+from tablekeep.play.typed_lines import EffectLine
+from tablekeep.sheet.stat_block import StatBlock
+from tablekeep.theme import Space
+from tablekeep.tracker.order_view import Perform
+from tablekeep.workspace.stages import RunningFight
+from tablekeep_rules.combat import commands
+from tablekeep_rules.combat.commands.base import names
+from tablekeep_rules.combat.draft import Draft
+from tablekeep_rules.combat.fight import Combatant
+from tablekeep_rules.views.outline import subtitle
+from tablekeep_rules.views.sheet import Sheet
+
+
+class SelectionCard(w.Card):
+    def __init__(self, running: RunningFight, perform: Perform, menu: QMenu) -> None:
+        self._running = running
+        self.ids: tuple[str, ...] = ()
+        self._shown: Combatant | None = None
+        self._name, self._headline = w.heading(), w.elided(tone="muted", small=True)
+        more = w.icon_button("more", "More for the selection")
+        more.setMenu(menu)
+        effect = EffectLine(lambda: running.fight.rulebook)
+        self.condition = effect.line
+        self.note = w.TextField("GM note", placeholder="Note, for the GM’s eyes only")
+        self.stat_block = StatBlock(heading=False)
+        self.header = w.row((w.column(self._name, self._headline, gap=0), 1), gap=Space.XS)
+        super().__init__(
+            w.row((self.header, 1), more, gap=Space.XS),
+            effect,
+            self.stat_block,
+            self.note,
+        )
+        more.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        effect.named.connect(lambda named: perform(commands.AddEffect(self.ids, named)))
+        self.note.committed.connect(self._keep_note)
+
+    def show_for(self, ids: tuple[str, ...]) -> None:
+        fight = self._running.fight
+        self.ids = ids
+        self.setVisible(bool(ids))
+        if not ids:
+            return
+        who = fight[ids[-1]]
+        self._name.setText(names(fight, ids))
+        self.note.setVisible(len(ids) == 1)
+        self.note.show_value(who.note)
+        if who is not self._shown:
+            self._shown, sheet = who, Sheet(fight, who)
+            self._headline.setText(subtitle(sheet))
+            self.stat_block.show_sheet(sheet)
+
+    def _keep_note(self, note: str) -> None:
+        """A note that is still being typed stays one step to undo."""
+        running = self._running
+        who = running.fight.combatants.get(self.ids[-1]) if self.ids else None
+        if who is None or note == who.note:
+            return
+        edit, last = commands.Edit(who.id, note=note), running.history.last_draft()
+        if last and last.command == commands.Edit(who.id, note=who.note):
+            running.commit(Draft(last.before, edit), replacing=True)
+        else:
+            running.commit(Draft(running.fight, edit))
