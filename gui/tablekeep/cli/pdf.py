@@ -20,6 +20,8 @@ from tablekeep_rules.systems import SYSTEM_IDS
 
 def run(parser: ArgumentParser, arguments: list[str]) -> int:
     given = _parsed(parser, arguments)
+    if given.output.suffix.lower() != ".pdf" and _holds_something_else(given.output):
+        raise TablekeepError(f"The PDF would replace “{given.output}”. Give it another name.")
     kind, documents = _wanted(given)
     prepare_to_draw()
 
@@ -63,10 +65,15 @@ def _parsed(parser: ArgumentParser, arguments: list[str]) -> Namespace:
 
 def _wanted(given: Namespace) -> tuple[Kind, list[Document]]:
     if system := given.blank or given.reference:
-        return "blank" if given.blank else "reference", [Character(system=system)]
+        return "blank" if given.blank else "reference", [
+            Character.model_validate({"system": system})
+        ]
 
-    documents = read_files(given.files, given.system)
-    for file in given.files:
-        if given.output.exists() and given.output.samefile(file) and file.suffix.lower() != ".pdf":
-            raise TablekeepError(f"The PDF would replace “{file}”. Give it another name.")
-    return "cards" if given.cards else "sheets", documents
+    return "cards" if given.cards else "sheets", read_files(given.files, given.system)
+
+
+def _holds_something_else(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(4) not in (b"%PDF", b"")

@@ -1,21 +1,28 @@
-"""Abilities and spells in full, and the tree of powers."""
+"""Abilities and spells in full, with pips for their uses."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
 
-from tablekeep.printing import motifs
-from tablekeep.printing.drawing import Drawing, Piece, Shape, abreast, together
+from tablekeep.printing.drawing import Drawing, Piece, abreast, together
 from tablekeep.printing.lettering import Run, set_lines, set_text, width_of
-from tablekeep.printing.pen import FAINT, GREY, Pen
+from tablekeep.printing.pen import PIP, Pen
 from tablekeep_rules.content.entries import SpellEntry
-from tablekeep_rules.views.faces import Power
 from tablekeep_rules.views.sheet import Ability, Uses
 
 _PERIODS = {"combat": "per fight", "day": "per day", "supply": "in all"}
 _MOST_PIPS = 10
+# What a player ticks beside an entry of each kind.
+_STATES = {"spell": "lost", "school": "active"}
+
+
+class Tally(NamedTuple):
+    drawing: Drawing
+    width: float
 
 
 def price(ability: Ability) -> str:
@@ -27,18 +34,43 @@ def manner(ability: Ability) -> str:
     return "" if ability.entry.kind in ("spell", "school") else ability.use
 
 
-def wording(pen: Pen, ability: Ability) -> list[Run]:
+def wording(pen: Pen, ability: Ability, *, brief: bool = False) -> list[Run]:
     entry = ability.entry
     runs = [(entry.text, pen.body), (f" {ability.worked}" if ability.worked else "", pen.worked)]
-    for nth, result in enumerate(entry.results if isinstance(entry, SpellEntry) else (), 1):
+    results = entry.results if isinstance(entry, SpellEntry) else ()
+    if brief and (parts := _as_one_sentence(results)):
+        before, each, after = parts
+        runs.append((" By result: ", pen.aside))
+        return [*runs, (f"{before} ".lstrip(), pen.body), (each, pen.worked), (after, pen.body)]
+    for nth, result in enumerate(results, 1):
         if result:
-            start = "\n" if any(text for text, _ in runs) else ""
-            runs += [(f"{start}{nth}. ", pen.worked), (result, pen.body)]
+            start = ("  " if pen.snug else "\n") * any(text for text, _ in runs)
+            runs += [(f"{start}{nth}.\N{NO-BREAK SPACE}", pen.worked), (result, pen.body)]
     return runs
 
 
-def uses_row(pen: Pen, uses: Uses, field: str) -> tuple[Drawing, float]:
-    """A pip for each use, or a box where there would be too many; and the width that it takes."""
+def _as_one_sentence(results: Sequence[str]) -> tuple[str, str, str] | None:
+    """Results that differ only in a few words: "It lasts", "2 / 4 / 6" and " rounds."."""
+    words = [result.split() for result in results]
+    if len(words) < 2 or not all(words):
+        return None
+    start = _shared(words)
+    end = _shared([each[start:][::-1] for each in words])
+    middles = [" ".join(each[start : len(each) - end]) for each in words]
+    if start + end < 3 or not all(middles) or any("/" in each for each in middles):
+        return None
+    after = "".join(f" {word}" for word in words[0][len(words[0]) - end :])
+    middles[:-1] = [each.rstrip(".") for each in middles[:-1]]
+    return " ".join(words[0][:start]), " / ".join(middles), after
+
+
+def _shared(sentences: list[list[str]]) -> int:
+    """How many words they all begin with."""
+    return len(list(takewhile(lambda same: len(set(same)) == 1, zip(*sentences, strict=False))))
+
+
+def uses_row(pen: Pen, uses: Uses, field: str) -> Tally:
+    """A pip for each use, or a box where there would be too many."""
     words = _PERIODS.get(uses.per, "")
     if uses.allowed > _MOST_PIPS:
         words, room = f"of {uses.allowed} {words}", 26.0
@@ -50,61 +82,49 @@ def uses_row(pen: Pen, uses: Uses, field: str) -> tuple[Drawing, float]:
             row.put(pips)
     words += f", {uses.left} left" if uses.left != uses.allowed else ""
     needed = width_of(words, pen.quiet)
-    return row.put(set_text(words, pen.quiet, needed), room), room + needed
+    return Tally(row.put(set_text(words, pen.quiet, needed), room), room + needed)
 
 
 def ability_pieces(pen: Pen, ability: Ability, width: float, owner: str) -> list[Piece]:
     """`owner` begins the name of its form fields."""
-    entry, field = ability.entry, f"{owner} {ability.entry.name}".strip()
-    terms = [
-        (manner(ability), pen.quiet),
-        (f"  {price(ability)}" * bool(price(ability)), pen.worked),
-    ]
+    text, field = wording(pen, ability, brief=True), f"{owner} {ability.entry.name}".strip()
+    tally = uses_row(pen, ability.uses, f"{field} used") if ability.uses else None
+    if not tally and (state := _STATES.get(ability.entry.kind)):
+        pip, room = pen.pips(1, width, f"{field} {state}")[0], width_of(state, pen.quiet)
+        tally = Tally(pip.put(set_text(state, pen.quiet, room), PIP + 2), PIP + 2 + room)
+    lines = (_run_in if pen.snug else _under_its_name)(pen, ability, text, tally, width)
+    pieces = together(lines, pen.gap, whole=4 if pen.snug else 7)
+    # A school heads the abilities that it grants.
+    return [*pieces[:-1], pieces[-1]._replace(clings=ability.entry.kind == "school")]
+
+
+def _run_in(
+    pen: Pen, ability: Ability, text: list[Run], tally: Tally | None, width: float
+) -> list[Drawing]:
+    terms = (price(ability), "" if ability.use == "Passive" else manner(ability).lower())
+    said = ", ".join(filter(None, terms))
+    runs = [*pen.named(ability.entry), (f" ({said})" if said else "", pen.worked), (" ", pen.body)]
+    if tally is None:
+        return set_lines(runs + text, width)
+    lines = set_lines(runs + text, width, clear=tally.width + 4)
+    lines[0].put(tally.drawing, width - tally.width)
+    return lines
+
+
+def _under_its_name(
+    pen: Pen, ability: Ability, text: list[Run], tally: Tally | None, width: float
+) -> list[Drawing]:
+    cost, origin = price(ability), ability.origin
+    terms = [(manner(ability), pen.quiet), (f"  {cost}" if cost else " ", pen.worked)]
+    name = [*pen.named(ability.entry), (f"  {origin}" if origin else "", pen.aside)]
     room = min(sum(width_of(*run) for run in terms), width / 2)
-    name = [*pen.named(entry), (f"  {ability.origin}" * bool(ability.origin), pen.aside)]
-    tally, tally_width = Drawing(), 0.0
-    if ability.uses:
-        tally, tally_width = uses_row(pen, ability.uses, f"{field} used")
-    elif entry.kind == "spell":
-        tally = pen.pips(1, width, f"{field} lost")[0].put(set_text("lost", pen.quiet, 20), 10)
-        tally_width = 24
-    text = set_lines(wording(pen, ability), width)
-    if pen.snug and entry.text and not tally_width:
-        said = ", ".join(
-            filter(None, (price(ability), manner(ability) * (ability.use != "Passive")))
-        )
-        name = [*pen.named(entry), (f" ({said})" * bool(said), pen.worked), ("  ", pen.body)]
-        return pen.paragraph([*name, *wording(pen, ability)], width)
-    lines = abreast(
+    head = abreast(
         (0, set_lines(name, width - room - 4)), (width - room, set_lines(terms, room, "right"))
     )
-    if sum(width_of(*run) for run in name) + tally_width + room + 16 < width:
-        lines[0].put(tally, width - room - tally_width - 8, lines[0].height - tally.height - 0.3)
-    elif tally_width:
-        text.append(tally)
-    return together(lines + text, pen.gap)
-
-
-def power_pieces(pen: Pen, powers: Sequence[Power], width: float) -> list[Piece]:
-    """An outline in two columns, with the powers that are taken inked in."""
-    half, rows = width / 2, []
-    for power in powers:
-        # A chain of powers that each lead to one more runs straight down.
-        parent = next((each for each in powers if each.entry.id == power.parent), None)
-        x = 0 if parent is None else 10 if parent.row == power.row or not parent.parent else 20
-        times = f" × {power.times_taken}" if power.times_taken > 1 else ""
-        style = pen.strong if power.times_taken else pen.body._replace(colour=GREY)
-        name = [
-            (text, look if n else style) for n, (text, look) in enumerate(pen.named(power.entry))
-        ]
-        row = Drawing()
-        for line in set_lines([*name, (times, style)], half - x - 14):
-            row.append(line, x=x + 11)
-        ring = motifs.polygon(motifs.gem(QRectF(x, 2, 8, 7.5)))
-        row.marks.append(Shape(ring, pen.accent, 0.6, pen.accent if power.times_taken else ""))
-        if parent:
-            row.marks.append(Shape(motifs.elbow(x - 6, 0, x - 1.5, 5.5), FAINT, 0.6))
-        rows.append(row)
-    roots = [n for n, power in enumerate(powers) if not power.parent and 2 * n >= len(rows) - 4]
-    middle = min(roots, key=lambda n: abs(2 * n - len(rows)), default=(len(rows) + 1) // 2)
-    return together(abreast((0, rows[:middle]), (half, rows[middle:])), 0, whole=20)
+    lines = head + set_lines(text, width)
+    if tally and sum(width_of(*run) for run in name) + tally.width + room + 16 < width:
+        y = head[0].height - tally.drawing.height - 0.6
+        head[0].put(tally.drawing, width - room - tally.width - 8, y)
+    elif tally:
+        lines.append(tally.drawing)
+    return lines

@@ -8,16 +8,16 @@ from tablekeep.printing import motifs
 from tablekeep.printing.abilities import manner, price, uses_row, wording
 from tablekeep.printing.cutting import CutPages
 from tablekeep.printing.drawing import Drawing, Piece, Shape, stacked
-from tablekeep.printing.lettering import Run, fitted, set_lines, set_text, shortened, width_of
+from tablekeep.printing.lettering import fitted, set_lines, set_text, shortened, width_of
 from tablekeep.printing.options import PAPERS, Options
-from tablekeep.printing.pen import Pen
+from tablekeep.printing.pen import FAINT, Pen
 from tablekeep.printing.sheets import name_of
 from tablekeep_rules.views.sheet import Ability, Sheet
 
 # 2.5 by 3.5 inches.
 WIDTH, HEIGHT = 180, 252
 _EDGE, _INSET, _FOOT = 7, 16, 30
-_ROOM = WIDTH - 2 * _INSET
+_ROOM, _TALL = WIDTH - 2 * _INSET, HEIGHT - _INSET - _FOOT
 _TEXT_SIZES = (11, 10, 9, 8)
 
 
@@ -36,21 +36,29 @@ class Deck(CutPages):
 
 def _cards(pen: Pen, ability: Ability, owner: str) -> list[Drawing]:
     """One card, or as many as its words need at the smallest size."""
+    head = _head(pen, ability)
     for size in _TEXT_SIZES:
-        lines = _head(pen, ability) + _words(pen, ability, size, owner)
-        if stacked(lines).height <= HEIGHT - _INSET - _FOOT:
-            break
-    faces = [Drawing()]
-    for line in lines:
-        if faces[-1].height + line.gap + line.drawing.height > HEIGHT - _INSET - _FOOT:
-            again = pen.title._replace(size=9, colour=pen.accent)
-            faces.append(
-                set_text(shortened(ability.entry.name, again, _ROOM), again, _ROOM, "centre")
-            )
-            faces[-1].height += 3
+        text, numbers = _words(pen, ability, size), _numbers(pen, ability, size, owner)
+        if (spare := _TALL - stacked([*head, *text, *numbers]).height) >= 0:
+            face = stacked([*head, *text, Piece(_filler(pen, spare, ruled=not text)), *numbers])
+            return [_framed(pen, face, owner, "")]
+    faces, again = [Drawing()], pen.title._replace(size=9, colour=pen.accent)
+    for line in (*head, *text, *numbers):
+        if faces[-1].height + line.gap + line.drawing.height > _TALL:
+            name = shortened(ability.entry.name, again, _ROOM)
+            faces.append(set_text(name, again, _ROOM, "centre").append(Drawing(height=3)))
         faces[-1].append(line.drawing, line.gap)
-    counts = [f"{n} of {len(faces)}" for n in range(1, len(faces) + 1)] if faces[1:] else [""]
-    return [_framed(pen, face, owner, count) for face, count in zip(faces, counts, strict=True)]
+    return [_framed(pen, face, owner, f"{n} of {len(faces)}") for n, face in enumerate(faces, 1)]
+
+
+def _filler(pen: Pen, height: float, *, ruled: bool) -> Drawing:
+    """Lines to write on where the card has no words, and otherwise the game's emblem."""
+    if ruled or height < 44:
+        return pen.ruled(_ROOM, height) if ruled else Drawing(height=height)
+    side = min(height - 18, 54)
+    area = QRectF((_ROOM - side) / 2, (height - side) / 2, side, side)
+    rings = [area.adjusted(n, n, -n, -n) for n in (0, side * 0.16)]
+    return Drawing(*(Shape(pen.motif.emblem(ring), FAINT, 0.4) for ring in rings), height=height)
 
 
 def _head(pen: Pen, ability: Ability) -> list[Piece]:
@@ -75,18 +83,18 @@ def _head(pen: Pen, ability: Ability) -> list[Piece]:
     return [*head, Piece(bar, 5)]
 
 
-def _words(pen: Pen, ability: Ability, size: float, owner: str) -> list[Piece]:
-    text: list[Run] = [
-        (words, style.sized(size)) for words, style in wording(pen, ability._replace(worked=""))
-    ]
-    worked = [(ability.worked, pen.worked.sized(size * 1.2 // 1))]
-    blocks = [set_lines(text, _ROOM), set_lines(worked, _ROOM, "centre")]
+def _words(pen: Pen, ability: Ability, size: float) -> list[Piece]:
+    runs = [(text, style.sized(size)) for text, style in wording(pen, ability._replace(worked=""))]
+    return [Piece(line, 0 if n else size - 3) for n, line in enumerate(set_lines(runs, _ROOM))]
+
+
+def _numbers(pen: Pen, ability: Ability, size: float, owner: str) -> list[Piece]:
+    """The owner's own dice and uses, which stand at the foot."""
+    lines = set_lines([(ability.worked, pen.worked.sized(size * 1.2 // 1))], _ROOM, "centre")
     if ability.uses:
         row, width = uses_row(pen, ability.uses, f"{owner} {ability.entry.name} used")
-        blocks.append([Drawing().put(row, (_ROOM - width) / 2)])
-    if not any(blocks):
-        blocks = [[pen.ruled(_ROOM, 135)]]
-    return [Piece(line, 0 if n else size - 3) for lines in blocks for n, line in enumerate(lines)]
+        lines.append(Drawing().put(row, (_ROOM - width) / 2, 2))
+    return [Piece(line, 0 if n else 4) for n, line in enumerate(lines)]
 
 
 def _framed(pen: Pen, face: Drawing, owner: str, count: str) -> Drawing:

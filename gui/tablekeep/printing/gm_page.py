@@ -50,7 +50,7 @@ def encounter_pages(
     titles = [("Order", 36), ("Name", 190), ("Init", 50), (armor, 30), ("HP", 30)]
     columns = [Column(title, share, "left" if share > 99 else "centre") for title, share in titles]
     columns.append(Column("Conditions", 200))
-    order = table(pen, columns, rows, width, spare=1 if party else 5, air=2.2)
+    order = table(pen, columns, rows, width, spare=1 if party else 5, air=2.2, grid=True)
     flow.pour([*pen.section("Initiative", order, width), Piece(_rounds(pen), 5)])
     for title, text in (("Rewards", encounter.rewards), ("Running it", encounter.notes)):
         blocks += pen.section(title, pen.paragraph([(text, pen.body)], column), column)

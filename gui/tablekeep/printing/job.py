@@ -90,7 +90,8 @@ class _Order:
 
                 deck = Deck(options)
                 groups = (g for e in self.documents if isinstance(e, Encounter) for g in e.groups)
-                for owner in (*self.characters, *self.foes, *(group.foe for group in groups)):
+                owners: list[Character | Foe] = [*self.characters, *self.foes]
+                for owner in owners + [group.foe for group in groups]:
                     yield partial(self._with_sheet, deck.add, owner)
                 yield deck.last_page
             case "blank":

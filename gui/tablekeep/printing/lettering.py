@@ -19,9 +19,10 @@ from PySide6.QtGui import (
 )
 
 from tablekeep.printing.drawing import Drawing
-from tablekeep.theme import font_family
+from tablekeep.theme.look import font_family, load_styles
 
 SMALLEST = 8
+MEDIUM, BOLD, HEAVY = 600, 700, 900
 LEADING = 1.2
 _BASELINE = 0.92
 # Qt sizes a font in whole pixels, so text is set larger and painted smaller.
@@ -58,14 +59,17 @@ class _Line(NamedTuple):
         painter.restore()
 
 
-def set_lines(runs: Sequence[Run], width: float, align: Align = "left") -> list[Drawing]:
+def set_lines(
+    runs: Sequence[Run], width: float, align: Align = "left", *, clear: float = 0
+) -> list[Drawing]:
+    """`clear` is left free at the end of the first line."""
     if not (runs := [run for run in runs if run[0]]):
         return []
     layout, size = _layout(runs), max(style.size for _, style in runs)
-    lines = []
+    lines: list[Drawing] = []
     layout.beginLayout()
     while (line := layout.createLine()).isValid():
-        line.setLineWidth(width * _GRAIN)
+        line.setLineWidth((width if lines else width - clear) * _GRAIN)
         x = (width * _GRAIN - line.naturalTextWidth()) * _SLACK_BEFORE[align]
         corner = QPointF(x, size * _BASELINE * _GRAIN - line.ascent())
         lines.append(Drawing(_Line(layout, line, corner), height=size * LEADING))
@@ -138,8 +142,20 @@ def _option() -> QTextOption:
 
 
 @cache
+def _family() -> str:
+    load_styles("Black", "BlackIt")
+    return font_family()
+
+
+@cache
 def _font(style: Style) -> QFont:
-    font = QFont(font_family(), weight=style.weight, italic=style.italic)
+    font = QFont(_family())
+    if style.weight == HEAVY:
+        # Asked for by weight, it would be thickened in a PDF by writing each word twice.
+        font.setStyleName("Black Italic" if style.italic else "Black")
+    else:
+        font.setWeight(QFont.Weight(style.weight))
+        font.setItalic(style.italic)
     font.setPixelSize(round(style.size * _GRAIN))
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, style.tracking * _GRAIN)

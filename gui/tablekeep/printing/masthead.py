@@ -13,6 +13,9 @@ from tablekeep.printing import motifs
 from tablekeep.printing.drawing import Drawing, Picture, Piece, Shape
 from tablekeep.printing.flow import FOOT, MARGIN, Flow
 from tablekeep.printing.lettering import (
+    HEAVY,
+    LEADING,
+    MEDIUM,
     Style,
     fitted,
     set_lines,
@@ -20,7 +23,7 @@ from tablekeep.printing.lettering import (
     shortened,
     width_of,
 )
-from tablekeep.printing.pen import Pen
+from tablekeep.printing.pen import FAINT, Pen
 
 _PORTRAIT_PIXELS = 360
 
@@ -35,16 +38,16 @@ def masthead(
     facts: Sequence[tuple[str, str]] = (),
 ) -> list[Piece]:
     """An empty `portrait` leaves a frame to sketch in, and an empty title or fact a line."""
-    side = 62 if pen.snug else 76
+    side = pen.setting.frame * 1.45
     indent = 0 if portrait is None else side + 12
-    mark = Style(9, pen.accent, 900, pen.motif.slanted, 0.5)
-    mark_width = min(width_of(pen.game.name.upper(), mark), 112)
+    mark = Style(11, pen.accent, HEAVY, pen.motif.slanted)
+    mark_width = min(width_of(pen.game.name, mark), 84)
     room = width - indent - mark_width - 36
-    style = fitted(title, pen.title.sized(22) if pen.snug else pen.title, room, least=14)
+    style = fitted(title, pen.title, room, least=14)
     lines = set_lines([(title, style)], room)
     if not lines:
         lines = [Drawing(pen.rule(room, 30), height=31), set_text("NAME", pen.label, room)]
-    lines += set_lines([(subtitle, Style(11, pen.accent, 600))], width - indent)
+    lines += set_lines([(subtitle, Style(11, pen.accent, MEDIUM))], width - indent)
     head = Drawing()
     for line in lines[:3]:
         head.append(line, x=indent)
@@ -53,7 +56,7 @@ def masthead(
         head.put(row, indent, max(head.height + 1, side - row.height + 2))
     if portrait is not None:
         head.put(portrait_frame(pen, portrait, side))
-    wordmark = set_text(pen.game.name.upper(), mark, mark_width, "right")
+    wordmark = set_text(pen.game.name, mark, mark_width, "right")
     head.put(wordmark, width - mark_width - 26, 13 - wordmark.height / 2)
     head.marks += [pen.emblem(width - 22, 2, 22, solid=False), pen.emblem(width - 16, 8, 10)]
     pieces = [Piece(head), *(Piece(Drawing().put(line, indent)) for line in lines[3:])]
@@ -68,7 +71,7 @@ def fact_row(pen: Pen, facts: Sequence[tuple[str, str]], width: float) -> Drawin
     wanted = [fact_width(pen, *fact) for fact in facts]
     for (label, value), room in zip(facts, wanted, strict=True):
         room += (width + 10 - sum(wanted)) / len(facts) - 10
-        row.put(set_text(value, pen.body, room), x, 1)
+        row.put(set_text(value, pen.body, room), x, 12 - pen.body.size * LEADING)
         row.put(set_text(label.upper(), pen.label, room), x, 13)
         row.marks.append(pen.rule(room, 12.5, x))
         x += room + 10
@@ -84,7 +87,8 @@ def portrait_frame(pen: Pen, encoded: str, side: float) -> Drawing:
     with suppress(ValueError):
         image = QImage.fromData(b64decode(encoded))
     if image.isNull():
-        return pen.frame(area, double=True)
+        hint = set_text("PORTRAIT", pen.label._replace(colour=FAINT), side, "centre")
+        return pen.frame(area, double=True).put(hint, 0, side - 15)
     least = min(image.width(), image.height())
     # A face is more often near the top than in the middle.
     image = image.copy((image.width() - least) // 2, (image.height() - least) // 4, least, least)

@@ -33,12 +33,6 @@ def segment(x1: float, y1: float, x2: float, y2: float) -> QPainterPath:
     return path
 
 
-def elbow(x1: float, y1: float, x2: float, y2: float) -> QPainterPath:
-    path = segment(x1, y1, x1, y2)
-    path.lineTo(x2, y2)
-    return path
-
-
 def rounded(area: QRectF, radius: float = 8) -> QPainterPath:
     path = QPainterPath()
     radius = min(radius, area.height() / 2)

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
 
 from tablekeep.printing import motifs
 from tablekeep.printing.drawing import Blank, Drawing, Piece, Shape, abreast, together
 from tablekeep.printing.lettering import (
+    BOLD,
+    HEAVY,
+    MEDIUM,
     SMALLEST,
     Run,
     Style,
@@ -24,29 +28,45 @@ from tablekeep_rules.content.rulebook import Rulebook
 BLACK, GREY, FAINT, WHITE = "#000000", "#4d4d4d", "#b4b4b4", "#ffffff"
 # The height of a line to write on.
 RULING = 15
-PIP, _PIP_STEP, _PIP_GROUP_GAP = 7, 9, 3
+PIP, _PIP_GAP, _FIVES_GAP = 7, 2, 4
+
+
+class Setting(NamedTuple):
+    """How closely a page is set."""
+
+    type_size: float
+    # Between paragraphs.
+    gap: float
+    # The height of a framed number.
+    frame: float
+    # Scales the number of lines that are left to write on.
+    spare: float
+
+
+GENEROUS, USUAL, CLOSE = Setting(10, 7, 62, 2), Setting(9, 5, 52, 1), Setting(8.5, 3.5, 44, 0)
+# It also runs lists together and turns tables on their sides.
+SNUG = Setting(SMALLEST, 2.5, 42, 0)
+SETTINGS = (GENEROUS, USUAL, CLOSE, SNUG)
 
 
 class Pen:
-    """A snug pen gives up air, and a point of type, to save a page."""
-
-    def __init__(self, rulebook: Rulebook, *, colour: bool, snug: bool = False) -> None:
+    def __init__(self, rulebook: Rulebook, *, colour: bool, setting: Setting = USUAL) -> None:
         look = Look(system=rulebook.system)
         self.rulebook, self.game = rulebook, rulebook.game
-        self.colour, self.snug = colour, snug
+        self.colour, self.setting, self.snug = colour, setting, setting == SNUG
         self.motif = motifs.motif_of(self.game)
         self.accent = look.colour("accent").name() if colour else BLACK
         self.tint = look.wash("accent", 0.09).name() if colour else ""
-        self.gap = 2.5 if snug else 5
-        self.body = Style(SMALLEST if snug else 9, BLACK)
-        self.strong = self.body._replace(weight=700)
+        self.gap = setting.gap
+        self.body = Style(setting.type_size, BLACK)
+        self.strong = self.body._replace(weight=BOLD)
         self.worked = self.strong._replace(colour=self.accent)
         self.quiet = Style(SMALLEST, GREY)
         self.aside = self.quiet._replace(italic=True)
-        self.label = Style(SMALLEST, GREY, 600, tracking=0.35)
+        self.label = Style(SMALLEST, GREY, MEDIUM, tracking=0.35)
         self.mark = self.label._replace(colour=self.accent)
-        self.title = Style(26, BLACK, 900, self.motif.slanted)
-        self.figure = Style(20, BLACK, 700)
+        self.title = Style(setting.frame // 2, BLACK, HEAVY, self.motif.slanted)
+        self.figure = Style(20, BLACK, BOLD)
 
     def frame(self, area: QRectF, *, double: bool = False) -> Drawing:
         outline = self.motif.frame
@@ -75,14 +95,16 @@ class Pen:
 
     def heading(self, title: str, width: float, *, capitals: bool = True) -> list[Piece]:
         """A name that the user typed goes without capitals, and so reads as typed."""
-        style = Style(10 if capitals else 11, self.accent, 900, self.motif.slanted, 0.45 * capitals)
+        style = Style(
+            10 if capitals else 11, self.accent, HEAVY, self.motif.slanted, 0.45 * capitals
+        )
         title = title.upper() if capitals else title
         lines = set_lines([(title, style)], width - 13)
         first, *rest = abreast((13, lines or [Drawing(height=12)]))
         first.marks.append(self.emblem(0, 1.4, 9))
         if (start := 19 + width_of(title, style)) < width:
             first.marks.append(Shape(motifs.segment(start, 6, width, 6), self.accent, 0.7))
-        opening = Piece(first, 6 if self.snug else 11, clings=True, opens_section=True)
+        opening = Piece(first, 2 * self.gap + 1, clings=True, opens_section=True)
         return [opening, *(Piece(line, clings=True) for line in rest)]
 
     def section(
@@ -105,38 +127,48 @@ class Pen:
 
     def named(self, entry: Entry, name: str = "") -> list[Run]:
         mark = "  HOMEBREW" if entry.pack else ""
-        return [(name or entry.name, self.strong), (mark, self.mark)]
+        style = self.worked._replace(weight=HEAVY) if entry.kind == "school" else self.strong
+        return [(name or entry.name, style), (mark, self.mark)]
 
     def run_in(self, facts: Sequence[tuple[str, str]]) -> list[Run]:
         """Short facts as one paragraph."""
         runs: list[Run] = []
         for term, value in facts:
-            runs += [(f"{term}\N{NO-BREAK SPACE}", self.quiet), (f"{value}    ", self.strong)]
+            runs += [
+                (f"{term} ".replace(" ", "\N{NO-BREAK SPACE}"), self.quiet),
+                (f"{value}    ", self.strong),
+            ]
         return runs
 
     def ruled(self, width: float, height: float) -> Drawing:
         rules = [self.rule(width, RULING * n) for n in range(1, int(height / RULING) + 1)]
         return Drawing(*rules, height=height)
 
-    def spare_lines(self, count: int, width: float) -> list[Piece]:
-        return [Piece(self.ruled(width, RULING)) for _ in range(count)]
+    def with_spare_lines(self, pieces: list[Piece], count: int, width: float) -> list[Piece]:
+        """The lines stay with what they follow, which says what they are for."""
+        if not count:
+            return pieces
+        last = [piece._replace(clings=True) for piece in pieces[-1:]]
+        return [*pieces[:-1], *last, Piece(self.ruled(width, RULING * count))]
 
-    def pips(self, count: int, width: float, name: str = "", spent: int = 0) -> list[Drawing]:
+    def pips(
+        self, count: int, width: float, name: str = "", spent: int = 0, side: float = PIP
+    ) -> list[Drawing]:
         """Rows of empty rings in fives. With a name, a form can tick them."""
-        group = 5 * _PIP_STEP + _PIP_GROUP_GAP
-        across = 5 * max(1, int((width + _PIP_GROUP_GAP + _PIP_STEP - PIP) / group))
-        rows = [Drawing(height=_PIP_STEP + 0.6) for _ in range(0, count, across)]
+        step = side + _PIP_GAP
+        across = 5 * max(1, int((width + _FIVES_GAP + _PIP_GAP) / (5 * step + _FIVES_GAP)))
+        rows = [Drawing(height=step + 0.6) for _ in range(0, count, across)]
         for n in range(count):
             row, place = rows[n // across], n % across
-            area = QRectF(place * _PIP_STEP + place // 5 * _PIP_GROUP_GAP, 1.3, PIP, PIP)
+            area = QRectF(place * step + place // 5 * _FIVES_GAP, 1.3, side, side)
             row.marks.append(Shape(motifs.rounded(area), GREY, 0.6))
             if name:
                 row.blanks.append(Blank(f"{name} {n + 1}", area, n < spent))
         return rows
 
     @staticmethod
-    def pips_width(count: int) -> float:
-        return count * _PIP_STEP + (count - 1) // 5 * _PIP_GROUP_GAP
+    def pips_width(count: int, side: float = PIP) -> float:
+        return count * (side + _PIP_GAP) + (count - 1) // 5 * _FIVES_GAP
 
     def pencil_box(self, area: QRectF, name: str = "", value: str = "") -> Drawing:
         box = Drawing(Shape(motifs.rounded(area, 2.5), GREY, 0.5), height=area.bottom())

@@ -10,7 +10,7 @@ from tablekeep.printing.drawing import Drawing, Piece, stacked
 from tablekeep.printing.lettering import fitted, set_lines, set_text
 from tablekeep.printing.masthead import fact_row
 from tablekeep.printing.options import PAPERS, Options
-from tablekeep.printing.pen import Pen
+from tablekeep.printing.pen import SNUG, Pen
 from tablekeep.printing.sections import Sections
 from tablekeep.printing.tiles import Face
 from tablekeep_rules.content.rulebook import Rulebook
@@ -30,7 +30,7 @@ class Quarters(CutPages):
 
     def add(self, sheet: Sheet, *, blank: bool = False) -> list[Drawing]:
         """One with too much to say for a quarter gets a full sheet."""
-        pen = Pen(sheet.who.rulebook, colour=self._options.colour, snug=True)
+        pen = Pen(sheet.who.rulebook, colour=self._options.colour, setting=SNUG)
         quarter = stacked(_pieces(pen, sheet, self._width, blank))
         if (spare := self._height - quarter.height - 6) < 0:
             return sheets.pages(sheet, self._options, blank=blank)
@@ -45,7 +45,7 @@ def blank_quarters(rulebook: Rulebook, options: Options) -> list[Drawing]:
 
 def _pieces(pen: Pen, sheet: Sheet, width: float, blank: bool) -> list[Piece]:
     if blank:
-        asked = [ask.choice.name for ask in sheet.who.profile.asks]
+        asked = sheets.questions(sheet)
         pieces = [Piece(fact_row(pen, [("Name", ""), ("Player", "")], width))]
         pieces.append(Piece(fact_row(pen, [(each, "") for each in asked or ["Level"]], width), 3))
     else:
@@ -81,5 +81,5 @@ def _pieces(pen: Pen, sheet: Sheet, width: float, blank: bool) -> list[Piece]:
         told = [(term, text) for term, text in details(sheet) if text not in sheet.headline]
         pieces += pen.paragraph(pen.run_in(told), width)
     else:
-        pieces += pen.section("Gear", pen.spare_lines(3, width) + sections.purse(), width)
+        pieces += pen.section("Gear", pen.with_spare_lines(sections.purse(), 3, width), width)
     return pieces

@@ -3,27 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from tablekeep.printing.drawing import Drawing, Piece
 from tablekeep.printing.flow import Flow
 from tablekeep.printing.masthead import masthead, numbered
 from tablekeep.printing.options import PAPERS, Options
-from tablekeep.printing.pen import Pen
-from tablekeep.printing.sheets import blank_sheet
+from tablekeep.printing.pen import SETTINGS, Pen
+from tablekeep.printing.sheets import blank_sheet, notes_space
 from tablekeep.printing.tables import roll_table
 from tablekeep_rules.content.entries import Entry
 from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.views.faces import result_table
 
 _TITLE = "Rules reference"
-# What fills the page after the rules proper, the most useful first: a title, and kinds or tags.
-_EXTRAS = (
-    ("Deeds", "deed"),
-    ("Conditions", "condition"),
-    ("Gem powers", "gem-power"),
-    ("Schools", "school"),
-    ("Gear", "item"),
-)
 
 
 def reference_pages(rulebook: Rulebook, table: str, options: Options) -> list[Drawing]:
@@ -37,14 +30,15 @@ def reference_pages(rulebook: Rulebook, table: str, options: Options) -> list[Dr
         flow = Flow(paper, gap=8)
         flow.pour(masthead(pen, _TITLE, subtitle, flow.width))
         flow.pour(body, 2)
+        flow.stretch(0, partial(notes_space, pen, flow.width, ""))
         return flow
 
     width = Flow(paper, gap=0).column_width(2)
     attempts = []
-    for snug in (False, True):
-        pen = Pen(rulebook, colour=options.colour, snug=snug)
+    for setting in SETTINGS:
+        pen = Pen(rulebook, colour=options.colour, setting=setting)
         body, taken = list(_rules_proper(pen, width)), []
-        for title, tag in _EXTRAS:
+        for title, tag in rulebook.game.reference.items():
             more = pen.section(title, _glossary(pen, _worth_listing(rulebook, tag), width), width)
             taken.append(not more or poured(pen, body + more).page_count == 1)
             body += more if taken[-1] else []
@@ -61,8 +55,9 @@ def _rules_proper(pen: Pen, width: float) -> Iterator[Piece]:
     for rule in rulebook.house_rules.values():
         setting = rulebook.house[rule.id]
         changed = "  CHANGED" if setting != rule.default else ""
-        answer = f" {rule.options.get(setting, setting)}."
-        runs = [(rule.text, pen.body), (answer, pen.strong), (changed, pen.mark)]
+        answer = f" {rulebook.answer_to(rule)}."
+        runs = [*pen.named(rule), (f"  {rule.text}", pen.body), (answer, pen.worked)]
+        runs.append((changed, pen.mark))
         answers += pen.paragraph(runs, width)
     yield from pen.section("House rules", answers, width)
     for block in pen.game.sheet:

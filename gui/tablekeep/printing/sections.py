@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from PySide6.QtCore import QRectF
 
-from tablekeep.printing.abilities import ability_pieces, power_pieces, uses_row
-from tablekeep.printing.drawing import Drawing, Piece
-from tablekeep.printing.lettering import Run, set_text, width_of
+from tablekeep.printing.abilities import ability_pieces, uses_row
+from tablekeep.printing.drawing import Drawing, Piece, together
+from tablekeep.printing.lettering import Run, set_lines, set_text, width_of
 from tablekeep.printing.pen import Pen
+from tablekeep.printing.powers import power_pieces
 from tablekeep.printing.tables import Column, figures, roll_table, table
+from tablekeep_rules.combat.checks import Check
 from tablekeep_rules.content.game import Block
 from tablekeep_rules.views import lines
 from tablekeep_rules.views.faces import power_tree, result_table
 from tablekeep_rules.views.sheet import Ability, Sheet
 
-# The lines to write on: on a blank sheet, and after what is printed.
-_SPARE = {"attacks": (4, 1), "abilities": (9, 0), "spells": (4, 2), "gear": (6, 2)}
+# The lines to write on: in place of what is printed, on a blank sheet; and after it.
+_SPARE = {"attacks": (3, 1), "abilities": (7, 1), "spells": (4, 1), "gear": (4, 2)}
 
 
 class Sections:
@@ -24,31 +26,31 @@ class Sections:
 
     def pieces(self, block: Block) -> list[Piece]:
         pen, sheet, width = self.pen, self.sheet, self.width
-        spare = _SPARE.get(block.block, (0, 0))[not self.blank]
-        if pen.snug:
-            spare = spare * 2 // 3 if self.blank else 0
+        on_blank, after_print = _SPARE.get(block.block, (0, 0))
+        spare = round(after_print * pen.setting.spare) + on_blank * self.blank
         match block.block:
             case "numbers":
                 values = [sheet.values[key] for key in block.shows if key in sheet.values]
                 body = self._figures([(value.spec.name, value.text) for value in values])
             case "checks":
-                body = self._figures(
-                    [(each.name, each.figure) for each in lines.check_lines(sheet)]
-                )
+                checks = [c for c in sheet.checks if not pen.snug or c.key not in sheet.values]
+                body = self._figures([(check.name, _roll_of(check)) for check in checks])
             case "attacks":
                 body = self.attacks(spare)
             case "abilities":
-                body = self.abilities(sheet.abilities) + pen.spare_lines(spare, width)
+                body = pen.with_spare_lines(self.abilities(sheet.abilities), spare, width)
             case "spells":
                 spells = list({spell.entry.id: spell for spell in sheet.spells}.values())
-                body = self.abilities(spells) + pen.spare_lines(spare or not spells, width)
+                body = pen.with_spare_lines(
+                    self.abilities(spells), spare if spells else max(spare, 2), width
+                )
             case "power-tree":
                 body = power_pieces(pen, power_tree(sheet, block), width)
             case "result-table":
                 found = result_table(sheet, block)
                 return roll_table(pen, found, width) if found else []
             case "gear":
-                body = [*self.gear(), *pen.spare_lines(spare, width), *self.purse()]
+                body = pen.with_spare_lines(self.purse() + self.gear(), spare, width)
             case _:
                 body = []
         return pen.section(block.title, body, width)
@@ -72,7 +74,7 @@ class Sections:
             widest = max((width_of(*row[n][0]) for row in rows), default=0)
             columns.append(Column(title, min(max(widest + 8, 48), self.width / 3), "centre"))
         columns[0] = Column("Attack", self.width - sum(column.share for column in columns))
-        return table(pen, columns, [] if self.blank else rows, self.width, spare=spare)
+        return table(pen, columns, [] if self.blank else rows, self.width, spare=spare, grid=True)
 
     def abilities(self, abilities: list[Ability]) -> list[Piece]:
         owner = self.sheet.source.name
@@ -83,19 +85,20 @@ class Sections:
         ]
 
     def gear(self) -> list[Piece]:
-        pen, pieces = self.pen, []
+        pen, pieces, running = self.pen, list[Piece](), list[Run]()
         for line, (_, entry) in zip(lines.gear_lines(self.sheet), self.sheet.gear, strict=True):
-            name = pen.named(entry, f"{line.name} {line.figure}".strip())
-            stowed = "" if line.in_force else "  stowed"
-            said = pen.paragraph(
-                [*name, (stowed, pen.aside), (f"  {line.text}", pen.body)], self.width
-            )
-            pieces += [said[0]._replace(gap=pen.gap / 2), *said[1:]]
-            if uses := self.sheet.uses_of(entry):
+            runs = pen.named(entry, f"{line.name} {line.figure}".strip())
+            runs += [("" if line.in_force else " stowed", pen.aside), (f"  {line.text}", pen.body)]
+            uses = self.sheet.uses_of(entry)
+            if pen.snug and not uses:
+                running += [*runs, ("  ", pen.body)]
+                continue
+            said = set_lines(runs, self.width)
+            if uses:
                 field = f"{self.sheet.source.name} {line.name} used"
-                pieces[-1] = pieces[-1]._replace(clings=True)
-                pieces.append(Piece(uses_row(pen, uses, field)[0]))
-        return pieces
+                said.append(uses_row(pen, uses, field).drawing)
+            pieces += together(said, pen.gap / 2)
+        return pieces + pen.paragraph(running, self.width, whole=3)
 
     def purse(self) -> list[Piece]:
         pen, coins = self.pen, self.pen.game.coins
@@ -107,7 +110,8 @@ class Sections:
             row.put(set_text(coin.upper(), pen.label, label), x, 2.5)
             box = QRectF(x + label, 0, cell - label - 6, 14)
             row.put(pen.pencil_box(box)).put(pen.centred(amount, pen.body, box))
-        return [Piece(row, 5)] if coins else []
+        row.height += 2
+        return [Piece(row, 2, clings=True)] if coins else []
 
     def effects(self) -> list[Piece]:
         pen, body = self.pen, []
@@ -119,3 +123,8 @@ class Sections:
             ]
             body += pen.paragraph(runs, self.width)
         return pen.section("In effect", body, self.width)
+
+
+def _roll_of(check: Check) -> str:
+    goal = "" if check.needs is None else f" {'≤' if check.under else '≥'} {check.needs}"
+    return check.roll.dice.short + goal

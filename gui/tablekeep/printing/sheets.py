@@ -10,10 +10,10 @@ from tablekeep.printing.drawing import Blank, Drawing, Piece, stacked
 from tablekeep.printing.flow import Flow
 from tablekeep.printing.masthead import fact_width, masthead, numbered
 from tablekeep.printing.options import PAPERS, Options
-from tablekeep.printing.pen import Pen
+from tablekeep.printing.pen import RULING, SETTINGS, Pen
 from tablekeep.printing.sections import Sections
 from tablekeep.printing.sub_stats import sub_stat_panels
-from tablekeep.printing.tiles import Face, in_rows
+from tablekeep.printing.tiles import Face, Tile, in_rows
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.content.game import Block
 from tablekeep_rules.content.rulebook import Rulebook
@@ -21,18 +21,19 @@ from tablekeep_rules.views.faces import stat_groups
 from tablekeep_rules.views.sheet import Sheet
 
 # What can run long comes last, so that the first page has all that a turn needs.
-_LATE_BLOCKS = ("gear", "power-tree", "result-table", "spells", "abilities")
-_PORTRAIT_ROOM, _LEAST_NOTES = 90, 28
+_LATE_BLOCKS = ("gear", "result-table", "spells", "abilities")
+_PORTRAIT_ROOM, _LEAST_NOTES = 102, 28
 
 
 def pages(sheet: Sheet, options: Options, *, blank: bool = False) -> list[Drawing]:
-    """Roomy, unless closer setting saves a page."""
-    pen = Pen(sheet.who.rulebook, colour=options.colour)
-    flow = _poured(pen, sheet, options, blank)
-    if flow.page_count > 1:
-        snug_pen = Pen(sheet.who.rulebook, colour=options.colour, snug=True)
-        if (snug := _poured(snug_pen, sheet, options, blank)).page_count < flow.page_count:
-            pen, flow = snug_pen, snug
+    """Set as generously as the fewest pages allow."""
+    attempts = []
+    for setting in SETTINGS:
+        pen = Pen(sheet.who.rulebook, colour=options.colour, setting=setting)
+        attempts.append((pen, flow := _poured(pen, sheet, options, blank)))
+        if flow.page_count == 1:
+            break
+    pen, flow = min(attempts, key=lambda attempt: attempt[1].page_count)
     name = "" if blank else name_of(sheet)
     return numbered(pen, flow, name, pen.game.name)
 
@@ -45,6 +46,11 @@ def blank_pages(rulebook: Rulebook, options: Options) -> list[Drawing]:
     return pages(blank_sheet(rulebook), options, blank=True)
 
 
+def questions(sheet: Sheet) -> list[str]:
+    """What the game asks of every character, such as an alignment."""
+    return [ask.choice.name for ask in sheet.who.profile.asks]
+
+
 def name_of(sheet: Sheet) -> str:
     return sheet.source.name.strip() or "Unnamed"
 
@@ -55,7 +61,7 @@ def is_framed(block: Block) -> bool:
 
 
 def _poured(pen: Pen, sheet: Sheet, options: Options, blank: bool) -> Flow:
-    flow = Flow(PAPERS[options.paper], gap=6 if pen.snug else 10)
+    flow = Flow(PAPERS[options.paper], gap=2 * pen.gap)
     width, column = flow.width, flow.column_width(2)
     source = sheet.source
     assert isinstance(source, Character)
@@ -64,7 +70,7 @@ def _poured(pen: Pen, sheet: Sheet, options: Options, blank: bool) -> Flow:
     flow.pour(masthead(pen, title, subtitle, width, portrait=source.portrait, facts=facts))
 
     blocks = list(sheet.game.sheet if blank else sheet.blocks)
-    face, tiles, body = Face(pen, sheet, blank=blank), [], list[Piece]()
+    face, tiles, body = Face(pen, sheet, blank=blank), list[Tile](), list[Piece]()
     for block in sorted(filter(is_framed, blocks), key=lambda block: block.block == "pools"):
         if block.block == "sub-stats":
             groups = stat_groups(sheet, block)
@@ -72,19 +78,23 @@ def _poured(pen: Pen, sheet: Sheet, options: Options, blank: bool) -> Flow:
             flow.pour(panels)
             body += overflow
         tiles += face.tiles(block)
-    flow.pour(in_rows(tiles, width, 5 if pen.snug else 8))
+    flow.pour(in_rows(tiles, width, pen.gap + 2.5))
 
     sections = Sections(pen, sheet, column, blank=blank)
     body += sections.effects()
+    wide = [block for block in blocks if block.block == "power-tree"]
     for block in sorted(blocks, key=_lateness):
-        body += [] if is_framed(block) else sections.pieces(block)
+        body += [] if is_framed(block) or block in wide else sections.pieces(block)
     told = longer | {"Background": source.background, "Notes": source.notes}
+    told["Left out, as no pack has them"] = ", ".join(sheet.who.profile.missing)
     story = [p for term, text in told.items() if text for p in pen.defined(term, text, column)]
     flow.pour(body + pen.section("Story", story, column), 2, partial(pen.ruled, column))
+    for block in wide:
+        flow.pour(Sections(pen, sheet, width, blank=blank).pieces(block))
     flow.stretch(
-        _LEAST_NOTES * (1 if pen.snug else 2), partial(notes_space, pen, width, source.name)
+        _LEAST_NOTES + RULING * pen.setting.spare, partial(notes_space, pen, width, source.name)
     )
-    flow.pour(_how_to_play(pen, flow.column_width(3)), 3)
+    _how_to_play(pen, flow)
     return flow
 
 
@@ -100,7 +110,7 @@ def _facts(
     assert isinstance(source, Character)
     if blank:
         kinds = [kind.capitalize() for kind in ("race", "class") if pen.rulebook.among(kind)]
-        asked = [ask.choice.name for ask in sheet.who.profile.asks]
+        asked = questions(sheet)
         wanted = dict.fromkeys([*kinds, "Level", *asked, "Player", "XP"], "")
     else:
         wanted = sheet.details | {"Player": source.player, "XP": str(source.xp or "")}
@@ -123,15 +133,21 @@ def notes_space(pen: Pen, width: float, owner: str, height: float) -> Drawing:
     return space.append(pen.ruled(width, area.height()))
 
 
-def _how_to_play(pen: Pen, width: float) -> list[Piece]:
-    rulebook, pieces = pen.rulebook, []
-    told = [(each.name, each.text) for each in rulebook.basics if "character" in each.tags]
+def _how_to_play(pen: Pen, flow: Flow) -> None:
+    """The core rules and the table's changes to them, so that the page is enough to play from."""
+    rulebook = pen.rulebook
+    told = [
+        (each.name, each.text)
+        for each in rulebook.basics
+        if "character" in each.tags and "derived" not in each.tags and each.text
+    ]
     for rule in rulebook.house_rules.values():
-        if (setting := rulebook.house[rule.id]) != rule.default:
-            told.append(
-                (f"House rule: {rule.name}", f"{rule.text} {rule.options.get(setting, setting)}.")
-            )
-    for name, text in told:
-        runs = [(f"{name}  ", pen.worked.sized(8)), (text, pen.quiet)]
-        pieces += pen.paragraph(runs, width, whole=3) if text else []
-    return pieces
+        if rulebook.house[rule.id] != rule.default:
+            told.append((f"House rule: {rule.name}", f"{rule.text} {rulebook.answer_to(rule)}."))
+    notes = [[(f"{name}  ", pen.worked.sized(8)), (f"{text}  ", pen.quiet)] for name, text in told]
+    if pen.snug:
+        flow.pour(pen.paragraph([run for note in notes for run in note], flow.width))
+    else:
+        columns = 2 if len(notes) in (2, 4) else 3
+        width = flow.column_width(columns)
+        flow.pour([piece for note in notes for piece in pen.paragraph(note, width)], columns)

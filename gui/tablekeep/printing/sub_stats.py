@@ -8,15 +8,15 @@ from PySide6.QtCore import QRectF
 
 from tablekeep.printing import motifs
 from tablekeep.printing.drawing import Drawing, Piece, abreast, stacked
-from tablekeep.printing.lettering import set_lines, set_text, width_of
+from tablekeep.printing.lettering import HEAVY, set_lines, set_text, width_of
 from tablekeep.printing.pen import Pen
 from tablekeep.printing.tables import figures
 from tablekeep.printing.tiles import GAP, cut
 from tablekeep_rules.views.faces import StatGroup
 
-_HEAD, _INSET, _ROW = 47, 7, 13.5
+_HEAD, _INSET, _ROW = 47, 7, 14.5
 _TALLEST_LIST = 11 * _ROW
-_BLANK_ROWS = 6
+_BLANK_ROWS = 5
 
 
 def sub_stat_panels(
@@ -37,6 +37,8 @@ def sub_stat_panels(
     height, panels = _HEAD + max(listed.height for listed in lists) + _INSET, Drawing()
     for n, (group, listed) in enumerate(zip(groups, lists, strict=True)):
         panel = pen.frame(QRectF(0, 0, each, height)).put(_head(pen, group, each, blank))
+        while listed.height + _ROW <= height - _HEAD - _INSET + 0.5:
+            listed.append(_row(pen, "", "", each - 2 * _INSET))
         panels.put(panel.put(listed, _INSET, _HEAD), n * (each + GAP))
     more = figures(pen, overflow, column)
     return [Piece(panels)], pen.section("More sub-stats", more, column)
@@ -49,7 +51,7 @@ def _head(pen: Pen, group: StatGroup, width: float, blank: bool) -> Drawing:
     figure = "" if blank else group.stat.text
     head.put(pen.centred(figure, pen.figure.sized(18), table.adjusted(5, 0, -5, -7)))
     x = stone.right() + 5
-    name = pen.label._replace(size=11, colour=pen.accent, weight=900)
+    name = pen.label._replace(size=11, colour=pen.accent, weight=HEAVY)
     head.put(set_text(group.stat.spec.name.upper(), name, width - x), x, 9)
     roll = "" if blank else group.untrained.roll.dice.short
     lines = set_lines([("untrained ", pen.quiet), (roll, pen.strong.sized(8))], width - x - 2)

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
 
 from tablekeep.printing import motifs
 from tablekeep.printing.drawing import Drawing, Piece, Shape, abreast, together
-from tablekeep.printing.lettering import Align, Run, set_lines, width_of
+from tablekeep.printing.lettering import MEDIUM, Align, Run, set_lines, width_of
 from tablekeep.printing.pen import RULING, Pen
 from tablekeep_rules.views.faces import ResultTable
 
-_PAD = 3
+_SLIM = 0.75
 _WHOLE_ROWS = 12
 
 
@@ -32,16 +32,18 @@ def table(
     *,
     spare: int = 0,
     air: float = 0,
+    grid: bool = False,
+    pad: float = 3,
 ) -> list[Piece]:
     """`spare` rows are left empty for a pencil. `air` goes above and below each row."""
     whole = sum(column.share for column in columns)
     widths = [width * column.share / whole for column in columns]
     lefts = list(accumulate(widths, initial=0.0))
-    air = air or (0.8 if pen.snug else 2)
+    air = air or pen.gap * 0.35
 
     def set_row(cells: Sequence[Sequence[Run]], air: float) -> list[Drawing]:
         placed = [
-            (left + _PAD, set_lines(runs, room - 2 * _PAD, column.align))
+            (left + pad, set_lines(runs, room - 2 * pad, column.align))
             for runs, left, room, column in zip(cells, lefts, widths, columns, strict=False)
         ]
         lines = abreast(*placed) or [Drawing(height=pen.body.size)]
@@ -60,10 +62,12 @@ def table(
     for cells in rows:
         lines = set_row(cells, air)
         lines[-1].marks.append(pen.rule(width, lines[-1].height))
+        for line in lines if grid else ():
+            line.marks += [pen.upright(left, 0, line.height) for left in lefts[1:-1]]
         pieces += together(lines)
     for _ in range(spare):
         row = pen.ruled(width, RULING)
-        row.marks += [pen.upright(left, RULING - 6, 6) for left in lefts[1:-1]]
+        row.marks += [pen.upright(left, 0, RULING) for left in lefts[1:-1]]
         pieces.append(Piece(row))
     if len(rows) + spare <= _WHOLE_ROWS:
         pieces[:-1] = [piece._replace(clings=True) for piece in pieces[:-1]]
@@ -71,24 +75,38 @@ def table(
 
 
 def roll_table(pen: Pen, entry: ResultTable, width: float) -> list[Piece]:
-    """A table with one short result for each total lies on its side, to save height."""
-    grid = [list(cells) for cells in entry.rows]
-    count = max(len(cells) for cells in [entry.columns, *grid])
-    grid = [[*cells, *[""] * (count - len(cells))] for cells in [list(entry.columns), *grid]]
-    if count == 2 and len(grid) <= 11 and all(len(cells[1]) <= 3 for cells in grid[1:]):
-        grid = [list(cells) for cells in zip(*grid, strict=True)]
-    small = pen.quiet._replace(colour=pen.body.colour)
-    bold = small._replace(weight=700)
-    widest = [max(width_of(cell, small) for cell in cells) for cells in zip(*grid, strict=True)]
+    """It lies on its side where that saves height and either it is slim or the page is full."""
+    plain = pen.quiet._replace(colour=pen.body.colour)
+    styles = (plain._replace(weight=MEDIUM), plain)
+
+    def widths(grid: list[tuple[str, ...]]) -> list[float]:
+        return [
+            max(width_of(cell, styles[bool(n and m)]) for m, cell in enumerate(cells)) + 2 * _SLIM
+            for n, cells in enumerate(zip(*grid, strict=True))
+        ]
+
+    grid = list(zip(*zip_longest(entry.columns, *entry.rows, fillvalue=""), strict=True))
+    turned = list(zip(*grid, strict=True))
+    if len(turned) < len(grid) and (len(turned) == 2 or pen.snug) and sum(widths(turned)) <= width:
+        grid = turned
+    wanted = widths(grid)
+    if sum(wanted) > width:
+        # Short columns keep their room, and the wordy ones share the rest.
+        fair = width / len(wanted)
+        rest = width - sum(room for room in wanted if room <= fair)
+        wanted = [r if r <= fair else rest / sum(each > fair for each in wanted) for r in wanted]
+    else:
+        wanted = [room + (width - sum(wanted)) / len(wanted) for room in wanted]
     columns = [
-        Column(title, min(room, width) + 2 * _PAD + 1, "left" if room > width / 3 else "centre")
-        for title, room in zip(grid[0], widest, strict=True)
+        Column(title, room, "left" if room > width / 3 else "centre")
+        for title, room in zip(grid[0], wanted, strict=True)
     ]
-    rows = [[[(cell, small if n else bold)] for n, cell in enumerate(cells)] for cells in grid[1:]]
-    body = table(pen, columns, rows, width, air=0.2 if pen.snug else 1.2) if rows else []
+    rows = [[[(cell, styles[bool(n)])] for n, cell in enumerate(cells)] for cells in grid[1:]]
+    body = table(
+        pen, columns, rows, width, air=0.2 if pen.snug else 1.2, pad=_SLIM, grid=grid is turned
+    )
     note = together(set_lines([(entry.text, pen.aside)], width), 2)
-    if body and note:
-        body[-1] = body[-1]._replace(clings=True)
+    body[-1] = body[-1]._replace(clings=bool(note))
     return pen.section(entry.name, body + note, width)
 
 

@@ -9,14 +9,15 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 
 from tablekeep.printing import motifs
-from tablekeep.printing.drawing import Drawing, Piece, Shape
-from tablekeep.printing.lettering import set_text, width_of
-from tablekeep.printing.pen import GREY, WHITE, Pen
+from tablekeep.printing.drawing import Drawing, Piece, Shape, stacked
+from tablekeep.printing.lettering import HEAVY, fitted, set_text, width_of
+from tablekeep.printing.pen import GREY, PIP, WHITE, Pen
 from tablekeep.theme.dice import die_outline
 from tablekeep_rules.content.game import Block
 from tablekeep_rules.views.sheet import Pool, Sheet, SheetValue
 
 GAP = 7
+_BLANK_PIPS, _MOST_PIPS = 40, 150
 
 
 class Tile(NamedTuple):
@@ -62,19 +63,26 @@ class Face:
 
     def __init__(self, pen: Pen, sheet: Sheet, *, blank: bool) -> None:
         self.pen, self.sheet, self.blank = pen, sheet, blank
-        self._height = 44 if pen.snug else 54
+        self._height = pen.setting.frame
+        self._shown: set[str] = set()
 
     def tiles(self, block: Block) -> Iterator[Tile]:
-        values = [self.sheet.values[key] for key in block.shows if key in self.sheet.values]
-        height = self._height
+        # A blank sheet has every block, even those that stand in for each other.
+        fresh = [key for key in block.shows if key in self.sheet.values and key not in self._shown]
+        values, height = [self.sheet.values[key] for key in fresh], self._height
+        self._shown.update(fresh)
         match block.block:
             case "stat-dice":
                 for value in values:
-                    yield Tile(92, height + 30, partial(self._stat_die, value))
+                    yield Tile(96, height * 1.6, partial(self._stat_die, value))
             case "scores":
-                yield from (Tile(78, height + 7, partial(self._score, each)) for each in values)
+                yield from (
+                    Tile(78, max(52, height + 3), partial(self._score, each)) for each in values
+                )
             case "big-die":
-                yield from (Tile(112, height, partial(self._big_die, each), 0) for each in values)
+                yield from (
+                    Tile(height + 58, height, partial(self._big_die, each), 0) for each in values
+                )
             case "numbers":
                 for value in values:
                     if value.id == self.pen.game.armor:
@@ -103,44 +111,45 @@ class Face:
         return self.pen.centred("" if self.blank else text, self.pen.figure.sized(size), area)
 
     def _die(self, sides: int, text: str, area: QRectF) -> Drawing:
-        sides, bevel = 20 if self.blank else sides, area.width() * 0.1
-        if sides == 4:
+        sides, bevel, size = 20 if self.blank else sides, area.width() * 0.1, area.width() * 0.32
+        if die_outline(sides, area).size() == 3:
             # A triangle fills little of its circle, so it is drawn larger and lower.
-            area = area.adjusted(-bevel, 0, bevel, 2 * bevel)
-            bevel *= 1.4
+            area = area.adjusted(-1.3 * bevel, 0, 1.3 * bevel, 2.6 * bevel)
+            bevel, size = bevel * 1.4, size * 0.9
+        elif sides == 6:
+            area = area.adjusted(-bevel, -bevel, bevel, bevel)
         inside = area.adjusted(bevel, bevel, -bevel, -bevel)
         die = cut(self.pen, die_outline(sides, area).toList(), die_outline(sides, inside).toList())
-        room = inside.adjusted(bevel, 0, -bevel, 0)
-        return die.put(
-            self._figure(text, room, round(area.width() * (0.24 if sides == 4 else 0.32)))
-        )
+        return die.put(self._figure(text, inside.adjusted(bevel / 2, 0, -bevel / 2, 0), size // 1))
 
     def _stat_die(self, value: SheetValue, area: QRectF) -> Drawing:
         side, pen = area.height() - 12, self.pen
         square = QRectF(area.center().x() - side / 2, 0, side, side)
         die = self._die(value.explained.number, f"d{value.text}", square)
-        name = pen.label._replace(size=9.5, colour=pen.accent, weight=900)
+        name = pen.label._replace(size=9.5, colour=pen.accent, weight=HEAVY)
         label = set_text(value.spec.name.upper(), name, area.width(), "centre")
         return die.put(label, 0, area.height() - label.height)
 
     def _big_die(self, value: SheetValue, area: QRectF) -> Drawing:
-        side, pen, dice = area.height() + 4, self.pen, value.explained.dice.dice
-        # Its face is too small for a figure such as d10+4, which stands beside it.
+        side, pen, dice = area.height() + 2, self.pen, value.explained.dice.dice
         sides = dice[0].sides if dice else 0
-        tile = Drawing().put(self._die(sides, str(sides or ""), QRectF(0, 0, side - 4, side - 4)))
-        beside = QRectF(side, area.height() / 2 - 9, area.width() - side, 26)
-        name = pen.label._replace(colour=pen.accent, weight=900)
-        tile.put(pen.centred(value.spec.name.upper(), name, beside.adjusted(0, -10, 0, -26)))
-        if self.blank:
-            tile.marks.append(pen.rule(beside.width(), beside.bottom(), side))
-        return tile.put(self._figure(value.text, beside, 24))
+        face = f"d{sides}" if value.text.startswith(f"d{sides}") else ""
+        tile = Drawing().put(self._die(sides, face, QRectF(0, 0, side, side)), 1, -1)
+        name, x = pen.label._replace(size=10, colour=pen.accent, weight=HEAVY), side + 7
+        words, room = Drawing(), area.width() - x
+        if (rest := value.text.removeprefix(face)) and not self.blank:
+            words.append(set_text(rest, fitted(rest, pen.figure, room), room))
+        words.append(
+            set_text(value.spec.name.upper(), fitted(value.spec.name.upper(), name, room), room)
+        )
+        return tile.put(words, x, (area.height() - words.height) / 2)
 
     def _score(self, value: SheetValue, area: QRectF) -> Drawing:
         pen, width = self.pen, area.width()
         tile = pen.frame(area.adjusted(0, 0, 0, -7), double=True)
         tile.put(pen.caption(value.spec.name, width), 0, 4.5)
         middle = QRectF(6, 15, width / 2 - 6, area.height() - 30)
-        tile.put(self._figure(value.text, middle, 22))
+        tile.put(self._figure(value.text, middle, middle.height() * 0.8 // 1 + 2))
         now = middle.translated(middle.width(), 0).adjusted(3, 1, -4, -2)
         tile.put(pen.pencil_box(now, self._field(f"{value.spec.name} now")))
         medal = QRectF(width / 2 - 15, area.height() - 14, 30, 14)
@@ -154,7 +163,9 @@ class Face:
             name if width_of(name.upper(), self.pen.label) < area.width() - 4 else value.spec.brief
         )
         tile = self.pen.frame(area).put(self.pen.caption(name, area.width()), 0, area.top() + 5)
-        return tile.put(self._figure(value.text, area.adjusted(4, 13, -4, -1), 18))
+        return tile.put(
+            self._figure(value.text, area.adjusted(4, 13, -4, -1), self._height * 0.38 // 1)
+        )
 
     def _armor(self, value: SheetValue, area: QRectF) -> Drawing:
         pen, area = self.pen, self._level_with_frames(area)
@@ -179,9 +190,9 @@ class Face:
             pen.game.values[key].name if (key := f"max_{pool.id}") in pen.game.values else pool.name
         )
         tile = pen.frame(area, double=True)
-        title = pen.label._replace(colour=pen.accent, weight=900)
+        title = pen.label._replace(colour=pen.accent, weight=HEAVY)
         tile.put(set_text(name.upper(), title, area.width() - 12), 8, 4.5)
-        box = QRectF(8, 16, 36, area.height() - 22)
+        box = QRectF(8, 16, 38, area.height() - 22)
         tile.put(
             pen.pencil_box(box, self._field(pool.name), "" if self.blank else str(pool.current))
         )
@@ -191,11 +202,11 @@ class Face:
             return tile
         if self.blank:
             tile.put(
-                set_text("/", pen.figure._replace(colour=GREY, weight=400), 9),
+                set_text("/", pen.figure._replace(colour=GREY, weight=400), 12),
                 47,
                 box.center().y() - 12,
             )
-            tile.put(pen.pencil_box(box.translated(50, 0)))
+            tile.put(pen.pencil_box(box.translated(49, 0)))
         tile.put(self._figure(f"/ {pool.maximum}", beside, 18))
         if pool.current != pool.maximum and not self.blank:
             now = set_text(f"{pool.current} when printed", pen.aside, area.width() - 9, "right")
@@ -203,14 +214,22 @@ class Face:
         return tile.put(self._tally(pool, area.adjusted(102 if self.blank else 94, 14, -7, -5)))
 
     def _tally(self, pool: Pool, area: QRectF) -> Drawing:
-        """Pips to cross off, or room for sums where there would be too many."""
-        count, tally = 10 if self.blank else max(0, pool.maximum or 0), Drawing()
-        rows = self.pen.pips(min(count, 200), area.width())
-        if (height := sum(row.height for row in rows)) > area.height() + 4 or count > 200:
-            return Drawing(self.pen.rule(area.width(), area.bottom() - 2, area.left()))
-        for row in rows:
-            tally.append(row)
-        return Drawing().put(tally, area.left(), area.center().y() - height / 2)
+        """Pips to cross off, as large as fit; or room for sums where there would be too many."""
+        count = _BLANK_PIPS if self.blank else max(0, pool.maximum or 0)
+        sides = (PIP,) if self.blank else (11, 9, PIP) if count <= _MOST_PIPS else ()
+        fitting = []
+        for side in sides:
+            rows = self.pen.pips(count, area.width(), side=side)[: 2 if self.blank else None]
+            tally = stacked(map(Piece, rows))
+            narrow = self.pen.pips_width(min(count, 5), side) > area.width() + 4
+            if tally.height <= area.height() + 4 and not narrow:
+                fitting.append((len(rows), tally))
+        if not fitting:
+            area = area.adjusted(0, 2, -1, -1)
+            hint = set_text("lost and regained", self.pen.aside, area.width() - 4, "right")
+            return self.pen.pencil_box(area).put(hint, area.left(), area.bottom() - 11)
+        _, tally = min(fitting, key=lambda option: option[0])
+        return Drawing().put(tally, area.left(), area.center().y() - tally.height / 2)
 
     def _field(self, name: str) -> str:
         return f"{self.sheet.source.name} {name}".strip()

@@ -60,10 +60,14 @@ def scaled(pixels: float) -> int:
 @cache
 def font_family() -> str:
     """Loads the app's typeface. Letters that it lacks come from the system's fonts."""
-    files = Path(import_module("font_source_sans_pro").__path__[0], "files")
-    for style in ("Regular", "It", "Semibold", "Bold"):
-        QFontDatabase.addApplicationFont(str(files / f"SourceSansPro-{style}.ttf"))
+    load_styles("Regular", "It", "Semibold", "Bold")
     return "Source Sans Pro"
+
+
+def load_styles(*styles: str) -> None:
+    files = Path(import_module("font_source_sans_pro").__path__[0], "files")
+    for style in styles:
+        QFontDatabase.addApplicationFont(str(files / f"SourceSansPro-{style}.ttf"))
 
 
 def font(size: int = TypeSize.BODY, *, bold: bool = False) -> QFont:

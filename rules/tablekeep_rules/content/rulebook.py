@@ -113,7 +113,7 @@ class Rulebook:
 
     @cached_property
     def _spells(self) -> dict[str, Entry]:
-        spells = [entry for entry in self.among("spell") if entry.kind == "spell"]
+        spells: list[Entry] = [each for each in self.among("spell") if each.kind == "spell"]
         return {each.id: each for each in spells} | {id_of(each.name): each for each in spells}
 
     def name_of(self, entry_id: str) -> str:

@@ -47,8 +47,8 @@ def problems(character: Character, creature: Creature) -> Iterator[Problem]:
     for stat, name in names.items():
         if not LOWEST_ROLL <= character.stats.get(stat, AVERAGE_SCORE) <= HIGHEST_ROLL:
             yield illegal(f"{name} is {character.stats[stat]}, which 3d6 cannot roll.", "stats")
-    if any(not level.class_id for level in character.levels):
-        yield unfinished("Choose a class.", "class")
+    if classless := [n for n, level in enumerate(character.levels, 1) if not level.class_id]:
+        yield unfinished("Choose a class.", "class", *classless)
     if len(creature.profile.class_levels) > 1:
         yield illegal("A character stays in one class for life.", "class")
     if character.level > HIGHEST_LEVEL:
