@@ -29,22 +29,23 @@ class Adjuster(Tab):
         self._label.setAccessibleName("Modifier’s name")
         self._label.returnPressed.connect(self._add)
         self._amount = w.NumberField("Amount", 1, low=-999)
+        self._amount.setFixedWidth(scaled(66))
         self._amount.lineEdit().returnPressed.connect(self._add)
         self._typed = QLineEdit(placeholderText="Set it to")
         self._typed.setAccessibleName("Override with")
-        self._typed.setFixedWidth(scaled(84))
+        self._typed.setFixedWidth(scaled(76))
         self._typed.returnPressed.connect(self._override)
         self._trouble = w.caption(tone="danger", wrap=True)
         self._overriding = w.panel(w.row(self._typed, w.button("Override", self._override)))
         self._burning = w.panel(
             w.row(
-                w.button("Lose 1", partial(self._burn, -1), icon="minus"),
-                w.button("Regain 1", partial(self._burn, 1), icon="plus"),
+                w.button("Lose 1", partial(self._burn, -1)),
+                w.button("Regain 1", partial(self._burn, 1)),
             )
         )
         adding = w.panel(w.row((self._label, 1), self._amount, w.button("Add modifier", self._add)))
         summed = w.row(self._total, (w.column(w.STRETCH, self._parts, w.STRETCH, gap=0), 1))
-        forms = w.FlowLayout(adding, self._overriding, self._burning, gap=Space.L)
+        forms = w.FlowLayout(adding, self._overriding, self._burning, gap=Space.M)
         self.setLayout(w.column(summed, self._own, forms, self._trouble))
         self.setFocusProxy(self._label)
 

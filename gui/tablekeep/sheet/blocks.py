@@ -42,7 +42,7 @@ class NumbersBlock(BlockView):
         if block.block == "stat-dice":
             self.setLayout(w.column(w.Card(w.row(*buttons), margin=Space.S)))
         elif block.block == "numbers" and len(buttons) > _IN_ONE_ROW:
-            self.setLayout(EvenRows(*buttons, least=56, gap=6))
+            self.setLayout(EvenRows(*buttons, least=100 if block.title else 56, gap=6))
         else:
             self.setLayout(w.row(*buttons, gap=6))
 

@@ -30,6 +30,8 @@ class FigureButton(QAbstractButton):
 
     least = (52, 58)
     framed = True
+    # The width below which it shows its short name, whatever the length of its full one.
+    named_from = 0
 
     def __init__(self, ask: Ask | None) -> None:
         super().__init__()
@@ -135,7 +137,7 @@ class FigureButton(QAbstractButton):
 
     def _paint_label(self, painter: QPainter, area: QRectF, top: float) -> None:
         figure, room = self.figure, QRectF(area.left() + 2, top, area.width() - 4, scaled(18))
-        fits = text_width(figure.name, TypeSize.SMALL) <= room.width()
+        fits = max(text_width(figure.name, TypeSize.SMALL), scaled(self.named_from)) <= room.width()
         label = figure.name if fits else figure.brief
         paint_text(painter, room, label, "muted", size=TypeSize.SMALL, align=CENTRE)
 
@@ -144,6 +146,7 @@ class ScoreButton(FigureButton):
     """A score over its modifier."""
 
     least = (48, 96)
+    named_from = 70
 
     def _paint_face(self, painter: QPainter, area: QRectF) -> None:
         top = area.center().y() - scaled(41)
@@ -151,7 +154,7 @@ class ScoreButton(FigureButton):
         number = QRectF(area.left(), top + scaled(19), area.width(), scaled(36))
         _paint_large(painter, number, self.figure.text, _MARK_TONES.get(self.figure.mark, "text"))
         pill = QRectF(area.center().x() - scaled(19), number.bottom() + 3, scaled(38), scaled(22))
-        paint_chip(painter, pill, self.figure.aside, self.tone)
+        paint_chip(painter, pill, self.figure.aside.replace("-", "−"), self.tone)
 
 
 class DieButton(FigureButton):

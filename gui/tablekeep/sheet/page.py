@@ -24,7 +24,7 @@ from tablekeep_rules.character.character import Character
 from tablekeep_rules.combat.commands import Command, End, NextTurn
 from tablekeep_rules.combat.draft import Draft
 from tablekeep_rules.views.faces import Lit
-from tablekeep_rules.views.lines import Doing
+from tablekeep_rules.views.lines import HOMEBREW, Doing
 from tablekeep_rules.views.sheet import Sheet
 
 if TYPE_CHECKING:
@@ -77,8 +77,9 @@ class CharacterPage(QWidget):
         self._avatar, self._name = w.Avatar(side=52), w.title()
         self._headline = w.elided(tone="muted")
         self.leading, self.buttons = w.row(), w.row(gap=Space.XS + 2)
+        self._homebrew = w.Chip(HOMEBREW, "warn")
         names = w.column(self._name, self._headline, gap=0)
-        return w.row(self.leading, self._avatar, Space.XS, (names, 1), self.buttons)
+        return w.row(self.leading, self._avatar, Space.XS, (names, 1), self._homebrew, self.buttons)
 
     def _build_tab_row(self) -> QBoxLayout:
         self.tab_bar = QTabBar(expanding=False, usesScrollButtons=False)
@@ -178,6 +179,8 @@ class CharacterPage(QWidget):
         self._name.setText(sheet.who.name)
         player = character.player and f"played by {character.player}"
         self._headline.setText(" · ".join(filter(None, (sheet.headline, sheet.game.short, player))))
+        self._homebrew.setVisible(bool(sheet.homebrew))
+        self._homebrew.setToolTip(w.tooltip("\n".join(sheet.homebrew)))
         has_spells = bool(character.spells) or any(each.block == "spells" for each in sheet.blocks)
         spells_tab = list(_TABS).index("Spells")
         if not has_spells and self.tab_bar.currentIndex() == spells_tab:

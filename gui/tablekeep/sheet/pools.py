@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtCore import QRegularExpression, Qt
-from PySide6.QtGui import QRegularExpressionValidator
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tablekeep import widgets as w
@@ -14,6 +13,7 @@ from tablekeep.sheet.figures import MaximumButton
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.painting import health_tone
 from tablekeep_rules.combat import commands
+from tablekeep_rules.combat.shorthand import harm_from
 from tablekeep_rules.content.game import Block
 from tablekeep_rules.views.faces import Lit
 from tablekeep_rules.views.figures import value_figure
@@ -85,13 +85,12 @@ class PoolsBlock(BlockView):
         amount = self._amount
         amount.setAccessibleName("Damage or healing")
         amount.setPlaceholderText("0")
-        amount.setToolTip(w.tooltip("Enter deals this much damage. Start with + to heal."))
-        amount.setValidator(QRegularExpressionValidator(QRegularExpression(r"[+\-−]?[0-9]{0,4}")))
+        amount.setToolTip(w.tooltip("5 is damage, 5! ignores armour, +5 heals and =5 sets HP."))
         amount.setAlignment(Qt.AlignmentFlag.AlignCenter)
         amount.setFixedWidth(scaled(52))
-        amount.returnPressed.connect(self._enter)
-        self._hurt = w.button("Damage", partial(self._wound, heals=False), kind="danger")
-        return amount, self._hurt, w.button("Heal", partial(self._wound, heals=True))
+        amount.returnPressed.connect(self._wound)
+        self._hurt = w.button("Damage", partial(self._wound, "-"), kind="danger")
+        return amount, self._hurt, w.button("Heal", partial(self._wound, "+"))
 
     def show_sheet(self, sheet: Sheet, lit: Lit | None) -> bool:
         if self.who != sheet.who.id:
@@ -135,12 +134,11 @@ class PoolsBlock(BlockView):
             add.setAccessibleName("Add an effect")
             self._effects.addWidget(add)
 
-    def _enter(self) -> None:
-        self._wound(heals=self._amount.text().startswith("+"))
-
-    def _wound(self, *, heals: bool) -> None:
-        amount = int(self._amount.text().lstrip("+-−") or 0)
-        self._amount.clear()
+    def _wound(self, sign: str = "") -> None:
+        """A button's sign takes the place of any that was typed."""
+        typed = self._amount.text().strip()
         self._amount.setFocus()
-        if self.ask and amount:
-            self.ask((commands.Restore if heals else commands.Hurt)((self.who,), amount))
+        if self.ask and typed:
+            command = harm_from(sign + typed.lstrip("+-−=") if sign else typed, (self.who,))
+            self._amount.clear()
+            self.ask(command)

@@ -37,7 +37,7 @@ class Roster(QWidget):
         self._campaign_id: str | None = None
         self._party: tuple[str, ...] = ()
         self._order = _ORDERS["Name"]
-        self._options: list[tuple[str, str]] = []
+        self._campaigns: list[Campaign] = []
         model = w.ObjectListModel(self._describe, parent=self)
         self.list = w.CardList("Characters", model, empty="No one matches")
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -71,12 +71,17 @@ class Roster(QWidget):
         party = campaign.party if campaign else ()
         opened = (campaign.id if campaign else "") != self._campaign_id
         self._campaign_id = campaign.id if campaign else ""
-        filtered, new_party, self._party = bool(self._filter.value), party != self._party, party
-        self._show_campaigns()
+        campaigns = workspace.documents(Campaign)
+        regrouped, self._campaigns, self._party = campaigns != self._campaigns, campaigns, party
+        if opened or regrouped:
+            named = [(each.id, each.name) for each in campaigns]
+            self._filter.set_options(
+                [(EVERYONE, "Everyone"), *named, (UNATTACHED, "In no campaign")]
+            )
         if opened:
             self._filter.show_value(campaign.id if campaign and party else EVERYONE)
         self.list.source.set_items(sorted(workspace.documents(Character), key=self._party_first))
-        if filtered or opened or new_party:
+        if opened or regrouped:
             self._narrow()
         elif self.list.current is None:
             self.list.select_first()
@@ -104,17 +109,9 @@ class Roster(QWidget):
             keywords=f"{character.player} {character.system}",
         )
 
-    def _show_campaigns(self) -> None:
-        campaigns = [(each.id, each.name) for each in self._workspace.documents(Campaign)]
-        options = [(EVERYONE, "Everyone"), *campaigns, (UNATTACHED, "In no campaign")]
-        if options != self._options:
-            self._options = options
-            self._filter.set_options(options)
-
     def _narrow(self) -> None:
         chosen, proxy = self._filter.value, self.list.proxy
-        campaigns = self._workspace.documents(Campaign)
-        members = {id_ for c in campaigns if chosen in (c.id, UNATTACHED) for id_ in c.party}
+        members = {id_ for c in self._campaigns if chosen in (c.id, UNATTACHED) for id_ in c.party}
         proxy.filter_by((lambda c: (c.id in members) != (chosen == UNATTACHED)) if chosen else None)
         self.list.source.refresh()
         self._find()

@@ -133,8 +133,6 @@ class CharactersScreen(Screen):
             if window is None:
                 window = SheetWindow(self, self.workspace, self._undoing, character.id)
                 window.page.build_requested.connect(partial(self._edit_from_afar, character.id))
-                if isinstance(main := self.window(), MainWindow):
-                    main.closed.connect(window.close)
             window.show()
             window.activateWindow()
 

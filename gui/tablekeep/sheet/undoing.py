@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtGui import QUndoStack
+from shiboken6 import isValid
 
 if TYPE_CHECKING:
     from tablekeep.workspace.stages import RunningFight
@@ -58,17 +59,20 @@ class SheetUndo:
     def _mark(self) -> tuple[int, str]:
         return self._stack.index(), self._stack.undoText()
 
+    def _is_current(self, step: _FightStep) -> bool:
+        return step.mark == self._mark and isValid(step.fight)
+
     @property
     def _to_undo(self) -> _FightStep | None:
         for step in self._done[-1:]:
             history = step.fight.history
-            if step.mark == self._mark and history.undo_label and history.log[-1] is step.entry:
+            if self._is_current(step) and history.undo_label and history.log[-1] is step.entry:
                 return step
         return None
 
     @property
     def _to_redo(self) -> _FightStep | None:
         for step in self._undone[-1:]:
-            if step.mark == self._mark and step.fight.history.redo_label == step.entry.label:
+            if self._is_current(step) and step.fight.history.redo_label == step.entry.label:
                 return step
         return None

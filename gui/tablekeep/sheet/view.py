@@ -37,7 +37,7 @@ _BLOCKS: dict[str, tuple[type[BlockView], Lane]] = {
     "abilities": (AbilitiesBlock, Lane(1, 2)),
     "result-table": (TableBlock, Lane(1, 0)),
     "power-tree": (PowerTreeBlock, FOOT),
-    "gear": (LinesBlock, Lane(1, 1)),
+    "gear": (LinesBlock, Lane(0, 1)),
 }
 
 
@@ -69,7 +69,10 @@ def _placings(
     kind, lane = _BLOCKS[block.block]
     earlier = [each.block for each in blocks[: blocks.index(block)]]
     # A second block of one kind is for reference, and gives way to the rest.
-    yield (kind, Lane(0, 0), rank + _LAST) if block.block in earlier else (kind, lane, rank)
+    if block.block in earlier:
+        yield kind, Lane(0, 0), rank + _LAST
+    else:
+        yield kind, lane, rank + _LAST * (block.block == "gear")
     if block.block == "abilities":
         # In a column, a long list would push a power tree out of sight.
         yield PassivesBlock, FOOT if "power-tree" in earlier else Lane(0, 2), rank + _LAST

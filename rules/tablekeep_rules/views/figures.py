@@ -34,7 +34,8 @@ def value_figure(sheet: Sheet, key: str, block: Block) -> Figure:
     roll: RollCheck | RollValue | None = None
     if any(check.key == key for check in sheet.checks):
         roll = RollCheck(who.id, key)
-    elif RollValue(who.id, key).dice(who).dice.dice:
+    # Several dice, as with a hero’s action dice, are rolled apart and never summed.
+    elif len(RollValue(who.id, key).dice(who).dice.dice) == 1:
         roll = RollValue(who.id, key)
     return Figure(
         value.spec.name,

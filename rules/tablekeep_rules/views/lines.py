@@ -59,7 +59,10 @@ def explanation(explained: Explained) -> str:
 
 def attack_lines(sheet: Sheet) -> list[Line]:
     notes = {each.name: each.note for each in getattr(sheet.source, "attacks", ())}
-    return [_attack(each, notes.get(each.plan.name, "")) for each in sheet.attacks]
+    lines = [_attack(each, notes.get(each.plan.name, "")) for each in sheet.attacks]
+    if any(each.target == "damage" for each in getattr(sheet.source, "adjustments", ())):
+        return [line._replace(marks=("Modified", *line.marks)) for line in lines]
+    return lines
 
 
 def _attack(attack: AttackOption, note: str) -> Line:

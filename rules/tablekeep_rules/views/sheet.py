@@ -156,6 +156,13 @@ class Sheet:
         return chips_of(self.fight, self.who)
 
     @cached_property
+    def homebrew(self) -> list[str]:
+        """All that it has from outside the game's own pack, each with the pack's name."""
+        profile = self.who.profile
+        entries = (*profile.classes, *(feature.entry for feature in profile.features))
+        return list(dict.fromkeys(f"{each.name} ({each.pack})" for each in entries if each.pack))
+
+    @cached_property
     def problems(self) -> list[str]:
         return problems_of(self.who)
 

@@ -153,3 +153,11 @@ def test_a_file_that_is_no_picture_is_refused(themed, tmp_path):
     (path := tmp_path / "face.png").write_text("not a picture")
     with pytest.raises(TablekeepError, match=r"face\.png is not a picture"):
         portrait_from(path)
+
+
+def test_homebrew_is_marked(play):
+    knack = {"kind": "ability", "id": "knack", "name": "Knack", "pack": "Our table"}
+    first = BRANN.levels[0].changed(picks=("knack",))
+    brann = play(BRANN.changed(homebrew=(knack,), levels=(first,)))
+    assert "Homebrew" in brann.line("Knack").marks
+    assert "Knack" in named(brann.page, "Homebrew").toolTip()
