@@ -16,6 +16,8 @@ from tablekeep_rules.prep.campaign import Campaign
 from tablekeep_rules.systems import SYSTEM_IDS
 
 MOST_AT_ONCE = 24
+# Keeps a batch of very high level from holding up the window.
+_MOST_LEVELS_AT_ONCE = 240
 # Each player brings several characters of level 0, since few of them last.
 _USUAL_BATCH = 4
 
@@ -103,6 +105,7 @@ class StartView(QWidget):
         self._joins.setVisible(self._campaign is not None and self._campaign.system == system)
 
     def _suit_level(self, level: int) -> None:
+        self._count.setMaximum(min(MOST_AT_ONCE, _MOST_LEVELS_AT_ONCE // max(level, 1)))
         if self._count.value() in (1, _USUAL_BATCH):
             self._count.setValue(1 if level else _USUAL_BATCH)
 

@@ -80,7 +80,7 @@ class Workbench(QWidget):
         layout.setContentsMargins(Space.XL, Space.L, Space.XL, Space.M)
         self.setLayout(layout)
         self.setFocusProxy(self._next)
-        session.changed.connect(self._refresh)
+        session.changed.connect(self._follow)
 
     def forget(self) -> None:
         """The next character opens at the first step with something to put right."""
@@ -100,7 +100,11 @@ class Workbench(QWidget):
         self._arrange()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._sheet_due.start()
+        self._refresh()
+
+    def _follow(self) -> None:
+        if self.isVisible():
+            self._refresh()
 
     def _turn_to(self, guide: Guide, step: str, level: int | None = None) -> None:
         self._step = step

@@ -77,14 +77,8 @@ def without_level(character: Character, level: int, rulebook: Rulebook) -> Chara
     return character.changed(levels=character.levels[: level - 1] + character.levels[level:])
 
 
-def with_item(character: Character, item_id: str) -> Character:
-    """One more of it."""
-    plain = Gear.model_construct(id=item_id)
-    for index, gear in enumerate(character.gear):
-        if gear.changed(count=1).model_dump() == plain.model_dump():
-            more = gear.changed(count=gear.count + 1)
-            return character.changed(gear=replaced(character.gear, index, more))
-    return character.changed(gear=(*character.gear, plain))
+def with_gear(character: Character, item_id: str) -> Character:
+    return character.changed(gear=(*character.gear, Gear.model_construct(id=item_id)))
 
 
 def replaced(items: tuple[Any, ...], index: int, *new: Any) -> tuple[Any, ...]:

@@ -12,6 +12,7 @@ from tablekeep_rules.building import edits
 from tablekeep_rules.building.preview import Build, Change
 from tablekeep_rules.building.sections import Ladder, Rung, Section, State
 from tablekeep_rules.character.character import Character, Level
+from tablekeep_rules.character.edits import with_item
 from tablekeep_rules.character.problem import Problem
 from tablekeep_rules.character.profile import Ask
 from tablekeep_rules.content.entries import Entry, spoken
@@ -130,7 +131,7 @@ class Guide(Build, ABC):
     def with_entry(self, entry: Entry) -> Character:
         character = self.character
         if entry.kind == "item":
-            return edits.with_item(character, entry.id)
+            return with_item(character, entry.name, self.rulebook)
         if entry.kind in ("race", "kit"):
             return character.changed(**{entry.kind: entry.id})
         if ask := self._ask_for(entry):
@@ -175,7 +176,7 @@ class Guide(Build, ABC):
         return min(asks, key=lambda ask: bool(ask.answer), default=None)
 
     def _ladder(self, shown: int) -> Ladder:
-        character, problems = self.character, self.problems_in(LEVELS)
+        character, problems = self.character, self.problems
         levels = (Level.model_construct(hp_roll=character.base_hp_roll), *character.levels)
         rungs = [
             Rung(n, self.level_summary(level), state_of([p for p in problems if n in p.levels]))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from random import Random
@@ -22,13 +22,13 @@ from tablekeep_rules.building.sections import (
     Shortcut,
     Words,
 )
-from tablekeep_rules.character.character import Character
+from tablekeep_rules.character.character import Character, Gear
 from tablekeep_rules.character.problem import Topic
 from tablekeep_rules.character.problems import answers_to, place_of
 from tablekeep_rules.character.profile import Ask
 from tablekeep_rules.character.scope import Scope
 from tablekeep_rules.content import describe
-from tablekeep_rules.content.entries import CharacterClass, Entry, Plain, spoken
+from tablekeep_rules.content.entries import CharacterClass, Entry, Plain, SpellEntry, spoken
 from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.content.rules import Grant
 from tablekeep_rules.systems.hit_dice import average
@@ -49,6 +49,9 @@ def option(
     granted = [choice.default for choice in entry.choices if entry.kind == "class" and choice.among]
     granted += [rule.entry for rule in entry.rules if isinstance(rule, Grant)]
     given = [build.rulebook.entries[each] for each in granted if each in build.rulebook.entries]
+    gives = [(each.name, each.text) for each in given]
+    if isinstance(entry, SpellEntry):
+        gives += [("At its weakest", result) for result in entry.results[:1]]
     return Option(
         entry.name,
         drop if chosen else take,
@@ -56,7 +59,7 @@ def option(
         chosen,
         tagline or _tagline(entry, build.rulebook),
         entry.text,
-        tuple((each.name, each.text) for each in given),
+        tuple(gives),
         bool(entry.pack),
     )
 
@@ -168,18 +171,21 @@ def hit_points(level: int, sides: int, rolled: int | None) -> Rolls:
 def gear_cards(
     build: Build, title: str, items: Sequence[Entry], *, advice: str = "", only_one: bool = False
 ) -> Iterator[Cards]:
-    """What has been altered or came with a trade is the sheet's to change, and is left alone."""
+    """What has been altered or came with a trade is never thrown away from here."""
 
-    def drop(character: Character, ids: Sequence[str]) -> Character:
-        kept = [gear for gear in character.gear if gear.id not in ids or gear.name or gear.tags]
+    def drop(character: Character, ids: Collection[str]) -> Character:
+        kept = [gear for gear in character.gear if gear.id not in ids or not _is_plain(gear)]
         return character.changed(gear=tuple(kept))
 
     def take(character: Character, item: Entry) -> Character:
-        rivals = [each.id for each in items] if only_one else [item.id]
-        return edits.with_item(drop(character, rivals), item.id)
+        rivals = {each.id for each in items} if only_one else {item.id}
+        gear = [
+            each.changed(equipped=False) if only_one and each.id in rivals else each
+            for each in drop(character, rivals).gear
+        ]
+        return edits.with_gear(character.changed(gear=tuple(gear)), item.id)
 
-    gear = build.character.gear
-    carried = {each.id for each in gear if each.count > 0 and not (each.name or each.tags)}
+    carried = {each.id for each in build.character.gear if each.count > 0 and _is_plain(each)}
     options = [
         option(
             build,
@@ -195,10 +201,15 @@ def gear_cards(
         yield Cards(key=title, title=title, advice=advice, options=options, small=True)
 
 
-def outfitting(build: Build, weapon_advice: str) -> Iterator[Cards]:
+def _is_plain(gear: Gear) -> bool:
+    return not (gear.name or gear.tags or gear.bonus or gear.damage or gear.armor or gear.note)
+
+
+def outfitting(build: Build, weapon_advice: str, *, first: Collection[str] = ()) -> Iterator[Cards]:
     """For a game in which one suit of armour is worn at a time."""
     items = build.rulebook.among("item")
     weapons = [item for item in items if "weapon" in item.tags]
+    weapons.sort(key=lambda weapon: weapon.id not in first)
     armor = [item for item in items if "armor" in item.tags]
     others = [item for item in items if {"weapon", "armor"}.isdisjoint(item.tags)]
     yield from gear_cards(build, "Weapons", weapons, advice=weapon_advice)
@@ -246,14 +257,15 @@ def question(build: Build, ask: Ask) -> Section:
         return Form(
             key=key,
             title=title,
-            advice=rulebook.entries[current].text if current in rulebook.entries else "",
+            advice="".join(each.text for each in offered if each.id == ask.answer),
             shortcuts=(any_one,),
             fields=[Menu(choice.name, ask.answer, put, (("", "Not chosen"), *named))],
         )
     # A default stands in on the sheet, but counts as chosen only if nothing else is asked for.
-    settled = current if choice.needed.text == "0" else ask.answer
-    options = one_of(build, offered, settled, put)
-    return Cards(key=key, title=title, options=options, small=not choice.among)
+    optional = choice.needed.text == "0"
+    options = one_of(build, offered, current if optional else ask.answer, put)
+    options = [replace(each, tagline="") for each in options]
+    return Cards(key=key, title=title, options=options, small=not choice.among, brief=optional)
 
 
 def points_status(left: int) -> str:

@@ -103,6 +103,13 @@ def test_one_suit_of_armour_is_worn_at_a_time():
     assert numbers(choosing(HILD, "gear", "Chainmail"), "ac") == (10 + 1 + 5 + 1,)
 
 
+def test_armour_that_a_player_has_altered_is_taken_off_and_kept():
+    heirloom = adventurer("A", "warrior", "mace", gear=[{"id": "leather", "armor": 1}])
+    changed = choosing(heirloom, "gear", "Chainmail")
+    assert numbers(changed, "ac") == (15,)
+    assert [gear.equipped for gear in changed.gear if gear.id == "leather"] == [False]
+
+
 def test_spells_are_limited_by_level_and_need_a_caster():
     assert "highest allowed is 2" in card(VEX, "spells", "Stolen Face").preview.objections[0]
     assert why_not(RULES.entries["crow-step"], VEX, RULES) == []

@@ -1,4 +1,5 @@
 from itertools import product
+from random import Random
 
 import pytest
 
@@ -176,6 +177,11 @@ def test_an_entry_goes_to_the_level_that_has_room():
     assert with_entry(banked, RULES.entries["follow-up"], RULES).levels[0].picks == ("follow-up",)
     with pytest.raises(TablekeepError):
         with_entry(BRANN, RULES.entries["stunned"], RULES)
+
+
+def test_finishing_a_played_character_invents_no_xp():
+    third = guide(with_level_added(BRANN, RULES), {"level-price": "100"})
+    assert third.completed(Random(1)).awards == ()
 
 
 def test_a_second_copy_of_an_item_is_counted():

@@ -22,6 +22,7 @@ from tablekeep_rules.building.sections import (
     Words,
 )
 from tablekeep_rules.character.character import Character, Level, Spell
+from tablekeep_rules.character.edits import with_spell, with_spell_changed, without_spell
 from tablekeep_rules.content.entries import CharacterClass, Entry, Occupation, SpellEntry
 from tablekeep_rules.systems.deeds import build, casting, pregen, starting
 
@@ -51,7 +52,7 @@ class DeedsGuide(Guide):
         yield Step("stats", "Scores", scores, self._scores)
         yield Step("origin", "Origin", character.choices.get("occupation", ""), self._origin)
         yield Step("class", "Class", calling, self._class)
-        yield Step(LEVELS, "Hit points", f"{self.sheet.who.max_hp} HP", tuple)
+        yield Step(LEVELS, "Hit points", f"{self.sheet.who.max_hp} HP" if calling else "", tuple)
         if character.spells or self.sheet.who.has(casting.CASTS):
             yield Step(
                 "spells", "Spells", self._spell_count if character.spells else "", self._spells
@@ -234,11 +235,15 @@ class DeedsGuide(Guide):
                 for index, spell in enumerate(character.spells)
                 if spell.scroll or spell.name not in names
             ],
-            add=lambda who, name: who.changed(spells=(*who.spells, Spell(name=name, level=1))),
+            add=lambda who, name: with_spell(who, name, self.rulebook, scroll=False),
         )
 
     def _gear(self) -> Iterator[Section]:
-        yield from parts.outfitting(self, "Take what your GM says you have found or can afford.")
+        trained = {
+            each for calling in self.sheet.who.profile.classes for each in calling.proficient
+        }
+        advice = "Take what your GM says you have found or can afford."
+        yield from parts.outfitting(self, advice, first=trained)
         purse = Roll(
             "Copper", *starting.PURSE, self.character.money.get("cp"), starting.with_copper
         )
@@ -246,12 +251,13 @@ class DeedsGuide(Guide):
 
 
 def _spell_line(index: int, spell: Spell) -> Line:
-    def change(character: Character, *new: Spell) -> Character:
-        return character.changed(spells=edits.replaced(character.spells, index, *new))
-
-    name = Words("Spell", spell.name, lambda who, text: change(who, spell.changed(name=text)))
-    level = Number("Level", spell.level, lambda who, n: change(who, spell.changed(level=n)), 1, 9)
-    return Line([name, level], "Scroll" if spell.scroll else "", change)
+    name = Words("Spell", spell.name, lambda who, text: with_spell_changed(who, index, name=text))
+    level = Number(
+        "Level", spell.level, lambda who, n: with_spell_changed(who, index, level=n), 1, 9
+    )
+    return Line(
+        [name, level], "Scroll" if spell.scroll else "", partial(without_spell, index=index)
+    )
 
 
 GUIDE = DeedsGuide

@@ -58,15 +58,15 @@ def _outfitted(character: Character, rulebook: Rulebook, random: Random) -> Char
     """A good weapon that the class knows, and armour as heavy as its hit die and level suggest."""
     before, blows = Build(character, rulebook), {}
     for weapon in rulebook.among("weapon"):
-        attacks = Build(edits.with_item(character, weapon.id), rulebook).attacks
+        attacks = Build(edits.with_gear(character, weapon.id), rulebook).attacks
         if (attack := attacks.get(weapon.name)) and not attack.obstacles:
             blows[weapon.id] = attack.plan.damage.dice.middle
     for weapon_id in chance.shuffled(blows, random, lambda each: 2.5 ** min(blows[each], 20))[:1]:
-        character = edits.with_item(character, weapon_id)
+        character = edits.with_gear(character, weapon_id)
     classes, suits = before.sheet.who.profile.classes, rulebook.among("armor")
     if classes and suits and not before.sheet.who.has(casting.CASTS):
         heaviest = 1 + (classes[0].hit_die - 6) * (character.level + 2) // 12
-        character = edits.with_item(character, suits[max(0, min(heaviest, len(suits) - 1))].id)
+        character = edits.with_gear(character, suits[max(0, min(heaviest, len(suits) - 1))].id)
     return character
 
 

@@ -6,6 +6,7 @@ from random import Random
 
 from tablekeep_rules.building import chance, edits
 from tablekeep_rules.character.character import Character, Gear, Spell
+from tablekeep_rules.character.edits import with_money
 from tablekeep_rules.character.profile import Profile
 from tablekeep_rules.content.entries import CharacterClass, Occupation, SpellEntry
 from tablekeep_rules.content.rulebook import Rulebook
@@ -75,8 +76,7 @@ def with_origin_rolled(character: Character, rulebook: Rulebook, random: Random)
 
 
 def with_copper(character: Character, copper: int | None) -> Character:
-    others = {coin: n for coin, n in character.money.items() if coin != "cp"}
-    return character.changed(money=others if copper is None else others | {"cp": copper})
+    return with_money(character, "cp", copper or 0)
 
 
 def with_occupation(character: Character, occupation: Occupation | None) -> Character:

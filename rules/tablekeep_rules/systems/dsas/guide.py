@@ -80,7 +80,11 @@ class DsasGuide(Guide):
         if not (price := pregen.level_price(self.rulebook)):
             return ""
         left = self.character.xp - price * (self.character.level - 1)
-        balance = f"{left} XP is left to spend" if left >= 0 else f"the ledger is {-left} XP short"
+        balance = (
+            f"{left} XP is left to spend"
+            if left >= 0
+            else f"the sheet’s ledger is {-left} XP short"
+        )
         return f"At this table each level after the first costs {price} XP, and {balance}."
 
     def completed(self, random: Random) -> Character:

@@ -33,7 +33,9 @@ def key_stats(character: Character, rulebook: Rulebook) -> tuple[str, ...]:
 
 def completed(character: Character, rulebook: Rulebook, random: Random) -> Character:
     character = edits.with_level(character, 1)
-    if not character.awards and (owed := level_price(rulebook) * (character.level - 1)):
+    # Someone who has been played has a name, and earns XP at the table.
+    is_new = not (character.name or character.awards)
+    if is_new and (owed := level_price(rulebook) * (character.level - 1)):
         character = character.changed(awards=(Award(xp=owed, reason="Earlier adventures"),))
     if not character.levels[0].class_id:
         classes = chance.shuffled(rulebook.among("class"), random)

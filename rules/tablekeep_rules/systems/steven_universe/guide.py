@@ -23,6 +23,7 @@ from tablekeep_rules.building.sections import (
     Words,
 )
 from tablekeep_rules.character.character import Character, Level, SubStat
+from tablekeep_rules.character.problems import unmet
 from tablekeep_rules.content.entries import Entry, SubStatEntry, id_of, spoken
 from tablekeep_rules.systems.steven_universe import build, pregen
 from tablekeep_rules.systems.steven_universe.sub_stats import filled_in
@@ -87,6 +88,8 @@ class StevenUniverseGuide(Guide):
         )
         powers = [each.id for each in rulebook.among(pregen.POWER)] if self._is_magical else []
         if offered := parts.still_to_pick(self, powers, level):
+            earlier = self.up_to(level - 1).sheet.who
+            offered.sort(key=lambda power: bool(unmet(power, earlier)))
             free = build.free_picks(character, rulebook, level)
             unclaimed = max(free - len(character.levels[level - 1].picks), 0)
             price = rulebook.setting("power-price")

@@ -124,7 +124,7 @@ def _trained(character: Character, rulebook: Rulebook, random: Random) -> Charac
 def _outfitted(character: Character, rulebook: Rulebook, random: Random) -> Character:
     """A weapon for whoever has only their fists, and light armour for the mortal."""
     if len(Build(character, rulebook).attacks) < 2:
-        character = edits.with_item(character, random.choice(rulebook.among("weapon")).id)
+        character = edits.with_gear(character, random.choice(rulebook.among("weapon")).id)
     if names_for(character, rulebook) is _PEOPLE:
-        character = edits.with_item(character, rulebook.among("armor")[0].id)
+        character = edits.with_gear(character, rulebook.among("armor")[0].id)
     return character
