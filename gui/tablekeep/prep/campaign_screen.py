@@ -21,6 +21,7 @@ from tablekeep_rules.combat.saved import SavedFight
 from tablekeep_rules.content.packs import game_of
 from tablekeep_rules.document import Document
 from tablekeep_rules.prep.campaign import Campaign
+from tablekeep_rules.systems import SYSTEM_IDS
 
 
 class CampaignScreen(LibraryScreen):
@@ -64,8 +65,7 @@ class CampaignScreen(LibraryScreen):
             self.workspace.set_campaign(target_id)
         self._starting = target_id == NEW
         self.redraw()
-        if self._starting and self._start:
-            self._start.setFocus()
+        (self._start if self._starting and self._start else self).setFocus()
 
     def current_documents(self) -> Sequence[Document]:
         campaign = self.workspace.campaign
@@ -112,6 +112,12 @@ class CampaignScreen(LibraryScreen):
     def _menu(self) -> MenuItems:
         yield "New campaign, or a sample…", partial(self.reveal, NEW)
         yield "Export this campaign…", partial(self.run, "export-campaign")
+        campaign = self.workspace.campaign
+        if campaign and not (campaign.party or encounters_in(self.workspace, campaign)):
+            for system in (each for each in SYSTEM_IDS if each != campaign.system):
+                changed = campaign.changed(system=system, house_rules={}, packs=())
+                switch = partial(self.workspace.save, changed, label="Change the game")
+                yield f"Play {game_of(system).short} instead", switch
         yield None
         yield "Delete this campaign", self._delete
 

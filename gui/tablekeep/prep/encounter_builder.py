@@ -17,7 +17,7 @@ from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.document import new_id
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.limits import MAX_COMBATANTS
-from tablekeep_rules.prep.bestiary import bestiary, stat_line
+from tablekeep_rules.prep.bestiary import bestiary, called_for, stat_line
 from tablekeep_rules.prep.campaign import Encounter, Group
 from tablekeep_rules.prep.encounters import with_foe, with_group
 
@@ -157,13 +157,13 @@ class EncounterBuilder(QWidget):
 
     def _browse(self) -> None:
         picker = Picker(self, "Who is there?", "Add", foe_row, self._bestiary())
-        open_once(picker, lambda: self._add(*picker.list.selected))
+        open_once(picker, lambda: self._add(*picker.chosen))
 
     def _add_typed(self, typed: str) -> None:
         from tablekeep_rules.exchange.quick_foe import foe_from_line
 
-        if matches := [foe for foe in self._bestiary() if w.fold(typed) in w.fold(foe.name)]:
-            self._add(min(matches, key=lambda foe: len(foe.name)))
+        if foe := called_for(typed, self._bestiary()):
+            self._add(foe)
         elif encounter := self._encounter:
             try:
                 self._add(foe_from_line(typed, encounter.system))

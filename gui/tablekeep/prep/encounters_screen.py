@@ -107,7 +107,10 @@ class EncountersScreen(LibraryScreen):
         if (fights := self.workspace.documents(SavedFight)) != self._fights:
             self._fights = fights
             self.list.source.refresh()
-        self.list.source.set_items(filter(self._belongs, self.workspace.documents(Encounter)))
+        listed = [each for each in self.workspace.documents(Encounter) if self._belongs(each)]
+        if [each.id for each in listed] != [each.id for each in self.list.source.items]:
+            self._search.clear()
+        self.list.source.set_items(listed)
         if self.list.current is None:
             self.list.select_first()
         self._show_current()
@@ -140,6 +143,9 @@ class EncountersScreen(LibraryScreen):
 
     def _show_current(self) -> None:
         encounter, campaign = self.list.current, self.workspace.campaign
+        if encounter is None and self._search.text():
+            # A search that matches nothing leaves the page as it was.
+            encounter = self.workspace.get(Encounter, self._shown_id)
         if encounter is None or encounter.id != self._shown_id:
             w.commit_edits(self)
         self._shown_id = encounter.id if encounter else ""

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from tablekeep import widgets as w
-from tablekeep.prep.foe_editor import FoeEditor
 from tablekeep.sheet.stat_block import StatBlock
 from tablekeep.theme import Space
 from tablekeep.workspace import Workspace
 from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.prep.bestiary import original_of
 from tablekeep_rules.views.sheet import Sheet
+
+if TYPE_CHECKING:
+    from tablekeep.prep.foe_editor import FoeEditor
 
 
 class FoePage(QWidget):
@@ -60,7 +64,9 @@ class FoePage(QWidget):
         elif self._editor:
             self._editor.show_value(foe, rulebook)
         else:
-            self._editor = FoeEditor(foe, rulebook)
+            from tablekeep.prep import foe_editor
+
+            self._editor = foe_editor.FoeEditor(foe, rulebook)
             self._editor.edited.connect(self._save)
             w.add(self._editing.body, self._editor)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QListView
 
@@ -22,7 +22,6 @@ from tablekeep_rules.content.packs import game_of
 from tablekeep_rules.content.rulebook import standard_rulebook
 from tablekeep_rules.prep.bestiary import bestiary, duplicate, original_of
 from tablekeep_rules.prep.campaign import Encounter
-from tablekeep_rules.prep.conversion import foe_from_character
 from tablekeep_rules.prep.encounters import blank_encounter, with_foe
 from tablekeep_rules.prep.foe_form import blank_foe
 from tablekeep_rules.systems import SYSTEM_IDS
@@ -80,8 +79,9 @@ class FoesScreen(LibraryScreen):
 
     def _listen(self) -> None:
         self._search.textChanged.connect(self._narrow)
-        self._game.chosen.connect(self._switch)
-        self._show.chosen.connect(self._switch)
+        self._search.returnPressed.connect(self.list.setFocus)
+        self._game.chosen.connect(self.redraw)
+        self._show.chosen.connect(self.redraw)
         self._line.returnPressed.connect(self._add_line)
         self.list.current_changed.connect(self._show_current)
         self.list.opened.connect(self.page.edit)
@@ -117,16 +117,15 @@ class FoesScreen(LibraryScreen):
         foes = bestiary(own, self._system)
         if self._show.value:
             foes = [foe for foe in own if foe.system == self._system]
-        self.list.source.set_items(foes)
-        self._keep_one_current()
+        with QSignalBlocker(self.list):
+            self.list.source.set_items(foes)
+            self._keep_one_current()
+        self.list.scrollTo(self.list.currentIndex())
         self._show_current()
 
     @property
     def _system(self) -> str:
         return self._game.value or SYSTEM_IDS[0]
-
-    def _switch(self) -> None:
-        self.redraw()
 
     def _narrow(self, query: str) -> None:
         self.list.proxy.search(query)
@@ -192,6 +191,8 @@ class FoesScreen(LibraryScreen):
         self.undo_offered.emit(f"{done} {what}.")
 
     def _convert(self, characters: list[Character]) -> None:
+        from tablekeep_rules.prep.conversion import foe_from_character
+
         foes = [foe_from_character(each, self.workspace.rulebook_for(each)) for each in characters]
         self._add(*foes, label="Make a foe of a character")
 

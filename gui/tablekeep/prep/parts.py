@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import ClassVar, Generic, TypeVar
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QItemSelectionModel, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListView, QMenu, QWidget
 
@@ -124,12 +124,29 @@ class Picker(w.Dialog, Generic[T]):
         self.list.setMinimumHeight(scaled(260))
         search = w.SearchField()
         super().__init__(parent, title, search, (self.list, 1), action=action)
-        search.textChanged.connect(self.list.proxy.search)
+        # Those chosen stay so while a search hides them.
+        self._out_of_sight: list[T] = []
+        search.textChanged.connect(self._narrow)
         self.list.selectionModel().selectionChanged.connect(self._count)
         self._count()
 
+    @property
+    def chosen(self) -> list[T]:
+        return [*self._out_of_sight, *self.list.selected]
+
+    def _narrow(self, query: str) -> None:
+        chosen, self._out_of_sight = self.chosen, []
+        self.list.proxy.search(query)
+        for item in chosen:
+            index = self.list.proxy.index_of(self.list.source.key(item))
+            if index.isValid():
+                self.list.selectionModel().select(index, QItemSelectionModel.SelectionFlag.Select)
+            else:
+                self._out_of_sight.append(item)
+        self._count()
+
     def _count(self) -> None:
-        self.confirm.disable_because("" if self.list.selected else "Click one or more first.")
+        self.confirm.disable_because("" if self.chosen else "Click one or more first.")
 
 
 def pick_characters(
@@ -144,4 +161,4 @@ def pick_characters(
         return w.Row(character.name or "Unnamed", about, tone=character.system)
 
     picker = Picker(screen, title, action, row, offered)
-    open_once(picker, lambda: then(picker.list.selected))
+    open_once(picker, lambda: then(picker.chosen))

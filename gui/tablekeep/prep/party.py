@@ -11,7 +11,8 @@ from tablekeep.prep.parts import open_once, pick_characters
 from tablekeep.sheet.portraits import portrait_bytes
 from tablekeep.shell.screen import NEW, Screen
 from tablekeep.theme import Space, scaled
-from tablekeep_rules.character.character import Award, Character
+from tablekeep_rules.character.character import Character
+from tablekeep_rules.character.edits import with_award
 from tablekeep_rules.prep.campaign import Campaign
 from tablekeep_rules.views.sheet import Sheet
 
@@ -110,15 +111,15 @@ class PartyPanel(QWidget):
 
         def award() -> None:
             amount.interpretText()
-            self._award_xp(Award(xp=amount.value(), reason=reason.text()))
+            self._award_xp(amount.value(), reason.text())
 
         open_once(dialog, award)
 
-    def _award_xp(self, award: Award) -> None:
+    def _award_xp(self, xp: int, reason: str) -> None:
         party = self._workspace.party(self._campaign)
-        richer = [each.changed(awards=(*each.awards, award)) for each in party]
-        if award.xp and self._workspace.save(*richer, label="Award XP"):
-            self._screen.undo_offered.emit(f"Everyone has {award.xp:+,} XP.")
+        richer = [with_award(each, xp, reason) for each in party]
+        if self._workspace.save(*richer, label="Award XP"):
+            self._screen.undo_offered.emit(f"{xp:+,} XP for everyone.")
 
     def _award_level(self) -> None:
         from tablekeep_rules.building import with_level_added

@@ -60,6 +60,9 @@ class Suggester(QLineEdit):
         self.wanted.emit()
         self._list.setCompletionPrefix(self.text())
         self._list.complete()
+        if popup := self._list.popup():
+            # Qt sizes it without the style sheet's padding.
+            popup.resize(popup.width(), popup.height() + Space.S)
 
     def _pick(self, text: str) -> None:
         self.clear()
