@@ -63,12 +63,15 @@ class Player:
         at = view.visualRect(view.lines.index_of(line.key)).center()
         QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=at)
 
-    def throw(self, *faces):
-        """Types each die where the keyboard is, and accepts the result."""
+    def type(self, *faces):
+        """Types each die where the keyboard is."""
         for face in faces:
             showing(self.page)
             QTest.keyClicks(self.window.focusWidget(), str(face))
             QTest.keyClick(self.window.focusWidget(), Qt.Key.Key_Return)
+
+    def throw(self, *faces):
+        self.type(*faces)
         buttons = showing(self.page.tray, QAbstractButton)
         for accept in (each for each in buttons if each.accessibleName() == "Accept"):
             assert accept.isEnabled(), "More dice are wanted"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -37,6 +37,15 @@ class _Fitted(w.ScrollPage):
     def __init__(self, *parts: w.Part) -> None:
         super().__init__(*parts, gap=Space.S, margin=0)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.verticalScrollBar().rangeChanged.connect(self._follow_keyboard)
+
+    def _follow_keyboard(self) -> None:
+        """In a short window, Accept would otherwise be out of sight when the dice are in."""
+        QTimer.singleShot(0, self, self._reveal_focus)
+
+    def _reveal_focus(self) -> None:
+        if (focused := self.window().focusWidget()) and self.isAncestorOf(focused):
+            self.ensureWidgetVisible(focused, 0, Space.S)
 
     def sizeHint(self) -> QSize:
         content = self.widget()

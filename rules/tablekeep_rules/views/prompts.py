@@ -10,6 +10,8 @@ from tablekeep_rules.content.entries import RollTable
 from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.systems.base import HITS
 
+_MOST_NAMED = 4
+
 
 def is_ruling(question: Question) -> bool:
     """A result that stands unless the GM changes it."""
@@ -36,11 +38,26 @@ def in_sight(draft: Draft) -> list[Question]:
     return draft.questions + together * (first.kind == "roll")
 
 
-def raises_an_offer(draft: Draft, roll: Question) -> bool:
-    """Whether someone can answer what this roll has done."""
+def raises_a_decision(draft: Draft, roll: Question) -> bool:
+    """Whether what this roll has done gives someone a reaction or a choice."""
     keys = [each.key for each in draft.questions]
     later = draft.questions[keys.index(roll.key) :] if roll.key in keys else []
-    return any(each.kind == "offer" and not each.answered for each in later)
+    return any(
+        not each.answered and (each.kind == "offer" or len(each.options) > 1) for each in later
+    )
+
+
+def upshot(draft: Draft) -> str:
+    """Whose HP would change, at a glance."""
+    changed = [
+        f"{who.name} {was.hp} → {who.hp} HP{', down' * (who.down and not was.down)}"
+        for who in draft.after
+        if (was := draft.before.combatants.get(who.id, who)) is not who
+        and was.hp != who.hp
+        and not who.has("stand-in")
+    ]
+    more = [f"{len(changed) - _MOST_NAMED} more"] * (len(changed) > _MOST_NAMED)
+    return " · ".join(changed[:_MOST_NAMED] + more).replace(" -", " −")
 
 
 def name_in(draft: Draft, question: Question) -> str:

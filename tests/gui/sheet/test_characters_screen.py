@@ -13,6 +13,7 @@ from tablekeep import widgets as w
 from tablekeep.sheet.figures import FigureButton
 from tablekeep.sheet.own_window import SheetWindow
 from tablekeep.sheet.stat_block import StatBlock
+from tablekeep.workspace.recovery import RecoveryDialog
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.content.rulebook import standard_rulebook
 from tablekeep_rules.prep.campaign import Campaign
@@ -87,6 +88,14 @@ def test_a_sheet_in_its_own_window_is_the_same_character(play, window, workspace
     assert_usable(own, within=(960, 540))
     workspace.delete(workspace.get(Character, "brann"))
     assert not own.isVisible()
+
+
+def test_earlier_versions_are_a_click_away(play, window):
+    play(BRANN)
+    choose(window, "More", "Earlier versions…")
+    dialog = window.findChild(RecoveryDialog)
+    assert dialog.isVisible()
+    dialog.reject()
 
 
 def test_export_copies_the_sheet_for_a_chat(play, window, qapp):

@@ -165,3 +165,13 @@ def test_problems_lead_to_the_builder(play):
     onyx.press("Open the builder")
     assert onyx.screen.builder.isVisible()
     assert [each.id for each in onyx.screen.current_documents()] == ["onyx"]
+
+
+def test_the_gms_call_of_a_miss_spares_the_damage_roll(play):
+    hild = play(HILD)
+    hild.use("Longsword")
+    hild.type(6, 2)
+    hild.press("Overrule")
+    hild.press("It hits")
+    hild.throw()
+    assert "a miss" in hild.result and "damage" not in hild.result
