@@ -13,7 +13,6 @@ from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.reading import read_files
 from tablekeep_rules.files.library import Library
 from tablekeep_rules.simulation.gathering import gathered
-from tablekeep_rules.simulation.matchups import CANNOT_HURT, Matchup
 from tablekeep_rules.simulation.results import MOST_FIGHTS, USUAL_FIGHTS, Results
 from tablekeep_rules.simulation.setup import Setup
 from tablekeep_rules.simulation.simulator import Simulator, simulate
@@ -120,7 +119,8 @@ def _report(results: Results, found: Survey) -> Iterator[str]:
     )
     yield "\nExact odds of a plain attack"
     heading = ("Attacker", "Defender", "Attack", "Hurts", "Damage", "Mean")
-    yield from _table([heading, *map(_odds_row, found.matchups)])
+    rows = [(each.attacker, each.defender, each.attack, *each.figures) for each in found.matchups]
+    yield from _table([heading, *rows])
     yield "\nAssumed"
     for sentence in (caveats.targets, *caveats.assumed):
         yield textwrap.fill(sentence, _WIDTH, initial_indent="  - ", subsequent_indent="    ")
@@ -130,13 +130,6 @@ def _report(results: Results, found: Survey) -> Iterator[str]:
             yield "\n" + textwrap.fill(f"{title}: {'; '.join(names)}", _WIDTH)
     examples = ", ".join(f"--log {n} is a {kind}" for kind, n in sorted(results.examples.items()))
     yield f"\nTo read one fight: {examples}."
-
-
-def _odds_row(matchup: Matchup) -> tuple[str, ...]:
-    names, odds = (matchup.attacker, matchup.defender, matchup.attack), matchup.odds
-    if odds is None or matchup.cannot_hurt:
-        return *names, CANNOT_HURT if matchup.cannot_hurt else "", "", ""
-    return *names, percent(odds.to_hurt), matchup.damage, f"{float(odds.mean):.1f}"
 
 
 def _table(rows: list[tuple[str, ...]]) -> Iterator[str]:

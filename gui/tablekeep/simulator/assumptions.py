@@ -14,14 +14,30 @@ _FIGHTS = (500, USUAL_FIGHTS, 10_000, 50_000)
 _MOST_NAMED = 60
 
 
+class _Bullets(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[str] = []
+        self._column = w.column(gap=Space.XS)
+        self.setLayout(self._column)
+
+    def show_value(self, lines: list[str]) -> None:
+        rest = [f"and {len(lines) - _MOST_NAMED} more"] if len(lines) > _MOST_NAMED else []
+        if (lines := lines[:_MOST_NAMED] + rest) != self.lines:
+            self.lines = lines
+            w.clear(self._column)
+            for line in lines:
+                bullet = w.column(w.muted("•"), w.STRETCH)
+                w.add(self._column, w.row(bullet, (w.body(line, wrap=True), 1)))
+
+
 class Assumptions(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.fights = w.Choice("Fights", [(n, f"{n:,}") for n in _FIGHTS], USUAL_FIGHTS)
         self.seed = w.NumberField("Seed", 1, high=999_999)
-        self.not_modelled, self.targets, self.assumed, self.chosen = (
-            w.body(wrap=True) for _ in range(4)
-        )
+        self.not_modelled, self.assumed, self.chosen = _Bullets(), _Bullets(), _Bullets()
+        self.targets = w.body(wrap=True)
         titled = {
             "Not modelled": self.not_modelled,
             "Targets": self.targets,
@@ -30,20 +46,15 @@ class Assumptions(QWidget):
         }
         cards = [w.Card(text, title=title, margin=Space.M) for title, text in titled.items()]
         settings = w.row((w.labelled(self.fights), 1), (w.labelled(self.seed), 1))
-        self.setLayout(w.column(*cards, settings))
+        self.setLayout(w.column(*cards, settings, w.STRETCH))
 
     def show_value(self, caveats: Caveats, results: Results) -> None:
-        self.not_modelled.setText(_listed(caveats.not_modelled, "Nothing in this fight."))
+        self.not_modelled.show_value(caveats.not_modelled or ["Nothing in this fight."])
         self.targets.setText(caveats.targets)
-        self.assumed.setText(_listed(caveats.assumed, ""))
+        self.assumed.show_value(caveats.assumed)
         chosen = [
             f"{name}: in {percent(results.share(fights))} of fights"
             for name, fights in sorted(results.used.items(), key=lambda pair: (-pair[1], pair[0]))
         ]
         never = [f"{name}: never worth it" for name in caveats.never_chosen(results)]
-        self.chosen.setText(_listed(chosen + never, "No one has any to choose from."))
-
-
-def _listed(lines: list[str], otherwise: str) -> str:
-    rest = [f"and {len(lines) - _MOST_NAMED} more"] if len(lines) > _MOST_NAMED else []
-    return "\n".join(f"•  {line}" for line in (*lines[:_MOST_NAMED], *rest)) or otherwise
+        self.chosen.show_value(chosen + never or ["No one has any to choose from."])

@@ -1,98 +1,53 @@
-"""Runs one piece of work at a time off the window's thread."""
+"""Turns what other processes send back into signals.
+
+There is no thread: Python's garbage collector could run on it, and destroy Qt objects there.
+"""
 
 from __future__ import annotations
 
-import pickle
-from collections.abc import Callable
 from functools import partial
-from queue import SimpleQueue
-from threading import Event, Thread
-from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.simulation.setup import Setup
+from tablekeep_rules.simulation.worker import Worker
+from tablekeep_rules.simulation.workers import Workers
 
-# Hands something to the window, or raises if the work is no longer wanted.
-Report = Callable[[Any], None]
-Work = Callable[[Setup, Report], Any]
 _MS_BETWEEN_LOOKS = 15
 
 
-class _Cancelled(Exception):
-    pass
-
-
-class _Job:
-    """Its thread touches nothing of Qt's, so the window may close at any moment."""
-
-    def __init__(self, work: Work, setup: Setup, earlier: Thread | None) -> None:
-        self.cancelled = Event()
-        self.mail: SimpleQueue[tuple[bool, Any]] = SimpleQueue()
-        # A rulebook fills in as it is read, so the thread gets a copy of its own.
-        arguments = (work, pickle.dumps(setup), earlier)
-        self.thread = Thread(target=self._run, args=arguments, daemon=True)
-        self.thread.start()
-
-    def _run(self, work: Work, setup: bytes, earlier: Thread | None) -> None:
-        if earlier:
-            earlier.join()
-        try:
-            self._check()
-            self.mail.put((True, work(pickle.loads(setup), self._report)))
-        except Exception as error:  # Raised again on the window's thread.
-            self.mail.put((True, error))
-
-    def _check(self) -> None:
-        if self.cancelled.is_set():
-            raise _Cancelled
-
-    def _report(self, news: Any) -> None:
-        self._check()
-        self.mail.put((False, news))
-
-
 class Background(QObject):
-    progressed = Signal(object)
-    finished = Signal(object)
+    """The processes end when this does."""
+
+    arrived = Signal(object)
+    finished = Signal()
     failed = Signal(str)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, source: Worker | Workers) -> None:
         super().__init__(parent)
-        self._jobs: list[_Job] = []
+        self._source = source
         self._timer = QTimer(self, interval=_MS_BETWEEN_LOOKS)
-        self._timer.timeout.connect(self._deliver)
-        self.destroyed.connect(partial(_cancel, self._jobs))
+        self._timer.timeout.connect(self._look)
+        self.destroyed.connect(partial(_close, source))
 
-    @property
-    def busy(self) -> bool:
-        return self._timer.isActive()
-
-    def start(self, work: Work, setup: Setup) -> None:
-        """Takes the place of whatever is under way."""
-        self.cancel()
-        self._jobs[:] = [_Job(work, setup, self._jobs[0].thread if self._jobs else None)]
+    def watch(self) -> None:
+        """To be called once the source has been given something to do."""
         self._timer.start()
 
-    def cancel(self) -> None:
-        self._timer.stop()
-        _cancel(self._jobs)
-
-    def _deliver(self) -> None:
-        """Only the latest news matters."""
-        mail = self._jobs[0].mail
-        for done, news in [mail.get() for _ in range(mail.qsize())][-1:]:
-            if done:
-                self._timer.stop()
-            if isinstance(news, TablekeepError):
-                self.failed.emit(str(news))
-            elif isinstance(news, Exception):
-                raise news
-            else:
-                (self.finished if done else self.progressed).emit(news)
+    def _look(self) -> None:
+        was_busy = self._source.busy
+        try:
+            for news in self._source.collect():
+                self.arrived.emit(news)
+        except TablekeepError as error:
+            self._source.cancel()
+            self.failed.emit(str(error))
+            return
+        if not self._source.busy:
+            self._timer.stop()
+            if was_busy:
+                self.finished.emit()
 
 
-def _cancel(jobs: list[_Job], *_: object) -> None:
-    for job in jobs:
-        job.cancelled.set()
+def _close(source: Worker | Workers, *_: object) -> None:
+    source.close()

@@ -8,7 +8,7 @@ from tablekeep import widgets as w
 from tablekeep.theme import Space
 from tablekeep_rules.dice.odds import percent
 from tablekeep_rules.prep.campaign import Group
-from tablekeep_rules.simulation.balance import FairCount
+from tablekeep_rules.simulation.balance import CountSearch
 from tablekeep_rules.simulation.results import FAIR
 
 _INVITATION = f"Finds the most that the party still beats {percent(FAIR)} of the time."
@@ -47,25 +47,25 @@ class Fairness(w.Card):
         w.restyle(self.answer, tone="muted")
         self.use.hide()
 
-    def show_answer(self, found: FairCount) -> None:
-        group, self._count = self._groups[self._asked], found.count
-        name, next_up = group.foe.name, percent(found.wins_with_one_more or 0)
-        if found.wins is None:
-            text = f"Even one {name} is too many here: the party wins {next_up}."
-        elif found.wins_with_one_more is None:
-            text = f"The party still wins {percent(found.wins)} against {name} ×{found.count}."
+    def show_answer(self, search: CountSearch) -> None:
+        group, count = self._groups[self._asked], search.fair
+        wins = {tried: percent(chance) for tried, chance in search.wins.items()}
+        name, self._count = group.foe.name, count
+        if not count:
+            text = f"Even one {name} is too many here: the party wins {wins[1]}."
+        elif count + 1 in wins:
+            text = f"{name} ×{count}: the party wins {wins[count]}. "
+            text += f"With one more, {wins[count + 1]}."
         else:
-            text = f"{name} ×{found.count}: the party wins {percent(found.wins)}. "
-            text += f"With one more, {next_up}."
+            text = f"The party still wins {wins[count]} against {name} ×{count}."
         self.answer.setText(text)
         w.restyle(self.answer, tone="")
-        self.use.set_text(f"Use {found.count}")
-        self.use.setVisible(found.count not in (0, group.count))
+        self.use.set_text(f"Use {count}")
+        self.use.setVisible(count not in (0, group.count))
 
     def _ask(self) -> None:
         if (group := self.group.value) is not None:
             self._asked = group
-            self.show_note("Trying…")
             self.asked.emit(group)
 
     def _accept(self) -> None:

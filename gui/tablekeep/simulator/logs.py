@@ -10,9 +10,11 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from tablekeep import widgets as w
 from tablekeep.simulator.background import Background
 from tablekeep.theme import scaled
+from tablekeep_rules.simulation.jobs import replaying
 from tablekeep_rules.simulation.results import MOST_FIGHTS, Outcome, Results
 from tablekeep_rules.simulation.setup import Setup
-from tablekeep_rules.simulation.simulator import Replay, Simulator
+from tablekeep_rules.simulation.simulator import Replay
+from tablekeep_rules.simulation.worker import Worker
 
 _EXAMPLES: dict[Outcome, str] = {"win": "A win", "loss": "A loss", "stalemate": "A stalemate"}
 
@@ -29,13 +31,14 @@ class Logs(QWidget):
         self.summary = w.heading()
         self.text = QPlainTextEdit(readOnly=True)
         self.text.setAccessibleName("Log of the simulated fight")
-        self.text.setMinimumHeight(scaled(340))
+        self.text.setMinimumHeight(scaled(240))
         choosing = w.FlowLayout(self.number, *self.examples.values(), gap=0)
         self.setLayout(w.column(choosing, self.summary, (self.text, 1)))
         self._setup: Setup | None = None
         self._firsts: dict[Outcome, int] = {}
-        self._background = Background(self)
-        self._background.finished.connect(self._write)
+        self.worker = Worker()
+        self._background = Background(self, self.worker)
+        self._background.arrived.connect(self._write)
         self._background.failed.connect(self.summary.setText)
         self.number.valueChanged.connect(self._replay)
 
@@ -56,8 +59,8 @@ class Logs(QWidget):
 
     def _replay(self) -> None:
         if self._setup and self.isVisible():
-            number = self.number.value()
-            self._background.start(lambda setup, _: Simulator(setup).replay(number), self._setup)
+            self.worker.give(partial(replaying, self._setup, self.number.value()))
+            self._background.watch()
 
     def _write(self, replay: Replay) -> None:
         self.summary.setText(replay.summary)

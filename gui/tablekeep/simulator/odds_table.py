@@ -2,31 +2,35 @@
 
 from __future__ import annotations
 
+from itertools import groupby
+
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
+from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from tablekeep import widgets as w
-from tablekeep.theme import Space, colour, scaled
-from tablekeep_rules.dice.odds import percent
-from tablekeep_rules.simulation.matchups import CANNOT_HURT, Matchup
+from tablekeep.theme import colour, font, scaled
+from tablekeep_rules.simulation.matchups import Matchup
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
-_HEADINGS = ("Attacker", "Defender", "Hurts", "Damage")
-_ROW_HEIGHT, _MOST_ROWS_IN_VIEW = 26, 40
+_HEADINGS = ("Attack", "Hurts", "Damage", "Mean")
+_ROW_HEIGHT = 26
 
 
 class OddsModel(QAbstractTableModel):
-    matchups: tuple[Matchup, ...] = ()
+    """A row for each attacker's name, and under it one for each defender."""
+
+    rows: tuple[Matchup | str, ...] = ()
 
     def show_value(self, matchups: list[Matchup]) -> None:
         self.beginResetModel()
-        self.matchups = tuple(matchups)
+        by_attacker = groupby(matchups, lambda each: each.attacker)
+        self.rows = tuple(row for name, own in by_attacker for row in (name, *own))
         self.endResetModel()
 
     def rowCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self.matchups)
+        return 0 if parent.isValid() else len(self.rows)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(_HEADINGS)
@@ -40,45 +44,30 @@ class OddsModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         if not index.isValid():
             return None
-        row, column = index.row(), index.column()
-        matchup = self.matchups[row]
-        hurts = percent(matchup.odds.to_hurt) if matchup.odds else "?"
-        hurts = CANNOT_HURT if matchup.cannot_hurt else hurts
-        cell = (matchup.attacker, matchup.defender, hurts, matchup.damage)[column]
+        row, column = self.rows[index.row()], index.column()
+        if isinstance(row, str):
+            heading: dict[int, object] = {Role.DisplayRole: row, Role.FontRole: font(bold=True)}
+            return None if column else heading.get(role)
         match role:
             case Role.DisplayRole:
-                repeated = row and not column and self.matchups[row - 1].attacker == cell
-                return "" if repeated else cell
-            case Role.AccessibleTextRole:
-                return cell
-            case Role.ForegroundRole if matchup.cannot_hurt and column:
+                return (f"  on {row.defender}", *row.figures)[column]
+            case Role.ForegroundRole if row.cannot_hurt:
                 return colour("danger")
             case Role.ToolTipRole:
-                return w.tooltip(
-                    _details(matchup), f"{matchup.attacker} against {matchup.defender}"
-                )
+                return w.tooltip(row.details, f"{row.attacker} against {row.defender}")
         return None
 
 
-def _details(matchup: Matchup) -> str:
-    odds = matchup.odds
-    if odds is None or matchup.cannot_hurt:
-        return matchup.warning or "There are too many dice to count exactly."
-    return (
-        f"{matchup.attack}: hits {percent(odds.to_hit)}\n{float(odds.mean):.1f} damage on average\n"
-        f"Drops from full HP: {percent(odds.to_drop)}"
-    )
-
-
-class OddsTable(w.Card):
+class OddsTable(QWidget):
     def __init__(self) -> None:
+        super().__init__()
         self.view = view = QTableView()
-        note = "Each one’s best attack with no points spent, after armour. Point at a row for more."
-        super().__init__(view, w.caption(note, wrap=True), margin=Space.M)
+        note = "Exact odds for each one’s best attack, after armour and with no points spent."
+        self.setLayout(w.column(w.caption(note, wrap=True), (view, 1)))
         self.model = OddsModel(self)
         view.setModel(self.model)
         view.setAccessibleName("Exact odds")
-        view.setFrameShape(QFrame.Shape.NoFrame)
+        view.setMinimumHeight(scaled(240))
         view.setShowGrid(False)
         view.setWordWrap(False)
         view.setTabKeyNavigation(False)
@@ -90,10 +79,4 @@ class OddsTable(w.Card):
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         header.setHighlightSections(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        for column in (0, 1):
-            header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
-
-    def show_value(self, matchups: list[Matchup]) -> None:
-        self.model.show_value(matchups)
-        rows = min(len(matchups), _MOST_ROWS_IN_VIEW) * self.view.rowHeight(0)
-        self.view.setFixedHeight(rows + self.view.horizontalHeader().sizeHint().height() + Space.S)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)

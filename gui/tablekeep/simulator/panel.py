@@ -10,20 +10,21 @@ from PySide6.QtWidgets import QTabBar, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.simulator.assumptions import Assumptions
-from tablekeep.simulator.background import Background, Report
+from tablekeep.simulator.background import Background
 from tablekeep.simulator.fairness import Fairness
 from tablekeep.simulator.logs import Logs
 from tablekeep.simulator.odds_table import OddsTable
 from tablekeep.simulator.outcome import Charts, Drops
 from tablekeep.simulator.verdict import VerdictCard
-from tablekeep.theme import Space
 from tablekeep.workspace import Workspace
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.prep.campaign import Encounter
-from tablekeep_rules.simulation.balance import FairCount, fair_count
+from tablekeep_rules.simulation.balance import CountSearch
+from tablekeep_rules.simulation.jobs import surveying
 from tablekeep_rules.simulation.results import USUAL_FIGHTS, Results
 from tablekeep_rules.simulation.setup import Setup
-from tablekeep_rules.simulation.survey import Survey, survey
+from tablekeep_rules.simulation.survey import Survey
+from tablekeep_rules.simulation.worker import Worker
 from tablekeep_rules.simulation.workers import Workers
 
 _FIGHTS_FOR_EACH_COUNT = 400
@@ -38,12 +39,14 @@ class SimulatorPanel(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.results: Results | None = None
-        self.workers = Workers()
+        self.workers, self.surveyor = Workers(), Worker()
         self._workspace = workspace
         self._encounter: Encounter | None = None
         self._setup: Setup | None = None
         self._survey: Survey | None = None
-        self._simulating, self._surveying = Background(self), Background(self)
+        self._search: CountSearch | None = None
+        self._simulating = Background(self, self.workers)
+        self._surveying = Background(self, self.surveyor)
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._build()
         self._connect()
@@ -56,7 +59,7 @@ class SimulatorPanel(QWidget):
         self.odds, self.logs, self.assumptions = OddsTable(), Logs(), Assumptions()
         self.left_out = w.caption(wrap=True)
         pages = {
-            "Outcome": w.panel(w.column(self.drops, self.fairness, self.charts)),
+            "Outcome": w.panel(w.column(self.drops, self.fairness, self.charts, w.STRETCH)),
             "Odds": self.odds,
             "Logs": self.logs,
             "Assumed": self.assumptions,
@@ -66,16 +69,12 @@ class SimulatorPanel(QWidget):
         self.tabs.setAccessibleName("Simulation details")
         for title in pages:
             self.tabs.addTab(title)
-        self._content = w.ScrollPage(
-            self.verdict,
-            w.row((self.rested, 1), (self.focus, 1)),
-            self.warnings,
-            self.left_out,
-            self.tabs,
-            *self._pages,
-            gap=Space.S,
-            margin=0,
-        )
+        settings = w.row((self.rested, 1), (self.focus, 1))
+        above = (self.verdict, settings, self.warnings, self.left_out, self.tabs)
+        self._content = w.ScrollPage()
+        # In place of the page's own column, so that a log can take whatever height there is.
+        self._content.setWidget(w.panel(w.column(*above, *((page, 1) for page in self._pages))))
+        self._content.widget().setAutoFillBackground(False)
         self.empty = w.EmptyState("chart", "How will it go?", "")
         self.setLayout(w.column(self._content, self.empty))
         self._turn_to(0)
@@ -89,15 +88,16 @@ class SimulatorPanel(QWidget):
             signal.connect(self._follow_soon)
         self.assumptions.fights.chosen.connect(self._play)
         self.tabs.currentChanged.connect(self._turn_to)
+        self.tabs.currentChanged.connect(self._show)
         self.verdict.stop.clicked.connect(self._stop)
         self.verdict.resume.clicked.connect(self._play)
         self.fairness.asked.connect(self._find_count)
         self.fairness.accepted.connect(self.count_suggested)
-        self._simulating.progressed.connect(self._take)
+        self._simulating.arrived.connect(self._take_results)
+        self._simulating.finished.connect(self._carry_on)
+        self._surveying.arrived.connect(self._show_survey)
         for background in (self._simulating, self._surveying):
-            background.finished.connect(self._take)
             background.failed.connect(self._show_obstacle)
-        self.destroyed.connect(partial(_close, self.workers))
 
     def show_encounter(self, encounter: Encounter | None) -> None:
         self._encounter = encounter
@@ -108,9 +108,13 @@ class SimulatorPanel(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         """Nothing is played for a panel that no one can see."""
-        if self._simulating.busy:
+        if self.workers.busy:
             self._stop()
             self._setup = None
+
+    @property
+    def busy(self) -> bool:
+        return self._soon.isActive() or self.workers.busy or self.surveyor.busy
 
     @property
     def _wanted(self) -> int:
@@ -125,6 +129,8 @@ class SimulatorPanel(QWidget):
             self._show_obstacle("Choose an encounter.")
             return
         setup = self._setup_for(self._encounter)
+        # They are ready by the time that the first foe is added.
+        self.workers.start()
         if setup.obstacle:
             self._show_obstacle(setup.obstacle)
         elif setup != self._setup:
@@ -133,7 +139,8 @@ class SimulatorPanel(QWidget):
             self._content.show()
             self.fairness.show_groups(setup.encounter.groups)
             self._play()
-            self._surveying.start(lambda setup, _: survey(setup), setup)
+            self.surveyor.give(partial(surveying, setup))
+            self._surveying.watch()
             self.logs.show_setup(setup)
 
     def _setup_for(self, encounter: Encounter) -> Setup:
@@ -156,8 +163,8 @@ class SimulatorPanel(QWidget):
 
     def _show_obstacle(self, reason: str) -> None:
         self._setup = self.results = None
-        self._simulating.cancel()
-        self._surveying.cancel()
+        self.workers.cancel()
+        self.surveyor.cancel()
         self._content.hide()
         self.empty.advice.setText(reason)
         self.empty.show()
@@ -168,39 +175,47 @@ class SimulatorPanel(QWidget):
 
     def _play(self) -> None:
         if self._setup:
-            self.results = None
+            self.results = self._search = None
             self.fairness.show_note("")
-            self._simulating.start(partial(_simulate, self.workers, self._wanted), self._setup)
-            self._show()
+            self._begin(self._setup, self._wanted)
+
+    def _begin(self, setup: Setup, fights: int) -> None:
+        self.workers.begin(setup, fights)
+        self._simulating.watch()
+        self._show()
 
     def _stop(self) -> None:
-        self._simulating.cancel()
+        self.workers.cancel()
         self.fairness.show_note("")
         self._show()
 
     def _find_count(self, group: int) -> None:
         if self._setup:
-            self._simulating.start(partial(_count, self.workers, group), self._setup)
-            self._show()
+            self._search = CountSearch(self._setup, group)
+            self._carry_on()
 
-    def _take(self, news: Results | Survey | FairCount | str) -> None:
-        match news:
-            case Results():
-                self.results = news if news.fights else None
-            case Survey():
-                self._show_survey(news)
-            case FairCount():
-                if self.results is None or self.results.fights < self._wanted:
-                    self._play()
-                self.fairness.show_answer(news)
-            case str():
-                self.fairness.show_note(news)
+    def _take_results(self, results: Results) -> None:
+        if self._search is None:
+            self.results = results
+            self._show()
+        elif results.fights == _FIGHTS_FOR_EACH_COUNT:
+            self._search.record(results.party_wins)
+
+    def _carry_on(self) -> None:
+        """A search for the fair count goes on to its next try, or gives its answer."""
+        if (search := self._search) and not search.done:
+            self.fairness.show_note(f"Trying {search.trying}…")
+            self._begin(search.setup, _FIGHTS_FOR_EACH_COUNT)
+        elif search:
+            if self.results is None or self.results.fights < self._wanted:
+                self._play()
+            self.fairness.show_answer(search)
         self._show()
 
     def _show_survey(self, found: Survey) -> None:
         self._survey = found
-        self.odds.show_value(found.matchups)
-        warnings = [each.warning for each in found.matchups if each.cannot_hurt]
+        self.odds.model.show_value(found.matchups)
+        warnings = [each.details for each in found.matchups if each.cannot_hurt]
         if (more := len(warnings) - _MOST_WARNINGS) > 0:
             warnings[_MOST_WARNINGS:] = [f"See Odds for {more} more."]
         self.warnings.show_value(" ".join(warnings))
@@ -209,28 +224,14 @@ class SimulatorPanel(QWidget):
             names[_MOST_NAMED:] = [f"and {more} more under Assumed"]
         self.left_out.setText(f"Not modelled: {'; '.join(names)}.")
         self.left_out.setVisible(bool(names))
+        self._show()
 
     def _show(self) -> None:
         results, found = self.results, self._survey
-        self.verdict.show_value(results, self._wanted, running=self._simulating.busy)
+        self.verdict.show_value(results, self._wanted, running=self.workers.busy)
         if results and found and self._setup:
             self.drops.show_value(found.party, results)
             self.charts.show_value(results, self._setup.rulebook.game)
             self.logs.show_results(results)
-            self.assumptions.show_value(found.caveats, results)
-
-
-def _simulate(workers: Workers, fights: int, setup: Setup, report: Report) -> Results:
-    return workers.run(setup, fights, report)
-
-
-def _count(workers: Workers, group: int, setup: Setup, report: Report) -> FairCount:
-    def play(tried: Setup) -> Results:
-        note = f"Trying {tried.encounter.groups[group].count}…"
-        return workers.run(tried, _FIGHTS_FOR_EACH_COUNT, lambda _: report(note))
-
-    return fair_count(setup, group, play)
-
-
-def _close(workers: Workers, *_: object) -> None:
-    workers.close()
+            if self.assumptions.isVisible():
+                self.assumptions.show_value(found.caveats, results)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
-from tablekeep.theme import Space, colour, scaled, wash
+from tablekeep.theme import Space, colour, scaled
 from tablekeep.widgets.painting import paint_bar
 from tablekeep_rules.dice.odds import percent
 from tablekeep_rules.simulation.results import Results
@@ -17,7 +17,7 @@ _STEPS = 1000
 
 
 class ChanceBar(QWidget):
-    """Filled up to a chance, with a bracket over the range in which the true one lies."""
+    """Filled up to a chance, with a bracket under the range in which the true one lies."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -36,13 +36,14 @@ class ChanceBar(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         width, height = self.width(), self.height()
         with QPainter(self) as painter:
-            track = QRectF(0, height / 4, width, height / 2)
+            track = QRectF(0, height / 5, width, height / 2)
             paint_bar(painter, track, round(self.chance * _STEPS), _STEPS, self._tone)
             if self._span:
                 low, high = (1 + (width - 2) * end for end in self._span)
-                painter.setPen(colour("text"))
-                painter.setBrush(wash("text", 0.12))
-                painter.drawRoundedRect(QRectF(low, 1, max(high - low, 1), height - 2), 2, 2)
+                ink, foot = colour("text"), height - 1
+                painter.fillRect(QRectF(low, foot, high - low, 1), ink)
+                for end in (low, high - 1):
+                    painter.fillRect(QRectF(end, foot - 3, 1, 4), ink)
 
 
 class VerdictCard(w.Card):

@@ -2,33 +2,45 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import NamedTuple
-
 from tablekeep_rules.limits import MAX_COMBATANTS
-from tablekeep_rules.simulation.results import FAIR, Results
+from tablekeep_rules.simulation.results import FAIR
 from tablekeep_rules.simulation.setup import Setup
 
 MOST_TRIED = 64
 
 
-class FairCount(NamedTuple):
-    """`count` is 0 if even one is too many. The chances are the party's, to win."""
+class CountSearch:
+    """Closes in on the most of one group that the party beats as often as a fair fight asks."""
 
-    count: int
-    wins: float | None
-    wins_with_one_more: float | None
+    def __init__(self, setup: Setup, group: int) -> None:
+        self._setup, self._group = setup, group
+        others = sum(each.count for each in setup.with_count(group, 0).encounter.groups)
+        self._most = min(MOST_TRIED, MAX_COMBATANTS - others - len(setup.party))
+        # 0 if even one is too many.
+        self.fair = 0
+        self._unfair = self._most + 1
+        # The party's chance to win against each count that was tried.
+        self.wins: dict[int, float] = {}
 
+    @property
+    def done(self) -> bool:
+        return self._unfair - self.fair <= 1
 
-def fair_count(setup: Setup, group: int, play: Callable[[Setup], Results]) -> FairCount:
-    """The most of that group that the party still beats as often as a fair fight asks."""
-    others = sum(each.count for each in setup.with_count(group, 0).encounter.groups)
-    most = min(MOST_TRIED, MAX_COMBATANTS - others - len(setup.party))
-    wins: dict[int, float] = {}
-    fair, unfair = 0, most + 1
-    while unfair - fair > 1:
-        # Doubles until it has overshot, since a crowd is slow to play.
-        count = min(max(2 * fair, 1), most) if unfair > most else (fair + unfair) // 2
-        wins[count] = play(setup.with_count(group, count)).party_wins
-        fair, unfair = (count, unfair) if wins[count] >= FAIR else (fair, count)
-    return FairCount(fair, wins.get(fair), wins.get(unfair))
+    @property
+    def trying(self) -> int:
+        """It doubles until it has overshot, since a crowd is slow to play."""
+        if self._unfair > self._most:
+            return min(max(2 * self.fair, 1), self._most)
+        return (self.fair + self._unfair) // 2
+
+    @property
+    def setup(self) -> Setup:
+        return self._setup.with_count(self._group, self.trying)
+
+    def record(self, party_wins: float) -> None:
+        count = self.trying
+        self.wins[count] = party_wins
+        if party_wins >= FAIR:
+            self.fair = count
+        else:
+            self._unfair = count

@@ -5,10 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from tablekeep_rules.combat.fight import Combatant, Fight
-from tablekeep_rules.combat.forecast import Forecast
+from tablekeep_rules.dice.odds import percent
 from tablekeep_rules.simulation.sparring import Sparring
-
-CANNOT_HURT = "Cannot hurt"
 
 
 class Matchup(NamedTuple):
@@ -16,27 +14,10 @@ class Matchup(NamedTuple):
     defender: str
     # Empty for someone with no attack.
     attack: str
-    # None if there is no attack, or its dice are too many to count.
-    odds: Forecast | None
-    # For a plain attack that cannot hurt: the riders with which it can.
-    remedies: tuple[str, ...] = ()
-
-    @property
-    def cannot_hurt(self) -> bool:
-        return not (self.odds.to_hurt if self.odds else self.attack)
-
-    @property
-    def damage(self) -> str:
-        """What gets through on a hit."""
-        if self.odds is None or self.cannot_hurt:
-            return ""
-        least, most = self.odds.least, self.odds.most
-        return f"{least}–{most}" if least < most else str(most)
-
-    @property
-    def warning(self) -> str:
-        unless = f" without {' or '.join(self.remedies)}" if self.remedies else ""
-        return f"{self.attacker} cannot hurt {self.defender}{unless}." if self.cannot_hurt else ""
+    # The chance to hurt, what gets through on a hit, and the mean.
+    figures: tuple[str, str, str]
+    details: str = ""
+    cannot_hurt: bool = False
 
 
 def matchups(opening: Fight) -> list[Matchup]:
@@ -52,10 +33,18 @@ def matchups(opening: Fight) -> list[Matchup]:
 
 
 def _matchup(sparring: Sparring, attacker: Combatant, defender: Combatant) -> Matchup:
-    names = [each.profile.source.name or each.name for each in (attacker, defender)]
+    one, other = (each.profile.source.name or each.name for each in (attacker, defender))
     lines = sparring.lines(attacker, defender)
-    if not lines:
-        return Matchup(names[0], names[1], "", None)
-    ridden = [] if lines[0].mean else [each for line in lines for each in line.further]
-    remedies = dict.fromkeys(line.plan.riders[0].name for line in ridden if line.mean)
-    return Matchup(names[0], names[1], lines[0].plan.name, lines[0].odds, tuple(remedies))
+    attack = lines[0].plan.name if lines else ""
+    if not lines or not lines[0].mean:
+        ridden = [each for line in lines for each in line.further if each.mean]
+        remedies = " or ".join(dict.fromkeys(line.plan.riders[0].name for line in ridden))
+        warning = f"{one} cannot hurt {other}{remedies and f' without {remedies}'}."
+        return Matchup(one, other, attack, ("Cannot hurt", "", ""), warning, cannot_hurt=True)
+    if (odds := lines[0].odds) is None:
+        return Matchup(one, other, attack, ("?", "", ""), "There are too many dice to count.")
+    damage = f"{odds.least}–{odds.most}" if odds.least < odds.most else str(odds.most)
+    figures = (percent(odds.to_hurt), damage, f"{float(odds.mean):.1f}")
+    details = f"{attack} hits {percent(odds.to_hit)} of the time"
+    details += f", and drops them from full HP {percent(odds.to_drop)}." if odds.to_drop else "."
+    return Matchup(one, other, attack, figures, details)

@@ -22,6 +22,7 @@ from tablekeep_rules.simulation.sparring import Line, amounts_to_try
 from tablekeep_rules.simulation.worth import Judge
 
 _MOST_ACTIONS = 20
+_NEGLIGIBLE = 1e-6
 _UNWEIGHED = (do.Tell, do.RollDice, do.MakeCheck, do.Confirm, do.Choose, do.Mark, do.Burn)
 
 
@@ -128,7 +129,7 @@ class Policy(Table):
             while line.open_riders:
                 options = [(self._worth(me, each, target, riders), each) for each in line.further]
                 more, further = max(options, key=lambda pair: pair[0], default=(worth, line))
-                if more <= worth:
+                if more <= worth + _NEGLIGIBLE:
                     break
                 line, worth = further, more
             if worth > most:

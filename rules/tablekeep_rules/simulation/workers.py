@@ -1,35 +1,20 @@
-"""Shares a simulation's fights among processes, one for each core.
-
-A worker lives only as long as its pipe, so none outlasts the program, however that ends.
-"""
+"""Shares a simulation's fights among workers, one for each core."""
 
 from __future__ import annotations
 
-import multiprocessing
 import os
-import pickle
-import signal
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from multiprocessing.connection import Connection, wait
-from multiprocessing.process import BaseProcess
-from time import monotonic
-from typing import NamedTuple, Self
+from collections.abc import Callable
+from functools import partial
+from multiprocessing.connection import wait
+from typing import Self
 
-from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.simulation.jobs import playing
 from tablekeep_rules.simulation.results import Results
 from tablekeep_rules.simulation.setup import Setup
-from tablekeep_rules.simulation.simulator import Simulator
+from tablekeep_rules.simulation.worker import Worker
 
 # Windows waits on 63 pipes at most, and each worker takes some memory.
 _MOST_WORKERS = 32
-_SECONDS_BETWEEN_REPORTS = 0.08
-
-
-class _Order(NamedTuple):
-    serial: int
-    setup: bytes
-    numbers: range
 
 
 def cores() -> int:
@@ -38,13 +23,9 @@ def cores() -> int:
 
 
 class Workers:
-    """For one thread at a time, though any may close it. The processes start when first needed."""
-
     def __init__(self, count: int | None = None) -> None:
-        self.count = count or cores()
-        self.processes: list[BaseProcess] = []
-        self._pipes: list[Connection] = []
-        self._serial = 0
+        self.each = [Worker() for _ in range(count or cores())]
+        self._results = Results()
 
     def __enter__(self) -> Self:
         return self
@@ -52,81 +33,41 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @property
+    def busy(self) -> bool:
+        return any(worker.busy for worker in self.each)
+
     def start(self) -> None:
-        if all(process.is_alive() for process in self.processes) and self.processes:
-            return
-        self.close()
-        # Forking would copy the window, and exists only on some systems.
-        context = multiprocessing.get_context("spawn")
-        self.processes, self._pipes = [], []
-        for _ in range(self.count):
-            ours, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(theirs,), daemon=True)
-            process.start()
-            theirs.close()
-            self.processes.append(process)
-            self._pipes.append(ours)
+        for worker in self.each:
+            worker.start()
 
     def close(self) -> None:
-        for process in self.processes:
-            process.terminate()
-        for process in self.processes:
-            process.join()
+        for worker in self.each:
+            worker.close()
+
+    def cancel(self) -> None:
+        for worker in self.each:
+            worker.cancel()
+
+    def begin(self, setup: Setup, fights: int) -> None:
+        self._results = Results()
+        for first, worker in enumerate(self.each, 1):
+            worker.give(partial(playing, setup, range(first, fights + 1, len(self.each))))
+
+    def collect(self) -> list[Results]:
+        """All the results so far, if there are new ones among them."""
+        reports = [report for worker in self.each for report in worker.collect()]
+        self._results = sum(reports, self._results)
+        return [self._results] if reports else []
 
     def run(
         self, setup: Setup, fights: int, progress: Callable[[Results], object] = lambda _: None
     ) -> Results:
-        """`progress` is given the results so far several times a second, and cancels by raising."""
-        self.start()
-        self._serial += 1
-        packed, results = pickle.dumps(setup), Results()
-        try:
-            for first, pipe in enumerate(self._pipes, 1):
-                pipe.send(_Order(self._serial, packed, range(first, fights + 1, self.count)))
-            while results.fights < fights:
-                results = sum(self._reports(), results)
-                progress(results)
-        except (EOFError, ConnectionError) as error:
-            raise TablekeepError("The simulation stopped before it was done.") from error
-        finally:
-            for pipe in self._pipes:
-                with suppress(OSError):
-                    pipe.send(None)
-        return results
-
-    def _reports(self) -> Iterator[Results]:
-        ready = wait(self._pipes, _SECONDS_BETWEEN_REPORTS)
-        for serial, report in [pipe.recv() for pipe in self._pipes if pipe in ready]:
-            if serial != self._serial:
-                continue
-            if isinstance(report, str):
-                raise TablekeepError(report)
-            yield report
-
-
-def _serve(pipe: Connection) -> None:
-    # Ctrl+C reaches every process of a terminal, and is for the main one to deal with.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    with suppress(EOFError, ConnectionError):
+        """Waits for the last fight."""
+        self.begin(setup, fights)
         while True:
-            if order := pipe.recv():
-                _carry_out(order, pipe)
-
-
-def _carry_out(order: _Order, pipe: Connection) -> None:
-    """Any further message calls the order off."""
-    numbers = iter(order.numbers)
-    try:
-        simulator = Simulator(pickle.loads(order.setup))
-        while not pipe.poll() and (report := simulator.play(_for_a_while(numbers))).fights:
-            pipe.send((order.serial, report))
-    except TablekeepError as error:
-        pipe.send((order.serial, str(error)))
-
-
-def _for_a_while(numbers: Iterator[int]) -> Iterator[int]:
-    until = monotonic() + _SECONDS_BETWEEN_REPORTS
-    for number in numbers:
-        yield number
-        if monotonic() > until:
-            return
+            for results in self.collect():
+                progress(results)
+            if not self.busy:
+                return self._results
+            wait([worker.pipe for worker in self.each if worker.busy])

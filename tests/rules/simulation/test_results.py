@@ -1,0 +1,125 @@
+import pickle
+from collections import Counter
+
+import pytest
+
+from support.cast import BRANN, CAPTAIN, GHOUL, GNOLL, VEX, YSOLDE, foe, hero
+from support.setups import setup_of
+from tablekeep_rules.character.state import Effect, PlayState
+from tablekeep_rules.prep.campaign import Group
+from tablekeep_rules.simulation.balance import MOST_TRIED, CountSearch
+from tablekeep_rules.simulation.results import Results
+from tablekeep_rules.simulation.setup import MOST_ROUNDS
+from tablekeep_rules.simulation.simulator import Simulator, simulate
+from tablekeep_rules.simulation.survey import survey
+
+
+def results_of(wins, losses=0, stalemates=0, costly=0):
+    return Results(Counter(win=wins, loss=losses, stalemate=stalemates), costly=costly)
+
+
+def test_the_interval_is_wilsons():
+    assert results_of(80, 20).interval == pytest.approx((0.7112, 0.8666), abs=1e-4)
+    assert results_of(100).interval == pytest.approx((0.9630, 1), abs=1e-4)
+    assert results_of(100).likely_range == "96–100%"
+
+
+@pytest.mark.parametrize(
+    ("results", "word"),
+    [
+        (results_of(100), "Trivial"),
+        (results_of(100, costly=20), "Easy"),
+        (results_of(100, costly=60), "Fair"),
+        (results_of(80, 20), "Fair"),
+        (results_of(79, 21), "Hard"),
+        (results_of(40, 60), "Deadly"),
+        (results_of(5, 95), "Hopeless"),
+        (results_of(50, stalemates=50), "Stalemate"),
+    ],
+)
+def test_the_verdict(results, word):
+    assert results.verdict.word == word
+
+
+def test_a_stalemate_ends_at_the_stated_round_and_is_no_win():
+    results = simulate(setup_of([BRANN], foe("dsas", "Wall", 10, "1d4", ac=40)), 3)
+    assert (results.stalemates, results.party_wins, results.mean_rounds) == (1, 0, MOST_ROUNDS)
+    assert results.bands("hp") == [0, 0, 0, 0, 1]
+
+
+def test_the_fight_goes_on_until_the_reinforcements_are_beaten():
+    rat = foe("dsas", "Rat", 1, "0")
+    results = simulate(setup_of([BRANN], rat, Group(foe=rat, arrives=60)), 2)
+    assert (results.party_wins, results.mean_rounds) == (1, 60)
+
+
+def test_allies_fight_for_the_party():
+    giant = Group(foe=foe("dsas", "Giant", 200, "30"), side="party")
+    assert simulate(setup_of([], giant, CAPTAIN), 5).party_wins == 1
+
+
+def test_the_party_starts_as_it_is_or_rested():
+    state = PlayState(wounds=19, effects=(Effect("dying", lasts="removed"),))
+    setup = setup_of([BRANN.changed(state=state)], foe("dsas", "Rat", 1, "0"))
+    assert simulate(setup, 3).party_wins == 0
+    assert simulate(setup._replace(rested=True), 3).party_wins == 1
+
+
+def test_one_who_drops_and_is_healed_has_still_dropped():
+    frail = hero("Ash", "", "marksman", (1, 1, 1))
+    spike = {"kind": "trigger", "on": "combat-start", "targets": "enemy"}
+    spike["steps"] = [{"do": "set-hp", "amount": 0}]
+    trap = foe("dsas", "Trap", 30, attacks=[], abilities=["spike"])
+    setup = setup_of([frail, YSOLDE], trap, abilities=[{"name": "Spike", "rules": [spike]}])
+    assert any("Ash heals" in line for line in Simulator(setup).replay(1).lines)
+    assert simulate(setup, 4).dropped == {"ash": 4}
+
+
+def test_each_example_replays_to_its_outcome_and_seeds_differ():
+    setup = setup_of([BRANN], CAPTAIN, GNOLL)
+    results = simulate(setup, 60)
+    assert set(results.examples) == {"win", "loss"}
+    for outcome, number in results.examples.items():
+        assert Simulator(setup).replay(number).outcome == outcome
+    assert simulate(setup._replace(seed=2), 60) != results
+
+
+def test_results_do_not_grow_with_the_number_of_fights():
+    simulator = Simulator(setup_of([BRANN], GNOLL))
+    few, many = (len(pickle.dumps(simulator.play(range(n)))) for n in (30, 600))
+    assert many < 1.3 * few
+
+
+def test_the_odds_table_is_exact_and_flags_cannot_hurt():
+    imps = Group(foe=foe("dsas", "Imp", 5, "1d6", ac=4), count=3)
+    blow, back = survey(setup_of([BRANN], imps)).matchups
+    # 1d7+2 less 4 gives 0, 0, 1, 2, 3, 4 or 5.
+    assert (blow.attack, blow.figures) == ("Bronze Hatchet", ("71.4%", "0–5", "2.1"))
+    assert (back.figures[0], back.details) == ("Cannot hurt", "Imp cannot hurt Brann.")
+
+
+def test_cannot_hurt_names_the_rider_that_would():
+    blow, _ = survey(setup_of([BRANN], foe("dsas", "Golem", 5, ac=9))).matchups
+    assert blow.details == "Brann cannot hurt Golem without Overpowering Blow."
+
+
+def test_what_is_not_modelled_is_named():
+    sentry = hero("Sen", "", "sentry", (6, 3, 2), "opportune-strike", "intercept", "lore")
+    setup = setup_of([sentry], GNOLL, abilities=[{"name": "Lore", "text": "Knows things."}])
+    assert survey(setup).caveats.not_modelled == ["Lore", "Opportune Strike"]
+    ghoul = GHOUL.changed(details={"Special": "paralysis"})
+    named = survey(setup_of([VEX], ghoul)).caveats.not_modelled
+    assert {"Ember Lash", "Ghoul: paralysis", "Critical hit results"} <= set(named)
+
+
+def test_changed_house_rules_are_among_the_assumptions():
+    assumed = survey(setup_of([BRANN], GNOLL, house={"rounding": "up"})).caveats.assumed
+    assert "House rules: Rounding (Up)." in assumed
+
+
+@pytest.mark.parametrize("most", [0, 1, 5, 16, MOST_TRIED])
+def test_the_fair_count_is_the_most_that_the_party_beats(most):
+    search = CountSearch(setup_of([BRANN], CAPTAIN, GNOLL), 1)
+    while not search.done:
+        search.record(0.8 if search.setup.encounter.groups[1].count <= most else 0.79)
+    assert search.fair == most and max(search.wins) <= max(2 * most, 1)

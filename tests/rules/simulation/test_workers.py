@@ -1,0 +1,65 @@
+import subprocess
+import sys
+
+import pytest
+
+from support.cast import BRANN, GNOLL
+from support.setups import sample_setup, setup_of
+from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.simulation.simulator import simulate
+from tablekeep_rules.simulation.workers import Workers
+
+DUEL = setup_of([BRANN], GNOLL, house={"least-damage": "one"})
+
+
+@pytest.fixture(scope="module")
+def workers():
+    with Workers(3) as three:
+        yield three
+
+
+def test_a_seed_gives_the_same_result_on_any_number_of_cores(workers):
+    setup = sample_setup("dsas")
+    assert workers.run(setup, 40) == simulate(setup, 40)
+    assert workers.run(DUEL, 2) == simulate(DUEL, 2)
+
+
+def test_a_cancelled_run_leaves_nothing_in_the_next(workers):
+    def cancel(results):
+        raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        workers.run(sample_setup("deeds"), 1_000_000, cancel)
+    assert workers.run(DUEL, 50) == simulate(DUEL, 50)
+
+
+def test_a_refusal_comes_back_as_a_message(workers):
+    with pytest.raises(TablekeepError, match="needs a party"):
+        workers.run(DUEL._replace(party=()), 10)
+
+
+def test_a_worker_that_dies_is_reported_and_replaced():
+    with Workers(1) as workers:
+        with pytest.raises(TablekeepError, match="stopped before"):
+            workers.run(DUEL, 1_000_000, lambda _: workers.each[0].process.kill())
+        assert workers.run(DUEL, 5).fights == 5
+    assert not workers.each[0].process.is_alive()
+
+
+HOST = """
+import sys
+from support.setups import sample_setup
+from tablekeep_rules.simulation.workers import Workers
+def tell(results):
+    print("PySide6" in sys.modules, flush=True)
+Workers(2).run(sample_setup("dsas"), 1_000_000, tell)
+"""
+
+
+def test_workers_end_with_a_program_that_is_killed(request):
+    tests = request.config.rootpath / "tests"
+    with subprocess.Popen([sys.executable, "-c", HOST], stdout=subprocess.PIPE, cwd=tests) as host:
+        assert host.stdout.readline().strip() == b"False"
+        host.kill()
+        # The workers share its output, which therefore ends only when they all have.
+        host.communicate(timeout=30)

@@ -1,0 +1,21 @@
+"""Encounters to simulate."""
+
+from tablekeep_rules.content.packs import read_entry
+from tablekeep_rules.content.rulebook import standard_rulebook
+from tablekeep_rules.prep.campaign import Encounter, Group
+from tablekeep_rules.prep.samples import sample_of
+from tablekeep_rules.simulation.setup import Setup
+
+
+def setup_of(party, *foes, house=None, abilities=(), **options):
+    """Each of `foes` is a foe or a Group. `abilities` are homebrew, as a pack would give them."""
+    groups = tuple(each if isinstance(each, Group) else Group(foe=each) for each in foes)
+    system = groups[0].foe.system
+    rulebook = standard_rulebook(system).under(house or {})
+    rulebook = rulebook.extended(read_entry("ability", each) for each in abilities)
+    return Setup(Encounter(system=system, groups=groups), tuple(party), rulebook, **options)
+
+
+def sample_setup(system, encounter=1):
+    sample = sample_of(system)
+    return Setup(sample.encounters[encounter], tuple(sample.party), standard_rulebook(system))
