@@ -131,7 +131,9 @@ class OptionButton(QAbstractButton):
             top = area.top() + scaled(22)
             if self._small:
                 place = QRect(area.left(), top, area.width(), line)
-                paint_text(painter, place, option.tagline, "muted", size=TypeSize.SMALL)
+                said = f"{_HOMEBREW} · " * self._tagged_below + option.tagline
+                tone = "brand" if self._tagged_below else "muted"
+                paint_text(painter, place, said, tone, size=TypeSize.SMALL)
             for words, height in zip(self._words, self._measured(self.width()), strict=True):
                 painter.setFont(font(TypeSize.SMALL, bold=words.bold))
                 painter.setPen(colour(words.tone))
@@ -144,6 +146,11 @@ class OptionButton(QAbstractButton):
     @property
     def _margin(self) -> int:
         return Space.S if self._small else Space.S + 2
+
+    @property
+    def _tagged_below(self) -> bool:
+        """A small card has no room for a chip beside its name."""
+        return self._small and self.option.homebrew and bool(self.option.tagline)
 
     def _measured(self, width: int) -> list[int]:
         key = (width, scaled(100))
@@ -164,7 +171,7 @@ class OptionButton(QAbstractButton):
             mark.moveCenter(QPoint(area.right() - scaled(6), area.center().y()))
             paint_icon(painter, mark, "check", "accent")
             area.setRight(mark.left() - 2)
-        if self.option.homebrew:
+        if self.option.homebrew and not self._tagged_below:
             chip = QRect(area.topLeft(), chip_size(_HOMEBREW))
             chip.moveRight(area.right())
             paint_chip(painter, chip, _HOMEBREW, "brand")
@@ -181,6 +188,7 @@ class OptionButton(QAbstractButton):
             self.fell_behind.emit()
         preview, name = shown.preview, option.name
         warning = next(iter((*preview.objections, *preview.cautions)), "")
+        warning = warning.replace(f"{name} needs ", "Needs ")
         changes = () if warning else preview.changes
         tone = "danger" if preview.objections else "warn" if warning else "text"
         pieces = [(word, tone) for word in (warning or preview.worked).split()]

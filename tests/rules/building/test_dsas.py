@@ -111,6 +111,11 @@ def test_meditation_is_pointless_below_3_spirit(spirit, pointless):
     assert bool(card(caster, "levels", "Meditation").preview.cautions) == pointless
 
 
+def test_heal_is_pointless_for_a_latecomer_with_no_school():
+    latecomer = choosing(with_level_added(BRANN, RULES), "levels", "Spellcaster", 3)
+    assert "without a school" in card(latecomer, "levels", "Heal", 3).preview.cautions[0]
+
+
 def test_turn_evil_is_pointed_out_unless_the_table_rolls_a_d20():
     (caution,) = card(YSOLDE, "class", "Light").preview.cautions
     assert "Turn Evil needs a 10" in caution

@@ -10,7 +10,7 @@ from tablekeep_rules.building.preview import Build
 from tablekeep_rules.character.character import Award, Character
 from tablekeep_rules.content.entries import CharacterClass, Entry
 from tablekeep_rules.content.rulebook import Rulebook
-from tablekeep_rules.content.rules import Modifier
+from tablekeep_rules.content.rules import Grant, Modifier
 from tablekeep_rules.dice.pool import as_dice
 from tablekeep_rules.systems.dsas import build
 
@@ -106,7 +106,9 @@ def _ways_on(character: Character, rulebook: Rulebook, random: Random) -> Iterat
     traits = Build(character, rulebook).sheet.who.loadout.traits
     for chosen in classes[: 1 if number == 1 else None]:
         taken = edits.with_class(character, chosen.id, [number], rulebook)
-        for pick in chance.shuffled(chosen.offers, random):
+        # A class's own passive, where a latecomer can pick it, is what its abilities build on.
+        innate = {rule.entry for rule in chosen.rules if isinstance(rule, Grant)}
+        for pick in sorted(chance.shuffled(chosen.offers, random), key=innate.__contains__)[::-1]:
             if pick not in traits and pick in rulebook.entries:
                 yield chance.answered(
                     edits.with_pick(taken, pick, number, rulebook), rulebook, random
