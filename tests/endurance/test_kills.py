@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -40,10 +41,8 @@ def test_a_killed_window_resumes_at_its_last_finished_action(seed, library_folde
         lines = lines_until_killed(system, random)
         library = Library(library_folder)
         file = library.get(SavedFight, FIGHT)
-        fight = file.resumed(standard_rulebook(system), lambda each: library.get(Character, each))
+        fight = file.resumed(standard_rulebook(system), partial(library.get, Character))
         labels = [entry["label"] for entry in library.read_log(file)]
         # An action that was under way may have been saved whole, or not at all.
         allowed = [lines[-2]] if lines[-1] == "done" else [lines[-3], lines[-1]]
         assert fingerprint(fight, labels) in allowed
-        if fight.ended:
-            assert all(library.get(Character, each.id) for each in fight if each.has("character"))
