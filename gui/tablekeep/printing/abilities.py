@@ -16,8 +16,6 @@ from tablekeep_rules.views.sheet import Ability, Uses
 
 _PERIODS = {"combat": "per fight", "day": "per day", "supply": "in all"}
 _MOST_PIPS = 10
-# What a player ticks beside an entry of each kind.
-_STATES = {"spell": "lost", "school": "active"}
 
 
 class Tally(NamedTuple):
@@ -85,11 +83,11 @@ def uses_row(pen: Pen, uses: Uses, field: str) -> Tally:
     return Tally(row.put(set_text(words, pen.quiet, needed), room), room + needed)
 
 
-def ability_pieces(pen: Pen, ability: Ability, width: float, owner: str) -> list[Piece]:
-    """`owner` begins the name of its form fields."""
+def ability_pieces(pen: Pen, ability: Ability, width: float, owner: str, state: str) -> list[Piece]:
+    """`owner` begins the name of its form fields. A `state`, such as "lost", gets a pip."""
     text, field = wording(pen, ability, brief=True), f"{owner} {ability.entry.name}".strip()
     tally = uses_row(pen, ability.uses, f"{field} used") if ability.uses else None
-    if not tally and (state := _STATES.get(ability.entry.kind)):
+    if not tally and state:
         pip, room = pen.pips(1, width, f"{field} {state}")[0], width_of(state, pen.quiet)
         tally = Tally(pip.put(set_text(state, pen.quiet, room), PIP + 2), PIP + 2 + room)
     lines = (_run_in if pen.snug else _under_its_name)(pen, ability, text, tally, width)

@@ -10,7 +10,7 @@ from PySide6.QtCore import QSize, QStandardPaths, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from tablekeep import widgets as w
-from tablekeep.printing.job import Printout, Work, compose
+from tablekeep.printing.job import Printout, Work, characters_in, compose
 from tablekeep.printing.options import PAPERS, Kind, Options, usual_paper
 from tablekeep.printing.pdf import write_pdf
 from tablekeep.printing.preview import Preview
@@ -68,7 +68,7 @@ class PrintDialog(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Print or export")
-        self._workspace = workspace
+        self._workspace, self._shelf = workspace, WorkspaceShelf(workspace)
         self.printout: Printout | None = None
         # Those whose table's rules a blank sheet or a reference follows, the nearest first.
         nearby = [*map(workspace.campaign_of, documents), *documents, workspace.campaign]
@@ -82,7 +82,7 @@ class PrintDialog(QDialog):
             "Paper", [(key, PAPER.options[key]) for key in PAPERS], usual_paper()
         )
         self._ink = w.Choice("Ink", [(True, "Colour"), (False, "Ink-saving")])
-        self._four_up = w.check_box("Level 0 four to a page")
+        self._four_up = w.check_box("Four to a page")
         self._fillable = w.check_box("Fillable PDF")
         self._fillable.setToolTip(w.tooltip("HP, AP, uses and notes can be filled in on a tablet."))
         self._game_row = w.panel(w.labelled(self._game))
@@ -103,12 +103,9 @@ class PrintDialog(QDialog):
         self.progress.failed.connect(self._fail)
         self.progress.cancelled.connect(self._cancelled)
         self.finished.connect(self.progress.stop)
-        self._choose()
-
-    def sizeHint(self) -> QSize:
-        parent = self.parentWidget()
         room = parent.window().size() if parent else self.screen().availableSize()
-        return QSize(scaled(1060), scaled(1000)).boundedTo(room * 0.95)
+        self.resize(QSize(scaled(1060), scaled(1000)).boundedTo(room * 0.95))
+        self._choose()
 
     def _lay_out(self) -> None:
         choices = w.panel(
@@ -126,7 +123,7 @@ class PrintDialog(QDialog):
         )
         choices.setFixedWidth(scaled(230))
         whole = w.toggle_chip("Whole page", self.preview.show_whole_page)
-        footer = w.row(self._count, whole, w.STRETCH, w.button("Close", self.reject))
+        footer = w.row(whole, self._count, w.STRETCH, w.button("Close", self.reject))
         w.add(footer, self._export, self._print)
         pages = w.column(self._notice, (self.preview, 1), self.progress, footer, gap=Space.M)
         self.setLayout(w.row(choices, (pages, 1), gap=Space.XL, margin=Space.L))
@@ -140,10 +137,11 @@ class PrintDialog(QDialog):
         return offer._replace(documents=(table or Character.model_validate({"system": system}),))
 
     def _choose(self) -> None:
-        kind = self._offer().kind
+        kind, documents = self._offer()
+        novices = [each for each in characters_in(documents, self._shelf) if not each.level]
         self._game_row.setVisible(kind in ("blank", "reference"))
         self._fillable.setVisible(kind != "reference")
-        self._four_up.setVisible(kind in ("sheets", "blank"))
+        self._four_up.setVisible(kind == "blank" or (kind == "sheets" and len(novices) > 1))
         self._four_up.setChecked(kind == "sheets")
         self.preview.verticalScrollBar().setValue(0)
         self._compose()
@@ -151,7 +149,7 @@ class PrintDialog(QDialog):
     def _composing(self) -> Work[Printout]:
         (kind, documents), paper = self._offer(), self._paper.value or usual_paper()
         options = Options(kind, paper, bool(self._ink.value), four_up=self._four_up.isChecked())
-        return compose(documents, WorkspaceShelf(self._workspace), options)
+        return compose(documents, self._shelf, options)
 
     def _compose(self) -> None:
         self.printout = None

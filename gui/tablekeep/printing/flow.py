@@ -13,8 +13,8 @@ FOOT = 40
 GUTTER = 16
 # Room for the running head, on each page but the first.
 HEAD = 26
-# How much taller columns may be, so that none starts in the middle of a section.
-_TIDINESS = 45
+# How many gaps taller columns may be, so that none starts in the middle of a section.
+_TIDINESS = 8
 
 # Makes a drawing of about the height that it is given.
 Filler = Callable[[float], Drawing]
@@ -43,7 +43,7 @@ class Flow:
         while chunks:
             ends = _fill(chunks, columns, self._room)
             if ends[-1] == len(chunks):
-                ends = _balance(chunks, columns, self._room)
+                ends = _balance(chunks, columns, self._room, _TIDINESS * self._gap)
             elif not ends[-1] and not self._pages[-1]:
                 raise ValueError("A piece is taller than the page.")
             if ends[-1]:
@@ -120,13 +120,13 @@ def _fill(chunks: Sequence[Piece], columns: int, room: float, tidy: bool = False
     return ends
 
 
-def _balance(chunks: Sequence[Piece], columns: int, room: float) -> list[int]:
+def _balance(chunks: Sequence[Piece], columns: int, room: float, leeway: float) -> list[int]:
     low, high = 0.0, room
     while high - low > 1:
         middle = (low + high) / 2
         fits = _fill(chunks, columns, middle)[-1] == len(chunks)
         low, high = (low, middle) if fits else (middle, high)
-    for extra in range(0, int(min(_TIDINESS, room - high)), 5):
+    for extra in range(0, int(min(leeway, room - high)), 5):
         if (ends := _fill(chunks, columns, high + extra, tidy=True))[-1] == len(chunks):
             return ends
     return _fill(chunks, columns, high)

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
 
 from tablekeep.printing.drawing import Drawing, Piece, stacked, together
+from tablekeep.printing.fitting import on_fewest_pages
 from tablekeep.printing.flow import Flow
 from tablekeep.printing.lettering import Run, set_lines, set_text, width_of
 from tablekeep.printing.masthead import masthead, numbered
 from tablekeep.printing.options import PAPERS, Options
-from tablekeep.printing.pen import Pen
+from tablekeep.printing.pen import CLOSE, SNUG, USUAL, Pen
 from tablekeep.printing.sections import Sections
 from tablekeep.printing.sheets import name_of, notes_space
 from tablekeep.printing.tables import Column, table
@@ -21,6 +23,7 @@ from tablekeep_rules.combat.draft import Draft
 from tablekeep_rules.combat.fight import Combatant, Fight
 from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.prep.campaign import Encounter, Group
+from tablekeep_rules.prep.staging import joining
 from tablekeep_rules.views.figures import brief_figures
 from tablekeep_rules.views.lines import check_lines
 from tablekeep_rules.views.outline import details
@@ -29,34 +32,54 @@ from tablekeep_rules.views.sheet import Sheet, pools_of
 _ROUNDS, _MOST_PIPS = 10, 60
 
 
+class _Band(NamedTuple):
+    """An encounter's group, as it joins the fight."""
+
+    sheet: Sheet
+    copies: list[Combatant]
+    entrance: str
+
+
 def encounter_pages(
     encounter: Encounter, party: Sequence[Sheet], rulebook: Rulebook, options: Options
 ) -> list[Drawing]:
-    pen, flow = Pen(rulebook, colour=options.colour), Flow(PAPERS[options.paper], gap=10)
-    width, column, name = flow.width, flow.column_width(2), encounter.name or "Encounter"
-    fight, blocks = Fight(rulebook), list[Piece]()
-    rows = [_initiative_row(pen, each, name_of(each), each.headline) for each in party]
-    for group in encounter.groups:
+    name, fight, bands = encounter.name or "Encounter", Fight(rulebook), list[_Band]()
+    for group, add in zip(encounter.groups, joining(encounter, ()), strict=True):
         # Joining a real fight gives each copy the letter that the tracker would.
         before = len(fight.combatants)
-        fight = Draft(fight, Add(group.foe, group.count, group.side)).after
+        fight = Draft(fight, add).after
         copies = list(fight)[before:]
-        sheet = Sheet(fight, copies[0])
-        rows += [_initiative_row(pen, sheet, each.name, _entrance(group)) for each in copies]
+        bands.append(_Band(Sheet(fight, copies[0]), copies, _entrance(group)))
+    write = partial(_write, encounter, name, party, bands)
+    pen, flow = on_fewest_pages(rulebook, options, write, (USUAL, CLOSE, SNUG))
+    return numbered(pen, flow, name, pen.game.name)
+
+
+def _write(
+    encounter: Encounter,
+    name: str,
+    party: Sequence[Sheet],
+    bands: Sequence[_Band],
+    pen: Pen,
+    flow: Flow,
+) -> None:
+    width, column, blocks = flow.width, flow.column_width(2), list[Piece]()
+    rows = [_initiative_row(pen, each, name_of(each), each.headline) for each in party]
+    for sheet, copies, entrance in bands:
+        rows += [_initiative_row(pen, sheet, each.name, entrance) for each in copies]
         blocks += stat_block(pen, sheet, copies, column)
     worth = f"{encounter.xp} XP" if encounter.xp else ""
     flow.pour(masthead(pen, name, " · ".join(filter(None, ("GM’s page", worth))), width))
     armor = pen.game.values[pen.game.armor].brief
-    titles = [("Order", 36), ("Name", 190), ("Init", 50), (armor, 30), ("HP", 30)]
+    titles = [("Order", 36), ("Name", 220), ("Init", 50), (armor, 30), ("HP", 30)]
     columns = [Column(title, share, "left" if share > 99 else "centre") for title, share in titles]
-    columns.append(Column("Conditions", 200))
-    order = table(pen, columns, rows, width, spare=1 if party else 5, air=2.2, grid=True)
+    columns.append(Column("Conditions", 170))
+    order = table(pen, columns, rows, width, spare=1 if party else 5, air=pen.gap / 2, grid=True)
     flow.pour([*pen.section("Initiative", order, width), Piece(_rounds(pen), 5)])
     for title, text in (("Rewards", encounter.rewards), ("Running it", encounter.notes)):
         blocks += pen.section(title, pen.paragraph([(text, pen.body)], column), column)
     flow.pour(blocks, 2)
     flow.stretch(0, partial(notes_space, pen, width, name))
-    return numbered(pen, flow, name, pen.game.name)
 
 
 def _entrance(group: Group) -> str:
@@ -95,7 +118,7 @@ def stat_block(pen: Pen, sheet: Sheet, copies: Sequence[Combatant], width: float
     body += [piece for fact in details(sheet) for piece in pen.defined(*fact, width)]
     for copy in copies:
         body += _hit_points(pen, copy, width)
-    if len(copies) <= 8:
+    if len(copies) <= 8 and not pen.snug:
         body[:-1] = [piece._replace(clings=True) for piece in body[:-1]]
     count = f" × {len(copies)}" if len(copies) > 1 else ""
     return pen.section(name_of(sheet) + count, body, width, capitals=False)
@@ -116,7 +139,7 @@ def _hit_points(pen: Pen, who: Combatant, width: float) -> list[Piece]:
         else:
             row.put(set_text(f"of {most}", pen.body, width - x), x, 1.5)
             row.marks.append(pen.rule(width - x, 14, x))
-        pieces.append(Piece(row, 3.5))
+        pieces.append(Piece(row, pen.gap * 0.7))
     return pieces
 
 

@@ -52,7 +52,10 @@ def masthead(
     for line in lines[:3]:
         head.append(line, x=indent)
     if facts:
-        row = fact_row(pen, facts, width - indent)
+        # Lines to write on need more room than printed facts do.
+        half = (len(facts) + 1) // 2 if len(facts) > 6 else len(facts)
+        row = fact_row(pen, facts[:half], width - indent)
+        row.append(fact_row(pen, facts[half:], width - indent))
         head.put(row, indent, max(head.height + 1, side - row.height + 2))
     if portrait is not None:
         head.put(portrait_frame(pen, portrait, side))
@@ -111,7 +114,7 @@ def numbered(pen: Pen, flow: Flow, name: str, about: str) -> list[Drawing]:
         whose = shortened(" · ".join(filter(None, (name, about))), pen.quiet, width * 0.6)
         foot.put(set_text(whose, pen.quiet, width))
         foot.put(set_text(f"Tablekeep · Page {n} of {len(pages)}", pen.quiet, width, "right"))
-        page.put(foot, MARGIN, flow.paper.height - FOOT + 6)
+        page.put(foot, MARGIN, flow.paper.height - FOOT + 9)
         if n > 1:
             head = set_text(shortened(name, running, width - 30), running, width)
             head.marks.append(Shape(motifs.segment(0, 18, width, 18), pen.accent, 1.2))

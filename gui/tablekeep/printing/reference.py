@@ -17,6 +17,8 @@ from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.views.faces import result_table
 
 _TITLE = "Rules reference"
+# A list that homebrew has made longer than this is printed without the homebrew.
+_LONGEST_LIST = 60
 
 
 def reference_pages(rulebook: Rulebook, table: str, options: Options) -> list[Drawing]:
@@ -67,9 +69,8 @@ def _rules_proper(pen: Pen, width: float) -> Iterator[Piece]:
 
 def _worth_listing(rulebook: Rulebook, tag: str) -> list[Entry]:
     """A status that play does not end, such as a scar, is the app's book-keeping."""
-    return [
-        each for each in rulebook.among(tag) if "status" not in each.tags or "at-zero" in each.tags
-    ]
+    listed = [e for e in rulebook.among(tag) if "status" not in e.tags or "at-zero" in e.tags]
+    return listed if len(listed) <= _LONGEST_LIST else [e for e in listed if not e.pack]
 
 
 def _glossary(pen: Pen, entries: Iterable[Entry], width: float) -> list[Piece]:

@@ -77,11 +77,15 @@ class Sections:
         return table(pen, columns, [] if self.blank else rows, self.width, spare=spare, grid=True)
 
     def abilities(self, abilities: list[Ability]) -> list[Piece]:
-        owner = self.sheet.source.name
+        owner, several = self.sheet.source.name, len(self.sheet.who.profile.schools) > 1
+        # What a player ticks beside an entry of each kind.
+        ticks = {"spell": "lost", "school": "active" if several else ""}
         return [
             piece
             for ability in ([] if self.blank else abilities)
-            for piece in ability_pieces(self.pen, ability, self.width, owner)
+            for piece in ability_pieces(
+                self.pen, ability, self.width, owner, ticks.get(ability.entry.kind, "")
+            )
         ]
 
     def gear(self) -> list[Piece]:
@@ -122,6 +126,10 @@ class Sections:
                 (chip.about, pen.body),
             ]
             body += pen.paragraph(runs, self.width)
+        if body:
+            body += pen.paragraph(
+                [("The numbers on this sheet allow for these.", pen.aside)], self.width
+            )
         return pen.section("In effect", body, self.width)
 
 

@@ -7,10 +7,11 @@ from functools import partial
 from PySide6.QtCore import QRectF
 
 from tablekeep.printing.drawing import Blank, Drawing, Piece, stacked
+from tablekeep.printing.fitting import on_fewest_pages
 from tablekeep.printing.flow import Flow
 from tablekeep.printing.masthead import fact_width, masthead, numbered
-from tablekeep.printing.options import PAPERS, Options
-from tablekeep.printing.pen import RULING, SETTINGS, Pen
+from tablekeep.printing.options import Options
+from tablekeep.printing.pen import RULING, Pen
 from tablekeep.printing.sections import Sections
 from tablekeep.printing.sub_stats import sub_stat_panels
 from tablekeep.printing.tiles import Face, Tile, in_rows
@@ -22,18 +23,12 @@ from tablekeep_rules.views.sheet import Sheet
 
 # What can run long comes last, so that the first page has all that a turn needs.
 _LATE_BLOCKS = ("gear", "result-table", "spells", "abilities")
-_PORTRAIT_ROOM, _LEAST_NOTES = 102, 28
+_PORTRAIT_ROOM = 102
+_LEAST_NOTES, _MOST_NOTES = 28, 330
 
 
 def pages(sheet: Sheet, options: Options, *, blank: bool = False) -> list[Drawing]:
-    """Set as generously as the fewest pages allow."""
-    attempts = []
-    for setting in SETTINGS:
-        pen = Pen(sheet.who.rulebook, colour=options.colour, setting=setting)
-        attempts.append((pen, flow := _poured(pen, sheet, options, blank)))
-        if flow.page_count == 1:
-            break
-    pen, flow = min(attempts, key=lambda attempt: attempt[1].page_count)
+    pen, flow = on_fewest_pages(sheet.who.rulebook, options, partial(_write, sheet, blank))
     name = "" if blank else name_of(sheet)
     return numbered(pen, flow, name, pen.game.name)
 
@@ -60,8 +55,7 @@ def is_framed(block: Block) -> bool:
     return block.block in tiles or (block.block == "numbers" and not block.title)
 
 
-def _poured(pen: Pen, sheet: Sheet, options: Options, blank: bool) -> Flow:
-    flow = Flow(PAPERS[options.paper], gap=2 * pen.gap)
+def _write(sheet: Sheet, blank: bool, pen: Pen, flow: Flow) -> None:
     width, column = flow.width, flow.column_width(2)
     source = sheet.source
     assert isinstance(source, Character)
@@ -95,7 +89,6 @@ def _poured(pen: Pen, sheet: Sheet, options: Options, blank: bool) -> Flow:
         _LEAST_NOTES + RULING * pen.setting.spare, partial(notes_space, pen, width, source.name)
     )
     _how_to_play(pen, flow)
-    return flow
 
 
 def _lateness(block: Block) -> int:
@@ -116,7 +109,7 @@ def _facts(
         wanted = sheet.details | {"Player": source.player, "XP": str(source.xp or "")}
     row, longer = [], {}
     for label, value in wanted.items():
-        if (needed := fact_width(pen, label, value)) <= width:
+        if (needed := fact_width(pen, label, value)) <= width and "\n" not in value:
             row.append((label, value))
             width -= needed
         else:
@@ -127,7 +120,7 @@ def _facts(
 def notes_space(pen: Pen, width: float, owner: str, height: float) -> Drawing:
     if height < _LEAST_NOTES:
         return Drawing()
-    space = stacked(pen.heading("Notes", width))
+    height, space = min(height, _MOST_NOTES), stacked(pen.heading("Notes", width))
     area = QRectF(0, space.height, width, height - space.height)
     space.blanks.append(Blank(f"{owner} notes".strip(), area, multiline=True))
     return space.append(pen.ruled(width, area.height()))

@@ -14,7 +14,7 @@ from tablekeep.printing.lettering import MEDIUM, Align, Run, set_lines, width_of
 from tablekeep.printing.pen import RULING, Pen
 from tablekeep_rules.views.faces import ResultTable
 
-_SLIM = 0.75
+_SLIM, _APART = 0.75, 13
 _WHOLE_ROWS = 12
 
 
@@ -117,13 +117,13 @@ def figures(pen: Pen, pairs: Sequence[tuple[str, str]], width: float) -> list[Pi
     widest = max(
         width_of(name, pen.body) + width_of(figure or "00000", pen.strong) for name, figure in pairs
     )
-    across = max(1, min(3, int((width + 8) / (widest + 12))))
-    cell = (width + 8) / across - 8
+    across = max(1, min(3, int((width + _APART) / (widest + _APART + 3))))
+    cell = (width + _APART) / across - _APART
     pieces = []
     for start in range(0, len(pairs), across):
         cells = []
         for n, (name, figure) in enumerate(pairs[start : start + across]):
-            room, x = min(width_of(figure, pen.strong), cell / 2), n * (cell + 8)
+            room, x = min(width_of(figure, pen.strong), cell / 2), n * (cell + _APART)
             cells.append((x, set_lines([(name, pen.body)], cell - room - 2)))
             cells.append((x + cell - room, set_lines([(figure, pen.strong)], room, "right")))
         lines = abreast(*cells)

@@ -74,7 +74,7 @@ class Face:
         match block.block:
             case "stat-dice":
                 for value in values:
-                    yield Tile(96, height * 1.6, partial(self._stat_die, value))
+                    yield Tile(96, min(height * 1.6, 90), partial(self._stat_die, value))
             case "scores":
                 yield from (
                     Tile(78, max(52, height + 3), partial(self._score, each)) for each in values
@@ -86,7 +86,7 @@ class Face:
             case "numbers":
                 for value in values:
                     if value.id == self.pen.game.armor:
-                        yield Tile(56, height, partial(self._armor, value), 0.5)
+                        yield Tile(height + 6, height, partial(self._armor, value), 0.5)
                     else:
                         yield Tile(56, height, partial(self._number, value), 0.5)
             case "pools":
@@ -94,10 +94,10 @@ class Face:
                     each for each in self.sheet.worn_scores(block.shows) if each.id in block.shows
                 ]
                 first, *rest = self._pools()
-                yield Tile(210, height, partial(self.pool, first), 3)
+                yield Tile(200, height, partial(self.pool, first), 3)
                 for pool in (*spent, *rest):
                     counted = pool.maximum is not None
-                    yield Tile(168 if counted else 108, height, partial(self.pool, pool), counted)
+                    yield Tile(208 if counted else 108, height, partial(self.pool, pool), counted)
 
     def _pools(self) -> list[Pool]:
         if not self.blank:
@@ -191,8 +191,8 @@ class Face:
         )
         tile = pen.frame(area, double=True)
         title = pen.label._replace(colour=pen.accent, weight=HEAVY)
-        tile.put(set_text(name.upper(), title, area.width() - 12), 8, 4.5)
-        box = QRectF(8, 16, 38, area.height() - 22)
+        tile.put(set_text(name.upper(), title, area.width() - 12), 10, 4.5)
+        box = QRectF(10, 16, 36, area.height() - 22)
         tile.put(
             pen.pencil_box(box, self._field(pool.name), "" if self.blank else str(pool.current))
         )
@@ -203,13 +203,13 @@ class Face:
         if self.blank:
             tile.put(
                 set_text("/", pen.figure._replace(colour=GREY, weight=400), 12),
-                47,
+                48.5,
                 box.center().y() - 12,
             )
-            tile.put(pen.pencil_box(box.translated(49, 0)))
+            tile.put(pen.pencil_box(box.translated(48, 0)))
         tile.put(self._figure(f"/ {pool.maximum}", beside, 18))
         if pool.current != pool.maximum and not self.blank:
-            now = set_text(f"{pool.current} when printed", pen.aside, area.width() - 9, "right")
+            now = set_text(f"{pool.current} when printed", pen.aside, area.width() - 11, "right")
             tile.put(now, 0, 4.5)
         return tile.put(self._tally(pool, area.adjusted(102 if self.blank else 94, 14, -7, -5)))
 
