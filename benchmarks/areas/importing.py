@@ -41,9 +41,11 @@ def past_limits() -> Iterator[bytes]:
     yield Random(1).randbytes(limits.MAX_FILE_BYTES)
 
 
-def _import(path: Path) -> None:
+def _import(path: Path, saving: bool) -> None:
     library = Library(Path(mkdtemp(dir=path.parent)))
-    library.save(*Delivery([unpack(path)], library).to_save("keep-both").items)
+    items = Delivery([unpack(path)], library).to_save("keep-both").items
+    if saving:
+        library.save(*items)
 
 
 def _refuse(path: Path) -> None:
@@ -52,18 +54,22 @@ def _refuse(path: Path) -> None:
         raise AssertionError("An input past a limit was read.")
 
 
-def _per_foe(path: Path, make: Callable[[int], str], foes: int) -> float:
+def _per_foe(path: Path, make: Callable[[int], str], foes: int, saving: bool) -> float:
     path.write_text(make(foes), encoding="utf-8")
-    return seconds(partial(_import, path), repeats=3) / foes
+    return seconds(partial(_import, path, saving), repeats=1 if saving else 3) / foes
 
 
 def measure(b: float) -> Iterator[Figure]:
     with TemporaryDirectory() as scratch:
         path = Path(scratch, "input")
-        for name, make in (("a spreadsheet", spreadsheet), ("stat blocks", stat_blocks)):
-            few, many = (_per_foe(path, make, foes) for foes in (FEW, MANY))
-            yield Figure(f"Import 5,000 foes from {name}", many * MANY / b)
-            yield Figure("  time per foe, against importing 500", many / few, "×", at_most=1.2)
+        for name, make, saving in (
+            ("Read 5,000 foes from a spreadsheet", spreadsheet, False),
+            ("Read 5,000 stat blocks", stat_blocks, False),
+            ("Import 5,000 foes, each to its own file", spreadsheet, True),
+        ):
+            few, many = (_per_foe(path, make, foes, saving) for foes in (FEW, MANY))
+            yield Figure(name, many * MANY / b)
+            yield Figure("  time per foe, against 500", many / few, "×", at_most=1.2)
         slowest = 0.0
         for data in past_limits():
             path.write_bytes(data)

@@ -101,7 +101,11 @@ class ImportDialog(w.Dialog):
         self._game.show_value(assumed or tried)
         question = "The columns fit more than one game. Which is it?"
         self._game_question.show_value(
-            question if unsure else "These foes are read as being for" if assumed or tried else ""
+            question
+            if unsure
+            else "The spreadsheet is read as foes for this game."
+            if assumed or tried
+            else ""
         )
 
     def _show(self) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import filterfalse
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.content.packs import game_of
@@ -144,12 +144,14 @@ class Delivery:
     def _is_export_of(self, mine: Document, item: Item) -> bool:
         from tablekeep_rules.homebrew.carrying import packed
 
+        if not isinstance(item, Document) or _unpacked(item) != _unpacked(mine):
+            return False
         campaigns = [
             campaign
             for campaign in self._library.documents(Campaign)
             if mine.id in campaign.party or campaign.id == getattr(mine, "campaign", "")
         ]
-        return isinstance(item, Document) and any(
+        return any(
             packed(mine, self._rulebooks.for_document(mine, campaign)).to_json() == item.to_json()
             for campaign in (None, *campaigns)
         )
@@ -165,6 +167,12 @@ class Delivery:
                 numbers = filterfalse(names.__contains__, numbered(item.name, ""))
                 item = item.changed(name=next(free.setdefault(item.name, numbers)))
             yield item
+
+
+def _unpacked(document: Document) -> object:
+    """Without what an export adds. Far quicker to compare than packing is."""
+    added: dict[str, Any] = {"homebrew": True, "house_rules": True}
+    return document.model_dump(exclude=added | {"groups": {"__all__": {"foe": {"homebrew"}}}})
 
 
 def _known_as(item: Item) -> tuple[str, str, str]:
