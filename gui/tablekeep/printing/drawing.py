@@ -53,6 +53,7 @@ class Drawing:
         self.marks = list(marks)
         self.height = height
         self.blanks: list[Blank] = []
+        # What it says, so that letters with no font can be named.
         self.text = ""
         self._placed: list[tuple[Drawing, float, float]] = []
 

@@ -126,7 +126,9 @@ def _balance(chunks: Sequence[Piece], columns: int, room: float, leeway: float) 
         middle = (low + high) / 2
         fits = _fill(chunks, columns, middle)[-1] == len(chunks)
         low, high = (low, middle) if fits else (middle, high)
-    for extra in range(0, int(min(leeway, room - high)), 5):
-        if (ends := _fill(chunks, columns, high + extra, tidy=True))[-1] == len(chunks):
+    # Most of the room that is left is kept for what follows.
+    for extra in range(0, int(min(leeway, (room - high) / 4)), 5):
+        ends = _fill(chunks, columns, high + extra, tidy=True)
+        if ends[-1] == len(chunks) and len(set(ends)) == columns:
             return ends
     return _fill(chunks, columns, high)

@@ -65,6 +65,7 @@ class Pen:
         self.aside = self.quiet._replace(italic=True)
         self.label = Style(SMALLEST, GREY, MEDIUM, tracking=0.35)
         self.mark = self.label._replace(colour=self.accent)
+        self.tag = self.mark._replace(weight=HEAVY)
         self.title = Style(setting.frame // 2, BLACK, HEAVY, self.motif.slanted)
         self.figure = Style(20, BLACK, BOLD)
 

@@ -11,8 +11,9 @@ from tablekeep.printing.lettering import fitted, set_lines, set_text
 from tablekeep.printing.masthead import fact_row
 from tablekeep.printing.options import PAPERS, Options
 from tablekeep.printing.pen import SNUG, Pen
+from tablekeep.printing.pools import pool_frame
 from tablekeep.printing.sections import Sections
-from tablekeep.printing.tiles import Face
+from tablekeep_rules.content.game import Block
 from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.views.outline import details, figure_of
 from tablekeep_rules.views.sheet import Sheet
@@ -53,22 +54,10 @@ def _pieces(pen: Pen, sheet: Sheet, width: float, blank: bool) -> list[Piece]:
         title = set_text(name, fitted(name, pen.title.sized(17), width - 20, least=11), width - 20)
         title.marks.append(pen.emblem(width - 14, 3, 14))
         pieces = [Piece(title), Piece(set_text(sheet.headline, pen.worked.sized(9), width))]
-    framed = [block for block in sheet.blocks if sheets.is_framed(block) and block.block != "pools"]
-    for block in framed:
-        values = [sheet.values[key] for key in block.shows if key in sheet.values]
-        row = Drawing()
-        for n, value in enumerate(values):
-            area = QRectF(n * (width + 3) / len(values), 0, (width + 3) / len(values) - 3, 30)
-            row.put(pen.frame(area))
-            row.put(pen.caption(value.spec.brief, area.width()), area.left(), 2.5)
-            runs = [
-                (figure_of(value, block), pen.figure.sized(13)),
-                (f" {value.aside}".rstrip(), pen.worked),
-            ]
-            shown = stacked(map(Piece, set_lines([] if blank else runs, area.width(), "centre")))
-            row.put(shown, area.left(), 12)
-        pieces.append(Piece(row, 4))
-    hp = Face(pen, sheet, blank=blank).pool(sheet.pools[0], QRectF(0, 0, width, 38))
+    for block in sheet.blocks:
+        if sheets.is_framed(block) and block.block != "pools":
+            pieces.append(Piece(_small_frames(pen, sheet, block, width, blank), 4))
+    hp = pool_frame(pen, sheet.pools[0], sheet.source.name, QRectF(0, 0, width, 38), blank=blank)
     pieces.append(Piece(hp, 4))
     sections = Sections(pen, sheet, width, blank=blank)
     pieces.append(Piece(stacked(sections.attacks(2 if blank else 0)), 5))
@@ -83,3 +72,15 @@ def _pieces(pen: Pen, sheet: Sheet, width: float, blank: bool) -> list[Piece]:
     else:
         pieces += pen.section("Gear", pen.with_spare_lines(sections.purse(), 3, width), width)
     return pieces
+
+
+def _small_frames(pen: Pen, sheet: Sheet, block: Block, width: float, blank: bool) -> Drawing:
+    values, row = [sheet.values[key] for key in block.shows if key in sheet.values], Drawing()
+    for n, value in enumerate(values):
+        each = (width + 3) / len(values) - 3
+        frame = pen.frame(QRectF(0, 0, each, 30)).put(pen.caption(value.spec.brief, each), 0, 2.5)
+        figure = (figure_of(value, block), pen.figure.sized(13))
+        runs = [] if blank else [figure, (f" {value.aside}".rstrip(), pen.worked)]
+        frame.put(stacked(map(Piece, set_lines(runs, each, "centre"))), 0, 12)
+        row.put(frame, n * (each + 3))
+    return row

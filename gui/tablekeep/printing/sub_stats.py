@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 
 from tablekeep.printing import motifs
 from tablekeep.printing.drawing import Drawing, Piece, abreast, stacked
-from tablekeep.printing.lettering import HEAVY, set_lines, set_text, width_of
+from tablekeep.printing.lettering import set_lines, set_text, width_of
 from tablekeep.printing.pen import Pen
 from tablekeep.printing.tables import figures
 from tablekeep.printing.tiles import GAP, cut
@@ -51,7 +51,7 @@ def _head(pen: Pen, group: StatGroup, width: float, blank: bool) -> Drawing:
     figure = "" if blank else group.stat.text
     head.put(pen.centred(figure, pen.figure.sized(18), table.adjusted(5, 0, -5, -7)))
     x = stone.right() + 5
-    name = pen.label._replace(size=11, colour=pen.accent, weight=HEAVY)
+    name = pen.tag.sized(11)
     head.put(set_text(group.stat.spec.name.upper(), name, width - x), x, 9)
     roll = "" if blank else group.untrained.roll.dice.short
     lines = set_lines([("untrained ", pen.quiet), (roll, pen.strong.sized(8))], width - x - 2)

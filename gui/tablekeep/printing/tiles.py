@@ -9,15 +9,15 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 
 from tablekeep.printing import motifs
-from tablekeep.printing.drawing import Drawing, Piece, Shape, stacked
-from tablekeep.printing.lettering import HEAVY, fitted, set_text, width_of
-from tablekeep.printing.pen import GREY, PIP, WHITE, Pen
+from tablekeep.printing.drawing import Drawing, Piece, Shape
+from tablekeep.printing.lettering import fitted, set_text, width_of
+from tablekeep.printing.pen import WHITE, Pen
+from tablekeep.printing.pools import pool_frame
 from tablekeep.theme.dice import die_outline
 from tablekeep_rules.content.game import Block
 from tablekeep_rules.views.sheet import Pool, Sheet, SheetValue
 
 GAP = 7
-_BLANK_PIPS, _MOST_PIPS = 40, 150
 
 
 class Tile(NamedTuple):
@@ -71,33 +71,28 @@ class Face:
         fresh = [key for key in block.shows if key in self.sheet.values and key not in self._shown]
         values, height = [self.sheet.values[key] for key in fresh], self._height
         self._shown.update(fresh)
-        match block.block:
-            case "stat-dice":
-                for value in values:
+        for value in values:
+            match block.block:
+                case "stat-dice":
                     yield Tile(96, min(height * 1.6, 90), partial(self._stat_die, value))
-            case "scores":
-                yield from (
-                    Tile(78, max(52, height + 3), partial(self._score, each)) for each in values
-                )
-            case "big-die":
-                yield from (
-                    Tile(height + 58, height, partial(self._big_die, each), 0) for each in values
-                )
-            case "numbers":
-                for value in values:
-                    if value.id == self.pen.game.armor:
-                        yield Tile(height + 6, height, partial(self._armor, value), 0.5)
-                    else:
-                        yield Tile(56, height, partial(self._number, value), 0.5)
-            case "pools":
-                spent = [
-                    each for each in self.sheet.worn_scores(block.shows) if each.id in block.shows
-                ]
-                first, *rest = self._pools()
-                yield Tile(200, height, partial(self.pool, first), 3)
-                for pool in (*spent, *rest):
-                    counted = pool.maximum is not None
-                    yield Tile(208 if counted else 108, height, partial(self.pool, pool), counted)
+                case "scores":
+                    yield Tile(78, max(52, height + 3), partial(self._score, value))
+                case "big-die":
+                    yield Tile(height + 58, height, partial(self._big_die, value), 0)
+                case "numbers" if value.id == self.pen.game.armor:
+                    yield Tile(height + 6, height, partial(self._armor, value), 0.5)
+                case "numbers":
+                    yield Tile(56, height, partial(self._number, value), 0.5)
+        if block.block == "pools":
+            hp, *rest = self._pools()
+            spent = [each for each in self.sheet.worn_scores(block.shows) if each.id in block.shows]
+            yield self._pool(hp, 200, greed=3)
+            for pool in (*spent, *rest):
+                yield self._pool(pool, 108, 0) if pool.maximum is None else self._pool(pool, 208, 1)
+
+    def _pool(self, pool: Pool, width: float, greed: float) -> Tile:
+        draw = partial(pool_frame, self.pen, pool, self.sheet.source.name, blank=self.blank)
+        return Tile(width, self._height, draw, greed)
 
     def _pools(self) -> list[Pool]:
         if not self.blank:
@@ -126,7 +121,7 @@ class Face:
         side, pen = area.height() - 12, self.pen
         square = QRectF(area.center().x() - side / 2, 0, side, side)
         die = self._die(value.explained.number, f"d{value.text}", square)
-        name = pen.label._replace(size=9.5, colour=pen.accent, weight=HEAVY)
+        name = pen.tag.sized(9.5)
         label = set_text(value.spec.name.upper(), name, area.width(), "centre")
         return die.put(label, 0, area.height() - label.height)
 
@@ -135,13 +130,11 @@ class Face:
         sides = dice[0].sides if dice else 0
         face = f"d{sides}" if value.text.startswith(f"d{sides}") else ""
         tile = Drawing().put(self._die(sides, face, QRectF(0, 0, side, side)), 1, -1)
-        name, x = pen.label._replace(size=10, colour=pen.accent, weight=HEAVY), side + 7
+        name, x = value.spec.name.upper(), side + 7
         words, room = Drawing(), area.width() - x
         if (rest := value.text.removeprefix(face)) and not self.blank:
             words.append(set_text(rest, fitted(rest, pen.figure, room), room))
-        words.append(
-            set_text(value.spec.name.upper(), fitted(value.spec.name.upper(), name, room), room)
-        )
+        words.append(set_text(name, fitted(name, pen.tag.sized(10), room), room))
         return tile.put(words, x, (area.height() - words.height) / 2)
 
     def _score(self, value: SheetValue, area: QRectF) -> Drawing:
@@ -151,21 +144,17 @@ class Face:
         middle = QRectF(6, 15, width / 2 - 6, area.height() - 30)
         tile.put(self._figure(value.text, middle, middle.height() * 0.8 // 1 + 2))
         now = middle.translated(middle.width(), 0).adjusted(3, 1, -4, -2)
-        tile.put(pen.pencil_box(now, self._field(f"{value.spec.name} now")))
+        tile.put(pen.pencil_box(now, f"{self.sheet.source.name} {value.spec.name} now".strip()))
         medal = QRectF(width / 2 - 15, area.height() - 14, 30, 14)
         tile.put(Drawing(Shape(motifs.rounded(medal), pen.accent, 0.8, pen.tint or WHITE)))
         return tile.put(self._figure(value.aside, medal, 11))
 
     def _number(self, value: SheetValue, area: QRectF) -> Drawing:
         area = self._level_with_frames(area)
-        name = value.spec.name
-        name = (
-            name if width_of(name.upper(), self.pen.label) < area.width() - 4 else value.spec.brief
-        )
-        tile = self.pen.frame(area).put(self.pen.caption(name, area.width()), 0, area.top() + 5)
-        return tile.put(
-            self._figure(value.text, area.adjusted(4, 13, -4, -1), self._height * 0.38 // 1)
-        )
+        roomy = width_of(value.spec.name.upper(), self.pen.label) < area.width() - 4
+        name = self.pen.caption(value.spec.name if roomy else value.spec.brief, area.width())
+        figure = self._figure(value.text, area.adjusted(4, 13, -4, -1), self._height * 0.38 // 1)
+        return self.pen.frame(area).put(name, 0, area.top() + 5).put(figure)
 
     def _armor(self, value: SheetValue, area: QRectF) -> Drawing:
         pen, area = self.pen, self._level_with_frames(area)
@@ -183,53 +172,3 @@ class Face:
         """Beside the taller dice, a frame keeps its own height."""
         slack = max(0, area.height() - self._height - 10) / 2
         return area.adjusted(0, slack, 0, -slack)
-
-    def pool(self, pool: Pool, area: QRectF) -> Drawing:
-        pen = self.pen
-        name = (
-            pen.game.values[key].name if (key := f"max_{pool.id}") in pen.game.values else pool.name
-        )
-        tile = pen.frame(area, double=True)
-        title = pen.label._replace(colour=pen.accent, weight=HEAVY)
-        tile.put(set_text(name.upper(), title, area.width() - 12), 10, 4.5)
-        box = QRectF(10, 16, 36, area.height() - 22)
-        tile.put(
-            pen.pencil_box(box, self._field(pool.name), "" if self.blank else str(pool.current))
-        )
-        beside = QRectF(box.right() + 3, box.top(), 42, box.height())
-        if pool.maximum is None:
-            tile.put(self._figure(f"at {pool.current}", beside, 13))
-            return tile
-        if self.blank:
-            tile.put(
-                set_text("/", pen.figure._replace(colour=GREY, weight=400), 12),
-                48.5,
-                box.center().y() - 12,
-            )
-            tile.put(pen.pencil_box(box.translated(48, 0)))
-        tile.put(self._figure(f"/ {pool.maximum}", beside, 18))
-        if pool.current != pool.maximum and not self.blank:
-            now = set_text(f"{pool.current} when printed", pen.aside, area.width() - 11, "right")
-            tile.put(now, 0, 4.5)
-        return tile.put(self._tally(pool, area.adjusted(102 if self.blank else 94, 14, -7, -5)))
-
-    def _tally(self, pool: Pool, area: QRectF) -> Drawing:
-        """Pips to cross off, as large as fit; or room for sums where there would be too many."""
-        count = _BLANK_PIPS if self.blank else max(0, pool.maximum or 0)
-        sides = (PIP,) if self.blank else (11, 9, PIP) if count <= _MOST_PIPS else ()
-        fitting = []
-        for side in sides:
-            rows = self.pen.pips(count, area.width(), side=side)[: 2 if self.blank else None]
-            tally = stacked(map(Piece, rows))
-            narrow = self.pen.pips_width(min(count, 5), side) > area.width() + 4
-            if tally.height <= area.height() + 4 and not narrow:
-                fitting.append((len(rows), tally))
-        if not fitting:
-            area = area.adjusted(0, 2, -1, -1)
-            hint = set_text("lost and regained", self.pen.aside, area.width() - 4, "right")
-            return self.pen.pencil_box(area).put(hint, area.left(), area.bottom() - 11)
-        _, tally = min(fitting, key=lambda option: option[0])
-        return Drawing().put(tally, area.left(), area.center().y() - tally.height / 2)
-
-    def _field(self, name: str) -> str:
-        return f"{self.sheet.source.name} {name}".strip()

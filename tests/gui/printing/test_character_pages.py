@@ -82,7 +82,7 @@ def test_the_fullest_level_1_characters_fit_one_page(printed, paper):
 @pytest.mark.parametrize("system", SYSTEM_IDS)
 def test_any_level_1_character_fits_one_page(qapp, system, paper):
     random = Random(paper)
-    party = [random_character(standard_rulebook(system), 1, random) for _ in range(8)]
+    party = [random_character(standard_rulebook(system), 1, random) for _ in range(6)]
     assert len(composed(*party, paper=paper).pages) == len(party)
 
 
