@@ -11,7 +11,7 @@ from tablekeep_rules.character.character import Spell
 from tablekeep_rules.content.packs import game_of
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.parcel import Parcel, check_count
-from tablekeep_rules.exchange.stated_character import Stated, character_from
+from tablekeep_rules.exchange.stated_character import TOTALS, Stated, character_from
 from tablekeep_rules.exchange.text import plain, split_outside_brackets, squashed
 
 MAX_CHARACTERS = 1_000
@@ -139,3 +139,7 @@ def _add(stated: Stated, parcel: Parcel) -> None:
     except TablekeepError as error:
         place = f"{parcel.source}, character {len(parcel.items) + 1}"
         raise TablekeepError(f"{place}: {str(error).rstrip('.')}.") from None
+    values = game_of("deeds").values
+    if missing := [values[total].brief for total in TOTALS if not stated.fields.get(total)]:
+        name = parcel.items[-1].name
+        parcel.remarks.append(f"{name} states no {', '.join(missing)}, so the rules decide.")

@@ -19,7 +19,7 @@ from tablekeep_rules.files.names import derived_id
 from tablekeep_rules.systems.deeds.build import LEVEL_ZERO_DIE
 
 AS_IMPORTED = "As imported"
-_TOTALS = ("max_hp", "ac", "initiative", "speed", "reflex", "fortitude", "will")
+TOTALS = ("max_hp", "ac", "initiative", "speed", "reflex", "fortitude", "will")
 _NUMBER = re.compile(r"\(?([+-]?\d{1,4})(?:\.0+)?(?![\w.,/])")
 _COINS = {"cp": ("cp", 1), "sp": ("sp", 1), "gp": ("gp", 1), "ep": ("gp", 10), "pp": ("gp", 100)}
 _FOLK = {"dwarf": r"dwar(f|ven)", "halfling": "halfling", "elf": r"el(f|ven)"}
@@ -53,7 +53,7 @@ def character_from(stated: Stated) -> Character:
     scores = _numbers(stated, rulebook.game.stats, rulebook)
     if missing := [each for each in rulebook.game.stats if each not in scores]:
         raise TablekeepError(f"it has no {missing[0].capitalize()} score, and may be cut off")
-    totals = _numbers(stated, _TOTALS, rulebook)
+    totals = _numbers(stated, TOTALS, rulebook)
     occupation = fields.get("occupation", "")
     character = Character(
         # Rolled scores tell one nameless character from another, at any level.

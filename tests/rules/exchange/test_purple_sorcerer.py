@@ -83,6 +83,11 @@ def test_spacing_case_and_dashes_change_nothing():
     assert totals(pasted(untidy)[0]) == totals(pasted(PEASANT)[0])
 
 
+def test_a_missing_total_is_mentioned():
+    parcel = unpack(Pasted(PEASANT.replace("AC: 10; ", "")))
+    assert parcel.remarks == ["Halfling eel catcher states no AC, so the rules decide."]
+
+
 def test_what_is_not_understood_is_in_the_notes():
     (peasant,) = pasted(f"Name: Wren\n{PEASANT}Phobia: herons\n")
     assert peasant.name == "Wren"
