@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
@@ -16,16 +17,18 @@ from tablekeep_rules.content.entries import id_of, spoken
 from tablekeep_rules.homebrew.fields import Fields, as_written
 from tablekeep_rules.homebrew.phrasebook import CHANGES, Options, Phrasebook
 from tablekeep_rules.homebrew.rows import column_from
+from tablekeep_rules.homebrew.starts import suit_to_target
 
 _OTHER = "\0other"
 # What a screen reader calls a blank, where the field's own name would not do.
 _NAMES = {
     "when": "Condition",
-    "test": "Condition",
+    "test": "Requirement",
     "to": "To whom",
     "on": "Event",
     "whose": "Who it happens to",
     "use": "How it is used",
+    "options": "Answers",
     "per": "Period",
     "by": "Factor",
     "add": "Amount",
@@ -35,7 +38,11 @@ _NAMES = {
     "ap_per_level": "AP per level",
     "worked": "Sheet line",
 }
-_EXAMPLES = {"worked": "e.g. Deals {2 * level} damage.", "needs": "e.g. Needs a bow"}
+_EXAMPLES = {
+    "worked": "e.g. Deals {2 * level} damage.",
+    "needs": "e.g. Needs a bow",
+    "proficient": "everything",
+}
 
 
 class Pick(w.Choice[object]):
@@ -90,13 +97,20 @@ def blanks_for(sort: str, slot: Slot, options: Options | None = None) -> list[QW
         case "amount":
             return [_amount(slot.name, slot.value, slot.phrasebook, slot.put)]
         case "condition":
-            return _condition(slot)
+            return _condition(slot, slot.phrasebook.conditions)
+        case "requirement":
+            return _requirement(slot)
         case "cost":
             return _cost(slot)
+        case "values":
+            pick = _one(
+                slot._replace(reword=partial(_retarget, slot)), slot.phrasebook.options(sort)
+            )
+            return [pick]
         case "change":
             return _changes(slot)
         case "number":
-            value = slot.value if isinstance(slot.value, int) else 0
+            value = int(slot.value) if isinstance(slot.value, int | float) else 0
             number = w.NumberField(slot.name, max(-999, min(value, 999)), low=-999)
             number.valueChanged.connect(lambda amount: slot.put(amount))
             return [number]
@@ -112,6 +126,11 @@ def _one(slot: Slot, options: Options) -> Pick:
     pick = Pick(slot.name, options, slot.value)
     pick.chosen.connect(lambda key: slot.restate(key))
     return pick
+
+
+def _retarget(slot: Slot) -> None:
+    suit_to_target(slot.fields, slot.phrasebook.game)
+    slot.reword()
 
 
 def _several(slot: Slot, options: Options) -> list[QWidget]:
@@ -132,7 +151,7 @@ def _typed(sort: str, slot: Slot) -> Blank:
     tagged, several = sort in ("word", "words"), sort in ("words", "list", "column")
     text = ", ".join(map(str, slot.listed)) if several else str(slot.value or "")
     suggest = (lambda: dict.fromkeys(slot.phrasebook.tags, "")) if tagged else None
-    least = {"text": 180, "fraction": 56}.get(sort, 110)
+    least = {"text": 130, "fraction": 56}.get(sort, 110)
     blank = Blank(slot.name, text, suggest, least=least, several=several)
     blank.setPlaceholderText(_EXAMPLES.get(slot.field, "one, another" if several else ""))
     blank.committed.connect(lambda typed: slot.put(_read(sort, typed)))
@@ -152,9 +171,9 @@ def _read(sort: str, typed: str) -> object:
             return column_from(typed)
         case "fraction":
             try:
-                return float(typed.replace(",", ".") or 0)
-            except ValueError:
-                return 0.0
+                return float(Fraction(typed.replace(",", ".") or 0))
+            except (ValueError, ArithmeticError):
+                return typed
     return typed
 
 
@@ -170,9 +189,23 @@ def _amount(
     return field
 
 
-def _condition(slot: Slot) -> list[QWidget]:
+def _requirement(slot: Slot) -> list[QWidget]:
+    """One that is chosen from the list also fills in what the player reads."""
+    common = slot.phrasebook.requirements
+
+    def edited() -> None:
+        if words := common.get(str(slot.fields[slot.field])):
+            slot.fields["text"] = words
+            slot.reword()
+        else:
+            slot.edited()
+
+    return _condition(slot._replace(edited=edited), common)
+
+
+def _condition(slot: Slot, common: dict[str, str]) -> list[QWidget]:
     """In plain words where there are any for it, and otherwise as a formula."""
-    common, text = slot.phrasebook.conditions, _formula_text(slot.value)
+    text = _formula_text(slot.value)
     options: Options = {**dict(common.items()), _OTHER: "this formula holds:"}
     pick = Pick(slot.name, options, text if text in common else _OTHER)
     field = FormulaField(f"{slot.name} formula", text, slot.phrasebook)
@@ -236,4 +269,5 @@ def _changes(slot: Slot) -> list[QWidget]:
         pick.chosen.connect(partial(exchange, change))
         put = slot._replace(field=change).put
         found += [pick, _amount(slot.name, fields.get(change), slot.phrasebook, put)]
-    return found
+    spec = slot.phrasebook.game.values.get(fields.get("target", ""))
+    return found + ([w.muted("(1 turns it on)")] if spec and spec.role == "switch" else [])

@@ -53,7 +53,7 @@ class EntryEditor(QWidget):
             kind="danger",
             icon="undo" if replaces else "trash",
         )
-        back = w.icon_button("left", f"Back to {back_to}", self.closed.emit, kind="plain")
+        self._back = w.icon_button("left", f"Back to {back_to}", self.closed.emit, kind="plain")
         self._title, self._subtitle = w.column(), w.elided(tone="muted")
         self._subtitle.setContentsMargins(Space.M - 1, 0, 0, 0)
         heading = w.column(self._title, self._subtitle, gap=0)
@@ -66,7 +66,7 @@ class EntryEditor(QWidget):
         page = w.ScrollPage(self._banner, self._main, self._under, gap=Space.M, margin=0)
         self.setLayout(
             w.column(
-                w.row(back, (heading, 1), self._as_text, remove),
+                w.row(self._back, (heading, 1), self._as_text, remove),
                 (w.row((page, 1), self._beside, gap=Space.M), 1),
                 gap=Space.M,
             )
@@ -110,13 +110,14 @@ class EntryEditor(QWidget):
             with QSignalBlocker(self._as_text):
                 self._as_text.setChecked(True)
         else:
-            book = Phrasebook(self._review.rulebook)
+            book = Phrasebook(self._review.rulebook, fields)
             form = self.form = EntryForm(passage.kind, passage.id, fields, book)
             form.edited.connect(partial(self._write_fields, form))
             form.ability_wanted.connect(self.ability_wanted)
             form.entry_chosen.connect(self.entry_chosen)
             w.add(self._main, form)
             w.add(self._title, form.name)
+            QWidget.setTabOrder(self._back, form.name)
         self._judge()
 
     def _judge(self) -> None:

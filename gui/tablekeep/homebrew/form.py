@@ -7,7 +7,7 @@ from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
 from tablekeep.homebrew.blanks import Pick, Slot, blanks_for
@@ -17,7 +17,13 @@ from tablekeep_rules.homebrew.fields import Fields
 from tablekeep_rules.homebrew.mistakes import Mistake
 from tablekeep_rules.homebrew.phrasebook import Options, Phrasebook
 from tablekeep_rules.homebrew.rows import rows_from, rows_text
-from tablekeep_rules.homebrew.sentences import DETAILS, facts_about, line_about, uses_own_effect
+from tablekeep_rules.homebrew.sentences import (
+    DETAILS,
+    REPEATS,
+    facts_about,
+    line_about,
+    uses_own_effect,
+)
 from tablekeep_rules.homebrew.starts import usual_fields
 
 _MOST_LINKED = 60
@@ -173,10 +179,10 @@ class EntryForm(QWidget):
         self.edit()
 
     def _details(self) -> QWidget:
-        lists: list[QWidget | QLayout] = [
-            SentenceList(self, self.fields, (name,)) for name in ("requires", "choices")
-        ]
-        card = w.Card(*map(self._line, DETAILS), *lists, title="Finer points")
+        card = w.Card(*map(self._line, DETAILS), title="Finer points")
+        if self.kind != "condition":
+            lists = (SentenceList(self, self.fields, (name,)) for name in ("requires", "choices"))
+            w.add(card.body, self._line(REPEATS), *lists)
         if self.kind in _WITHOUT_RULES:
             card.hide()
         return card

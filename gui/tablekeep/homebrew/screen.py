@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from tablekeep import widgets as w
@@ -59,12 +59,16 @@ class HomebrewScreen(Screen):
         self.overview.opened.connect(self._edit)
         self.overview.undo_offered.connect(self.undo_offered)
         workspace.packs_changed.connect(self._follow)
-        back = QShortcut(QKeySequence(Qt.Key.Key_Escape), self, self._leave_editor)
-        back.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         self._follow()
 
     def shortcuts(self) -> Mapping[str, str]:
         return {"Esc": "Leave the entry", "Down": "Suggestions for a formula"}
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.editor:
+            self._leave_editor()
+        else:
+            super().keyPressEvent(event)
 
     def reveal(self, target_id: str) -> None:
         first, _, rest = target_id.partition("/")

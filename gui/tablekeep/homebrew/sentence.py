@@ -18,7 +18,7 @@ from tablekeep_rules.homebrew.fields import Fields
 from tablekeep_rules.homebrew.mistakes import Mistake, Path
 from tablekeep_rules.homebrew.phrasebook import CHANGES, Phrasebook
 from tablekeep_rules.homebrew.sentences import Clause, Nested, Sentence, is_written, sentence_for
-from tablekeep_rules.homebrew.starts import Start, additions, price
+from tablekeep_rules.homebrew.starts import Start, additions, price, with_added
 
 _NOUNS = {
     "rules": "rule",
@@ -222,7 +222,7 @@ class SentenceList(QWidget):
         menu.addAction("Remove", partial(self._become, [*items[:index], *items[index + 1 :]]))
 
     def _add(self, start: Start) -> None:
-        self._become([*self._items, deepcopy(start.fields)])
+        self._become(with_added(self._name, self._items, start))
 
     def _become(self, items: list[Fields]) -> None:
         w.commit_edits(self.window())

@@ -41,7 +41,7 @@ def _homebrew_problems(creature: Creature) -> Iterator[Problem]:
     profile, rulebook = creature.profile, creature.rulebook
     for missing in profile.missing:
         if mistake := rulebook.why_missing(missing):
-            yield f"{mistake} The choice is kept."
+            yield Problem(f"{mistake} The choice is kept.")
         else:
             yield illegal(
                 f"“{missing}” is not in any pack that is switched on. The choice is kept.", "levels"
@@ -49,13 +49,13 @@ def _homebrew_problems(creature: Creature) -> Iterator[Problem]:
     for carried in profile.source.homebrew:
         entry = rulebook.entries.get(str(carried.get("id")))
         if entry and entry.pack != carried.get("pack", entry.pack):
-            yield f"{entry.name} follows this table’s rules, and not the version it came with."
+            yield Problem(f"{entry.name} follows this table’s rules, not the version it came with.")
     if any(feature.entry.pack for feature in profile.features):
         for value in rulebook.game.values:
             creature.explain(value)
     for value in sorted(profile.circular):
         name = rulebook.game.name_of(value)
-        yield f"Homebrew rules make {name} depend on itself. The loop is cut after one pass."
+        yield Problem(f"Homebrew makes {name} depend on itself. The loop is cut after one pass.")
 
 
 def unmet(entry: Entry, creature: Creature) -> list[str]:

@@ -150,7 +150,9 @@ QUERIES = {
         "The target has any of these",
         lambda s, w: s.target is not None and not s.target.loadout.traits.isdisjoint(w),
     ),
-    "chose": Query("One of these was chosen", lambda s, w: any(c in w for c in _choices(s))),
+    "chose": Query(
+        "One of these was chosen", lambda s, w: any(c.lower() in w for c in _choices(s))
+    ),
     "levels": Query("Levels in these classes", _levels),
     "mod": Query("A score's modifier, as in mod('luck')", _mod),
     "house": Query("A house rule is set so, as in house('rounding', 'up')", _house),

@@ -71,7 +71,8 @@ class Catalogue(Mapping[str, Entry]):
 
     def mentioning(self, words: Collection[str]) -> list[Entry]:
         """All that may have one of the words as its kind or a tag, without reading the rest."""
-        ids = [*self._built_in, *(key for word in words for key in self._mentioning(word))]
+        ids = [entry.id for entry in standard_rulebook(self.system).among(*words)]
+        ids += [entry_id for word in words for entry_id in self._mentioning(word)]
         return [self[entry_id] for entry_id in dict.fromkeys(ids) if entry_id in self]
 
     def _mentioning(self, word: str) -> list[str]:
@@ -81,7 +82,7 @@ class Catalogue(Mapping[str, Entry]):
                 entry_id
                 for entry_id, claims in self.claims.items()
                 if (passage := claims[0].passage).kind == word
-                or (double in (text := passage.text) or single in text)
+                or (word in (text := passage.text) and (double in text or single in text))
             ]
         return self._mentions[word]
 

@@ -63,6 +63,7 @@ class Checker:
         found = [
             *_naming(entry),
             *_limits(parts),
+            *_shared_keys(entry),
             *(mistake for path, part in parts.items() for mistake in self._part(path, part)),
             *self._formulas(entry, parts),
             *self._references(entry),
@@ -75,6 +76,9 @@ class Checker:
         values, stats, resources = self._game.values, self._game.stats, self._resources
         spendable = "something to spend or restore"
         match part:
+            case tuple() if path[-1] == "tags" and any(tag != tag.lower() for tag in part):
+                remedy = "Write it in lower case, or no rule will notice it."
+                yield Mistake(path, "A tag has a capital letter", remedy, disables=False)
             case Modifier():
                 yield from _unknown((*path, "target"), [part.target], values, "a value")
                 yield from self._changes(path, part)
@@ -163,6 +167,14 @@ def _naming(entry: Entry) -> Iterator[Mistake]:
     elif not entry.id or entry.id != id_of(entry.id):
         remedy = f'Write id = "{id_of(entry.id) or "my-entry"}".'
         yield Mistake(("id",), "An id is lower-case words joined by hyphens", remedy)
+
+
+def _shared_keys(entry: Entry) -> Iterator[Mistake]:
+    keys = [choice.id or entry.id for choice in entry.choices]
+    for index, key in enumerate(keys):
+        if key in keys[:index]:
+            problem = "This question would share its answer with an earlier one"
+            yield Mistake(("choices", index, "id"), problem, "Give it an id of its own.")
 
 
 def _limits(parts: dict[Path, object]) -> Iterator[Mistake]:

@@ -26,7 +26,14 @@ KINDS = (
 )
 # The lists whose members say what they are, which pydantic adds to an error's place.
 _TAGGED = ("rules", "effect", "steps", "before")
-_SLIPS = ("value_error", "missing", "extra_forbidden", "greater_than_equal", "less_than_equal")
+_SLIPS = (
+    "value_error",
+    "missing",
+    "extra_forbidden",
+    "greater_than_equal",
+    "less_than_equal",
+    "float_parsing",
+)
 _SHAPES = {
     "tuple_type": 'a list in square brackets, such as ["melee"]',
     "dict_type": "a table in braces, such as { ap = 1 }",
@@ -72,7 +79,7 @@ def parts_of(value: object, path: Path = ()) -> Iterator[tuple[Path, object]]:
         for key, inner in (value if isinstance(value, dict) else vars(value)).items():
             if inner or isinstance(value, dict):
                 yield from parts_of(inner, (*path, key))
-    elif isinstance(value, tuple):
+    elif isinstance(value, tuple | list):
         for index, inner in enumerate(value):
             yield from parts_of(inner, (*path, index))
 

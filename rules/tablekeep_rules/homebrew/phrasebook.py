@@ -11,7 +11,7 @@ from tablekeep_rules.content.rules import CheckRule
 from tablekeep_rules.dice.formula import Formula
 from tablekeep_rules.homebrew.catalogue import Catalogue
 from tablekeep_rules.homebrew.checking import resources_of
-from tablekeep_rules.homebrew.fields import parts_of
+from tablekeep_rules.homebrew.fields import Fields, parts_of
 from tablekeep_rules.homebrew.formulas import FUNCTIONS, names_in, queries
 
 # What is stored, and how it reads.
@@ -125,6 +125,7 @@ _LISTED = {
     "grantable": ("ability", "item", "school", "spell", "augur"),
     "abilities": ("ability",),
     "items": ("item",),
+    "races": ("race",),
     "classes": ("class",),
     "tables": ("table",),
     "effects": ("condition",),
@@ -169,7 +170,10 @@ _CONDITIONS = {
 
 
 class Phrasebook:
-    def __init__(self, rulebook: Rulebook) -> None:
+    """`fields` are those of the entry being written, whose own questions have answers to test."""
+
+    def __init__(self, rulebook: Rulebook, fields: Fields | None = None) -> None:
+        self._fields = {} if fields is None else fields
         self.rulebook = rulebook
         self.game = rulebook.game
         self._built_in = standard_rulebook(rulebook.system).entries
@@ -229,13 +233,27 @@ class Phrasebook:
                 found.update(*(words for function, words in queries(part) if function == "tag"))
         return sorted(found | {"ignores-armor"})
 
-    @cached_property
+    @property
     def conditions(self) -> dict[str, str]:
         attacks = {f"tag('{tag}')": words for tag, words in _ATTACKS.items() if tag in self.tags}
         for stat in self.game.stats:
             if stat in self.tags:
                 attacks[f"tag('{stat}')"] = f"the attack rolls {self.game.name_of(stat)}"
-        return attacks | _CONDITIONS
+        answers = {f"chose('{each}')": f"the answer is {each}" for each in self._answers}
+        return answers | attacks | _CONDITIONS
+
+    @property
+    def _answers(self) -> list[str]:
+        listed = (part for path, part in parts_of(self._fields) if path[-2:-1] == ("options",))
+        return [str(answer).lower() for answer in listed]
+
+    @property
+    def requirements(self) -> dict[str, str]:
+        levels = {f"level >= {level}": f"level {level}" for level in range(2, 11)}
+        held = self._entries("abilities") | self._entries("races")
+        classes = self._entries("classes").items()
+        trained = {f"levels('{key}')": f"a level of {name}" for key, name in classes}
+        return levels | trained | {f"has('{key}')": name for key, name in held.items()}
 
     def amounts(self, *, dice: bool) -> dict[str, str]:
         found = {"level": "The owner’s level", "ceil(level / 2)": "Half their level, rounded up"}
@@ -264,6 +282,7 @@ class Phrasebook:
         """What can stand in the quotes of a test."""
         listed: dict[str, Options] = {
             "levels": self.options("classes"),
+            "chose": dict.fromkeys(self._answers, ""),
             "mod": self.options("stats"),
             "house": {key: rule.name for key, rule in self.rulebook.house_rules.items()},
         }

@@ -1,8 +1,8 @@
 """How each rule and step reads as a sentence with blanks, which is how the editor shows it.
 
-A blank is written {field:sort}. The sort is one of amount, condition, text, word, words, list,
-number, column, cost and change, or the name of a list of options in the phrasebook; with a + after
-it, several of those options.
+A blank is written {field:sort}. The sort is one of amount, condition, requirement, text, word,
+words, list, number, fraction, column, cost and change, or the name of a list of options in the
+phrasebook; with a + after it, several of those options.
 """
 
 from __future__ import annotations
@@ -200,7 +200,9 @@ STEPS = {
     "note": _says(steps.Tell, "Write {text:text} in the log", _IF),
 }
 
-REQUIREMENT = _says(entries.Requirement, "Only if {test:condition} which reads as {text:text}")
+REQUIREMENT = _says(
+    entries.Requirement, "Needs {test:requirement} which a player reads as {text:text}"
+)
 CHOICE = _says(
     entries.Choice,
     "Ask for {name:text}",
@@ -209,8 +211,8 @@ CHOICE = _says(
     Clause("which {grants:granting}", "Whether the entry chosen is gained", {"grants": True}),
     Clause("or any {free:typed}", "A typed answer", {"free": "text"}),
     Clause("usually {default:text}", "A usual answer", {"default": ""}),
-    Clause("needed only if {needed:condition}", "May be left open", {"needed": 0}),
-    Clause("saved as {id:text}", "A key of its own", {"id": ""}),
+    Clause("with an answer needed if {needed:condition}", "May be left open", {"needed": 0}),
+    Clause("saved as {id:text}", "An id of its own", {"id": ""}),
 )
 
 # The lines about an entry as a whole. Each shows where the game's own entries of that kind use it.
@@ -220,7 +222,7 @@ FACTS = {
         "Its hit die has {hit_die:number} sides",
         "Each later level adds {ap_per_level:fraction} AP",
         "Relies on {key_stats:stats+}",
-        "Is trained in {proficient:words} (empty for everything)",
+        "Is trained in {proficient:words}",
     ),
     "spell": ("A spell of level {level:number}",),
     "table": ("Its columns are {columns:list}",),
@@ -233,8 +235,8 @@ FACTS = {
 DETAILS = (
     "On the sheet it also says {worked:text}",
     "It is tagged {tags:words}",
-    "It can be taken {repeats:repeats}",
 )
+REPEATS = "It can be taken {repeats:repeats}"
 
 
 def sentence_for(list_name: str, fields: Fields) -> Sentence:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Container
+from copy import deepcopy
 from itertools import count
 from typing import Any, NamedTuple
 
 from tablekeep_rules.content.entries import Entry, id_of
 from tablekeep_rules.content.game import Game
 from tablekeep_rules.content.rulebook import standard_rulebook
+from tablekeep_rules.document import new_id
+from tablekeep_rules.homebrew.checking import CHANGES
 from tablekeep_rules.homebrew.fields import Fields, fields_of
 from tablekeep_rules.homebrew.mistakes import Mistake
 from tablekeep_rules.homebrew.pack import Pack
@@ -70,7 +73,7 @@ def blank(system: str, kind: Kind) -> Fields:
     return fields
 
 
-def copy_of(system: str, entry: Entry, new_id: str) -> Fields:
+def copy_of(system: str, entry: Entry, copy_id: str) -> Fields:
     """Where it tests for itself, as in levels('sentry'), the copy tests for the copy."""
 
     def repointed(value: Any) -> Any:
@@ -78,10 +81,13 @@ def copy_of(system: str, entry: Entry, new_id: str) -> Fields:
             return {key: repointed(each) for key, each in value.items()}
         if isinstance(value, list):
             return [repointed(each) for each in value]
-        return value.replace(f"'{entry.id}'", f"'{new_id}'") if isinstance(value, str) else value
+        return value.replace(f"'{entry.id}'", f"'{copy_id}'") if isinstance(value, str) else value
 
     fields: Fields = repointed(fields_of(entry))
-    if new_id != entry.id and entry.kind == "ability":
+    if entry.kind == "table" and "rows" not in fields:
+        # Its text only says that the rows are missing.
+        fields.pop("text", None)
+    if copy_id != entry.id and entry.kind == "ability":
         every_class = standard_rulebook(system).among("class")
         classes = [each.id for each in every_class if entry.id in getattr(each, "offers", ())]
         fields |= {"offered_by": classes} if classes else {}
@@ -109,6 +115,16 @@ def _modifier(target: str, add: object) -> Fields:
     return {"kind": "modifier", "target": target, "add": add}
 
 
+def suit_to_target(modifier: Fields, game: Game) -> None:
+    """Some values can only be multiplied."""
+    spec = game.values.get(modifier.get("target", ""))
+    if spec and spec.role == "factor":
+        factor = modifier.get("multiply", 2)
+        for change in CHANGES:
+            modifier.pop(change, None)
+        modifier["multiply"] = factor
+
+
 def _on(event: str, *steps: Fields, **more: object) -> Fields:
     return {"kind": "trigger", "on": event, **more, "steps": list(steps)}
 
@@ -121,7 +137,7 @@ def patterns(game: Game, kind: str) -> list[Start]:
     bonus_start = Start("Bonus", {"rules": [bonus]}, "Raises a number for as long as it is held.")
     if kind == "condition":
         return [
-            Start("Penalty", {"effect": [_modifier(game.armor, -1)]}, "Lowers a number."),
+            Start("Penalty", {"effect": [_modifier("damage", -1)]}, "Lowers a number."),
             Start("Over time", {"effect": [tick]}, "Hurts at the end of each turn."),
         ]
     if kind == "item":
@@ -157,7 +173,8 @@ def additions(game: Game, list_name: str) -> list[Start]:
         case "requires":
             return [Start("A requirement", {"test": "level >= 3", "text": "level 3"})]
         case "choices":
-            return [Start("A question", {"name": "Style", "options": ["swift", "strong"]})]
+            question = {"name": "Style", "options": ["swift", "strong"]}
+            return [Start("A question", question)]
         case "modifiers":
             return [Start("A change", {"target": "damage", "add": 1})]
         case "steps" | "before":
@@ -168,6 +185,7 @@ def additions(game: Game, list_name: str) -> list[Start]:
     grant = [Start("Another ability or item", {"kind": "grant", "entry": ""})]
     return [
         Start("A bonus or penalty", _modifier(game.armor, 1)),
+        Start("A hindrance, such as cannot act", _modifier("cannot_act", 1)),
         Start("An action", {**action, "targets": "enemy", "steps": [hurt]}),
         Start("A rider on an attack", {**action, "use": "rider", "steps": [hurt]}),
         Start("A reaction", _on("hit", hurt | {"to": "attacker"}, use="reaction", **paid)),
@@ -179,6 +197,12 @@ def additions(game: Game, list_name: str) -> list[Start]:
         Start("A reminder", {"kind": "note", "text": ""}),
         Start("A warning", {"kind": "warning", "text": "", "when": "2 * hp <= max_hp"}),
     ]
+
+
+def with_added(list_name: str, earlier: list[Fields], start: Start) -> list[Fields]:
+    """An entry's first question is saved under the entry's id, so a later one needs its own."""
+    key = {"id": f"question-{new_id()[:6]}"} if list_name == "choices" and earlier else {}
+    return [*earlier, deepcopy(start.fields) | key]
 
 
 def _steps(game: Game) -> list[Start]:

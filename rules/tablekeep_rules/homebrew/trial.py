@@ -78,6 +78,9 @@ def _without(entry: Entry, sample: Character) -> Character:
         level.changed(picks=tuple(pick for pick in level.picks if pick != entry.id))
         for level in sample.levels
     ]
+    if entry.kind == "class":
+        # Both then have the average of their hit die.
+        levels = [level.changed(hp_roll=None) for level in levels]
     gear = tuple(each for each in sample.gear if each.id != entry.id)
     return sample.changed(levels=tuple(levels), gear=gear)
 

@@ -1,0 +1,98 @@
+"""Starting, fighting and editing with a large pack switched on."""
+
+import os
+import sys
+from collections.abc import Iterator
+from itertools import count, cycle
+from pathlib import Path
+from subprocess import check_output
+
+from benchmarks.areas.sheet import WITH_SHEET
+from benchmarks.areas.window import START
+from benchmarks.figure import Figure
+from benchmarks.timing import process_seconds, seconds
+
+ENTRIES = 5_000
+PLAY = "from benchmarks.areas.homebrew import play; play(window)"
+
+
+def measure(b: float) -> Iterator[Figure]:
+    for entries in (0, ENTRIES):
+        fill(Path(os.environ["TABLEKEEP_LIBRARY"]), entries)
+        start = process_seconds("-c", START.replace("THEN", ""))
+        yield Figure(f"Start with a pack of {entries:,} entries", start / b, at_most=3)
+        whole = process_seconds("-c", START.replace("THEN", WITH_SHEET))
+        yield Figure("The same, until the first sheet is drawn too", whole / b)
+    command = [sys.executable, "-c", START.replace("THEN", PLAY)]
+    for line in check_output(command, text=True, cwd=Path(__file__).parents[2]).splitlines():
+        name, taken, target = line.split("\t")
+        yield Figure(name, float(taken) / b, at_most=float(target) or None)
+
+
+def fill(folder: Path, entries: int) -> None:
+    """Copies of the built-in abilities, items and conditions, one of which each hero has."""
+    from tablekeep.workspace.workspace import _OPEN_CAMPAIGN
+    from tablekeep_rules.content.rulebook import standard_rulebook
+    from tablekeep_rules.files.kinds import PackFile
+    from tablekeep_rules.files.library import Library
+    from tablekeep_rules.homebrew.starts import copy_of
+    from tablekeep_rules.homebrew.writing import entry_text, header_text
+    from tablekeep_rules.prep.samples import sample_of
+
+    originals = cycle(standard_rulebook("dsas").among("ability", "item", "condition"))
+    texts = [
+        entry_text(
+            each.kind, copy_of("dsas", each, f"e{n}") | {"id": f"e{n}", "name": f"Entry {n}"}
+        )
+        for n, each in zip(range(entries), originals, strict=False)
+    ]
+    pack = PackFile("large", "\n".join((header_text("Large", "dsas"), *texts)).encode())
+    campaign, party, encounters = sample_of("dsas")
+    for place, hero in enumerate(party if entries else ()):
+        first, *later = hero.levels
+        first = first.changed(picks=(*first.picks, f"e{1000 + place}"))
+        party[place] = hero.changed(levels=(first, *later))
+    Library(folder).save(pack, campaign.changed(packs=(pack.id,)), *party, *encounters)
+    (folder / _OPEN_CAMPAIGN).write_text(campaign.id)
+
+
+def play(window) -> None:
+    from random import random
+
+    from PySide6.QtWidgets import QApplication
+
+    from tablekeep_rules.combat import commands
+    from tablekeep_rules.combat.draft import Draft
+    from tablekeep_rules.combat.saved import SavedFight
+    from tablekeep_rules.prep.campaign import Encounter
+    from tablekeep_rules.prep.staging import joining
+
+    workspace, campaign = window.workspace, window.workspace.campaign
+
+    def settled(action):
+        action()
+        for _ in range(4):
+            QApplication.processEvents()
+
+    def report(name, target, action, repeats=15):
+        print(name, seconds(lambda: settled(action), repeats=repeats), target, sep="\t")
+
+    def do(command):
+        draft = Draft(running.fight, command)
+        while not (draft := draft.rolled(random)).complete:
+            draft = draft.answering({draft.open[0].key: draft.open[0].answer})
+        running.commit(draft)
+
+    settled(lambda: None)
+    arrivals = joining(workspace.documents(Encounter)[0], workspace.party(campaign))
+    running = workspace.fights.start(SavedFight(system="dsas", campaign=campaign.id), arrivals)
+    do(commands.Begin())
+    report("First visit to the fight", 0, lambda: window.go("fight", running.id), repeats=1)
+    report("Next turn", 0.15, lambda: do(commands.NextTurn()))
+    targets = cycle(running.fight.combatants)
+    report("Damage", 0.15, lambda: do(commands.Hurt((next(targets),), 1, True)))
+    report("First visit to Homebrew", 0, lambda: window.go("homebrew"), repeats=1)
+    screen, numbers = window.current_screen, count()
+    report("Open an entry", 0, lambda: screen.reveal(f"dsas/e{20 + next(numbers)}"), repeats=5)
+    rename = screen.editor.form.name.committed.emit
+    report("Save a change to it", 0, lambda: rename(f"Name {next(numbers)}"), repeats=5)
