@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar, cast
+from typing import Self, TypeVar, TypeVarTuple
 
 from tablekeep_rules.character.explained import Explained, Part
 from tablekeep_rules.character.loadout import Loadout, loadout_for
@@ -14,8 +14,10 @@ from tablekeep_rules.character.scope import Scope
 from tablekeep_rules.character.state import Effect, PlayState
 from tablekeep_rules.character.tally import factors, tally
 from tablekeep_rules.content.rulebook import Rulebook
+from tablekeep_rules.dice.formula import formula
 
 T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 HP = "hp"
 _RESTED = PlayState()
 
@@ -87,18 +89,18 @@ class Creature:
             known = self.tally(value, Scope(reader))
             loadout.working.discard(value)
             if reads == loadout.passing_reads:
-                loadout.values[value] = known
+                loadout.values[value], loadout.numbers[value] = known, known.number
         return known
 
-    def remembered(self, work: Callable[[Creature], T]) -> T:
+    def remembered(self, work: Callable[[Self, *Ts], T], *arguments: *Ts) -> T:
         """What `work` makes of it, worked out again only when its rules or scores change."""
-        loadout = self.loadout
-        if work in loadout.kept:
-            return cast("T", loadout.kept[work])
-        reads = loadout.passing_reads
-        result = work(self)
-        if reads == loadout.passing_reads:
-            loadout.kept[work] = result
+        loadout, key = self.loadout, (work, arguments)
+        result: T | None = loadout.kept.get(key)
+        if result is None:
+            reads = loadout.passing_reads
+            result = work(self, *arguments)
+            if reads == loadout.passing_reads:
+                loadout.kept[key] = result
         return result
 
     def tally(self, value: str, scope: Scope) -> Explained:
@@ -115,7 +117,8 @@ class Creature:
         return math.prod(by for _, by in factors(scope.with_riders(self.loadout, value), scope))
 
     def number(self, value: str) -> int:
-        return self.explain(value).number
+        known = self.loadout.numbers.get(value)
+        return self.explain(value).number if known is None else known
 
     @property
     def max_hp(self) -> int:
@@ -123,18 +126,18 @@ class Creature:
 
     @property
     def hp(self) -> int:
-        return self.number("max_hp") - self.wounds
+        return (self.loadout.numbers.get("max_hp") or self.number("max_hp")) - self.wounds
 
     @property
     def down(self) -> bool:
-        return bool(self.effects) and self.number("down") > 0
+        return self.number("down") > 0 if self.effects else False
 
     def amount_of(self, resource: str) -> int:
         """What is left of HP, a pool or a score."""
         if resource == HP:
             return self.hp
-        if pool := self.rulebook.game.pools.get(resource):
-            start = pool.start.number(Scope(self))
+        if pool := self.profile.rulebook.game.pools.get(resource):
+            start = self.remembered(_worked_out, pool.start.text)
             return max(start + self.changes.get(resource, 0), pool.minimum)
         return self.number(resource)
 
@@ -144,7 +147,7 @@ class Creature:
         if pool := self.rulebook.game.pools.get(resource):
             room = by if pool.maximum is None else max(pool.maximum.number(Scope(self)) - now, 0)
             by = max(min(by, room), pool.minimum - now)
-            changed = now - pool.start.number(Scope(self))
+            changed = now - self.remembered(_worked_out, pool.start.text)
         else:
             by = max(min(by, -changed), -now)
         changes = {**self.changes, resource: changed + by}
@@ -152,3 +155,7 @@ class Creature:
         if not pool:
             self.refit()
         return by
+
+
+def _worked_out(who: Creature, text: str) -> int:
+    return formula(text).number(Scope(who))

@@ -20,8 +20,13 @@ class Explained(NamedTuple):
 
     @staticmethod
     def of(parts: Iterable[Part]) -> Explained:
-        kept = tuple(part for part in parts if part.value)
-        return Explained(sum(part.value for part in kept), kept)
+        total: Amount = 0
+        kept = []
+        for part in parts:
+            if part.value:
+                total += part.value
+                kept.append(part)
+        return Explained(total, tuple(kept))
 
     @property
     def dice(self) -> Dice:

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Generic, TypeVar
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from tablekeep_rules.character.explained import Explained
 from tablekeep_rules.character.profile import Feature, Profile
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 
 R_co = TypeVar("R_co", bound=BaseRule, covariant=True)
 _MOST_KEPT = 256
+_what_matters = attrgetter("entry", "label", "power", "source", "mark", "choice", "paused")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -43,6 +45,9 @@ class Held(Generic[R_co]):
     feature: Feature
     effect: Effect | None = None
     x: int = 0
+
+    def with_x(self, x: int) -> Held[R_co]:
+        return Held(self.rule, self.key, self.feature, self.effect, x)
 
     @property
     def entry(self) -> Entry:
@@ -67,8 +72,10 @@ class Loadout:
         self.values: dict[str, Explained] = {}
         # The values that are being worked out just now.
         self.working: set[str] = set()
+        # The same as plain numbers, which play asks for hundreds of times a round.
+        self.numbers: dict[str, int] = {}
         self.plans: dict[object, Plan] = {}
-        self.kept: dict[object, object] = {}
+        self.kept: dict[object, Any] = {}
         # Counts readings of HP, the round and the like. Work that moved it is not kept.
         self.passing_reads = 0
         traits = set(profile.traits)
@@ -87,6 +94,12 @@ class Loadout:
                 key = id_of(f"effect {entry.id} {effect.label}")
                 self._index(entry.effect, Feature(entry, None, (effect.choice,), key=key), effect)
         self.traits: frozenset[str] = frozenset(traits)
+        # The events that it answers even when they happen to someone else.
+        self.watches = {
+            event
+            for event, triggers in self.triggers.items()
+            if any(held.rule.whose != "self" for held in triggers)
+        }
 
     def _index(self, rules: Iterable[Rule], feature: Feature, effect: Effect | None) -> None:
         """The first rule of each kind takes the entry's id as its key; later ones add /2, /3."""
@@ -121,11 +134,9 @@ def loadout_for(
     profile: Profile, school: str, effects: tuple[Effect, ...], changes: dict[str, int]
 ) -> Loadout:
     values = profile.rulebook.game.values
-    key = (
-        school,
-        *[(e.entry, e.label, e.power, e.source, e.mark, e.choice, e.paused) for e in effects],
-        *[change for change in changes.items() if change[0] in values],
-    )
+    key: tuple[object, ...] = (school, *map(_what_matters, effects))
+    if not values.keys().isdisjoint(changes):
+        key += tuple(change for change in changes.items() if change[0] in values)
     if (loadout := profile.loadouts.get(key)) is None:
         if len(profile.loadouts) >= _MOST_KEPT:
             profile.loadouts.clear()

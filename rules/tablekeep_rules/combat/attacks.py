@@ -29,37 +29,45 @@ def attack(
 ) -> None:
     """Costs are already paid. `tags` tell triggers more, such as that it is a counter."""
     plan = plan_attack(attacker, weapon, riders, targets[0])
-    shared = [[target] for target in targets] if SEPARATE_ROLLS in plan.tags else [targets]
-    for group in shared:
-        for strike in range(plan.strikes):
+    strikes, rolled = plan.strikes, False
+    for group in [[target] for target in targets] if SEPARATE_ROLLS in plan.tags else [targets]:
+        for strike in range(strikes):
             if strike and all(target.down for target in group):
                 break
-            _one_roll(play, attacker, weapon, group, riders, tags, strike)
-            riders = tuple([rider for rider in riders if rider.rule.every_roll])
+            if rolled:
+                riders = tuple([rider for rider in riders if rider.rule.every_roll])
+                plan = plan_attack(attacker, weapon, riders, group[0])
+            _one_roll(play, attacker, plan, group, tags, strike)
+            rolled = True
 
 
 def _one_roll(
     play: Play,
     attacker: Combatant,
-    weapon: Held[Weapon],
+    plan: Plan,
     targets: Sequence[Combatant],
-    riders: Riders,
     tags: frozenset[str],
     strike: int,
 ) -> None:
-    plan = plan_attack(attacker, weapon, riders, targets[0])
-    declared = Event(targets[0], attacker, plan.tags | tags if tags else plan.tags)
-    declared.damage_type = plan.damage_type
-    for rider in riders:
-        steps.Run(play, attacker, rider, declared).on(targets[0], rider.rule.before)
-    events = [Event(target, attacker, declared.tags) for target in targets]
-    for event in events:
-        event.plan, event.damage_type = plan, declared.damage_type
+    tags, damage_type, prepared = plan.tags | tags if tags else plan.tags, plan.damage_type, False
+    for rider in plan.riders:
+        if rider.rule.before:
+            declared = Event(targets[0], attacker, tags)
+            declared.damage_type = damage_type
+            steps.Run(play, attacker, rider, declared).on(targets[0], rider.rule.before)
+            tags, damage_type, prepared = declared.tags, declared.damage_type, True
+    events, aimed, fired = [], [], play.triggers_fired
+    for target in targets:
+        event = Event(target, attacker, tags)
+        event.plan, event.damage_type = plan, damage_type
         play.emit("targeted", event)
-    if aimed := [event for event in events if not event.negated]:
+        events.append(event)
+        if not event.negated:
+            aimed.append(event)
+    if aimed:
         # Spellburn may have cost Strength, and the attack may have a new target.
-        if riders or aimed[0].redirected:
-            plan = plan_attack(attacker, weapon, riders, aimed[0].target)
+        if prepared or play.triggers_fired > fired:
+            plan = plan_attack(attacker, plan.weapon, plan.riders, aimed[0].target)
         play.system.strike(play, attacker, plan, aimed, strike)
     for event in events:
         play.emit("resolved", event)

@@ -76,6 +76,8 @@ def out_of_actions(fight: Fight, who: Combatant) -> list[str]:
 
 def obstacles(fight: Fight, who: Combatant, held: Used) -> list[str]:
     rule = held.rule
+    if rule.use == "automatic" and not rule.cost and rule.limit is None:
+        return []
     amounts = price(who, held) if rule.cost else {}
     found = shortfalls(who, amounts)
     if uses_left(who, held) == 0:

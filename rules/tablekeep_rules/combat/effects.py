@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from tablekeep_rules.character.creature import Creature
@@ -101,6 +102,7 @@ def apply(play: Play, who: Combatant, effect: Effect, *, stacks: bool = False) -
     play.emit("effect-gained", Event(who, None, tags))
 
 
+@lru_cache(maxsize=1024)
 def _stacked(earlier: str, more: str) -> str:
     """It stops growing at the limits of what dice can be."""
     try:
@@ -133,7 +135,9 @@ def expire(play: Play, who: Combatant, lasting: tuple[Lasts, ...], *, spare: str
 
 
 def count_down(play: Play, who: Combatant, lasts: Lasts, by: int = 1) -> None:
-    who.effects = tuple(_later(each, by) if each.lasts == lasts else each for each in who.effects)
+    if lasts not in [each.lasts for each in who.effects]:
+        return
+    who.effects = tuple([_later(e, by) if e.lasts == lasts else e for e in who.effects])
     for effect in who.effects:
         if effect.lasts == lasts and effect.left <= 0:
             remove(play, who, effect, "expired")

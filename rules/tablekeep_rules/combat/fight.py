@@ -60,6 +60,8 @@ class Fight:
     serial: int = 0
     # Every event that someone may have a trigger for, so that the others cost nothing.
     heard: frozenset[str] = frozenset()
+    # Those of them that someone may answer when they happen to another.
+    watched: frozenset[str] = frozenset()
 
     def __getitem__(self, combatant_id: str) -> Combatant:
         return self.combatants[combatant_id]
@@ -78,6 +80,7 @@ class Fight:
             self.hours,
             self.serial,
             self.heard,
+            self.watched,
         )
 
     def share_with(self, earlier: Fight) -> None:
@@ -87,18 +90,22 @@ class Fight:
                 self.combatants[key] = before
 
     def listen_to(self, combatant: Combatant) -> None:
-        if not self.heard.issuperset(combatant.loadout.triggers):
-            self.heard = self.heard.union(combatant.loadout.triggers)
+        loadout = combatant.loadout
+        if not (self.heard.issuperset(loadout.triggers) and self.watched >= loadout.watches):
+            self.heard = self.heard.union(loadout.triggers)
+            self.watched = self.watched.union(loadout.watches)
 
     def is_present(self, combatant: Combatant) -> bool:
         return not combatant.part_of and combatant.arrives <= (self.round or 1)
 
     def present(self) -> list[Combatant]:
-        return [combatant for combatant in self if self.is_present(combatant)]
+        return list(filter(self.is_present, self.combatants.values()))
 
     def side_of(self, combatant: Combatant) -> list[Combatant]:
-        return [other for other in self.present() if other.side == combatant.side]
+        side = combatant.side
+        return [c for c in self.combatants.values() if c.side == side and self.is_present(c)]
 
     def enemies_of(self, combatant: Combatant) -> list[Combatant]:
         """Those who are still standing."""
-        return [each for each in self.present() if each.side != combatant.side and not each.down]
+        side, everyone = combatant.side, self.combatants.values()
+        return [c for c in everyone if c.side != side and not c.down and self.is_present(c)]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from tablekeep_rules.character.creature import Creature
@@ -119,7 +118,7 @@ def action_options(
     fight: Fight, who: Combatant, target: Combatant | None = None
 ) -> list[ActionOption]:
     options = [
-        _option(fight, who, replace(held, x=held.rule.usual), Scope(who, target=target))
+        _option(fight, who, held.with_x(held.rule.usual), Scope(who, target=target))
         for held in who.loadout.actions.values()
         if not held.rule.rides
     ]
@@ -146,7 +145,7 @@ def rider_options(
         else:
             continue
         x = next((rider.x for rider in chosen if rider.key == held.key), held.rule.usual)
-        option = _option(fight, who, replace(held, x=x), scope)
+        option = _option(fight, who, held.with_x(x), scope)
         if option.applies or (weapon and held.rule.needs):
             options.append(option)
     return options

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from tablekeep_rules.character.creature import Creature
 from tablekeep_rules.character.explained import Explained, Part
@@ -15,6 +16,7 @@ from tablekeep_rules.content.rules import Action, Weapon
 Riders = tuple[Held[Action], ...]
 _MOST_KEPT = 512
 _MOST_STRIKES = 10
+_as_declared = attrgetter("key", "x")
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +79,7 @@ def plan_attack(
     who: Creature, weapon: Held[Weapon], riders: Riders = (), target: Creature | None = None
 ) -> Plan:
     loadout = who.loadout
-    key = (weapon.key, target and target.loadout.traits, *[(r.key, r.x) for r in riders])
+    key = (weapon.key, target and target.loadout.traits, *map(_as_declared, riders))
     if (plan := loadout.plans.get(key)) is None:
         reads = loadout.passing_reads
         plan = _work_out(who, weapon, riders, target)

@@ -82,14 +82,16 @@ class Play:
         A trigger never answers what it caused itself, so every chain of causes ends.
         """
         fight = self.fight
-        if name not in fight.heard:
+        if name not in fight.watched and name not in event.subject.loadout.triggers:
             return
         answering = [
             (combatant, held)
             for combatant in fight.combatants.values()
-            for held in combatant.loadout.triggers.get(name, ())
+            if name in combatant.loadout.triggers
+            for held in combatant.loadout.triggers[name]
         ]
-        answering.sort(key=lambda pair: pair[1].rule.order)
+        if len(answering) > 1:
+            answering.sort(key=lambda pair: pair[1].rule.order)
         for owner, held in answering:
             if _concerns(held.rule.whose, owner, event) and _in_force(name, owner, held):
                 self.fire(owner, held, event)
@@ -143,5 +145,8 @@ def _in_force(name: EventName, owner: Combatant, held: Held[Trigger]) -> bool:
     """An effect may have ended since the event began, and does not tick on the turn it came."""
     if held.effect is None:
         return True
-    live = next((effect for effect in owner.effects if effect.key == held.effect.key), None)
-    return live is not None and not (name == "turn-end" and live.fresh and live.left > 0)
+    key = held.effect.key
+    for live in owner.effects:
+        if live.key == key:
+            return not (name == "turn-end" and live.fresh and live.left > 0)
+    return False

@@ -77,8 +77,7 @@ def pass_turn(play: Play) -> None:
     fight, first_round = play.fight, play.fight.round
     fight.acting = ""
     while fight.combatants:
-        who = next((c for c in fight if c.finished < fight.round and fight.is_present(c)), None)
-        if who is None:
+        if (who := _next_up(fight)) is None:
             _next_round(play)
             continue
         fight.acting = who.id
@@ -90,6 +89,13 @@ def pass_turn(play: Play) -> None:
                 play.say(f"{who.name}’s turn.")
             return
         end_turn(play, who)
+
+
+def _next_up(fight: Fight) -> Combatant | None:
+    for each in fight.combatants.values():
+        if each.finished < fight.round and fight.is_present(each):
+            return each
+    return None
 
 
 def _next_round(play: Play) -> None:

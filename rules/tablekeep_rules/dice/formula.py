@@ -68,12 +68,14 @@ FOR_DICE = {"if": 3, "half": 1, "highest": 1, "+": 2, "-": 2, "neg": 1, "and": 2
 class Formula:
     """Compares, prints and saves as its text."""
 
-    __slots__ = ("evaluate", "text", "tree", "uses")
+    __slots__ = ("_whole", "evaluate", "text", "tree", "uses")
 
     def __init__(self, text: str) -> None:
         self.text = text
         self.tree = parse(text)
         self.evaluate = _compile(self.tree, text)
+        # Most costs and durations are a bare number.
+        self._whole = int(text) if isinstance(self.tree, Number) and text.isdecimal() else None
         self.uses = frozenset(
             node.name if isinstance(node, Name) else node.function
             for node in walk(self.tree)
@@ -87,9 +89,11 @@ class Formula:
         return _plain(self.evaluate(scope))
 
     def number(self, scope: Scope) -> int:
-        return scope.whole(_plain(self.evaluate(scope)))
+        return scope.whole(_plain(self.evaluate(scope))) if self._whole is None else self._whole
 
     def amount(self, scope: Scope) -> Amount:
+        if self._whole is not None:
+            return self._whole
         value = self.evaluate(scope)
         return value if isinstance(value, Dice) else scope.whole(value)
 
@@ -183,6 +187,9 @@ def _compile(node: Node, text: str) -> Compiled:
 def _compile_call(call: Call, arguments: list[Compiled], text: str) -> Compiled:
     if call.function in ARITHMETIC:
         work, least, most = ARITHMETIC[call.function]
+        if least <= len(arguments) == 2 <= most:
+            one, other = arguments
+            return lambda scope: work(_plain(one(scope)), _plain(other(scope)))
         if least <= len(arguments) <= most:
             return lambda scope: work(*[_plain(argument(scope)) for argument in arguments])
     match call.function, arguments:

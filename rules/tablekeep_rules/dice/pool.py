@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from tablekeep_rules.dice.syntax import MAX_DICE, MAX_SIDES
@@ -29,7 +30,8 @@ class Die(NamedTuple):
 
     @property
     def extremes(self) -> list[int]:
-        return sorted(self.total([face] * self.number) for face in (1, self.sides))
+        ends = [self.counted // self.divisor, self.counted * self.sides // self.divisor]
+        return ends if self.sign > 0 else [-ends[1], -ends[0]]
 
     def __str__(self) -> str:
         keep = f"k{'h' if self.keep > 0 else 'l'}{abs(self.keep)}" if self.keep else ""
@@ -43,6 +45,7 @@ class Dice:
     bonus: int = 0
 
     @staticmethod
+    @lru_cache(maxsize=1024)
     def of(number: int, sides: int, keep: int = 0) -> Dice:
         """Sizes that a formula worked out are brought within the language's limits."""
         if number < 1:
@@ -122,4 +125,9 @@ Amount = int | Dice
 
 
 def as_dice(amount: Amount) -> Dice:
-    return amount if isinstance(amount, Dice) else Dice((), amount)
+    return amount if isinstance(amount, Dice) else _flat(amount)
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _flat(bonus: int) -> Dice:
+    return Dice((), bonus)

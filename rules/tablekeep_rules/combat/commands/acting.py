@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import NamedTuple
 
 from tablekeep_rules.character.creature import Creature
@@ -23,7 +22,7 @@ class Rider(NamedTuple):
 
 
 def declared(who: Creature, riders: Iterable[Rider]) -> Riders:
-    return tuple([replace(who.loadout.actions[key], x=x) for key, x in riders])
+    return tuple([who.loadout.actions[key].with_x(x) for key, x in riders])
 
 
 class Attack(NamedTuple):

@@ -16,7 +16,7 @@ def burn_luck(play: Play, who: Combatant, label: str) -> list[Part]:
     if not who.has("character"):
         return []
     # Only one of a party can be its good-luck charm.
-    charm = next((each for each in play.fight if each.has(SHARES_LUCK)), None)
+    charm = next((each for each in play.fight if SHARES_LUCK in each.loadout.traits), None)
     helps = charm and charm is not who and charm.side == who.side and not charm.down
     parts = []
     for burner in [who, charm] if charm and helps else [who]:

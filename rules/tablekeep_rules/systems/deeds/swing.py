@@ -37,6 +37,10 @@ def stepped(sides: int, steps: int) -> int:
 
 
 def action_dice(who: Creature) -> list[int]:
+    return who.remembered(_action_dice)
+
+
+def _action_dice(who: Creature) -> list[int]:
     dice = who.explain("action_dice").dice.dice
     return [die.sides for die in dice for _ in range(die.number)] or [20]
 

@@ -82,7 +82,8 @@ class MightyDeeds(System):
         _roll_deed(play, attacker, event)
         extra = play.roll(attacker, "Attack bonus", bonus.dice)
         luck = burn_luck(play, attacker, "the attack")
-        total = face + event.deed + extra + bonus.dice.bonus + Explained.of(luck).number
+        total = face + event.deed + extra + bonus.dice.bonus
+        total += Explained.of(luck).number if luck else 0
         ac = target.number("ac")
         hit = play.table.confirm(target, HITS, swing.hits(face, total, ac))
         if play.explains:

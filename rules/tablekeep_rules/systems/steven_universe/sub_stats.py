@@ -54,6 +54,10 @@ def checks(who: Creature) -> list[Check]:
 
 def for_combat(who: Creature, use: str, attack_tags: frozenset[str]) -> list[Check]:
     """The Skill checks that can attack or defend against this, the best first."""
+    return who.remembered(_for_combat, use, attack_tags)
+
+
+def _for_combat(who: Creature, use: str, attack_tags: frozenset[str]) -> list[Check]:
     suits = {f"only-{tag}" for tag in attack_tags}
     skill = [check for check in who.remembered(checks) if "skill" in check.tags]
     trained = [

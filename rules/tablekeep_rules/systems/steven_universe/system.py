@@ -104,8 +104,8 @@ def _defences(target: Combatant, plan: Plan) -> list[Check]:
     """The usual one first. None for someone who cannot defend."""
     if target.number("cannot_act") or target.has("stand-in"):
         return []
-    usual = target.habits.get("defence")
-    return sorted(sub_stats.for_combat(target, "defend", plan.tags), key=lambda c: c.key != usual)
+    usual, skills = target.habits.get("defence"), sub_stats.for_combat(target, "defend", plan.tags)
+    return sorted(skills, key=lambda skill: skill.key != usual) if usual else skills
 
 
 def _pick(play: Play, who: Combatant, verb: str, skills: list[Check]) -> Check:
