@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 from PySide6.QtCore import QRectF, Qt
@@ -110,6 +110,11 @@ def together(lines: list[Drawing], gap: float = 0, whole: int = 7) -> list[Piece
         Piece(line, 0 if n else gap, clings=n < last and (last < whole or n < 2 or n == last - 1))
         for n, line in enumerate(lines)
     ]
+
+
+def unbroken(pieces: Sequence[Piece]) -> list[Piece]:
+    """In one column, unless they would fill half of it."""
+    return [*(piece._replace(clings=True) for piece in pieces[:-1]), *pieces[-1:]]
 
 
 def abreast(*cells: tuple[float, list[Drawing]]) -> list[Drawing]:

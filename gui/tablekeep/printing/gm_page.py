@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
 
-from tablekeep.printing.drawing import Drawing, Piece, stacked, together
+from tablekeep.printing.drawing import Drawing, Piece, stacked, together, unbroken
 from tablekeep.printing.fitting import on_fewest_pages
 from tablekeep.printing.flow import Flow
 from tablekeep.printing.lettering import Run, set_lines, set_text, width_of
@@ -119,7 +119,7 @@ def stat_block(pen: Pen, sheet: Sheet, copies: Sequence[Combatant], width: float
     for copy in copies:
         body += _hit_points(pen, copy, width)
     if len(copies) <= 8 and not pen.snug:
-        body[:-1] = [piece._replace(clings=True) for piece in body[:-1]]
+        body = unbroken(body)
     count = f" × {len(copies)}" if len(copies) > 1 else ""
     return pen.section(name_of(sheet) + count, body, width, capitals=False)
 

@@ -68,7 +68,10 @@ def _pieces(pen: Pen, sheet: Sheet, width: float, blank: bool) -> list[Piece]:
         pieces += sections.abilities(sheet.abilities + sheet.spells) + sections.effects()
         pieces += pen.section("Gear", sections.gear(), width)
         told = [(term, text) for term, text in details(sheet) if text not in sheet.headline]
-        pieces += pen.paragraph(pen.run_in(told), width)
+        runs = [
+            run for term, text in told for run in ((term, pen.strong), (f" {text}  ", pen.body))
+        ]
+        pieces += pen.paragraph(runs, width)
     else:
         pieces += pen.section("Gear", pen.with_spare_lines(sections.purse(), 3, width), width)
     return pieces

@@ -5,7 +5,7 @@ from __future__ import annotations
 from PySide6.QtCore import QRectF
 
 from tablekeep.printing.abilities import ability_pieces, uses_row
-from tablekeep.printing.drawing import Drawing, Piece, together
+from tablekeep.printing.drawing import Drawing, Piece, together, unbroken
 from tablekeep.printing.lettering import Run, set_lines, set_text, width_of
 from tablekeep.printing.pen import Pen
 from tablekeep.printing.powers import power_pieces
@@ -18,6 +18,7 @@ from tablekeep_rules.views.sheet import Ability, Sheet
 
 # The lines to write on: in place of what is printed, on a blank sheet; and after it.
 _SPARE = {"attacks": (3, 1), "abilities": (7, 1), "spells": (4, 1), "gear": (4, 2)}
+_SHORT_LIST = 8
 
 
 class Sections:
@@ -51,6 +52,7 @@ class Sections:
                 return roll_table(pen, found, width) if found else []
             case "gear":
                 body = pen.with_spare_lines(self.purse() + self.gear(), spare, width)
+                body = unbroken(body) if len(sheet.gear) <= _SHORT_LIST else body
             case _:
                 body = []
         return pen.section(block.title, body, width)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QRectF
 
 from tablekeep.printing import motifs
-from tablekeep.printing.drawing import Drawing, Piece, Shape, abreast, together
+from tablekeep.printing.drawing import Drawing, Piece, Shape, abreast, together, unbroken
 from tablekeep.printing.lettering import MEDIUM, Align, Run, set_lines, width_of
 from tablekeep.printing.pen import RULING, Pen
 from tablekeep_rules.views.faces import ResultTable
@@ -69,9 +69,7 @@ def table(
         row = pen.ruled(width, RULING)
         row.marks += [pen.upright(left, 0, RULING) for left in lefts[1:-1]]
         pieces.append(Piece(row))
-    if len(rows) + spare <= _WHOLE_ROWS:
-        pieces[:-1] = [piece._replace(clings=True) for piece in pieces[:-1]]
-    return pieces
+    return unbroken(pieces) if len(rows) + spare <= _WHOLE_ROWS else pieces
 
 
 def roll_table(pen: Pen, entry: ResultTable, width: float) -> list[Piece]:
@@ -130,4 +128,4 @@ def figures(pen: Pen, pairs: Sequence[tuple[str, str]], width: float) -> list[Pi
         lines[-1].height += pen.gap / 3
         lines[-1].marks += [pen.rule(cell, lines[-1].height, x) for x, _ in cells[::2]]
         pieces += together(lines, pen.gap / 2)
-    return [*(piece._replace(clings=True) for piece in pieces[:-1]), pieces[-1]]
+    return unbroken(pieces)
