@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
@@ -21,13 +22,15 @@ from tablekeep_rules.combat.draft import Draft
 from tablekeep_rules.combat.options import ActionOption, AttackOption
 from tablekeep_rules.views.turn import Intent, Turn, usual_intent
 
-_MORE, _CHECKS = "+more", "+checks"
+_MORE, _CHECKS, _ATTACK = "+more", "+checks", "+attack "
 
 
 class ActionPanel(QWidget):
     """Call `show_for` after every change. The usual attack is always ready for its dice."""
 
     committed = Signal(object)
+    # The ids of the targets in mind.
+    aimed = Signal(list)
 
     def __init__(self, *, wide: bool = False) -> None:
         super().__init__()
@@ -38,13 +41,13 @@ class ActionPanel(QWidget):
         self._aims: dict[str, tuple[str, ...]] = {}
         self._all_riders = False
         self._variable_keys: dict[AmountBox, str] = {}
-        self._attacks, self._actions = OptionButtons(), OptionButtons()
+        self._choices = OptionButtons()
         self._riders, self._variables = OptionButtons("chip"), Rack(self._variable_box)
         self._targets, self._last = TargetPicker(), Outcome()
         self._about, self._odds = w.caption(wrap=True), w.heading(wrap=True)
         self._warning = w.body(tone="warn", wrap=True)
         self._checks = QMenu(self)
-        choosing = (self._attacks, self._actions, self._about, self._riders, self._variables)
+        choosing = (self._choices, self._about, self._riders, self._variables)
         aiming = (self._targets, self._odds, self._warning, self.draft_panel, self._last)
         if wide:
             halves = [(w.column(*half, w.STRETCH), 1) for half in (choosing, aiming)]
@@ -52,8 +55,7 @@ class ActionPanel(QWidget):
         else:
             self.setLayout(w.column(*choosing, *aiming))
 
-        self._attacks.picked.connect(self.choose_attack)
-        self._actions.picked.connect(self.choose_action)
+        self._choices.picked.connect(self._choose)
         self._riders.picked.connect(self._toggle_rider)
         self._targets.chosen.connect(self.aim_at)
         self.draft_panel.committed.connect(self._landed)
@@ -78,6 +80,7 @@ class ActionPanel(QWidget):
 
     def clear(self) -> None:
         self.turn = None
+        self.aimed.emit([])
         self.draft_panel.clear()
 
     def choose_attack(self, weapon: str) -> None:
@@ -87,9 +90,7 @@ class ActionPanel(QWidget):
             self._intend(Intent("attack", weapon, self._enemy_in_mind(self.turn), riders))
 
     def choose_action(self, action: str) -> None:
-        if self.turn and action == _CHECKS:
-            self.offer_checks()
-        elif self.turn:
+        if self.turn:
             self._intend(Intent("action", action, self._enemy_in_mind(self.turn)))
 
     def choose_rider(self, rider: str) -> None:
@@ -116,6 +117,12 @@ class ActionPanel(QWidget):
             aimed = replace(self.turn.intent, targets=tuple(targets))
             self._intend(aimed, keep_answers=True, take_keyboard=take_keyboard)
 
+    def follow(self, selected: Sequence[str], *, take_keyboard: bool) -> None:
+        """Aims at a selection, but looking at a friend never turns an attack on them."""
+        if turn := self.turn:
+            foes = [each for each in selected if turn.fight[each].side != turn.who.side]
+            self.aim_at(selected if turn.action else foes, take_keyboard=take_keyboard)
+
     def step_target(self, step: int) -> None:
         if (turn := self.turn) and turn.target:
             place = turn.candidates.index(turn.target) + step
@@ -124,7 +131,7 @@ class ActionPanel(QWidget):
     def step_choice(self, step: int) -> None:
         """Moves on through the attacks and then the abilities."""
         if self.turn:
-            buttons = self._attacks.shown + self._actions.shown[: len(self.turn.actions)]
+            buttons = self._choices.shown[: len(self.turn.attacks) + len(self.turn.actions)]
             now = next((n for n, each in enumerate(buttons) if each.isChecked()), -(step > 0))
             if buttons:
                 buttons[(now + step) % len(buttons)].click()
@@ -132,6 +139,14 @@ class ActionPanel(QWidget):
     def toggle_nth_rider(self, place: int) -> None:
         if place < len(self._riders.shown):
             self._riders.shown[place].click()
+
+    def _choose(self, key: str) -> None:
+        if key == _CHECKS:
+            self.offer_checks()
+        elif key.startswith(_ATTACK):
+            self.choose_attack(key.removeprefix(_ATTACK))
+        else:
+            self.choose_action(key)
 
     def _goes_on(self, turn: Turn) -> bool:
         """A new round, or a target that has fallen meanwhile, calls for a fresh start."""
@@ -192,20 +207,21 @@ class ActionPanel(QWidget):
         self._checks.clear()
         for check in turn.checks:
             text = f"{w.literal(check.name)}\t{check.roll.dice}"
-            self._checks.addAction(text, lambda key=check.key: self.choose_check(key))
-        button = self._actions.shown[-1]
+            self._checks.addAction(text, partial(self.choose_check, check.key))
+        button = self._choices.shown[-1]
         button.setChecked(turn.intent.kind == "check")
         self._checks.popup(button.mapToGlobal(button.rect().bottomLeft()))
 
     def _show(self, turn: Turn, *, keep_answers: bool = False) -> None:
         self.turn, intent = turn, turn.intent
-        self._attacks.show_options([_attack(each, turn.attack) for each in turn.attacks])
+        self.aimed.emit(list(intent.targets) if intent.kind else [])
+        attacks = [_attack(each, turn.attack) for each in turn.attacks]
         actions = [_action(each, each is turn.action) for each in turn.actions]
         checking = [
             each.name for each in turn.checks if (intent.kind, intent.key) == ("check", each.key)
         ]
         checks = Option(_CHECKS, "Check…", "".join(checking), bool(checking), "A check or save (K)")
-        self._actions.show_options(actions + [checks] * bool(turn.checks))
+        self._choices.show_options(attacks + actions + [checks] * bool(turn.checks))
         self._show_riders(turn)
         self._show_variables(turn)
         self._targets.show_value(turn)
@@ -238,7 +254,7 @@ class ActionPanel(QWidget):
         found = [
             (
                 each.key,
-                each.held.rule.variable,
+                f"{each.held.name}: {each.held.rule.variable}",
                 turn.x if each is turn.action else each.held.x,
                 1,
                 each.most,
@@ -258,11 +274,14 @@ def _attack(option: AttackOption, chosen: AttackOption | None) -> Option:
     checked = chosen is not None and chosen.key == option.key
     shown = chosen if chosen and checked else option
     about = f"{shown.roll} to hit, {shown.damage} damage" if shown.roll else ""
-    return Option(option.key, option.plan.name, shown.damage, checked, about, option.obstacles)
+    return Option(
+        _ATTACK + option.key, option.plan.name, shown.damage, checked, about, option.obstacles
+    )
 
 
 def _action(option: ActionOption, checked: bool) -> Option:
-    left = "" if option.uses_left is None else f"{option.uses_left} left"
+    counted = option.uses_left is not None and option.held.rule.per not in ("action", "turn")
+    left = f"{option.uses_left} left" if counted else ""
     about = "\n".join(filter(None, (_text_of(option), option.worked)))
     aside = ", ".join(filter(None, (option.cost, left)))
     return Option(option.key, option.held.name, aside, checked, about, option.obstacles)

@@ -50,7 +50,11 @@ class RollBox(QWidget):
     question: Question
 
     def __init__(
-        self, typed: Callable[[Question, str], None], entered: Callable[[Question], None]
+        self,
+        typed: Callable[[Question, str], None],
+        entered: Callable[[Question], None],
+        *,
+        in_a_list: bool,
     ) -> None:
         super().__init__()
         self._label, self._dice, self.box = (
@@ -66,7 +70,11 @@ class RollBox(QWidget):
         )
         self.box.textEdited.connect(lambda text: typed(self.question, text))
         self.box.entered.connect(lambda: entered(self.question))
-        layout = w.row((w.column(self._label, self._dice, gap=0), 1), self.box)
+        words = (w.column(self._label, self._dice, gap=0), 1)
+        layout = w.row(self.box, words) if in_a_list else w.row(words, self.box)
+        if in_a_list:
+            w.restyle(self._label, role="heading", tone="")
+            w.restyle(self._dice, role="caption", tone="muted")
         layout.setContentsMargins(0, 0, Space.S, 0)
         self.setLayout(layout)
 
@@ -81,7 +89,7 @@ class RollBox(QWidget):
 
 
 class ChoiceBox(QWidget):
-    """Buttons where an answer is awaited, and a drop-down list where there is a usual one."""
+    """A button for each option, or a drop-down list when they are many."""
 
     question: Question
 
@@ -100,7 +108,7 @@ class ChoiceBox(QWidget):
         self._label.setText(label)
         self._list.setAccessibleName(label)
         listed = list(question.options.items())
-        as_buttons = question.several or len(listed) <= (_MOST_BUTTONS if question.needed else 3)
+        as_buttons = question.several or len(listed) <= _MOST_BUTTONS
         chosen = () if question.open else self._chosen
         options = [Option(key, name, checked=key in chosen) for key, name in listed]
         if question.several:
@@ -114,15 +122,8 @@ class ChoiceBox(QWidget):
             self._list.show_value(self._chosen[0])
 
     def take_keyboard(self) -> None:
-        (self._buttons.shown or [self._list])[0].setFocus(Qt.FocusReason.TabFocusReason)
-
-    def settle(self) -> None:
-        """Enter takes the button that has the keyboard, or else the answer in force."""
-        focused = [each for each in self._buttons.shown if each.hasFocus()]
-        if focused and not self.question.several:
-            focused[0].click()
-        else:
-            self._answer(self.question, self.question.answer)
+        buttons = sorted(self._buttons.shown, key=lambda each: not each.isChecked())
+        (buttons[0] if buttons else self._list).setFocus(Qt.FocusReason.TabFocusReason)
 
     @property
     def _chosen(self) -> tuple[str, ...]:

@@ -31,6 +31,8 @@ class DraftPanel(QWidget):
 
     committed = Signal(object)
     cancelled = Signal()
+    # It has been laid out anew, and may want scrolling into view.
+    redrawn = Signal()
 
     def __init__(
         self, accept: str = "Accept", *, can_cancel: bool = True, whole: bool = False
@@ -39,17 +41,18 @@ class DraftPanel(QWidget):
         self.draft: Draft | None = None
         self.random: Callable[[], float] = random.random
         self._whole, self._totals = whole, False
+        self._raised: set[str] = set()
         self._typed: dict[str, str] = {}
         self._asked: dict[str, Question] = {}
         self._amount_keys: dict[AmountBox, str] = {}
 
         grid = w.FlowLayout(cell_width=scaled(170)) if whole else None
-        self._rolls = Rack(lambda: RollBox(self._type, self._enter), grid)
+        self._rolls = Rack(lambda: RollBox(self._type, self._enter, in_a_list=whole), grid)
         self._choices = Rack(lambda: ChoiceBox(self._answer), w.column())
         self._amounts = Rack(self._amount_box)
         self._confirms, self._offers = OptionButtons("chip"), OptionButtons(icon="bolt")
         self._error, self.outcome = w.caption(tone="danger", wrap=True), Outcome()
-        self._accept = w.button(accept, self.advance, kind="primary", tip="Enter")
+        self._accept = w.button(accept, self._go_ahead, kind="primary", tip="Enter")
         self._roll = w.button("Roll for me", self.roll_the_rest, icon="dice", tip="R")
         self._overrule = w.button("Overrule", self._show, kind="quiet", tip="Change the result (O)")
         self._overrule.setCheckable(True)
@@ -105,17 +108,20 @@ class DraftPanel(QWidget):
             if self._is_next(roll.question):
                 roll.box.setFocus()
                 return
-        if choice := self._next_choice():
+        fresh = [each for each in self._choices.shown if each.question.key in self._raised]
+        if choice := self._next_choice() or next(iter(fresh), None):
             choice.take_keyboard()
         else:
             self._accept.setFocus()
 
     def advance(self) -> None:
         """What Enter does: accepts a finished draft, declining what was not taken."""
-        if self.draft and self.draft.complete:
+        if self.draft is None:
+            return
+        if self.draft.complete:
             self._land(self.draft)
         elif choice := self._next_choice():
-            choice.settle()
+            self._become(self.draft.answering({choice.question.key: choice.question.answer}))
         else:
             self.take_keyboard()
 
@@ -139,12 +145,21 @@ class DraftPanel(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         focused = self.focusWidget()
         if event.key() in ENTER and not event.isAutoRepeat():
-            in_footer = isinstance(focused, w.Button) and focused.parentWidget() is self
-            (focused.click if isinstance(focused, w.Button) and in_footer else self.advance)()
+            if isinstance(focused, w.Button) and not focused.isChecked():
+                focused.click()
+            else:
+                self.advance()
         elif event.key() == Qt.Key.Key_Escape and self._can_cancel:
             self.cancel()
         else:
             super().keyPressEvent(event)
+
+    def _go_ahead(self) -> None:
+        """Dice left empty are rolled, but no one's choice is made for them."""
+        if self.draft and not self.draft.complete:
+            self.roll_the_rest()
+        if self.draft and self.draft.complete:
+            self._land(self.draft)
 
     def _forget(self) -> None:
         self._typed = {}
@@ -175,7 +190,7 @@ class DraftPanel(QWidget):
         if not (draft := self.draft):
             return
         if question.answered:
-            if draft.complete and not prompts.raises_an_offer(draft, question):
+            if draft.complete and not self._raised:
                 self._land(draft)
             else:
                 self.take_keyboard()
@@ -228,6 +243,7 @@ class DraftPanel(QWidget):
             return
         questions = draft.all_questions if self._whole else prompts.in_sight(draft)
         self._asked = {each.key: each for each in questions}
+        self._raised = {each.key for each in prompts.raised_by_the_dice(draft)}
         labels = prompts.labels(draft, questions)
         rulings = [each for each in questions if prompts.is_ruling(each)]
         if not self._overrule.isChecked():
@@ -255,10 +271,12 @@ class DraftPanel(QWidget):
         self.outcome.show_value(None if self._whole else draft)
         self._error.hide()
         to_roll = bool(draft.open) and draft.open[0].kind == "roll"
-        self._accept.setEnabled(draft.complete)
+        self._accept.setVisible(self._whole or not to_roll)
+        self._accept.setEnabled(self._whole or draft.complete)
         self._roll.setVisible(to_roll)
         self._overrule.setVisible(bool(rulings))
         self.show()
+        self.redrawn.emit()
 
 
 def _switch(question: Question, labels: Mapping[str, str]) -> Option:

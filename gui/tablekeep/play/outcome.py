@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QRect
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
-from tablekeep.theme import Space, TypeSize, scaled
+from tablekeep.theme import RADIUS, Space, TypeSize, colour, scaled
 from tablekeep.widgets.painting import CENTRE, paint_card, paint_text
 from tablekeep_rules.combat.draft import Draft
-from tablekeep_rules.views.prompts import LitCell, lit_cell
+from tablekeep_rules.views.prompts import LitCell, lit_cell, upshot
 
 _MOST_LINES = 12
 
@@ -50,17 +50,31 @@ class LitTable(QWidget):
 class Outcome(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.words, self.table = w.body(wrap=True), LitTable()
-        self.setLayout(w.column(self.words, self.table, gap=Space.S))
+        self._upshot, self._working = (
+            w.heading(tone="accent", wrap=True),
+            w.caption(tone="", wrap=True),
+        )
+        self._table = LitTable()
+        self.setLayout(w.column(self._upshot, self._working, self._table, gap=2, margin=Space.S))
         self.hide()
 
     def show_value(self, draft: Draft | None) -> None:
-        lines = draft.lines if draft else []
+        self.setVisible(bool(draft and draft.lines))
+        if not (draft and draft.lines):
+            return
+        lines = draft.lines
         if len(lines) > _MOST_LINES:
             lines = [*lines[: _MOST_LINES - 1], f"… and {len(lines) - _MOST_LINES + 1} more."]
-        self.words.setText("\n".join(lines))
-        settled = draft and draft.complete
-        self.table.show_value(
-            lit_cell(draft.after.rulebook, draft.lit) if draft and settled else None
+        self._working.setText(" ".join(lines))
+        self._upshot.setText(upshot(draft) if draft.complete else "")
+        self._upshot.setVisible(bool(self._upshot.text()))
+        self._table.show_value(
+            lit_cell(draft.after.rulebook, draft.lit if draft.complete else None)
         )
-        self.setVisible(bool(lines))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(colour("ground"))
+            painter.drawRoundedRect(self.rect(), RADIUS, RADIUS)

@@ -39,7 +39,7 @@ class TargetPicker(QWidget):
 
     def _list(self) -> w.Choice[str]:
         choice: w.Choice[str] = w.Choice("Target")
-        choice.setFixedWidth(scaled(170))
+        choice.setFixedWidth(scaled(160))
         choice.setToolTip(w.tooltip("Or press T, or click a row in the order."))
         choice.chosen.connect(self._announce)
         return choice

@@ -42,7 +42,7 @@ class StartCard(w.Card):
         )
         ready = any(each.side == "foes" for each in fight)
         self._advice.setText(
-            "Type each die, or leave it empty and press Enter to have it rolled."
+            "Type what each die shows. Any that you leave empty are rolled for you."
             if ready
             else "First add foes on the left, by name from the bestiary or as one line."
         )

@@ -13,15 +13,20 @@ from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.content.rulebook import Rulebook
 
 
-class FoeCard(w.Card):
+class Form(w.Card):
     closed = Signal()
 
+    def _cancel(self) -> None:
+        self.closed.emit()
+
+
+class FoeCard(Form):
     def __init__(
         self, title: str, action: str, foe: Foe, rulebook: Rulebook, keep: Callable[[Foe], None]
     ) -> None:
         self._keep = keep
         self.editor = FoeEditor(foe, rulebook)
-        cancel = w.button("Cancel", self.closed.emit, kind="quiet")
+        cancel = w.button("Cancel", self._cancel, kind="quiet")
         header = w.row((w.heading(title), 1), cancel, w.button(action, self._done, kind="primary"))
         super().__init__(header, self.editor, gap=Space.M)
 
@@ -31,10 +36,8 @@ class FoeCard(w.Card):
         self._keep(self.editor.foe)
 
 
-class PlaceCard(w.Card):
+class PlaceCard(Form):
     """A combatant's name and initiative in this fight."""
-
-    closed = Signal()
 
     def __init__(
         self, name: str, initiative: int, keep: Callable[[str, int], None], *, can_rename: bool
@@ -46,7 +49,7 @@ class PlaceCard(w.Card):
         fields = w.row((w.labelled(self._name), 1), w.labelled(self._initiative))
         done = w.button("Done", self._done, kind="primary")
         super().__init__(
-            fields, w.row(done, w.button("Cancel", self.closed.emit, kind="quiet"), w.STRETCH)
+            fields, w.row(done, w.button("Cancel", self._cancel, kind="quiet"), w.STRETCH)
         )
         self.setFocusProxy(self._name if can_rename else self._initiative)
         self._name.returnPressed.connect(self._done)

@@ -28,8 +28,6 @@ class FightHeader(QWidget):
         tools = (self.undo, self.redo, self.players, self.keys, self.end)
         for button in (*tools, self.next):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        # Enter presses it while it has the keyboard.
-        self.next.setAutoDefault(True)
         parts = (self.back, (self.name, 1), Space.S, self._round, Space.L, *tools, Space.XS)
         self.setLayout(w.row(*parts, self.next, gap=Space.XS))
         self.name.committed.connect(self._rename)

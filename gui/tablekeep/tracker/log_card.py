@@ -35,6 +35,7 @@ class LogView(QPlainTextEdit):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumHeight(scaled(56))
         self.setProperty("role", "log")
+        self.verticalScrollBar().rangeChanged.connect(self._to_the_end)
 
     def show_log(self, log: Sequence[LogEntry]) -> None:
         cursor, shown = QTextCursor(self.document()), self._shown
@@ -51,7 +52,12 @@ class LogView(QPlainTextEdit):
             cursor.insertText(" ".join(entry.lines), plain)
         cursor.endEditBlock()
         self.setTextCursor(cursor)
-        self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
+        self._to_the_end()
+
+    def _to_the_end(self) -> None:
+        """Unless someone is reading further up."""
+        if not (self.underMouse() or self.hasFocus()):
+            self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
 
 
 def log_text(name: str, log: Sequence[LogEntry]) -> str:

@@ -66,6 +66,7 @@ class OrderDelegate(QStyledItemDelegate):
         super().__init__(view)
         self._view, self._model = view, model
         self.pools = False
+        self.targets: list[str] = []
 
     def parts(self, row: OrderRow, corner: QPoint) -> Parts:
         return parts_of(row, corner, self._view.viewport().width(), pools=self.pools)
@@ -87,7 +88,7 @@ class OrderDelegate(QStyledItemDelegate):
         if QStyle.StateFlag.State_Selected in state:
             _outline(painter, parts.card, "accent" if self._view.hasFocus() else "muted", 2)
         _paint_initiative(painter, parts.initiative, row)
-        _paint_name(painter, parts.name, row)
+        _paint_name(painter, parts.name, row, row.id in self.targets)
         _paint_pools(painter, parts, row)
         _outline(painter, parts.box, "outline", 1)
         paint_text(painter, parts.box, "± HP", "muted", size=TypeSize.SMALL, align=CENTRE)
@@ -113,9 +114,10 @@ def _paint_initiative(painter: QPainter, area: QRect, row: OrderRow) -> None:
     paint_text(painter, area, text, "on_accent" if row.acting else tone, bold=True, align=CENTRE)
 
 
-def _paint_name(painter: QPainter, area: QRect, row: OrderRow) -> None:
+def _paint_name(painter: QPainter, area: QRect, row: OrderRow, aimed_at: bool) -> None:
     side = scaled(15)
-    icons = ["hidden"] * row.hidden + ["note"] * bool(row.note) + ["skull"] * row.down
+    marks = {"target": aimed_at, "hidden": row.hidden, "note": row.note, "skull": row.down}
+    icons = [icon for icon, shown in marks.items() if shown]
     area = area.adjusted(0, 0, -len(icons) * (side + _GAP), 0)
     if row.away:
         below = area.adjusted(0, area.height() // 2, scaled(40), -2)
@@ -126,7 +128,12 @@ def _paint_name(painter: QPainter, area: QRect, row: OrderRow) -> None:
         left = area.left() + min(painting.text_width(row.name, bold=True), area.width()) + _GAP
         for place, icon in enumerate(icons):
             corner = QPoint(left + place * (side + _GAP), area.center().y() - side // 2 + 1)
-            paint_icon(painter, QRect(corner, QSize(side, side)), icon)
+            paint_icon(
+                painter,
+                QRect(corner, QSize(side, side)),
+                icon,
+                "accent" if icon == "target" else "muted",
+            )
 
 
 def _paint_pools(painter: QPainter, parts: Parts, row: OrderRow) -> None:
@@ -142,9 +149,9 @@ def _paint_pools(painter: QPainter, parts: Parts, row: OrderRow) -> None:
     if pool and pool.maximum is not None and pool.maximum <= MOST_PIPS:
         painting.paint_pips(painter, parts.pool, pool.current, pool.maximum)
     elif pool:
-        area = parts.pool.adjusted(0, -Space.S, 0, Space.S)
+        area = parts.pool.adjusted(-_GAP, -Space.S, _GAP, Space.S)
         out_of = "" if pool.maximum is None else f"/{pool.maximum}"
-        text = f"{pool.current}{out_of} {pool.name}"
+        text = f"{pool.name.split()[0]} {pool.current}{out_of}"
         paint_text(painter, area, text, "muted", size=TypeSize.SMALL)
 
 

@@ -93,6 +93,11 @@ class OrderView(QListView):
             self._shape = shape
             self.scheduleDelayedItemsLayout()
 
+    def mark_targets(self, targets: list[str]) -> None:
+        for each in {*targets}.symmetric_difference(self._delegate.targets):
+            self.update(self.rows.index_of(each))
+        self._delegate.targets = targets
+
     @property
     def selected(self) -> tuple[str, ...]:
         """In the order that they were selected."""

@@ -5,12 +5,13 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.play import ActionPanel, DraftPanel
+from tablekeep.play.asking import ENTER
 from tablekeep.play.racks import tab_in_reading_order
 from tablekeep.theme import Space, scaled
 from tablekeep.tracker import keys
@@ -28,11 +29,19 @@ from tablekeep_rules.combat.draft import Answer, Draft
 from tablekeep_rules.combat.shorthand import harm_from
 
 if TYPE_CHECKING:
-    from tablekeep.tracker.edit_card import FoeCard, PlaceCard
+    from tablekeep.tracker.edit_card import Form
+
+
+_SETTLING_MS = 30
+_THREE_COLUMNS = 1380
 
 
 class FightPage(QWidget):
     refreshed = Signal()
+    header: FightHeader
+    order: OrderView
+    menu: RosterMenu
+    add_bar: AddBar
 
     def __init__(self, workspace: Workspace, running: RunningFight) -> None:
         super().__init__()
@@ -49,6 +58,7 @@ class FightPage(QWidget):
         self.selection = SelectionCard(running, self.perform, self.menu)
         self.end: EndCard | None = None
         self._forms = w.column()
+        self._scroll = QTimer(self, singleShot=True, interval=_SETTLING_MS)
         self._ignore_armor = w.check_box("Ignore armour")
         self._act = w.button(
             "Act",
@@ -75,7 +85,9 @@ class FightPage(QWidget):
         cards = (self._forms, self.asking, self.start, self.acting, self.selection)
         self._right = w.ScrollPage(*cards, gap=Space.M, margin=0)
         self.asking.hide()
-        halves = w.row((left, 1), (self._right, 1), gap=Space.L)
+        self._third = w.ScrollPage(margin=0)
+        self._third.hide()
+        halves = w.row((left, 6), (self._right, 6), (self._third, 5), gap=Space.L)
         self.setLayout(w.column(self.header, (halves, 1), gap=Space.M, margin=Space.L))
 
     def _connect(self) -> None:
@@ -88,6 +100,9 @@ class FightPage(QWidget):
         self.order.customContextMenuRequested.connect(self._pop_up_menu)
         for done in (self.order.left, self.add_bar.line.left, self.selection.condition.left):
             done.connect(self.take_keyboard)
+        self.actions_panel.draft_panel.redrawn.connect(self._scroll.start)
+        self.actions_panel.aimed.connect(self.order.mark_targets)
+        self._scroll.timeout.connect(self._bring_dice_into_view)
         self.asking.panel.cancelled.connect(self._resume)
         self.asking.panel.committed.connect(self._resume)
         self.start.panel.committed.connect(self.take_keyboard)
@@ -115,6 +130,7 @@ class FightPage(QWidget):
         if self.running.fight.ended:
             self.workspace.told.emit("This fight is over. Undo takes it up again.")
             return
+        w.commit_edits(self.selection.note)
         # Damage that only waits for Enter must not be lost to the next command.
         if self.asking.panel.draft and self.asking.panel.draft.complete:
             self.asking.panel.advance()
@@ -171,7 +187,8 @@ class FightPage(QWidget):
             self.order.open_box(likeliest[0])
 
     def type_condition(self) -> None:
-        self._right.ensureWidgetVisible(self.selection.condition)
+        if self._third.isHidden():
+            self._right.ensureWidgetVisible(self.selection.condition)
         self.selection.condition.setFocus()
 
     def go_to_order(self) -> None:
@@ -180,7 +197,7 @@ class FightPage(QWidget):
             self.order.select((self.subjects or everyone)[0])
         self.order.setFocus()
 
-    def open_form(self, form: FoeCard | PlaceCard) -> None:
+    def open_form(self, form: Form) -> None:
         w.clear(self._forms)
         w.add(self._forms, form)
         form.closed.connect(self._close_form)
@@ -203,12 +220,23 @@ class FightPage(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.back_to_the_turn()
+        elif event.key() in ENTER and isinstance(button := self.focusWidget(), w.Button):
+            if not event.isAutoRepeat():
+                button.click()
         else:
             super().keyPressEvent(event)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         tab_in_reading_order(self)
         return super().focusNextPrevChild(forward)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Given room, the stat block has a column of its own."""
+        wide = self.width() >= scaled(_THREE_COLUMNS)
+        if wide == self._third.isHidden():
+            self._third.setVisible(wide)
+            (self._third if wide else self._right).body.addWidget(self.selection)
+            self._show_selection()
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._stale:
@@ -291,13 +319,20 @@ class FightPage(QWidget):
         if not (adding or self.order.hasFocus()):
             self.take_keyboard()
 
+    def _bring_dice_into_view(self) -> None:
+        panel = self.actions_panel.draft_panel
+        if panel.isAncestorOf(self.focusWidget() or self):
+            bottom = panel.mapTo(self._right.viewport(), panel.rect().bottomLeft()).y()
+            bar, beyond = self._right.verticalScrollBar(), bottom - self._right.height()
+            bar.setValue(bar.value() + max(beyond + Space.S, 0))
+
     def _close_form(self) -> None:
         w.clear(self._forms)
         self.take_keyboard()
 
     def _aim(self) -> None:
         if self.running.fight.acting and not self.asking.panel.draft:
-            self.actions_panel.aim_at(self.order.selected, take_keyboard=not self.order.hasFocus())
+            self.actions_panel.follow(self.order.selected, take_keyboard=not self.order.hasFocus())
 
     def _harm(self, text: str) -> None:
         if text.strip() and self.order.selected:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from tablekeep import widgets as w
@@ -76,6 +76,8 @@ class PlayerView(QWidget):
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setLayout(w.column(self._round, (self._list, 1), gap=Space.L, margin=Space.XL))
         self.resize(scaled(900), scaled(620))
+        if others := [each for each in QGuiApplication.screens() if each is not parent.screen()]:
+            self.move(others[0].availableGeometry().center() - self.rect().center())
 
     def show_value(self, order: PublicOrder) -> None:
         self._round.setText(f"Round {order.round}" if order.round else "At ease")

@@ -88,8 +88,8 @@ class RosterMenu(QMenu):
                 effect.addAction(
                     "Take up" if paused else "Set aside", partial(page.perform, switch)
                 )
-        for step in (1, -1) if row.pool else ():
-            if row.pool:
+        if row.pool:
+            for step in (1, -1):
                 self._offer(
                     f"{row.pool.name} {step:+}", commands.AdjustPool(who.id, row.pool.id, step)
                 )
@@ -134,8 +134,8 @@ class RosterMenu(QMenu):
         from tablekeep.tracker.edit_card import FoeCard
 
         def keep(edited: Foe) -> None:
-            renamed = [commands.Edit(who.id, edited.name)] * (edited.name != foe.name)
-            steps = (commands.Refresh({who.id: edited}), *renamed)
+            name = None if edited.name == foe.name else edited.name
+            steps = (commands.Refresh({who.id: edited}), commands.Edit(who.id, name))
             if who.id in self._page.running.fight.combatants:
                 self._page.perform(commands.Together(f"Change {who.name}", steps))
 

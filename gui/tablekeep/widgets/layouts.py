@@ -89,6 +89,8 @@ class FlowLayout(QLayout):
     ) -> None:
         super().__init__()
         self._items: list[QLayoutItem] = []
+        # Qt asks again and again, at every level of nesting.
+        self._heights: dict[int, int] = {}
         self._cell_width, self._most_columns = cell_width, columns
         self.setSpacing(gap)
         self.setContentsMargins(0, 0, 0, 0)
@@ -97,6 +99,7 @@ class FlowLayout(QLayout):
 
     def addItem(self, item: QLayoutItem) -> None:
         self._items.append(item)
+        self._heights = {}
 
     def count(self) -> int:
         return len(self._items)
@@ -117,7 +120,14 @@ class FlowLayout(QLayout):
         return True
 
     def heightForWidth(self, width: int) -> int:
-        return max((place.bottom() + 1 for _, place in self._places(width)), default=0)
+        if width not in self._heights:
+            bottoms = (place.bottom() + 1 for _, place in self._places(width))
+            self._heights[width] = max(bottoms, default=0)
+        return self._heights[width]
+
+    def invalidate(self) -> None:
+        self._heights = {}
+        super().invalidate()
 
     def minimumSize(self) -> QSize:
         size = QSize(0, 0)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from itertools import takewhile
 from typing import NamedTuple
 
 from tablekeep_rules.combat.draft import Draft, Question
@@ -38,13 +39,10 @@ def in_sight(draft: Draft) -> list[Question]:
     return draft.questions + together * (first.kind == "roll")
 
 
-def raises_a_decision(draft: Draft, roll: Question) -> bool:
-    """Whether what this roll has done gives someone a reaction or a choice."""
-    keys = [each.key for each in draft.questions]
-    later = draft.questions[keys.index(roll.key) :] if roll.key in keys else []
-    return any(
-        not each.answered and (each.kind == "offer" or len(each.options) > 1) for each in later
-    )
+def raised_by_the_dice(draft: Draft) -> list[Question]:
+    """The reactions and choices that follow from the last roll, and that no one has yet seen to."""
+    later = takewhile(lambda each: each.kind != "roll", reversed(draft.questions))
+    return [e for e in later if not e.answered and (e.kind == "offer" or len(e.options) > 1)]
 
 
 def upshot(draft: Draft) -> str:
