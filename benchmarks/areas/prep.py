@@ -10,6 +10,7 @@ from benchmarks.figure import Figure
 from benchmarks.timing import seconds
 
 SCREENS = ("campaign", "foes", "encounters")
+SETTLING_MS = 1_500
 TARGETS = {"Open": 0.5, "Search": 0.25, "Show": 0.25, "List": 1}
 
 
@@ -32,10 +33,11 @@ def measure(b: float) -> Iterator[Figure]:
 
 
 def visit(folder: str, screen_id: str) -> None:
-    """From the first screen, once the library has been read, as it is a second after starting."""
+    """From the first screen, once that has settled and the library has been read."""
     import os
 
     os.environ["TABLEKEEP_LIBRARY"] = folder
+    from PySide6.QtTest import QTest
     from PySide6.QtWidgets import QApplication
 
     from tablekeep.shell.preferences import Preferences
@@ -48,8 +50,7 @@ def visit(folder: str, screen_id: str) -> None:
     workspace.set_campaign(cover_of("dsas").campaign_id)
     window = MainWindow(workspace, Preferences())
     window.start()
-    workspace.library.read_all()
-    app.processEvents()
+    QTest.qWait(SETTLING_MS)
 
     def report(name, action):
         taken = seconds(lambda: (action(), app.processEvents()), repeats=1)

@@ -40,9 +40,14 @@ class GroupRow(w.Card):
         super().__init__(
             w.row(self._face, (w.column(self._name, self._line, gap=0), 1), self._count),
             w.row(
-                self._arrives, self._hidden, self._ally, w.STRETCH, self._tune, self._more, gap=4
+                self._arrives,
+                self._hidden,
+                self._ally,
+                w.STRETCH,
+                self._tune,
+                self._more,
+                gap=Space.XS,
             ),
-            gap=Space.XS,
             margin=Space.M,
         )
         self._count.valueChanged.connect(lambda count: self._edit(count=count))
@@ -85,7 +90,7 @@ class EncounterBuilder(QWidget):
         self._adder = Suggester("Add a foe", "Add a foe: a name, or Bandit x3, HP 8, 1d6")
         browse = w.icon_button("skull", "Choose from the bestiary", self._browse, kind="plain")
         self._notes = w.TextArea("Notes", placeholder="The scene, and how the foes behave")
-        self._notes.setFixedHeight(scaled(104))
+        self._notes.setFixedHeight(scaled(84))
         self._xp = w.NumberField("XP each", high=999_999)
         self._xp.setToolTip(w.tooltip("Each character gets this when the fight ends."))
         self._rewards = w.TextArea("Rewards", placeholder="Treasure, favours, clues")

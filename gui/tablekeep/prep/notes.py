@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QEvent, Qt, QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtGui import QDesktopServices, QTextDocument
 from PySide6.QtWidgets import QTextBrowser
 
 from tablekeep import widgets as w
@@ -23,6 +23,7 @@ class NotesCard(w.Card):
         self.reader.setObjectName("bare")
         super().__init__((self.reader, 1), (self.source, 1), title="Notes")
         self._text: str | None = None
+        self._document = QTextDocument(self)
         self._edit = w.toggle_chip("Edit notes", self._set_editing, icon="edit")
         w.add(self.header, self._edit)
         self.source.hide()
@@ -41,18 +42,16 @@ class NotesCard(w.Card):
         super().changeEvent(event)
 
     def _render(self) -> None:
-        before = self.reader.document()
         document = untrusted_markdown(self._text or _INVITATION, font())
         document.setDocumentMargin(0)
         document.setIndentWidth(Space.XL)
         typeset(document, above_headings=Space.S)
-        document.setParent(self)
-        replaces_ours = before.parent() is self
         self.reader.setDocument(document)
         document.documentLayout().documentSizeChanged.connect(self._fit)
+        document.setParent(self)
+        self._document.deleteLater()
+        self._document = document
         self._fit()
-        if replaces_ours:
-            before.deleteLater()
 
     def _fit(self) -> None:
         """Short notes are read whole. Long ones scroll, so that the page stays short."""
