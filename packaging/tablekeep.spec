@@ -30,6 +30,7 @@ QT_PLUGINS = (
     "iconengines/*",
     *(f"imageformats/*q{name}.*" for name in ("svg", "jpeg", "gif", "webp", "ico")),
 )
+FACES = ("Regular", "It", "Semibold", "Bold", "Black", "BlackIt")
 UNUSED = ("*/translations/*", "*opengl32sw.dll")
 # Every Linux desktop has these, and a bundled copy would clash with its drivers and fonts.
 FROM_THE_SYSTEM = (
@@ -88,7 +89,7 @@ analysis = Analysis(
         *collect_data_files("tablekeep_resources"),
         *collect_data_files(
             "font_source_sans_pro",
-            includes=[f"**/*-{face}.ttf" for face in ("Regular", "It", "Semibold", "Bold")],
+            includes=[f"**/*-{face}.ttf" for face in FACES],
         ),
         # The version, and each dependency's licence.
         *copy_metadata("tablekeep", recursive=True),
