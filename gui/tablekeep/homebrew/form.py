@@ -13,6 +13,7 @@ from tablekeep import widgets as w
 from tablekeep.homebrew.blanks import Pick, Slot, blanks_for
 from tablekeep.homebrew.sentence import SentenceList, SentenceRow, in_reading_order
 from tablekeep.theme import Space, scaled
+from tablekeep_rules.content.rulebook import standard_rulebook
 from tablekeep_rules.homebrew.fields import Fields
 from tablekeep_rules.homebrew.mistakes import Mistake
 from tablekeep_rules.homebrew.phrasebook import Options, Phrasebook
@@ -47,6 +48,8 @@ class EntryForm(QWidget):
         self.name.committed.connect(partial(self._put, "name"))
         w.restyle(self.name, role="title")
         self._levels_pick = "offers" in usual_fields(self._system, "class")
+        unoffered = "Add a class, and its characters can pick this in the builder."
+        self._unoffered = w.caption(unoffered, wrap=True)
         self._effect = w.Card(
             w.caption(self._effect_hint(), wrap=True),
             SentenceList(self, fields, ("effect",)),
@@ -67,6 +70,9 @@ class EntryForm(QWidget):
         return [mistake for mistake in mistakes if mistake not in shown]
 
     def _settle(self) -> None:
+        if self._unoffered.parentWidget():
+            built_in = self._id in standard_rulebook(self._system).entries
+            self._unoffered.setVisible(not (built_in or self.fields.get("offered_by")))
         self._effect.setVisible(self.kind == "condition" or uses_own_effect(self.fields))
         every = in_reading_order(self.layout())
         controls = [each for each in every if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
@@ -94,7 +100,8 @@ class EntryForm(QWidget):
         usual = usual_fields(self._system, self.kind) | {*self.fields}
         w.add(card.body, *map(self._line, facts_about(self.kind, usual)))
         if self.kind == "ability" and (self._levels_pick or "offered_by" in self.fields):
-            w.add(card.body, self._line("Can be picked by the classes {offered_by:classes+}"))
+            offered_by = self._line("Can be picked by the classes {offered_by:classes+}")
+            w.add(card.body, offered_by, self._unoffered)
         return card
 
     def _particulars(self) -> list[w.Card]:

@@ -63,6 +63,8 @@ class Run:
 
     def _take(self, step: do.Step) -> bool:
         if isinstance(step, do.Aimed):
+            if step.to == "target":
+                return self._aim(step, self.target)
             return all([self._aim(step, who) for who in self.find(step.to)])  # noqa: C419
         play, scope, event = self.play, self.scope, self.event
         match step:
@@ -98,6 +100,8 @@ class Run:
     def _aim(self, step: do.Aimed, who: Combatant) -> bool:
         play, scope, event = self.play, self.scope, self.event
         match step:
+            case do.Apply():
+                self._apply(step, who)
             case do.Damage():
                 self._damage(step, who)
             case do.Heal():
@@ -107,8 +111,6 @@ class Run:
             case do.Adjust():
                 amount = play.total(self.me, self.held.name, step.amount.amount(scope))
                 adjust(play, who, step.resource, amount)
-            case do.Apply():
-                self._apply(step, who)
             case do.Remove():
                 return self._remove(step, who)
             case do.Strike():
@@ -218,10 +220,10 @@ class Run:
 
     def _burn(self, step: do.Burn) -> None:
         """The highest score pays whatever the player does not take from the others."""
-        me, owed = self.me, step.amount.number(self.scope)
+        me, owed = self.me, max(step.amount.number(self.scope), 0)
         highest, *others = sorted(step.among, key=me.amount_of, reverse=True)
         for score in others:
-            most = min(owed, me.amount_of(score))
+            most = min(owed, max(me.amount_of(score), 0))
             name = self.play.rulebook.game.name_of(score)
             forced = min(max(owed - me.amount_of(highest), 0), most)
             paid = min(self.play.table.amend(me, f"{name} burned", forced, most), most)

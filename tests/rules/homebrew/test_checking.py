@@ -186,3 +186,11 @@ def test_a_power_stacked_past_the_largest_number_stops_growing():
     for _ in range(3):
         fight.use("Ann", "Hoard")
     assert fight.effect("Ann", "hoard").power == "600000"
+
+
+def test_a_negative_price_to_burn_is_no_price():
+    burn = step('do = "burn", amount = -2, among = ["strength", "ap"]')
+    hero = cast.hero("Ann", "human", "sentry", (4, 3, 4), "pyre")
+    rulebook = rulebook_with(pack_file(f'[[ability]]\nname = "Pyre"\n{burn}'))
+    fight = Skirmish(hero, cast.GNOLL, rulebook=rulebook)
+    assert [question.most for question in fight.use("Ann", "Pyre").questions] == [0]
