@@ -29,7 +29,7 @@ def measure(b: float) -> Iterator[Figure]:
             )
             for line in output.splitlines():
                 name, taken = line.split("\t")
-                yield Figure(name, float(taken) / b, at_most=TARGETS[name.split()[0]])
+                yield Figure(name, float(taken) / b, at_most=TARGETS.get(name.split()[0]))
 
 
 def visit(folder: str, screen_id: str) -> None:
@@ -57,6 +57,8 @@ def visit(folder: str, screen_id: str) -> None:
         print(name, taken, sep="\t", flush=True)
 
     report(f"Open {screen_id} with 500 characters and 1,000 foes", lambda: window.go(screen_id))
+    if screen_id == "encounters":
+        report("Then add the simulator beside it", lambda: window.current_screen.simulator)
     if screen_id == "foes":
         foes = window.current_screen.list
         report("Search 1,000 foes", lambda: window.search_field().setText("foe 7"))

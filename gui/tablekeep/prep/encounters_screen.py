@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QWidget
 
@@ -15,7 +16,6 @@ from tablekeep.prep.encounter_builder import EncounterBuilder
 from tablekeep.prep.logs import LogDialog
 from tablekeep.prep.parts import LibraryScreen, MenuItems, open_once, title_field, with_menu
 from tablekeep.shell.screen import NEW
-from tablekeep.simulator.panel import SimulatorPanel
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
 from tablekeep_rules.combat.saved import SavedFight
@@ -23,9 +23,14 @@ from tablekeep_rules.prep.bestiary import duplicate
 from tablekeep_rules.prep.campaign import Encounter
 from tablekeep_rules.prep.encounters import Status, blank_encounter, status_of
 
+if TYPE_CHECKING:
+    from tablekeep.simulator.panel import SimulatorPanel
+
 _KEYS = {"Ctrl+N": "New encounter", "Ctrl+Return": "Start or resume the fight"}
 # Below this, the list gives way to a drop-down so that the verdict stays beside the builder.
 _ROOM_FOR_LIST = 1000
+# Long enough for an encounter to be painted before its simulation is set up.
+_SIMULATOR_MS = 20
 
 
 class EncountersScreen(LibraryScreen):
@@ -44,14 +49,15 @@ class EncountersScreen(LibraryScreen):
         self._log = w.button("Log", self._read_log, icon="note")
         self._switch = with_menu(w.icon_button("map", "Other encounters"), self._others)
         self._stray = w.Banner("", w.button("Move it here", self._adopt))
-        self.builder, self.simulator = EncounterBuilder(workspace), SimulatorPanel(workspace)
+        self.builder, self._beside = EncounterBuilder(workspace), w.column()
+        self._simulate_soon = QTimer(self, singleShot=True, interval=_SIMULATOR_MS)
+        self._simulate_soon.timeout.connect(self._simulate)
         self._lay_out()
         self._name.committed.connect(partial(self.builder.set_field, "name"))
         self._name.returnPressed.connect(self.builder.setFocus)
         self._search.textChanged.connect(self._narrow)
         self.list.current_changed.connect(self._show_current)
         self.list.opened.connect(lambda: self.builder.setFocus())
-        self.simulator.count_suggested.connect(self.builder.set_count)
         context = Qt.ShortcutContext.WidgetWithChildrenShortcut
         for key, slot in zip(_KEYS, (self._new, self._start), strict=True):
             QShortcut(QKeySequence(key), self, context=context).activated.connect(slot)
@@ -69,7 +75,9 @@ class EncountersScreen(LibraryScreen):
             self._log,
             self._play,
         )
-        halves = w.row((w.ScrollPage(self.builder, margin=0), 1), (self.simulator, 1), gap=Space.M)
+        halves = w.row(
+            (w.ScrollPage(self.builder, margin=0), 1), (w.panel(self._beside), 1), gap=Space.M
+        )
         self._page = w.panel(w.column(header, self._stray, (halves, 1), gap=Space.M))
         self._no_campaign: QWidget = w.EmptyState(
             "flag",
@@ -85,6 +93,19 @@ class EncountersScreen(LibraryScreen):
         )
         pages = ((each, 1) for each in (self._page, self._no_campaign, self._none_yet))
         self.setLayout(w.row(self._side, *pages, gap=Space.L, margin=Space.L))
+
+    @cached_property
+    def simulator(self) -> SimulatorPanel:
+        """Built late, since it takes as long as the rest of the screen."""
+        from tablekeep.simulator.panel import SimulatorPanel
+
+        panel = SimulatorPanel(self.workspace)
+        panel.count_suggested.connect(self.builder.set_count)
+        self._beside.addWidget(panel)
+        return panel
+
+    def _simulate(self) -> None:
+        self.simulator.show_encounter(self.workspace.get(Encounter, self._shown_id))
 
     def shortcuts(self) -> Mapping[str, str]:
         return _KEYS
@@ -153,7 +174,7 @@ class EncountersScreen(LibraryScreen):
         self._none_yet.setVisible(encounter is None and campaign is not None)
         self._no_campaign.setVisible(encounter is None and campaign is None)
         self._place_list()
-        self.simulator.show_encounter(encounter)
+        self._simulate_soon.start()
         if encounter is None:
             return
         status, is_stray = self._status(encounter), campaign and encounter.campaign != campaign.id

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QDialog
 
 from support import cast
 from support.prepping import dialog_of, enter
-from support.screens import named, press, showing
+from support.screens import assert_usable, named, press, showing
 from tablekeep.shell.screen import NEW
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.combat import commands
@@ -34,15 +34,19 @@ def test_an_encounter_is_planned_weighed_printed_and_run(window, qtbot, hero, hp
     enter(encounters, "Name of the encounter", "Vermin")
     enter(encounters, "XP each", 25)
 
-    def chance_to_win():
-        showing(encounters)
-        qtbot.waitUntil(lambda: encounters.simulator.results is not None, timeout=30_000)
-        return encounters.simulator.results.party_wins
+    def expect(likely_to_win):
+        def says_so():
+            results = encounters.simulator.results
+            return results is not None and (results.party_wins > 0.5) == likely_to_win
+
+        qtbot.waitUntil(says_so, timeout=30_000)
 
     enter(encounters, "Add a foe", f"{weakling} x15")
-    assert chance_to_win() < 0.5
+    expect(likely_to_win=False)
     enter(encounters, f"{weakling}: how many", 1)
-    assert chance_to_win() > 0.5
+    expect(likely_to_win=True)
+    window.resize(960, 540)
+    assert_usable(encounters, within=(960, 540))
 
     press(encounters, "Print the GM’s page")
     (preview,) = showing(window, QDialog)
