@@ -124,9 +124,12 @@ class ActionPanel(QWidget):
             self.aim_at(selected if turn.action else foes, take_keyboard=take_keyboard)
 
     def step_target(self, step: int) -> None:
+        """An attack steps through the enemies that are still standing."""
         if (turn := self.turn) and turn.target:
-            place = turn.candidates.index(turn.target) + step
-            self.aim_at([turn.candidates[place % len(turn.candidates)].id])
+            enemies = turn.fight.enemies_of(turn.who) if turn.attack else []
+            among = [each for each in turn.candidates if not enemies or each in enemies]
+            place = among.index(turn.target) + step if turn.target in among else 0
+            self.aim_at([among[place % len(among)].id])
 
     def step_choice(self, step: int) -> None:
         """Moves on through the attacks and then the abilities."""

@@ -62,7 +62,7 @@ class RollBox(QWidget):
             w.heading(),
             FigureBox(),
         )
-        self._label.setMaximumWidth(scaled(150))
+        self._label.setMaximumWidth(scaled(220))
         self.box.setFixedWidth(scaled(60))
         self.box.setPlaceholderText("roll")
         self.box.setToolTip(

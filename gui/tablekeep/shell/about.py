@@ -60,7 +60,9 @@ def show_keys(window: MainWindow) -> None:
     page = w.ScrollPage(w.FlowLayout(*cards, cell_width=scaled(280)), margin=0)
     dialog = w.Dialog(window, "Keyboard shortcuts", page)
     dialog.resize(window.size() * 0.8)
-    _open(dialog)
+    # Not modal, so that the keys can be tried while it is open.
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.show()
 
 
 def _card(title: str, keys: dict[str, str]) -> QWidget:

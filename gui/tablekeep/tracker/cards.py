@@ -61,7 +61,7 @@ class ActingCard(w.Card):
     """Whoever has the turn, or someone who acts out of it."""
 
     def __init__(self, running: RunningFight, perform: Perform, back: Callable[[], None]) -> None:
-        self._running = running
+        self._running, self._actor = running, ""
         self.panel = ActionPanel()
         self._name, self._pools = w.title(), w.muted()
         self._delay = w.button(
@@ -72,14 +72,23 @@ class ActingCard(w.Card):
         )
         self._back = w.button("Back to the turn", back, kind="quiet", tip="Esc")
         self._over = w.Banner("", w.button("Finish", lambda: perform(commands.End())), tone="good")
-        for button in (self._delay, self._back):
+        self._reveal = w.button(
+            "Reveal",
+            lambda: perform(commands.Edit(self._actor, hidden=False)),
+            kind="quiet",
+            icon="hidden",
+            tip="The players cannot see it yet (H)",
+        )
+        for button in (self._reveal, self._delay, self._back):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        header = w.row((self._name, 1), self._pools, self._delay, self._back)
+        header = w.row((self._name, 1), self._pools, self._reveal, self._delay, self._back)
         super().__init__(self._over, header, self.panel)
 
     def refresh(self, actor_id: str) -> None:
         fight = self._running.fight
-        who = fight[actor_id]
+        who, self._actor = fight[actor_id], actor_id
+        self._reveal.setVisible(who.hidden)
+        self._pools.setVisible(not who.hidden)
         self._name.setText(who.name)
         self._pools.setText(
             " · ".join(f"{pool.current} {pool.name}" for pool in pools_of(who) if pool.maximum)

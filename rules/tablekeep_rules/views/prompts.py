@@ -81,8 +81,11 @@ def rollers(draft: Draft, roll: Question) -> str:
     """Those who share an initiative roll."""
     who = draft.after[roll.who]
     group_of = who.profile.system.initiative_group
-    others = sum(group_of(each) == group_of(who) for each in draft.after) - 1
-    return f"{who.name} and {others} more" if others else who.name
+    group = [each for each in draft.after if group_of(each) == group_of(who)]
+    if len(group) == 1:
+        return who.name
+    alike = all(each.group == who.group != "" for each in group)
+    return f"{who.profile.source.name} ×{len(group)}" if alike else f"The {who.side}"
 
 
 class LitCell(NamedTuple):

@@ -159,12 +159,14 @@ def test_the_temple_crypt(window):
     gm.enter("", "")
     assert gm.hp("Ghoul") == 10
     assert gm.chips("Ghoul")[0].startswith("Prone")
-    gm.attack("Cultist", 12, 3, 4, riders=["Smitey Deed"])
+    gm.attack("Cultist", 12, 3, 4, "", riders=["Smitey Deed"])
     assert gm.hp("Cultist") == 4
     gm.condition("Cultist", "cowed for 2 rounds")
     assert gm.chips("Cultist") == ["Cowed · until the end of round 2"]
     gm.keys("n")
     gm.attack("Cultist", 10, 3, 1, riders=["Ember Lash", "Spellburn"])
+    assert "Cultist: The rest check morale" in gm.buttons
+    gm.enter("")
     assert gm.rows["Cultist"].down
     assert gm.control("Blighty Results").accessibleDescription() == "1st"
     assert "Vex’s Strength -1, now 10" in gm.log

@@ -6,8 +6,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog
 
 from support.cast import BRANN, HILD, JO, ONYX, PIP, YSOLDE, ZIK
-from support.screens import assert_usable, texts
+from support.screens import assert_usable, named, texts
 from support.tracker import LEFT, PLAIN, Gm
+from tablekeep.prep.foe_editor import FoeEditor
 from tablekeep.widgets.painting import pip_areas
 from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.combat.saved import SavedFight
@@ -174,8 +175,7 @@ def test_the_player_view_gives_nothing_hidden_away(gm, qtmodeltester):
     gm.select("Gnoll B")
     gm.menu("Show the players its HP")
     assert view.rows.items[1].hp.current == 8
-    gm.select("Lurker")
-    gm.menu("Reveal")
+    gm.press("Reveal")
     assert (view.rows.items[-1].name, view.rows.items[-1].acting) == ("Lurker", True)
 
 
@@ -275,7 +275,9 @@ def test_tab_follows_the_page_from_the_riders_to_the_dice(gm):
 def test_a_foe_is_edited_for_this_fight_alone(gm):
     gm.select("Gnoll B")
     gm.menu("Edit the stat block")
-    gm.fill("HP", 20)
+    gm.select("Brann")
+    form = gm.screen.findChild(FoeEditor)
+    named(form, "Hit Points").setValue(20)
     gm.press("Done")
     assert gm.hp("Gnoll A", "Gnoll B") == (8, 20)
 
