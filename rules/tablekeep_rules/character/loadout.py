@@ -85,7 +85,10 @@ class Loadout:
                 if feature.entry.kind != "basics":
                     traits.update(feature.entry.tags)
                 self._index(feature.entry.rules, feature, None)
+        # The ids of those whom its effects are aimed at.
+        self.marks: set[str] = set()
         for effect in effects:
+            self.marks.add(effect.mark)
             entry = profile.rulebook.entries.get(effect.entry)
             traits.add(id_of(f"{effect.entry} {effect.label}"))
             if entry and not effect.paused:

@@ -36,6 +36,11 @@ class Effect:
         """Effects with the same key refresh each other."""
         return self.entry, self.label
 
+    def timed(self, left: int, *, fresh: bool) -> Effect:
+        """Every turn asks for this, and `dataclasses.replace` takes three times as long."""
+        what = (self.source, self.power, self.mark, self.choice, self.paused)
+        return Effect(self.entry, self.label, self.lasts, left, fresh, *what)
+
 
 @with_config(ConfigDict(extra="ignore"))
 @dataclass(frozen=True, slots=True)

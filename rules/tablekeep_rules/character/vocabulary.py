@@ -122,7 +122,7 @@ NAMES = {
     ),
     "one_handed_weapons": Term("How many one-handed melee weapons are at hand", _one_handed),
     "off_hand": Term("The bonus of the best other one-handed weapon", _off_hand),
-    "marked": Term("The target is the one that this effect was aimed at", _marked, passing=True),
+    "marked": Term("The target is the one that this effect was aimed at", _marked),
     "roll": Term("The total of the last roll step", lambda s: s.roll, passing=True),
     "passed": Term("The last check step passed", lambda s: s.passed, passing=True),
     "amount": Term("The damage before armour", _of_event("amount"), passing=True),

@@ -85,12 +85,13 @@ def apply(play: Play, who: Combatant, effect: Effect, *, stacks: bool = False) -
         play.say(f"{who.name} is immune to {name_of(who, effect)}.")
         return
     if effect.lasts == "turns" and play.fight.acting in (who.id, ""):
-        effect = replace(effect, fresh=True)
+        effect = effect.timed(effect.left, fresh=True)
     if effect.left and effect.source and "duration_scale" in who.loadout.modifiers:
         scope = Scope(who, tags if effect.source == who.id else tags | {"from-others"})
         scaled = play.rulebook.whole(effect.left * who.factor("duration_scale", scope))
         effect = replace(effect, left=max(scaled, 1))
-    earlier = next((each for each in who.effects if each.key == effect.key), None)
+    key = effect.key
+    earlier = next((each for each in who.effects if each.key == key), None) if who.effects else None
     if earlier and stacks:
         effect = replace(effect, power=_stacked(earlier.power, effect.power))
     who.effects = (*[each for each in who.effects if each is not earlier], effect)
@@ -144,4 +145,4 @@ def count_down(play: Play, who: Combatant, lasts: Lasts, by: int = 1) -> None:
 
 
 def _later(effect: Effect, by: int) -> Effect:
-    return replace(effect, fresh=False, left=effect.left - (0 if effect.fresh else by))
+    return effect.timed(effect.left - (0 if effect.fresh else by), fresh=False)

@@ -79,7 +79,8 @@ def plan_attack(
     who: Creature, weapon: Held[Weapon], riders: Riders = (), target: Creature | None = None
 ) -> Plan:
     loadout = who.loadout
-    key = (weapon.key, target and target.loadout.traits, *map(_as_declared, riders))
+    marked = target.id if target and target.id in loadout.marks else ""
+    key = (weapon.key, target and target.loadout.traits, marked, *map(_as_declared, riders))
     if (plan := loadout.plans.get(key)) is None:
         reads = loadout.passing_reads
         plan = _work_out(who, weapon, riders, target)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
 from tablekeep_rules.content.entries import CharacterClass, Entry, HouseRule, id_of
@@ -122,11 +122,7 @@ class Rulebook:
 
     def setting(self, rule_id: str) -> Amount:
         """A house rule's number or dice; 0 while it is set to a named option."""
-        try:
-            dice = plain_dice(self.house.get(rule_id, "0"))
-        except FormulaError:
-            return 0
-        return dice if dice.dice else dice.bonus
+        return _amount(self.house.get(rule_id, "0"))
 
     def answer_to(self, rule: HouseRule) -> str:
         """The table's setting, in words."""
@@ -146,6 +142,15 @@ class Rulebook:
 
     def half(self, dice: Dice) -> Dice:
         return dice.halved(after_rolling=self.house.get(HALF_DICE) == "roll")
+
+
+@lru_cache(maxsize=256)
+def _amount(setting: str) -> Amount:
+    try:
+        dice = plain_dice(setting)
+    except FormulaError:
+        return 0
+    return dice if dice.dice else dice.bonus
 
 
 def _is_option(rule: HouseRule, setting: str | None) -> bool:

@@ -22,7 +22,7 @@ class Rider(NamedTuple):
 
 
 def declared(who: Creature, riders: Iterable[Rider]) -> Riders:
-    return tuple([who.loadout.actions[key].with_x(x) for key, x in riders])
+    return tuple([who.loadout.actions[key].with_x(x) for key, x in riders]) if riders else ()
 
 
 class Attack(NamedTuple):

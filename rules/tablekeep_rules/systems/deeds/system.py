@@ -38,7 +38,13 @@ class MightyDeeds(System):
     foundation = staticmethod(build.foundation)
     problems = staticmethod(build.problems)
     after_roll = staticmethod(burn_luck)
-    left_to_the_table = ("Critical hit results", "Fumble results", "Burning Luck", "Morale")
+    left_to_the_table = (
+        "Critical hit results",
+        "Fumble results",
+        "Deed manoeuvres",
+        "Burning Luck",
+        "Morale",
+    )
 
     def attack_tags(self, scope: Scope, weapon: Held[Weapon]) -> set[str]:
         """Only the rulebook's own weapons can be unfamiliar."""
