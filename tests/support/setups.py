@@ -1,10 +1,13 @@
 """Encounters to simulate."""
 
+import sys
+
 from tablekeep_rules.content.packs import read_entry
 from tablekeep_rules.content.rulebook import standard_rulebook
 from tablekeep_rules.prep.campaign import Encounter, Group
 from tablekeep_rules.prep.samples import sample_of
 from tablekeep_rules.simulation.setup import Setup
+from tablekeep_rules.simulation.simulator import simulate
 
 
 def setup_of(party, *foes, house=None, abilities=(), **options):
@@ -14,6 +17,12 @@ def setup_of(party, *foes, house=None, abilities=(), **options):
     rulebook = standard_rulebook(system).under(house or {})
     rulebook = rulebook.extended(read_entry("ability", each) for each in abilities)
     return Setup(Encounter(system=system, groups=groups), tuple(party), rulebook, **options)
+
+
+def loaded_modules():
+    """A job for a worker: what its process holds once it has played."""
+    simulate(sample_setup("dsas"), 1)
+    yield set(sys.modules)
 
 
 def sample_setup(system, encounter=1):

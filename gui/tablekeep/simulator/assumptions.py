@@ -56,5 +56,5 @@ class Assumptions(QWidget):
             f"{name}: in {percent(results.share(fights))} of fights"
             for name, fights in sorted(results.used.items(), key=lambda pair: (-pair[1], pair[0]))
         ]
-        never = [f"{name}: never worth it" for name in caveats.never_chosen(results)]
+        never = [f"{name}: never" for name in caveats.never_chosen(results)]
         self.chosen.show_value(chosen + never or ["No one has any to choose from."])

@@ -73,8 +73,9 @@ class SimulatorPanel(QWidget):
         above = (self.verdict, settings, self.warnings, self.left_out, self.tabs)
         self._content = w.ScrollPage()
         # In place of the page's own column, so that a log can take whatever height there is.
-        self._content.setWidget(w.panel(w.column(*above, *((page, 1) for page in self._pages))))
-        self._content.widget().setAutoFillBackground(False)
+        inside = w.panel(w.column(*above, *((page, 1) for page in self._pages)))
+        self._content.setWidget(inside)
+        inside.setAutoFillBackground(False)
         self.empty = w.EmptyState("chart", "How will it go?", "")
         self.setLayout(w.column(self._content, self.empty))
         self._turn_to(0)

@@ -12,10 +12,10 @@ from tablekeep_rules.combat.event import Event
 from tablekeep_rules.combat.fight import Combatant, Fight
 from tablekeep_rules.combat.play import Play
 from tablekeep_rules.combat.table import Table
+from tablekeep_rules.simulation.memo import Memo
 from tablekeep_rules.simulation.sparring import Sparring, ring, stand_in
 
 _KINDS_TRIED = 4
-_MOST_KEPT = 3000
 # Switches that narrow its choices without changing an attack, as a share of what it deals.
 _HINDRANCES = {"drawn_to_source": 0.25, "shuns_source": 0.1}
 _WITHOUT_POINTS = 0.4
@@ -39,7 +39,7 @@ class Bearings:
         self._heads = {
             profile: sum(each.profile is profile for each in opening) for profile in self._models
         }
-        self._known: dict[object, Bearing] = {}
+        self._known = Memo[Bearing]()
         # The damage that each deals in a round, and that it can expect to take.
         self.threat = {profile: self._dealt(who) for profile, who in self._models.items()}
         self.exposure = {profile: self._taken(who) for profile, who in self._models.items()}
@@ -47,9 +47,7 @@ class Bearings:
     def of(self, profile: Profile, effect: Effect) -> Bearing:
         key = (profile, effect.entry, effect.power, effect.choice, bool(effect.mark))
         if (known := self._known.get(key)) is None:
-            if len(self._known) >= _MOST_KEPT:
-                self._known.clear()
-            known = self._known[key] = self._try(profile, effect)
+            known = self._known.keep(key, self._try(profile, effect))
         return known
 
     def _opposite(self, who: Combatant) -> list[Combatant]:

@@ -11,9 +11,12 @@ from tablekeep_rules.combat.fight import Fight
 from tablekeep_rules.content.describe import automation
 from tablekeep_rules.content.entries import Entry
 from tablekeep_rules.content.rules import Action, Trigger
-from tablekeep_rules.simulation.policy import can_weigh
 from tablekeep_rules.simulation.results import Results
 from tablekeep_rules.simulation.setup import CROWD, MOST_ROUNDS, Setup
+from tablekeep_rules.simulation.worth import UNWEIGHED, changes_attack
+
+# Kinds of entry that hold abilities, and are none themselves.
+_FRAMES = ("basics", "class", "race", "school", "augur", "occupation")
 
 
 class Caveats(NamedTuple):
@@ -39,7 +42,12 @@ def caveats(setup: Setup, opening: Fight) -> Caveats:
         _targets(setup),
         list(_assumed(setup, opening, entries)),
         _in_order(left_out),
-        _in_order(e.name for e in entries if e.kind != "basics" and any(map(_plays, _chosen(e)))),
+        _in_order(
+            e.name
+            for e in entries
+            for rule in _chosen(e)
+            if e.kind not in _FRAMES and _plays(e, rule)
+        ),
     )
 
 
@@ -75,9 +83,9 @@ def _assumed(setup: Setup, opening: Fight, entries: list[Entry]) -> Iterator[str
         yield "Hidden foes are in plain sight."
     rulebook = opening.rulebook
     changed = [
-        f"{rule.name} ({rule.options.get(setting, setting)})"
+        f"{rule.name} ({rulebook.answer_to(rule)})"
         for key, rule in rulebook.house_rules.items()
-        if (setting := rulebook.house[key]) != rule.default
+        if rulebook.house[key] != rule.default
     ]
     if changed:
         yield f"House rules: {'; '.join(changed)}."
@@ -89,18 +97,21 @@ def _chosen(entry: Entry) -> list[Action | Trigger]:
     return [rule for rule in usable if rule.use not in ("automatic", "situation")]
 
 
-def _plays(rule: Action | Trigger) -> bool:
+def _plays(entry: Entry, rule: Action | Trigger) -> bool:
     """An action out of turn has no event to answer, and so needs a GM to say when."""
     on_cue = isinstance(rule, Trigger) or rule.use not in ("reaction", "option")
-    return on_cue and can_weigh(rule)
+    steps = rule.steps + (rule.before if isinstance(rule, Action) else ())
+    return on_cue and (
+        changes_attack(entry, rule) or not all(isinstance(s, UNWEIGHED) for s in steps)
+    )
 
 
 def _is_left_out(entry: Entry) -> bool:
-    if entry.kind in ("basics", "class", "race", "school", "augur", "occupation"):
+    if entry.kind in _FRAMES:
         return False
     if automation(entry) == "manual":
         return entry.kind != "item"
-    return any(not _plays(rule) and not rule.label for rule in _chosen(entry))
+    return any(not _plays(entry, rule) and not rule.label for rule in _chosen(entry))
 
 
 def _written_only(profile: Profile) -> Iterator[str]:

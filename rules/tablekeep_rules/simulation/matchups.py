@@ -22,7 +22,8 @@ class Matchup(NamedTuple):
 
 def matchups(opening: Fight) -> list[Matchup]:
     """Copies of one foe share a row. The party's attacks come first."""
-    kinds = {each.profile: each for each in opening}.values()
+    groups = {each.profile: each for each in opening}.values()
+    kinds = {(each.side, each.profile.source.to_json()): each for each in groups}.values()
     sparring = Sparring()
     return [
         _matchup(sparring, attacker, defender)
@@ -37,7 +38,8 @@ def _matchup(sparring: Sparring, attacker: Combatant, defender: Combatant) -> Ma
     lines = sparring.lines(attacker, defender)
     attack = lines[0].plan.name if lines else ""
     if not lines or not lines[0].mean:
-        ridden = [each for line in lines for each in line.further if each.mean]
+        tried = [line.carrying(riders) for line in lines for riders in line.further]
+        ridden = [line for line in tried if line and line.mean]
         remedies = " or ".join(dict.fromkeys(line.plan.riders[0].name for line in ridden))
         warning = f"{one} cannot hurt {other}{remedies and f' without {remedies}'}."
         return Matchup(one, other, attack, ("Cannot hurt", "", ""), warning, cannot_hurt=True)

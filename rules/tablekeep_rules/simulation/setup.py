@@ -42,8 +42,11 @@ class Setup(NamedTuple):
         """The fight before initiative."""
         if self.obstacle:
             raise TablekeepError(self.obstacle)
-        fight = Fight(self.rulebook)
-        party = [_rested(each, self.rulebook) for each in self.party] if self.rested else self.party
+        foes = [group.foe for group in self.encounter.groups]
+        fight = Fight(self.rulebook.carrying([*self.party, *foes]))
+        party = (
+            [_rested(each, fight.rulebook) for each in self.party] if self.rested else self.party
+        )
         for add in joining(self.encounter, party):
             commands.apply(fight, add, Table(lambda: 0.5), explains=False)
         return fight

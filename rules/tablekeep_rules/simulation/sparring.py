@@ -21,9 +21,9 @@ from tablekeep_rules.combat.options import cautions
 from tablekeep_rules.combat.plan import attack_scope, plan_attack, weapons_of
 from tablekeep_rules.content.rules import Action, Weapon
 from tablekeep_rules.dice.odds import TooManyOutcomes
+from tablekeep_rules.simulation.memo import Memo
 from tablekeep_rules.simulation.setup import CROWD
 
-_MOST_KEPT = 3000
 _AMOUNTS_TRIED = (1, 2, 3, 5, 8)
 
 
@@ -59,14 +59,21 @@ class Line:
         self._attacker, self._target = attacker, target = tuple(fight)
         self.weapon, self.riders = weapon, riders
         self.plan = plan = plan_attack(attacker, weapon, declared(attacker, riders), target)
+        self.with_steps = [
+            (rider, held)
+            for rider, held in zip(riders, plan.riders, strict=True)
+            if held.rule.steps or held.rule.before
+        ]
+        self.rolled = int(plan.damage.dice.middle)
         self.reach = min(plan.targets, CROWD)
         self.odds: Forecast | None = None
-        self.to_hit, self._chances = 1.0, [(int(plan.damage.dice.middle), 1.0)]
+        self.to_hit, self._chances = 1.0, [(self.rolled, 1.0)]
         with suppress(TooManyOutcomes):
             self.odds = forecast(fight, attacker, plan, target)
             self.to_hit, dealt = float(self.odds.to_hit), self.odds.dealt
             self._chances = [(n, ways / dealt.total) for n, ways in dealt.weights.items()]
         self.mean = sum(n * chance for n, chance in self._chances)
+        self._carrying: dict[tuple[Rider, ...], Line | None] = {}
         self._against: dict[int, tuple[float, float]] = {}
 
     def against(self, hp: int) -> tuple[float, float]:
@@ -79,14 +86,16 @@ class Line:
         return known
 
     @cached_property
-    def further(self) -> list[Line]:
-        """The same with one more rider, short of any that the tracker would warn against."""
-        lines = (Line(self._fight, self.weapon, (*self.riders, each)) for each in self.open_riders)
-        return [line for line in lines if line.warnings <= self.warnings]
+    def further(self) -> tuple[tuple[Rider, ...], ...]:
+        """Its riders, with each one more that applies."""
+        return tuple((*self.riders, each) for each in self._riders_that_apply())
 
-    @cached_property
-    def open_riders(self) -> tuple[Rider, ...]:
-        return tuple(self._riders_that_apply())
+    def carrying(self, riders: tuple[Rider, ...]) -> Line | None:
+        """The same weapon with those riders, unless the tracker would warn against them."""
+        if riders not in self._carrying:
+            line = Line(self._fight, self.weapon, riders)
+            self._carrying[riders] = line if line.warnings <= self.warnings else None
+        return self._carrying[riders]
 
     @cached_property
     def warnings(self) -> set[str]:
@@ -111,17 +120,16 @@ class Line:
 
 class Sparring:
     def __init__(self) -> None:
-        self._lines: dict[object, list[Line]] = {}
+        self._lines = Memo[list[Line]](1000)
 
     def lines(self, attacker: Combatant, target: Combatant) -> list[Line]:
         """Its bare attacks, the hardest first, less those that another beats in every way."""
-        marked = bool(attacker.effects) and any(e.mark == target.id for e in attacker.effects)
+        marked = target.id in attacker.loadout.marks
         key = (attacker.loadout, target.loadout, marked and target.id)
         if (lines := self._lines.get(key)) is None:
-            if len(self._lines) >= _MOST_KEPT:
-                self._lines.clear()
             partner = stand_in(target, target.id if marked else "partner")
-            lines = self._lines[key] = _bare_lines(ring(stand_in(attacker, "attacker"), partner))
+            fight = ring(stand_in(attacker, "attacker"), partner)
+            lines = self._lines.keep(key, _bare_lines(fight))
         return lines
 
     def mean(self, attacker: Combatant, target: Combatant) -> float:
@@ -136,5 +144,5 @@ def _bare_lines(fight: Fight) -> list[Line]:
     for line in sorted(lines, key=lambda line: -line.mean):
         if not line.barred:
             extra = line.weapon.rule.own_die and line.weapon.key
-            best.setdefault((line.open_riders, line.reach, extra), line)
+            best.setdefault((line.further, line.reach, extra), line)
     return list(best.values())

@@ -1,18 +1,22 @@
-"""Another process, which does one job at a time. Nothing here waits for it, or needs a thread.
+"""Another process, which does one job at a time. Nothing here waits for it.
 
-It lives only as long as its pipe, so it never outlasts the program, however that ends.
+It never outlasts the program that started it, however that ends.
 """
 
 from __future__ import annotations
 
 import gc
+import math
 import multiprocessing
+import os
 import pickle
 import signal
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
+from threading import Thread
+from time import monotonic
 from typing import Any
 
 from tablekeep_rules.errors import TablekeepError
@@ -20,6 +24,8 @@ from tablekeep_rules.errors import TablekeepError
 # Whatever it yields is sent back, and between yields it can be called off.
 Job = Callable[[], Iterable[object]]
 _READY = _CALL_OFF = None
+# One fight of a thousand foes takes longer than starting another process.
+_SECONDS_TO_STOP = 1
 
 
 class Worker:
@@ -29,6 +35,7 @@ class Worker:
         self.process: BaseProcess | None = None
         self._ready = self._listening = False
         self._next = b""
+        self._stop_by = math.inf
 
     @property
     def busy(self) -> bool:
@@ -43,6 +50,7 @@ class Worker:
         self.process = context.Process(target=_serve, args=(theirs,), daemon=True)
         self.process.start()
         theirs.close()
+        self._stop_by = math.inf
         self._ready = self._listening = False
 
     def close(self) -> None:
@@ -60,6 +68,7 @@ class Worker:
 
     def cancel(self) -> None:
         if self._listening:
+            self._stop_by = monotonic() + _SECONDS_TO_STOP
             with suppress(OSError):
                 self.pipe.send(_CALL_OFF)
         self._listening, self._next = False, b""
@@ -79,9 +88,14 @@ class Worker:
     def _arrivals(self) -> Iterator[object]:
         while self.pipe.poll():
             if (news := self.pipe.recv()) is _READY:
-                self._ready, self._listening = True, False
+                self._ready, self._listening, self._stop_by = True, False, math.inf
             elif self._listening:
                 yield news
+        if monotonic() > self._stop_by:
+            waiting = self._next
+            self.close()
+            self.start()
+            self._next = waiting
         # A job is more than a pipe holds, so sending it any sooner would block.
         if self._ready and self._next:
             self.pipe.send(self._next)
@@ -92,12 +106,19 @@ def _serve(pipe: Connection) -> None:
     # Ctrl+C reaches every process of a terminal, and is for the main one to deal with.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(50_000)
+    Thread(target=_leave_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):
         while True:
             pipe.send(_READY)
             while (job := pipe.recv()) is _CALL_OFF:
                 continue
             _carry_out(pickle.loads(job), pipe)
+
+
+def _leave_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)
 
 
 def _carry_out(job: Job, pipe: Connection) -> None:

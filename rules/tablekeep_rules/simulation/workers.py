@@ -70,4 +70,4 @@ class Workers:
                 progress(results)
             if not self.busy:
                 return self._results
-            wait([worker.pipe for worker in self.each if worker.busy])
+            wait([worker.pipe for worker in self.each if worker.busy], timeout=1)

@@ -6,23 +6,27 @@ These are a player's guesses, and decide nothing but what to try. The engine say
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from tablekeep_rules.character.creature import HP
 from tablekeep_rules.character.loadout import Held
-from tablekeep_rules.character.scope import Scope
 from tablekeep_rules.character.state import Effect
-from tablekeep_rules.combat import costs, effects, harm
+from tablekeep_rules.combat import costs
 from tablekeep_rules.combat.event import Event
 from tablekeep_rules.combat.fight import Combatant, Fight
 from tablekeep_rules.content import steps as do
-from tablekeep_rules.content.rules import Trigger, Usable
-from tablekeep_rules.dice.pool import as_dice
-from tablekeep_rules.simulation import habits
+from tablekeep_rules.content.entries import Entry
+from tablekeep_rules.content.rules import Action, Usable
 from tablekeep_rules.simulation.bearing import Bearings
+from tablekeep_rules.simulation.guess import Guess
+from tablekeep_rules.simulation.memo import Memo
 from tablekeep_rules.simulation.sparring import Line, Sparring
 
+# Steps that have no worth of their own.
+UNWEIGHED = (do.Tell, do.RollDice, do.MakeCheck, do.Confirm, do.Choose, do.Mark, do.Burn)
 # No one counts on more rounds than this.
 HORIZON = 3
+NEGLIGIBLE = 1e-6
 # A point from a pool, as a share of the damage that its owner deals in a round, and at least.
 _POINT, _LEAST_POINT = 0.2, 0.6
 # In points: one use of something limited, and a point of a score, which does not come back.
@@ -34,44 +38,57 @@ _ROUNDS_SILENCED = 2
 
 
 class Judge:
-    """Weighs things from where `me` stands. It changes nothing."""
+    """Weighs things in the fight that it is shown. It changes nothing."""
 
     def __init__(self, opening: Fight) -> None:
         self.sparring = Sparring()
         self.bearings = Bearings(opening, self.sparring)
         self.fight = opening
-
-    def drop(self, who: Combatant) -> float:
-        """What its side loses with its last HP."""
-        return 1 + _ROUNDS_SILENCED * self.bearings.threat[who.profile]
+        # What its side loses with its last HP.
+        self.drop = {each: 1 + _ROUNDS_SILENCED * n for each, n in self.bearings.threat.items()}
+        self._urgency = Memo[float](30_000)
+        self._idle: dict[object, bool] = {}
 
     def loss(self, who: Combatant, amount: float) -> float:
         hp = who.hp
         if hp <= 0:
             return 0 if who.down else amount
-        return amount if amount < hp else hp + self.drop(who)
+        return amount if amount < hp else hp + self.drop[who.profile]
 
     def gain(self, who: Combatant, amount: float) -> float:
         """Healing counts for more the worse the wounds are."""
         if not who.wounds or who.number("cannot_heal"):
             return 0
         revives = who.hp <= 0 < who.hp + amount
-        return min(amount, who.wounds) * 1.5 * who.wounds / who.max_hp + revives * self.drop(who)
+        return (
+            min(amount, who.wounds) * 1.5 * who.wounds / who.max_hp
+            + revives * self.drop[who.profile]
+        )
 
     def blow(self, line: Line, target: Combatant) -> float:
-        """One who fights on below 0 HP is as good as unhurt."""
-        hp = target.hp
-        taken, to_drop = line.against(hp if hp > 0 else target.max_hp)
-        return taken + to_drop * self.drop(target)
+        taken, to_drop = line.against(hp_to_beat(target))
+        return taken + to_drop * self.drop[target.profile]
+
+    def most_urgent(self, me: Combatant, enemies: list[Combatant]) -> Combatant:
+        """Whose harm it can stop soonest."""
+        best, most, loadout = enemies[0], 0.0, me.loadout
+        for each in enemies:
+            key = (loadout, each.loadout, each.wounds, each.id in loadout.marks)
+            if (urgency := self._urgency.get(key)) is None:
+                progress = (self.sparring.mean(me, each) + NEGLIGIBLE) / hp_to_beat(each)
+                urgency = self._urgency.keep(key, self.drop[each.profile] * min(progress, 1))
+            if urgency > most:
+                best, most = each, urgency
+        return best
 
     def point(self, who: Combatant) -> float:
         return max(_POINT * self.bearings.threat[who.profile], _LEAST_POINT)
 
-    def price(self, me: Combatant, held: costs.Used, owed: dict[str, int]) -> float:
+    def price(self, me: Combatant, held: costs.Used) -> float:
         """The last of anything is dearer than the first."""
         point = self.point(me)
         total = 0 if held.rule.limit is None else point * _USE[held.rule.per]
-        for resource, n in owed.items():
+        for resource, n in costs.price(me, held).items():
             if not n:
                 continue
             left = me.amount_of(resource)
@@ -83,170 +100,64 @@ class Judge:
                 total += n * point * _SCORE
         return total
 
-    def rounds_left(self, me: Combatant) -> float:
+    def rounds_left(self, me: Combatant, bearer: Combatant) -> float:
+        """For an effect to work in. An enemy that it is put on may well be the next to fall."""
         hp = dealt = 0.0
-        for each in self.fight:
-            if not each.down:
-                if each.side == me.side:
-                    dealt += self.bearings.threat[each.profile]
-                else:
-                    hp += max(each.hp, 1)
-        return min(hp / dealt, HORIZON) if dealt else HORIZON
+        for each in self.fight.combatants.values():
+            if each.down:
+                continue
+            if each.side == me.side:
+                dealt += self.bearings.threat[each.profile]
+            else:
+                hp += hp_to_beat(each)
+        if not dealt:
+            return HORIZON
+        own_side = bearer.side == me.side
+        return min(max(hp / dealt, 1) if own_side else hp_to_beat(bearer) / dealt + 0.5, HORIZON)
+
+    def is_idle(self, me: Combatant, held: Held[Action]) -> bool:
+        """Whether it can be worth nothing all through this encounter, and so needs no weighing."""
+        key = (me.profile, held.key)
+        if key not in self._idle:
+            rule = held.rule
+            steps = (*rule.before, *rule.steps)
+            self._idle[key] = not changes_attack(held.entry, rule) and all(
+                self._idles(s, held) for s in steps
+            )
+        return self._idle[key]
+
+    def _idles(self, step: do.Step, held: Held[Usable]) -> bool:
+        if not isinstance(step, do.Apply):
+            return isinstance(step, UNWEIGHED)
+        if step.power.uses or any(isinstance(each, do.Choose) for each in held.rule.steps):
+            return False
+        effect = Effect(step.effect or held.entry.id, power=step.power.text)
+        return not any(
+            any(self.bearings.of(profile, replace(effect, mark=mark)))
+            for profile in self.drop
+            for mark in ("", "someone")
+        )
 
     def steps(
         self, me: Combatant, held: Held[Usable], steps: Sequence[do.Step], event: Event
     ) -> float:
-        if not any(isinstance(step, do.RollDice | do.MakeCheck) for step in steps):
-            return _Guess(self, me, held, event, 0.5).worth(steps)
-        guesses = [_Guess(self, me, held, event, luck).worth(steps) for luck in _LUCKS]
-        return sum(guesses) / len(guesses)
+        guess = Guess(self, me, held, event, _LUCKS[0])
+        worth = guess.worth(steps)
+        if not guess.rolled:
+            return worth
+        others = [Guess(self, me, held, event, luck).worth(steps) for luck in _LUCKS[1:]]
+        return (worth + sum(others)) / len(_LUCKS)
 
 
-class _Guess:
-    """One reading of some steps, in which every roll falls as high as `luck`."""
+def hp_to_beat(who: Combatant) -> int:
+    """One who fights on below 0 HP is as good as unhurt."""
+    hp = who.hp
+    return hp if hp > 0 else who.max_hp
 
-    def __init__(
-        self, judge: Judge, me: Combatant, held: Held[Usable], event: Event, luck: float
-    ) -> None:
-        self.judge, self.me, self.held, self.event, self.luck = judge, me, held, event, luck
-        self.scope = scope = Scope(me, event.tags, event.target)
-        scope.event, scope.fight, scope.held = event, judge.fight, held
 
-    def worth(self, steps: Sequence[do.Step]) -> float:
-        scope, total = self.scope, 0.0
-        for step in steps:
-            if isinstance(step, do.Choose):
-                scope.choice = habits.answer(self.judge.fight, self.me, step, self.held)
-            elif step.when is not None and not step.when.holds(scope):
-                continue
-            elif isinstance(step, do.Aimed):
-                for who in self._find(step.to):
-                    worth = self._aimed(step, who)
-                    if worth is None:
-                        return total
-                    total += worth if who.side == self.me.side else -worth
-            elif isinstance(step, do.Confirm):
-                if not step.default.holds(scope):
-                    break
-            elif isinstance(step, do.RollDice):
-                dice = as_dice(step.dice.amount(scope))
-                scope.roll = dice.roll(lambda: self.luck) + dice.bonus
-            else:
-                subject = self.event.subject
-                total += self._averted(step) * (1 if subject.side == self.me.side else -1)
-        return total
-
-    def _find(self, who: do.Who) -> list[Combatant]:
-        fight, me, event = self.judge.fight, self.me, self.event
-        match who:
-            case "target":
-                return [event.target]
-            case "self" | "source":
-                return [me]
-            case "attacker":
-                return [event.source] if event.source else []
-            case "party" | "allies":
-                return [each for each in fight.side_of(me) if who == "party" or each is not me]
-            case "friend":
-                return habits.picked(me, fight.side_of(me), several=False)
-        others = [each for each in fight.enemies_of(me) if each is not event.target]
-        return habits.picked(me, others, several=who == "others")
-
-    def _aimed(self, step: do.Aimed, who: Combatant) -> float | None:
-        """What it does for `who`, or None if the steps would stop here."""
-        judge, scope = self.judge, self.scope
-        match step:
-            case do.Apply():
-                return self._applied(step, who)
-            case do.Heal():
-                return judge.gain(who, max(step.amount.exact(scope), 1))
-            case do.Damage():
-                event = Event(who, self.me, frozenset(("indirect", *step.tags)))
-                return -judge.loss(who, harm.gets_through(event, step.amount.number(scope)))
-            case do.SetHp():
-                return self._moved(who, step.amount.number(scope) - who.hp)
-            case do.Adjust():
-                return self._adjusted(who, step.resource, step.amount.number(scope))
-            case do.Remove():
-                found = effects.chosen_by(step, who, self.held)
-                if step.which == "one" and not found:
-                    return None
-                lifted = found[:1] if step.which == "one" else found
-                return -sum(self._effect(who, each) for each in lifted)
-            case do.Strike():
-                lines = [] if who is self.me else judge.sparring.lines(self.me, who)
-                return -judge.blow(lines[0], who) if lines and not who.down else 0
-            case do.Invoke():
-                return -judge.point(self.me) * 2
-            case do.MakeCheck():
-                scope.passed = self.luck > 0.5
-            case do.Divert():
-                spared = self._looming(self.event.subject)
-                same_side = who.side == self.event.subject.side
-                return (spared if same_side else -spared) - self._looming(who)
-        return 0
-
-    def _moved(self, who: Combatant, hp: float) -> float:
-        return self.judge.gain(who, hp) if hp > 0 else -self.judge.loss(who, -hp)
-
-    def _adjusted(self, who: Combatant, resource: str, by: int) -> float:
-        if resource == HP:
-            return self._moved(who, by)
-        moved = who.clone().adjust(resource, by)
-        return moved * self.judge.point(who) * (1 if who.amount_of(resource) > 1 else 2)
-
-    def _applied(self, step: do.Apply, who: Combatant) -> float:
-        scope, entry = self.scope, step.effect or self.held.entry.id
-        if not step.stacks and any(each.entry == entry for each in who.effects):
-            return 0
-        mark = "" if self.event.target is who else self.event.target.id
-        left, power = step.duration.number(scope), str(step.power.amount(scope))
-        effect = Effect(entry, "", step.lasts, left, power=power, mark=mark, choice=scope.choice)
-        return self._effect(who, effect)
-
-    def _effect(self, who: Combatant, effect: Effect) -> float:
-        judge = self.judge
-        bearing = judge.bearings.of(who.profile, effect)
-        if not any(bearing):
-            return 0
-        rounds = max(judge.rounds_left(self.me), 1)
-        if effect.lasts in ("turns", "rounds", "turn-start"):
-            rounds = min(1 if effect.lasts == "turn-start" else max(effect.left, 1), rounds)
-        ticks = self._moved(who, bearing.ticked * rounds) if bearing.ticked else 0
-        if who.down:
-            return ticks
-        dealt = bearing.dealt * rounds
-        if marked := judge.fight.combatants.get(effect.mark):
-            dealt = min(dealt, max(marked.hp - judge.bearings.threat[who.profile], 0))
-        saved = bearing.keeps_standing and who.hp <= 1.5 * judge.bearings.exposure[who.profile]
-        return dealt + bearing.spared * rounds + ticks + saved * judge.drop(who)
-
-    def _averted(self, step: do.Step) -> float:
-        """What changing the event does for the one it is happening to."""
-        subject, rule = self.event.subject, self.held.rule
-        if isinstance(step, do.Scale):
-            return self._looming(subject) - self._looming(subject, step.by.exact(self.scope))
-        if not isinstance(step, do.Alter) or not isinstance(rule, Trigger):
-            return 0
-        match step.do, rule.on:
-            case "negate", "would-drop":
-                return self.judge.drop(subject) + subject.hp
-            case "negate", "healing":
-                # Healing that is put off comes too late for one who is nearly down.
-                urgent = subject.hp <= self.judge.bearings.exposure[subject.profile]
-                return -self.judge.drop(subject) * 2 * urgent
-            case "negate", _:
-                return self._looming(subject)
-        return 0
-
-    def _looming(self, victim: Combatant, scale: float = 1) -> float:
-        """What the attack or damage under way would cost, if it fell on `victim`."""
-        event, judge = self.event, self.judge
-        if event.amount:
-            falling = Event(victim, event.source, event.tags)
-            falling.damage_type, falling.scales = event.damage_type, (*event.scales, ("", scale))
-            return judge.loss(victim, harm.gets_through(falling, event.amount))
-        if event.plan is None or event.source is None or event.source is victim:
-            return 0
-        lines = judge.sparring.lines(event.source, victim)
-        return judge.blow(lines[0], victim) * scale if lines else 0
+def changes_attack(entry: Entry, rule: Usable) -> bool:
+    """A spell's tags only send the GM to its written results."""
+    tags_count = entry.kind != "spell"
+    return isinstance(rule, Action) and bool(
+        rule.modifiers or (rule.rides and rule.tags and tags_count)
+    )

@@ -3,10 +3,12 @@ import sys
 
 import pytest
 
-from support.cast import BRANN, GNOLL
-from support.setups import sample_setup, setup_of
+from support.cast import BRANN, GNOLL, foe
+from support.setups import loaded_modules, sample_setup, setup_of
 from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.prep.campaign import Group
 from tablekeep_rules.simulation.simulator import simulate
+from tablekeep_rules.simulation.worker import Worker
 from tablekeep_rules.simulation.workers import Workers
 
 DUEL = setup_of([BRANN], GNOLL, house={"least-damage": "one"})
@@ -33,9 +35,31 @@ def test_a_cancelled_run_leaves_nothing_in_the_next(workers):
     assert workers.run(DUEL, 50) == simulate(DUEL, 50)
 
 
+def test_a_fight_too_long_to_wait_for_is_cut_short():
+    horde = setup_of([BRANN], Group(foe=foe("dsas", "Gnat", 99, "0"), count=999))
+    with Workers(1) as workers:
+        workers.run(DUEL, 1)
+        first = workers.each[0].process
+        workers.begin(horde, 1)
+        workers.collect()
+        assert workers.run(DUEL, 5) == simulate(DUEL, 5)
+        assert not first.is_alive()
+
+
 def test_a_refusal_comes_back_as_a_message(workers):
     with pytest.raises(TablekeepError, match="needs a party"):
         workers.run(DUEL._replace(party=()), 10)
+
+
+def test_a_worker_has_no_qt_even_if_the_program_has():
+    import PySide6.QtCore  # noqa: F401
+
+    worker = Worker()
+    worker.give(loaded_modules)
+    while not (arrived := worker.collect()):
+        worker.pipe.poll(1)
+    worker.close()
+    assert "tablekeep_rules.simulation.simulator" in arrived[0] and "PySide6" not in arrived[0]
 
 
 def test_a_worker_that_dies_is_reported_and_replaced():
@@ -47,11 +71,10 @@ def test_a_worker_that_dies_is_reported_and_replaced():
 
 
 HOST = """
-import sys
 from support.setups import sample_setup
 from tablekeep_rules.simulation.workers import Workers
 def tell(results):
-    print("PySide6" in sys.modules, flush=True)
+    print("playing", flush=True)
 Workers(2).run(sample_setup("dsas"), 1_000_000, tell)
 """
 
@@ -59,7 +82,7 @@ Workers(2).run(sample_setup("dsas"), 1_000_000, tell)
 def test_workers_end_with_a_program_that_is_killed(request):
     tests = request.config.rootpath / "tests"
     with subprocess.Popen([sys.executable, "-c", HOST], stdout=subprocess.PIPE, cwd=tests) as host:
-        assert host.stdout.readline().strip() == b"False"
+        assert host.stdout.readline().strip() == b"playing"
         host.kill()
         # The workers share its output, which therefore ends only when they all have.
         host.communicate(timeout=30)

@@ -1,0 +1,99 @@
+"""Rounds played for each B on every core, the wait for a first estimate, and memory."""
+
+import tracemalloc
+from collections.abc import Iterator
+from time import perf_counter, sleep
+
+from benchmarks.figure import Figure
+from benchmarks.timing import seconds
+from tablekeep_rules.character.character import Character
+from tablekeep_rules.character.foe import Foe
+from tablekeep_rules.content.rulebook import standard_rulebook
+from tablekeep_rules.prep.campaign import Encounter, Group
+from tablekeep_rules.prep.samples import sample_of
+from tablekeep_rules.simulation.setup import Setup
+from tablekeep_rules.simulation.simulator import Simulator
+from tablekeep_rules.simulation.workers import Workers
+from tablekeep_rules.systems import SYSTEM_IDS
+
+
+def hero(race: str, class_id: str, level: int, stats: str, kit: str, picks: str = "") -> Character:
+    levels = [{"class": class_id, "picks": picks.split()}]
+    levels += [{"class": class_id, "hp_roll": 5}] * (level - 1)
+    bought = dict(zip(("strength", "agility", "spirit"), map(int, stats), strict=True))
+    fields = {"system": "dsas", "name": class_id, "race": race, "kit": f"{kit}-kit"}
+    return Character.model_validate(
+        fields | {"stats": bought, "levels": levels, "choices": {"academic-study": "fire"}}
+    )
+
+
+def against_four(party: list[Character], hp: int, damage: str) -> Setup:
+    block = {"values": {"max_hp": hp, "ac": 4}, "attacks": [{"damage": damage}]}
+    foe = Foe.model_validate({"system": "dsas", "name": "Orc", **block})
+    encounter = Encounter(system="dsas", groups=(Group(foe=foe, count=4),))
+    return Setup(encounter, tuple(party), standard_rulebook("dsas"))
+
+
+def plain() -> Setup:
+    party = [hero("", "marksman", 3, "732", "aggressors") for _ in range(4)]
+    return against_four(party, 19, "1d7+3")
+
+
+def level_five() -> Setup:
+    """Each has five abilities and a racial trait, against foes that make a fight of it."""
+    picks = (
+        "intercept overpowering-blow danger-sense rallying-cry mocking-blow",
+        "back-swing last-stand bloodbath death-or-glory intimidate",
+        "heal empower-spell meditation blood-to-mana protective-blessing",
+        "steady-shot headshot take-aim explosive-shot armshot",
+    )
+    party = [
+        hero("bronzebeard-dwarf", "sentry", 5, "732", "guardians", picks[0]),
+        hero("human", "savage", 5, "832", "aggressors", picks[1]),
+        hero("gnome", "spellcaster", 5, "238", "apprentices", picks[2]),
+        hero("goblin", "marksman", 5, "283", "scouts", picks[3]),
+    ]
+    return against_four(party, 90, "2d8+9")
+
+
+def measure(b: float) -> Iterator[Figure]:
+    with Workers() as workers:
+        yield Figure("First estimate, with workers to start", first_estimate(workers, plain()) / b)
+        workers.run(plain(), 100)
+
+        def pace(name: str, setup: Setup, fights: int, at_least: int | None = None) -> Figure:
+            start = perf_counter()
+            rounds = workers.run(setup, fights).total_rounds
+            return Figure(name, rounds * b / (perf_counter() - start), "rounds/B", None, at_least)
+
+        yield pace("Four against four, plain attacks", plain(), 5000, 3200)
+        yield pace("A level 5 party using its abilities", level_five(), 2000, 1000)
+        for system in SYSTEM_IDS:
+            sample = sample_of(system)
+            setup = Setup(sample.encounters[1], tuple(sample.party), standard_rulebook(system))
+            yield pace(f"A sample encounter, {setup.rulebook.game.short}", setup, 2000)
+        wait = first_estimate(workers, level_five(), repeats=5)
+        yield Figure("First estimate after an edit", wait / b, at_most=4)
+    yield Figure("Memory after 2,000 fights against 500", memory_growth(), "times", at_most=1.25)
+
+
+def first_estimate(workers: Workers, setup: Setup, repeats: int = 1) -> float:
+    """An edit calls off what was under way, and the window looks as often as this does."""
+
+    def edit() -> None:
+        workers.begin(setup, 2000)
+        while not workers.collect():
+            sleep(0.015)
+
+    return seconds(edit, repeats=repeats)
+
+
+def memory_growth() -> float:
+    tracemalloc.start()
+    simulator = Simulator(plain())
+    simulator.play(range(500))
+    early = tracemalloc.get_traced_memory()[1]
+    simulator.play(range(500, 2000))
+    late = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return late / early
