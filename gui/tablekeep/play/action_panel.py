@@ -39,6 +39,8 @@ class ActionPanel(QWidget):
         # Each combatant's last weapon and targets.
         self._weapons: dict[str, str] = {}
         self._aims: dict[str, tuple[str, ...]] = {}
+        # Friends who are selected, for an ability that is chosen next.
+        self._friends: tuple[str, ...] = ()
         self._all_riders = False
         self._variable_keys: dict[AmountBox, str] = {}
         self._choices = OptionButtons()
@@ -67,6 +69,8 @@ class ActionPanel(QWidget):
         if turn and same and turn.fight is stage.fight:
             return
         if not same:
+            self._friends = ()
+        if not (same and self._last.stands_in(stage.fight)):
             self._last.show_value(None)
         who = stage.fight[combatant_id]
         if turn and same and self.draft_panel.draft and self._goes_on(turn):
@@ -91,7 +95,7 @@ class ActionPanel(QWidget):
 
     def choose_action(self, action: str) -> None:
         if self.turn:
-            self._intend(Intent("action", action, self._enemy_in_mind(self.turn)))
+            self._intend(Intent("action", action, self._friends + self._enemy_in_mind(self.turn)))
 
     def choose_rider(self, rider: str) -> None:
         """Puts it on the chosen attack, or else on the first that it suits."""
@@ -111,6 +115,17 @@ class ActionPanel(QWidget):
     def choose_check(self, check: str) -> None:
         self._intend(Intent("check", check))
 
+    def offer_checks(self) -> None:
+        if not (turn := self.turn) or not turn.checks:
+            return
+        self._checks.clear()
+        for check in turn.checks:
+            text = f"{w.literal(check.name)}\t{check.roll.dice}"
+            self._checks.addAction(text, partial(self.choose_check, check.key))
+        button = self._choices.shown[-1]
+        button.setChecked(turn.intent.kind == "check")
+        self._checks.popup(button.mapToGlobal(button.rect().bottomLeft()))
+
     def aim_at(self, targets: Sequence[str], *, take_keyboard: bool = True) -> None:
         """Those who cannot be targets of what is chosen are passed over."""
         if self.turn and any(each.id in targets for each in self.turn.candidates):
@@ -121,6 +136,7 @@ class ActionPanel(QWidget):
         """Aims at a selection, but looking at a friend never turns an attack on them."""
         if turn := self.turn:
             foes = [each for each in selected if turn.fight[each].side != turn.who.side]
+            self._friends = tuple(each for each in selected if each not in foes)
             self.aim_at(selected if turn.action else foes, take_keyboard=take_keyboard)
 
     def step_target(self, step: int) -> None:
@@ -154,8 +170,9 @@ class ActionPanel(QWidget):
     def _goes_on(self, turn: Turn) -> bool:
         """A new round, or a target that has fallen meanwhile, calls for a fresh start."""
         now = self._stage.fight
-        fell = turn.target and (each := now.combatants.get(turn.target.id)) and each.down
-        return now.round == turn.fight.round and not (fell and turn.target and not turn.target.down)
+        aimed = [each for each in turn.intent.targets if each in now.combatants]
+        fell = any(now[each].down and not turn.fight[each].down for each in aimed)
+        return now.round == turn.fight.round and not fell
 
     def _enemy_in_mind(self, turn: Turn) -> tuple[str, ...]:
         if turn.target and turn.target.side != turn.who.side:
@@ -203,17 +220,6 @@ class ActionPanel(QWidget):
             riders = tuple(Rider(key, x) if each.key == key else each for each in intent.riders)
             changed = replace(intent, riders=riders, x=x if key == intent.key else intent.x)
             self._intend(changed, keep_answers=True)
-
-    def offer_checks(self) -> None:
-        if not (turn := self.turn) or not turn.checks:
-            return
-        self._checks.clear()
-        for check in turn.checks:
-            text = f"{w.literal(check.name)}\t{check.roll.dice}"
-            self._checks.addAction(text, partial(self.choose_check, check.key))
-        button = self._choices.shown[-1]
-        button.setChecked(turn.intent.kind == "check")
-        self._checks.popup(button.mapToGlobal(button.rect().bottomLeft()))
 
     def _show(self, turn: Turn, *, keep_answers: bool = False) -> None:
         self.turn, intent = turn, turn.intent

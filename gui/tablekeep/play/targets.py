@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from tablekeep import widgets as w
 from tablekeep.play.racks import Rack
 from tablekeep.theme import scaled
+from tablekeep.widgets.painting import text_width
 from tablekeep_rules.views.turn import Turn
 
 _NO_ONE = ("", "and no one else")
@@ -34,12 +35,13 @@ class TargetPicker(QWidget):
             if self._listed.get(choice) != options:
                 self._listed[choice] = options
                 choice.set_options(options)
+                longest = max((name for _, name in options), key=len)
+                choice.setFixedWidth(min(text_width(longest) + scaled(52), scaled(230)))
             choice.setAccessibleName(f"Target {place + 1}" if place else "Target")
             choice.show_value(target)
 
     def _list(self) -> w.Choice[str]:
         choice: w.Choice[str] = w.Choice("Target")
-        choice.setFixedWidth(scaled(160))
         choice.setToolTip(w.tooltip("Or press T, or click a row in the order."))
         choice.chosen.connect(self._announce)
         return choice

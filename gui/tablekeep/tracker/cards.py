@@ -82,7 +82,9 @@ class ActingCard(w.Card):
         for button in (self._reveal, self._delay, self._back):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         header = w.row((self._name, 1), self._pools, self._reveal, self._delay, self._back)
-        super().__init__(self._over, header, self.panel)
+        self._idle = w.caption("No action left. Enter passes the turn.")
+        super().__init__(self._over, header, self.panel, self._idle)
+        self.panel.aimed.connect(self._show_idle)
 
     def refresh(self, actor_id: str) -> None:
         fight = self._running.fight
@@ -98,6 +100,12 @@ class ActingCard(w.Card):
         won = {"party": "Every foe is down.", "foes": "The party is down."}
         self._over.show_value(won.get(winners(fight), ""))
         self.panel.show_for(self._running, actor_id)
+
+    def _show_idle(self) -> None:
+        turn = self.panel.turn
+        self._idle.setVisible(
+            bool(turn and not turn.intent.kind and turn.who.id == turn.fight.acting)
+        )
 
 
 class AskingCard(w.Card):

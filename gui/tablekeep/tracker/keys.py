@@ -46,7 +46,7 @@ KEYS = (
     Key(("I",), "Interrupt with a reaction, even a late one", lambda p, _: p.react()),
     Key(("O",), "Overrule the result", lambda p, _: p.overrule()),
     Key(("D",), "Damage or heal (↑ ↓ change the row)", lambda p, _: p.type_harm()),
-    Key(("C",), "Add a condition or label", lambda p, _: p.type_condition()),
+    Key(("C",), "Add a condition or label", lambda p, _: p.desk.type_condition()),
     Key(("F",), "Add a foe", lambda p, _: p.add_bar.line.setFocus()),
     Key(("S",), "Select in the order", lambda p, _: p.go_to_order()),
     Key(("A",), "The selected acts out of turn", lambda p, _: p.act_out_of_turn()),
@@ -66,7 +66,7 @@ def listed() -> dict[str, str]:
         ]
         return f"{native[0]}…{native[-1][-1]}" if len(keys) > 2 else " / ".join(native)
 
-    enter = {"Enter": "Take the typed die, roll an empty one, or accept the result"}
+    enter = {"Enter": "Take the typed die, roll an empty one, or accept", "Esc": "Start afresh"}
     return enter | {spelled(key.keys): key.what for key in KEYS}
 
 

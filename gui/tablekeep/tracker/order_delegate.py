@@ -8,14 +8,15 @@ from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from tablekeep.theme import RADIUS, Space, TypeSize, colour, paint_icon, scaled, wash
+from tablekeep.theme import RADIUS, Space, TypeSize, colour, font, paint_icon, scaled, wash
 from tablekeep.tracker.order_model import OrderModel
 from tablekeep.widgets import painting
 from tablekeep.widgets.models import Index
 from tablekeep.widgets.painting import CENTRE, RIGHT, paint_text
 from tablekeep_rules.views.order import OrderChip, OrderRow
+from tablekeep_rules.views.sheet import Pool
 
-_LINE, _CHIP, _GAP = 40, 22, 4
+_LINE, _CHIP, _GAP, _NARROW = 40, 22, 4, 440
 MOST_PIPS = 14
 
 
@@ -38,7 +39,7 @@ def parts_of(row: OrderRow, corner: QPoint, width: int, *, pools: bool) -> Parts
     start, figures_width = initiative.right() + Space.S, scaled(54)
     room = box.left() - start - figures_width - 2 * Space.S
     pool_width = min(room * 28 // 100, scaled(130)) if pools else 0
-    name = QRect(start, top, (room - pool_width) * 62 // 100, line)
+    name = QRect(start, top, (room - pool_width) * (62 if room > scaled(240) else 72) // 100, line)
     bar_width = room - pool_width - name.width() - Space.S
     bar = QRect(name.right() + Space.S, top + (line - scaled(8)) // 2, bar_width, scaled(8))
     figures = QRect(bar.right(), top, figures_width, line)
@@ -65,11 +66,14 @@ class OrderDelegate(QStyledItemDelegate):
     def __init__(self, view: QListView, model: OrderModel) -> None:
         super().__init__(view)
         self._view, self._model = view, model
-        self.pools = False
+        self.pools: list[Pool] = []
         self.targets: list[str] = []
 
     def parts(self, row: OrderRow, corner: QPoint) -> Parts:
-        return parts_of(row, corner, self._view.viewport().width(), pools=self.pools)
+        """In a narrow list, only pips earn their column. A bare count is left to the tooltip."""
+        width = self._view.viewport().width()
+        pools = any(pool.maximum or width > scaled(_NARROW) for pool in self.pools)
+        return parts_of(row, corner, width, pools=pools)
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         row = self._model.item(index.row())
@@ -123,9 +127,12 @@ def _paint_name(painter: QPainter, area: QRect, row: OrderRow, aimed_at: bool) -
         below = area.adjusted(0, area.height() // 2, scaled(40), -2)
         paint_text(painter, below, row.away, "muted", size=TypeSize.SMALL)
         area.setHeight(area.height() * 6 // 10)
-    paint_text(painter, area, row.name, "muted" if row.down or row.away else "text", bold=True)
+    # The letter at the end is what tells copies apart.
+    painter.setFont(font(bold=True))
+    name = painter.fontMetrics().elidedText(row.name, Qt.TextElideMode.ElideMiddle, area.width())
+    paint_text(painter, area, name, "muted" if row.down or row.away else "text", bold=True)
     if icons:
-        left = area.left() + min(painting.text_width(row.name, bold=True), area.width()) + _GAP
+        left = area.left() + min(painting.text_width(name, bold=True), area.width()) + _GAP
         for place, icon in enumerate(icons):
             corner = QPoint(left + place * (side + _GAP), area.center().y() - side // 2 + 1)
             paint_icon(
@@ -148,7 +155,7 @@ def _paint_pools(painter: QPainter, parts: Parts, row: OrderRow) -> None:
     )
     if pool and pool.maximum is not None and pool.maximum <= MOST_PIPS:
         painting.paint_pips(painter, parts.pool, pool.current, pool.maximum)
-    elif pool:
+    elif pool and parts.pool.width():
         area = parts.pool.adjusted(-_GAP, -Space.S, _GAP, Space.S)
         out_of = "" if pool.maximum is None else f"/{pool.maximum}"
         text = f"{pool.name.split()[0]} {pool.current}{out_of}"

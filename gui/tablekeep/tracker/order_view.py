@@ -87,7 +87,7 @@ class OrderView(QListView):
     def show_fight(self, fight: Fight) -> None:
         self.rows.show_fight(fight)
         rows = self.rows.items
-        self._delegate.pools = any(row.pool for row in rows)
+        self._delegate.pools = [row.pool for row in rows if row.pool]
         shape = [(row.id, [chip.text for chip in row.chips]) for row in rows if row.chips]
         if shape != self._shape:
             self._shape = shape

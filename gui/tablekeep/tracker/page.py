@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPoint, Qt, QTimer, Signal
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
@@ -16,12 +16,11 @@ from tablekeep.play.racks import tab_in_reading_order
 from tablekeep.theme import Space, scaled
 from tablekeep.tracker import keys
 from tablekeep.tracker.add_bar import AddBar
-from tablekeep.tracker.cards import ActingCard, AskingCard, EndCard, StartCard
+from tablekeep.tracker.desk import Desk
 from tablekeep.tracker.header import FightHeader
 from tablekeep.tracker.log_card import LogCard
 from tablekeep.tracker.order_view import OrderView
 from tablekeep.tracker.roster_menu import RosterMenu
-from tablekeep.tracker.selection_card import SelectionCard
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.stages import RunningFight
 from tablekeep_rules.combat import commands
@@ -32,7 +31,6 @@ if TYPE_CHECKING:
     from tablekeep.tracker.edit_card import Form
 
 
-_SETTLING_MS = 30
 _THREE_COLUMNS = 1380
 
 
@@ -42,6 +40,7 @@ class FightPage(QWidget):
     order: OrderView
     menu: RosterMenu
     add_bar: AddBar
+    desk: Desk
 
     def __init__(self, workspace: Workspace, running: RunningFight) -> None:
         super().__init__()
@@ -53,12 +52,8 @@ class FightPage(QWidget):
         self.order, self.menu = OrderView(self.perform), RosterMenu(self)
         self.add_bar = AddBar(workspace, running, self.perform)
         self.log = LogCard(workspace, running, self.reopen)
-        self.start, self.asking = StartCard(running), AskingCard()
-        self.acting = ActingCard(running, self.perform, self.back_to_the_turn)
-        self.selection = SelectionCard(running, self.perform, self.menu)
-        self.end: EndCard | None = None
-        self._forms = w.column()
-        self._scroll = QTimer(self, singleShot=True, interval=_SETTLING_MS)
+        self.desk = Desk(workspace, running, self.perform, self.back_to_the_turn, self.menu)
+        self.asking, self.selection = self.desk.asking, self.desk.selection
         self._ignore_armor = w.check_box("Ignore armour")
         self._act = w.button(
             "Act",
@@ -80,15 +75,9 @@ class FightPage(QWidget):
         left = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         left.addWidget(w.panel(w.column((self.order, 1), self.add_bar)))
         left.addWidget(self.log)
-        left.setStretchFactor(0, 1)
-        left.setSizes([scaled(460), scaled(150)])
-        cards = (self._forms, self.asking, self.start, self.acting, self.selection)
-        self._right = w.ScrollPage(*cards, gap=Space.M, margin=0)
-        self.asking.hide()
-        self._third = w.ScrollPage(margin=0)
-        self._third.hide()
-        halves = w.row((left, 6), (self._right, 6), (self._third, 5), gap=Space.L)
-        self.setLayout(w.column(self.header, (halves, 1), gap=Space.M, margin=Space.L))
+        left.setSizes([3000, 1000])
+        self._halves = w.row((left, 6), (self.desk, 6), gap=Space.L)
+        self.setLayout(w.column(self.header, (self._halves, 1), gap=Space.M, margin=Space.L))
 
     def _connect(self) -> None:
         self.running.changed.connect(self._follow)
@@ -100,24 +89,26 @@ class FightPage(QWidget):
         self.order.customContextMenuRequested.connect(self._pop_up_menu)
         for done in (self.order.left, self.add_bar.line.left, self.selection.condition.left):
             done.connect(self.take_keyboard)
-        self.actions_panel.draft_panel.redrawn.connect(self._scroll.start)
         self.actions_panel.aimed.connect(self.order.mark_targets)
-        self._scroll.timeout.connect(self._bring_dice_into_view)
         self.asking.panel.cancelled.connect(self._resume)
         self.asking.panel.committed.connect(self._resume)
-        self.start.panel.committed.connect(self.take_keyboard)
-        self.acting.panel.committed.connect(self.take_keyboard)
+        self.desk.start.panel.committed.connect(self.take_keyboard)
+        self.desk.acting.panel.committed.connect(self.take_keyboard)
 
     @property
     def actions_panel(self) -> ActionPanel:
-        return self.acting.panel
+        return self.desk.acting.panel
 
     @property
     def draft_panel(self) -> DraftPanel:
         """The one that is waiting for answers."""
         if self.asking.panel.draft:
             return self.asking.panel
-        return self.acting.panel.draft_panel if self.running.fight.round else self.start.panel
+        return (
+            self.desk.acting.panel.draft_panel
+            if self.running.fight.round
+            else self.desk.start.panel
+        )
 
     @property
     def subjects(self) -> tuple[str, ...]:
@@ -127,27 +118,30 @@ class FightPage(QWidget):
         return tuple(each for each in chosen if each in fight.combatants)
 
     def perform(self, command: commands.Command) -> None:
+        w.commit_edits(self.selection.note)
         if self.running.fight.ended:
             self.workspace.told.emit("This fight is over. Undo takes it up again.")
-            return
-        w.commit_edits(self.selection.note)
-        # Damage that only waits for Enter must not be lost to the next command.
-        if self.asking.panel.draft and self.asking.panel.draft.complete:
-            self.asking.panel.advance()
-        self._ask(Draft(self.running.fight, command))
+        elif self._settle(self.asking.panel):
+            self._ask(Draft(self.running.fight, command))
 
     def next_turn(self) -> None:
-        """A result that has been rolled and shown lands first."""
-        panel = self.draft_panel
-        if not self.running.fight.round:
-            return
-        if (draft := panel.draft) and (draft.answers or panel is self.asking.panel):
-            ends_turn = isinstance(draft.command, commands.NextTurn)
-            if draft.complete or panel is self.asking.panel:
-                panel.advance()
-                if ends_turn or not draft.complete:
-                    return
-        self.perform(commands.NextTurn())
+        waiting = self.asking.panel.draft
+        if waiting and isinstance(waiting.command, commands.NextTurn):
+            self._settle(self.asking.panel)
+        elif self.running.fight.round and self._settle(self.draft_panel):
+            self.perform(commands.NextTurn())
+
+    def _settle(self, panel: DraftPanel) -> bool:
+        """Nothing under way is lost to the next command: it lands, or it holds that one up."""
+        draft = panel.draft
+        if draft is None or not (draft.answers or panel is self.asking.panel):
+            return True
+        if draft.complete:
+            panel.advance()
+        else:
+            self.workspace.told.emit(f"“{draft.label}” is not finished. Esc drops it.")
+            panel.take_keyboard()
+        return draft.complete
 
     def reopen(self, answers: dict[str, Answer]) -> None:
         """Plays the last action again with the dice as they fell."""
@@ -177,6 +171,7 @@ class FightPage(QWidget):
     def back_to_the_turn(self) -> None:
         self._guest = ""
         self.order.clearSelection()
+        self.actions_panel.clear()
         self._show_cards()
         self.take_keyboard()
 
@@ -186,11 +181,6 @@ class FightPage(QWidget):
         if likeliest := self.order.selected or aimed or tuple(self.running.fight.combatants):
             self.order.open_box(likeliest[0])
 
-    def type_condition(self) -> None:
-        if self._third.isHidden():
-            self._right.ensureWidgetVisible(self.selection.condition)
-        self.selection.condition.setFocus()
-
     def go_to_order(self) -> None:
         everyone = tuple(self.running.fight.combatants)
         if everyone and not self.order.selected:
@@ -198,12 +188,8 @@ class FightPage(QWidget):
         self.order.setFocus()
 
     def open_form(self, form: Form) -> None:
-        w.clear(self._forms)
-        w.add(self._forms, form)
-        form.closed.connect(self._close_form)
-        form.show()
-        form.setFocus()
-        self._right.verticalScrollBar().setValue(0)
+        self.desk.open_form(form)
+        form.closed.connect(self.take_keyboard)
 
     def take_keyboard(self) -> None:
         """Goes where the next key is most likely wanted."""
@@ -218,7 +204,9 @@ class FightPage(QWidget):
             self.header.next.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
+        if event.key() == Qt.Key.Key_Escape and self.asking.panel.draft:
+            self.asking.panel.cancel()
+        elif event.key() == Qt.Key.Key_Escape:
             self.back_to_the_turn()
         elif event.key() in ENTER and isinstance(button := self.focusWidget(), w.Button):
             if not event.isAutoRepeat():
@@ -231,12 +219,9 @@ class FightPage(QWidget):
         return super().focusNextPrevChild(forward)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Given room, the stat block has a column of its own."""
         wide = self.width() >= scaled(_THREE_COLUMNS)
-        if wide == self._third.isHidden():
-            self._third.setVisible(wide)
-            (self._third if wide else self._right).body.addWidget(self.selection)
-            self._show_selection()
+        self._halves.setStretch(1, 11 if wide else 6)
+        self.desk.spread(wide)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._stale:
@@ -251,10 +236,8 @@ class FightPage(QWidget):
 
     def refresh(self) -> None:
         fight, self._stale = self.running.fight, False
-        turn_passed, self._turn = (
-            self._turn != (fight.round, fight.acting),
-            (fight.round, fight.acting),
-        )
+        turn_passed = self._turn != (fight.round, fight.acting)
+        self._turn = fight.round, fight.acting
         if turn_passed or self._guest not in fight.combatants:
             self._guest = ""
         self.order.show_fight(fight)
@@ -263,33 +246,14 @@ class FightPage(QWidget):
         if turn_passed:
             self.order.clearSelection()
             self.order.scrollTo(self.order.rows.index_of(fight.acting))
-            self._right.verticalScrollBar().setValue(0)
+            self.desk.scroll_to_top()
         self._show_cards()
         self.refreshed.emit()
         if turn_passed:
             self.take_keyboard()
 
     def _show_cards(self) -> None:
-        fight, asking = self.running.fight, bool(self.asking.panel.draft)
-        actor, setting_up = self._guest or fight.acting, not (fight.round or fight.ended)
-        if actor:
-            self.acting.refresh(actor)
-        else:
-            self.actions_panel.clear()
-        if setting_up:
-            self.start.refresh()
-        else:
-            self.start.panel.clear()
-        if fight.ended and not self.end:
-            self.end = EndCard(self.workspace, self.running)
-            self._right.body.insertWidget(0, self.end)
-        if self.end:
-            self.end.setVisible(fight.ended)
-            if fight.ended:
-                self.end.refresh()
-        self.asking.setVisible(asking)
-        self.start.setVisible(setting_up and not asking)
-        self.acting.setVisible(bool(actor) and not asking)
+        self.desk.show_for(self._guest or self.running.fight.acting)
         self._show_selection()
 
     def _show_selection(self) -> None:
@@ -305,11 +269,12 @@ class FightPage(QWidget):
         self.asking.panel.take_up(draft, commit, ask=replacing)
         if self.asking.panel.draft:
             self._show_cards()
-            self._right.verticalScrollBar().setValue(0)
+            self.desk.scroll_to_top()
             self.take_keyboard()
 
     def _end(self) -> None:
-        self.perform(commands.End())
+        if self._settle(self.draft_panel):
+            self.perform(commands.End())
 
     def _resume(self) -> None:
         if not self.asking.isHidden():
@@ -318,17 +283,6 @@ class FightPage(QWidget):
         adding = self.add_bar.line.hasFocus() and not self.running.fight.round
         if not (adding or self.order.hasFocus()):
             self.take_keyboard()
-
-    def _bring_dice_into_view(self) -> None:
-        panel = self.actions_panel.draft_panel
-        if panel.isAncestorOf(self.focusWidget() or self):
-            bottom = panel.mapTo(self._right.viewport(), panel.rect().bottomLeft()).y()
-            bar, beyond = self._right.verticalScrollBar(), bottom - self._right.height()
-            bar.setValue(bar.value() + max(beyond + Space.S, 0))
-
-    def _close_form(self) -> None:
-        w.clear(self._forms)
-        self.take_keyboard()
 
     def _aim(self) -> None:
         if self.running.fight.acting and not self.asking.panel.draft:

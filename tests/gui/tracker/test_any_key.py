@@ -20,7 +20,11 @@ def test_a_sample_encounter_survives_any_play(window, system):
     window.workspace.set_campaign(campaign.id)
     gm, chance = Gm(window), random.Random(1)
     gm.press(encounters[0].name)
-    for panel in (gm.page.start.panel, gm.page.asking.panel, gm.page.actions_panel.draft_panel):
+    for panel in (
+        gm.page.desk.start.panel,
+        gm.page.asking.panel,
+        gm.page.actions_panel.draft_panel,
+    ):
         panel.random = chance.random
     gm.press("Start the fight")
 

@@ -272,6 +272,30 @@ def test_tab_follows_the_page_from_the_riders_to_the_dice(gm):
     assert visited == ["Empower Spell", "From stealth", "1 more", "Target", "Damage", "Roll for me"]
 
 
+def test_an_ability_goes_to_the_friend_who_is_selected(gm):
+    gm.harm("Ysolde", "9!")
+    gm.harm("Brann", "5!")
+    gm.keys("nn")
+    gm.select("Brann")
+    gm.press("Heal")
+    gm.enter(4)
+    assert gm.hp("Ysolde", "Brann") == (5, 18)
+    assert gm.sees("Brann 14 → 18 HP")
+    gm.undo()
+    assert not gm.sees("Brann 14 → 18 HP")
+
+
+def test_a_half_rolled_attack_holds_the_turn_until_it_is_dropped(window):
+    gm = Gm.setting_up(window, [HILD], "Rat hp 3 ac 10 1d3")
+    gm.start_in_order("Hild", "Rat")
+    gm.enter("", 15)
+    gm.keys("n")
+    assert (gm.acting, gm.asked) == ("Hild", "Deed Die: Roll 1d5")
+    gm.key(Qt.Key.Key_Escape)
+    gm.keys("n")
+    assert (gm.acting, gm.hp("Rat")) == ("Rat", 3)
+
+
 def test_a_foe_is_edited_for_this_fight_alone(gm):
     gm.select("Gnoll B")
     gm.menu("Edit the stat block")
