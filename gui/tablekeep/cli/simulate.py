@@ -1,24 +1,21 @@
 """tablekeep simulate FILE… [--fights N] [--seed N] [--json]"""
 
-import json
 import sys
 import textwrap
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from tablekeep.shell.preferences import Preferences
+from tablekeep.cli.common import add_system, print_json, users_library
 from tablekeep_rules.dice.odds import percent
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.reading import read_files
-from tablekeep_rules.files.library import Library
 from tablekeep_rules.simulation.gathering import gathered
 from tablekeep_rules.simulation.results import MOST_FIGHTS, USUAL_FIGHTS, Results
 from tablekeep_rules.simulation.setup import Setup
 from tablekeep_rules.simulation.simulator import Simulator, simulate
 from tablekeep_rules.simulation.survey import Survey, survey
 from tablekeep_rules.simulation.workers import Workers, cores
-from tablekeep_rules.systems import SYSTEM_IDS
 
 _WIDTH = 88
 # Fewer fights than this are over before other processes could start.
@@ -29,7 +26,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
     options = _options(parser, arguments)
     documents = read_files(options.files, options.system)
     try:
-        setup = gathered(documents, Library(Preferences().library_folder))._replace(
+        setup = gathered(documents, users_library())._replace(
             rested=options.rested, foes_focus=options.focus, seed=options.seed
         )
         found = survey(setup)
@@ -37,12 +34,14 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
         raise TablekeepError(f"{', '.join(f.name for f in options.files)}: {error}") from error
     if options.log is not None:
         replay = Simulator(setup).replay(options.log)
-        fields = replay._asdict()
-        print(_json(fields) if options.json else "\n".join((*replay.lines, replay.summary)))
+        if options.json:
+            print_json(replay._asdict())
+        else:
+            print(*replay.lines, replay.summary, sep="\n")
         return 0
     results = _played(setup, options.fights)
     if options.json:
-        print(_json(_fields(results, found)))
+        print_json(_fields(results, found))
     else:
         print("\n".join(_report(results, found)))
     return 0
@@ -53,7 +52,7 @@ def _options(parser: ArgumentParser, arguments: list[str]) -> Namespace:
     add("files", nargs="+", type=Path, metavar="FILE", help="an encounter, characters or foes")
     add("--fights", type=int, default=USUAL_FIGHTS, metavar="N", help="how many to play")
     add("--seed", type=int, default=1, metavar="N", help="the same seed gives the same result")
-    add("--system", type=str.lower, choices=SYSTEM_IDS, help="the game of a spreadsheet")
+    add_system(parser)
     add("--rested", action="store_true", help="start the party rested")
     add("--focus", action="store_true", help="foes pick their targets as the party does")
     add("--log", type=int, metavar="N", help="print the log of that one fight instead")
@@ -75,10 +74,6 @@ def _played(setup: Setup, fights: int) -> Results:
 
     with Workers() as workers:
         return workers.run(setup, fights, show)
-
-
-def _json(fields: dict[str, object]) -> str:
-    return json.dumps(fields, indent=2, ensure_ascii=False)
 
 
 def _fields(results: Results, found: Survey) -> dict[str, object]:

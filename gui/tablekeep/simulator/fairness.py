@@ -52,7 +52,7 @@ class Fairness(w.Card):
         wins = {tried: percent(chance) for tried, chance in search.wins.items()}
         name, self._count = group.foe.name, count
         if not count:
-            text = f"Even one {name} is too many here: the party wins {wins[1]}."
+            text = f"Even one is too many: the party wins {wins[1]}. Take out other foes first."
         elif count + 1 in wins:
             text = f"{name} ×{count}: the party wins {wins[count]}. "
             text += f"With one more, {wins[count + 1]}."

@@ -36,12 +36,11 @@ def caveats(setup: Setup, opening: Fight) -> Caveats:
     left_out = [
         *(entry.name for entry in entries if _is_left_out(entry)),
         *(name for profile in profiles for name in _written_only(profile)),
-        *profiles[0].system.left_to_the_table,
     ]
     return Caveats(
         _targets(setup),
         list(_assumed(setup, opening, entries)),
-        _in_order(left_out),
+        [*_in_order(left_out), *profiles[0].system.left_to_the_table],
         _in_order(
             e.name
             for e in entries
