@@ -41,8 +41,8 @@ class CampaignSwitcher(QPushButton):
         inset, arrow = scaled(10), scaled(16)
         room = self.rect().adjusted(inset, inset, -Space.S, -inset)
         badge = QRect(room.left(), room.top(), room.height(), room.height())
-        chevron = QRect(room.right() - arrow, room.center().y() - arrow // 2 + 1, arrow, arrow)
-        words = room.adjusted(badge.width() + Space.S, 0, -arrow, 0)
+        chevron = QRect(room.right() - arrow, room.bottom() - arrow + 2, arrow, arrow)
+        words = room.adjusted(badge.width() + Space.S, 0, 0, 0)
         half = words.height() // 2
         with QPainter(self) as painter:
             painting.paint_card(
@@ -50,7 +50,7 @@ class CampaignSwitcher(QPushButton):
             )
             painting.paint_avatar(painter, badge, "", icon="flag")
             painting.paint_text(painter, words.adjusted(0, -2, 0, 1 - half), self._name, bold=True)
-            below = words.adjusted(0, half, 0, 2)
+            below = words.adjusted(0, half, -arrow, 2)
             painting.paint_text(painter, below, self._detail, "muted", size=TypeSize.SMALL)
             paint_icon(painter, chevron, "down")
 
