@@ -6,6 +6,8 @@ import os
 from contextlib import contextmanager, suppress
 from unittest.mock import patch
 
+from tablekeep_rules.files.merging import keeping_both
+
 
 class Clock:
     def __init__(self):
@@ -41,6 +43,12 @@ def killed_after(steps):
     calls = {name: counted(getattr(os, name)) for name in ("fsync", "replace", "unlink")}
     with suppress(_Killed), patch.multiple(os, **calls):
         yield
+
+
+def restore_archive(archive, library):
+    added = keeping_both(archive, library)
+    library.save(*added.items, logs=added.logs)
+    return added
 
 
 def edit_outside(path, **fields):

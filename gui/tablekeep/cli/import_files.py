@@ -3,11 +3,10 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
+from tablekeep.cli.common import add_system, users_library
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.arrivals import Delivery, described
 from tablekeep_rules.exchange.reading import unpack_all
-from tablekeep_rules.files.library import Library
-from tablekeep_rules.systems import SYSTEM_IDS
 
 _ON_REPEAT = {
     "replace": "replace what differs from the library's, which is kept as an earlier version",
@@ -18,9 +17,7 @@ _ON_REPEAT = {
 
 def run(parser: ArgumentParser, arguments: list[str]) -> int:
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a file to import")
-    parser.add_argument(
-        "--system", type=str.lower, choices=SYSTEM_IDS, help="the game that a spreadsheet is for"
-    )
+    add_system(parser)
     flags = parser.add_mutually_exclusive_group()
     for flag, effect in _ON_REPEAT.items():
         flags.add_argument(
@@ -28,7 +25,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
         )
     options = parser.parse_intermixed_args(arguments)
 
-    library, parcels = Library(), unpack_all(options.files, options.system)
+    library, parcels = users_library(), unpack_all(options.files, options.system)
     delivery = Delivery(parcels, library)
     differing, same = delivery.standing("differs"), delivery.standing("same")
     if differing and not options.on_repeat:

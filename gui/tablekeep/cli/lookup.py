@@ -1,13 +1,11 @@
 """tablekeep lookup [QUERY] [--system S] [--json]"""
 
-import json
 import textwrap
 from argparse import ArgumentParser
 
-from tablekeep.shell.preferences import Preferences
+from tablekeep.cli.common import add_system, print_json, users_library
 from tablekeep_rules.content import describe
 from tablekeep_rules.content.rulebooks import Rulebooks
-from tablekeep_rules.files.library import Library
 from tablekeep_rules.lookup.facts import facts_of, grid_of
 from tablekeep_rules.lookup.listing import Listing, index_of
 from tablekeep_rules.systems import SYSTEM_IDS
@@ -17,15 +15,15 @@ _WIDTH = 88
 
 def run(parser: ArgumentParser, arguments: list[str]) -> int:
     parser.add_argument("query", nargs="*", help="words from a name or a text; none lists all")
-    parser.add_argument("--system", type=str.lower, choices=SYSTEM_IDS, help="only this game")
+    add_system(parser, "only this game")
     parser.add_argument("--json", action="store_true", help="print a list for programs to read")
     options = parser.parse_intermixed_args(arguments)
-    rulebooks = Rulebooks(Library(Preferences().library_folder))
+    rulebooks = Rulebooks(users_library())
     systems = [options.system] if options.system else SYSTEM_IDS
     query = " ".join(options.query)
     found = index_of(*map(rulebooks.for_game, systems)).search(query)
     if options.json:
-        print(json.dumps([_fields(each) for each in found], indent=2, ensure_ascii=False))
+        print_json([_fields(each) for each in found])
     else:
         print("\n\n".join(map(_paragraph, found)) or f"Nothing matches “{query}”.")
     return 0

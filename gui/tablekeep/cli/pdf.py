@@ -6,15 +6,14 @@ import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 
+from tablekeep.cli.common import add_system, users_library
 from tablekeep.cli.display import prepare_to_draw
 from tablekeep.printing.options import PAPERS, Kind, Options, usual_paper
 from tablekeep.printing.shelves import FileShelf
-from tablekeep.shell.preferences import Preferences
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.document import Document
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.reading import read_files
-from tablekeep_rules.files.library import Library
 from tablekeep_rules.systems import SYSTEM_IDS
 
 
@@ -35,9 +34,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
     four_up = kind != "blank" if given.four_up is None else given.four_up
     paper = given.paper or usual_paper()
     options = Options(kind, paper, not given.ink_saving, given.fillable, four_up)
-    printout = finished(
-        compose(documents, FileShelf(documents, Library(Preferences().library_folder)), options)
-    )
+    printout = finished(compose(documents, FileShelf(documents, users_library()), options))
     finished(write_pdf(printout, given.output))
     if printout.warning:
         print(f"tablekeep: {printout.warning}", file=sys.stderr)
@@ -52,11 +49,16 @@ def _parsed(parser: ArgumentParser, arguments: list[str]) -> Namespace:
     add("--fillable", action="store_true", help="make HP, AP, uses and notes form fields")
     add("--ink-saving", action="store_true", help="black lines, with no colour or shading")
     add("--four-up", action=BooleanOptionalAction, help="level 0 or blank sheets, four to a page")
-    add("--system", choices=SYSTEM_IDS, help="the game that a spreadsheet is for")
+    add_system(parser)
     kind = parser.add_mutually_exclusive_group().add_argument
     kind("--cards", action="store_true", help="ability cards in place of sheets")
-    kind("--blank", choices=SYSTEM_IDS, help="an empty sheet, in place of files")
-    kind("--reference", choices=SYSTEM_IDS, help="the rules on one page, in place of files")
+    kind("--blank", type=str.lower, choices=SYSTEM_IDS, help="an empty sheet, in place of files")
+    kind(
+        "--reference",
+        type=str.lower,
+        choices=SYSTEM_IDS,
+        help="the rules in brief, in place of files",
+    )
     given = parser.parse_intermixed_args(arguments)
     if bool(given.files) == bool(given.blank or given.reference):
         parser.error("give either some files, or --blank or --reference with a game")

@@ -1,6 +1,5 @@
 """tablekeep show FILE... [--json] [--system S]"""
 
-import json
 import re
 import shutil
 import textwrap
@@ -8,17 +7,15 @@ from argparse import ArgumentParser
 from collections.abc import Iterator
 from pathlib import Path
 
+from tablekeep.cli.common import add_system, print_json, users_library
 from tablekeep.printing.shelves import FileShelf
-from tablekeep.shell.preferences import Preferences
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.character.profile import Source
 from tablekeep_rules.document import Document
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.reading import read_files
-from tablekeep_rules.files.library import Library
 from tablekeep_rules.prep.campaign import Encounter
-from tablekeep_rules.systems import SYSTEM_IDS
 from tablekeep_rules.views.data import as_data
 from tablekeep_rules.views.markdown import markdown
 from tablekeep_rules.views.outline import outline, subtitle
@@ -33,14 +30,14 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print the numbers for a script")
     form.add_argument("--markdown", action="store_true", help="print it for a chat")
-    parser.add_argument("--system", choices=SYSTEM_IDS, help="the game that a spreadsheet is for")
+    add_system(parser)
     options = parser.parse_intermixed_args(arguments)
     sheets = list(_sheets(read_files(options.files, options.system)))
     if not sheets:
         names = ", ".join(path.name for path in options.files)
         raise TablekeepError(f"There is no character or foe in {names}.")
     if options.json:
-        print(json.dumps([as_data(sheet) for sheet in sheets], indent=2, ensure_ascii=False))
+        print_json([as_data(sheet) for sheet in sheets])
     else:
         text = "\n".join(map(markdown if options.markdown else _plain, sheets))
         print(_CONTROLS.sub(" ", text), end="")
@@ -48,7 +45,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
 
 
 def _sheets(documents: list[Document]) -> Iterator[Sheet]:
-    shelf = FileShelf(documents, Library(Preferences().library_folder))
+    shelf = FileShelf(documents, users_library())
     for document in documents:
         for source in _sources(document):
             yield Sheet.of(source, shelf.rulebook_for(document))

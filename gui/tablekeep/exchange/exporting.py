@@ -9,18 +9,20 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog
 
+from tablekeep.printing.shelves import WorkspaceShelf
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.archives import documents_folder, export_to_archive
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.document import Document
-from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.arrivals import described
 from tablekeep_rules.exchange.writing import as_csv, as_json
-from tablekeep_rules.files.atomic import cause_of, write_atomically
+from tablekeep_rules.files.atomic import write_export
 from tablekeep_rules.files.names import safe_stem
 from tablekeep_rules.homebrew.carrying import packed
+from tablekeep_rules.prep.bestiary import bestiary
 from tablekeep_rules.prep.campaign import Campaign, Encounter
+from tablekeep_rules.systems import SYSTEM_IDS
 from tablekeep_rules.views.markdown import markdown
 from tablekeep_rules.views.sheet import Sheet
 
@@ -51,33 +53,32 @@ def copy_markdown(window: MainWindow) -> None:
 
 def export_bestiary(window: MainWindow) -> None:
     workspace = window.workspace
-    if not (foes := workspace.documents(Foe)):
-        window.tell("You have no foes of your own yet. Make, edit or import one first.")
-        return
+    foes = bestiary(workspace.documents(Foe), *SYSTEM_IDS)
     whole = [packed(foe, workspace.rulebook_for(foe)) if foe.abilities else foe for foe in foes]
     _save_as(window, "Bestiary", "Spreadsheet", ".csv", as_csv(whole))
 
 
 def _shareable(document: Document, workspace: Workspace) -> Document:
     if isinstance(document, Character):
-        document = document.changed(state=_sheet_of(document, workspace).who.state, gm_notes="")
+        document = WorkspaceShelf(workspace).as_it_stands(document).changed(gm_notes="")
     return packed(document, workspace.rulebook_for(document))
 
 
 def _sheet_of(source: Character | Foe, workspace: Workspace) -> Sheet:
-    if isinstance(source, Character) and (running := workspace.fights.holding(source.id)):
-        return Sheet(running.fight, running.fight[source.id])
+    """Apart from any fight, whose chips could name a hidden foe."""
+    if isinstance(source, Character):
+        source = WorkspaceShelf(workspace).as_it_stands(source)
     return Sheet.of(source, workspace.rulebook_for(source))
 
 
 def _sheets(window: MainWindow) -> list[Sheet]:
-    """A campaign stands for its party, and an encounter for its foes."""
+    """A campaign stands for its party, and an encounter for the foes that are not hidden."""
     sources: list[Character | Foe] = []
     for document in window.current_screen.current_documents():
         if isinstance(document, Campaign):
             sources += window.workspace.party(document)
         elif isinstance(document, Encounter):
-            sources += [group.foe for group in document.groups]
+            sources += [group.foe for group in document.groups if not group.hidden]
         elif isinstance(document, Character | Foe):
             sources.append(document)
     if not sources:
@@ -92,11 +93,6 @@ def _markdown(sheets: Sequence[Sheet]) -> str:
 def _save_as(window: MainWindow, name: str, kind: str, suffix: str, data: bytes) -> None:
     suggestion = str(Path(documents_folder(), safe_stem(name) + suffix))
     chosen, _ = QFileDialog.getSaveFileName(window, "Export", suggestion, f"{kind} (*{suffix})")
-    if not chosen:
-        return
-    path = Path(chosen)
-    try:
-        write_atomically(path, data)
-    except OSError as error:
-        raise TablekeepError(f"{path.name} cannot be written: {cause_of(error)}.") from error
-    window.tell(f"Exported {path.name}.")
+    if chosen:
+        write_export(Path(chosen), data)
+        window.tell(f"Exported {Path(chosen).name}.")

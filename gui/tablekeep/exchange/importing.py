@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog
 
@@ -81,14 +80,7 @@ def _bring_in(window: MainWindow, dialog: ImportDialog) -> None:
     asked_for = [item for item in saving.items if item not in made] or saving.items
     what = described(asked_for)
     party = dialog.with_newcomers(saving.items)
-    # Thousands of foes are thousands of files.
-    QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
-    try:
-        items = (*saving.items, *party)
-        saved = window.workspace.replace(*items, label=f"Import {what}", logs=saving.logs)
-    finally:
-        QGuiApplication.restoreOverrideCursor()
-    if saved:
+    if window.workspace.replace(*saving.items, *party, label=f"Import {what}", logs=saving.logs):
         _go_to(window, asked_for)
         window.offer_undo(f"Imported {what}.")
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from tablekeep_rules.files.library import Library
+from tablekeep_rules.files.kinds import Item
+from tablekeep_rules.files.library import Library, characters_held
 
 
 @dataclass(frozen=True)
@@ -31,4 +33,15 @@ def notices_of(library: Library) -> tuple[Notice, ...]:
         for shelf in library.shelves.values()
         for file_name in shelf.copies.values()
     ]
-    return tuple(notices)
+    return (*notices, *_shared_characters(library))
+
+
+def _shared_characters(library: Library) -> Iterator[Notice]:
+    """Only another program, such as a sync tool, can put a character in two fights."""
+    holders: dict[str, Item] = {}
+    for fight in library.shelves["fight"].items.values() if "fight" in library.shelves else ():
+        for held, name in characters_held(fight).items():
+            if (other := holders.setdefault(held, fight)) is not fight:
+                both = f"“{other.name}” and “{fight.name}”"
+                yield Notice("copy", f"{name} is in both {both}. Discard one of those fights.")
+                break

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -26,6 +27,7 @@ from tablekeep.widgets import (
 )
 from tablekeep.workspace.version_preview import VersionPreview
 from tablekeep.workspace.workspace import Workspace
+from tablekeep_rules.combat.saved import SavedFight
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.files.atomic import cause_of
 from tablekeep_rules.files.history import Version
@@ -79,6 +81,7 @@ class RecoveryDialog(Dialog):
         self._workspace, self._library = workspace, workspace.library
         self._chosen: Item | None = None
         self._build()
+        workspace.retry()
         self._library.read_all()
         page = page or ("damaged" if self._library.bad_files and not item else "versions")
         self.tabs.setCurrentIndex(get_args(Page).index(page))
@@ -193,7 +196,16 @@ class RecoveryDialog(Dialog):
             chosen.kind, chosen.id
         ):
             return "This version is the same as the one you have."
+        if isinstance(chosen, SavedFight) and not chosen.ended and self._has_ended(chosen):
+            return "This fight is over. Ending it again would give the party its result twice."
         return ""
+
+    def _has_ended(self, fight: SavedFight) -> bool:
+        latest = self._library.get(SavedFight, fight.id)
+        with suppress(TablekeepError):
+            last_kept = latest or self._library.versions(fight)[0].read()
+            return isinstance(last_kept, SavedFight) and last_kept.ended
+        return False
 
     def _restore(self) -> None:
         subject, chosen = self.subjects.current, self._chosen

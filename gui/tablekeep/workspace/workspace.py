@@ -32,6 +32,8 @@ T = TypeVar("T", bound=Item)
 _OPEN_CAMPAIGN = ".open-campaign"
 _UNDO_STEPS = 500
 _RETRY_MS = 3_000
+# The files of a large import are written between frames, this many at a time.
+_FILES_AT_ONCE = 20
 # Late enough for the window to be up before the kinds that it does not show are checked.
 _SURVEY_MS = 1_000
 
@@ -58,6 +60,8 @@ class Workspace(QObject):
             self._campaign_id = (library.folder / _OPEN_CAMPAIGN).read_text("utf-8")
         self._retry = QTimer(self, interval=_RETRY_MS)
         self._retry.timeout.connect(self.retry)
+        self._backlog = QTimer(self, singleShot=True)
+        self._backlog.timeout.connect(lambda: self.retry(at_most=_FILES_AT_ONCE))
         self._survey = QTimer(self, singleShot=True, interval=_SURVEY_MS)
         self._survey.timeout.connect(self._read_every_kind)
         self._survey.start()
@@ -122,7 +126,7 @@ class Workspace(QObject):
     ) -> bool:
         """Saves at once, as one transaction. With a label it is a step on the undo stack.
 
-        What is past a limit is refused with a message, and the answer is then False.
+        What the library cannot take is refused with a message, and the answer is then False.
         """
         wanted: dict[tuple[str, str], Item | None] = {(each.kind, each.id): each for each in items}
         wanted |= {(each.kind, each.id): None for each in delete}
@@ -155,9 +159,9 @@ class Workspace(QObject):
         """Takes in what other programs have changed."""
         self._announce(self.library.refresh(kinds))
 
-    def retry(self) -> bool:
-        """Tries again to write what the disk refused."""
-        saved = self.library.flush()
+    def retry(self, *, at_most: int | None = None) -> bool:
+        """Writes what is not on disk yet."""
+        saved = self.library.flush(at_most)
         self._announce([])
         return saved
 
@@ -173,13 +177,14 @@ class Workspace(QObject):
         self.flush()
         self._watcher.stop()
         self._retry.stop()
+        self._backlog.stop()
         self._survey.stop()
 
     def _store(self, changes: Sequence[Change], logs: Logs | None = None) -> bool:
         saved = [change.after for change in changes if change.after]
         deleted = [change.before for change in changes if change.before and not change.after]
         try:
-            self.library.save(*saved, delete=deleted, logs=logs)
+            self.library.save(*saved, delete=deleted, logs=logs, at_most=_FILES_AT_ONCE)
         except TablekeepError as error:
             self.told.emit(f"That change was not made. {error}")
             return False
@@ -216,6 +221,8 @@ class Workspace(QObject):
             self.campaign_changed.emit()
         if not self.library.failure:
             self._retry.stop()
+            if self.library.backlog:
+                self._backlog.start()
         elif not self._retry.isActive():
             self._retry.start()
         if (notices := self.notices) != self._announced:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, Protocol
@@ -150,9 +151,15 @@ class _NoNames:
         return dice.halved()
 
 
+# Nearly every weapon. A large bestiary has thousands, and parsing is twenty times slower.
+_USUAL_DICE = re.compile(r"([1-9][0-9]?)d([1-9][0-9]{0,2})([+-][0-9]{1,5})?")
+
+
 @lru_cache(maxsize=4096)
 def plain_dice(text: str) -> Dice:
     """Dice that depend on no one, such as a foe's "1d8+4"."""
+    if usual := _USUAL_DICE.fullmatch(text):
+        return Dice.of(int(usual[1]), int(usual[2])) + int(usual[3] or 0)
     parsed = formula(text)
     for node in walk(parsed.tree):
         beyond_a_sum = isinstance(node, Roll) or (

@@ -8,6 +8,7 @@ from itertools import filterfalse
 from typing import Any, Literal, NamedTuple
 
 from tablekeep_rules.character.character import Character
+from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.content.packs import game_of
 from tablekeep_rules.content.rulebooks import Rulebooks
 from tablekeep_rules.document import Document
@@ -17,6 +18,7 @@ from tablekeep_rules.files.kinds import Item, PackFile
 from tablekeep_rules.files.library import Library
 from tablekeep_rules.files.merging import keeping_both, replacing
 from tablekeep_rules.files.names import derived_id, folded, numbered, unused_name
+from tablekeep_rules.prep.bestiary import original_of
 from tablekeep_rules.prep.campaign import Campaign, Encounter
 
 # What to do with something that the library has in another form.
@@ -60,7 +62,11 @@ class Delivery:
         return [arrival.item for arrival in self.arrivals if arrival.standing == standing]
 
     def to_save(self, on_repeat: OnRepeat) -> Archive:
-        chosen = self.standing("new") if on_repeat == "skip" else [a.item for a in self.arrivals]
+        chosen = [
+            arrival.item
+            for arrival in self.arrivals
+            if not arrival.mine or (on_repeat != "skip" and self._library.find(*arrival.key))
+        ]
         archive = Archive(chosen, self._logs)
         if on_repeat != "keep-both":
             return replacing(archive, self._library)
@@ -134,6 +140,8 @@ class Delivery:
 
     def _arrival(self, key: Key, item: Item) -> Arrival:
         mine = self._library.find(*key)
+        if mine is None and isinstance(item, Foe) and item == original_of(item):
+            mine = item
         if isinstance(item, Character) and isinstance(mine, Character):
             # An exported character has no GM notes, and its return must not wipe them.
             item = item.changed(gm_notes=item.gm_notes or mine.gm_notes)

@@ -17,6 +17,7 @@ from tablekeep_rules.files.kinds import PackFile
 from tablekeep_rules.files.reading import (
     DamagedError,
     NotADocumentError,
+    check_pack,
     check_size,
     check_values,
     count_values,
@@ -78,6 +79,7 @@ def read_pack(data: bytes, source: str, *, pasted: bool = False) -> Parcel:
     """A faulty entry is imported too: the Homebrew screen disables it and says what to mend."""
     from tablekeep_rules.homebrew.pack import Pack
 
+    check_pack(data, source)
     pack = Pack(PackFile.named("Pasted pack" if pasted else PurePath(source).stem, data))
     for mistake in pack.mistakes:
         if mistake.disables:

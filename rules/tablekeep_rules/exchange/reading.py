@@ -18,7 +18,8 @@ from tablekeep_rules.files.reading import LimitError, check_size, read_file
 
 PASTED = "The pasted text"
 _UNICODE = ("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
-_ENCODINGS = (*_UNICODE, "cp1252", "cp1251", "cp932", "gb18030")
+# One Windows code page for each script. A second Latin one would garble Spanish and Portuguese.
+_CODE_PAGES = ("cp1252", "cp1251", "cp1253", "cp1255", "cp932", "cp949", "cp950", "gb18030")
 _MAX_LINES = 200_000
 _MAX_PROSE = 4 * limits.MEGABYTE
 # What a text is, is decided from this much of it.
@@ -130,7 +131,7 @@ def _saved_text(data: bytes, source: str, system: str | None, hint: str | None) 
     from charset_normalizer import from_bytes
 
     # A few names are too little to tell a hundred encodings apart, so only likely ones are tried.
-    best = from_bytes(data, cp_isolation=[*_ENCODINGS, locale.getencoding()]).best()
+    best = from_bytes(data, cp_isolation=[*_UNICODE, *_CODE_PAGES, locale.getencoding()]).best()
     if best is None:
         raise _unknown(source)
     parcel = _other_text(str(best), source, system, hint)

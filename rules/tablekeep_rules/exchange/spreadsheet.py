@@ -13,14 +13,16 @@ from tablekeep_rules import limits
 from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.foe_labels import field_named, system_named
-from tablekeep_rules.exchange.monster_form import form_for
 from tablekeep_rules.exchange.parcel import Parcel, WhichGameError, check_count
+from tablekeep_rules.exchange.stated_monster import form_for
 from tablekeep_rules.exchange.text import quoted, squashed
+from tablekeep_rules.files.reading import check_values
 from tablekeep_rules.systems import SYSTEM_IDS
 
 # A spreadsheet would run a cell that begins like this, so it is written after an apostrophe.
 FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
 MAX_COLUMNS = 300
+_MAX_CELLS = 4_000_000
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50
 _EMPTY = frozenset({"-", "–", "—", "n/a", "na", "none", "null"})
@@ -72,6 +74,7 @@ def read_spreadsheet(
 ) -> Parcel:
     """A Game column comes first, then `system`, then the columns, and then `hint`."""
     check_count(header.labels, "columns", source, MAX_COLUMNS)
+    check_values(text.count(header.separator), source, _MAX_CELLS)
     rows = _filled_rows(text, header, source)
     fields: dict[str, list[str]] = {each: header.fields(each) for each in SYSTEM_IDS}
     _check_columns(header, source)

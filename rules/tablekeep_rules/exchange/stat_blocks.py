@@ -9,8 +9,8 @@ from itertools import islice, pairwise
 from tablekeep_rules import limits
 from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.exchange.monster_form import MonsterForm
 from tablekeep_rules.exchange.parcel import Parcel, check_count
+from tablekeep_rules.exchange.stated_monster import StatedMonster
 from tablekeep_rules.exchange.text import masked, plain, quoted, split_outside_brackets
 
 # Each label's field, and what must follow it where no semicolon comes before.
@@ -97,7 +97,7 @@ def _has_wrapped(above: str, name: str) -> bool:
 
 
 def _foe(name: str, block: str, before: str, remarks: list[str]) -> Foe:
-    form = MonsterForm()
+    form = StatedMonster()
     if count := _COUNT.search(name):
         form.fill("count", count[1] or count[2])
         name = _COUNT.sub("", name, count=1) or name

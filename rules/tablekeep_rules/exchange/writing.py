@@ -11,9 +11,9 @@ from collections.abc import Iterator, Sequence
 from tablekeep_rules.character.foe import Foe, FoeAttack
 from tablekeep_rules.content.packs import game_of
 from tablekeep_rules.document import Document
-from tablekeep_rules.exchange.foe_form import takes_dice
 from tablekeep_rules.exchange.foe_labels import ATTACK_FIELDS
 from tablekeep_rules.exchange.spreadsheet import FORMULA
+from tablekeep_rules.exchange.stated_foe import takes_dice
 from tablekeep_rules.exchange.text import DICE
 
 Cell = str | int

@@ -8,14 +8,14 @@ import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import Any, cast
+from typing import Any
 
 from tablekeep_rules import limits
+from tablekeep_rules.combat.saved import SavedFight
 from tablekeep_rules.document import Document, new_id
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.files import fight_log
-from tablekeep_rules.files.atomic import cause_of, write_atomically
-from tablekeep_rules.files.fight_log import Logged
+from tablekeep_rules.files.atomic import write_export
 from tablekeep_rules.files.kinds import FOLDERS, Item, bytes_of, suffix_of
 from tablekeep_rules.files.library import Library
 from tablekeep_rules.files.names import derived_id, folded
@@ -42,10 +42,6 @@ class Archive:
     logs: dict[str, list[Any]] = field(default_factory=dict)
 
 
-def is_archive(path: Path) -> bool:
-    return path.suffix.lower() == ".zip" or zipfile.is_zipfile(path)
-
-
 def export_archive(library: Library, path: Path, campaign: Campaign | None = None) -> None:
     """Writes a campaign with its party, encounters, fights and packs, or else everything."""
     members = {}
@@ -53,8 +49,8 @@ def export_archive(library: Library, path: Path, campaign: Campaign | None = Non
         for item in shelf.items.values():
             if campaign is None or _belongs(item, campaign):
                 members[shelf.path(shelf.file_names[item.id])] = bytes_of(item)
-                if item.kind == "fight":
-                    log = library.read_log(cast("Logged", item))
+                if isinstance(item, SavedFight):
+                    log = library.read_log(item)
                     members[fight_log.log_path(item.id)] = fight_log.as_lines(log)
     # An archive that could not be restored would be worse than none.
     _check_sizes({name: len(data) for name, data in members.items()}, path.name)
@@ -63,10 +59,7 @@ def export_archive(library: Library, path: Path, campaign: Campaign | None = Non
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as zipped:
         for name, data in members.items():
             zipped.writestr(name, data)
-    try:
-        write_atomically(path, buffer.getvalue())
-    except OSError as error:
-        raise TablekeepError(f"{path.name} cannot be written: {cause_of(error)}.") from error
+    write_export(path, buffer.getvalue())
 
 
 def _belongs(item: Item, campaign: Campaign) -> bool:
@@ -95,8 +88,8 @@ def read_archive(path: Path) -> Archive:
         if (kind, item.id) in items and isinstance(item, Document):
             item = item.changed(id=new_id())
         items[kind, item.id] = item
-        if kind == "fight":
-            logs[item.id] = fight_log.from_lines(log, cast("Logged", item).log_length)
+        if isinstance(item, SavedFight):
+            logs[item.id] = fight_log.from_lines(log, item.log_length)
     if not items:
         raise TablekeepError(f"{path.name} holds nothing of Tablekeep's.")
     return Archive(list(items.values()), logs)

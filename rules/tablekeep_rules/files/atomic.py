@@ -6,6 +6,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from tablekeep_rules.errors import TablekeepError
+
 TEMPORARY_SUFFIX = ".saving"
 
 
@@ -22,6 +24,16 @@ def write_atomically(path: Path, data: bytes) -> None:
         with suppress(OSError):
             temporary.unlink()
         raise
+
+
+def write_export(path: Path, data: bytes) -> None:
+    """Writes where the user has asked, or says why not."""
+    try:
+        if path.exists() and not path.is_file():
+            raise TablekeepError(f"“{path}” cannot be written: it is a folder or a device.")
+        write_atomically(path, data)
+    except OSError as error:
+        raise TablekeepError(f"“{path}” cannot be written: {cause_of(error)}.") from error
 
 
 def append_lines(path: Path, lines: bytes) -> None:

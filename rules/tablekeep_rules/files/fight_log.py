@@ -8,20 +8,12 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import Any
 
 from tablekeep_rules.files.kinds import FOLDERS
 from tablekeep_rules.files.names import id_as_name
 
 LOGS = f"{FOLDERS['fight']}/logs"
-
-
-class Logged(Protocol):
-    @property
-    def id(self) -> str: ...
-
-    @property
-    def log_length(self) -> int: ...
 
 
 def log_path(fight_id: str) -> str:

@@ -7,17 +7,20 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.files import fight_log
 from tablekeep_rules.files.atomic import append_lines
-from tablekeep_rules.files.fight_log import Logged
 from tablekeep_rules.files.history import History, Version
 from tablekeep_rules.files.kinds import FOLDERS, Item, PackFile, bytes_of, kind_of, suffix_of
 from tablekeep_rules.files.names import safe_stem, unused_name
-from tablekeep_rules.files.reading import check_size, read_document
+from tablekeep_rules.files.reading import check_pack, check_size, read_document
 from tablekeep_rules.files.shelf import BadFile, Shelf
-from tablekeep_rules.files.store import Store
+from tablekeep_rules.files.store import Changes, Store
+
+if TYPE_CHECKING:
+    from tablekeep_rules.combat.saved import SavedFight
 
 T = TypeVar("T", bound=Item)
 # Fights' new log entries, by the fight's id.
@@ -83,16 +86,29 @@ class Library:
         """Among the kinds that have been read so far."""
         return [bad for shelf in self.shelves.values() for bad in shelf.bad_files.values()]
 
-    def save(self, *items: Item, delete: Iterable[Item] = (), logs: Logs | None = None) -> None:
-        """All of it lands or none. Raises only for what could not be read back.
+    @property
+    def backlog(self) -> int:
+        """How many files have yet to be written."""
+        return len(self._store.waiting)
+
+    def save(
+        self,
+        *items: Item,
+        delete: Sequence[Item] = (),
+        logs: Logs | None = None,
+        at_most: int | None = None,
+    ) -> None:
+        """All of it lands or none. Raises only for what must not be in a library.
 
         `logs` gives the entries that now end each saved fight's log; an undo needs none.
+        Files beyond `at_most` stay in the journal until a `flush`.
         """
         contents = [_checked_bytes(item) for item in items]
+        self._check_one_fight_each(items, delete)
         changes: dict[str, bytes | None] = {}
         for item in items:
-            if logs and logs.get(item.id):
-                changes |= self._extend_log(cast("Logged", item), logs[item.id], len(items) == 1)
+            if logs and (entries := logs.get(item.id)):
+                changes |= self._extend_log(cast("SavedFight", item), entries, len(items) == 1)
         for item, data in zip(items, contents, strict=True):
             shelf = self.shelf(item.kind)
             before = shelf.items.get(item.id)
@@ -104,7 +120,23 @@ class Library:
                 self._touched.setdefault((item.kind, item.id), (before or item).name)
         for item in delete:
             changes |= self._remove(item.kind, item.id)
-        self._store.write(changes)
+        self._store.write(changes, at_most)
+
+    def _check_one_fight_each(self, items: Sequence[Item], deleted: Sequence[Item]) -> None:
+        """A fight that is restored or imported must not take a character from one under way."""
+        arriving = {each.id: each for each in items if each.kind == "fight"}
+        if not arriving:
+            return
+        fights = self.shelf("fight").items
+        leaving = arriving.keys() | {each.id for each in deleted}
+        staying = (fight for fight_id, fight in fights.items() if fight_id not in leaving)
+        holders = {held: fight for fight in staying for held in characters_held(fight)}
+        for fight in arriving.values():
+            already = characters_held(fights.get(fight.id))
+            for held, name in characters_held(fight).items():
+                if held in holders and held not in already:
+                    other = holders[held].name
+                    raise TablekeepError(f"{name} is in “{other}”. End that fight first.")
 
     def delete(self, *items: Item) -> None:
         self.save(delete=items)
@@ -119,21 +151,21 @@ class Library:
         kept: dict[str, bytes | None] = {self._history.next_path(item, file_name): bytes_of(item)}
         return kept if file_name in shelf.bad_files else kept | {shelf.path(file_name): None}
 
-    def read_log(self, fight: Logged) -> list[Any]:
+    def read_log(self, fight: SavedFight) -> list[Any]:
         try:
             data = self._store.read(fight_log.log_path(fight.id)) or b""
         except OSError:
             return []
         return fight_log.from_lines(data, fight.log_length)
 
-    def _extend_log(self, fight: Logged, entries: Sequence[Any], alone: bool) -> dict[str, bytes]:
+    def _extend_log(self, fight: SavedFight, entries: Sequence[Any], alone: bool) -> Changes:
         """Appends at once where the saved fight would ignore the new lines after a crash.
 
         Otherwise returns the whole log, to be written together with the fight.
         """
         path, start = fight_log.log_path(fight.id), fight.log_length - len(entries)
         lines = fight_log.as_lines(entries, start)
-        saved = cast("Logged | None", self.find("fight", fight.id))
+        saved = cast("SavedFight | None", self.find("fight", fight.id))
         if alone and saved and saved.log_length <= start and not self._store.waiting:
             with suppress(OSError):
                 append_lines(self.folder / path, lines)
@@ -143,9 +175,9 @@ class Library:
             earlier = self._store.read(path) or b""
         return {path: earlier.rstrip(b"\n") + b"\n" + lines if earlier else lines}
 
-    def flush(self) -> bool:
-        """Tries again what could not be written, and says whether all is now on disk."""
-        return self._store.flush()
+    def flush(self, at_most: int | None = None) -> bool:
+        """Writes the backlog, and says whether the disk took it."""
+        return self._store.flush(at_most)
 
     def tidy(self) -> None:
         """Ends a sitting: files follow their new names, and the final versions are kept."""
@@ -226,10 +258,20 @@ class Library:
         self.save(*still_open)
 
 
+def characters_held(item: Item | None) -> dict[str, str]:
+    """The names, by id, of the characters whose state of play an unfinished fight owns."""
+    fight = cast("SavedFight | None", item)
+    if fight is None or fight.kind != "fight" or fight.ended:
+        return {}
+    return {each.id: each.name for each in fight.combatants if each.source.kind == "character"}
+
+
 def _checked_bytes(item: Item) -> bytes:
     data, source = bytes_of(item), item.name or f"This {item.kind}"
-    # A fight is saved after every action, and only the engine writes it.
-    if isinstance(item, PackFile) or item.kind == "fight":
+    if isinstance(item, PackFile):
+        check_pack(data, source)
+    elif item.kind == "fight":
+        # It is saved after every action, and only the engine writes it.
         check_size(len(data), source)
     else:
         read_document(data, source)

@@ -20,13 +20,6 @@ def clashes(archive: Archive, library: Library) -> list[Item]:
     return [item for item in archive.items if library.find(item.kind, item.id) not in (None, item)]
 
 
-def restore_archive(archive: Archive, library: Library) -> Archive:
-    """Adds what is new, beside anything that differs, and returns what it added."""
-    added = keeping_both(archive, library)
-    library.save(*added.items, logs=added.logs)
-    return added
-
-
 def keeping_both(archive: Archive, library: Library) -> Archive:
     """What to save so that the archive arrives whole and nothing in the library is replaced."""
     copied = _tied_to(clashes(archive, library), archive, library)

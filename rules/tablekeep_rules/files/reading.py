@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,9 @@ from tablekeep_rules.files.atomic import cause_of
 from tablekeep_rules.files.kinds import Item, PackFile, document_type
 from tablekeep_rules.files.migrations import migrated
 from tablekeep_rules.files.names import folded
+
+# A TOML key such as a.b.c. Parsing one takes time and memory in the square of its depth.
+_DEEP_KEY = re.compile(rb"\.(?: ?[\w\"'-]{1,99} ?\.){%d}" % limits.MAX_NESTING)
 
 
 class DamagedError(TablekeepError):
@@ -41,7 +45,8 @@ def read_file(path: Path, limit: int = limits.MAX_FILE_BYTES) -> bytes:
         with path.open("rb") as file:
             data = file.read(limit + 1)
     except OSError as error:
-        raise TablekeepError(f"{path.name} cannot be read: {cause_of(error)}.") from error
+        name = path.name or path.absolute()
+        raise TablekeepError(f"{name} cannot be read: {cause_of(error)}.") from error
     check_size(len(data), path.name, limit)
     return data
 
@@ -51,10 +56,18 @@ def check_size(size: int, source: str, limit: int = limits.MAX_FILE_BYTES) -> No
         raise LimitError(source, "is too large", f"{limit // limits.MEGABYTE} MB")
 
 
+def check_pack(data: bytes, source: str) -> None:
+    check_size(len(data), source)
+    if len(data) > limits.MAX_ENTRY_LETTERS and b"[[" not in data[: limits.MAX_ENTRY_LETTERS]:
+        raise LimitError(source, "has too long a header", f"{limits.MAX_ENTRY_LETTERS:,} letters")
+    if _DEEP_KEY.search(data):
+        raise _too_deep(source)
+
+
 def read_item(kind: str, data: bytes, file_name: str, default_id: str = "") -> Item:
     """Reads a file from the place where `kind` is kept."""
     if kind == PackFile.kind:
-        check_size(len(data), file_name)
+        check_pack(data, file_name)
         return PackFile(folded(file_name.rpartition(".")[0]), data)
     document = read_document(data, file_name, default_id)
     if document.kind != kind:
@@ -82,12 +95,17 @@ def read_document(data: bytes, source: str, default_id: str = "") -> Document:
     if isinstance(portrait := fields.get("portrait"), str):
         check_size(len(portrait) * 3 // 4, f"The portrait in {source}", limits.MAX_PORTRAIT_BYTES)
     try:
-        return model.model_validate(fields)
+        document = model.model_validate(fields)
     except ValidationError as error:
         raise _explained(error, source) from None
     except (AttributeError, TypeError) as error:
         # A state of play is a slotted dataclass, which has nowhere to keep an unknown field.
         raise DamagedError(source, "its state of play has a field that is not known") from error
+    if document.kind == "encounter":
+        combatants = sum(group.count for group in getattr(document, "groups", ()))
+        if combatants > limits.MAX_COMBATANTS:
+            raise LimitError(source, "has too many combatants", f"{limits.MAX_COMBATANTS:,}")
+    return document
 
 
 def _version_of(fields: dict[str, Any], source: str) -> int:

@@ -8,6 +8,7 @@ import time
 import zlib
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,7 +39,8 @@ _ABSENT = _Seen(None, None)
 class Store:
     """Several files are first written to a journal, which the next start finishes if need be.
 
-    The journal holds whole files and not steps, so finishing it twice is harmless.
+    The journal holds whole files and not steps, so finishing it twice is harmless. Work is safe
+    once it is there, so the files of a large change can follow a few at a time.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -48,6 +50,7 @@ class Store:
         self.failure = ""
         self._seen: dict[str, _Seen] = {}
         self._has_journal = False
+        self._journal_is_behind = False
         self._recover()
 
     def stamps(self, subfolder: str) -> dict[str, Stamp]:
@@ -81,17 +84,20 @@ class Store:
         self._seen[path] = _Seen(stamp, zlib.crc32(data))
         return data
 
-    def write(self, changes: Changes) -> None:
-        self.waiting.update(changes)
-        self.flush()
+    def write(self, changes: Changes, at_most: int | None = None) -> None:
+        if changes:
+            # The latest changes go ahead of any backlog.
+            self.waiting = {**changes, **self.waiting, **changes}
+            self._journal_is_behind = len(self.waiting) > 1 or self._has_journal
+        self.flush(at_most)
 
-    def flush(self) -> bool:
-        """Tries all that is waiting, and says whether everything is now on disk."""
+    def flush(self, at_most: int | None = None) -> bool:
+        """Tries the files that are waiting, and says whether the disk took them."""
         self.failure = ""
         try:
-            if len(self.waiting) > 1 or (self.waiting and self._has_journal):
+            if self._journal_is_behind:
                 self._write_journal()
-            for path, data in list(self.waiting.items()):
+            for path, data in list(islice(self.waiting.items(), at_most)):
                 try:
                     self._put(path, data)
                     del self.waiting[path]
@@ -133,7 +139,7 @@ class Store:
         ]
         self.folder.mkdir(parents=True, exist_ok=True)
         write_atomically(self.folder / JOURNAL, json.dumps(entries).encode())
-        self._has_journal = True
+        self._has_journal, self._journal_is_behind = True, False
 
     def _recover(self) -> None:
         try:

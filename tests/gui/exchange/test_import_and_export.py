@@ -139,6 +139,10 @@ def test_an_export_has_house_rules_and_the_fights_wounds_but_no_gm_notes(
 
 
 def test_the_bestiary_comes_back_from_its_spreadsheet(window, workspace, exported):
+    window.run("export-bestiary")
+    assert "Barrow Rattler" in exported.read_text("utf-8")
+    window.open_files([exported])
+    assert (showing(window, ImportDialog), workspace.documents(Foe)) == ([], [])
     workspace.save(GNOLL)
     window.run("export-bestiary")
     workspace.delete(GNOLL)

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from support.disk import refusing_disk
+from support.disk import refusing_disk, restore_archive
 from tablekeep_rules import limits
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.character.foe import Foe
@@ -12,7 +12,7 @@ from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.files.archive import export_archive, read_archive
 from tablekeep_rules.files.kinds import FOLDERS, PackFile
 from tablekeep_rules.files.library import Library
-from tablekeep_rules.files.merging import clashes, restore_archive
+from tablekeep_rules.files.merging import clashes
 from tablekeep_rules.prep.campaign import Campaign, Encounter
 
 
@@ -116,7 +116,7 @@ def test_an_archive_is_refused_by_what_it_would_unpack_to(zip_path, monkeypatch)
 
 def test_a_failed_export_leaves_the_earlier_archive_whole(library, campaign, zip_path):
     export_archive(library, zip_path, campaign)
-    with refusing_disk(), pytest.raises(TablekeepError, match=r"backup\.zip cannot be written"):
+    with refusing_disk(), pytest.raises(TablekeepError, match=r"backup\.zip” cannot be written"):
         export_archive(library, zip_path)
     assert len(read_archive(zip_path).items) == 5
 

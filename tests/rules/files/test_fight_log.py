@@ -1,38 +1,19 @@
-from typing import Literal
-
-import pytest
-
-from support.disk import killed_after, refusing_disk
-from tablekeep_rules.document import Document
-from tablekeep_rules.files import reading
+from support.disk import killed_after, refusing_disk, restore_archive
+from tablekeep_rules.combat.saved import SavedFight
 from tablekeep_rules.files.archive import export_archive, read_archive
 from tablekeep_rules.files.fight_log import log_path
 from tablekeep_rules.files.library import Library
-from tablekeep_rules.files.merging import restore_archive
 from tablekeep_rules.prep.campaign import Campaign
 
 
-class Bout(Document):
-    """All that the library asks of a fight. Its name spells out its log, a letter an entry."""
-
-    kind: Literal["fight"] = "fight"
-    campaign: str = ""
-    log_length: int = 0
-
-
-@pytest.fixture(autouse=True)
-def _fights_are_bouts(monkeypatch):
-    real = reading.document_type
-    monkeypatch.setattr(reading, "document_type", lambda k: Bout if k == "fight" else real(k))
-
-
 def play(library, whole_log, new="", **fields):
-    fight = Bout(id="0123456789ab", system="dsas", name=whole_log, log_length=len(whole_log))
+    """The fight's name spells out its log, a letter an entry."""
+    fight = SavedFight(id="0123456789ab", system="dsas", name=whole_log, log_length=len(whole_log))
     library.save(fight.changed(**fields), logs={fight.id: list(new)})
 
 
 def state_and_log(library):
-    (fight,) = library.documents(Bout)
+    (fight,) = library.documents(SavedFight)
     return fight.name, "".join(library.read_log(fight))
 
 
@@ -98,6 +79,6 @@ def test_a_restored_fight_has_its_log_and_its_own_campaign_and_party(library, re
     export_archive(library, tmp_path / "road.zip", road)
     play(library, "abc", "c", campaign=road.id)
     restore_archive(read_archive(tmp_path / "road.zip"), library)
-    copy, ours = library.documents(Bout)
+    copy, ours = library.documents(SavedFight)
     assert (library.read_log(copy), library.read_log(ours)) == (list("ab"), list("abc"))
     assert library.get(Campaign, copy.campaign).party == (copy.acting,) != (rex.id,)

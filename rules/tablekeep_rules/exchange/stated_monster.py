@@ -8,8 +8,8 @@ from tablekeep_rules import limits
 from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.exchange.foe_form import FoeForm, average_hp, whole
 from tablekeep_rules.exchange.monster_crits import kind_of_monster, usual_crit
+from tablekeep_rules.exchange.stated_foe import StatedFoe, average_hp, whole
 from tablekeep_rules.exchange.text import DICE, plain, quoted
 
 _HIT_DICE = re.compile(r"(?:1/([1-9]) ?|(\d{1,4}))?(d\d{1,4})?( ?[+-] ?\d{1,4})?(?=$|[ (,])", re.I)
@@ -24,7 +24,7 @@ _ALIGNMENTS = {"l": "Lawful", "n": "Neutral", "c": "Chaotic"}
 _USUAL_HIT_DIE = "d8"
 
 
-class MonsterForm(FoeForm):
+class StatedMonster(StatedFoe):
     def __init__(self) -> None:
         super().__init__("deeds")
         self._hp_from_dice = 0
@@ -128,5 +128,5 @@ class MonsterForm(FoeForm):
             self.tags.append(kind)
 
 
-def form_for(system: str) -> FoeForm:
-    return MonsterForm() if system == "deeds" else FoeForm(system)
+def form_for(system: str) -> StatedFoe:
+    return StatedMonster() if system == "deeds" else StatedFoe(system)

@@ -28,7 +28,7 @@ _WHOLE = re.compile(r"([+-]?) ?(\d{1,3}(?:[,. '’]\d{3})+|\d{1,9})(?:[.,]0{1,2}
 _DICE = re.compile(rf"\+?({DICE})(?=$|[ (,])", re.I)
 
 
-class FoeForm:
+class StatedFoe:
     """`fill` raises a TablekeepError for the caller to place: it names the text and the cause."""
 
     def __init__(self, system: str) -> None:

@@ -1,0 +1,21 @@
+"""What several subcommands share."""
+
+import json
+from argparse import ArgumentParser
+
+from tablekeep.shell.preferences import Preferences
+from tablekeep_rules.files.library import Library
+from tablekeep_rules.systems import SYSTEM_IDS
+
+
+def users_library() -> Library:
+    """The one that the window uses."""
+    return Library(Preferences().library_folder)
+
+
+def add_system(parser: ArgumentParser, meaning: str = "the game that a spreadsheet is for") -> None:
+    parser.add_argument("--system", type=str.lower, choices=SYSTEM_IDS, help=meaning)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2, ensure_ascii=False))
