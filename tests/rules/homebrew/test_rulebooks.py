@@ -12,6 +12,7 @@ from support.packs import (
     rulebooks_with,
 )
 from support.skirmish import Skirmish
+from tablekeep_rules.character import edits
 from tablekeep_rules.character.character import Character, Spell
 from tablekeep_rules.combat.saved import SavedFight, Saver
 from tablekeep_rules.content.rulebook import standard_rulebook
@@ -145,6 +146,16 @@ def test_a_spell_carries_its_description_and_rules():
     vex = cast.VEX.changed(spells=(Spell(name="Ember Lash"),))
     arrived = sheet(sent(vex, rulebook_with(pack_file(text, game="deeds"))), Rulebooks())
     assert (arrived.spells[0].entry.text, arrived.who.number("speed")) == ("A whip of sparks.", 35)
+
+
+def test_a_learned_spell_follows_its_pack_except_where_the_player_has_written():
+    def edition(*results):
+        text = f'[[spell]]\nname = "Fizz"\nresults = {list(results)}'
+        return rulebook_with(pack_file(text, game="deeds"))
+
+    vex = edits.with_spell(cast.VEX.changed(spells=()), "Fizz", edition("a", "b"), scroll=False)
+    vex = edits.with_spell_result(vex, 0, 1, "mine")
+    assert Sheet.of(vex, edition("A", "B", "C")).spells[0].entry.results == ("A", "mine", "C")
 
 
 def test_house_rules_and_replacements_travel_but_yield_to_a_campaign():

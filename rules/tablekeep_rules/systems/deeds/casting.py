@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import zip_longest
+
 from tablekeep_rules.character.character import Character, Spell
 from tablekeep_rules.character.explained import Explained, Part
 from tablekeep_rules.character.state import Effect
@@ -21,12 +23,20 @@ CASTS, READS = "casts-spells", "reads-scrolls"
 LOST, CORRUPTION = "spell-lost", "corruption"
 RESULTS_TABLE, BANDS_TABLE = "blighty-results", "result-bands"
 USUAL_RESULTS = 8
+# On a spell from a pack. A player's own may have only its first few results typed in.
+ALL_RESULTS = "all-results"
 SEVERITIES = {"minor": "Minor", "major": "Major", "greater": "Greater"}
 
 
 def spell_entries(character: Character, rulebook: Rulebook) -> list[Entry]:
     """A spell that was copied from a pack is described as it is there."""
     return [_entry(spell, rulebook.spell_named(spell.name)) for spell in character.spells]
+
+
+def results_of(spell: Spell, original: Entry | None) -> tuple[str, ...]:
+    """The pack's as they now stand, except where the player has written their own."""
+    pairs = zip_longest(spell.results, getattr(original, "results", ()), fillvalue="")
+    return tuple(own or printed for own, printed in pairs)
 
 
 def _entry(spell: Spell, original: Entry | None) -> SpellEntry:
@@ -53,8 +63,8 @@ def _entry(spell: Spell, original: Entry | None) -> SpellEntry:
         text=original.text if original else "",
         pack=original.pack if original else "",
         level=spell.level,
-        results=spell.results,
-        tags=(kind,),
+        results=results_of(spell, original),
+        tags=(kind, ALL_RESULTS) if original and spell.results else (kind,),
         repeats=spell.scroll,
         rules=(rider, lost, *(original.rules if original else ())),
     )
@@ -72,7 +82,8 @@ def cast(play: Play, caster: Combatant, plan: Plan, event: Event) -> None:
     scope = attack_scope(caster, plan.weapon, plan.riders, event.target)
     boost = caster.tally("spell_power", scope)
     total = 1 if event.deed_face == 1 else event.deed + boost.number
-    result = min(total - spell.level - 1, max(len(spell.results), USUAL_RESULTS))
+    last = max(len(spell.results), 0 if ALL_RESULTS in spell.tags else USUAL_RESULTS)
+    result = min(total - spell.level - 1, last)
     counts = event.hit or play.rulebook.house["blighty-miss"] == "risks"
     lost = counts and total <= 2
     if counts:
@@ -83,12 +94,12 @@ def cast(play: Play, caster: Combatant, plan: Plan, event: Event) -> None:
             effects.apply(play, caster, Effect(LOST, spell.name, "day"))
         if total == 1:
             _corrupt(play, caster, spell)
-    elif event.hit and result >= 1:
+    elif event.dealt and result >= 1:
         if play.explains:
             looked_up = Explained.of([Part("Deed", event.deed), *boost.parts]).worked_out(0)
             play.say(f"{spell.name}: {looked_up} gives {_result_text(play, spell, result)}")
     else:
-        reason = "the Deed Die is too low" if event.hit else "no blood was drawn"
+        reason = "the Deed Die is too low" if event.dealt else "no blood was drawn"
         play.say(play.rulebook.credit(f"{spell.name} fails: {reason}", "blighty-miss") + ".")
         if "scroll" in spell.tags:
             # A scroll is spent only when it works or is lost.
@@ -102,7 +113,7 @@ def _result_text(play: Play, spell: SpellEntry, result: int) -> str:
     if isinstance(bands, RollTable) and (row := bands.row_for(spell.level)) and row.cells:
         band = row.cells[min(result, len(row.cells)) - 1]
         text += f" (usually a check of {band}; save DC {band.split('–')[0].rstrip('+')})"
-    own = spell.results[min(result, len(spell.results)) - 1] if spell.results else ""
+    own = spell.results[result - 1] if result <= len(spell.results) else ""
     return f"{text}: {own}" if own else f"{text}."
 
 
