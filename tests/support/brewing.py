@@ -10,7 +10,7 @@ from tablekeep import widgets as w
 
 
 class Brewer:
-    """Where several controls share a name, `nth` counts them from the top."""
+    """Where several controls share a name, `nth` counts them in reading order."""
 
     def __init__(self, window):
         self.window, self.workspace = window, window.workspace
@@ -20,9 +20,8 @@ class Brewer:
         controls = [each for each in showing(self.screen, QWidget) if not isinstance(each, w.Card)]
         found = [each for each in controls if each.accessibleName() == name]
         assert found, f"nothing is named {name}"
-        return sorted(found, key=lambda each: each.mapTo(self.screen, each.rect().topLeft()).y())[
-            nth
-        ]
+        corners = {each: each.mapTo(self.screen, each.rect().topLeft()) for each in found}
+        return sorted(found, key=lambda each: (corners[each].y(), corners[each].x()))[nth]
 
     def press(self, *names):
         for name in names:

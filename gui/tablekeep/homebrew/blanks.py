@@ -15,7 +15,7 @@ from tablekeep.homebrew.typed import Blank, FormulaField
 from tablekeep.theme import scaled
 from tablekeep_rules.content.entries import id_of, spoken
 from tablekeep_rules.homebrew.fields import Fields, as_written
-from tablekeep_rules.homebrew.phrasebook import CHANGES, Options, Phrasebook
+from tablekeep_rules.homebrew.phrasebook import CHANGES, Compound, Options, Phrasebook
 from tablekeep_rules.homebrew.rows import column_from
 from tablekeep_rules.homebrew.starts import suit_to_target
 
@@ -149,7 +149,7 @@ def _several(slot: Slot, options: Options) -> list[QWidget]:
 
 def _typed(sort: str, slot: Slot) -> Blank:
     tagged, several = sort in ("word", "words"), sort in ("words", "list", "column")
-    text = ", ".join(map(str, slot.listed)) if several else str(slot.value or "")
+    text = ", ".join(map(str, slot.listed)) if several else _formula_text(slot.value or "")
     suggest = (lambda: dict.fromkeys(slot.phrasebook.tags, "")) if tagged else None
     least = {"text": 130, "fraction": 56}.get(sort, 110)
     blank = Blank(slot.name, text, suggest, least=least, several=several)
@@ -178,7 +178,8 @@ def _read(sort: str, typed: str) -> object:
 
 
 def _formula_text(value: object) -> str:
-    return "" if value is None else str(int(value) if isinstance(value, bool) else value)
+    whole = isinstance(value, bool | float) and float(value).is_integer()
+    return "" if value is None else f"{value:.0f}" if whole else str(value)
 
 
 def _amount(
@@ -193,36 +194,50 @@ def _requirement(slot: Slot) -> list[QWidget]:
     """One that is chosen from the list also fills in what the player reads."""
     common = slot.phrasebook.requirements
 
-    def edited() -> None:
-        if words := common.get(str(slot.fields[slot.field])):
-            slot.fields["text"] = words
-            slot.reword()
-        else:
-            slot.edited()
+    def reword() -> None:
+        if compound := Compound.read(str(slot.fields[slot.field]), common):
+            slot.fields["text"] = compound.written(common)
+        slot.reword()
 
-    return _condition(slot._replace(edited=edited), common)
+    return _condition(slot._replace(reword=reword), common)
 
 
 def _condition(slot: Slot, common: dict[str, str]) -> list[QWidget]:
     """In plain words where there are any for it, and otherwise as a formula."""
     text = _formula_text(slot.value)
-    options: Options = {**dict(common.items()), _OTHER: "this formula holds:"}
-    pick = Pick(slot.name, options, text if text in common else _OTHER)
-    field = FormulaField(f"{slot.name} formula", text, slot.phrasebook)
-    field.committed.connect(lambda typed: slot.put(as_written(typed.strip())))
-    if text in common:
-        field.hide()
+    compound = Compound.read(text, common)
+    parts, joiner = compound or Compound((_OTHER,))
+    formula = FormulaField(f"{slot.name} formula", text, slot.phrasebook)
+    formula.committed.connect(lambda typed: slot.put(as_written(typed.strip())))
+    found: list[QWidget] = []
 
-    def chosen(condition: str) -> None:
-        field.setVisible(condition == _OTHER)
+    def choose(place: int, condition: str) -> None:
         if condition == _OTHER:
-            field.setFocus()
+            for each in found[: place * 2] + found[place * 2 + 1 :]:
+                each.hide()
+            formula.show()
+            formula.setFocus()
         else:
-            field.show_value(condition)
-            slot.put(as_written(condition))
+            kept = filter(None, (*parts[:place], condition, *parts[place + 1 :]))
+            slot.restate(as_written(Compound(tuple(kept), joiner).written()))
 
-    pick.chosen.connect(chosen)
-    return [pick, field]
+    def join(more: tuple[str, ...], chosen: str) -> None:
+        slot.restate(Compound(parts + more, chosen).written())
+
+    options: Options = {**dict(common.items()), _OTHER: "this formula holds:"}
+    options |= {"": "not this one"} if len(parts) > 1 else {}
+    for place, part in enumerate(parts):
+        if place:
+            found.append(between := Pick("Joined by", {"and": "and", "or": "or"}, joiner))
+            between.chosen.connect(partial(join, ()))
+        found.append(pick := Pick(slot.name, options, part))
+        pick.chosen.connect(partial(choose, place))
+    if compound:
+        formula.hide()
+        unused = tuple(each for each in common if each not in parts)[:1]
+        name = f"Add a {slot.name.lower()} to this one"
+        found.append(w.icon_button("plus", name, partial(join, unused, joiner)))
+    return [*found, formula]
 
 
 def _cost(slot: Slot) -> list[QWidget]:

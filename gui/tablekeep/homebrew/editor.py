@@ -21,7 +21,9 @@ from tablekeep_rules.homebrew.mistakes import Mistake
 from tablekeep_rules.homebrew.pack import Pack, Passage
 from tablekeep_rules.homebrew.phrasebook import Phrasebook
 from tablekeep_rules.homebrew.review import Review
+from tablekeep_rules.homebrew.switching import with_built_in
 from tablekeep_rules.lookup.listing import KINDS
+from tablekeep_rules.prep.campaign import Campaign
 from tablekeep_rules.prep.samples import sample_of
 
 _SIDE_BY_SIDE = 900
@@ -45,14 +47,11 @@ class EntryEditor(QWidget):
         self._source: w.TextArea | None = None
         self._writing = False
         self._review = Review(pack, workspace.rulebooks, workspace.campaign)
-        replaces = self._review.replaced(passage)
         self._as_text = w.toggle_chip("Edit as text", self._switch_view, tip="The pack’s own TOML")
-        remove = w.button(
-            "Restore the built-in" if replaces else "Delete",
-            self._remove,
-            kind="danger",
-            icon="undo" if replaces else "trash",
-        )
+        self._delete = w.button("Delete", self._remove, kind="danger", icon="trash")
+        self._restore = w.button("Restore the built-in", self._restore_built_in, icon="undo")
+        self._again = w.button("Use this one again", self._replace_again, icon="redo")
+        buttons = (self._as_text, self._delete, self._restore, self._again)
         self._back = w.icon_button("left", f"Back to {back_to}", self.closed.emit, kind="plain")
         self._title, self._subtitle = w.column(), w.elided(tone="muted")
         self._subtitle.setContentsMargins(Space.M - 1, 0, 0, 0)
@@ -66,7 +65,7 @@ class EntryEditor(QWidget):
         page = w.ScrollPage(self._banner, self._main, self._under, gap=Space.M, margin=0)
         self.setLayout(
             w.column(
-                w.row(self._back, (heading, 1), self._as_text, remove),
+                w.row(self._back, (heading, 1), *buttons),
                 (w.row((page, 1), self._beside, gap=Space.M), 1),
                 gap=Space.M,
             )
@@ -106,6 +105,7 @@ class EntryEditor(QWidget):
             source.setMinimumHeight(scaled(360))
             source.committed.connect(partial(self._write_text, source))
             w.add(self._main, source)
+            self.setFocusProxy(source)
             w.add(self._title, w.title(passage.name or "Unnamed"))
             with QSignalBlocker(self._as_text):
                 self._as_text.setChecked(True)
@@ -116,6 +116,7 @@ class EntryEditor(QWidget):
             form.ability_wanted.connect(self.ability_wanted)
             form.entry_chosen.connect(self.entry_chosen)
             w.add(self._main, form)
+            self.setFocusProxy(form)
             w.add(self._title, form.name)
             QWidget.setTabOrder(self._back, form.name)
         self._judge()
@@ -127,6 +128,16 @@ class EntryEditor(QWidget):
         self._banner.show_value("\n".join(map(str, unplaced[:5])))
         self._subtitle.setText(self._standing())
         self._card.show_value(review.entry(passage), review.rulebook)
+        campaign = self._workspace.campaign
+        replacing = bool(review.replaced(passage) and campaign and self.pack.id in campaign.packs)
+        self._delete.setVisible(not replacing)
+        self._restore.setVisible(replacing and not review.is_set_aside(passage))
+        self._again.setVisible(review.is_set_aside(passage))
+
+    def _sharers(self) -> list[Campaign]:
+        """The other campaigns that have the pack switched on."""
+        every, own = self._workspace.documents(Campaign), self._workspace.campaign
+        return [each for each in every if self.pack.id in each.packs and each != own]
 
     def _standing(self) -> str:
         campaign, pack = self._workspace.campaign, self.pack
@@ -134,7 +145,10 @@ class EntryEditor(QWidget):
         kind = KINDS.get(self.passage.kind, self.passage.kind)
         what = f"Replaces the built-in {original.name}" if original else f"{kind} in {pack.name}"
         if campaign and campaign.system == pack.system:
-            what += f" · {'On' if pack.id in campaign.packs else 'Off'} in this campaign"
+            on = pack.id in campaign.packs and not self._review.is_set_aside(self.passage)
+            what += f" · {'On' if on else 'Off'} in this campaign"
+        if sharers := self._sharers():
+            what += f" · Edits also reach {', '.join(each.name for each in sharers)}"
         return what
 
     def _write_fields(self, form: EntryForm, what: Hashable) -> None:
@@ -183,12 +197,27 @@ class EntryEditor(QWidget):
         else:
             self._judge()
 
+    def _restore_built_in(self) -> None:
+        """A pack that other campaigns play with keeps the entry for them."""
+        w.commit_edits(self)
+        campaign, original = self._workspace.campaign, self._review.replaced(self.passage)
+        assert campaign and original
+        label, done = f"Restore {original.name}", f"The built-in {original.name} is back"
+        if not self._sharers():
+            self._take_out(label, f"{done}.")
+        elif self._workspace.save(with_built_in(campaign, original.id, restored=True), label=label):
+            self.removed.emit(f"{done} in {campaign.name}.")
+
+    def _replace_again(self) -> None:
+        if campaign := self._workspace.campaign:
+            changed = with_built_in(campaign, self.passage.id, restored=False)
+            self._workspace.save(changed, label=f"Use {self.passage.name} again")
+
     def _remove(self) -> None:
         w.commit_edits(self)
-        original = self._review.replaced(self.passage)
-        name = original.name if original else self.passage.name
-        done = f"The built-in {name} is back." if original else f"Deleted {name}."
-        label = f"{'Restore' if original else 'Delete'} {name}"
+        self._take_out(f"Delete {self.passage.name}", f"Deleted {self.passage.name}.")
+
+    def _take_out(self, label: str, done: str) -> None:
         file = writing.without(self.pack, self.passage)
         self.form = self._source = None
         self._writing = True

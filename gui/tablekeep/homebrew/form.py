@@ -96,6 +96,7 @@ class EntryForm(QWidget):
         text = w.TextArea("Description", str(self.fields.get("text", "")), placeholder=hint)
         text.setFixedHeight(scaled(58))
         text.committed.connect(partial(self._put, "text"))
+        self.setFocusProxy(text)
         card = w.Card(text)
         usual = usual_fields(self._system, self.kind) | {*self.fields}
         w.add(card.body, *map(self._line, facts_about(self.kind, usual)))
@@ -123,6 +124,7 @@ class EntryForm(QWidget):
             hint_text = "Type or paste one row to a line: its total or range, then what happens."
             area = self._lines("Rows", rows_text(self.fields.get("rows", [])))
             area.setPlaceholderText("1  You trip.\n2-3  Your weapon slips.\n4+  You hit an ally.")
+            self.setFocusProxy(area)
             area.committed.connect(lambda text: self._put("rows", rows_from(text)))
             cards.append(w.Card(w.caption(hint_text, wrap=True), area, title="Rows"))
         if self.kind == "spell":

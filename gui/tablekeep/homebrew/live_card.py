@@ -46,6 +46,9 @@ class LiveCard(w.Card):
         for words, tone in ((entry.text, ""), (trial.worked, "accent")):
             if words:
                 w.add(self._result, w.body(words, tone=tone, wrap=True))
+        if entry.kind == "ability" and not (entry.text or trial.worked):
+            advice = "Describe it, or its sheet and its card will show only the name and the cost."
+            w.add(self._result, w.caption(advice, tone="warn", wrap=True))
         if trial.changes:
             lines = w.body("\n".join(map(str, trial.changes)), wrap=True)
             w.add(self._result, w.divider(), w.section("On the sheet"), lines)

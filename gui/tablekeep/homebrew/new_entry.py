@@ -5,11 +5,11 @@ from __future__ import annotations
 from copy import deepcopy
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from tablekeep import widgets as w
-from tablekeep.homebrew.pack_files import empty_pack, switched
+from tablekeep.homebrew.pack_files import empty_pack
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
 from tablekeep_rules.content.entries import Entry
@@ -19,6 +19,7 @@ from tablekeep_rules.homebrew import starts, writing
 from tablekeep_rules.homebrew.fields import Fields
 from tablekeep_rules.homebrew.pack import Pack, Passage
 from tablekeep_rules.homebrew.starts import Kind, Start
+from tablekeep_rules.homebrew.switching import switched, with_built_in
 from tablekeep_rules.prep.campaign import Campaign
 from tablekeep_rules.systems import SYSTEM_IDS
 
@@ -26,6 +27,11 @@ _COLUMNS = 4
 _NOTHING = Start("Nothing", {}, "Just a name and your own description.")
 _COPY = Start("A copy", {}, "Of any built-in entry, which stays as it is.")
 _REPLACE = Start("Replace a built-in", {}, "Your version takes its place in this campaign.")
+
+
+def _listed_order(entry: Entry) -> tuple[bool, str]:
+    """Tables that wait for their rows come before those that have them."""
+    return bool(getattr(entry, "rows", ())), entry.name
 
 
 class NewEntryDialog(w.Dialog):
@@ -41,6 +47,8 @@ class NewEntryDialog(w.Dialog):
         super().__init__(parent, title, action="Create")
         self._workspace, self._giver = workspace, giver
         self._start = _NOTHING
+        # Whether a built-in entry has the name that is typed.
+        self._namesake = False
         self._cards: list[tuple[Start, w.OptionCard]] = []
         self._name, self._kind = w.TextField("Name"), w.Choice[Kind]("Kind")
         homes = [pack] if pack and giver else self._homes()
@@ -68,7 +76,7 @@ class NewEntryDialog(w.Dialog):
         self._home.chosen.connect(self._list_kinds)
         self._kind.chosen.connect(self._list_starts)
         self._originals.chosen.connect(self._review)
-        self._name.textChanged.connect(self._review)
+        self._name.textChanged.connect(self._follow_name)
         self.accepted.connect(self._create)
         self.finished.connect(self.deleteLater)
         self._list_kinds()
@@ -126,7 +134,7 @@ class NewEntryDialog(w.Dialog):
     def _list_starts(self) -> None:
         kind, rulebook = self._kind.value, standard_rulebook(self._pack.system)
         assert kind
-        originals = sorted(filter(kind.includes, rulebook.entries.values()), key=lambda e: e.name)
+        originals = sorted(filter(kind.includes, rulebook.entries.values()), key=_listed_order)
         self._originals.set_options((entry, entry.name) for entry in originals)
         offered = [_NOTHING, *starts.patterns(rulebook.game, kind.kind)]
         offered += [_COPY] * bool(originals)
@@ -141,7 +149,17 @@ class NewEntryDialog(w.Dialog):
             self._starts.addWidget(card, *divmod(place, _COLUMNS))
             self._cards.append((start, card))
             QWidget.setTabOrder(earlier, earlier := card)
-        self._choose(self._start if self._start in offered else _NOTHING)
+        # Nothing rolls on a new table by itself, so one is most often wanted in a built-in's place.
+        wanted = _REPLACE if kind.kind == "table" else self._start
+        self._choose(wanted if wanted in offered else _NOTHING)
+        self._follow_name()
+
+    def _follow_name(self) -> None:
+        named = self._originals.findText(self._name.text().strip(), Qt.MatchFlag.MatchFixedString)
+        self._namesake = named >= 0
+        if self._namesake and self._start != _COPY:
+            self._originals.setCurrentIndex(named)
+        self._review()
 
     def _choose(self, start: Start) -> None:
         self._start = start
@@ -164,6 +182,8 @@ class NewEntryDialog(w.Dialog):
             note = "Characters who are in no campaign can use it at once."
         elif self._start == _REPLACE:
             note = f"Only {campaign.name} changes, and you can restore the built-in at any time."
+        elif self._namesake and not self._giver:
+            note = f"A built-in has this name. For yours to come up instead: {_REPLACE.title}."
         elif self._workspace.rulebooks.pack(self._pack.id) and switched(campaign, self._pack):
             note = f"This switches {self._pack.name} on in {campaign.name}."
         else:
@@ -193,5 +213,8 @@ class NewEntryDialog(w.Dialog):
         if self._giver:
             pack, fields = starts.given_by(pack, self._giver.key, fields)
         file = writing.with_entry(pack, kind.kind, fields)
-        if workspace.save(file, *switched(workspace.campaign, pack), label=f"Create {name}"):
+        campaigns = switched(playing := self._campaign, pack)
+        if playing and entry_id in playing.restored:
+            campaigns = [with_built_in((*campaigns, playing)[0], entry_id, restored=False)]
+        if workspace.save(file, *campaigns, label=f"Create {name}"):
             self.made.emit(file.id, entry_id)

@@ -10,7 +10,6 @@ from PySide6.QtGui import QDesktopServices, QShowEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from tablekeep import widgets as w
-from tablekeep.homebrew.pack_files import export_pack, switched
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
 from tablekeep_rules.content import describe
@@ -19,6 +18,7 @@ from tablekeep_rules.homebrew import writing
 from tablekeep_rules.homebrew.mistakes import Mistake
 from tablekeep_rules.homebrew.pack import Pack, Passage
 from tablekeep_rules.homebrew.review import Review
+from tablekeep_rules.homebrew.switching import switched
 from tablekeep_rules.lookup.listing import KINDS
 
 _ICONS = {
@@ -75,6 +75,7 @@ class Overview(QWidget):
         self.packs.current_changed.connect(self._show_pack)
         self._name.committed.connect(self._rename)
         self._search.textChanged.connect(self.entries.proxy.search)
+        self._search.returnPressed.connect(self._open_first)
         self.entries.opened.connect(self._open)
         self.entries.clicked.connect(self._open)
         workspace.packs_changed.connect(self._follow)
@@ -108,10 +109,7 @@ class Overview(QWidget):
 
     def _entry_row(self, passage: Passage) -> w.Row:
         review, name = self._review, passage.name or "Unnamed"
-        icon, about = (
-            _ICONS.get(passage.kind, "star"),
-            [KINDS.get(passage.kind, passage.kind)],
-        )
+        icon, about = _ICONS.get(passage.kind, "star"), [KINDS.get(passage.kind, passage.kind)]
         if review and (mistakes := review.mistakes(passage)):
             badge = ("Loose end", "warn") if review.entry(passage) else ("Mistake", "danger")
             return w.Row(name, mistakes[0].advice, *badge, icon=icon, tip=str(mistakes[0]))
@@ -120,6 +118,8 @@ class Overview(QWidget):
                 about += [describe.use_text(entry), describe.cost_text(entry, review.rulebook.game)]
             about.append(entry.text.partition("\n")[0])
         replaces = "Replaces a built-in" if review and review.replaced(passage) else ""
+        if review and review.is_set_aside(passage):
+            replaces = "Off in this campaign"
         return w.Row(name, " · ".join(filter(None, about)), replaces, "accent", icon=icon)
 
     def _show_pack(self) -> None:
@@ -167,6 +167,10 @@ class Overview(QWidget):
     def _is_mistaken(self, passage: Passage) -> bool:
         return bool(self._review and self._review.mistakes(passage))
 
+    def _open_first(self) -> None:
+        self.entries.select_first()
+        self._open()
+
     def _open(self) -> None:
         if self.isVisible() and self.entries.current:
             self.opened.emit(self.packs.current, self.entries.current)
@@ -182,6 +186,8 @@ class Overview(QWidget):
             self._workspace.save(renamed, label="Rename the pack", merge_key=(pack.id, "name"))
 
     def _export(self) -> None:
+        from tablekeep.homebrew.pack_files import export_pack
+
         if pack := self.packs.current:
             export_pack(self._workspace, self, pack)
 

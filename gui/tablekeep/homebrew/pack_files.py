@@ -1,4 +1,4 @@
-"""Making, importing, exporting and switching packs, each as one step that can be undone."""
+"""Making, importing and exporting packs, each as one step that can be undone."""
 
 from __future__ import annotations
 
@@ -17,6 +17,7 @@ from tablekeep_rules.files.names import safe_stem
 from tablekeep_rules.files.reading import read_file
 from tablekeep_rules.homebrew.pack import Pack
 from tablekeep_rules.homebrew.starts import unused_id
+from tablekeep_rules.homebrew.switching import switched
 from tablekeep_rules.homebrew.writing import header_text
 from tablekeep_rules.prep.campaign import Campaign
 from tablekeep_rules.systems import SYSTEM_IDS
@@ -33,14 +34,6 @@ def _free_name(workspace: Workspace, name: str) -> str:
 def empty_pack(workspace: Workspace, name: str, system: str) -> Pack:
     """Not yet saved."""
     return Pack(PackFile.named(_free_name(workspace, name), header_text(name, system).encode()))
-
-
-def switched(campaign: Campaign | None, pack: Pack, *, on: bool = True) -> list[Campaign]:
-    """The campaign to save along with the pack, if it plays that game."""
-    if campaign is None or campaign.system != pack.system or (pack.id in campaign.packs) == on:
-        return []
-    others = tuple(each for each in campaign.packs if each != pack.id)
-    return [campaign.changed(packs=(*others, pack.id) if on else others)]
 
 
 def ask_for_new_pack(workspace: Workspace, parent: QWidget) -> None:

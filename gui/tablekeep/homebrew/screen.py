@@ -3,25 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
 from tablekeep import widgets as w
-from tablekeep.homebrew.overview import Overview
-from tablekeep.homebrew.pack_files import ask_for_new_pack, import_pack
 from tablekeep.shell.screen import NEW, Screen
 from tablekeep.theme import Space
 from tablekeep.workspace import Workspace
 from tablekeep_rules.content.rulebook import standard_rulebook
-from tablekeep_rules.homebrew.pack import Pack, Passage
 from tablekeep_rules.systems import SYSTEM_IDS
 
 if TYPE_CHECKING:
     from tablekeep.homebrew.editor import EntryEditor
     from tablekeep.homebrew.new_entry import NewEntryDialog
+    from tablekeep.homebrew.overview import Overview
+    from tablekeep_rules.homebrew.pack import Pack, Passage
 
 # As a target to reveal, besides "pack/<id>" and "<system>/<entry id>".
 HOUSE_RULES = "house-rules"
@@ -33,13 +33,13 @@ class HomebrewScreen(Screen):
         self.editor: EntryEditor | None = None
         # The pack and entry that the open one was reached from, such as its class.
         self._came_from: tuple[str, str] | None = None
-        self.overview = Overview(workspace)
         advice = (
             "Make an ability, a class, an item or a roll table of your own, or change a built-in "
             "one. It works on the sheet, in fights and in print, and takes no programming."
         )
         first = w.button("Make your first entry", self._new_entry, kind="primary", icon="plus")
-        self._packs = _stack(w.EmptyState("flask", "No homebrew yet", advice, first), self.overview)
+        self._packs = QStackedWidget()
+        self._packs.addWidget(w.EmptyState("flask", "No homebrew yet", advice, first))
         self._house_rules = w.column()
         self._tabs = QTabWidget()
         for title, layout in (("Packs", w.column(self._packs)), ("House rules", self._house_rules)):
@@ -48,18 +48,27 @@ class HomebrewScreen(Screen):
         header = w.PageHeader(
             "Homebrew",
             "",
-            w.button("Import…", lambda: import_pack(workspace, self), icon="import"),
-            w.button("New pack…", lambda: ask_for_new_pack(workspace, self), icon="folder"),
+            w.button("Import…", self._import, icon="import"),
+            w.button("New pack…", self._new_pack, icon="folder"),
             w.button("New entry…", self._new_entry, kind="primary", icon="plus"),
         )
         self._front = w.panel(w.column(header, (self._tabs, 1)))
         self._editing = w.column()
         self.setLayout(w.column(self._front, self._editing, gap=0, margin=Space.XL))
         self._tabs.currentChanged.connect(self._make_house_rules)
-        self.overview.opened.connect(self._edit)
-        self.overview.undo_offered.connect(self.undo_offered)
         workspace.packs_changed.connect(self._follow)
         self._follow()
+
+    @cached_property
+    def overview(self) -> Overview:
+        """Built late, since most libraries have no pack to list."""
+        from tablekeep.homebrew.overview import Overview
+
+        overview = Overview(self.workspace)
+        overview.opened.connect(self._edit)
+        overview.undo_offered.connect(self.undo_offered)
+        self._packs.addWidget(overview)
+        return overview
 
     def shortcuts(self) -> Mapping[str, str]:
         return {"Esc": "Leave the entry", "Down": "Suggestions for a formula"}
@@ -97,7 +106,20 @@ class HomebrewScreen(Screen):
             self._new_entry().start_from(system, original)
 
     def _follow(self) -> None:
-        self._packs.setCurrentIndex(bool(self.workspace.rulebooks.packs))
+        if self.workspace.rulebooks.packs:
+            self._packs.setCurrentWidget(self.overview)
+        else:
+            self._packs.setCurrentIndex(0)
+
+    def _import(self) -> None:
+        from tablekeep.homebrew.pack_files import import_pack
+
+        import_pack(self.workspace, self)
+
+    def _new_pack(self) -> None:
+        from tablekeep.homebrew.pack_files import ask_for_new_pack
+
+        ask_for_new_pack(self.workspace, self)
 
     def _make_house_rules(self) -> None:
         from tablekeep.homebrew.house_rules import HouseRulesPanel
@@ -167,10 +189,3 @@ class HomebrewScreen(Screen):
             self.editor.finish()
         self.editor = self._came_from = None
         w.clear(self._editing)
-
-
-def _stack(*pages: QWidget) -> QStackedWidget:
-    stack = QStackedWidget()
-    for page in pages:
-        stack.addWidget(page)
-    return stack

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QFrame, QLayout, QMenu, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.homebrew.blanks import Slot, blanks_for
+from tablekeep.homebrew.typed import drop_down
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.buttons import Kind
 from tablekeep_rules.homebrew.fields import Fields
@@ -135,7 +136,7 @@ class SentenceRow(QWidget):
             blank.setFocus()
 
     def _drop_down(self) -> None:
-        self.menu.popup(self._options.mapToGlobal(self._options.rect().bottomLeft()))
+        drop_down(self.menu, self._options)
 
     def _fill_menu(self) -> None:
         w.commit_edits(self.window())
@@ -205,7 +206,7 @@ class SentenceList(QWidget):
                 w.add(self._rows, w.divider(), 0)
 
     def _drop_down(self) -> None:
-        self.menu.popup(self._button.mapToGlobal(self._button.rect().bottomLeft()))
+        drop_down(self.menu, self._button)
 
     def _fill_menu(self, starts: list[Start]) -> None:
         self.menu.clear()

@@ -8,7 +8,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QModelIndex, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QCompleter, QLineEdit, QMenu
+from PySide6.QtWidgets import QCompleter, QLineEdit, QMenu, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.theme import icon, scaled
@@ -18,6 +18,10 @@ _STORED = Qt.ItemDataRole.UserRole
 _OPEN_QUOTE = re.compile(r"(\w+)\((?:\s*'[^']*'\s*,)*\s*'([^']*)$")
 _LAST_NAME = re.compile(r"(?<![\w.])[A-Za-z_][\w.]*$")
 _MOST_SHOWN = 30
+
+
+def drop_down(menu: QMenu, under: QWidget) -> None:
+    menu.popup(under.mapToGlobal(under.rect().bottomLeft()))
 
 
 class Blank(w.TextField):
@@ -59,7 +63,7 @@ class Blank(w.TextField):
             super().keyPressEvent(event)
 
     def _drop_down(self) -> None:
-        self.menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
+        drop_down(self.menu, self)
 
     def _fill_menu(self) -> None:
         self.menu.clear()

@@ -21,7 +21,7 @@ class Rulebooks:
     def __init__(self, library: Library | None = None) -> None:
         self.library = library
         self._packs: dict[PackFile, Pack] = {}
-        self._entries: dict[tuple[str, tuple[Pack, ...], bool], Entries] = {}
+        self._entries: dict[tuple[str, tuple[Pack, ...], object], Entries] = {}
         self._made: dict[tuple[tuple[Pack, ...], object], Rulebook] = {}
 
     def for_document(self, document: Document, campaign: Campaign | None = None) -> Rulebook:
@@ -39,12 +39,13 @@ class Rulebooks:
         """With no campaign of that game: every installed pack's new entries, no replacements."""
         installed = tuple(pack for pack in self.packs if pack.system == system)
         in_campaign, packs, chosen = False, installed, house_rules or {}
+        restored = None
         if campaign and campaign.system == system:
-            in_campaign, chosen = True, campaign.house_rules
+            in_campaign, chosen, restored = True, campaign.house_rules, campaign.restored
             packs = tuple(pack for pack in installed if pack.id in campaign.packs)
-        key = (installed, (system, packs, in_campaign, *sorted(chosen.items())))
+        key = (installed, (system, packs, restored, *sorted(chosen.items())))
         if key not in self._made:
-            entries = self._entries_of(system, packs, in_campaign)
+            entries = self._entries_of(system, packs, restored)
             game = standard_rulebook(system).game
             self._made[key] = Rulebook(system, game, entries, chosen, installed, in_campaign)
         return self._made[key]
@@ -65,12 +66,16 @@ class Rulebooks:
     def pack(self, pack_id: str) -> Pack | None:
         return next((pack for pack in self.packs if pack.id == pack_id), None)
 
-    def _entries_of(self, system: str, packs: tuple[Pack, ...], replacing: bool) -> Entries:
+    def _entries_of(
+        self, system: str, packs: tuple[Pack, ...], restored: tuple[str, ...] | None
+    ) -> Entries:
+        """With None for `restored`, every built-in entry holds."""
         built_in = standard_rulebook(system).entries
-        key = (system, packs, replacing)
+        key = (system, packs, restored)
         if packs and key not in self._entries:
             from tablekeep_rules.homebrew.catalogue import Catalogue, claims_of
 
-            claims = [c for c in claims_of(packs) if replacing or c.passage.id not in built_in]
+            kept = built_in if restored is None else restored
+            claims = [claim for claim in claims_of(packs) if claim.passage.id not in kept]
             self._entries[key] = Catalogue(system, claims)
         return self._entries.get(key, built_in)

@@ -75,6 +75,12 @@ class Catalogue(Mapping[str, Entry]):
         ids += [entry_id for word in words for entry_id in self._mentioning(word)]
         return [self[entry_id] for entry_id in dict.fromkeys(ids) if entry_id in self]
 
+    def containing(self, *snippets: str) -> Iterator[Entry]:
+        """The homebrew with any of these in its text, read only as far as it is asked for."""
+        for entry_id, (claim, *_) in self.claims.items():
+            if any(each in claim.passage.text for each in snippets) and entry_id in self:
+                yield self[entry_id]
+
     def _mentioning(self, word: str) -> list[str]:
         if word not in self._mentions:
             double, single = f'"{word}"', f"'{word}'"

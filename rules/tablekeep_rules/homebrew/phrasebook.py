@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Container, Mapping
 from functools import cached_property
+from typing import NamedTuple
 
 from tablekeep_rules.character.vocabulary import QUERIES
 from tablekeep_rules.content.entries import id_of, spoken
@@ -51,7 +53,7 @@ _FIXED: dict[str, Options] = {
         "party": "the whole party",
         "allies": "every ally",
         "friend": "a chosen friend",
-        "another": "someone else",
+        "another": "another enemy",
         "others": "several others",
     },
     "whose": {
@@ -167,6 +169,22 @@ _CONDITIONS = {
     "level >= 5": "the owner is level 5 or more",
     "0": "never",
 }
+
+
+class Compound(NamedTuple):
+    """Conditions that must all hold, or of which one must."""
+
+    parts: tuple[str, ...]
+    joiner: str = "and"
+
+    @classmethod
+    def read(cls, text: str, known: Container[str]) -> Compound | None:
+        """None if there are no plain words for some part of it."""
+        ways = (cls(tuple(text.split(f" {joiner} ")), joiner) for joiner in ("and", "or"))
+        return next((way for way in ways if all(part in known for part in way.parts)), None)
+
+    def written(self, words: Mapping[str, str] | None = None) -> str:
+        return f" {self.joiner} ".join(words[part] if words else part for part in self.parts)
 
 
 class Phrasebook:

@@ -20,11 +20,15 @@ class Review:
         self.pack = pack
         self._table = rulebooks.for_game(pack.system, campaign)
         self._built_in = standard_rulebook(pack.system).entries
-        self._switched_on = bool(campaign and self._table.in_campaign and pack.id in campaign.packs)
+        on = (
+            campaign if campaign and self._table.in_campaign and pack.id in campaign.packs else None
+        )
+        self._restored = on.restored if on else ()
+        self._in_play = bool(on) and not any(pack.find((each, 0)) for each in self._restored)
 
     @cached_property
     def catalogue(self) -> Catalogue:
-        if self._switched_on and isinstance(self._table.entries, Catalogue):
+        if self._in_play and isinstance(self._table.entries, Catalogue):
             return self._table.entries
         claims = claims_of(self._table.installed)
         own = (c for c in claims if c.pack is self.pack or not self.replaced(c.passage))
@@ -41,6 +45,10 @@ class Review:
         """None while a mistake disables it."""
         disabled = any(mistake.disables for mistake in self.mistakes(passage))
         return None if disabled else self.catalogue[passage.id]
+
+    def is_set_aside(self, passage: Passage) -> bool:
+        """Whether the campaign has gone back to the built-in entry that it replaces."""
+        return passage.id in self._restored
 
     def replaced(self, passage: Passage) -> Entry | None:
         return self._built_in.get(passage.id)

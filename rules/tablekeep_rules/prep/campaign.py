@@ -19,6 +19,8 @@ class Campaign(Document):
     house_rules: dict[str, str] = {}
     # The ids of the homebrew packs that are switched on.
     packs: tuple[str, ...] = ()
+    # The ids of built-in entries that hold here although one of those packs replaces them.
+    restored: tuple[str, ...] = ()
     hours_passed: int = Field(0, ge=0)
     notes: str = ""
 

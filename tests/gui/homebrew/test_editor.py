@@ -6,7 +6,7 @@ from support import cast
 from support.brewing import Brewer
 from support.packs import pack_file
 from support.prepping import dialog_of
-from support.screens import assert_usable, press
+from support.screens import assert_usable, named, press
 from tablekeep import widgets as w
 from tablekeep.homebrew.form import EntryForm
 from tablekeep_rules.content.rulebook import standard_rulebook
@@ -123,6 +123,56 @@ def test_a_built_in_is_replaced_for_this_campaign_alone_and_restored(gm):
     assert [each.rules[0].add.text for each in (gm.entry("wooden-shield"), other)] == ["4", "2"]
     gm.press("Restore the built-in")
     assert gm.entry("wooden-shield") == other
+
+
+def test_restoring_a_built_in_leaves_a_shared_pack_to_the_other_campaign(gm):
+    text = '[[item]]\nname = "Wooden Shield"\n'
+    text += 'rules = [{ kind = "modifier", target = "ac", add = 4 }]'
+    other = Campaign(system="dsas", name="Fen", packs=("mine",))
+    gm.workspace.save(pack_file(text), other, gm.workspace.campaign.changed(packs=("mine",)))
+
+    def bonuses():
+        books = map(gm.workspace.rulebook_for, (gm.workspace.campaign, other))
+        return [book.entries["wooden-shield"].rules[0].add.text for book in books]
+
+    gm.open("wooden-shield")
+    assert gm.sees("Edits also reach Fen")
+    gm.press("Restore the built-in")
+    assert bonuses() == ["2", "4"] and gm.sees("Off in this campaign")
+    gm.press("Use this one again")
+    assert bonuses() == ["4", "4"]
+
+
+def test_a_restored_built_in_can_be_replaced_afresh(gm):
+    gm.workspace.save(gm.workspace.campaign.changed(restored=("wooden-shield",)))
+    gm.new("", "Replace a built-in", kind="Item", original="Wooden Shield")
+    assert gm.entry("wooden-shield").pack == "Ashfall changes"
+
+
+def test_conditions_are_joined_without_typing_a_formula(gm):
+    gm.new("Bane", "Rider")
+    gm.menu("Options", "Only if…")
+    gm.choose("Condition", "it is a melee attack")
+    gm.press("Add a condition to this one")
+    gm.choose("Condition", "the target is undead", nth=1)
+    assert gm.entry("bane").rules[0].when.text == "tag('melee') and target_has('undead')"
+    gm.choose("Joined by", "or")
+    assert gm.entry("bane").rules[0].when.text == "tag('melee') or target_has('undead')"
+    gm.choose("Condition", "not this one")
+    assert gm.entry("bane").rules[0].when.text == "target_has('undead')"
+
+
+def test_a_table_named_after_a_built_in_takes_its_place_and_is_typed_straight_in(gm):
+    playing(gm, "deeds")
+    gm.press("New entry…")
+    dialog = dialog_of(gm.screen)
+    kinds = named(dialog, "Kind")
+    kinds.setCurrentIndex(kinds.findText("Table"))
+    QTest.keyClicks(named(dialog, "Name"), "crit table m")
+    press(dialog, "Create")
+    QTest.keyClicks(gm.window.focusWidget(), "1+ Bitten in half.")
+    w.commit_edits(gm.screen)
+    assert gm.entry("crit-table-m").row_for(3).cells == ("Bitten in half.",)
 
 
 def test_the_browsers_link_offers_a_copy_or_opens_homebrew(gm):

@@ -1,0 +1,19 @@
+"""Which homebrew a campaign plays with."""
+
+from __future__ import annotations
+
+from tablekeep_rules.homebrew.pack import Pack
+from tablekeep_rules.prep.campaign import Campaign
+
+
+def switched(campaign: Campaign | None, pack: Pack, *, on: bool = True) -> list[Campaign]:
+    """The campaign to save along with the pack, if it plays that game."""
+    if campaign is None or campaign.system != pack.system or (pack.id in campaign.packs) == on:
+        return []
+    others = tuple(each for each in campaign.packs if each != pack.id)
+    return [campaign.changed(packs=(*others, pack.id) if on else others)]
+
+
+def with_built_in(campaign: Campaign, entry_id: str, *, restored: bool) -> Campaign:
+    others = tuple(each for each in campaign.restored if each != entry_id)
+    return campaign.changed(restored=(*others, entry_id) if restored else others)
