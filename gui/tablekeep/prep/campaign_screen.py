@@ -35,7 +35,8 @@ class CampaignScreen(LibraryScreen):
         self._name, self._game = title_field("Name of the campaign"), w.Chip(tone="accent")
         self._party, self._notes = PartyPanel(self), NotesCard()
         self._calendar, self._encounters = CalendarCard(workspace), EncountersCard(workspace)
-        self._house_rules = w.panel(w.column())
+        self._house_rules = w.column()
+        self._house_rules.setContentsMargins(0, Space.M, 0, 0)
         self._tabs = QTabWidget()
         self._pages = QStackedLayout(self)
         self._pages.addWidget(self._lay_out())
@@ -51,7 +52,7 @@ class CampaignScreen(LibraryScreen):
         overview = w.ScrollPage(self._party, columns, gap=Space.M, margin=0)
         overview.body.setContentsMargins(0, Space.S, 0, 0)
         self._tabs.addTab(overview, "Overview")
-        self._tabs.addTab(self._house_rules, "House rules")
+        self._tabs.addTab(w.panel(self._house_rules), "House rules")
         header = w.row(
             (self._name, 1),
             self._game,
@@ -65,7 +66,7 @@ class CampaignScreen(LibraryScreen):
             self.workspace.set_campaign(target_id)
         self._starting = target_id == NEW
         self.redraw()
-        (self._start if self._starting and self._start else self).setFocus()
+        self.setFocus()
 
     def current_documents(self) -> Sequence[Document]:
         campaign = self.workspace.campaign
@@ -80,6 +81,7 @@ class CampaignScreen(LibraryScreen):
             self._show_start()
             return
         self._pages.setCurrentIndex(0)
+        self.setFocusProxy(self._tabs)
         self._name.show_value(campaign.name)
         self._game.show_value(game_of(campaign.system).short)
         self._notes.show_value(campaign.notes)
@@ -93,6 +95,7 @@ class CampaignScreen(LibraryScreen):
             self._pages.addWidget(self._start)
         self._start.redraw()
         self._pages.setCurrentWidget(self._start)
+        self.setFocusProxy(self._start)
 
     def _follow_switch(self) -> None:
         self._starting = False
@@ -100,9 +103,8 @@ class CampaignScreen(LibraryScreen):
     def _build_house_rules(self) -> None:
         from tablekeep.homebrew.house_rules import HouseRulesPanel
 
-        layout = self._house_rules.layout()
-        if layout is not None and not layout.count():
-            layout.addWidget(HouseRulesPanel(self.workspace))
+        if not self._house_rules.count():
+            w.add(self._house_rules, HouseRulesPanel(self.workspace))
 
     def _edit(self, field: str, label: str, text: str) -> None:
         if campaign := self.workspace.get(Campaign, self._shown_id):
@@ -115,7 +117,7 @@ class CampaignScreen(LibraryScreen):
         campaign = self.workspace.campaign
         if campaign and not (campaign.party or encounters_in(self.workspace, campaign)):
             for system in (each for each in SYSTEM_IDS if each != campaign.system):
-                changed = campaign.changed(system=system, house_rules={}, packs=())
+                changed = campaign.changed(system=system, house_rules={}, packs=(), restored=())
                 switch = partial(self.workspace.save, changed, label="Change the game")
                 yield f"Play {game_of(system).short} instead", switch
         yield None

@@ -37,17 +37,13 @@ class GroupRow(w.Card):
         self._arrives.setToolTip(w.tooltip("The round in which they join the fight"))
         self._tune = w.icon_button("edit", "Tune for this encounter", tune)
         self._more = with_menu(w.icon_button("more", "More"), menu)
+        self._count.setFixedWidth(scaled(76))
+        self._arrives.setFixedWidth(scaled(104))
+        who = w.column(self._name, self._line, gap=0)
         super().__init__(
-            w.row(self._face, (w.column(self._name, self._line, gap=0), 1), self._count),
-            w.row(
-                self._arrives,
-                self._hidden,
-                self._ally,
-                w.STRETCH,
-                self._tune,
-                self._more,
-                gap=Space.XS,
-            ),
+            w.row(self._face, Space.XS, (who, 1), self._tune, self._more, gap=Space.XS),
+            w.row(self._count, self._arrives, w.STRETCH, self._hidden, self._ally, gap=6),
+            gap=Space.M,
             margin=Space.M,
         )
         self._count.valueChanged.connect(lambda count: self._edit(count=count))
@@ -86,7 +82,7 @@ class EncounterBuilder(QWidget):
         super().__init__()
         self._workspace, self._id = workspace, ""
         self._rows: list[GroupRow] = []
-        self._groups = w.column()
+        self._groups = w.column(gap=Space.M)
         self._adder = Suggester("Add a foe", "Add a foe: a name, or Bandit x3, HP 8, 1d6")
         browse = w.icon_button("skull", "Choose from the bestiary", self._browse, kind="plain")
         self._notes = w.TextArea("Notes", placeholder="The scene, and how the foes behave")
@@ -102,6 +98,7 @@ class EncounterBuilder(QWidget):
                 self._groups,
                 w.Card(w.labelled(self._notes), spoils, margin=Space.M),
                 w.STRETCH,
+                gap=Space.M,
             )
         )
         self.setFocusProxy(self._adder)

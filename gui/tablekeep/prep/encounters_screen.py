@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
 from tablekeep.prep import playing
@@ -61,7 +60,6 @@ class EncountersScreen(LibraryScreen):
         context = Qt.ShortcutContext.WidgetWithChildrenShortcut
         for key, slot in zip(_KEYS, (self._new, self._start), strict=True):
             QShortcut(QKeySequence(key), self, context=context).activated.connect(slot)
-        self.setFocusProxy(self.list)
 
     def _lay_out(self) -> None:
         new = w.icon_button("plus", "New encounter", self._new, kind="primary")
@@ -79,18 +77,25 @@ class EncountersScreen(LibraryScreen):
             (w.ScrollPage(self.builder, margin=0), 1), (w.panel(self._beside), 1), gap=Space.M
         )
         self._page = w.panel(w.column(header, self._stray, (halves, 1), gap=Space.M))
-        self._no_campaign: QWidget = w.EmptyState(
+        to_campaigns = w.button("Go to campaigns", partial(self.run, "go-campaign"), kind="primary")
+        plan = w.button("Plan an encounter", self._new, kind="primary", icon="plus")
+        self._no_campaign = w.EmptyState(
             "flag",
             "An encounter needs a party",
             "Open a campaign, or start one. Each game has a sample with three encounters.",
-            w.button("Go to campaigns", partial(self.run, "go-campaign"), kind="primary"),
+            to_campaigns,
         )
         self._none_yet = w.EmptyState(
             "map",
             "Plan a fight",
             "Choose the foes, and see how it would go for your party before anyone rolls.",
-            w.button("Plan an encounter", self._new, kind="primary", icon="plus"),
+            plan,
         )
+        self._no_campaign.setFocusProxy(to_campaigns)
+        self._none_yet.setFocusProxy(plan)
+        # Shown all at once, even for a moment, they would force a small window wider.
+        for each in (self._side, self._page, self._no_campaign, self._none_yet):
+            each.hide()
         pages = ((each, 1) for each in (self._page, self._no_campaign, self._none_yet))
         self.setLayout(w.row(self._side, *pages, gap=Space.L, margin=Space.L))
 
@@ -143,6 +148,9 @@ class EncountersScreen(LibraryScreen):
         roomy = self.width() >= scaled(_ROOM_FOR_LIST)
         self._side.setVisible(roomy and bool(self.list.source.rowCount()))
         self._switch.setVisible(not roomy)
+        leads = {self._side: self.list, self._page: self.builder, self._none_yet: self._none_yet}
+        shown = (lead for part, lead in leads.items() if not part.isHidden())
+        self.setFocusProxy(next(shown, self._no_campaign))
 
     def _belongs(self, encounter: Encounter) -> bool:
         """One that is in no campaign, as after an import, shows wherever it could be played."""

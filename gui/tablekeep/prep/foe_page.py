@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from tablekeep import widgets as w
+from tablekeep.prep.foe_outlook import FoeOutlook
 from tablekeep.sheet.stat_block import StatBlock
 from tablekeep.theme import Space
 from tablekeep.workspace import Workspace
@@ -28,7 +29,9 @@ class FoePage(QWidget):
         self._block = StatBlock(heading=False)
         self._flavour = w.muted(wrap=True)
         self._editing = w.ScrollPage(margin=0)
-        self._reading = w.ScrollPage(w.Card(self._flavour, self._block, gap=Space.M), margin=0)
+        self._outlook = FoeOutlook(workspace)
+        block = w.Card(self._flavour, self._block, gap=Space.M)
+        self._reading = w.ScrollPage(block, self._outlook, gap=Space.M, margin=0)
         self._tabs = QTabWidget()
         for page, name in ((self._reading, "Stat block"), (self._editing, "Edit")):
             page.body.setContentsMargins(0, Space.M, 0, 0)
@@ -61,6 +64,7 @@ class FoePage(QWidget):
             self._flavour.setText(foe.notes)
             self._flavour.setVisible(bool(foe.notes))
             self._block.show_sheet(sheet)
+            self._outlook.show_value(foe)
         elif self._editor:
             self._editor.show_value(foe, rulebook)
         else:

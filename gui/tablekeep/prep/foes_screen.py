@@ -30,7 +30,7 @@ _KEYS = {"Ctrl+N": "New foe", "Ctrl+D": "Duplicate the foe", "Del": "Delete the 
 
 
 class FoesScreen(LibraryScreen):
-    watches = ("foe",)
+    watches = ("foe", "character", "encounter")
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -57,6 +57,7 @@ class FoesScreen(LibraryScreen):
             w.button("Make a foe", self._new, kind="primary", icon="plus"),
             w.button("Import…", partial(self.run, "import"), icon="import"),
         )
+        self._nothing.hide()
         self._lay_out()
         self._listen()
         self.setFocusProxy(self.list)

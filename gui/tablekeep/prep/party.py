@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
-from tablekeep.prep.parts import open_once, pick_characters
+from tablekeep.prep.parts import MenuItems, open_once, pick_characters, with_menu
 from tablekeep.sheet.portraits import portrait_bytes
 from tablekeep.shell.screen import NEW, Screen
 from tablekeep.theme import Space, scaled
@@ -30,7 +30,10 @@ class PartyPanel(QWidget):
             w.button("Award a level", self._award_level, kind="quiet", icon="up"),
         )
         adding = w.button("Add to party", self._pick, kind="quiet", icon="plus")
-        header = w.row(w.section("Party"), w.STRETCH, *self._awards, adding, gap=Space.XS)
+        self._more = with_menu(w.icon_button("more", "More for the party"), self._menu)
+        header = w.row(
+            w.section("Party"), w.STRETCH, *self._awards, adding, self._more, gap=Space.XS
+        )
         self.setLayout(w.column(header, self._cards))
 
     def show_value(self, campaign: Campaign) -> None:
@@ -43,6 +46,7 @@ class PartyPanel(QWidget):
         self._shown = shown
         for button in self._awards:
             button.disable_because("" if party else "Add someone to the party first.")
+        self._more.setVisible(bool(party))
         w.clear(self._cards)
         for member in party:
             self._cards.addWidget(self._card(member))
@@ -56,9 +60,9 @@ class PartyPanel(QWidget):
         else:
             sheet = Sheet.of(member, self._workspace.rulebook_for(self._campaign))
         name = member.name or "Unnamed"
-        face = w.Avatar(name, portrait_bytes(member.portrait), tone=member.system)
-        who = w.column(w.heading(name), w.elided(sheet.headline, tone="muted", small=True), gap=0)
-        card = w.OptionCard(name, w.row(face, (who, 1)), gap=Space.S)
+        face = w.Avatar(name, portrait_bytes(member.portrait), tone=member.system, side=28)
+        about = w.elided(sheet.headline, tone="muted", small=True)
+        card = w.OptionCard(name, w.row(face, (w.heading(name), 1), gap=6), about, gap=Space.S)
         for pool in sheet.pools:
             if pool.maximum:
                 tone = "" if pool is sheet.pools[0] else "accent"
@@ -70,9 +74,7 @@ class PartyPanel(QWidget):
         if problems := sheet.problems:
             chips.append(w.Chip(f"{len(problems)} to settle", "warn", tip="\n".join(problems)))
         chips += [w.Chip(e.name, "danger", tip=e.ends) for e in sheet.effects[:_MOST_CHIPS]]
-        leave = w.icon_button("close", f"Take {name} out of the party", partial(self._drop, member))
-        footer = w.row((w.FlowLayout(*chips, gap=Space.XS), 1), leave)
-        w.add(card.body, w.STRETCH, footer)
+        w.add(card.body, w.STRETCH, w.FlowLayout(*chips, gap=Space.XS))
         card.clicked.connect(partial(self._workspace.navigate.emit, "characters", member.id))
         return card
 
@@ -95,6 +97,10 @@ class PartyPanel(QWidget):
     def _add(self, joining: list[Character]) -> None:
         party = (*self._campaign.party, *(each.id for each in joining))
         self._workspace.save(self._campaign.changed(party=party), label="Add to the party")
+
+    def _menu(self) -> MenuItems:
+        for member in self._workspace.party(self._campaign):
+            yield f"Take {member.name or 'Unnamed'} out of the party", partial(self._drop, member)
 
     def _drop(self, member: Character) -> None:
         party = tuple(each for each in self._campaign.party if each != member.id)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple, get_args
 
 from tablekeep_rules.character.creature import Creature
@@ -14,7 +15,7 @@ from tablekeep_rules.combat.alone import STAND_IN
 from tablekeep_rules.combat.harm import IGNORES_ARMOR
 from tablekeep_rules.content.base import Content
 from tablekeep_rules.content.game import ValueSpec
-from tablekeep_rules.content.rulebook import Rulebook
+from tablekeep_rules.content.rulebook import Rulebook, standard_rulebook
 from tablekeep_rules.content.rules import Trigger
 from tablekeep_rules.content.steps import Damage
 from tablekeep_rules.dice.formula import Formula
@@ -23,6 +24,9 @@ from tablekeep_rules.dice.syntax import Call, Word, walk
 from tablekeep_rules.views.sheet import Sheet
 
 ABILITY_KINDS = ("ability", "school", "spell")
+# Homebrew with none of these in its text has nothing to suggest, and is left unread.
+_TELLING = ("target_has", "incoming", '"damage"', "[[condition]]", "[[school]]", "[[basics]]")
+_MOST_READ = 200
 
 
 class Slot(NamedTuple):
@@ -76,6 +80,10 @@ def rolls_to_hit(rulebook: Rulebook) -> bool:
 @lru_cache(maxsize=8)
 def suggestions(rulebook: Rulebook) -> Suggestions:
     """Read from the rules' own tests, so that homebrew adds to them."""
+    whole = rulebook.entries
+    if not isinstance(whole, dict):
+        telling = islice(whole.containing(*_TELLING), _MOST_READ)
+        rulebook = standard_rulebook(rulebook.system).extended(telling)
     parts = list(_within(rulebook.entries.values()))
     conditions = rulebook.among("condition")
     # These come with a condition or an ability, and are not for typing.
@@ -85,6 +93,7 @@ def suggestions(rulebook: Rulebook) -> Suggestions:
     for_foes = _within(each for each in rulebook.basics if "foe" in each.tags)
     tags = _tested(parts, "target_has") | _tested(for_foes, "has")
     tags -= {*earned, *get_args(Rank), "foe", "character", STAND_IN}
+    tags -= {tag for tag in tags if tag in whole and whole[tag].kind in ("ability", "condition")}
 
     set_in_play = {getattr(part, "tag", "") for part in parts if hasattr(part, "do")}
     defences = [each for each in parts if isinstance(each, Trigger) and each.on == "incoming"]

@@ -1,8 +1,8 @@
 import pytest
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QFileDialog, QTabWidget
 
 from support import cast
 from support.prepping import choose_from_menu, dialog_of, enter
@@ -12,6 +12,7 @@ from tablekeep.prep.samples import open_sample
 from tablekeep.shell.screen import NEW
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.character.state import PlayState
+from tablekeep_rules.exchange.reading import read_files
 from tablekeep_rules.prep.campaign import Campaign, Encounter
 from tablekeep_rules.systems import SYSTEM_IDS
 
@@ -84,8 +85,29 @@ def test_the_party_takes_characters_of_its_own_game(screen, workspace, qtmodelte
     assert picker.list.source.items == [cast.ZIK]
     picker.list.selectAll()
     press(picker, "Add")
-    press(screen, "Take Brann out of the party")
+    choose_from_menu(screen, "More for the party", "Take Brann out of the party")
     assert workspace.campaign.party == ("ysolde", "zik")
+
+
+def test_a_first_campaign_and_encounter_need_no_mouse(window, workspace):
+    window.go("campaign")
+    QTest.keyClicks(window.focusWidget(), "Fen")
+    QTest.keyClick(window.focusWidget(), Qt.Key.Key_Return)
+    assert workspace.campaign.name == "Fen"
+    window.go("encounters")
+    QTest.keyClicks(window.focusWidget(), " ")
+    assert len(workspace.documents(Encounter)) == 1
+
+
+def test_the_party_is_printed_from_its_screen(screen, window, qtbot, monkeypatch, tmp_path):
+    path = tmp_path / "party.pdf"
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+    press(screen, "Print the party")
+    export = named(dialog_of(window), "Export PDF…")
+    qtbot.waitUntil(export.isEnabled, timeout=30_000)
+    export.click()
+    qtbot.waitUntil(path.exists, timeout=30_000)
+    assert [each.name for each in read_files([path])] == ["Brann", "Ysolde"]
 
 
 def test_a_new_day_rests_the_party_and_moves_the_counter(screen, window):
@@ -163,6 +185,7 @@ def test_every_screen_of_preparation_fits_a_small_window(window, workspace, syst
     open_sample(workspace, system)
     for screen_id in ("campaign", "encounters", "foes"):
         assert_usable(window.go(screen_id), within=(960, 540))
+        assert window.width() == 960
     window.current_screen.page.edit()
     assert_usable(window.current_screen, within=(960, 540))
 

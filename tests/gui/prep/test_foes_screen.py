@@ -1,14 +1,14 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from support import cast
 from support.prepping import choose_from_menu, dialog_of, enter
-from support.screens import named, press, showing
+from support.screens import named, press, showing, texts
 from tablekeep.prep.samples import open_sample
 from tablekeep_rules.character.foe import Foe, FoeAttack
-from tablekeep_rules.prep.campaign import Encounter
+from tablekeep_rules.prep.campaign import Campaign, Encounter
 
 
 @pytest.fixture
@@ -141,3 +141,31 @@ def test_many_foes_arriving_at_once_reach_the_list_in_one_change(screen, workspa
     workspace.save(*(cast.foe("dsas", f"Rat {n}", 3) for n in range(40)))
     assert sum(name.startswith("Rat ") for name in listed(screen)) == 40
     assert len(insertions) == 1
+
+
+def test_foes_are_pasted_exported_and_imported(screen, window, workspace, monkeypatch, tmp_path):
+    path = tmp_path / "foes.csv"
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(path)], ""))
+    QApplication.clipboard().setText("Bog Hag: Init +1; Atk claw +2 melee (1d6); AC 12; hp 9")
+    choose_from_menu(screen, "Import and export", "Paste stat blocks…")
+    press(dialog_of(window), "Import")
+    choose_from_menu(screen, "Import and export", "Export my foes as a spreadsheet…")
+    workspace.delete(*workspace.documents(Foe))
+    choose_from_menu(screen, "Import and export", "Import a file…")
+    press(dialog_of(window), "Import")
+    (hag,) = workspace.documents(Foe)
+    assert (hag.name, hag.values["max_hp"]) == ("Bog Hag", 9)
+    assert "Bog Hag" in listed(screen)
+
+
+def test_a_foe_shows_its_odds_against_the_party_and_its_encounters(window, workspace, qtbot):
+    rat = cast.foe("dsas", "Rat", 3, attacks=[{"damage": "1d6"}])
+    cellar = Encounter(system="dsas", name="Cellar", campaign="ash", groups=[{"foe": rat}])
+    workspace.save(rat, cellar, cast.BRANN, Campaign(id="ash", system="dsas", party=("brann",)))
+    workspace.set_campaign("ash")
+    screen = window.go("foes", rat.id)
+    # Brann's AC of 6 stops the best that a d6 can roll.
+    qtbot.waitUntil(lambda: "Cannot hurt" in texts(screen))
+    press(screen, "Cellar")
+    assert window.current_screen.current_documents() == [cellar]

@@ -1,9 +1,11 @@
 import pytest
 
 from support import cast
+from support.packs import pack_file, rulebook_with
 from tablekeep_rules.character.state import PlayState
 from tablekeep_rules.content.packs import read_entry
 from tablekeep_rules.content.rulebook import standard_rulebook
+from tablekeep_rules.homebrew.pack import Passage
 from tablekeep_rules.prep.bestiary import bestiary, built_in_foes
 from tablekeep_rules.prep.conversion import foe_from_character
 from tablekeep_rules.prep.foe_form import slots_of, suggestions
@@ -70,3 +72,16 @@ def test_a_character_turned_foe_keeps_its_abilities_and_their_choices():
     rulebook = standard_rulebook("dsas")
     sheet = Sheet.of(foe_from_character(cast.YSOLDE, rulebook), rulebook)
     assert {"Heal", "Invoke Flames"} <= {each.entry.name for each in sheet.abilities}
+
+
+def test_suggestions_leave_the_bulk_of_a_pack_unread(monkeypatch):
+    bane = """
+[[ability]]
+name = "Cold Iron"
+rules = [{ kind = "modifier", target = "damage", add = 1, when = "target_has('fey')" }]
+"""
+    filler = "".join(f'[[ability]]\nname = "Filler {n}"\n' for n in range(50))
+    rulebook, read, fields = rulebook_with(pack_file(filler + bane)), [], Passage.fields
+    monkeypatch.setattr(Passage, "fields", lambda each: read.append(each.id) or fields(each))
+    assert "fey" in suggestions(rulebook).tags
+    assert read == ["cold-iron"]
