@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
 
+from tablekeep.printing.abilities import uses_row
 from tablekeep.printing.drawing import Drawing, Piece, stacked, together, unbroken
 from tablekeep.printing.fitting import on_fewest_pages
 from tablekeep.printing.flow import Flow
@@ -27,9 +28,9 @@ from tablekeep_rules.prep.staging import joining
 from tablekeep_rules.views.figures import brief_figures
 from tablekeep_rules.views.lines import check_lines
 from tablekeep_rules.views.outline import details
-from tablekeep_rules.views.sheet import Sheet, pools_of
+from tablekeep_rules.views.sheet import Ability, Sheet, pools_of
 
-_ROUNDS, _MOST_PIPS = 10, 60
+_ROUNDS, _MOST_PIPS, _INDENT = 10, 60, 30
 
 
 class _Band(NamedTuple):
@@ -114,10 +115,10 @@ def stat_block(pen: Pen, sheet: Sheet, copies: Sequence[Combatant], width: float
     numbers += [(each.name, each.figure) for each in check_lines(sheet)]
     body += together(set_lines(pen.run_in(numbers), width), 2)
     body += [Piece(Drawing(), 3), *sections.attacks()] if sheet.attacks else []
-    body += sections.abilities(sheet.abilities)
+    body += sections.abilities([each._replace(uses=None) for each in sheet.abilities])
     body += [piece for fact in details(sheet) for piece in pen.defined(*fact, width)]
     for copy in copies:
-        body += _hit_points(pen, copy, width)
+        body += _hit_points(pen, copy, width) + _uses(pen, copy, sheet.abilities, width)
     if len(copies) <= 8 and not pen.snug:
         body = unbroken(body)
     count = f" × {len(copies)}" if len(copies) > 1 else ""
@@ -129,7 +130,7 @@ def _hit_points(pen: Pen, who: Combatant, width: float) -> list[Piece]:
     letter, pieces = who.name.removeprefix(who.profile.source.name).strip(), []
     for pool in pools_of(who):
         label = f"{letter}  {pool.name}".strip()
-        indent = max(width_of(label, pen.strong) + 3, 30)
+        indent = max(width_of(label, pen.strong) + 3, _INDENT)
         row = Drawing().put(set_text(label, pen.strong, indent), 0, 1.5)
         box = QRectF(indent, 0, 28, 14)
         row.put(pen.pencil_box(box, f"{who.name} {pool.name}", str(pool.current)))
@@ -140,6 +141,19 @@ def _hit_points(pen: Pen, who: Combatant, width: float) -> list[Piece]:
             row.put(set_text(f"of {most}", pen.body, width - x), x, 1.5)
             row.marks.append(pen.rule(width - x, 14, x))
         pieces.append(Piece(row, pen.gap * 0.7))
+    return pieces
+
+
+def _uses(pen: Pen, who: Combatant, abilities: Sequence[Ability], width: float) -> list[Piece]:
+    """Each copy of a foe spends its own."""
+    pieces = []
+    for ability in abilities:
+        if ability.uses:
+            name = ability.entry.name
+            tally = uses_row(pen, ability.uses, f"{who.name} {name} used")
+            room = min(width_of(name, pen.body) + 1, width - _INDENT - tally.width - 4)
+            row = Drawing().put(set_text(name, pen.body, room), _INDENT)
+            pieces.append(Piece(row.put(tally.drawing, _INDENT + room + 4), 1))
     return pieces
 
 

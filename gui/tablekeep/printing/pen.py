@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import ceil
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
@@ -155,9 +156,11 @@ class Pen:
     def pips(
         self, count: int, width: float, name: str = "", spent: int = 0, side: float = PIP
     ) -> list[Drawing]:
-        """Rows of empty rings in fives. With a name, a form can tick them."""
+        """Even rows of empty rings in fives. With a name, a form can tick them."""
         step = side + _PIP_GAP
-        across = 5 * max(1, int((width + _FIVES_GAP + _PIP_GAP) / (5 * step + _FIVES_GAP)))
+        most = 5 * max(1, int((width + _FIVES_GAP + _PIP_GAP) / (5 * step + _FIVES_GAP)))
+        fits = self.pips_width(count, side) <= width + _PIP_GAP
+        across = max(count, 1) if fits else _to_a_row(count, most)
         rows = [Drawing(height=step + 0.6) for _ in range(0, count, across)]
         for n in range(count):
             row, place = rows[n // across], n % across
@@ -175,3 +178,11 @@ class Pen:
         box = Drawing(Shape(motifs.rounded(area, 2.5), GREY, 0.5), height=area.bottom())
         box.blanks += [Blank(name, area, value)] if name else []
         return box
+
+
+def _to_a_row(count: int, most: int) -> int:
+    """Whole fives count best, unless they would leave the last row under half full."""
+    rows = max(ceil(count / most), 1)
+    even = max(ceil(count / rows), 1)
+    fives = 5 * ceil(even / 5)
+    return fives if 2 * (count - (rows - 1) * fives) >= fives else even

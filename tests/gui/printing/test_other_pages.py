@@ -2,6 +2,7 @@ import pytest
 
 from support.cast import BRANN, CAPTAIN, GHOUL, GNOLL, HILD, YSOLDE, character, foe
 from support.paper import assert_legible, composed, letters_on, text_of
+from tablekeep.printing.pen import Pen
 from tablekeep_rules.content.rulebook import standard_rulebook
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.prep.campaign import Campaign, Encounter, Group
@@ -89,6 +90,22 @@ def test_the_gms_page_lists_everyone_and_has_hp_boxes_for_each_foe(printed, pape
     fields = pdf.get_form_text_fields()
     assert [fields[f"{name} HP"] for name in ("Gnoll A", "Gnoll C", "Captain")] == ["8", "8", "25"]
     assert_legible(pdf.pages[1])
+
+
+def test_each_copy_of_a_foe_has_its_own_uses_to_tick(printed):
+    pair = Group(foe=GNOLL.changed(abilities=("stoneskin",)), count=2)
+    fields = printed(Encounter(system="dsas", groups=(pair,)), fillable=True).get_fields()
+    ticks = [name for name in fields if "Stoneskin" in name]
+    assert ticks == ["Gnoll A Stoneskin used 1", "Gnoll B Stoneskin used 1"]
+
+
+@pytest.mark.parametrize(
+    ("count", "room", "rows"),
+    [(11, 10, [6, 5]), (11, 12, [11]), (19, 15, [10, 9]), (40, 15, [15, 15, 10]), (0, 5, [])],
+)
+def test_pips_wrap_in_even_rows(qapp, count, room, rows):
+    pen = Pen(standard_rulebook("dsas"), colour=True)
+    assert [len(row.marks) for row in pen.pips(count, pen.pips_width(room))] == rows
 
 
 def test_a_horde_flows_on(printed):
