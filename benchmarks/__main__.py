@@ -30,16 +30,16 @@ def main() -> int:
     for folder in ("gui", "rules", "resources"):
         compileall.compile_dir(ROOT / folder, quiet=1)
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    b = process_seconds("-c", BARE_WINDOW, repeats=9)
-    print(f"B, a bare window as a whole process, is {b * 1000:.0f} ms")
-    missed = sum(report(area, b) for area in chosen)
+    print("B is the time of a bare window as a whole process, taken again for each area.")
+    missed = sum(map(report, chosen))
     print(f"\nTargets missed: {missed}")
     return 1 if missed else 0
 
 
-def report(area: str, b: float) -> int:
+def report(area: str) -> int:
     """Prints an area's figures, measured in an empty library, and counts the targets missed."""
-    print(f"\n{area}")
+    b = process_seconds("-c", BARE_WINDOW, repeats=9)
+    print(f"\n{area} (B = {b * 1000:.0f} ms)")
     missed = 0
     with TemporaryDirectory(ignore_cleanup_errors=True) as library:
         os.environ["TABLEKEEP_LIBRARY"] = library

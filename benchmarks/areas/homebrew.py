@@ -7,8 +7,7 @@ from itertools import count, cycle
 from pathlib import Path
 from subprocess import check_output
 
-from benchmarks.areas.sheet import WITH_SHEET
-from benchmarks.areas.window import START
+from benchmarks.areas.window import START, WITH_SHEET
 from benchmarks.figure import Figure
 from benchmarks.timing import process_seconds, seconds
 

@@ -1,4 +1,4 @@
-"""The Characters screen with a large library: starting, opening, editing and searching."""
+"""The Characters screen with a large library: opening, editing and searching."""
 
 import os
 import sys
@@ -11,21 +11,15 @@ from unittest.mock import patch
 
 from benchmarks.areas.window import START
 from benchmarks.figure import Figure
-from benchmarks.timing import process_seconds, seconds
+from benchmarks.timing import seconds
 
 CHARACTERS = 500
-# The list is painted first, and the sheet in the pass after.
-WITH_SHEET = "[app.QApplication.processEvents() for _ in range(3)]"
 PLAY = "from benchmarks.areas.sheet import play; play(window)"
 
 
 def measure(b: float) -> Iterator[Figure]:
     with TemporaryDirectory() as folder, patch.dict(os.environ, TABLEKEEP_LIBRARY=folder):
         fill(Path(folder))
-        start = process_seconds("-c", START.replace("THEN", ""))
-        yield Figure(f"Start to the list of {CHARACTERS} characters", start / b, at_most=3)
-        whole = process_seconds("-c", START.replace("THEN", WITH_SHEET))
-        yield Figure("The same, until the first sheet is drawn too", whole / b)
         command = [sys.executable, "-c", START.replace("THEN", PLAY)]
         for line in check_output(command, text=True, cwd=Path(__file__).parents[2]).splitlines():
             name, taken, target = line.split("\t")

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 from tablekeep.shell.errors import ErrorReporter
 from tablekeep.shell.instance import Instance
 from tablekeep.shell.preferences import Preferences, settings_folder
+from tablekeep.shell.warming import warm_up
 from tablekeep.shell.window import MainWindow
 from tablekeep.theme import app_icon
 from tablekeep.workspace import Workspace
@@ -50,6 +51,7 @@ def run_window(files: list[Path]) -> int:
         _connect_desktop(window, instance)
         # Begun inside the event loop, so that a screen that fails is reported like any error.
         QTimer.singleShot(0, window, window.start)
+        warm_up(window)
         QTimer.singleShot(0, window, partial(window.open_files, files))
         status = app.exec()
         workspace.close()
