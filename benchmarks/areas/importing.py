@@ -48,6 +48,12 @@ def _import(path: Path, saving: bool) -> None:
         library.save(*items)
 
 
+def _until_safe(path: Path) -> None:
+    """The window waits this long, and writes the files between frames."""
+    library = Library(Path(mkdtemp(dir=path.parent)))
+    library.save(*Delivery([unpack(path)], library).to_save("keep-both").items, at_most=0)
+
+
 def _refuse(path: Path) -> None:
     with suppress(TablekeepError):
         unpack(path)
@@ -70,6 +76,9 @@ def measure(b: float) -> Iterator[Figure]:
             few, many = (_per_foe(path, make, foes, saving) for foes in (FEW, MANY))
             yield Figure(name, many * MANY / b)
             yield Figure("  time per foe, against 500", many / few, "×", at_most=1.2)
+        yield Figure(
+            "  until they are safe in the journal", seconds(partial(_until_safe, path)) / b
+        )
         slowest = 0.0
         for data in past_limits():
             path.write_bytes(data)

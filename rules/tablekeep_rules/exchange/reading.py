@@ -24,7 +24,7 @@ _MAX_LINES = 200_000
 _MAX_PROSE = 4 * limits.MEGABYTE
 # What a text is, is decided from this much of it.
 _OPENING = 50_000
-_JSON = re.compile(rb"\{|\[(?!\[?[A-Za-z])")
+_JSON = re.compile(rb'\{|\[(?!\[?[A-Za-z])|/[/*][^{]*\{"')
 _PACK = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*(?:game *= *[\"']|\[pack\]|\[\[[\w -]+\]\])", re.M)
 # As it is copied from a chat.
 _FENCED = re.compile(rb"```\w*\s(.*)```", re.S)

@@ -13,7 +13,7 @@ TEMPORARY_SUFFIX = ".saving"
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Leaves the old file or the new one, whole, whenever the process or the power stops."""
-    temporary = path.with_name(f".{path.name}.{os.getpid()}{TEMPORARY_SUFFIX}")
+    temporary = path.parent / f".{path.name}.{os.getpid()}{TEMPORARY_SUFFIX}"
     try:
         with temporary.open("wb") as file:
             file.write(data)

@@ -21,7 +21,6 @@ _HOUR = 60 * 60
 # The latest 10 stay, and the last one in each of 12 hours, 14 days and 6 months that have any.
 _LATEST = 10
 _PERIODS = ((_HOUR, 12), (24 * _HOUR, 14), (30 * 24 * _HOUR, 6))
-MAX_VERSIONS = _LATEST + sum(count for _, count in _PERIODS)
 _VERSION_NAME = re.compile(r"(\d{1,13}) (.+)")
 
 

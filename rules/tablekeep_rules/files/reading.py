@@ -19,6 +19,13 @@ from tablekeep_rules.files.names import folded
 
 # A TOML key such as a.b.c. Parsing one takes time and memory in the square of its depth.
 _DEEP_KEY = re.compile(rb"\.(?: ?[\w\"'-]{1,99} ?\.){%d}" % limits.MAX_NESTING)
+_LONGEST = {
+    "name": ("letters in a name", limits.MAX_SHEET_NAME_LETTERS),
+    "gear": ("kinds of gear", limits.MAX_SHEET_LINES),
+    "attacks": ("attacks", limits.MAX_SHEET_LINES),
+    "spells": ("spells", limits.MAX_SHEET_LINES),
+    "sub_stats": ("sub-stats", limits.MAX_SHEET_LINES),
+}
 
 
 class DamagedError(TablekeepError):
@@ -101,11 +108,19 @@ def read_document(data: bytes, source: str, default_id: str = "") -> Document:
     except (AttributeError, TypeError) as error:
         # A state of play is a slotted dataclass, which has nowhere to keep an unknown field.
         raise DamagedError(source, "its state of play has a field that is not known") from error
-    if document.kind == "encounter":
-        combatants = sum(group.count for group in getattr(document, "groups", ()))
-        if combatants > limits.MAX_COMBATANTS:
-            raise LimitError(source, "has too many combatants", f"{limits.MAX_COMBATANTS:,}")
+    _check_lengths(document, source)
     return document
+
+
+def _check_lengths(document: Document, source: str) -> None:
+    """What would take a sheet or a page many seconds to lay out."""
+    groups = document.__dict__.get("groups", ())
+    if sum(group.count for group in groups) > limits.MAX_COMBATANTS:
+        raise LimitError(source, "has too many combatants", f"{limits.MAX_COMBATANTS:,}")
+    for each in (document, *(group.foe for group in groups)):
+        for field, (what, limit) in _LONGEST.items():
+            if len(each.__dict__.get(field, ())) > limit:
+                raise LimitError(source, f"has too many {what}", f"{limit:,}")
 
 
 def _version_of(fields: dict[str, Any], source: str) -> int:
@@ -182,6 +197,8 @@ def _syntax_fault(error: json.JSONDecodeError) -> str:
     fault = error.msg.removesuffix(" at").removesuffix(" starting")
     if error.doc[: error.pos].rstrip().endswith(",") and error.doc[error.pos :][:1] in ("]", "}"):
         fault = "there is a spare comma before the bracket"
+    if error.doc.startswith(("//", "/*"), error.pos):
+        fault = "JSON cannot hold the comment"
     return f"{fault[0].lower()}{fault[1:]} at line {error.lineno}, column {error.colno}"
 
 

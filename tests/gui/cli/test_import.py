@@ -2,6 +2,7 @@ import pytest
 
 from support.import_samples import SAMPLES
 from tablekeep.cli import main
+from tablekeep.shell.preferences import Preferences
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.files.library import Library
 
@@ -37,3 +38,9 @@ def test_a_changed_repeat_needs_a_flag(tmp_path, capsys, flag, after):
 def test_one_bad_file_imports_nothing(tmp_path, capsys):
     assert (main(["import", str(TAM), str(tmp_path / "gone.json")]), spirits()) == (1, [])
     assert "gone.json cannot be read" in capsys.readouterr().err
+
+
+def test_it_adds_to_the_library_that_preferences_names(tmp_path, monkeypatch):
+    monkeypatch.setattr(Preferences, "library_folder", tmp_path / "moved")
+    assert (main(["import", str(TAM)]), spirits()) == (0, [])
+    assert len(Library(tmp_path / "moved").documents(Character)) == 1

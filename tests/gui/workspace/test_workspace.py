@@ -1,5 +1,8 @@
+import shutil
+
 from support.disk import edit_outside, refusing_disk
 from tablekeep_rules.character.character import Award, Character, Level
+from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.character.state import PlayState
 from tablekeep_rules.files.atomic import write_atomically
 from tablekeep_rules.files.kinds import PackFile
@@ -127,3 +130,19 @@ def test_a_damaged_file_is_named_though_no_screen_has_asked_for_it(start, qtbot,
     with qtbot.waitSignal(workspace.notices_changed):
         pass
     assert workspace.notices[0].text.startswith("Ogre.json is damaged: it is empty.")
+
+
+def test_a_large_import_is_safe_at_once_and_its_files_follow(qtbot, workspace, tmp_path, start):
+    horde = [Foe(system="dsas", name=f"Imp {number:03}") for number in range(100)]
+    workspace.save(*horde, label="Import")
+    horde[-1] = horde[-1].changed(notes="Edited meanwhile")
+    workspace.save(horde[-1])
+    folder = workspace.library.folder
+    assert len(list(folder.glob("foes/*"))) < 50
+    shutil.copytree(folder, tmp_path / "crashed")
+    assert start("crashed").documents(Foe) == horde
+    qtbot.waitUntil(lambda: not (folder / "journal.json").exists())
+    assert (len(list(folder.glob("foes/*"))), workspace.notices) == (100, ())
+    workspace.undo_stack.undo()
+    assert workspace.flush()
+    assert (start().documents(Foe), len(start().library.trash())) == ([], 100)

@@ -124,3 +124,20 @@ def test_no_exported_cell_is_a_formula():
     _, row = csv.reader(io.StringIO(as_csv([ODD]).decode("utf-8-sig")))
     assert row[0] == "'=1+1"
     assert [cell for cell in row if cell.startswith(("=", "+", "-", "@"))] == ["-2"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1252", "Araña,Dragón,Bandido,Lobo,Capitán,Ogro"),
+        ("cp1251", "Жанна,Леший,Водяной,Кикимора,Упырь,Разбойник"),
+        ("cp1253", "Μινώταυρος,Κύκλωπας,Άρπυια,Λύκος,Σκελετός,Μέδουσα"),
+        ("cp949", "도깨비,구미호,해골 병사,늑대,산적,이무기"),
+        ("cp950", "小玉,哥布林,骷髏兵,山賊,狼人,殭屍"),
+    ],
+)
+def test_as_windows_saves_it_in_other_countries(saved, encoding, names):
+    text = "Name;HP;AC;Damage\r\n" + "".join(f"{name};8;2;1d6+2\r\n" for name in names.split(","))
+    parcel = unpack(saved(text.encode(encoding)), "dsas")
+    assert ",".join(each.name for each in parcel.items) == names
+    assert "save it as UTF-8" in parcel.remarks[-1]

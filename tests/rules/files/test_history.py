@@ -1,8 +1,10 @@
 from tablekeep_rules.character.character import Character
-from tablekeep_rules.files.history import MAX_VERSIONS, PAUSE
+from tablekeep_rules.files.history import PAUSE
 from tablekeep_rules.files.kinds import PackFile
 
 HOUR = 3600
+
+MAX_VERSIONS = 10 + 12 + 14 + 6
 
 
 def notes_of(versions):

@@ -5,9 +5,12 @@ from pathlib import Path
 import pytest
 
 from tablekeep_rules import limits
+from tablekeep_rules.combat.history import LogEntry
+from tablekeep_rules.content.rulebook import standard_rulebook
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.files import migrations, reading
-from tablekeep_rules.files.kinds import FOLDERS
+from tablekeep_rules.files.fight_log import from_lines
+from tablekeep_rules.files.kinds import FOLDERS, PackFile
 from tablekeep_rules.files.reading import (
     DamagedError,
     LimitError,
@@ -16,6 +19,7 @@ from tablekeep_rules.files.reading import (
     read_document,
     read_file,
 )
+from tablekeep_rules.homebrew.pack import Pack
 
 STORED = sorted((Path(__file__).parent / "version_1").glob("*.json"))
 
@@ -35,6 +39,20 @@ def test_files_saved_at_version_1_still_say_what_they_said():
     assert (foe.values["ac"], foe.attacks[0].damage) == (13, "1d6+1")
     assert (stored("campaign").party, stored("campaign").day) == ((hero.id,), 3)
     assert [(each.foe.name, each.count) for each in stored("encounter").groups] == [("Bandit", 3)]
+
+
+def test_a_fight_and_a_pack_saved_at_version_1_still_play():
+    hero, file, folder = stored("character"), stored("fight"), STORED[0].parent
+    fight = file.resumed(standard_rulebook("dsas"), {hero.id: hero}.get)
+    assert (fight.round, fight[hero.id].state.wounds) == (1, 5)
+    assert [(each.name, each.hp) for each in fight if each.hidden] == [("Eel", 6)]
+    # The blow at the eel was undone, and the one at Łucja took its place.
+    _, blow = from_lines((folder / "fight.jsonl").read_bytes(), file.log_length)
+    assert "Łucja" in LogEntry.read(blow).lines[0]
+    pack = Pack(PackFile.named("river-folk", (folder / "river-folk.toml").read_bytes()))
+    assert (pack.system, pack.mistakes, stored("campaign").packs) == ("dsas", [], (pack.id,))
+    assert [each.fields()["rules"][0]["add"] for each in pack.passages] == [1]
+    assert {path.stem for path in STORED} | {PackFile.kind} == set(FOLDERS)
 
 
 @pytest.mark.parametrize("path", STORED, ids=lambda path: path.stem)
