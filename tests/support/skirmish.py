@@ -88,11 +88,12 @@ class Skirmish:
         held = weapons_of(self[actor])
         return next(each.key for each in held if weapon in (None, weapon_name(each)))
 
-    def attack(self, actor, targets, *riders, weapon=None, **answers):
+    def attack_command(self, actor, targets, *riders, weapon=None):
         weapon, riders = self._weapon(actor, weapon), self._riders(actor, riders)
-        return self.do(
-            commands.Attack(self[actor].id, weapon, self.ids(targets), riders), **answers
-        )
+        return commands.Attack(self[actor].id, weapon, self.ids(targets), riders)
+
+    def attack(self, actor, targets, *riders, weapon=None, **answers):
+        return self.do(self.attack_command(actor, targets, *riders, weapon=weapon), **answers)
 
     def option(self, actor, target, *riders, weapon=None):
         """The attack as the tracker shows it before the roll."""

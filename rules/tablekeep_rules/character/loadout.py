@@ -90,8 +90,10 @@ class Loadout:
         for effect in effects:
             self.marks.add(effect.mark)
             entry = profile.rulebook.entries.get(effect.entry)
+            if effect.paused:
+                continue
             traits.add(id_of(f"{effect.entry} {effect.label}"))
-            if entry and not effect.paused:
+            if entry:
                 traits.update(entry.tags if entry.kind == "condition" else ())
                 traits.add(entry.id)
                 key = id_of(f"effect {entry.id} {effect.label}")

@@ -83,6 +83,8 @@ class Scope:
         owner, _, inner = name.rpartition(".")
         if owner == "natural":
             return Explained.of(me.profile.base.get(inner, ())).value
+        if owner == "lost":
+            return -me.changes.get(inner, 0)
         me.loadout.passing_reads += 1
         if owner == "target":
             return Scope(self.target).lookup(inner) if self.target else 0

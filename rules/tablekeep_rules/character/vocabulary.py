@@ -1,6 +1,7 @@
 """Every name and test that a formula can use, besides its game's own values and pools.
 
-"target.x" is any of them for the target, and "natural.x" a score as it was first rolled.
+"target.x" is any of them for the target, "natural.x" a score as it was first rolled, and "lost.x"
+the points of it that have been spent or lost in play.
 """
 
 from __future__ import annotations
@@ -8,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from tablekeep_rules.dice.formula import Value, plain_dice
+from tablekeep_rules.dice.formula import Value, printed_dice
 from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.dice.syntax import FormulaError
 
@@ -33,7 +34,7 @@ class Query(NamedTuple):
 
 def _typed(text: str) -> Value:
     try:
-        dice = plain_dice(text)
+        dice = printed_dice(text)
     except FormulaError:
         return 0
     return dice if dice.dice else dice.bonus
@@ -45,6 +46,11 @@ def _choices(scope: Scope) -> Words:
 
 def _power(scope: Scope) -> Value:
     return _typed(scope.held.effect.power) if scope.held and scope.held.effect else 0
+
+
+def _on_record(scope: Scope) -> bool:
+    label = scope.event.label if scope.event else ""
+    return bool(label) and any(effect.label == label for effect in scope.me.effects)
 
 
 def _marked(scope: Scope) -> bool:
@@ -94,7 +100,10 @@ def _levels(scope: Scope, words: Words) -> int:
 
 def _mod(scope: Scope, words: Words) -> int:
     score = scope.lookup(words[0])
-    return 0 if isinstance(score, Dice) else scope.me.rulebook.game.modifier(int(score))
+    # A stat block that gives no score has no modifier, where a score of 0 would have the worst.
+    if isinstance(score, Dice) or (not score and scope.me.has("foe")):
+        return 0
+    return scope.me.rulebook.game.modifier(int(score))
 
 
 NAMES = {
@@ -123,6 +132,7 @@ NAMES = {
     "one_handed_weapons": Term("How many one-handed melee weapons are at hand", _one_handed),
     "off_hand": Term("The bonus of the best other one-handed weapon", _off_hand),
     "marked": Term("The target is the one that this effect was aimed at", _marked),
+    "on_record": Term("An effect is labelled with this check's name", _on_record, passing=True),
     "roll": Term("The total of the last roll step", lambda s: s.roll, passing=True),
     "passed": Term("The last check step passed", lambda s: s.passed, passing=True),
     "amount": Term("The damage before armour", _of_event("amount"), passing=True),

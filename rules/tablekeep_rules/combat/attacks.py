@@ -29,12 +29,14 @@ def attack(
 ) -> None:
     """Costs are already paid. `tags` tell triggers more, such as that it is a counter."""
     plan = plan_attack(attacker, weapon, riders, targets[0])
-    strikes, rolled = plan.strikes, False
+    strikes, rolled, stood = plan.strikes, False, not attacker.down
     for group in [[target] for target in targets] if SEPARATE_ROLLS in plan.tags else [targets]:
         for strike in range(strikes):
             if strike and all(target.down for target in group):
                 break
             if rolled:
+                if stood and attacker.down:
+                    return
                 riders = tuple([rider for rider in riders if rider.rule.every_roll])
                 plan = plan_attack(attacker, weapon, riders, group[0])
             _one_roll(play, attacker, plan, group, tags, strike)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from tablekeep_rules.character.creature import HP, Creature
@@ -27,6 +28,21 @@ PERIODS: dict[Period, str] = {
 def price(who: Creature, held: Used) -> dict[str, int]:
     scope = Scope(who).reading(held)
     return {resource: max(cost.number(scope), 0) for resource, cost in held.rule.cost.items()}
+
+
+def bill(who: Creature, used: Sequence[Used]) -> dict[str, int]:
+    """A price that reads its own resource takes all that the others leave, and 1 at least."""
+    total: dict[str, int] = {}
+    all_in: dict[str, int] = {}
+    for held in used:
+        for resource, n in price(who, held).items() if held.rule.cost else ():
+            if resource in held.rule.cost[resource].uses and n >= who.amount_of(resource):
+                all_in[resource] = n
+            else:
+                total[resource] = total.get(resource, 0) + n
+    for resource, n in all_in.items():
+        total[resource] = max(n, total.get(resource, 0) + min(n, 1))
+    return total
 
 
 def price_text(rulebook: Rulebook, amounts: dict[str, int]) -> str:
@@ -98,26 +114,39 @@ def obstacles(fight: Fight, who: Combatant, held: Used) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def pay(play: Play, who: Combatant, held: Used, *, aloud: bool = True) -> None:
-    rule = held.rule
-    amounts = price(who, held) if rule.cost else {}
+def pay(play: Play, who: Combatant, *used: Used, aloud: bool = True) -> None:
+    """Pays for all that is declared together, such as an attack's riders."""
+    amounts = bill(who, used)
     for resource, n in amounts.items():
         if resource == HP:
             who.wounds += max(min(n, who.hp - 1), 0)
         elif n:
             who.adjust(resource, -n)
-    if rule.limit is not None:
-        if rule.per == "action":
-            play.used_this_action.add((who.id, held.key))
-        elif rule.per != "turn" or play.fight.round:
-            who.uses = {**who.uses, use_key(held): who.uses.get(use_key(held), 0) + 1}
-    if isinstance(rule, Action) and play.fight.acting == who.id:
-        who.used_this_turn += (held.key,)
-        who.actions_taken += rule.use == "action"
+    for held in used:
+        rule = held.rule
+        if rule.limit is not None:
+            if rule.per == "action":
+                play.used_this_action.add((who.id, held.key))
+            elif rule.per != "turn" or play.fight.round:
+                who.uses = {**who.uses, use_key(held): who.uses.get(use_key(held), 0) + 1}
+        if isinstance(rule, Action) and play.fight.acting == who.id:
+            who.used_this_turn += (held.key,)
+            who.actions_taken += rule.use == "action"
     if aloud and play.explains:
-        if rule.use in ("situation", "option") and not any(amounts.values()):
-            play.say(f"{who.name}: {held.name}.")
-            return
-        left = price_text(play.rulebook, {each: who.amount_of(each) for each in amounts})
-        paid = f" for {price_text(play.rulebook, amounts)} ({left} left)"
-        play.say(f"{who.name} uses {held.name}{paid if any(amounts.values()) else ''}.")
+        _tell(play, who, used, {resource: n for resource, n in amounts.items() if n})
+
+
+def _tell(play: Play, who: Combatant, used: Sequence[Used], paid: dict[str, int]) -> None:
+    facts = [
+        held
+        for held in used
+        if held.rule.use in ("situation", "option") and not (paid and held.rule.cost)
+    ]
+    if facts:
+        play.say(f"{who.name}: {', '.join(held.name for held in facts)}.")
+    if names := [held.name for held in used if held not in facts]:
+        line = f"{who.name} uses {' and '.join(filter(None, (', '.join(names[:-1]), names[-1])))}"
+        if paid:
+            left = " and ".join(str(who.amount_of(resource)) for resource in paid)
+            line += f" for {price_text(play.rulebook, paid)} ({left} left)"
+        play.say(f"{line}.")

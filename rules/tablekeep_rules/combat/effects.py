@@ -14,7 +14,7 @@ from tablekeep_rules.combat.event import Event
 from tablekeep_rules.combat.fight import Combatant, Fight
 from tablekeep_rules.content.rules import EventName, Usable
 from tablekeep_rules.content.steps import Remove
-from tablekeep_rules.dice.formula import plain_dice
+from tablekeep_rules.dice.formula import printed_dice
 from tablekeep_rules.dice.syntax import FormulaError
 
 if TYPE_CHECKING:
@@ -81,7 +81,8 @@ def counted(number: int, unit: str) -> str:
 def apply(play: Play, who: Combatant, effect: Effect, *, stacks: bool = False) -> None:
     """An effect with the same name is refreshed, or with `stacks` made stronger."""
     tags = tags_of(who, effect)
-    if not who.profile.immunities.isdisjoint(tags) and not who.number("immunities_off"):
+    resisted = not who.profile.immunities.isdisjoint(tags) and STATUS not in tags
+    if resisted and not who.number("immunities_off"):
         play.say(f"{who.name} is immune to {name_of(who, effect)}.")
         return
     if effect.lasts == "turns" and play.fight.acting in (who.id, ""):
@@ -107,7 +108,7 @@ def apply(play: Play, who: Combatant, effect: Effect, *, stacks: bool = False) -
 def _stacked(earlier: str, more: str) -> str:
     """It stops growing at the limits of what dice can be."""
     try:
-        return str(plain_dice(str(plain_dice(earlier) + plain_dice(more))))
+        return str(printed_dice(str(printed_dice(earlier) + printed_dice(more))))
     except FormulaError:
         return earlier
 

@@ -33,18 +33,17 @@ class Forecast(NamedTuple):
 
 def forecast(fight: Fight, attacker: Combatant, plan: Plan, target: Combatant) -> Forecast:
     event = _as_it_would_arrive(fight, attacker, plan, target)
-    total, all_miss, on_a_hit = Odds({0: 1}), Fraction(1), [0]
+    total, all_miss = Odds({0: 1}), Fraction(1)
+    on_a_hit: list[int] = []
     for nth in range(plan.strikes):
         outcomes = attacker.profile.system.outcomes(attacker, plan, target, nth)
         dealt: Counter[int] = Counter()
-        landed = []
         for rolled, weight in outcomes.items():
             through = 0
             if rolled is not None and not event.negated:
                 through = harm.gets_through(event, attacks.outgoing(attacker, plan, rolled))
-                landed.append(through)
+                on_a_hit.append(through)
             dealt[through] += weight
-        on_a_hit = on_a_hit if nth else landed or [0]
         all_miss *= Fraction(outcomes[None], outcomes.total())
         total += Odds(dealt)
         again = tuple(rider for rider in plan.riders if rider.rule.every_roll)
@@ -54,7 +53,7 @@ def forecast(fight: Fight, attacker: Combatant, plan: Plan, target: Combatant) -
     return Forecast(
         victim.id,
         1 - all_miss,
-        total.lowest if all_miss == 0 else min(on_a_hit),
+        total.lowest if all_miss == 0 else min(on_a_hit, default=0),
         total.highest,
         total.mean,
         total.at_least(1),

@@ -87,7 +87,8 @@ def set_hp(play: Play, who: Combatant, hp: int, cause: Event | None = None) -> N
     if hp < before:
         event.dealt = before - hp
         play.emit("damaged", event)
-    elif before <= 0 < hp:
+    # A level gained at 0 HP raises the HP and leaves the condition.
+    elif hp > 0 and (before <= 0 or who.down):
         play.emit("revived", event)
         for effect in effects.tagged(who, AT_ZERO):
             effects.remove(play, who, effect)

@@ -52,10 +52,7 @@ def attack_options(
     fight: Fight, who: Combatant, target: Combatant | None = None, riders: Sequence[Rider] = ()
 ) -> list[AttackOption]:
     held, system = declared(who, riders), who.profile.system
-    owed: dict[str, int] = {}
-    for rider in held:
-        for resource, n in costs.price(who, rider).items():
-            owed[resource] = owed.get(resource, 0) + n
+    owed = costs.bill(who, held)
     options = []
     for weapon in weapons_of(who):
         plan = plan_attack(who, weapon, held, target)

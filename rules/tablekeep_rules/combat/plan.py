@@ -50,9 +50,20 @@ def weapon_name(weapon: Held[Weapon]) -> str:
 
 
 def weapons_of(who: Creature) -> list[Held[Weapon]]:
-    """What it can attack with now, bare hands last."""
+    """What it can attack with now. Bare hands come last, after what an item does better."""
+    return who.remembered(_weapons_of)
+
+
+def _weapons_of(who: Creature) -> list[Held[Weapon]]:
     usable = [held for held in who.loadout.weapons.values() if Scope(who).allows(held)]
-    return sorted(usable, key=lambda held: "unarmed" in held.rule.tags)
+    items = [held.rule for held in usable if held.entry.kind == "item"]
+
+    def bettered(held: Held[Weapon]) -> bool:
+        return held.entry.kind != "item" and any(
+            item.damage == held.rule.damage and {*item.tags} >= {*held.rule.tags} for item in items
+        )
+
+    return sorted(usable, key=lambda held: ("unarmed" in held.rule.tags, bettered(held)))
 
 
 def attack_scope(
@@ -93,17 +104,20 @@ def _work_out(who: Creature, weapon: Held[Weapon], riders: Riders, target: Creat
     system = who.profile.system
     scope = attack_scope(who, weapon, riders, target)
     own_aim = Part(weapon.entry.name, weapon.rule.to_hit.amount(scope.reading(weapon)))
+    damage, aim = who.tally("damage", scope), who.tally("to_hit", scope)
+    # A weapon that can carry spells is of the school's element only while it carries one.
+    elemental = "magic" in weapon.rule.tags or any(rider.feature.school for rider in riders)
     return Plan(
         weapon,
         riders,
         scope.tags,
-        damage=system.damage(scope, weapon),
-        to_hit=Explained.of([own_aim, *who.tally("to_hit", scope).parts]),
+        damage=damage if damage.overridden else system.damage(scope, weapon),
+        to_hit=aim if aim.overridden else Explained.of([own_aim, *aim.parts]),
         scales=tuple(factors(scope.with_riders(who.loadout, "damage_scale"), scope)),
         targets=max(who.tally("targets", scope).number, 1),
         strikes=min(max(who.tally("strikes", scope).number, 1), _MOST_STRIKES),
         die_steps=who.tally("die_steps", scope).number,
-        damage_type=who.school if "magic" in scope.tags else "",
+        damage_type=who.school if elemental else "",
     )
 
 

@@ -22,6 +22,9 @@ from tablekeep_rules.dice.formula import Formula
 if TYPE_CHECKING:
     from tablekeep_rules.combat.play import Play
 
+# On damage that is a part of the blow under way, and so of the same kind.
+SHARE = "share"
+
 
 class Run:
     """Each step's method says whether the steps go on."""
@@ -55,7 +58,8 @@ class Run:
             case "party" | "allies":
                 return candidates(fight, me, who)
             case "another" | "others":
-                among = [c for c in candidates(fight, me, "anyone") if c is not self.event.target]
+                near = candidates(fight, me, "enemy" if who == "another" else "anyone")
+                among = [each for each in near if each is not self.event.target]
             case _:
                 among = candidates(fight, me, who)
         several = who in ("others", "enemies")
@@ -72,7 +76,11 @@ class Run:
                 if play.explains:
                     play.say(scope.fill(step.text))
             case do.Confirm():
-                return play.table.confirm(self.me, scope.fill(step.text), step.default.holds(scope))
+                if not play.table.confirm(
+                    self.me, scope.fill(step.text), step.default.holds(scope)
+                ):
+                    play.say(f"{self.held.name} has no effect on {self.target.name}.")
+                    return False
             case do.Choose():
                 return self._choose(step)
             case do.RollDice():
@@ -145,6 +153,8 @@ class Run:
     def _damage(self, step: do.Damage, who: Combatant) -> None:
         (source,) = self.find("source")
         event = Event(who, source, frozenset(("indirect", *step.tags)))
+        if SHARE in step.tags:
+            event.tags, event.damage_type = self.event.tags | {*step.tags}, self.event.damage_type
         event.amount, working = self._rolled(source, step.amount)
         harm.hurt(self.play, event, f"{self.held.name} on {who.name}: {working}")
 

@@ -69,7 +69,7 @@ def end_turn(play: Play, who: Combatant) -> None:
         play.emit("turn-end", Event(who))
     if who.effects:
         effects.count_down(play, who, "turns")
-    who.finished = play.fight.round
+    who.finished, who.actions_taken = play.fight.round, 0
 
 
 def pass_turn(play: Play) -> None:

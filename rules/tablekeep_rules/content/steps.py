@@ -13,7 +13,7 @@ from tablekeep_rules.character.state import Lasts
 from tablekeep_rules.content.base import ONE, ZERO, Content
 from tablekeep_rules.dice.formula import Formula
 
-# "source" put this effect on its bearer. For "friend", "another" and "others" the GM picks.
+# "source" put this effect on its bearer. The GM picks a "friend", "another" enemy or any "others".
 Who = Literal[
     "target", "self", "attacker", "source", "party", "allies", "friend", "another", "others"
 ]

@@ -26,6 +26,7 @@ from tablekeep_rules.dice.syntax import (
 )
 
 Value = float | Dice
+_DIVIDED_DIE = re.compile(r"\+?(-?\d+d\d+)/([1-9]\d{0,3})")
 
 
 class Scope(Protocol):
@@ -169,6 +170,16 @@ def plain_dice(text: str) -> Dice:
         if beyond_a_sum and any(isinstance(inner, Roll) for inner in inside):
             raise FormulaError("Here dice can only be added or subtracted", text, node.position)
     return as_dice(parsed.amount(_NoNames(text)))
+
+
+@lru_cache(maxsize=4096)
+def printed_dice(text: str) -> Dice:
+    """Also reads back a die that is divided after it is rolled, which prints as "1d7/2"."""
+    if not (found := _DIVIDED_DIE.search(text)):
+        return plain_dice(text)
+    die, divisor = found.groups()
+    divided = tuple(each._replace(divisor=int(divisor)) for each in plain_dice(die).dice)
+    return Dice(divided) + printed_dice(text.replace(found[0], "+0", 1).removeprefix("+"))
 
 
 def _compile(node: Node, text: str) -> Compiled:

@@ -30,7 +30,8 @@ def names_in(game: Game) -> dict[str, str]:
     own |= {key: term.meaning for key, term in NAMES.items() if key not in own}
     theirs = {f"target.{key}": f"The target’s: {meaning}" for key, meaning in own.items()}
     rolled = {f"natural.{key}": f"{own[key]} as first rolled or bought" for key in game.stats}
-    return own | theirs | rolled
+    lost = {f"lost.{key}": f"{own[key]} spent or lost in play" for key in game.stats}
+    return own | theirs | rolled | lost
 
 
 def queries(parsed: Formula) -> Iterator[tuple[str, list[str]]]:

@@ -58,11 +58,8 @@ class Policy(Table):
     def pick(
         self, who: Combatant, text: str, among: Sequence[Combatant], several: bool
     ) -> list[Combatant]:
-        """A stray blow with no enemy to land on is not turned on a friend."""
-        held = next((each for each in who.loadout.actions.values() if each.name == text), None)
-        strays = held and any(getattr(step, "to", "") == "another" for step in held.rule.steps)
         chosen = habits.picked(who, among, several=several)
-        return [each for each in among if each in chosen and not (strays and each.side == who.side)]
+        return [each for each in among if each in chosen]
 
     def turn(self, me: Combatant) -> Iterator[Attack | Use]:
         """Each command is chosen once the one before it has been played."""

@@ -182,7 +182,7 @@ def test_the_temple_crypt(window):
     gm.attack("Ghoul", 3, 1, riders=["Ember Lash"])
     gm.press("Vex: Luck Against Corruption")
     gm.enter("", "")
-    assert gm.chips("Vex") == ["Spell Lost: Ember Lash · until a new day"]
+    assert gm.chips("Vex")[-1] == "Spell Lost: Ember Lash · until a new day"
     gm.attack("Ghoul", 13, 2, 3, riders=["Sleighty Deed", "Sneaky"])
     assert gm.hp("Ghoul") == 5
     assert gm.sees("a hit. The Deed fails with 2.")

@@ -104,7 +104,7 @@ def test_the_temple_crypt():
     fight.attack("Odo", "Ghoul", dice=[6, 1, 2])
     assert fight["Odo"].amount_of("disapproval") == 2
     fight.attack("Vex", "Ghoul", "Ember Lash", dice=[3, 1], take=["Luck Against Corruption"])
-    assert [effect.entry for effect in fight["Vex"].effects] == ["spell-lost"]
+    assert [effect.entry for effect in fight["Vex"].effects] == ["spellburn", "spell-lost"]
     assert fight["Vex"].number("luck") == 10
     trick = fight.attack("Nix", "Ghoul", "Sleighty Deed", "Sneaky", dice=[13, 2, 3])
     assert fight.hp("Ghoul") == 5

@@ -115,7 +115,7 @@ def test_spellburn_is_split_over_scores_and_adds_to_the_spell_alone():
     assert [fight["Vex"].number(each) for each in ("strength", "agility", "stamina")] == [9, 9, 9]
     assert fight["Troll"].wounds == 4
     fight.do(commands.End())
-    fight.do(commands.PassTime(days=3, rest=True))
+    fight.do(commands.PassTime(days=1 + 3, rest=True))
     assert [fight["Vex"].number(each) for each in ("strength", "agility", "stamina")] == [11, 10, 9]
 
 

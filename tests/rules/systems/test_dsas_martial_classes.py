@@ -83,7 +83,7 @@ def test_mocking_blow_holds_for_two_turns_even_through_armor():
 def test_rallying_cry_raises_the_partys_attacks_and_not_its_heals():
     fight = guarding("rallying-cry")
     fight.use("Ada", "Rallying Cry")
-    assert (fight.dice(), fight.dice(actor="Ysolde"), fight.spent()) == ("1d6+8", "1d6+8", 3)
+    assert (fight.dice(), fight.dice(actor="Ysolde"), fight.spent()) == ("1d6+8", "1d6+10", 3)
     fight.hurt("Ada", 10)
     fight.use("Ysolde", "Heal", "Ada", dice=[1])
     assert fight.wounds("Ada") == 9

@@ -94,8 +94,10 @@ def test_adrenaline_lasts_a_turn_and_returns_with_a_new_day():
 
 def test_resolve_is_banked_once_for_each_check_up_to_level_and_spent_to_pass():
     fight = Skirmish(JO, begin=False)
-    for name in ("Climb", "Climb", "Dodge"):
-        fight.check("Jo", name, take=["Fail on purpose for Resolve"])
+    fight.check("Jo", "Climb", take=["Fail on purpose for Resolve"])
+    fight.check("Jo", "Climb", dice=[1])
+    assert fight.offered == ["Pass with Resolve (Climb)"]
+    fight.check("Jo", "Dodge", take=["Fail on purpose for Resolve"])
     assert fight["Jo"].number("resolve") == 2
     draft = fight.check("Jo", "Strength (untrained)", needs=30, take=["Pass with Resolve (Climb)"])
     assert draft.lines[-1].endswith("passes unrolled.")
@@ -196,3 +198,17 @@ def test_a_fusion_takes_its_members_turns_until_it_is_undone():
     assert (order, fight["Agate"].side) == (["Agate", "Rock", "Agate"], "party")
     fight.do(commands.Unfuse(fight["Agate"].id))
     assert [each.name for each in fight.fight.present()] == ["Opal", "Rock", "Onyx"]
+
+
+@pytest.mark.parametrize(("fallen", "dice"), [(JO, []), (ONYX, [5])])
+def test_first_aid_does_not_raise_the_dead_or_hurry_a_poofed_gem(fallen, dice):
+    fight = Skirmish(PIP, fallen, begin=False)
+    fight.hurt(fallen.name, 24, dice=dice)
+    fight.use("Pip", "Stabilise", fallen.name, x=5, dice=[20])
+    fight.do(commands.PassTime(hours=20))
+    assert fight[fallen.name].down
+
+
+def test_the_gm_can_call_any_gem_attack_non_physical():
+    fight = Skirmish(gem("element-control-1", "element-control-2"), JO)
+    assert fight.odds("Opal", "Jo", "Non-physical gem attack").most == 3 - 2

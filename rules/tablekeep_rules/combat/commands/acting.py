@@ -38,8 +38,8 @@ class Attack(NamedTuple):
         fight = play.fight
         actor = fight[self.actor]
         weapon, riders = actor.loadout.weapons[self.weapon], declared(actor, self.riders)
-        for rider in riders:
-            costs.pay(play, actor, rider)
+        if riders:
+            costs.pay(play, actor, *riders)
         attacks.attack(play, actor, weapon, [fight[each] for each in self.targets], riders)
         if fight.acting == actor.id:
             if weapon.rule.own_die is None:
@@ -65,8 +65,7 @@ class Use(NamedTuple):
         actor = play.fight[self.actor]
         paid_for = declared(actor, (Rider(self.action, self.x), *self.riders))
         held, riders = paid_for[0], paid_for[1:]
-        for each in paid_for:
-            costs.pay(play, actor, each)
+        costs.pay(play, actor, *paid_for)
         event = Event(actor, actor, frozenset((held.entry.id, *held.rule.tags)))
         run = Run(play, actor, held, event, riders)
         run.on(actor, held.rule.before)

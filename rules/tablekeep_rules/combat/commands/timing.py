@@ -105,6 +105,7 @@ class End(NamedTuple):
             effects.expire(play, combatant, effects.BRIEF, spare=effects.LINGERS)
             costs.renew(combatant, "combat")
             costs.renew(combatant, "turn")
+            combatant.actions_taken, combatant.used_this_turn = 0, ()
         fight.round, fight.acting, fight.ended = 0, "", True
 
 
@@ -138,11 +139,13 @@ class PassTime(NamedTuple):
     def _pass(self, play: Play, hours: int, *, rests: bool = True) -> None:
         everyone = list(play.fight)
         play.triggers_fired = 0
-        if self.rest and rests:
-            play.announce("rest", everyone, *(["bed-rest"] if self.in_bed else []))
+        # What is counted in turns and rounds has run its course before any rest can help.
         for combatant in everyone:
             effects.expire(play, combatant, effects.BRIEF)
             costs.renew(combatant, "combat")
+            costs.renew(combatant, "turn")
+        if self.rest and rests:
+            play.announce("rest", everyone, *(["bed-rest"] if self.in_bed else []))
         for _ in range(hours):
             play.announce("hour", everyone)
             for combatant in everyone:

@@ -64,7 +64,7 @@ def _entry(spell: Spell, original: Entry | None) -> SpellEntry:
         pack=original.pack if original else "",
         level=spell.level,
         results=results_of(spell, original),
-        tags=(kind, ALL_RESULTS) if original and spell.results else (kind,),
+        tags=(kind, ALL_RESULTS) if getattr(original, "results", ()) else (kind,),
         repeats=spell.scroll,
         rules=(rider, lost, *(original.rules if original else ())),
     )

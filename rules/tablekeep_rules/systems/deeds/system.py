@@ -32,6 +32,8 @@ from tablekeep_rules.systems.deeds.swing import (
 DEED_SUCCEEDS_AT = 3
 # On an attack whose Deed Die also adds to its damage.
 DEED_DAMAGE = "deed-damage"
+# The round's Deed Die is kept among the turn's uses, so that the next turn forgets it.
+_KEPT_DEED = "turn:deed-die"
 
 
 class MightyDeeds(System):
@@ -126,7 +128,10 @@ class MightyDeeds(System):
         swing = swing_of(attacker, plan, target, attacker.actions_taken, nth)
         damage, bonuses = Odds.of(swing.plan.damage.dice), Odds.of(swing.plan.to_hit.dice)
         ac, outcomes = target.number("ac"), Counter[int | None]()
-        for deed, ways in Odds.of(attacker.explain("deed_die").dice).weights.items():
+        deed_die = attacker.explain("deed_die").dice
+        if kept := _kept_face(attacker):
+            deed_die = Dice((), kept + deed_die.bonus)
+        for deed, ways in Odds.of(deed_die).weights.items():
             hits = sum(
                 weight * swing.hits(face, face + deed + bonus, ac)
                 for bonus, weight in bonuses.weights.items()
@@ -144,15 +149,18 @@ def _least(plan: Plan, total: int) -> int:
     return max(total, 1 if plan.damage.value else 0)
 
 
+def _kept_face(attacker: Combatant) -> int:
+    """One who left a fight in mid-round still carries it, but is in no turn order."""
+    return attacker.uses.get(_KEPT_DEED, 0) if attacker.initiative is not None else 0
+
+
 def _roll_deed(play: Play, attacker: Combatant, event: Event) -> None:
     dice = attacker.explain("deed_die").dice
     if not dice:
         return
-    # Kept among the turn's uses, so that it is forgotten when the next turn begins.
-    kept = "turn:deed-die"
-    event.deed_face = attacker.uses.get(kept) or play.roll(attacker, "Deed Die", dice)
+    event.deed_face = _kept_face(attacker) or play.roll(attacker, "Deed Die", dice)
     if play.fight.round and play.rulebook.house["deed-die"] == "round":
-        attacker.uses = {**attacker.uses, kept: event.deed_face}
+        attacker.uses = {**attacker.uses, _KEPT_DEED: event.deed_face}
     event.deed = event.deed_face + dice.bonus
 
 

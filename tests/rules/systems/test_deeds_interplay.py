@@ -1,0 +1,131 @@
+"""Mighty Deeds rules where they meet each other, a foe's stat block or a night's rest."""
+
+from fractions import Fraction
+
+import pytest
+
+from support.cast import HILD, ODO, VEX, adventurer, foe
+from support.skirmish import Skirmish
+from tablekeep_rules.character.character import Spell
+from tablekeep_rules.character.state import Effect
+from tablekeep_rules.combat import commands
+from tablekeep_rules.combat.checks import checks_of
+
+TROLL = foe("deeds", "Troll", 100, "1d30", ac=15)
+NIGHT = commands.PassTime(days=1, rest=True)
+
+
+def test_cover_counts_against_both_hands():
+    fight = Skirmish(adventurer("Ada", "warrior", "mace", gear=["dagger"], agility=16), TROLL)
+    fight.attack("Ada", "Troll", "Two weapons", "Target in cover", dice=[13, 3, 13, 3])
+    assert fight["Troll"].wounds == 0
+
+
+def test_immunity_to_unholy_harm_is_no_shield_against_a_cleric():
+    fight = Skirmish(ODO, foe("deeds", "Wight", 20, tags=["Un-dead"], immunities=["unholy"]))
+    fight.attack("Odo", "Wight", dice=[15, 4, 2])
+    assert fight["Wight"].wounds == 2 + 4
+
+
+def test_an_elf_cannot_be_paralysed():
+    fight = Skirmish(adventurer("Eli", "elf", "spear"), HILD)
+    fight.do(commands.AddEffect(("eli", "hild"), Effect("paralysed")))
+    assert [each.has("paralysed") for each in fight.fight] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("class_id", "augur", "check", "roll"),
+    [
+        ("thief", "augur-12", "Secret doors", "1d20+2"),
+        ("elf", "augur-12", "Secret doors", "1d20+6"),
+        ("thief", "augur-18", "Reflex against a trap", "1d20+4"),
+        ("thief", "augur-18", "Reflex", "1d20+2"),
+        ("thief", "augur-19", "Fortitude against poison", "1d20+3"),
+    ],
+)
+def test_an_augur_adds_to_its_own_kind_of_roll(class_id, augur, check, roll):
+    born = adventurer("Ada", class_id, "dagger", luck=16, choices={"augur": augur})
+    rolls = {each.name: str(each.roll.dice) for each in checks_of(Skirmish(born)["Ada"])}
+    assert rolls[check] == roll
+
+
+def test_spellburn_returns_only_on_days_without_any():
+    fight = Skirmish(VEX, TROLL)
+    fight.attack("Vex", "Troll", "Ember Lash", ("Spellburn", 2), dice=[2, 4])
+    fight.do(commands.End())
+    strengths = []
+    for _ in range(3):
+        fight.do(NIGHT)
+        strengths.append(fight["Vex"].number("strength"))
+    assert strengths == [8, 9, 10]
+
+
+def test_an_old_injury_does_not_keep_other_scores_from_healing():
+    fight = Skirmish(VEX, begin=False)
+    fight.do(commands.AddEffect(("vex",), Effect("weakened", lasts="removed", power="1")))
+    for score in ("agility", "intelligence", "luck"):
+        fight.do(commands.AdjustPool("vex", score, -1))
+    fight.do(NIGHT._replace(in_bed=True))
+    scores = [fight["Vex"].number(each) for each in ("strength", "agility", "intelligence", "luck")]
+    assert scores == [10, 11, 11, 10]
+
+
+def test_a_nights_rest_comes_too_late_for_someone_bleeding_out():
+    fight = Skirmish(TROLL, HILD)
+    fight.hurt("Hild", 99)
+    fight.do(commands.End())
+    fight.do(NIGHT)
+    assert (fight.hp("Hild"), fight["Hild"].has("dead")) == (0, True)
+
+
+def test_a_hit_that_harms_no_one_casts_no_spell():
+    fight = Skirmish(VEX, TROLL.changed(immunities=("melee",)))
+    draft = fight.attack("Vex", "Troll", "Ember Lash", dice=[15, 5, 1])
+    assert "no blood was drawn" in draft.lines[-1]
+
+
+def test_a_packs_spell_stops_at_its_last_result_and_a_partly_typed_one_does_not():
+    six = Spell(name="Cinder Spit", results=tuple("abcdef"))
+    two = Spell(name="Bolt", results=("a", "b"))
+    fight = Skirmish(adventurer("Ada", "wizard", "dagger", level=7, spells=[six, two]), TROLL)
+    capped = fight.attack("Ada", "Troll", "Cinder Spit", dice=[15, 9, 1]).lines[-1]
+    assert capped.endswith("6th result (usually a check of 28–29; save DC 28): f")
+    untyped = fight.attack("Ada", "Troll", "Bolt", dice=[15, 9, 1]).lines[-1]
+    assert untyped.endswith("8th result (usually a check of 32+; save DC 32).")
+
+
+@pytest.mark.parametrize("then", [commands.NextTurn(), commands.End()])
+def test_the_first_action_die_is_back_once_the_turn_is_over(then):
+    fight = Skirmish(adventurer("Ada", "warrior", "mace", level=5), TROLL)
+    fight.attack("Ada", "Troll", dice=[2, 1])
+    fight.do(then)
+    assert fight.option("Ada", "Troll").roll == "d20+d7"
+
+
+def test_the_odds_know_a_deed_die_that_was_rolled_for_the_round():
+    fight = Skirmish(HILD, TROLL, house={"deed-die": "round"})
+    fight.attack("Hild", "Troll", dice=[2, 5])
+    odds = fight.odds("Hild", "Troll")
+    # d20 + 5 + 1 reaches 15 from a 9 up, for 1d8 + 1 + 5.
+    assert (odds.to_hit, odds.least, odds.most) == (Fraction(12, 20), 7, 14)
+
+
+def test_a_rounds_deed_die_does_not_follow_a_character_out_of_the_fight():
+    house = {"deed-die": "round"}
+    fight = Skirmish(HILD, TROLL, house=house)
+    fight.attack("Hild", "Troll", dice=[2, 5])
+    later = Skirmish(HILD.changed(state=fight["Hild"].state), TROLL, house=house, begin=False)
+    later.attack("Hild", "Troll", dice=[19, 1, 1, 1])
+    assert later["Troll"].wounds == 1 + 1 + 1
+
+
+def test_the_least_of_two_weapons_may_come_from_the_off_hand_alone():
+    big = {"id": "longsword", "bonus": 3}
+    fight = Skirmish(adventurer("Ada", "warrior", big, gear=["dagger"], agility=16), TROLL)
+    assert fight.odds("Ada", "Troll", "Two weapons").least == 1 + 1
+
+
+def test_a_foe_with_no_luck_score_has_no_luck_modifier():
+    priest = foe("deeds", "Priest", 9, deed_die="d3", abilities=["smitey-deed"])
+    draft = Skirmish(priest, HILD).attack("Priest", "Hild", dice=[2, 1, 3])
+    assert str([each for each in draft.questions if each.kind == "roll"][-1].dice) == "1d4"
