@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame
 
 from tablekeep import widgets as w
@@ -16,6 +18,8 @@ from tablekeep.theme import Space, scaled
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.content.packs import game_of
+from tablekeep_rules.dice.formula import plain_dice
+from tablekeep_rules.dice.syntax import FormulaError
 from tablekeep_rules.document import Document
 from tablekeep_rules.lookup.listing import Listing, index_of
 from tablekeep_rules.lookup.search import Index
@@ -48,10 +52,16 @@ class Palette(QFrame):
         self.search.returnPressed.connect(self._go)
         self.results.clicked.connect(self._go)
         self.results.activated.connect(self._go)
+        # The field would take the first Esc to empty itself.
+        QShortcut(QKeySequence.StandardKey.Cancel, self, self.close)
         self._find("")
 
     def _find(self, query: str) -> None:
         found = self._everything().search(query) if query.strip() else self._places
+        with suppress(FormulaError):
+            if plain_dice(query).dice:
+                row = w.Row(query.strip(), "Take these to the dice tray", icon="dice")
+                found = [Place(row, partial(self._window.go, "dice", row.title)), *found]
         self.results.show_items(found)
         self.hint.setText("Enter opens it. Esc closes." if found else "Nothing matches.")
 

@@ -10,7 +10,7 @@ from tablekeep import widgets as w
 from tablekeep.builder.section import SectionView, matched, show_text, tone_of
 from tablekeep.builder.tabs import Tab, TabRow
 from tablekeep.theme import Space, scaled
-from tablekeep_rules.building.preview import Change
+from tablekeep_rules.building.changes import Change
 from tablekeep_rules.building.sections import Ladder
 
 
@@ -75,5 +75,5 @@ class _GainRow(QWidget):
         self._name.setText(gain.name)
         show_text(self._before, f"{gain.before or 'new'} →" * gain.is_number)
         show_text(self._after, gain.after * gain.is_number)
-        show_text(self._reads, "" if gain.is_number else f"Now reads: {gain.after}")
+        show_text(self._reads, "" if gain.is_number else f"Now reads: {gain.after}.")
         w.restyle(self._after, tone=tone_of(gain))

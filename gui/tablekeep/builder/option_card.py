@@ -19,6 +19,7 @@ _WRAP = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignTop
 _MOST_LETTERS = 260
 # With more gifts than this, a card only names them.
 _GIFTS_DESCRIBED = 2
+_FOOT_LINES = 3
 _HOMEBREW = "Homebrew"
 
 
@@ -57,7 +58,7 @@ def _line_height() -> int:
 
 
 class OptionButton(QAbstractButton):
-    """Its foot has a fixed height, so the preview is worked out only when the card is painted."""
+    """Its height owes nothing to the preview, which is worked out only when it is painted."""
 
     # It was painted with the preview from before the last choice.
     fell_behind = Signal()
@@ -110,7 +111,7 @@ class OptionButton(QAbstractButton):
             super().keyPressEvent(event)
 
     def sizeHint(self) -> QSize:
-        lines = 1 + bool(self.option.tagline) if self._small else 2
+        lines = 1 + bool(self.option.tagline) if self._small else _FOOT_LINES
         return QSize(scaled(100), scaled(22) + lines * _line_height() + 2 * self._margin)
 
     def heightForWidth(self, width: int) -> int:
@@ -140,7 +141,7 @@ class OptionButton(QAbstractButton):
                 place = QRect(area.left(), top + words.gap, area.width(), height)
                 painter.drawText(place, _WRAP, words.text)
                 top += height
-            area.setTop(area.bottom() + 1 - line * (1 if self._small else 2))
+            area.setTop(area.bottom() + 1 - line if self._small else top)
             self._paint_foot(painter, area, line)
 
     @property
@@ -180,7 +181,7 @@ class OptionButton(QAbstractButton):
         paint_text(painter, area, self.option.name, tone, bold=True)
 
     def _paint_foot(self, painter: QPainter, area: QRect, line: int) -> None:
-        """Why not, or else what would change, or else what it does with these dice."""
+        """Any warning, over what would change or else what it does with these dice."""
         option, shown = self.option, self._previewed
         if shown is None or (shown.name, shown.chosen) != (option.name, option.chosen):
             shown = self._previewed = option
@@ -189,23 +190,27 @@ class OptionButton(QAbstractButton):
         preview, name = shown.preview, option.name
         warning = next(iter((*preview.objections, *preview.cautions)), "")
         warning = warning.replace(f"{name} needs ", "Needs ")
-        changes = () if warning else preview.changes
-        tone = "danger" if preview.objections else "warn" if warning else "text"
-        pieces = [(word, tone) for word in (warning or preview.worked).split()]
-        if changes:
-            named = [c._replace(name="Damage") if c.name == name else c for c in changes]
-            pieces = [(str(change), tone_of(change)) for change in named]
-        indent, gap = scaled(18) * bool(warning), scaled(10 if changes else 2)
-        lines = _packed(pieces, gap, area.width() - indent, area.height() // line, not warning)
-        top = area.bottom() + 1 - line * len(lines)
+        width, room, indent = area.width(), area.height() // line, scaled(18)
+        tone = "danger" if preview.objections else "warn"
+        named = [
+            change._replace(name="Damage") if change.name.partition(":")[0] == name else change
+            for change in preview.changes
+        ]
+        told = [(str(change), tone_of(change)) for change in named]
+        told = told or [(word, "text") for word in preview.worked.split()]
+        words = [(word, tone) for word in warning.split()]
+        warned = _packed(words, scaled(2), width - indent, max(room - bool(told), 1), False)
+        lines = _packed(told, scaled(10 if named else 2), width, room - len(warned), True)
+        top = area.bottom() + 1 - line * len(warned + lines)
         if warning:
             mark = QRect(area.left(), top + 2, scaled(14), scaled(14))
             paint_icon(painter, mark, "warning" if preview.objections else "info", tone)
-        for row, placed in enumerate(lines):
+        for row, placed in enumerate(warned + lines):
+            bold = row >= len(warned)
             for left, text, ink in placed:
-                place = QRect(area.left() + indent + left, top + row * line, 0, line)
+                place = QRect(area.left() + indent * (not bold) + left, top + row * line, 0, line)
                 place.setRight(area.right() + Space.S)
-                paint_text(painter, place, text, ink, size=TypeSize.SMALL, bold=not warning)
+                paint_text(painter, place, text, ink, size=TypeSize.SMALL, bold=bold)
 
 
 def _packed(
@@ -214,7 +219,7 @@ def _packed(
     """Each line's pieces, with where they start. An ellipsis stands for any that are left over."""
     lines: list[list[tuple[int, str, str]]] = []
     left = width
-    for text, tone in pieces:
+    for text, tone in pieces if most_lines else ():
         length = text_width(text, TypeSize.SMALL, bold=bold)
         if left + length > width:
             if len(lines) == most_lines:

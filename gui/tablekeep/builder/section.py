@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLabel, QLayout, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.theme import Space
-from tablekeep_rules.building.preview import Change
+from tablekeep_rules.building.changes import Change
 from tablekeep_rules.building.sections import Edit, Section
 
 S = TypeVar("S", bound=Section)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
@@ -76,11 +76,11 @@ class StepView(w.ScrollPage):
             self._scroll_due.start()
 
     def focus_typing(self) -> None:
-        """A step that begins with a form is ready to be typed in."""
+        """A step that begins with a form is ready to be typed over."""
         first = self.body.itemAt(0)
         if first and isinstance(view := first.widget(), FormView):
             view.show()
-            view.setFocus()
+            view.setFocus(Qt.FocusReason.TabFocusReason)
 
     def in_reading_order(self) -> list[QWidget]:
         return sorted(self._views.values(), key=self.body.indexOf)

@@ -21,6 +21,7 @@ from tablekeep.theme import Space, scaled
 from tablekeep_rules.building import Guide, guide_for
 from tablekeep_rules.building.guide import LEVELS
 from tablekeep_rules.building.sections import Edit
+from tablekeep_rules.views.lines import in_brief
 
 _SHEET_WIDTH = 344
 # Any narrower, and the sheet takes turns with the steps.
@@ -154,9 +155,7 @@ class Workbench(QWidget):
         at_start = self._step == next(iter(guide.steps)) and self._session.saved
         self._back.disable_because("This is the first step." if at_start else "")
         advice = guide.advice(self._step if onward else "", self._level)
-        said = " ".join(advice.sentences[:_SENTENCES_SHOWN])
-        more = len(advice.sentences) - _SENTENCES_SHOWN
-        self._advice.setText(f"{said} And {more} more." if more > 0 else said)
+        self._advice.setText(in_brief(advice.sentences, _SENTENCES_SHOWN))
         self._advice.setToolTip(w.tooltip("\n".join(advice.sentences)))
         w.restyle(self._advice, tone=_TONES[advice.state])
 
@@ -185,7 +184,8 @@ class Workbench(QWidget):
             self._apply(
                 lambda who: guide_for(who, rulebook).completed(random), "Finish for me", None
             )
-            self.show_step(next(reversed(guide.steps)))
+            if not guide.character.name:
+                self.show_step(next(reversed(guide.steps)))
 
     def _arrange(self, _: bool = False) -> None:
         both = self.width() >= scaled(_ROOM_FOR_BOTH)

@@ -21,6 +21,7 @@ from tablekeep.widgets import (
     ObjectListModel,
     PageHeader,
     Row,
+    ScrollPage,
     button,
     caption,
     column,
@@ -38,6 +39,7 @@ from tablekeep_rules.dice.rolling import Rolled, roll
 from tablekeep_rules.dice.syntax import FormulaError
 
 HISTORY_LENGTH = 200
+_ODDS_HEIGHT = 330
 _QUICK_DICE = (3, 4, 5, 6, 7, 8, 10, 12, 20, 100)
 _EXAMPLES = "Any size works: 3d7+2, d%, 4d6kh3 (keep highest), 2d20kl1 (lowest), max(0, 2d7-5)"
 
@@ -78,7 +80,8 @@ class DiceScreen(Screen):
         self.odds = OddsCard()
         self.odds.count_asked.connect(partial(self._show_odds, MAX_EFFORT))
         header = PageHeader("Dice", "Roll anything, and see its exact odds as you type.")
-        table = column(tray, (self.odds, 1), gap=Space.L)
+        self.odds.setMinimumHeight(scaled(_ODDS_HEIGHT))
+        table = ScrollPage(tray, self.odds, margin=0)
         both = row((table, 5), (self._history(), 2), gap=Space.L)
         self.setLayout(column(header, (both, 1), gap=Space.L, margin=Space.XL))
         self.setFocusProxy(self.field)

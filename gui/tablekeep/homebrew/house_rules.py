@@ -10,9 +10,9 @@ from tablekeep import widgets as w
 from tablekeep.shell.screen import NEW
 from tablekeep.theme import Space
 from tablekeep.workspace import Workspace
+from tablekeep_rules.building.changes import differences
 from tablekeep_rules.content.entries import HouseRule
 from tablekeep_rules.content.rulebook import Rulebook
-from tablekeep_rules.homebrew.differences import differences
 from tablekeep_rules.prep.campaign import Campaign
 from tablekeep_rules.views.sheet import Sheet
 
@@ -127,7 +127,7 @@ class _RuleCard(w.Card):
         lines: list[QWidget] = []
         for character in self._workspace.party(self._campaign):
             before, after = Sheet.of(character, self._rulebook), Sheet.of(character, proposed)
-            changes = [str(each) for each in differences(before, after)]
+            changes = differences(before, after)
             changes += [problem for problem in after.problems if problem not in before.problems]
             if changes:
                 lines.append(w.body(f"{after.who.name} — {' · '.join(changes)}", wrap=True))

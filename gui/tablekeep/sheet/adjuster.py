@@ -16,13 +16,16 @@ from tablekeep_rules.character import edits
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.combat.commands import AdjustPool
 from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.views.adjusting import Adjust, adjustables, adjustment_text
 from tablekeep_rules.views.lines import part_rows
 
 
 class Adjuster(Tab):
-    def __init__(self, workspace: Workspace, value: str, ask: Ask) -> None:
+    def __init__(self, workspace: Workspace, number: Adjust, ask: Ask) -> None:
         super().__init__(workspace)
-        self._value, self._ask = value, ask
+        self._number, self._ask = number, ask
+        self._which = w.Choice[Adjust]("Number to adjust")
+        self._which.chosen.connect(self._turn_to)
         self._total, self._parts = w.number(), w.FlowLayout(gap=Space.XS)
         self._own = w.FlowLayout(gap=Space.XS)
         self._label = QLineEdit(placeholderText="Valor, old age…")
@@ -46,44 +49,53 @@ class Adjuster(Tab):
         adding = w.panel(w.row((self._label, 1), self._amount, w.button("Add modifier", self._add)))
         summed = w.row(self._total, (w.column(w.STRETCH, self._parts, w.STRETCH, gap=0), 1))
         forms = w.FlowLayout(adding, self._overriding, self._burning, gap=Space.M)
-        self.setLayout(w.column(summed, self._own, forms, self._trouble))
+        self.setLayout(
+            w.column(w.row(self._which, w.STRETCH), summed, self._own, forms, self._trouble)
+        )
         self.setFocusProxy(self._label)
 
     def refresh(self) -> None:
-        spec = self.sheet.game.values[self._value]
-        explained = self.sheet.who.explain(self._value)
-        on_sheet = self._value in self.sheet.values
-        self._total.setText(spec.shown(explained.value) if on_sheet else f"{explained.number:+}")
-        self._overriding.setVisible(on_sheet)
-        self._burning.setVisible(spec.role == "score")
+        numbers = adjustables(self.sheet)
+        self._which.set_options(((key, each.name) for key, each in numbers.items()), self._number)
+        # An attack can go while its damage is on show.
+        self._number = self._which.value or self._number
+        number = numbers[self._number]
+        self._total.setText(number.text)
+        self._overriding.setVisible(number.overridable)
+        self._burning.setVisible(self.sheet.game.values[self._number.value].role == "score")
         self._trouble.hide()
         w.clear(self._parts)
-        for label, amount in part_rows(explained):
+        for label, amount in part_rows(number.explained):
             self._parts.addWidget(w.Chip(f"{amount}  {label}", "text"))
         w.clear(self._own)
         for index, each in enumerate(self.character.adjustments):
-            if each.target == self._value:
-                name = f"{each.label[:40] or 'Adjustment'} {each.add:+}"
-                name = name if each.override is None else f"Override {each.override}"
+            if each.target == self._number.value and each.attack in ("", self._number.attack):
+                name = adjustment_text(each)
                 remove = partial(self._remove, name, index)
                 chip = w.button(name, remove, kind="chip", icon="close", tip="Click to remove it.")
                 chip.setAccessibleName(f"Remove {name}")
                 self._own.addWidget(chip)
 
+    def _turn_to(self, number: Adjust) -> None:
+        self._number = number
+        self.refresh()
+
     def _add(self) -> None:
         self._amount.interpretText()
-        label, add = self._label.text(), self._amount.value()
-        change = partial(edits.with_modifier, target=self._value, label=label, add=add)
-        self._try("Modify", change, self._label)
+        (value, attack), label, add = self._number, self._label.text(), self._amount.value()
+        self._try(
+            "Modify", lambda c: edits.with_modifier(c, value, label, add, attack), self._label
+        )
 
     def _override(self) -> None:
-        typed, rulebook = self._typed.text(), self.rulebook
-        change = partial(edits.with_override, target=self._value, typed=typed, rulebook=rulebook)
-        self._try("Override", change, self._typed)
+        (value, attack), typed, rules = self._number, self._typed.text(), self.rulebook
+        self._try(
+            "Override", lambda c: edits.with_override(c, value, typed, rules, attack), self._typed
+        )
 
     def _try(self, verb: str, change: Callable[[Character], Character], field: QLineEdit) -> None:
         try:
-            self.edit(f"{verb} {self.sheet.game.name_of(self._value)}", change)
+            self.edit(f"{verb} {self._which.currentText()}", change)
         except TablekeepError as error:
             self._trouble.setText(str(error))
             self._trouble.show()
@@ -95,4 +107,4 @@ class Adjuster(Tab):
         self.setFocus()
 
     def _burn(self, by: int) -> None:
-        self._ask(AdjustPool(self.sheet.who.id, self._value, by))
+        self._ask(AdjustPool(self.sheet.who.id, self._number.value, by))

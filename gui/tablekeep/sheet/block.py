@@ -8,18 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtWidgets import QWidget
 
 from tablekeep_rules.content.game import Block
+from tablekeep_rules.views.adjusting import Adjust
 from tablekeep_rules.views.faces import Lit
 from tablekeep_rules.views.lines import Doing
 from tablekeep_rules.views.sheet import Sheet
 
 if TYPE_CHECKING:
     from tablekeep_rules.combat.commands import Command
-
-
-class Adjust(NamedTuple):
-    """Asks for a number's modifiers."""
-
-    value: str
 
 
 class Choose(NamedTuple):

@@ -6,13 +6,14 @@ from PySide6.QtWidgets import QLayout
 
 from tablekeep import widgets as w
 from tablekeep.sheet import figures
-from tablekeep.sheet.block import Adjust, Ask, BlockView
+from tablekeep.sheet.block import Ask, BlockView
 from tablekeep.sheet.board import EvenRows
 from tablekeep.sheet.line_list import LineList
 from tablekeep.theme import Space
 from tablekeep_rules.combat.commands import SetUses
 from tablekeep_rules.content.game import Block
 from tablekeep_rules.views import lines
+from tablekeep_rules.views.adjusting import Adjust
 from tablekeep_rules.views.faces import Lit, StatGroup, stat_groups
 from tablekeep_rules.views.figures import Figure, check_figure, stat_figure, value_figure
 from tablekeep_rules.views.outline import LISTS
@@ -118,7 +119,8 @@ class LinesBlock(BlockView):
 
     def _adjust(self, line: lines.Line) -> None:
         if self.ask and line.doing and line.doing.kind in ("attack", "check"):
-            self.ask(Adjust("damage" if line.doing.kind == "attack" else "check_bonus"))
+            kind, key = line.doing
+            self.ask(Adjust("damage", key) if kind == "attack" else Adjust("check_bonus"))
 
 
 class AbilitiesBlock(LinesBlock):

@@ -5,7 +5,6 @@ from __future__ import annotations
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QContextMenuEvent,
-    QFocusEvent,
     QKeyEvent,
     QMouseEvent,
     QPainter,
@@ -13,13 +12,15 @@ from PySide6.QtGui import (
     QPen,
     QPolygonF,
 )
-from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QToolTip
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from tablekeep import widgets as w
-from tablekeep.sheet.block import Adjust, Ask
+from tablekeep.sheet.block import Ask
+from tablekeep.sheet.explaining import MOVING_KEYS, explain_at
 from tablekeep.theme import RADIUS, Space, TypeSize, colour, paint_icon, scaled, wash
 from tablekeep.theme.dice import die_outline
 from tablekeep.widgets.painting import CENTRE, RIGHT, paint_chip, paint_text, text_width
+from tablekeep_rules.views.adjusting import Adjust
 from tablekeep_rules.views.figures import Figure
 
 _MARK_TONES = {"Overridden": "warn", "Modified": "good", "Burned": "danger"}
@@ -93,10 +94,10 @@ class FigureButton(QAbstractButton):
         else:
             super().keyPressEvent(event)
 
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        super().focusInEvent(event)
-        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
-            QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), self.toolTip(), self)
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        super().keyReleaseEvent(event)
+        if event.key() in MOVING_KEYS:
+            explain_at(self, self.rect(), self.toolTip())
 
     @property
     def _attended(self) -> bool:

@@ -7,7 +7,6 @@ from functools import lru_cache
 from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
-    QFocusEvent,
     QFontMetrics,
     QKeyEvent,
     QMouseEvent,
@@ -18,16 +17,14 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import (
     QListView,
-    QScrollArea,
     QSizePolicy,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
-    QToolTip,
-    QWidget,
 )
 
 from tablekeep import widgets as w
+from tablekeep.sheet.explaining import MOVING_KEYS, explain_at
 from tablekeep.theme import RADIUS, Space, TypeSize, colour, font, scaled, wash
 from tablekeep.widgets import painting
 from tablekeep.widgets.models import Index
@@ -81,12 +78,6 @@ def _pips_area(line: Line, area: QRect) -> QRect:
     width = round(side * 1.3 * line.uses.allowed)
     top = area.top() + (scaled(_HEAD) - side) // 2
     return QRect(area.right() - Space.S - width, top, width, side)
-
-
-def _page_around(widget: QWidget | None) -> QScrollArea | None:
-    while widget is not None and not isinstance(widget, QScrollArea):
-        widget = widget.parentWidget()
-    return widget
 
 
 class _LineDelegate(QStyledItemDelegate):
@@ -238,21 +229,11 @@ class LineList(QListView):
             self.uses_requested.emit(line, line.uses.left + _USE_KEYS[event.key()])
         else:
             super().keyPressEvent(event)
-            self._explain_current()
 
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        super().focusInEvent(event)
-        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
-            self._explain_current()
-
-    def _explain_current(self) -> None:
-        if (index := self.currentIndex()).isValid():
-            area = self.visualRect(index)
-            if page := _page_around(self):
-                middle = self.mapTo(page.widget() or page, area.center())
-                page.ensureVisible(0, middle.y(), 0, area.height())
-            corner = self.mapToGlobal(area.topRight())
-            QToolTip.showText(corner, index.data(Qt.ItemDataRole.ToolTipRole), self)
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        super().keyReleaseEvent(event)
+        if event.key() in MOVING_KEYS and (index := self.currentIndex()).isValid():
+            explain_at(self, self.visualRect(index), index.data(Qt.ItemDataRole.ToolTipRole))
 
     def _current(self) -> Line | None:
         index = self.currentIndex()

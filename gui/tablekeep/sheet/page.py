@@ -6,13 +6,14 @@ from functools import cached_property, partial
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, QTimer, Signal
-from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QStackedLayout, QTabBar, QWidget
 from shiboken6 import isValid
 
 from tablekeep import widgets as w
-from tablekeep.sheet.block import Adjust, Choose
+from tablekeep.sheet.block import Choose
+from tablekeep.sheet.pools import PoolsBlock
 from tablekeep.sheet.portraits import portrait_bytes
 from tablekeep.sheet.tables import TableGrid
 from tablekeep.sheet.undoing import SheetUndo
@@ -23,8 +24,9 @@ from tablekeep.workspace.stages import RunningFight, Stage
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.combat.commands import Command, End, NextTurn
 from tablekeep_rules.combat.draft import Draft
+from tablekeep_rules.views.adjusting import Adjust
 from tablekeep_rules.views.faces import Lit
-from tablekeep_rules.views.lines import HOMEBREW, Doing
+from tablekeep_rules.views.lines import HOMEBREW, Doing, in_brief
 from tablekeep_rules.views.sheet import Sheet
 
 if TYPE_CHECKING:
@@ -70,6 +72,12 @@ class CharacterPage(QWidget):
         self._column = w.column(top, w.divider(), (self._body, 1), gap=0)
         self.setLayout(self._column)
         self._stack.addWidget(self._scroll)
+        self._keys = [
+            QShortcut(QKeySequence("A"), self, self._attack),
+            QShortcut(QKeySequence("D"), self, self._await_damage),
+        ]
+        for key in self._keys:
+            key.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         workspace.changed.connect(self._follow)
         workspace.campaign_changed.connect(self.refresh)
 
@@ -147,6 +155,12 @@ class CharacterPage(QWidget):
                 self.tray.show_sheet(self._stage, self.sheet)
             self.tray.ask(request)
 
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        from tablekeep.play.racks import tab_in_reading_order
+
+        tab_in_reading_order(self)
+        return super().focusNextPrevChild(forward)
+
     def minimumSizeHint(self) -> QSize:
         """What is beside the sheet gives way as the window narrows, so it sets no minimum."""
         return QSize(scaled(400), scaled(300))
@@ -185,7 +199,10 @@ class CharacterPage(QWidget):
         spells_tab = list(_TABS).index("Spells")
         if not has_spells and self.tab_bar.currentIndex() == spells_tab:
             self.tab_bar.setCurrentIndex(0)
-        self.tab_bar.setTabVisible(spells_tab, has_spells)
+        # Told the same thing twice, Qt forgets that the bar has yet to be laid out again.
+        if self.tab_bar.isTabVisible(spells_tab) != has_spells:
+            self.tab_bar.setTabVisible(spells_tab, has_spells)
+            self.tab_bar.updateGeometry()
         stage = self._stage
         self._alone.setVisible(not isinstance(stage, RunningFight))
         self._in_fight.setVisible(isinstance(stage, RunningFight))
@@ -199,6 +216,8 @@ class CharacterPage(QWidget):
         if (sheet := self.sheet) is None:
             return
         name = self.tab_bar.tabText(self.tab_bar.currentIndex())
+        for key in self._keys:
+            key.setEnabled(not _TABS[name])
         if _TABS[name]:
             if name not in self._tabs:
                 self._tabs[name] = resolve_name(_TABS[name])(self._workspace)
@@ -206,11 +225,20 @@ class CharacterPage(QWidget):
             self._tabs[name].show_sheet(sheet)
             self._stack.setCurrentWidget(self._tabs[name])
             return
-        problems, more = sheet.problems[:_MOST_PROBLEMS], len(sheet.problems) - _MOST_PROBLEMS
-        self._problems.show_value(" ".join([*problems, *[f"And {more} more."] * (more > 0)]))
-        self._problems.setToolTip(w.tooltip("\n".join(sheet.problems)) if more > 0 else "")
+        self._problems.show_value(in_brief(sheet.problems, _MOST_PROBLEMS))
+        self._problems.setToolTip(w.tooltip("\n".join(sheet.problems[_MOST_PROBLEMS:])))
         self.view.show_sheet(sheet, self._lit)
         self._stack.setCurrentWidget(self._scroll)
+
+    def _attack(self) -> None:
+        if self.sheet and self.sheet.attacks:
+            self.ask(Doing("attack", self.sheet.attacks[0].key))
+
+    def _await_damage(self) -> None:
+        for pools in self.view.findChildren(PoolsBlock):
+            if pools.isVisible():
+                pools.amount.setFocus()
+                self._scroll.ensureWidgetVisible(pools)
 
     def _follow(self, kind: str, item_id: str) -> None:
         if (kind, item_id) == ("character", self._id) or kind in ("fight", "campaign", "pack"):

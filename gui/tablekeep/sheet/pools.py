@@ -8,13 +8,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tablekeep import widgets as w
-from tablekeep.sheet.block import EFFECT, Ask, BlockView
+from tablekeep.sheet.block import EFFECT, Ask, BlockView, Choose
 from tablekeep.sheet.figures import MaximumButton
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.painting import health_tone
 from tablekeep_rules.combat import commands
 from tablekeep_rules.combat.shorthand import harm_from
 from tablekeep_rules.content.game import Block
+from tablekeep_rules.views.adjusting import Adjust, adjusted_out_of_sight
 from tablekeep_rules.views.faces import Lit
 from tablekeep_rules.views.figures import value_figure
 from tablekeep_rules.views.sheet import Chip, Pool, Sheet
@@ -72,17 +73,17 @@ class PoolsBlock(BlockView):
         self._bar = w.PoolBar("HP", figures=False)
         self._gauges: dict[str, _Gauge] = {}
         self._gauge_rows = w.column(gap=0)
-        self._chips: list[Chip] | None = None
+        self._chips: tuple[list[Chip], dict[Adjust, str]] | None = None
         self._effects = w.FlowLayout(gap=Space.XS)
         top = w.row(w.section("HP"), Space.XS, self._hp, self._max_hp, w.STRETCH, gap=Space.XS)
-        self._amount = QLineEdit()
+        self.amount = QLineEdit()
         if ask:
             w.add(top, *self._wound_controls())
         card = w.Card(top, self._bar, self._gauge_rows, self._effects, gap=2, margin=Space.M)
         self.setLayout(w.column(card))
 
     def _wound_controls(self) -> tuple[QWidget, ...]:
-        amount = self._amount
+        amount = self.amount
         amount.setAccessibleName("Damage or healing")
         amount.setPlaceholderText("0")
         amount.setToolTip(w.tooltip("5 is damage, 5! ignores armour, +5 heals and =5 sets HP."))
@@ -95,7 +96,7 @@ class PoolsBlock(BlockView):
     def show_sheet(self, sheet: Sheet, lit: Lit | None) -> bool:
         if self.who != sheet.who.id:
             self.who, self._chips = sheet.who.id, None
-            self._amount.clear()
+            self.amount.clear()
         hp, *pools = [*sheet.pools, *sheet.worn_scores(self.block.shows)]
         self._hp.setText(str(hp.current).replace("-", "−"))
         w.restyle(self._hp, tone=health_tone(hp.current, hp.maximum or 1))
@@ -111,12 +112,12 @@ class PoolsBlock(BlockView):
             self._gauges[pool.id].show_pool(sheet, pool)
         for key, gauge in self._gauges.items():
             gauge.setVisible(any(pool.id == key for pool in pools))
-        if sheet.effects != self._chips:
-            self._show_effects(sheet.effects, sheet.source.system)
+        if (chips := (sheet.effects, adjusted_out_of_sight(sheet))) != self._chips:
+            self._chips = chips
+            self._show_chips(*chips, sheet.source.system)
         return True
 
-    def _show_effects(self, chips: list[Chip], tone: str) -> None:
-        self._chips = chips
+    def _show_chips(self, chips: list[Chip], adjusted: dict[Adjust, str], tone: str) -> None:
         w.clear(self._effects)
         for chip in chips:
             text = f"{chip.name} · {chip.ends}" if chip.ends else chip.name
@@ -130,15 +131,23 @@ class PoolsBlock(BlockView):
             else:
                 self._effects.addWidget(w.Chip(text, tone, tip=chip.about))
         if self.ask:
-            add = w.button("Effect", partial(self.ask, EFFECT), kind="chip", icon="plus")
-            add.setAccessibleName("Add an effect")
-            self._effects.addWidget(add)
+            for number, text in adjusted.items():
+                adjust = partial(self.ask, number)
+                self._effects.addWidget(w.button(text, adjust, kind="chip", icon="edit"))
+            adding: tuple[tuple[str, str, Choose | Adjust], ...] = (
+                ("Effect", "Add an effect", EFFECT),
+                ("Modifier", "Adjust any number", Adjust("check_bonus")),
+            )
+            for text, name, request in adding:
+                add = w.button(text, partial(self.ask, request), kind="chip", icon="plus", tip=name)
+                add.setAccessibleName(name)
+                self._effects.addWidget(add)
 
     def _wound(self, sign: str = "") -> None:
         """A button's sign takes the place of any that was typed."""
-        typed = self._amount.text().strip()
-        self._amount.setFocus()
+        typed = self.amount.text().strip()
+        self.amount.setFocus()
         if self.ask and typed:
             command = harm_from(sign + typed.lstrip("+-−=") if sign else typed, (self.who,))
-            self._amount.clear()
+            self.amount.clear()
             self.ask(command)

@@ -3,12 +3,20 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QHelpEvent, QPainter, QPainterPath, QPaintEvent, QPen
+from PySide6.QtGui import (
+    QHelpEvent,
+    QKeyEvent,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QPen,
+)
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.sheet.block import Ask, BlockView
 from tablekeep.sheet.blocks import titled_card
+from tablekeep.sheet.explaining import ARROW_STEPS, MOVING_KEYS, explain_at
 from tablekeep.theme import Space, TypeSize, colour, scaled, wash
 from tablekeep.widgets.painting import CENTRE, paint_text
 from tablekeep_rules.content.game import Block
@@ -24,7 +32,8 @@ class PowerTree(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.powers: list[Power] = []
-        self._tone = "accent"
+        self._tone, self._current = "accent", ""
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
@@ -49,11 +58,31 @@ class PowerTree(QWidget):
         areas, tip = self._areas(self.width()), ""
         for power in self.powers:
             if areas.get(power.entry.id, QRectF()).contains(event.pos()):
-                needs = f"Needs {', '.join(power.needs)}." if power.needs else "Can be learnt next."
-                told = f"{power.entry.text}\n{'Known.' if power.times_taken else needs}"
-                tip = w.tooltip(told, power.entry.name)
+                tip = w.tooltip(_about(power), power.entry.name)
         QToolTip.showText(event.globalPos(), tip, self)
         return True
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in ARROW_STEPS:
+            super().keyPressEvent(event)
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        super().keyReleaseEvent(event)
+        if event.key() in MOVING_KEYS:
+            self._step(ARROW_STEPS.get(event.key(), 0))
+
+    def _step(self, by: int) -> None:
+        """Moves the keyboard among the powers on show, and explains the one that it reaches."""
+        if areas := self._areas(self.width()):
+            ids = list(areas)
+            at = ids.index(self._current) if self._current in ids else 0
+            self._current = ids[(at + by) % len(ids)]
+            power = next(each for each in self.powers if each.entry.id == self._current)
+            self.setAccessibleDescription(f"{power.entry.name}\n{_about(power)}")
+            explain_at(
+                self, areas[self._current].toRect(), w.tooltip(_about(power), power.entry.name)
+            )
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         areas = self._areas(self.width())
@@ -92,10 +121,18 @@ class PowerTree(QWidget):
         painter.setPen(QPen(colour("outline" if locked and not known else self._tone), 1, style))
         painter.setBrush(colour(self._tone) if known else wash(self._tone, 0 if locked else 0.06))
         painter.drawRoundedRect(area, area.height() / 2, area.height() / 2)
+        if self.hasFocus() and power.entry.id == self._current:
+            painter.setPen(QPen(colour("text"), 2))
+            painter.drawRoundedRect(area, area.height() / 2, area.height() / 2)
         name = power.entry.name + (f" ×{power.times_taken}" if power.times_taken > 1 else "")
         tone = "on_accent" if known else "muted" if locked else self._tone
         room = area.adjusted(3, 0, -3, 0)
         paint_text(painter, room, name, tone, size=TypeSize.SMALL, bold=known, align=CENTRE)
+
+
+def _about(power: Power) -> str:
+    needs = f"Needs {', '.join(power.needs)}." if power.needs else "Can be learnt next."
+    return f"{power.entry.text}\n{'Known.' if power.times_taken else needs}"
 
 
 def _branch(parent: QRectF, child: QRectF) -> QPainterPath:

@@ -36,7 +36,7 @@ class Roster(QWidget):
         self._headline: Callable[[Character], str] = lambda each: f"Level {each.level}"
         self._campaign_id: str | None = None
         self._party: tuple[str, ...] = ()
-        self._order = _ORDERS["Name"]
+        self.order = "Name"
         self._campaigns: list[Campaign] = []
         model = w.ObjectListModel(self._describe, parent=self)
         self.list = w.CardList("Characters", model, empty="No one matches")
@@ -47,6 +47,7 @@ class Roster(QWidget):
         self._filter = w.Choice[str]("Campaign")
         self._filter.chosen.connect(self._narrow)
         sort = w.icon_button("settings", "Sort by")
+        self._sorting = QActionGroup(self)
         sort.setMenu(self._sort_menu())
         new = w.button("New character", self.new_requested.emit, kind="primary", icon="plus")
         finding = w.row((self._filter, 1), sort, gap=Space.XS)
@@ -96,7 +97,7 @@ class Roster(QWidget):
             self.list.select(character_id)
 
     def _party_first(self, character: Character) -> tuple[bool, Any]:
-        return character.id not in self._party, self._order(character)
+        return character.id not in self._party, _ORDERS[self.order](character)
 
     def _describe(self, character: Character) -> w.Row:
         return w.Row(
@@ -124,16 +125,18 @@ class Roster(QWidget):
 
     def _sort_menu(self) -> QMenu:
         menu = QMenu(self)
-        group = QActionGroup(menu)
         for name in _ORDERS:
-            action = menu.addAction(f"By {name.lower()}", partial(self._sort, name))
+            action = menu.addAction(f"By {name.lower()}", partial(self.sort_by, name))
             action.setCheckable(True)
-            action.setChecked(_ORDERS[name] is self._order)
-            group.addAction(action)
+            action.setChecked(name == self.order)
+            self._sorting.addAction(action)
         return menu
 
-    def _sort(self, by: str) -> None:
-        self._order = _ORDERS[by]
+    def sort_by(self, order: str) -> None:
+        if order == self.order or order not in _ORDERS:
+            return
+        self.order = order
+        self._sorting.actions()[list(_ORDERS).index(order)].setChecked(True)
         self.refresh()
         self._find()
 

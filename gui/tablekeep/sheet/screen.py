@@ -7,13 +7,14 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, QSize, Qt, QTimer
-from PySide6.QtGui import QKeySequence, QPaintEvent, QResizeEvent, QShortcut
+from PySide6.QtGui import QHideEvent, QKeySequence, QPaintEvent, QResizeEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.sheet.menu import CharacterMenu, export_menu
 from tablekeep.sheet.roster import Roster
 from tablekeep.sheet.undoing import SheetUndo
+from tablekeep.shell.preferences import Setting
 from tablekeep.shell.screen import NEW, Screen
 from tablekeep.shell.window import MainWindow
 from tablekeep.theme import Space, scaled
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 _LIST_WIDTH, _WIDE_LIST_WIDTH = 244, 300
 _LIST_BESIDE_FROM, _WIDE_FROM = 980, 1600
+_ORDER, _LAST_SEEN = Setting("character_order"), Setting("character")
 
 
 class CharactersScreen(Screen):
@@ -64,6 +66,11 @@ class CharactersScreen(Screen):
             "Ctrl+D": "Duplicate",
             "Del": "Delete the character chosen in the list",
             "Enter": "Roll or use what has the keyboard",
+            "A": "Attack",
+            "D": "Type damage or healing",
+            "R": "Roll the dice that are left",
+            "M": "The GM says that the attack misses",
+            "O": "Overrule the result",
             "F2": "Adjust the number that has the keyboard",
             "Esc": "Close the tray",
         }
@@ -173,11 +180,24 @@ class CharactersScreen(Screen):
         from tablekeep.sheet.welcome import welcome
 
         page = welcome(self.workspace, self.start_new, partial(self.run_command, "import"))
+        QShortcut(QKeySequence.StandardKey.New, page, self.start_new)
         self._stack.addWidget(page)
         return page
 
     def minimumSizeHint(self) -> QSize:
         return QSize(scaled(720), scaled(440))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if isinstance(window := self.window(), MainWindow):
+            self.roster.sort_by(window.preferences[_ORDER])
+            if not self._painted:
+                self.roster.list.select(window.preferences[_LAST_SEEN])
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        window, chosen = self.window(), self.roster.list.current
+        if isinstance(window, MainWindow) and chosen and self._painted:
+            window.preferences[_ORDER] = self.roster.order
+            window.preferences[_LAST_SEEN] = chosen.id
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._painted:

@@ -11,7 +11,7 @@ from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
 from tablekeep_rules.character import edits
 from tablekeep_rules.character.character import Spell
-from tablekeep_rules.systems.deeds.casting import USUAL_RESULTS, ordinal
+from tablekeep_rules.systems.deeds.casting import USUAL_RESULTS, ordinal, results_of
 
 Numbered = tuple[int, Spell]
 
@@ -81,8 +81,13 @@ class SpellsTab(Tab):
             spell = current[1]
             self._name.show_value(spell.name)
             self._level.show_value(spell.level)
+            in_force = self._results_of(spell)
             for nth, field in enumerate(self._results):
+                field.setPlaceholderText(in_force[nth] if nth < len(in_force) else "")
                 field.show_value(spell.results[nth] if nth < len(spell.results) else "")
+
+    def _results_of(self, spell: Spell) -> tuple[str, ...]:
+        return results_of(spell, self.rulebook.spell_named(spell.name))
 
     def _add(self, *, scroll: bool) -> None:
         self._new.setFocus()
@@ -97,7 +102,10 @@ class SpellsTab(Tab):
 
     def _rename(self, name: str) -> None:
         if name.strip():
-            change = partial(edits.with_spell_changed, index=self._index, name=name)
+            results = self._results_of(self.character.spells[self._index])
+            change = partial(
+                edits.with_spell_changed, index=self._index, name=name, results=results
+            )
             self.edit("Rename a spell", change, ("spell", self._index))
 
     def _set_level(self, level: int) -> None:

@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.sheet.adjuster import Adjuster
-from tablekeep.sheet.block import Adjust, Choose
+from tablekeep.sheet.block import Choose
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.stages import Stage
@@ -19,8 +19,10 @@ from tablekeep_rules.character.character import Character
 from tablekeep_rules.character.state import Effect, PlayState
 from tablekeep_rules.combat.commands import AddEffect, Command, RollCheck
 from tablekeep_rules.combat.draft import Draft
+from tablekeep_rules.views.adjusting import Adjust
 from tablekeep_rules.views.lines import Doing
-from tablekeep_rules.views.prompts import needs_a_look
+from tablekeep_rules.views.prompts import needs_a_look, raised_by_the_dice, supposed_hits
+from tablekeep_rules.views.reactions import PayFor
 from tablekeep_rules.views.sheet import Sheet
 
 if TYPE_CHECKING:
@@ -74,7 +76,12 @@ class Tray(w.Card):
         self._earlier = w.caption(wrap=True)
         self._page = _Fitted(self._title, self.result, self._earlier)
         self._close = w.icon_button("close", "Close the tray", self.dismiss)
-        super().__init__(w.row((self._page, 1), w.column(self._close, w.STRETCH)), margin=Space.M)
+        self._miss = w.button("Miss", self._call_a_miss, tip="The GM says that it misses (M)")
+        edge = w.column(w.row(w.STRETCH, self._close), w.STRETCH, self._miss)
+        super().__init__(w.row((self._page, 1), edge), margin=Space.M)
+        for key, press in (("M", self._call_a_miss), ("R", self._roll), ("O", self._overrule)):
+            shortcut = QShortcut(QKeySequence(key), self, press)
+            shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         self.setAccessibleName("Play tray")
         self.setProperty("tray", True)
         self._workspace = workspace
@@ -112,10 +119,10 @@ class Tray(w.Card):
 
     def ask(self, request: Command | Doing | Adjust | Choose) -> None:
         match request:
-            case Adjust(value):
-                adjuster = Adjuster(self._workspace, value, self.ask)
+            case Adjust():
+                adjuster = Adjuster(self._workspace, request, self.ask)
                 adjuster.show_sheet(self._sheet)
-                self._open(adjuster, self._sheet.game.name_of(value))
+                self._open(adjuster)
                 adjuster.setFocus()
             case Choose("effect"):
                 self._ask_for_effect()
@@ -126,6 +133,10 @@ class Tray(w.Card):
                 self._resting.choose(kind)
             case Doing("check", key):
                 self._perform(RollCheck(self._who, key))
+            case Doing("reaction", key):
+                draft = Draft(self._stage.fight, PayFor(self._who, key))
+                self._open(self.asking)
+                self.asking.take_up(draft, self._stage.commit, ask=True)
             case Doing(kind, key):
                 panel = self.actions_panel
                 self._open(panel)
@@ -158,6 +169,7 @@ class Tray(w.Card):
             panel = self._action_panels[self._stays] = ActionPanel(wide=not self._stays)
             panel.setObjectName("actions")
             panel.committed.connect(self._finish)
+            panel.draft_panel.redrawn.connect(self._offer_a_miss)
         return self._action_panels[self._stays]
 
     @cached_property
@@ -181,6 +193,32 @@ class Tray(w.Card):
 
     def _is_open(self, name: str) -> bool:
         return self._panel is not None and self._panel.objectName() == name
+
+    @property
+    def _draft_panel(self) -> DraftPanel | None:
+        if self._is_open("actions"):
+            return self.actions_panel.draft_panel
+        return self.asking if self._is_open("asking") else None
+
+    def _offer_a_miss(self) -> None:
+        panel = self._draft_panel
+        self._miss.setVisible(bool(panel and panel.draft and supposed_hits(panel.draft)))
+
+    def _call_a_miss(self) -> None:
+        """The latest blow misses. Unless something follows from that, the attack is over."""
+        if (panel := self._draft_panel) and panel.draft and (hits := supposed_hits(panel.draft)):
+            missed = panel.draft.answering({hits[-1].key: False})
+            panel.take_up(missed, self._stage.commit, ask=True)
+            if missed.complete and not raised_by_the_dice(missed):
+                panel.advance()
+
+    def _roll(self) -> None:
+        if panel := self._draft_panel:
+            panel.roll_the_rest()
+
+    def _overrule(self) -> None:
+        if panel := self._draft_panel:
+            panel.overrule()
 
     def _ask_for_effect(self) -> None:
         from tablekeep.play.typed_lines import EffectLine
@@ -229,8 +267,8 @@ class Tray(w.Card):
         w.restyle(self.result, tone="")
         self._show_earlier(self._told)
         self._told = [*lines, *self._told][:_EARLIER_LINES]
-        self.show()
-        self._close.show()
+        for part in (self, self._close, self.result):
+            part.show()
 
     def _show_earlier(self, lines: list[str]) -> None:
         self._earlier.setText("\n".join(lines))
@@ -251,6 +289,7 @@ class Tray(w.Card):
         self._title.setText(title)
         self._title.setVisible(bool(title))
         self.result.setVisible(panel is None)
+        self._offer_a_miss()
         if panel is not None:
             if self._page.body.indexOf(panel) < 0:
                 self._page.body.addWidget(panel)

@@ -9,7 +9,8 @@ from random import Random
 from typing import NamedTuple
 
 from tablekeep_rules.building import edits
-from tablekeep_rules.building.preview import Build, Change
+from tablekeep_rules.building.changes import Change, main_changes, rewordings
+from tablekeep_rules.building.preview import Build
 from tablekeep_rules.building.sections import Ladder, Rung, Section, State
 from tablekeep_rules.character.character import Character, Level
 from tablekeep_rules.character.edits import with_item
@@ -30,6 +31,8 @@ class Step(NamedTuple):
     # What has been chosen; empty while nothing has.
     summary: str
     sections: Callable[[], Iterable[Section]]
+    # Whether more may be chosen, though the rules do not insist on it.
+    has_room: bool = False
 
 
 class Advice(NamedTuple):
@@ -97,6 +100,13 @@ class Guide(Build, ABC):
         if step == LEVELS and later and not self.rolls_levels_together:
             return LEVELS, later[0]
         following = list(self.steps)[list(self.steps).index(step) + 1 :]
+        if step == LEVELS:
+            # After a level-up, the steps that were settled long ago are not walked again.
+            following = [
+                each
+                for each in following
+                if self.state(each) != "done" or self.steps[each].has_room
+            ]
         return (following[0], None) if following else None
 
     def advice(self, step: str, level: int) -> Advice:
@@ -206,5 +216,5 @@ class Guide(Build, ABC):
         """Before and after, for any level but the first."""
         if level <= self.lowest_level:
             return []
-        before, after = self.up_to(level - 1), self.up_to(level)
-        return [*after.changes_from(before), *after.rewordings_from(before)]
+        before, after = self.up_to(level - 1).sheet, self.up_to(level).sheet
+        return [*main_changes(before, after), *rewordings(before, after)]

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from tablekeep_rules.building.changes import Change, main_changes
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.character.problem import Kind, Problem
 from tablekeep_rules.character.problems import placed_problems
@@ -14,19 +14,6 @@ from tablekeep_rules.character.state import PlayState
 from tablekeep_rules.combat.options import AttackOption
 from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.views.sheet import Sheet
-
-
-class Change(NamedTuple):
-    name: str
-    # Empty for something new.
-    before: str
-    after: str
-    # Above 0 for a gain, and below it for a loss.
-    worth: float = 0
-    is_number: bool = True
-
-    def __str__(self) -> str:
-        return f"{self.name} {f'{self.before} → ' if self.before else ''}{self.after}"
 
 
 class Preview(NamedTuple):
@@ -59,10 +46,6 @@ class Build:
         return {attack.plan.name: attack for attack in self.sheet.attacks}
 
     @cached_property
-    def worked(self) -> dict[str, str]:
-        return {each.entry.name: each.worked for each in self.sheet.abilities if each.worked}
-
-    @cached_property
     def misgivings(self) -> list[str]:
         """What would be said before an action whoever it was aimed at, and at any time."""
         who, scope = self.sheet.who, Scope(self.sheet.who)
@@ -79,25 +62,6 @@ class Build:
             each for each in self.problems if each.kind in kinds and each not in before.problems
         ]
 
-    def changes_from(self, before: Build) -> Iterator[Change]:
-        for key, value in self.sheet.values.items():
-            if (was := before.sheet.values[key]).text != value.text:
-                rise = value.explained.dice.middle - was.explained.dice.middle
-                worth = -rise if value.spec.lower_is_better else rise
-                yield Change(value.spec.brief, was.text, value.text, worth)
-        for name, attack in self.attacks.items():
-            if (old := before.attacks.get(name)) is None:
-                yield Change(name, "", attack.damage)
-            elif old.damage != attack.damage:
-                rise = attack.plan.damage.dice.middle - old.plan.damage.dice.middle
-                yield Change(name, old.damage, attack.damage, rise)
-
-    def rewordings_from(self, before: Build) -> Iterator[Change]:
-        """The abilities whose dice have grown."""
-        for name, worked in self.worked.items():
-            if (was := before.worked.get(name, worked)) != worked:
-                yield Change(name, was, worked, is_number=False)
-
     def preview(self, before: Build, name: str = "") -> Preview:
         """What is said about the thing called `name` itself comes first."""
         objections = self.new_problems(before, "illegal")
@@ -107,9 +71,11 @@ class Build:
         for weapon, attack in self.attacks.items():
             known = before.attacks[weapon].obstacles if weapon in before.attacks else []
             cautions += [f"{each}." for each in attack.obstacles if each not in known]
+        # Until the stats are begun every die is too small for something.
+        early = not self.character.stats and any(each.topic == "stats" for each in self.problems)
         return Preview(
-            tuple(self.changes_from(before)),
+            tuple(main_changes(before.sheet, self.sheet)),
             tuple(objections),
-            tuple(dict.fromkeys(cautions)),
-            "" if "(not chosen)" in (worked := self.worked.get(name, "")) else worked,
+            () if early else tuple(dict.fromkeys(cautions)),
+            next((each.worked for each in self.sheet.abilities if each.entry.name == name), ""),
         )

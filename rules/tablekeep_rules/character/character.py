@@ -55,7 +55,7 @@ class SubStat(Record):
 
 class Spell(Record):
     name: str
-    level: int = Field(1, ge=1, le=9)
+    level: int = Field(default=1, ge=1, le=9)
     # The player's own words for the 1st, 2nd, … result.
     results: tuple[str, ...] = ()
     scroll: bool = False
@@ -68,6 +68,8 @@ class Adjustment(Record):
     label: str = ""
     add: Whole = 0
     override: Whole | DiceText | None = None
+    # The key of the one attack that it counts for.
+    attack: str = Field(default="", pattern=r"^[\w/-]*$")
 
 
 class Award(Record):

@@ -24,26 +24,34 @@ def duplicate(character: Character) -> Character:
     return character.changed(id=new_id(), name=f"{character.name} (copy)".strip())
 
 
-def with_modifier(character: Character, target: str, label: str, add: int) -> Character:
+def with_modifier(
+    character: Character, target: str, label: str, add: int, attack: str = ""
+) -> Character:
     if not add:
         raise TablekeepError("Say how much the modifier adds or takes away.")
-    modifier = Adjustment(target=target, label=label.strip(), add=add)
+    modifier = Adjustment(target=target, label=label.strip(), add=add, attack=attack)
     return character.changed(adjustments=(*character.adjustments, modifier))
 
 
-def with_override(character: Character, target: str, typed: str, rulebook: Rulebook) -> Character:
+def with_override(
+    character: Character, target: str, typed: str, rulebook: Rulebook, attack: str = ""
+) -> Character:
     """`typed` is a number, one of the value's names, or dice for a value that is rolled."""
     spec = rulebook.game.values[target]
     names = [name.casefold() for name in spec.names]
     word = typed.strip().casefold().removesuffix(spec.unit.strip())
     dice = plain_dice(str(names.index(word)) if word in names else word)
     override: int | str = str(dice) if dice.dice else dice.bonus
-    if dice.dice and not _can_be_dice(character, target, rulebook):
+    if dice.dice and target != "damage" and not _can_be_dice(character, target, rulebook):
         raise TablekeepError(f"{spec.name} takes a plain number, and not dice.")
     if not dice.dice and spec.minimum is not None and dice.bonus < spec.minimum:
         raise TablekeepError(f"{spec.name} cannot be below {spec.minimum}.")
-    kept = (a for a in character.adjustments if a.target != target or a.override is None)
-    return character.changed(adjustments=(*kept, Adjustment(target=target, override=override)))
+    number = (target, attack)
+    kept = (
+        a for a in character.adjustments if (a.target, a.attack) != number or a.override is None
+    )
+    new = Adjustment(target=target, override=override, attack=attack)
+    return character.changed(adjustments=(*kept, new))
 
 
 def _can_be_dice(character: Character, target: str, rulebook: Rulebook) -> bool:
@@ -117,13 +125,14 @@ def without_award(character: Character, index: int) -> Character:
 
 
 def with_spell(character: Character, name: str, rulebook: Rulebook, *, scroll: bool) -> Character:
-    """A spell of that name in the book or in a pack lends its level and results."""
+    """A spell of that name lends its level, and one in the book the player's own results too."""
     if not id_of(name):
         raise TablekeepError("Give the spell a name.")
     in_packs = [each for each in rulebook.among("spell") if isinstance(each, SpellEntry)]
     known: list[Spell | SpellEntry] = [*character.spells, *in_packs]
     like = next((each for each in known if id_of(each.name) == id_of(name)), Spell(name=name))
-    spell = Spell(name=like.name.strip(), level=like.level, results=like.results, scroll=scroll)
+    own = like.results if isinstance(like, Spell) else ()
+    spell = Spell(name=like.name.strip(), level=like.level, results=own, scroll=scroll)
     if not scroll and spell in character.spells:
         raise TablekeepError(f"{spell.name} is in the book already.")
     return character.changed(spells=(*character.spells, spell))

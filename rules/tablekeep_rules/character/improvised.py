@@ -76,6 +76,7 @@ def adjustments(character: Character, rulebook: Rulebook) -> Entry:
         Modifier.model_construct(
             target=each.target,
             label=each.label or ("Adjustment" if each.override is None else "Override"),
+            when=formula(f"tag('{each.attack}')") if each.attack else None,
             add=formula(str(each.add)),
             override=None if each.override is None else formula(str(each.override)),
         )

@@ -13,7 +13,7 @@ from tablekeep_rules.dice.pool import Dice
 
 USES = {
     "action": "Action",
-    "free": "Free",
+    "free": "Free action",
     "reaction": "Reaction",
     "rider": "With an attack",
     "option": "Optional",

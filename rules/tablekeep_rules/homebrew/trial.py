@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tablekeep_rules.building.changes import differences
 from tablekeep_rules.character.character import Character, Gear, Level, Spell
 from tablekeep_rules.character.foe import Foe, FoeAttack
 from tablekeep_rules.character.loadout import Held
@@ -21,7 +22,6 @@ from tablekeep_rules.content.entries import Entry, RollTable, SpellEntry
 from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.content.rules import Action, Trigger
 from tablekeep_rules.dice.pool import Dice
-from tablekeep_rules.homebrew.differences import Difference, differences
 from tablekeep_rules.views.sheet import Sheet
 
 _ROUNDS_WATCHED = 3
@@ -36,7 +36,7 @@ class Trial(NamedTuple):
     # Such as "Reaction" and "1 AP".
     labels: list[str]
     worked: str
-    changes: list[Difference]
+    changes: list[str]
     story: list[str]
 
 

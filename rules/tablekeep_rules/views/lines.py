@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.character.explained import Explained
+from tablekeep_rules.combat import costs
 from tablekeep_rules.combat.checks import Check
 from tablekeep_rules.combat.options import AttackOption, action_options
 from tablekeep_rules.content import describe
@@ -14,6 +15,7 @@ from tablekeep_rules.content.entries import SpellEntry, spoken
 from tablekeep_rules.content.game import Game
 from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.views.gear import holdings
+from tablekeep_rules.views.reactions import reactions_of
 from tablekeep_rules.views.sheet import Ability, Sheet, Uses
 
 HOMEBREW = "Homebrew"
@@ -23,7 +25,7 @@ _TELLING_TAGS = ("melee", "ranged", "magic", "two-handed", "untrained", "non-phy
 class Doing(NamedTuple):
     """What a click on a line sets out to do. `key` names it as the engine does."""
 
-    kind: Literal["attack", "rider", "action", "check"]
+    kind: Literal["attack", "rider", "action", "reaction", "check"]
     key: str
 
 
@@ -57,20 +59,29 @@ def explanation(explained: Explained) -> str:
     return "\n".join(lines) or "Nothing adds to it."
 
 
+def in_brief(sentences: Sequence[str], most: int) -> str:
+    more = len(sentences) - most
+    rest = [f"There {'is' if more == 1 else 'are'} {more} more to see to."] * (more > 0)
+    return " ".join([*sentences[:most], *rest])
+
+
 def attack_lines(sheet: Sheet) -> list[Line]:
     notes = {each.name: each.note for each in getattr(sheet.source, "attacks", ())}
-    lines = [_attack(each, notes.get(each.plan.name, "")) for each in sheet.attacks]
-    if any(each.target == "damage" for each in getattr(sheet.source, "adjustments", ())):
-        return [line._replace(marks=("Modified", *line.marks)) for line in lines]
-    return lines
+    return [_attack(sheet, each, notes.get(each.plan.name, "")) for each in sheet.attacks]
 
 
-def _attack(attack: AttackOption, note: str) -> Line:
+def _attack(sheet: Sheet, attack: AttackOption, note: str) -> Line:
     plan = attack.plan
     why = f"Damage\n{explanation(plan.damage)}"
     if attack.roll:
-        why = f"To hit: {attack.roll}\n{explanation(plan.to_hit)}\n\n{why}"
-    marks = [spoken(tag) for tag in _TELLING_TAGS if tag in plan.tags]
+        bonuses = f"\n{explanation(plan.to_hit)}" if plan.to_hit.parts else ""
+        why = f"To hit: {attack.roll}{bonuses}\n\n{why}"
+    by_hand = {
+        "Modified" if each.override is None else "Overridden"
+        for each in getattr(sheet.source, "adjustments", ())
+        if each.target in ("damage", "to_hit") and each.attack in ("", attack.key)
+    }
+    marks = sorted(by_hand)[-1:] + [spoken(tag) for tag in _TELLING_TAGS if tag in plan.tags]
     return Line(
         attack.key,
         plan.name,
@@ -135,15 +146,16 @@ def spell_lines(sheet: Sheet) -> list[Line]:
 
 
 def other_action_lines(sheet: Sheet) -> list[Line]:
-    """What items, effects and the basic rules let it do just now."""
+    """What items, effects and the basic rules let it do just now, and a reaction's other uses."""
     listed = {each.entry.id for each in sheet.abilities if each.use != "Passive"}
-    return [
+    actions = [
         Line(
             f"do {option.key}",
             option.held.name,
             option.cost,
             (describe.USES[option.held.rule.use],),
             worked=option.worked,
+            text=option.held.entry.text * (option.held.name == option.held.entry.name),
             explanation=option.held.entry.text,
             uses=sheet.uses_of(option.held.entry) if option.held.entry.kind == "item" else None,
             doing=Doing("action", option.key),
@@ -151,6 +163,19 @@ def other_action_lines(sheet: Sheet) -> list[Line]:
         for option in action_options(sheet.fight, sheet.who)
         if option.applies and option.key not in listed
     ]
+    reactions = [
+        Line(
+            f"react {key}",
+            held.name,
+            costs.price_text(sheet.who.rulebook, costs.price(sheet.who, held)),
+            (describe.USES[held.rule.use],),
+            explanation=held.entry.text,
+            doing=Doing("reaction", key),
+        )
+        for key, held in reactions_of(sheet.who).items()
+        if held.rule.label or held.entry.id not in listed
+    ]
+    return actions + reactions
 
 
 def gear_lines(sheet: Sheet) -> list[Line]:
@@ -187,6 +212,9 @@ def _ability(sheet: Sheet, ability: Ability) -> Line:
     # A passive ability's small action of another name has a line of its own.
     held = held if ability.use != "Passive" or (held and held.rule.rides) else None
     doing = Doing("rider" if held.rule.rides else "action", held.key) if held else None
+    for key, reaction in reactions_of(sheet.who).items():
+        if doing is None and reaction.entry.id == entry.id and not reaction.rule.label:
+            doing = Doing("reaction", key)
     return Line(
         entry.id,
         entry.name,

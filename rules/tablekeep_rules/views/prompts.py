@@ -6,17 +6,25 @@ from collections import Counter
 from itertools import takewhile
 from typing import NamedTuple
 
-from tablekeep_rules.combat.draft import Draft, Question
+from tablekeep_rules.combat.alone import STAND_IN
+from tablekeep_rules.combat.draft import Answer, Draft, Question
 from tablekeep_rules.content.entries import RollTable
 from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.systems.base import HITS
 
 _MOST_NAMED = 4
+# The most points that may lie between a near miss and a hit.
+_NEAR = 5
 
 
 def is_ruling(question: Question) -> bool:
     """A result that stands unless the GM changes it."""
     return question.text == HITS or (question.kind == "number" and question.most is None)
+
+
+def supposed_hits(draft: Draft) -> list[Question]:
+    """The blows that count as hits only because the GM keeps the foes."""
+    return [e for e in draft.questions if (e.text, e.who) == (HITS, STAND_IN) and e.answer]
 
 
 def needs_a_look(draft: Draft) -> bool:
@@ -43,6 +51,35 @@ def raised_by_the_dice(draft: Draft) -> list[Question]:
     """The reactions and choices that follow from the last roll, and that no one has yet seen to."""
     later = takewhile(lambda each: each.kind != "roll", reversed(draft.questions))
     return [e for e in later if not e.answered and (e.kind == "offer" or len(e.options) > 1)]
+
+
+class SecondChance(NamedTuple):
+    name: str
+    step: Draft
+    answers: dict[str, Answer]
+
+
+def second_chances(step: Draft) -> list[SecondChance]:
+    """The reactions that were declined, and the points that would turn a near miss into a hit."""
+    found = []
+    for each in step.questions:
+        whose = name_in(step, each)
+        if each.kind == "offer" and not each.answer:
+            found.append(SecondChance(f"{whose}: {each.text}", step, {each.key: True}))
+        elif each.most and not each.answer and (points := _points_to_hit(step, each)):
+            found.append(SecondChance(f"{whose}: {points} {each.text}", step, {each.key: points}))
+    return found
+
+
+def _points_to_hit(step: Draft, spending: Question) -> int:
+    """The fewest that would do, with any dice that they buy at their average."""
+
+    def misses(draft: Draft) -> int:
+        return sum(each.text == HITS and not each.answer for each in draft.all_questions)
+
+    missed = misses(step)
+    amounts = range(1, min(spending.most or 0, _NEAR) + 1) if missed else ()
+    return next((n for n in amounts if misses(step.answering({spending.key: n})) < missed), 0)
 
 
 def upshot(draft: Draft) -> str:

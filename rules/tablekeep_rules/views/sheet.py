@@ -178,12 +178,14 @@ class Sheet:
             for held in who.loadout.notes
             if held.feature is feature and Scope(who).allows(held)
         ]
+        unchosen = "{choice}" in entry.worked and not any(feature.choices[:1])
+        texts = notes if unchosen else (entry.worked, *notes)
         return Ability(
             entry,
             giver.entry.name if giver and giver.entry.kind != "basics" else "",
             describe.use_text(entry),
             describe.cost_text(entry, self.game),
-            " ".join(scope.fill(text) for text in (entry.worked, *notes) if text),
+            " ".join(scope.fill(text) for text in texts if text),
             self.uses_of(entry),
             feature.school in ("", who.school),
         )

@@ -84,3 +84,19 @@ def test_ctrl_k_finds_anything_from_anywhere(browser, window, qtbot, typed, scre
     qtbot.keyClicks(field, typed)
     qtbot.keyClick(field, Qt.Key.Key_Return)
     assert window.screen_id == screen
+
+
+def test_ctrl_k_takes_dice_to_the_tray(window, qtbot):
+    window.run("search")
+    field = QApplication.activePopupWidget().search
+    qtbot.keyClicks(field, "3d7+2")
+    qtbot.keyClick(field, Qt.Key.Key_Return)
+    assert named(window.current_screen, "Dice").text() == "3d7+2"
+
+
+def test_one_escape_closes_ctrl_k_whatever_is_typed(window, qtbot):
+    window.run("search")
+    field = QApplication.activePopupWidget().search
+    qtbot.keyClicks(field, "dang")
+    qtbot.keyClick(field, Qt.Key.Key_Escape)
+    assert QApplication.activePopupWidget() is None

@@ -229,3 +229,30 @@ def test_every_step_fits_the_window(window, system, size):
         assert_usable(window, within=size)
         (view,) = showing(window, StepView)
         assert view.horizontalScrollBar().maximum() == 0, step.title
+
+
+def test_a_level_up_leads_straight_back_to_the_sheet(builder, workspace, qtbot):
+    workspace.save(BRANN)
+    builder.page.level_up(BRANN)
+    builder.press("Finish for me")
+    assert "Choose one Sentry ability" in texts(builder.page)
+    with qtbot.waitSignal(builder.page.finished):
+        qtbot.keyClick(builder.control("Open the sheet"), Qt.Key.Key_Return)
+
+
+def test_a_card_has_both_its_caution_and_its_numbers(builder):
+    builder.begin("dsas")
+    builder.press("Sentry", "Step: Race")
+    assert builder.control("High Elf").option.preview.cautions == ()
+    builder.step("Stats")
+    builder.spend(strength=5, agility=3)
+    builder.step("Race")
+    said = explanation(builder.control("High Elf").option)
+    assert "SPI 1 → 2" in said and "Meditation restores nothing" in said
+
+
+def test_typing_replaces_a_name_that_was_chosen_for_you(builder):
+    builder.begin("dsas")
+    builder.press("Finish for me")
+    field = builder.page.focusWidget()
+    assert field.selectedText() == builder.character.name != ""

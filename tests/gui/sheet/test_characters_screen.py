@@ -147,3 +147,16 @@ def test_the_list_is_up_before_the_rules_are_imported():
     code = "import sys, tablekeep.sheet.screen; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not [name for name in loaded if ".combat" in name or ".builder" in name]
+
+
+def test_the_order_and_the_open_sheet_outlast_a_restart(open_window):
+    window = open_window()
+    window.workspace.save(HILD)
+    window.workspace.save(BRANN)
+    screen = window.go("characters", BRANN.id)
+    by_level = named(screen, "Sort by").menu().actions()[1]
+    by_level.trigger()
+    window.close()
+    listed = open_window().go("characters").roster.list
+    assert [each.name for each in listed.source.items] == ["Hild", "Brann"]
+    assert listed.current.name == "Brann"

@@ -22,8 +22,8 @@ def gear_cell(player, name, column):
 
 def test_a_number_explains_itself_on_focus(play):
     ac = play(HILD).figure("Armor Class")
-    ac.clearFocus()
-    ac.setFocus(Qt.FocusReason.TabFocusReason)
+    ac.setFocus()
+    QTest.keyRelease(ac, Qt.Key.Key_Tab)
     for part in ("10  Unarmoured", "+1  Agility", "+2  Leather", "+1  Shield"):
         assert part in QToolTip.text()
     QToolTip.hideText()
@@ -161,3 +161,41 @@ def test_homebrew_is_marked(play):
     brann = play(BRANN.changed(homebrew=(knack,), levels=(first,)))
     assert "Homebrew" in brann.line("Knack").marks
     assert "Knack" in named(brann.page, "Homebrew").toolTip()
+
+
+def adjust(player, number):
+    player.press("Adjust any number")
+    named(player.page, "Number to adjust").setCurrentText(number)
+
+
+def test_a_modifier_to_one_attack_leaves_the_others_alone(play):
+    brann = play(BRANN)
+    adjust(brann, "Bronze Hatchet: damage")
+    brann.fill("Modifier’s name", "Whetted")
+    hatchet, fist = brann.line("Bronze Hatchet"), brann.line("Unarmed")
+    assert (hatchet.figure, hatchet.marks[0]) == ("1d7+3", "Modified")
+    assert (fist.figure, fist.marks) == ("1d7", ("Melee",))
+
+
+def test_an_attacks_damage_can_be_overridden(play):
+    brann = play(BRANN)
+    adjust(brann, "Bronze Hatchet: damage")
+    brann.fill("Override with", "2d6+1")
+    hatchet = brann.line("Bronze Hatchet")
+    assert (hatchet.figure, hatchet.marks[0]) == ("2d6+1", "Overridden")
+
+
+def test_a_number_that_no_block_shows_is_adjusted_and_then_shown(play):
+    vex = play(VEX)
+    adjust(vex, "Spells known")
+    vex.fill("Override with", "9")
+    vex.press("Close the tray")
+    vex.press("Spells known 9")
+    vex.press("Remove Override 9")
+    assert vex.saved == VEX
+
+
+def test_the_last_tab_stays_in_sight_when_spells_joins_it(play):
+    play(BRANN)
+    bar = play(VEX).page.tab_bar
+    assert bar.rect().contains(bar.tabRect(bar.count() - 1))

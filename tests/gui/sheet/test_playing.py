@@ -171,7 +171,105 @@ def test_the_gms_call_of_a_miss_spares_the_damage_roll(play):
     hild = play(HILD)
     hild.use("Longsword")
     hild.type(6, 2)
-    hild.press("Overrule")
-    hild.press("It hits")
-    hild.throw()
+    hild.press("Miss")
     assert "a miss" in hild.result and "damage" not in hild.result
+
+
+def test_a_miss_leaves_the_reaction_that_follows_from_it_on_offer(play):
+    brann = play(knowing(BRANN, "follow-up"))
+    brann.use("Bronze Hatchet")
+    brann.press("Miss")
+    brann.press("Brann: Follow Up")
+    brann.throw(3)
+    assert "misses the target" in brann.result
+    assert brann.pools["ap"] == 4
+
+
+def knowing(character, pick):
+    first, *later = character.levels
+    return character.changed(levels=(first.changed(picks=(pick,)), *later))
+
+
+def test_a_click_pays_for_a_reaction_once_it_is_accepted(play):
+    brann = play(BRANN)
+    brann.use("Intercept")
+    assert brann.pools["ap"] == 5
+    brann.throw()
+    assert brann.result == "Brann uses Intercept for 1 AP (4 left)."
+    brann.window.run("undo")
+    assert brann.pools["ap"] == 5
+
+
+def test_a_reactions_dearer_use_has_a_line_and_says_what_is_lacking(play):
+    brann = play(knowing(BRANN, "return-to-sender"))
+    brann.use("Return to Sender, at an enemy")
+    brann.throw()
+    assert brann.result.startswith("Needs 6 AP, has 5.")
+
+
+def test_a_click_counts_a_reaction_that_is_once_a_fight(play):
+    brann = play(BRANN.changed(race="dark-iron-dwarf"))
+    brann.use("Fireblood")
+    brann.throw()
+    assert brann.line("Fireblood").uses.left == 0
+    brann.press("End combat")
+    assert brann.line("Fireblood").uses.left == 1
+
+
+def test_tab_goes_from_one_die_to_the_next(play):
+    hild = play(HILD)
+    hild.use("Longsword")
+    QTest.keyClicks(hild.window.focusWidget(), "12")
+    QTest.keyClick(hild.window.focusWidget(), Qt.Key.Key_Tab)
+    assert hild.window.focusWidget().accessibleName() == "Deed Die"
+
+
+def test_damage_is_explained_while_a_roll_is_open(play):
+    brann = play(BRANN)
+    brann.use("Bronze Hatchet")
+    brann.fill("Damage or healing", "9")
+    assert brann.result in texts(brann.page.tray)
+    assert brann.result.startswith("Brann takes 9")
+
+
+def test_the_arrow_keys_have_each_power_explain_itself(play):
+    onyx = play(ONYX)
+    tree = named(onyx.page, "Gem powers", PowerTree)
+    tree.setFocus()
+    QTest.keyRelease(tree, Qt.Key.Key_Tab)
+    assert tree.accessibleDescription().startswith("Gem Weapon\n")
+    QTest.keyClick(tree, Qt.Key.Key_Right)
+    name, *_, standing = tree.accessibleDescription().splitlines()
+    assert (name, standing) == ("Dual Wield", "Can be learnt next.")
+
+
+def test_a_basic_action_says_what_it_does(play):
+    assert "Speed check" in play(ONYX).line("Sprint").text
+
+
+def test_a_choice_that_need_not_be_made_is_not_mentioned(play):
+    assert play(HILD).line("Lucky Weapon").worked == ""
+
+
+def test_a_round_is_played_from_the_keyboard(play):
+    brann = play(BRANN)
+    brann.page.tab_bar.setFocus()
+    for keys in ("d", "9\r"):
+        QTest.keyClicks(brann.window.focusWidget(), keys)
+    assert brann.pools["hp"] == 19 - (9 - 6)
+    brann.page.tab_bar.setFocus()
+    for key in "am":
+        QTest.keyClicks(brann.window.focusWidget(), key)
+    assert brann.result == "Brann misses the target."
+
+
+def test_tab_visits_every_control_of_the_sheet_and_its_tray(play):
+    brann = play(BRANN)
+    brann.press("Armor Class")
+    brann.page.tab_bar.setFocus()
+    visited = []
+    for _ in range(45):
+        QTest.keyClick(brann.window.focusWidget(), Qt.Key.Key_Tab)
+        visited.append(brann.window.focusWidget().accessibleName())
+    wanted = ["Strength", "Damage or healing", "Modifier’s name", "Override", "Close the tray"]
+    assert [name for name in dict.fromkeys(visited) if name in wanted] == wanted, visited

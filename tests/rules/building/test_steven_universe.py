@@ -83,3 +83,23 @@ def test_unreadable_dice_for_a_special_attack_are_pointed_out():
     onyx = choosing(with_level_added(ONYX, RULES), "levels", "Special Attack", 3)
     onyx = edits.with_answer(onyx, "loads", key="special-attack-dice")
     assert any("cannot be read as dice" in each for each in guide(onyx).problems_in("levels"))
+
+
+def test_a_power_at_an_earlier_level_than_its_prerequisite_is_flagged():
+    third = edits.with_level(with_level_added(ONYX, RULES), 3, picks=("element-control-2",))
+    said = "Element Control 3 needs Element Control 2 by level 2."
+    assert said in card(third, "levels", "Element Control 3", 2).preview.objections
+    assert card(third, "levels", "Element Control 3", 3).preview.objections == ()
+
+
+def test_a_power_that_repeats_can_be_taken_twice_at_one_level():
+    once = choosing(with_level_added(ONYX, RULES), "levels", "Speed Boost", 3)
+    twice = choosing(once, "levels", "Speed Boost again", 3)
+    assert twice.levels[2].picks == ("speed-boost", "speed-boost")
+    assert section(twice, "levels", "points-3", 3).left == 4
+    assert choosing(twice, "levels", "Speed Boost ×2", 3) == once
+
+
+def test_a_level_up_leads_on_to_the_sub_stats_that_it_makes_room_for():
+    third = spending(with_level_added(ONYX, RULES), 3, smarts=5)
+    assert guide(third).onward("levels", 3) == ("sub-stats", None)

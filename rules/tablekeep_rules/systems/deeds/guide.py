@@ -54,9 +54,10 @@ class DeedsGuide(Guide):
         yield Step("class", "Class", calling, self._class)
         yield Step(LEVELS, "Hit points", f"{self.sheet.who.max_hp} HP" if calling else "", tuple)
         if character.spells or self.sheet.who.has(casting.CASTS):
-            yield Step(
-                "spells", "Spells", self._spell_count if character.spells else "", self._spells
-            )
+            summary = self._spell_count if character.spells else ""
+            known = sum(not spell.scroll for spell in character.spells)
+            has_room = known < self.sheet.who.number("spells_known")
+            yield Step("spells", "Spells", summary, self._spells, has_room)
         bought = not character.levels or any(starting.TRADE not in g.tags for g in character.gear)
         yield Step("gear", "Gear", parts.gear_summary(self) if bought else "", self._gear)
         yield parts.name_step(self)

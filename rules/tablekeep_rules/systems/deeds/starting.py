@@ -99,7 +99,7 @@ def with_class(character: Character, class_id: str, *, rulebook: Rulebook) -> Ch
 def with_spell(character: Character, entry: SpellEntry) -> Character:
     if any(each.name == entry.name and not each.scroll for each in character.spells):
         return character
-    spell = Spell(name=entry.name, level=entry.level, results=entry.results)
+    spell = Spell(name=entry.name, level=entry.level)
     return character.changed(spells=(*character.spells, spell))
 
 

@@ -55,11 +55,11 @@ def problems(character: Character, creature: Creature) -> Iterator[Problem]:
             said = f"{name} must be from {LOWEST_STAT} to {HIGHEST_STAT} before the race’s bonus."
             yield illegal(said, "stats")
     if left := points_left(character, rulebook):
-        points = f"{abs(left)} stat point{'s' * (abs(left) != 1)}"
+        points = f"stat point{'s' * (abs(left) != 1)}"
         if left > 0:
-            yield unfinished(f"Spend {points} more.", "stats")
+            yield unfinished(f"Spend {left} more {points}.", "stats")
         else:
-            yield illegal(f"You have spent {points} too many.", "stats")
+            yield illegal(f"You have spent {-left} {points} too many.", "stats")
     yield from _level_problems(character, rulebook)
     yield from _pick_problems(character, creature)
     for _, item in creature.profile.carried:

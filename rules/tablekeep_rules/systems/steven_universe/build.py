@@ -9,6 +9,7 @@ from tablekeep_rules.character.character import Character
 from tablekeep_rules.character.creature import Creature
 from tablekeep_rules.character.explained import Part
 from tablekeep_rules.character.problem import Problem, illegal, unfinished
+from tablekeep_rules.character.problems import unmet
 from tablekeep_rules.character.profile import Foundation
 from tablekeep_rules.content.entries import Plain
 from tablekeep_rules.content.rulebook import Rulebook
@@ -106,6 +107,7 @@ def problems(character: Character, creature: Creature) -> Iterator[Problem]:
                 number,
             )
     rested = Creature.in_state(creature.profile)
+    yield from _taken_too_early(character, rested)
     for stat, taken in Counter(each.stat for each in character.sub_stats).items():
         if stat not in rulebook.game.stats:
             yield illegal(f"A sub-stat is filed under “{stat}”, which is not a stat.", "sub-stats")
@@ -116,3 +118,16 @@ def problems(character: Character, creature: Creature) -> Iterator[Problem]:
         gain = healthy * HP_PER_HEALTH_SUB_STAT
         said = f"{healthy} health sub-stats give {gain} HP. That is legal, but ask your GM."
         yield Problem(said, "pointless", "sub-stats")
+
+
+def _taken_too_early(character: Character, now: Creature) -> Iterator[Problem]:
+    """What is lacking even now is reported for every game alike, and not here."""
+    for number, level in enumerate(character.levels[:-1], 1):
+        picked = filter(None, map(now.rulebook.entries.get, level.picks))
+        if powers := [power for power in picked if power.requires]:
+            then = Creature.of(character.changed(levels=character.levels[:number]), now.rulebook)
+            for power in powers:
+                for need in unmet(power, then):
+                    if need not in unmet(power, now):
+                        said = f"{power.name} needs {need} by level {number}."
+                        yield illegal(said, "levels", number)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from random import Random
 from typing import Any
@@ -16,6 +17,7 @@ from tablekeep_rules.building.sections import (
     Listing,
     Menu,
     Number,
+    Option,
     Points,
     Section,
     Shortcut,
@@ -64,7 +66,10 @@ class StevenUniverseGuide(Guide):
             self, "Gems have magic, humans have grit, and half-gems some of each."
         )
         yield Step(LEVELS, title, scores if spent else "", tuple)
-        yield Step("sub-stats", "Sub-stats", trained, self._sub_stats)
+        slots = sum(map(self.sheet.who.number, self.rulebook.game.stats))
+        yield Step(
+            "sub-stats", "Sub-stats", trained, self._sub_stats, slots > len(character.sub_stats)
+        )
         yield Step("gear", "Gear", parts.gear_summary(self), self._gear)
         yield parts.name_step(self)
 
@@ -102,7 +107,7 @@ class StevenUniverseGuide(Guide):
                 else f"None is free at this level: each costs {cost}.",
                 status="1 free power" if unclaimed else "",
                 left=unclaimed,
-                options=[parts.pick_option(self, entry, level) for entry in offered],
+                options=[card for power in offered for card in self._cards(power, level)],
             )
         yield from parts.questions(self, "levels", level)
 
@@ -133,6 +138,16 @@ class StevenUniverseGuide(Guide):
     @property
     def _is_magical(self) -> bool:
         return build.MAGICAL in build.race_tags(self.character, self.rulebook)
+
+    def _cards(self, power: Entry, level: int) -> Iterator[Option]:
+        """Once it is taken, one that repeats is offered again beside itself."""
+        card = parts.pick_option(self, power, level)
+        times = self.character.levels_picking(power.id).count(level)
+        yield replace(card, name=f"{power.name} ×{times}") if times > 1 else card
+        if times and power.repeats:
+            again = partial(edits.with_pick, pick=power.id, level=level, rulebook=self.rulebook)
+            another = parts.option(self, power, again, again, chosen=False)
+            yield replace(another, name=f"{power.name} again")
 
     def _stat(self, stat: str, level: int, then: Build) -> Stat:
         put = partial(pregen.with_points, stat=stat, level=level)

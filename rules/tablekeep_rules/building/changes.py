@@ -1,0 +1,77 @@
+"""Which numbers differ between two sheets of one character."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tablekeep_rules.views.sheet import Sheet
+
+
+class Change(NamedTuple):
+    name: str
+    # Either is empty for what one sheet has and the other lacks.
+    before: str
+    after: str
+    # Above 0 for a gain, and below it for a loss.
+    worth: float = 0
+    is_number: bool = True
+
+    def __str__(self) -> str:
+        return f"{self.name} {self._movement}"
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.name}: {self._movement}" if self.after else f"No more {self.name}"
+
+    @property
+    def _movement(self) -> str:
+        return " → ".join(filter(None, (self.before, self.after)))
+
+
+class _Reading(NamedTuple):
+    text: str = ""
+    worth: float = 0
+
+
+def main_changes(before: Sheet, after: Sheet) -> list[Change]:
+    """Few and short enough for a card: the sheet's values, and each attack's damage."""
+    changes = _compared(_readings(before, brief=True), _readings(after, brief=True))
+    return [change for change in changes if change.after]
+
+
+def rewordings(before: Sheet, after: Sheet) -> list[Change]:
+    """The abilities of both whose dice differ."""
+    was = {each.entry.id: each.worked.rstrip(".") for each in before.abilities if each.worked}
+    now = {each.entry.id: each for each in after.abilities if each.worked}
+    return [
+        Change(ability.entry.name, was[key], worked, is_number=False)
+        for key, ability in now.items()
+        if key in was and (worked := ability.worked.rstrip(".")) != was[key]
+    ]
+
+
+def differences(before: Sheet, after: Sheet) -> list[str]:
+    """Every change, with rolls to hit and checks, and each by its full name."""
+    changes = _compared(_readings(before, brief=False), _readings(after, brief=False))
+    return [change.in_full for change in (*changes, *rewordings(before, after))]
+
+
+def _readings(sheet: Sheet, *, brief: bool) -> dict[str, _Reading]:
+    found = {}
+    for _, spec, explained, text, _ in sheet.values.values():
+        worth = explained.dice.middle * (-1 if spec.lower_is_better else 1)
+        found[spec.brief if brief else spec.name] = _Reading(text, worth)
+    for attack in sheet.attacks:
+        text = f"{attack.roll} for {attack.damage}" if attack.roll and not brief else attack.damage
+        found[attack.plan.name] = _Reading(text, attack.plan.damage.dice.middle)
+    for check in () if brief else sheet.checks:
+        found[f"{check.name} check"] = _Reading(check.roll.dice.short, check.roll.dice.middle)
+    return found
+
+
+def _compared(before: dict[str, _Reading], after: dict[str, _Reading]) -> Iterator[Change]:
+    for name in after | before:
+        old, new = before.get(name, _Reading()), after.get(name, _Reading())
+        if old.text != new.text:
+            yield Change(name, old.text, new.text, new.worth - old.worth if old.text else 0)

@@ -1,0 +1,64 @@
+"""The numbers that a player can change by hand, whether or not a block shows them."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from tablekeep_rules.character.character import Adjustment
+from tablekeep_rules.character.explained import Explained
+from tablekeep_rules.views.sheet import Sheet
+
+
+class Adjust(NamedTuple):
+    """Names a number: a value, for one attack alone if that attack's key is given."""
+
+    value: str
+    attack: str = ""
+
+
+class Adjustable(NamedTuple):
+    name: str
+    text: str
+    explained: Explained
+    # False for a bonus that goes to many rolls, and so has no total to replace.
+    overridable: bool = True
+
+
+def adjustables(sheet: Sheet) -> dict[Adjust, Adjustable]:
+    found = {
+        Adjust(key): Adjustable(value.spec.name, value.text, value.explained)
+        for key, value in sheet.values.items()
+    }
+    bonuses = {"check_bonus": "Every check", "damage": "Every attack’s damage"}
+    for attack in sheet.attacks:
+        plan = attack.plan
+        damage = Adjustable(f"{plan.name}: damage", attack.damage, plan.damage)
+        found[Adjust("damage", attack.key)] = damage
+        if attack.roll:
+            aim = Adjustable(f"{plan.name}: to hit", f"{plan.to_hit.number:+}", plan.to_hit)
+            found[Adjust("to_hit", attack.key)] = aim
+            bonuses["to_hit"] = "Every roll to hit"
+    for key, name in bonuses.items():
+        bonus = sheet.who.explain(key)
+        found[Adjust(key)] = Adjustable(name, f"{bonus.number:+}", bonus, overridable=False)
+    return found
+
+
+def adjustment_text(adjustment: Adjustment) -> str:
+    if adjustment.override is None:
+        return f"{adjustment.label[:40] or 'Adjustment'} {adjustment.add:+}"
+    return f"Override {adjustment.override}"
+
+
+def adjusted_out_of_sight(sheet: Sheet) -> dict[Adjust, str]:
+    """The numbers that are changed by hand and have no place of their own to be marked in."""
+    if not (adjustments := getattr(sheet.source, "adjustments", ())):
+        return {}
+    marked = {"damage", "to_hit", *(f"max_{pool.id}" for pool in sheet.pools)}
+    marked.update(key for block in sheet.blocks for key in block.shows)
+    unmarked = {each.target for each in adjustments} - marked
+    return {
+        number: f"{each.name} {each.text}"
+        for number, each in adjustables(sheet).items()
+        if number.value in unmarked
+    }
