@@ -141,6 +141,11 @@ NAMES = {
     "deed": Term("The Deed Die's total", _of_event("deed"), passing=True),
     "deed_face": Term("What the Deed Die showed", _of_event("deed_face"), passing=True),
     "in_combat": Term("A fight is on", lambda s: bool(s.fight and s.fight.round), passing=True),
+    "own_turn": Term(
+        "It is no one else's turn",
+        lambda s: not s.fight or s.fight.acting in ("", s.me.id),
+        passing=True,
+    ),
     "round": Term("The round", lambda s: s.fight.round if s.fight else 0, passing=True),
     "side_size": Term("How many are on this side", lambda s: len(_side(s)), passing=True),
     "side_down": Term(

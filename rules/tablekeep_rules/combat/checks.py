@@ -68,9 +68,9 @@ def make_check(play: Play, who: Combatant, check: Check, needs: int | None = Non
     if needs is None:
         play.say(f"{line}.")
         return True
-    passed = play.table.confirm(
-        who, f"{who.name} passes", total <= needs if check.under else total >= needs
-    )
+    enough = total <= needs if check.under else total >= needs
+    passed = play.table.confirm(who, f"{who.name} passes", enough)
     goal = f"{needs} or {'under' if check.under else 'more'}"
-    play.say(f"{line}, needing {goal}: {'passes' if passed else 'fails'}.")
+    ruled = "" if passed == enough else ", by ruling"
+    play.say(f"{line}, needing {goal}: {'passes' if passed else 'fails'}{ruled}.")
     return passed

@@ -6,6 +6,7 @@ import math
 from typing import TYPE_CHECKING
 
 from tablekeep_rules.character.scope import Scope
+from tablekeep_rules.character.tally import factors
 from tablekeep_rules.combat import effects
 from tablekeep_rules.combat.event import Event
 from tablekeep_rules.combat.fight import Combatant
@@ -100,9 +101,10 @@ def heal(play: Play, event: Event, working: str) -> None:
     if refusal := who.explain("cannot_heal").parts:
         play.say(f"{who.name} cannot be healed: {refusal[0].label}.")
         return
-    due = play.rulebook.whole(event.amount * who.factor("healing_scale", Scope(who, event.tags)))
+    scales = factors(who.loadout.modifiers.get("healing_scale", ()), Scope(who, event.tags))
+    due = play.rulebook.whole(event.amount * math.prod([by for _, by in scales]))
     healed = max(play.table.amend(who, "healing", due), 0)
     if play.explains:
-        scaled = "" if healed == event.amount else f", raised or lowered to {healed}"
-        play.say(f"{who.name} heals {working}{scaled}.")
+        working += f"{''.join(map(_times, scales))} = {due}" if scales else ""
+        play.say(f"{who.name} heals {working}{'' if healed == due else f', ruled {healed}'}.")
     set_hp(play, who, who.hp + healed)

@@ -31,8 +31,8 @@ def roll_initiative(play: Play, combatants: Sequence[Combatant]) -> None:
             shown = play.roll(combatant, "Initiative", roll.dice)
             totals[group] = shown + roll.dice.bonus
             if play.explains:
-                working = roll.worked_out(shown)
-                play.say(f"{combatant.name}, initiative: {working} = {totals[group]}.")
+                total = f" = {totals[group]}" if roll.dice.dice and roll.dice.bonus else ""
+                play.say(f"{combatant.name}, initiative: {roll.worked_out(shown)}{total}.")
         combatant.initiative = totals[group]
 
 

@@ -99,11 +99,12 @@ class System(ABC):
         return f"{halvings} − {game.values[game.soak].brief} {armor}" if armor else halvings
 
 
-def verdict(target: Creature, hit: bool) -> str:
+def verdict(target: Creature, hit: bool, *, by_the_dice: bool) -> str:
     """Only the GM knows whether a lone player's roll is enough."""
     if hit and target.has("stand-in"):
         return "taken as a hit"
-    return "a hit" if hit else "a miss"
+    ruled = hit != by_the_dice and not target.has("stand-in")
+    return f"{'ruled ' * ruled}a {'hit' if hit else 'miss'}"
 
 
 def weapon_parts(scope: Scope, weapon: Held[Weapon]) -> list[Part]:

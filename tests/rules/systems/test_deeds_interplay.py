@@ -129,3 +129,11 @@ def test_a_foe_with_no_luck_score_has_no_luck_modifier():
     priest = foe("deeds", "Priest", 9, deed_die="d3", abilities=["smitey-deed"])
     draft = Skirmish(priest, HILD).attack("Priest", "Hild", dice=[2, 1, 3])
     assert str([each for each in draft.questions if each.kind == "roll"][-1].dice) == "1d4"
+
+
+def test_the_log_says_when_the_judge_overruled_the_dice():
+    fight = Skirmish(HILD, TROLL)
+    draft = fight.attack("Hild", "Troll", dice=[18, 2], say={"It hits": False})
+    assert draft.lines[0].endswith("= 21 against AC 15, ruled a miss.")
+    draft = fight.check("Hild", "Will", needs=10, dice=[2], say={"Hild passes": True})
+    assert draft.lines[-1].endswith("passes, by ruling.")

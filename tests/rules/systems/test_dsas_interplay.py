@@ -187,3 +187,17 @@ def test_death_or_glory_takes_what_other_riders_leave():
 
 def test_a_wand_comes_before_the_bare_spell_that_it_betters():
     assert Duel(caster("fire", gear=["wooden-wand"])).dice() == "1d6+2"
+
+
+def test_stoneskin_is_for_the_dwarfs_own_turn():
+    fight = Duel(ada("sentry", race="bronzebeard-dwarf"))
+    assert fight.obstacles("Ada", "Stoneskin") == []
+    fight.next_turn()
+    assert fight.obstacles("Ada", "Stoneskin") == ["Only on your own turn"]
+
+
+def test_the_log_says_what_doubled_a_healing():
+    fight = Duel(ada("sentry", race="pandaren", gear=["trail-bread"]))
+    fight.hurt("Ada", 9)
+    lines = fight.use("Ada", "Eat Trail Bread").lines
+    assert "Ada heals 3 from Eat Trail Bread, ×2 Epicurean = 6." in lines

@@ -93,14 +93,15 @@ class MightyDeeds(System):
         total = face + event.deed + extra + bonus.dice.bonus
         total += Explained.of(luck).number if luck else 0
         ac = target.number("ac")
-        hit = play.table.confirm(target, HITS, swing.hits(face, total, ac))
+        enough = swing.hits(face, total, ac)
+        hit = play.table.confirm(target, HITS, enough)
         if play.explains:
             die = Part("", Dice.of(1, swing.sides))
             roll = Explained.of([die, Part("Deed", event.deed), *bonus.parts, *luck])
             against = "" if target.has("stand-in") else f" against AC {ac}"
             play.say(
                 f"{attacker.name} attacks {target.name}: {roll.worked_out(face + extra)} = {total}"
-                f"{against}, {verdict(target, hit)}."
+                f"{against}, {verdict(target, hit, by_the_dice=enough)}."
             )
         if "deed" in plan.tags and "spell" not in plan.tags:
             works = hit and event.deed >= DEED_SUCCEEDS_AT and "forsaken" not in event.tags

@@ -62,7 +62,8 @@ class StevenUniverse(System):
                     tie = play.rulebook.credit(f"; a tie goes to the {winner}", "ties")
                     line += "" if margin else tie
             hit = play.table.confirm(target, HITS, wins)
-            play.say(f"{line}, {verdict(target, hit)}.")
+            if play.explains:
+                play.say(f"{line}, {verdict(target, hit, by_the_dice=wins)}.")
             if not hit and play.table.confirm(target, "Half damage all the same", False):
                 event.scales += (("for a near miss", 0.5),)
             elif not hit:
