@@ -28,12 +28,13 @@ def notices_of(library: Library) -> tuple[Notice, ...]:
         Notice("too-new" if bad.too_new else "damaged", f"{bad.message} It has been left as it is.")
         for bad in library.bad_files
     ]
+    notices += _shared_characters(library)
     notices += [
         Notice("copy", f"{file_name} is a second copy of another {shelf.kind}. Both are kept.")
         for shelf in library.shelves.values()
         for file_name in shelf.copies.values()
     ]
-    return (*notices, *_shared_characters(library))
+    return tuple(notices)
 
 
 def _shared_characters(library: Library) -> Iterator[Notice]:

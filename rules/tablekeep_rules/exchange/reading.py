@@ -39,10 +39,6 @@ class Pasted:
 Offer = Path | Pasted
 
 
-def read_anything(path: Path, system: str | None = None) -> list[Document]:
-    return read_files([path], system)
-
-
 def read_files(paths: Sequence[Path], system: str | None = None) -> list[Document]:
     """The documents in all of them, each with an id of its own. Packs are left out."""
     parcels = unpack_all(paths, system)

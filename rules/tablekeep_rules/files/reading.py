@@ -105,9 +105,6 @@ def read_document(data: bytes, source: str, default_id: str = "") -> Document:
         document = model.model_validate(fields)
     except ValidationError as error:
         raise _explained(error, source) from None
-    except (AttributeError, TypeError) as error:
-        # A state of play is a slotted dataclass, which has nowhere to keep an unknown field.
-        raise DamagedError(source, "its state of play has a field that is not known") from error
     _check_lengths(document, source)
     return document
 

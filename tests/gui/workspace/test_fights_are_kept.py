@@ -99,7 +99,7 @@ def test_a_fight_played_in_two_places_is_kept_twice_with_a_notice(gm, start):
     gm.workspace.refresh()
     ours, theirs = map(gm.workspace.fights.open, gm.workspace.documents(SavedFight))
     assert [each.fight[BRANN.id].hp for each in (ours, theirs)] == [14, 8]
-    assert "is in both “Ambush” and “Ambush (other copy)”" in gm.workspace.notices[-1].text
+    assert "is in both “Ambush” and “Ambush (other copy)”" in gm.workspace.notices[0].text
     gm.harm("Brann", "1!")
     gm.workspace.delete(theirs.file)
     assert (hp(start()), gm.workspace.notices) == (13, ())
@@ -127,12 +127,13 @@ def test_ending_does_not_bring_a_deleted_character_back(gm):
     assert [(each.name, each.xp) for each in gm.workspace.documents(Character)] == [("Ysolde", 3)]
 
 
-def test_a_replaced_character_keeps_the_wounds_and_the_new_file(gm, start):
-    edit_outside(gm.workspace.library.path_of(BRANN), name="Bran", notes="New")
+@pytest.mark.parametrize("system", ["dsas", "deeds"])
+def test_a_replaced_character_fights_on_and_its_new_file_stays(gm, start, system):
+    edit_outside(gm.workspace.library.path_of(BRANN), name="Bran", system=system)
     gm.workspace.refresh()
     gm.press("End fight")
     brann = start().get(Character, BRANN.id)
-    assert (brann.name, brann.notes, brann.state.wounds) == ("Bran", "New", 4)
+    assert (brann.name, brann.state.wounds) == ("Bran", 4 if system == "dsas" else 0)
 
 
 def test_a_discarded_fight_leaves_the_party_as_it_was_until_it_is_restored(gm, start):

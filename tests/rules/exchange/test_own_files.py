@@ -5,7 +5,7 @@ import pytest
 from support.cast import BRANN, GNOLL, JO, ODO, VEX
 from support.import_samples import SAMPLES, fuzz, pdf_with, sound_inputs, zip_with
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.exchange.reading import Pasted, read_anything, read_files, unpack
+from tablekeep_rules.exchange.reading import Pasted, read_files, unpack
 from tablekeep_rules.exchange.writing import as_json
 
 TAM = SAMPLES / "tam.json"
@@ -35,11 +35,11 @@ def test_letter_case_and_names_give_the_same_character(read):
         "Levels": [{"Class": "Spellcaster", "HP roll": None, "Picks": "Heal"}],
         "Choices": {"Academic Study": "Fire"},
     }  # fmt: skip
-    assert read(json.dumps(typed).encode("utf-16")) == read_anything(TAM)
+    assert read(json.dumps(typed).encode("utf-16")) == read_files([TAM])
 
 
 def test_json_copied_from_a_chat():
-    assert unpack(Pasted(f"```json\n{TAM.read_text('utf-8')}```\n")).items == read_anything(TAM)
+    assert unpack(Pasted(f"```json\n{TAM.read_text('utf-8')}```\n")).items == read_files([TAM])
 
 
 def test_a_misspelt_field_is_mentioned():

@@ -4,7 +4,7 @@ from support.import_samples import SAMPLES
 from tablekeep_rules.character.character import Level
 from tablekeep_rules.content.rulebook import standard_rulebook
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.exchange.reading import Pasted, read_anything, unpack
+from tablekeep_rules.exchange.reading import Pasted, read_files, unpack
 from tablekeep_rules.views.sheet import Sheet
 
 TOTALS = ("max_hp", "ac", "speed", "initiative", "reflex", "fortitude", "will")
@@ -72,7 +72,7 @@ def test_a_halfling_peasant_keeps_her_speed_on_reaching_level_one():
 
 
 def test_json():
-    (hand,) = read_anything(SAMPLES / "peasants.json")
+    (hand,) = read_files([SAMPLES / "peasants.json"])
     assert (hand.name, hand.level, totals(hand)) == ("Ferry hand", 0, (6, 11, 30, 1, 1, 1, 2))
     assert attacks(hand)["Pole (as staff)"] == ("d20-1", "1d4-1")
     assert "Languages: Common, Otter" in hand.notes

@@ -6,7 +6,7 @@ import pytest
 from support.cast import CAPTAIN, CORRUPTED_GEM, foe
 from support.import_samples import SAMPLES
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.exchange.reading import Pasted, read_anything, read_files, unpack
+from tablekeep_rules.exchange.reading import Pasted, read_files, unpack
 from tablekeep_rules.exchange.writing import as_csv
 from tablekeep_rules.prep.bestiary import bestiary
 from tablekeep_rules.systems import SYSTEM_IDS
@@ -26,7 +26,7 @@ def saved(tmp_path):
 
 
 def test_the_columns_say_which_game():
-    imp, ox = read_anything(SAMPLES / "foes.csv")
+    imp, ox = read_files([SAMPLES / "foes.csv"])
     assert (imp.system, imp.count, imp.values) == ("dsas", 3, {"max_hp": 6, "ac": 1, "agility": 5})
     assert (ox.rank, ox.tags, ox.attacks[0].damage) == ("boss", ("plate", "beast"), "2d6+3")
     (gem,) = unpack(Pasted("Name\tHealth\tDR\tSkill\nRuby\t12\t1\t3")).items
@@ -45,15 +45,15 @@ def test_as_spreadsheets_save_it(saved, separator, encoding):
         ["plate, beast", "4", "30", "Señor Öx", "2", "2d6+3", "1", "Boss", ""],
     ]
     text = "\r\n".join(separator.join(row) for row in rows)
-    read, clean = read_anything(saved(text.encode(encoding))), read_anything(SAMPLES / "foes.csv")
+    read, clean = read_files([saved(text.encode(encoding))]), read_files([SAMPLES / "foes.csv"])
     assert [each.changed(id="") for each in read] == [each.changed(id="") for each in clean]
 
 
 def test_a_doubtful_game_is_asked_for_or_taken_from_the_other_files(saved):
     path = saved(PLAIN.encode())
     with pytest.raises(TablekeepError, match=r"dSAS or Mighty Deeds.*--system"):
-        read_anything(path)
-    assert read_anything(path, "deeds")[0].system == "deeds"
+        read_files([path])
+    assert read_files([path], "deeds")[0].system == "deeds"
     assert read_files([path, SAMPLES / "tam.json"])[0].system == "dsas"
     assert read_files([path, SAMPLES / "peasant.txt"])[0].system == "deeds"
 
@@ -115,9 +115,9 @@ ODD = foe(
 
 
 def test_the_bestiary_reads_back_whole(saved):
-    monsters = read_anything(SAMPLES / "monsters.txt")
+    monsters = read_files([SAMPLES / "monsters.txt"])
     foes = [ODD, CAPTAIN, CORRUPTED_GEM, *monsters, *bestiary([], *SYSTEM_IDS)]
-    assert read_anything(saved(as_csv(foes))) == foes
+    assert read_files([saved(as_csv(foes))]) == foes
 
 
 def test_no_exported_cell_is_a_formula():

@@ -4,7 +4,7 @@ from support.import_samples import SAMPLES
 from tablekeep_rules.content.packs import game_of
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.attack_text import attacks_in
-from tablekeep_rules.exchange.reading import Pasted, read_anything, unpack
+from tablekeep_rules.exchange.reading import Pasted, read_files, unpack
 
 TABLES = game_of("deeds").values["crit_table"].names
 RAT = "Rat: Init +2; Atk bite +1 melee (1d3); AC 12; HD 1d6; hp 3; MV 30'; Act 1d20; "
@@ -16,7 +16,7 @@ def foes(text):
 
 
 def test_a_paste_from_a_pdf():
-    lurker, giant = read_anything(SAMPLES / "monsters.txt")
+    lurker, giant = read_files([SAMPLES / "monsters.txt"])
     assert (lurker.name, lurker.count, lurker.level) == ("Bog lurker", 3, 2)
     assert lurker.values == {
         "initiative": -1,
