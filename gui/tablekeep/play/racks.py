@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLayout, QScrollArea, QSplitter, QWidget
+from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.theme import Space
@@ -98,9 +98,6 @@ def _controls(holder: QWidget | QLayout | None) -> Iterator[QWidget]:
         return
     elif isinstance(holder, QScrollArea):
         yield from _controls(holder.widget())
-    elif isinstance(holder, QSplitter):
-        for place in range(holder.count()):
-            yield from _controls(holder.widget(place))
     elif holder.focusPolicy() & Qt.FocusPolicy.TabFocus:
         yield holder
     else:

@@ -111,7 +111,7 @@ class RestPanel(QWidget):
     def _show_preview(self, draft: Draft) -> None:
         for name, changes in changes_in(draft):
             words = w.body(", ".join(changes), wrap=True) if changes else w.muted("No change")
-            w.add(self._preview, w.row((w.heading(name), 1), (words, 3)))
+            w.add(self._preview, w.row((w.heading(name), 2), (words, 3)))
         if not draft.complete:
             w.add(self._preview, w.caption("Shown with average dice. The real ones come next."))
         # Only some games care where one sleeps.

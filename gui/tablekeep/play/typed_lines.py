@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.play.asking import ENTER
+from tablekeep.theme import scaled
 from tablekeep_rules.character.state import Lasts
 from tablekeep_rules.combat.shorthand import effect_from
 from tablekeep_rules.content.rulebook import Rulebook
@@ -69,7 +70,7 @@ class EffectLine(QWidget):
             w.tooltip("A number counts their own turns. Or add rounds, hours or days.")
         )
         self._lasts = w.Choice("How long, without a number", _LASTS)
-        self.setLayout(w.row((self.line, 1), self._lasts))
+        self.setLayout(w.FlowLayout(self.line, self._lasts, cell_width=scaled(190), columns=2))
         self.line.entered.connect(self._name)
         self.line.textEdited.connect(self._suggest)
 

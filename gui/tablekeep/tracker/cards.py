@@ -10,14 +10,12 @@ from tablekeep import widgets as w
 from tablekeep.play import ActionPanel, DraftPanel
 from tablekeep.play.racks import Option, OptionButtons
 from tablekeep.theme import Space
-from tablekeep.tracker.order_view import Perform
+from tablekeep.tracker.conductor import Conductor
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.stages import RunningFight
-from tablekeep_rules.character.character import Character
 from tablekeep_rules.combat import commands
 from tablekeep_rules.prep.campaign import Encounter
 from tablekeep_rules.views.order import winners
-from tablekeep_rules.views.sheet import pools_of
 
 _SIDES = {"party": "The party", "foes": "The foes"}
 
@@ -58,63 +56,46 @@ class StartCard(w.Card):
 
 
 class ActingCard(w.Card):
-    """Whoever has the turn, or someone who acts out of it."""
+    """Whoever has the turn, or someone who acts out of it or after the fight."""
 
-    def __init__(self, running: RunningFight, perform: Perform, back: Callable[[], None]) -> None:
-        self._running, self._actor = running, ""
+    def __init__(self, conductor: Conductor, back: Callable[[], None]) -> None:
+        self._conductor, self._actor, perform = conductor, "", conductor.perform
         self.panel = ActionPanel()
-        self._name, self._pools = w.title(), w.muted()
+        self._name = w.title()
         self._delay = w.button(
             "Delay",
             lambda: perform(commands.Delay()),
             kind="quiet",
             tip="Wait until after the next in line (L)",
         )
-        self._back = w.button("Back to the turn", back, kind="quiet", tip="Esc")
+        self._back = w.button("Back", back, kind="quiet", tip="Back to the turn (Esc)")
         self._over = w.Banner("", w.button("Finish", lambda: perform(commands.End())), tone="good")
-        self._reveal = w.button(
-            "Reveal",
-            lambda: perform(commands.Edit(self._actor, hidden=False)),
-            kind="quiet",
-            icon="hidden",
-            tip="The players cannot see it yet (H)",
+        self._reveal = w.icon_button(
+            "hidden", "Reveal", lambda: perform(commands.Edit(self._actor, hidden=False))
         )
         for button in (self._reveal, self._delay, self._back):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        header = w.row((self._name, 1), self._pools, self._reveal, self._delay, self._back)
-        self._idle = w.caption("No action left. Enter passes the turn.")
-        super().__init__(self._over, header, self.panel, self._idle)
+        header = w.row((self._name, 1), self._reveal, self._delay, self._back)
+        self._idle = w.caption("Enter passes the turn.")
+        super().__init__(self._over, header, self.panel, self._idle, margin=Space.M)
         self.panel.aimed.connect(self._show_idle)
 
     def refresh(self, actor_id: str) -> None:
-        fight = self._running.fight
+        fight = self._conductor.stage.fight
         who, self._actor = fight[actor_id], actor_id
         self._reveal.setVisible(who.hidden)
-        self._pools.setVisible(not who.hidden)
         self._name.setText(who.name)
-        self._pools.setText(
-            " · ".join(f"{pool.current} {pool.name}" for pool in pools_of(who) if pool.maximum)
-        )
         self._delay.setVisible(actor_id == fight.acting)
-        self._back.setVisible(actor_id != fight.acting)
+        self._back.setVisible(fight.acting not in ("", actor_id))
         won = {"party": "Every foe is down.", "foes": "The party is down."}
         self._over.show_value(won.get(winners(fight), ""))
-        self.panel.show_for(self._running, actor_id)
+        self.panel.show_for(self._conductor.stage, actor_id)
 
     def _show_idle(self) -> None:
         turn = self.panel.turn
         self._idle.setVisible(
             bool(turn and not turn.intent.kind and turn.who.id == turn.fight.acting)
         )
-
-
-class AskingCard(w.Card):
-    """A question that comes between turns, or from a command of the GM's own."""
-
-    def __init__(self) -> None:
-        self.title, self.panel = w.heading(wrap=True), DraftPanel()
-        super().__init__(self.title, self.panel)
-        w.restyle(self, selected=True)
 
 
 class EndCard(w.Card):
@@ -127,11 +108,6 @@ class EndCard(w.Card):
 
     def refresh(self) -> None:
         workspace, file = self._workspace, self._running.file
-        party = [
-            found
-            for each in self._running.fight
-            if each.side == "party" and (found := workspace.get(Character, each.id))
-        ]
         encounter = workspace.get(Encounter, file.encounter)
         summary = ["Wounds and spent points are back on the sheets."]
         if encounter and encounter.xp:
@@ -139,4 +115,4 @@ class EndCard(w.Card):
         if encounter and encounter.rewards:
             summary.append(f"Rewards: {encounter.rewards}")
         self._summary.setText(" ".join(summary))
-        self.rest.show_party(party, workspace.campaign_of(file))
+        self.rest.show_party(self._running.party(), workspace.campaign_of(file))

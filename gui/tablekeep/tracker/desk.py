@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QBoxLayout, QMenu, QWidget
 
 from tablekeep import widgets as w
+from tablekeep.play import DraftPanel
 from tablekeep.theme import Space
-from tablekeep.tracker.cards import ActingCard, AskingCard, EndCard, StartCard
-from tablekeep.tracker.order_view import Perform
+from tablekeep.tracker.cards import ActingCard, EndCard, StartCard
+from tablekeep.tracker.conductor import Conductor
+from tablekeep.tracker.log_card import LogCard
+from tablekeep.tracker.second_chances import SecondChances
 from tablekeep.tracker.selection_card import SelectionCard
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.stages import RunningFight
@@ -22,39 +25,66 @@ if TYPE_CHECKING:
 
 # Long enough for nested layouts to settle.
 _SETTLING_MS = 30
+_ALL = 1000
 
 
 class Desk(QWidget):
+    form_closed = Signal()
+
     def __init__(
         self,
         workspace: Workspace,
         running: RunningFight,
-        perform: Perform,
+        conductor: Conductor,
         back_to_the_turn: Callable[[], None],
         menu: QMenu,
     ) -> None:
         super().__init__()
-        self._workspace, self._running = workspace, running
-        self.start, self.asking = StartCard(running), AskingCard()
-        self.acting = ActingCard(running, perform, back_to_the_turn)
-        self.selection = SelectionCard(running, perform, menu)
+        self._workspace, self._running, self._conductor = workspace, running, conductor
+        self.start, self._question = StartCard(running), w.heading(wrap=True)
+        self.asking = w.Card(self._question, conductor.panel)
+        w.restyle(self.asking, selected=True)
+        self.acting = ActingCard(conductor, back_to_the_turn)
+        self.selection = SelectionCard(running, conductor.perform, menu)
+        self.late = SecondChances(conductor)
+        self.log = LogCard(workspace, running, conductor.reopen_last)
+        self._wide = False
         self._end: EndCard | None = None
         self._forms, self._notes = w.column(), w.body(wrap=True)
         self._notes_card = w.Card(self._notes, title="Encounter notes")
         self._reference = w.panel(w.column(self.selection, self._notes_card, gap=Space.M))
-        cards = (self._forms, self.asking, self.start, self.acting, self._reference)
+        cards = (
+            self._forms,
+            self.asking,
+            self.start,
+            self.acting,
+            self.late,
+            self._reference,
+            (self.log, 1),
+        )
         self._main, self._side = w.ScrollPage(*cards, gap=Space.M, margin=0), w.ScrollPage(margin=0)
-        self.setLayout(w.row((self._main, 6), (self._side, 5), gap=Space.L))
+        self.setLayout(w.row((self._main, 10), (self._side, 7), gap=Space.S))
+        # The log takes whatever height the cards leave.
+        if isinstance(page := self._main.body.parent(), QBoxLayout):
+            page.setStretch(0, _ALL)
         self.asking.hide()
         self._side.hide()
         self._settled = QTimer(self, singleShot=True, interval=_SETTLING_MS)
-        self.acting.panel.committed.connect(self.scroll_to_top)
+        self.acting.panel.committed.connect(self._show_the_result)
         self._settled.timeout.connect(self._bring_dice_into_view)
         self.acting.panel.draft_panel.redrawn.connect(self._settled.start)
 
+    @property
+    def draft_panel(self) -> DraftPanel:
+        """The one that is waiting for answers."""
+        if self._conductor.panel.draft:
+            return self._conductor.panel
+        return self.start.panel if self.start.panel.draft else self.acting.panel.draft_panel
+
     def show_for(self, actor: str) -> None:
         """A question that is waiting takes the place of the turn."""
-        fight, asking = self._running.fight, bool(self.asking.panel.draft)
+        fight, asking = self._running.fight, self._conductor.panel.draft
+        self._question.setText(asking.label if asking else "")
         setting_up = not (fight.round or fight.ended)
         if actor:
             self.acting.refresh(actor)
@@ -70,29 +100,38 @@ class Desk(QWidget):
             self._end.refresh()
         if self._end:
             self._end.setVisible(fight.ended)
-        self.asking.setVisible(asking)
+        self.asking.setVisible(bool(asking))
         self.start.setVisible(setting_up and not asking)
         self.acting.setVisible(bool(actor) and not asking)
+        steps = self._conductor.reopenable()
+        self.late.show_for([] if asking else steps)
+        self.log.refresh(can_reopen=bool(steps))
+        self.spread(self._wide)
         encounter = self._workspace.get(Encounter, self._running.file.encounter)
         self._notes.setText(encounter.notes if encounter else "")
         self._notes_card.setVisible(bool(self._notes.text()))
 
     def spread(self, wide: bool) -> None:
-        """Given room, the stat block has a column of its own."""
-        if wide == self._side.isHidden():
-            self._side.setVisible(wide)
-            (self._side if wide else self._main).body.addWidget(self._reference)
+        """Given room, the stat block has a column of its own. Initiative needs that room more."""
+        self._wide, apart = wide, wide and not self.start.panel.draft
+        if apart == self._side.isHidden():
+            self._side.setVisible(apart)
+            if apart:
+                self._side.body.addWidget(self._reference)
+            else:
+                self._main.body.insertWidget(self._main.body.indexOf(self.log), self._reference)
 
     def open_form(self, form: Form) -> None:
-        self.close_form()
+        w.clear(self._forms)
         w.add(self._forms, form)
-        form.closed.connect(self.close_form)
+        form.closed.connect(self._close_form)
         form.show()
         form.setFocus()
         self.scroll_to_top()
 
-    def close_form(self) -> None:
+    def _close_form(self) -> None:
         w.clear(self._forms)
+        self.form_closed.emit()
 
     def type_condition(self) -> None:
         holder = self._main if self._side.isHidden() else self._side
@@ -101,6 +140,10 @@ class Desk(QWidget):
 
     def scroll_to_top(self) -> None:
         self._main.verticalScrollBar().setValue(0)
+
+    def _show_the_result(self) -> None:
+        if self._running.fight.round:
+            self.scroll_to_top()
 
     def _bring_dice_into_view(self) -> None:
         panel = self.acting.panel.draft_panel

@@ -11,14 +11,17 @@ from PySide6.QtWidgets import QMenu, QWidget
 from tablekeep import widgets as w
 from tablekeep.play.racks import Option, OptionButtons
 from tablekeep.play.rest import RestPanel
+from tablekeep.prep.playing import encounters_in, play
 from tablekeep.theme import Space
 from tablekeep.workspace import Workspace
+from tablekeep_rules.character.character import Character
 from tablekeep_rules.combat.commands import Add
 from tablekeep_rules.combat.saved import SavedFight
 from tablekeep_rules.content.packs import game_of
-from tablekeep_rules.prep.campaign import Encounter
-from tablekeep_rules.prep.staging import joining
+from tablekeep_rules.prep.campaign import Campaign, Encounter
 from tablekeep_rules.systems import SYSTEM_IDS
+
+_LARGEST_PARTY = 8
 
 
 class FightList(QWidget):
@@ -32,6 +35,10 @@ class FightList(QWidget):
         self.fights = w.CardList("Fights", w.ObjectListModel(_describe, parent=self))
         self._new = w.button("New fight", self.start_new, kind="primary", icon="plus")
         self._games = QMenu(self)
+        for system in SYSTEM_IDS:
+            self._games.addAction(game_of(system).name, partial(self._start, system))
+        self._other_game = w.button("Choose the game", kind="quiet")
+        self._other_game.setMenu(self._games)
         self._empty = w.EmptyState(
             "swords",
             "No fight yet",
@@ -48,7 +55,9 @@ class FightList(QWidget):
         self._party = w.Card(self.rest, title="The party")
         self._side = w.ScrollPage(self._prepared, self._party, gap=Space.M, margin=0)
         halves = w.row((self._listed, 1), (self._empty, 1), (self._side, 1), gap=Space.L)
-        header = w.PageHeader("Fights", "A fight waits where you leave it.", self._new)
+        header = w.PageHeader(
+            "Fights", "A fight waits where you leave it.", self._other_game, self._new
+        )
         self.setLayout(w.column(header, (halves, 1), gap=Space.L, margin=Space.XL))
         self.setFocusProxy(self._new)
         self.fights.opened.connect(lambda: self._with_current(self.opened))
@@ -58,14 +67,15 @@ class FightList(QWidget):
         workspace.campaign_changed.connect(self._follow)
 
     def start_new(self) -> None:
-        """With no campaign open, it asks which game."""
-        if campaign := self._workspace.campaign:
-            self._start(campaign.system)
-            return
-        self._games.clear()
-        for system in SYSTEM_IDS:
-            self._games.addAction(game_of(system).name, partial(self._start, system))
-        self._games.popup(self._new.mapToGlobal(self._new.rect().bottomLeft()))
+        """It asks which game only where neither a campaign nor the characters tell."""
+        workspace, campaign = self._workspace, self._workspace.campaign
+        games = {
+            each.system for each in ([campaign] if campaign else workspace.documents(Character))
+        }
+        if len(games) == 1:
+            self._start(games.pop())
+        else:
+            self._games.popup(self._new.mapToGlobal(self._new.rect().bottomLeft()))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -81,11 +91,10 @@ class FightList(QWidget):
         self.fights.source.set_items(sorted(fights, key=lambda fight: fight.ended))
         if self.fights.current is None:
             self.fights.select_first()
+        self._other_game.setVisible(campaign is None)
         self._listed.setVisible(bool(fights))
         self._empty.setVisible(not fights)
-        prepared = [
-            e for e in workspace.documents(Encounter) if campaign and e.campaign == campaign.id
-        ]
+        prepared = encounters_in(workspace, campaign) if campaign else []
         self._encounters.show_options([Option(each.id, each.name) for each in prepared])
         self._prepared.setVisible(bool(prepared))
         party = workspace.party(campaign) if campaign else []
@@ -95,30 +104,30 @@ class FightList(QWidget):
 
     def _run(self, encounter_id: str) -> None:
         if encounter := self._workspace.get(Encounter, encounter_id):
-            self._start(encounter.system, encounter)
+            play(self._workspace, encounter)
 
-    def _start(self, system: str, encounter: Encounter | None = None) -> None:
+    def _start(self, system: str) -> None:
         workspace, campaign = self._workspace, self._workspace.campaign
-        party = workspace.party(campaign) if campaign else []
+        party = workspace.party(campaign) if campaign else self._unattached(system)
         free = [each for each in party if not workspace.fights.holding(each.id)]
         taken = {each.name for each in workspace.documents(SavedFight)}
         numbered = next(
             name for n in range(1, len(taken) + 2) if (name := f"Fight {n}") not in taken
         )
-        blank = SavedFight.model_validate(
-            {
-                "system": system,
-                "name": encounter.name if encounter else numbered,
-                "campaign": campaign.id if campaign else "",
-                "encounter": encounter.id if encounter else "",
-            }
-        )
-        running = workspace.fights.start(
-            blank, joining(encounter, free) if encounter else map(Add, free)
-        )
+        named = {"system": system, "name": numbered, "campaign": campaign.id if campaign else ""}
+        running = workspace.fights.start(SavedFight.model_validate(named), map(Add, free))
         self.opened.emit(running.id)
         if busy := [each.name for each in party if each not in free]:
             workspace.told.emit(f"Left out, since they are in another fight: {', '.join(busy)}.")
+
+    def _unattached(self, system: str) -> list[Character]:
+        """The game's characters who are in no campaign, if they are few enough to be a party."""
+        workspace = self._workspace
+        taken = {each for campaign in workspace.documents(Campaign) for each in campaign.party}
+        found = [
+            c for c in workspace.documents(Character) if c.system == system and c.id not in taken
+        ]
+        return found if len(found) <= _LARGEST_PARTY else []
 
     def _with_current(self, signal: SignalInstance) -> None:
         if fight := self.fights.current:

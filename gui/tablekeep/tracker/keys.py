@@ -50,7 +50,7 @@ KEYS = (
     Key(("F",), "Add a foe", lambda p, _: p.add_bar.line.setFocus()),
     Key(("S",), "Select in the order", lambda p, _: p.go_to_order()),
     Key(("A",), "The selected acts out of turn", lambda p, _: p.act_out_of_turn()),
-    Key(("L",), "Delay: act later", lambda p, _: p.perform(commands.Delay())),
+    Key(("L",), "Delay: act later", lambda p, _: p.conductor.perform(commands.Delay())),
     Key(("H",), "Hide or reveal the selected", lambda p, _: p.menu.switch_hidden()),
     Key(("X",), "Remove the selected", lambda p, _: p.menu.remove() if p.order.selected else None),
     Key(("Alt+Down", "Alt+Up"), "Move the selected", lambda p, n: p.menu.shift(_STEP[n])),

@@ -1,25 +1,21 @@
-"""The log, with a way back into the last action."""
+"""The log on screen, on the clipboard and in a file."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFont, QGuiApplication, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QWidget
 
 from tablekeep import widgets as w
-from tablekeep.play.racks import Option, OptionButtons
-from tablekeep.theme import Space, scaled
+from tablekeep.theme import scaled
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.stages import RunningFight
-from tablekeep_rules.combat.draft import Answer
 from tablekeep_rules.combat.history import LogEntry
-from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.files.atomic import write_atomically
+from tablekeep_rules.files.atomic import write_export
 from tablekeep_rules.files.names import safe_stem
-from tablekeep_rules.views.prompts import name_in
 
 
 class LogView(QPlainTextEdit):
@@ -33,9 +29,11 @@ class LogView(QPlainTextEdit):
         self.setReadOnly(True)
         self.setUndoRedoEnabled(False)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setMinimumHeight(scaled(56))
         self.setProperty("role", "log")
         self.verticalScrollBar().rangeChanged.connect(self._to_the_end)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, scaled(96))
 
     def show_log(self, log: Sequence[LogEntry]) -> None:
         cursor, shown = QTextCursor(self.document()), self._shown
@@ -72,38 +70,23 @@ def log_text(name: str, log: Sequence[LogEntry]) -> str:
 
 class LogCard(QWidget):
     def __init__(
-        self,
-        workspace: Workspace,
-        running: RunningFight,
-        reopen: Callable[[dict[str, Answer]], None],
+        self, workspace: Workspace, running: RunningFight, reopen: Callable[[], None]
     ) -> None:
         super().__init__()
         self._workspace, self._running = workspace, running
-        self.view, self.late = LogView(), OptionButtons("chip", "bolt")
-        self._change = w.icon_button("edit", "Change the last action", lambda: reopen({}))
+        self.view = LogView()
+        self._change = w.icon_button("edit", "Change the last action", reopen)
         tools = (
             self._change,
             w.icon_button("copy", "Copy the log", self.copy),
             w.icon_button("export", "Export the log", self.export),
         )
-        header = w.row(w.section("Log"), Space.S, (self.late, 1), (QWidget(), 0), *tools, gap=0)
+        header = w.row(w.section("Log"), w.STRETCH, *tools, gap=0)
         self.setLayout(w.column(header, (self.view, 1), gap=2))
-        self.late.picked.connect(lambda key: reopen({key: True}))
 
-    def refresh(self) -> None:
-        history = self._running.history
-        self.view.show_log(history.log)
-        last = None if history.fight.ended else history.last_draft()
-        missed = [each for each in last.offers if not each.answer] if last else []
-        about = "Not too late: it is played again with the same dice."
-        self.late.show_options(
-            [
-                Option(each.key, f"Wait! {name_in(last, each)}: {each.text}", about=about)
-                for each in missed[:3]
-                if last
-            ]
-        )
-        self._change.setEnabled(bool(last and last.questions))
+    def refresh(self, *, can_reopen: bool) -> None:
+        self.view.show_log(self._running.history.log)
+        self._change.setEnabled(can_reopen)
 
     def copy(self) -> None:
         QGuiApplication.clipboard().setText(self._text())
@@ -112,13 +95,9 @@ class LogCard(QWidget):
     def export(self) -> None:
         suggested = f"{safe_stem(self._running.file.name)}.txt"
         chosen = QFileDialog.getSaveFileName(self, "Export the log", suggested, "Text (*.txt)")[0]
-        if not chosen:
-            return
-        try:
-            write_atomically(Path(chosen), self._text().encode())
-        except OSError as error:
-            raise TablekeepError(f"{Path(chosen).name} was not saved: {error.strerror}.") from None
-        self._workspace.told.emit(f"The log is saved as {Path(chosen).name}.")
+        if chosen:
+            write_export(Path(chosen), self._text().encode())
+            self._workspace.told.emit(f"The log is saved as {Path(chosen).name}.")
 
     def _text(self) -> str:
         return log_text(self._running.file.name, self._running.history.log)

@@ -9,14 +9,14 @@ from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from tablekeep.theme import RADIUS, Space, TypeSize, colour, font, paint_icon, scaled, wash
-from tablekeep.tracker.order_model import OrderModel
 from tablekeep.widgets import painting
-from tablekeep.widgets.models import Index
+from tablekeep.widgets.models import Index, ObjectListModel
 from tablekeep.widgets.painting import CENTRE, RIGHT, paint_text
 from tablekeep_rules.views.order import OrderChip, OrderRow
-from tablekeep_rules.views.sheet import Pool
 
-_LINE, _CHIP, _GAP, _NARROW = 40, 22, 4, 440
+_LINE, _CHIP, _GAP = 40, 22, 4
+# With less than this for the name and the bar, the bar goes under the figures.
+_ROOM_FOR_A_BAR = 250
 MOST_PIPS = 14
 
 
@@ -39,10 +39,15 @@ def parts_of(row: OrderRow, corner: QPoint, width: int, *, pools: bool) -> Parts
     start, figures_width = initiative.right() + Space.S, scaled(54)
     room = box.left() - start - figures_width - 2 * Space.S
     pool_width = min(room * 28 // 100, scaled(130)) if pools else 0
-    name = QRect(start, top, (room - pool_width) * (62 if room > scaled(240) else 72) // 100, line)
-    bar_width = room - pool_width - name.width() - Space.S
-    bar = QRect(name.right() + Space.S, top + (line - scaled(8)) // 2, bar_width, scaled(8))
-    figures = QRect(bar.right(), top, figures_width, line)
+    name = QRect(start, top, room - pool_width, line)
+    figures = QRect(name.right(), top, figures_width, line)
+    if name.width() > scaled(_ROOM_FOR_A_BAR):
+        name.setWidth(name.width() * 64 // 100)
+        bar = QRect(name.right() + Space.S, top + (line - scaled(8)) // 2, 0, scaled(8))
+    else:
+        figures.setHeight(line - scaled(8))
+        bar = QRect(figures.left() + Space.S, figures.bottom() - scaled(3), 0, scaled(5))
+    bar.setRight(figures.left() if bar.left() < figures.left() else figures.right())
     pool = QRect(figures.right() + Space.M, top + (line - scaled(12)) // 2, pool_width, scaled(12))
     chips, place, end = [], QPoint(start, top + line - scaled(3)), box.right()
     for chip in row.chips:
@@ -63,17 +68,14 @@ def closer_of(chip: QRect) -> QRect:
 
 
 class OrderDelegate(QStyledItemDelegate):
-    def __init__(self, view: QListView, model: OrderModel) -> None:
+    def __init__(self, view: QListView, model: ObjectListModel[OrderRow]) -> None:
         super().__init__(view)
         self._view, self._model = view, model
-        self.pools: list[Pool] = []
+        self.pools = False
         self.targets: list[str] = []
 
     def parts(self, row: OrderRow, corner: QPoint) -> Parts:
-        """In a narrow list, only pips earn their column. A bare count is left to the tooltip."""
-        width = self._view.viewport().width()
-        pools = any(pool.maximum or width > scaled(_NARROW) for pool in self.pools)
-        return parts_of(row, corner, width, pools=pools)
+        return parts_of(row, corner, self._view.viewport().width(), pools=self.pools)
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         row = self._model.item(index.row())
@@ -123,9 +125,9 @@ def _paint_name(painter: QPainter, area: QRect, row: OrderRow, aimed_at: bool) -
     marks = {"target": aimed_at, "hidden": row.hidden, "note": row.note, "skull": row.down}
     icons = [icon for icon, shown in marks.items() if shown]
     area = area.adjusted(0, 0, -len(icons) * (side + _GAP), 0)
-    if row.away:
-        below = area.adjusted(0, area.height() // 2, scaled(40), -2)
-        paint_text(painter, below, row.away, "muted", size=TypeSize.SMALL)
+    if row.aside:
+        below = area.adjusted(0, area.height() // 2, len(icons) * (side + _GAP), -2)
+        paint_text(painter, below, row.aside, "muted", size=TypeSize.SMALL)
         area.setHeight(area.height() * 6 // 10)
     # The letter at the end is what tells copies apart.
     painter.setFont(font(bold=True))
@@ -155,10 +157,9 @@ def _paint_pools(painter: QPainter, parts: Parts, row: OrderRow) -> None:
     )
     if pool and pool.maximum is not None and pool.maximum <= MOST_PIPS:
         painting.paint_pips(painter, parts.pool, pool.current, pool.maximum)
-    elif pool and parts.pool.width():
+    elif pool and pool.maximum:
         area = parts.pool.adjusted(-_GAP, -Space.S, _GAP, Space.S)
-        out_of = "" if pool.maximum is None else f"/{pool.maximum}"
-        text = f"{pool.name.split()[0]} {pool.current}{out_of}"
+        text = f"{pool.name.split()[0]} {pool.current}/{pool.maximum}"
         paint_text(painter, area, text, "muted", size=TypeSize.SMALL)
 
 

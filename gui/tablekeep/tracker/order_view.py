@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QEvent, QModelIndex, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QListView, QToolTip, QWidget
@@ -11,14 +9,13 @@ from PySide6.QtWidgets import QApplication, QListView, QToolTip, QWidget
 from tablekeep import widgets as w
 from tablekeep.play.asking import FigureBox
 from tablekeep.theme import colour, scaled
+from tablekeep.tracker.conductor import Perform
 from tablekeep.tracker.order_delegate import MOST_PIPS, OrderDelegate, Parts, closer_of
-from tablekeep.tracker.order_model import OrderModel
 from tablekeep.widgets import painting
 from tablekeep_rules.combat import commands
 from tablekeep_rules.combat.fight import Fight
-from tablekeep_rules.views.order import OrderRow
+from tablekeep_rules.views.order import Order, OrderRow
 
-Perform = Callable[[commands.Command], None]
 HARM_HINT = "5 is damage, 5! ignores armour, +5 heals and =5 sets HP."
 _STEPS: dict[int, int] = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 
@@ -63,7 +60,7 @@ class OrderView(QListView):
     def __init__(self, perform: Perform) -> None:
         super().__init__()
         self._perform = perform
-        self.rows = OrderModel(self)
+        self.rows, self._order = w.ObjectListModel(_spoken, parent=self), Order()
         self._delegate = OrderDelegate(self, self.rows)
         self._shape: object = None
         self._pressed_at: QPoint | None = None
@@ -85,9 +82,9 @@ class OrderView(QListView):
         self.box.left.connect(self.left)
 
     def show_fight(self, fight: Fight) -> None:
-        self.rows.show_fight(fight)
+        self.rows.set_items(self._order.rows(fight))
         rows = self.rows.items
-        self._delegate.pools = [row.pool for row in rows if row.pool]
+        self._delegate.pools = any(row.pool and row.pool.maximum for row in rows)
         shape = [(row.id, [chip.text for chip in row.chips]) for row in rows if row.chips]
         if shape != self._shape:
             self._shape = shape
@@ -228,3 +225,11 @@ class OrderView(QListView):
         row = (self.currentIndex().row() + step) % self.rows.rowCount()
         self.select(self.rows.item(row).id)
         self.open_box(self.rows.item(row).id, self.box.text())
+
+
+def _spoken(row: OrderRow) -> w.Row:
+    """All that the delegate draws, in words."""
+    pools = [f"{e.name} {e.current} of {e.maximum}" for e in (row.hp, row.pool) if e and e.maximum]
+    marks = ("Acting" * row.acting, "Hidden from the players" * row.hidden, row.aside)
+    facts = [*filter(None, marks), *pools, *(chip.text for chip in row.chips)]
+    return w.Row(row.name, ", ".join(facts), tip="\n".join(filter(None, (*facts, row.note))))

@@ -2,57 +2,70 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu, QWidget
 
 from tablekeep import widgets as w
+from tablekeep.tracker.conductor import Perform
+from tablekeep.workspace import Workspace
+from tablekeep.workspace.stages import RunningFight
 from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.combat import commands
 from tablekeep_rules.combat.commands.base import names
 from tablekeep_rules.combat.fight import Combatant
 from tablekeep_rules.document import new_id
-from tablekeep_rules.views.order import HP_KNOWN
-
-if TYPE_CHECKING:
-    from tablekeep.tracker.page import FightPage
+from tablekeep_rules.views.order import HP_KNOWN, row_of
 
 # On an ability of a game in which combatants can merge.
 _FUSES = "fuses"
 
 
 class RosterMenu(QMenu):
-    def __init__(self, page: FightPage) -> None:
-        super().__init__(page)
-        self._page = page
+    form_opened = Signal(object)
+    act_asked = Signal()
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        running: RunningFight,
+        perform: Perform,
+        subjects: Callable[[], tuple[str, ...]],
+        parent: QWidget,
+    ) -> None:
+        super().__init__(parent)
+        self._workspace, self._running = workspace, running
+        self._perform, self._subjects = perform, subjects
         self.aboutToShow.connect(self._fill)
 
     @property
     def _chosen(self) -> list[Combatant]:
-        return [self._page.running.fight[each] for each in self._page.subjects]
+        fight = self._running.fight
+        return [] if fight.ended else [fight[each] for each in self._subjects()]
 
     def switch_hidden(self) -> None:
         if chosen := self._chosen:
             hidden = not all(each.hidden for each in chosen)
             edits = tuple(commands.Edit(each.id, hidden=hidden) for each in chosen)
-            whom = names(self._page.running.fight, self._page.subjects)
+            whom = names(self._running.fight, self._subjects())
             label = f"{'Hide' if hidden else 'Reveal'} {whom}"
-            self._page.perform(commands.Together(label, edits))
+            self._perform(commands.Together(label, edits))
 
     def remove(self) -> None:
-        if self._page.subjects:
-            self._page.perform(commands.Leave(self._page.subjects))
+        if self._chosen:
+            self._perform(commands.Leave(self._subjects()))
 
     def shift(self, step: int) -> None:
-        order = list(self._page.running.fight.combatants)
+        order = list(self._running.fight.combatants)
         if chosen := self._chosen:
             place = order.index(chosen[-1].id) + step
             if 0 <= place < len(order):
-                self._page.perform(commands.Move(chosen[-1].id, place))
+                self._perform(commands.Move(chosen[-1].id, place))
 
     def _offer(self, text: str, command: commands.Command) -> None:
-        self.addAction(w.literal(text), partial(self._page.perform, command))
+        self.addAction(w.literal(text), partial(self._perform, command))
 
     def _fill(self) -> None:
         self.clear()
@@ -60,7 +73,7 @@ class RosterMenu(QMenu):
             return
         if len(chosen) == 1:
             self._fill_for_one(chosen[0])
-        elif self._page.running.fight.rulebook.among(_FUSES):
+        elif self._running.fight.rulebook.among(_FUSES):
             self.addAction("Fuse…", self._fuse)
         hidden = all(each.hidden for each in chosen)
         self.addAction(
@@ -71,22 +84,22 @@ class RosterMenu(QMenu):
         self.addAction("Remove\tX", self.remove)
 
     def _fill_for_one(self, who: Combatant) -> None:
-        page, fight, source = self._page, self._page.running.fight, who.profile.source
+        fight, source = self._running.fight, who.profile.source
         if fight.acting and who.id != fight.acting:
-            self.addAction("Act out of turn\tA", page.act_out_of_turn)
+            self.addAction("Act out of turn\tA", self.act_asked.emit)
             if who.finished < fight.round and fight.is_present(who) and not who.down:
                 waiting = f"{fight[fight.acting].name} waits until after {who.name}"
                 self._offer(waiting, commands.Delay(who.id))
-        row = page.order.rows.item(page.order.rows.index_of(who.id).row())
+        row = row_of(fight, who)
         for chip in row.chips:
             effect, paused = self.addMenu(w.literal(chip.text)), chip.effect.paused
             effect.addAction(
-                "End", partial(page.perform, commands.RemoveEffect(who.id, chip.effect))
+                "End", partial(self._perform, commands.RemoveEffect(who.id, chip.effect))
             )
             if not chip.is_status:
                 switch = commands.PauseEffect(who.id, chip.effect, not paused)
                 effect.addAction(
-                    "Take up" if paused else "Set aside", partial(page.perform, switch)
+                    "Take up" if paused else "Set aside", partial(self._perform, switch)
                 )
         if row.pool:
             for step in (1, -1):
@@ -100,7 +113,7 @@ class RosterMenu(QMenu):
             self.addAction("Save for reuse", partial(self._save, source))
         else:
             self.addAction(
-                "Open the sheet", partial(page.workspace.navigate.emit, "characters", who.id)
+                "Open the sheet", partial(self._workspace.navigate.emit, "characters", who.id)
             )
         if any(each.part_of == who.id for each in fight):
             self._offer("Unfuse", commands.Unfuse(who.id))
@@ -113,7 +126,7 @@ class RosterMenu(QMenu):
         """Never over a different foe of the bestiary."""
         from tablekeep_rules.prep.bestiary import original_of
 
-        workspace = self._page.workspace
+        workspace = self._workspace
         kept = workspace.get(Foe, foe.id) or original_of(foe)
         if kept != foe:
             workspace.save(foe.changed(id=new_id()) if kept else foe, label=f"Save {foe.name}")
@@ -124,11 +137,11 @@ class RosterMenu(QMenu):
 
         def keep(name: str, initiative: int) -> None:
             moved = None if initiative == (who.initiative or 0) else initiative
-            if who.id in self._page.running.fight.combatants:
-                self._page.perform(commands.Edit(who.id, name or None, initiative=moved))
+            if who.id in self._running.fight.combatants:
+                self._perform(commands.Edit(who.id, name or None, initiative=moved))
 
         can_rename = isinstance(who.profile.source, Foe)
-        self._page.open_form(PlaceCard(who.name, who.initiative or 0, keep, can_rename=can_rename))
+        self.form_opened.emit(PlaceCard(who.name, who.initiative or 0, keep, can_rename=can_rename))
 
     def _edit(self, who: Combatant, foe: Foe) -> None:
         from tablekeep.tracker.edit_card import FoeCard
@@ -136,21 +149,23 @@ class RosterMenu(QMenu):
         def keep(edited: Foe) -> None:
             name = None if edited.name == foe.name else edited.name
             steps = (commands.Refresh({who.id: edited}), commands.Edit(who.id, name))
-            if who.id in self._page.running.fight.combatants:
-                self._page.perform(commands.Together(f"Change {who.name}", steps))
+            if who.id in self._running.fight.combatants:
+                self._perform(commands.Together(f"Change {who.name}", steps))
 
-        self._page.open_form(FoeCard(f"{who.name}, in this fight", "Done", foe, who.rulebook, keep))
+        self.form_opened.emit(
+            FoeCard(f"{who.name}, in this fight", "Done", foe, who.rulebook, keep)
+        )
 
     def _fuse(self) -> None:
         from tablekeep.tracker.edit_card import FoeCard
         from tablekeep_rules.prep.foe_form import blank_foe
 
-        fight, members = self._page.running.fight, self._page.subjects
+        fight, members = self._running.fight, self._subjects()
 
         def keep(fusion: Foe) -> None:
-            if all(each in self._page.running.fight.combatants for each in members):
-                self._page.perform(commands.Fuse(members, fusion))
+            if all(each in self._running.fight.combatants for each in members):
+                self._perform(commands.Fuse(members, fusion))
 
         blank = blank_foe(fight.rulebook).changed(name="Fusion")
         title = f"The fusion of {names(fight, members)}"
-        self._page.open_form(FoeCard(title, "Fuse", blank, fight.rulebook, keep))
+        self.form_opened.emit(FoeCard(title, "Fuse", blank, fight.rulebook, keep))

@@ -9,12 +9,12 @@ from tablekeep import widgets as w
 from tablekeep.play.typed_lines import EffectLine
 from tablekeep.sheet.stat_block import StatBlock
 from tablekeep.theme import Space
-from tablekeep.tracker.order_view import Perform
+from tablekeep.tracker.conductor import Perform
 from tablekeep.workspace.stages import RunningFight
 from tablekeep_rules.combat import commands
 from tablekeep_rules.combat.commands.base import names
 from tablekeep_rules.combat.draft import Draft
-from tablekeep_rules.combat.fight import Combatant
+from tablekeep_rules.combat.fight import Combatant, Fight
 from tablekeep_rules.views.outline import subtitle
 from tablekeep_rules.views.sheet import Sheet
 
@@ -25,7 +25,7 @@ class SelectionCard(w.Card):
         self.ids: tuple[str, ...] = ()
         self._shown: Combatant | None = None
         self._name, self._headline = w.heading(), w.elided(tone="muted", small=True)
-        more = w.icon_button("more", "More for the selection")
+        more = self._more = w.icon_button("more", "More for the selection")
         more.setMenu(menu)
         effect = EffectLine(lambda: running.fight.rulebook)
         self.condition = effect.line
@@ -37,20 +37,21 @@ class SelectionCard(w.Card):
             effect,
             self.stat_block,
             self.note,
+            margin=Space.M,
         )
         more.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         effect.named.connect(lambda named: perform(commands.AddEffect(self.ids, named)))
         self.note.committed.connect(self._keep_note)
 
-    def show_for(self, ids: tuple[str, ...]) -> None:
-        fight = self._running.fight
-        self.ids = ids
+    def show_for(self, fight: Fight, ids: tuple[str, ...]) -> None:
+        self.ids, ended = ids, self._running.fight.ended
         self.setVisible(bool(ids))
         if not ids:
             return
         who = fight[ids[-1]]
         self._name.setText(names(fight, ids))
-        self.note.setVisible(len(ids) == 1)
+        self._more.setVisible(not ended)
+        self.note.setVisible(len(ids) == 1 and not ended)
         self.note.show_value(who.note)
         if who is not self._shown:
             self._shown, sheet = who, Sheet(fight, who)
@@ -61,7 +62,7 @@ class SelectionCard(w.Card):
         """A note that is still being typed stays one step to undo."""
         running = self._running
         who = running.fight.combatants.get(self.ids[-1]) if self.ids else None
-        if who is None or note == who.note:
+        if who is None or note == who.note or running.fight.ended:
             return
         edit, last = commands.Edit(who.id, note=note), running.history.last_draft()
         if last and last.command == commands.Edit(who.id, note=who.note):

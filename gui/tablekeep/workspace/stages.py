@@ -84,6 +84,11 @@ class RunningFight(QObject):
     def fight(self) -> Fight:
         return self.history.fight
 
+    def party(self) -> list[Character]:
+        """As their own files have them."""
+        members = (self._character(each.id) for each in self.fight if each.side == "party")
+        return list(filter(None, members))
+
     def commit(self, draft: Draft, *, replacing: bool = False) -> None:
         self._go(draft.after, lambda: self.history.commit(draft, replacing=replacing), logs=True)
 
@@ -113,7 +118,9 @@ class RunningFight(QObject):
         return stale
 
     def _character(self, character_id: str) -> Character | None:
-        return self._workspace.get(Character, character_id)
+        """An import or a sync tool may have put another game's character under the same id."""
+        own = self._workspace.get(Character, character_id)
+        return own if own and own.system == self.file.system else None
 
     def _go(self, after: Fight, move: Callable[[], None], *, logs: bool) -> None:
         workspace, before = self._workspace, self.fight

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections import defaultdict
 from typing import NamedTuple
 
 from tablekeep_rules.character.state import Effect
@@ -10,6 +12,7 @@ from tablekeep_rules.combat.fight import Combatant, Fight
 from tablekeep_rules.views.sheet import Chip, Pool, chips_of, pools_of
 
 HP_KNOWN = Effect("hp-known")
+_LETTERS = re.compile("( [A-Z]+)?")
 _UNTIMED = ("combat", "removed")
 
 
@@ -35,6 +38,15 @@ class OrderRow(NamedTuple):
     # Why it is not in play: it has yet to arrive, or is part of a fusion.
     away: str
     note: str
+    # What the player view calls it, where that differs.
+    alias: str
+
+    @property
+    def aside(self) -> str:
+        """The small line under the name. A pool that is a bare count has no pips, and goes here."""
+        pool = self.pool
+        count = f"{pool.name} {pool.current}" if pool and pool.maximum is None else ""
+        return self.away or (self.alias and f"Players see {self.alias}") or count
 
 
 class Order:
@@ -47,15 +59,17 @@ class Order:
     def rows(self, fight: Fight) -> list[OrderRow]:
         same_round = fight.round == self._round
         known, self._known, self._round = self._known, {}, fight.round
+        aliases = _aliases(fight)
         for who in fight:
-            row = known.get(who)
+            row, alias = known.get(who), aliases.get(who.id, "")
             fresh = row and row.acting == (who.id == fight.acting) and not row.away
             lasting = same_round or not who.effects
-            self._known[who] = row if row and fresh and lasting else _row(fight, who)
+            kept = fresh and lasting and row and row.alias == alias
+            self._known[who] = row if row and kept else row_of(fight, who, alias)
         return list(self._known.values())
 
 
-def _row(fight: Fight, who: Combatant) -> OrderRow:
+def row_of(fight: Fight, who: Combatant, alias: str = "") -> OrderRow:
     hp, *pools = pools_of(who)
     away = "" if fight.is_present(who) else f"Arrives in round {who.arrives}"
     return OrderRow(
@@ -71,6 +85,7 @@ def _row(fight: Fight, who: Combatant) -> OrderRow:
         who.hidden,
         f"Part of {fight[who.part_of].name}" if who.part_of else away,
         who.note,
+        alias,
     )
 
 
@@ -107,6 +122,9 @@ class PublicOrder(NamedTuple):
 def public_order(fight: Fight) -> PublicOrder:
     """Until the fight starts, the players see only their own side."""
     started = bool(fight.round) or fight.ended
+    fight = fight.clone()
+    for combatant_id, alias in _aliases(fight).items():
+        fight[combatant_id].name = alias
     seen = [c for c in fight.present() if not c.hidden and (started or c.side == "party")]
     number, acting = _public_turn(fight, seen)
     rows = [
@@ -122,6 +140,27 @@ def public_order(fight: Fight) -> PublicOrder:
         for who in seen
     ]
     return PublicOrder(number, rows)
+
+
+def _is_secret(fight: Fight, who: Combatant) -> bool:
+    return who.hidden or who.arrives > (fight.round or 1)
+
+
+def _aliases(fight: Fight) -> dict[str, str]:
+    """By id. Letters close up over a secret copy, and the only one in sight has none."""
+    secret_kinds = {each.profile.source.name for each in fight if _is_secret(fight, each)}
+    kinds: defaultdict[str, list[Combatant]] = defaultdict(list)
+    for who in fight:
+        kind = who.profile.source.name
+        if kind in secret_kinds and _LETTERS.fullmatch(who.name.removeprefix(kind)):
+            kinds[kind].append(who)
+    found: dict[str, str] = {}
+    for kind, copies in kinds.items():
+        copies.sort(key=lambda each: (len(each.name), each.name))
+        seen = [each for each in copies if not _is_secret(fight, each)]
+        names = [each.name for each in copies] if len(seen) > 1 else [kind]
+        found |= {who.id: name for who, name in zip(seen, names, strict=False) if name != who.name}
+    return found
 
 
 def _public_turn(fight: Fight, seen: list[Combatant]) -> tuple[int, str]:
@@ -144,5 +183,6 @@ def _public_effects(fight: Fight, who: Combatant) -> tuple[str, ...]:
         effect = chip.effect
         marked = fight.combatants.get(effect.mark)
         if not effect.paused and effect.key != HP_KNOWN.key:
-            shown.append(effects.name_of(who, effect) if marked and marked.hidden else chip.name)
+            secret = marked and _is_secret(fight, marked)
+            shown.append(effects.name_of(who, effect) if secret else chip.name)
     return tuple(shown)

@@ -37,10 +37,11 @@ class Intent:
 
 
 def usual_intent(fight: Fight, who: Combatant, weapon: str, targets: tuple[str, ...]) -> Intent:
-    """The last attack again, or else the strongest. Nothing, once the turn's actions are spent."""
+    """The last attack again, or else the strongest. Nothing, with no action or no enemy left."""
     weapons = {each.key: each for each in weapons_of(who)}
     standing = tuple(each for each in targets if each in fight.combatants and not fight[each].down)
-    if not weapons or costs.out_of_actions(fight, who) or costs.barred(who, "cannot_act"):
+    spent = costs.out_of_actions(fight, who) or costs.barred(who, "cannot_act")
+    if spent or not (weapons and fight.enemies_of(who)):
         return Intent(targets=standing)
     if weapon not in weapons:
         weapon = max(weapons, key=lambda key: plan_attack(who, weapons[key]).damage.dice.middle)

@@ -22,7 +22,7 @@ def test_a_sample_encounter_survives_any_play(window, system):
     gm.press(encounters[0].name)
     for panel in (
         gm.page.desk.start.panel,
-        gm.page.asking.panel,
+        gm.page.conductor.panel,
         gm.page.actions_panel.draft_panel,
     ):
         panel.random = chance.random
@@ -46,11 +46,11 @@ def test_a_sample_encounter_survives_any_play(window, system):
     ]
     for move in chance.choices(moves, (8, 6, 2, 1, 1, 4), k=60):
         move()
-        fight = gm.page.running.fight
+        fight = gm.page.conductor.stage.fight
         assert [(row.id, row.hp.current) for row in gm.rows.values()] == [
             (each.id, each.hp) for each in fight
         ]
         draft = gm.page.draft_panel.draft
-        assert draft is None or draft.before is fight or gm.page.asking.panel.draft
+        assert draft is None or draft.before is fight or gm.page.conductor.panel.draft
         assert not QApplication.activeModalWidget()
     assert gm.page.running.history.log

@@ -1,0 +1,111 @@
+"""Getting into a fight, what the players see of it, and what can be done after it."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from support.cast import BRANN, HILD, NIX, YSOLDE, ZIK
+from support.screens import assert_usable
+from support.tracker import Gm
+from tablekeep_rules.character.character import Character
+from tablekeep_rules.character.foe import Foe
+from tablekeep_rules.combat.saved import SavedFight
+from tablekeep_rules.prep.campaign import Campaign
+from tablekeep_rules.prep.samples import sample_of
+
+
+def test_with_no_campaign_the_characters_who_are_in_none_come_along(window):
+    window.workspace.save(BRANN, ZIK, Campaign(system="dsas", name="Elsewhere", party=(ZIK.id,)))
+    window.workspace.set_campaign("")
+    gm = Gm(window)
+    gm.press("New fight")
+    assert (list(gm.rows), gm.focused.accessibleName()) == (["Brann"], "Add a foe")
+
+
+def test_characters_of_two_games_call_for_a_choice(window):
+    window.workspace.save(BRANN, HILD)
+    gm = Gm(window)
+    gm.press("New fight")
+    menu = QApplication.activePopupWidget()
+    menu.close()
+    next(each for each in menu.actions() if "Deeds" in each.text()).trigger()
+    assert list(gm.rows) == ["Hild"]
+
+
+def test_the_start_of_a_name_adds_a_character_or_a_foe(window):
+    hag = Foe(system="dsas", name="Quag Hag", values={"max_hp": 30, "ac": 0})
+    window.workspace.save(YSOLDE)
+    gm = Gm.setting_up(window, [ZIK], "yso", "quag x2", bestiary=[hag])
+    assert list(gm.rows) == ["Zik", "Ysolde", "Quag Hag A", "Quag Hag B"]
+    assert gm.rows["Ysolde"].in_party
+
+
+def test_an_encounter_that_is_under_way_is_resumed(window):
+    campaign, party, encounters = sample_of("dsas")
+    window.workspace.save(campaign, *party, *encounters)
+    window.workspace.set_campaign(campaign.id)
+    gm = Gm(window)
+    gm.press(encounters[0].name, "Pause and list the fights", encounters[0].name)
+    assert len(gm.workspace.documents(SavedFight)) == 1
+
+
+@pytest.fixture
+def gm(window):
+    gm = Gm.setting_up(window, [ZIK, YSOLDE], "Gnoll x3 hp 8 ac 2 1d6+2")
+    gm.start_in_order("Zik", "Ysolde", "Gnoll A")
+    gm.press("Start the fight")
+    return gm
+
+
+def test_the_players_letters_leave_no_gap_for_a_hidden_foe(gm):
+    def foes():
+        return [row.name for row in gm.screen.player_view.rows.items if not row.in_party]
+
+    gm.select("Gnoll C")
+    gm.press("Steady Shot", "Accept", "Player view")
+    gm.select("Gnoll B")
+    gm.keys("h")
+    assert foes() == ["Gnoll A", "Gnoll B"]
+    assert "Gnoll C" not in str(gm.screen.player_view.rows.items)
+    assert gm.rows["Gnoll C"].aside == "Players see Gnoll B"
+    gm.select("Gnoll A")
+    gm.keys("h")
+    assert foes() == ["Gnoll"]
+    gm.select("Gnoll A", "Gnoll B")
+    gm.keys("h")
+    assert (foes(), gm.rows["Gnoll C"].aside) == (["Gnoll A", "Gnoll B", "Gnoll C"], "")
+
+
+def test_the_stat_block_lies_beside_the_tallest_turn(gm):
+    gm.keys("n")
+    gm.press("Invoke Flames", "Empower Spell")
+    gm.select("Gnoll B")
+    assert_usable(gm.screen)
+    block = gm.page.selection.stat_block
+    assert block.visibleRegion().boundingRect().height() >= min(block.height(), 400)
+
+
+def test_after_the_fight_the_party_heals_and_the_rows_follow_the_sheets(gm):
+    gm.harm("Zik", "9!")
+    gm.press("End fight")
+    gm.select("Ysolde")
+    gm.press("Heal")
+    gm.select("Zik")
+    gm.enter(4)
+    at_home = gm.workspace.get(Character, ZIK.id)
+    assert gm.hp("Zik") == gm.workspace.fights.stage_for(at_home).fight[ZIK.id].hp == 13 - 9 + 4
+    gm.undo()
+    assert (gm.hp("Zik"), gm.page.running.fight.ended) == (4, True)
+    gm.press("Apply")
+    assert gm.hp("Zik") == 13
+
+
+def test_a_lock_is_picked_after_the_fight(window):
+    gm = Gm.setting_up(window, [HILD, NIX], "Rat hp 3 ac 10 1d3")
+    gm.press("Start the fight", "End fight")
+    gm.select("Nix")
+    gm.check("Thief skill")
+    gm.enter(3)
+    assert gm.sees("passes.")
+    gm.key(Qt.Key.Key_Escape)
+    assert_usable(gm.screen)
