@@ -122,6 +122,8 @@ class EntryForm(QWidget):
             cards.append(w.Card(hint, self._columns, title="Level by level"))
         if self.kind == "table":
             hint_text = "Type or paste one row to a line: its total or range, then what happens."
+            if self._id not in standard_rulebook(self._system).entries:
+                hint_text += " It comes up through an ability’s step “Roll dice, or on a table”."
             area = self._lines("Rows", rows_text(self.fields.get("rows", [])))
             area.setPlaceholderText("1  You trip.\n2-3  Your weapon slips.\n4+  You hit an ally.")
             self.setFocusProxy(area)

@@ -63,10 +63,10 @@ class NewEntryDialog(w.Dialog):
         self._original_row = w.panel(w.labelled(self._originals))
         self._note = w.caption(wrap=True)
         self.body.setSpacing(Space.S)
-        fields = ((self._kind, 2), (self._name, 3), (self._home, 4))
+        self._home_row = w.panel(w.labelled(self._home))
         w.add(
             self.body,
-            w.row(*((w.labelled(field), share) for field, share in fields)),
+            w.row((w.labelled(self._kind), 2), (w.labelled(self._name), 3), (self._home_row, 4)),
             w.caption("Start from"),
             self._starts,
             self._original_row,
@@ -166,7 +166,7 @@ class NewEntryDialog(w.Dialog):
         for each, card in self._cards:
             card.set_selected(each == start)
         self._original_row.setVisible(start in (_COPY, _REPLACE))
-        self._home.setEnabled(start != _REPLACE)
+        self._home_row.setVisible(start != _REPLACE)
         self._review()
 
     def _review(self) -> None:

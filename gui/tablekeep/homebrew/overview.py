@@ -122,10 +122,20 @@ class Overview(QWidget):
             replaces = "Off in this campaign"
         return w.Row(name, " · ".join(filter(None, about)), replaces, "accent", icon=icon)
 
+    def show_entry(self, pack: Pack, passage: Passage) -> None:
+        """A search that would hide it is dropped."""
+        self.packs.select(pack.id)
+        if not self.entries.select(passage.key):
+            self._search.clear()
+            self.entries.select(passage.key)
+        self.entries.setFocus()
+
     def _show_pack(self) -> None:
         pack, campaign = self.packs.current, self._workspace.campaign
         if pack is None:
             return
+        if self._review and self._review.pack.id != pack.id:
+            self._search.clear()
         self._review = Review(pack, self._workspace.rulebooks, campaign) if pack.system else None
         self._name.show_value(pack.name)
         self._name.setReadOnly(not pack.system)

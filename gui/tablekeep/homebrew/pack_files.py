@@ -11,7 +11,7 @@ from tablekeep.workspace import Workspace
 from tablekeep.workspace.archives import documents_folder
 from tablekeep_rules.content.packs import game_of
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.files.atomic import cause_of, write_atomically
+from tablekeep_rules.files.atomic import write_export
 from tablekeep_rules.files.kinds import PackFile
 from tablekeep_rules.files.names import safe_stem
 from tablekeep_rules.files.reading import read_file
@@ -96,10 +96,5 @@ def import_pack(workspace: Workspace, parent: QWidget, path: Path | None = None)
 def export_pack(workspace: Workspace, parent: QWidget, pack: Pack) -> None:
     suggestion = str(Path(documents_folder(), f"{safe_stem(pack.name)}.toml"))
     if path := QFileDialog.getSaveFileName(parent, "Export the pack", suggestion, _FILTER)[0]:
-        try:
-            write_atomically(Path(path), pack.file.data)
-        except OSError as error:
-            raise TablekeepError(
-                f"{Path(path).name} was not written: {cause_of(error)}."
-            ) from error
+        write_export(Path(path), pack.file.data)
         workspace.told.emit(f"Exported {Path(path).name}.")

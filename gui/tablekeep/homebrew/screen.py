@@ -180,9 +180,7 @@ class HomebrewScreen(Screen):
             self._drop_editor()
             self._tabs.setCurrentIndex(0)
             self._front.show()
-            self.overview.packs.select(editor.pack.id)
-            self.overview.entries.select(editor.passage.key)
-            self.overview.entries.setFocus()
+            self.overview.show_entry(editor.pack, editor.passage)
 
     def _drop_editor(self) -> None:
         if self.editor:

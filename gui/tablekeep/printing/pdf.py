@@ -14,7 +14,7 @@ from PySide6.QtGui import QPagedPaintDevice, QPageSize, QPainter, QPdfWriter
 from tablekeep.printing.drawing import Drawing
 from tablekeep.printing.options import PAPERS, Paper
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.files.atomic import cause_of, write_atomically
+from tablekeep_rules.files.atomic import write_export
 
 if TYPE_CHECKING:
     from tablekeep.printing.job import Printout, Work
@@ -63,10 +63,7 @@ def write_pdf(printout: Printout, path: Path) -> Work[None]:
         from tablekeep.printing.forms import with_fields
 
         data = yield from with_fields(data, printout.pages)
-    try:
-        write_atomically(path, data)
-    except OSError as error:
-        raise TablekeepError(f"“{path}” could not be written: {cause_of(error)}.") from error
+    write_export(path, data)
 
 
 def _with_usual_letters(glyph_map: re.Match[bytes]) -> bytes:

@@ -23,7 +23,8 @@ def shown_by(dice: Dice, typed: str) -> int:
     if len(faces) == count:
         return _from_faces(dice, faces)
     if len(faces) > 1:
-        raise TablekeepError(f"{bare} needs {count} faces or one total, not {len(faces)} numbers.")
+        wanted = "one number" if count == 1 else f"{count} faces or one total"
+        raise TablekeepError(f"{bare} needs {wanted}, not {len(faces)} numbers.")
     if not bare.lowest <= faces[0] <= bare.highest:
         raise TablekeepError(f"{bare} shows {bare.lowest} to {bare.highest}. {_hint(faces[0])}")
     return faces[0]

@@ -7,6 +7,7 @@ from support.brewing import Brewer
 from support.packs import pack_file
 from support.prepping import dialog_of
 from support.screens import assert_usable, named, press
+from support.tracker import Gm
 from tablekeep import widgets as w
 from tablekeep.homebrew.form import EntryForm
 from tablekeep_rules.content.rulebook import standard_rulebook
@@ -162,7 +163,7 @@ def test_conditions_are_joined_without_typing_a_formula(gm):
     assert gm.entry("bane").rules[0].when.text == "target_has('undead')"
 
 
-def test_a_table_named_after_a_built_in_takes_its_place_and_is_typed_straight_in(gm):
+def test_a_table_named_after_a_built_in_takes_its_place_and_comes_up_in_a_fight(gm):
     playing(gm, "deeds")
     gm.press("New entry…")
     dialog = dialog_of(gm.screen)
@@ -172,7 +173,25 @@ def test_a_table_named_after_a_built_in_takes_its_place_and_is_typed_straight_in
     press(dialog, "Create")
     QTest.keyClicks(gm.window.focusWidget(), "1+ Bitten in half.")
     w.commit_edits(gm.screen)
-    assert gm.entry("crit-table-m").row_for(3).cells == ("Bitten in half.",)
+    gm.workspace.save(cast.HILD, gm.workspace.campaign.changed(party=(cast.HILD.id,)))
+    table = Gm(gm.window)
+    table.press("New fight")
+    table.enter("Ogre hp 40 ac 10 1d4")
+    table.start_in_order("Ogre", "Hild")
+    table.press("Start the fight")
+    table.attack("Hild", "20", "1", "3")
+    assert "Bitten in half." in table.log
+
+
+def test_a_search_does_not_hide_the_entry_just_made(gm):
+    gm.new("Hide")
+    gm.press("Back to the packs")
+    gm.type("Search entries", "hide")
+    assert gm.control("Name").text() == "Hide"
+    gm.press("Back to the packs")
+    gm.new("Seek")
+    gm.press("Back to the packs")
+    assert gm.screen.overview.entries.current.name == "Seek"
 
 
 def test_the_browsers_link_offers_a_copy_or_opens_homebrew(gm):

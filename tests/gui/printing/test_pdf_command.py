@@ -9,7 +9,7 @@ from support.paper import opened, text_of
 from tablekeep.cli import main
 from tablekeep.shell.preferences import PAPER, Preferences
 from tablekeep_rules.character.state import PlayState
-from tablekeep_rules.exchange.reading import read_anything
+from tablekeep_rules.exchange.reading import read_files
 from tablekeep_rules.files.kinds import PackFile
 from tablekeep_rules.files.library import Library
 
@@ -44,7 +44,7 @@ def test_a_party_comes_back_from_its_pdf_without_the_gms_notes(pdf, pdf_file, sa
     brann = BRANN.changed(name="Łucja/小玉", state=PlayState(wounds=4), notes="Owes Zik.")
     party = [brann, HILD, ONYX, HILD.changed(id="twin")]
     assert pdf(*saved(brann.changed(gm_notes="A traitor."), *party[1:]), *flags) == 0
-    assert read_anything(pdf_file) == party
+    assert read_files([pdf_file]) == party
     assert "traitor" not in text_of(*opened(pdf_file).pages)
 
 
@@ -52,7 +52,7 @@ def test_homebrew_from_the_library_is_marked_and_travels(pdf, pdf_file, saved):
     Library().save(PackFile.named("hill-lore", PACK))
     assert pdf(*saved(hero("Ibex", "human", "sentry", (6, 3, 2), "goat-step"))) == 0
     assert "Goat Step HOMEBREW" in text_of(*opened(pdf_file).pages)
-    (ibex,) = read_anything(pdf_file)
+    (ibex,) = read_files([pdf_file])
     assert [entry["text"] for entry in ibex.homebrew] == ["You never slip."]
 
 
@@ -89,7 +89,7 @@ def test_a_failed_export_says_why_and_leaves_nothing(pdf, pdf_file, saved, tmp_p
     files = saved(BRANN)
     pdf_file.mkdir()
     assert pdf(*files) == 1
-    assert "out.pdf” could not be written" in capsys.readouterr().err
+    assert "out.pdf” cannot be written" in capsys.readouterr().err
     assert {each for each in tmp_path.iterdir() if each.is_file()} == set(files)
 
 

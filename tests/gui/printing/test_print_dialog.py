@@ -13,7 +13,7 @@ from tablekeep_rules.character.state import PlayState
 from tablekeep_rules.combat import commands
 from tablekeep_rules.combat.draft import Draft
 from tablekeep_rules.combat.saved import SavedFight
-from tablekeep_rules.exchange.reading import read_anything
+from tablekeep_rules.exchange.reading import read_files
 from tablekeep_rules.prep.campaign import Campaign, Encounter, Group
 
 CAMPAIGN = Campaign(
@@ -85,7 +85,7 @@ def test_the_export_is_what_the_preview_shows(desk, pdf_file):
     pdf = opened(pdf_file)
     assert (len(pdf.pages), pdf.pages[0].mediabox.height) == (3, 842)
     assert "Ysolde AP" in pdf.get_fields()
-    assert [each.house_rules for each in read_anything(pdf_file)] == [{"rounding": "up"}] * 2
+    assert [each.house_rules for each in read_files([pdf_file])] == [{"rounding": "up"}] * 2
     assert not dialog.isVisible()
 
 
@@ -102,7 +102,7 @@ def test_a_character_in_a_fight_prints_as_the_fight_has_it(desk, workspace, pdf_
     fight.commit(Draft(fight.fight, commands.SetHp(BRANN.id, 9)))
     desk.open(BRANN)
     desk.press("Export PDF…")
-    assert read_anything(pdf_file)[0].state == PlayState(wounds=10)
+    assert read_files([pdf_file])[0].state == PlayState(wounds=10)
 
 
 def test_a_fight_prints_its_encounters_page_with_the_party(desk, workspace):
@@ -130,7 +130,7 @@ def test_a_failed_export_says_why_and_keeps_the_dialog_open(desk, pdf_file):
     pdf_file.mkdir()
     dialog = desk.open(BRANN)
     desk.press("Export PDF…")
-    assert any("could not be written" in text for text in texts(dialog))
+    assert any("cannot be written" in text for text in texts(dialog))
     assert dialog.isVisible()
 
 
