@@ -29,6 +29,7 @@ class BuilderPage(QStackedWidget):
         self.random = random or Random()
         self.session = Session(workspace, self)
         self.session.lost.connect(self._finish)
+        self.currentChanged.connect(self._pass_on_focus)
 
     def start_new(self) -> None:
         self._put_down()
@@ -88,6 +89,9 @@ class BuilderPage(QStackedWidget):
         if enrol(self.workspace, made, request.campaign, label):
             self.workspace.told.emit(f"Rolled up {_listed(made)}.")
             self.finished.emit(made[0].id)
+
+    def _pass_on_focus(self) -> None:
+        self.setFocusProxy(self.currentWidget())
 
     def _put_down(self) -> None:
         w.commit_edits(self)

@@ -238,10 +238,12 @@ class CharactersScreen(Screen):
         w.commit_edits(self)
         self._building = True
         self._stack.setCurrentWidget(self.builder)
+        self.setFocusProxy(self.builder)
         return self.builder
 
     def _finish_building(self, character_id: str) -> None:
         self._building, self._painted = False, True
+        self.setFocusProxy(self.roster.list)
         self.roster.select(character_id)
 
     def _edit_from_afar(self, character_id: str) -> None:

@@ -256,3 +256,10 @@ def test_typing_replaces_a_name_that_was_chosen_for_you(builder):
     builder.press("Finish for me")
     field = builder.page.focusWidget()
     assert field.selectedText() == builder.character.name != ""
+
+
+def test_the_keyboard_comes_back_to_the_builder_after_a_look_elsewhere(window):
+    Builder.new(window).begin("dsas")
+    window.go("abilities")
+    window.go("characters")
+    assert window.focusWidget().accessibleName() == "Next: Stats"

@@ -122,12 +122,14 @@ def problems(character: Character, creature: Creature) -> Iterator[Problem]:
 
 def _taken_too_early(character: Character, now: Creature) -> Iterator[Problem]:
     """What is lacking even now is reported for every game alike, and not here."""
-    for number, level in enumerate(character.levels[:-1], 1):
-        picked = filter(None, map(now.rulebook.entries.get, level.picks))
-        if powers := [power for power in picked if power.requires]:
-            then = Creature.of(character.changed(levels=character.levels[:number]), now.rulebook)
-            for power in powers:
-                for need in unmet(power, then):
+    later = {pick for level in character.levels for pick in level.picks}
+    for number, level in enumerate(character.levels, 1):
+        later -= set(level.picks)
+        for power in filter(None, map(now.rulebook.entries.get, level.picks)):
+            # Working out an earlier self is slow, so it waits until a later power is named.
+            if any(pick in need.test.text for need in power.requires for pick in later):
+                earlier = character.changed(levels=character.levels[:number])
+                for need in unmet(power, Creature.of(earlier, now.rulebook)):
                     if need not in unmet(power, now):
                         said = f"{power.name} needs {need} by level {number}."
                         yield illegal(said, "levels", number)
