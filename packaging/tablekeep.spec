@@ -31,7 +31,7 @@ QT_PLUGINS = (
     *(f"imageformats/*q{name}.*" for name in ("svg", "jpeg", "gif", "webp", "ico")),
 )
 FACES = ("Regular", "It", "Semibold", "Bold", "Black", "BlackIt")
-UNUSED = ("*/translations/*", "*opengl32sw.dll")
+UNUSED = ("*/translations/*", "*opengl32sw.dll", "*.dist-info/RECORD")
 # Every Linux desktop has these, and a bundled copy would clash with its drivers and fonts.
 FROM_THE_SYSTEM = (
     "libstdc++.*",
@@ -51,28 +51,33 @@ FROM_THE_SYSTEM = (
 )
 
 
+def is_the_systems(name):
+    return any(fnmatch(name, pattern) for pattern in FROM_THE_SYSTEM)
+
+
 def is_wanted(name):
     path = Path(name).as_posix()
     _, is_plugin, plugin = path.partition("/plugins/")
     if is_plugin:
         return any(fnmatch(plugin, pattern) for pattern in QT_PLUGINS)
-    return not any(fnmatch(path, pattern) for pattern in (*UNUSED, *FROM_THE_SYSTEM))
+    return not (is_the_systems(path) or any(fnmatch(path, pattern) for pattern in UNUSED))
 
 
-def still_needed(binaries):
-    """Drops the libraries that only the plug-ins left out were linked to."""
-    sources = {Path(name).name.lower(): source for name, source, _ in binaries}
-    waiting = [
-        Path(name).name.lower()
-        for name, _, kind in binaries
-        if kind == "EXTENSION" or "plugins" in Path(name).parts or "python3" in name.lower()
+def linked_to(sources):
+    return {Path(name).name for source in sources for name, _ in get_imports(source)}
+
+
+def still_needed(kept, everything):
+    """Drops what only a plug-in that is left out, or a library of the system's, was linked to."""
+    loaded = [entry for entry in kept if entry[2] == "EXTENSION" or "/plugins/" in entry[0]]
+    of_python = linked_to(source for name, source, _ in loaded if "lib-dynload" in name)
+    of_system = linked_to(source for name, source, _ in everything if is_the_systems(name))
+    needed = of_python | (linked_to(source for _, source, _ in loaded) - of_system)
+    return [
+        entry
+        for entry in kept
+        if entry in loaded or Path(entry[0]).name in needed or entry[0].startswith("libpython")
     ]
-    needed = set()
-    while waiting:
-        if (name := waiting.pop()) in sources and name not in needed:
-            needed.add(name)
-            waiting += [Path(linked).name.lower() for linked, _ in get_imports(sources[name])]
-    return [entry for entry in binaries if Path(entry[0]).name.lower() in needed]
 
 
 analysis = Analysis(
@@ -105,7 +110,7 @@ analysis = Analysis(
 binaries = [entry for entry in analysis.binaries if is_wanted(entry[0])]
 datas = [entry for entry in analysis.datas if is_wanted(entry[0])]
 if sys.platform == "linux":
-    binaries = still_needed(binaries)
+    binaries = still_needed(binaries, analysis.binaries)
     kept = {Path(name).name for name, _, _ in binaries}
     datas = [entry for entry in datas if entry[2] != "SYMLINK" or Path(entry[1]).name in kept]
 
