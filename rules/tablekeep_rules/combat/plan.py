@@ -71,6 +71,8 @@ def attack_scope(
 ) -> Scope:
     """An attack is tagged with its weapon, its riders and what the attacker's rules add."""
     tags = {"attack", weapon.key, weapon.entry.id, f"from-{weapon.feature.key}", *weapon.rule.tags}
+    # A dagger's key is also a tag of its throw, so this is what names the one attack.
+    tags.add(f"only-{weapon.key}")
     if giver := weapon.feature.granted_by:
         tags.add(giver.entry.id)
     for rider in riders:
