@@ -60,7 +60,7 @@ def _line_height() -> int:
 class OptionButton(QAbstractButton):
     """Its height owes nothing to the preview, which is worked out only when it is painted."""
 
-    # It was painted with the preview from before the last choice.
+    # It was painted with no preview, or with the one from before the last choice.
     fell_behind = Signal()
 
     option: Option
@@ -92,7 +92,7 @@ class OptionButton(QAbstractButton):
 
     def catch_up(self) -> None:
         shown, self._previewed = self._previewed, self.option
-        if shown and shown.preview != self.option.preview:
+        if shown is None or shown.preview != self.option.preview:
             self.update()
 
     def nextCheckState(self) -> None:
@@ -184,6 +184,11 @@ class OptionButton(QAbstractButton):
         """Any warning, over what would change or else what it does with these dice."""
         option, shown = self.option, self._previewed
         if shown is None or (shown.name, shown.chosen) != (option.name, option.chosen):
+            if self._small and not option.chosen:
+                # Dozens of these show at once, and the page does not wait for them all.
+                self._previewed = None
+                self.fell_behind.emit()
+                return
             shown = self._previewed = option
         elif shown is not option:
             self.fell_behind.emit()

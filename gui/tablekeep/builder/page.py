@@ -91,7 +91,8 @@ class BuilderPage(QStackedWidget):
             self.finished.emit(made[0].id)
 
     def _pass_on_focus(self) -> None:
-        self.setFocusProxy(self.currentWidget())
+        if page := self.currentWidget():
+            self.setFocusProxy(page)
 
     def _put_down(self) -> None:
         w.commit_edits(self)

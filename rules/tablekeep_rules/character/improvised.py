@@ -10,7 +10,7 @@ from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.content.entries import Entry, Plain, id_of
 from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.content.rules import Modifier, Rule, Weapon
-from tablekeep_rules.dice.formula import formula
+from tablekeep_rules.dice.formula import Formula, formula
 
 RANGES = frozenset({"melee", "ranged", "magic"})
 # On an attack whose damage is typed in full, so that no stat is added to it.
@@ -76,7 +76,7 @@ def adjustments(character: Character, rulebook: Rulebook) -> Entry:
         Modifier.model_construct(
             target=each.target,
             label=each.label or ("Adjustment" if each.override is None else "Override"),
-            when=formula(f"tag('{each.attack}')") if each.attack else None,
+            when=_just(each.attack) if each.attack else None,
             add=formula(str(each.add)),
             override=None if each.override is None else formula(str(each.override)),
         )
@@ -84,3 +84,11 @@ def adjustments(character: Character, rulebook: Rulebook) -> Entry:
         if each.target in rulebook.game.values
     )
     return Plain.model_construct(kind="basics", id="adjustments", name="By hand", rules=modifiers)
+
+
+def _just(attack: str) -> Formula:
+    """An entry's first attack has its key, which is a tag of its later ones too: key/2, key/3."""
+    if "/" in attack:
+        return formula(f"tag('{attack}')")
+    later = ", ".join(f"'{attack}/{nth}'" for nth in range(2, 10))
+    return formula(f"tag('from-{attack}') and not tag({later})")

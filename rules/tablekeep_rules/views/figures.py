@@ -62,9 +62,10 @@ def stat_figure(sheet: Sheet, group: StatGroup, block: Block) -> Figure:
 
 
 def brief_figures(sheet: Sheet) -> list[Figure]:
-    """HP, then the numbers that the blocks show: the defences before the stats."""
+    """HP and other points, then the numbers that the blocks show: the defences before the stats."""
     blocks = sorted(sheet.blocks, key=lambda block: (bool(block.title), block.block != "numbers"))
-    shown = [("max_hp", blocks[0])] + [
+    maximums = (f"max_{pool.id}" for pool in sheet.pools)
+    shown = [(key, blocks[0]) for key in maximums if key in sheet.values] + [
         (key, block)
         for block in blocks
         for key in block.shows

@@ -177,6 +177,15 @@ def test_a_modifier_to_one_attack_leaves_the_others_alone(play):
     assert (fist.figure, fist.marks) == ("1d7", ("Melee",))
 
 
+def test_a_bonus_to_hit_with_a_dagger_in_the_hand_is_not_for_one_that_is_thrown(play):
+    vex = play(VEX)
+    thrown = vex.line("Dagger (thrown)")
+    adjust(vex, "Dagger: to hit")
+    vex.fill("Override with", "7")
+    assert "+7 to hit" in vex.line("Dagger").figure
+    assert vex.line("Dagger (thrown)") == thrown
+
+
 def test_an_attacks_damage_can_be_overridden(play):
     brann = play(BRANN)
     adjust(brann, "Bronze Hatchet: damage")

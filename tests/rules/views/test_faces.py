@@ -1,8 +1,9 @@
 import pytest
 
-from support.cast import BRANN, JO, ONYX, PIP, VEX
+from support.cast import BRANN, JO, ONYX, PIP, VEX, foe
 from tablekeep_rules.content.rulebook import standard_rulebook
 from tablekeep_rules.views.faces import power_tree, result_table, stat_groups
+from tablekeep_rules.views.figures import brief_figures
 from tablekeep_rules.views.markdown import escaped, markdown
 from tablekeep_rules.views.sheet import Sheet
 
@@ -56,3 +57,12 @@ def test_users_text_stays_text_in_markdown(typed, safe):
 def test_markdown_leaves_out_the_gms_notes():
     text = markdown(sheet_and_block(BRANN.changed(notes="Owes Zik", gm_notes="A spy"), "gear")[0])
     assert "**HP** 19/19" in text and "Owes Zik" in text and "spy" not in text
+
+
+def test_a_stat_block_has_points_only_for_a_foe_that_has_some():
+    def figures(**values):
+        sheet = Sheet.of(foe("dsas", "Zealot", 9, **values), standard_rulebook("dsas"))
+        return {each.brief: each.text for each in brief_figures(sheet)}
+
+    assert figures(max_ap=3)["AP"] == "3"
+    assert "AP" not in figures()
