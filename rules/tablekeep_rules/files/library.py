@@ -186,7 +186,9 @@ class Library:
             item, file_name = shelf.items.get(item_id), shelf.file_names.get(item_id, "")
             if item is None or file_name in shelf.bad_files:
                 continue
-            if safe_stem(item.name).casefold() != safe_stem(old_name).casefold():
+            # A sitting that ended in a crash leaves a new character in Unnamed.json.
+            old_stem = safe_stem("" if file_name.startswith(safe_stem("")) else old_name)
+            if safe_stem(item.name).casefold() != old_stem.casefold():
                 shelf.remove(item_id)
                 moved: dict[str, bytes | None] = {shelf.path(file_name): None}
                 self._store.write(moved | {shelf.path(shelf.place(item)): bytes_of(item)})

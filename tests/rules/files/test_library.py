@@ -58,6 +58,16 @@ def test_a_file_takes_its_new_name_when_the_sitting_ends(library, restart, rex):
     assert restart().trash() == []
 
 
+def test_a_file_that_a_crash_left_unnamed_takes_its_name_in_a_later_sitting(library, restart):
+    new = Character(system="dsas")
+    library.save(new)
+    library.save(new.changed(name="Max"))
+    library = restart()
+    library.save(new.changed(name="Max", notes="later"))
+    library.tidy()
+    assert files_in(library) == ["Max.json"]
+
+
 def test_a_hand_typed_file_keeps_one_id_and_is_not_rewritten(library, restart, rex):
     typed = library.folder / "characters" / "ash.JSON"
     typed.write_text('{"kind": "character", "system": "deeds", "name": "Ash"}')
