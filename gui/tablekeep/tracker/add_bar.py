@@ -40,7 +40,7 @@ class AddBar(QWidget):
         self._menu = QMenu(self)
         add = w.icon_button("plus", "Add from the library", kind="plain")
         add.setMenu(self._menu)
-        self.setLayout(w.column(w.row((self.line, 1), add), self._details, gap=Space.XS))
+        self.setLayout(w.column(self._details, w.row((self.line, 1), add), gap=Space.XS))
         self._details.hide()
         for box in (self._keep, self._hidden):
             box.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -69,7 +69,9 @@ class ActingCard(w.Card):
             tip="Wait until after the next in line (L)",
         )
         self._back = w.button("Back", back, kind="quiet", tip="Back to the turn (Esc)")
-        self._over = w.Banner("", w.button("Finish", lambda: perform(commands.End())), tone="good")
+        self._over = w.Banner(
+            "", w.button("Finish", lambda: perform(commands.End())), tone="accent"
+        )
         self._reveal = w.icon_button(
             "hidden", "Reveal", lambda: perform(commands.Edit(self._actor, hidden=False))
         )

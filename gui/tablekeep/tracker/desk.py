@@ -112,8 +112,8 @@ class Desk(QWidget):
         self._notes_card.setVisible(bool(self._notes.text()))
 
     def spread(self, wide: bool) -> None:
-        """Given room, the stat block has a column of its own. Initiative needs that room more."""
-        self._wide, apart = wide, wide and not self.start.panel.draft
+        """Given room, the stat block has a column of its own. A form needs that room more."""
+        self._wide, apart = wide, wide and not (self.start.panel.draft or self._forms.count())
         if apart == self._side.isHidden():
             self._side.setVisible(apart)
             if apart:
@@ -125,12 +125,14 @@ class Desk(QWidget):
         w.clear(self._forms)
         w.add(self._forms, form)
         form.closed.connect(self._close_form)
+        self.spread(self._wide)
         form.show()
         form.setFocus()
         self.scroll_to_top()
 
     def _close_form(self) -> None:
         w.clear(self._forms)
+        self.spread(self._wide)
         self.form_closed.emit()
 
     def type_condition(self) -> None:
@@ -139,7 +141,8 @@ class Desk(QWidget):
         self.selection.condition.setFocus()
 
     def scroll_to_top(self) -> None:
-        self._main.verticalScrollBar().setValue(0)
+        for column in (self._main, self._side):
+            column.verticalScrollBar().setValue(0)
 
     def _show_the_result(self) -> None:
         if self._running.fight.round:

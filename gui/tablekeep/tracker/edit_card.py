@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLayout
 
 from tablekeep import widgets as w
 from tablekeep.prep.foe_editor import FoeEditor
@@ -16,6 +18,16 @@ from tablekeep_rules.content.rulebook import Rulebook
 class Form(w.Card):
     closed = Signal()
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.closed.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def _buttons(self, action: str, done: Callable[[], None]) -> QLayout:
+        cancel = w.button("Cancel", self._cancel, kind="quiet", tip="Esc")
+        return w.row(w.button(action, done, kind="primary"), cancel, w.STRETCH)
+
     def _cancel(self) -> None:
         self.closed.emit()
 
@@ -26,9 +38,12 @@ class FoeCard(Form):
     ) -> None:
         self._keep = keep
         self.editor = FoeEditor(foe, rulebook)
-        cancel = w.button("Cancel", self._cancel, kind="quiet")
-        header = w.row((w.heading(title), 1), cancel, w.button(action, self._done, kind="primary"))
-        super().__init__(header, self.editor, gap=Space.M)
+        super().__init__(
+            w.heading(title), self._buttons(action, self._done), self.editor, gap=Space.M
+        )
+        name = self.editor.findChildren(w.TextField)[0]
+        name.selectAll()
+        self.setFocusProxy(name)
 
     def _done(self) -> None:
         w.commit_edits(self)
@@ -47,10 +62,7 @@ class PlaceCard(Form):
         self._name.setEnabled(can_rename)
         self._initiative = w.NumberField("Initiative total", initiative, low=-99)
         fields = w.row((w.labelled(self._name), 1), w.labelled(self._initiative))
-        done = w.button("Done", self._done, kind="primary")
-        super().__init__(
-            fields, w.row(done, w.button("Cancel", self._cancel, kind="quiet"), w.STRETCH)
-        )
+        super().__init__(fields, self._buttons("Done", self._done))
         self.setFocusProxy(self._name if can_rename else self._initiative)
         self._name.returnPressed.connect(self._done)
 

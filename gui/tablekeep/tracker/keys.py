@@ -52,8 +52,14 @@ KEYS = (
     Key(("A",), "The selected acts out of turn", lambda p, _: p.act_out_of_turn()),
     Key(("L",), "Delay: act later", lambda p, _: p.conductor.perform(commands.Delay())),
     Key(("H",), "Hide or reveal the selected", lambda p, _: p.menu.switch_hidden()),
-    Key(("X",), "Remove the selected", lambda p, _: p.menu.remove() if p.order.selected else None),
+    Key(
+        ("X", "Del"),
+        "Remove the selected",
+        lambda p, _: p.menu.remove() if p.order.selected else None,
+    ),
     Key(("Alt+Down", "Alt+Up"), "Move the selected", lambda p, n: p.menu.shift(_STEP[n])),
+    Key(("M",), "More for the selected", lambda p, _: p.desk.selection.more.click()),
+    Key(("Shift+E",), "End the fight", lambda p, _: p.end()),
     Key(("V",), "Player view", lambda p, _: p.header.players.click()),
     Key(("?",), "This list", lambda p, _: p.header.keys.click()),
 )

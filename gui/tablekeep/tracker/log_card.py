@@ -17,6 +17,8 @@ from tablekeep_rules.combat.history import LogEntry
 from tablekeep_rules.files.atomic import write_export
 from tablekeep_rules.files.names import safe_stem
 
+_MOST_IN_PROSE = 5
+
 
 class LogView(QPlainTextEdit):
     """A paragraph for each entry. Only those that come or go are touched."""
@@ -46,8 +48,8 @@ class LogView(QPlainTextEdit):
         strong.setFontWeight(QFont.Weight.DemiBold)
         for entry in log[len(shown) :]:
             shown.append((entry, cursor.position()))
-            cursor.insertText(f"{'' if cursor.atStart() else chr(10)}{entry.label}.  ", strong)
-            cursor.insertText(" ".join(entry.lines), plain)
+            cursor.insertText(entry.label if cursor.atStart() else f"\n{entry.label}", strong)
+            cursor.insertText(_after_the_label(entry), plain)
         cursor.endEditBlock()
         self.setTextCursor(cursor)
         self._to_the_end()
@@ -56,6 +58,12 @@ class LogView(QPlainTextEdit):
         """Unless someone is reading further up."""
         if not (self.underMouse() or self.hasFocus()):
             self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
+
+
+def _after_the_label(entry: LogEntry) -> str:
+    """A long entry is a list. One that opens with its own label does not say it twice."""
+    text = ("\N{LINE SEPARATOR}" if len(entry.lines) > _MOST_IN_PROSE else " ").join(entry.lines)
+    return text.removeprefix(entry.label) if text.startswith(entry.label) else f".  {text}"
 
 
 def log_text(name: str, log: Sequence[LogEntry]) -> str:

@@ -121,8 +121,6 @@ class OrderView(QListView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.selected and event.text() and event.text() in "0123456789+-=":
             self.open_box(self.selected[-1], event.text())
-        elif event.key() == Qt.Key.Key_Delete and self.selected:
-            self._perform(commands.Leave(self.selected))
         elif event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.left.emit()
         else:

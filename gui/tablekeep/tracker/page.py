@@ -76,7 +76,7 @@ class FightPage(QWidget):
         self.conductor.about_to_play.connect(self._keep_note)
         self.menu.form_opened.connect(self.desk.open_form)
         self.menu.act_asked.connect(self.act_out_of_turn)
-        self.header.end.clicked.connect(self._end)
+        self.header.end.clicked.connect(self.end)
         self.order.selectionModel().selectionChanged.connect(self._show_selection)
         self.order.picked.connect(self._aim)
         self.order.harm_typed.connect(self._harm)
@@ -110,6 +110,10 @@ class FightPage(QWidget):
 
     def next_turn(self) -> None:
         self.conductor.next_turn(self.draft_panel)
+
+    def end(self) -> None:
+        if self.running.fight.round and self.conductor.settle(self.draft_panel):
+            self.perform(commands.End())
 
     def react(self) -> None:
         """To what is under way, or else to the last action, unless a new turn has offers."""
@@ -229,10 +233,6 @@ class FightPage(QWidget):
 
     def _keep_note(self) -> None:
         w.commit_edits(self.selection.note)
-
-    def _end(self) -> None:
-        if self.conductor.settle(self.draft_panel):
-            self.perform(commands.End())
 
     def _resume(self) -> None:
         if not self.desk.asking.isHidden():

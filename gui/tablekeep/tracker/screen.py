@@ -133,6 +133,7 @@ class FightScreen(Screen):
             self.page.deleteLater()
             self.page = None
         self._stack.setCurrentWidget(shown)
+        self.setFocusProxy(shown)
         self._show_the_players()
 
     def _rename(self, fight_id: str) -> None:

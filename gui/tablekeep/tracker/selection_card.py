@@ -25,21 +25,21 @@ class SelectionCard(w.Card):
         self.ids: tuple[str, ...] = ()
         self._shown: Combatant | None = None
         self._name, self._headline = w.heading(), w.elided(tone="muted", small=True)
-        more = self._more = w.icon_button("more", "More for the selection")
-        more.setMenu(menu)
+        self.more = w.icon_button("more", "More for the selection")
+        self.more.setMenu(menu)
         effect = EffectLine(lambda: running.fight.rulebook)
         self.condition = effect.line
         self.note = w.TextField("GM note", placeholder="Note, for the GM’s eyes only")
         self.stat_block = StatBlock(heading=False)
         self.header = w.row((w.column(self._name, self._headline, gap=0), 1), gap=Space.XS)
         super().__init__(
-            w.row((self.header, 1), more, gap=Space.XS),
+            w.row((self.header, 1), self.more, gap=Space.XS),
             effect,
             self.stat_block,
             self.note,
             margin=Space.M,
         )
-        more.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.more.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         effect.named.connect(lambda named: perform(commands.AddEffect(self.ids, named)))
         self.note.committed.connect(self._keep_note)
 
@@ -50,7 +50,7 @@ class SelectionCard(w.Card):
             return
         who = fight[ids[-1]]
         self._name.setText(names(fight, ids))
-        self._more.setVisible(not ended)
+        self.more.setVisible(not ended)
         self.note.setVisible(len(ids) == 1 and not ended)
         self.note.show_value(who.note)
         if who is not self._shown:

@@ -46,7 +46,8 @@ class OrderRow(NamedTuple):
         """The small line under the name. A pool that is a bare count has no pips, and goes here."""
         pool = self.pool
         count = f"{pool.name} {pool.current}" if pool and pool.maximum is None else ""
-        return self.away or (self.alias and f"Players see {self.alias}") or count
+        letter = self.alias.removeprefix(self.name.rpartition(" ")[0]).strip() or "Unlettered"
+        return self.away or (self.alias and f"{letter} to the players") or count
 
 
 class Order:

@@ -18,7 +18,7 @@ def test_with_no_campaign_the_characters_who_are_in_none_come_along(window):
     window.workspace.save(BRANN, ZIK, Campaign(system="dsas", name="Elsewhere", party=(ZIK.id,)))
     window.workspace.set_campaign("")
     gm = Gm(window)
-    gm.press("New fight")
+    gm.enter("")
     assert (list(gm.rows), gm.focused.accessibleName()) == (["Brann"], "Add a foe")
 
 
@@ -67,7 +67,7 @@ def test_the_players_letters_leave_no_gap_for_a_hidden_foe(gm):
     gm.keys("h")
     assert foes() == ["Gnoll A", "Gnoll B"]
     assert "Gnoll C" not in str(gm.screen.player_view.rows.items)
-    assert gm.rows["Gnoll C"].aside == "Players see Gnoll B"
+    assert gm.rows["Gnoll C"].aside == "B to the players"
     gm.select("Gnoll A")
     gm.keys("h")
     assert foes() == ["Gnoll"]
@@ -87,7 +87,7 @@ def test_the_stat_block_lies_beside_the_tallest_turn(gm):
 
 def test_after_the_fight_the_party_heals_and_the_rows_follow_the_sheets(gm):
     gm.harm("Zik", "9!")
-    gm.press("End fight")
+    gm.key(Qt.Key.Key_E, Qt.KeyboardModifier.ShiftModifier)
     gm.select("Ysolde")
     gm.press("Heal")
     gm.select("Zik")
@@ -109,3 +109,16 @@ def test_a_lock_is_picked_after_the_fight(window):
     assert gm.sees("passes.")
     gm.key(Qt.Key.Key_Escape)
     assert_usable(gm.screen)
+
+
+def test_delete_edits_a_die_box_and_removes_no_one_once_the_fight_is_over(gm):
+    gm.select("Gnoll C")
+    gm.key(Qt.Key.Key_Delete)
+    assert "Gnoll C" in gm.rows
+    gm.keys("s")
+    gm.key(Qt.Key.Key_Delete)
+    assert "Gnoll C" not in gm.rows
+    gm.press("End fight")
+    gm.select("Zik")
+    gm.key(Qt.Key.Key_Delete)
+    assert list(gm.page.conductor.stage.fight.combatants) == [ZIK.id, YSOLDE.id]
