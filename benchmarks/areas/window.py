@@ -98,4 +98,8 @@ def visit(window, screen_id: str) -> float:
     from benchmarks.timing import seconds
 
     QTest.qWait(GLANCE_MS)
-    return seconds(lambda: (window.go(screen_id), window.repaint()), repeats=1)
+    first = window.screen_id
+    taken = seconds(lambda: (window.go(screen_id), window.repaint()), repeats=1)
+    # The next process starts on the screen where this one was left.
+    window.go(first)
+    return taken

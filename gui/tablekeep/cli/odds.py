@@ -1,8 +1,8 @@
 """tablekeep odds DICE [--json]"""
 
 import json
-import sys
 from argparse import ArgumentParser
+from decimal import Decimal
 
 from tablekeep.cli.dice_arguments import parse_with_dice
 from tablekeep_rules.dice.odds import Odds, percent
@@ -25,14 +25,13 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
 
 
 def _print_json(odds: Odds) -> None:
-    # The odds of a thousand dice have more digits than Python prints by default.
-    sys.set_int_max_str_digits(0)
     outcomes = {outcome: _fraction(odds, outcome) for outcome in odds.weights}
     print(json.dumps({"mean": float(odds.mean), "outcomes": outcomes}, indent=2))
 
 
 def _fraction(odds: Odds, outcome: int) -> str:
-    return "{}/{}".format(*odds.chance(outcome).as_integer_ratio())
+    # The odds of a thousand dice have more digits than Python will print of an int.
+    return "{:f}/{:f}".format(*map(Decimal, odds.chance(outcome).as_integer_ratio()))
 
 
 def _print_table(odds: Odds) -> None:

@@ -95,11 +95,12 @@ class MainWindow(QMainWindow):
         if screen_id not in self._screens:
             built: Screen = resolve_name(self.entries[screen_id].source)(self.workspace)
             built.undo_offered.connect(self.offer_undo)
+            built.command_asked.connect(self.run)
             self._stack.addWidget(built)
             self._screens[screen_id] = built
         screen = self._screens[screen_id]
         if screen_id != self.screen_id:
-            self.screen_id = screen_id
+            self.screen_id = self.preferences[LAST_SCREEN] = screen_id
             self._stack.setCurrentWidget(screen)
             screen.setFocus()
         self.sidebar.mark(screen_id)
@@ -189,7 +190,6 @@ class MainWindow(QMainWindow):
             event.ignore()
             return
         self.preferences[GEOMETRY] = bytes(self.saveGeometry().data()).hex()
-        self.preferences[LAST_SCREEN] = self.screen_id
         event.accept()
         self.closed.emit()
 
