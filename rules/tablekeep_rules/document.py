@@ -10,8 +10,6 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.dice.syntax import MAX_NUMBER
-from tablekeep_rules.limits import MAX_COMBATANTS as MAX_COMBATANTS
-from tablekeep_rules.limits import MAX_LEVELS as MAX_LEVELS
 
 FORMAT_VERSION = 1
 
@@ -52,6 +50,13 @@ class Document(Record):
     id: str = Field(default_factory=new_id)
     system: SystemId
     name: str = ""
+
+    @property
+    def shown_name(self) -> str:
+        return self.name or "Unnamed"
+
+    def duplicated(self) -> Self:
+        return self.changed(id=new_id(), name=f"{self.name} (copy)".strip())
 
     def to_json(self) -> bytes:
         """The file as it is saved: what the document is, then all that is not a default."""

@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 
 from support.prepping import dialog_of
-from support.screens import named, press, showing, texts
+from support.screens import named, press, select, showing, texts
 from tablekeep import widgets as w
 
 
@@ -34,11 +34,11 @@ class Brewer:
         self.press(button)
         dialog = dialog_of(self.screen)
         if kind:
-            _select(named(dialog, "Kind"), kind)
+            select(named(dialog, "Kind"), kind)
         QTest.keyClicks(named(dialog, "Name"), name)
         press(dialog, start)
         if original:
-            _select(named(dialog, "Built-in entry"), original)
+            select(named(dialog, "Built-in entry"), original)
         press(dialog, "Create")
         self.window.activateWindow()
 
@@ -56,7 +56,7 @@ class Brewer:
         QTest.keyClick(field, Qt.Key.Key_Return)
 
     def choose(self, name, label, nth=0):
-        _select(self.control(name, nth), label)
+        select(self.control(name, nth), label)
 
     def menu(self, button, item, nth=0):
         self.control(button, nth).click()
@@ -76,8 +76,3 @@ class Brewer:
     def entry(self, entry_id):
         """As the open campaign plays it."""
         return self.workspace.rulebook_for(self.workspace.campaign).entries.get(entry_id)
-
-
-def _select(choice: QComboBox, label):
-    assert choice.findText(label) >= 0, [choice.itemText(n) for n in range(choice.count())]
-    choice.setCurrentIndex(choice.findText(label))

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit
 
-from support.screens import named, press, showing
+from support.screens import named, press, select, showing
 from tablekeep.builder.page import BuilderPage
 from tablekeep.shell.screen import NEW
 from tablekeep_rules.content.packs import game_of
@@ -35,9 +35,7 @@ class Builder:
 
     def press(self, *names):
         for name in names:
-            control = self.control(name)
-            assert control.isEnabled(), f"{name} is disabled: {control.toolTip()}"
-            control.click()
+            press(self.page, name, QAbstractButton)
 
     def type(self, name, text):
         field = named(self.page, name, QLineEdit)
@@ -49,9 +47,7 @@ class Builder:
         named(self.page, name, QAbstractSpinBox).setValue(number)
 
     def select(self, name, label):
-        menu = named(self.page, name, QComboBox)
-        assert menu.findText(label) >= 0, f"{name} does not offer {label}"
-        menu.setCurrentIndex(menu.findText(label))
+        select(named(self.page, name, QComboBox), label)
 
     def step(self, title):
         self.press(f"Step: {title}")

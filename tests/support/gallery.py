@@ -35,9 +35,11 @@ class Gallery(Screen):
             w.button("Level up", kind="primary", icon="plus"),
         )
         cards = w.FlowLayout(*self._cards(), gap=Space.M, cell_width=320)
-        stats = w.row(*(w.StatTile(name, "d7", tone="accent") for name in ("Strength", "Agility")))
-        w.add(stats, w.StatTile("Armor Class", "6"), self._option("Sentry"), self._option("Scout"))
-        stats.itemAt(3).widget().set_selected(True)
+        stats = w.row(
+            *(w.Card(w.number("d7"), w.caption(name)) for name in ("Strength", "Agility"))
+        )
+        w.add(stats, self._option("Sentry"), self._option("Scout"))
+        stats.itemAt(2).widget().set_selected(True)
         left = w.column(w.SearchField(), people, margin=Space.L)
         self.setLayout(w.row((left, 1), (w.ScrollPage(header, stats, cards), 3), gap=0))
 

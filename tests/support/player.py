@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton
 
-from support.screens import named, showing
+from support.screens import named, press, showing
 from tablekeep.sheet.figures import FigureButton
 from tablekeep.sheet.line_list import LineList
 from tablekeep_rules.character.character import Character
@@ -34,7 +34,7 @@ class Player:
         return named(self.page, name, FigureButton)
 
     def press(self, name):
-        named(self.page, name, QAbstractButton).click()
+        press(self.page, name, QAbstractButton)
 
     def fill(self, name, text, *, enter=True):
         field = named(self.page, name)

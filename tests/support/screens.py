@@ -38,13 +38,18 @@ def named(root, name, kind=QWidget):
     return found[0]
 
 
-def press(root, name):
-    control = named(root, name)
+def press(root, name, kind=QWidget):
+    control = named(root, name, kind)
     assert control.isEnabled(), f"{name} is disabled: {control.toolTip()}"
     if isinstance(control, QAbstractButton):
         control.click()
     else:
         QTest.mouseClick(control, Qt.MouseButton.LeftButton)
+
+
+def select(choice, label):
+    assert choice.findText(label) >= 0, [choice.itemText(n) for n in range(choice.count())]
+    choice.setCurrentIndex(choice.findText(label))
 
 
 def texts(root):

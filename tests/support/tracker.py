@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox
 
-from support.screens import named, press, showing, texts
+from support.screens import named, press, select, showing, texts
 from tablekeep.tracker.order_delegate import closer_of
 from tablekeep_rules.prep.campaign import Campaign
 
@@ -104,9 +104,7 @@ class Gm:
         QTest.keyClicks(control, str(text))
 
     def choose(self, name, label):
-        choice = named(self.screen, name, QComboBox)
-        assert choice.findText(label) >= 0
-        choice.setCurrentIndex(choice.findText(label))
+        select(named(self.screen, name, QComboBox), label)
 
     def start_in_order(self, *names):
         """With totals that count down from 20."""

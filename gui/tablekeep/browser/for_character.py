@@ -32,7 +32,7 @@ class ForCharacter(w.Card):
         self.setVisible(bool(self._shown))
         if prospects and self._shown:
             reasons, worked = prospects.why_not(entry), prospects.worked(entry)
-            self.whose.setText(f"For {prospects.character.name or 'Unnamed'}")
+            self.whose.setText(f"For {prospects.character.shown_name}")
             self.worked.setText(worked)
             self.worked.setVisible(bool(worked))
             self.verdict.setText(" ".join(reasons) or "Can take it now.")

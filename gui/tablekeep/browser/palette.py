@@ -115,7 +115,7 @@ def _places(window: MainWindow) -> Iterator[Place]:
 
 def _place(window: MainWindow, document: Document, screen: str, icon: str) -> Place:
     about = f"{game_of(document.system).short} · {document.kind.capitalize()}"
-    row = w.Row(document.name or "Unnamed", about, tone=document.system, icon=icon)
+    row = w.Row(document.shown_name, about, tone=document.system, icon=icon)
     return Place(row, partial(window.go, screen, document.id))
 
 

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from tablekeep import widgets as w
@@ -14,7 +13,7 @@ from tablekeep.browser.detail import Detail
 from tablekeep.browser.for_character import ForCharacter
 from tablekeep.browser.results import Results
 from tablekeep.browser.rows import row_of
-from tablekeep.shell.screen import Screen
+from tablekeep.shell.screen import LibraryScreen
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
 from tablekeep_rules.character.character import Character
@@ -23,6 +22,7 @@ from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.lookup.filters import COSTS, Filter, sources_in
 from tablekeep_rules.lookup.listing import KINDS, Listing, index_of
 from tablekeep_rules.systems import SYSTEM_IDS
+from tablekeep_rules.wording import counted
 
 if TYPE_CHECKING:
     from tablekeep_rules.lookup.prospects import Prospects
@@ -30,7 +30,9 @@ if TYPE_CHECKING:
 _BEFORE_TYPING_MS = 100
 
 
-class BrowserScreen(Screen):
+class BrowserScreen(LibraryScreen):
+    watches = ("character", "pack", "campaign")
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         games = [("", "All games"), *((each, game_of(each).short) for each in SYSTEM_IDS)]
@@ -40,19 +42,18 @@ class BrowserScreen(Screen):
         self.source: w.Choice[str] = w.Choice("Class, school or race")
         self.cost = w.Choice("Cost", [("", "Any cost"), *COSTS.items()])
         self.character: w.Choice[str] = w.Choice("Character")
-        self.open_now = w.toggle_chip("Can take it now", lambda _: self._refresh())
+        self.open_now = w.toggle_chip("Can take it now", lambda _: self._list())
         self.results = Results("Results", row_of, self.search)
         self.count = w.caption()
         self.for_character = ForCharacter(workspace)
         self.detail = Detail(self.for_character)
         self._shown: Listing | None = None
         self._prospects: Prospects | None = None
-        self._stale = False
         # Keys that are already waiting are answered before the pane is drawn.
         self._pause = QTimer(self, singleShot=True, interval=0)
         self._lay_out()
         self._connect()
-        self._offer_options()
+        self.refresh()
         self.setFocusProxy(self.search)
 
     def _lay_out(self) -> None:
@@ -79,16 +80,15 @@ class BrowserScreen(Screen):
         )
 
     def _connect(self) -> None:
-        self.search.textChanged.connect(lambda: self._refresh())
+        self.search.textChanged.connect(lambda: self._list())
         self.game.chosen.connect(self._game_chosen)
         for choice in (self.kind, self.source, self.cost):
-            choice.chosen.connect(lambda: self._refresh())
+            choice.chosen.connect(lambda: self._list())
         self.character.chosen.connect(self._character_chosen)
         self.results.current_changed.connect(lambda: self._pause.start())
         self._pause.timeout.connect(self._show_current)
         self.detail.followed.connect(self.reveal)
         self.for_character.added.connect(self.undo_offered)
-        self.workspace.changed.connect(self._library_changed)
         self.workspace.campaign_changed.connect(self._follow_campaign)
 
     def shortcuts(self) -> Mapping[str, str]:
@@ -100,29 +100,18 @@ class BrowserScreen(Screen):
             self.game.choose(system)
         if all(each.id != target_id for each in self.results.source.items):
             self.clear()
-        self._refresh(target_id)
+        self._list(target_id)
 
     def clear(self) -> None:
         for choice in (self.kind, self.source, self.cost):
             choice.show_value("")
         self.open_now.setChecked(False)
         self.search.clear()
-        self._refresh()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        if self._stale:
-            self._offer_options()
-
-    def _library_changed(self, kind: str) -> None:
-        if kind in ("character", "pack", "campaign") and not self._stale:
-            self._stale = True
-            if self.isVisible():
-                QTimer.singleShot(0, self, self._offer_options)
+        self._list()
 
     def _follow_campaign(self) -> None:
         if campaign := self.workspace.campaign:
             self.game.show_value(campaign.system)
-        self._library_changed("campaign")
 
     def _rulebooks(self) -> list[Rulebook]:
         systems = [self.game.value] if self.game.value else SYSTEM_IDS
@@ -141,39 +130,39 @@ class BrowserScreen(Screen):
             self._prospects = Prospects(character, self.workspace.rulebook_for(character))
         self.open_now.disable_because("" if character else "Choose a character first.")
 
-    def _offer_options(self) -> None:
-        self._stale = False
+    def refresh(self) -> None:
+        self.stale = False
         index = index_of(*self._rulebooks())
         QTimer.singleShot(_BEFORE_TYPING_MS, self, index.prepare)
         sources = sources_in(index.items)
         self.source.set_options([("", "Any class or school"), *sources.items()])
         characters = [
-            (each.id, f"For {each.name or 'Unnamed'}")
+            (each.id, f"For {each.shown_name}")
             for each in self.workspace.documents(Character)
             if self.game.value in ("", each.system)
         ]
         self.character.set_options([("", "For no character"), *characters])
         self._weigh_for(self._chosen_character())
         self._shown = None
-        self._refresh(current.id if (current := self.results.current) else "")
+        self._list(current.id if (current := self.results.current) else "")
 
     def _game_chosen(self) -> None:
         self.character.show_value("")
-        self._offer_options()
+        self.refresh()
 
     def _character_chosen(self) -> None:
         if character := self._chosen_character():
             self.game.show_value(character.system)
-        self._offer_options()
+        self.refresh()
 
-    def _refresh(self, keep: str = "") -> None:
+    def _list(self, keep: str = "") -> None:
         wanted = Filter(self.kind.value or "", self.source.value or "", self.cost.value or "")
         found = wanted.kept(index_of(*self._rulebooks()).search(self.search.text()))
         if self._prospects and self.open_now.isChecked():
             found = [each for each in found if self._prospects.is_open(each.entry)]
         row = next((n for n, each in enumerate(found) if each.id == keep), 0) if keep else 0
         self.results.show_items(found, row)
-        self.count.setText(f"{len(found):,} {'entry' if len(found) == 1 else 'entries'}")
+        self.count.setText(counted(len(found), "entry", "entries"))
 
     def _show_current(self) -> None:
         listing = self.results.current

@@ -3,22 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog
 
 from tablekeep.printing.shelves import WorkspaceShelf
 from tablekeep.workspace import Workspace
-from tablekeep.workspace.archives import documents_folder, export_to_archive
+from tablekeep.workspace.archives import export_to_archive
+from tablekeep.workspace.saving_as import save_as
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.document import Document
 from tablekeep_rules.exchange.arrivals import described
 from tablekeep_rules.exchange.writing import as_csv, as_json
-from tablekeep_rules.files.atomic import write_export
-from tablekeep_rules.files.names import safe_stem
 from tablekeep_rules.homebrew.carrying import packed
 from tablekeep_rules.prep.bestiary import bestiary
 from tablekeep_rules.prep.campaign import Campaign, Encounter
@@ -36,13 +33,13 @@ def export_file(window: MainWindow) -> None:
         export_to_archive(workspace, window, campaign)
         return
     data = as_json([_shareable(each, workspace) for each in documents])
-    _save_as(window, described(documents), "Tablekeep file", ".tablekeep", data)
+    save_as(workspace, window, described(documents), "Tablekeep file", ".tablekeep", data)
 
 
 def export_markdown(window: MainWindow) -> None:
     if sheets := _sheets(window):
         name = described([sheet.source for sheet in sheets])
-        _save_as(window, name, "Markdown", ".md", _markdown(sheets).encode())
+        save_as(window.workspace, window, name, "Markdown", ".md", _markdown(sheets).encode())
 
 
 def copy_markdown(window: MainWindow) -> None:
@@ -55,7 +52,7 @@ def export_bestiary(window: MainWindow) -> None:
     workspace = window.workspace
     foes = bestiary(workspace.documents(Foe), *SYSTEM_IDS)
     whole = [packed(foe, workspace.rulebook_for(foe)) if foe.abilities else foe for foe in foes]
-    _save_as(window, "Bestiary", "Spreadsheet", ".csv", as_csv(whole))
+    save_as(workspace, window, "Bestiary", "Spreadsheet", ".csv", as_csv(whole))
 
 
 def _shareable(document: Document, workspace: Workspace) -> Document:
@@ -88,11 +85,3 @@ def _sheets(window: MainWindow) -> list[Sheet]:
 
 def _markdown(sheets: Sequence[Sheet]) -> str:
     return "\n".join(map(markdown, sheets))
-
-
-def _save_as(window: MainWindow, name: str, kind: str, suffix: str, data: bytes) -> None:
-    suggestion = str(Path(documents_folder(), safe_stem(name) + suffix))
-    chosen, _ = QFileDialog.getSaveFileName(window, "Export", suggestion, f"{kind} (*{suffix})")
-    if chosen:
-        write_export(Path(chosen), data)
-        window.tell(f"Exported {Path(chosen).name}.")

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog
 
 from tablekeep.exchange.import_dialog import ImportDialog
-from tablekeep.workspace.archives import documents_folder
+from tablekeep.widgets import open_once
+from tablekeep.widgets.file_dialogs import files_to_open
 from tablekeep_rules.exchange.arrivals import described
 from tablekeep_rules.exchange.reading import Offer, Pasted
 from tablekeep_rules.files.kinds import Item
@@ -35,8 +35,7 @@ _SCREENS = {
 
 
 def choose_files(window: MainWindow) -> None:
-    chosen, _ = QFileDialog.getOpenFileNames(window, "Import", documents_folder(), _FILTER)
-    window.open_files(map(Path, chosen))
+    window.open_files(files_to_open(window, "Import", _FILTER))
 
 
 def paste(window: MainWindow) -> None:
@@ -63,9 +62,7 @@ def offer(window: MainWindow, offers: Sequence[Offer]) -> None:
         _go_to(window, known)
         window.tell(f"You already have {described(known)}.")
         return
-    dialog.accepted.connect(lambda: _bring_in(window, dialog))
-    dialog.finished.connect(dialog.deleteLater)
-    dialog.open()
+    open_once(dialog, lambda: _bring_in(window, dialog))
 
 
 def _bring_in(window: MainWindow, dialog: ImportDialog) -> None:

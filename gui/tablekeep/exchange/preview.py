@@ -33,7 +33,7 @@ _LONGEST = 2_000
 
 def row_of(arrival: Arrival, workspace: Workspace) -> w.Row:
     item = arrival.item
-    name, subtitle = item.name or "Unnamed", _kind_of(item)
+    name, subtitle = item.shown_name, _kind_of(item)
     if isinstance(item, Character):
         subtitle = headline(item, workspace.rulebooks.for_document(item))
     elif isinstance(item, Foe):

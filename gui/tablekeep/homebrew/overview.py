@@ -20,6 +20,7 @@ from tablekeep_rules.homebrew.pack import Pack, Passage
 from tablekeep_rules.homebrew.review import Review
 from tablekeep_rules.homebrew.switching import switched
 from tablekeep_rules.lookup.listing import KINDS
+from tablekeep_rules.wording import counted
 
 _ICONS = {
     "ability": "bolt",
@@ -101,7 +102,7 @@ class Overview(QWidget):
         if not pack.system:
             return w.Row(pack.name, pack.file_name, "Mistake", "danger")
         campaign, count = self._workspace.campaign, len(pack.passages)
-        about = f"{game_of(pack.system).short} · {count:,} {'entry' if count == 1 else 'entries'}"
+        about = f"{game_of(pack.system).short} · {counted(count, 'entry', 'entries')}"
         if campaign is None or campaign.system != pack.system:
             return w.Row(pack.name, about)
         badge = ("On", "good") if pack.id in campaign.packs else ("Off", "muted")

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
+from tablekeep.widgets.file_dialogs import file_to_open
 from tablekeep.workspace import Workspace
-from tablekeep.workspace.archives import documents_folder
+from tablekeep.workspace.saving_as import save_as
 from tablekeep_rules.content.packs import game_of
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.files.atomic import write_export
 from tablekeep_rules.files.kinds import PackFile
-from tablekeep_rules.files.names import safe_stem
 from tablekeep_rules.files.reading import read_file
 from tablekeep_rules.homebrew.pack import Pack
 from tablekeep_rules.homebrew.starts import unused_id
@@ -21,8 +20,6 @@ from tablekeep_rules.homebrew.switching import switched
 from tablekeep_rules.homebrew.writing import header_text
 from tablekeep_rules.prep.campaign import Campaign
 from tablekeep_rules.systems import SYSTEM_IDS
-
-_FILTER = "Homebrew pack (*.toml)"
 
 
 def _free_name(workspace: Workspace, name: str) -> str:
@@ -50,19 +47,13 @@ def ask_for_new_pack(workspace: Workspace, parent: QWidget) -> None:
         workspace.save(pack.file, *switched(workspace.campaign, pack), label=f"Create {pack.name}")
         workspace.navigate.emit("homebrew", f"pack/{pack.id}")
 
-    dialog.accepted.connect(create)
-    dialog.finished.connect(dialog.deleteLater)
-    dialog.open()
+    w.open_once(dialog, create)
 
 
 def import_pack(workspace: Workspace, parent: QWidget, path: Path | None = None) -> None:
     """It is switched on in the open campaign. A new edition of an installed pack asks first."""
-    chosen = (
-        path or QFileDialog.getOpenFileName(parent, "Import a pack", documents_folder(), _FILTER)[0]
-    )
-    if not chosen:
+    if not (source := path or file_to_open(parent, "Import a pack", "Homebrew pack (*.toml)")):
         return
-    source = Path(chosen)
     pack = Pack(PackFile.named(source.stem, read_file(source)))
     if fault := next((each for each in pack.mistakes if each.disables), None):
         raise TablekeepError(str(fault._replace(file=source.name)))
@@ -88,13 +79,8 @@ def import_pack(workspace: Workspace, parent: QWidget, path: Path | None = None)
         )
         title = f"You already have {pack.name}"
         question = w.Dialog(parent, title, w.body(advice, wrap=True), action="Replace mine")
-        question.accepted.connect(lambda: install(earlier.id))
-        question.finished.connect(question.deleteLater)
-        question.open()
+        w.open_once(question, lambda: install(earlier.id))
 
 
 def export_pack(workspace: Workspace, parent: QWidget, pack: Pack) -> None:
-    suggestion = str(Path(documents_folder(), f"{safe_stem(pack.name)}.toml"))
-    if path := QFileDialog.getSaveFileName(parent, "Export the pack", suggestion, _FILTER)[0]:
-        write_export(Path(path), pack.file.data)
-        workspace.told.emit(f"Exported {Path(path).name}.")
+    save_as(workspace, parent, pack.name, "Homebrew pack", ".toml", pack.file.data)

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.theme import Space
@@ -82,23 +81,3 @@ class OptionButtons(Rack[w.Button]):
         button.setProperty("hindered", False)
         button.clicked.connect(lambda: self.picked.emit(self._options[button].key))
         return button
-
-
-def tab_in_reading_order(root: QWidget) -> None:
-    """Qt tabs in the order that controls were made, which in a rack is the order first needed."""
-    for before, after in pairwise(_controls(root)):
-        QWidget.setTabOrder(before, after)
-
-
-def _controls(holder: QWidget | QLayout | None) -> Iterator[QWidget]:
-    if isinstance(holder, QLayout):
-        for item in filter(None, map(holder.itemAt, range(holder.count()))):
-            yield from _controls(item.widget() or item.layout())
-    elif holder is None or holder.isHidden():
-        return
-    elif isinstance(holder, QScrollArea):
-        yield from _controls(holder.widget())
-    elif holder.focusPolicy() & Qt.FocusPolicy.TabFocus:
-        yield holder
-    else:
-        yield from _controls(holder.layout())

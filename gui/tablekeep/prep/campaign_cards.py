@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QWidget
 from tablekeep import widgets as w
 from tablekeep.prep import playing
 from tablekeep.prep.logs import LogDialog
-from tablekeep.prep.parts import open_once
 from tablekeep.shell.screen import NEW
 from tablekeep.theme import Space
 from tablekeep.workspace import Workspace
 from tablekeep_rules.combat.saved import SavedFight
 from tablekeep_rules.prep.campaign import Campaign, Encounter
 from tablekeep_rules.prep.encounters import Status, status_of
+from tablekeep_rules.wording import counted
 
 _MOST_LISTED = 8
 _ORDER: tuple[Status, ...] = ("running", "planned", "done")
@@ -45,7 +45,7 @@ class CalendarCard(w.Card):
         self._campaign = campaign
         self._day.setText(f"Day {campaign.day:,}")
         hours = campaign.hours_passed % 24
-        self._hour.setText(f"{hours} hour{'s' * (hours != 1)} in" if hours else "Just begun")
+        self._hour.setText(f"{counted(hours, 'hour')} in" if hours else "Just begun")
 
     def _pass(self, kind: str) -> None:
         from tablekeep.play.rest import RestPanel
@@ -58,7 +58,7 @@ class CalendarCard(w.Card):
         dialog.confirm.setDefault(False)
         panel.done.connect(self.passed)
         panel.done.connect(lambda: dialog.accept())
-        open_once(dialog)
+        w.open_once(dialog)
 
     def _ask_for_day(self) -> None:
         day = w.NumberField("Day", self._campaign.day, low=1, high=999_999)
@@ -69,7 +69,7 @@ class CalendarCard(w.Card):
             hours = self._campaign.hours_passed + 24 * (day.value() - self._campaign.day)
             self._workspace.save(self._campaign.changed(hours_passed=hours), label="Set the day")
 
-        open_once(w.Dialog(self, "Set the day", day, advice, action="Set"), set_day)
+        w.open_once(w.Dialog(self, "Set the day", day, advice, action="Set"), set_day)
 
 
 class EncountersCard(w.Card):
@@ -117,4 +117,4 @@ class EncountersCard(w.Card):
         return card
 
     def _read_log(self, encounter: Encounter) -> None:
-        open_once(LogDialog(self, self._workspace, encounter))
+        w.open_once(LogDialog(self, self._workspace, encounter))

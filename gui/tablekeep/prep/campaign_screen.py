@@ -11,10 +11,10 @@ from tablekeep import widgets as w
 from tablekeep.prep.campaign_cards import CalendarCard, EncountersCard
 from tablekeep.prep.campaign_start import CampaignStart
 from tablekeep.prep.notes import NotesCard
-from tablekeep.prep.parts import LibraryScreen, MenuItems, title_field, with_menu
+from tablekeep.prep.parts import title_field
 from tablekeep.prep.party import PartyPanel
 from tablekeep.prep.playing import encounters_in
-from tablekeep.shell.screen import NEW
+from tablekeep.shell.screen import NEW, LibraryScreen
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
 from tablekeep_rules.combat.saved import SavedFight
@@ -56,8 +56,8 @@ class CampaignScreen(LibraryScreen):
         header = w.row(
             (self._name, 1),
             self._game,
-            w.button("Print the party", partial(self.run, "print"), icon="print"),
-            with_menu(w.icon_button("more", "More for this campaign"), self._menu),
+            w.button("Print the party", partial(self.run_command, "print"), icon="print"),
+            w.with_menu(w.icon_button("more", "More for this campaign"), self._menu),
         )
         return w.panel(w.column(header, (self._tabs, 1), gap=0, margin=Space.L))
 
@@ -65,14 +65,14 @@ class CampaignScreen(LibraryScreen):
         if self.workspace.get(Campaign, target_id):
             self.workspace.set_campaign(target_id)
         self._starting = target_id == NEW
-        self.redraw()
+        self.refresh()
         self.setFocus()
 
     def current_documents(self) -> Sequence[Document]:
         campaign = self.workspace.campaign
         return [campaign] if campaign else []
 
-    def redraw(self) -> None:
+    def refresh(self) -> None:
         campaign = self.workspace.campaign
         if campaign is None or campaign.id != self._shown_id:
             w.commit_edits(self)
@@ -93,7 +93,7 @@ class CampaignScreen(LibraryScreen):
             self._start = CampaignStart(self.workspace)
             self._start.finished.connect(partial(self.reveal, ""))
             self._pages.addWidget(self._start)
-        self._start.redraw()
+        self._start.refresh()
         self._pages.setCurrentWidget(self._start)
         self.setFocusProxy(self._start)
 
@@ -111,9 +111,9 @@ class CampaignScreen(LibraryScreen):
             changed = campaign.changed(**{field: text})
             self.workspace.save(changed, label=label, merge_key=(campaign.id, field))
 
-    def _menu(self) -> MenuItems:
+    def _menu(self) -> w.MenuItems:
         yield "New campaign, or a sample…", partial(self.reveal, NEW)
-        yield "Export this campaign…", partial(self.run, "export-campaign")
+        yield "Export this campaign…", partial(self.run_command, "export-campaign")
         campaign = self.workspace.campaign
         if campaign and not (campaign.party or encounters_in(self.workspace, campaign)):
             for system in (each for each in SYSTEM_IDS if each != campaign.system):

@@ -44,7 +44,7 @@ class CampaignStart(w.ScrollPage):
         self._name.returnPressed.connect(self._create)
         samples.opened.connect(self.finished)
 
-    def redraw(self) -> None:
+    def refresh(self) -> None:
         is_open = self._workspace.campaign is not None
         campaigns = [] if is_open else self._workspace.documents(Campaign)
         self._back.setVisible(is_open)

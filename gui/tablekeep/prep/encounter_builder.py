@@ -9,7 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
-from tablekeep.prep.parts import MenuItems, Picker, foe_row, open_once, with_menu
+from tablekeep.prep.parts import Picker, foe_row
 from tablekeep.prep.word_picker import Suggester
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
@@ -26,7 +26,7 @@ class GroupRow(w.Card):
     # The group as changed, or None to take it out.
     edited = Signal(object)
 
-    def __init__(self, tune: Callable[[], object], menu: Callable[[], MenuItems]) -> None:
+    def __init__(self, tune: Callable[[], object], menu: Callable[[], w.MenuItems]) -> None:
         self._name, self._line = w.heading(), w.elided(tone="muted", small=True)
         self._face = w.Avatar(side=36)
         self._count = w.NumberField("", low=1, high=MAX_COMBATANTS)
@@ -36,7 +36,7 @@ class GroupRow(w.Card):
         self._arrives.setPrefix("Round ")
         self._arrives.setToolTip(w.tooltip("The round in which they join the fight"))
         self._tune = w.icon_button("edit", "Tune for this encounter", tune)
-        self._more = with_menu(w.icon_button("more", "More"), menu)
+        self._more = w.with_menu(w.icon_button("more", "More"), menu)
         self._count.setFixedWidth(scaled(76))
         self._arrives.setFixedWidth(scaled(104))
         who = w.column(self._name, self._line, gap=0)
@@ -159,7 +159,7 @@ class EncounterBuilder(QWidget):
 
     def _browse(self) -> None:
         picker = Picker(self, "Who is there?", "Add", foe_row, self._bestiary())
-        open_once(picker, lambda: self._add(*picker.chosen))
+        w.open_once(picker, lambda: self._add(*picker.chosen))
 
     def _add_typed(self, typed: str) -> None:
         from tablekeep_rules.exchange.quick_foe import foe_from_line
@@ -177,7 +177,7 @@ class EncounterBuilder(QWidget):
         if encounter := self._encounter:
             self._save(reduce(with_foe, foes, encounter), "Add foes")
 
-    def _menu(self, place: int) -> MenuItems:
+    def _menu(self, place: int) -> w.MenuItems:
         yield "Add another wave of them", partial(self._add_wave, place)
         yield "Copy to the bestiary", partial(self._keep, place)
         yield None
@@ -199,4 +199,4 @@ class EncounterBuilder(QWidget):
         if (encounter := self._encounter) and (group := self._group(place)):
             rulebook = self._workspace.rulebook_for(encounter).carrying([group.foe])
             dialog = FoeDialog(self, group.foe, rulebook, "For this encounter only")
-            open_once(dialog, lambda: self._set_group(place, group.changed(foe=dialog.foe)))
+            w.open_once(dialog, lambda: self._set_group(place, group.changed(foe=dialog.foe)))

@@ -13,12 +13,11 @@ from tablekeep import widgets as w
 from tablekeep.prep import playing
 from tablekeep.prep.encounter_builder import EncounterBuilder
 from tablekeep.prep.logs import LogDialog
-from tablekeep.prep.parts import LibraryScreen, MenuItems, open_once, title_field, with_menu
-from tablekeep.shell.screen import NEW
+from tablekeep.prep.parts import title_field
+from tablekeep.shell.screen import NEW, LibraryScreen
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
 from tablekeep_rules.combat.saved import SavedFight
-from tablekeep_rules.prep.bestiary import duplicate
 from tablekeep_rules.prep.campaign import Encounter
 from tablekeep_rules.prep.encounters import Status, blank_encounter, status_of
 
@@ -46,7 +45,7 @@ class EncountersScreen(LibraryScreen):
         self._name = title_field("Name of the encounter")
         self._play = w.button("Start fight", self._start, kind="primary", icon="play")
         self._log = w.button("Log", self._read_log, icon="note")
-        self._switch = with_menu(w.icon_button("map", "Other encounters"), self._others)
+        self._switch = w.with_menu(w.icon_button("map", "Other encounters"), self._others)
         self._stray = w.Banner("", w.button("Move it here", self._adopt))
         self.builder, self._beside = EncounterBuilder(workspace), w.column()
         self._simulate_soon = QTimer(self, singleShot=True, interval=_SIMULATOR_MS)
@@ -68,8 +67,8 @@ class EncountersScreen(LibraryScreen):
         header = w.row(
             self._switch,
             (self._name, 1),
-            w.icon_button("print", "Print the GM’s page", partial(self.run, "print")),
-            with_menu(w.icon_button("more", "More for this encounter"), self._menu),
+            w.icon_button("print", "Print the GM’s page", partial(self.run_command, "print")),
+            w.with_menu(w.icon_button("more", "More for this encounter"), self._menu),
             self._log,
             self._play,
         )
@@ -77,7 +76,9 @@ class EncountersScreen(LibraryScreen):
             (w.ScrollPage(self.builder, margin=0), 1), (w.panel(self._beside), 1), gap=Space.M
         )
         self._page = w.panel(w.column(header, self._stray, (halves, 1), gap=Space.M))
-        to_campaigns = w.button("Go to campaigns", partial(self.run, "go-campaign"), kind="primary")
+        to_campaigns = w.button(
+            "Go to campaigns", partial(self.run_command, "go-campaign"), kind="primary"
+        )
         plan = w.button("Plan an encounter", self._new, kind="primary", icon="plus")
         self._no_campaign = w.EmptyState(
             "flag",
@@ -126,10 +127,10 @@ class EncountersScreen(LibraryScreen):
             if home or (campaign and campaign.system != encounter.system):
                 self.workspace.set_campaign(home.id if home else None)
             self._search.clear()
-            self.redraw()
+            self.refresh()
             self.list.select(target_id)
 
-    def redraw(self) -> None:
+    def refresh(self) -> None:
         if (fights := self.workspace.documents(SavedFight)) != self._fights:
             self._fights = fights
             self.list.source.refresh()
@@ -220,11 +221,11 @@ class EncountersScreen(LibraryScreen):
 
     def _read_log(self) -> None:
         for encounter in self._as_typed():
-            open_once(LogDialog(self, self.workspace, encounter))
+            w.open_once(LogDialog(self, self.workspace, encounter))
 
     def _duplicate(self) -> None:
         for encounter in self._as_typed():
-            self._add(duplicate(encounter), f"Duplicate {encounter.name}")
+            self._add(encounter.duplicated(), f"Duplicate {encounter.name}")
 
     def _delete(self) -> None:
         for encounter in self._as_typed():
@@ -234,11 +235,11 @@ class EncountersScreen(LibraryScreen):
                 self.workspace.delete(encounter, label=f"Delete {encounter.name}")
                 self.undo_offered.emit(f"Deleted {encounter.name}.")
 
-    def _menu(self) -> MenuItems:
+    def _menu(self) -> w.MenuItems:
         yield "Duplicate", self._duplicate
         yield "Delete", self._delete
 
-    def _others(self) -> MenuItems:
+    def _others(self) -> w.MenuItems:
         for encounter in self.list.source.items:
             yield encounter.name, partial(self.reveal, encounter.id)
         yield None

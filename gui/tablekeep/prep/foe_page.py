@@ -59,7 +59,7 @@ class FoePage(QWidget):
         sheet, original = Sheet.of(foe.changed(notes=""), rulebook), original_of(foe)
         origin = "" if not original else "built in" if original is foe else "built in, edited"
         facts = (sheet.headline, f"level {foe.level}", origin)
-        self._header.show_value(foe.name or "Unnamed", " · ".join(filter(None, facts)))
+        self._header.show_value(foe.shown_name, " · ".join(filter(None, facts)))
         if self._tabs.currentWidget() is self._reading:
             self._flavour.setText(foe.notes)
             self._flavour.setVisible(bool(foe.notes))

@@ -11,16 +11,16 @@ from PySide6.QtWidgets import QListView
 
 from tablekeep import widgets as w
 from tablekeep.prep.foe_page import FoePage
-from tablekeep.prep.parts import LibraryScreen, MenuItems, foe_row, pick_characters, with_menu
+from tablekeep.prep.parts import foe_row, pick_characters
 from tablekeep.prep.playing import encounters_in
-from tablekeep.shell.screen import NEW
+from tablekeep.shell.screen import NEW, LibraryScreen
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.content.packs import game_of
 from tablekeep_rules.content.rulebook import standard_rulebook
-from tablekeep_rules.prep.bestiary import bestiary, duplicate, original_of
+from tablekeep_rules.prep.bestiary import bestiary, original_of
 from tablekeep_rules.prep.campaign import Encounter
 from tablekeep_rules.prep.encounters import blank_encounter, with_foe
 from tablekeep_rules.prep.foe_form import blank_foe
@@ -46,16 +46,16 @@ class FoesScreen(LibraryScreen):
         self._to_encounter.setAccessibleName("Add to encounter")
         self.page = FoePage(
             workspace,
-            w.icon_button("print", "Print", partial(self.run, "print")),
-            with_menu(w.icon_button("more", "More for this foe"), self._foe_menu),
-            with_menu(self._to_encounter, self._encounter_menu),
+            w.icon_button("print", "Print", partial(self.run_command, "print")),
+            w.with_menu(w.icon_button("more", "More for this foe"), self._foe_menu),
+            w.with_menu(self._to_encounter, self._encounter_menu),
         )
         self._nothing = w.EmptyState(
             "skull",
             "No foe to show",
             "Make one, or bring in a spreadsheet of them.",
             w.button("Make a foe", self._new, kind="primary", icon="plus"),
-            w.button("Import…", partial(self.run, "import"), icon="import"),
+            w.button("Import…", partial(self.run_command, "import"), icon="import"),
         )
         self._nothing.hide()
         self._lay_out()
@@ -64,7 +64,9 @@ class FoesScreen(LibraryScreen):
 
     def _lay_out(self) -> None:
         new = w.icon_button("plus", "New foe", self._new, kind="primary")
-        more = with_menu(w.icon_button("more", "Import and export", kind="plain"), self._list_menu)
+        more = w.with_menu(
+            w.icon_button("more", "Import and export", kind="plain"), self._list_menu
+        )
         side = w.panel(
             w.column(
                 w.row(self._search, new, more, gap=Space.XS),
@@ -81,8 +83,8 @@ class FoesScreen(LibraryScreen):
     def _listen(self) -> None:
         self._search.textChanged.connect(self._narrow)
         self._search.returnPressed.connect(self.list.setFocus)
-        self._game.chosen.connect(self.redraw)
-        self._show.chosen.connect(self.redraw)
+        self._game.chosen.connect(self.refresh)
+        self._show.chosen.connect(self.refresh)
         self._line.returnPressed.connect(self._add_line)
         self.list.current_changed.connect(self._show_current)
         self.list.opened.connect(self.page.edit)
@@ -109,7 +111,7 @@ class FoesScreen(LibraryScreen):
         if foe := next((each for each in everyone if each.id == target_id), None):
             self._select(foe)
 
-    def redraw(self) -> None:
+    def refresh(self) -> None:
         campaign = self.workspace.campaign
         if campaign and campaign.system != self._followed_game:
             self._followed_game = campaign.system
@@ -154,7 +156,7 @@ class FoesScreen(LibraryScreen):
         self._game.show_value(foe.system)
         if self.workspace.get(Foe, foe.id) is None:
             self._show.show_value(False)
-        self.redraw()
+        self.refresh()
         self.list.select(foe.id)
 
     def _add(self, *foes: Foe, label: str) -> bool:
@@ -176,7 +178,7 @@ class FoesScreen(LibraryScreen):
 
     def _duplicate(self) -> None:
         w.commit_edits(self)
-        copies = [duplicate(foe) for foe in self.current_documents()]
+        copies = [foe.duplicated() for foe in self.current_documents()]
         if copies and self._add(*copies, label="Duplicate"):
             self.page.edit()
 
@@ -201,20 +203,20 @@ class FoesScreen(LibraryScreen):
         everyone = self.workspace.documents(Character)
         pick_characters(self, "Who becomes a foe?", "Make a stat block", everyone, self._convert)
 
-    def _list_menu(self) -> MenuItems:
+    def _list_menu(self) -> w.MenuItems:
         yield "Make a foe of a character…", self._pick_characters
-        yield "Paste stat blocks…", partial(self.run, "paste")
-        yield "Import a file…", partial(self.run, "import")
+        yield "Paste stat blocks…", partial(self.run_command, "paste")
+        yield "Import a file…", partial(self.run_command, "import")
         yield None
-        yield "Export my foes as a spreadsheet…", partial(self.run, "export-bestiary")
+        yield "Export the bestiary as a spreadsheet…", partial(self.run_command, "export-bestiary")
 
-    def _foe_menu(self) -> MenuItems:
+    def _foe_menu(self) -> w.MenuItems:
         yield "Duplicate", self._duplicate
         foe = self.list.current
         if foe and self.workspace.get(Foe, foe.id):
             yield ("Reset to the original" if original_of(foe) else "Delete"), self._delete
 
-    def _encounter_menu(self) -> MenuItems:
+    def _encounter_menu(self) -> w.MenuItems:
         if campaign := self.workspace.campaign:
             for encounter in encounters_in(self.workspace, campaign):
                 yield encounter.name, partial(self._enlist, encounter)

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
-from tablekeep.prep.parts import MenuItems, open_once, pick_characters, with_menu
+from tablekeep.prep.parts import pick_characters
 from tablekeep.sheet.portraits import portrait_bytes
 from tablekeep.shell.screen import NEW, Screen
 from tablekeep.theme import Space, scaled
@@ -30,7 +30,7 @@ class PartyPanel(QWidget):
             w.button("Award a level", self._award_level, kind="quiet", icon="up"),
         )
         adding = w.button("Add to party", self._pick, kind="quiet", icon="plus")
-        self._more = with_menu(w.icon_button("more", "More for the party"), self._menu)
+        self._more = w.with_menu(w.icon_button("more", "More for the party"), self._menu)
         header = w.row(
             w.section("Party"), w.STRETCH, *self._awards, adding, self._more, gap=Space.XS
         )
@@ -59,7 +59,7 @@ class PartyPanel(QWidget):
             sheet = Sheet(running.fight, running.fight[member.id])
         else:
             sheet = Sheet.of(member, self._workspace.rulebook_for(self._campaign))
-        name = member.name or "Unnamed"
+        name = member.shown_name
         face = w.Avatar(name, portrait_bytes(member.portrait), tone=member.system, side=28)
         about = w.elided(sheet.headline, tone="muted", small=True)
         card = w.OptionCard(name, w.row(face, (w.heading(name), 1), gap=6), about, gap=Space.S)
@@ -98,9 +98,9 @@ class PartyPanel(QWidget):
         party = (*self._campaign.party, *(each.id for each in joining))
         self._workspace.save(self._campaign.changed(party=party), label="Add to the party")
 
-    def _menu(self) -> MenuItems:
+    def _menu(self) -> w.MenuItems:
         for member in self._workspace.party(self._campaign):
-            yield f"Take {member.name or 'Unnamed'} out of the party", partial(self._drop, member)
+            yield f"Take {member.shown_name} out of the party", partial(self._drop, member)
 
     def _drop(self, member: Character) -> None:
         party = tuple(each for each in self._campaign.party if each != member.id)
@@ -119,7 +119,7 @@ class PartyPanel(QWidget):
             amount.interpretText()
             self._award_xp(amount.value(), reason.text())
 
-        open_once(dialog, award)
+        w.open_once(dialog, award)
 
     def _award_xp(self, xp: int, reason: str) -> None:
         party = self._workspace.party(self._campaign)

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QSize, QStandardPaths, Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QDialog, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.printing.job import Printout, Work, characters_in, compose
@@ -18,6 +17,7 @@ from tablekeep.printing.progress import Progress
 from tablekeep.printing.shelves import WorkspaceShelf
 from tablekeep.shell.preferences import PAPER
 from tablekeep.theme import Space, scaled
+from tablekeep.widgets.file_dialogs import file_to_save
 from tablekeep.workspace import Workspace
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.content.packs import game_of
@@ -25,6 +25,7 @@ from tablekeep_rules.document import Document
 from tablekeep_rules.files.names import safe_stem
 from tablekeep_rules.prep.campaign import Encounter
 from tablekeep_rules.systems import SYSTEM_IDS
+from tablekeep_rules.wording import counted
 
 _PAGES_OF = {
     "character": "Character sheet",
@@ -162,7 +163,7 @@ class PrintDialog(QDialog):
         self.printout, count = printout, len(printout.pages)
         self.preview.show_value(printout.pages, PAPERS[printout.options.paper])
         self._notice.show_value(printout.warning)
-        self._count.setText("1 page" if count == 1 else f"{count:,} pages")
+        self._count.setText(counted(count, "page"))
         self._hold("")
 
     def _hold(self, reason: str) -> None:
@@ -180,11 +181,7 @@ class PrintDialog(QDialog):
 
     def _ask_where(self) -> None:
         assert self.printout
-        folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-        suggestion = Path(folder, f"{safe_stem(self.printout.title)}.pdf")
-        chosen, _ = QFileDialog.getSaveFileName(self, "Export PDF", str(suggestion), "PDF (*.pdf)")
-        if chosen:
-            path = Path(chosen)
+        if path := file_to_save(self, "Export PDF", safe_stem(self.printout.title), "PDF", ".pdf"):
             # Some file dialogs add no suffix. They have not asked about replacing the longer name.
             if not path.suffix and not path.with_suffix(".pdf").exists():
                 path = path.with_suffix(".pdf")
@@ -226,6 +223,5 @@ def open_printing(
     exporting: bool = False,
 ) -> PrintDialog:
     dialog = PrintDialog(workspace, parent, documents, kind, exporting=exporting)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.open()
+    w.open_once(dialog)
     return dialog

@@ -157,7 +157,7 @@ class _Order:
         return draw(self._sheet(source))
 
     def subject(self) -> str:
-        names = [each.name or "Unnamed" for each in self.documents]
+        names = [each.shown_name for each in self.documents]
         if self.options.kind in ("blank", "reference"):
             names = list(dict.fromkeys(each.game.name for each in self._rulebooks(self.documents)))
         more = f" and {len(names) - 3} more" if len(names) > 3 else ""

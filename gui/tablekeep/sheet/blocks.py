@@ -18,6 +18,7 @@ from tablekeep_rules.views.faces import Lit, StatGroup, stat_groups
 from tablekeep_rules.views.figures import Figure, check_figure, stat_figure, value_figure
 from tablekeep_rules.views.outline import LISTS
 from tablekeep_rules.views.sheet import Sheet
+from tablekeep_rules.wording import counted
 
 _SHAPES: dict[str, type[figures.FigureButton]] = {
     "stat-dice": figures.DieButton,
@@ -75,7 +76,7 @@ class _StatCard(w.Card):
         for row, (name, text, check) in zip(self._rows, group.sub_stats, strict=False):
             row.show_value(check_figure(sheet, check) if check else Figure(name, text=text), tone)
         free = group.free_slots
-        self._free.setText(f"{free} free slot{'s' * (free != 1)}" if free else "")
+        self._free.setText(counted(free, "free slot") if free else "")
 
 
 class SubStatsBlock(BlockView):

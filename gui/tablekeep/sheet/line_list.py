@@ -43,6 +43,7 @@ def _describe(line: Line) -> w.Row:
     return w.Row(line.name, ", ".join(filter(None, told)), tip=tip)
 
 
+# Here and below, `pixel_size` is only a key, so that a new text size is measured afresh.
 @lru_cache(maxsize=2048)
 def _text_height(text: str, width: int, pixel_size: int) -> int:
     room = QRect(0, 0, width, 0)

@@ -58,6 +58,6 @@ class SheetWindow(QWidget):
 
     def _retitle(self, character: Character | None) -> None:
         if character:
-            self.setWindowTitle(f"{character.name or 'Unnamed'} – Tablekeep")
+            self.setWindowTitle(f"{character.shown_name} – Tablekeep")
         else:
             self.close()

@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut, QShowEvent
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QBoxLayout, QStackedLayout, QTabBar, QWidget
 from shiboken6 import isValid
 
@@ -19,6 +19,7 @@ from tablekeep.sheet.tables import TableGrid
 from tablekeep.sheet.undoing import SheetUndo
 from tablekeep.sheet.view import SheetView
 from tablekeep.theme import Space, scaled
+from tablekeep.widgets.tabbing import tab_in_reading_order
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.stages import RunningFight, Stage
 from tablekeep_rules.character.character import Character
@@ -44,7 +45,7 @@ _MOST_PROBLEMS = 3
 _QT_UNBOUNDED = 0xFFFFFF
 
 
-class CharacterPage(QWidget):
+class CharacterPage(w.LivePage):
     """Follows the library by itself. Its owner puts buttons in `leading` and `buttons`."""
 
     build_requested = Signal()
@@ -55,7 +56,7 @@ class CharacterPage(QWidget):
         super().__init__()
         self._workspace, self._undoing = workspace, undoing
         self.sheet: Sheet | None = None
-        self._id, self._stale = "", False
+        self._id, self.stale = "", False
         self._lit: Lit | None = None
         self._tabs: dict[str, Tab] = {}
         self._beside = False
@@ -129,7 +130,7 @@ class CharacterPage(QWidget):
             self.refresh()
 
     def refresh(self) -> None:
-        self._stale = False
+        self.stale = False
         character = self._workspace.get(Character, self._id)
         if character is None:
             self.sheet = None
@@ -156,8 +157,6 @@ class CharacterPage(QWidget):
             self.tray.ask(request)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        from tablekeep.play.racks import tab_in_reading_order
-
         tab_in_reading_order(self)
         return super().focusNextPrevChild(forward)
 
@@ -173,10 +172,6 @@ class CharacterPage(QWidget):
             self._beside = beside
             self.refresh()
         self._place_tray()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        if self._stale:
-            self.refresh()
 
     def _place_tray(self) -> None:
         if tray := self._tray:
@@ -243,9 +238,7 @@ class CharacterPage(QWidget):
     def _follow(self, kind: str, item_id: str) -> None:
         if (kind, item_id) == ("character", self._id) or kind in ("fight", "campaign", "pack"):
             self._lit = None
-            self._stale = True
-            if self.isVisible():
-                self.refresh()
+            self.fall_behind()
 
     def _landed(self, draft: Draft) -> None:
         if isinstance(self._stage, RunningFight):

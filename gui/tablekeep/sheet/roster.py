@@ -101,7 +101,7 @@ class Roster(QWidget):
 
     def _describe(self, character: Character) -> w.Row:
         return w.Row(
-            character.name or "Unnamed",
+            character.shown_name,
             self._headline(character),
             "Party" * (character.id in self._party and not self._filter.value),
             character.system,

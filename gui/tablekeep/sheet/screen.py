@@ -99,10 +99,6 @@ class CharactersScreen(Screen):
     def redo(self) -> None:
         self._undoing.redo()
 
-    def run_command(self, command_id: str) -> None:
-        if isinstance(window := self.window(), MainWindow):
-            window.run(command_id)
-
     def start_new(self) -> None:
         self._build().start_new()
 
@@ -115,17 +111,15 @@ class CharactersScreen(Screen):
             self._build().level_up(character)
 
     def duplicate(self) -> None:
-        from tablekeep_rules.character.edits import duplicate
-
         if character := self._saved():
             in_play = self.workspace.fights.stage_for(character).fight[character.id]
-            copy = duplicate(character.changed(state=in_play.state))
+            copy = character.changed(state=in_play.state).duplicated()
             self.workspace.save(copy, label=f"Duplicate {character.name}")
             self.roster.select(copy.id)
 
     def delete(self) -> None:
         if character := self._saved():
-            name = character.name or "Unnamed"
+            name = character.shown_name
             if fight := self.workspace.fights.holding(character.id):
                 raise TablekeepError(f"{name} is in “{fight.file.name}”. End that fight first.")
             self.workspace.delete(character, label=f"Delete {name}")

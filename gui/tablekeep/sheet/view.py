@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from PySide6.QtWidgets import QWidget
 
@@ -81,13 +81,13 @@ def _placings(
 class SheetView(QWidget):
     """From 320 pixels wide up, and as tall as it needs: put it in a ScrollPage.
 
-    With no `ask` it is only read. `without` names kinds of block to leave out.
+    With no `ask` it is only read.
     """
 
-    def __init__(self, ask: Ask | None = None, *, without: Collection[str] = ()) -> None:
+    def __init__(self, ask: Ask | None = None) -> None:
         super().__init__()
         self.sheet: Sheet | None = None
-        self._ask, self._without = ask, without
+        self._ask = ask
         self._faces: dict[str, _Face] = {}
         self._column = w.column(gap=0)
         self.setLayout(self._column)
@@ -99,7 +99,6 @@ class SheetView(QWidget):
             if system not in self._faces:
                 self._faces[system] = _Face(self._ask)
                 self._column.addWidget(self._faces[system])
-            blocks = [block for block in sheet.blocks if block.block not in self._without]
-            self._faces[system].show_blocks(sheet, blocks, lit)
+            self._faces[system].show_blocks(sheet, sheet.blocks, lit)
         for each, face in self._faces.items():
             face.setVisible(each == system)

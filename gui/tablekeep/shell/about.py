@@ -71,5 +71,4 @@ def _card(title: str, keys: dict[str, str]) -> QWidget:
 
 
 def _open(dialog: w.Dialog) -> None:
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.open()
+    w.open_once(dialog)

@@ -1,10 +1,11 @@
 """What the window asks of each screen."""
 
 from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QTimer, Signal
 
+from tablekeep.widgets import LivePage
 from tablekeep.workspace import Workspace
 from tablekeep_rules.document import Document
 
@@ -12,15 +13,23 @@ from tablekeep_rules.document import Document
 NEW = "+new"
 
 
-class Screen(QWidget):
+class Screen(LivePage):
     """Built on its first visit, and kept until the window closes."""
 
     # A passing message with a button that undoes the workspace's last step.
     undo_offered = Signal(str)
+    command_asked = Signal(str)
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
+
+    def refresh(self) -> None:
+        """Draws it afresh, unless its parts keep themselves up to date."""
+
+    def run_command(self, command_id: str) -> None:
+        """One of the menu bar's commands."""
+        self.command_asked.emit(command_id)
 
     def reveal(self, target_id: str) -> None:
         """Shows the thing that a link or a search result names."""
@@ -49,3 +58,30 @@ class Screen(QWidget):
 
     def redo(self) -> None:
         self.workspace.undo_stack.redo()
+
+
+class LibraryScreen(Screen):
+    """Refreshes once after any number of changes to the kinds of file that it watches."""
+
+    watches: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._catch_up_if_shown)
+        workspace.changed.connect(self._note_change)
+        workspace.campaign_changed.connect(self.fall_behind)
+        workspace.packs_changed.connect(self.fall_behind)
+
+    def fall_behind(self) -> None:
+        self.stale = True
+        if not self._soon.isActive():
+            self._soon.start()
+
+    def _note_change(self, kind: str) -> None:
+        if kind in self.watches:
+            self.fall_behind()
+
+    def _catch_up_if_shown(self) -> None:
+        if self.isVisible():
+            self.catch_up()

@@ -36,9 +36,7 @@ class Fairness(w.Card):
 
     def show_groups(self, groups: tuple[Group, ...]) -> None:
         self._groups = groups
-        foes = [
-            (n, each.foe.name or "Unnamed") for n, each in enumerate(groups) if each.side == "foes"
-        ]
+        foes = [(n, each.foe.shown_name) for n, each in enumerate(groups) if each.side == "foes"]
         self.group.set_options(foes)
         self.show_note("")
 

@@ -4,7 +4,6 @@ from enum import IntEnum
 
 
 class Space(IntEnum):
-    NONE = 0
     XS = 4
     S = 8
     M = 12

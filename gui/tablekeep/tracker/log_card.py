@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFont, QGuiApplication, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.theme import scaled
 from tablekeep.workspace import Workspace
+from tablekeep.workspace.saving_as import save_as
 from tablekeep.workspace.stages import RunningFight
 from tablekeep_rules.combat.history import LogEntry
-from tablekeep_rules.files.atomic import write_export
-from tablekeep_rules.files.names import safe_stem
 
 _MOST_IN_PROSE = 5
 
@@ -101,11 +99,8 @@ class LogCard(QWidget):
         self._workspace.told.emit("The log is copied.")
 
     def export(self) -> None:
-        suggested = f"{safe_stem(self._running.file.name)}.txt"
-        chosen = QFileDialog.getSaveFileName(self, "Export the log", suggested, "Text (*.txt)")[0]
-        if chosen:
-            write_export(Path(chosen), self._text().encode())
-            self._workspace.told.emit(f"The log is saved as {Path(chosen).name}.")
+        name = self._running.file.name
+        save_as(self._workspace, self, name, "Text", ".txt", self._text().encode())
 
     def _text(self) -> str:
         return log_text(self._running.file.name, self._running.history.log)

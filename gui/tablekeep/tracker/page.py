@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 
 from tablekeep import widgets as w
 from tablekeep.play import ActionPanel, DraftPanel
 from tablekeep.play.asking import ENTER
-from tablekeep.play.racks import tab_in_reading_order
 from tablekeep.theme import Space, scaled
 from tablekeep.tracker import keys
 from tablekeep.tracker.add_bar import AddBar
@@ -18,6 +16,7 @@ from tablekeep.tracker.desk import Desk
 from tablekeep.tracker.header import FightHeader
 from tablekeep.tracker.order_view import OrderView
 from tablekeep.tracker.roster_menu import RosterMenu
+from tablekeep.widgets.tabbing import tab_in_reading_order
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.stages import RunningFight
 from tablekeep_rules.combat import commands
@@ -26,7 +25,7 @@ from tablekeep_rules.combat.shorthand import harm_from
 _THREE_COLUMNS = 1040
 
 
-class FightPage(QWidget):
+class FightPage(w.LivePage):
     refreshed = Signal()
     conductor: Conductor
     header: FightHeader
@@ -40,7 +39,6 @@ class FightPage(QWidget):
         self.running = running
         # Whose turn it was at the last refresh, and who is acting out of turn.
         self._turn, self._guest = (0, ""), ""
-        self._stale = True
         self.conductor = conductor = Conductor(workspace, running, self)
         self.perform = conductor.perform
         self.header = FightHeader(running, self.next_turn)
@@ -71,7 +69,7 @@ class FightPage(QWidget):
         self._ignore_armor.setVisible(bool(self.running.fight.rulebook.game.soak))
 
     def _connect(self) -> None:
-        self.conductor.changed.connect(self._follow)
+        self.conductor.changed.connect(self.fall_behind)
         self.conductor.asked.connect(self._show_question)
         self.conductor.about_to_play.connect(self._keep_note)
         self.menu.form_opened.connect(self.desk.open_form)
@@ -184,17 +182,8 @@ class FightPage(QWidget):
         self._halves.setStretch(1, 16 if wide else 10)
         self.desk.spread(wide)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        if self._stale:
-            self.refresh()
-
-    def _follow(self) -> None:
-        self._stale = True
-        if self.isVisible():
-            self.refresh()
-
     def refresh(self) -> None:
-        fight, self._stale = self.conductor.stage.fight, False
+        fight, self.stale = self.conductor.stage.fight, False
         turn_passed = self._turn != (fight.round, fight.acting)
         self._turn = fight.round, fight.acting
         if turn_passed or self._guest not in fight.combatants:

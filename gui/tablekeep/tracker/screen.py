@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
@@ -119,7 +120,7 @@ class FightScreen(Screen):
         page.header.undo.clicked.connect(self._undo_aloud)
         page.header.redo.clicked.connect(self._redo_aloud)
         page.header.players.clicked.connect(self.show_player_view)
-        page.header.keys.clicked.connect(self._show_keys)
+        page.header.keys.clicked.connect(partial(self.run_command, "keys"))
         page.refreshed.connect(self._show_header)
         self._show_header()
         self._show_the_players()
@@ -168,10 +169,3 @@ class FightScreen(Screen):
     def _redo_aloud(self) -> None:
         self.workspace.told.emit(f"Redone: {self.redo_label()}")
         self.redo()
-
-    def _show_keys(self) -> None:
-        from tablekeep.shell.about import show_keys
-        from tablekeep.shell.window import MainWindow
-
-        if isinstance(window := self.window(), MainWindow):
-            show_keys(window)

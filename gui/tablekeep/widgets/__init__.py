@@ -2,7 +2,7 @@
 
 from tablekeep.widgets.badges import Avatar, Chip, Icon
 from tablekeep.widgets.buttons import Button, button, icon_button, toggle_chip
-from tablekeep.widgets.cards import Card, OptionCard, StatTile
+from tablekeep.widgets.cards import Card, OptionCard
 from tablekeep.widgets.chart import Bar, BarChart
 from tablekeep.widgets.fields import (
     Choice,
@@ -26,9 +26,18 @@ from tablekeep.widgets.layouts import (
     row,
 )
 from tablekeep.widgets.lists import CardDelegate, CardList
+from tablekeep.widgets.menus import MenuItems, with_menu
 from tablekeep.widgets.meters import Pips, PoolBar
-from tablekeep.widgets.models import ROW_ROLE, ObjectListModel, Row, SearchProxy, fold
-from tablekeep.widgets.pages import Banner, Dialog, EmptyState, PageHeader, ScrollPage
+from tablekeep.widgets.models import ObjectListModel, Row, SearchProxy
+from tablekeep.widgets.pages import (
+    Banner,
+    Dialog,
+    EmptyState,
+    LivePage,
+    PageHeader,
+    ScrollPage,
+    open_once,
+)
 from tablekeep.widgets.text import (
     body,
     caption,
@@ -42,9 +51,9 @@ from tablekeep.widgets.text import (
     title,
     tooltip,
 )
+from tablekeep_rules.lookup.search import fold
 
 __all__ = [
-    "ROW_ROLE",
     "STRETCH",
     "Avatar",
     "Banner",
@@ -60,6 +69,8 @@ __all__ = [
     "EmptyState",
     "FlowLayout",
     "Icon",
+    "LivePage",
+    "MenuItems",
     "NumberField",
     "ObjectListModel",
     "OptionCard",
@@ -71,7 +82,6 @@ __all__ = [
     "ScrollPage",
     "SearchField",
     "SearchProxy",
-    "StatTile",
     "TextArea",
     "TextField",
     "add",
@@ -91,6 +101,7 @@ __all__ = [
     "literal",
     "muted",
     "number",
+    "open_once",
     "panel",
     "restyle",
     "row",
@@ -98,4 +109,5 @@ __all__ = [
     "title",
     "toggle_chip",
     "tooltip",
+    "with_menu",
 ]

@@ -72,8 +72,8 @@ class Avatar(_Square):
 
 
 class Icon(_Square):
-    def __init__(self, name: str, tone: str = "muted", *, side: int = 18) -> None:
-        super().__init__(side)
+    def __init__(self, name: str, tone: str = "muted") -> None:
+        super().__init__(18)
         self._name, self._tone = name, tone
 
     def paintEvent(self, event: QPaintEvent) -> None:

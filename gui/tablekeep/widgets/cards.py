@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame
 
 from tablekeep.theme import Space
 from tablekeep.widgets.layouts import STRETCH, Part, add, column, row
-from tablekeep.widgets.text import caption, number, restyle, section
+from tablekeep.widgets.text import restyle, section
 
 
 class Card(QFrame):
@@ -61,19 +61,3 @@ class OptionCard(Card):
             self.clicked.emit()
         else:
             super().keyPressEvent(event)
-
-
-class StatTile(Card):
-    """A big number over a small label."""
-
-    def __init__(self, label: str, value: str = "", *, tone: str = "") -> None:
-        self.value, self.label = number(value, tone=tone), caption(label)
-        super().__init__(self.value, self.label, gap=0, margin=Space.M)
-        self.setAccessibleName(label)
-        self.value.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-
-    def show_value(self, value: str, tone: str = "") -> None:
-        self.value.setText(value)
-        if tone:
-            restyle(self.value, tone=tone)

@@ -18,7 +18,7 @@ from PySide6.QtCore import (
 )
 
 from tablekeep.widgets.text import tooltip
-from tablekeep_rules.lookup.search import fold as fold
+from tablekeep_rules.lookup.search import fold
 
 T = TypeVar("T")
 Index = QModelIndex | QPersistentModelIndex

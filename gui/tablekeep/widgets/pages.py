@@ -1,6 +1,9 @@
 """The parts that frame a screen."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QFrame, QScrollArea, QWidget
 
 from tablekeep.theme import Space, scaled
@@ -10,6 +13,28 @@ from tablekeep.widgets.buttons import button
 from tablekeep.widgets.layouts import STRETCH, Part, add, column, panel, row
 
 _BANNER_ICONS = {"warn": "warning", "danger": "warning", "good": "check"}
+
+
+class LivePage(QWidget):
+    """Keeps up with changes while it is on show, and otherwise catches up when it is shown."""
+
+    stale = True
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def fall_behind(self) -> None:
+        self.stale = True
+        if self.isVisible():
+            self.catch_up()
+
+    def catch_up(self) -> None:
+        if self.stale:
+            self.stale = False
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.catch_up()
 
 
 class PageHeader(QWidget):
@@ -101,3 +126,10 @@ class Dialog(QDialog):
 
     def sizeHint(self) -> QSize:
         return super().sizeHint().expandedTo(QSize(scaled(480), 0))
+
+
+def open_once(dialog: QDialog, on_accept: Callable[[], object] | None = None) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    if on_accept:
+        dialog.accepted.connect(on_accept)
+    dialog.open()

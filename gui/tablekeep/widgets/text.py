@@ -23,13 +23,13 @@ class ElidedLabel(QLabel):
             painter.drawText(area, self.alignment() | Qt.TextFlag.TextSingleLine, shown)
 
 
-def title(text: str = "", *, tone: str = "") -> QLabel:
-    return _dressed(ElidedLabel(), text, "title", tone)
+def title(text: str = "") -> QLabel:
+    return _dressed(ElidedLabel(), text, "title", "")
 
 
 def number(text: str = "", *, tone: str = "") -> QLabel:
     """Large, and never shortened."""
-    return _dressed(QLabel(), text, "title", tone)
+    return _dressed(QLabel(), text, "title", "")
 
 
 def heading(text: str = "", *, tone: str = "", wrap: bool = False) -> QLabel:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
-from tablekeep.widgets import Dialog, body, button, muted
+from tablekeep.widgets import Dialog, body, button, muted, open_once
+from tablekeep.widgets.file_dialogs import file_to_open, file_to_save
 from tablekeep.workspace.workspace import Workspace
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.files.archive import Archive, export_archive, read_archive
@@ -18,7 +18,7 @@ from tablekeep_rules.files.merging import clashes, keeping_both, replacing
 from tablekeep_rules.files.names import safe_stem
 from tablekeep_rules.prep.campaign import Campaign
 
-_FILTER = "Tablekeep archive (*.zip)"
+_KIND = "Tablekeep archive"
 _NAMED = 8
 
 
@@ -27,27 +27,27 @@ def export_to_archive(
 ) -> None:
     """Asks where to write the campaign, or else the whole library."""
     name = campaign.name if campaign else "Tablekeep library"
-    suggestion = Path(documents_folder(), f"{safe_stem(name)} {date.today()}.zip")
-    path, _ = QFileDialog.getSaveFileName(parent, f"Export {name}", str(suggestion), _FILTER)
+    stem = f"{safe_stem(name)} {date.today()}"
+    path = file_to_save(parent, f"Export {name}", stem, _KIND, ".zip")
     if not path:
         return
     try:
-        export_archive(workspace.library, Path(path), campaign)
+        export_archive(workspace.library, path, campaign)
     except TablekeepError as error:
         _refuse(parent, "Not exported", error)
         return
     left_out = " Files that cannot be read were left out." if workspace.library.bad_files else ""
-    workspace.told.emit(f"Exported {Path(path).name}.{left_out}")
+    workspace.told.emit(f"Exported {path.name}.{left_out}")
 
 
 def restore_from_archive(workspace: Workspace, parent: QWidget, path: Path | None = None) -> None:
     """Asks for the archive unless it is given, and asks again only if work would be replaced."""
-    chosen = path or QFileDialog.getOpenFileName(parent, "Restore", documents_folder(), _FILTER)[0]
+    chosen = path or file_to_open(parent, "Restore", f"{_KIND} (*.zip)")
     if not chosen:
         return
-    library, source = workspace.library, Path(chosen).name
+    library, source = workspace.library, chosen.name
     try:
-        archive = read_archive(Path(chosen))
+        archive = read_archive(chosen)
     except TablekeepError as error:
         _refuse(parent, "Not restored", error)
         return
@@ -67,9 +67,7 @@ def restore_from_archive(workspace: Workspace, parent: QWidget, path: Path | Non
         _bring_in(workspace, replacing(archive, library), source)
 
     question.footer.insertWidget(question.footer.count() - 1, button("Replace mine", replace))
-    question.accepted.connect(lambda: _bring_in(workspace, keeping_both(archive, library), source))
-    question.finished.connect(question.deleteLater)
-    question.open()
+    open_once(question, lambda: _bring_in(workspace, keeping_both(archive, library), source))
 
 
 def _bring_in(workspace: Workspace, archive: Archive, source: str) -> None:
@@ -83,15 +81,9 @@ def _bring_in(workspace: Workspace, archive: Archive, source: str) -> None:
 
 
 def _refuse(parent: QWidget, title: str, error: TablekeepError) -> None:
-    message = Dialog(parent, title, body(str(error), wrap=True))
-    message.finished.connect(message.deleteLater)
-    message.open()
+    open_once(Dialog(parent, title, body(str(error), wrap=True)))
 
 
 def _names(items: Sequence[Item]) -> str:
     more = f" and {len(items) - _NAMED:,} more" if len(items) > _NAMED else ""
-    return ", ".join(item.name or "Unnamed" for item in items[:_NAMED]) + more
-
-
-def documents_folder() -> str:
-    return QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    return ", ".join(item.shown_name for item in items[:_NAMED]) + more

@@ -21,6 +21,7 @@ from tablekeep.widgets import (
     add,
     button,
     column,
+    open_once,
     panel,
     row,
     section,
@@ -229,9 +230,7 @@ class RecoveryDialog(Dialog):
     def _ask_to_erase(self) -> None:
         if isinstance(deleted := self.subjects.current, Version):
             question = Dialog(self, f"Delete {_describe(deleted).title} for good?", action="Delete")
-            question.accepted.connect(lambda: self._erase(deleted))
-            question.finished.connect(question.deleteLater)
-            question.open()
+            open_once(question, lambda: self._erase(deleted))
 
     def _erase(self, deleted: Version) -> None:
         try:
@@ -254,14 +253,12 @@ def _describe(subject: Subject) -> Row:
         return Row(name, f"{kind} · {state}", tone="warn", icon="warning", tip=subject.message)
     if isinstance(subject, Version):
         return Row(_name_in(subject), f"{kind} · {_when(subject)}", tone="muted", icon=icon)
-    return Row(
-        subject.name or "Unnamed", kind, tone=getattr(subject, "system", "accent"), icon=icon
-    )
+    return Row(subject.shown_name, kind, tone=getattr(subject, "system", "accent"), icon=icon)
 
 
 def _name_in(version: Version) -> str:
     try:
-        return version.read().name or "Unnamed"
+        return version.read().shown_name
     except TablekeepError:
         return version.file_name
 

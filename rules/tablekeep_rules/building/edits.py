@@ -81,10 +81,6 @@ def with_gear(character: Character, item_id: str) -> Character:
     return character.changed(gear=(*character.gear, Gear.model_construct(id=item_id)))
 
 
-def replaced(items: tuple[Any, ...], index: int, *new: Any) -> tuple[Any, ...]:
-    return (*items[:index], *new, *items[index + 1 :])
-
-
 def _renumbered(
     character: Character, pick: str, copy: int, rulebook: Rulebook, *, added: bool
 ) -> Character:

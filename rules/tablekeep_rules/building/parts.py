@@ -32,6 +32,7 @@ from tablekeep_rules.content.entries import CharacterClass, Entry, Plain, SpellE
 from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.content.rules import Grant
 from tablekeep_rules.systems.hit_dice import average
+from tablekeep_rules.wording import counted
 
 # A question with more answers than this is a menu, and not cards.
 _MOST_CARDS = 12
@@ -125,9 +126,7 @@ def name_step(build: Guide) -> Step:
     return Step("name", "Name", build.character.name, sections)
 
 
-def pick_option(
-    build: Build, entry: Entry, level: int, *, instead_of: str = "", tagline: str = ""
-) -> Option:
+def pick_option(build: Build, entry: Entry, level: int, *, instead_of: str = "") -> Option:
     rulebook = build.rulebook
 
     def take(character: Character) -> Character:
@@ -137,7 +136,7 @@ def pick_option(
 
     drop = partial(edits.without_pick, pick=entry.id, level=level, rulebook=rulebook)
     chosen = level in build.character.levels_picking(entry.id)
-    return option(build, entry, take, drop, chosen=chosen, tagline=tagline)
+    return option(build, entry, take, drop, chosen=chosen)
 
 
 def still_to_pick(build: Build, offers: Iterable[str], level: int) -> list[Entry]:
@@ -269,5 +268,5 @@ def question(build: Build, ask: Ask) -> Section:
 
 
 def points_status(left: int) -> str:
-    points = f"{abs(left)} point{'s' * (abs(left) != 1)}"
+    points = counted(abs(left), "point")
     return "All spent" if left == 0 else f"{points} left" if left > 0 else f"{points} too many"

@@ -7,7 +7,8 @@ from typing import Any, Literal
 from pydantic import Field, model_validator
 
 from tablekeep_rules.character.state import PlayState
-from tablekeep_rules.document import MAX_LEVELS, DiceText, Document, Record, Whole
+from tablekeep_rules.document import DiceText, Document, Record, Whole
+from tablekeep_rules.limits import MAX_LEVELS
 
 
 class Level(Record):

@@ -14,14 +14,9 @@ from tablekeep_rules.content.entries import SpellEntry, id_of
 from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.dice.pool import Dice
-from tablekeep_rules.document import new_id
 from tablekeep_rules.errors import TablekeepError
 
 T = TypeVar("T")
-
-
-def duplicate(character: Character) -> Character:
-    return character.changed(id=new_id(), name=f"{character.name} (copy)".strip())
 
 
 def with_modifier(
@@ -63,7 +58,7 @@ def _can_be_dice(character: Character, target: str, rulebook: Rulebook) -> bool:
 
 
 def without_adjustment(character: Character, index: int) -> Character:
-    return character.changed(adjustments=_spliced(character.adjustments, index))
+    return character.changed(adjustments=spliced(character.adjustments, index))
 
 
 def with_item(character: Character, name: str, rulebook: Rulebook) -> Character:
@@ -95,7 +90,7 @@ def with_gear_changed(
     changed = gear.changed(**changes)
     # A kit's item comes back unless it stays listed, with none left.
     kept = [changed] if changed.count > 0 or (character.kit and gear.id) else []
-    return character.changed(gear=_spliced(listed, index, *kept))
+    return character.changed(gear=spliced(listed, index, *kept))
 
 
 def with_range(gear: Gear, attack_range: str) -> tuple[str, ...]:
@@ -121,7 +116,7 @@ def with_award(character: Character, xp: int, reason: str) -> Character:
 
 
 def without_award(character: Character, index: int) -> Character:
-    return character.changed(awards=_spliced(character.awards, index))
+    return character.changed(awards=spliced(character.awards, index))
 
 
 def with_spell(character: Character, name: str, rulebook: Rulebook, *, scroll: bool) -> Character:
@@ -140,7 +135,7 @@ def with_spell(character: Character, name: str, rulebook: Rulebook, *, scroll: b
 
 def with_spell_changed(character: Character, index: int, **changes: Any) -> Character:
     spell = character.spells[index].changed(**changes)
-    return character.changed(spells=_spliced(character.spells, index, spell))
+    return character.changed(spells=spliced(character.spells, index, spell))
 
 
 def with_spell_result(character: Character, index: int, nth: int, text: str) -> Character:
@@ -159,8 +154,8 @@ def without_spell(character: Character, index: int) -> Character:
     if spell.scroll and key in state.uses:
         uses = state.uses | {key: state.uses[key] - 1}
         state = replace(state, uses={each: n for each, n in uses.items() if n})
-    return character.changed(spells=_spliced(character.spells, index), state=state)
+    return character.changed(spells=spliced(character.spells, index), state=state)
 
 
-def _spliced(items: Sequence[T], index: int, *instead: T) -> tuple[T, ...]:
+def spliced(items: Sequence[T], index: int, *instead: T) -> tuple[T, ...]:
     return (*items[:index], *instead, *items[index + 1 :])

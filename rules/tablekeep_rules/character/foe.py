@@ -6,7 +6,8 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from tablekeep_rules.document import MAX_COMBATANTS, MAX_LEVELS, DiceText, Document, Record, Whole
+from tablekeep_rules.document import DiceText, Document, Record, Whole
+from tablekeep_rules.limits import MAX_COMBATANTS, MAX_LEVELS
 
 Rank = Literal["normal", "elite", "boss"]
 

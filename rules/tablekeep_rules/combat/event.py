@@ -18,7 +18,6 @@ class Event:
     damage_type = ""
     hit = False
     negated = False
-    redirected = False
     succeeds = False
     deed = 0
     deed_face = 0

@@ -43,9 +43,9 @@ def _main_use(entry: Entry) -> Action | Trigger | None:
     return next((rule for rule in chosen if not rule.label or entry.kind == "item"), None)
 
 
-def base_cost(entry: Entry, resource: str = "ap") -> int | None:
+def base_cost(entry: Entry) -> int | None:
     rule = _main_use(entry)
-    return rule.cost[resource].number(_AtLeast()) if rule and resource in rule.cost else None
+    return rule.cost["ap"].number(_AtLeast()) if rule and "ap" in rule.cost else None
 
 
 def cost_text(entry: Entry, game: Game) -> str:

@@ -20,6 +20,7 @@ from tablekeep_rules.files.merging import keeping_both, replacing
 from tablekeep_rules.files.names import derived_id, folded, numbered, unused_name
 from tablekeep_rules.prep.bestiary import original_of
 from tablekeep_rules.prep.campaign import Campaign, Encounter
+from tablekeep_rules.wording import counted, in_words
 
 # What to do with something that the library has in another form.
 OnRepeat = Literal["keep-both", "replace", "skip"]
@@ -194,5 +195,5 @@ def described(items: Sequence[Item]) -> str:
     else:
         kinds = [item.kind for item in items]
         counts = {kind: kinds.count(kind) for kind in dict.fromkeys(kinds)}
-        parts = [f"{n:,} {kind}{'s' * (n > 1)}" for kind, n in counts.items()]
-    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
+        parts = [counted(n, kind) for kind, n in counts.items()]
+    return in_words(parts)

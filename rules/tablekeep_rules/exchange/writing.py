@@ -48,7 +48,7 @@ def _guarded(cell: Cell) -> Cell:
 
 def _cells(foe: Foe) -> Iterator[tuple[str, Cell]]:
     game = game_of(foe.system)
-    yield from zip(_FIRST, (foe.name or "Unnamed", game.short, foe.count, foe.level), strict=False)
+    yield from zip(_FIRST, (foe.shown_name, game.short, foe.count, foe.level), strict=False)
     others = {}
     for value, amount in ({"max_hp": 1} | foe.values).items():
         spec = game.values.get(value)

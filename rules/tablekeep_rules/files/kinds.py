@@ -34,6 +34,8 @@ class PackFile:
     def name(self) -> str:
         return self.id
 
+    shown_name = name
+
 
 Item = Document | PackFile
 

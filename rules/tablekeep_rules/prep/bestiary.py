@@ -6,15 +6,12 @@ import re
 import tomllib
 from collections.abc import Iterable
 from functools import cache
-from typing import TypeVar
 
 import tablekeep_resources
 from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.content.entries import id_of
 from tablekeep_rules.content.packs import game_of
-from tablekeep_rules.document import MAX_COMBATANTS, Document, new_id
-
-D = TypeVar("D", bound=Document)
+from tablekeep_rules.limits import MAX_COMBATANTS
 
 
 @cache
@@ -53,10 +50,6 @@ def called_for(typed: str, foes: Iterable[Foe]) -> Foe | None:
         return None
     foe = named[min(matches, key=len)]
     return foe.changed(count=count) if count else foe
-
-
-def duplicate(document: D) -> D:
-    return document.changed(id=new_id(), name=f"{document.name} (copy)")
 
 
 def stat_line(foe: Foe) -> str:

@@ -7,7 +7,8 @@ from typing import Literal
 from pydantic import Field
 
 from tablekeep_rules.character.foe import Foe
-from tablekeep_rules.document import MAX_COMBATANTS, Document, Record, Whole
+from tablekeep_rules.document import Document, Record, Whole
+from tablekeep_rules.limits import MAX_COMBATANTS
 
 Side = Literal["party", "foes"]
 

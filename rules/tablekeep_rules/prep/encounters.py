@@ -8,7 +8,7 @@ from typing import Literal
 from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.combat.saved import SavedFight
 from tablekeep_rules.limits import MAX_COMBATANTS
-from tablekeep_rules.prep.campaign import Campaign, Encounter, Group, Side
+from tablekeep_rules.prep.campaign import Campaign, Encounter, Group
 
 Status = Literal["planned", "running", "done"]
 
@@ -35,9 +35,9 @@ def roll_call(encounter: Encounter) -> str:
     )
 
 
-def with_foe(encounter: Encounter, foe: Foe, side: Side = "foes") -> Encounter:
+def with_foe(encounter: Encounter, foe: Foe) -> Encounter:
     """Its usual number; or one more, if it is there in plain sight from the start already."""
-    joining = Group(foe=foe, count=foe.count, side=side, arrives=1)
+    joining = Group(foe=foe, count=foe.count, side="foes", arrives=1)
     for place, group in enumerate(encounter.groups):
         if group.changed(count=foe.count) == joining:
             more = min(group.count + 1, MAX_COMBATANTS)

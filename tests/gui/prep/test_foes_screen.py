@@ -150,7 +150,7 @@ def test_foes_are_pasted_exported_and_imported(screen, window, workspace, monkey
     QApplication.clipboard().setText("Bog Hag: Init +1; Atk claw +2 melee (1d6); AC 12; hp 9")
     choose_from_menu(screen, "Import and export", "Paste stat blocks…")
     press(dialog_of(window), "Import")
-    choose_from_menu(screen, "Import and export", "Export my foes as a spreadsheet…")
+    choose_from_menu(screen, "Import and export", "Export the bestiary as a spreadsheet…")
     workspace.delete(*workspace.documents(Foe))
     choose_from_menu(screen, "Import and export", "Import a file…")
     press(dialog_of(window), "Import")

@@ -15,8 +15,8 @@ from tablekeep_rules.combat.commands.base import names
 from tablekeep_rules.combat.fight import Combatant, Fight
 from tablekeep_rules.combat.play import Play
 from tablekeep_rules.content.rulebook import Rulebook
-from tablekeep_rules.document import MAX_COMBATANTS
 from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.limits import MAX_COMBATANTS
 from tablekeep_rules.prep.campaign import Side
 
 

@@ -9,6 +9,7 @@ from tablekeep_rules.combat import costs, effects, turns
 from tablekeep_rules.combat.fight import Fight
 from tablekeep_rules.combat.play import Play
 from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.wording import counted
 
 MOST_DAYS = 366
 
@@ -119,7 +120,7 @@ class PassTime(NamedTuple):
 
     def label(self, fight: Fight) -> str:
         spans = ((self.days, "day"), (self.hours, "hour"))
-        span = " and ".join(effects.counted(n, unit) for n, unit in spans if n)
+        span = " and ".join(counted(n, unit) for n, unit in spans if n)
         return f"Rest for {span}" if self.rest and span else f"Pass {span}" if span else "Rest"
 
     def run(self, play: Play) -> None:

@@ -12,6 +12,7 @@ from tablekeep_rules.character.profile import Foundation
 from tablekeep_rules.content.entries import Entry
 from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.systems.hit_dice import hit_points, unrolled
+from tablekeep_rules.wording import counted
 
 POINTS = 8
 LOWEST_STAT = 1
@@ -55,11 +56,10 @@ def problems(character: Character, creature: Creature) -> Iterator[Problem]:
             said = f"{name} must be from {LOWEST_STAT} to {HIGHEST_STAT} before the race’s bonus."
             yield illegal(said, "stats")
     if left := points_left(character, rulebook):
-        points = f"stat point{'s' * (abs(left) != 1)}"
         if left > 0:
-            yield unfinished(f"Spend {left} more {points}.", "stats")
+            yield unfinished(f"Spend {counted(left, 'more stat point')}.", "stats")
         else:
-            yield illegal(f"You have spent {-left} {points} too many.", "stats")
+            yield illegal(f"You have spent {counted(-left, 'stat point')} too many.", "stats")
     yield from _level_problems(character, rulebook)
     yield from _pick_problems(character, creature)
     for _, item in creature.profile.carried:

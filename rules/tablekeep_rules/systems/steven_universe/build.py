@@ -16,6 +16,7 @@ from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.content.rules import Modifier
 from tablekeep_rules.dice.pool import as_dice
 from tablekeep_rules.systems.steven_universe.sub_stats import filled_in
+from tablekeep_rules.wording import counted
 
 POINTS_PER_LEVEL = 5
 HP_PER_HEALTH_SUB_STAT = 10
@@ -85,7 +86,7 @@ def problems(character: Character, creature: Creature) -> Iterator[Problem]:
         yield unfinished(f"Spend the {POINTS_PER_LEVEL} points of level 1.", "levels")
     for number, level in enumerate(character.levels, 1):
         if left := points_left(character, rulebook, number):
-            points = f"{abs(left)} point{'s' * (abs(left) != 1)}"
+            points = counted(abs(left), "point")
             if left > 0:
                 yield unfinished(f"Level {number} has {points} left to spend.", "levels", number)
             else:

@@ -25,6 +25,7 @@ from tablekeep_rules.building.sections import (
     Words,
 )
 from tablekeep_rules.character.character import Character, Level, SubStat
+from tablekeep_rules.character.edits import spliced
 from tablekeep_rules.character.problems import unmet
 from tablekeep_rules.content.entries import Entry, SubStatEntry, id_of, spoken
 from tablekeep_rules.systems.steven_universe import build, pregen
@@ -190,7 +191,7 @@ class StevenUniverseGuide(Guide):
     def _line(self, index: int, sub_stat: SubStat) -> Line:
         def change(character: Character, **fields: Any) -> Character:
             changed = character.sub_stats[index].changed(**fields)
-            return character.changed(sub_stats=edits.replaced(character.sub_stats, index, changed))
+            return character.changed(sub_stats=spliced(character.sub_stats, index, changed))
 
         def put_use(character: Character, use: str) -> Character:
             use, _, only = use.partition(":")
@@ -210,7 +211,7 @@ class StevenUniverseGuide(Guide):
                 Number("Bonus", filled.bonus or 0, lambda who, n: change(who, bonus=n), -9, 9),
             ],
             f"+{build.HP_PER_HEALTH_SUB_STAT} HP" if sub_stat.health else "".join(rolls[:1]),
-            lambda who: who.changed(sub_stats=edits.replaced(who.sub_stats, index)),
+            lambda who: who.changed(sub_stats=spliced(who.sub_stats, index)),
         )
 
     def _gear(self) -> Iterator[Section]:

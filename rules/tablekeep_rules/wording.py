@@ -1,0 +1,12 @@
+"""Numbers and lists as a sentence has them."""
+
+from collections.abc import Sequence
+
+
+def counted(number: int, unit: str, plural: str = "") -> str:
+    return f"{number:,} {unit if number == 1 else plural or f'{unit}s'}"
+
+
+def in_words(parts: Sequence[str]) -> str:
+    """Such as "Brann, Ysolde and Pip"."""
+    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
