@@ -19,7 +19,13 @@ if TYPE_CHECKING:
 
 # A wheel carries the pages among the resources; a checkout has them at its top.
 DOCS = ROOT / "docs" if (ROOT / "docs").is_dir() else ROOT.parents[1] / "docs"
-_FIRST_PAGE = "window.md"
+# A player's pages, a GM's, then reference. Any other page comes last.
+_CONTENTS = (
+    *("window", "building", "playing", "looking-up", "printing"),
+    *("prep", "fights", "simulator", "homebrew", "games"),
+    *("importing", "files", "command-line", "pack-format", "installing"),
+    *("architecture", "adding-a-game", "performance"),
+)
 
 
 class Page(NamedTuple):
@@ -28,6 +34,10 @@ class Page(NamedTuple):
 
     def row(self) -> w.Row:
         return w.Row(self.text.partition("\n")[0].lstrip("# ") or self.id.stem, keywords=self.text)
+
+
+def _place(page: Path) -> tuple[int, Path]:
+    return (*_CONTENTS, page.stem).index(page.stem), page
 
 
 def show_help(window: MainWindow) -> None:
@@ -44,6 +54,8 @@ class Reader(QTextBrowser):
             return resource
         picture = QImage.fromData(resource)
         room = max(scaled(320), self.viewport().width() - 3 * Space.XL)
+        if picture.width() > (pixels := round(room * self.devicePixelRatio())):
+            picture = picture.scaledToWidth(pixels, Qt.TransformationMode.SmoothTransformation)
         picture.setDevicePixelRatio(max(1, picture.width() / room))
         return picture
 
@@ -53,7 +65,7 @@ class Manual(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Tablekeep help")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        paths = sorted(folder.rglob("*.md"), key=lambda path: (path.name != _FIRST_PAGE, path))
+        paths = sorted(folder.rglob("*.md"), key=_place)
         pages = [Page(path.resolve(), path.read_text("utf-8")) for path in paths]
         self.pages = w.CardList(
             "Pages", w.ObjectListModel(Page.row, pages), avatars=False, empty="No page says that."

@@ -39,19 +39,18 @@ class CampaignSwitcher(QPushButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         inset, arrow = scaled(10), scaled(16)
-        room = self.rect().adjusted(inset, inset, -Space.S, -inset)
-        badge = QRect(room.left(), room.top(), room.height(), room.height())
-        chevron = QRect(room.right() - arrow, room.bottom() - arrow + 2, arrow, arrow)
-        words = room.adjusted(badge.width() + Space.S, 0, 0, 0)
-        half = words.height() // 2
+        room = self.rect().adjusted(inset, Space.S, -Space.S, -Space.S)
+        name, detail = room.adjusted(0, 0, 0, -arrow), QRect(room)
+        detail.setTop(name.bottom())
+        chevron = QRect(detail.right() - arrow, detail.top(), arrow, arrow)
+        fits = painting.text_width(self._name, bold=True) <= name.width()
         with QPainter(self) as painter:
             painting.paint_card(
                 painter, self.rect(), hovered=self.underMouse(), focused=self.hasFocus()
             )
-            painting.paint_avatar(painter, badge, "", icon="flag")
-            painting.paint_text(painter, words.adjusted(0, -2, 0, 1 - half), self._name, bold=True)
-            below = words.adjusted(0, half, -arrow, 2)
-            painting.paint_text(painter, below, self._detail, "muted", size=TypeSize.SMALL)
+            size = TypeSize.BODY if fits else TypeSize.SMALL
+            painting.paint_text(painter, name, self._name, size=size, bold=True)
+            painting.paint_text(painter, detail, self._detail, "muted", size=TypeSize.SMALL)
             paint_icon(painter, chevron, "down")
 
     def _show_campaign(self) -> None:

@@ -1,5 +1,7 @@
 """Markdown as a text document."""
 
+from itertools import product
+
 from PySide6.QtGui import (
     QFont,
     QTextCharFormat,
@@ -33,16 +35,30 @@ def typeset(document: QTextDocument, above_headings: int = Space.XL) -> None:
     block = document.begin()
     while block.isValid():
         cursor, layout = QTextCursor(block), block.blockFormat()
-        if not cursor.currentTable() and not layout.nonBreakableLines():
+        if layout.nonBreakableLines():
+            layout.setNonBreakableLines(False)
+        elif not cursor.currentTable():
             layout.setTopMargin(above_headings if layout.headingLevel() > 1 else 0)
             layout.setBottomMargin(Space.XS if block.textList() else Space.M)
-            cursor.setBlockFormat(layout)
+        cursor.setBlockFormat(layout)
         block = block.next()
     for table in document.rootFrame().childFrames():
         if isinstance(table, QTextTable):
-            rules = table.format()
-            rules.setBorderBrush(colour("line"))
-            rules.setTopMargin(Space.M)
-            rules.setBorderCollapse(True)
-            rules.setCellPadding(Space.S)
-            table.setFormat(rules)
+            _rule_rows(table)
+
+
+def _rule_rows(table: QTextTable) -> None:
+    whole = table.format()
+    whole.setBorder(0)
+    whole.setTopMargin(Space.M)
+    whole.setBottomMargin(Space.M)
+    whole.setBorderCollapse(True)
+    whole.setCellPadding(Space.S)
+    table.setFormat(whole)
+    for row, column in product(range(table.rows()), range(table.columns())):
+        cell = table.cellAt(row, column)
+        ruled = cell.format().toTableCellFormat()
+        ruled.setBottomBorder(1)
+        ruled.setBottomBorderBrush(colour("line"))
+        ruled.setBottomBorderStyle(whole.BorderStyle.BorderStyle_Solid)
+        cell.setFormat(ruled)
