@@ -20,6 +20,7 @@ T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
 HP = "hp"
 _RESTED = PlayState()
+_NOTHING = Explained(0)
 
 
 @dataclass(slots=True, eq=False)
@@ -56,7 +57,7 @@ class Creature:
             school,
             state.habits,
             profile.source.id,
-            profile.source.name or "Unnamed",
+            profile.source.shown_name,
         )
 
     @property
@@ -105,13 +106,16 @@ class Creature:
 
     def tally(self, value: str, scope: Scope) -> Explained:
         """A value as it is in `scope`, with that scope's riders."""
+        modifiers = scope.with_riders(self.loadout, value)
         parts = list(self.profile.base.get(value, ()))
         if tabled := self.profile.tabled.get(value):
             parts.insert(0, Part(tabled[0], tabled[1].amount(scope)))
         if value in self.changes:
             parts.append(Part("Spent or lost", self.changes[value]))
         minimum = self.rulebook.game.values[value].minimum
-        return tally(parts, scope.with_riders(self.loadout, value), scope, minimum)
+        return (
+            tally(parts, modifiers, scope, minimum) if parts or modifiers or minimum else _NOTHING
+        )
 
     def factor(self, value: str, scope: Scope) -> float:
         return math.prod(by for _, by in factors(scope.with_riders(self.loadout, value), scope))
@@ -122,7 +126,7 @@ class Creature:
 
     @property
     def max_hp(self) -> int:
-        return self.number("max_hp")
+        return self.loadout.numbers.get("max_hp") or self.number("max_hp")
 
     @property
     def hp(self) -> int:
@@ -130,7 +134,10 @@ class Creature:
 
     @property
     def down(self) -> bool:
-        return self.number("down") > 0 if self.effects else False
+        if not self.effects:
+            return False
+        known = self.loadout.numbers.get("down")
+        return (self.number("down") if known is None else known) > 0
 
     def amount_of(self, resource: str) -> int:
         """What is left of HP, a pool or a score."""
@@ -145,8 +152,9 @@ class Creature:
         """Moves a pool or a score as far as its bounds allow, and says how far that was."""
         now, changed = self.amount_of(resource), self.changes.get(resource, 0)
         if pool := self.rulebook.game.pools.get(resource):
-            room = by if pool.maximum is None else max(pool.maximum.number(Scope(self)) - now, 0)
-            by = max(min(by, room), pool.minimum - now)
+            if by > 0 and pool.maximum is not None:
+                by = min(by, max(pool.maximum.number(Scope(self)) - now, 0))
+            by = max(by, pool.minimum - now)
             changed = now - self.remembered(_worked_out, pool.start.text)
         else:
             by = max(min(by, -changed), -now)

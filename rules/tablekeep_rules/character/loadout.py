@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from tablekeep_rules.combat.plan import Plan
 
 R_co = TypeVar("R_co", bound=BaseRule, covariant=True)
-_MOST_KEPT = 256
+_MOST_KEPT = 1024
 _what_matters = attrgetter("entry", "label", "power", "source", "mark", "choice", "paused")
 
 
@@ -47,7 +47,7 @@ class Held(Generic[R_co]):
     x: int = 0
 
     def with_x(self, x: int) -> Held[R_co]:
-        return Held(self.rule, self.key, self.feature, self.effect, x)
+        return self if x == self.x else Held(self.rule, self.key, self.feature, self.effect, x)
 
     @property
     def entry(self) -> Entry:
@@ -60,15 +60,22 @@ class Held(Generic[R_co]):
 
 
 class Loadout:
-    def __init__(self, profile: Profile, school: str, effects: Iterable[Effect]) -> None:
-        self.modifiers: dict[str, list[Held[Modifier]]] = {}
-        self.triggers: dict[str, list[Held[Trigger]]] = {}
-        self.actions: dict[str, Held[Action]] = {}
-        self.weapons: dict[str, Held[Weapon]] = {}
-        self.checks: dict[str, Held[CheckRule]] = {}
-        self.taggings: list[Held[Tagging]] = []
-        self.cautions: list[Held[Caution]] = []
-        self.notes: list[Held[Note]] = []
+    """It starts with the rules of `base`, whose lists it shares and so never changes in place."""
+
+    def __init__(self, base: Loadout | None = None) -> None:
+        self.modifiers: dict[str, list[Held[Modifier]]] = {**base.modifiers} if base else {}
+        self.triggers: dict[str, list[Held[Trigger]]] = {**base.triggers} if base else {}
+        self.actions: dict[str, Held[Action]] = {**base.actions} if base else {}
+        self.weapons: dict[str, Held[Weapon]] = {**base.weapons} if base else {}
+        self.checks: dict[str, Held[CheckRule]] = {**base.checks} if base else {}
+        self.taggings: list[Held[Tagging]] = [*base.taggings] if base else []
+        self.cautions: list[Held[Caution]] = [*base.cautions] if base else []
+        self.notes: list[Held[Note]] = [*base.notes] if base else []
+        self.traits: frozenset[str] = base.traits if base else frozenset()
+        # The events that it answers even when they happen to someone else.
+        self.watches: set[str] = {*base.watches} if base else set()
+        # The ids of those whom its effects are aimed at.
+        self.marks: set[str] = set()
         self.values: dict[str, Explained] = {}
         # The values that are being worked out just now.
         self.working: set[str] = set()
@@ -78,6 +85,8 @@ class Loadout:
         self.kept: dict[object, Any] = {}
         # Counts readings of HP, the round and the like. Work that moved it is not kept.
         self.passing_reads = 0
+
+    def add_features(self, profile: Profile, school: str) -> None:
         traits = set(profile.traits)
         for feature in profile.features:
             if feature.school in ("", school):
@@ -85,8 +94,10 @@ class Loadout:
                 if feature.entry.kind != "basics":
                     traits.update(feature.entry.tags)
                 self._index(feature.entry.rules, feature, None)
-        # The ids of those whom its effects are aimed at.
-        self.marks: set[str] = set()
+        self.traits |= traits
+
+    def add_effects(self, profile: Profile, effects: Iterable[Effect]) -> None:
+        traits = set()
         for effect in effects:
             self.marks.add(effect.mark)
             entry = profile.rulebook.entries.get(effect.entry)
@@ -98,13 +109,7 @@ class Loadout:
                 traits.add(entry.id)
                 key = id_of(f"effect {entry.id} {effect.label}")
                 self._index(entry.effect, Feature(entry, None, (effect.choice,), key=key), effect)
-        self.traits: frozenset[str] = frozenset(traits)
-        # The events that it answers even when they happen to someone else.
-        self.watches = {
-            event
-            for event, triggers in self.triggers.items()
-            if any(held.rule.whose != "self" for held in triggers)
-        }
+        self.traits |= traits
 
     def _index(self, rules: Iterable[Rule], feature: Feature, effect: Effect | None) -> None:
         """The first rule of each kind takes the entry's id as its key; later ones add /2, /3."""
@@ -117,9 +122,12 @@ class Loadout:
             match rule:
                 case Modifier():
                     held = Held(rule, key, feature, effect)
-                    self.modifiers.setdefault(rule.target, []).append(held)
+                    self.modifiers[rule.target] = [*self.modifiers.get(rule.target, ()), held]
                 case Trigger():
-                    self.triggers.setdefault(rule.on, []).append(Held(rule, key, feature, effect))
+                    trigger = Held(rule, key, feature, effect)
+                    self.triggers[rule.on] = [*self.triggers.get(rule.on, ()), trigger]
+                    if rule.whose != "self":
+                        self.watches.add(rule.on)
                 case Action():
                     self.actions.setdefault(key, Held(rule, key, feature, effect))
                 case Weapon():
@@ -145,5 +153,11 @@ def loadout_for(
     if (loadout := profile.loadouts.get(key)) is None:
         if len(profile.loadouts) >= _MOST_KEPT:
             profile.loadouts.clear()
-        loadout = profile.loadouts[key] = Loadout(profile, school, effects)
+        if effects:
+            loadout = Loadout(loadout_for(profile, school, (), {}))
+            loadout.add_effects(profile, effects)
+        else:
+            loadout = Loadout()
+            loadout.add_features(profile, school)
+        profile.loadouts[key] = loadout
     return loadout

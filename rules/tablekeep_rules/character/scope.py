@@ -63,7 +63,10 @@ class Scope:
         return held.rule.when is None or held.rule.when.holds(self)
 
     def with_riders(self, loadout: Loadout, value: str) -> list[Held[Modifier]]:
-        return loadout.modifiers.get(value, []) + [
+        own = loadout.modifiers.get(value, [])
+        if not self.riders:
+            return own
+        return own + [
             Held(modifier, rider.key, rider.feature, rider.effect, rider.x)
             for rider in self.riders
             for modifier in rider.rule.modifiers
@@ -75,6 +78,8 @@ class Scope:
 
     def lookup(self, name: str) -> Value:
         me = self.me
+        if known := me.loadout.values.get(name):
+            return known.value
         if name in me.profile.rulebook.game.values:
             return me.explain(name).value
         if term := NAMES.get(name):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 from pydantic import ConfigDict, with_config
@@ -36,10 +37,14 @@ class Effect:
         """Effects with the same key refresh each other."""
         return self.entry, self.label
 
-    def timed(self, left: int, *, fresh: bool) -> Effect:
-        """Every turn asks for this, and `dataclasses.replace` takes three times as long."""
+    def timed(self, left: int, *, fresh: bool, lasts: Lasts | None = None) -> Effect:
+        """Every turn asks for this, and `dataclasses.replace` takes many times as long."""
         what = (self.source, self.power, self.mark, self.choice, self.paused)
-        return Effect(self.entry, self.label, self.lasts, left, fresh, *what)
+        return effect_of(self.entry, self.label, lasts or self.lasts, left, fresh, *what)
+
+
+# Play makes the same few again and again, and finding one is much quicker than making it.
+effect_of = lru_cache(maxsize=2048, typed=True)(Effect)
 
 
 @with_config(ConfigDict(extra="ignore"))

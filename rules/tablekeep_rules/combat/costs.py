@@ -10,6 +10,7 @@ from tablekeep_rules.character.loadout import Held
 from tablekeep_rules.character.scope import Scope
 from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.content.rules import Action, Period, Trigger
+from tablekeep_rules.wording import in_words
 
 if TYPE_CHECKING:
     from tablekeep_rules.combat.fight import Combatant, Fight
@@ -26,8 +27,17 @@ PERIODS: dict[Period, str] = {
 
 
 def price(who: Creature, held: Used) -> dict[str, int]:
-    scope = Scope(who).reading(held)
-    return {resource: max(cost.number(scope), 0) for resource, cost in held.rule.cost.items()}
+    amounts = {}
+    for resource, cost in held.rule.cost.items():
+        n = cost.fixed
+        amounts[resource] = max(cost.number(Scope(who).reading(held)), 0) if n is None else n
+    return amounts
+
+
+def is_free(held: Used) -> bool:
+    """It happens by itself, and uses nothing up."""
+    rule = held.rule
+    return rule.use == "automatic" and not rule.cost and rule.limit is None
 
 
 def bill(who: Creature, used: Sequence[Used]) -> dict[str, int]:
@@ -91,12 +101,11 @@ def out_of_actions(fight: Fight, who: Combatant) -> list[str]:
 
 
 def obstacles(fight: Fight, who: Combatant, held: Used) -> list[str]:
-    rule = held.rule
-    if rule.use == "automatic" and not rule.cost and rule.limit is None:
+    if is_free(held):
         return []
-    amounts = price(who, held) if rule.cost else {}
+    rule, amounts = held.rule, price(who, held)
     found = shortfalls(who, amounts)
-    if uses_left(who, held) == 0:
+    if rule.limit is not None and uses_left(who, held) == 0:
         found.append(f"Used up this {PERIODS[rule.per]}" if PERIODS[rule.per] else "None left")
     if rule.use in ("automatic", "option", "situation"):
         return found
@@ -105,13 +114,13 @@ def obstacles(fight: Fight, who: Combatant, held: Used) -> list[str]:
         found += barred(who, "cannot_react")
     elif held.key in who.used_this_turn and who.number("no_repeats"):
         found.append("Already used this turn")
-    if any(n for resource, n in amounts.items() if resource in who.rulebook.game.pools):
-        found += barred(who, "cannot_spend")
+    if (unable := barred(who, "cannot_spend")) and any(map(amounts.get, who.rulebook.game.pools)):
+        found += unable
     if held.feature.school:
         found += barred(who, "cannot_cast")
     if rule.use == "action":
         found += out_of_actions(fight, who)
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(found)) if found else found
 
 
 def pay(play: Play, who: Combatant, *used: Used, aloud: bool = True) -> None:
@@ -145,7 +154,7 @@ def _tell(play: Play, who: Combatant, used: Sequence[Used], paid: dict[str, int]
     if facts:
         play.say(f"{who.name}: {', '.join(held.name for held in facts)}.")
     if names := [held.name for held in used if held not in facts]:
-        line = f"{who.name} uses {' and '.join(filter(None, (', '.join(names[:-1]), names[-1])))}"
+        line = f"{who.name} uses {in_words(names)}"
         if paid:
             left = " and ".join(str(who.amount_of(resource)) for resource in paid)
             line += f" for {price_text(play.rulebook, paid)} ({left} left)"

@@ -16,6 +16,7 @@ from tablekeep_rules.content.rules import EventName, Usable
 from tablekeep_rules.content.steps import Remove
 from tablekeep_rules.dice.formula import printed_dice
 from tablekeep_rules.dice.syntax import FormulaError
+from tablekeep_rules.wording import counted
 
 if TYPE_CHECKING:
     from tablekeep_rules.combat.play import Play
@@ -35,6 +36,14 @@ def name_of(who: Creature, effect: Effect) -> str:
 def tags_of(who: Creature, effect: Effect) -> frozenset[str]:
     entry = who.rulebook.entries.get(effect.entry)
     return frozenset((effect.entry, *(entry.tags if entry else ())))
+
+
+def live(who: Creature, effect: Effect) -> Effect | None:
+    """The effect with that key, as it now is on the creature."""
+    for each in who.effects:
+        if each.entry == effect.entry and each.label == effect.label:
+            return each
+    return None
 
 
 def tagged(who: Creature, tag: str) -> list[Effect]:
@@ -74,10 +83,6 @@ def ending(fight: Fight, who: Combatant, effect: Effect) -> str:
     }[effect.lasts]
 
 
-def counted(number: int, unit: str) -> str:
-    return f"{number} {unit}{'' if number == 1 else 's'}"
-
-
 def apply(play: Play, who: Combatant, effect: Effect, *, stacks: bool = False) -> None:
     """An effect with the same name is refreshed, or with `stacks` made stronger."""
     tags = tags_of(who, effect)
@@ -90,44 +95,46 @@ def apply(play: Play, who: Combatant, effect: Effect, *, stacks: bool = False) -
     if effect.left and effect.source and "duration_scale" in who.loadout.modifiers:
         scope = Scope(who, tags if effect.source == who.id else tags | {"from-others"})
         scaled = play.rulebook.whole(effect.left * who.factor("duration_scale", scope))
-        effect = replace(effect, left=max(scaled, 1))
-    key = effect.key
-    earlier = next((each for each in who.effects if each.key == key), None) if who.effects else None
+        effect = effect.timed(max(scaled, 1), fresh=effect.fresh)
+    earlier = live(who, effect)
     if earlier and stacks:
-        effect = replace(effect, power=_stacked(earlier.power, effect.power))
+        effect = _stacked(effect, earlier.power)
     who.effects = (*[each for each in who.effects if each is not earlier], effect)
     who.refit()
     play.fight.listen_to(who)
     if play.explains and not (earlier and STATUS in tags):
         until = "" if effect.lasts == "removed" else f", {ending(play.fight, who, effect)}"
         play.say(f"{who.name}: {name_of(who, effect)}{until}.")
-    play.emit("effect-gained", Event(who, None, tags))
+    if "effect-gained" in play.fight.heard:
+        play.emit("effect-gained", Event(who, None, tags))
 
 
 @lru_cache(maxsize=1024)
-def _stacked(earlier: str, more: str) -> str:
+def _stacked(effect: Effect, earlier: str) -> Effect:
     """It stops growing at the limits of what dice can be."""
     try:
-        return str(printed_dice(str(printed_dice(earlier) + printed_dice(more))))
+        power = str(printed_dice(str(printed_dice(earlier) + printed_dice(effect.power))))
     except FormulaError:
-        return earlier
+        power = earlier
+    return replace(effect, power=power)
 
 
 def remove(play: Play, who: Combatant, effect: Effect, why: EventName = "removed") -> None:
-    key = effect.key
-    if all(each.key != key for each in who.effects):
+    if not live(who, effect):
         return
+    key = effect.key
     own = [
         held for held in who.loadout.triggers.get(why, ()) if held.effect and held.effect.key == key
     ]
-    who.effects = tuple(each for each in who.effects if each.key != key)
+    who.effects = tuple([each for each in who.effects if each.key != key])
     who.refit()
     if play.explains:
         play.say(f"{name_of(who, effect)} ends for {who.name}.")
-    event = Event(who, None, tags_of(who, effect))
-    for held in own:
-        play.fire(who, held, event)
-    play.emit("effect-lost", event)
+    if own or "effect-lost" in play.fight.heard:
+        event = Event(who, None, tags_of(who, effect))
+        for held in own:
+            play.fire(who, held, event)
+        play.emit("effect-lost", event)
 
 
 def expire(play: Play, who: Combatant, lasting: tuple[Lasts, ...], *, spare: str = "") -> None:

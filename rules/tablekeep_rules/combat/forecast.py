@@ -33,9 +33,9 @@ class Forecast(NamedTuple):
 
 def forecast(fight: Fight, attacker: Combatant, plan: Plan, target: Combatant) -> Forecast:
     event = _as_it_would_arrive(fight, attacker, plan, target)
-    total, all_miss = Odds({0: 1}), Fraction(1)
+    total, all_miss, strikes = Odds({0: 1}), Fraction(1), plan.strikes
     on_a_hit: list[int] = []
-    for nth in range(plan.strikes):
+    for nth in range(strikes):
         outcomes = attacker.profile.system.outcomes(attacker, plan, target, nth)
         dealt: Counter[int] = Counter()
         for rolled, weight in outcomes.items():
@@ -44,10 +44,13 @@ def forecast(fight: Fight, attacker: Combatant, plan: Plan, target: Combatant) -
                 through = harm.gets_through(event, attacks.outgoing(attacker, plan, rolled))
                 on_a_hit.append(through)
             dealt[through] += weight
-        all_miss *= Fraction(outcomes[None], outcomes.total())
-        total += Odds(dealt)
-        again = tuple(rider for rider in plan.riders if rider.rule.every_roll)
-        plan = plan_attack(attacker, plan.weapon, again, target)
+        misses = Fraction(outcomes[None], outcomes.total())
+        all_miss *= misses
+        total = total + Odds(dealt) if nth else Odds(dealt)
+        if nth + 1 < strikes:
+            attacker = _after_a_strike(fight, attacker, plan, target, hit=misses <= 0.5)
+            again = tuple(rider for rider in plan.riders if rider.rule.every_roll)
+            plan = plan_attack(attacker, plan.weapon, again, target)
     victim = event.subject
     can_drop = victim.hp > 0 and not victim.number("stays_standing")
     return Forecast(
@@ -60,6 +63,27 @@ def forecast(fight: Fight, attacker: Combatant, plan: Plan, target: Combatant) -
         total.at_least(victim.hp) if can_drop else Fraction(0),
         total,
     )
+
+
+def _after_a_strike(
+    fight: Fight, attacker: Combatant, plan: Plan, target: Combatant, *, hit: bool
+) -> Combatant:
+    """The attacker once its own effects have answered the strike, which may use them up."""
+    answering = [
+        held
+        for held in attacker.loadout.triggers.get("resolved", ())
+        if held.effect and held.rule.whose == "mine"
+    ]
+    if not answering:
+        return attacker
+    trial = fight.clone()
+    attacker = trial.combatants[attacker.id] = attacker.clone()
+    play = Play(trial, Table(lambda: 0.5), explains=False)
+    event = Event(trial[target.id], attacker, plan.tags)
+    event.plan, event.hit = plan, hit
+    for held in answering:
+        play.fire(attacker, held, event)
+    return attacker
 
 
 def _as_it_would_arrive(fight: Fight, attacker: Combatant, plan: Plan, target: Combatant) -> Event:

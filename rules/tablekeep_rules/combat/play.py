@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from tablekeep_rules.character.explained import Explained, Part
 from tablekeep_rules.character.loadout import Held
 from tablekeep_rules.character.scope import Scope
-from tablekeep_rules.combat import costs, steps
+from tablekeep_rules.combat import costs, effects, steps
 from tablekeep_rules.combat.event import Event
 from tablekeep_rules.combat.fight import Combatant, Fight
 from tablekeep_rules.combat.table import Offer, Table
@@ -18,6 +18,8 @@ from tablekeep_rules.systems import system_of
 
 LONGEST_CHAIN = 12
 MOST_TRIGGERS = 20_000
+# The events that a trigger can turn on someone else, whose own triggers then answer.
+_DIVERTIBLE = ("targeted", "incoming")
 
 
 class Play:
@@ -81,12 +83,16 @@ class Play:
 
         A trigger never answers what it caused itself, so every chain of causes ends.
         """
-        fight = self.fight
-        if name not in fight.watched and name not in event.subject.loadout.triggers:
-            return
+        watched = name in self.fight.watched
+        if watched or name in event.subject.loadout.triggers:
+            everyone = watched or name in _DIVERTIBLE
+            listeners = self.fight.combatants.values() if everyone else (event.subject,)
+            self._answer(name, event, listeners)
+
+    def _answer(self, name: EventName, event: Event, listeners: Iterable[Combatant]) -> None:
         answering = [
             (combatant, held)
-            for combatant in fight.combatants.values()
+            for combatant in listeners
             if name in combatant.loadout.triggers
             for held in combatant.loadout.triggers[name]
         ]
@@ -110,10 +116,10 @@ class Play:
             return
         if rule.whose != "self" and not self.fight.is_present(owner):
             return
-        if (
-            costs.obstacles(self.fight, owner, held)
-            or (owner.id, held.key) in self.used_this_action
-        ):
+        free = costs.is_free(held)
+        if not free and costs.obstacles(self.fight, owner, held):
+            return
+        if (owner.id, held.key) in self.used_this_action:
             return
         if rule.use != "automatic" and not self.table.offer(Offer(owner, held, event)):
             return
@@ -122,7 +128,8 @@ class Play:
             if self.triggers_fired <= MOST_TRIGGERS + 1:
                 self.say(f"{held.name} is left out: too many triggers have set each other off.")
             return
-        costs.pay(self, owner, held, aloud=rule.use != "automatic")
+        if not free:
+            costs.pay(self, owner, held, aloud=rule.use != "automatic")
         self._chain.append(link)
         run = steps.Run(self, owner, held, event)
         for target in run.find(rule.targets) if rule.targets else [event.target]:
@@ -145,8 +152,5 @@ def _in_force(name: EventName, owner: Combatant, held: Held[Trigger]) -> bool:
     """An effect may have ended since the event began, and does not tick on the turn it came."""
     if held.effect is None:
         return True
-    key = held.effect.key
-    for live in owner.effects:
-        if live.key == key:
-            return not (name == "turn-end" and live.fresh and live.left > 0)
-    return False
+    live = effects.live(owner, held.effect)
+    return live is not None and not (name == "turn-end" and live.fresh and live.left > 0)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from tablekeep_rules.character.explained import Explained, Part
 from tablekeep_rules.character.loadout import Held
 from tablekeep_rules.character.scope import Scope
-from tablekeep_rules.character.state import Effect
+from tablekeep_rules.character.state import effect_of
 from tablekeep_rules.combat import attacks, checks, effects, harm
 from tablekeep_rules.combat.event import Event
 from tablekeep_rules.combat.fight import Combatant
@@ -136,7 +136,6 @@ class Run:
             case do.Divert():
                 play.say(f"The attack on {event.target.name} goes to {who.name} instead.")
                 event.target = event.subject = who
-                event.redirected = True
                 event.tags |= {"redirected"}
         return True
 
@@ -172,7 +171,7 @@ class Run:
         scope = self.scope
         timed = step.lasts in ("turns", "rounds", "hours")
         left = self.play.total(self.me, self.held.name, step.duration.amount(scope)) if timed else 0
-        effect = Effect(
+        effect = effect_of(
             step.effect or self.held.entry.id,
             scope.fill(step.label) if step.label else "",
             step.lasts,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -13,6 +14,7 @@ from tablekeep_rules.content.rules import Rule
 from tablekeep_rules.dice.formula import Formula
 
 
+@lru_cache(maxsize=4096)
 def id_of(name: str) -> str:
     """The name in lower case, with hyphens and without apostrophes."""
     return re.sub(r"[\W_]+", "-", re.sub(r"['’]", "", name.casefold())).strip("-")

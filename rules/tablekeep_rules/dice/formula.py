@@ -70,14 +70,14 @@ FOR_DICE = {"if": 3, "half": 1, "highest": 1, "+": 2, "-": 2, "neg": 1, "and": 2
 class Formula:
     """Compares, prints and saves as its text."""
 
-    __slots__ = ("_whole", "evaluate", "text", "tree", "uses")
+    __slots__ = ("evaluate", "fixed", "text", "tree", "uses")
 
     def __init__(self, text: str) -> None:
         self.text = text
         self.tree = parse(text)
         self.evaluate = _compile(self.tree, text)
         # Most costs and durations are a bare number.
-        self._whole = int(text) if isinstance(self.tree, Number) and text.isdecimal() else None
+        self.fixed = int(text) if isinstance(self.tree, Number) and text.isdecimal() else None
         self.uses = frozenset(
             node.name if isinstance(node, Name) else node.function
             for node in walk(self.tree)
@@ -91,13 +91,16 @@ class Formula:
         return _plain(self.evaluate(scope))
 
     def number(self, scope: Scope) -> int:
-        return scope.whole(_plain(self.evaluate(scope))) if self._whole is None else self._whole
+        if self.fixed is not None:
+            return self.fixed
+        value = self.evaluate(scope)
+        return value if type(value) is int else scope.whole(_plain(value))
 
     def amount(self, scope: Scope) -> Amount:
-        if self._whole is not None:
-            return self._whole
+        if self.fixed is not None:
+            return self.fixed
         value = self.evaluate(scope)
-        return value if isinstance(value, Dice) else scope.whole(value)
+        return value if type(value) is int or isinstance(value, Dice) else scope.whole(value)
 
     def __str__(self) -> str:
         return self.text

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from tablekeep_rules.character.creature import HP
 from tablekeep_rules.character.loadout import Held
 from tablekeep_rules.character.scope import Scope
-from tablekeep_rules.character.state import Effect
+from tablekeep_rules.character.state import Effect, effect_of
 from tablekeep_rules.combat import effects, harm
 from tablekeep_rules.combat.event import Event
 from tablekeep_rules.combat.fight import Combatant
@@ -118,11 +119,11 @@ class Guess:
 
     def _applied(self, step: do.Apply, who: Combatant) -> float:
         scope, entry = self.scope, step.effect or self.held.entry.id
-        if not step.stacks and any(each.entry == entry for each in who.effects):
+        if not step.stacks and entry in [each.entry for each in who.effects]:
             return 0
         mark = "" if self.event.target is who else self.event.target.id
         left, power = step.duration.number(scope), str(step.power.amount(scope))
-        effect = Effect(entry, "", step.lasts, left, power=power, mark=mark, choice=scope.choice)
+        effect = effect_of(entry, "", step.lasts, left, power=power, mark=mark, choice=scope.choice)
         return self._effect(who, effect)
 
     def _effect(self, who: Combatant, effect: Effect) -> float:
@@ -130,9 +131,7 @@ class Guess:
         bearing = judge.bearings.of(who.profile, effect)
         if not any(bearing):
             return 0
-        rounds = judge.rounds_left(self.me, who)
-        if effect.lasts in ("turns", "rounds", "turn-start"):
-            rounds = min(1 if effect.lasts == "turn-start" else max(effect.left, 1), rounds)
+        rounds = judge.rounds_left(self.me, who, _rounds_of(effect))
         ticks = self._moved(who, bearing.ticked * rounds) if bearing.ticked else 0
         if who.down:
             return ticks
@@ -171,3 +170,9 @@ class Guess:
             return 0
         lines = judge.sparring.lines(event.source, victim)
         return judge.blow(lines[0], victim) * scale if lines else 0
+
+
+def _rounds_of(effect: Effect) -> float:
+    if effect.lasts in ("turns", "rounds"):
+        return max(effect.left, 1)
+    return 1 if effect.lasts == "turn-start" else math.inf

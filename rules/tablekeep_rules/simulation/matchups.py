@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tablekeep_rules.combat.fight import Combatant, Fight
 from tablekeep_rules.dice.odds import percent
-from tablekeep_rules.simulation.sparring import Sparring
+from tablekeep_rules.simulation.sparring import bare_lines
 
 
 class Matchup(NamedTuple):
@@ -24,18 +24,17 @@ def matchups(opening: Fight) -> list[Matchup]:
     """Copies of one foe share a row. The party's attacks come first."""
     groups = {each.profile: each for each in opening}.values()
     kinds = {(each.side, each.profile.source.to_json()): each for each in groups}.values()
-    sparring = Sparring()
     return [
-        _matchup(sparring, attacker, defender)
+        _matchup(attacker, defender)
         for attacker in sorted(kinds, key=lambda each: each.side != "party")
         for defender in kinds
         if attacker.side != defender.side
     ]
 
 
-def _matchup(sparring: Sparring, attacker: Combatant, defender: Combatant) -> Matchup:
+def _matchup(attacker: Combatant, defender: Combatant) -> Matchup:
     one, other = (each.profile.source.name or each.name for each in (attacker, defender))
-    lines = sparring.lines(attacker, defender)
+    lines = bare_lines(attacker, defender)
     attack = lines[0].plan.name if lines else ""
     if not lines or not lines[0].mean:
         tried = [line.carrying(riders) for line in lines for riders in line.further]

@@ -115,6 +115,9 @@ class Policy(Table):
         for line in lines:
             if line.weapon.rule.own_die:
                 continue
+            if len(lines) == 1 and to_beat < 0 and not line.further:
+                best = line
+                break
             worth, improved = self._damage(me, line, target), True
             while improved:
                 improved, start = False, line

@@ -12,6 +12,7 @@ from tablekeep_rules.character.scope import Scope
 from tablekeep_rules.combat import costs
 from tablekeep_rules.combat.commands.acting import Rider, declared
 from tablekeep_rules.combat.fight import Combatant
+from tablekeep_rules.combat.plan import Riders
 from tablekeep_rules.content.rules import Action
 from tablekeep_rules.simulation.memo import Memo
 from tablekeep_rules.simulation.sparring import amounts_to_try, ring, stand_in
@@ -38,10 +39,13 @@ class Purse:
         if riders not in self._riders:
             all_held = declared(self._me, riders)
             prices = [each for held in all_held if (each := self._price(held)) is not None]
-            owed = sum((Counter(costs.price(self._me, held)) for held in all_held), Counter[str]())
-            can_pay = len(prices) == len(riders) and not costs.shortfalls(self._me, owed)
+            can_pay = len(prices) == len(riders) and (len(riders) == 1 or self._covers(all_held))
             self._riders[riders] = sum(prices) if can_pay else None
         return self._riders[riders]
+
+    def _covers(self, together: Riders) -> bool:
+        owed = sum((Counter(costs.price(self._me, held)) for held in together), Counter[str]())
+        return not costs.shortfalls(self._me, owed)
 
     def _price(self, held: Held[Action]) -> float | None:
         if self._judge.is_idle(self._me, held) or costs.obstacles(self._fight, self._me, held):
@@ -50,7 +54,7 @@ class Purse:
 
     def _choices(self, use: str) -> Iterator[Choice]:
         for action in self._me.loadout.actions.values():
-            if action.rule.use == use:
+            if action.rule.use == use and not self._judge.is_idle(self._me, action):
                 amounts = map(
                     action.with_x, amounts_to_try(action, Scope(self._me).reading(action))
                 )

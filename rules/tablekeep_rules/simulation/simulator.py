@@ -9,11 +9,11 @@ from typing import NamedTuple
 from tablekeep_rules.character.creature import HP
 from tablekeep_rules.character.scope import Scope
 from tablekeep_rules.combat.commands import Begin, Command, NextTurn, apply
-from tablekeep_rules.combat.effects import counted
 from tablekeep_rules.combat.fight import Combatant, Fight
 from tablekeep_rules.simulation.policy import Policy
 from tablekeep_rules.simulation.results import BANDS, Outcome, Results
 from tablekeep_rules.simulation.setup import MOST_ROUNDS, Setup
+from tablekeep_rules.wording import counted
 
 _ENDINGS = {"win": "The party wins", "loss": "The party loses", "stalemate": "A stalemate"}
 _BEGIN, _NEXT_TURN = Begin(), NextTurn()
@@ -49,7 +49,7 @@ class Bout:
         fight = self.fight
         yield _BEGIN
         while not self._decided() and fight.round <= self._last_round:
-            for command in self.policy.turn(fight[fight.acting]):
+            for command in self.policy.turn(fight.combatants[fight.acting]):
                 yield command
                 if self._decided():
                     return
@@ -59,7 +59,10 @@ class Bout:
         """If both sides fall together, the party has lost."""
         standing = False
         for each in self.party:
-            if each.effects and each.hp <= 0:
+            if not each.effects:
+                standing = True
+                continue
+            if each.hp <= 0:
                 self.dropped.add(each.id)
             standing = standing or not each.down
         if not standing:

@@ -6,13 +6,15 @@ the same whichever fight asked first, and a seed gives one result on any number 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
+from operator import attrgetter
 
+from tablekeep_rules.character.creature import Creature
 from tablekeep_rules.character.loadout import Held
 from tablekeep_rules.character.scope import Scope
+from tablekeep_rules.character.state import Effect
 from tablekeep_rules.combat import costs
 from tablekeep_rules.combat.commands.acting import Rider, declared
 from tablekeep_rules.combat.fight import Combatant, Fight
@@ -20,11 +22,14 @@ from tablekeep_rules.combat.forecast import Forecast, forecast
 from tablekeep_rules.combat.options import cautions
 from tablekeep_rules.combat.plan import attack_scope, plan_attack, weapons_of
 from tablekeep_rules.content.rules import Action, Weapon
+from tablekeep_rules.dice.formula import Formula
 from tablekeep_rules.dice.odds import TooManyOutcomes
+from tablekeep_rules.homebrew.fields import parts_of
 from tablekeep_rules.simulation.memo import Memo
 from tablekeep_rules.simulation.setup import CROWD
 
 _AMOUNTS_TRIED = (1, 2, 3, 5, 8)
+_what_it_is = attrgetter("entry", "label", "power", "choice", "paused")
 
 
 def stand_in(who: Combatant, under_id: str) -> Combatant:
@@ -32,7 +37,15 @@ def stand_in(who: Combatant, under_id: str) -> Combatant:
     copy.id, copy.arrives, copy.wounds, copy.actions_taken = under_id, 1, 0, 0
     copy.uses, copy.habits, copy.used_this_turn = {}, {}, ()
     copy.changes = {key: change for key, change in who.changes.items() if key in scores}
-    copy.effects = tuple(replace(each, lasts="combat", left=0, fresh=False) for each in who.effects)
+    copy.effects = tuple([each.timed(0, fresh=False, lasts="combat") for each in who.effects])
+    return copy
+
+
+def _under(who: Combatant, effects: Iterable[Effect]) -> Combatant:
+    """With only these, in one order however they came."""
+    copy = who.clone()
+    copy.effects = tuple(sorted(effects, key=_what_it_is))
+    copy.refit()
     return copy
 
 
@@ -72,18 +85,27 @@ class Line:
             self.odds = forecast(fight, attacker, plan, target)
             self.to_hit, dealt = float(self.odds.to_hit), self.odds.dealt
             self._chances = [(n, ways / dealt.total) for n, ways in dealt.weights.items()]
-        self.mean = sum(n * chance for n, chance in self._chances)
+        self.mean = sum([n * chance for n, chance in self._chances])
         self._carrying: dict[tuple[Rider, ...], Line | None] = {}
         self._against: dict[int, tuple[float, float]] = {}
 
     def against(self, hp: int) -> tuple[float, float]:
         """The HP that it is expected to take from someone with this many, and the chance of all."""
         if (known := self._against.get(hp)) is None:
-            known = self._against[hp] = (
-                sum(min(n, hp) * chance for n, chance in self._chances),
-                sum(chance for n, chance in self._chances if n >= hp),
-            )
+            taken, to_drop = self.mean, 0.0
+            for n, chance in reversed(self._chances):
+                if n < hp:
+                    break
+                taken -= (n - hp) * chance
+                to_drop += chance
+            known = self._against[hp] = taken, to_drop
         return known
+
+    @cached_property
+    def prospects(self) -> list[object]:
+        """What it would deal as it is, and with each one more rider."""
+        lines = [self, *filter(None, map(self.carrying, self.further))]
+        return [(each.weapon.key, each.riders, each.reach, each._chances) for each in lines]
 
     @cached_property
     def further(self) -> tuple[tuple[Rider, ...], ...]:
@@ -119,17 +141,22 @@ class Line:
 
 
 class Sparring:
+    """Each stack of effects would need trials of its own, so those that are alike share them."""
+
     def __init__(self) -> None:
-        self._lines = Memo[list[Line]](1000)
+        self._lines = Memo[list[Line]](10_000)
+        self._tried = Memo[list[Line]](1000)
+        self._telling = Memo[bool]()
+        self._minding: dict[str, bool] = {}
 
     def lines(self, attacker: Combatant, target: Combatant) -> list[Line]:
-        """Its bare attacks, the hardest first, less those that another beats in every way."""
+        """As `bare_lines`, without those of the target's effects that tell on no attack."""
         marked = target.id in attacker.loadout.marks
         key = (attacker.loadout, target.loadout, marked and target.id)
         if (lines := self._lines.get(key)) is None:
-            partner = stand_in(target, target.id if marked else "partner")
-            fight = ring(stand_in(attacker, "attacker"), partner)
-            lines = self._lines.keep(key, _bare_lines(fight))
+            telling = [each for each in target.effects if self._tells(each, attacker, target)]
+            lines = self._try(_under(attacker, attacker.effects), _under(target, telling))
+            self._lines.keep(key, lines)
         return lines
 
     def mean(self, attacker: Combatant, target: Combatant) -> float:
@@ -137,8 +164,44 @@ class Sparring:
         lines = self.lines(attacker, target)
         return lines[0].mean if lines else 0
 
+    def _try(self, attacker: Combatant, target: Combatant) -> list[Line]:
+        marked = target.id in attacker.loadout.marks
+        key = (attacker.loadout, target.loadout, marked and target.id)
+        if (lines := self._tried.get(key)) is None:
+            lines = self._tried.keep(key, bare_lines(attacker, target))
+        return lines
 
-def _bare_lines(fight: Fight) -> list[Line]:
+    def _tells(self, effect: Effect, attacker: Combatant, target: Combatant) -> bool:
+        """Whether this effect on the target may change what the attacker can do to it."""
+        if any(self._minds_target(attacker, each) for each in attacker.effects):
+            return True
+        key = (attacker.profile, attacker.school, target.profile, target.school)
+        if (tells := self._telling.get((key, _what_it_is(effect)))) is None:
+            attacker, target = attacker.clone(), target.clone()
+            attacker.changes = target.changes = {}
+            without, under = (
+                self._try(_under(attacker, ()), _under(target, each)) for each in ((), (effect,))
+            )
+            # Nothing can be seen to soften a blow that does no harm anyway.
+            harmless = not (without and without[0].mean)
+            tells = harmless or [e.prospects for e in without] != [e.prospects for e in under]
+            self._telling.keep((key, _what_it_is(effect)), tells)
+        return tells
+
+    def _minds_target(self, who: Creature, effect: Effect) -> bool:
+        if effect.entry not in self._minding:
+            entry = who.rulebook.entries.get(effect.entry)
+            self._minding[effect.entry] = any(
+                isinstance(part, Formula) and any(name.startswith("target") for name in part.uses)
+                for _, part in parts_of(entry.effect if entry else ())
+            )
+        return self._minding[effect.entry]
+
+
+def bare_lines(attacker: Combatant, target: Combatant) -> list[Line]:
+    """Its attacks with no rider, the hardest first, less those that another beats in every way."""
+    partner = stand_in(target, target.id if target.id in attacker.loadout.marks else "partner")
+    fight = ring(stand_in(attacker, "attacker"), partner)
     lines = [Line(fight, weapon) for weapon in weapons_of(fight["attacker"])]
     best: dict[object, Line] = {}
     for line in sorted(lines, key=lambda line: -line.mean):

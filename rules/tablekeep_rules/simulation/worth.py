@@ -100,20 +100,20 @@ class Judge:
                 total += n * point * _SCORE
         return total
 
-    def rounds_left(self, me: Combatant, bearer: Combatant) -> float:
+    def rounds_left(self, me: Combatant, bearer: Combatant, most: float) -> float:
         """For an effect to work in. An enemy that it is put on may well be the next to fall."""
+        own_side, most = bearer.side == me.side, min(most, HORIZON)
+        if own_side and most == 1:
+            return 1
         hp = dealt = 0.0
         for each in self.fight.combatants.values():
-            if each.down:
-                continue
             if each.side == me.side:
-                dealt += self.bearings.threat[each.profile]
-            else:
+                dealt += 0 if each.down else self.bearings.threat[each.profile]
+            elif own_side and not each.down:
                 hp += hp_to_beat(each)
         if not dealt:
-            return HORIZON
-        own_side = bearer.side == me.side
-        return min(max(hp / dealt, 1) if own_side else hp_to_beat(bearer) / dealt + 0.5, HORIZON)
+            return most
+        return min(max(hp / dealt, 1) if own_side else hp_to_beat(bearer) / dealt + 0.5, most)
 
     def is_idle(self, me: Combatant, held: Held[Action]) -> bool:
         """Whether it can be worth nothing all through this encounter, and so needs no weighing."""

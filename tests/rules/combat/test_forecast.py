@@ -99,3 +99,16 @@ def test_someone_who_cannot_defend_is_always_hit():
     fight = Skirmish(JO, ROCK)
     fight.do(commands.AddEffect(fight.ids("Rock"), Effect("stunned")))
     assert fight.odds("Jo", "Rock").to_hit == 1
+
+
+def test_an_effect_that_the_first_strike_spends_does_not_count_for_the_second():
+    fight = Skirmish(duelist("dual-wield"), ogre(ac=0))
+    unaimed = fight.odds("Ada", "Ogre", "Dual-Wield").most
+    aim = Effect("steady-shot", mark=fight["Ogre"].id)
+    fight.do(commands.AddEffect(fight.ids("Ada"), aim))
+    forecast = fight.odds("Ada", "Ogre", "Dual-Wield")
+    assert forecast.most == int(unaimed / 2 * 2.5) + unaimed / 2
+    assert fight["Ada"].has("steady-shot")
+    command = fight.attack_command("Ada", "Ogre", "Dual-Wield")
+    played = losses(fight.fight, command, forecast.victim)
+    assert played == {n: forecast.dealt.chance(n) for n in forecast.dealt.weights}

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 from tablekeep_rules.character.explained import Explained, Part
 from tablekeep_rules.character.loadout import Held
@@ -49,7 +48,7 @@ class Dsas(System):
             own, label = Dice.of(1, me.number(stat)), rulebook.game.values[stat].name
         else:
             own, label = as_dice(typed.value), "Dice"
-        one = replace(own, bonus=0).with_first(larger=size.number)
+        one = Dice(own.dice).with_first(larger=size.number)
         main = one.with_first(more=count.number)
         for _ in range(halvings.number):
             main = rulebook.half(main)
@@ -98,11 +97,15 @@ class Dsas(System):
 
     def after_armor(self, event: Event, amount: int, scale: float) -> int:
         rulebook, armor = event.subject.profile.rulebook, self.armor(event)
-        if rulebook.house["halving-order"] == "after":
+        if scale == 1:
+            left = amount - armor
+        elif rulebook.house["halving-order"] == "after":
             left = rulebook.whole((amount - armor) * scale)
         else:
             left = rulebook.whole(amount * scale) - armor
-        return max(left, 1 if amount > 0 and rulebook.house["least-damage"] == "one" else 0)
+        if left > 0:
+            return left
+        return 1 if amount > 0 and rulebook.house["least-damage"] == "one" else 0
 
     def armor_working(self, event: Event, halvings: str) -> str:
         rulebook = event.subject.rulebook
