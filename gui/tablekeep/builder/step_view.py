@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
 from tablekeep.builder.cards import CardsView
@@ -81,9 +80,6 @@ class StepView(w.ScrollPage):
         if first and isinstance(view := first.widget(), FormView):
             view.show()
             view.setFocus(Qt.FocusReason.TabFocusReason)
-
-    def in_reading_order(self) -> list[QWidget]:
-        return sorted(self._views.values(), key=self.body.indexOf)
 
     def _scroll_to_question(self) -> None:
         if view := self._views.get(self._arisen):

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from itertools import pairwise
 from random import Random
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -18,6 +17,7 @@ from tablekeep.builder.step_view import StepView
 from tablekeep.builder.tabs import Tab, TabRow
 from tablekeep.sheet.view import SheetView
 from tablekeep.theme import Space, scaled
+from tablekeep.widgets.tabbing import READ_LAST
 from tablekeep_rules.building import Guide, guide_for
 from tablekeep_rules.building.guide import LEVELS
 from tablekeep_rules.building.sections import Edit
@@ -64,10 +64,10 @@ class Workbench(QWidget):
         self._gains = GainsCard()
         self._gains.hide()
         self._beside = w.ScrollPage(self._gains, self._sheet, gap=Space.M, margin=0)
+        self._beside.setProperty(READ_LAST, True)
         # The sheet follows once the click has been answered.
         self._sheet_due = QTimer(self, singleShot=True, interval=0)
         self._sheet_due.timeout.connect(self._show_sheet)
-        self._sheet_due.timeout.connect(self._order_tabs)
         self._advice = w.body(wrap=True)
         self._back = w.button("Back", self._go_back, icon="left", kind="quiet")
         self._next = w.button("Next", self._go_on, kind="primary")
@@ -199,20 +199,6 @@ class Workbench(QWidget):
         if holder.indexOf(self._gains) < 0:
             holder.insertWidget(0 if both else -1, self._gains)
         self._sheet_due.start()
-
-    def _order_tabs(self) -> None:
-        """Qt would put each new control last, after Next."""
-        holders = (self._header, self._tabs, *self._view.in_reading_order())
-        controls = [
-            control
-            for holder in holders
-            for control in holder.findChildren(QWidget)
-            if control.focusPolicy() & Qt.FocusPolicy.TabFocus
-            and not control.focusProxy()
-            and control.window() is self.window()
-        ]
-        for first, second in pairwise((*controls, self._next, self._back)):
-            self.setTabOrder(first, second)
 
     def _show_sheet(self) -> None:
         guide = self._session.guide

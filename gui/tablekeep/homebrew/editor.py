@@ -118,7 +118,6 @@ class EntryEditor(QWidget):
             w.add(self._main, form)
             self.setFocusProxy(form)
             w.add(self._title, form.name)
-            QWidget.setTabOrder(self._back, form.name)
         self._judge()
 
     def _judge(self) -> None:

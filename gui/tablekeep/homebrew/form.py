@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from functools import partial
-from itertools import pairwise
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
 from tablekeep.homebrew.blanks import Pick, Slot, blanks_for
-from tablekeep.homebrew.sentence import SentenceList, SentenceRow, in_reading_order
+from tablekeep.homebrew.sentence import SentenceList, SentenceRow
 from tablekeep.theme import Space, scaled
 from tablekeep_rules.content.rulebook import standard_rulebook
 from tablekeep_rules.homebrew.fields import Fields
@@ -65,7 +64,7 @@ class EntryForm(QWidget):
 
     def show_mistakes(self, mistakes: Sequence[Mistake]) -> list[Mistake]:
         """Returns those that no sentence could show."""
-        rows = (each for each in in_reading_order(self.layout()) if isinstance(each, SentenceRow))
+        rows = [each for each in self.findChildren(SentenceRow) if each.isVisibleTo(self)]
         shown = {mistake for row in rows for mistake in row.show_mistakes(mistakes)}
         return [mistake for mistake in mistakes if mistake not in shown]
 
@@ -74,10 +73,6 @@ class EntryForm(QWidget):
             built_in = self._id in standard_rulebook(self._system).entries
             self._unoffered.setVisible(not (built_in or self.fields.get("offered_by")))
         self._effect.setVisible(self.kind == "condition" or uses_own_effect(self.fields))
-        every = in_reading_order(self.layout())
-        controls = [each for each in every if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
-        for earlier, later in pairwise(controls):
-            QWidget.setTabOrder(earlier, later)
 
     def _put(self, field: str, value: object) -> None:
         self.fields[field] = value

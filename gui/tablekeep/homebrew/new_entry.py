@@ -141,14 +141,12 @@ class NewEntryDialog(w.Dialog):
         offered += [_REPLACE] * bool(originals and self._campaign and not self._giver)
         w.clear(self._starts)
         self._cards = []
-        earlier: QWidget = self._home
         for place, start in enumerate(offered):
             about = w.caption(start.about, wrap=True)
             card = w.OptionCard(start.title, w.heading(start.title), about, w.STRETCH, gap=0)
             card.clicked.connect(partial(self._choose, start))
             self._starts.addWidget(card, *divmod(place, _COLUMNS))
             self._cards.append((start, card))
-            QWidget.setTabOrder(earlier, earlier := card)
         # Nothing rolls on a new table by itself, so one is most often wanted in a built-in's place.
         wanted = _REPLACE if kind.kind == "table" else self._start
         self._choose(wanted if wanted in offered else _NOTHING)

@@ -8,7 +8,7 @@ from functools import partial
 from string import Formatter
 from typing import Protocol
 
-from PySide6.QtWidgets import QFrame, QLayout, QMenu, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.homebrew.blanks import Slot, blanks_for
@@ -240,12 +240,3 @@ def _margin_line() -> QWidget:
     line.setObjectName("divider")
     line.setFixedWidth(2)
     return line
-
-
-def in_reading_order(layout: QLayout | None) -> Iterable[QWidget]:
-    """Qt would tab through controls in the order that they were made."""
-    for index in range(layout.count() if layout else 0):
-        if layout and (item := layout.itemAt(index)):
-            if widget := item.widget():
-                yield widget
-            yield from in_reading_order(widget.layout() if widget else item.layout())

@@ -10,6 +10,7 @@ from tablekeep import widgets as w
 from tablekeep.sheet.page import CharacterPage
 from tablekeep.sheet.undoing import SheetUndo
 from tablekeep.theme import scaled
+from tablekeep.widgets.tabbing import step_focus
 from tablekeep.workspace import Workspace
 from tablekeep_rules.character.character import Character
 
@@ -41,6 +42,9 @@ class SheetWindow(QWidget):
         self.setMinimumWidth(scaled(720))
         self.resize(scaled(900), min(scaled(820), self.screen().availableSize().height()))
         self.page.show_character(character_id)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return step_focus(self, forward)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         w.commit_edits(self)

@@ -19,7 +19,6 @@ from tablekeep.sheet.tables import TableGrid
 from tablekeep.sheet.undoing import SheetUndo
 from tablekeep.sheet.view import SheetView
 from tablekeep.theme import Space, scaled
-from tablekeep.widgets.tabbing import tab_in_reading_order
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.stages import RunningFight, Stage
 from tablekeep_rules.character.character import Character
@@ -155,10 +154,6 @@ class CharacterPage(w.LivePage):
             if self._tray is None:
                 self.tray.show_sheet(self._stage, self.sheet)
             self.tray.ask(request)
-
-    def focusNextPrevChild(self, forward: bool) -> bool:
-        tab_in_reading_order(self)
-        return super().focusNextPrevChild(forward)
 
     def minimumSizeHint(self) -> QSize:
         """What is beside the sheet gives way as the window narrows, so it sets no minimum."""

@@ -28,6 +28,7 @@ from tablekeep.shell.sidebar import Sidebar
 from tablekeep.shell.undo_keys import UndoKeys
 from tablekeep.theme import Theme, current_look
 from tablekeep.widgets import Dialog, SearchField, body, column, commit_edits, panel, row
+from tablekeep.widgets.tabbing import step_focus
 from tablekeep.workspace import Workspace
 
 _FIRST_SIZE = QSize(1280, 800)
@@ -181,6 +182,9 @@ class MainWindow(QMainWindow):
 
     def _import_files(self, files: list[Path]) -> None:
         resolve_name(f"{IMPORTING}:offer")(self, files)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return step_focus(self, forward)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         # A sheet may be open in a window of its own.

@@ -11,6 +11,7 @@ from tablekeep.widgets import text
 from tablekeep.widgets.badges import Avatar, Icon
 from tablekeep.widgets.buttons import button
 from tablekeep.widgets.layouts import STRETCH, Part, add, column, panel, row
+from tablekeep.widgets.tabbing import step_focus
 
 _BANNER_ICONS = {"warn": "warning", "danger": "warning", "good": "check"}
 
@@ -123,6 +124,9 @@ class Dialog(QDialog):
             column(text.title(title), (self.body, 1), self.footer, gap=Space.L, margin=Space.XL)
         )
         self.confirm.setDefault(True)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return step_focus(self, forward)
 
     def sizeHint(self) -> QSize:
         return super().sizeHint().expandedTo(QSize(scaled(480), 0))

@@ -1,0 +1,29 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QComboBox
+
+from support.screens import showing
+from tablekeep.prep.samples import open_sample
+from tablekeep.shell.screens import SCREENS
+
+
+def round_trip(window, key):
+    visited = []
+    for _ in range(300):
+        QTest.keyClick(window.focusWidget(), key)
+        if window.focusWidget() in visited:
+            break
+        visited.append(window.focusWidget())
+    return visited
+
+
+@pytest.mark.parametrize("screen_id", [each.id for each in SCREENS])
+def test_tab_reaches_every_button_and_shift_tab_retraces_the_way(window, screen_id):
+    open_sample(window.workspace, "dsas")
+    showing(window.go(screen_id))
+    onward = round_trip(window, Qt.Key.Key_Tab)
+    controls = [*showing(window.centralWidget(), QAbstractButton), *showing(window, QComboBox)]
+    wanted = [c for c in controls if c.isEnabled() and c.focusPolicy() & Qt.FocusPolicy.TabFocus]
+    assert [each.accessibleName() for each in wanted if each not in onward] == []
+    assert round_trip(window, Qt.Key.Key_Backtab)[:3] == onward[::-1][:3]
