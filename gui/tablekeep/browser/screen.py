@@ -159,7 +159,8 @@ class BrowserScreen(LibraryScreen):
         wanted = Filter(self.kind.value or "", self.source.value or "", self.cost.value or "")
         found = wanted.kept(index_of(*self._rulebooks()).search(self.search.text()))
         if self._prospects and self.open_now.isChecked():
-            found = [each for each in found if self._prospects.is_open(each.entry)]
+            # What was just added stays in view.
+            found = [e for e in found if e.id == keep or self._prospects.is_open(e.entry)]
         row = next((n for n, each in enumerate(found) if each.id == keep), 0) if keep else 0
         self.results.show_items(found, row)
         self.count.setText(counted(len(found), "entry", "entries"))

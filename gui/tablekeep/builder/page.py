@@ -43,10 +43,13 @@ class BuilderPage(QStackedWidget):
         self._open(character)
 
     def level_up(self, character: Character) -> None:
+        """A level that was awarded and is still blank is taken before any other."""
         self.edit(character)
-        rulebook = self.workspace.rulebook_for(character)
-        self.session.apply(lambda who: with_level_added(who, rulebook), "Level up")
-        self._bench.show_step(LEVELS, character.level + 1)
+        awarded = character.level > 1 and character.levels[-1].is_blank
+        if not awarded:
+            rulebook = self.workspace.rulebook_for(character)
+            self.session.apply(lambda who: with_level_added(who, rulebook), "Level up")
+        self._bench.show_step(LEVELS, character.level + (not awarded))
 
     @property
     def character(self) -> Character | None:

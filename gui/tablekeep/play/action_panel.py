@@ -50,6 +50,7 @@ class ActionPanel(QWidget):
         self._warning = w.body(tone="warn", wrap=True)
         self._checks = QMenu(self)
         choosing = (self._choices, self._about, self._riders, self._variables)
+        self.draft_panel.redrawn.connect(self._show_odds)
         aiming = (self._targets, self._odds, self._warning, self.draft_panel, self._last)
         if wide:
             halves = [(w.column(*half, w.STRETCH), 1) for half in (choosing, aiming)]
@@ -239,15 +240,22 @@ class ActionPanel(QWidget):
         about = turn.action and (turn.action.worked or _text_of(turn.action))
         for label, text in (
             (self._about, about or ""),
-            (self._odds, summary[:1].upper() + summary[1:]),
             (self._warning, "\n".join(turn.obstacles)),
         ):
             label.setText(text)
             label.setVisible(bool(text))
+        self._odds.setText(summary[:1].upper() + summary[1:])
         if command := turn.command:
             self.draft_panel.propose(self._stage, command, keep_answers=keep_answers)
         else:
             self.draft_panel.clear()
+        self._show_odds()
+
+    def _show_odds(self) -> None:
+        """They count no reaction, so they go once one is taken."""
+        draft = self.draft_panel.draft
+        reacted = draft is not None and any(offer.answer for offer in draft.offers)
+        self._odds.setVisible(bool(self._odds.text()) and not reacted)
 
     def _show_riders(self, turn: Turn) -> None:
         chosen = turn.chosen_riders

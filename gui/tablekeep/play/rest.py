@@ -112,6 +112,8 @@ class RestPanel(QWidget):
         for name, changes in changes_in(draft):
             words = w.body(", ".join(changes), wrap=True) if changes else w.muted("No change")
             w.add(self._preview, w.row((w.heading(name), 2), (words, 3)))
+        if self._kind == "day":
+            w.add(self._preview, w.caption("A new day includes the night’s rest."))
         if not draft.complete:
             w.add(self._preview, w.caption("Shown with average dice. The real ones come next."))
         # Only some games care where one sleeps.

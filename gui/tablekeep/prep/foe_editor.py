@@ -45,7 +45,7 @@ class FoeEditor(QWidget):
 
     def _lay_out(self) -> None:
         facts = map(w.labelled, (self._rank, self._level, self._count))
-        identity = w.Card(w.row((w.labelled(self.name), 1), *facts), self._numbers)
+        identity = w.Card(w.labelled(self.name), w.row(*facts, w.STRETCH), self._numbers)
         attacks = w.Card(self._attacks, title="Attacks")
         w.add(attacks.header, w.button("Add attack", self._add_attack, kind="quiet", icon="plus"))
         traits = [

@@ -54,6 +54,9 @@ def offers(workspace: Workspace, selected: Sequence[Document]) -> list[tuple[Off
     if campaign and campaign not in documents and workspace.party(campaign):
         found.append((Offer("sheets", (campaign,)), _PAGES_OF["campaign"]))
         found.append((Offer("cards", (campaign,)), "The whole party’s cards"))
+    batch = tuple(each for each in workspace.documents(Character) if not each.levels)
+    if len(batch) > 1 and any(each in batch for each in documents):
+        found.append((Offer("sheets", batch), "Every level 0 character"))
     return [*found, (Offer("blank"), "Blank sheet"), (Offer("reference"), "Rules reference")]
 
 

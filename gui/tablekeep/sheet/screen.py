@@ -81,6 +81,7 @@ class CharactersScreen(Screen):
         else:
             self._finish_building(target_id)
             self._leave_list()
+            self.page.tab_bar.setCurrentIndex(0)
 
     def current_documents(self) -> Sequence[Character]:
         chosen = self.builder.character if self._building else self.roster.list.current

@@ -106,6 +106,7 @@ class EndCard(w.Card):
 
         self._workspace, self._running = workspace, running
         self.rest, self._summary = RestPanel(workspace), w.muted(wrap=True)
+        self.rest.done.connect(lambda label: workspace.told.emit(f"{label}: done."))
         super().__init__(w.title("The fight is over"), self._summary, self.rest, gap=Space.M)
 
     def refresh(self) -> None:

@@ -72,6 +72,8 @@ class Desk(QWidget):
         self._settled = QTimer(self, singleShot=True, interval=_SETTLING_MS)
         self.acting.panel.committed.connect(self._show_the_result)
         self._settled.timeout.connect(self._bring_dice_into_view)
+        # A preview that grows does so over several passes of the layout.
+        self._main.verticalScrollBar().rangeChanged.connect(self._bring_dice_into_view)
         self.acting.panel.draft_panel.redrawn.connect(self._settled.start)
 
     @property

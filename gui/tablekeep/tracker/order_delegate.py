@@ -164,7 +164,7 @@ def _paint_pools(painter: QPainter, parts: Parts, row: OrderRow) -> None:
 
 
 def _paint_chip(painter: QPainter, area: QRect, chip: OrderChip) -> None:
-    tone = "muted" if chip.effect.paused else "danger" if chip.is_status else "warn"
+    tone = "muted" if chip.effect.paused else "danger" if chip.is_grave else "warn"
     painter.setPen(
         QPen(colour(tone), 1, Qt.PenStyle.DashLine) if chip.effect.paused else Qt.PenStyle.NoPen
     )

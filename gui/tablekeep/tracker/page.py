@@ -16,10 +16,11 @@ from tablekeep.tracker.desk import Desk
 from tablekeep.tracker.header import FightHeader
 from tablekeep.tracker.order_view import OrderView
 from tablekeep.tracker.roster_menu import RosterMenu
-from tablekeep.widgets.tabbing import tab_in_reading_order
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.stages import RunningFight
 from tablekeep_rules.combat import commands
+from tablekeep_rules.combat.commands import RollCheck
+from tablekeep_rules.combat.draft import Draft
 from tablekeep_rules.combat.shorthand import harm_from
 
 _THREE_COLUMNS = 1040
@@ -92,6 +93,18 @@ class FightPage(w.LivePage):
         self.actions_panel.aimed.connect(self.order.mark_targets)
         self.conductor.panel.cancelled.connect(self._resume)
         self.conductor.panel.committed.connect(self._resume)
+        self.actions_panel.committed.connect(self._after_a_guest)
+
+    @property
+    def half_done(self) -> Draft | None:
+        """An action with some of its answers given, which has not landed yet."""
+        draft = self.desk.draft_panel.draft
+        return draft if draft and draft.answers else None
+
+    def _after_a_guest(self, draft: Draft) -> None:
+        """A save is all that one does out of turn."""
+        if self._guest and self.running.fight.round and isinstance(draft.command, RollCheck):
+            self.back_to_the_turn()
 
     @property
     def actions_panel(self) -> ActionPanel:
@@ -172,10 +185,6 @@ class FightPage(w.LivePage):
                 button.click()
         else:
             super().keyPressEvent(event)
-
-    def focusNextPrevChild(self, forward: bool) -> bool:
-        tab_in_reading_order(self)
-        return super().focusNextPrevChild(forward)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         wide = self.width() >= scaled(_THREE_COLUMNS)

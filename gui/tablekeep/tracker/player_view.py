@@ -75,7 +75,7 @@ class PlayerView(QWidget):
         self._list.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setLayout(w.column(self._round, (self._list, 1), gap=Space.L, margin=Space.XL))
-        self.resize(scaled(900), scaled(620))
+        self.resize(QSize(scaled(900), scaled(620)).boundedTo(self.screen().availableSize()))
         if others := [each for each in QGuiApplication.screens() if each is not parent.screen()]:
             self.move(others[0].availableGeometry().center() - self.rect().center())
 

@@ -77,6 +77,8 @@ class FightScreen(Screen):
     def undo_label(self) -> str | None:
         if self.page is None or self._rested():
             return super().undo_label()
+        if draft := self.page.half_done:
+            return draft.label
         return self.page.running.history.undo_label
 
     def redo_label(self) -> str | None:
@@ -87,6 +89,8 @@ class FightScreen(Screen):
     def undo(self) -> None:
         if self.page is None or self._rested():
             super().undo()
+        elif self.page.half_done:
+            self.page.desk.draft_panel.cancel()
         else:
             self.page.running.undo()
             self.page.take_keyboard()

@@ -17,6 +17,10 @@ class Level(Record):
     picks: tuple[str, ...] = ()
     stats: dict[str, Whole] = {}
 
+    @property
+    def is_blank(self) -> bool:
+        return self.hp_roll is None and not (self.picks or any(self.stats.values()))
+
 
 class Gear(Record):
     """An item from a pack, one made up on the spot, or a pack's item with changes."""

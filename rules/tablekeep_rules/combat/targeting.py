@@ -15,7 +15,9 @@ def candidates(fight: Fight, me: Combatant, targets: Targets) -> list[Combatant]
             return fight.side_of(me)
         case "friend":
             return sorted(fight.side_of(me), key=lambda friend: -friend.wounds)
-        case "ally" | "allies":
+        case "ally":
+            return sorted(candidates(fight, me, "allies"), key=lambda ally: ally.hp > 0)
+        case "allies":
             return [other for other in fight.side_of(me) if other is not me]
         case "enemy" | "enemies":
             return fight.enemies_of(me)

@@ -48,4 +48,4 @@ def _cost_band(listing: Listing) -> str:
 def sources_in(listings: Iterable[Listing]) -> dict[str, str]:
     found = [each for each in listings if each.entry.kind in ("class", "school", "race")]
     found.sort(key=lambda each: each.entry.kind == "race")
-    return {each.id: f"{each.kind}: {each.entry.name}" for each in found}
+    return {each.id: f"{each.entry.name} ({each.kind.lower()})" for each in found}

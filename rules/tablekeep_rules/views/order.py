@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tablekeep_rules.character.state import Effect
 from tablekeep_rules.combat import effects
 from tablekeep_rules.combat.fight import Combatant, Fight
+from tablekeep_rules.combat.harm import AT_ZERO
 from tablekeep_rules.views.sheet import Chip, Pool, chips_of, pools_of
 
 HP_KNOWN = Effect("hp-known")
@@ -22,6 +23,8 @@ class OrderChip(NamedTuple):
     tip: str
     # A state of being, such as dying, can be ended but not set aside.
     is_status: bool
+    # It comes of being at 0 HP.
+    is_grave: bool
 
 
 class OrderRow(NamedTuple):
@@ -93,9 +96,12 @@ def row_of(fight: Fight, who: Combatant, alias: str = "") -> OrderRow:
 def _chip(who: Combatant, chip: Chip) -> OrderChip:
     effect = chip.effect
     ends = "set aside" if effect.paused else "" if effect.lasts in _UNTIMED else chip.ends
-    is_status = effects.STATUS in effects.tags_of(who, effect)
+    tags = effects.tags_of(who, effect)
+    is_status = effects.STATUS in tags
     tip = f"{chip.name}, {chip.ends}. {chip.about}".strip()
-    return OrderChip(effect, " · ".join(filter(None, (chip.name, ends))), tip, is_status)
+    return OrderChip(
+        effect, " · ".join(filter(None, (chip.name, ends))), tip, is_status, AT_ZERO in tags
+    )
 
 
 def winners(fight: Fight) -> str:

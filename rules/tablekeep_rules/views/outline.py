@@ -29,7 +29,8 @@ class Section(NamedTuple):
 
 
 def subtitle(sheet: Sheet) -> str:
-    count = getattr(sheet.source, "count", 1)
+    """In a fight, a foe is one creature, however many usually come together."""
+    count = getattr(sheet.source, "count", 1) if sheet.who.id == sheet.source.id else 1
     return " · ".join((sheet.headline, *[f"× {count}"] * (count > 1), sheet.game.short))
 
 

@@ -233,9 +233,10 @@ def chips_of(fight: Fight, who: Combatant) -> list[Chip]:
 
 def _chip(fight: Fight, who: Combatant, effect: Effect) -> Chip:
     name, about = effects.name_of(who, effect), ""
-    if marked := fight.combatants.get(effect.mark):
-        name += f": {marked.name}"
     if entry := who.rulebook.entries.get(effect.entry):
+        tests = [when for rule in entry.effect if (when := getattr(rule, "when", None))]
+        if effect.mark in fight.combatants and any("marked" in test.uses for test in tests):
+            name += f": {fight[effect.mark].name}"
         about = entry.text
         if entry.kind == "condition" and entry.worked:
             about += f" ({Scope(who).within(Feature(entry), effect).fill(entry.worked)})"

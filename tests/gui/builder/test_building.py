@@ -10,6 +10,7 @@ from support.screens import assert_usable, named, showing, texts
 from tablekeep.builder.option_card import OptionButton, explanation
 from tablekeep.builder.step_view import StepView
 from tablekeep.sheet.view import SheetView
+from tablekeep_rules.building import with_level_added
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.files.kinds import PackFile
 from tablekeep_rules.files.library import Library
@@ -135,6 +136,14 @@ def test_a_level_up_multiclasses_and_shows_before_and_after(builder, workspace):
     assert builder.character == ZIK
 
 
+def test_a_level_up_takes_an_awarded_level_and_adds_no_second(builder, workspace):
+    awarded = with_level_added(ZIK, workspace.rulebook_for(ZIK))
+    workspace.save(awarded)
+    builder.page.level_up(awarded)
+    builder.type("Level 3 HP roll", 5)
+    assert [level.hp_roll for level in builder.character.levels] == [None, 4, 5]
+
+
 def test_a_hit_die_is_rolled_and_redo_does_not_roll_again(builder, workspace):
     workspace.save(HILD)
     builder.page.level_up(HILD)
@@ -172,10 +181,10 @@ def test_tab_goes_from_the_steps_through_the_cards_to_next(window):
     builder.begin("steven-universe")
     builder.control("Step: Name").setFocus()
     visited = []
-    for _ in range(4):
+    for _ in range(5):
         QTest.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
         visited.append(window.focusWidget().accessibleName())
-    assert visited == ["Gem", "Human", "Half-gem", "Next: Stats"]
+    assert visited == ["Gem", "Human", "Half-gem", "Back", "Next: Stats"]
 
 
 def test_half_typed_text_is_kept_when_something_else_is_pressed(builder):

@@ -227,7 +227,7 @@ def test_the_corrupted_gem(window):
     gm.press("Jo: Fail on purpose for Resolve")
     gm.enter("")
     assert "Climb" in gm.chips("Jo")[0]
-    gm.press("Back", "Beam")
+    gm.press("Beam")
 
     gm.select("Jo")
     attack, defence = (gm.control(name).parentWidget() for name in ("Attack", "Jo: Defence"))

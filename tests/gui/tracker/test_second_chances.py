@@ -60,3 +60,22 @@ def test_luck_is_not_urged_where_it_would_not_help(hild, dice):
     hild.enter(*dice)
     assert "attacks Ghoul" in hild.log
     assert not [name for name in hild.buttons if name.startswith("Wait!")]
+
+
+def test_undo_drops_a_half_rolled_attack_before_anything_that_has_landed(hild):
+    hild.harm("Ghoul", "3")
+    hild.enter(15)
+    hild.undo()
+    assert (hild.hp("Ghoul"), hild.page.half_done) == (17, None)
+    hild.undo()
+    assert hild.hp("Ghoul") == 20
+
+
+def test_the_odds_go_once_a_reaction_changes_the_attack(window):
+    gm = Gm.setting_up(window, [BRANN, YSOLDE], "Gnoll hp 8 ac 2 1d6+2")
+    gm.start_in_order("Gnoll", "Brann", "Ysolde")
+    gm.press("Start the fight")
+    gm.select("Ysolde")
+    assert gm.sees("to drop")
+    gm.press("Brann: Intercept")
+    assert not gm.sees("to drop")

@@ -6,6 +6,7 @@ from support.cast import CORRUPTED_GEM, JO, ONYX, PIP, character, foe
 from support.skirmish import Skirmish
 from tablekeep_rules.character.character import SubStat
 from tablekeep_rules.combat import commands
+from tablekeep_rules.combat.targeting import candidates
 from tablekeep_rules.views.sheet import Sheet
 
 ROCK = foe("steven-universe", "Rock", 100, "1d30")
@@ -212,3 +213,16 @@ def test_first_aid_does_not_raise_the_dead_or_hurry_a_poofed_gem(fallen, dice):
 def test_the_gm_can_call_any_gem_attack_non_physical():
     fight = Skirmish(gem("element-control-1", "element-control-2"), JO)
     assert fight.odds("Opal", "Jo", "Non-physical gem attack").most == 3 - 2
+
+
+def test_unfusing_before_the_fusion_acts_leaves_its_members_their_turns():
+    fight = Skirmish(gem("fusion"), ONYX, ROCK)
+    fight.do(commands.Fuse(fight.ids(["Opal", "Onyx"]), foe("steven-universe", "Agate", 60)))
+    fight.do(commands.Unfuse(fight["Agate"].id))
+    assert (fight.acting, fight.fight.round) == ("Opal", 1)
+
+
+def test_stabilise_is_aimed_at_the_fallen_first():
+    fight = Skirmish(PIP, ONYX, JO, ROCK)
+    fight.hurt("Jo", 15)
+    assert candidates(fight.fight, fight["Pip"], "ally")[0].name == "Jo"

@@ -188,7 +188,10 @@ class Unfuse(NamedTuple):
     def run(self, play: Play) -> None:
         fight = play.fight
         fused = fight[self.fusion]
+        # Its members lose their turn only if it has used its own.
+        spent = fused.began if fused.actions_taken else fused.finished
         for member in fight:
             if member.part_of == fused.id:
-                member.finished = max(member.finished, fused.began)
+                member.finished = max(member.finished, spent)
+                play.say(f"{member.name} steps out of {fused.name}.")
         Leave((self.fusion,)).run(play)

@@ -86,7 +86,7 @@ def cast(play: Play, caster: Combatant, plan: Plan, event: Event) -> None:
     result = min(total - spell.level - 1, last)
     counts = event.hit or play.rulebook.house["blighty-miss"] == "risks"
     lost = counts and total <= 2
-    if counts:
+    if event.hit or lost:
         play.lit = (RESULTS_TABLE, total, spell.level)
     if lost:
         play.say(f"{spell.name} fails and is lost.")
