@@ -144,7 +144,7 @@ class Sparring:
     """Each stack of effects would need trials of its own, so those that are alike share them."""
 
     def __init__(self) -> None:
-        self._lines = Memo[list[Line]](10_000)
+        self._lines = Memo[list[Line]]()
         self._tried = Memo[list[Line]](1000)
         self._telling = Memo[bool]()
         self._minding: dict[str, bool] = {}

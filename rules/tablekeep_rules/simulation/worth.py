@@ -46,7 +46,7 @@ class Judge:
         self.fight = opening
         # What its side loses with its last HP.
         self.drop = {each: 1 + _ROUNDS_SILENCED * n for each, n in self.bearings.threat.items()}
-        self._urgency = Memo[float](30_000)
+        self._urgency = Memo[float](10_000)
         self._idle: dict[object, bool] = {}
 
     def loss(self, who: Combatant, amount: float) -> float:
