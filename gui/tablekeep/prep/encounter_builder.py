@@ -17,7 +17,7 @@ from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.document import new_id
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.limits import MAX_COMBATANTS
-from tablekeep_rules.prep.bestiary import bestiary, called_for, stat_line
+from tablekeep_rules.prep.bestiary import bestiary, stat_line
 from tablekeep_rules.prep.campaign import Encounter, Group
 from tablekeep_rules.prep.encounters import with_foe, with_group
 
@@ -162,16 +162,16 @@ class EncounterBuilder(QWidget):
         w.open_once(picker, lambda: self._add(*picker.chosen))
 
     def _add_typed(self, typed: str) -> None:
-        from tablekeep_rules.exchange.quick_foe import foe_from_line
+        from tablekeep_rules.prep.calling import called_for
 
-        if foe := called_for(typed, self._bestiary()):
-            self._add(foe)
-        elif encounter := self._encounter:
+        if encounter := self._encounter:
             try:
-                self._add(foe_from_line(typed, encounter.system))
+                foe, copies, _ = called_for(typed, self._bestiary(), encounter.system)
             except TablekeepError as error:
                 self._adder.setText(typed)
                 self._workspace.told.emit(f"No foe has that name. {error}")
+            else:
+                self._add(foe.changed(count=copies or foe.count))
 
     def _add(self, *foes: Foe) -> None:
         if encounter := self._encounter:

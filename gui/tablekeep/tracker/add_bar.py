@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -21,7 +20,6 @@ from tablekeep_rules.combat.commands import Add
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.prep.bestiary import bestiary, stat_line
 
-_COUNTED = re.compile(r"(?:([0-9]{1,4}) ?[x×]? )?(.+?)(?: [x×] ?([0-9]{1,4}))?")
 _MOST_IN_A_MENU = 40
 
 
@@ -29,7 +27,7 @@ class AddBar(QWidget):
     def __init__(self, workspace: Workspace, running: RunningFight, perform: Perform) -> None:
         super().__init__()
         self._workspace, self._running, self._perform = workspace, running, perform
-        self._known: list[tuple[str, Source]] | None = None
+        self._known: list[Source] | None = None
         armor = running.fight.rulebook.game.values[running.fight.rulebook.game.armor].brief.lower()
         self.line = SuggestingLine("Add a foe", f"Add a foe: Gnoll x2 hp 8 {armor} 2 1d6+2")
         self.line.setToolTip(w.tooltip("A character or foe by name, or a new foe on one line (F)"))
@@ -53,47 +51,30 @@ class AddBar(QWidget):
         if kind in ("foe", "character"):
             self._known = None
 
-    def _library(self) -> list[tuple[str, Source]]:
-        """Those who could join, each with its folded name. The party comes first."""
+    def _library(self) -> list[Source]:
+        """Those who could join. The party comes first."""
         if self._known is None:
             workspace, file = self._workspace, self._running.file
             party = campaign.party if (campaign := workspace.campaign_of(file)) else ()
             characters = [c for c in workspace.documents(Character) if c.system == file.system]
             characters.sort(key=lambda each: each.id not in party)
-            sources: list[Source] = [*characters, *bestiary(workspace.documents(Foe), file.system)]
-            self._known = [(w.fold(each.name), each) for each in sources]
+            self._known = [*characters, *bestiary(workspace.documents(Foe), file.system)]
         present = self._running.fight.combatants
-        return [(name, each) for name, each in self._known if each.id not in present]
+        return [each for each in self._known if each.id not in present]
 
     def _read(self) -> tuple[Source, int, bool]:
         """Who, how many, and whether it is a new foe."""
-        from tablekeep_rules.exchange.quick_foe import foe_from_line
+        from tablekeep_rules.prep.calling import called_for
 
-        text, library = " ".join(self.line.text().split()), self._library()
-        known = dict(reversed(library))
-        counted = _COUNTED.fullmatch(w.fold(text))
-        name = counted[2] if counted else ""
-        count = max(int(counted[1] or counted[3] or 1), 1) if counted else 1
-        if found := known.get(w.fold(text)):
-            return found, 1, False
-        if not (found := known.get(name) or known.get(name.removesuffix("s"))):
-            try:
-                foe = foe_from_line(text, self._running.file.system)
-            except TablekeepError:
-                begun = [each for each, _ in library if name and f" {name}" in f" {each}"]
-                if not begun:
-                    raise
-                found = known[min(begun, key=lambda each: not each.startswith(name))]
-            else:
-                return foe, foe.count, True
-        return found, count if isinstance(found, Foe) else 1, False
+        called = called_for(self.line.text(), self._library(), self._running.file.system)
+        return called.source, called.copies or 1, called.is_new
 
     def _preview(self) -> None:
         self._details.setVisible(bool(self.line.text()))
         if not self.line.text():
             return
         if len(self.line.text()) == 1:
-            self.line.suggest([each.name for _, each in self._library()])
+            self.line.suggest([each.name for each in self._library()])
         try:
             source, count, is_new = self._read()
         except TablekeepError as error:
@@ -119,7 +100,7 @@ class AddBar(QWidget):
         self.line.clear()
 
     def _fill_menu(self) -> None:
-        menu, absent = self._menu, [each for _, each in self._library()]
+        menu, absent = self._menu, self._library()
         menu.clear()
         for source in absent[:_MOST_IN_A_MENU]:
             text = w.literal(f"{source.name}\t{_brief(source)}")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import tomllib
 from collections.abc import Iterable
 from functools import cache
@@ -11,7 +10,6 @@ import tablekeep_resources
 from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.content.entries import id_of
 from tablekeep_rules.content.packs import game_of
-from tablekeep_rules.limits import MAX_COMBATANTS
 
 
 @cache
@@ -38,18 +36,6 @@ def bestiary(own: Iterable[Foe], *systems: str) -> list[Foe]:
     foes = {key: foe for system in systems for key, foe in built_in_foes(system).items()}
     foes |= {foe.id: foe for foe in own if foe.system in systems}
     return sorted(foes.values(), key=lambda foe: foe.name.casefold())
-
-
-def called_for(typed: str, foes: Iterable[Foe]) -> Foe | None:
-    """The foe with the shortest name that holds the words. "gnoll x3" also sets its count."""
-    named = {id_of(foe.name): foe for foe in foes}
-    wanted, count = id_of(typed), 0
-    if wanted not in named and (counted := re.fullmatch(r"(.+?)(?: [xX]|×) ?(\d{1,4})", typed)):
-        wanted, count = id_of(counted[1]), min(int(counted[2]), MAX_COMBATANTS)
-    if not wanted or not (matches := [name for name in named if wanted in name]):
-        return None
-    foe = named[min(matches, key=len)]
-    return foe.changed(count=count) if count else foe
 
 
 def stat_line(foe: Foe) -> str:
