@@ -10,13 +10,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import areas
-from benchmarks.timing import process_seconds
+from benchmarks.timing import BARE_WINDOW, process_seconds
 
 ROOT = Path(__file__).resolve().parent.parent
-BARE_WINDOW = (
-    "from PySide6.QtWidgets import *; "
-    "a = QApplication([]); w = QMainWindow(); w.show(); a.processEvents()"
-)
 
 
 def main() -> int:

@@ -6,6 +6,11 @@ from collections.abc import Callable
 from statistics import median
 from time import perf_counter
 
+BARE_WINDOW = (
+    "from PySide6.QtWidgets import *; "
+    "a = QApplication([]); w = QMainWindow(); w.show(); a.processEvents()"
+)
+
 
 def seconds(
     action: Callable[[], object], *, repeats: int = 9, before: Callable[[], object] | None = None
@@ -29,6 +34,15 @@ def process_seconds(*python_arguments: str, repeats: int = 5) -> float:
 
     run()
     return seconds(run, repeats=repeats)
+
+
+def process_in_b(*python_arguments: str, repeats: int = 9) -> float:
+    """Each run is paired with a bare window's, since a shared machine's speed drifts."""
+    return median(
+        process_seconds(*python_arguments, repeats=1)
+        / process_seconds("-c", BARE_WINDOW, repeats=1)
+        for _ in range(repeats)
+    )
 
 
 def command_seconds(*arguments: str, repeats: int = 5) -> float:

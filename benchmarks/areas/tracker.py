@@ -35,6 +35,7 @@ class Bench:
         from tablekeep.shell.preferences import Preferences
         from tablekeep.shell.window import MainWindow
         from tablekeep.workspace import Workspace
+        from tablekeep_rules.character.character import Adjustment
         from tablekeep_rules.character.foe import Foe
         from tablekeep_rules.combat.commands import Add, Begin
         from tablekeep_rules.combat.draft import Draft
@@ -44,7 +45,8 @@ class Bench:
 
         self.folder, workspace = folder, Workspace(Library(folder))
         _, party, _ = sample_of("dsas")
-        party = [each.changed(overrides={"max_hp": 90_000}) for each in party]
+        tough = Adjustment(target="max_hp", override=90_000)
+        party = [each.changed(adjustments=(tough,)) for each in party]
         block = {"values": {"max_hp": 90_000, "ac": 2}, "attacks": [{"damage": "1d6+8"}]}
         gnoll = Foe.model_validate({"system": "dsas", "name": "Gnoll", **block})
         workspace.save(*party)
@@ -110,11 +112,10 @@ def main() -> None:
         found["late"] = small.medians()
         small.window.hide()
         found["200"] = Bench(Path(folder, "large"), 200).medians()
-    if sys.platform != "win32":
-        from resource import RUSAGE_SELF, getrusage
-
-        unit = 2**20 if sys.platform == "darwin" else 2**10
-        found["memory"] = getrusage(RUSAGE_SELF).ru_maxrss / unit
+    if sys.platform == "linux":
+        # getrusage would count the peak of the process that started this one.
+        status = Path("/proc/self/status").read_text()
+        found["memory"] = int(status.partition("VmHWM:")[2].split()[0]) / 1000
     print(json.dumps(found))
     app.quit()
 

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from benchmarks.figure import Figure
-from benchmarks.timing import process_seconds
+from benchmarks.timing import process_in_b
 
 # The real entry point, left as soon as its window has been painted.
 START = """
@@ -38,12 +38,12 @@ GLANCE_MS = 2_500
 def measure(b: float) -> Iterator[Figure]:
     from tablekeep.shell.screens import SCREENS
 
-    yield Figure("Start with an empty library", _start() / b, at_most=3)
+    yield Figure("Start with an empty library", _start(), at_most=3)
     for characters, foes in SIZES:
         with TemporaryDirectory() as folder, patch.dict(os.environ, TABLEKEEP_LIBRARY=folder):
             fill(characters, foes)
             size = f"{characters} characters, {foes:,} foes"
-            yield Figure(f"Start until a sheet is drawn: {size}", _start() / b, at_most=3)
+            yield Figure(f"Start until a sheet is drawn: {size}", _start(), at_most=3)
             if sys.platform == "linux":
                 yield Figure("  Memory when idle", _in_window("memory(window)"), "MB", at_most=150)
             for screen in SCREENS[1:]:
@@ -75,7 +75,7 @@ def fill(characters: int, foes: int) -> None:
 
 
 def _start() -> float:
-    return process_seconds("-c", START.replace("THEN", WITH_SHEET), repeats=9)
+    return process_in_b("-c", START.replace("THEN", WITH_SHEET))
 
 
 def _in_window(call: str) -> float:
