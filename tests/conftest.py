@@ -1,5 +1,6 @@
 """Every test runs offscreen, in a library of its own. Qt is imported only by those that use it."""
 
+import gc
 import os
 
 import pytest
@@ -15,6 +16,16 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("repeatable")
+
+
+def pytest_runtest_logfinish():
+    """Garbage is collected between tests alone.
+
+    An xdist worker has a second thread, and a Qt object that is collected there crashes it.
+    """
+    gc.disable()
+    if gc.get_count()[0] > 200_000:
+        gc.collect()
 
 
 @pytest.fixture(autouse=True)
