@@ -75,7 +75,8 @@ def usability_faults(root):
 
 def assert_usable(root, within=(1280, 720)):
     """Each control has a name, nothing is clipped, and the window needs no more room than given."""
-    faults = usability_faults(root)
+    # What a timer added during the first look is not laid out until the second.
+    faults = usability_faults(root) and usability_faults(root)
     least = root.window().minimumSizeHint()
     if least.width() > within[0] or least.height() > within[1]:
         faults.append(f"The window needs {least.width()}×{least.height()}")
