@@ -20,7 +20,6 @@ from tablekeep.shell.window import MainWindow
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
 from tablekeep_rules.character.character import Character
-from tablekeep_rules.errors import TablekeepError
 
 if TYPE_CHECKING:
     from tablekeep.builder.page import BuilderPage
@@ -121,8 +120,7 @@ class CharactersScreen(Screen):
     def delete(self) -> None:
         if character := self._saved():
             name = character.shown_name
-            if fight := self.workspace.fights.holding(character.id):
-                raise TablekeepError(f"{name} is in “{fight.file.name}”. End that fight first.")
+            self.workspace.fights.require_free(character)
             self.workspace.delete(character, label=f"Delete {name}")
             self.undo_offered.emit(f"Deleted {name}.")
 

@@ -13,6 +13,7 @@ from tablekeep_rules.character.character import Character
 from tablekeep_rules.combat import commands
 from tablekeep_rules.combat.draft import Draft
 from tablekeep_rules.combat.saved import SavedFight, Saver
+from tablekeep_rules.document import Document
 from tablekeep_rules.errors import TablekeepError
 
 if TYPE_CHECKING:
@@ -54,6 +55,12 @@ class Fights(QObject):
                 return self.open(file)
         return None
 
+    def require_free(self, who: Document, but_for: RunningFight | None = None) -> None:
+        if (other := self.holding(who.id)) and other is not but_for:
+            raise TablekeepError(
+                f"{who.shown_name} is in “{other.file.name}”. End that fight first."
+            )
+
     def stage_for(self, character: Character) -> Stage:
         """Where the character's sheet sends its commands."""
         return self.holding(character.id) or AtEase(self._workspace, [character], stand_in=True)
@@ -62,9 +69,7 @@ class Fights(QObject):
         """Sets a fight up, ready for initiative. `blank` gives its name, game and campaign."""
         fight = blank.resumed(self._workspace.rulebook_for(blank), lambda _: None)
         for add in joining:
-            if other := self.holding(add.source.id):
-                name = add.source.name
-                raise TablekeepError(f"{name} is in “{other.file.name}”. End that fight first.")
+            self.require_free(add.source)
             fight = Draft(fight, add).after
         file = Saver().saved(blank, fight, 0)
         self._workspace.save(file)

@@ -15,7 +15,6 @@ from tablekeep_rules.combat.draft import Draft
 from tablekeep_rules.combat.fight import Fight
 from tablekeep_rules.combat.history import History, LogEntry
 from tablekeep_rules.combat.saved import SavedFight, Saver
-from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.prep import aftermath
 from tablekeep_rules.prep.campaign import Campaign, Encounter
 
@@ -125,9 +124,7 @@ class RunningFight(QObject):
     def _go(self, after: Fight, move: Callable[[], None], *, logs: bool) -> None:
         workspace, before = self._workspace, self.fight
         for newcomer in {*aftermath.held_characters(after)} - {*aftermath.held_characters(before)}:
-            if (other := workspace.fights.holding(newcomer)) and other is not self:
-                name = after[newcomer].name
-                raise TablekeepError(f"{name} is in “{other.file.name}”. End that fight first.")
+            workspace.fights.require_free(after[newcomer].profile.source, but_for=self)
         move()
         self.catch_up()
         log = self.history.log
