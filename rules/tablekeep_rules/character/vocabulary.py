@@ -14,8 +14,10 @@ from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.dice.syntax import FormulaError
 
 if TYPE_CHECKING:
+    from tablekeep_rules.character.loadout import Held
     from tablekeep_rules.character.scope import Scope
     from tablekeep_rules.combat.fight import Combatant
+    from tablekeep_rules.content.rules import Weapon
 
 Words = tuple[str, ...]
 
@@ -58,20 +60,14 @@ def _marked(scope: Scope) -> bool:
     return bool(effect and scope.target and scope.target.id == effect.mark)
 
 
-def _off_hand(scope: Scope) -> int:
-    bonuses = [
-        held.rule.bonus.number(scope)
-        for held in scope.me.loadout.weapons.values()
-        if {"one-handed", "melee", "weapon"} <= {*held.rule.tags}
-        and (held.key not in scope.tags or held.feature.count > 1)
-    ]
-    return max(bonuses, default=0)
-
-
-def _one_handed(scope: Scope) -> int:
+def _one_handed(scope: Scope) -> list[Held[Weapon]]:
     weapons = scope.me.loadout.weapons.values()
-    wanted = {"one-handed", "melee", "weapon"}
-    return sum(held.feature.count for held in weapons if wanted <= {*held.rule.tags})
+    return [held for held in weapons if {"one-handed", "melee", "weapon"} <= {*held.rule.tags}]
+
+
+def _off_hand(scope: Scope) -> int:
+    others = [h for h in _one_handed(scope) if h.key not in scope.tags or h.feature.count > 1]
+    return max((held.rule.bonus.number(scope) for held in others), default=0)
 
 
 def _side(scope: Scope) -> list[Combatant]:
@@ -129,7 +125,10 @@ NAMES = {
         "The attack is the one that this entry gives",
         lambda s: bool(s.held and f"from-{s.held.feature.key}" in s.tags),
     ),
-    "one_handed_weapons": Term("How many one-handed melee weapons are at hand", _one_handed),
+    "one_handed_weapons": Term(
+        "How many one-handed melee weapons are at hand",
+        lambda s: sum(held.feature.count for held in _one_handed(s)),
+    ),
     "off_hand": Term("The bonus of the best other one-handed weapon", _off_hand),
     "marked": Term("The target is the one that this effect was aimed at", _marked),
     "on_record": Term("An effect is labelled with this check's name", _on_record, passing=True),
