@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 from tablekeep import widgets as w
 from tablekeep.builder.section import tone_of
 from tablekeep.theme import Space, TypeSize, colour, font, paint_icon, scaled
+from tablekeep.widgets.buttons import ENTER
 from tablekeep.widgets.painting import chip_size, paint_card, paint_chip, paint_text, text_width
 from tablekeep_rules.building.sections import Option
 
@@ -105,7 +106,7 @@ class OptionButton(QAbstractButton):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             self.click()
         else:
             super().keyPressEvent(event)

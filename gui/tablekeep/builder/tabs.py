@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 from tablekeep import widgets as w
 from tablekeep.builder.section import matched
 from tablekeep.theme import Space, TypeSize, colour, paint_icon, scaled
+from tablekeep.widgets.buttons import ENTER
 from tablekeep.widgets.painting import paint_card, paint_text, text_width
 from tablekeep_rules.building.sections import State
 
@@ -35,7 +36,7 @@ class _TabButton(QAbstractButton):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             self.click()
         else:
             super().keyPressEvent(event)

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QCompleter, QLineEdit, QMenu, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.theme import icon, scaled
+from tablekeep.widgets.buttons import ENTER
 from tablekeep_rules.homebrew.phrasebook import Phrasebook
 
 _STORED = Qt.ItemDataRole.UserRole
@@ -96,7 +97,7 @@ class FormulaField(Blank):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         popup = self.completions and self.completions.popup()
-        takes = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab)
+        takes = event.key() in (*ENTER, Qt.Key.Key_Tab)
         if popup and popup.isVisible() and takes and popup.currentIndex().isValid():
             self._complete(popup.currentIndex())
             popup.hide()

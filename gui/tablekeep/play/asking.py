@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from tablekeep import widgets as w
 from tablekeep.play.racks import Option, OptionButtons
 from tablekeep.theme import Space, scaled
+from tablekeep.widgets.buttons import ENTER
 from tablekeep_rules.combat.draft import Answer, Question
 
 Answering = Callable[[Question, Answer], None]
-ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _MOST_BUTTONS = 12
 _NO_ONE = ""
 _LARGEST = 99_999

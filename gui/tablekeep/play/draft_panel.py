@@ -11,10 +11,11 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
-from tablekeep.play.asking import ENTER, AmountBox, ChoiceBox, RollBox
+from tablekeep.play.asking import AmountBox, ChoiceBox, RollBox
 from tablekeep.play.outcome import Outcome
 from tablekeep.play.racks import Option, OptionButtons, Rack
 from tablekeep.theme import Space, scaled
+from tablekeep.widgets.buttons import ENTER
 from tablekeep.workspace.stages import Stage
 from tablekeep_rules.combat.commands import Command
 from tablekeep_rules.combat.draft import Answer, Draft, Question

@@ -9,8 +9,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
 from tablekeep import widgets as w
-from tablekeep.play.asking import ENTER
 from tablekeep.theme import scaled
+from tablekeep.widgets.buttons import ENTER
 from tablekeep_rules.character.state import Lasts
 from tablekeep_rules.combat.shorthand import effect_from
 from tablekeep_rules.content.rulebook import Rulebook

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.theme import Space
-from tablekeep.widgets.buttons import Button
+from tablekeep.widgets.buttons import ENTER, Button
 from tablekeep_rules.content.entries import id_of, spoken
 
 
@@ -46,7 +46,7 @@ class Suggester(QLineEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         popup = self._list.popup()
         listing = popup is not None and popup.isVisible()
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             lit = popup.currentIndex().data() if popup and listing else None
             if popup:
                 popup.hide()

@@ -19,6 +19,7 @@ from tablekeep.sheet.block import Ask
 from tablekeep.sheet.explaining import MOVING_KEYS, explain_at
 from tablekeep.theme import RADIUS, Space, TypeSize, colour, paint_icon, scaled, wash
 from tablekeep.theme.dice import die_outline
+from tablekeep.widgets.buttons import ENTER
 from tablekeep.widgets.painting import CENTRE, RIGHT, paint_chip, paint_text, text_width
 from tablekeep_rules.views.adjusting import Adjust
 from tablekeep_rules.views.figures import Figure
@@ -89,7 +90,7 @@ class FigureButton(QAbstractButton):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_F2:
             self._adjust()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif event.key() in ENTER:
             self.click()
         else:
             super().keyPressEvent(event)

@@ -27,12 +27,13 @@ from tablekeep import widgets as w
 from tablekeep.sheet.explaining import MOVING_KEYS, explain_at
 from tablekeep.theme import RADIUS, Space, TypeSize, colour, font, scaled, wash
 from tablekeep.widgets import painting
+from tablekeep.widgets.buttons import ENTER
 from tablekeep.widgets.models import Index
 from tablekeep_rules.views.lines import HOMEBREW, Line
 
 _HEAD, _SECOND_ROW, _PIP, _MOST_PIPS = 32, 20, 13, 6
 _PERIODS = {"combat": "each fight", "day": "each day", "supply": "carried"}
-_PRESS_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
+_PRESS_KEYS = (*ENTER, Qt.Key.Key_Space)
 _USE_KEYS: dict[int, int] = {Qt.Key.Key_Minus: -1, Qt.Key.Key_Plus: 1}
 
 

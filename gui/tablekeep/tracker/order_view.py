@@ -12,6 +12,7 @@ from tablekeep.theme import colour, scaled
 from tablekeep.tracker.conductor import Perform
 from tablekeep.tracker.order_delegate import MOST_PIPS, OrderDelegate, Parts, closer_of
 from tablekeep.widgets import painting
+from tablekeep.widgets.buttons import ENTER
 from tablekeep_rules.combat import commands
 from tablekeep_rules.combat.fight import Fight
 from tablekeep_rules.views.order import Order, OrderRow
@@ -121,7 +122,7 @@ class OrderView(QListView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.selected and event.text() and event.text() in "0123456789+-=":
             self.open_box(self.selected[-1], event.text())
-        elif event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif event.key() in (Qt.Key.Key_Escape, *ENTER):
             self.left.emit()
         else:
             super().keyPressEvent(event)

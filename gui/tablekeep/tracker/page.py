@@ -7,7 +7,6 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent
 
 from tablekeep import widgets as w
 from tablekeep.play import ActionPanel, DraftPanel
-from tablekeep.play.asking import ENTER
 from tablekeep.theme import Space, scaled
 from tablekeep.tracker import keys
 from tablekeep.tracker.add_bar import AddBar
@@ -16,6 +15,7 @@ from tablekeep.tracker.desk import Desk
 from tablekeep.tracker.header import FightHeader
 from tablekeep.tracker.order_view import OrderView
 from tablekeep.tracker.roster_menu import RosterMenu
+from tablekeep.widgets.buttons import ENTER
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.stages import RunningFight
 from tablekeep_rules.combat import commands

@@ -11,6 +11,7 @@ from tablekeep import theme
 from tablekeep.widgets.text import literal, tooltip
 
 Kind = Literal["plain", "primary", "quiet", "danger", "chip", "nav"]
+ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _ICON_TONES = {"primary": "on_accent", "danger": "danger"}
 
 
@@ -41,7 +42,7 @@ class Button(QPushButton):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Qt has Enter press a button only in a dialog."""
-        enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not event.isAutoRepeat()
+        enter = event.key() in ENTER and not event.isAutoRepeat()
         if enter and not self.isCheckable() and not isinstance(self.window(), QDialog):
             self.click()
         else:

@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame
 
 from tablekeep.theme import Space
+from tablekeep.widgets.buttons import ENTER
 from tablekeep.widgets.layouts import STRETCH, Part, add, column, row
 from tablekeep.widgets.text import restyle, section
 
@@ -57,7 +58,7 @@ class OptionCard(Card):
             self.clicked.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in (Qt.Key.Key_Space, *ENTER):
             self.clicked.emit()
         else:
             super().keyPressEvent(event)
