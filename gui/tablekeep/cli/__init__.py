@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NamedTuple, NoReturn
 
+from tablekeep import startup
 from tablekeep_rules.errors import TablekeepError
 
 
@@ -40,6 +41,7 @@ class _Parser(ArgumentParser):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    startup.begin()
     if getattr(sys, "frozen", False):
         # A bundle's worker processes start here too. Only a bundle pays for the import.
         import multiprocessing

@@ -1,15 +1,29 @@
-"""Says what is missing on Linux, where Qt would abort or blame the wrong library."""
+"""Loads Qt. On Linux it says what is missing, where Qt would abort or blame the wrong library."""
 
 import os
 import sys
 
+from tablekeep import startup
 from tablekeep.cli.qt_libraries import FOR_DRAWING, FOR_X11, missing_packages
 from tablekeep_rules.errors import TablekeepError
 
 
-def require_display(instead: str) -> None:
-    if sys.platform != "linux":
-        return
+def prepare_for_window(instead: str) -> None:
+    """Call one of these two before importing Qt."""
+    if sys.platform == "linux":
+        _require_display(instead)
+    startup.import_qt()
+
+
+def prepare_to_draw() -> None:
+    if sys.platform == "linux":
+        _require(FOR_DRAWING)
+        # Elsewhere the offscreen platform may not find the system's fonts.
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    startup.import_qt()
+
+
+def _require_display(instead: str) -> None:
     platform = os.environ.get("QT_QPA_PLATFORM") or ""
     if platform == "xcb" or not (platform or os.environ.get("WAYLAND_DISPLAY")):
         if not os.environ.get("DISPLAY"):
@@ -19,14 +33,6 @@ def require_display(instead: str) -> None:
             raise TablekeepError(f"The display {os.environ['DISPLAY']} does not answer. {instead}")
     else:
         _require(FOR_DRAWING)
-
-
-def prepare_to_draw() -> None:
-    """For a subcommand that uses Qt without a window; call it before importing Qt."""
-    if sys.platform == "linux":
-        _require(FOR_DRAWING)
-        # Elsewhere the offscreen platform may not find the system's fonts.
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 
 def _require(libraries: dict[str, str]) -> None:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from tablekeep.cli import SUBCOMMANDS
-from tablekeep.cli.display import require_display
+from tablekeep.cli.display import prepare_for_window
 from tablekeep_rules.errors import TablekeepError
 
 
@@ -22,7 +22,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
     for file in options.files:
         if not file.exists():
             raise TablekeepError(f"“{file}” is neither a file nor one of the commands {commands}.")
-    require_display(instead=f"These commands need none: {commands}. See tablekeep --help.")
+    prepare_for_window(f"These commands need none: {commands}. See tablekeep --help.")
 
     from tablekeep.app import run_window
 

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 
+from tablekeep import startup
+
 if TYPE_CHECKING:
     from tablekeep.shell.window import MainWindow
 
@@ -32,6 +34,7 @@ def _chores(window: MainWindow) -> Iterator[Callable[[], object]]:
     from tablekeep_rules.prep.bestiary import built_in_foes
     from tablekeep_rules.systems import SYSTEM_IDS
 
+    yield startup.settle
     for entry in window.entries.values():
         yield partial(resolve_name, entry.source)
     for read in (standard_rulebook, rulings_of, built_in_foes):
