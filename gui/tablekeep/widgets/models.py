@@ -190,8 +190,9 @@ class SearchProxy(QSortFilterProxyModel, Generic[T]):
         return self.mapFromSource(self.source.index_of(key))
 
     def search(self, query: str) -> None:
-        self._words = fold(query).split()
-        self.invalidate()
+        if (words := fold(query).split()) != self._words:
+            self._words = words
+            self.invalidate()
 
     def filter_by(self, accepts: Callable[[T], bool] | None) -> None:
         self._accepts = accepts

@@ -15,7 +15,7 @@ class Level(Record):
     class_id: str = Field("", alias="class")
     hp_roll: Whole | None = None
     picks: tuple[str, ...] = ()
-    stats: dict[str, Whole] = {}
+    stats: dict[str, Whole] = Field(default_factory=dict)
 
     @property
     def is_blank(self) -> bool:
@@ -85,17 +85,17 @@ class Award(Record):
 class Character(Document):
     kind: Literal["character"] = "character"
     race: str = ""
-    stats: dict[str, Whole] = {}
+    stats: dict[str, Whole] = Field(default_factory=dict)
     base_hp_roll: Whole | None = None
     levels: tuple[Level, ...] = Field((), max_length=MAX_LEVELS)
     # Keyed by the id of what asks; a second copy of it asks as "<id>-2".
-    choices: dict[str, str] = {}
+    choices: dict[str, str] = Field(default_factory=dict)
     kit: str = ""
     gear: tuple[Gear, ...] = ()
     sub_stats: tuple[SubStat, ...] = ()
     spells: tuple[Spell, ...] = ()
     adjustments: tuple[Adjustment, ...] = ()
-    money: dict[str, Whole] = {}
+    money: dict[str, Whole] = Field(default_factory=dict)
     awards: tuple[Award, ...] = ()
     player: str = ""
     background: str = ""
@@ -105,7 +105,7 @@ class Character(Document):
     portrait: str = ""
     state: PlayState = Field(default_factory=PlayState)
     # What an exported character carries with it. A campaign's own settings come first.
-    house_rules: dict[str, str] = {}
+    house_rules: dict[str, str] = Field(default_factory=dict)
     homebrew: tuple[dict[str, Any], ...] = ()
 
     @property

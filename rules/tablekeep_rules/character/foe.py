@@ -28,14 +28,14 @@ class Foe(Document):
     # How many usually come together.
     count: int = Field(1, ge=1, le=MAX_COMBATANTS)
     # By the ids of a character's sheet: max_hp, ac, dr, agility, will, action_dice, deed_die, …
-    values: dict[str, Whole | DiceText] = {}
+    values: dict[str, Whole | DiceText] = Field(default_factory=dict)
     attacks: tuple[FoeAttack, ...] = ()
     rank: Rank = "normal"
     tags: tuple[str, ...] = ()
     immunities: tuple[str, ...] = ()
     abilities: tuple[str, ...] = ()
-    choices: dict[str, str] = {}
+    choices: dict[str, str] = Field(default_factory=dict)
     # Lines that are shown and not calculated, such as Movement, Special and Alignment.
-    details: dict[str, str] = {}
+    details: dict[str, str] = Field(default_factory=dict)
     notes: str = ""
     homebrew: tuple[dict[str, Any], ...] = ()

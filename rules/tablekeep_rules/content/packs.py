@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import tomllib
 from functools import cache
 from typing import Any
 
+import tomli
 from pydantic import TypeAdapter
 
 import tablekeep_resources
@@ -30,7 +30,7 @@ def read_entry(kind: str, fields: dict[str, Any]) -> Entry:
 
 @cache
 def _read(folder: str, stem: str) -> dict[str, Any]:
-    return tomllib.loads((PACKS / folder / f"{stem}.toml").read_text(encoding="utf-8"))
+    return tomli.loads((PACKS / folder / f"{stem}.toml").read_text(encoding="utf-8"))
 
 
 @cache

@@ -126,9 +126,9 @@ def _surplus(versions: list[Version]) -> list[Version]:
 def _is_broken_pack(version: Version) -> bool:
     if version.kind != PackFile.kind:
         return False
-    import tomllib
+    import tomli
 
     try:
-        return not tomllib.loads(version.path.read_text("utf-8-sig"))
+        return not tomli.loads(version.path.read_text("utf-8-sig"))
     except (ValueError, RecursionError):
         return True

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import ClassVar, Self
 
 from tablekeep_rules.document import Document
@@ -40,6 +41,7 @@ class PackFile:
 Item = Document | PackFile
 
 
+@lru_cache
 def document_type(kind: str) -> type[Document] | None:
     """Imports late, so that start-up pays only for the kinds that the first screen shows."""
     match kind:

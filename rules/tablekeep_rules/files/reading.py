@@ -94,7 +94,7 @@ def read_document(data: bytes, source: str, default_id: str = "") -> Document:
     if model is None:
         kind = _shortened(fields["kind"])
         raise NotADocumentError(f'{source} is not a Tablekeep file: its kind is "{kind}".')
-    if fields["kind"] != "fight":
+    if fields["kind"] != "fight" and len(data) > limits.MAX_DOCUMENT_VALUES:
         check_values(count_values(data), source, limits.MAX_DOCUMENT_VALUES)
     if not fields.get("id"):
         fields.pop("id", None)
@@ -148,8 +148,10 @@ def read_json(data: bytes, source: str) -> Any:
     check_size(len(data), source)
     if not data or data.isspace():
         raise DamagedError(source, "it is empty")
-    values = count_values(data)
-    check_values(values, source, limits.MAX_VALUES)
+    # Most files are too short to pass a limit, and counting would slow a large library's start.
+    is_long = len(data) > limits.MAX_LIST_LENGTH
+    if is_long:
+        check_values(count_values(data), source, limits.MAX_VALUES)
     try:
         parsed = json.loads(data)
         # Half of a surrogate pair is legal in JSON, but could never be saved again.
@@ -163,7 +165,7 @@ def read_json(data: bytes, source: str) -> Any:
         raise DamagedError(source, "it is not UTF-8 or UTF-16 text") from None
     except ValueError:
         raise DamagedError(source, "it holds a number with thousands of digits") from None
-    if values > limits.MAX_LIST_LENGTH or values - data.count(b",") > limits.MAX_NESTING:
+    if is_long or data.count(b"[") + data.count(b"{") > limits.MAX_NESTING:
         _check_shape(parsed, source)
     return parsed
 

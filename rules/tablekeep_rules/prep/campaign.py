@@ -17,7 +17,7 @@ class Campaign(Document):
     kind: Literal["campaign"] = "campaign"
     # Character ids.
     party: tuple[str, ...] = ()
-    house_rules: dict[str, str] = {}
+    house_rules: dict[str, str] = Field(default_factory=dict)
     # The ids of the homebrew packs that are switched on.
     packs: tuple[str, ...] = ()
     # The ids of built-in entries that hold here although one of those packs replaces them.
