@@ -29,7 +29,7 @@ def title(text: str = "") -> QLabel:
 
 def number(text: str = "", *, tone: str = "") -> QLabel:
     """Large, and never shortened."""
-    return _dressed(QLabel(), text, "title", "")
+    return _dressed(QLabel(), text, "title", tone)
 
 
 def heading(text: str = "", *, tone: str = "", wrap: bool = False) -> QLabel:

@@ -60,8 +60,8 @@ _WORDING: dict[Page, _Wording] = {
 }
 _ICONS = {
     "foe": "skull",
-    "campaign": "map",
-    "encounter": "flag",
+    "campaign": "flag",
+    "encounter": "map",
     "fight": "swords",
     "pack": "flask",
 }
