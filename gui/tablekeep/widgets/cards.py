@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame
 from tablekeep.theme import Space
 from tablekeep.widgets.buttons import ENTER
 from tablekeep.widgets.layouts import STRETCH, Part, add, column, row
+from tablekeep.widgets.tabbing import step_toward
 from tablekeep.widgets.text import restyle, section
 
 
@@ -60,5 +61,5 @@ class OptionCard(Card):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Space, *ENTER):
             self.clicked.emit()
-        else:
+        elif not step_toward(self, event.key()):
             super().keyPressEvent(event)

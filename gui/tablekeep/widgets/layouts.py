@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tablekeep.theme import Space
+from tablekeep.theme import Space, scaled
 
 
 class _Stretch:
@@ -65,6 +65,13 @@ def panel(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
+
+
+def centred(layout: QLayout, widest: int) -> QHBoxLayout:
+    """For a page that would be hard to read if it took the whole of a very wide window."""
+    page = panel(layout)
+    page.setMaximumWidth(scaled(widest))
+    return row(page)
 
 
 def divider() -> QFrame:

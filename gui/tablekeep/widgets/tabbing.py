@@ -1,4 +1,4 @@
-"""The order in which Tab visits controls.
+"""The order in which Tab and the arrow keys visit controls.
 
 Qt follows the order in which controls were made, which on a screen that is redrawn as it is used is
 seldom how they are read. So each window finds the next control from its layouts.
@@ -6,7 +6,7 @@ seldom how they are read. So each window finds the next control from its layouts
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtWidgets import (
     QAbstractScrollArea,
     QAbstractSpinBox,
@@ -22,6 +22,14 @@ from PySide6.QtWidgets import (
 # A property of a widget that is only glanced at, and so comes after all the others.
 READ_LAST = "read_last"
 _ONE_CONTROL = (QAbstractScrollArea, QAbstractSpinBox, QComboBox, QLineEdit, QTabBar)
+_ARROWS: dict[int, int] = {
+    Qt.Key.Key_Left: -1,
+    Qt.Key.Key_Up: -1,
+    Qt.Key.Key_Right: 1,
+    Qt.Key.Key_Down: 1,
+}
+# Going sideways counts for little, so that a short row is not jumped over.
+_SIDEWAYS_EASE = 12
 
 
 def step_focus(window: QWidget, forward: bool) -> bool:
@@ -38,9 +46,40 @@ def step_focus(window: QWidget, forward: bool) -> bool:
     control = next(filter(_takes_tab, order[after:] + order[:after]), None)
     if control:
         reason = Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason
-        control.setFocus(reason)
-        _bring_into_view(control)
+        focus_on(control, reason)
     return control is not None
+
+
+def step_toward(control: QWidget, key: int) -> bool:
+    """Up and Down go to the nearest control on the page, Left and Right to a neighbour like it."""
+    if key not in _ARROWS:
+        return False
+    page = next(_pages_around(control), None) or control.parentWidget() or control
+    way, others = _ARROWS[key], [*filter(_takes_tab, _inside(page, []))]
+    if key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+        alike = [each for each in others[::way] if type(each) is type(control)]
+        found = alike[alike.index(control) + 1 :] if control in alike else []
+    else:
+        areas = {each: QRect(each.mapTo(page, QPoint()), each.size()) for each in others}
+        here = QRect(control.mapTo(page, QPoint()), control.size())
+
+        def gap(other: QWidget) -> int:
+            there = areas[other]
+            return there.top() - here.bottom() if way > 0 else here.top() - there.bottom()
+
+        def distance(other: QWidget) -> float:
+            return gap(other) + abs(areas[other].center().x() - here.center().x()) / _SIDEWAYS_EASE
+
+        found = sorted((each for each in others if gap(each) > 0), key=distance)
+    if found:
+        focus_on(found[0])
+    return bool(found)
+
+
+def focus_on(control: QWidget, reason: Qt.FocusReason = Qt.FocusReason.ShortcutFocusReason) -> None:
+    control.setFocus(reason)
+    for page in _pages_around(control):
+        page.ensureWidgetVisible(control)
 
 
 def _laid_out(layout: QLayout | None) -> Iterator[QWidget]:
@@ -74,9 +113,9 @@ def _takes_tab(widget: QWidget) -> bool:
     return bool(takes) and widget.isEnabled() and not container
 
 
-def _bring_into_view(control: QWidget) -> None:
+def _pages_around(control: QWidget) -> Iterator[QScrollArea]:
     holder = control.parentWidget()
     while holder is not None:
         if isinstance(holder, QScrollArea):
-            holder.ensureWidgetVisible(control)
+            yield holder
         holder = holder.parentWidget()

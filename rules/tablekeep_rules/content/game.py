@@ -85,6 +85,8 @@ class Game(Content):
     name: str
     short: str
     about: str
+    # The name of the drawing that stands for it.
+    icon: str = "book"
     stats: tuple[str, ...]
     # The value that armour raises, and the one that comes off damage, if any does.
     armor: str
