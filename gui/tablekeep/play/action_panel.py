@@ -113,18 +113,21 @@ class ActionPanel(QWidget):
         if intents:
             self._intend(next(suited, intents[0]))
 
-    def choose_check(self, check: str) -> None:
-        self._intend(Intent("check", check))
+    def choose_check(self, check: str, company: tuple[str, ...] = ()) -> None:
+        self._intend(Intent("check", check, company=company))
 
-    def offer_checks(self) -> None:
+    def offer_checks(self, company: tuple[str, ...] = ()) -> None:
+        """Any in `company` make the chosen check too."""
         if not (turn := self.turn) or not turn.checks:
             return
         self._checks.clear()
         for check in turn.checks:
-            text = f"{w.literal(check.name)}\t{check.roll.dice}"
-            self._checks.addAction(text, partial(self.choose_check, check.key))
+            text = w.literal(check.name) + ("" if company else f"\t{check.roll.dice}")
+            action = self._checks.addAction(text, partial(self.choose_check, check.key, company))
+            if (threat := turn.fight.threat) and check.name in threat.text:
+                self._checks.setActiveAction(action)
         button = self._choices.shown[-1]
-        button.setChecked(turn.intent.kind == "check")
+        button.setChecked(turn.check is not None)
         self._checks.popup(button.mapToGlobal(button.rect().bottomLeft()))
 
     def aim_at(self, targets: Sequence[str], *, take_keyboard: bool = True) -> None:
@@ -162,7 +165,7 @@ class ActionPanel(QWidget):
 
     def _choose(self, key: str) -> None:
         if key == _CHECKS:
-            self.offer_checks()
+            self.offer_checks(self.turn.intent.company if self.turn else ())
         elif key.startswith(_ATTACK):
             self.choose_attack(key.removeprefix(_ATTACK))
         else:
@@ -227,10 +230,8 @@ class ActionPanel(QWidget):
         self.aimed.emit(list(intent.targets) if intent.kind else [])
         attacks = [_attack(each, turn.attack) for each in turn.attacks]
         actions = [_action(each, each is turn.action) for each in turn.actions]
-        checking = [
-            each.name for each in turn.checks if (intent.kind, intent.key) == ("check", each.key)
-        ]
-        checks = Option(_CHECKS, "Check…", "".join(checking), bool(checking), "A check or save (K)")
+        checking = turn.check.name if turn.check else ""
+        checks = Option(_CHECKS, "Check…", checking, bool(checking), "A check or save (K)")
         self._choices.show_options(attacks + actions + [checks] * bool(turn.checks))
         self._show_riders(turn)
         self._show_variables(turn)
@@ -279,8 +280,9 @@ class ActionPanel(QWidget):
             for each in (turn.action, *turn.chosen_riders)
             if each and each.held.rule.variable
         ]
-        if turn.intent.kind == "check":
-            found.append((turn.intent.key, "Difficulty", turn.x, 0, 999))
+        if turn.check:
+            label = f"Against {turn.threat.name}" if turn.threat else "Difficulty"
+            found.append((turn.check.key, label, turn.x, 0, 999))
         for box, (key, label, value, low, high) in self._variables.paired_with(found):
             self._variable_keys[box] = key
             box.field.setSpecialValueText("" if low else "–")

@@ -112,6 +112,8 @@ class DraftPanel(QWidget):
         fresh = [each for each in self._choices.shown if each.question.key in self._raised]
         if choice := self._next_choice() or next(iter(fresh), None):
             choice.take_keyboard()
+        elif self._amounts.shown and not self._rolls.shown:
+            self._amounts.shown[0].field.setFocus(Qt.FocusReason.TabFocusReason)
         else:
             self._accept.setFocus()
 

@@ -5,15 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
 from tablekeep.play.draft_panel import DraftPanel
 from tablekeep.play.racks import Option, OptionButtons
 from tablekeep.theme import Space
 from tablekeep.workspace import Workspace
-from tablekeep.workspace.stages import AtEase
+from tablekeep.workspace.stages import AtEase, RunningFight
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.combat.commands.timing import MOST_DAYS, PassTime
 from tablekeep_rules.combat.draft import Draft
@@ -23,14 +21,14 @@ from tablekeep_rules.views.recovery import changes_in
 _KINDS = {"rest": "Rest", "day": "New day", "time": "Pass time"}
 
 
-class RestPanel(QWidget):
+class RestPanel(w.LivePage):
     """Follows the library by itself. `done` carries the label of the step that it saved."""
 
     done = Signal(str)
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, after: RunningFight | None = None) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._workspace, self._after = workspace, after
         self._ids: list[str] = []
         self._campaign: Campaign | None = None
         self._kind = "rest"
@@ -38,8 +36,8 @@ class RestPanel(QWidget):
         self._kinds, self._asking = OptionButtons(), DraftPanel()
         self._days = w.NumberField("Days", high=MOST_DAYS - 1)
         self._hours = w.NumberField("Hours", 1, high=23)
-        self._resting = w.check_box("Resting", self._refresh)
-        self._in_bed = w.check_box("In bed", self._refresh)
+        self._resting = w.check_box("Resting", self.refresh)
+        self._in_bed = w.check_box("In bed", self.refresh)
         self._span = w.panel(w.row(w.labelled(self._days), w.labelled(self._hours), w.STRETCH))
         self._preview, self._absent = w.column(gap=Space.XS), w.body(tone="warn", wrap=True)
         self._apply = w.button("Apply", self._perform, kind="primary")
@@ -55,27 +53,24 @@ class RestPanel(QWidget):
             )
         )
         self._kinds.picked.connect(self.choose)
-        self._days.valueChanged.connect(self._refresh)
-        self._hours.valueChanged.connect(self._refresh)
+        self._days.valueChanged.connect(self.refresh)
+        self._hours.valueChanged.connect(self.refresh)
         self._asking.committed.connect(self._announce)
         workspace.changed.connect(self._follow)
 
     def show_party(self, characters: Sequence[Character], campaign: Campaign | None = None) -> None:
         """With a campaign, its calendar moves on too."""
         self._ids, self._campaign = [each.id for each in characters], campaign
-        self._refresh()
+        self.fall_behind()
 
     def choose(self, kind: str) -> None:
         """One of "rest", "day" and "time"."""
         self._kind = kind
-        self._refresh()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._refresh()
+        self.fall_behind()
 
     def _follow(self, kind: str) -> None:
-        if kind in ("character", "campaign", "fight", "pack") and self.isVisible():
-            self._refresh()
+        if kind in ("character", "campaign", "fight", "pack"):
+            self.fall_behind()
 
     def _command(self) -> PassTime:
         in_bed = self._in_bed.isChecked()
@@ -84,7 +79,7 @@ class RestPanel(QWidget):
             return PassTime(self._hours.value(), self._days.value(), resting, resting and in_bed)
         return PassTime(days=int(self._kind == "day"), rest=True, in_bed=in_bed)
 
-    def _refresh(self, *_: object) -> None:
+    def refresh(self, *_: object) -> None:
         workspace, command = self._workspace, self._command()
         self._kinds.show_options(
             [Option(key, name, checked=key == self._kind) for key, name in _KINDS.items()]
@@ -100,7 +95,8 @@ class RestPanel(QWidget):
         self._absent.setText(" ".join(busy))
         self._absent.setVisible(bool(busy))
         free = [each for each in party if not fights[each.id]]
-        self._stage = AtEase(workspace, free, calendar=self._campaign) if free else None
+        calendar, after = self._campaign, self._after
+        self._stage = AtEase(workspace, free, calendar=calendar, after=after) if free else None
         w.clear(self._preview)
         self._in_bed.setVisible(False)
         if self._stage:

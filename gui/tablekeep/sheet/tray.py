@@ -19,10 +19,10 @@ from tablekeep_rules.character.character import Character
 from tablekeep_rules.character.state import Effect, PlayState
 from tablekeep_rules.combat.commands import AddEffect, Command, RollCheck
 from tablekeep_rules.combat.draft import Draft
+from tablekeep_rules.combat.reactions import React
 from tablekeep_rules.views.adjusting import Adjust
 from tablekeep_rules.views.lines import Doing
 from tablekeep_rules.views.prompts import needs_a_look, raised_by_the_dice, supposed_hits
-from tablekeep_rules.views.reactions import PayFor
 from tablekeep_rules.views.sheet import Sheet
 
 if TYPE_CHECKING:
@@ -134,7 +134,7 @@ class Tray(w.Card):
             case Doing("check", key):
                 self._perform(RollCheck(self._who, key))
             case Doing("reaction", key):
-                draft = Draft(self._stage.fight, PayFor(self._who, key))
+                draft = Draft(self._stage.fight, React(self._who, key))
                 self._open(self.asking)
                 self.asking.take_up(draft, self._stage.commit, ask=True)
             case Doing(kind, key):

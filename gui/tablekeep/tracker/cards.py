@@ -105,7 +105,7 @@ class EndCard(w.Card):
         from tablekeep.play.rest import RestPanel
 
         self._workspace, self._running = workspace, running
-        self.rest, self._summary = RestPanel(workspace), w.muted(wrap=True)
+        self.rest, self._summary = RestPanel(workspace, running), w.muted(wrap=True)
         self.rest.done.connect(lambda label: workspace.told.emit(f"{label}: done."))
         super().__init__(w.title("The fight is over"), self._summary, self.rest, gap=Space.M)
 

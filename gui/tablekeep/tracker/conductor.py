@@ -95,7 +95,7 @@ class Conductor(QObject):
         party = running.party() if running.fight.ended else []
         free = [each for each in party if not workspace.fights.holding(each.id)]
         calendar = workspace.campaign_of(running.file)
-        return AtEase(workspace, free, calendar=calendar) if free else running
+        return AtEase(workspace, free, calendar=calendar, after=running) if free else running
 
     def _follow(self) -> None:
         """Whatever was being asked was about things as they stood before."""

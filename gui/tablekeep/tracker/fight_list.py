@@ -5,8 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from PySide6.QtCore import Signal, SignalInstance
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu
 
 from tablekeep import widgets as w
 from tablekeep.play.racks import Option, OptionButtons
@@ -24,7 +23,7 @@ from tablekeep_rules.systems import SYSTEM_IDS
 _LARGEST_PARTY = 8
 
 
-class FightList(QWidget):
+class FightList(w.LivePage):
     opened = Signal(str)
     rename_asked = Signal(str)
     undo_offered = Signal(str)
@@ -77,14 +76,11 @@ class FightList(QWidget):
         else:
             self._games.popup(self._new.mapToGlobal(self._new.rect().bottomLeft()))
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._refresh()
-
     def _follow(self, kind: str = "campaign") -> None:
-        if kind in ("fight", "encounter", "campaign") and self.isVisible():
-            self._refresh()
+        if kind in ("fight", "encounter", "campaign", "character"):
+            self.fall_behind()
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         workspace, campaign = self._workspace, self._workspace.campaign
         here = ("", campaign.id if campaign else "")
         fights = [f for f in workspace.documents(SavedFight) if not f.ended or f.campaign in here]

@@ -42,7 +42,7 @@ KEYS = (
         "Switch a rider on or off",
         lambda p, n: p.actions_panel.toggle_nth_rider(n),
     ),
-    Key(("K",), "Make a check or save", lambda p, _: p.actions_panel.offer_checks()),
+    Key(("K",), "A check or save for the selected", lambda p, _: p.make_check()),
     Key(("I",), "Interrupt with a reaction, even a late one", lambda p, _: p.react()),
     Key(("O",), "Overrule the result", lambda p, _: p.overrule()),
     Key(("D",), "Damage or heal (↑ ↓ change the row)", lambda p, _: p.type_harm()),

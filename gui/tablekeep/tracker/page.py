@@ -147,6 +147,17 @@ class FightPage(w.LivePage):
             self._show_cards()
             self.take_keyboard()
 
+    def make_check(self) -> None:
+        """For the selected, or else for whoever a spell or a blow has just called on to save."""
+        fight = self.conductor.stage.fight
+        struck = fight.combatants.get(fight.threat.target) if fight.threat else None
+        called = (struck.id,) if struck and not (struck.down or self._guest) else ()
+        if self._actor():
+            first, *others = self.order.selected or called or (self._actor(),)
+            self._guest = "" if first == fight.acting else first
+            self._show_cards()
+            self.actions_panel.offer_checks(tuple(others))
+
     def back_to_the_turn(self) -> None:
         self._guest = ""
         self.order.clearSelection()

@@ -14,6 +14,7 @@ from tablekeep import widgets as w
 from tablekeep.shell.screen import NEW, Screen
 from tablekeep.tracker import keys
 from tablekeep.workspace import Workspace
+from tablekeep_rules.combat.fight import Fight
 from tablekeep_rules.combat.saved import SavedFight
 from tablekeep_rules.document import Document
 from tablekeep_rules.views.order import PublicOrder, public_order
@@ -32,8 +33,8 @@ class FightScreen(Screen):
         self.page: FightPage | None = None
         self.player_view: PlayerView | None = None
         self._list: FightList | None = None
-        # Where the workspace's undo stack stood when the open fight last changed.
-        self._mark = 0
+        # Where the workspace's undo stack stood when the open fight ended.
+        self._mark: int | None = None
         self._stack = QStackedLayout(self)
         if last := workspace.fights.last_played():
             self.reveal(last.id)
@@ -107,8 +108,13 @@ class FightScreen(Screen):
             QTimer.singleShot(0, self.page, self.page.take_keyboard)
 
     def _rested(self) -> bool:
-        ended = self.page is not None and self.page.running.fight.ended
-        return ended and self.workspace.undo_stack.index() > self._mark
+        return self._mark is not None and self.workspace.undo_stack.index() > self._mark
+
+    def _mark_the_end(self, fight: Fight) -> None:
+        if not fight.ended:
+            self._mark = None
+        elif self._mark is None:
+            self._mark = self.workspace.undo_stack.index()
 
     def _open(self, file: SavedFight) -> None:
         from tablekeep.tracker.page import FightPage
@@ -119,7 +125,8 @@ class FightScreen(Screen):
         page.refresh()
         self._stack.addWidget(page)
         self._change_to(page)
-        self.page, self._mark = page, self.workspace.undo_stack.index()
+        self.page, self._mark = page, None
+        self._mark_the_end(page.running.fight)
         page.header.back.clicked.connect(self.show_list)
         page.header.undo.clicked.connect(self._undo_aloud)
         page.header.redo.clicked.connect(self._redo_aloud)
@@ -153,7 +160,7 @@ class FightScreen(Screen):
         if self.workspace.get(SavedFight, fight_id) is None:
             self.show_list()
         else:
-            self._mark = self.workspace.undo_stack.index()
+            self._mark_the_end(self.page.running.fight)
             self._show_header()
             self._show_the_players()
 

@@ -30,7 +30,10 @@ class Stage(Protocol):
 
 
 class AtEase:
-    """Characters who are in no fight. Each command is a step on the workspace's undo stack."""
+    """Characters who are in no fight. Each command is a step on the workspace's undo stack.
+
+    `after` is a fight that has just ended, whose log goes on.
+    """
 
     def __init__(
         self,
@@ -38,10 +41,11 @@ class AtEase:
         characters: Sequence[Character],
         *,
         calendar: Campaign | None = None,
+        after: RunningFight | None = None,
         stand_in: bool = False,
     ) -> None:
         self._workspace = workspace
-        self._calendar = calendar
+        self._calendar, self._after = calendar, after
         rulebook = workspace.rulebook_for(calendar or characters[0])
         self.fight = at_ease(characters, rulebook, stand_in=stand_in)
 
@@ -55,7 +59,10 @@ class AtEase:
         campaign = self._calendar and workspace.get(Campaign, self._calendar.id)
         later = aftermath.calendar_moved(draft.before, draft.after, campaign)
         self.fight = draft.after
-        workspace.save(*characters, *later, label=draft.label)
+        logged = [self._after.file] if self._after else []
+        files = [each.changed(log_length=each.log_length + 1) for each in logged]
+        logs = {each.id: [LogEntry.of(draft)._asdict()] for each in logged}
+        workspace.save(*characters, *later, *files, label=draft.label, logs=logs)
 
 
 class RunningFight(QObject):
@@ -67,13 +74,22 @@ class RunningFight(QObject):
         super().__init__(workspace)
         self._workspace = workspace
         self._saver = Saver()
-        self.load(file)
+        self.file = file
+        self.history = self._resumed()
 
     def load(self, file: SavedFight) -> None:
+        """A file that differs only in its log leaves undo as it is."""
+        same = file.changed(log_length=self.file.log_length) == self.file
         self.file = file
-        fight = file.resumed(self._workspace.rulebook_for(file), self._character)
-        self.history = History(fight, log_of(self._workspace, file))
+        if same:
+            self.history.log = log_of(self._workspace, file)
+        else:
+            self.history = self._resumed()
         self.changed.emit()
+
+    def _resumed(self) -> History:
+        fight = self.file.resumed(self._workspace.rulebook_for(self.file), self._character)
+        return History(fight, log_of(self._workspace, self.file))
 
     @property
     def id(self) -> str:

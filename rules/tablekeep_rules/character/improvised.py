@@ -65,6 +65,7 @@ def foe_attacks(foe: Foe) -> Entry:
             damage=formula(attack.damage),
             to_hit=formula(str(attack.to_hit)),
             tags=_with_range((FINAL, "weapon", *tags(attack.tags))),
+            note=attack.note,
         )
         for attack in foe.attacks
     )

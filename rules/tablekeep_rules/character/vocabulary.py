@@ -145,6 +145,9 @@ NAMES = {
         lambda s: not s.fight or s.fight.acting in ("", s.me.id),
         passing=True,
     ),
+    "actions_taken": Term(
+        "Actions taken this turn", lambda s: getattr(s.me, "actions_taken", 0), passing=True
+    ),
     "round": Term("The round", lambda s: s.fight.round if s.fight else 0, passing=True),
     "side_size": Term("How many are on this side", lambda s: len(_side(s)), passing=True),
     "side_down": Term(

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from tablekeep_rules.character.loadout import Held
-from tablekeep_rules.combat import harm, steps
+from tablekeep_rules.combat import checks, harm, steps
 from tablekeep_rules.combat.event import Event
 from tablekeep_rules.combat.fight import Combatant
 from tablekeep_rules.combat.plan import Plan, Riders, plan_attack
@@ -91,6 +91,9 @@ def land(play: Play, attacker: Combatant, plan: Plan, event: Event, total: int, 
     if event.negated:
         return
     event.hit = True
+    if play.explains and (note := plan.weapon.rule.note):
+        play.say(f"{plan.name}: {note.rstrip('.')}.")
+        play.fight.threat = checks.threat_in(note, plan.name, event.target)
     if plan.riders and not harm.is_immune(event.target, event):
         for rider in plan.riders:
             steps.Run(play, attacker, rider, event).on(event.target, rider.rule.steps)

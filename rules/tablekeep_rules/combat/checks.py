@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,7 +11,7 @@ from tablekeep_rules.character.explained import Explained, Part
 from tablekeep_rules.character.loadout import Held
 from tablekeep_rules.character.scope import Scope
 from tablekeep_rules.combat.event import Event
-from tablekeep_rules.combat.fight import Combatant
+from tablekeep_rules.combat.fight import Combatant, Threat
 from tablekeep_rules.content.rules import CheckRule
 
 if TYPE_CHECKING:
@@ -24,6 +25,9 @@ class Check(NamedTuple):
     tags: frozenset[str]
     needs: int | None = None
     under: bool = False
+
+    def answers(self, threat: Threat) -> bool:
+        return self.needs is None and ("save" in self.tags or self.name in threat.text)
 
 
 def checks_of(who: Creature) -> list[Check]:
@@ -49,6 +53,13 @@ def _adjusted(who: Creature, check: Check) -> Check:
         twice = first._replace(number=first.number + 1, keep=first.number)
         parts[0] = Part(parts[0].label, replace(dice, dice=(twice, *dice.dice[1:])))
     return check._replace(roll=Explained.of(parts))
+
+
+def threat_in(note: str, name: str, target: Creature) -> Threat | None:
+    """Reads a number from an attack's note, such as "DC 14 or sleep" or "Reflex 11 or fall"."""
+    words = "|".join(["DC", *(re.escape(check.name) for check in checks_of(target))])
+    found = re.search(rf"\b(?:{words}) *([0-9]{{1,3}})\b", note, re.IGNORECASE)
+    return Threat(name, int(found[1]), note, target.id) if found else None
 
 
 def make_check(play: Play, who: Combatant, check: Check, needs: int | None = None) -> bool:

@@ -17,13 +17,6 @@ if TYPE_CHECKING:
     from tablekeep_rules.combat.play import Play
 
 Used = Held[Action] | Held[Trigger]
-PERIODS: dict[Period, str] = {
-    "action": "action",
-    "turn": "turn",
-    "combat": "combat",
-    "day": "day",
-    "supply": "",
-}
 
 
 def price(who: Creature, held: Used) -> dict[str, int]:
@@ -106,7 +99,7 @@ def obstacles(fight: Fight, who: Combatant, held: Used) -> list[str]:
     rule, amounts = held.rule, price(who, held)
     found = shortfalls(who, amounts)
     if rule.limit is not None and uses_left(who, held) == 0:
-        found.append(f"Used up this {PERIODS[rule.per]}" if PERIODS[rule.per] else "None left")
+        found.append("None left" if rule.per == "supply" else f"Used up this {rule.per}")
     if rule.use in ("automatic", "option", "situation"):
         return found
     found += barred(who, "cannot_act")

@@ -5,14 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
+from typing import NamedTuple
 
 from tablekeep_rules.character.creature import Creature
 from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.prep.campaign import Side
 
 
-@dataclass(slots=True, eq=False)
-class Combatant(Creature):
+@dataclass(init=False, repr=False, eq=False)
+class Place:
+    """A creature's place in one fight: the same in play and in the fight's file."""
+
+    __slots__ = ()
     side: Side = "party"
     # Those of one group share an initiative roll.
     group: str = ""
@@ -28,6 +32,9 @@ class Combatant(Creature):
     part_of: str = ""
     note: str = ""
 
+
+@dataclass(slots=True, eq=False)
+class Combatant(Place, Creature):
     @staticmethod
     def joining(creature: Creature, side: Side) -> Combatant:
         joined = Combatant(*_creature_fields(creature))
@@ -43,6 +50,15 @@ class Combatant(Creature):
 
 _creature_fields = attrgetter(*(each.name for each in fields(Creature)))
 _combatant_fields = attrgetter(*(each.name for each in fields(Combatant)))
+
+
+class Threat(NamedTuple):
+    """A spell or a blow that calls for a save, and the number that the save needs."""
+
+    name: str
+    needs: int
+    text: str
+    target: str
 
 
 @dataclass(slots=True)
@@ -62,6 +78,8 @@ class Fight:
     heard: frozenset[str] = frozenset()
     # Those of them that someone may answer when they happen to another.
     watched: frozenset[str] = frozenset()
+    # From the latest attack or ability.
+    threat: Threat | None = None
 
     def __getitem__(self, combatant_id: str) -> Combatant:
         return self.combatants[combatant_id]
@@ -81,6 +99,7 @@ class Fight:
             self.serial,
             self.heard,
             self.watched,
+            self.threat,
         )
 
     def share_with(self, earlier: Fight) -> None:

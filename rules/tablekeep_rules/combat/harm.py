@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
+from tablekeep_rules.character.explained import Explained, Part
 from tablekeep_rules.character.scope import Scope
 from tablekeep_rules.character.tally import factors
 from tablekeep_rules.combat import effects
@@ -62,6 +63,10 @@ def _sentence(play: Play, event: Event, working: str, due: int) -> str:
     return f"{working} damage{'' if victim is event.target else f' to {victim.name}'}."
 
 
+def _plus(part: Part) -> str:
+    return f", {Explained(part.value).number:+} {part.label}".replace(", -", ", −")
+
+
 def _times(scale: tuple[str, float]) -> str:
     name, by = scale
     return f", ×{'½' if by == 0.5 else f'{by:g}'} {name}"
@@ -101,10 +106,18 @@ def heal(play: Play, event: Event, working: str) -> None:
     if refusal := who.explain("cannot_heal").parts:
         play.say(f"{who.name} cannot be healed: {refusal[0].label}.")
         return
+    bonuses = [
+        part
+        for owner, value in ((event.source, "healing_given"), (who, "healing_received"))
+        if owner and value in owner.loadout.modifiers
+        for part in owner.tally(value, Scope(owner, event.tags)).parts
+    ]
     scales = factors(who.loadout.modifiers.get("healing_scale", ()), Scope(who, event.tags))
-    due = play.rulebook.whole(event.amount * math.prod([by for _, by in scales]))
+    amount = event.amount + Explained.of(bonuses).number if bonuses else event.amount
+    due = max(play.rulebook.whole(amount * math.prod([by for _, by in scales])), 0)
     healed = max(play.table.amend(who, "healing", due), 0)
     if play.explains:
-        working += f"{''.join(map(_times, scales))} = {due}" if scales else ""
+        changes = [*map(_plus, bonuses), *map(_times, scales)]
+        working += f"{''.join(changes)} = {due}" if changes else ""
         play.say(f"{who.name} heals {working}{'' if healed == due else f', ruled {healed}'}.")
     set_hp(play, who, who.hp + healed)

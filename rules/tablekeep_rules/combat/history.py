@@ -15,6 +15,10 @@ class LogEntry(NamedTuple):
     lines: tuple[str, ...]
 
     @staticmethod
+    def of(draft: Draft) -> LogEntry:
+        return LogEntry(draft.before.round, draft.label, tuple(draft.lines))
+
+    @staticmethod
     def read(saved: object) -> LogEntry:
         """A damaged line of the log costs that line alone."""
         match saved:
@@ -29,6 +33,8 @@ class _Step(NamedTuple):
     command: Command
     answers: dict[str, Answer]
     entry: LogEntry
+    # Where that is in the log, which goes on after a fight has ended.
+    place: int
 
 
 class History:
@@ -65,15 +71,16 @@ class History:
     def commit(self, draft: Draft, *, replacing: bool = False) -> None:
         if replacing:
             self.undo()
-        entry = LogEntry(draft.before.round, draft.label, tuple(draft.lines))
-        self._undone = [_Step(draft.before, draft.after, draft.command, draft.answers, entry)]
+        entry = LogEntry.of(draft)
+        step = _Step(draft.before, draft.after, draft.command, draft.answers, entry, len(self.log))
+        self._undone = [step]
         self._latest = draft
         self.redo()
 
     def undo(self) -> None:
         step = self._done.pop()
         self._undone.append(step)
-        self.log.pop()
+        del self.log[step.place :]
         self.fight = step.before
 
     def redo(self) -> None:

@@ -13,30 +13,18 @@ from tablekeep_rules.character.creature import Creature
 from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.character.profile import Profile, Source
 from tablekeep_rules.character.state import PlayState
-from tablekeep_rules.combat.fight import Combatant, Fight
+from tablekeep_rules.combat.fight import Combatant, Fight, Place
 from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.document import Document, Record
 from tablekeep_rules.limits import MAX_COMBATANTS
-from tablekeep_rules.prep.campaign import Side
 
 
-class SavedCombatant(Record):
+class SavedCombatant(Record, Place):
     id: str
     name: str
     # For a character, its choices as a fallback for when its own file is gone.
     source: Character | Foe = Field(discriminator="kind")
     state: PlayState = Field(default_factory=PlayState)
-    side: Side = "party"
-    group: str = ""
-    initiative: int | None = None
-    hidden: bool = False
-    arrives: int = 1
-    began: int = 0
-    finished: int = 0
-    actions_taken: int = 0
-    used_this_turn: tuple[str, ...] = ()
-    part_of: str = ""
-    note: str = ""
     _json: bytes = PrivateAttr(b"")
 
     def __eq__(self, other: object) -> bool:

@@ -139,13 +139,13 @@ class Run:
                 event.tags |= {"redirected"}
         return True
 
-    def _rolled(self, roller: Combatant, amount: Formula) -> tuple[int, str]:
+    def _rolled(self, amount: Formula) -> tuple[int, str]:
         """Riders declared with the action may add dice."""
         dice = Explained(amount.amount(self.scope)).dice
         if self.riders:
             dice = dice.with_first(more=self.me.tally("dice_count", self.scope).number)
             self.scope.reading(self.held)
-        shown = self.play.roll(roller, self.held.name, dice)
+        shown = self.play.roll(self.me, self.held.name, dice)
         working = Explained.of([Part("", dice)]).worked_out(shown) if self.play.explains else ""
         return max(shown + dice.bonus, 0), working
 
@@ -154,7 +154,7 @@ class Run:
         event = Event(who, source, frozenset(("indirect", *step.tags)))
         if SHARE in step.tags:
             event.tags, event.damage_type = self.event.tags | {*step.tags}, self.event.damage_type
-        event.amount, working = self._rolled(source, step.amount)
+        event.amount, working = self._rolled(step.amount)
         harm.hurt(self.play, event, f"{self.held.name} on {who.name}: {working}")
 
     def _heal(self, step: do.Heal, who: Combatant) -> None:
@@ -163,7 +163,7 @@ class Run:
         event = Event(who, source, frozenset((entry.id, *entry.tags)))
         self.play.emit("healing", event)
         if not event.negated:
-            event.amount, working = self._rolled(source, step.amount)
+            event.amount, working = self._rolled(step.amount)
             if event.amount and who.wounds:
                 harm.heal(self.play, event, f"{working} from {self.held.name}")
 

@@ -141,7 +141,8 @@ class Rulebook:
         return math.ceil(number) if self.rounds_up else math.floor(number)
 
     def half(self, dice: Dice) -> Dice:
-        return dice.halved(after_rolling=self.house.get(HALF_DICE) == "roll")
+        after_rolling = self.house.get(HALF_DICE) == "roll"
+        return dice.halved(after_rolling=after_rolling, rounds_up=self.rounds_up)
 
 
 @lru_cache(maxsize=256)

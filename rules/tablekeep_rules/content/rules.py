@@ -79,6 +79,8 @@ class Weapon(BaseRule):
     to_hit: Formula = ZERO
     # In place of the turn's action die. Such an attack is an extra one, once a turn.
     own_die: Formula | None = None
+    # What else a hit does, for the GM to play out.
+    note: str = ""
 
 
 class CheckRule(BaseRule):

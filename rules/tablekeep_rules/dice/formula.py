@@ -26,7 +26,7 @@ from tablekeep_rules.dice.syntax import (
 )
 
 Value = float | Dice
-_DIVIDED_DIE = re.compile(r"\+?(-?\d+d\d+)/([1-9]\d{0,3})")
+_DIVIDED_DIE = re.compile(r"\+?(-?\d+d\d+)/([1-9]\d{0,3})(↑?)")
 
 
 class Scope(Protocol):
@@ -177,11 +177,12 @@ def plain_dice(text: str) -> Dice:
 
 @lru_cache(maxsize=4096)
 def printed_dice(text: str) -> Dice:
-    """Also reads back a die that is divided after it is rolled, which prints as "1d7/2"."""
+    """Also reads back a die that is divided after rolling, which prints as "1d7/2" or "1d7/2↑"."""
     if not (found := _DIVIDED_DIE.search(text)):
         return plain_dice(text)
-    die, divisor = found.groups()
-    divided = tuple(each._replace(divisor=int(divisor)) for each in plain_dice(die).dice)
+    die, divisor, up = found.groups()
+    whole = plain_dice(die).dice
+    divided = tuple(each._replace(divisor=int(divisor), rounds_up=bool(up)) for each in whole)
     return Dice(divided) + printed_dice(text.replace(found[0], "+0", 1).removeprefix("+"))
 
 

@@ -113,13 +113,12 @@ class Odds:
         return hash(tuple(self.weights.items()))
 
 
-def percent(chance: float | Fraction) -> str:
-    """To one decimal place, and never rounded to "never" or "always"."""
-    if 0 < chance < 0.0005:
-        return "<0.1%"
-    if 0.9995 <= chance < 1:
-        return ">99.9%"
-    return f"{float(chance) * 100:.1f}".removesuffix(".0") + "%"
+def percent(chance: float | Fraction, places: int = 1) -> str:
+    """Only what is certain reads 0% or 100%."""
+    rounded, step = round(float(chance) * 100, places), 10**-places
+    if 0 < chance < 1 and rounded in (0, 100):
+        return f">{100 - step:g}%" if rounded else f"<{step:g}%"
+    return f"{rounded:g}%"
 
 
 def _mapped(weights: Mapping[Outcome, int], change: Callable[[Outcome], int]) -> dict[int, int]:
@@ -196,7 +195,7 @@ class _Counter:
             if die.keep < 0:
                 ways.reverse()
         sums = dict(enumerate(ways, die.counted))
-        return _mapped(sums, lambda total: die.sign * (total // die.divisor))
+        return _mapped(sums, die.worth)
 
     def combined(
         self,

@@ -11,13 +11,14 @@ from tablekeep_rules.dice.syntax import MAX_DICE, MAX_SIDES
 
 
 class Die(NamedTuple):
-    """Some dice of one size. `keep` is as in `syntax.Roll`; `divisor` rounds their sum down."""
+    """Some dice of one size. `keep` is as in `syntax.Roll`; `divisor` divides their sum."""
 
     number: int
     sides: int
     keep: int = 0
     sign: int = 1
     divisor: int = 1
+    rounds_up: bool = False
 
     @property
     def counted(self) -> int:
@@ -26,16 +27,19 @@ class Die(NamedTuple):
     def total(self, faces: list[int]) -> int:
         if self.keep:
             faces = sorted(faces, reverse=self.keep > 0)[: self.counted]
-        return self.sign * (sum(faces) // self.divisor)
+        return self.worth(sum(faces))
+
+    def worth(self, shown: int) -> int:
+        """What a sum of faces counts for."""
+        return self.sign * (-(-shown // self.divisor) if self.rounds_up else shown // self.divisor)
 
     @property
     def extremes(self) -> list[int]:
-        ends = [self.counted // self.divisor, self.counted * self.sides // self.divisor]
-        return ends if self.sign > 0 else [-ends[1], -ends[0]]
+        return sorted((self.worth(self.counted), self.worth(self.counted * self.sides)))
 
     def __str__(self) -> str:
         keep = f"k{'h' if self.keep > 0 else 'l'}{abs(self.keep)}" if self.keep else ""
-        divisor = f"/{self.divisor}" if self.divisor > 1 else ""
+        divisor = f"/{self.divisor}{'↑' * self.rounds_up}" if self.divisor > 1 else ""
         return f"{self.number}d{self.sides}{keep}{divisor}"
 
 
@@ -89,10 +93,10 @@ class Dice:
         )
         return Dice((grown, *self.dice[1:]), self.bonus)
 
-    def halved(self, *, after_rolling: bool = False) -> Dice:
+    def halved(self, *, after_rolling: bool = False, rounds_up: bool = False) -> Dice:
         """Half of each die, leaving the bonus alone: a d7 becomes a d4, or a d7 halved."""
         if after_rolling:
-            dice = (die._replace(divisor=die.divisor * 2) for die in self.dice)
+            dice = (die._replace(divisor=die.divisor * 2, rounds_up=rounds_up) for die in self.dice)
         else:
             dice = (die._replace(sides=(die.sides + 1) // 2) for die in self.dice)
         return Dice(tuple(dice), self.bonus)
@@ -101,7 +105,7 @@ class Dice:
         """What the dice show, without the bonus."""
         total = 0
         for die in self.dice:
-            number, sides, keep, sign, divisor = die
+            number, sides, keep, sign, divisor, _ = die
             if number == 1 == divisor and not keep:
                 total += sign * (int(random() * sides) + 1)
             else:

@@ -10,12 +10,12 @@ from tablekeep_rules.character.explained import Explained
 from tablekeep_rules.combat import costs
 from tablekeep_rules.combat.checks import Check
 from tablekeep_rules.combat.options import AttackOption, action_options
+from tablekeep_rules.combat.reactions import reactions_of
 from tablekeep_rules.content import describe
 from tablekeep_rules.content.entries import SpellEntry, spoken
 from tablekeep_rules.content.game import Game
 from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.views.gear import holdings
-from tablekeep_rules.views.reactions import reactions_of
 from tablekeep_rules.views.sheet import Ability, Sheet, Uses
 
 HOMEBREW = "Homebrew"
@@ -66,11 +66,10 @@ def in_brief(sentences: Sequence[str], most: int) -> str:
 
 
 def attack_lines(sheet: Sheet) -> list[Line]:
-    notes = {each.name: each.note for each in getattr(sheet.source, "attacks", ())}
-    return [_attack(sheet, each, notes.get(each.plan.name, "")) for each in sheet.attacks]
+    return [_attack(sheet, each) for each in sheet.attacks]
 
 
-def _attack(sheet: Sheet, attack: AttackOption, note: str) -> Line:
+def _attack(sheet: Sheet, attack: AttackOption) -> Line:
     plan = attack.plan
     why = f"Damage\n{explanation(plan.damage)}"
     if attack.roll:
@@ -87,7 +86,7 @@ def _attack(sheet: Sheet, attack: AttackOption, note: str) -> Line:
         plan.name,
         f"{attack.roll} to hit · {attack.damage}" if attack.roll else attack.damage,
         (*marks, *[HOMEBREW] * bool(plan.weapon.entry.pack)),
-        text=note,
+        text=plan.weapon.rule.note,
         explanation=why,
         doing=Doing("attack", attack.key),
     )

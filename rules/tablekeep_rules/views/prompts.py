@@ -104,11 +104,11 @@ def name_in(draft: Draft, question: Question) -> str:
 def labels(draft: Draft, questions: list[Question]) -> dict[str, str]:
     """By key. Each says whom it concerns, unless that is plain."""
     actor = getattr(draft.command, "actor", None)
-    counts = Counter(each.text for each in questions)
+    asked = Counter(text for text, _ in {(each.text, each.who) for each in questions})
     found = {}
     for each in questions:
         name, text = name_in(draft, each), each.text[:1].upper() + each.text[1:]
-        plain = each.who == actor or (each.kind == "confirm" and counts[each.text] == 1)
+        plain = asked[each.text] == 1 and (each.who == actor or each.kind == "confirm")
         named = name in text or (plain and each.kind != "offer")
         found[each.key] = text if named else f"{name}: {text}"
     return found

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cached_property
 from typing import Literal
 
 from tablekeep_rules.combat import commands, costs
 from tablekeep_rules.combat.checks import Check, checks_of
 from tablekeep_rules.combat.commands.acting import Rider, declared
-from tablekeep_rules.combat.fight import Combatant, Fight
+from tablekeep_rules.combat.fight import Combatant, Fight, Threat
 from tablekeep_rules.combat.forecast import forecast
 from tablekeep_rules.combat.options import (
     ActionOption,
@@ -22,7 +20,7 @@ from tablekeep_rules.combat.options import (
 )
 from tablekeep_rules.combat.plan import plan_attack, weapons_of
 from tablekeep_rules.combat.targeting import candidates
-from tablekeep_rules.dice.odds import TooManyOutcomes
+from tablekeep_rules.dice.odds import TooManyOutcomes, percent
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +32,8 @@ class Intent:
     targets: tuple[str, ...] = ()
     riders: tuple[Rider, ...] = ()
     x: int | None = None
+    # Those who make a check together with it.
+    company: tuple[str, ...] = ()
 
 
 def usual_intent(fight: Fight, who: Combatant, weapon: str, targets: tuple[str, ...]) -> Intent:
@@ -114,14 +114,34 @@ class Turn:
         return next(chosen, None) if self.intent.kind == "action" else None
 
     @property
+    def check(self) -> Check | None:
+        chosen = (each for each in self.checks if each.key == self.intent.key)
+        return next(chosen, None) if self.intent.kind == "check" else None
+
+    @cached_property
+    def _company(self) -> dict[Combatant, bool]:
+        """Whether each has the check."""
+        company = [each for each in self.fight if each.id in self.intent.company]
+        return {c: any(each.key == self.intent.key for each in checks_of(c)) for c in company}
+
+    @property
+    def threat(self) -> Threat | None:
+        """The spell or blow that the chosen check would be a save against."""
+        threat, check = self.fight.threat, self.check
+        return threat if threat and check and check.answers(threat) else None
+
+    @property
     def chosen_riders(self) -> list[ActionOption]:
         keys = {each.key for each in self.intent.riders}
         return [each for each in self.riders if each.key in keys]
 
     @property
     def x(self) -> int:
-        usual = self.action.held.rule.usual if self.action else 0
-        return usual if self.intent.x is None else self.intent.x
+        if self.intent.x is not None:
+            return self.intent.x
+        if self.action:
+            return self.action.held.rule.usual
+        return self.threat.needs if self.threat else 0
 
     @property
     def command(self) -> commands.Command | None:
@@ -131,16 +151,15 @@ class Turn:
         if intent.kind == "action":
             return commands.Use(actor, intent.key, intent.targets, self.x, intent.riders)
         if intent.kind == "check":
-            return commands.RollCheck(actor, intent.key, intent.x or None)
+            others = tuple(each.id for each in self._company if self._company[each])
+            return commands.RollCheck(actor, intent.key, self.x or None, others)
         return None
 
     @cached_property
     def _owed(self) -> dict[str, int]:
         own = [Rider(self.intent.key, self.x)] if self.intent.kind == "action" else []
-        owed: Counter[str] = Counter()
-        for held in declared(self.who, (*own, *self.intent.riders)):
-            owed.update(costs.price(self.who, held))
-        return +owed
+        owed = costs.bill(self.who, declared(self.who, (*own, *self.intent.riders)))
+        return {resource: n for resource, n in owed.items() if n}
 
     @property
     def cost(self) -> str:
@@ -154,6 +173,7 @@ class Turn:
         found = [text for each in chosen if each for text in each.obstacles]
         if self.attack and not self.target:
             found.append("There is no one to attack")
+        found += [f"{c.name} has no such check" for c, able in self._company.items() if not able]
         return list(dict.fromkeys([*found, *costs.shortfalls(self.who, self._owed)]))
 
     @property
@@ -169,14 +189,6 @@ class Turn:
         span = f"{seen.least}–{seen.most}" if seen.least < seen.most else str(seen.most)
         parts = [f"{span} damage" + ("" if victim is self.target else f" to {victim.name}")]
         if not victim.has("stand-in"):
-            parts[:0] = [f"{percent(seen.to_hit)} to hit"] * bool(self.attack.roll)
-            parts.append(f"{percent(seen.to_drop)} to drop")
+            parts[:0] = [f"{percent(seen.to_hit, 0)} to hit"] * bool(self.attack.roll)
+            parts.append(f"{percent(seen.to_drop, 0)} to drop")
         return " · ".join(parts)
-
-
-def percent(chance: Fraction) -> str:
-    """Only what is certain reads 0% or 100%."""
-    rounded = round(chance * 100)
-    if 0 < chance < 1 and rounded in (0, 100):
-        return ">99%" if rounded else "<1%"
-    return f"{rounded}%"

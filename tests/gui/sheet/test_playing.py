@@ -190,14 +190,22 @@ def knowing(character, pick):
     return character.changed(levels=(first.changed(picks=(pick,)), *later))
 
 
-def test_a_click_pays_for_a_reaction_once_it_is_accepted(play):
+def test_a_clicked_reaction_is_paid_for_and_takes_the_blow(play):
     brann = play(BRANN)
     brann.use("Intercept")
     assert brann.pools["ap"] == 5
-    brann.throw()
-    assert brann.result == "Brann uses Intercept for 1 AP (4 left)."
+    brann.throw(10)
+    assert "The attack on an ally goes to Brann instead." in brann.result
+    assert brann.pools == {"hp": 19 - (10 - 6), "ap": 4}
     brann.window.run("undo")
-    assert brann.pools["ap"] == 5
+    assert brann.pools == {"hp": 19, "ap": 5}
+
+
+def test_a_clicked_reaction_halves_the_blow_once(play):
+    brann = play(knowing(BRANN, "danger-sense"))
+    brann.use("Danger Sense")
+    brann.throw(18)
+    assert brann.pools == {"hp": 19 - (9 - 6), "ap": 4}
 
 
 def test_a_reactions_dearer_use_has_a_line_and_says_what_is_lacking(play):
@@ -211,6 +219,7 @@ def test_a_click_counts_a_reaction_that_is_once_a_fight(play):
     brann = play(BRANN.changed(race="dark-iron-dwarf"))
     brann.use("Fireblood")
     brann.throw()
+    assert "Fireblood on the target: 8 = 8 damage." in brann.result
     assert brann.line("Fireblood").uses.left == 0
     brann.press("End combat")
     assert brann.line("Fireblood").uses.left == 1

@@ -111,6 +111,26 @@ def test_a_lock_is_picked_after_the_fight(window):
     assert_usable(gm.screen)
 
 
+def test_the_log_goes_on_after_the_fight_and_follows_undo(window, open_window):
+    gm = Gm.setting_up(window, [HILD, NIX], "Rat hp 3 ac 10 1d3")
+    gm.press("Start the fight", "End fight")
+    gm.select("Nix")
+    gm.check("Thief skill")
+    gm.enter(3)
+    gm.undo()
+    assert gm.log.endswith("The fight is over.") and gm.page.running.fight.ended
+    window.run("redo")
+    assert gm.log.endswith("needing 3 or more: passes.")
+    gm.undo()
+    gm.undo()
+    assert not gm.page.running.fight.ended
+    gm.press("End fight", "Apply")
+    fight_id = gm.page.running.id
+    window.close()
+    log = open_window().go("fight", fight_id).page.running.history.log
+    assert [entry.label for entry in log[-2:]] == ["End the fight", "Rest"]
+
+
 def test_delete_edits_a_die_box_and_removes_no_one_once_the_fight_is_over(gm):
     gm.select("Gnoll C")
     gm.key(Qt.Key.Key_Delete)

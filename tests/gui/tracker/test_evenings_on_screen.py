@@ -82,7 +82,7 @@ def test_the_gnoll_ambush(window):
     gm.enter("")
     gm.attack("Ysolde", 8, "")
     assert gm.hp("Ysolde") == 1
-    assert gm.asked == "Ysolde: Heat Armor: Roll 1d6+4"
+    assert gm.asked == "Captain: Heat Armor: Roll 1d6+4"
     gm.enter(2)
     assert gm.hp("Captain") == 5
 
@@ -121,7 +121,7 @@ def test_the_gnoll_ambush(window):
     gm.enter(2, "")
     assert (gm.hp("Gnoll B"), gm.pool("Ysolde")) == (2, 2)
     gm.attack("Ysolde", 4, "")
-    assert gm.asked == "Ysolde: Burning: Roll 1d3"
+    assert gm.asked == "Gnoll B: Burning: Roll 1d3"
     gm.enter(3)
     assert gm.hp("Gnoll B", "Brann", "Ysolde") == (1, 17, 1)
     gm.enter(1, "")

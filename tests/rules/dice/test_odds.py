@@ -62,6 +62,7 @@ small_dice = st.builds(
     keep=st.integers(-4, 4),
     sign=st.sampled_from([1, -1]),
     divisor=st.integers(1, 3),
+    rounds_up=st.booleans(),
 )
 
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from support.cast import HILD, ODO, VEX, adventurer, foe
+from support.cast import GHOUL, HILD, ODO, VEX, adventurer, foe
 from support.skirmish import Skirmish
 from tablekeep_rules.character.character import Spell
 from tablekeep_rules.character.state import Effect
@@ -36,6 +36,8 @@ def test_an_elf_cannot_be_paralysed():
 @pytest.mark.parametrize(
     ("class_id", "augur", "check", "roll"),
     [
+        ("warrior", "augur-11", "Traps", "1d20+2"),
+        ("thief", "augur-11", "Thief skill", "1d5"),
         ("thief", "augur-12", "Secret doors", "1d20+2"),
         ("elf", "augur-12", "Secret doors", "1d20+6"),
         ("thief", "augur-18", "Reflex against a trap", "1d20+4"),
@@ -137,3 +139,54 @@ def test_the_log_says_when_the_judge_overruled_the_dice():
     assert draft.lines[0].endswith("= 21 against AC 15, ruled a miss.")
     draft = fight.check("Hild", "Will", needs=10, dice=[2], say={"Hild passes": True})
     assert draft.lines[-1].endswith("passes, by ruling.")
+
+
+def born_under(augur, who):
+    """With Luck 16, for +2."""
+    return who.changed(stats=who.stats | {"luck": 16}, choices=who.choices | {"augur": augur})
+
+
+def test_the_augur_of_spell_checks_helps_an_attack_that_carries_a_spell():
+    fight = Skirmish(born_under("augur-13", VEX), TROLL)
+    plain, casting = fight.option("Vex", "Troll"), fight.option("Vex", "Troll", "Ember Lash")
+    assert (plain.roll, casting.roll) == ("d20+d5", "d20+d5+2")
+
+
+@pytest.mark.parametrize(("deed", "told"), [(4, True), (3, False)])
+def test_the_augur_of_spell_damage_is_recalled_when_a_spell_works(deed, told):
+    fight = Skirmish(born_under("augur-14", VEX), TROLL)
+    lines = fight.attack("Vex", "Troll", "Ember Lash", dice=[15, deed, 1]).lines
+    assert any("augur adds 2 to any damage" in line for line in lines) == told
+
+
+def test_the_augur_of_turning_helps_a_smitey_deed_against_the_unholy_alone():
+    fight = Skirmish(born_under("augur-15", ODO), TROLL, GHOUL)
+    assert fight.option("Odo", "Ghoul", "Smitey Deed").roll == "d20+d5+2"
+    assert fight.option("Odo", "Ghoul").roll == "d20+d5"
+    assert fight.option("Odo", "Troll", "Smitey Deed").roll == "d20+d5"
+
+
+@pytest.mark.parametrize(("healer", "healed", "hp"), [(16, 1, 4 + 2), (1, 16, 4 + 2), (1, 1, 4)])
+def test_the_augur_of_healing_adds_to_a_miracle_and_not_to_a_rest(healer, healed, hp):
+    odo, hild = born_under(f"augur-{healer}", ODO), born_under(f"augur-{healed}", HILD)
+    fight = Skirmish(odo, hild, TROLL)
+    fight.hurt("Hild", 20)
+    miracle = {"The miracle": "heal-a-friend", "Smitey Deed": "Hild"}
+    fight.attack("Odo", "Troll", "Smitey Deed", dice=[15, 4, 1], say=miracle)
+    fight.do(NIGHT)
+    assert fight["Hild"].wounds == 20 - hp - 1
+
+
+def test_a_wizards_second_action_die_wants_a_spell():
+    fight = Skirmish(adventurer("Ada", "wizard", "dagger", 5, spells=[{"name": "Zap"}]), TROLL)
+    assert fight.option("Ada", "Troll").obstacles == []
+    fight.attack("Ada", "Troll", dice=[2, 2])
+    assert "for spells only" in fight.option("Ada", "Troll").obstacles[0]
+    assert fight.option("Ada", "Troll", "Zap").obstacles == []
+
+
+@pytest.mark.parametrize(("dice", "told"), [([19, 2], True), ([2], False)])
+def test_an_attacks_note_is_logged_on_a_hit(dice, told):
+    claws = [{"name": "Claws", "damage": "1d4", "note": "plus paralysis"}]
+    fight = Skirmish(foe("deeds", "Ghast", 9, attacks=claws), HILD)
+    assert ("Claws: plus paralysis." in fight.attack("Ghast", "Hild", dice=dice).lines) == told

@@ -177,7 +177,7 @@ def test_invoke_flames_burns_once_for_half_the_die_whatever_empowered_it():
     fight.attack("Ada", "Ogre", "Invoke Flames", "Empower Spell", dice=[2])
     fight.next_turn()
     tick = fight.next_turn(dice=[3]).questions[0]
-    assert (str(tick.dice), tick.who) == ("1d3", "ada")
+    assert (str(tick.dice), tick.who) == ("1d3", fight["Ogre"].id)
     assert (fight.wounds("Ogre"), fight["Ogre"].effects) == (1 + 2, ())
 
 

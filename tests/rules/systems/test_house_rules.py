@@ -9,6 +9,7 @@ from tablekeep_rules.character.problems import problems_of
 from tablekeep_rules.combat import commands
 from tablekeep_rules.combat.draft import Draft
 from tablekeep_rules.content.rulebook import standard_rulebook
+from tablekeep_rules.dice.typed import shown_by
 from tablekeep_rules.systems import SYSTEM_IDS
 
 TROLL = foe("deeds", "Troll", 100, ac=15)
@@ -192,3 +193,15 @@ def test_sides_share_one_initiative_roll():
     fight = Duel(BRANN, ogre(), YSOLDE, house={"initiative": "sides"}, begin=False)
     fight.do(commands.Begin(), dice=[2, 5])
     assert [each.name for each in fight.fight] == ["Ogre", "Brann", "Ysolde"]
+
+
+@pytest.mark.parametrize(("rounding", "blow", "burn"), [("down", 3, 2), ("up", 4, 3)])
+def test_a_die_halved_after_rolling_rounds_as_the_table_does(rounding, blow, burn):
+    house = {"half-dice": "roll", "rounding": rounding}
+    fight = Duel(ada("martial-artist", "precise-strike", stats=(1, 7, 1)), house=house)
+    assert fight.odds("Ada", "Ogre", "Precise Strike").most == blow
+    fight = Duel(caster("fire"), house=house)
+    fight.attack("Ada", "Ogre", "Invoke Flames", dice=[1])
+    fight.next_turn()
+    (tick,) = Draft(fight.fight, commands.NextTurn()).open
+    assert shown_by(tick.dice, "5") == burn

@@ -36,7 +36,7 @@ class Attack(NamedTuple):
 
     def run(self, play: Play) -> None:
         fight = play.fight
-        actor = fight[self.actor]
+        actor, fight.threat = fight[self.actor], None
         weapon, riders = actor.loadout.weapons[self.weapon], declared(actor, self.riders)
         if riders:
             costs.pay(play, actor, *riders)
@@ -62,7 +62,7 @@ class Use(NamedTuple):
         return f"{actor.name}: {actor.loadout.actions[self.action].name}"
 
     def run(self, play: Play) -> None:
-        actor = play.fight[self.actor]
+        actor, play.fight.threat = play.fight[self.actor], None
         paid_for = declared(actor, (Rider(self.action, self.x), *self.riders))
         held, riders = paid_for[0], paid_for[1:]
         costs.pay(play, actor, *paid_for)
@@ -75,18 +75,22 @@ class Use(NamedTuple):
 
 
 class RollCheck(NamedTuple):
+    """Any `others` make the same check, each with their own dice and modifier."""
+
     actor: str
     check: str
     needs: int | None = None
+    others: tuple[str, ...] = ()
 
-    def _check(self, fight: Fight) -> checks.Check:
-        return next(each for each in checks.checks_of(fight[self.actor]) if each.key == self.check)
+    def _check(self, who: Combatant) -> checks.Check:
+        return next(each for each in checks.checks_of(who) if each.key == self.check)
 
     def label(self, fight: Fight) -> str:
-        return f"{fight[self.actor].name}: {self._check(fight).name}"
+        return f"{names(fight, (self.actor, *self.others))}: {self._check(fight[self.actor]).name}"
 
     def run(self, play: Play) -> None:
-        checks.make_check(play, play.fight[self.actor], self._check(play.fight), self.needs)
+        for each in (self.actor, *self.others):
+            checks.make_check(play, play.fight[each], self._check(play.fight[each]), self.needs)
 
 
 class RollValue(NamedTuple):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import zip_longest
 
 from tablekeep_rules.character.character import Character, Spell
@@ -9,7 +10,7 @@ from tablekeep_rules.character.explained import Explained, Part
 from tablekeep_rules.character.state import Effect
 from tablekeep_rules.combat import costs, effects
 from tablekeep_rules.combat.event import Event
-from tablekeep_rules.combat.fight import Combatant
+from tablekeep_rules.combat.fight import Combatant, Threat
 from tablekeep_rules.combat.plan import Plan, attack_scope
 from tablekeep_rules.combat.play import Play
 from tablekeep_rules.content.entries import Entry, RollTable, SpellEntry, id_of
@@ -95,9 +96,9 @@ def cast(play: Play, caster: Combatant, plan: Plan, event: Event) -> None:
         if total == 1:
             _corrupt(play, caster, spell)
     elif event.dealt and result >= 1:
+        event.tags |= {"spell-works"}
         if play.explains:
-            looked_up = Explained.of([Part("Deed", event.deed), *boost.parts]).worked_out(0)
-            play.say(f"{spell.name}: {looked_up} gives {_result_text(play, spell, result)}")
+            _tell_result(play, event, spell, result, boost)
     else:
         reason = "the Deed Die is too low" if event.dealt else "no blood was drawn"
         play.say(play.rulebook.credit(f"{spell.name} fails: {reason}", "blighty-miss") + ".")
@@ -107,14 +108,20 @@ def cast(play: Play, caster: Combatant, plan: Plan, event: Event) -> None:
             caster.uses = {**caster.uses, key: caster.uses.get(key, 1) - 1}
 
 
-def _result_text(play: Play, spell: SpellEntry, result: int) -> str:
-    text = f"the {ordinal(result)} result"
+def _tell_result(
+    play: Play, event: Event, spell: SpellEntry, result: int, boost: Explained
+) -> None:
+    """The lowest check that would give this result in the base game is the DC of a save."""
+    working = Explained.of([Part("Deed", event.deed), *boost.parts]).worked_out(0)
+    line = f"{spell.name}: {working} gives the {ordinal(result)} result"
+    own = spell.results[result - 1] if result <= len(spell.results) else ""
     bands = play.rulebook.entries.get(BANDS_TABLE)
     if isinstance(bands, RollTable) and (row := bands.row_for(spell.level)) and row.cells:
         band = row.cells[min(result, len(row.cells)) - 1]
-        text += f" (usually a check of {band}; save DC {band.split('–')[0].rstrip('+')})"
-    own = spell.results[result - 1] if result <= len(spell.results) else ""
-    return f"{text}: {own}" if own else f"{text}."
+        if lowest := re.match(r"[0-9]{1,3}", band):
+            play.fight.threat = Threat(spell.name, int(lowest[0]), own, event.target.id)
+            line += f" (usually a check of {band}; save DC {lowest[0]})"
+    play.say(f"{line}: {own}" if own else f"{line}.")
 
 
 def _corrupt(play: Play, caster: Combatant, spell: SpellEntry) -> None:

@@ -1,0 +1,47 @@
+"""Checks and saves at the Fight screen, and the rolls that effects call for."""
+
+from support.cast import HILD, YSOLDE, adventurer, foe
+from support.tracker import Gm
+
+VEX = adventurer("Vex", "wizard", "dagger", spells=[{"name": "Leaden Lids"}])
+PRIEST = foe("deeds", "Priest", 20, ac=10, will=4)
+GUARD = foe("deeds", "Guard", 20, ac=10, will=-1)
+
+
+def test_several_save_against_a_spell_at_its_dc_each_with_their_own_modifier(window):
+    gm = Gm.setting_up(window, [VEX], "Priest", "Guard", bestiary=[PRIEST, GUARD])
+    gm.start_in_order("Vex", "Priest", "Guard")
+    gm.press("Start the fight")
+    gm.attack("Priest", 15, 3, 1, riders=["Leaden Lids"])
+    gm.select("Priest", "Guard")
+    gm.check("Will")
+    assert gm.control("Against Leaden Lids").value() == 12
+    assert gm.asked == "Priest: Will: Roll 1d20+4"
+    gm.enter(9, 9)
+    assert "9 (1d20) + 4 Will = 13, needing 12 or more: passes." in gm.log
+    assert "9 (1d20) − 1 Will = 8, needing 12 or more: fails." in gm.log
+    assert gm.page.actions_panel.turn.who.name == "Vex"
+
+
+def test_the_victim_of_a_blow_saves_against_the_number_in_its_note(window):
+    net = [{"name": "Net", "damage": "1d3", "note": "Reflex 11 or entangled"}]
+    gm = Gm.setting_up(window, [HILD], "Fisher", bestiary=[foe("deeds", "Fisher", 9, attacks=net)])
+    gm.start_in_order("Fisher", "Hild")
+    gm.press("Start the fight")
+    gm.enter(18, 1)
+    gm.check("Reflex")
+    gm.enter(8)
+    assert "Hild, Reflex: 8 (1d20) + 2 Reflex = 10, needing 11 or more: fails." in gm.log
+    gm.keys("n")
+    gm.enter(2, 1)
+    gm.check("Reflex")
+    assert gm.control("Difficulty").value() == 0
+
+
+def test_a_burn_is_rolled_under_its_own_name_and_its_victims(window):
+    gm = Gm.setting_up(window, [YSOLDE], "Gnoll hp 20 ac 0 1d6")
+    gm.start_in_order("Ysolde", "Gnoll")
+    gm.press("Start the fight")
+    gm.attack("Gnoll", 1, riders=["Invoke Flames"])
+    gm.keys("nn")
+    assert gm.asked == "Gnoll: Burning: Roll 1d3"
