@@ -1,31 +1,21 @@
 """Starting, fighting and editing with a large pack switched on."""
 
 import os
-import sys
 from collections.abc import Iterator
 from itertools import count, cycle
 from pathlib import Path
-from subprocess import check_output
 
-from benchmarks.areas.window import START, WITH_SHEET
 from benchmarks.figure import Figure
-from benchmarks.timing import process_seconds, seconds
+from benchmarks.real_window import figures_of, start_in_b, until_painted
 
 ENTRIES = 5_000
-PLAY = "from benchmarks.areas.homebrew import play; play(window)"
 
 
 def measure(b: float) -> Iterator[Figure]:
     for entries in (0, ENTRIES):
         fill(Path(os.environ["TABLEKEEP_LIBRARY"]), entries)
-        start = process_seconds("-c", START.replace("THEN", ""))
-        yield Figure(f"Start with a pack of {entries:,} entries", start / b, at_most=3)
-        whole = process_seconds("-c", START.replace("THEN", WITH_SHEET))
-        yield Figure("The same, until the first sheet is drawn too", whole / b)
-    command = [sys.executable, "-c", START.replace("THEN", PLAY)]
-    for line in check_output(command, text=True, cwd=Path(__file__).parents[2]).splitlines():
-        name, taken, target = line.split("\t")
-        yield Figure(name, float(taken) / b, at_most=float(target) or None)
+        yield Figure(f"Start with a pack of {entries:,} entries", start_in_b(), at_most=3)
+    yield from figures_of(play, b)
 
 
 def fill(folder: Path, entries: int) -> None:
@@ -55,10 +45,8 @@ def fill(folder: Path, entries: int) -> None:
     (folder / _OPEN_CAMPAIGN).write_text(campaign.id)
 
 
-def play(window) -> None:
+def play(window, b: float) -> Iterator[Figure]:
     from random import random
-
-    from PySide6.QtWidgets import QApplication
 
     from tablekeep_rules.combat import commands
     from tablekeep_rules.combat.draft import Draft
@@ -68,13 +56,8 @@ def play(window) -> None:
 
     workspace, campaign = window.workspace, window.workspace.campaign
 
-    def settled(action):
-        action()
-        for _ in range(4):
-            QApplication.processEvents()
-
-    def report(name, target, action, repeats=15):
-        print(name, seconds(lambda: settled(action), repeats=repeats), target, sep="\t")
+    def timed(name, target, action, repeats=15):
+        return Figure(name, until_painted(action, repeats) / b, at_most=target)
 
     def do(command):
         draft = Draft(running.fight, command)
@@ -82,16 +65,17 @@ def play(window) -> None:
             draft = draft.answering({draft.open[0].key: draft.open[0].answer})
         running.commit(draft)
 
-    settled(lambda: None)
     arrivals = joining(workspace.documents(Encounter)[0], workspace.party(campaign))
     running = workspace.fights.start(SavedFight(system="dsas", campaign=campaign.id), arrivals)
     do(commands.Begin())
-    report("First visit to the fight", 0, lambda: window.go("fight", running.id), repeats=1)
-    report("Next turn", 0.15, lambda: do(commands.NextTurn()))
+    yield timed("First visit to the fight", None, lambda: window.go("fight", running.id), repeats=1)
+    yield timed("Next turn", 0.15, lambda: do(commands.NextTurn()))
     targets = cycle(running.fight.combatants)
-    report("Damage", 0.15, lambda: do(commands.Hurt((next(targets),), 1, True)))
-    report("First visit to Homebrew", 0, lambda: window.go("homebrew"), repeats=1)
+    yield timed("Damage", 0.15, lambda: do(commands.Hurt((next(targets),), 1, True)))
+    yield timed("First visit to Homebrew", None, lambda: window.go("homebrew"), repeats=1)
     screen, numbers = window.current_screen, count()
-    report("Open an entry", 0, lambda: screen.reveal(f"dsas/e{20 + next(numbers)}"), repeats=5)
+    yield timed(
+        "Open an entry", None, lambda: screen.reveal(f"dsas/e{20 + next(numbers)}"), repeats=5
+    )
     rename = screen.editor.form.name.committed.emit
-    report("Save a change to it", 0, lambda: rename(f"Name {next(numbers)}"), repeats=5)
+    yield timed("Save a change to it", None, lambda: rename(f"Name {next(numbers)}"), repeats=5)

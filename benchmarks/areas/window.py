@@ -5,50 +5,41 @@ import sys
 from collections.abc import Iterator
 from itertools import cycle
 from pathlib import Path
-from statistics import median
-from subprocess import check_output
+from statistics import median_low
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from benchmarks.figure import Figure
-from benchmarks.timing import process_in_b
+from benchmarks.real_window import figures_of, start_in_b, until_painted
 
-# The real entry point, left as soon as its window has been painted.
-START = """
-import os, sys
-import tablekeep.app as app
-start = app.MainWindow.start
-def start_and_leave(window):
-    start(window)
-    app.QApplication.processEvents()
-    THEN
-    sys.stdout.flush()
-    os._exit(0)
-app.MainWindow.start = start_and_leave
-app.run_window([])
-"""
-# The list is painted first, and the sheet in the pass after.
-WITH_SHEET = "[app.QApplication.processEvents() for _ in range(3)]"
 # Characters and foes.
-SIZES = ((50, 100), (500, 1_000))
-# How long a person takes to read the first screen and reach for another.
-GLANCE_MS = 2_500
+SIZES = ((50, 100), (500, 1_000), (5_000, 10_000))
+# The targets hold up to this many characters.
+TARGET_SIZE = 500
+# Long enough for every screen, game and file to have been loaded.
+SETTLED_MS = 3_000
 
 
 def measure(b: float) -> Iterator[Figure]:
-    from tablekeep.shell.screens import SCREENS
-
-    yield Figure("Start with an empty library", _start(), at_most=3)
+    yield Figure("Start with an empty library", start_in_b(), at_most=3)
     for characters, foes in SIZES:
         with TemporaryDirectory() as folder, patch.dict(os.environ, TABLEKEEP_LIBRARY=folder):
             fill(characters, foes)
-            size = f"{characters} characters, {foes:,} foes"
-            yield Figure(f"Start until a sheet is drawn: {size}", _start(), at_most=3)
-            if sys.platform == "linux":
-                yield Figure("  Memory when idle", _in_window("memory(window)"), "MB", at_most=150)
-            for screen in SCREENS[1:]:
-                taken = median(_in_window(f"visit(window, {screen.id!r})") for _ in range(3))
-                yield Figure(f"  First visit to {screen.title}", taken / b, at_most=0.5)
+            size, held = f"{characters:,} characters, {foes:,} foes", characters <= TARGET_SIZE
+            for figure in _opening(size, Path(folder), b):
+                yield figure if held else figure._replace(at_most=None)
+
+
+def _opening(size: str, library: Path, b: float) -> Iterator[Figure]:
+    from tablekeep.shell.screens import SCREENS
+
+    yield Figure(f"Start with {size}", start_in_b(), at_most=3)
+    if sys.platform == "linux":
+        yield from figures_of(memory)
+    for screen in SCREENS[1:]:
+        yield median_low(figures_of(visit, screen.id, b)[0] for _ in range(5))
+    (library / ".open-campaign").unlink()
+    yield Figure("  Start with no campaign open, so three games", start_in_b(), at_most=3)
 
 
 def fill(characters: int, foes: int) -> None:
@@ -74,32 +65,18 @@ def fill(characters: int, foes: int) -> None:
     (library.folder / ".open-campaign").write_text(campaign.id)
 
 
-def _start() -> float:
-    return process_in_b("-c", START.replace("THEN", WITH_SHEET))
-
-
-def _in_window(call: str) -> float:
-    """A process each, so that no screen finds its work done by another."""
-    script = START.replace("THEN", f"import {__name__} as area; print(area.{call})")
-    return float(check_output([sys.executable, "-c", script], cwd=Path(__file__).parents[2]))
-
-
-def memory(window) -> float:
+def memory(window) -> Iterator[Figure]:
     from PySide6.QtTest import QTest
 
-    QTest.qWait(GLANCE_MS)
-    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 1e6
+    QTest.qWait(SETTLED_MS)
+    pages = int(Path("/proc/self/statm").read_text().split()[1])
+    yield Figure("  Memory when idle", pages * os.sysconf("SC_PAGESIZE") / 1e6, "MB", at_most=150)
 
 
-def visit(window, screen_id: str) -> float:
-    """Until the screen is painted."""
-    from PySide6.QtTest import QTest
-
-    from benchmarks.timing import seconds
-
-    QTest.qWait(GLANCE_MS)
-    first = window.screen_id
-    taken = seconds(lambda: (window.go(screen_id), window.repaint()), repeats=1)
+def visit(window, screen_id: str, b: float) -> Iterator[Figure]:
+    """Before the window has loaded anything ahead."""
+    first, title = window.screen_id, window.entries[screen_id].title
+    taken = until_painted(lambda: window.go(screen_id))
     # The next process starts on the screen where this one was left.
     window.go(first)
-    return taken
+    yield Figure(f"  First visit to {title}, at once", taken / b, at_most=0.5)

@@ -1,0 +1,61 @@
+"""Measuring in the real application, a process at a time, so that no work is found already done."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from subprocess import check_output
+
+from benchmarks.figure import Figure
+from benchmarks.timing import process_in_b, seconds
+
+# The real entry point, left once the list and then the sheet are painted and nothing is waiting.
+_START = """
+import os
+from tablekeep import cli, startup
+startup.begin()
+startup.import_qt()
+from PySide6.QtWidgets import QApplication
+def until_idle(app):
+    for _ in range(5):
+        app.processEvents()
+    THEN
+    os._exit(0)
+QApplication.exec = until_idle
+cli.main([])
+"""
+
+
+def start_in_b() -> float:
+    return process_in_b("-c", _START.replace("THEN", ""))
+
+
+def figures_of(play: Callable[..., Iterable[Figure]], *arguments: object) -> list[Figure]:
+    """What `play(window, *arguments)` yields in a window that has just started."""
+    call = f"{play.__module__}:{play.__name__}", *arguments
+    script = _START.replace("THEN", f"import {__name__} as here; here.report(*{call!r})")
+    printed = check_output([sys.executable, "-c", script], cwd=Path(__file__).parents[1])
+    return [Figure(*fields) for fields in json.loads(printed)]
+
+
+def report(play: str, *arguments: object) -> None:
+    from pkgutil import resolve_name
+
+    from PySide6.QtWidgets import QApplication
+
+    from tablekeep.shell.window import MainWindow
+
+    window = next(each for each in QApplication.topLevelWidgets() if isinstance(each, MainWindow))
+    print(json.dumps([*resolve_name(play)(window, *arguments)]), flush=True)
+
+
+def until_painted(action: Callable[[], object], repeats: int = 1) -> float:
+    """In seconds, with whatever the action leaves for the event loop."""
+    from PySide6.QtWidgets import QApplication
+
+    def whole() -> None:
+        action()
+        for _ in range(4):
+            QApplication.processEvents()
+
+    return seconds(whole, repeats=repeats)
