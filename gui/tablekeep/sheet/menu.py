@@ -65,4 +65,4 @@ class CharacterMenu(QMenu):
     def _recover(self, character: Character) -> None:
         from tablekeep.workspace.recovery import RecoveryDialog
 
-        RecoveryDialog(self._screen.workspace, self._screen, item=character, page="versions").open()
+        w.open_once(RecoveryDialog(self._screen.workspace, self._screen, item=character))

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QMenu
+from PySide6.QtWidgets import QLineEdit, QMenu
 
 from tablekeep import widgets as w
 from tablekeep.sheet.board import Board, Lane
@@ -14,6 +13,7 @@ from tablekeep.sheet.line_list import LineList
 from tablekeep.sheet.portraits import portrait_bytes, portrait_from
 from tablekeep.sheet.tab import Tab
 from tablekeep.theme import Space, scaled
+from tablekeep.widgets.file_dialogs import file_to_open
 from tablekeep.workspace import Workspace
 from tablekeep_rules.character import edits
 from tablekeep_rules.views.lines import Line, award_lines, xp_standing
@@ -107,8 +107,8 @@ class StoryTab(Tab):
         self.edit(label, lambda character: character.changed(**{key: text}), key)
 
     def _choose_portrait(self) -> None:
-        if path := QFileDialog.getOpenFileName(self, "Choose a portrait", "", _PICTURES)[0]:
-            portrait = portrait_from(Path(path))
+        if path := file_to_open(self, "Choose a portrait", _PICTURES):
+            portrait = portrait_from(path)
             self.edit("Set a portrait", lambda character: character.changed(portrait=portrait))
 
     def _award(self) -> None:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 Key = QKeySequence.StandardKey
 Role = QAction.MenuRole
 MENUS = ("&File", "&Edit", "&View", "&Go", "&Help")
+# Groups that open to the side, so that each menu fits a small screen.
+SUBMENUS = {"File/export": "Export"}
 
 
 @dataclass(frozen=True)
@@ -112,13 +114,13 @@ COMMANDS: tuple[Command, ...] = (
     Command("print-reference", "File/print", "Print the rules…", f"{_PRINTING}:reference"),
     Command(
         "export-campaign",
-        "File/archive",
+        "File/export",
         "Export campaign…",
         f"{_KEEPING}:export_campaign",
         blocked=needs_campaign,
     ),
-    Command("export-library", "File/archive", "Export library…", f"{_KEEPING}:export_library"),
-    Command("restore", "File/archive", "Restore from archive…", f"{_KEEPING}:restore"),
+    Command("export-library", "File/export", "Export library…", f"{_KEEPING}:export_library"),
+    Command("restore", "File/library", "Restore from archive…", f"{_KEEPING}:restore"),
     Command("recover", "File/library", "Recover…", f"{_KEEPING}:recover"),
     Command("library", "File/library", "Show library folder", lambda w: w.show_library_folder()),
     Command(

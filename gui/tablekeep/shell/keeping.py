@@ -1,6 +1,7 @@
 """The File menu's ways to keep work and to get it back."""
 
 from tablekeep.shell.window import MainWindow
+from tablekeep.widgets import open_once
 from tablekeep.workspace.archives import export_to_archive, restore_from_archive
 from tablekeep.workspace.recovery import RecoveryDialog
 
@@ -18,5 +19,4 @@ def restore(window: MainWindow) -> None:
 
 
 def recover(window: MainWindow) -> None:
-    damaged = window.workspace.library.bad_files
-    RecoveryDialog(window.workspace, window, page="damaged" if damaged else None).open()
+    open_once(RecoveryDialog(window.workspace, window))

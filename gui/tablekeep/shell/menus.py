@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
-from tablekeep.shell.commands import MENUS, Command
+from tablekeep.shell.commands import MENUS, SUBMENUS, Command
 from tablekeep.widgets import commit_edits, literal, tooltip
 
 if TYPE_CHECKING:
@@ -29,24 +29,23 @@ class _Menu(QMenu):
         super().__init__(title, window)
         self._window = window
         self._commands: dict[QAction, Command] = {}
-        self.setToolTipsVisible(True)
         for place in dict.fromkeys(command.place for command in commands):
             if self._commands:
                 self.addSeparator()
-            for command in commands:
-                if command.place == place:
-                    self._add(command)
+            menu = self.addMenu(SUBMENUS[place]) if place in SUBMENUS else self
+            menu.setToolTipsVisible(True)
+            menu.addActions([self._action(each) for each in commands if each.place == place])
         self.aboutToShow.connect(self._describe)
         self.aboutToHide.connect(self._enable)
 
-    def _add(self, command: Command) -> None:
+    def _action(self, command: Command) -> QAction:
         action = QAction(literal(command.title), self)
         action.setObjectName(command.id)
         action.setShortcuts(command.shortcuts)
         action.setMenuRole(command.role)
         action.triggered.connect(partial(self._window.run, command.id))
-        self.addAction(action)
         self._commands[action] = command
+        return action
 
     def _describe(self) -> None:
         commit_edits(self._window)

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from tablekeep.shell.commands import COMMANDS, IMPORTING, Command
 from tablekeep.shell.menus import build_menus
-from tablekeep.shell.notices import NoticeBoard, Toast, open_in_desktop
+from tablekeep.shell.notices import NoticeBoard, open_in_desktop
 from tablekeep.shell.preferences import (
     GEOMETRY,
     LAST_SCREEN,
@@ -25,6 +25,7 @@ from tablekeep.shell.preferences import (
 from tablekeep.shell.screen import Screen
 from tablekeep.shell.screens import SCREENS, ScreenEntry
 from tablekeep.shell.sidebar import Sidebar
+from tablekeep.shell.toast import Toast
 from tablekeep.shell.undo_keys import UndoKeys
 from tablekeep.theme import Theme, current_look
 from tablekeep.widgets import Dialog, SearchField, body, column, commit_edits, panel, row

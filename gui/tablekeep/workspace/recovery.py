@@ -71,12 +71,7 @@ class RecoveryDialog(Dialog):
     """Opens on the versions of `item` if given, or else on damaged files if there are any."""
 
     def __init__(
-        self,
-        workspace: Workspace,
-        parent: QWidget | None = None,
-        *,
-        item: Item | None = None,
-        page: Page | None = None,
+        self, workspace: Workspace, parent: QWidget | None = None, *, item: Item | None = None
     ) -> None:
         super().__init__(parent, "Recover")
         self._workspace, self._library = workspace, workspace.library
@@ -84,7 +79,7 @@ class RecoveryDialog(Dialog):
         self._build()
         workspace.retry()
         self._library.read_all()
-        page = page or ("damaged" if self._library.bad_files and not item else "versions")
+        page = "damaged" if self._library.bad_files and not item else "versions"
         self.tabs.setCurrentIndex(get_args(Page).index(page))
         self.tabs.currentChanged.connect(self._turn_page)
         self._turn_page()

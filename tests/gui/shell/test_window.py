@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QMenu
 
 from support.disk import refusing_disk
 from support.gallery import GALLERY, Gallery
@@ -11,6 +11,7 @@ from support.screens import assert_usable, named, press, showing, texts
 from tablekeep.shell.preferences import TEXT_SIZE, THEME
 from tablekeep.shell.screens import SCREENS
 from tablekeep.theme import Look, current_look
+from tablekeep.widgets import button
 from tablekeep_rules.prep.campaign import Campaign
 
 PASS = Campaign(system="deeds", name="Ash & Pass")
@@ -33,10 +34,14 @@ def test_every_command_exists_and_no_key_has_two_meanings(window):
     assert all(callable(command.resolve()) for command in commands)
     keys = Counter(key.toString() for command in commands for key in command.shortcuts)
     assert max(keys.values()) == 1
-    in_menus = {
-        item.objectName() for menu in window.menuBar().actions() for item in menu.menu().actions()
-    }
-    assert in_menus >= set(window.commands)
+    menus = window.findChildren(QMenu)
+    assert {item.objectName() for menu in menus for item in menu.actions()} >= set(window.commands)
+
+
+def test_each_menu_fits_a_laptop_screen_at_200_percent(window):
+    assert (
+        max(each.menu().sizeHint().height() for each in window.menuBar().actions()) < 1080 / 2 - 60
+    )
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
@@ -114,6 +119,18 @@ def test_a_toast_undoes_its_own_step_and_no_other(kit, workspace):
     kit.offer_undo("Something else.")
     workspace.save(PASS.changed(notes="later"), label="Notes")
     assert kit.toast.isHidden()
+
+
+def test_a_toast_moves_off_the_button_that_is_needed_next(kit, qtbot):
+    kit.tell("Undone: Attack")
+    under = kit.toast.geometry()
+    accept = button("Accept", kind="primary")
+    accept.setParent(kit.toast.parentWidget())
+    accept.setGeometry(under)
+    accept.show()
+    accept.setFocus()
+    qtbot.waitUntil(lambda: not kit.toast.geometry().intersects(under))
+    assert kit.toast.isVisible()
 
 
 def test_closing_saves_what_is_half_typed(kit, workspace, open_window, qtbot):

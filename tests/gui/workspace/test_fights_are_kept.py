@@ -152,7 +152,9 @@ def test_no_restore_puts_a_character_in_two_fights(window, workspace, tmp_path):
     wound(ambush(workspace, "Rematch"), 1)
     workspace.undo_stack.undo()
     restore_from_archive(workspace, window, tmp_path / "all.zip")
-    RecoveryDialog(workspace, window, page="deleted").restore.click()
+    dialog = RecoveryDialog(workspace, window)
+    dialog.tabs.setCurrentIndex(1)
+    dialog.restore.click()
     assert told == ["That change was not made. Brann is in “Rematch”. End that fight first."] * 3
     assert (len(workspace.documents(SavedFight)), hp(workspace)) == (1, 14)
 

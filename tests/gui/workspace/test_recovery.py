@@ -62,7 +62,8 @@ def test_deleted_things_are_restored_or_erased_after_a_restart(workspace, start,
     workspace.save(pack)
     workspace.delete(rex, pack)
     workspace = start()
-    dialog = opened(workspace, window, page="deleted")
+    dialog = opened(workspace, window)
+    dialog.tabs.setCurrentIndex(1)
     dialog.search.setText("rex")
     dialog.restore.click()
     assert workspace.documents(Character) == [rex]
