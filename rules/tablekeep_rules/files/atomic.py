@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,16 +14,25 @@ TEMPORARY_SUFFIX = ".saving"
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Leaves the old file or the new one, whole, whenever the process or the power stops."""
-    temporary = path.parent / f".{path.name}.{os.getpid()}{TEMPORARY_SUFFIX}"
+    write_each_atomically({path: data})
+
+
+def write_each_atomically(files: Mapping[Path, bytes]) -> None:
+    """All are written before any is synced, which lets the disk settle them in one go."""
+    suffix = f".{os.getpid()}{TEMPORARY_SUFFIX}"
+    temporaries = {path: path.parent / f".{path.name}{suffix}" for path in files}
     try:
-        with temporary.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        temporary.replace(path)
+        for path, temporary in temporaries.items():
+            temporary.write_bytes(files[path])
+        for temporary in temporaries.values():
+            with temporary.open("r+b", buffering=0) as file:
+                os.fsync(file.fileno())
+        for path, temporary in temporaries.items():
+            temporary.replace(path)
     except BaseException:
-        with suppress(OSError):
-            temporary.unlink()
+        for temporary in temporaries.values():
+            with suppress(OSError):
+                temporary.unlink()
         raise
 
 

@@ -12,11 +12,17 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from tablekeep_rules.files.atomic import TEMPORARY_SUFFIX, cause_of, write_atomically
+from tablekeep_rules.files.atomic import (
+    TEMPORARY_SUFFIX,
+    cause_of,
+    write_atomically,
+    write_each_atomically,
+)
 from tablekeep_rules.files.names import unused_name
 
 JOURNAL = "journal.json"
 _A_DAY = 24 * 60 * 60
+_NEW_FILES_AT_ONCE = 500
 
 # By path within the library, with forward slashes. None removes the file.
 Changes = Mapping[str, bytes | None]
@@ -97,9 +103,14 @@ class Store:
         try:
             if self._journal_is_behind:
                 self._write_journal()
-            for path, data in list(islice(self.waiting.items(), at_most)):
+            due = list(islice(self.waiting, at_most))
+            for start in range(0, len(due), _NEW_FILES_AT_ONCE):
+                # Any that the disk refuses here are tried again below, and spoil no others.
+                with suppress(OSError):
+                    self._put_new(due[start : start + _NEW_FILES_AT_ONCE])
+            for path in filter(self.waiting.__contains__, due):
                 try:
-                    self._put(path, data)
+                    self._put(path, self.waiting[path])
                     del self.waiting[path]
                 except OSError as error:
                     self.failure = cause_of(error)
@@ -109,6 +120,20 @@ class Store:
         except OSError as error:
             self.failure = cause_of(error)
         return not self.failure
+
+    def _put_new(self, paths: list[str]) -> None:
+        """Those that replace nothing are written together, which is several times as fast."""
+        new = {
+            path: (target, data)
+            for path in paths
+            if (data := self.waiting[path]) and not (target := self.folder / path).exists()
+        }
+        for folder in {target.parent for target, _ in new.values()}:
+            folder.mkdir(parents=True, exist_ok=True)
+        write_each_atomically(dict(new.values()))
+        for path, (target, data) in new.items():
+            self._seen[path] = _Seen(_stamp(target.stat()), zlib.crc32(data))
+            del self.waiting[path]
 
     def _put(self, path: str, data: bytes | None) -> None:
         target = self.folder / path

@@ -176,6 +176,19 @@ def test_a_crash_at_any_point_of_a_transaction_applies_it_once_or_not_at_all(tmp
     assert outcomes == sorted(outcomes)
 
 
+def test_an_import_that_is_killed_leaves_all_of_its_files_whole_or_none(tmp_path):
+    imps = [Foe(system="dsas", name=f"Imp {n}") for n in range(4)]
+    found = set()
+    for steps in range(13):
+        folder = tmp_path / str(steps)
+        with killed_after(steps):
+            Library(folder).save(*imps)
+        library = Library(folder)
+        found.add(len(library.documents(Foe)))
+        assert not library.bad_files and not library.backlog
+    assert found == {0, 4}
+
+
 def test_a_journal_from_elsewhere_writes_nothing_outside(library, restart, rex):
     (library.folder / "journal.json").write_text('[["../outside", null, "x"]]')
     assert restart().documents(Character) == [rex]
