@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
@@ -27,6 +28,9 @@ LEADING = 1.2
 _BASELINE = 0.92
 # Qt sizes a font in whole pixels, so text is set larger and painted smaller.
 _GRAIN = 10
+# Qt measures all the rest of a word for each line that it fills, so an endless one is given breaks.
+_ENDLESS_WORD = re.compile(r"(?<![^ \t\n])[^ \t\n]{2000,}")
+_LETTERS_TO_A_BREAK = 1000
 
 Align = Literal["left", "centre", "right"]
 _SLACK_BEFORE = {"left": 0, "centre": 0.5, "right": 1}
@@ -119,7 +123,8 @@ def _has_glyph(letter: str) -> bool:
 def _layout(runs: Sequence[Run]) -> QTextLayout:
     text, ranges, start = "", [], 0
     for words, style in runs:
-        words = words.replace("\r", "").replace("\t", " ").replace("\n", "\N{LINE SEPARATOR}")
+        words = _ENDLESS_WORD.sub(_broken, words.replace("\r", ""))
+        words = words.replace("\t", " ").replace("\n", "\N{LINE SEPARATOR}")
         span = QTextLayout.FormatRange()
         # Qt counts in UTF-16.
         length = len(words.encode("utf-16-le", "surrogatepass")) // 2
@@ -131,6 +136,11 @@ def _layout(runs: Sequence[Run]) -> QTextLayout:
     layout.setFormats(ranges)
     layout.setCacheEnabled(True)
     return layout
+
+
+def _broken(word: re.Match[str]) -> str:
+    letters, step = word[0], _LETTERS_TO_A_BREAK
+    return "\n".join(letters[start : start + step] for start in range(0, len(letters), step))
 
 
 @cache

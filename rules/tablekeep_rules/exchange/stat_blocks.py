@@ -28,6 +28,7 @@ _LABELS = {
     "sv": ("saves", r"fort|ref|will"),
     "al": ("alignment", r"([lnc]|lawful|neutral|chaotic|varies)\b"),
 }
+_FOLLOWS = {key: re.compile(follows, re.I) for key, (_, follows) in _LABELS.items()}
 _LABEL = re.compile(rf"(?<![\w-])({'|'.join(_LABELS)})(?![a-z-]{{2}}|[a-z]):? ?", re.I | re.A)
 _START = re.compile(
     r"(?::\s{0,20}(?=Init\b|(?:Atk\b[^.]{0,300}?\b)?(?:AC|HD|hp):?\s?\d)"
@@ -141,12 +142,15 @@ def _fields(line: str) -> Iterator[tuple[str, str]]:
 
 
 def _labels(outside: str) -> list[re.Match[str]]:
+    """The first of each that follows a semicolon, or that has its figure and is not in prose."""
     found: dict[str, re.Match[str]] = {}
-    last = 0
+    full_stop = _SENTENCE_END.search(outside)
     for label in _LABEL.finditer(outside):
-        key, before = label[1].lower(), outside[: label.start()].rstrip()
-        fits = re.compile(_LABELS[key][1], re.I).match(outside, label.end())
-        in_prose = _SENTENCE_END.search(before[last:].removesuffix("."))
-        if key not in found and (not before or before.endswith(";") or (fits and not in_prose)):
-            found[key], last = label, label.end()
+        if (key := label[1].lower()) in found:
+            continue
+        before = outside[: label.start()].rstrip()
+        in_prose = full_stop and full_stop.start() < len(before) - before.endswith(".")
+        fits = not in_prose and _FOLLOWS[key].match(outside, label.end())
+        if not before or before.endswith(";") or fits:
+            found[key], full_stop = label, _SENTENCE_END.search(outside, label.end())
     return list(found.values())

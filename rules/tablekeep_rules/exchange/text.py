@@ -11,7 +11,7 @@ _TYPOGRAPHY = str.maketrans("−–—‑‐⁄′×", "-----/'x", "\0\u00ad\u20
 # Spaces, fractions, dashes, ligatures and wide letters.
 _TYPESET = re.compile(r"[\0\xa0\xad¼-¾×\u2000-\u200b\u2010-\u2014\u202f′⁄⅓−ﬀ-ﬆ\ufeff！-～]+")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
-_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_BRACKETS = re.compile(r"(?:\([^()]*+\)|\[[^\[\]]*+\])+")
 
 
 def plain(text: str) -> str:

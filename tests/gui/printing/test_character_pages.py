@@ -7,6 +7,7 @@ from PySide6.QtGui import QImage
 
 from support.cast import BRANN, HILD, JO, ONYX, VEX, adventurer, character, foe, hero
 from support.paper import assert_legible, colours_on, composed, text_of
+from tablekeep.printing.lettering import Style, set_lines
 from tablekeep.theme import Theme
 from tablekeep_rules.building import random_character
 from tablekeep_rules.character.character import SubStat
@@ -132,6 +133,13 @@ def test_text_of_any_length_wraps_and_flows_on(printed):
     assert {"Finis", *(each.name for each in sub_stats)} <= set(text_of(*pages).split())
     for page in pages:
         assert_legible(page)
+
+
+def test_an_endless_word_is_given_breaks_and_loses_no_letter(printed):
+    """Without the breaks, its time to print grows with the square of its length."""
+    pages = printed(BRANN.changed(notes="Ж" * 3000)).pages
+    assert text_of(*pages).count("Ж") == 3000
+    assert len(set_lines([("Ж" * 3000, Style(8, "black"))], width=50_000)) == 3
 
 
 @pytest.mark.parametrize("name", ["Łucja", "Жанна", "小玉"])

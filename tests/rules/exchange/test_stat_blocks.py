@@ -1,8 +1,11 @@
+from unittest.mock import Mock
+
 import pytest
 
 from support.import_samples import SAMPLES
 from tablekeep_rules.content.packs import game_of
 from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.exchange import stat_blocks
 from tablekeep_rules.exchange.attack_text import attacks_in
 from tablekeep_rules.exchange.reading import Pasted, read_files, unpack
 
@@ -108,3 +111,11 @@ def test_attacks(text, expected):
 def test_refusals_name_the_cause(text, cause):
     with pytest.raises(TablekeepError, match=cause):
         foes(text)
+
+
+def test_a_label_is_looked_into_only_until_it_is_found(monkeypatch):
+    searches = Mock(wraps=stat_blocks._SENTENCE_END)
+    monkeypatch.setattr(stat_blocks, "_SENTENCE_END", searches)
+    (imp,) = foes("Imp: Init +1; HD 1d6; hp 4; " + "(ac) hp;" * 600 + " AC 12.")
+    assert (imp.values["max_hp"], imp.values["ac"]) == (4, 12)
+    assert searches.search.call_count < 20
