@@ -46,20 +46,12 @@ class Fairness(w.Card):
         self.use.hide()
 
     def show_answer(self, search: CountSearch) -> None:
-        group, count = self._groups[self._asked], search.fair
-        wins = {tried: percent(chance) for tried, chance in search.wins.items()}
-        name, self._count = group.foe.name, count
-        if not count:
-            text = f"Even one is too many: the party wins {wins[1]}. Take out other foes first."
-        elif count + 1 in wins:
-            text = f"{name} ×{count}: the party wins {wins[count]}. "
-            text += f"With one more, {wins[count + 1]}."
-        else:
-            text = f"The party still wins {wins[count]} against {name} ×{count}."
-        self.answer.setText(text)
+        self._count = count = search.found
+        self.answer.setText(search.answer)
         w.restyle(self.answer, tone="")
-        self.use.set_text(f"Use {count}")
-        self.use.setVisible(count not in (0, group.count))
+        self.use.set_text(f"Use {count}" if search.is_fair else f"Use {count} anyway")
+        w.restyle(self.use, kind="primary" if search.is_fair else "plain")
+        self.use.setVisible(count not in (0, self._groups[self._asked].count))
 
     def _ask(self) -> None:
         if (group := self.group.value) is not None:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from tablekeep import widgets as w
+from tablekeep.printing.shelves import WorkspaceShelf
 from tablekeep.simulator.assumptions import Assumptions
 from tablekeep.simulator.background import Background
 from tablekeep.simulator.fairness import Fairness
@@ -27,7 +28,6 @@ from tablekeep_rules.simulation.survey import Survey
 from tablekeep_rules.simulation.worker import Worker
 from tablekeep_rules.simulation.workers import Workers
 
-_FIGHTS_FOR_EACH_COUNT = 400
 _MOST_WARNINGS = 3
 _MOST_NAMED = 4
 
@@ -158,9 +158,8 @@ class SimulatorPanel(QWidget):
         )
 
     def _as_it_is(self, character: Character) -> Character:
-        running = self._workspace.fights.holding(character.id)
-        state = running.fight[character.id].state if running else character.state
-        return character.changed(state=state, portrait="", notes="", gm_notes="")
+        standing = WorkspaceShelf(self._workspace).as_it_stands(character)
+        return standing.changed(portrait="", notes="", gm_notes="")
 
     def _show_obstacle(self, reason: str) -> None:
         self._setup = self.results = None
@@ -192,21 +191,21 @@ class SimulatorPanel(QWidget):
 
     def _find_count(self, group: int) -> None:
         if self._setup:
-            self._search = CountSearch(self._setup, group)
+            self._search = CountSearch(self._setup, group, self._wanted)
             self._carry_on()
 
     def _take_results(self, results: Results) -> None:
         if self._search is None:
             self.results = results
             self._show()
-        elif results.fights == _FIGHTS_FOR_EACH_COUNT:
-            self._search.record(results.party_wins)
+        elif results.fights == self._search.fights:
+            self._search.record(results)
 
     def _carry_on(self) -> None:
         """A search for the fair count goes on to its next try, or gives its answer."""
         if (search := self._search) and not search.done:
             self.fairness.show_note(f"Trying {search.trying}…")
-            self._begin(search.setup, _FIGHTS_FOR_EACH_COUNT)
+            self._begin(search.setup, search.fights)
         elif search:
             if self.results is None or self.results.fights < self._wanted:
                 self._play()

@@ -119,7 +119,25 @@ def test_changed_house_rules_are_among_the_assumptions():
 
 @pytest.mark.parametrize("most", [0, 1, 5, 16, MOST_TRIED])
 def test_the_fair_count_is_the_most_that_the_party_beats(most):
-    search = CountSearch(setup_of([BRANN], CAPTAIN, GNOLL), 1)
+    search = searched(lambda count, fights: 0.8 if count <= most else 0.79)
+    assert search.found == most and max(search.tried) <= max(2 * most, 1)
+
+
+def searched(chance):
+    search = CountSearch(setup_of([BRANN], CAPTAIN, GNOLL), 1, 2000)
     while not search.done:
-        search.record(0.8 if search.setup.encounter.groups[1].count <= most else 0.79)
-    assert search.fair == most and max(search.wins) <= max(2 * most, 1)
+        fights = search.fights
+        wins = round(fights * chance(search.setup.encounter.groups[1].count, fights))
+        search.record(Results(Counter(win=wins, loss=fights - wins), costly=fights - wins))
+    return search
+
+
+def test_a_count_that_only_seemed_fair_in_a_few_fights_is_not_offered():
+    search = searched(lambda count, fights: {1: 1, 2: 0.9, 3: 0.81 - fights / 50_000}.get(count, 0))
+    assert search.answer == "Gnoll ×2 is fair: the party wins 90%. With one more, 77%."
+
+
+def test_a_leap_from_easy_to_hard_is_not_called_fair():
+    search = searched(lambda count, fights: 0.97 if count <= 3 else 0.6)
+    assert not search.is_fair
+    assert search.answer.startswith("No count is fair. Gnoll ×3 is easy: the party wins 97%.")
