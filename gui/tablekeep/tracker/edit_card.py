@@ -34,15 +34,26 @@ class Form(w.Card):
 
 class FoeCard(Form):
     def __init__(
-        self, title: str, action: str, foe: Foe, rulebook: Rulebook, keep: Callable[[Foe], None]
+        self,
+        title: str,
+        action: str,
+        foe: Foe,
+        rulebook: Rulebook,
+        keep: Callable[[Foe], None],
+        advice: str = "",
     ) -> None:
         self._keep = keep
         self.editor = FoeEditor(foe, rulebook)
         super().__init__(
-            w.heading(title), self._buttons(action, self._done), self.editor, gap=Space.M
+            w.heading(title),
+            *([w.muted(advice, wrap=True)] if advice else []),
+            self._buttons(action, self._done),
+            self.editor,
+            gap=Space.M,
         )
-        name = self.editor.findChildren(w.TextField)[0]
+        name = self.editor.name
         name.selectAll()
+        name.returnPressed.connect(self._done)
         self.setFocusProxy(name)
 
     def _done(self) -> None:

@@ -158,7 +158,7 @@ class RosterMenu(QMenu):
 
     def _fuse(self) -> None:
         from tablekeep.tracker.edit_card import FoeCard
-        from tablekeep_rules.prep.foe_form import blank_foe
+        from tablekeep_rules.prep.conversion import fusion_of
 
         fight, members = self._running.fight, self._subjects()
 
@@ -166,6 +166,9 @@ class RosterMenu(QMenu):
             if all(each in self._running.fight.combatants for each in members):
                 self._perform(commands.Fuse(members, fusion))
 
-        blank = blank_foe(fight.rulebook).changed(name="Fusion")
+        start, numbers = fusion_of([fight[each] for each in members])
+        advice = f"It starts as {fight[members[0]].name}, with everyone’s attacks. Type over it."
         title = f"The fusion of {names(fight, members)}"
-        self.form_opened.emit(FoeCard(title, "Fuse", blank, fight.rulebook, keep))
+        self.form_opened.emit(
+            FoeCard(title, "Fuse", start, fight.rulebook, keep, "\n".join((advice, *numbers)))
+        )

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import tomllib
 from collections.abc import Iterable
 from functools import cache
+
+import tomli
 
 import tablekeep_resources
 from tablekeep_rules.character.foe import Foe
@@ -18,7 +19,7 @@ def built_in_foes(system: str) -> dict[str, Foe]:
     path = tablekeep_resources.ROOT / "bestiary" / f"{system}.toml"
     foes = [
         Foe.model_validate({"id": built_in_id(system, block["name"]), "system": system, **block})
-        for block in tomllib.loads(path.read_text(encoding="utf-8"))["foe"]
+        for block in tomli.loads(path.read_text(encoding="utf-8"))["foe"]
     ]
     return {foe.id: foe for foe in foes}
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import tomllib
 from functools import cache
 from typing import Any, NamedTuple
+
+import tomli
 
 import tablekeep_resources
 from tablekeep_rules.character.character import Character
@@ -30,7 +31,7 @@ class Sample(NamedTuple):
 @cache
 def _read(system: str) -> dict[str, Any]:
     path = tablekeep_resources.ROOT / "samples" / f"{system}.toml"
-    return tomllib.loads(path.read_text(encoding="utf-8"))
+    return tomli.loads(path.read_text(encoding="utf-8"))
 
 
 def _named(system: str, fields: dict[str, Any]) -> dict[str, Any]:
