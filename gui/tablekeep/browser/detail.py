@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from tablekeep import widgets as w
 from tablekeep.browser.rows import icon_of
 from tablekeep.theme import Space
-from tablekeep.widgets.layouts import Part
 from tablekeep_rules.content import describe
 from tablekeep_rules.lookup.facts import Grid, facts_of, grid_of
 from tablekeep_rules.lookup.listing import Listing
@@ -34,6 +33,7 @@ class Detail(w.ScrollPage):
     def show_listing(self, listing: Listing) -> None:
         w.clear(self._top)
         w.clear(self._rest)
+        self.verticalScrollBar().setValue(0)
         w.add(self._top, self._card(listing))
         if grid := grid_of(listing):
             w.add(self._rest, w.Card(_table(grid)))
@@ -53,9 +53,9 @@ class Detail(w.ScrollPage):
 
     def _card(self, listing: Listing) -> w.Card:
         entry, rulebook = listing.entry, listing.rulebook
-        avatar = w.Avatar(icon=icon_of(listing), tone=rulebook.system, side=48)
+        avatar = w.Avatar(icon=icon_of(entry.kind), tone=rulebook.system, side=48)
         about = w.elided(f"{rulebook.game.name} · {listing.kind}", tone="muted")
-        parts: list[Part] = [
+        parts: list[w.Part] = [
             w.row(avatar, (w.column(w.title(entry.name), about, gap=0), 1), gap=Space.M)
         ]
         if chips := _chips(listing):

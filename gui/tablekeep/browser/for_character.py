@@ -37,11 +37,11 @@ class ForCharacter(w.Card):
             self.worked.setVisible(bool(worked))
             self.verdict.setText(" ".join(reasons) or "Can take it now.")
             self.add.set_text("Add anyway" if reasons else "Add")
-            self.add.setVisible(not prospects.is_settled(entry))
+            self.add.setVisible(not prospects.guide.is_settled(entry))
 
     def _add(self) -> None:
         if self._shown:
             entry, prospects = self._shown
-            what = f"{entry.name} to {prospects.character.name}"
+            what = f"{entry.name} to {prospects.character.shown_name}"
             if self._workspace.save(prospects.guide.with_entry(entry), label=f"Add {what}"):
                 self.added.emit(f"Added {what}.")

@@ -81,8 +81,8 @@ class Results(QListView, Generic[T]):
             self._announce()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
-        if isinstance(event, QKeyEvent) and pressed and event.key() in _STEERING:
+        pressed = event.type() == QEvent.Type.KeyPress
+        if pressed and isinstance(event, QKeyEvent) and event.key() in _STEERING:
             QApplication.sendEvent(self, event)
             return True
         return False

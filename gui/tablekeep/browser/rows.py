@@ -21,8 +21,8 @@ _ICONS = {
 }
 
 
-def icon_of(listing: Listing) -> str:
-    return _ICONS.get(listing.entry.kind, "book")
+def icon_of(kind: str) -> str:
+    return _ICONS.get(kind, "book")
 
 
 def row_of(listing: Listing) -> Row:
@@ -33,6 +33,6 @@ def row_of(listing: Listing) -> Row:
         "Homebrew" if entry.pack else listing.cost,
         "warn" if entry.pack else rulebook.system,
         rulebook.system,
-        icon=icon_of(listing),
+        icon=icon_of(entry.kind),
         tip=entry.text,
     )

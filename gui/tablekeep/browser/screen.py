@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from tablekeep_rules.lookup.prospects import Prospects
 
 _BEFORE_TYPING_MS = 100
+_WIDEST = 1360
 
 
 class BrowserScreen(LibraryScreen):
@@ -69,15 +70,14 @@ class BrowserScreen(LibraryScreen):
             self.game, self.kind, self.source, self.cost, self.character, self.open_now
         )
         listed = w.column((self.results, 1), self.count)
-        self.setLayout(
-            w.column(
-                w.row(w.number("Abilities"), Space.L, (self.search, 1)),
-                filters,
-                (w.row((listed, 2), (self._pane, 3), gap=Space.L), 1),
-                gap=Space.M,
-                margin=Space.XL,
-            )
+        page = w.column(
+            w.row(w.number("Abilities"), Space.L, (self.search, 1)),
+            filters,
+            (w.row((listed, 2), (self._pane, 3), gap=Space.L), 1),
+            gap=Space.M,
+            margin=Space.XL,
         )
+        self.setLayout(w.centred(page, _WIDEST))
 
     def _connect(self) -> None:
         self.search.textChanged.connect(lambda: self._list())

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
 from tablekeep.builder.option_card import OptionButton
 from tablekeep.builder.section import SectionView, matched, show_text
 from tablekeep.theme import scaled
+from tablekeep.widgets.painting import text_width
 from tablekeep_rules.building.sections import Cards
 
 _SEARCHED_FROM = 26
 # A large homebrew pack is reached through the search.
 _MOST_SHOWN = 60
+_CARD_WIDTH, _SMALL_CARD_WIDTH = 208, 156
+# A small card's margins and its tick.
+_BESIDE_A_NAME = 44
 
 
 class CardsView(SectionView[Cards]):
@@ -22,7 +27,7 @@ class CardsView(SectionView[Cards]):
         self._behind: dict[OptionButton, None] = {}
         self._catching_up = QTimer(self, interval=0)
         self._catching_up.timeout.connect(self._catch_up)
-        self._grid = w.FlowLayout(cell_width=scaled(156 if self.section.small else 208))
+        self._grid = w.FlowLayout(cell_width=self._card_width())
         self._search = w.SearchField(f"Search: {self.section.title}")
         self._search.setPlaceholderText("Search")
         self._search.textChanged.connect(self._redraw)
@@ -49,6 +54,18 @@ class CardsView(SectionView[Cards]):
         note = f"Search to find the other {more}." if more else ""
         show_text(self._note, note if shown or folded else "There is nothing to choose here.")
 
+    def first_open(self) -> QWidget | None:
+        wanting = self.section.left > 0 or not any(each.chosen for each in self.section.options)
+        return self._cards[0] if wanting and self._cards else None
+
+    def _card_width(self) -> int:
+        """Small cards are as narrow as their names allow."""
+        if not self.section.small:
+            return scaled(_CARD_WIDTH)
+        name = max((each.name for each in self.section.options), key=len, default="")
+        fitting = text_width(name, bold=True) + scaled(_BESIDE_A_NAME)
+        return max(scaled(_SMALL_CARD_WIDTH), min(fitting, scaled(_CARD_WIDTH)))
+
     def _redraw(self, *_: object) -> None:
         self.show_section(self.section)
 
@@ -64,9 +81,8 @@ class CardsView(SectionView[Cards]):
 
         def press() -> None:
             option = card.option
-            self.desk.apply(
-                option.edit, f"{'Drop' if option.chosen else 'Choose'} {option.name}", None
-            )
+            verb = "Drop" if option.chosen else "Choose"
+            self.desk.apply(option.edit, f"{verb} {option.name}", None)
 
         def queue() -> None:
             self._behind[card] = None

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tablekeep import widgets as w
+from tablekeep.builder.buttons import ExplainedButton
 from tablekeep.builder.option_card import explanation
 from tablekeep.builder.section import Desk, SectionView, matched
 from tablekeep.theme import Space, scaled
@@ -68,6 +68,9 @@ class FormView(SectionView[Form]):
         for editor, field in zip(self._editors, self.section.fields, strict=True):
             editor.show_field(field)
 
+    def first_open(self) -> QWidget | None:
+        return None if self.section.fields[0].value else self._editors[0].control
+
 
 class _LineRow(QWidget):
     def __init__(self, line: Line, desk: Desk) -> None:
@@ -79,7 +82,9 @@ class _LineRow(QWidget):
         self._remove = w.icon_button("trash", "Remove", self._take_out)
         row = w.row((self._editors[0].control, 1))
         for editor, field in zip(self._editors[1:], line.fields[1:], strict=True):
-            w.add(row, *[w.caption(field.name)] * isinstance(field, Number), editor.control)
+            if isinstance(field, Number):
+                w.add(row, w.caption(field.name))
+            w.add(row, editor.control)
         w.add(row, self._note, self._remove)
         self.setLayout(row)
 
@@ -99,7 +104,7 @@ class ListingView(SectionView[Listing]):
     def build(self) -> None:
         noun = self.section.noun
         self._rows: list[_LineRow] = []
-        self._chips: list[w.Button] = []
+        self._chips: list[ExplainedButton] = []
         self._lines, self._offers = w.column(gap=Space.XS), w.FlowLayout(gap=Space.XS)
         self._new = QLineEdit(placeholderText=f"Type a {noun} of your own, and press Enter")
         self._new.setAccessibleName(f"New {noun}")
@@ -108,20 +113,23 @@ class ListingView(SectionView[Listing]):
         w.add(self.body, w.Card(self._lines, self._offers, adding, margin=Space.M))
 
     def fill(self) -> None:
-        section, desk = self.section, self.desk
-        lines: Sequence[Line] = section.lines
+        section, lines, desk = self.section, self.section.lines, self.desk
         for row, line in matched(self._rows, lines, self._lines, lambda: _LineRow(lines[0], desk)):
             row.show_line(line)
         for chip, option in matched(self._chips, section.suggestions, self._offers, self._new_chip):
             chip.set_text(f"{option.name} (homebrew)" if option.homebrew else option.name)
-            chip.setToolTip(w.tooltip(explanation(option)))
+            chip.explain = partial(explanation, option)
 
-    def _new_chip(self) -> w.Button:
+    def first_open(self) -> QWidget | None:
+        return next(iter(self._chips), self._new) if self.section.left > 0 else None
+
+    def _new_chip(self) -> ExplainedButton:
         def take() -> None:
             option = self.section.suggestions[self._chips.index(chip)]
             self.desk.apply(option.edit, f"Add {option.name}", None)
 
-        chip = w.button("", take, kind="chip", icon="plus")
+        chip = ExplainedButton("", "chip", "plus")
+        chip.clicked.connect(take)
         return chip
 
     def _add(self) -> None:

@@ -1,4 +1,4 @@
-"""An option's card. It is one painted widget, so that a page of them opens at once."""
+"""An option's card: what it is, and what choosing it would change."""
 
 from __future__ import annotations
 
@@ -6,14 +6,14 @@ from textwrap import shorten
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QSizePolicy
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy
 
 from tablekeep import widgets as w
+from tablekeep.builder.buttons import CardButton
 from tablekeep.builder.section import tone_of
 from tablekeep.theme import Space, TypeSize, colour, font, paint_icon, scaled
-from tablekeep.widgets.buttons import ENTER
-from tablekeep.widgets.painting import chip_size, paint_card, paint_chip, paint_text, text_width
+from tablekeep.widgets.painting import chip_size, paint_chip, paint_text, text_width
 from tablekeep_rules.building.sections import Option
 
 _WRAP = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignTop
@@ -58,8 +58,8 @@ def _line_height() -> int:
     return QFontMetrics(font(TypeSize.SMALL)).lineSpacing()
 
 
-class OptionButton(QAbstractButton):
-    """Its height owes nothing to the preview, which is worked out only when it is painted."""
+class OptionButton(CardButton):
+    """Its height owes nothing to the preview, which is worked out only once the card is seen."""
 
     # It was painted with no preview, or with the one from before the last choice.
     fell_behind = Signal()
@@ -74,9 +74,6 @@ class OptionButton(QAbstractButton):
         self._previewed: Option | None = None
         self._heights: dict[tuple[int, int], list[int]] = {}
         self.setCheckable(True)
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(not small)
         self.setSizePolicy(policy)
@@ -105,12 +102,6 @@ class OptionButton(QAbstractButton):
             self.setAccessibleDescription(explanation(self.option))
         return super().event(event)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in ENTER:
-            self.click()
-        else:
-            super().keyPressEvent(event)
-
     def sizeHint(self) -> QSize:
         lines = 1 + bool(self.option.tagline) if self._small else _FOOT_LINES
         return QSize(scaled(100), scaled(22) + lines * _line_height() + 2 * self._margin)
@@ -122,13 +113,7 @@ class OptionButton(QAbstractButton):
         option, line = self.option, _line_height()
         area = self.rect().adjusted(Space.M, self._margin, -Space.M, -self._margin)
         with QPainter(self) as painter:
-            paint_card(
-                painter,
-                self.rect(),
-                selected=option.chosen,
-                hovered=self.underMouse(),
-                focused=self.hasFocus(),
-            )
+            self.paint_ground(painter, selected=option.chosen)
             self._paint_name(painter, QRect(area.topLeft(), QSize(area.width(), scaled(22))))
             top = area.top() + scaled(22)
             if self._small:
@@ -184,12 +169,12 @@ class OptionButton(QAbstractButton):
     def _paint_foot(self, painter: QPainter, area: QRect, line: int) -> None:
         """Any warning, over what would change or else what it does with these dice."""
         option, shown = self.option, self._previewed
-        if shown is None or (shown.name, shown.chosen) != (option.name, option.chosen):
-            if self._small and not option.chosen:
-                # Dozens of these show at once, and the page does not wait for them all.
-                self._previewed = None
-                self.fell_behind.emit()
-                return
+        if shown is None or shown.name != option.name:
+            # The page does not wait for every card's sheet to be worked out.
+            self._previewed = None
+            self.fell_behind.emit()
+            return
+        if shown.chosen != option.chosen:
             shown = self._previewed = option
         elif shown is not option:
             self.fell_behind.emit()

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from random import Random
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from tablekeep import widgets as w
@@ -51,6 +52,12 @@ class BuilderPage(QStackedWidget):
             self.session.apply(lambda who: with_level_added(who, rulebook), "Level up")
         self._bench.show_step(LEVELS, character.level + (not awarded))
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._finish()
+        else:
+            super().keyPressEvent(event)
+
     @property
     def character(self) -> Character | None:
         """As it is in the library."""
@@ -79,6 +86,7 @@ class BuilderPage(QStackedWidget):
         self.session.open(character, request.campaign if request else None)
         self.setCurrentWidget(bench)
         bench.setFocus()
+        bench.focus_open()
 
     def _begin(self, request: Request) -> None:
         rulebook = self.workspace.rulebooks.for_game(request.system, request.campaign)

@@ -24,6 +24,8 @@ class Desk(NamedTuple):
     # Takes an edit, its name in the Undo menu, and a key under which repeats of it merge.
     apply: Callable[[Edit, str, Hashable], None]
     show_level: Callable[[int], None]
+    # Takes the keyboard to whatever is open next.
+    move_on: Callable[[], None]
     random: Random
 
 
@@ -76,6 +78,10 @@ class SectionView(QWidget, Generic[S]):
 
     def fill(self) -> None:
         raise NotImplementedError
+
+    def first_open(self) -> QWidget | None:
+        """The control that the keyboard goes to, while there is something here to fill in."""
+        return None
 
     def show_section(self, section: S) -> None:
         self.section = section

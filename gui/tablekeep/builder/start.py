@@ -15,11 +15,12 @@ from tablekeep_rules.content.packs import game_of
 from tablekeep_rules.prep.campaign import Campaign
 from tablekeep_rules.systems import SYSTEM_IDS
 
-MOST_AT_ONCE = 24
+_MOST_AT_ONCE = 24
 # Keeps a batch of very high level from holding up the window.
 _MOST_LEVELS_AT_ONCE = 240
 # Each player brings several characters of level 0, since few of them last.
 _USUAL_BATCH = 4
+_WIDEST = 1240
 
 
 class Request(NamedTuple):
@@ -43,7 +44,7 @@ class StartView(QWidget):
         self._level = w.NumberField("Level", 1, low=1)
         self._level.valueChanged.connect(self._suit_level)
         self._level_note = w.elided(tone="muted")
-        self._count = w.NumberField("How many", 1, low=1, high=MOST_AT_ONCE)
+        self._count = w.NumberField("How many", 1, low=1, high=_MOST_AT_ONCE)
         self._count.valueChanged.connect(self._name_roll)
         self._joins = w.check_box("Joins the party", checked=True)
         self._roll = w.button("Random character", self._ask_random, icon="dice")
@@ -69,7 +70,7 @@ class StartView(QWidget):
             w.row(w.heading("Level"), self._level, (self._level_note, 1), self._joins, gap=Space.M),
             w.row(*((way, 1) for way in ways), gap=Space.M),
         )
-        self.setLayout(w.column(page))
+        self.setLayout(w.centred(w.column(page), _WIDEST))
         self.setFocusProxy(build)
 
     def show_campaign(self, campaign: Campaign | None) -> None:
@@ -84,7 +85,7 @@ class StartView(QWidget):
         game = game_of(system)
         card = w.OptionCard(
             game.name,
-            w.row(w.Avatar(icon="book", tone=system, side=48), w.STRETCH),
+            w.row(w.Avatar(icon=game.icon, tone=system, side=48), w.STRETCH),
             w.heading(game.name, tone=system, wrap=True),
             w.muted(game.about, wrap=True),
             w.STRETCH,
@@ -105,7 +106,7 @@ class StartView(QWidget):
         self._joins.setVisible(self._campaign is not None and self._campaign.system == system)
 
     def _suit_level(self, level: int) -> None:
-        self._count.setMaximum(min(MOST_AT_ONCE, _MOST_LEVELS_AT_ONCE // max(level, 1)))
+        self._count.setMaximum(min(_MOST_AT_ONCE, _MOST_LEVELS_AT_ONCE // max(level, 1)))
         if self._count.value() in (1, _USUAL_BATCH):
             self._count.setValue(1 if level else _USUAL_BATCH)
 

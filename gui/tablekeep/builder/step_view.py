@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
 from tablekeep.builder.cards import CardsView
@@ -14,6 +16,7 @@ from tablekeep.builder.levels import LadderView
 from tablekeep.builder.numbers import PointsView, RollsView
 from tablekeep.builder.section import Desk, SectionView, discard
 from tablekeep.theme import Space
+from tablekeep.widgets.tabbing import step_toward
 from tablekeep_rules.building import sections
 
 _VIEWS: dict[type[sections.Section], type[SectionView[Any]]] = {
@@ -56,10 +59,11 @@ class StepView(w.ScrollPage):
             if section.key not in self._views:
                 self._views[section.key] = _VIEWS[type(section)](section, self._desk)
             view = self._views[section.key]
-            view.show_section(section)
             if self.body.indexOf(view) != index:
                 self.body.removeWidget(view)
                 self.body.insertWidget(index, view)
+            # Filled in its place, since moving a widget makes Qt restyle all that is in it.
+            view.show_section(section)
         if moved:
             self._arisen = ""
             self.verticalScrollBar().setValue(0)
@@ -74,16 +78,30 @@ class StepView(w.ScrollPage):
         if self._arisen:
             self._scroll_due.start()
 
-    def focus_typing(self) -> None:
-        """A step that begins with a form is ready to be typed over."""
+    def first_open(self) -> QWidget | None:
+        """The first control that waits to be filled in."""
+        views = sorted(self._views.values(), key=self.body.indexOf)
+        return next(filter(None, (view.first_open() for view in views)), None)
+
+    def opening_form(self) -> QWidget | None:
+        """A step that begins with a form is ready to be typed over, filled in or not."""
         first = self.body.itemAt(0)
-        if first and isinstance(view := first.widget(), FormView):
-            view.show()
-            view.setFocus(Qt.FocusReason.TabFocusReason)
+        return view if first and isinstance(view := first.widget(), FormView) else None
+
+    def reveal_focus(self) -> None:
+        """Once the page has been laid out."""
+        self._arisen = ""
+        self._scroll_due.start()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not step_toward(self.focusWidget() or self, event.key()):
+            super().keyPressEvent(event)
 
     def _scroll_to_question(self) -> None:
         if view := self._views.get(self._arisen):
             bar = self.verticalScrollBar()
             showing_all = view.geometry().bottom() + Space.S - self.viewport().height()
             bar.setValue(max(bar.value(), min(showing_all, view.y())))
+        elif focused := self.focusWidget():
+            self.ensureWidgetVisible(focused)
         self._arisen = ""

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from tablekeep import widgets as w
+from tablekeep.builder.buttons import CardButton
 from tablekeep.builder.section import matched
 from tablekeep.theme import Space, TypeSize, colour, paint_icon, scaled
-from tablekeep.widgets.buttons import ENTER
-from tablekeep.widgets.painting import paint_card, paint_text, text_width
+from tablekeep.widgets.painting import paint_text, text_width
 from tablekeep_rules.building.sections import State
 
 _SAID = {"done": "Done", "open": "To do", "warn": "Needs a look"}
@@ -26,20 +26,11 @@ class Tab(NamedTuple):
     state: State
 
 
-class _TabButton(QAbstractButton):
+class _TabButton(CardButton):
     def __init__(self) -> None:
         super().__init__()
         self.tab, self._current = Tab("", "", "", "open"), False
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in ENTER:
-            self.click()
-        else:
-            super().keyPressEvent(event)
 
     def show_tab(self, tab: Tab, name: str, current: bool) -> None:
         if tab.title != self.tab.title:
@@ -61,13 +52,7 @@ class _TabButton(QAbstractButton):
         mark = QRect(Space.S, (self.height() - side) // 2, side, side)
         words = self.rect().adjusted(mark.right() + Space.S, Space.XS, -Space.XS, -Space.XS)
         with QPainter(self) as painter:
-            paint_card(
-                painter,
-                self.rect(),
-                selected=self._current,
-                hovered=self.underMouse(),
-                focused=self.hasFocus(),
-            )
+            self.paint_ground(painter, selected=self._current)
             if tab.state == "open":
                 painter.setPen(QPen(colour("disabled"), 1.5))
                 painter.setBrush(Qt.BrushStyle.NoBrush)

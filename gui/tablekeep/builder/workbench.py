@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable
 from random import Random
 
-from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 
 from tablekeep import widgets as w
 from tablekeep.builder.levels import GainsCard
@@ -23,14 +22,14 @@ from tablekeep_rules.building.guide import LEVELS
 from tablekeep_rules.building.sections import Edit
 from tablekeep_rules.views.lines import in_brief
 
-_SHEET_WIDTH = 344
+_SHEET_WIDTH, _WIDEST = 344, 1560
 # Any narrower, and the sheet takes turns with the steps.
 _ROOM_FOR_BOTH = 940
 _SENTENCES_SHOWN = 2
 _TONES = {"done": "good", "open": "muted", "warn": "warn"}
 
 
-class Workbench(QWidget):
+class Workbench(w.LivePage):
     done = Signal()
     # Back was pressed on the first step, before anything was chosen.
     left_at_start = Signal()
@@ -59,7 +58,7 @@ class Workbench(QWidget):
         )
         self._tabs = TabRow()
         self._tabs.chosen.connect(self.show_step)
-        self._view = StepView(Desk(self._apply, self._show_level, random))
+        self._view = StepView(Desk(self._apply, self._show_level, self._move_on, random))
         self._sheet = SheetView()
         self._gains = GainsCard()
         self._gains.hide()
@@ -70,7 +69,10 @@ class Workbench(QWidget):
         self._sheet_due.timeout.connect(self._show_sheet)
         self._advice = w.body(wrap=True)
         self._back = w.button("Back", self._go_back, icon="left", kind="quiet")
-        self._next = w.button("Next", self._go_on, kind="primary")
+        self._next = w.button("Next", self._go_on, kind="primary", tip="Ctrl+Enter")
+        onward = QShortcut(self)
+        onward.setKeys([QKeySequence("Ctrl+Return"), QKeySequence("Ctrl+Enter")])
+        onward.activated.connect(self._go_on)
         layout = w.column(
             self._header,
             self._tabs,
@@ -79,9 +81,9 @@ class Workbench(QWidget):
             gap=Space.M,
         )
         layout.setContentsMargins(Space.XL, Space.L, Space.XL, Space.M)
-        self.setLayout(layout)
+        self.setLayout(w.centred(layout, _WIDEST))
         self.setFocusProxy(self._next)
-        session.changed.connect(self._follow)
+        session.changed.connect(self.fall_behind)
 
     def forget(self) -> None:
         """The next character opens at the first step with something to put right."""
@@ -94,18 +96,25 @@ class Workbench(QWidget):
         if guide := self._session.guide:
             self._turn_to(guide, step, level)
             self._peek.setChecked(False)
-            self._refresh()
-            self._view.focus_typing()
+            self.refresh()
+            self.focus_open()
+
+    def focus_open(self) -> bool:
+        """A step that is settled does not take the keyboard, so that Enter cannot unsettle it."""
+        guide, control = self._session.guide, self._view.opening_form()
+        if guide and self._step in guide.steps and guide.invites(self._step):
+            control = control or self._view.first_open()
+        if control:
+            control.setFocus(Qt.FocusReason.TabFocusReason)
+            self._view.reveal_focus()
+        return control is not None
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._refresh()
-
-    def _follow(self) -> None:
-        if self.isVisible():
-            self._refresh()
+    def _move_on(self) -> None:
+        if not self.focus_open():
+            self._next.setFocus()
 
     def _turn_to(self, guide: Guide, step: str, level: int | None = None) -> None:
         self._step = step
@@ -121,7 +130,7 @@ class Workbench(QWidget):
         self._session.apply(edit, label, merge_key)
         self._view.settle()
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         if not (guide := self._session.guide):
             return
         character = guide.character
@@ -131,12 +140,12 @@ class Workbench(QWidget):
             self._turn_to(guide, next(wanting, first) if self._session.saved else first)
         self._level = min(self._level, character.level)
         self._header.show_value(character.name or "New character", guide.sheet.headline)
-        self._level_field.blockSignals(True)
-        self._level_field.setRange(
-            min(guide.lowest_level, character.level), max(guide.highest_level, character.level)
-        )
-        self._level_field.setValue(character.level)
-        self._level_field.blockSignals(False)
+        level = character.level
+        with QSignalBlocker(self._level_field):
+            self._level_field.setRange(
+                min(guide.lowest_level, level), max(guide.highest_level, level)
+            )
+            self._level_field.setValue(level)
         tabs = [Tab(s.id, s.title, s.summary, guide.state(s.id)) for s in guide.steps.values()]
         self._tabs.show_tabs(tabs, self._step)
         place = (character.id, self._step, self._level if self._step == LEVELS else 0)
@@ -161,6 +170,7 @@ class Workbench(QWidget):
 
     def _go_on(self) -> None:
         w.commit_edits(self)
+        self._next.setFocus()
         if (guide := self._session.guide) and (onward := guide.onward(self._step, self._level)):
             self.show_step(*onward)
         else:
@@ -193,17 +203,17 @@ class Workbench(QWidget):
         self._peek.setVisible(not both)
         self._view.setVisible(not peeking)
         self._beside.setVisible(both or peeking)
-        self._beside.setMinimumWidth(scaled(_SHEET_WIDTH) if both else 0)
-        self._beside.setMaximumWidth(max(scaled(_SHEET_WIDTH), self.width() // (4 if both else 1)))
+        width = max(scaled(_SHEET_WIDTH), min(self.width(), scaled(_WIDEST)) * 3 // 10)
+        self._beside.setMinimumWidth(width if both else 0)
+        self._beside.setMaximumWidth(width if both else self.width())
         holder = self._beside.body if both else self._view.body
         if holder.indexOf(self._gains) < 0:
             holder.insertWidget(0 if both else -1, self._gains)
         self._sheet_due.start()
 
     def _show_sheet(self) -> None:
-        guide = self._session.guide
-        if guide and self.isVisible():
+        if guide := self._session.guide:
             gains = guide.gains_at(self._level) if self._step == LEVELS else []
             self._gains.show_gains(self._level, gains)
-            if self._beside.isVisible() and self._sheet.sheet is not guide.sheet:
+            if not self._beside.isHidden() and self._sheet.sheet is not guide.sheet:
                 self._sheet.show_sheet(guide.sheet)

@@ -5,23 +5,8 @@ from math import ceil
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedLayout
 
+from tablekeep import widgets as w
 from tablekeep.theme import Space
-from tablekeep.widgets import (
-    STRETCH,
-    Bar,
-    BarChart,
-    Card,
-    NumberField,
-    add,
-    body,
-    button,
-    column,
-    elided,
-    muted,
-    number,
-    panel,
-    row,
-)
 from tablekeep_rules.dice.odds import Odds, percent
 
 _EVERY_BAR_UP_TO = 60
@@ -42,7 +27,7 @@ def charted(odds: Odds) -> list[tuple[int, float]]:
     return [max(group, key=lambda pair: pair[1]) for group in groups]
 
 
-class OddsCard(Card):
+class OddsCard(w.Card):
     count_asked = Signal()
 
     def __init__(self) -> None:
@@ -50,27 +35,29 @@ class OddsCard(Card):
         self.odds: Odds | None = None
         self._charted: list[tuple[int, float]] = []
         self._wanted: int | None = None
-        self.summary = elided(tone="muted")
-        add(self.header, self.summary)
+        self.summary = w.elided(tone="muted")
+        w.add(self.header, self.summary)
 
-        self.target = NumberField("At least", low=-_LARGEST_TARGET, high=_LARGEST_TARGET)
+        self.target = w.NumberField("At least", low=-_LARGEST_TARGET, high=_LARGEST_TARGET)
         self.target.setKeyboardTracking(True)
         self.target.valueChanged.connect(self._want)
-        self.chance, self.fraction = number(tone="accent"), muted()
-        self.chart = BarChart("Chance of each total")
+        self.chance, self.fraction = w.number(tone="accent"), w.muted()
+        self.chart = w.BarChart("Chance of each total")
         self.chart.bar_clicked.connect(self._aim_at_bar)
-        at_least = row(
-            body("At least"), self.target, self.chance, self.fraction, STRETCH, gap=Space.M
+        at_least = w.row(
+            w.body("At least"), self.target, self.chance, self.fraction, w.STRETCH, gap=Space.M
         )
 
-        self.notice = muted(wrap=True)
+        self.notice = w.muted(wrap=True)
         self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.count = button("Work out the odds", self.count_asked.emit, icon="chart")
+        self.count = w.button("Work out the odds", self.count_asked.emit, icon="chart")
         self._pages = QStackedLayout()
-        add(self.body, (self._pages, 1))
-        self._pages.addWidget(panel(column(at_least, (self.chart, 1))))
+        w.add(self.body, (self._pages, 1))
+        self._pages.addWidget(w.panel(w.column(at_least, (self.chart, 1))))
         self._pages.addWidget(
-            panel(column(STRETCH, self.notice, row(STRETCH, self.count, STRETCH), STRETCH))
+            w.panel(
+                w.column(w.STRETCH, self.notice, w.row(w.STRETCH, self.count, w.STRETCH), w.STRETCH)
+            )
         )
 
     def show_value(self, text: str, odds: Odds) -> None:
@@ -104,5 +91,8 @@ class OddsCard(Card):
         ways, rolls = chance.as_integer_ratio()
         self.fraction.setText(f"{ways:,} in {rolls:,}" if 1 < rolls <= _LARGEST_DENOMINATOR else "")
         self.chart.show_value(
-            [Bar(str(total), each, percent(each), total >= least) for total, each in self._charted]
+            [
+                w.Bar(str(total), each, percent(each), total >= least)
+                for total, each in self._charted
+            ]
         )

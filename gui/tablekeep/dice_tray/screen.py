@@ -8,30 +8,12 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QVBoxLayout
 
+from tablekeep import widgets as w
 from tablekeep.dice_tray.faces import Faces
 from tablekeep.dice_tray.field import DiceField, with_bonus, with_die
 from tablekeep.dice_tray.odds_card import OddsCard
 from tablekeep.shell.screen import Screen
 from tablekeep.theme import Space, scaled
-from tablekeep.widgets import (
-    STRETCH,
-    Card,
-    CardList,
-    FlowLayout,
-    ObjectListModel,
-    PageHeader,
-    Row,
-    ScrollPage,
-    button,
-    caption,
-    column,
-    divider,
-    elided,
-    number,
-    restyle,
-    row,
-    section,
-)
 from tablekeep.workspace import Workspace
 from tablekeep_rules.dice.expression import Expression
 from tablekeep_rules.dice.odds import MAX_EFFORT, QUICK_EFFORT, Odds, TooLargeToCount
@@ -39,7 +21,7 @@ from tablekeep_rules.dice.rolling import Rolled, roll
 from tablekeep_rules.dice.syntax import FormulaError
 
 HISTORY_LENGTH = 200
-_ODDS_HEIGHT = 330
+_ODDS_HEIGHT, _WIDEST = 330, 1560
 _QUICK_DICE = (3, 4, 5, 6, 7, 8, 10, 12, 20, 100)
 _EXAMPLES = "Any size works: 3d7+2, d%, 4d6kh3 (keep highest), 2d20kl1 (lowest), max(0, 2d7-5)"
 
@@ -49,10 +31,10 @@ class PastRoll(NamedTuple):
     rolled: Rolled
 
 
-def _describe(past: PastRoll) -> Row:
+def _describe(past: PastRoll) -> w.Row:
     rolled = past.rolled
     faces = ", ".join(str(face) for handful in rolled.handfuls for face in handful.faces)
-    return Row(rolled.text, faces, badge=str(rolled.total), badge_tone="accent", tip=rolled.faces)
+    return w.Row(rolled.text, faces, badge=str(rolled.total), badge_tone="accent", tip=rolled.faces)
 
 
 class DiceScreen(Screen):
@@ -65,25 +47,27 @@ class DiceScreen(Screen):
         self.field = DiceField("Dice", "Type dice, or tap them below")
         self.field.textChanged.connect(self._edited)
         self.field.returnPressed.connect(self.roll)
-        self.roll_button = button("Roll", self.roll, kind="primary", icon="dice")
-        self.message = caption(wrap=True)
-        self.total, self.rolled_text, self.faces = number(tone="accent"), elided(), Faces()
+        self.roll_button = w.button("Roll", self.roll, kind="primary", icon="dice")
+        self.message = w.caption(wrap=True)
+        self.total, self.rolled_text, self.faces = w.number(tone="accent"), w.elided(), Faces()
         self.rolled_text.setFixedWidth(scaled(120))
-        tray = Card(
-            row((self.field, 1), self.roll_button),
+        tray = w.Card(
+            w.row((self.field, 1), self.roll_button),
             self.message,
             self._quick_buttons(),
-            divider(),
-            row(column(self.total, self.rolled_text, gap=0), (self.faces, 1), gap=Space.M),
+            w.divider(),
+            w.row(w.column(self.total, self.rolled_text, gap=0), (self.faces, 1), gap=Space.M),
             gap=Space.M,
         )
         self.odds = OddsCard()
         self.odds.count_asked.connect(partial(self._show_odds, MAX_EFFORT))
-        header = PageHeader("Dice", "Roll anything, and see its exact odds as you type.")
+        header = w.PageHeader("Dice", "Roll anything, and see its exact odds as you type.")
         self.odds.setMinimumHeight(scaled(_ODDS_HEIGHT))
-        table = ScrollPage(tray, self.odds, margin=0)
-        both = row((table, 5), (self._history(), 2), gap=Space.L)
-        self.setLayout(column(header, (both, 1), gap=Space.L, margin=Space.XL))
+        table = w.ScrollPage(tray, self.odds, margin=0)
+        both = w.row((table, 5), (self._history(), 2), gap=Space.L)
+        self.setLayout(
+            w.centred(w.column(header, (both, 1), gap=Space.L, margin=Space.XL), _WIDEST)
+        )
         self.setFocusProxy(self.field)
         self._show_roll(None)
         self.reveal("d20")
@@ -109,25 +93,25 @@ class DiceScreen(Screen):
         self.history.select(past.id)
         self._await_dice()
 
-    def _quick_buttons(self) -> FlowLayout:
+    def _quick_buttons(self) -> w.FlowLayout:
         dice = (
-            button(f"d{n}", partial(self._add_die, n), kind="chip", tip=f"Add a d{n}")
+            w.button(f"d{n}", partial(self._add_die, n), kind="chip", tip=f"Add a d{n}")
             for n in _QUICK_DICE
         )
-        return FlowLayout(
+        return w.FlowLayout(
             *dice,
-            button("−1", partial(self._add_bonus, -1), kind="chip", tip="Subtract 1"),
-            button("+1", partial(self._add_bonus, 1), kind="chip", tip="Add 1"),
+            w.button("−1", partial(self._add_bonus, -1), kind="chip", tip="Subtract 1"),
+            w.button("+1", partial(self._add_bonus, 1), kind="chip", tip="Add 1"),
             gap=Space.XS,
         )
 
     def _history(self) -> QVBoxLayout:
-        self.rolls = ObjectListModel(_describe, parent=self)
-        self.history = CardList("Earlier rolls", self.rolls, avatars=False, empty="No rolls yet")
+        self.rolls = w.ObjectListModel(_describe, parent=self)
+        self.history = w.CardList("Earlier rolls", self.rolls, avatars=False, empty="No rolls yet")
         self.history.current_changed.connect(self._show_roll)
         self.history.opened.connect(self._roll_again)
-        self.forget = button("Clear", partial(self.rolls.set_items, ()), kind="quiet")
-        return column(row(section("History"), STRETCH, self.forget), (self.history, 1))
+        self.forget = w.button("Clear", partial(self.rolls.set_items, ()), kind="quiet")
+        return w.column(w.row(w.section("History"), w.STRETCH, self.forget), (self.history, 1))
 
     def _await_dice(self) -> None:
         """The dice stay for another roll, but give way to any that are typed or tapped."""
@@ -185,4 +169,4 @@ class DiceScreen(Screen):
         self.field.mark_fault(error.position if error else None)
         self.message.setText(f"{error.problem}." if error else _EXAMPLES)
         self.field.setAccessibleDescription(str(error or ""))
-        restyle(self.message, tone="danger" if error else "muted")
+        w.restyle(self.message, tone="danger" if error else "muted")

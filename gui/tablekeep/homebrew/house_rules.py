@@ -10,17 +10,17 @@ from tablekeep import widgets as w
 from tablekeep.shell.screen import NEW
 from tablekeep.theme import Space
 from tablekeep.workspace import Workspace
-from tablekeep_rules.building.changes import differences
+from tablekeep_rules.building.changes import under_other_rules
 from tablekeep_rules.content.entries import HouseRule
 from tablekeep_rules.content.rulebook import Rulebook
+from tablekeep_rules.homebrew.switching import with_house_rule
 from tablekeep_rules.prep.campaign import Campaign
-from tablekeep_rules.views.sheet import Sheet
 
 _TYPED = "\0typed"
 _WANTED = {"number": "a whole number, such as 4", "dice": "dice, such as 2d8"}
 
 
-class HouseRulesPanel(QWidget):
+class HouseRulesPanel(w.LivePage):
     """Scrolls by itself, and follows the workspace's open campaign."""
 
     def __init__(self, workspace: Workspace) -> None:
@@ -35,14 +35,13 @@ class HouseRulesPanel(QWidget):
         start = w.button("New campaign", self._new_campaign, kind="primary", icon="plus")
         advice = "Each campaign settles the open questions of its game in its own way."
         self._pages.addWidget(w.EmptyState("flag", "Open a campaign first", advice, start))
-        workspace.campaign_changed.connect(self._refresh)
-        workspace.packs_changed.connect(self._refresh)
-        self._refresh()
+        workspace.campaign_changed.connect(self.fall_behind)
+        workspace.packs_changed.connect(self.fall_behind)
 
     def _new_campaign(self) -> None:
         self._workspace.navigate.emit("campaign", NEW)
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         campaign = self._workspace.campaign
         self._pages.setCurrentIndex(campaign is None)
         if campaign is None:
@@ -124,19 +123,16 @@ class _RuleCard(w.Card):
         )
 
     def _consequences(self, proposed: Rulebook) -> list[QWidget]:
-        lines: list[QWidget] = []
-        for character in self._workspace.party(self._campaign):
-            before, after = Sheet.of(character, self._rulebook), Sheet.of(character, proposed)
-            changes = differences(before, after)
-            changes += [problem for problem in after.problems if problem not in before.problems]
-            if changes:
-                lines.append(w.body(f"{after.who.name} — {' · '.join(changes)}", wrap=True))
+        party = self._workspace.party(self._campaign)
+        lines: list[QWidget] = [
+            w.body(f"{character.shown_name} — {' · '.join(changes)}", wrap=True)
+            for character in party
+            if (changes := under_other_rules(character, self._rulebook, proposed))
+        ]
         nothing = "No number on the party’s sheets changes. It counts from the next roll on."
         return lines or [w.muted(nothing, wrap=True)]
 
     def _apply(self, setting: str) -> None:
-        rule, campaign = self._rule, self._campaign
-        chosen = {key: each for key, each in campaign.house_rules.items() if key != rule.id}
-        chosen |= {} if setting == rule.default else {rule.id: setting}
         self._choice.setFocus()
-        self._workspace.save(campaign.changed(house_rules=chosen), label=f"Change {rule.name}")
+        changed = with_house_rule(self._campaign, self._rule, setting)
+        self._workspace.save(changed, label=f"Change {self._rule.name}")

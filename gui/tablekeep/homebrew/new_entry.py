@@ -2,26 +2,22 @@
 
 from __future__ import annotations
 
-from copy import deepcopy
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from tablekeep import widgets as w
-from tablekeep.homebrew.pack_files import empty_pack
+from tablekeep.homebrew.pack_files import shelf_of
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
 from tablekeep_rules.content.entries import Entry
-from tablekeep_rules.content.packs import game_of
 from tablekeep_rules.content.rulebook import standard_rulebook
-from tablekeep_rules.homebrew import starts, writing
-from tablekeep_rules.homebrew.fields import Fields
+from tablekeep_rules.homebrew import starts
 from tablekeep_rules.homebrew.pack import Pack, Passage
 from tablekeep_rules.homebrew.starts import Kind, Start
-from tablekeep_rules.homebrew.switching import switched, with_built_in
+from tablekeep_rules.homebrew.switching import switched
 from tablekeep_rules.prep.campaign import Campaign
-from tablekeep_rules.systems import SYSTEM_IDS
 
 _COLUMNS = 4
 _NOTHING = Start("Nothing", {}, "Just a name and your own description.")
@@ -51,7 +47,7 @@ class NewEntryDialog(w.Dialog):
         self._namesake = False
         self._cards: list[tuple[Start, w.OptionCard]] = []
         self._name, self._kind = w.TextField("Name"), w.Choice[Kind]("Kind")
-        homes = [pack] if pack and giver else self._homes()
+        homes = [pack] if pack and giver else shelf_of(workspace).homes()
         self._home = w.Choice("Pack", [(each, self._label(each)) for each in homes])
         if pack in homes and (giver or not (pack and switched(workspace.campaign, pack))):
             self._home.show_value(pack)
@@ -85,26 +81,13 @@ class NewEntryDialog(w.Dialog):
 
     def start_from(self, system: str, entry: Entry) -> None:
         """Begins as a copy of a built-in entry. A table is wanted in its place."""
-        self._home.set_options([(each, self._label(each)) for each in self._homes(system)])
+        homes = shelf_of(self._workspace).homes(system)
+        self._home.set_options([(each, self._label(each)) for each in homes])
         self._list_kinds()
         if kinds := [kind for kind in starts.kinds_in(system) if kind.includes(entry)]:
             self._kind.choose(kinds[-1])
             self._originals.show_value(entry)
             self._choose(_REPLACE if entry.kind == "table" and self._campaign else _COPY)
-
-    def _homes(self, system: str = "") -> list[Pack]:
-        """The likeliest first. A pack that is not installed yet is made along with the entry."""
-        workspace, campaign = self._workspace, self._workspace.campaign
-        games = [system] if system else [campaign.system] if campaign else SYSTEM_IDS
-        installed = workspace.rulebooks.packs
-        packs = [each for each in installed if each.system in games and each.name != self._changes]
-        if campaign and campaign.system in games:
-            on = [pack for pack in packs if pack.id in campaign.packs]
-            own = on or [empty_pack(workspace, f"{campaign.name} homebrew", campaign.system)]
-            return own + [pack for pack in packs if pack not in on]
-        without = [game for game in games if all(pack.system != game for pack in packs)]
-        names = {game: f"My {game_of(game).short} homebrew" for game in without}
-        return packs + [empty_pack(workspace, name, game) for game, name in names.items()]
 
     def _label(self, pack: Pack) -> str:
         return pack.name if self._workspace.rulebooks.pack(pack.id) else f"{pack.name} (new)"
@@ -116,13 +99,7 @@ class NewEntryDialog(w.Dialog):
 
     @property
     def _campaign(self) -> Campaign | None:
-        campaign = self._workspace.campaign
-        return campaign if campaign and campaign.system == self._pack.system else None
-
-    @property
-    def _changes(self) -> str:
-        """The pack of a campaign's replacements, kept apart so that they stay its own."""
-        return f"{campaign.name} changes" if (campaign := self._workspace.campaign) else ""
+        return shelf_of(self._workspace).playing(self._pack.system)
 
     def _list_kinds(self) -> None:
         kinds = starts.kinds_in(self._pack.system)
@@ -192,27 +169,11 @@ class NewEntryDialog(w.Dialog):
         workspace, kind, original = self._workspace, self._kind.value, self._originals.value
         assert kind
         name = self._name.text().strip() or self._name.placeholderText()
-        pack = workspace.rulebooks.pack(self._pack.id) or self._pack
-        system = pack.system
-        taken = {p.id for each in workspace.rulebooks.packs for p in each.passages}
-        entry_id = starts.unused_id(name, taken | {*standard_rulebook(system).entries})
-        fields: Fields = starts.blank(system, kind) | deepcopy(self._start.fields)
+        shelf, pack = shelf_of(workspace), workspace.rulebooks.pack(self._pack.id) or self._pack
         if original and self._start == _REPLACE and (campaign := self._campaign):
-            on = [each for each in workspace.rulebooks.packs if each.id in campaign.packs]
-            if holder := next((each for each in on if each.find((original.id, 0))), None):
-                self.made.emit(holder.id, original.id)
-                return
-            changes = (each for each in on if each.name == self._changes and each.system)
-            pack = next(changes, None) or empty_pack(workspace, self._changes, system)
-            entry_id = original.id
-        if original and self._start in (_COPY, _REPLACE):
-            fields = starts.copy_of(system, original, entry_id)
-        fields |= {"id": entry_id, "name": name}
-        if self._giver:
-            pack, fields = starts.given_by(pack, self._giver.key, fields)
-        file = writing.with_entry(pack, kind.kind, fields)
-        campaigns = switched(playing := self._campaign, pack)
-        if playing and entry_id in playing.restored:
-            campaigns = [with_built_in((*campaigns, playing)[0], entry_id, restored=False)]
-        if workspace.save(file, *campaigns, label=f"Create {name}"):
-            self.made.emit(file.id, entry_id)
+            made = shelf.replacing(original, name, campaign)
+        else:
+            start = original if original and self._start == _COPY else self._start.fields
+            made = shelf.adding(pack, kind, name, start, self._giver)
+        if not made.to_save or workspace.save(*made.to_save, label=f"Create {name}"):
+            self.made.emit(made.pack_id, made.entry_id)

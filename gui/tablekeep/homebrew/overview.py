@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from itertools import islice
 
 from PySide6.QtCore import QSignalBlocker, QTimer, QUrl, Signal
-from PySide6.QtGui import QDesktopServices, QShowEvent
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtGui import QDesktopServices
 
 from tablekeep import widgets as w
+from tablekeep.browser.rows import icon_of
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
+from tablekeep.workspace.saving_as import save_as
 from tablekeep_rules.content import describe
 from tablekeep_rules.content.packs import game_of
 from tablekeep_rules.homebrew import writing
@@ -22,22 +23,12 @@ from tablekeep_rules.homebrew.switching import switched
 from tablekeep_rules.lookup.listing import KINDS
 from tablekeep_rules.wording import counted
 
-_ICONS = {
-    "ability": "bolt",
-    "class": "shield",
-    "race": "person",
-    "item": "sword",
-    "kit": "bag",
-    "condition": "clock",
-    "table": "dice",
-    "school": "book",
-}
 # Entries checked between two looks at the user's input.
 _BATCH = 40
 _MISTAKES_SHOWN = 2
 
 
-class Overview(QWidget):
+class Overview(w.LivePage):
     opened = Signal(object, object)
     undo_offered = Signal(str)
 
@@ -55,15 +46,13 @@ class Overview(QWidget):
         self.entries = w.CardList("Entries", passages, empty="No entries here.")
         self._name = w.TextField("Pack name")
         w.restyle(self._name, role="title")
-        self._on = w.check_box("On", self._switch)
+        self._on = w.check_box("On in this campaign", self._switch)
         self._where = w.caption(wrap=True)
         self._banner = w.Banner(tone="danger")
         self._search = w.SearchField("Search entries")
         self._only_mistakes = w.toggle_chip("Only mistakes", self._filter)
-        more = w.icon_button("more", "More for this pack")
-        more.setMenu(menu := QMenu(more))
-        menu.addAction("Open in a text editor", self._open_file)
-        menu.addAction("Delete pack", self._delete)
+        items = [("Open in a text editor", self._open_file), ("Delete pack", self._delete)]
+        more = w.with_menu(w.icon_button("more", "More for this pack"), lambda: items)
         export = w.button("Export…", self._export, icon="export")
         detail = w.column(
             w.row((self._name, 1), export, more),
@@ -79,15 +68,8 @@ class Overview(QWidget):
         self._search.returnPressed.connect(self._open_first)
         self.entries.opened.connect(self._open)
         self.entries.clicked.connect(self._open)
-        workspace.packs_changed.connect(self._follow)
-        workspace.campaign_changed.connect(self._follow)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self.refresh()
-
-    def _follow(self) -> None:
-        if self.isVisible():
-            self.refresh()
+        workspace.packs_changed.connect(self.fall_behind)
+        workspace.campaign_changed.connect(self.fall_behind)
 
     def refresh(self) -> None:
         self.packs.source.set_items(self._workspace.rulebooks.packs)
@@ -110,7 +92,7 @@ class Overview(QWidget):
 
     def _entry_row(self, passage: Passage) -> w.Row:
         review, name = self._review, passage.name or "Unnamed"
-        icon, about = _ICONS.get(passage.kind, "star"), [KINDS.get(passage.kind, passage.kind)]
+        icon, about = icon_of(passage.kind), [KINDS.get(passage.kind, passage.kind)]
         if review and (mistakes := review.mistakes(passage)):
             badge = ("Loose end", "warn") if review.entry(passage) else ("Mistake", "danger")
             return w.Row(name, mistakes[0].advice, *badge, icon=icon, tip=str(mistakes[0]))
@@ -143,16 +125,12 @@ class Overview(QWidget):
         fits = bool(campaign and campaign.system == pack.system)
         self._on.setVisible(fits)
         if campaign:
-            self._on.setText("On in this campaign")
-            self._on.setAccessibleName(self._on.text())
             with QSignalBlocker(self._on):
                 self._on.setChecked(pack.id in campaign.packs)
-        elsewhere = (
-            f"Open a {game_of(pack.system).short} campaign to switch it on there."
-            if pack.system
-            else ""
-        )
-        self._where.setText("" if fits else elsewhere)
+        self._where.clear()
+        if pack.system and not fits:
+            game = game_of(pack.system).short
+            self._where.setText(f"Open a {game} campaign to switch it on there.")
         passages = pack.passages if pack.system else []
         self.entries.source.set_items(passages)
         self.entries.source.refresh()
@@ -161,11 +139,13 @@ class Overview(QWidget):
         self._check_more()
 
     def _check_more(self) -> None:
-        batch = list(islice(self._unchecked, _BATCH)) if self.isVisible() else []
+        batch = list(islice(self._unchecked, _BATCH))
         for passage in batch:
             self._mistakes += self._review.mistakes(passage) if self._review else ()
-        if len(batch) < _BATCH:
+        if len(batch) < _BATCH or not self.isVisible():
             self._checking.stop()
+            # What is left is checked when it is next on show.
+            self.stale |= len(batch) == _BATCH
         lines = [str(mistake) for mistake in self._mistakes[:_MISTAKES_SHOWN]]
         if more := len(self._mistakes) - len(lines):
             lines.append(f"And {more:,} more.")
@@ -197,10 +177,8 @@ class Overview(QWidget):
             self._workspace.save(renamed, label="Rename the pack", merge_key=(pack.id, "name"))
 
     def _export(self) -> None:
-        from tablekeep.homebrew.pack_files import export_pack
-
         if pack := self.packs.current:
-            export_pack(self._workspace, self, pack)
+            save_as(self._workspace, self, pack.name, "Homebrew pack", ".toml", pack.file.data)
 
     def _open_file(self) -> None:
         if pack := self.packs.current:

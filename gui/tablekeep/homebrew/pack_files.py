@@ -2,35 +2,24 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
 from tablekeep.widgets.file_dialogs import file_to_open
 from tablekeep.workspace import Workspace
-from tablekeep.workspace.saving_as import save_as
 from tablekeep_rules.content.packs import game_of
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.files.kinds import PackFile
 from tablekeep_rules.files.reading import read_file
 from tablekeep_rules.homebrew.pack import Pack
-from tablekeep_rules.homebrew.starts import unused_id
+from tablekeep_rules.homebrew.shelf import Shelf
 from tablekeep_rules.homebrew.switching import switched
-from tablekeep_rules.homebrew.writing import header_text
 from tablekeep_rules.prep.campaign import Campaign
 from tablekeep_rules.systems import SYSTEM_IDS
 
 
-def _free_name(workspace: Workspace, name: str) -> str:
-    """Nor one that a campaign still lists for a deleted pack, which would switch it on there."""
-    taken = {file.id for file in workspace.documents(PackFile)}
-    return unused_id(name[:40], taken.union(*(c.packs for c in workspace.documents(Campaign))))
-
-
-def empty_pack(workspace: Workspace, name: str, system: str) -> Pack:
-    """Not yet saved."""
-    return Pack(PackFile.named(_free_name(workspace, name), header_text(name, system).encode()))
+def shelf_of(workspace: Workspace) -> Shelf:
+    return Shelf(workspace.rulebooks.packs, workspace.documents(Campaign), workspace.campaign)
 
 
 def ask_for_new_pack(workspace: Workspace, parent: QWidget) -> None:
@@ -43,16 +32,17 @@ def ask_for_new_pack(workspace: Workspace, parent: QWidget) -> None:
     dialog = w.Dialog(parent, "New pack", *fields, action="Create")
 
     def create() -> None:
-        pack = empty_pack(workspace, name.text().strip() or name.placeholderText(), str(game.value))
+        title = name.text().strip() or name.placeholderText()
+        pack = shelf_of(workspace).empty_pack(title, str(game.value))
         workspace.save(pack.file, *switched(workspace.campaign, pack), label=f"Create {pack.name}")
         workspace.navigate.emit("homebrew", f"pack/{pack.id}")
 
     w.open_once(dialog, create)
 
 
-def import_pack(workspace: Workspace, parent: QWidget, path: Path | None = None) -> None:
+def import_pack(workspace: Workspace, parent: QWidget) -> None:
     """It is switched on in the open campaign. A new edition of an installed pack asks first."""
-    if not (source := path or file_to_open(parent, "Import a pack", "Homebrew pack (*.toml)")):
+    if not (source := file_to_open(parent, "Import a pack", "Homebrew pack (*.toml)")):
         return
     pack = Pack(PackFile.named(source.stem, read_file(source)))
     if fault := next((each for each in pack.mistakes if each.disables), None):
@@ -70,7 +60,7 @@ def import_pack(workspace: Workspace, parent: QWidget, path: Path | None = None)
     earlier = next((p for p in installed if (p.name, p.system) == (pack.name, pack.system)), None)
     if earlier is None:
         clashes = workspace.get(PackFile, pack.id)
-        install(_free_name(workspace, source.stem) if clashes else pack.id)
+        install(shelf_of(workspace).free_id(source.stem) if clashes else pack.id)
     elif earlier.text == pack.text:
         install(earlier.id)
     else:
@@ -80,7 +70,3 @@ def import_pack(workspace: Workspace, parent: QWidget, path: Path | None = None)
         title = f"You already have {pack.name}"
         question = w.Dialog(parent, title, w.body(advice, wrap=True), action="Replace mine")
         w.open_once(question, lambda: install(earlier.id))
-
-
-def export_pack(workspace: Workspace, parent: QWidget, pack: Pack) -> None:
-    save_as(workspace, parent, pack.name, "Homebrew pack", ".toml", pack.file.data)

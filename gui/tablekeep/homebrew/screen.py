@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 # As a target to reveal, besides "pack/<id>" and "<system>/<entry id>".
 HOUSE_RULES = "house-rules"
+_WIDEST = 1460
 
 
 class HomebrewScreen(Screen):
@@ -54,7 +55,8 @@ class HomebrewScreen(Screen):
         )
         self._front = w.panel(w.column(header, (self._tabs, 1)))
         self._editing = w.column()
-        self.setLayout(w.column(self._front, self._editing, gap=0, margin=Space.XL))
+        page = w.column(self._front, self._editing, gap=0, margin=Space.XL)
+        self.setLayout(w.centred(page, _WIDEST))
         self._tabs.currentChanged.connect(self._make_house_rules)
         workspace.packs_changed.connect(self._follow)
         self._follow()
@@ -86,7 +88,7 @@ class HomebrewScreen(Screen):
         elif target_id == HOUSE_RULES or first == "pack":
             self._close_editor()
             self._tabs.setCurrentIndex(target_id == HOUSE_RULES)
-            self.overview.refresh()
+            self.overview.catch_up()
             self.overview.packs.select(rest)
         elif first in SYSTEM_IDS:
             self._reveal_entry(first, rest)

@@ -11,7 +11,6 @@ from random import Random
 
 from tablekeep_rules.building.guide import Guide
 from tablekeep_rules.character.character import Character
-from tablekeep_rules.content.entries import Entry
 from tablekeep_rules.content.rulebook import Rulebook
 
 __all__ = [
@@ -21,8 +20,6 @@ __all__ = [
     "guide_type",
     "random_character",
     "random_characters",
-    "why_not",
-    "with_entry",
     "with_level_added",
 ]
 
@@ -65,13 +62,3 @@ def random_characters(
 def with_level_added(character: Character, rulebook: Rulebook) -> Character:
     """In the class of the last level, with the new level's choices still open."""
     return guide_for(character, rulebook).at_level(character.level + 1)
-
-
-def with_entry(character: Character, entry: Entry, rulebook: Rulebook) -> Character:
-    """Legal or not. Raises TablekeepError if the character has nowhere to put such a thing."""
-    return guide_for(character, rulebook).with_entry(entry)
-
-
-def why_not(entry: Entry, character: Character, rulebook: Rulebook) -> list[str]:
-    """Empty if the character can take it now. To ask of many entries, keep one `guide_for`."""
-    return guide_for(character, rulebook).why_not(entry)

@@ -16,6 +16,10 @@ from tablekeep_rules.content.rulebook import Rulebook
 T = TypeVar("T")
 
 
+def total(count: int, sides: int, random: Random) -> int:
+    return sum(random.randint(1, sides) for _ in range(count))
+
+
 def shuffled(
     items: Iterable[T], random: Random, weight: Callable[[T], float] = lambda _: 1
 ) -> list[T]:
@@ -67,8 +71,12 @@ def answered(
     return character
 
 
+def is_optional(ask: Ask) -> bool:
+    return ask.choice.needed.text == "0"
+
+
 def _is_open(ask: Ask) -> bool:
-    return not ask.answer and ask.choice.needed.text != "0"
+    return not ask.answer and not is_optional(ask)
 
 
 def words(text: str) -> tuple[str, ...]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tablekeep_rules.character.character import Character
+from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.views.sheet import Sheet
 
 
@@ -55,6 +57,13 @@ def differences(before: Sheet, after: Sheet) -> list[str]:
     """Every change, with rolls to hit and checks, and each by its full name."""
     changes = _compared(_readings(before, brief=False), _readings(after, brief=False))
     return [change.in_full for change in (*changes, *rewordings(before, after))]
+
+
+def under_other_rules(character: Character, now: Rulebook, proposed: Rulebook) -> list[str]:
+    """What would change, and what would then be amiss."""
+    before, after = Sheet.of(character, now), Sheet.of(character, proposed)
+    arising = [problem for problem in after.problems if problem not in before.problems]
+    return differences(before, after) + arising
 
 
 def _readings(sheet: Sheet, *, brief: bool) -> dict[str, _Reading]:

@@ -23,9 +23,14 @@ def with_stat(character: Character, score: int | None, *, stat: str) -> Characte
     return character.changed(stats=others if score is None else character.stats | {stat: score})
 
 
+def level_of(character: Character, number: int) -> Level:
+    """An empty one, if the file has fewer."""
+    return character.levels[number - 1] if number <= character.level else Level.model_construct()
+
+
 def with_level(character: Character, number: int, **fields: Any) -> Character:
     """A file with fewer levels than `number` gains empty ones."""
-    levels = [*character.levels, *[Level.model_construct()] * (number - character.level)]
+    levels = [level_of(character, n + 1) for n in range(max(number, character.level))]
     levels[number - 1] = levels[number - 1].changed(**fields)
     return character.changed(levels=tuple(levels))
 
@@ -42,7 +47,7 @@ def with_class(
     """Each level keeps a roll that was made on the same die, and the picks that are still its."""
     new = rulebook.class_named(class_id)
     for number in levels:
-        level = with_level(character, number).levels[number - 1]
+        level = level_of(character, number)
         old = rulebook.class_named(level.class_id)
         for pick in level.picks:
             if old and pick in old.offers and not (new and pick in new.offers):
@@ -61,7 +66,7 @@ def with_pick(character: Character, pick: str, level: int, rulebook: Rulebook) -
 
 
 def without_pick(character: Character, pick: str, level: int, rulebook: Rulebook) -> Character:
-    picks = list(character.levels[level - 1].picks)
+    picks = list(level_of(character, level).picks)
     if pick not in picks:
         return character
     picks.remove(pick)

@@ -33,6 +33,8 @@ class Step(NamedTuple):
     sections: Callable[[], Iterable[Section]]
     # Whether more may be chosen, though the rules do not insist on it.
     has_room: bool = False
+    # What is owed to the character and not yet taken. It keeps the step open, but is no problem.
+    reminder: str = ""
 
 
 class Advice(NamedTuple):
@@ -87,8 +89,12 @@ class Guide(Build, ABC):
         return [problem for problem in self.problems if self.step_of(problem) == step]
 
     def state(self, step: str) -> State:
-        found = state_of(self.problems_in(step))
-        return "open" if found == "done" and not self.steps[step].summary else found
+        found, own = state_of(self.problems_in(step)), self.steps[step]
+        return "open" if found == "done" and (own.reminder or not own.summary) else found
+
+    def invites(self, step: str) -> bool:
+        """Whether there is anything to do there."""
+        return self.state(step) != "done" or self.steps[step].has_room
 
     def open_levels(self) -> list[int]:
         unfinished = [each for each in self.problems_in(LEVELS) if each.kind == "open"]
@@ -102,11 +108,7 @@ class Guide(Build, ABC):
         following = list(self.steps)[list(self.steps).index(step) + 1 :]
         if step == LEVELS:
             # After a level-up, the steps that were settled long ago are not walked again.
-            following = [
-                each
-                for each in following
-                if self.state(each) != "done" or self.steps[each].has_room
-            ]
+            following = list(filter(self.invites, following))
         return (following[0], None) if following else None
 
     def advice(self, step: str, level: int) -> Advice:
@@ -116,6 +118,8 @@ class Guide(Build, ABC):
                 problems, key=lambda each: (each.kind == "open", level not in each.levels)
             )
             return Advice(urgent, state_of(problems))
+        if reminders := [each.reminder for each in self.steps.values() if each.reminder]:
+            return Advice(reminders, "open")
         if waiting := [each.title for each in self.steps.values() if self.state(each.id) != "done"]:
             opening = "Still to see to" if self.problems else "Legal as it stands. Still open"
             return Advice([f"{opening}: {', '.join(waiting)}."], "open")
@@ -139,6 +143,7 @@ class Guide(Build, ABC):
         return ""
 
     def with_entry(self, entry: Entry) -> Character:
+        """Legal or not. Raises TablekeepError if the character has nowhere to put such a thing."""
         character = self.character
         if entry.kind == "item":
             return with_item(character, entry.name, self.rulebook)
@@ -157,10 +162,15 @@ class Guide(Build, ABC):
         """Whether the game lets anyone choose it at a level."""
         return False
 
-    def why_not(self, entry: Entry) -> list[str]:
-        character, ask = self.character, self._ask_for(entry)
+    def is_settled(self, entry: Entry) -> bool:
+        """The character has it, and could not take it again."""
         held = any(each.entry.id == entry.id for each in self.sheet.who.profile.features)
-        if held and not entry.repeats and entry.kind not in ("item", "class"):
+        return held and not entry.repeats and entry.kind not in ("item", "class")
+
+    def why_not(self, entry: Entry) -> list[str]:
+        """Empty if the character can take it now."""
+        character, ask = self.character, self._ask_for(entry)
+        if self.is_settled(entry):
             return [f"Already has {entry.name}."]
         taken = {"race": character.race, "kit": character.kit}.get(entry.kind)
         if taken := taken or (ask and (ask.answer or ask.choice.default)):

@@ -130,7 +130,6 @@ def pick_option(build: Build, entry: Entry, level: int, *, instead_of: str = "")
     rulebook = build.rulebook
 
     def take(character: Character) -> Character:
-        character = edits.with_level(character, level)
         character = edits.without_pick(character, instead_of, level, rulebook)
         return edits.with_pick(character, entry.id, level, rulebook)
 
@@ -141,7 +140,7 @@ def pick_option(build: Build, entry: Entry, level: int, *, instead_of: str = "")
 
 def still_to_pick(build: Build, offers: Iterable[str], level: int) -> list[Entry]:
     """Those on offer that the character lacks or can take again, and the level's own picks."""
-    own = edits.with_level(build.character, level).levels[level - 1].picks
+    own = edits.level_of(build.character, level).picks
     held = {feature.entry.id for feature in build.sheet.who.profile.features}
     entries = build.rulebook.entries
     return [
@@ -261,7 +260,7 @@ def question(build: Build, ask: Ask) -> Section:
             fields=[Menu(choice.name, ask.answer, put, (("", "Not chosen"), *named))],
         )
     # A default stands in on the sheet, but counts as chosen only if nothing else is asked for.
-    optional = choice.needed.text == "0"
+    optional = chance.is_optional(ask)
     options = one_of(build, offered, current if optional else ask.answer, put)
     options = [replace(each, tagline="") for each in options]
     return Cards(key=key, title=title, options=options, small=not choice.among, brief=optional)

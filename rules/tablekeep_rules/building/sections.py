@@ -11,6 +11,7 @@ from functools import cached_property
 from random import Random
 from typing import Generic, Literal, NamedTuple, TypeVar
 
+from tablekeep_rules.building.chance import total
 from tablekeep_rules.building.preview import Preview
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.dice.pool import Dice
@@ -109,8 +110,8 @@ class Stat(NamedTuple):
     spent: int
     usual_most: int
     put: Callable[[Character, int], Character]
-    # What one more point would do.
-    more: Preview
+    # Works out what one more point would do.
+    foresee: Callable[[], Preview]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -140,7 +141,7 @@ class Roll(NamedTuple):
         return shown_by(Dice.of(self.number, self.sides), typed)
 
     def rolled(self, character: Character, random: Random) -> Character:
-        return self.put(character, sum(random.randint(1, self.sides) for _ in range(self.number)))
+        return self.put(character, total(self.number, self.sides, random))
 
 
 @dataclass(frozen=True, kw_only=True)

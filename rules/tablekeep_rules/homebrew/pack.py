@@ -7,10 +7,11 @@ its entry is first wanted, which keeps a large pack cheap and a slip of the pen 
 from __future__ import annotations
 
 import re
-import tomllib
 from collections import Counter
 from functools import cached_property, lru_cache
 from typing import NamedTuple
+
+import tomli
 
 from tablekeep_rules.content.entries import id_of
 from tablekeep_rules.content.packs import game_of
@@ -69,7 +70,7 @@ class Passage(NamedTuple):
 
 def _parse(text: str, where: str) -> Fields | Mistake:
     try:
-        return tomllib.loads(text)
+        return tomli.loads(text)
     except (ValueError, RecursionError) as error:
         cause = re.sub(r"line (\d+), column \d+", rf"line \1 of {where}", str(error))
         cause = cause.replace("document", where)
@@ -83,17 +84,20 @@ class Pack:
         self.file = file
         self.id = file.id
         self.file_name = f"{file.id}.toml"
-        self.text = file.data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
-        self.undecodable = "\ufffd" in self.text and "\ufffd".encode() not in file.data
+        try:
+            self.text, faults = file.data.decode("utf-8-sig").replace("\r\n", "\n"), []
+        except UnicodeDecodeError:
+            self.text, faults = (
+                "",
+                [Mistake((), "This is not UTF-8 text", "Save it again as UTF-8.")],
+            )
         first = _HEADING.search(f"\n{self.text}")
         self.head = self.text[: first.start()] if first else self.text
         parsed = _parse(self.head, "the file")
         self.header = {} if isinstance(parsed, Mistake) else parsed
         self.name = str(self.header.get("name") or self.id)
         self._game = _game_named(str(self.header.get("game", "")))
-        faults = [parsed] if isinstance(parsed, Mistake) else self._header_mistakes()
-        if self.undecodable:
-            faults = [Mistake((), "This is not UTF-8 text", "Save it again as UTF-8.")]
+        faults = faults or ([parsed] if isinstance(parsed, Mistake) else self._header_mistakes())
         self.mistakes = [fault._replace(file=self.file_name) for fault in faults]
         self.system = "" if any(fault.disables for fault in faults) else self._game
 

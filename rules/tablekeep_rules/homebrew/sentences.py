@@ -88,6 +88,7 @@ RULES = {
         Clause("with {bonus:amount} added to damage", "A bonus to damage", {"bonus": 1}),
         Clause("with {to_hit:amount} added to hit", "A bonus to hit", {"to_hit": 1}),
         Clause("as an extra, rolling {own_die:amount}", "An extra attack", {"own_die": "d14"}),
+        Clause("noting {note:text} on a hit", "A note for the log", {"note": ""}),
         _IF,
         _NAMED,
     ),

@@ -1,7 +1,8 @@
-"""Which homebrew a campaign plays with."""
+"""Which homebrew and house rules a campaign plays with."""
 
 from __future__ import annotations
 
+from tablekeep_rules.content.entries import HouseRule
 from tablekeep_rules.homebrew.pack import Pack
 from tablekeep_rules.prep.campaign import Campaign
 
@@ -12,6 +13,13 @@ def switched(campaign: Campaign | None, pack: Pack, *, on: bool = True) -> list[
         return []
     others = tuple(each for each in campaign.packs if each != pack.id)
     return [campaign.changed(packs=(*others, pack.id) if on else others)]
+
+
+def with_house_rule(campaign: Campaign, rule: HouseRule, setting: str) -> Campaign:
+    """Only what differs from the default is written down."""
+    chosen = {key: each for key, each in campaign.house_rules.items() if key != rule.id}
+    chosen |= {} if setting == rule.default else {rule.id: setting}
+    return campaign.changed(house_rules=chosen)
 
 
 def with_built_in(campaign: Campaign, entry_id: str, *, restored: bool) -> Campaign:

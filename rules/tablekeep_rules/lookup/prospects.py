@@ -23,10 +23,6 @@ class Prospects:
     def concerns(self, entry: Entry) -> bool:
         return entry.kind not in _ONLY_TO_READ
 
-    def is_settled(self, entry: Entry) -> bool:
-        """The character has it, and could not take it again."""
-        return entry.id in self._features and not (entry.repeats or entry.kind in ("item", "class"))
-
     def why_not(self, entry: Entry) -> list[str]:
         if entry.id not in self._reasons:
             self._reasons[entry.id] = self.guide.why_not(entry)

@@ -100,3 +100,20 @@ def test_one_escape_closes_ctrl_k_whatever_is_typed(window, qtbot):
     qtbot.keyClicks(field, "dang")
     qtbot.keyClick(field, Qt.Key.Key_Escape)
     assert QApplication.activePopupWidget() is None
+
+
+def test_lines_keep_a_readable_length_at_4k(browser, window):
+    window.resize(3840, 2160)
+    assert texts(browser.detail)
+    assert browser.detail.width() < 850 and browser.results.width() < 600
+
+
+def test_the_next_entry_is_read_from_its_top(browser, window):
+    window.resize(960, 540)
+    browser.reveal("deeds/warrior")
+    texts(browser)
+    bar = browser.detail.verticalScrollBar()
+    bar.setValue(bar.maximum())
+    assert bar.value() > 0
+    browser.reveal("deeds/wizard")
+    assert (texts(browser.detail)[0], bar.value()) == ("Wizard", 0)

@@ -4,14 +4,17 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 from support.building import Builder
-from support.cast import BRANN, HILD, ONYX, ZIK
+from support.cast import BRANN, HILD, JO, ONYX, VEX, ZIK
 from support.guides import guide, numbers
 from support.screens import assert_usable, named, showing, texts
+from tablekeep import widgets as w
+from tablekeep.builder.levels import GainsCard
 from tablekeep.builder.option_card import OptionButton, explanation
 from tablekeep.builder.step_view import StepView
 from tablekeep.sheet.view import SheetView
 from tablekeep_rules.building import with_level_added
-from tablekeep_rules.character.character import Character
+from tablekeep_rules.character.character import Character, Spell
+from tablekeep_rules.content.packs import game_of
 from tablekeep_rules.files.kinds import PackFile
 from tablekeep_rules.files.library import Library
 from tablekeep_rules.prep.campaign import Campaign
@@ -116,13 +119,59 @@ def test_the_sheet_beside_the_steps_follows_each_choice(builder):
 
 
 def test_other_cards_catch_up_with_a_choice(builder, qtbot):
+    def once_previewed(card):
+        card.grab()
+        card.catch_up()
+        return card.grab().toImage()
+
     editing(builder, BRANN.changed(race="human")).step("Race")
-    as_a_human_sees_it = builder.control("Night Elf").grab().toImage()
+    as_a_human_sees_it = once_previewed(builder.control("Night Elf"))
     editing(builder, BRANN).step("Race")
     card = builder.control("Night Elf")
-    assert card.grab().toImage() != as_a_human_sees_it
+    assert once_previewed(card) != as_a_human_sees_it
     builder.press("Human")
     qtbot.waitUntil(lambda: card.grab().toImage() == as_a_human_sees_it)
+
+
+def test_a_wizards_new_level_asks_for_the_new_spell(builder, workspace):
+    """A wizard knows 6 spells at level 3, and 7 at level 4."""
+    wizard = VEX.changed(spells=tuple(Spell(name=f"Charm {n}") for n in range(6)))
+    workspace.save(wizard)
+    builder.page.level_up(wizard)
+    builder.type("Level 4 HP roll", 3)
+    assert "The spellbook has room for 1 more spell." in texts(builder.page)
+    assert builder.control("Step: Spells").accessibleDescription() == "To do. 6 of 7"
+    builder.press("Next: Spells", "Crow Step")
+    assert builder.control("Step: Spells").accessibleDescription() == "Done. 7 of 7"
+
+
+def test_a_level_raises_the_limit_of_resolve_and_says_nothing_of_play(builder, workspace):
+    workspace.save(JO)
+    builder.page.level_up(JO)
+    (gains,) = showing(builder.page, GainsCard)
+    assert "Now reads: Bank up to 3." in texts(gains)
+
+
+def test_each_game_has_a_face_of_its_own(builder):
+    faces = [named(builder.page, game_of(system).name) for system in SYSTEM_IDS]
+    assert len({face.findChild(w.Avatar)._icon for face in faces}) == len(SYSTEM_IDS)
+
+
+def test_the_builder_keeps_a_readable_width_at_4k(window):
+    window.resize(3840, 2160)
+    builder = Builder.new(window)
+    assert named(builder.page, "dSAS").width() < 450
+    builder.begin("dsas")
+    (view,) = showing(window, StepView)
+    assert 900 < view.width() < 1200
+
+
+def test_a_change_made_elsewhere_is_there_on_coming_back(window):
+    builder = editing(Builder.new(window), BRANN)
+    window.go("dice")
+    window.workspace.save(BRANN.changed(name="Brannoc"))
+    window.go("characters")
+    assert "Brannoc" in texts(builder.page)
 
 
 def test_a_level_up_multiclasses_and_shows_before_and_after(builder, workspace):

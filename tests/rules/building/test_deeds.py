@@ -4,7 +4,7 @@ import pytest
 
 from support.cast import HILD, VEX, adventurer
 from support.guides import card, choosing, guide, numbers, section
-from tablekeep_rules.building import edits, random_character, why_not, with_level_added
+from tablekeep_rules.building import edits, random_character, with_level_added
 from tablekeep_rules.content.rulebook import standard_rulebook
 from tablekeep_rules.errors import TablekeepError
 
@@ -112,8 +112,8 @@ def test_armour_that_a_player_has_altered_is_taken_off_and_kept():
 
 def test_spells_are_limited_by_level_and_need_a_caster():
     assert "highest allowed is 2" in card(VEX, "spells", "Stolen Face").preview.objections[0]
-    assert why_not(RULES.entries["crow-step"], VEX, RULES) == []
-    assert why_not(RULES.entries["crow-step"], HILD, RULES) != []
+    assert guide(VEX).why_not(RULES.entries["crow-step"]) == []
+    assert guide(HILD).why_not(RULES.entries["crow-step"]) != []
     assert section(choosing(VEX, "spells", "Crow Step"), "spells", "spells").status == "2 of 6"
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from support.cast import BRANN, YSOLDE, ZIK, hero
 from support.guides import card, changes, choosing, guide, numbers, section
-from tablekeep_rules.building import edits, why_not, with_entry, with_level_added
+from tablekeep_rules.building import edits, with_level_added
 from tablekeep_rules.character.character import Award
 from tablekeep_rules.content.rulebook import standard_rulebook
 from tablekeep_rules.errors import TablekeepError
@@ -94,9 +94,9 @@ def test_a_later_caster_has_a_school_only_by_picking_it():
 )
 def test_an_ability_waits_for_its_class_level(class_id, pick, level):
     early, ready = (hero("A", "human", class_id, (6, 3, 2), level=n) for n in (level - 1, level))
-    (reason,) = why_not(RULES.entries[pick], early, RULES)
+    (reason,) = guide(early).why_not(RULES.entries[pick])
     assert f"needs {level} levels of" in reason
-    assert why_not(RULES.entries[pick], ready, RULES) == []
+    assert guide(ready).why_not(RULES.entries[pick]) == []
 
 
 def test_a_second_class_brings_its_proficiencies():
@@ -174,14 +174,14 @@ def test_a_price_per_level_is_paid_from_the_ledger():
     ],
 )
 def test_why_an_entry_cannot_be_taken(entry_id, reason):
-    assert reason in " ".join(why_not(RULES.entries[entry_id], BRANN, RULES))
+    assert reason in " ".join(guide(BRANN).why_not(RULES.entries[entry_id]))
 
 
 def test_an_entry_goes_to_the_level_that_has_room():
     banked = edits.without_pick(BRANN, "intercept", 1, RULES)
-    assert with_entry(banked, RULES.entries["follow-up"], RULES).levels[0].picks == ("follow-up",)
+    assert guide(banked).with_entry(RULES.entries["follow-up"]).levels[0].picks == ("follow-up",)
     with pytest.raises(TablekeepError):
-        with_entry(BRANN, RULES.entries["stunned"], RULES)
+        guide(BRANN).with_entry(RULES.entries["stunned"])
 
 
 def test_finishing_a_played_character_invents_no_xp():
@@ -191,5 +191,5 @@ def test_finishing_a_played_character_invents_no_xp():
 
 def test_a_second_copy_of_an_item_is_counted():
     bread = RULES.entries["trail-bread"]
-    (gear,) = with_entry(with_entry(BRANN, bread, RULES), bread, RULES).gear
+    (gear,) = guide(guide(BRANN).with_entry(bread)).with_entry(bread).gear
     assert (gear.id, gear.count) == ("trail-bread", 2)

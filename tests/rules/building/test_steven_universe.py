@@ -2,7 +2,7 @@ import pytest
 
 from support.cast import JO, ONYX, PIP
 from support.guides import card, choosing, guide, numbers, section
-from tablekeep_rules.building import edits, why_not, with_level_added
+from tablekeep_rules.building import edits, with_level_added
 from tablekeep_rules.content.rulebook import standard_rulebook
 
 RULES = standard_rulebook("steven-universe")
@@ -47,14 +47,14 @@ def test_powers_wait_for_their_prerequisites():
     assert card(third, "levels", "Flight", 3).preview.objections == (
         "Flight needs Element Control 3.",
     )
-    assert why_not(RULES.entries["element-control-2"], third, RULES) == []
-    assert why_not(RULES.entries["strength-boost"], third, RULES) == []
-    assert why_not(RULES.entries["gem-weapon"], third, RULES) == ["Already has Gem Weapon."]
+    assert guide(third).why_not(RULES.entries["element-control-2"]) == []
+    assert guide(third).why_not(RULES.entries["strength-boost"]) == []
+    assert guide(third).why_not(RULES.entries["gem-weapon"]) == ["Already has Gem Weapon."]
 
 
 def test_humans_are_offered_no_powers():
     assert [each.key for each in guide(JO).sections("levels", 1)] == ["ladder", "points-1"]
-    assert "A human cannot learn gem powers." in why_not(RULES.entries["fusion"], JO, RULES)
+    assert "A human cannot learn gem powers." in guide(JO).why_not(RULES.entries["fusion"])
 
 
 def test_a_table_can_bar_half_gems():

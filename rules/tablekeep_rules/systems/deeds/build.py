@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tablekeep_rules.character.character import Character
+from tablekeep_rules.character.character import Character, Spell
 from tablekeep_rules.character.creature import Creature
 from tablekeep_rules.character.explained import Part
 from tablekeep_rules.character.problem import Problem, illegal, unfinished
@@ -24,6 +24,16 @@ def hit_dice_of(character: Character, rulebook: Rulebook) -> Iterator[tuple[int,
     for number, level in enumerate(character.levels, 1):
         if chosen := rulebook.class_named(level.class_id):
             yield number, chosen.hit_die, level.hp_roll
+
+
+def spellbook(character: Character) -> list[Spell]:
+    return [spell for spell in character.spells if not spell.scroll]
+
+
+def room_for_spells(character: Character, creature: Creature) -> int:
+    """Below 0 if too many are known. A class with no table of spells sets no limit, and has 0."""
+    allowed = creature.number("spells_known")
+    return allowed - len(spellbook(character)) if allowed and creature.has(casting.CASTS) else 0
 
 
 def foundation(character: Character, rulebook: Rulebook) -> Foundation:
@@ -59,7 +69,7 @@ def problems(character: Character, creature: Creature) -> Iterator[Problem]:
 
 
 def _spell_problems(character: Character, creature: Creature) -> Iterator[Problem]:
-    known = [spell for spell in character.spells if not spell.scroll]
+    known = spellbook(character)
     allowed, highest = creature.number("spells_known"), creature.number("spell_level")
     if allowed and not known and creature.has(casting.CASTS):
         yield unfinished(f"Choose spells: {allowed} can be known.", "spells")

@@ -25,6 +25,7 @@ from tablekeep_rules.character.character import Character, Level, Spell
 from tablekeep_rules.character.edits import with_spell, with_spell_changed, without_spell
 from tablekeep_rules.content.entries import CharacterClass, Entry, Occupation, SpellEntry
 from tablekeep_rules.systems.deeds import build, casting, pregen, starting
+from tablekeep_rules.wording import counted
 
 _SCORES = {
     "strength": "melee",
@@ -55,9 +56,11 @@ class DeedsGuide(Guide):
         yield Step(LEVELS, "Hit points", f"{self.sheet.who.max_hp} HP" if calling else "", tuple)
         if character.spells or self.sheet.who.has(casting.CASTS):
             summary = self._spell_count if character.spells else ""
-            known = sum(not spell.scroll for spell in character.spells)
-            has_room = known < self.sheet.who.number("spells_known")
-            yield Step("spells", "Spells", summary, self._spells, has_room)
+            room = build.room_for_spells(character, self.sheet.who)
+            reminder = f"The spellbook has room for {counted(room, 'more spell')}."
+            yield Step(
+                "spells", "Spells", summary, self._spells, reminder=reminder if room > 0 else ""
+            )
         bought = not character.levels or any(starting.TRADE not in g.tags for g in character.gear)
         yield Step("gear", "Gear", parts.gear_summary(self) if bought else "", self._gear)
         yield parts.name_step(self)
@@ -113,11 +116,11 @@ class DeedsGuide(Guide):
 
     @property
     def _class_id(self) -> str:
-        return self.character.levels[0].class_id if self.character.levels else ""
+        return edits.level_of(self.character, 1).class_id
 
     @property
     def _spell_count(self) -> str:
-        known = sum(not spell.scroll for spell in self.character.spells)
+        known = len(build.spellbook(self.character))
         allowed = self.sheet.who.number("spells_known")
         return f"{known} of {allowed}" if allowed else f"{known} known"
 
@@ -204,7 +207,7 @@ class DeedsGuide(Guide):
 
     def _spells(self) -> Iterator[Section]:
         character, who = self.character, self.sheet.who
-        known = [spell.name for spell in character.spells if not spell.scroll]
+        known = [spell.name for spell in build.spellbook(character)]
         allowed, highest = who.number("spells_known"), who.number("spell_level")
         offered = sorted(starting.spells(self.rulebook), key=lambda entry: entry.level)
         yield Cards(
@@ -213,7 +216,7 @@ class DeedsGuide(Guide):
             advice="You cast as you strike, and the Deed Die decides how well."
             + (f" You can learn spells up to level {highest}." if allowed else ""),
             status=self._spell_count,
-            left=allowed - len(known) if allowed else 0,
+            left=build.room_for_spells(character, who),
             options=[
                 parts.option(
                     self,

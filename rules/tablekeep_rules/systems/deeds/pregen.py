@@ -10,7 +10,7 @@ from tablekeep_rules.building.preview import Build
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.character.profile import Ask
 from tablekeep_rules.content.rulebook import Rulebook
-from tablekeep_rules.systems.deeds import casting, starting
+from tablekeep_rules.systems.deeds import build, casting, starting
 
 NAMES = chance.words("""
     Agnes Barnaby Cuthbert Dunna Edda Fulk Gisla Hob Ida Jory Kenelm Lettice Mabel Nob Osric
@@ -30,7 +30,7 @@ def completed(character: Character, rulebook: Rulebook, random: Random) -> Chara
         character = _with_class(character, rulebook, random)
     character = starting.with_hit_dice_rolled(character, rulebook, random)
     if not character.money:
-        character = starting.with_copper(character, starting.total(*starting.PURSE, random))
+        character = starting.with_copper(character, chance.total(*starting.PURSE, random))
     if character.levels and unarmed:
         character = _outfitted(character, rulebook, random)
     weapons = [gear.id for gear in character.gear if starting.TRADE not in gear.tags]
@@ -72,8 +72,10 @@ def _outfitted(character: Character, rulebook: Rulebook, random: Random) -> Char
 
 def _with_spellbook(character: Character, rulebook: Rulebook, random: Random) -> Character:
     who = Build(character, rulebook).sheet.who
-    known = [spell.name for spell in character.spells if not spell.scroll]
-    room = who.number("spells_known") - len(known) if who.has(casting.CASTS) else 0
+    known, room = (
+        [spell.name for spell in build.spellbook(character)],
+        build.room_for_spells(character, who),
+    )
     within_reach = [
         entry
         for entry in starting.spells(rulebook)

@@ -34,10 +34,6 @@ def spells(rulebook: Rulebook) -> list[SpellEntry]:
     return [each for each in rulebook.among("spell") if isinstance(each, SpellEntry)]
 
 
-def total(count: int, sides: int, random: Random) -> int:
-    return sum(random.randint(1, sides) for _ in range(count))
-
-
 def classes_open_to(character: Character, rulebook: Rulebook) -> list[CharacterClass]:
     folk, every = character.choices.get(FOLK), classes(rulebook)
     own = [each for each in every if each.id == folk]
@@ -52,7 +48,7 @@ def talent(character: Character, calling: CharacterClass) -> float:
 
 
 def with_scores_rolled(character: Character, rulebook: Rulebook, random: Random) -> Character:
-    rolled = {stat: total(3, 6, random) for stat in rulebook.game.stats}
+    rolled = {stat: chance.total(3, 6, random) for stat in rulebook.game.stats}
     return character.changed(stats=rolled | character.stats)
 
 
@@ -97,7 +93,7 @@ def with_class(character: Character, class_id: str, *, rulebook: Rulebook) -> Ch
 
 
 def with_spell(character: Character, entry: SpellEntry) -> Character:
-    if any(each.name == entry.name and not each.scroll for each in character.spells):
+    if any(each.name == entry.name for each in build.spellbook(character)):
         return character
     spell = Spell(name=entry.name, level=entry.level)
     return character.changed(spells=(*character.spells, spell))

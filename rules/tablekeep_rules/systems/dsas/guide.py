@@ -31,7 +31,7 @@ class DsasGuide(Guide):
         character, name_of = self.character, self.rulebook.name_of
         scores = [self.sheet.values[stat].text for stat in self.rulebook.game.stats]
         picks = [name_of(pick) for level in character.levels for pick in level.picks]
-        yield Step("class", "Class", name_of(self._class_at(1)), self._class)
+        yield Step("class", "Class", name_of(self._first_class), self._class)
         yield Step("stats", "Stats", " / ".join(scores) if character.stats else "", self._stats)
         yield parts.race_step(self, "Each raises a stat or two, and has a trait of its own.")
         yield Step(LEVELS, "Abilities", ", ".join(picks), tuple)
@@ -40,7 +40,7 @@ class DsasGuide(Guide):
 
     def level_sections(self, level: int) -> Iterator[Section]:
         rulebook = self.rulebook
-        taken = edits.with_level(self.character, level).levels[level - 1]
+        taken = edits.level_of(self.character, level)
         chosen = rulebook.class_named(taken.class_id)
         if level > 1 or not chosen:
             yield Cards(
@@ -108,15 +108,16 @@ class DsasGuide(Guide):
         unspent = [n for each in offering for n in build.unspent_levels(self.character, each.id)]
         return min(unspent, default=self.character.level)
 
-    def _class_at(self, level: int) -> str:
-        return edits.with_level(self.character, level).levels[level - 1].class_id
+    @property
+    def _first_class(self) -> str:
+        return edits.level_of(self.character, 1).class_id
 
     def _levels_of(self, *class_ids: str) -> list[int]:
         levels = enumerate(self.character.levels, 1)
         return [number for number, level in levels if level.class_id in class_ids]
 
     def _class(self) -> Iterator[Section]:
-        rulebook, first = self.rulebook, self._class_at(1)
+        rulebook, first = self.rulebook, self._first_class
         levels = self._levels_of(first, "") or [1]
         yield Cards(
             key="class",
@@ -162,11 +163,11 @@ class DsasGuide(Guide):
             value.spec.name,
             _STATS.get(stat, ""),
             f"d{value.text}",
-            f"Key stat for a {self.rulebook.name_of(self._class_at(1))}" if is_key else "",
+            f"Key stat for a {self.rulebook.name_of(self._first_class)}" if is_key else "",
             spent,
             build.HIGHEST_STAT - build.LOWEST_STAT,
             put,
-            Build(put(self.character, spent + 1), self.rulebook).preview(self),
+            lambda: Build(put(self.character, spent + 1), self.rulebook).preview(self),
         )
 
     def _gear(self) -> Iterator[Section]:

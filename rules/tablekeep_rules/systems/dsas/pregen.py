@@ -27,7 +27,7 @@ def level_price(rulebook: Rulebook) -> int:
 
 
 def key_stats(character: Character, rulebook: Rulebook) -> tuple[str, ...]:
-    first = rulebook.class_named(character.levels[0].class_id) if character.levels else None
+    first = rulebook.class_named(edits.level_of(character, 1).class_id)
     return first.key_stats if first else ()
 
 

@@ -29,7 +29,7 @@ from tablekeep_rules.character.edits import spliced
 from tablekeep_rules.character.problems import unmet
 from tablekeep_rules.content.entries import Entry, SubStatEntry, id_of, spoken
 from tablekeep_rules.systems.steven_universe import build, pregen
-from tablekeep_rules.systems.steven_universe.sub_stats import filled_in
+from tablekeep_rules.systems.steven_universe.sub_stats import filled_in, suggestions
 
 _STATS = {
     "skill": "Hitting, defending and anything deft.",
@@ -152,21 +152,26 @@ class StevenUniverseGuide(Guide):
 
     def _stat(self, stat: str, level: int, then: Build) -> Stat:
         put = partial(pregen.with_points, stat=stat, level=level)
-        spent = edits.with_level(self.character, level).levels[level - 1].stats.get(stat, 0)
-        more = Build(put(then.character, spent + 1), self.rulebook).preview(then)
+        spent = edits.level_of(self.character, level).stats.get(stat, 0)
         value = then.sheet.values[stat]
-        about = _STATS.get(stat, "")
         return Stat(
-            value.spec.name, about, value.text, "", spent, build.POINTS_PER_LEVEL, put, more
+            value.spec.name,
+            _STATS.get(stat, ""),
+            value.text,
+            "",
+            spent,
+            build.POINTS_PER_LEVEL,
+            put,
+            lambda: Build(put(then.character, spent + 1), self.rulebook).preview(then),
         )
 
     def _sub_stats(self) -> Iterator[Section]:
         for index, stat in enumerate(self.rulebook.game.stats):
             own = [(n, s) for n, s in enumerate(self.character.sub_stats) if s.stat == stat]
             slots, name = self.sheet.who.number(stat), self.rulebook.game.values[stat].name
-            suggestions = [
+            offered = [
                 entry
-                for entry in pregen.suggestions(self.rulebook)
+                for entry in suggestions(self.rulebook)
                 if entry.stat == stat and not pregen.has_sub_stat(self.character, entry)
             ]
             yield Listing(
@@ -183,7 +188,7 @@ class StevenUniverseGuide(Guide):
                 add=partial(_with_invented, stat=stat),
                 suggestions=[
                     parts.option(self, entry, take, take, chosen=False)
-                    for entry in suggestions
+                    for entry in offered
                     for take in [partial(pregen.with_sub_stat, entry=entry)]
                 ],
             )

@@ -12,6 +12,7 @@ from tablekeep_rules.character.profile import Ask
 from tablekeep_rules.content.entries import Entry, SubStatEntry
 from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.systems.steven_universe import build
+from tablekeep_rules.systems.steven_universe.sub_stats import suggestions
 
 POWER = "gem-power"
 _STONES = chance.words("""
@@ -32,10 +33,6 @@ def names_for(character: Character, rulebook: Rulebook) -> Sequence[str]:
     return _STONES if build.MAGICAL in tags and build.LATE not in tags else _PEOPLE
 
 
-def suggestions(rulebook: Rulebook) -> list[SubStatEntry]:
-    return [each for each in rulebook.among("sub-stat") if isinstance(each, SubStatEntry)]
-
-
 def has_sub_stat(character: Character, entry: SubStatEntry) -> bool:
     """One for health can always be taken again."""
     held = {(each.stat, each.name) for each in character.sub_stats}
@@ -48,7 +45,7 @@ def with_sub_stat(character: Character, entry: SubStatEntry) -> Character:
 
 
 def with_points(character: Character, points: int, *, stat: str, level: int) -> Character:
-    spent = edits.with_level(character, level).levels[level - 1].stats | {stat: points}
+    spent = edits.level_of(character, level).stats | {stat: points}
     return edits.with_level(character, level, stats={key: n for key, n in spent.items() if n})
 
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import lru_cache
+
 from tablekeep_rules.character.character import Character, SubStat
 from tablekeep_rules.character.creature import Creature
 from tablekeep_rules.character.explained import Explained, Part
@@ -13,15 +16,18 @@ from tablekeep_rules.systems.base import stat_part
 UNTRAINED = "untrained"
 
 
+@lru_cache(maxsize=6)
+def suggestions(rulebook: Rulebook) -> Sequence[SubStatEntry]:
+    return [each for each in rulebook.among("sub-stat") if isinstance(each, SubStatEntry)]
+
+
 def filled_in(sub_stat: SubStat, rulebook: Rulebook) -> SubStat:
     """What the player left open follows the suggestion that its name begins with."""
     name = f"{id_of(sub_stat.name)}-"
     like = [
         entry
-        for entry in rulebook.among("sub-stat")
-        if isinstance(entry, SubStatEntry)
-        and entry.stat == sub_stat.stat
-        and name.startswith(f"{id_of(entry.name)}-")
+        for entry in suggestions(rulebook)
+        if entry.stat == sub_stat.stat and name.startswith(f"{id_of(entry.name)}-")
     ]
     return sub_stat.changed(
         use=sub_stat.use or (like[0].use if like else "other"),
