@@ -10,3 +10,8 @@ def counted(number: int, unit: str, plural: str = "") -> str:
 def in_words(parts: Sequence[str]) -> str:
     """Such as "Brann, Ysolde and Pip"."""
     return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
+
+
+def first_few(parts: Sequence[str], most: int, rest: str = "{:,} more") -> list[str]:
+    """`rest` stands for those that are left out."""
+    return [*parts[:most], rest.format(len(parts) - most)] if len(parts) > most else list(parts)

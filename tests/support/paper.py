@@ -9,7 +9,7 @@ from pypdf import PdfReader
 from tablekeep.printing.job import compose, finished
 from tablekeep.printing.options import Options
 from tablekeep.printing.pdf import write_pdf
-from tablekeep.printing.shelves import FileShelf
+from tablekeep.printing.surroundings import InFiles
 from tablekeep_rules.files.library import Library
 
 
@@ -23,7 +23,7 @@ class Letter(NamedTuple):
 
 
 def composed(*documents, **options):
-    return finished(compose(documents, FileShelf(documents, Library()), Options(**options)))
+    return finished(compose(documents, InFiles(documents, Library()), Options(**options)))
 
 
 def printed(path, *documents, **options):

@@ -9,7 +9,7 @@ from pathlib import Path
 from tablekeep.cli.common import add_system, users_library
 from tablekeep.cli.display import prepare_to_draw
 from tablekeep.printing.options import PAPERS, Kind, Options, usual_paper
-from tablekeep.printing.shelves import FileShelf
+from tablekeep.printing.surroundings import InFiles
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.document import Document
 from tablekeep_rules.errors import TablekeepError
@@ -34,7 +34,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
     four_up = kind != "blank" if given.four_up is None else given.four_up
     paper = given.paper or usual_paper()
     options = Options(kind, paper, not given.ink_saving, given.fillable, four_up)
-    printout = finished(compose(documents, FileShelf(documents, users_library()), options))
+    printout = finished(compose(documents, InFiles(documents, users_library()), options))
     finished(write_pdf(printout, given.output))
     if printout.warning:
         print(f"tablekeep: {printout.warning}", file=sys.stderr)
@@ -67,10 +67,8 @@ def _parsed(parser: ArgumentParser, arguments: list[str]) -> Namespace:
 
 def _wanted(given: Namespace) -> tuple[Kind, list[Document]]:
     if system := given.blank or given.reference:
-        return "blank" if given.blank else "reference", [
-            Character.model_validate({"system": system})
-        ]
-
+        nobody = Character.model_validate({"system": system})
+        return "blank" if given.blank else "reference", [nobody]
     return "cards" if given.cards else "sheets", read_files(given.files, given.system)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tablekeep.cli.common import add_system, print_json, users_library
-from tablekeep.printing.shelves import FileShelf
+from tablekeep.printing.surroundings import InFiles
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.character.profile import Source
@@ -45,10 +45,10 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
 
 
 def _sheets(documents: list[Document]) -> Iterator[Sheet]:
-    shelf = FileShelf(documents, users_library())
+    surroundings = InFiles(documents, users_library())
     for document in documents:
         for source in _sources(document):
-            yield Sheet.of(source, shelf.rulebook_for(document))
+            yield Sheet.of(source, surroundings.rulebook_for(document))
 
 
 def _sources(document: Document) -> list[Source]:

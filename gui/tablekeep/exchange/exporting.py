@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
 
-from tablekeep.printing.shelves import WorkspaceShelf
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.archives import export_to_archive
 from tablekeep.workspace.saving_as import save_as
@@ -57,14 +56,14 @@ def export_bestiary(window: MainWindow) -> None:
 
 def _shareable(document: Document, workspace: Workspace) -> Document:
     if isinstance(document, Character):
-        document = WorkspaceShelf(workspace).as_it_stands(document).changed(gm_notes="")
+        document = workspace.fights.as_it_stands(document).changed(gm_notes="")
     return packed(document, workspace.rulebook_for(document))
 
 
 def _sheet_of(source: Character | Foe, workspace: Workspace) -> Sheet:
     """Apart from any fight, whose chips could name a hidden foe."""
     if isinstance(source, Character):
-        source = WorkspaceShelf(workspace).as_it_stands(source)
+        source = workspace.fights.as_it_stands(source)
     return Sheet.of(source, workspace.rulebook_for(source))
 
 

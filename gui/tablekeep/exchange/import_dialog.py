@@ -22,6 +22,7 @@ from tablekeep_rules.files.archive import Archive
 from tablekeep_rules.files.kinds import Item
 from tablekeep_rules.prep.campaign import Campaign
 from tablekeep_rules.systems import SYSTEM_IDS
+from tablekeep_rules.wording import first_few
 
 _ON_REPEAT: list[tuple[OnRepeat, str]] = [
     ("keep-both", "Keep both"),
@@ -99,14 +100,10 @@ class ImportDialog(w.Dialog):
     def _ask_for_game(self, tried: str | None, *, unsure: bool) -> None:
         assumed = next((each.assumed_system for each in self._parcels if each.assumed_system), "")
         self._game.show_value(assumed or tried)
-        question = "The columns fit more than one game. Which is it?"
-        self._game_question.show_value(
-            question
-            if unsure
-            else "The spreadsheet is read as foes for this game."
-            if assumed or tried
-            else ""
-        )
+        question = "The spreadsheet is read as foes for this game." if assumed or tried else ""
+        if unsure:
+            question = "The columns fit more than one game. Which is it?"
+        self._game_question.show_value(question)
 
     def _show(self) -> None:
         arrivals, campaign = self.delivery.arrivals, self._workspace.campaign
@@ -116,10 +113,9 @@ class ImportDialog(w.Dialog):
         self._refused.show_value(_first_lines([str(error) for error in self._refusals]))
         self._remarks.show_value(_first_lines([r for p in self._parcels for r in p.remarks]))
         differing = self.delivery.standing("differs")
-        self._repeats.show_value(
-            f"You have another version of {described(differing)}. "
-            "If you replace yours, it is kept as an earlier version." * bool(differing)
-        )
+        kept = "If you replace yours, it is kept as an earlier version."
+        repeats = f"You have another version of {described(differing)}. {kept}"
+        self._repeats.show_value(repeats if differing else "")
         self._model.set_items(arrivals)
         self.list.select_first()
         self.preview.show_arrival(self.list.current)
@@ -149,5 +145,4 @@ def _could_join(items: Sequence[Item], campaign: Campaign) -> list[Character]:
 
 
 def _first_lines(lines: Sequence[str]) -> str:
-    more = [f"And {len(lines) - _MOST_LINES:,} more."] if len(lines) > _MOST_LINES else []
-    return "\n".join((*lines[:_MOST_LINES], *more))
+    return "\n".join(first_few(lines, _MOST_LINES, "And {:,} more."))

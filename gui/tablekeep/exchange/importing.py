@@ -87,5 +87,4 @@ def _go_to(window: MainWindow, items: Sequence[Item]) -> None:
     home = item.id if isinstance(item, Campaign) else getattr(item, "campaign", "")
     if window.workspace.get(Campaign, home):
         window.workspace.set_campaign(home)
-    if _SCREENS[item.kind] in window.entries:
-        window.go(_SCREENS[item.kind], "" if item.kind in ("campaign", "pack") else item.id)
+    window.go(_SCREENS[item.kind], "" if item.kind in ("campaign", "pack") else item.id)

@@ -9,6 +9,7 @@ from tablekeep import widgets as w
 from tablekeep.sheet.stat_block import StatBlock
 from tablekeep.theme import Space
 from tablekeep.workspace import Workspace
+from tablekeep.workspace.recovery import KIND_ICONS
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.content.packs import game_of
@@ -21,13 +22,6 @@ from tablekeep_rules.prep.campaign import Campaign, Encounter
 from tablekeep_rules.views.sheet import Sheet, headline
 
 _BADGES = {"new": ("New", "good"), "same": ("Have it", "muted"), "differs": ("Differs", "warn")}
-_ICONS = {
-    "foe": "skull",
-    "campaign": "flag",
-    "encounter": "map",
-    "fight": "swords",
-    "pack": "flask",
-}
 _LONGEST = 2_000
 
 
@@ -38,7 +32,7 @@ def row_of(arrival: Arrival, workspace: Workspace) -> w.Row:
         subtitle = headline(item, workspace.rulebooks.for_document(item))
     elif isinstance(item, Foe):
         name, subtitle = f"{name} ×{item.count}" if item.count > 1 else name, stat_line(item)
-    tone, icon = getattr(item, "system", "accent"), _ICONS.get(item.kind, "")
+    tone, icon = getattr(item, "system", "accent"), KIND_ICONS.get(item.kind, "")
     return w.Row(name, subtitle, *_BADGES[arrival.standing], tone, icon=icon, tip=arrival.source)
 
 

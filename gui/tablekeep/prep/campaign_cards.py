@@ -44,7 +44,7 @@ class CalendarCard(w.Card):
     def show_value(self, campaign: Campaign) -> None:
         self._campaign = campaign
         self._day.setText(f"Day {campaign.day:,}")
-        hours = campaign.hours_passed % 24
+        hours = campaign.hours_into_day
         self._hour.setText(f"{counted(hours, 'hour')} in" if hours else "Just begun")
 
     def _pass(self, kind: str) -> None:
@@ -66,8 +66,7 @@ class CalendarCard(w.Card):
 
         def set_day() -> None:
             day.interpretText()
-            hours = self._campaign.hours_passed + 24 * (day.value() - self._campaign.day)
-            self._workspace.save(self._campaign.changed(hours_passed=hours), label="Set the day")
+            self._workspace.save(self._campaign.on_day(day.value()), label="Set the day")
 
         w.open_once(w.Dialog(self, "Set the day", day, advice, action="Set"), set_day)
 

@@ -11,9 +11,9 @@ from tablekeep import widgets as w
 from tablekeep.prep.campaign_cards import CalendarCard, EncountersCard
 from tablekeep.prep.campaign_start import CampaignStart
 from tablekeep.prep.notes import NotesCard
-from tablekeep.prep.parts import title_field
 from tablekeep.prep.party import PartyPanel
 from tablekeep.prep.playing import encounters_in
+from tablekeep.prep.title import title_field
 from tablekeep.shell.screen import NEW, LibraryScreen
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
@@ -117,7 +117,7 @@ class CampaignScreen(LibraryScreen):
         campaign = self.workspace.campaign
         if campaign and not (campaign.party or encounters_in(self.workspace, campaign)):
             for system in (each for each in SYSTEM_IDS if each != campaign.system):
-                changed = campaign.changed(system=system, house_rules={}, packs=(), restored=())
+                changed = campaign.playing(system)
                 switch = partial(self.workspace.save, changed, label="Change the game")
                 yield f"Play {game_of(system).short} instead", switch
         yield None

@@ -53,7 +53,7 @@ class CampaignStart(w.ScrollPage):
         for campaign in campaigns:
             about = f"{game_of(campaign.system).short}, day {campaign.day}"
             words = w.column(w.heading(campaign.name), w.caption(about), gap=0)
-            emblem = w.Avatar(icon="flag", tone=campaign.system)
+            emblem = w.Avatar(icon=game_of(campaign.system).icon, tone=campaign.system)
             card = w.OptionCard(f"Open {campaign.name}", w.row(emblem, (words, 1)))
             card.clicked.connect(partial(self._open, campaign.id))
             self._own.addWidget(card)

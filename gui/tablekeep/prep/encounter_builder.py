@@ -9,7 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
-from tablekeep.prep.parts import Picker, foe_row
+from tablekeep.prep.pickers import Picker, foe_row
 from tablekeep.prep.word_picker import Suggester
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
@@ -171,7 +171,7 @@ class EncounterBuilder(QWidget):
                 self._adder.setText(typed)
                 self._workspace.told.emit(f"No foe has that name. {error}")
             else:
-                self._add(foe.changed(count=copies or foe.count))
+                self._save(with_foe(encounter, foe, copies), f"Add {foe.name}")
 
     def _add(self, *foes: Foe) -> None:
         if encounter := self._encounter:

@@ -13,7 +13,7 @@ from tablekeep import widgets as w
 from tablekeep.prep import playing
 from tablekeep.prep.encounter_builder import EncounterBuilder
 from tablekeep.prep.logs import LogDialog
-from tablekeep.prep.parts import title_field
+from tablekeep.prep.title import title_field
 from tablekeep.shell.screen import NEW, LibraryScreen
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace

@@ -138,11 +138,9 @@ class FoeEditor(QWidget):
 class FoeDialog(w.Dialog):
     """The editor in a window of its own. Read `foe` once it is accepted."""
 
-    def __init__(
-        self, parent: QWidget, foe: Foe, rulebook: Rulebook, title: str, action: str = "Done"
-    ) -> None:
+    def __init__(self, parent: QWidget, foe: Foe, rulebook: Rulebook, title: str) -> None:
         self.editor = FoeEditor(foe, rulebook)
-        super().__init__(parent, title, (w.ScrollPage(self.editor, margin=0), 1), action=action)
+        super().__init__(parent, title, (w.ScrollPage(self.editor, margin=0), 1), action="Done")
         # Enter belongs to the fields.
         self.confirm.setDefault(False)
         self.resize(parent.window().size().boundedTo(QSize(scaled(680), scaled(680))))

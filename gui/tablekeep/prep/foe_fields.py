@@ -11,11 +11,10 @@ from tablekeep import widgets as w
 from tablekeep.prep.word_picker import Suggester, WordPicker
 from tablekeep.theme import Space, scaled
 from tablekeep_rules.character.foe import Foe, FoeAttack
-from tablekeep_rules.character.improvised import RANGES
 from tablekeep_rules.character.problems import answers_to
 from tablekeep_rules.character.profile import Ask
 from tablekeep_rules.content import describe
-from tablekeep_rules.content.entries import id_of, spoken
+from tablekeep_rules.content.entries import spoken
 from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.dice.pool import as_dice
@@ -130,7 +129,7 @@ class AttackRow(QWidget):
         self._damage.accepted.connect(lambda damage: self._edit(damage=damage))
         self._to_hit.valueChanged.connect(lambda bonus: self._edit(to_hit=bonus))
         self._note.committed.connect(lambda note: self._edit(note=note))
-        self._range.chosen.connect(lambda reach: self._edit(tags=(reach, *self._other_tags())))
+        self._range.chosen.connect(lambda reach: self._edit(tags=(reach, *self._tags.words)))
         self._tags.edited.connect(lambda tags: self._edit(tags=(self._range.value, *tags)))
 
     def show_value(self, attack: FoeAttack, rulebook: Rulebook) -> None:
@@ -139,14 +138,10 @@ class AttackRow(QWidget):
         self._damage.show_value(attack.damage)
         self._to_hit.show_value(attack.to_hit)
         self._aim.setVisible(foe_form.rolls_to_hit(rulebook))
-        self._range.show_value(next((t for t in map(id_of, attack.tags) if t in RANGES), "melee"))
-        self._tags.show_value(self._other_tags(), foe_form.suggestions(rulebook).attack_tags)
+        reach, tags = foe_form.reach_and_tags(attack)
+        self._range.show_value(reach)
+        self._tags.show_value(tags, foe_form.suggestions(rulebook).attack_tags)
         self._note.show_value(attack.note)
-
-    def _other_tags(self) -> tuple[str, ...]:
-        tags = tuple(map(id_of, self._attack.tags))
-        reach = next((tag for tag in tags if tag in RANGES), "")
-        return tuple(tag for tag in tags if tag != reach)
 
     def _edit(self, **fields: object) -> None:
         self.edited.emit(self._attack.changed(**fields))

@@ -60,7 +60,7 @@ class FoeOutlook(QWidget):
         from tablekeep_rules.simulation.setup import Setup
 
         party = tuple(self._workspace.party(campaign))
-        duel = with_foe(blank_encounter(campaign), foe.changed(count=1))
+        duel = with_foe(blank_encounter(campaign), foe, 1)
         setup = Setup(duel, party, self._workspace.rulebook_for(campaign), rested=True)
         if setup.obstacle:
             return []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import partial
+from functools import partial, reduce
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QListView
 
 from tablekeep import widgets as w
 from tablekeep.prep.foe_page import FoePage
-from tablekeep.prep.parts import foe_row, pick_characters
+from tablekeep.prep.pickers import foe_row, pick_characters
 from tablekeep.prep.playing import encounters_in
 from tablekeep.shell.screen import NEW, LibraryScreen
 from tablekeep.theme import Space, scaled
@@ -225,7 +225,6 @@ class FoesScreen(LibraryScreen):
 
     def _enlist(self, encounter: Encounter) -> None:
         w.commit_edits(self)
-        for foe in self.current_documents():
-            encounter = with_foe(encounter, foe)
+        encounter = reduce(with_foe, self.current_documents(), encounter)
         if self.workspace.save(encounter, label=f"Add to {encounter.name}"):
             self.workspace.navigate.emit("encounters", encounter.id)

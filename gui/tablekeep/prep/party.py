@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
-from tablekeep.prep.parts import pick_characters
+from tablekeep.prep.pickers import pick_characters
 from tablekeep.sheet.portraits import portrait_bytes
 from tablekeep.shell.screen import NEW, Screen
 from tablekeep.theme import Space, scaled

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from tablekeep import widgets as w
 from tablekeep.workspace import Workspace
-from tablekeep_rules.combat.saved import SavedFight
 from tablekeep_rules.prep.campaign import Campaign, Encounter
-from tablekeep_rules.prep.encounters import Status, fights_of, roll_call
+from tablekeep_rules.prep.encounters import Status, blank_fight, fights_of, roll_call
 from tablekeep_rules.prep.staging import joining
 
-STATUS_TONES: dict[Status, str] = {"planned": "muted", "running": "warn", "done": "good"}
+_STATUS_TONES: dict[Status, str] = {"planned": "muted", "running": "warn", "done": "good"}
 PLAY_WORDS: dict[Status, str] = {"planned": "Start fight", "running": "Resume", "done": "Run again"}
 
 
@@ -22,7 +21,7 @@ def encounter_row(encounter: Encounter, status: Status) -> w.Row:
         encounter.name or "Unnamed encounter",
         roll_call(encounter) or "No foes yet",
         "" if status == "planned" else status.capitalize(),
-        STATUS_TONES[status],
+        _STATUS_TONES[status],
         keywords=f"{status} {encounter.notes}",
     )
 
@@ -37,14 +36,6 @@ def play(workspace: Workspace, encounter: Encounter) -> None:
         fight_id = running[0].id
     else:
         campaign = workspace.campaign_of(encounter)
-        blank = SavedFight.model_validate(
-            {
-                "system": encounter.system,
-                "name": encounter.name,
-                "campaign": encounter.campaign,
-                "encounter": encounter.id,
-            }
-        )
         party = workspace.party(campaign) if campaign else []
-        fight_id = workspace.fights.start(blank, joining(encounter, party)).id
+        fight_id = workspace.fights.start(blank_fight(encounter), joining(encounter, party)).id
     workspace.navigate.emit("fight", fight_id)

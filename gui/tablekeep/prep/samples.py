@@ -15,8 +15,6 @@ from tablekeep_rules.prep.campaign import Campaign
 from tablekeep_rules.prep.samples import cover_of, sample_of
 from tablekeep_rules.systems import SYSTEM_IDS
 
-_EMBLEMS = ("shield", "swords", "gem")
-
 
 def open_sample(workspace: Workspace, system: str) -> Campaign:
     """Adds the sample unless its campaign is there already, and overwrites nothing."""
@@ -37,17 +35,17 @@ class SampleOffer(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        cards = ((card, 1) for card in map(self._card, SYSTEM_IDS, _EMBLEMS))
+        cards = ((self._card(system), 1) for system in SYSTEM_IDS)
         self.setLayout(w.row(*cards, gap=Space.L))
 
-    def _card(self, system: str, emblem: str) -> w.OptionCard:
+    def _card(self, system: str) -> w.OptionCard:
         cover = cover_of(system)
         name, game = w.number(cover.name), w.Chip(game_of(system).short, system)
         name.setWordWrap(True)
         faces = [w.Avatar(name, tone=system, side=30) for name in cover.party]
         card = w.OptionCard(
             cover.name,
-            w.row(w.Avatar(icon=emblem, tone=system, side=48), w.STRETCH, game),
+            w.row(w.Avatar(icon=game_of(system).icon, tone=system, side=48), w.STRETCH, game),
             Space.S,
             name,
             w.muted(cover.pitch, wrap=True),

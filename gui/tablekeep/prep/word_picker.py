@@ -7,7 +7,7 @@ from functools import partial
 
 from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.theme import Space
@@ -27,7 +27,8 @@ class Suggester(QLineEdit):
         self.setAccessibleName(name)
         self.setPlaceholderText(placeholder)
         self.offered = QStringListModel(self)
-        self._list = QCompleter(self.offered, self, maxVisibleItems=12)
+        self._list = w.completer(self.offered, self)
+        self._list.setMaxVisibleItems(12)
         self._list.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self._list.setFilterMode(Qt.MatchFlag.MatchContains)
         # As the line's own completer it would write the choice back into the emptied field.
@@ -77,7 +78,7 @@ class WordPicker(QWidget):
 
     def __init__(self, name: str, placeholder: str) -> None:
         super().__init__()
-        self._words: tuple[str, ...] = ()
+        self.words: tuple[str, ...] = ()
         self.field = Suggester(name, placeholder)
         self.field.picked.connect(self._add)
         self._chips = w.FlowLayout(gap=Space.XS)
@@ -86,8 +87,8 @@ class WordPicker(QWidget):
     def show_value(self, words: tuple[str, ...], offered: Iterable[str]) -> None:
         taken = {id_of(word) for word in words}
         self.field.offer(spoken(word) for word in offered if word not in taken)
-        if words != self._words:
-            self._words = words
+        if words != self.words:
+            self.words = words
             w.clear(self._chips)
             for word in words:
                 chip = Button(spoken(word)[:30], "chip", "close", "Remove")
@@ -97,7 +98,7 @@ class WordPicker(QWidget):
 
     def _add(self, text: str) -> None:
         typed = filter(None, map(id_of, text.split(",")))
-        self.edited.emit(tuple(dict.fromkeys((*self._words, *typed))))
+        self.edited.emit(tuple(dict.fromkeys((*self.words, *typed))))
 
     def _remove(self, word: str) -> None:
-        self.edited.emit(tuple(each for each in self._words if each != word))
+        self.edited.emit(tuple(each for each in self.words if each != word))

@@ -14,7 +14,7 @@ from tablekeep.printing.options import PAPERS, Kind, Options, usual_paper
 from tablekeep.printing.pdf import write_pdf
 from tablekeep.printing.preview import Preview
 from tablekeep.printing.progress import Progress
-from tablekeep.printing.shelves import WorkspaceShelf
+from tablekeep.printing.surroundings import InWindow
 from tablekeep.shell.preferences import PAPER
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.file_dialogs import file_to_save
@@ -72,7 +72,7 @@ class PrintDialog(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Print or export")
-        self._workspace, self._shelf = workspace, WorkspaceShelf(workspace)
+        self._workspace, self._surroundings = workspace, InWindow(workspace)
         self.printout: Printout | None = None
         # Those whose table's rules a blank sheet or a reference follows, the nearest first.
         nearby = [*map(workspace.campaign_of, documents), *documents, workspace.campaign]
@@ -142,7 +142,7 @@ class PrintDialog(QDialog):
 
     def _choose(self) -> None:
         kind, documents = self._offer()
-        novices = [each for each in characters_in(documents, self._shelf) if not each.level]
+        novices = [each for each in characters_in(documents, self._surroundings) if not each.level]
         self._game_row.setVisible(kind in ("blank", "reference"))
         self._fillable.setVisible(kind != "reference")
         self._four_up.setVisible(kind == "blank" or (kind == "sheets" and len(novices) > 1))
@@ -153,7 +153,7 @@ class PrintDialog(QDialog):
     def _composing(self) -> Work[Printout]:
         (kind, documents), paper = self._offer(), self._paper.value or usual_paper()
         options = Options(kind, paper, bool(self._ink.value), four_up=self._four_up.isChecked())
-        return compose(documents, self._shelf, options)
+        return compose(documents, self._surroundings, options)
 
     def _compose(self) -> None:
         self.printout = None

@@ -10,7 +10,7 @@ from tablekeep.printing import sheets
 from tablekeep.printing.drawing import Drawing
 from tablekeep.printing.lettering import letters_without_a_font
 from tablekeep.printing.options import Options
-from tablekeep.printing.shelves import Shelf
+from tablekeep.printing.surroundings import Surroundings
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.content.rulebook import Rulebook
@@ -20,6 +20,7 @@ from tablekeep_rules.files.names import safe_stem
 from tablekeep_rules.homebrew.carrying import packed
 from tablekeep_rules.prep.campaign import Campaign, Encounter
 from tablekeep_rules.views.sheet import Sheet
+from tablekeep_rules.wording import first_few, in_words
 
 T = TypeVar("T")
 # A long job. It yields the share of itself that is done, and can be dropped at any yield.
@@ -46,7 +47,7 @@ def finished(work: Work[T]) -> T:
             return result
 
 
-def characters_in(documents: Sequence[Document], shelf: Shelf) -> list[Character]:
+def characters_in(documents: Sequence[Document], surroundings: Surroundings) -> list[Character]:
     """Each once, though it be named both by itself and in a party."""
     found: list[Character] = []
     for document in documents:
@@ -54,13 +55,15 @@ def characters_in(documents: Sequence[Document], shelf: Shelf) -> list[Character
             found.append(document)
         elif isinstance(document, Campaign):
             named = {each.id for each in (*documents, *found)}
-            found += [each for each in shelf.party_of(document) if each.id not in named]
-    return [shelf.as_it_stands(character) for character in found]
+            found += [each for each in surroundings.party_of(document) if each.id not in named]
+    return [surroundings.as_it_stands(character) for character in found]
 
 
-def compose(documents: Sequence[Document], shelf: Shelf, options: Options) -> Work[Printout]:
+def compose(
+    documents: Sequence[Document], surroundings: Surroundings, options: Options
+) -> Work[Printout]:
     """For blank sheets and references, the documents only say whose rules to print."""
-    order = _Order(documents, shelf, options)
+    order = _Order(documents, surroundings, options)
     parts, pages = list(order.parts()), list[Drawing]()
     for n, part in enumerate(parts, 1):
         pages += part()
@@ -73,10 +76,12 @@ def compose(documents: Sequence[Document], shelf: Shelf, options: Options) -> Wo
 
 
 class _Order:
-    def __init__(self, documents: Sequence[Document], shelf: Shelf, options: Options) -> None:
-        self.documents, self.shelf, self.options = documents, shelf, options
+    def __init__(
+        self, documents: Sequence[Document], surroundings: Surroundings, options: Options
+    ) -> None:
+        self.documents, self.surroundings, self.options = documents, surroundings, options
         personal = options.kind in ("sheets", "cards")
-        self.characters = characters_in(documents, shelf) if personal else []
+        self.characters = characters_in(documents, surroundings) if personal else []
         self.foes = [each for each in documents if isinstance(each, Foe) and personal]
 
     def parts(self) -> Iterator[Part]:
@@ -104,7 +109,7 @@ class _Order:
                 yield from self._references(self.documents)
 
     def _sheets(self) -> Iterator[Part]:
-        options, shelf = self.options, self.shelf
+        options, surroundings = self.options, self.surroundings
         novices = [each for each in self.characters if not each.level and options.four_up]
         for character in self.characters:
             if character.level or len(novices) < 2:
@@ -117,12 +122,12 @@ class _Order:
             yield quarters.last_page
         for document in self.documents:
             if isinstance(document, Encounter):
-                yield partial(self._gm_pages, document, shelf.party_of(document))
+                yield partial(self._gm_pages, document, surroundings.party_of(document))
         for system in dict.fromkeys(foe.system for foe in self.foes):
             from tablekeep.printing.gm_page import Bestiary
 
             foes = [foe for foe in self.foes if foe.system == system]
-            bestiary = Bestiary(shelf.rulebook_for(foes[0]), options)
+            bestiary = Bestiary(surroundings.rulebook_for(foes[0]), options)
             yield from (partial(self._with_sheet, bestiary.add, foe) for foe in foes)
             yield bestiary.pages
         yield from self._references([each for each in self.documents if isinstance(each, Campaign)])
@@ -130,8 +135,10 @@ class _Order:
     def _gm_pages(self, encounter: Encounter, party: list[Character]) -> list[Drawing]:
         from tablekeep.printing.gm_page import encounter_pages
 
-        members = [self._sheet(self.shelf.as_it_stands(each)) for each in party]
-        return encounter_pages(encounter, members, self.shelf.rulebook_for(encounter), self.options)
+        members = [self._sheet(self.surroundings.as_it_stands(each)) for each in party]
+        return encounter_pages(
+            encounter, members, self.surroundings.rulebook_for(encounter), self.options
+        )
 
     def _references(self, documents: Sequence[Document]) -> Iterator[Part]:
         for rulebook, table in self._rulebooks(documents).items():
@@ -143,13 +150,13 @@ class _Order:
         """Each with the name of the campaign that plays by it, if there is one."""
         found: dict[Rulebook, str] = {}
         for document in documents:
-            rulebook = self.shelf.rulebook_for(document)
+            rulebook = self.surroundings.rulebook_for(document)
             table = document.name if isinstance(document, Campaign) else ""
             found[rulebook] = found.get(rulebook) or table
         return found
 
     def _sheet(self, source: Character | Foe) -> Sheet:
-        return Sheet.of(source, self.shelf.rulebook_for(source))
+        return Sheet.of(source, self.surroundings.rulebook_for(source))
 
     def _with_sheet(
         self, draw: Callable[[Sheet], list[Drawing]], source: Character | Foe
@@ -160,8 +167,7 @@ class _Order:
         names = [each.shown_name for each in self.documents]
         if self.options.kind in ("blank", "reference"):
             names = list(dict.fromkeys(each.game.name for each in self._rulebooks(self.documents)))
-        more = f" and {len(names) - 3} more" if len(names) > 3 else ""
-        return ", ".join(names[:3]) + more
+        return in_words(first_few(names, 3))
 
     def title(self) -> str:
         kinds = {"cards": "ability cards", "blank": "blank sheet", "reference": "rules reference"}
@@ -175,13 +181,12 @@ class _Order:
             # Viewers list attachments by name, so the number keeps a party in order.
             number = f"{n:0{len(str(len(sources)))}} " if len(sources) > 1 else ""
             name = f"{number}{safe_stem(source.name or source.kind)}.json"
-            files[name] = packed(source, self.shelf.rulebook_for(source)).to_json()
+            files[name] = packed(source, self.surroundings.rulebook_for(source)).to_json()
         return files
 
 
 def _warning(texts: Iterator[str]) -> str:
     if not (letters := letters_without_a_font(texts)):
         return ""
-    named = ", ".join(f"{each} (U+{ord(each):04X})" for each in letters[:_NAMED_LETTERS])
-    more = f" and {len(letters) - _NAMED_LETTERS} more" if len(letters) > _NAMED_LETTERS else ""
-    return f"No installed font has {named}{more}. Install one that does, and print again."
+    named = in_words(first_few([f"{each} (U+{ord(each):04X})" for each in letters], _NAMED_LETTERS))
+    return f"No installed font has {named}. Install one that does, and print again."

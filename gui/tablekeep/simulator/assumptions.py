@@ -9,6 +9,7 @@ from tablekeep.theme import Space
 from tablekeep_rules.dice.odds import percent
 from tablekeep_rules.simulation.caveats import Caveats
 from tablekeep_rules.simulation.results import USUAL_FIGHTS, Results
+from tablekeep_rules.wording import first_few
 
 _FIGHTS = (500, USUAL_FIGHTS, 10_000, 50_000)
 _MOST_NAMED = 60
@@ -22,8 +23,7 @@ class _Bullets(QWidget):
         self.setLayout(self._column)
 
     def show_value(self, lines: list[str]) -> None:
-        rest = [f"and {len(lines) - _MOST_NAMED} more"] if len(lines) > _MOST_NAMED else []
-        if (lines := lines[:_MOST_NAMED] + rest) != self.lines:
+        if (lines := first_few(lines, _MOST_NAMED, "and {:,} more")) != self.lines:
             self.lines = lines
             w.clear(self._column)
             for line in lines:

@@ -65,11 +65,8 @@ class Logs(QWidget):
     def _write(self, replay: Replay) -> None:
         self.summary.setText(replay.summary)
         self.text.clear()
-        cursor, plain, bold = (
-            QTextCursor(self.text.document()),
-            QTextCharFormat(),
-            QTextCharFormat(),
-        )
+        cursor = QTextCursor(self.text.document())
+        plain, bold = QTextCharFormat(), QTextCharFormat()
         bold.setFontWeight(QFont.Weight.Bold)
         cursor.beginEditBlock()
         for line in replay.lines:

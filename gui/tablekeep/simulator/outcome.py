@@ -83,4 +83,4 @@ def _band(number: int) -> str:
 
 
 def _bar(label: str, share: float) -> w.Bar:
-    return w.Bar(label, share, f"{share:.0%}" if share >= 0.005 else "<1%" if share else "")
+    return w.Bar(label, share, percent(share, places=0) if share else "")

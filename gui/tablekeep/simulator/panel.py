@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from functools import partial
+from textwrap import shorten
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from tablekeep import widgets as w
-from tablekeep.printing.shelves import WorkspaceShelf
 from tablekeep.simulator.assumptions import Assumptions
 from tablekeep.simulator.background import Background
 from tablekeep.simulator.fairness import Fairness
@@ -27,6 +27,7 @@ from tablekeep_rules.simulation.setup import Setup
 from tablekeep_rules.simulation.survey import Survey
 from tablekeep_rules.simulation.worker import Worker
 from tablekeep_rules.simulation.workers import Workers
+from tablekeep_rules.wording import first_few
 
 _MOST_WARNINGS = 3
 _MOST_NAMED = 4
@@ -158,7 +159,7 @@ class SimulatorPanel(QWidget):
         )
 
     def _as_it_is(self, character: Character) -> Character:
-        standing = WorkspaceShelf(self._workspace).as_it_stands(character)
+        standing = self._workspace.fights.as_it_stands(character)
         return standing.changed(portrait="", notes="", gm_notes="")
 
     def _show_obstacle(self, reason: str) -> None:
@@ -216,13 +217,12 @@ class SimulatorPanel(QWidget):
         self._survey = found
         self.odds.model.show_value(found.matchups)
         warnings = [each.details for each in found.matchups if each.cannot_hurt]
-        if (more := len(warnings) - _MOST_WARNINGS) > 0:
-            warnings[_MOST_WARNINGS:] = [f"See Odds for {more} more."]
-        self.warnings.show_value(" ".join(warnings))
-        names = [name.partition(":")[0] for name in found.caveats.not_modelled]
-        if (more := len(names) - _MOST_NAMED) > 0:
-            names[_MOST_NAMED:] = [f"and {more} more under Assumed"]
-        self.left_out.setText(f"Not modelled: {'; '.join(names)}.")
+        self.warnings.show_value(
+            " ".join(first_few(warnings, _MOST_WARNINGS, "See Odds for {} more."))
+        )
+        names = [shorten(name, 48, placeholder="…") for name in found.caveats.not_modelled]
+        named = first_few(names, _MOST_NAMED, "and {} more under Assumed")
+        self.left_out.setText(f"Not modelled: {'; '.join(named)}.")
         self.left_out.setVisible(bool(names))
         self._show()
 

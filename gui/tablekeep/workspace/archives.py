@@ -17,6 +17,7 @@ from tablekeep_rules.files.kinds import Item
 from tablekeep_rules.files.merging import clashes, keeping_both, replacing
 from tablekeep_rules.files.names import safe_stem
 from tablekeep_rules.prep.campaign import Campaign
+from tablekeep_rules.wording import first_few, in_words
 
 _KIND = "Tablekeep archive"
 _NAMED = 8
@@ -85,5 +86,4 @@ def _refuse(parent: QWidget, title: str, error: TablekeepError) -> None:
 
 
 def _names(items: Sequence[Item]) -> str:
-    more = f" and {len(items) - _NAMED:,} more" if len(items) > _NAMED else ""
-    return ", ".join(item.shown_name for item in items[:_NAMED]) + more
+    return in_words(first_few([item.shown_name for item in items], _NAMED))

@@ -55,6 +55,10 @@ class Fights(QObject):
                 return self.open(file)
         return None
 
+    def as_it_stands(self, character: Character) -> Character:
+        running = self.holding(character.id)
+        return character.changed(state=running.fight[character.id].state) if running else character
+
     def require_free(self, who: Document, but_for: RunningFight | None = None) -> None:
         if (other := self.holding(who.id)) and other is not but_for:
             raise TablekeepError(

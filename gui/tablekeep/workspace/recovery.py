@@ -58,7 +58,7 @@ _WORDING: dict[Page, _Wording] = {
         "Damaged files", "check", "Every file is sound", "Damaged files would be listed here."
     ),
 }
-_ICONS = {
+KIND_ICONS = {
     "foe": "skull",
     "campaign": "flag",
     "encounter": "map",
@@ -241,7 +241,7 @@ def _key(subject: Subject) -> Hashable:
 
 
 def _describe(subject: Subject) -> Row:
-    kind, icon = subject.kind.capitalize(), _ICONS.get(subject.kind, "person")
+    kind, icon = subject.kind.capitalize(), KIND_ICONS.get(subject.kind, "person")
     if isinstance(subject, BadFile):
         state = "from a newer Tablekeep" if subject.too_new else "cannot be read"
         name = subject.file_name or FOLDERS[subject.kind]

@@ -33,13 +33,8 @@ def attacks_in(text: str) -> list[FoeAttack]:
 def damage_in(text: str) -> tuple[str, str] | None:
     """The damage that the text begins with, and the words after it."""
     text = _DEED.sub("", text)
-    if not (found := _DAMAGE.match(text)) or text[found.end() :][:1] not in (
-        "",
-        " ",
-        ",",
-        "(",
-        "/",
-    ):
+    found = _DAMAGE.match(text)
+    if not found or text[found.end() :][:1] not in ("", *" ,(/"):
         return None
     return str(plain_dice(found[1].lower())), text[found.end() :].strip(" ,")
 

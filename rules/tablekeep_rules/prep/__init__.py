@@ -1,1 +1,1 @@
-"""Campaigns, encounters and the simulator."""
+"""Campaigns, foes and encounters."""

@@ -29,6 +29,17 @@ class Campaign(Document):
     def day(self) -> int:
         return self.hours_passed // 24 + 1
 
+    @property
+    def hours_into_day(self) -> int:
+        return self.hours_passed % 24
+
+    def on_day(self, day: int) -> Campaign:
+        return self.changed(hours_passed=24 * (day - 1) + self.hours_into_day)
+
+    def playing(self, system: str) -> Campaign:
+        """Another game, to which none of its house rules or homebrew applies."""
+        return self.changed(system=system, house_rules={}, packs=(), restored=())
+
 
 class Group(Record):
     """Holds its own copy of the foe, so that tuning one encounter changes no other."""

@@ -35,12 +35,20 @@ def roll_call(encounter: Encounter) -> str:
     )
 
 
-def with_foe(encounter: Encounter, foe: Foe) -> Encounter:
-    """Its usual number; or one more, if it is there in plain sight from the start already."""
-    joining = Group(foe=foe, count=foe.count, side="foes", arrives=1)
+def blank_fight(encounter: Encounter) -> SavedFight:
+    place = {"campaign": encounter.campaign, "encounter": encounter.id}
+    return SavedFight.model_validate({"system": encounter.system, "name": encounter.name, **place})
+
+
+def with_foe(encounter: Encounter, foe: Foe, copies: int = 0) -> Encounter:
+    """Those of its kind who are in plain sight from the start are joined by the newcomers.
+
+    Unless `copies` says how many, that is one more, or else the foe's usual number.
+    """
+    joining = Group(foe=foe, count=copies or foe.count, side="foes", arrives=1)
     for place, group in enumerate(encounter.groups):
-        if group.changed(count=foe.count) == joining:
-            more = min(group.count + 1, MAX_COMBATANTS)
+        if group.changed(count=joining.count) == joining:
+            more = min(group.count + (copies or 1), MAX_COMBATANTS)
             return with_group(encounter, place, group.changed(count=more))
     return encounter.changed(groups=(*encounter.groups, joining))
 

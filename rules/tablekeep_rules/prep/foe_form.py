@@ -14,6 +14,7 @@ from tablekeep_rules.character.profile import Ask, Profile
 from tablekeep_rules.combat.alone import STAND_IN
 from tablekeep_rules.combat.harm import IGNORES_ARMOR
 from tablekeep_rules.content.base import Content
+from tablekeep_rules.content.entries import id_of
 from tablekeep_rules.content.game import ValueSpec
 from tablekeep_rules.content.rulebook import Rulebook, standard_rulebook
 from tablekeep_rules.content.rules import Trigger
@@ -65,6 +66,13 @@ def slots_of(foe: Foe, rulebook: Rulebook) -> list[Slot]:
             value = bare.explain(key).value
             slots.append(Slot(key, spec, value, key in big_dice or isinstance(value, Dice)))
     return slots
+
+
+def reach_and_tags(attack: FoeAttack) -> tuple[str, tuple[str, ...]]:
+    """Whether it is melee, ranged or magic, and its other tags."""
+    tags = tuple(map(id_of, attack.tags))
+    reach = next((tag for tag in tags if tag in RANGES), "melee")
+    return reach, tuple(tag for tag in tags if tag != reach)
 
 
 def asks_of(foe: Foe, rulebook: Rulebook) -> list[Ask]:

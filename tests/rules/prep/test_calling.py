@@ -3,6 +3,8 @@ import pytest
 from support.cast import BRANN, CAPTAIN, GNOLL
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.prep.calling import called_for
+from tablekeep_rules.prep.campaign import Encounter
+from tablekeep_rules.prep.encounters import with_foe
 
 KNOWN = [BRANN, GNOLL.changed(name="Gnoll Chief"), GNOLL, CAPTAIN.changed(name="Old Captain")]
 
@@ -27,3 +29,10 @@ def test_a_line_names_someone_known_or_describes_a_new_foe(typed, name, copies, 
 def test_an_unknown_name_alone_says_what_a_foe_needs():
     with pytest.raises(TablekeepError, match=r"(?i)hp"):
         called_for("dragon", KNOWN, "dsas")
+
+
+def test_a_typed_count_joins_those_of_its_kind_who_are_there():
+    gnoll = GNOLL.changed(count=2)
+    encounter = with_foe(Encounter(system="dsas"), gnoll)
+    encounter = with_foe(with_foe(encounter, gnoll, 3), gnoll)
+    assert [(group.foe, group.count) for group in encounter.groups] == [(gnoll, 2 + 3 + 1)]

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from tablekeep.workspace import Workspace
 
 
-class Shelf(Protocol):
+class Surroundings(Protocol):
     def rulebook_for(self, document: Document) -> Rulebook: ...
 
     def party_of(self, document: Campaign | Encounter) -> list[Character]: ...
@@ -24,7 +24,7 @@ class Shelf(Protocol):
     def as_it_stands(self, character: Character) -> Character: ...
 
 
-class WorkspaceShelf:
+class InWindow:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
 
@@ -36,12 +36,10 @@ class WorkspaceShelf:
         return self._workspace.party(campaign) if campaign else []
 
     def as_it_stands(self, character: Character) -> Character:
-        """An unfinished fight owns the state of play of those in it."""
-        running = self._workspace.fights.holding(character.id)
-        return character.changed(state=running.fight[character.id].state) if running else character
+        return self._workspace.fights.as_it_stands(character)
 
 
-class FileShelf:
+class InFiles:
     """The library lends its homebrew, and any party that the files name but do not hold."""
 
     def __init__(self, documents: Sequence[Document], library: Library) -> None:

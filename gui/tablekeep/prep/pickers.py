@@ -1,4 +1,4 @@
-"""The rows, titles and pickers that the three screens of preparation share."""
+"""Choosing foes or characters from a list."""
 
 from __future__ import annotations
 
@@ -24,14 +24,6 @@ def foe_row(foe: Foe) -> w.Row:
     tone = "danger" if foe.rank == "boss" else "warn"
     words = " ".join((*foe.tags, *foe.abilities, f"level {foe.level}"))
     return w.Row(foe.shown_name, stat_line(foe), badge, tone, foe.system, keywords=words)
-
-
-def title_field(name: str) -> w.TextField:
-    """A page's title that can be typed over."""
-    field = w.TextField(name, placeholder=name)
-    field.setToolTip(w.tooltip("Click to rename"))
-    w.restyle(field, role="title")
-    return field
 
 
 class Picker(w.Dialog, Generic[T]):
