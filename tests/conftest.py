@@ -40,8 +40,10 @@ def themed(qapp):
     """The application in its light theme, for a widget that is tested outside the window."""
     from tablekeep.theme import Theme
 
-    Theme().apply("light")
-    return qapp
+    theme = Theme(qapp)
+    theme.apply("light")
+    yield qapp
+    theme.deleteLater()
 
 
 @pytest.fixture
@@ -55,7 +57,7 @@ def workspace(themed, library_folder):
 
 
 @pytest.fixture
-def open_window(qtbot, workspace):
+def open_window(qapp, qtbot, workspace):
     """Opens a window; called again after closing it, it is a restart that reads the disk afresh."""
     from PySide6.QtCore import QEvent
     from PySide6.QtWidgets import QApplication
@@ -66,6 +68,8 @@ def open_window(qtbot, workspace):
     from tablekeep.workspace import Workspace
     from tablekeep_rules.files.library import Library
 
+    # The window brings its own.
+    qapp.setStyleSheet("")
     windows = []
 
     def open_window(screens=SCREENS):

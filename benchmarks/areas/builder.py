@@ -24,7 +24,7 @@ def measure(b: float) -> Iterator[Figure]:
     from tablekeep_rules.systems import SYSTEM_IDS
 
     app = QApplication.instance() or QApplication([])
-    Theme().apply("light")
+    Theme(app).apply("light")
 
     def settle() -> None:
         for _ in range(3):

@@ -121,7 +121,7 @@ class FormulaField(Blank):
     def _offer(self) -> None:
         if self.completions is None:
             self._model = QStandardItemModel(self)
-            self.completions = QCompleter(self._model, self)
+            self.completions = w.completer(self._model, self)
             self.completions.setWidget(self)
             self.completions.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
             self.completions.activated[QModelIndex].connect(self._complete)  # type: ignore[index]

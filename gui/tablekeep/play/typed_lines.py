@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.theme import scaled
@@ -38,7 +38,7 @@ class SuggestingLine(QLineEdit):
     def suggest(self, names: list[str]) -> None:
         self._names.setStringList(names)
         if self.completer() is None:
-            completer = QCompleter(self._names, self)
+            completer = w.completer(self._names, self)
             completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
             completer.setFilterMode(Qt.MatchFlag.MatchContains)
             self.setCompleter(completer)

@@ -7,7 +7,7 @@ from string import Template
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from tablekeep.theme.icons import ICONS
 from tablekeep.theme.look import Look, blend, current_look, font, set_current_look
@@ -32,10 +32,15 @@ _SCHEMES = {
 
 
 class Theme(QObject):
-    """Keeps the application's look in step with the user's choice and the system's scheme."""
+    """Keeps the application's look in step with the user's choice and the system's scheme.
 
-    def __init__(self, parent: QObject | None = None) -> None:
-        super().__init__(parent)
+    The style sheet goes on `root`. On the application, it would restyle a part that is still being
+    put together each time that the part was put inside another: a third of a screen's time.
+    """
+
+    def __init__(self, root: QWidget | QApplication) -> None:
+        super().__init__(root)
+        self._root = root
         self._mode, self._system, self._text_scale = "system", "", 1.0
         QApplication.styleHints().colorSchemeChanged.connect(self._dress)
 
@@ -52,16 +57,16 @@ class Theme(QObject):
         system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = system_is_dark if self._mode == "system" else self._mode == "dark"
         look = Look(dark, self._system, self._text_scale)
-        if not app.styleSheet():
+        if not self._root.styleSheet():
             app.setStyle("Fusion")
         elif look == current_look():
             return
         set_current_look(look)
         # Replacing one sheet with another restyles each widget once per ancestor.
-        app.setStyleSheet("")
+        self._root.setStyleSheet("")
         app.setFont(font())
         app.setPalette(_palette(look))
-        app.setStyleSheet(_style_sheet(look))
+        self._root.setStyleSheet(_style_sheet(look))
 
 
 def _palette(look: Look) -> QPalette:

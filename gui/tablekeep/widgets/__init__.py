@@ -12,6 +12,7 @@ from tablekeep.widgets.fields import (
     TextField,
     check_box,
     commit_edits,
+    completer,
     labelled,
 )
 from tablekeep.widgets.layouts import (
@@ -94,6 +95,7 @@ __all__ = [
     "clear",
     "column",
     "commit_edits",
+    "completer",
     "divider",
     "elided",
     "fold",

@@ -5,11 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import (
+    QAbstractItemModel,
+    QEvent,
+    QObject,
+    QSignalBlocker,
+    QSize,
+    Qt,
+    QTimer,
+    Signal,
+)
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
+    QCompleter,
     QLineEdit,
     QPlainTextEdit,
     QSizePolicy,
@@ -198,6 +208,14 @@ class Choice(QComboBox, Generic[T]):
 
     def _announce(self) -> None:
         self.chosen.emit(self.value)
+
+
+def completer(suggestions: QAbstractItemModel, field: QLineEdit) -> QCompleter:
+    made = QCompleter(suggestions, field)
+    if popup := made.popup():
+        # With no parent, it would miss the window's style sheet.
+        popup.setParent(field, popup.windowFlags())
+    return made
 
 
 def check_box(

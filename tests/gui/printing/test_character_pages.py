@@ -165,7 +165,7 @@ def test_a_name_prints_as_typed(printed, name):
 
 def test_the_dark_theme_does_not_reach_the_page(themed, printed):
     light = colours_on(printed(BRANN).pages[0])
-    Theme().apply("dark")
+    Theme(themed).apply("dark")
     assert colours_on(printed(BRANN).pages[0]) == light
     assert (0, 0, 0) in light
 

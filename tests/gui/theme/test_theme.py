@@ -47,7 +47,7 @@ def test_widgets_on_show_follow_a_change_of_theme_and_text_size(themed, qtbot):
     qtbot.addWidget(page)
     page.show()
     light_icon = tool.icon().cacheKey()
-    Theme().apply("dark", text_scale=2)
+    Theme(themed).apply("dark", text_scale=2)
     themed.processEvents()
     assert plain.palette().color(QPalette.ColorRole.WindowText) == Look(True).colour("text")
     assert quiet.palette().color(QPalette.ColorRole.WindowText) == Look(True).colour("muted")
