@@ -219,8 +219,9 @@ class CharactersScreen(Screen):
             self.roster.show()
         self.page.show_character(chosen.id if chosen else "")
         list_alone = self._narrow and not self.roster.isHidden()
-        self.page.setVisible(chosen is not None and not list_alone)
+        # In this order, the sheet is laid out once and at its full width.
         self._blank.setVisible(chosen is None or list_alone)
+        self.page.setVisible(chosen is not None and not list_alone)
 
     def _saved(self) -> Character | None:
         w.commit_edits(self)
