@@ -59,3 +59,30 @@ def until_painted(action: Callable[[], object], repeats: int = 1) -> float:
             QApplication.processEvents()
 
     return seconds(whole, repeats=repeats)
+
+
+def begin_a_fight(workspace):
+    """The open campaign's first encounter, with initiative rolled."""
+    from tablekeep_rules.combat.commands import Begin
+    from tablekeep_rules.combat.saved import SavedFight
+    from tablekeep_rules.prep.campaign import Encounter
+    from tablekeep_rules.prep.staging import joining
+
+    campaign = workspace.campaign
+    arrivals = joining(workspace.documents(Encounter)[0], workspace.party(campaign))
+    blank = SavedFight(system=campaign.system, campaign=campaign.id)
+    running = workspace.fights.start(blank, arrivals)
+    play_out(running, Begin())
+    return running
+
+
+def play_out(running, command) -> None:
+    """With rolled dice, and the usual answer to every other question."""
+    from random import random
+
+    from tablekeep_rules.combat.draft import Draft
+
+    draft = Draft(running.fight, command)
+    while not (draft := draft.rolled(random)).complete:
+        draft = draft.answering({draft.open[0].key: draft.open[0].answer})
+    running.commit(draft)

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Iterator
+from functools import partial
 from itertools import count, cycle
 from pathlib import Path
 
 from benchmarks.figure import Figure
-from benchmarks.real_window import figures_of, start_in_b, until_painted
+from benchmarks.real_window import begin_a_fight, figures_of, play_out, start_in_b, until_painted
 
 ENTRIES = 5_000
 
@@ -46,28 +47,14 @@ def fill(folder: Path, entries: int) -> None:
 
 
 def play(window, b: float) -> Iterator[Figure]:
-    from random import random
 
     from tablekeep_rules.combat import commands
-    from tablekeep_rules.combat.draft import Draft
-    from tablekeep_rules.combat.saved import SavedFight
-    from tablekeep_rules.prep.campaign import Encounter
-    from tablekeep_rules.prep.staging import joining
-
-    workspace, campaign = window.workspace, window.workspace.campaign
 
     def timed(name, target, action, repeats=15):
         return Figure(name, until_painted(action, repeats) / b, at_most=target)
 
-    def do(command):
-        draft = Draft(running.fight, command)
-        while not (draft := draft.rolled(random)).complete:
-            draft = draft.answering({draft.open[0].key: draft.open[0].answer})
-        running.commit(draft)
-
-    arrivals = joining(workspace.documents(Encounter)[0], workspace.party(campaign))
-    running = workspace.fights.start(SavedFight(system="dsas", campaign=campaign.id), arrivals)
-    do(commands.Begin())
+    running = begin_a_fight(window.workspace)
+    do = partial(play_out, running)
     yield timed("First visit to the fight", None, lambda: window.go("fight", running.id), repeats=1)
     yield timed("Next turn", 0.15, lambda: do(commands.NextTurn()))
     targets = cycle(running.fight.combatants)

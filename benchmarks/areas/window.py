@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from benchmarks.figure import Figure
-from benchmarks.real_window import figures_of, start_in_b, until_painted
+from benchmarks.real_window import begin_a_fight, figures_of, start_in_b, until_painted
 
 # Characters and foes.
 SIZES = ((50, 100), (500, 1_000), (5_000, 10_000))
@@ -38,8 +38,14 @@ def _opening(size: str, library: Path, b: float) -> Iterator[Figure]:
         yield from figures_of(memory)
     for screen in SCREENS[1:]:
         yield median_low(figures_of(visit, screen.id, b)[0] for _ in range(5))
-    (library / ".open-campaign").unlink()
+    (library / ".open-campaign").rename(library / ".closed")
     yield Figure("  Start with no campaign open, so three games", start_in_b(), at_most=3)
+    (library / ".closed").rename(library / ".open-campaign")
+    figures_of(leave_in_mid_fight)
+    yield Figure("  Start in mid-fight", start_in_b(), at_most=3)
+    figures_of(leave_on_characters)
+    under_way = median_low(figures_of(visit, "fight", b)[0] for _ in range(5))
+    yield under_way._replace(name="  First visit to a fight under way, at once")
 
 
 def fill(characters: int, foes: int) -> None:
@@ -63,6 +69,16 @@ def fill(characters: int, foes: int) -> None:
         *(campaign, *party, *encounters),
     )
     (library.folder / ".open-campaign").write_text(campaign.id)
+
+
+def leave_in_mid_fight(window) -> tuple[()]:
+    window.go("fight", begin_a_fight(window.workspace).id)
+    return ()
+
+
+def leave_on_characters(window) -> tuple[()]:
+    window.go("characters")
+    return ()
 
 
 def memory(window) -> Iterator[Figure]:
