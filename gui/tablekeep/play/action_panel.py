@@ -20,6 +20,7 @@ from tablekeep.workspace.stages import Stage
 from tablekeep_rules.combat.commands import Rider
 from tablekeep_rules.combat.draft import Draft
 from tablekeep_rules.combat.options import ActionOption, AttackOption
+from tablekeep_rules.views.outcome import still_true
 from tablekeep_rules.views.turn import Intent, Turn, usual_intent
 
 _MORE, _CHECKS, _ATTACK = "+more", "+checks", "+attack "
@@ -41,10 +42,12 @@ class ActionPanel(QWidget):
         self._aims: dict[str, tuple[str, ...]] = {}
         # Friends who are selected, for an ability that is chosen next.
         self._friends: tuple[str, ...] = ()
-        self._all_riders = False
-        self._variable_keys: dict[AmountBox, str] = {}
+        self._riders_shown: list[str] = []
         self._choices = OptionButtons()
-        self._riders, self._variables = OptionButtons("chip"), Rack(self._variable_box)
+        self._riders, self._variables = (
+            OptionButtons("chip"),
+            Rack(lambda: AmountBox(self._set_variable)),
+        )
         self._targets, self._last = TargetPicker(), Outcome()
         self._about, self._odds = w.caption(wrap=True), w.heading(wrap=True)
         self._warning = w.body(tone="warn", wrap=True)
@@ -71,22 +74,25 @@ class ActionPanel(QWidget):
             return
         if not same:
             self._friends = ()
-        if not (same and self._last.stands_in(stage.fight)):
+        if not (same and self._last.draft and still_true(self._last.draft, stage.fight)):
             self._last.show_value(None)
         who = stage.fight[combatant_id]
-        if turn and same and self.draft_panel.draft and self._goes_on(turn):
+        if turn and same and self.draft_panel.draft and turn.goes_on_in(stage.fight):
             self._show(Turn(stage.fight, who, turn.intent), keep_answers=True)
             return
         if turn and not self.draft_panel.draft:
             self._remember(turn)
         habits = self._weapons.get(who.id, ""), self._aims.get(who.id, ())
-        self._all_riders = False
         self._show(Turn(stage.fight, who, usual_intent(stage.fight, who, *habits)))
 
     def clear(self) -> None:
         self.turn = None
         self.aimed.emit([])
         self.draft_panel.clear()
+
+    def tell(self, draft: Draft) -> None:
+        """Keeps what has just landed on show, until something else is chosen."""
+        self._last.show_value(draft)
 
     def choose_attack(self, weapon: str) -> None:
         if self.turn:
@@ -99,19 +105,8 @@ class ActionPanel(QWidget):
             self._intend(Intent("action", action, self._friends + self._enemy_in_mind(self.turn)))
 
     def choose_rider(self, rider: str) -> None:
-        """Puts it on the chosen attack, or else on the first that it suits."""
-        if not (turn := self.turn):
-            return
-        weapons = [each.key for each in (turn.attack, *turn.attacks) if each]
-        riders = (Rider(rider, turn.who.loadout.actions[rider].rule.usual),)
-        intents = [Intent("attack", key, self._enemy_in_mind(turn), riders) for key in weapons]
-        suited = (
-            intent
-            for intent in intents
-            if any(each.applies for each in Turn(turn.fight, turn.who, intent).chosen_riders)
-        )
-        if intents:
-            self._intend(next(suited, intents[0]))
+        if (turn := self.turn) and (intent := turn.attack_with(rider, self._enemy_in_mind(turn))):
+            self._intend(intent)
 
     def choose_check(self, check: str, company: tuple[str, ...] = ()) -> None:
         self._intend(Intent("check", check, company=company))
@@ -144,12 +139,8 @@ class ActionPanel(QWidget):
             self.aim_at(selected if turn.action else foes, take_keyboard=take_keyboard)
 
     def step_target(self, step: int) -> None:
-        """An attack steps through the enemies that are still standing."""
-        if (turn := self.turn) and turn.target:
-            enemies = turn.fight.enemies_of(turn.who) if turn.attack else []
-            among = [each for each in turn.candidates if not enemies or each in enemies]
-            place = among.index(turn.target) + step if turn.target in among else 0
-            self.aim_at([among[place % len(among)].id])
+        if self.turn and (target := self.turn.target_after(step)):
+            self.aim_at([target.id])
 
     def step_choice(self, step: int) -> None:
         """Moves on through the attacks and then the abilities."""
@@ -171,13 +162,6 @@ class ActionPanel(QWidget):
         else:
             self.choose_action(key)
 
-    def _goes_on(self, turn: Turn) -> bool:
-        """A new round, or a target that has fallen meanwhile, calls for a fresh start."""
-        now = self._stage.fight
-        aimed = [each for each in turn.intent.targets if each in now.combatants]
-        fell = any(now[each].down and not turn.fight[each].down for each in aimed)
-        return now.round == turn.fight.round and not fell
-
     def _enemy_in_mind(self, turn: Turn) -> tuple[str, ...]:
         if turn.target and turn.target.side != turn.who.side:
             return turn.intent.targets
@@ -191,7 +175,7 @@ class ActionPanel(QWidget):
     def _landed(self, draft: Draft) -> None:
         if self.turn and self.turn.who.id in self._stage.fight.combatants:
             self.show_for(self._stage, self.turn.who.id)
-            self._last.show_value(draft)
+            self.tell(draft)
         self.committed.emit(draft)
 
     def _intend(
@@ -208,15 +192,10 @@ class ActionPanel(QWidget):
             return
         riders = tuple(each for each in turn.intent.riders if each.key != key)
         if key == _MORE:
-            self._all_riders = True
+            self._riders_shown += [each.key for each in turn.riders]
         elif riders == turn.intent.riders:
             riders += (Rider(key, turn.who.loadout.actions[key].rule.usual),)
         self._intend(replace(turn.intent, riders=riders), keep_answers=True)
-
-    def _variable_box(self) -> AmountBox:
-        box = AmountBox()
-        box.changed.connect(lambda x: self._set_variable(self._variable_keys[box], x))
-        return box
 
     def _set_variable(self, key: str, x: int) -> None:
         if self.turn:
@@ -227,6 +206,8 @@ class ActionPanel(QWidget):
 
     def _show(self, turn: Turn, *, keep_answers: bool = False) -> None:
         self.turn, intent = turn, turn.intent
+        if not keep_answers:
+            self._riders_shown = []
         self.aimed.emit(list(intent.targets) if intent.kind else [])
         attacks = [_attack(each, turn.attack) for each in turn.attacks]
         actions = [_action(each, each is turn.action) for each in turn.actions]
@@ -259,9 +240,13 @@ class ActionPanel(QWidget):
         self._odds.setVisible(bool(self._odds.text()) and not reacted)
 
     def _show_riders(self, turn: Turn) -> None:
+        """None goes or moves while others are switched, so that a second click finds its mark."""
         chosen = turn.chosen_riders
-        shown = [each for each in turn.riders if each.applies or self._all_riders or each in chosen]
-        shown.sort(key=lambda each: each.held.rule.use == "situation")
+        due = [each for each in turn.riders if each.applies or each in chosen]
+        due.sort(key=lambda each: each.held.rule.use == "situation")
+        self._riders_shown = [*dict.fromkeys([*self._riders_shown, *(each.key for each in due)])]
+        riders = {each.key: each for each in turn.riders}
+        shown = [riders[key] for key in self._riders_shown if key in riders]
         options = [_action(each, each in chosen) for each in shown]
         if others := [each.held.name for each in turn.riders if each not in shown]:
             about = f"Not called for now: {', '.join(others)}"
@@ -284,9 +269,8 @@ class ActionPanel(QWidget):
             label = f"Against {turn.threat.name}" if turn.threat else "Difficulty"
             found.append((turn.check.key, label, turn.x, 0, 999))
         for box, (key, label, value, low, high) in self._variables.paired_with(found):
-            self._variable_keys[box] = key
             box.field.setSpecialValueText("" if low else "–")
-            box.show_value(label, value, low, high)
+            box.show_value(key, label, value, low, high)
 
 
 def _attack(option: AttackOption, chosen: AttackOption | None) -> Option:

@@ -57,11 +57,8 @@ class RollBox(QWidget):
         in_a_list: bool,
     ) -> None:
         super().__init__()
-        self._label, self._dice, self.box = (
-            w.elided(tone="muted", small=True),
-            w.heading(),
-            FigureBox(),
-        )
+        self._label = w.heading(wrap=True) if in_a_list else w.elided(tone="muted", small=True)
+        self._dice, self.box = w.caption() if in_a_list else w.heading(), FigureBox()
         self._label.setMaximumWidth(scaled(220))
         self.box.setFixedWidth(scaled(60))
         self.box.setPlaceholderText("roll")
@@ -72,9 +69,6 @@ class RollBox(QWidget):
         self.box.entered.connect(lambda: entered(self.question))
         words = (w.column(self._label, self._dice, gap=0), 1)
         layout = w.row(self.box, words) if in_a_list else w.row(words, self.box)
-        if in_a_list:
-            w.restyle(self._label, role="heading", tone="")
-            w.restyle(self._dice, role="caption", tone="muted")
         layout.setContentsMargins(0, 0, Space.S, 0)
         self.setLayout(layout)
 
@@ -140,18 +134,18 @@ class ChoiceBox(QWidget):
 
 
 class AmountBox(QWidget):
-    """A labelled number."""
+    """A labelled number. `changed` is told its key and its new value."""
 
-    changed = Signal(int)
-
-    def __init__(self) -> None:
+    def __init__(self, changed: Callable[[str, int], None]) -> None:
         super().__init__()
+        self._key = ""
         self._label, self.field = w.elided(tone="muted", small=True), w.NumberField("")
         self.field.setFixedWidth(scaled(72))
-        self.field.valueChanged.connect(self.changed)
+        self.field.valueChanged.connect(lambda value: changed(self._key, value))
         self.setLayout(w.row(self._label, self.field, gap=Space.XS + 2))
 
-    def show_value(self, label: str, value: int, low: int = 0, high: int | None = None) -> None:
+    def show_value(self, key: str, label: str, value: int, low: int, high: int | None) -> None:
+        self._key = key
         self._label.setText(label)
         self.field.setAccessibleName(label)
         self.field.blockSignals(True)

@@ -45,12 +45,11 @@ class DraftPanel(QWidget):
         self._raised: set[str] = set()
         self._typed: dict[str, str] = {}
         self._asked: dict[str, Question] = {}
-        self._amount_keys: dict[AmountBox, str] = {}
 
         grid = w.FlowLayout(cell_width=scaled(170)) if whole else None
         self._rolls = Rack(lambda: RollBox(self._type, self._enter, in_a_list=whole), grid)
         self._choices = Rack(lambda: ChoiceBox(self._answer), w.column())
-        self._amounts = Rack(self._amount_box)
+        self._amounts = Rack(lambda: AmountBox(self._amend))
         self._confirms, self._offers = OptionButtons("chip"), OptionButtons(icon="bolt")
         self._error, self.outcome = w.caption(tone="danger", wrap=True), Outcome()
         self._accept = w.button(accept, self._go_ahead, kind="primary", tip="Enter")
@@ -163,6 +162,12 @@ class DraftPanel(QWidget):
             self.roll_the_rest()
         if self.draft and self.draft.complete:
             self._land(self.draft)
+        elif self.draft:
+            self._complain("First make the choice below.")
+
+    def _complain(self, message: str) -> None:
+        self._error.setText(message)
+        self._error.show()
 
     def _forget(self) -> None:
         self._typed = {}
@@ -201,8 +206,7 @@ class DraftPanel(QWidget):
             try:
                 self._read(question, text)
             except TablekeepError as error:
-                self._error.setText(str(error))
-                self._error.show()
+                self._complain(str(error))
         else:
             self._answer(question, question.dice.roll(self.random))
 
@@ -220,11 +224,6 @@ class DraftPanel(QWidget):
         self._show()
         if not (stay and self.isAncestorOf(self.window().focusWidget() or self.window())):
             self.take_keyboard()
-
-    def _amount_box(self) -> AmountBox:
-        box = AmountBox()
-        box.changed.connect(lambda value: self._amend(self._amount_keys[box], value))
-        return box
 
     def _amend(self, key: str, value: int) -> None:
         if self.draft:
@@ -260,15 +259,17 @@ class DraftPanel(QWidget):
             rolled = (
                 str(each.answer + total) if isinstance(each.answer, int) and each.answered else ""
             )
-            caption = prompts.rollers(draft, each) if self._whole else labels[each.key]
-            roll.ask(each, labels[each.key], caption, self._typed.get(each.key, rolled))
+            label = labels[each.key]
+            caption = (
+                prompts.rollers(draft, each) if self._whole else prompts.caption(draft, each, label)
+            )
+            roll.ask(each, label, caption, self._typed.get(each.key, rolled))
         several = [each for each in of("choice", "pick") if each.needed or len(each.options) > 1]
         for choice, each in self._choices.paired_with(several):
             choice.ask(each, labels[each.key])
         for box, each in self._amounts.paired_with(of("number")):
-            self._amount_keys[box] = each.key
             amount = each.answer if isinstance(each.answer, int) else 0
-            box.show_value(labels[each.key], amount, high=each.most)
+            box.show_value(each.key, labels[each.key], amount, 0, each.most)
         self._confirms.show_options([_switch(each, labels) for each in of("confirm")])
         self._offers.show_options([_switch(each, labels) for each in of("offer")])
         self.outcome.show_value(None if self._whole else draft)

@@ -10,8 +10,7 @@ from tablekeep import widgets as w
 from tablekeep.theme import RADIUS, Space, TypeSize, colour, scaled
 from tablekeep.widgets.painting import CENTRE, paint_card, paint_text
 from tablekeep_rules.combat.draft import Draft
-from tablekeep_rules.combat.fight import Fight
-from tablekeep_rules.views.prompts import LitCell, lit_cell, upshot
+from tablekeep_rules.views.outcome import LitCell, lit_cell, upshot
 
 _MOST_LINES = 12
 
@@ -56,29 +55,19 @@ class Outcome(QWidget):
             w.caption(tone="", wrap=True),
         )
         self._table = LitTable()
-        self._after: Fight | None = None
+        self.draft: Draft | None = None
         self.setLayout(w.column(self._upshot, self._working, self._table, gap=2, margin=Space.S))
         self.hide()
 
-    def stands_in(self, fight: Fight) -> bool:
-        """False once what it tells of has been undone or overtaken."""
-        after = self._after
-        return after is not None and all(
-            (now := fight.combatants.get(each.id))
-            and (now.state, now.actions_taken) == (each.state, each.actions_taken)
-            for each in after
-            if fight.combatants.get(each.id) is not each and not each.has("stand-in")
-        )
-
     def show_value(self, draft: Draft | None) -> None:
-        self._after = draft.after if draft else None
+        self.draft = draft
         self.setVisible(bool(draft and draft.lines))
         if not (draft and draft.lines):
             return
         lines = draft.lines
         if len(lines) > _MOST_LINES:
             lines = [*lines[: _MOST_LINES - 1], f"… and {len(lines) - _MOST_LINES + 1} more."]
-        self._working.setText(" ".join(lines))
+        self._working.setText("\n".join(lines))
         self._upshot.setText(upshot(draft) if draft.complete else "")
         self._upshot.setVisible(bool(self._upshot.text()))
         self._table.show_value(

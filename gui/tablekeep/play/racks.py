@@ -6,11 +6,12 @@ from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.theme import Space
-from tablekeep.widgets.buttons import Kind
+from tablekeep.widgets.buttons import ENTER, Kind
 
 W = TypeVar("W", bound=QWidget)
 T = TypeVar("T")
@@ -72,6 +73,14 @@ class OptionButtons(Rack[w.Button]):
                 tip = "\n".join(filter(None, (*option.obstacles, option.about)))
                 button.setToolTip(w.tooltip(tip, option.name) if tip else "")
                 w.restyle(button, hindered=bool(option.obstacles))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter picks a button. On one that is picked already, it is the owner's to answer."""
+        button, enter = self.focusWidget(), event.key() in ENTER and not event.isAutoRepeat()
+        if enter and isinstance(button, w.Button) and not button.isChecked():
+            button.click()
+        else:
+            super().keyPressEvent(event)
 
     def _button(self) -> w.Button:
         button = w.Button("", self._kind, self._icon)

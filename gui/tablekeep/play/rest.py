@@ -52,6 +52,7 @@ class RestPanel(w.LivePage):
                 gap=Space.M,
             )
         )
+        self.setFocusProxy(self._apply)
         self._kinds.picked.connect(self.choose)
         self._days.valueChanged.connect(self.refresh)
         self._hours.valueChanged.connect(self.refresh)
@@ -105,8 +106,9 @@ class RestPanel(w.LivePage):
         self._apply.disable_because(idle if free else "No one is free to rest.")
 
     def _show_preview(self, draft: Draft) -> None:
-        for name, changes in changes_in(draft):
-            words = w.body(", ".join(changes), wrap=True) if changes else w.muted("No change")
+        for name, changes, is_grave in changes_in(draft):
+            tone = "danger" if is_grave else "" if changes else "muted"
+            words = w.body(", ".join(changes) or "No change", tone=tone, wrap=True)
             w.add(self._preview, w.row((w.heading(name), 2), (words, 3)))
         if self._kind == "day":
             w.add(self._preview, w.caption("A new day includes the night’s rest."))

@@ -28,7 +28,7 @@ class TargetPicker(QWidget):
     def show_value(self, turn: Turn) -> None:
         names = [(each.id, each.name) for each in turn.candidates]
         targets = [*turn.intent.targets, ""][: turn.most_targets]
-        alone = turn.target is not None and turn.target.has("stand-in")
+        alone = turn.target is not None and turn.target.is_stand_in
         self.setVisible(bool(turn.intent.kind and targets) and not alone)
         for place, (choice, target) in enumerate(self._lists.paired_with(targets)):
             options = [_NO_ONE, *names] if place else names

@@ -9,13 +9,15 @@ from PySide6.QtCore import Qt
 from tablekeep import widgets as w
 from tablekeep.play import ActionPanel, DraftPanel
 from tablekeep.play.racks import Option, OptionButtons
-from tablekeep.theme import Space
+from tablekeep.theme import Space, scaled
 from tablekeep.tracker.conductor import Conductor
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.stages import RunningFight
 from tablekeep_rules.combat import commands
+from tablekeep_rules.combat.commands.base import names
 from tablekeep_rules.prep.campaign import Encounter
 from tablekeep_rules.views.order import winners
+from tablekeep_rules.views.turn import save_called_for
 
 _SIDES = {"party": "The party", "foes": "The foes"}
 
@@ -58,10 +60,16 @@ class StartCard(w.Card):
 class ActingCard(w.Card):
     """Whoever has the turn, or someone who acts out of it or after the fight."""
 
-    def __init__(self, conductor: Conductor, back: Callable[[], None]) -> None:
+    def __init__(
+        self, conductor: Conductor, back: Callable[[], None], save: Callable[[], None]
+    ) -> None:
         self._conductor, self._actor, perform = conductor, "", conductor.perform
         self.panel = ActionPanel()
-        self._name = w.title()
+        self._name = w.number()
+        self._name.setWordWrap(True)
+        self._name.setMinimumWidth(scaled(60))
+        self._save = w.button("", save, icon="shield", tip="K")
+        self._save.setMinimumWidth(scaled(60))
         self._delay = w.button(
             "Delay",
             lambda: perform(commands.Delay()),
@@ -75,29 +83,32 @@ class ActingCard(w.Card):
         self._reveal = w.icon_button(
             "hidden", "Reveal", lambda: perform(commands.Edit(self._actor, hidden=False))
         )
-        for button in (self._reveal, self._delay, self._back):
+        for button in (self._reveal, self._delay, self._back, self._save):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         header = w.row((self._name, 1), self._reveal, self._delay, self._back)
         self._idle = w.caption("Enter passes the turn.")
-        super().__init__(self._over, header, self.panel, self._idle, margin=Space.M)
-        self.panel.aimed.connect(self._show_idle)
+        super().__init__(self._over, header, self.panel, self._save, self._idle, margin=Space.M)
+        self.panel.aimed.connect(self._follow_the_panel)
 
     def refresh(self, actor_id: str) -> None:
         fight = self._conductor.stage.fight
         who, self._actor = fight[actor_id], actor_id
         self._reveal.setVisible(who.hidden)
-        self._name.setText(who.name)
         self._delay.setVisible(actor_id == fight.acting)
         self._back.setVisible(fight.acting not in ("", actor_id))
         won = {"party": "Every foe is down.", "foes": "The party is down."}
         self._over.show_value(won.get(winners(fight), ""))
         self.panel.show_for(self._conductor.stage, actor_id)
 
-    def _show_idle(self) -> None:
-        turn = self.panel.turn
-        self._idle.setVisible(
-            bool(turn and not turn.intent.kind and turn.who.id == turn.fight.acting)
-        )
+    def _follow_the_panel(self) -> None:
+        if not (turn := self.panel.turn):
+            return
+        self._name.setText(names(turn.fight, (turn.who.id, *turn.intent.company)))
+        self._idle.setVisible(not turn.intent.kind and turn.who.id == turn.fight.acting)
+        save = None if turn.check else save_called_for(turn.fight)
+        self._save.setVisible(save is not None)
+        if save:
+            self._save.set_text(f"{save.who.name}: {save.check.name} against {save.needs}")
 
 
 class EndCard(w.Card):

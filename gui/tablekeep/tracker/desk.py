@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QBoxLayout, QMenu, QWidget
 
 from tablekeep import widgets as w
@@ -37,6 +37,7 @@ class Desk(QWidget):
         running: RunningFight,
         conductor: Conductor,
         back_to_the_turn: Callable[[], None],
+        make_save: Callable[[], None],
         menu: QMenu,
     ) -> None:
         super().__init__()
@@ -44,7 +45,7 @@ class Desk(QWidget):
         self.start, self._question = StartCard(running), w.heading(wrap=True)
         self.asking = w.Card(self._question, conductor.panel)
         w.restyle(self.asking, selected=True)
-        self.acting = ActingCard(conductor, back_to_the_turn)
+        self.acting = ActingCard(conductor, back_to_the_turn, make_save)
         self.selection = SelectionCard(running, conductor.perform, menu)
         self.late = SecondChances(conductor)
         self.log = LogCard(workspace, running, conductor.reopen_last)
@@ -63,7 +64,7 @@ class Desk(QWidget):
             (self.log, 1),
         )
         self._main, self._side = w.ScrollPage(*cards, gap=Space.M, margin=0), w.ScrollPage(margin=0)
-        self.setLayout(w.row((self._main, 10), (self._side, 7), gap=Space.S))
+        self.setLayout(w.row((self._main, 10), (self._side, 7), gap=Space.XS))
         # The log takes whatever height the cards leave.
         if isinstance(page := self._main.body.parent(), QBoxLayout):
             page.setStretch(0, _ALL)
@@ -72,8 +73,13 @@ class Desk(QWidget):
         self._settled = QTimer(self, singleShot=True, interval=_SETTLING_MS)
         self.acting.panel.committed.connect(self._show_the_result)
         self._settled.timeout.connect(self._bring_dice_into_view)
+        # The bar's room is kept for it, or the buttons would flow anew each time that it came.
+        self._main.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        bar = self._main.verticalScrollBar()
+        bar.hide()
+        bar.rangeChanged.connect(lambda _, most: bar.setVisible(most > 0))
         # A preview that grows does so over several passes of the layout.
-        self._main.verticalScrollBar().rangeChanged.connect(self._bring_dice_into_view)
+        bar.rangeChanged.connect(self._bring_dice_into_view)
         self.acting.panel.draft_panel.redrawn.connect(self._settled.start)
 
     @property
@@ -141,6 +147,11 @@ class Desk(QWidget):
         holder = self._main if self._side.isHidden() else self._side
         holder.ensureWidgetVisible(self.selection.condition)
         self.selection.condition.setFocus()
+
+    def go_to_rest(self) -> None:
+        if self._end and self._end.isVisible():
+            self.scroll_to_top()
+            self._end.rest.setFocus(Qt.FocusReason.TabFocusReason)
 
     def scroll_to_top(self) -> None:
         for column in (self._main, self._side):

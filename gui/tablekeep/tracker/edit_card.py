@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLayout
+from PySide6.QtWidgets import QLayout, QLineEdit
 
 from tablekeep import widgets as w
 from tablekeep.prep.foe_editor import FoeEditor
@@ -75,7 +75,8 @@ class PlaceCard(Form):
         fields = w.row((w.labelled(self._name), 1), w.labelled(self._initiative))
         super().__init__(fields, self._buttons("Done", self._done))
         self.setFocusProxy(self._name if can_rename else self._initiative)
-        self._name.returnPressed.connect(self._done)
+        for field in self.findChildren(QLineEdit):
+            field.returnPressed.connect(self._done)
 
     def _done(self) -> None:
         self._initiative.interpretText()

@@ -60,6 +60,7 @@ KEYS = (
     Key(("Alt+Down", "Alt+Up"), "Move the selected", lambda p, n: p.menu.shift(_STEP[n])),
     Key(("M",), "More for the selected", lambda p, _: p.desk.selection.more.click()),
     Key(("Shift+E",), "End the fight", lambda p, _: p.end()),
+    Key(("Shift+R",), "Go to the rest, once it is over", lambda p, _: p.desk.go_to_rest()),
     Key(("V",), "Player view", lambda p, _: p.header.players.click()),
     Key(("?",), "This list", lambda p, _: p.header.keys.click()),
 )

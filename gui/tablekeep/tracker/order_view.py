@@ -101,9 +101,13 @@ class OrderView(QListView):
         """In the order that they were selected."""
         return tuple(self.rows.item(index.row()).id for index in self.selectedIndexes())
 
-    def select(self, combatant_id: str) -> None:
-        flags = self.selectionModel().SelectionFlag.ClearAndSelect
-        self.selectionModel().setCurrentIndex(self.rows.index_of(combatant_id), flags)
+    def select(self, *ids: str) -> None:
+        selection = self.selectionModel()
+        for nth, each in enumerate(ids):
+            flags = (
+                selection.SelectionFlag.Select if nth else selection.SelectionFlag.ClearAndSelect
+            )
+            selection.setCurrentIndex(self.rows.index_of(each), flags)
 
     def parts(self, combatant_id: str) -> Parts:
         index = self.rows.index_of(combatant_id)

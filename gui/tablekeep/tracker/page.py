@@ -22,6 +22,8 @@ from tablekeep_rules.combat import commands
 from tablekeep_rules.combat.commands import RollCheck
 from tablekeep_rules.combat.draft import Draft
 from tablekeep_rules.combat.shorthand import harm_from
+from tablekeep_rules.views.outcome import verdicts
+from tablekeep_rules.views.turn import save_called_for
 
 _THREE_COLUMNS = 1040
 
@@ -46,16 +48,11 @@ class FightPage(w.LivePage):
         self.order = OrderView(self.perform)
         self.menu = RosterMenu(workspace, running, self.perform, self.subjects, self)
         self.add_bar = AddBar(workspace, running, self.perform)
-        self.desk = Desk(workspace, running, conductor, self.back_to_the_turn, self.menu)
+        self.desk = Desk(
+            workspace, running, conductor, self.back_to_the_turn, self.make_save, self.menu
+        )
         self.selection, self.log = self.desk.selection, self.desk.log
         self._ignore_armor = w.check_box("Ignore armour")
-        self._act = w.button(
-            "Act",
-            self.act_out_of_turn,
-            kind="quiet",
-            icon="bolt",
-            tip="Attack, use an ability or make a save out of turn (A)",
-        )
         self._lay_out()
         self._connect()
         keys.bind(self)
@@ -63,7 +60,6 @@ class FightPage(w.LivePage):
     def _lay_out(self) -> None:
         self._ignore_armor.setToolTip(w.tooltip("For damage typed into a row"))
         self._ignore_armor.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        w.add(self.selection.header, self._act)
         left = w.column((self.order, 1), w.row(w.STRETCH, self._ignore_armor), self.add_bar)
         self._halves = w.row((left, 10), (self.desk, 10), gap=Space.M)
         self.setLayout(w.column(self.header, (self._halves, 1), gap=Space.M, margin=Space.L))
@@ -75,6 +71,8 @@ class FightPage(w.LivePage):
         self.conductor.about_to_play.connect(self._keep_note)
         self.menu.form_opened.connect(self.desk.open_form)
         self.menu.act_asked.connect(self.act_out_of_turn)
+        self.selection.act.clicked.connect(self.act_out_of_turn)
+        self.selection.check.clicked.connect(self.make_check)
         self.header.end.clicked.connect(self.end)
         self.order.selectionModel().selectionChanged.connect(self._show_selection)
         self.order.picked.connect(self._aim)
@@ -100,11 +98,6 @@ class FightPage(w.LivePage):
         """An action with some of its answers given, which has not landed yet."""
         draft = self.desk.draft_panel.draft
         return draft if draft and draft.answers else None
-
-    def _after_a_guest(self, draft: Draft) -> None:
-        """A save is all that one does out of turn."""
-        if self._guest and self.running.fight.round and isinstance(draft.command, RollCheck):
-            self.back_to_the_turn()
 
     @property
     def actions_panel(self) -> ActionPanel:
@@ -143,20 +136,22 @@ class FightPage(w.LivePage):
 
     def act_out_of_turn(self) -> None:
         if self.subjects() and self._actor():
-            self._guest = self.subjects()[-1]
-            self._show_cards()
+            self._hand_to(self.subjects()[-1])
             self.take_keyboard()
 
     def make_check(self) -> None:
-        """For the selected, or else for whoever a spell or a blow has just called on to save."""
-        fight = self.conductor.stage.fight
-        struck = fight.combatants.get(fight.threat.target) if fight.threat else None
-        called = (struck.id,) if struck and not (struck.down or self._guest) else ()
-        if self._actor():
-            first, *others = self.order.selected or called or (self._actor(),)
-            self._guest = "" if first == fight.acting else first
-            self._show_cards()
+        """For the selected, or else the save that is called for, or else for whoever is acting."""
+        if not (self.order.selected or self._guest) and save_called_for(self.running.fight):
+            self.make_save()
+        elif self.subjects() and self._actor():
+            first, *others = self.subjects()
+            self._hand_to(first)
             self.actions_panel.offer_checks(tuple(others))
+
+    def make_save(self) -> None:
+        if save := save_called_for(self.running.fight):
+            self._hand_to(save.who.id)
+            self.actions_panel.choose_check(save.check.key)
 
     def back_to_the_turn(self) -> None:
         self._guest = ""
@@ -220,10 +215,21 @@ class FightPage(w.LivePage):
             self.take_keyboard()
 
     def _actor(self) -> str:
-        """After the fight, the first of the party stands ready for a check or an ability."""
+        """After the fight, the first of the party who is up stands ready to act."""
         stage = self.conductor.stage
-        first = "" if stage is self.running else next(iter(stage.fight)).id
+        first = "" if stage is self.running else min(stage.fight, key=lambda each: each.down).id
         return self._guest or stage.fight.acting or first
+
+    def _hand_to(self, combatant_id: str) -> None:
+        self._guest = "" if combatant_id == self.conductor.stage.fight.acting else combatant_id
+        self._show_cards()
+
+    def _after_a_guest(self, draft: Draft) -> None:
+        """A save is all that one does out of turn. Those who failed it are left selected."""
+        if self._guest and self.running.fight.round and isinstance(draft.command, RollCheck):
+            self.back_to_the_turn()
+            self.actions_panel.tell(draft)
+            self.order.select(*(who for who, passed in verdicts(draft).items() if not passed))
 
     def _show_cards(self) -> None:
         self.desk.show_for(self._actor())
@@ -231,9 +237,7 @@ class FightPage(w.LivePage):
 
     def _show_selection(self) -> None:
         self._keep_note()
-        subjects, actor = self.subjects(), self._actor()
-        self.selection.show_for(self.conductor.stage.fight, subjects)
-        self._act.setVisible(bool(actor) and len(subjects) == 1 and actor not in subjects)
+        self.selection.show_for(self.conductor.stage.fight, self.subjects(), self._actor())
 
     def _show_question(self) -> None:
         self._show_cards()
@@ -256,8 +260,7 @@ class FightPage(w.LivePage):
         if turn is None or self.conductor.panel.draft:
             return
         if self.running.fight.ended and selected and not turn.action:
-            self._guest = selected[-1]
-            self._show_cards()
+            self._hand_to(selected[-1])
         else:
             self.actions_panel.follow(selected, take_keyboard=not self.order.hasFocus())
 

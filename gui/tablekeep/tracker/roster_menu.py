@@ -16,6 +16,7 @@ from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.combat import commands
 from tablekeep_rules.combat.commands.base import names
 from tablekeep_rules.combat.fight import Combatant
+from tablekeep_rules.combat.turns import yet_to_act
 from tablekeep_rules.document import new_id
 from tablekeep_rules.views.order import HP_KNOWN, row_of
 
@@ -87,7 +88,7 @@ class RosterMenu(QMenu):
         fight, source = self._running.fight, who.profile.source
         if fight.acting and who.id != fight.acting:
             self.addAction("Act out of turn\tA", self.act_asked.emit)
-            if who.finished < fight.round and fight.is_present(who) and not who.down:
+            if who in yet_to_act(fight):
                 waiting = f"{fight[fight.acting].name} waits until after {who.name}"
                 self._offer(waiting, commands.Delay(who.id))
         row = row_of(fight, who)

@@ -8,14 +8,13 @@ from PySide6.QtWidgets import QMenu
 from tablekeep import widgets as w
 from tablekeep.play.typed_lines import EffectLine
 from tablekeep.sheet.stat_block import StatBlock
-from tablekeep.theme import Space
+from tablekeep.theme import Space, scaled
 from tablekeep.tracker.conductor import Perform
 from tablekeep.workspace.stages import RunningFight
 from tablekeep_rules.combat import commands
 from tablekeep_rules.combat.commands.base import names
 from tablekeep_rules.combat.draft import Draft
 from tablekeep_rules.combat.fight import Combatant, Fight
-from tablekeep_rules.views.outline import subtitle
 from tablekeep_rules.views.sheet import Sheet
 
 
@@ -24,38 +23,47 @@ class SelectionCard(w.Card):
         self._running = running
         self.ids: tuple[str, ...] = ()
         self._shown: Combatant | None = None
-        self._name, self._headline = w.heading(), w.elided(tone="muted", small=True)
+        self._name, self._headline = w.heading(wrap=True), w.caption(wrap=True)
+        for label in (self._name, self._headline):
+            label.setMinimumWidth(scaled(60))
         self.more = w.icon_button("more", "More for the selection")
         self.more.setMenu(menu)
         effect = EffectLine(lambda: running.fight.rulebook)
         self.condition = effect.line
         self.note = w.TextField("GM note", placeholder="Note, for the GM’s eyes only")
         self.stat_block = StatBlock(heading=False)
-        self.header = w.row((w.column(self._name, self._headline, gap=0), 1), gap=Space.XS)
+        self.act = w.button("Act", icon="bolt", tip="Attack or use an ability out of turn (A)")
+        self.check = w.button("Check…", icon="dice", tip="A check or save for each selected (K)")
+        self._doing = w.panel(w.row((self.act, 1), (self.check, 1)))
         super().__init__(
-            w.row((self.header, 1), self.more, gap=Space.XS),
+            w.row((w.column(self._name, self._headline, gap=0), 1), self.more, gap=Space.XS),
+            self._doing,
             effect,
             self.stat_block,
             self.note,
             margin=Space.M,
         )
-        self.more.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.check.setAccessibleName("Check for the selected")
+        for button in (self.more, self.act, self.check):
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         effect.named.connect(lambda named: perform(commands.AddEffect(self.ids, named)))
         self.note.committed.connect(self._keep_note)
 
-    def show_for(self, fight: Fight, ids: tuple[str, ...]) -> None:
+    def show_for(self, fight: Fight, ids: tuple[str, ...], actor: str) -> None:
         self.ids, ended = ids, self._running.fight.ended
         self.setVisible(bool(ids))
         if not ids:
             return
         who = fight[ids[-1]]
         self._name.setText(names(fight, ids))
+        self._doing.setVisible(bool(actor) and ids != (actor,))
+        self.act.setVisible(len(ids) == 1)
         self.more.setVisible(not ended)
         self.note.setVisible(len(ids) == 1 and not ended)
         self.note.show_value(who.note)
         if who is not self._shown:
             self._shown, sheet = who, Sheet(fight, who)
-            self._headline.setText(subtitle(sheet))
+            self._headline.setText(sheet.headline)
             self.stat_block.show_sheet(sheet)
 
     def _keep_note(self, note: str) -> None:

@@ -45,3 +45,8 @@ class Explained(NamedTuple):
                 sign = f" {'+' if bonus > 0 else '−'} " if text else "" if bonus > 0 else "−"
                 text += f"{sign}{abs(bonus)} {label}".rstrip()
         return text or "0"
+
+    def summed(self, shown: int) -> str:
+        """With its total, where dice and a bonus make one: "8 (1d8) + 4 = 12"."""
+        dice, text = self.dice, self.worked_out(shown)
+        return f"{text} = {shown + dice.bonus}" if dice.dice and dice.bonus else text

@@ -7,11 +7,8 @@ from collections.abc import Iterable
 from tablekeep_rules.character.creature import Creature
 from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.character.profile import Source
-from tablekeep_rules.combat.fight import Combatant, Fight
+from tablekeep_rules.combat.fight import STAND_IN, Combatant, Fight
 from tablekeep_rules.content.rulebook import Rulebook
-
-# The id and the tag of whatever a player attacks when the GM keeps the foes.
-STAND_IN = "stand-in"
 
 
 def at_ease(sources: Iterable[Source], rulebook: Rulebook, *, stand_in: bool = False) -> Fight:

@@ -17,6 +17,8 @@ from tablekeep_rules.content.rules import CheckRule
 if TYPE_CHECKING:
     from tablekeep_rules.combat.play import Play
 
+PASSES = "passes"
+
 
 class Check(NamedTuple):
     key: str
@@ -74,13 +76,12 @@ def make_check(play: Play, who: Combatant, check: Check, needs: int | None = Non
     extra = [] if check.under else play.system.after_roll(play, who, check.name)
     roll = Explained.of([*check.roll.parts, *extra])
     total = shown + roll.dice.bonus
-    line = f"{who.name}, {check.name}: {roll.worked_out(shown)}"
-    line += f" = {total}" if roll.dice.bonus else ""
+    line = f"{who.name}, {check.name}: {roll.summed(shown)}"
     if needs is None:
         play.say(f"{line}.")
         return True
     enough = total <= needs if check.under else total >= needs
-    passed = play.table.confirm(who, f"{who.name} passes", enough)
+    passed = play.table.confirm(who, f"{who.name} {PASSES}", enough)
     goal = f"{needs} or {'under' if check.under else 'more'}"
     ruled = "" if passed == enough else ", by ruling"
     play.say(f"{line}, needing {goal}: {'passes' if passed else 'fails'}{ruled}.")

@@ -11,6 +11,9 @@ from tablekeep_rules.character.creature import Creature
 from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.prep.campaign import Side
 
+# The id and the tag of whatever a player attacks when the GM keeps the foes.
+STAND_IN = "stand-in"
+
 
 @dataclass(init=False, repr=False, eq=False)
 class Place:
@@ -41,6 +44,10 @@ class Combatant(Place, Creature):
         joined.side = side
         return joined
 
+    @property
+    def is_stand_in(self) -> bool:
+        return self.id == STAND_IN
+
     def clone(self) -> Combatant:
         return Combatant(*_combatant_fields(self))
 
@@ -58,6 +65,7 @@ class Threat(NamedTuple):
     name: str
     needs: int
     text: str
+    # Whom it struck, until they have saved or the turn has passed.
     target: str
 
 

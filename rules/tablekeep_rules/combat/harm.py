@@ -86,7 +86,7 @@ def set_hp(play: Play, who: Combatant, hp: int, cause: Event | None = None) -> N
             play.emit("would-drop", event)
             hp, event.negated = (1 if event.negated else hp), False
     who.wounds = most - hp
-    if play.explains and not who.has("stand-in"):
+    if play.explains and not who.is_stand_in:
         play.say(f"{who.name} has {hp} of {most} HP.")
     if hp <= 0 < before:
         play.emit("dropped", event)

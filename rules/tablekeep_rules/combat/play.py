@@ -48,14 +48,16 @@ class Play:
     def total(self, who: Combatant, label: str, amount: Amount) -> int:
         return self.roll(who, label, amount) + amount.bonus if isinstance(amount, Dice) else amount
 
-    def roll_aloud(self, who: Combatant, label: str, amount: Amount, table_id: str = "") -> int:
+    def roll_aloud(
+        self, who: Combatant, label: str, roll: Explained | Amount, table_id: str = ""
+    ) -> int:
         """Rolls into the log, with the table's row or else where in the book to find it."""
-        dice = Explained.of([Part("", amount)])
-        shown = self.roll(who, label, dice.dice)
-        total = shown + dice.dice.bonus
+        if not isinstance(roll, Explained):
+            roll = Explained.of([Part("", roll)])
+        shown = self.roll(who, label, roll.dice)
+        total = shown + roll.dice.bonus
         if self.explains:
-            line = f"{who.name}, {label}: {dice.worked_out(shown)}"
-            line += f" = {total}." if dice.dice.bonus else "."
+            line = f"{who.name}, {label}: {roll.summed(shown)}."
             table = self.rulebook.entries.get(table_id)
             if isinstance(table, RollTable):
                 row = table.row_for(total)

@@ -7,9 +7,8 @@ from typing import NamedTuple
 from tablekeep_rules.character.creature import Creature
 from tablekeep_rules.character.loadout import Held
 from tablekeep_rules.combat import costs, harm
-from tablekeep_rules.combat.alone import STAND_IN
 from tablekeep_rules.combat.event import Event
-from tablekeep_rules.combat.fight import Combatant, Fight
+from tablekeep_rules.combat.fight import STAND_IN, Combatant, Fight
 from tablekeep_rules.combat.play import Play
 from tablekeep_rules.combat.steps import Run
 from tablekeep_rules.content.rules import Trigger

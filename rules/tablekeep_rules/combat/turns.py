@@ -27,12 +27,7 @@ def roll_initiative(play: Play, combatants: Sequence[Combatant]) -> None:
             continue
         group = system.initiative_group(combatant)
         if group not in totals:
-            roll = system.initiative(combatant)
-            shown = play.roll(combatant, "Initiative", roll.dice)
-            totals[group] = shown + roll.dice.bonus
-            if play.explains:
-                total = f" = {totals[group]}" if roll.dice.dice and roll.dice.bonus else ""
-                play.say(f"{combatant.name}, initiative: {roll.worked_out(shown)}{total}.")
+            totals[group] = play.roll_aloud(combatant, "Initiative", system.initiative(combatant))
         combatant.initiative = totals[group]
 
 
@@ -89,6 +84,12 @@ def pass_turn(play: Play) -> None:
                 play.say(f"{who.name}’s turn.")
             return
         end_turn(play, who)
+
+
+def yet_to_act(fight: Fight) -> list[Combatant]:
+    """Those whom whoever is acting could wait for."""
+    able = (each for each in fight.present() if each.id != fight.acting and not each.down)
+    return [each for each in able if fight.acting and each.finished < fight.round]
 
 
 def _next_up(fight: Fight) -> Combatant | None:

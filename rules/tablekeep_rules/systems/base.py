@@ -99,11 +99,11 @@ class System(ABC):
         return f"{halvings} − {game.values[game.soak].brief} {armor}" if armor else halvings
 
 
-def verdict(target: Creature, hit: bool, *, by_the_dice: bool) -> str:
+def verdict(target: Combatant, hit: bool, *, by_the_dice: bool) -> str:
     """Only the GM knows whether a lone player's roll is enough."""
-    if hit and target.has("stand-in"):
+    if hit and target.is_stand_in:
         return "taken as a hit"
-    ruled = hit != by_the_dice and not target.has("stand-in")
+    ruled = hit != by_the_dice and not target.is_stand_in
     return f"{'ruled ' * ruled}a {'hit' if hit else 'miss'}"
 
 

@@ -6,13 +6,10 @@ from collections import Counter
 from itertools import takewhile
 from typing import NamedTuple
 
-from tablekeep_rules.combat.alone import STAND_IN
 from tablekeep_rules.combat.draft import Answer, Draft, Question
-from tablekeep_rules.content.entries import RollTable
-from tablekeep_rules.content.rulebook import Rulebook
+from tablekeep_rules.combat.fight import STAND_IN
 from tablekeep_rules.systems.base import HITS
 
-_MOST_NAMED = 4
 # The most points that may lie between a near miss and a hit.
 _NEAR = 5
 
@@ -82,19 +79,6 @@ def _points_to_hit(step: Draft, spending: Question) -> int:
     return next((n for n in amounts if misses(step.answering({spending.key: n})) < missed), 0)
 
 
-def upshot(draft: Draft) -> str:
-    """Whose HP would change, at a glance."""
-    changed = [
-        f"{who.name} {was.hp} → {who.hp} HP{', down' * (who.down and not was.down)}"
-        for who in draft.after
-        if (was := draft.before.combatants.get(who.id, who)) is not who
-        and was.hp != who.hp
-        and not who.has("stand-in")
-    ]
-    more = [f"{len(changed) - _MOST_NAMED} more"] * (len(changed) > _MOST_NAMED)
-    return " · ".join(changed[:_MOST_NAMED] + more).replace(" -", " −")
-
-
 def name_in(draft: Draft, question: Question) -> str:
     """Whom the question concerns, who may only now be joining or leaving."""
     who = draft.after.combatants.get(question.who) or draft.before[question.who]
@@ -114,6 +98,11 @@ def labels(draft: Draft, questions: list[Question]) -> dict[str, str]:
     return found
 
 
+def caption(draft: Draft, roll: Question, label: str) -> str:
+    """The label over a die box, where an attack's only target needs no naming."""
+    return roll.text if getattr(draft.command, "targets", ()) == (roll.who,) else label
+
+
 def rollers(draft: Draft, roll: Question) -> str:
     """Those who share an initiative roll."""
     who = draft.after[roll.who]
@@ -123,27 +112,3 @@ def rollers(draft: Draft, roll: Question) -> str:
         return who.name
     alike = all(each.group == who.group != "" for each in group)
     return f"{who.profile.source.name} ×{len(group)}" if alike else f"The {who.side}"
-
-
-class LitCell(NamedTuple):
-    """A table's heading row and the rows around the one that was rolled."""
-
-    name: str
-    rows: list[tuple[str, ...]]
-    row: int
-    column: int
-
-    @property
-    def text(self) -> str:
-        return self.rows[self.row][self.column]
-
-
-def lit_cell(rulebook: Rulebook, lit: tuple[str, int, int] | None) -> LitCell | None:
-    table = lit and rulebook.entries.get(lit[0])
-    if not (lit and isinstance(table, RollTable) and (found := table.row_for(lit[1]))):
-        return None
-    at = table.rows.index(found)
-    near = table.rows[max(at - 1, 0) : at + 2]
-    rows = [(str(each.at), *each.cells) for each in near]
-    heads = ("",) * (len(rows[0]) - len(table.columns)) + table.columns
-    return LitCell(table.name, [heads, *rows], near.index(found) + 1, min(lit[2], len(found.cells)))

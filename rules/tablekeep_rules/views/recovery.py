@@ -2,14 +2,33 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from tablekeep_rules.combat import effects
 from tablekeep_rules.combat.draft import Draft
 from tablekeep_rules.combat.fight import Combatant, Fight
+from tablekeep_rules.combat.harm import AT_ZERO
 from tablekeep_rules.views.sheet import pools_of
 
 
-def changes_in(draft: Draft) -> list[tuple[str, list[str]]]:
-    return [(each.name, _changes(draft.after, draft.before[each.id], each)) for each in draft.after]
+class Recovery(NamedTuple):
+    name: str
+    changes: list[str]
+    # It would leave them worse off at 0 HP, as when someone bleeds to death.
+    is_grave: bool
+
+
+def changes_in(draft: Draft) -> list[Recovery]:
+    return [_recovery(draft.after, draft.before[each.id], each) for each in draft.after]
+
+
+def _recovery(fight: Fight, before: Combatant, after: Combatant) -> Recovery:
+    had = {each.key for each in before.effects}
+    graver = [each for each in effects.tagged(after, AT_ZERO) if each.key not in had]
+    if graver:
+        names = [f"Would be {effects.name_of(after, each).lower()}" for each in graver]
+        return Recovery(after.name, names, is_grave=True)
+    return Recovery(after.name, _changes(fight, before, after), is_grave=False)
 
 
 def _changes(fight: Fight, before: Combatant, after: Combatant) -> list[str]:

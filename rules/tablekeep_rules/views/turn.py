@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tablekeep_rules.combat import commands, costs
 from tablekeep_rules.combat.checks import Check, checks_of
@@ -48,6 +48,21 @@ def usual_intent(fight: Fight, who: Combatant, weapon: str, targets: tuple[str, 
     return Intent("attack", weapon, standing)
 
 
+class Save(NamedTuple):
+    who: Combatant
+    check: Check
+    needs: int
+
+
+def save_called_for(fight: Fight) -> Save | None:
+    """The check that the latest spell or blow names, while its target has yet to make it."""
+    threat = fight.threat
+    if not (threat and (who := fight.combatants.get(threat.target))) or who.down:
+        return None
+    named = (each for each in checks_of(who) if each.name in threat.text and each.answers(threat))
+    return next((Save(who, check, threat.needs) for check in named), None)
+
+
 class Turn:
     """`intent` is the one asked for, less whatever has stopped making sense."""
 
@@ -84,6 +99,29 @@ class Turn:
             self.riders = rider_options(self.fight, self.who, self.intent.key, self.target, known)
         offered = {each.key for each in self.riders}
         return tuple(each for each in wanted if each.key in offered)
+
+    def goes_on_in(self, later: Fight) -> bool:
+        """A new round, or a target that has fallen meanwhile, calls for a fresh start."""
+        aimed = [each for each in self.intent.targets if each in later.combatants]
+        fell = any(later[each].down and not self.fight[each].down for each in aimed)
+        return later.round == self.fight.round and not fell
+
+    def target_after(self, step: int) -> Combatant | None:
+        """An attack steps through the enemies that are still standing."""
+        enemies = self.fight.enemies_of(self.who) if self.attack else []
+        among = [each for each in self.candidates if not enemies or each in enemies]
+        place = among.index(self.target) + step if self.target in among else 0
+        return among[place % len(among)] if among else None
+
+    def attack_with(self, rider: str, targets: tuple[str, ...]) -> Intent | None:
+        """The chosen attack with this rider on it, or else the first that the rider suits."""
+        riders = (Rider(rider, self.who.loadout.actions[rider].rule.usual),)
+        attacks = [each for each in (self.attack, *self.attacks) if each]
+        intents = [Intent("attack", each.key, targets, riders) for each in attacks]
+        for intent in intents:
+            if any(each.applies for each in Turn(self.fight, self.who, intent).chosen_riders):
+                return intent
+        return next(iter(intents), None)
 
     @cached_property
     def candidates(self) -> list[Combatant]:
@@ -188,7 +226,7 @@ class Turn:
         victim = self.fight[seen.victim]
         span = f"{seen.least}–{seen.most}" if seen.least < seen.most else str(seen.most)
         parts = [f"{span} damage" + ("" if victim is self.target else f" to {victim.name}")]
-        if not victim.has("stand-in"):
+        if not victim.is_stand_in:
             parts[:0] = [f"{percent(seen.to_hit, 0)} to hit"] * bool(self.attack.roll)
             parts.append(f"{percent(seen.to_drop, 0)} to drop")
         return " · ".join(parts)

@@ -2,12 +2,12 @@
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
-from support.cast import BRANN, HILD, NIX, YSOLDE, ZIK
-from support.screens import assert_usable
+from support.cast import BRANN, HILD, NIX, VEX, YSOLDE, ZIK
+from support.screens import assert_usable, showing
 from support.tracker import Gm
-from tablekeep_rules.character.character import Character
+from tablekeep_rules.character.character import Character, Spell
 from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.combat.saved import SavedFight
 from tablekeep_rules.prep.campaign import Campaign
@@ -142,3 +142,49 @@ def test_delete_edits_a_die_box_and_removes_no_one_once_the_fight_is_over(gm):
     gm.select("Zik")
     gm.key(Qt.Key.Key_Delete)
     assert list(gm.page.conductor.stage.fight.combatants) == [ZIK.id, YSOLDE.id]
+
+
+def test_enter_runs_an_encounter(window):
+    campaign, party, encounters = sample_of("dsas")
+    window.workspace.save(campaign, *party, *encounters)
+    window.workspace.set_campaign(campaign.id)
+    gm = Gm(window)
+    gm.control(encounters[0].name).setFocus()
+    gm.enter("")
+    gm.press("Start the fight")
+    assert gm.sees("First make the choice below.")
+
+
+def test_a_rest_says_whom_it_would_kill_and_is_a_key_away(window):
+    gm = Gm.setting_up(window, [HILD, NIX], "Rat hp 3 ac 10 1d3")
+    gm.start_in_order("Hild", "Nix", "Rat")
+    gm.press("Start the fight")
+    gm.harm("Hild", "=0")
+    gm.press("End fight")
+    assert gm.sees("Would be dead") and gm.page.actions_panel.turn.who.name == "Nix"
+    gm.key(Qt.Key.Key_R, Qt.KeyboardModifier.ShiftModifier)
+    assert gm.focused.accessibleName() == "Apply"
+
+
+def test_riders_keep_their_places_as_others_are_switched(window):
+    vex = VEX.changed(spells=(Spell(name="Zap"), Spell(name="Hex")))
+    gm = Gm.setting_up(window, [vex], "Rat hp 3 ac 10 1d3")
+    gm.start_in_order("Vex", "Rat")
+    gm.press("Start the fight")
+    places = {name: gm.buttons[name].pos() for name in ("Zap", "Hex", "Charging")}
+    gm.press("Hex")
+    assert {name: gm.buttons[name].pos() for name in places} == places
+    assert "Spellburn" in gm.buttons
+
+
+def test_a_long_name_is_shown_whole_beside_the_order(window):
+    name = "Corrupted Serpentine Matriarch"
+    gm = Gm.setting_up(window, [ZIK], f"{name} x2 hp 8 ac 2 1d6")
+    gm.start_in_order(f"{name} A", "Zik")
+    gm.press("Start the fight")
+    gm.select(f"{name} B")
+    labels = [each for each in showing(gm.screen, QLabel) if each.text().startswith(name)]
+    assert len(labels) == 2
+    assert all(each.height() >= each.heightForWidth(each.width()) > 0 for each in labels)
+    assert all(each.wordWrap() for each in labels)
+    assert_usable(gm.screen)

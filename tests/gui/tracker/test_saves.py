@@ -21,6 +21,8 @@ def test_several_save_against_a_spell_at_its_dc_each_with_their_own_modifier(win
     assert "9 (1d20) + 4 Will = 13, needing 12 or more: passes." in gm.log
     assert "9 (1d20) − 1 Will = 8, needing 12 or more: fails." in gm.log
     assert gm.page.actions_panel.turn.who.name == "Vex"
+    assert gm.sees("Priest passes · Guard fails")
+    assert gm.page.order.selected == (gm.rows["Guard"].id,)
 
 
 def test_the_victim_of_a_blow_saves_against_the_number_in_its_note(window):
@@ -29,9 +31,13 @@ def test_the_victim_of_a_blow_saves_against_the_number_in_its_note(window):
     gm.start_in_order("Fisher", "Hild")
     gm.press("Start the fight")
     gm.enter(18, 1)
-    gm.check("Reflex")
+    gm.press("Hild: Reflex against 11")
     gm.enter(8)
     assert "Hild, Reflex: 8 (1d20) + 2 Reflex = 10, needing 11 or more: fails." in gm.log
+    assert gm.sees("Hild fails") and "Hild: Reflex against 11" not in gm.buttons
+    gm.keys("c")
+    gm.enter("entangled")
+    assert gm.chips("Hild") == ["Entangled"]
     gm.keys("n")
     gm.enter(2, 1)
     gm.check("Reflex")

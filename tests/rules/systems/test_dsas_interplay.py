@@ -6,6 +6,7 @@ from support.cast import foe, hero
 from support.dsas import Duel, ada, caster, ogre
 from tablekeep_rules.character.state import Effect
 from tablekeep_rules.combat import commands
+from tablekeep_rules.views.turn import Intent, Turn
 
 BO = hero("Bo", "gnome", "savage", (6, 1, 4), level=4)
 MISS = {"It hits": False}
@@ -201,3 +202,10 @@ def test_the_log_says_what_doubled_a_healing():
     fight.hurt("Ada", 9)
     lines = fight.use("Ada", "Eat Trail Bread").lines
     assert "Ada heals 3 from Eat Trail Bread, ×2 Epicurean = 6." in lines
+
+
+def test_the_turn_quotes_the_price_that_is_then_paid():
+    fight = Duel(ada("savage", "death-or-glory", "intimidate", "mocking-blow"))
+    attack = fight.attack_command("Ada", "Ogre", "Death or Glory", "Mocking Blow")
+    turn = Turn(fight.fight, fight["Ada"], Intent("attack", attack.weapon, (), attack.riders))
+    assert (turn.cost, turn.obstacles) == (f"{fight.ap('Ada')} AP", [])

@@ -89,8 +89,11 @@ class RollCheck(NamedTuple):
         return f"{names(fight, (self.actor, *self.others))}: {self._check(fight[self.actor]).name}"
 
     def run(self, play: Play) -> None:
+        fight = play.fight
         for each in (self.actor, *self.others):
-            checks.make_check(play, play.fight[each], self._check(play.fight[each]), self.needs)
+            checks.make_check(play, fight[each], self._check(fight[each]), self.needs)
+            if fight.threat and fight.threat.target == each:
+                fight.threat = fight.threat._replace(target="")
 
 
 class RollValue(NamedTuple):
@@ -109,7 +112,4 @@ class RollValue(NamedTuple):
 
     def run(self, play: Play) -> None:
         who, name = play.fight[self.actor], play.rulebook.game.name_of(self.value)
-        roll = self.dice(who)
-        shown = play.roll(who, name, roll.dice)
-        total = f" = {shown + roll.dice.bonus}" if roll.dice.bonus else ""
-        play.say(f"{who.name}, {name}: {roll.worked_out(shown)}{total}.")
+        play.roll_aloud(who, name, self.dice(who))

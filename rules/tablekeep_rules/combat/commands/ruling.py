@@ -18,15 +18,14 @@ class Hurt(NamedTuple):
     targets: tuple[str, ...]
     amount: int
     ignore_armor: bool = False
-    tags: tuple[str, ...] = ()
 
     def label(self, fight: Fight) -> str:
         return f"{self.amount} damage to {names(fight, self.targets)}"
 
     def run(self, play: Play) -> None:
-        tags = (*self.tags, harm.IGNORES_ARMOR) if self.ignore_armor else self.tags
+        tags = frozenset([harm.IGNORES_ARMOR] if self.ignore_armor else [])
         for target in self.targets:
-            event = Event(play.fight[target], None, frozenset(tags))
+            event = Event(play.fight[target], None, tags)
             event.amount = self.amount
             harm.hurt(play, event, f"{event.target.name} takes {self.amount}")
 

@@ -46,6 +46,8 @@ class NextTurn(NamedTuple):
 
     def run(self, play: Play) -> None:
         fight = play.fight
+        if fight.threat:
+            fight.threat = fight.threat._replace(target="")
         if fight.round:
             if fight.acting:
                 turns.end_turn(play, fight[fight.acting])
@@ -81,9 +83,8 @@ class Delay(NamedTuple):
     def run(self, play: Play) -> None:
         fight = play.fight
         others = [each for each in fight if each.id != fight.acting]
-        waiting = [c for c in others if c.finished < fight.round and fight.is_present(c)]
-        ahead = next((c for c in waiting if self.after in (c.id, "") and not c.down), None)
-        if ahead is None or not fight.acting:
+        ahead = next((c for c in turns.yet_to_act(fight) if self.after in (c.id, "")), None)
+        if ahead is None:
             raise TablekeepError("No one is left to act first this round.")
         who = fight[fight.acting]
         who.initiative = ahead.initiative

@@ -98,7 +98,7 @@ class MightyDeeds(System):
         if play.explains:
             die = Part("", Dice.of(1, swing.sides))
             roll = Explained.of([die, Part("Deed", event.deed), *bonus.parts, *luck])
-            against = "" if target.has("stand-in") else f" against AC {ac}"
+            against = "" if target.is_stand_in else f" against AC {ac}"
             play.say(
                 f"{attacker.name} attacks {target.name}: {roll.worked_out(face + extra)} = {total}"
                 f"{against}, {verdict(target, hit, by_the_dice=enough)}."
@@ -183,4 +183,4 @@ def _fumble(play: Play, attacker: Combatant, plan: Plan, nth: int) -> None:
     mishap = Event(attacker, None, frozenset({"fumble"}))
     play.emit("mishap", mishap)
     if not mishap.negated:
-        play.roll_aloud(attacker, "Fumble", attacker.explain("fumble_die").value, "fumbles")
+        play.roll_aloud(attacker, "Fumble", attacker.explain("fumble_die"), "fumbles")

@@ -103,7 +103,7 @@ def _attack(plan: Plan, skill: Check) -> Explained:
 
 def _defences(target: Combatant, plan: Plan) -> list[Check]:
     """The usual one first. None for someone who cannot defend."""
-    if target.number("cannot_act") or target.has("stand-in"):
+    if target.number("cannot_act") or target.is_stand_in:
         return []
     usual, skills = target.habits.get("defence"), sub_stats.for_combat(target, "defend", plan.tags)
     return sorted(skills, key=lambda skill: skill.key != usual) if usual else skills
