@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
@@ -102,11 +102,16 @@ class CardList(QListView, Generic[T]):
         """False if no item with that key is showing."""
         index = self.proxy.index_of(key)
         if index.isValid():
-            self.setCurrentIndex(index)
+            self._choose(index)
         return index.isValid()
 
     def select_first(self) -> None:
-        self.setCurrentIndex(self.proxy.index(0, 0))
+        self._choose(self.proxy.index(0, 0))
+
+    def _choose(self, index: Index) -> None:
+        """`setCurrentIndex` would add to the selection while the Ctrl of a shortcut is down."""
+        alone = QItemSelectionModel.SelectionFlag.ClearAndSelect
+        self.selectionModel().setCurrentIndex(index, alone)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -197,7 +197,7 @@ def _syntax_fault(error: json.JSONDecodeError) -> str:
     if error.doc[: error.pos].rstrip().endswith(",") and error.doc[error.pos :][:1] in ("]", "}"):
         fault = "there is a spare comma before the bracket"
     if error.doc.startswith(("//", "/*"), error.pos):
-        fault = "JSON cannot hold the comment"
+        fault = "a JSON file cannot hold the comment"
     return f"{fault[0].lower()}{fault[1:]} at line {error.lineno}, column {error.colno}"
 
 

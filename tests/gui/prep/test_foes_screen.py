@@ -169,3 +169,11 @@ def test_a_foe_shows_its_odds_against_the_party_and_its_encounters(window, works
     qtbot.waitUntil(lambda: "Cannot hurt" in texts(screen))
     press(screen, "Cellar")
     assert window.current_screen.current_documents() == [cellar]
+
+
+def test_a_foe_made_with_the_shortcut_is_the_only_one_selected(screen):
+    screen.list.setFocus()
+    QTest.keyClick(
+        screen.window().windowHandle(), Qt.Key.Key_N, Qt.KeyboardModifier.ControlModifier
+    )
+    assert [foe.name for foe in screen.current_documents()] == ["New foe"]
