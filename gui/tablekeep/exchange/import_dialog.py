@@ -46,7 +46,7 @@ class ImportDialog(w.Dialog):
         self._game_question = w.Banner("", self._game, tone="accent")
         self._on_repeat = w.Choice("What to do with those you have", _ON_REPEAT)
         self._repeats = w.Banner("", self._on_repeat)
-        self._join = w.check_box("Add to the party")
+        self.join = w.check_box("Add to the party")
         self._model = w.ObjectListModel(self._row, key=attrgetter("key"))
         self.list = w.CardList[Arrival]("What was found", self._model)
         self.list.setFixedWidth(scaled(270))
@@ -56,7 +56,7 @@ class ImportDialog(w.Dialog):
         banners = (self._refused, self._game_question, self._repeats, self._remarks)
         w.add(self.body, self._summary, Space.XS, *banners, (self._found, 1))
         self.body.setSpacing(Space.S)
-        self.footer.insertWidget(0, self._join)
+        self.footer.insertWidget(0, self.join)
 
         self.list.current_changed.connect(self.preview.show_arrival)
         self._game.chosen.connect(self._read)
@@ -76,7 +76,7 @@ class ImportDialog(w.Dialog):
 
     def with_newcomers(self, items: Sequence[Item]) -> list[Campaign]:
         campaign = self._workspace.campaign
-        if not campaign or self._join.isHidden() or not self._join.isChecked():
+        if not campaign or self.join.isHidden() or not self.join.isChecked():
             return []
         joining = tuple(each.id for each in _could_join(items, campaign))
         return [campaign.changed(party=campaign.party + joining)]
@@ -123,12 +123,10 @@ class ImportDialog(w.Dialog):
         for part in (self._summary, self._found, self.confirm):
             part.setVisible(bool(arrivals))
         whole_campaign = any(isinstance(item, Campaign) for item in items)
-        self._join.setVisible(
-            bool(campaign and _could_join(items, campaign)) and not whole_campaign
-        )
+        self.join.setVisible(bool(campaign and _could_join(items, campaign)) and not whole_campaign)
         if campaign:
-            self._join.setText(w.literal(f"Add to the party of {campaign.name[:40]}"))
-            self._join.setToolTip(w.tooltip("The campaign's house rules then apply to them."))
+            self.join.setText(w.literal(f"Add to the party of {campaign.name[:40]}"))
+            self.join.setToolTip(w.tooltip("The campaign's house rules then apply to them."))
 
     def _row(self, arrival: Arrival) -> w.Row:
         return row_of(arrival, self._workspace)

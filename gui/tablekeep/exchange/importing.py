@@ -62,6 +62,7 @@ def offer(window: MainWindow, offers: Sequence[Offer]) -> None:
         _go_to(window, known)
         window.tell(f"You already have {described(known)}.")
         return
+    dialog.join.setChecked(_at_campaign(window))
     open_once(dialog, lambda: _bring_in(window, dialog))
 
 
@@ -78,8 +79,13 @@ def _bring_in(window: MainWindow, dialog: ImportDialog) -> None:
     what = described(asked_for)
     party = dialog.with_newcomers(saving.items)
     if window.workspace.replace(*saving.items, *party, label=f"Import {what}", logs=saving.logs):
-        _go_to(window, asked_for)
+        _go_to(window, party if party and _at_campaign(window) else asked_for)
         window.offer_undo(f"Imported {what}.")
+
+
+def _at_campaign(window: MainWindow) -> bool:
+    """Characters who are imported there are meant for its party."""
+    return window.workspace.campaign in window.current_screen.current_documents()
 
 
 def _go_to(window: MainWindow, items: Sequence[Item]) -> None:

@@ -5,10 +5,12 @@ from __future__ import annotations
 from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QKeyEvent
 
 from tablekeep import widgets as w
 from tablekeep.prep.samples import SampleOffer
 from tablekeep.theme import Space, scaled
+from tablekeep.widgets.buttons import ENTER
 from tablekeep.workspace import Workspace
 from tablekeep_rules.content.packs import game_of
 from tablekeep_rules.prep.campaign import Campaign
@@ -41,8 +43,13 @@ class CampaignStart(w.ScrollPage):
         self.setFocusProxy(self._name)
         self._describe_game()
         self._game.chosen.connect(self._describe_game)
-        self._name.returnPressed.connect(self._create)
         samples.opened.connect(self.finished)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER and self.focusWidget() in (self._name, self._game):
+            self._create()
+        else:
+            super().keyPressEvent(event)
 
     def refresh(self) -> None:
         is_open = self._workspace.campaign is not None

@@ -37,11 +37,12 @@ class GroupRow(w.Card):
         self._arrives.setToolTip(w.tooltip("The round in which they join the fight"))
         self._tune = w.icon_button("edit", "Tune for this encounter", tune)
         self._more = w.with_menu(w.icon_button("more", "More"), menu)
+        self._remove = w.icon_button("close", "Take out", lambda: self.edited.emit(None))
         self._count.setFixedWidth(scaled(76))
         self._arrives.setFixedWidth(scaled(104))
         who = w.column(self._name, self._line, gap=0)
         super().__init__(
-            w.row(self._face, Space.XS, (who, 1), self._tune, self._more, gap=Space.XS),
+            w.row(self._face, Space.S, (who, 1), self._tune, self._more, self._remove, gap=0),
             w.row(self._count, self._arrives, w.STRETCH, self._hidden, self._ally, gap=6),
             gap=Space.M,
             margin=Space.M,
@@ -68,6 +69,7 @@ class GroupRow(w.Card):
             self._ally: "ally",
             self._tune: "tune",
             self._more: "more",
+            self._remove: "take out",
         }.items():
             control.setAccessibleName(f"{foe.name}: {what}")
 
@@ -180,8 +182,6 @@ class EncounterBuilder(QWidget):
     def _menu(self, place: int) -> w.MenuItems:
         yield "Add another wave of them", partial(self._add_wave, place)
         yield "Copy to the bestiary", partial(self._keep, place)
-        yield None
-        yield "Take out", partial(self._set_group, place, None)
 
     def _add_wave(self, place: int) -> None:
         if (encounter := self._encounter) and (group := self._group(place)):

@@ -58,7 +58,8 @@ class FoePage(QWidget):
         rulebook = workspace.rulebooks.for_game(foe.system, workspace.campaign).carrying([foe])
         sheet, original = Sheet.of(foe.changed(notes=""), rulebook), original_of(foe)
         origin = "" if not original else "built in" if original is foe else "built in, edited"
-        facts = (sheet.headline, f"level {foe.level}", origin)
+        usually = f"usually {foe.count}" if foe.count > 1 else ""
+        facts = (sheet.headline, f"level {foe.level}", usually, origin)
         self._header.show_value(foe.shown_name, " · ".join(filter(None, facts)))
         if self._tabs.currentWidget() is self._reading:
             self._flavour.setText(foe.notes)

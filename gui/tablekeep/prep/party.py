@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -51,7 +52,9 @@ class PartyPanel(QWidget):
         for member in party:
             self._cards.addWidget(self._card(member))
         if not party:
-            self._cards.addWidget(self._invitation())
+            bring_in = partial(self._screen.run_command, "import")
+            self._invite("plus", "Make a character", "Step by step, or at random.", self._make)
+            self._invite("import", "Import characters", "From your players’ files.", bring_in)
 
     def _card(self, member: Character) -> w.OptionCard:
         running = self._workspace.fights.holding(member.id)
@@ -78,12 +81,14 @@ class PartyPanel(QWidget):
         card.clicked.connect(partial(self._workspace.navigate.emit, "characters", member.id))
         return card
 
-    def _invitation(self) -> w.OptionCard:
-        advice = w.caption("Anyone made now joins this party.", wrap=True)
-        words = w.column(w.heading("Make a character"), advice, gap=0)
-        card = w.OptionCard("Make a character", w.row(w.Avatar(icon="plus"), (words, 1)))
-        card.clicked.connect(partial(self._workspace.navigate.emit, "characters", NEW))
-        return card
+    def _invite(self, icon: str, title: str, advice: str, act: Callable[[], object]) -> None:
+        words = w.column(w.heading(title), w.caption(advice, wrap=True), gap=0)
+        card = w.OptionCard(title, w.row(w.Avatar(icon=icon), (words, 1)))
+        card.clicked.connect(act)
+        self._cards.addWidget(card)
+
+    def _make(self) -> None:
+        self._workspace.navigate.emit("characters", NEW)
 
     def _pick(self) -> None:
         campaign = self._campaign
@@ -92,7 +97,13 @@ class PartyPanel(QWidget):
             for each in self._workspace.documents(Character)
             if each.system == campaign.system and each.id not in campaign.party
         ]
-        pick_characters(self._screen, "Who joins the party?", "Add", offered, self._add)
+        if not offered:
+            self._make()
+            return
+        picker = pick_characters(self._screen, "Who joins the party?", "Add", offered, self._add)
+        new = w.button("Someone new", picker.reject, kind="quiet", icon="plus")
+        new.clicked.connect(self._make)
+        picker.footer.insertWidget(0, new)
 
     def _add(self, joining: list[Character]) -> None:
         party = (*self._campaign.party, *(each.id for each in joining))

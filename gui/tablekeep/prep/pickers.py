@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QItemSelectionModel
+from PySide6.QtCore import QItemSelectionModel, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QListView, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.shell.screen import Screen
 from tablekeep.theme import scaled
+from tablekeep.widgets.buttons import ENTER
 from tablekeep_rules.character.character import Character
 from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.prep.bestiary import stat_line
@@ -27,7 +29,7 @@ def foe_row(foe: Foe) -> w.Row:
 
 
 class Picker(w.Dialog, Generic[T]):
-    """Chooses any number from a long list."""
+    """Chooses any number from a long list. For just one, type some of its name and press Enter."""
 
     def __init__(
         self,
@@ -40,17 +42,29 @@ class Picker(w.Dialog, Generic[T]):
         self.list = w.CardList(title, w.ObjectListModel(describe, items), empty="Nobody to choose.")
         self.list.setSelectionMode(QListView.SelectionMode.MultiSelection)
         self.list.setMinimumHeight(scaled(260))
-        search = w.SearchField()
-        super().__init__(parent, title, search, (self.list, 1), action=action)
+        self._search, self._action = w.SearchField(), action
+        super().__init__(parent, title, self._search, (self.list, 1), action=action)
         # Those chosen stay so while a search hides them.
         self._out_of_sight: list[T] = []
-        search.textChanged.connect(self._narrow)
+        self._search.textChanged.connect(self._narrow)
         self.list.selectionModel().selectionChanged.connect(self._count)
         self._count()
 
     @property
     def chosen(self) -> list[T]:
         return [*self._out_of_sight, *self.list.selected]
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        in_list = self.focusWidget() is self.list
+        if event.key() == Qt.Key.Key_Down and self.focusWidget() is self._search:
+            self.list.setFocus()
+            return
+        if event.key() in ENTER and not self.list.selected:
+            if in_list and not self.chosen and (current := self.list.current):
+                self.list.select(self.list.source.key(current))
+            elif self._search.text() and not in_list:
+                self.list.select_first()
+        super().keyPressEvent(event)
 
     def _narrow(self, query: str) -> None:
         chosen, self._out_of_sight = self.chosen, []
@@ -64,7 +78,9 @@ class Picker(w.Dialog, Generic[T]):
         self._count()
 
     def _count(self) -> None:
-        self.confirm.disable_because("" if self.chosen else "Click one or more first.")
+        count = len(self.chosen)
+        self.confirm.set_text(f"{self._action} ({count:,})" if count > 1 else self._action)
+        self.confirm.disable_because("" if count else "Click one or more first.")
 
 
 def pick_characters(
@@ -73,10 +89,11 @@ def pick_characters(
     action: str,
     offered: Iterable[Character],
     then: Callable[[list[Character]], object],
-) -> None:
+) -> Picker[Character]:
     def row(character: Character) -> w.Row:
         about = headline(character, screen.workspace.rulebook_for(character))
         return w.Row(character.shown_name, about, tone=character.system)
 
     picker = Picker(screen, title, action, row, offered)
     w.open_once(picker, lambda: then(picker.chosen))
+    return picker

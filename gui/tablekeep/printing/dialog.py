@@ -20,6 +20,7 @@ from tablekeep.theme import Space, scaled
 from tablekeep.widgets.file_dialogs import file_to_save
 from tablekeep.workspace import Workspace
 from tablekeep_rules.character.character import Character
+from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.content.packs import game_of
 from tablekeep_rules.document import Document
 from tablekeep_rules.files.names import safe_stem
@@ -49,6 +50,7 @@ def offers(workspace: Workspace, selected: Sequence[Document]) -> list[tuple[Off
     found = []
     if documents:
         found.append((Offer("sheets", documents), _PAGES_OF[documents[0].kind]))
+    if any(map(_has_cards, documents)):
         found.append((Offer("cards", documents), "Ability cards"))
     campaign = (documents and workspace.campaign_of(documents[0])) or workspace.campaign
     if campaign and campaign not in documents and workspace.party(campaign):
@@ -58,6 +60,12 @@ def offers(workspace: Workspace, selected: Sequence[Document]) -> list[tuple[Off
     if len(batch) > 1 and any(each in batch for each in documents):
         found.append((Offer("sheets", batch), "Every level 0 character"))
     return [*found, (Offer("blank"), "Blank sheet"), (Offer("reference"), "Rules reference")]
+
+
+def _has_cards(document: Document) -> bool:
+    if isinstance(document, Encounter):
+        return any(group.foe.abilities for group in document.groups)
+    return not isinstance(document, Foe) or bool(document.abilities)
 
 
 class PrintDialog(QDialog):

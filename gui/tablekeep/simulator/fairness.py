@@ -35,9 +35,11 @@ class Fairness(w.Card):
         self.show_note("")
 
     def show_groups(self, groups: tuple[Group, ...]) -> None:
-        self._groups = groups
         foes = [(n, each.foe.shown_name) for n, each in enumerate(groups) if each.side == "foes"]
         self.group.set_options(foes)
+        if len(groups) != len(self._groups):
+            self.group.show_value(max((n for n, _ in foes), key=lambda n: groups[n].count))
+        self._groups = groups
         self.show_note("")
 
     def show_note(self, note: str) -> None:

@@ -52,7 +52,9 @@ _FIELD_OF = {label: field for field, labels in _FIELDS.items() for label in labe
 
 
 def _tidied(text: str) -> str:
-    return "\n".join([" ".join(line.split()) for line in plain(text).split("\n")])
+    # The generator ends without a line break, so one paste runs into the heading of the next.
+    lines = plain(text).replace("Generator Settings\n", "\nGenerator Settings\n").split("\n")
+    return "\n".join([" ".join(line.split()) for line in lines])
 
 
 def looks_like_characters(text: str) -> bool:

@@ -149,3 +149,11 @@ def test_the_bestiary_comes_back_from_its_spreadsheet(window, workspace, exporte
     window.open_files([exported])
     press(preview(window), "Import")
     assert workspace.documents(Foe) == [GNOLL]
+
+
+def test_a_character_imported_on_the_campaigns_page_joins_its_party(window, workspace):
+    workspace.save(BRANN, CAMPAIGN)
+    window.go("campaign", CAMPAIGN.id)
+    press(paste(window, TAM.read_text("utf-8")), "Import")
+    assert [each.name for each in workspace.party(workspace.campaign)] == ["Brann", "Tam"]
+    assert window.screen_id == "campaign"

@@ -201,3 +201,21 @@ def test_long_names_full_of_markup_show_as_typed_and_widen_nothing(screen, windo
         assert_usable(window.go(screen_id, target), within=(960, 540))
     window.current_screen.page.edit()
     assert_usable(window.current_screen, within=(960, 540))
+
+
+def test_enter_creates_the_campaign_from_the_choice_of_game_too(window, workspace):
+    game = named(window.go("campaign", NEW), "Game")
+    game.setFocus()
+    QTest.keyClick(game, Qt.Key.Key_Down)
+    QTest.keyClick(game, Qt.Key.Key_Return)
+    assert workspace.campaign.system == "deeds"
+
+
+def test_part_of_a_name_and_enter_adds_someone_and_then_only_a_new_one_is_left(
+    screen, window, workspace
+):
+    press(screen, "Add to party")
+    enter(dialog_of(screen), "Search", "zi")
+    assert workspace.campaign.party == ("brann", "ysolde", cast.ZIK.id)
+    press(screen, "Add to party")
+    assert window.screen_id == "characters"

@@ -73,7 +73,7 @@ def test_a_wave_is_added_taken_out_and_brought_back(screen, window):
     choose_from_menu(screen, "Cinder Rat: more", "Add another wave of them")
     assert [group[-1] for group in groups(screen)] == [1, 2]
     window.run("undo")
-    choose_from_menu(screen, "Cinder Rat: more", "Take out")
+    press(screen, "Cinder Rat: take out")
     assert groups(screen) == []
     window.run("undo")
     assert groups(screen) == [("Cinder Rat", 6, "foes", False, 1)]
@@ -114,5 +114,5 @@ def test_foes_chosen_from_the_bestiary_stay_chosen_through_another_search(screen
     for query in ("troll", "gnoll"):
         named(picker, "Search").setText(query)
         picker.list.selectAll()
-    press(picker, "Add")
+    press(picker, "Add (2)")
     assert [group[0] for group in groups(screen)] == ["Quarry Troll", "Gnoll"]

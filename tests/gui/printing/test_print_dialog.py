@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QFileDialog, QProgressBar, QPushButton
 from support.cast import BRANN, GNOLL, YSOLDE
 from support.paper import opened, text_of
 from support.screens import assert_usable, named, press, texts
-from tablekeep.printing.dialog import PrintDialog, open_printing
+from tablekeep.printing.dialog import PrintDialog, offers, open_printing
 from tablekeep.printing.options import usual_paper
+from tablekeep_rules.character.character import Character
 from tablekeep_rules.character.state import PlayState
 from tablekeep_rules.combat import commands
 from tablekeep_rules.combat.draft import Draft
@@ -134,10 +135,11 @@ def test_a_failed_export_says_why_and_keeps_the_dialog_open(desk, pdf_file):
     assert dialog.isVisible()
 
 
-def test_nothing_to_print_is_said_and_cannot_be_exported(desk):
-    dialog = desk.open(GNOLL)
+def test_nothing_to_print_is_said_and_cannot_be_exported(desk, workspace):
+    assert "Ability cards" not in [label for _, label in offers(workspace, [GNOLL])]
+    dialog = desk.open(Character(system="dsas", name="Nobody"))
     desk.pick("Pages", "Ability cards")
-    assert "Gnoll has no abilities to put on cards." in texts(dialog)
+    assert "Nobody has no abilities to put on cards." in texts(dialog)
     assert not named(dialog, "Export PDF…").isEnabled()
 
 

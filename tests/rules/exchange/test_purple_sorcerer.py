@@ -107,3 +107,8 @@ def test_what_is_not_understood_is_in_the_notes():
 def test_refusals_name_the_cause(text, cause):
     with pytest.raises(TablekeepError, match=cause):
         pasted(text)
+
+
+def test_one_paste_straight_after_another():
+    wizard = unpack(Pasted(LEVELLED.rstrip() + LEVELLED)).items[1]
+    assert [spell.name for spell in wizard.spells] == ["Ember Lash", "Quiet Feet"]
