@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QPlainTextEdit, QWidget
 
 from support.prepping import dialog_of
 from support.screens import named, press, select, showing, texts
@@ -61,7 +61,8 @@ class Brewer:
     def menu(self, button, item, nth=0):
         self.control(button, nth).click()
         menu = QApplication.activePopupWidget()
-        offered = {action.text(): action for action in menu.actions()}
+        menus = [menu, *menu.findChildren(QMenu)]
+        offered = {action.text(): action for each in menus for action in each.actions()}
         menu.close()
         self.window.activateWindow()
         assert item in offered, list(offered)

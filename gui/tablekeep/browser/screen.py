@@ -62,9 +62,8 @@ class BrowserScreen(LibraryScreen):
         self._pane = QStackedWidget()
         self._pane.addWidget(self.detail)
         self._pane.addWidget(w.EmptyState("search", "Nothing matches", "Try fewer words.", clear))
-        copy = w.button("Make homebrew from this", self._copy, kind="quiet", icon="flask")
-        w.add(self.detail.body, w.row(copy, w.STRETCH))
-        self._copy_button = copy
+        self._brew = w.button("", self._take_to_homebrew, kind="quiet", icon="flask")
+        w.add(self.detail.body, w.row(self._brew, w.STRETCH))
         self.results.setMinimumWidth(scaled(240))
         filters = w.FlowLayout(
             self.game, self.kind, self.source, self.cost, self.character, self.open_now
@@ -81,6 +80,7 @@ class BrowserScreen(LibraryScreen):
 
     def _connect(self) -> None:
         self.search.textChanged.connect(lambda: self._list())
+        self.search.returnPressed.connect(self.results.setFocus)
         self.game.chosen.connect(self._game_chosen)
         for choice in (self.kind, self.source, self.cost):
             choice.chosen.connect(lambda: self._list())
@@ -89,10 +89,15 @@ class BrowserScreen(LibraryScreen):
         self._pause.timeout.connect(self._show_current)
         self.detail.followed.connect(self.reveal)
         self.for_character.added.connect(self.undo_offered)
+        self.for_character.added.connect(lambda: self.search.setFocus())
         self.workspace.campaign_changed.connect(self._follow_campaign)
 
     def shortcuts(self) -> Mapping[str, str]:
-        return {"Up, Down": "Move through the results while typing", "Esc": "Clear the search"}
+        return {
+            "Up, Down": "Move through the results while typing",
+            "Enter": "Go to the results, past the filters",
+            "Esc": "Clear the search",
+        }
 
     def reveal(self, target_id: str) -> None:
         system = target_id.partition("/")[0]
@@ -110,7 +115,8 @@ class BrowserScreen(LibraryScreen):
         self._list()
 
     def _follow_campaign(self) -> None:
-        if campaign := self.workspace.campaign:
+        campaign = self.workspace.campaign
+        if campaign and not self._chosen_character():
             self.game.show_value(campaign.system)
 
     def _rulebooks(self) -> list[Rulebook]:
@@ -136,11 +142,11 @@ class BrowserScreen(LibraryScreen):
         QTimer.singleShot(_BEFORE_TYPING_MS, self, index.prepare)
         sources = sources_in(index.items)
         self.source.set_options([("", "Any class or school"), *sources.items()])
-        characters = [
-            (each.id, f"For {each.shown_name}")
-            for each in self.workspace.documents(Character)
-            if self.game.value in ("", each.system)
-        ]
+        campaign, everyone = self.workspace.campaign, self.workspace.documents(Character)
+        party_first = sorted(
+            everyone, key=lambda each: not campaign or each.id not in campaign.party
+        )
+        characters = [(each.id, f"For {each.shown_name}") for each in party_first]
         self.character.set_options([("", "For no character"), *characters])
         self._weigh_for(self._chosen_character())
         self._shown = None
@@ -171,9 +177,11 @@ class BrowserScreen(LibraryScreen):
         if listing and (self._shown is None or listing.entry is not self._shown.entry):
             self.detail.show_listing(listing)
             self.for_character.show_value(listing.entry, self._prospects)
-            self._copy_button.setVisible(listing.entry.kind not in ("ruling", "house-rule"))
+            own = listing.entry.pack
+            self._brew.set_text("Edit this homebrew" if own else "Make homebrew from this")
+            self._brew.setVisible(listing.entry.kind not in ("ruling", "house-rule"))
         self._shown = listing
 
-    def _copy(self) -> None:
+    def _take_to_homebrew(self) -> None:
         if self._shown:
             self.workspace.navigate.emit("homebrew", self._shown.id)

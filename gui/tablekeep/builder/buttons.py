@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import QAbstractButton
 
 from tablekeep import widgets as w
@@ -13,12 +13,20 @@ from tablekeep.widgets.buttons import ENTER
 from tablekeep.widgets.painting import paint_card
 from tablekeep.widgets.tabbing import step_toward
 
+_BY_KEYS = (
+    Qt.FocusReason.TabFocusReason,
+    Qt.FocusReason.BacktabFocusReason,
+    Qt.FocusReason.ShortcutFocusReason,
+)
+
 
 class CardButton(QAbstractButton):
     """A card that paints its own words, so that a page of them opens at once."""
 
     def __init__(self) -> None:
         super().__init__()
+        # To someone who uses the mouse, a ring would look like a choice already made.
+        self._by_keys = False
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -29,10 +37,18 @@ class CardButton(QAbstractButton):
         elif not step_toward(self, event.key()):
             super().keyPressEvent(event)
 
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        """The key that turned the page is let go on the card that the page opens at."""
+        self._by_keys = True
+        self.update()
+        super().keyReleaseEvent(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._by_keys = event.reason() in _BY_KEYS
+        super().focusInEvent(event)
+
     def paint_ground(self, painter: QPainter, *, selected: bool) -> None:
-        # To someone who uses only the mouse, a ring would look like a choice already made.
-        by_keys = self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
-        focused = self.hasFocus() and by_keys
+        focused = self.hasFocus() and self._by_keys
         paint_card(
             painter, self.rect(), selected=selected, hovered=self.underMouse(), focused=focused
         )

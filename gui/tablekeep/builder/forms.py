@@ -58,6 +58,8 @@ class FormView(SectionView[Form]):
         self.setFocusProxy(self._editors[0].control)
         for editor, field in zip(self._editors, fields, strict=True):
             w.add(self.body, w.labelled(editor.control) if len(fields) > 1 else editor.control)
+            if isinstance(editor.control, w.TextField):
+                editor.control.returnPressed.connect(self.desk.move_on)
             if isinstance(field, Words) and field.suggestions:
                 chips = [
                     w.button(s, partial(editor.put, s), kind="chip") for s in field.suggestions

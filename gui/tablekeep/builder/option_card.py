@@ -216,7 +216,8 @@ def _packed(
             if len(lines) == most_lines:
                 if left > width and len(lines[-1]) > 1:
                     left = lines[-1].pop()[0]
-                lines[-1].append((left - gap // 2, "…", "muted"))
+                if left <= width:
+                    lines[-1].append((left - gap // 2, "…", "muted"))
                 break
             lines.append([])
             left = 0

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import cached_property
 from random import Random
 
@@ -18,6 +17,9 @@ from tablekeep.workspace import Workspace
 from tablekeep_rules.building import blank_character, random_characters, with_level_added
 from tablekeep_rules.building.guide import LEVELS
 from tablekeep_rules.character.character import Character
+from tablekeep_rules.wording import in_words
+
+_MOST_NAMED = 4
 
 
 class BuilderPage(QStackedWidget):
@@ -86,7 +88,7 @@ class BuilderPage(QStackedWidget):
         self.session.open(character, request.campaign if request else None)
         self.setCurrentWidget(bench)
         bench.setFocus()
-        bench.focus_open()
+        bench.focus_step()
 
     def _begin(self, request: Request) -> None:
         rulebook = self.workspace.rulebooks.for_game(request.system, request.campaign)
@@ -98,7 +100,9 @@ class BuilderPage(QStackedWidget):
         made = random_characters(rulebook, request.level, request.how_many, self.random, taken)
         label = "Random character" if len(made) == 1 else "Random characters"
         if enrol(self.workspace, made, request.campaign, label):
-            self.workspace.told.emit(f"Rolled up {_listed(made)}.")
+            names = [each.name for each in made]
+            who = in_words(names) if len(names) <= _MOST_NAMED else f"{len(names)} characters"
+            self.workspace.told.emit(f"Rolled up {who}.")
             self.finished.emit(made[0].id)
 
     def _pass_on_focus(self) -> None:
@@ -114,10 +118,3 @@ class BuilderPage(QStackedWidget):
         saved = self.session.saved
         self.session.close()
         self.finished.emit(saved.id if saved else "")
-
-
-def _listed(characters: Sequence[Character]) -> str:
-    *first, last = [each.name for each in characters]
-    if len(first) > 3:
-        return f"{len(characters)} characters"
-    return f"{', '.join(first)} and {last}" if first else last

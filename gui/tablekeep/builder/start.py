@@ -40,7 +40,7 @@ class StartView(QWidget):
         super().__init__()
         self._system: str = SYSTEM_IDS[0]
         self._campaign: Campaign | None = None
-        self._games = {system: self._game_card(system) for system in SYSTEM_IDS}
+        self._games: dict[str, w.OptionCard] = {each: self._game_card(each) for each in SYSTEM_IDS}
         self._level = w.NumberField("Level", 1, low=1)
         self._level.valueChanged.connect(self._suit_level)
         self._level_note = w.elided(tone="muted")
@@ -48,12 +48,12 @@ class StartView(QWidget):
         self._count.valueChanged.connect(self._name_roll)
         self._joins = w.check_box("Joins the party", checked=True)
         self._roll = w.button("Random character", self._ask_random, icon="dice")
-        build = w.button("Start building", self._ask_build, kind="primary")
+        self._build = w.button("Start building", self._ask_build, kind="primary")
         ways = (
             _way(
                 "Step by step",
                 "A few choices, each explained as you go. You need not have read the rules.",
-                build,
+                self._build,
             ),
             _way(
                 "Leave it to the dice",
@@ -71,7 +71,6 @@ class StartView(QWidget):
             w.row(*((way, 1) for way in ways), gap=Space.M),
         )
         self.setLayout(w.centred(w.column(page), _WIDEST))
-        self.setFocusProxy(build)
 
     def show_campaign(self, campaign: Campaign | None) -> None:
         self._campaign = campaign
@@ -80,6 +79,7 @@ class StartView(QWidget):
         self._level.setValue(1)
         self._count.setValue(1)
         self._choose(campaign.system if campaign else self._system)
+        self.setFocusProxy(self._build if campaign else self._games[self._system])
 
     def _game_card(self, system: str) -> w.OptionCard:
         game = game_of(system)
@@ -93,6 +93,7 @@ class StartView(QWidget):
             margin=Space.L,
         )
         card.clicked.connect(partial(self._choose, system))
+        card.clicked.connect(lambda: self._build.setFocus())
         return card
 
     def _choose(self, system: str) -> None:

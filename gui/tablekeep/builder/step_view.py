@@ -45,7 +45,7 @@ class StepView(w.ScrollPage):
         self._views: dict[str, SectionView[Any]] = {}
         self._arisen = ""
         self._scroll_due = QTimer(self, singleShot=True, interval=_BEFORE_SCROLLING_MS)
-        self._scroll_due.timeout.connect(self._scroll_to_question)
+        self._scroll_due.timeout.connect(self._scroll)
 
     def show_sections(self, place: object, shown: Sequence[sections.Section]) -> None:
         """Another `place` is another page, which starts at its top."""
@@ -59,11 +59,10 @@ class StepView(w.ScrollPage):
             if section.key not in self._views:
                 self._views[section.key] = _VIEWS[type(section)](section, self._desk)
             view = self._views[section.key]
+            view.show_section(section)
             if self.body.indexOf(view) != index:
                 self.body.removeWidget(view)
                 self.body.insertWidget(index, view)
-            # Filled in its place, since moving a widget makes Qt restyle all that is in it.
-            view.show_section(section)
         if moved:
             self._arisen = ""
             self.verticalScrollBar().setValue(0)
@@ -78,26 +77,26 @@ class StepView(w.ScrollPage):
         if self._arisen:
             self._scroll_due.start()
 
-    def first_open(self) -> QWidget | None:
-        """The first control that waits to be filled in."""
+    def focus_open(self) -> bool:
+        """Goes to the first control that waits to be filled in, if there is one."""
         views = sorted(self._views.values(), key=self.body.indexOf)
-        return next(filter(None, (view.first_open() for view in views)), None)
+        if control := next(filter(None, (view.first_open() for view in views)), None):
+            control.setFocus()
+            self._arisen = ""
+            self._scroll_due.start()
+        return control is not None
 
     def opening_form(self) -> QWidget | None:
         """A step that begins with a form is ready to be typed over, filled in or not."""
         first = self.body.itemAt(0)
         return view if first and isinstance(view := first.widget(), FormView) else None
 
-    def reveal_focus(self) -> None:
-        """Once the page has been laid out."""
-        self._arisen = ""
-        self._scroll_due.start()
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not step_toward(self.focusWidget() or self, event.key()):
             super().keyPressEvent(event)
 
-    def _scroll_to_question(self) -> None:
+    def _scroll(self) -> None:
+        """To a question that has arisen, or else to where the keyboard is."""
         if view := self._views.get(self._arisen):
             bar = self.verticalScrollBar()
             showing_all = view.geometry().bottom() + Space.S - self.viewport().height()

@@ -97,23 +97,25 @@ class Workbench(w.LivePage):
             self._turn_to(guide, step, level)
             self._peek.setChecked(False)
             self.refresh()
-            self.focus_open()
+            self.focus_step()
 
-    def focus_open(self) -> bool:
-        """A step that is settled does not take the keyboard, so that Enter cannot unsettle it."""
-        guide, control = self._session.guide, self._view.opening_form()
-        if guide and self._step in guide.steps and guide.invites(self._step):
-            control = control or self._view.first_open()
-        if control:
-            control.setFocus(Qt.FocusReason.TabFocusReason)
-            self._view.reveal_focus()
-        return control is not None
+    def focus_step(self) -> None:
+        if form := self._view.opening_form():
+            form.setFocus(Qt.FocusReason.TabFocusReason)
+        else:
+            self._focus_open()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
+    def _focus_open(self) -> bool:
+        """A step that is settled does not take the keyboard, so that Enter cannot unsettle it."""
+        guide = self._session.guide
+        invited = guide and self._step in guide.steps and guide.invites(self._step)
+        return bool(invited) and self._view.focus_open()
+
     def _move_on(self) -> None:
-        if not self.focus_open():
+        if not self._focus_open():
             self._next.setFocus()
 
     def _turn_to(self, guide: Guide, step: str, level: int | None = None) -> None:

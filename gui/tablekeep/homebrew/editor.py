@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Signal
@@ -14,6 +14,7 @@ from tablekeep.homebrew.form import EntryForm
 from tablekeep.homebrew.live_card import LiveCard
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
+from tablekeep_rules.character.character import Character
 from tablekeep_rules.files.kinds import PackFile
 from tablekeep_rules.homebrew import writing
 from tablekeep_rules.homebrew.fields import fits_a_form
@@ -28,6 +29,14 @@ from tablekeep_rules.prep.samples import sample_of
 
 _SIDE_BY_SIDE = 900
 _CARD_WIDTH = 300
+
+
+def _samples(workspace: Workspace, system: str) -> Sequence[Character]:
+    """The party, or else the user's own characters ahead of the game's sample ones."""
+    campaign = workspace.campaign
+    party = workspace.party(campaign) if campaign and campaign.system == system else []
+    own = [each for each in workspace.documents(Character) if each.system == system]
+    return party or [*own, *sample_of(system).party]
 
 
 class EntryEditor(QWidget):
@@ -70,9 +79,7 @@ class EntryEditor(QWidget):
                 gap=Space.M,
             )
         )
-        campaign = workspace.campaign
-        party = workspace.party(campaign) if campaign and campaign.system == pack.system else []
-        self._card.set_samples(party or sample_of(pack.system).party)
+        self._card.set_samples(_samples(workspace, pack.system))
         self._lay_out()
         workspace.packs_changed.connect(self._follow)
         workspace.campaign_changed.connect(self._follow)

@@ -25,7 +25,7 @@ class LiveCard(w.Card):
 
     def set_samples(self, samples: Sequence[Character]) -> None:
         self._samples = {each.id: each for each in samples}
-        self._sample.set_options((each.id, each.name) for each in samples)
+        self._sample.set_options((key, each.shown_name) for key, each in self._samples.items())
 
     def show_value(self, entry: Entry | None, rulebook: Rulebook) -> None:
         self._shown = entry, rulebook

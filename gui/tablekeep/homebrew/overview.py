@@ -130,7 +130,8 @@ class Overview(w.LivePage):
         self._where.clear()
         if pack.system and not fits:
             game = game_of(pack.system).short
-            self._where.setText(f"Open a {game} campaign to switch it on there.")
+            advice = f"On for characters in no campaign. Open a {game} one to switch it on there."
+            self._where.setText(advice)
         passages = pack.passages if pack.system else []
         self.entries.source.set_items(passages)
         self.entries.source.refresh()

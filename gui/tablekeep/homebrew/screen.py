@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
 from tablekeep import widgets as w
@@ -57,6 +57,7 @@ class HomebrewScreen(Screen):
         self._editing = w.column()
         page = w.column(self._front, self._editing, gap=0, margin=Space.XL)
         self.setLayout(w.centred(page, _WIDEST))
+        QShortcut(QKeySequence.StandardKey.New, self._front, lambda: self._new_entry())
         self._tabs.currentChanged.connect(self._make_house_rules)
         workspace.packs_changed.connect(self._follow)
         self._follow()
@@ -73,7 +74,11 @@ class HomebrewScreen(Screen):
         return overview
 
     def shortcuts(self) -> Mapping[str, str]:
-        return {"Esc": "Leave the entry", "Down": "Suggestions for a formula"}
+        return {
+            "Ctrl+N": "New entry",
+            "Esc": "Leave the entry",
+            "Down": "Suggestions for a formula",
+        }
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.editor:

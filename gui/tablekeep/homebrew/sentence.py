@@ -8,6 +8,7 @@ from functools import partial
 from string import Formatter
 from typing import Protocol
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
 from tablekeep import widgets as w
@@ -30,6 +31,8 @@ _NOUNS = {
     "requires": "requirement",
     "choices": "question",
 }
+# The rarer things to add wait in a submenu, since all of them would not fit a small screen.
+_BEFORE_MORE = 12
 
 
 class Form(Protocol):
@@ -129,11 +132,20 @@ class SentenceRow(QWidget):
             return blanks_for(sort, slot, book.options(sort) | {"target": "that creature"})
         return blanks_for(sort, slot)
 
-    def _reword(self, focus: str = "") -> None:
+    def _reword(self, field: str) -> None:
+        """The keyboard stays on the blank that was in use, though that is made anew."""
+        names = [each.accessibleName() for each in self._blanks.get(field, ()) if each.hasFocus()]
         self._lay_out()
         self._form.edit()
-        for blank in self._blanks.get(focus, ())[:1]:
+        blanks = self._blanks.get(field, [])
+        same = [each for each in blanks if each.accessibleName() in names]
+        for blank in same[-1:] or blanks[:1]:
             blank.setFocus()
+
+    def focus_first_blank(self) -> None:
+        self.show()
+        for blanks in list(self._blanks.values())[:1]:
+            blanks[0].setFocus(Qt.FocusReason.TabFocusReason)
 
     def _drop_down(self) -> None:
         drop_down(self.menu, self._options)
@@ -198,7 +210,7 @@ class SentenceList(QWidget):
         for index, fields in enumerate(self._items):
             sentence, path = sentence_for(self._name, fields), (*self._path, index)
             tools = partial(self._tools, index)
-            row = SentenceRow(
+            row = self._last = SentenceRow(
                 self._form, sentence, fields, path, tools, in_trigger=self._in_trigger
             )
             w.add(self._rows, row)
@@ -209,9 +221,11 @@ class SentenceList(QWidget):
         drop_down(self.menu, self._button)
 
     def _fill_menu(self, starts: list[Start]) -> None:
-        self.menu.clear()
-        for start in starts:
-            self.menu.addAction(start.title, partial(self._add, start))
+        menu = self.menu
+        for place, start in enumerate(starts if menu.isEmpty() else ()):
+            if place == _BEFORE_MORE:
+                menu = menu.addMenu("More")
+            menu.addAction(start.title, partial(self._add, start))
 
     def _tools(self, index: int, menu: QMenu) -> None:
         items = self._items
@@ -224,6 +238,7 @@ class SentenceList(QWidget):
 
     def _add(self, start: Start) -> None:
         self._become(with_added(self._name, self._items, start))
+        self._last.focus_first_blank()
 
     def _become(self, items: list[Fields]) -> None:
         w.commit_edits(self.window())

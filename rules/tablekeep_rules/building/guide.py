@@ -105,8 +105,9 @@ class Guide(Build, ABC):
         later = [each for each in self.open_levels() if each > level]
         if step == LEVELS and later and not self.rolls_levels_together:
             return LEVELS, later[0]
-        following = list(self.steps)[list(self.steps).index(step) + 1 :]
-        if step == LEVELS:
+        order = list(self.steps)
+        following = order[order.index(step) + 1 :]
+        if LEVELS not in following:
             # After a level-up, the steps that were settled long ago are not walked again.
             following = list(filter(self.invites, following))
         return (following[0], None) if following else None
@@ -118,7 +119,8 @@ class Guide(Build, ABC):
                 problems, key=lambda each: (each.kind == "open", level not in each.levels)
             )
             return Advice(urgent, state_of(problems))
-        if reminders := [each.reminder for each in self.steps.values() if each.reminder]:
+        reminders = [each.reminder for each in self.steps.values() if each.reminder]
+        if reminders and (not self.problems or self.steps[step].reminder):
             return Advice(reminders, "open")
         if waiting := [each.title for each in self.steps.values() if self.state(each.id) != "done"]:
             opening = "Still to see to" if self.problems else "Legal as it stands. Still open"

@@ -155,14 +155,18 @@ def _missing(entry_id: str) -> Entry:
     return Plain.model_construct(id=entry_id, name=spoken(entry_id), text=text)
 
 
+def hit_die(level: int, sides: int, rolled: int | None) -> Roll:
+    return Roll(f"Level {level} HP", 1, sides, rolled, partial(edits.with_hp_roll, level=level))
+
+
 def hit_points(level: int, sides: int, rolled: int | None) -> Rolls:
-    put = partial(edits.with_hp_roll, level=level)
+    roll = hit_die(level, sides, rolled)
     return Rolls(
         key=f"hp-{level}",
         title=f"Roll a d{sides} for hit points",
-        rolls=[Roll(f"Level {level} HP", 1, sides, rolled, put)],
+        rolls=[roll],
         inline=True,
-        shortcuts=(Shortcut("Take the average", lambda who, _: put(who, average(sides))),),
+        shortcuts=(Shortcut("Take the average", lambda who, _: roll.put(who, average(sides))),),
     )
 
 

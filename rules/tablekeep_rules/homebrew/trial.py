@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tablekeep_rules.building.changes import differences
 from tablekeep_rules.character.character import Character, Gear, Level, Spell
+from tablekeep_rules.character.explained import Explained, Part
 from tablekeep_rules.character.foe import Foe, FoeAttack
 from tablekeep_rules.character.loadout import Held
 from tablekeep_rules.character.scope import Scope
@@ -130,7 +131,8 @@ def _story(entry: Entry, character: Character, rulebook: Rulebook, attack: FoeAt
     commands.Begin().run(play)
     play.lines = [line for line in play.lines if entry.name in line]
     if isinstance(entry, RollTable) and entry.rows:
-        play.roll_aloud(me, "Roll", Dice.of(1, max(row.at for row in entry.rows)), entry.id)
+        die = Dice.of(1, max(row.at for row in entry.rows))
+        play.roll_aloud(me, "Roll", Explained.of([Part(entry.name, die)]), entry.id)
     # Healing has nothing to show on the unhurt.
     me.wounds = me.max_hp // 4
     own = [held for held in me.loadout.actions.values() if held.entry.id == entry.id]

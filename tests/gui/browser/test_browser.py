@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from support.cast import BRANN
+from support.cast import BRANN, HILD
 from support.screens import assert_usable, named, press, texts
 from tablekeep_rules.character.character import Character
 
@@ -117,3 +117,11 @@ def test_the_next_entry_is_read_from_its_top(browser, window):
     assert bar.value() > 0
     browser.reveal("deeds/wizard")
     assert (texts(browser.detail)[0], bar.value()) == ("Wizard", 0)
+
+
+def test_a_character_of_another_game_can_be_chosen_next(browser, window):
+    window.workspace.save(HILD)
+    texts(browser)
+    browser.character.choose("brann")
+    browser.character.choose("hild")
+    assert "Fighty Deed" in names(browser) and "Intercept" not in names(browser)

@@ -143,6 +143,7 @@ def test_a_wizards_new_level_asks_for_the_new_spell(builder, workspace):
     assert builder.control("Step: Spells").accessibleDescription() == "To do. 6 of 7"
     builder.press("Next: Spells", "Crow Step")
     assert builder.control("Step: Spells").accessibleDescription() == "Done. 7 of 7"
+    assert builder.control("Open the sheet")
 
 
 def test_a_level_raises_the_limit_of_resolve_and_says_nothing_of_play(builder, workspace):

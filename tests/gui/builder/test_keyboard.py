@@ -8,6 +8,7 @@ from support.building import Builder
 from support.cast import BRANN, HILD
 from support.screens import showing
 from tablekeep.builder.page import BuilderPage
+from tablekeep.theme import colour
 from tablekeep_rules.character.character import Character
 
 Key = Qt.Key
@@ -32,6 +33,11 @@ def keys(window):
 
 
 ONWARD = (Key.Key_Return, Qt.KeyboardModifier.ControlModifier)
+
+
+def test_a_game_is_chosen_and_begun_in_three_keys(window, keys):
+    Builder.new(window)
+    assert keys(Key.Key_Right, Key.Key_Return, Key.Key_Return) == "Strength roll"
 
 
 def test_six_scores_are_typed_one_after_another(window, keys):
@@ -74,6 +80,23 @@ def test_enter_walks_through_a_finished_character_and_changes_nothing(window, ke
     window.go("characters", BRANN.id).edit()
     assert keys(*[Key.Key_Return] * 3) == "Open the sheet"
     assert window.workspace.get(Character, BRANN.id) == BRANN
+
+
+def test_the_ring_shows_only_to_someone_who_uses_the_keys(window, keys):
+    Builder.new(window).begin("dsas")
+    keys()
+    card = window.focusWidget()
+    edge = card.rect().center().x(), 1
+    assert card.grab().toImage().pixelColor(*edge) == colour("card")
+    keys(Key.Key_Shift)
+    assert card.grab().toImage().pixelColor(*edge) == colour("accent")
+
+
+def test_enter_in_the_name_leads_to_the_sheet(window, keys):
+    builder = Builder.new(window)
+    builder.begin("dsas")
+    builder.step("Name")
+    assert keys("Brann", Key.Key_Return) == "Open the sheet"
 
 
 def test_a_level_up_waits_for_the_hit_die(window, keys):

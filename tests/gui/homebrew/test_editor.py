@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from support import cast
 from support.brewing import Brewer
@@ -283,3 +284,31 @@ def _keys(value, owner):
         for key, inner in each.items() if isinstance(each, dict) else ():
             yield each.get("do", each.get("kind", owner)), key
             yield from _keys(inner, key)
+
+
+def test_typing_in_a_list_chooses_nothing_until_enter_and_keeps_the_keyboard_there(gm):
+    gm.new("Frost Lash", "Rider")
+    classes = gm.control("Offered by")
+    classes.setFocus()
+    QTest.keyClick(classes, "s")
+    QTest.keyClicks(classes.view(), "p")
+    assert gm.entry("frost-lash").offered_by == ()
+    QTest.keyClick(classes.view(), Qt.Key.Key_Return)
+    assert gm.entry("frost-lash").offered_by == ("spellcaster",)
+    assert gm.control("Offered by") is gm.window.focusWidget()
+
+
+def test_the_steps_fit_a_small_screen_and_a_new_one_takes_the_keyboard(gm):
+    gm.new("Frost Lash", "Rider")
+    gm.control("Add a step").click()
+    menu = QApplication.activePopupWidget()
+    assert menu.height() < 540
+    menu.close()
+    gm.menu("Add a step", "Deal damage")
+    assert gm.control("Amount", 1) is gm.window.focusWidget()
+
+
+def test_ctrl_n_begins_an_entry(gm):
+    gm.control("New entry…").setFocus()
+    QTest.keyClick(gm.window.focusWidget(), Qt.Key.Key_N, Qt.KeyboardModifier.ControlModifier)
+    assert dialog_of(gm.screen).windowTitle() == "New entry"

@@ -74,7 +74,7 @@ def test_an_invented_sub_stat_takes_a_bonus_and_can_be_for_health():
 
     onyx = section(ONYX, "sub-stats", "sub-stats-strength").add(ONYX, "Sturdy")
     _, use, bonus = last_line(onyx).fields
-    assert last_line(bonus.put(onyx, 2)).note == "1d20+7"
+    assert last_line(bonus.put(onyx, 2)).note == "d20+7"
     assert numbers(use.put(onyx, "health"), "max_hp") == (30,)
     assert last_line(onyx).remove(onyx) == ONYX
 

@@ -67,7 +67,7 @@ class DeedsGuide(Guide):
 
     def level_sections(self, level: int) -> Iterator[Section]:
         rolls = [
-            Roll(f"Level {number} HP", 1, sides, rolled, partial(edits.with_hp_roll, level=number))
+            parts.hit_die(number, sides, rolled)._replace(note=f"On a d{sides}")
             for number, sides, rolled in build.hit_dice_of(self.character, self.rulebook)
         ]
         if self.character.levels and not self._class_id:
@@ -140,7 +140,7 @@ class DeedsGuide(Guide):
 
         yield Rolls(
             key="scores",
-            title="Roll your scores",
+            title="Roll 3d6 for each score",
             advice="Type what your own dice show, or let Tablekeep roll. From 9 to 12 is ordinary.",
             rolls=[roll(stat) for stat in game.stats],
             shortcuts=(Shortcut("Roll 3d6 in order", roll_all),),

@@ -163,7 +163,7 @@ class DsasGuide(Guide):
             value.spec.name,
             _STATS.get(stat, ""),
             f"d{value.text}",
-            f"Key stat for a {self.rulebook.name_of(self._first_class)}" if is_key else "",
+            f"{self.rulebook.name_of(self._first_class)}’s key stat" if is_key else "",
             spent,
             build.HIGHEST_STAT - build.LOWEST_STAT,
             put,

@@ -86,7 +86,8 @@ class StevenUniverseGuide(Guide):
         yield Points(
             key=f"points-{level}",
             title=f"Spend {build.POINTS_PER_LEVEL} points",
-            advice="A check is a die plus the stat. Each point also makes room for a sub-stat.",
+            advice="A check is a die plus the stat. Each point also makes room for a sub-stat."
+            + (" Points buy powers too." if self._is_magical else ""),
             status=parts.points_status(left),
             left=left,
             stats=[self._stat(stat, level, then) for stat in rulebook.game.stats],
@@ -208,7 +209,7 @@ class StevenUniverseGuide(Guide):
         use += f":{sub_stat.only}" if sub_stat.only else ""
         uses = (("other", "Other checks"), *_USES.get(sub_stat.stat, ()))
         uses += () if use in dict(uses) else ((use, spoken(use.replace(":", " "))),)
-        rolls = [str(check.roll.dice) for check in self.sheet.checks if check.key == key]
+        rolls = [check.roll.dice.short for check in self.sheet.checks if check.key == key]
         return Line(
             [
                 Words("Sub-stat", sub_stat.name, lambda who, name: change(who, name=name)),
