@@ -62,6 +62,7 @@ class CharactersScreen(Screen):
             "Ctrl+N": "New character",
             "Ctrl+E": "Edit in the builder",
             "Ctrl+L": "Level up",
+            "Ctrl+Return": "The builder’s next step",
             "Ctrl+D": "Duplicate",
             "Del": "Delete the character chosen in the list",
             "Enter": "Roll or use what has the keyboard",
