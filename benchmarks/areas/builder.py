@@ -1,6 +1,6 @@
 """Opening the builder's steps and pressing its cards, up to the repaint; random characters."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import cycle
 from random import Random
 
@@ -40,9 +40,9 @@ def measure(b: float) -> Iterator[Figure]:
         next(each for each in buttons if each.accessibleName() == name).click()
         settle()
 
-    def opening(title: str) -> float:
+    def opening(title: str, then: Callable[[], object] = tuple) -> float:
         step = f"Step: {title}"
-        return seconds(lambda: press(step), repeats=5, before=lambda: press("Step: Name"))
+        return seconds(lambda: (press(step), then()), repeats=5, before=lambda: press("Step: Name"))
 
     def clicking(title: str, *cards: str) -> float:
         press(f"Step: {title}")
@@ -59,12 +59,14 @@ def measure(b: float) -> Iterator[Figure]:
     page = BuilderPage(workspace)
     page.resize(1084, 690)
     page.show()
-    slowest = 0.0
+    slowest = filled = 0.0
     for system in SYSTEM_IDS:
         edit(system, 10)
         titles = [step.title for step in page.session.guide.steps.values()]
         slowest = max(slowest, *map(opening, titles))
+        filled = max(filled, *(opening(title, catch_up) for title in titles))
     yield Figure("Open the slowest builder step, at level 10", slowest / b, at_most=0.5)
+    yield Figure("… until every card on show has its preview", filled / b)
     edit("dsas", 3)
     race = clicking("Race", "Human", "Gnome")
     yield Figure("Choose a race, saved and redrawn", race / b, at_most=0.3)

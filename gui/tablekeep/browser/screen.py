@@ -146,7 +146,7 @@ class BrowserScreen(LibraryScreen):
         party_first = sorted(
             everyone, key=lambda each: not campaign or each.id not in campaign.party
         )
-        characters = [(each.id, f"For {each.shown_name}") for each in party_first]
+        characters = [(each.id, each.shown_name) for each in party_first]
         self.character.set_options([("", "For no character"), *characters])
         self._weigh_for(self._chosen_character())
         self._shown = None

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractButton
 from tablekeep import widgets as w
 from tablekeep.widgets.buttons import ENTER
 from tablekeep.widgets.painting import paint_card
-from tablekeep.widgets.tabbing import step_toward
+from tablekeep.widgets.tabbing import focus_on, step_toward
 
 _BY_KEYS = (
     Qt.FocusReason.TabFocusReason,
@@ -39,8 +39,10 @@ class CardButton(QAbstractButton):
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         """The key that turned the page is let go on the card that the page opens at."""
-        self._by_keys = True
-        self.update()
+        if not self._by_keys:
+            self._by_keys = True
+            focus_on(self)
+            self.update()
         super().keyReleaseEvent(event)
 
     def focusInEvent(self, event: QFocusEvent) -> None:

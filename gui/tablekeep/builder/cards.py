@@ -56,7 +56,7 @@ class CardsView(SectionView[Cards]):
 
     def first_open(self) -> QWidget | None:
         wanting = self.section.left > 0 or not any(each.chosen for each in self.section.options)
-        return self._cards[0] if wanting and self._cards else None
+        return next((card for card in self._cards if wanting and not card.option.chosen), None)
 
     def _card_width(self) -> int:
         """Small cards are as narrow as their names allow."""

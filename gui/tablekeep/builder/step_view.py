@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.builder.cards import CardsView
@@ -96,11 +96,11 @@ class StepView(w.ScrollPage):
             super().keyPressEvent(event)
 
     def _scroll(self) -> None:
-        """To a question that has arisen, or else to where the keyboard is."""
+        """To a question that has arisen, or else to a field that waits to be typed in."""
         if view := self._views.get(self._arisen):
             bar = self.verticalScrollBar()
             showing_all = view.geometry().bottom() + Space.S - self.viewport().height()
             bar.setValue(max(bar.value(), min(showing_all, view.y())))
-        elif focused := self.focusWidget():
+        elif isinstance(focused := self.focusWidget(), QLineEdit):
             self.ensureWidgetVisible(focused)
         self._arisen = ""

@@ -121,7 +121,7 @@ class NewEntryDialog(w.Dialog):
         for place, start in enumerate(offered):
             about = w.caption(start.about, wrap=True)
             card = w.OptionCard(start.title, w.heading(start.title), about, w.STRETCH, gap=0)
-            card.clicked.connect(partial(self._choose, start))
+            card.clicked.connect(partial(self._press, start))
             self._starts.addWidget(card, *divmod(place, _COLUMNS))
             self._cards.append((start, card))
         # Nothing rolls on a new table by itself, so one is most often wanted in a built-in's place.
@@ -135,6 +135,11 @@ class NewEntryDialog(w.Dialog):
         if self._namesake and self._start != _COPY:
             self._originals.setCurrentIndex(named)
         self._review()
+
+    def _press(self, start: Start) -> None:
+        """From either field, Enter creates the entry."""
+        self._choose(start)
+        (self._originals if start in (_COPY, _REPLACE) else self._name).setFocus()
 
     def _choose(self, start: Start) -> None:
         self._start = start

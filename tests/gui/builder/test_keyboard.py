@@ -5,11 +5,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from support.building import Builder
-from support.cast import BRANN, HILD
+from support.cast import BRANN, HILD, VEX, YSOLDE
 from support.screens import showing
 from tablekeep.builder.page import BuilderPage
+from tablekeep.builder.step_view import StepView
 from tablekeep.theme import colour
-from tablekeep_rules.character.character import Character
+from tablekeep_rules.character.character import Character, Spell
 
 Key = Qt.Key
 
@@ -97,6 +98,24 @@ def test_enter_in_the_name_leads_to_the_sheet(window, keys):
     builder.begin("dsas")
     builder.step("Name")
     assert keys("Brann", Key.Key_Return) == "Open the sheet"
+
+
+def test_enter_on_arriving_at_the_spells_learns_one_and_forgets_none(window, keys):
+    window.workspace.save(VEX.changed(spells=(Spell(name="Cinder Spit"),)))
+    window.go("characters", VEX.id).level_up()
+    keys("3", *[Key.Key_Return] * 3)
+    known = [spell.name for spell in Builder.of(window).character.spells]
+    assert known == ["Cinder Spit", "Scab Mail"]
+
+
+def test_a_page_scrolls_to_an_open_card_for_the_keys_and_not_under_the_mouse(window, keys, qtbot):
+    window.workspace.save(YSOLDE.changed(choices={}))
+    window.go("characters", YSOLDE.id).edit()
+    qtbot.wait(450)
+    (page,) = showing(window, StepView)
+    assert page.verticalScrollBar().value() == 0
+    assert keys(Key.Key_Shift) == "Light"
+    assert not window.focusWidget().visibleRegion().isEmpty()
 
 
 def test_a_level_up_waits_for_the_hit_die(window, keys):

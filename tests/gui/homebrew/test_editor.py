@@ -308,7 +308,11 @@ def test_the_steps_fit_a_small_screen_and_a_new_one_takes_the_keyboard(gm):
     assert gm.control("Amount", 1) is gm.window.focusWidget()
 
 
-def test_ctrl_n_begins_an_entry(gm):
+def test_an_entry_is_begun_from_the_keyboard(gm):
     gm.control("New entry…").setFocus()
     QTest.keyClick(gm.window.focusWidget(), Qt.Key.Key_N, Qt.KeyboardModifier.ControlModifier)
-    assert dialog_of(gm.screen).windowTitle() == "New entry"
+    dialog = dialog_of(gm.screen)
+    QTest.keyClick(named(dialog, "Bonus"), Qt.Key.Key_Return)
+    QTest.keyClicks(dialog.focusWidget(), "Thick Skin")
+    QTest.keyClick(dialog.focusWidget(), Qt.Key.Key_Return)
+    assert [rule.target for rule in gm.entry("thick-skin").rules] == ["ac"]

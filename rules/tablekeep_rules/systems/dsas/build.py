@@ -12,7 +12,7 @@ from tablekeep_rules.character.profile import Foundation
 from tablekeep_rules.content.entries import Entry
 from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.systems.hit_dice import hit_points, unrolled
-from tablekeep_rules.wording import counted, in_words
+from tablekeep_rules.wording import counted
 
 POINTS = 8
 LOWEST_STAT = 1
@@ -62,10 +62,9 @@ def problems(character: Character, creature: Creature) -> Iterator[Problem]:
             yield illegal(f"You have spent {counted(-left, 'stat point')} too many.", "stats")
     yield from _level_problems(character, rulebook)
     yield from _pick_problems(character, creature)
-    carried = (item for _, item in creature.profile.carried)
-    if strange := [*dict.fromkeys(i.name for i in carried if not is_proficient(creature, i))]:
-        said = f"Not proficient with {in_words(strange)}. The rules set no penalty for that."
-        yield illegal(said, "gear")
+    for _, item in creature.profile.carried:
+        if not is_proficient(creature, item):
+            yield illegal(f"Not proficient with {item.name} (no set penalty).", "gear")
 
 
 def _level_problems(character: Character, rulebook: Rulebook) -> Iterator[Problem]:
