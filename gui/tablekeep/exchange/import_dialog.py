@@ -106,7 +106,7 @@ class ImportDialog(w.Dialog):
         self._game_question.show_value(question)
 
     def _show(self) -> None:
-        arrivals, campaign = self.delivery.arrivals, self._workspace.campaign
+        arrivals = self.delivery.arrivals
         items = [arrival.item for arrival in arrivals]
         sources = ", ".join(dict.fromkeys(parcel.source for parcel in self._parcels))
         self._summary.setText(f"{described(items)}, from {sources.replace(PASTED, PASTED.lower())}")
@@ -122,11 +122,20 @@ class ImportDialog(w.Dialog):
         self.list.setVisible(len(arrivals) > 1)
         for part in (self._summary, self._found, self.confirm):
             part.setVisible(bool(arrivals))
-        whole_campaign = any(isinstance(item, Campaign) for item in items)
-        self.join.setVisible(bool(campaign and _could_join(items, campaign)) and not whole_campaign)
-        if campaign:
-            self.join.setText(w.literal(f"Add to the party of {campaign.name[:40]}"))
-            self.join.setToolTip(w.tooltip("The campaign's house rules then apply to them."))
+        self._offer_party(items)
+
+    def _offer_party(self, items: Sequence[Item]) -> None:
+        campaign, kinds = self._workspace.campaign, {item.kind for item in items}
+        if campaign is None or "character" not in kinds or "campaign" in kinds:
+            self.join.hide()
+            return
+        name, game = campaign.name[:40], game_of(campaign.system).short
+        fits = any(isinstance(each, Character) and each.system == campaign.system for each in items)
+        text = f"Add to the party of {name}" if fits else f"Not for {name}, which plays {game}"
+        self.join.setText(w.literal(text))
+        self.join.setToolTip(w.tooltip("The campaign’s house rules then apply to them."))
+        self.join.setEnabled(fits)
+        self.join.setVisible(not fits or bool(_could_join(items, campaign)))
 
     def _row(self, arrival: Arrival) -> w.Row:
         return row_of(arrival, self._workspace)

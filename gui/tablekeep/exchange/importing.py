@@ -62,7 +62,7 @@ def offer(window: MainWindow, offers: Sequence[Offer]) -> None:
         _go_to(window, known)
         window.tell(f"You already have {described(known)}.")
         return
-    dialog.join.setChecked(_at_campaign(window))
+    dialog.join.setChecked(dialog.join.isEnabled() and _at_campaign(window))
     open_once(dialog, lambda: _bring_in(window, dialog))
 
 

@@ -23,6 +23,8 @@ from tablekeep_rules.document import Document
 from tablekeep_rules.prep.campaign import Campaign
 from tablekeep_rules.systems import SYSTEM_IDS
 
+_WIDEST = 1500
+
 
 class CampaignScreen(LibraryScreen):
     watches = ("campaign", "character", "encounter", "fight")
@@ -38,7 +40,8 @@ class CampaignScreen(LibraryScreen):
         self._house_rules = w.column()
         self._house_rules.setContentsMargins(0, Space.M, 0, 0)
         self._tabs = QTabWidget()
-        self._pages = QStackedLayout(self)
+        self._pages = QStackedLayout()
+        self.setLayout(w.centred(self._pages, _WIDEST))
         self._pages.addWidget(self._lay_out())
         self._name.committed.connect(partial(self._edit, "name", "Rename the campaign"))
         self._notes.source.committed.connect(partial(self._edit, "notes", "Edit the notes"))

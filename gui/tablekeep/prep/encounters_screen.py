@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 _KEYS = {"Ctrl+N": "New encounter", "Ctrl+Return": "Start or resume the fight"}
 # Below this, the list gives way to a drop-down so that the verdict stays beside the builder.
 _ROOM_FOR_LIST = 1000
+_WIDEST = 1500
 # Long enough for an encounter to be painted before its simulation is set up.
 _SIMULATOR_MS = 20
 
@@ -98,7 +99,7 @@ class EncountersScreen(LibraryScreen):
         for each in (self._side, self._page, self._no_campaign, self._none_yet):
             each.hide()
         pages = ((each, 1) for each in (self._page, self._no_campaign, self._none_yet))
-        self.setLayout(w.row(self._side, *pages, gap=Space.L, margin=Space.L))
+        self.setLayout(w.centred(w.row(self._side, *pages, gap=Space.L, margin=Space.L), _WIDEST))
 
     @cached_property
     def simulator(self) -> SimulatorPanel:

@@ -143,6 +143,8 @@ class FoeDialog(w.Dialog):
         super().__init__(parent, title, (w.ScrollPage(self.editor, margin=0), 1), action="Done")
         # Enter belongs to the fields.
         self.confirm.setDefault(False)
+        self.confirm.setShortcut("Ctrl+Return")
+        self.confirm.setToolTip(w.tooltip("Ctrl+Enter"))
         self.resize(parent.window().size().boundedTo(QSize(scaled(680), scaled(680))))
 
     @property

@@ -27,6 +27,7 @@ from tablekeep_rules.prep.foe_form import blank_foe
 from tablekeep_rules.systems import SYSTEM_IDS
 
 _KEYS = {"Ctrl+N": "New foe", "Ctrl+D": "Duplicate the foe", "Del": "Delete the selected foes"}
+_WIDEST = 1500
 
 
 class FoesScreen(LibraryScreen):
@@ -78,7 +79,8 @@ class FoesScreen(LibraryScreen):
         side.setContentsMargins(Space.L, Space.L, 0, Space.L)
         side.setMinimumWidth(scaled(250))
         side.setMaximumWidth(scaled(340))
-        self.setLayout(w.row((side, 2), (self.page, 5), (self._nothing, 5), gap=0))
+        page = w.row((side, 2), (self.page, 5), (self._nothing, 5), gap=0)
+        self.setLayout(w.centred(page, _WIDEST))
 
     def _listen(self) -> None:
         self._search.textChanged.connect(self._narrow)
@@ -217,11 +219,11 @@ class FoesScreen(LibraryScreen):
             yield ("Reset to the original" if original_of(foe) else "Delete"), self._delete
 
     def _encounter_menu(self) -> w.MenuItems:
-        if campaign := self.workspace.campaign:
+        if (campaign := self.workspace.campaign) and (foe := self.list.current):
             for encounter in encounters_in(self.workspace, campaign):
                 yield encounter.name, partial(self._enlist, encounter)
             yield None
-            yield "A new encounter", partial(self._enlist, blank_encounter(campaign))
+            yield "A new encounter", partial(self._enlist, blank_encounter(campaign, foe.name))
 
     def _enlist(self, encounter: Encounter) -> None:
         w.commit_edits(self)

@@ -107,13 +107,13 @@ def _rounds(pen: Pen) -> Drawing:
 def stat_block(pen: Pen, sheet: Sheet, copies: Sequence[Combatant], width: float) -> list[Piece]:
     sections = Sections(pen, sheet, width)
     body = together(set_lines([(sheet.headline, pen.aside)], width))
+    rolls = {each.name: each.figure for each in check_lines(sheet)}
     numbers = [
-        (each.brief, each.text)
+        (each.brief, f"{each.text} ({rolls.pop(each.brief)})" if each.brief in rolls else each.text)
         for each in brief_figures(sheet)
         if each.text != "0" or each.value == pen.game.armor
     ]
-    numbers += [(each.name, each.figure) for each in check_lines(sheet)]
-    body += together(set_lines(pen.run_in(numbers), width), 2)
+    body += together(set_lines(pen.run_in([*numbers, *rolls.items()]), width), 2)
     body += [Piece(Drawing(), 3), *sections.attacks()] if sheet.attacks else []
     body += sections.abilities([each._replace(uses=None) for each in sheet.abilities])
     body += [piece for fact in details(sheet) for piece in pen.defined(*fact, width)]

@@ -35,7 +35,7 @@ _START = re.compile(
     r"|\b(?=Init:?\s{0,3}[+-]?\s?\d{1,3}\s?[;,]\s{0,3}(?:Atk|AC)\b))",
     re.I,
 )
-_SENTENCE_END = re.compile(r"(?<!\bft)(?<!\bvs)(?<!\blbs)\.(?= |$)|\n")
+_SENTENCE_END = re.compile(r"\.(?<!\bft\.)(?<!\bvs\.)(?<!\blbs\.)(?= |$)|\n")
 _BROKEN_WORD = re.compile(r"(?<=[a-z])(?<!\btwo)(?<!\bone)(?<!\bhalf)(?<!\bun)-\n(?=[a-z])")
 _COUNT = re.compile(r" ?(?:\(x?(\d{1,9})\)|\bx(\d{1,9})$)", re.I)
 _LONGEST_NAME, _LONGEST_BLOCK = 200, 6_000

@@ -11,7 +11,8 @@ _TYPOGRAPHY = str.maketrans("−–—‑‐⁄′×", "-----/'x", "\0\u00ad\u20
 # Spaces, fractions, dashes, ligatures and wide letters.
 _TYPESET = re.compile(r"[\0\xa0\xad¼-¾×\u2000-\u200b\u2010-\u2014\u202f′⁄⅓−ﬀ-ﬆ\ufeff！-～]+")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
-_BRACKETS = re.compile(r"(?:\([^()]*+\)|\[[^\[\]]*+\])+")
+# Round ones three deep, or square ones.
+_BRACKETS = re.compile(r"(?:\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)|\[[^\[\]]*+\])++")
 
 
 def plain(text: str) -> str:
@@ -26,9 +27,7 @@ def squashed(label: str) -> str:
 
 def masked(text: str) -> str:
     """The same length, with all that is in brackets blanked, so that a search passes over it."""
-    for _ in range(3):
-        text = _BRACKETS.sub(lambda found: "\0" * len(found[0]), text)
-    return text
+    return _BRACKETS.sub(lambda found: "\0" * len(found[0]), text)
 
 
 def split_outside_brackets(text: str, separator: str) -> list[str]:

@@ -13,8 +13,8 @@ from tablekeep_rules.prep.campaign import Campaign, Encounter, Group
 Status = Literal["planned", "running", "done"]
 
 
-def blank_encounter(campaign: Campaign) -> Encounter:
-    return Encounter(system=campaign.system, name="New encounter", campaign=campaign.id)
+def blank_encounter(campaign: Campaign, name: str = "New encounter") -> Encounter:
+    return Encounter(system=campaign.system, name=name, campaign=campaign.id)
 
 
 def fights_of(encounter: Encounter, fights: Iterable[SavedFight]) -> list[SavedFight]:

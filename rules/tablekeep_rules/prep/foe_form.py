@@ -11,7 +11,7 @@ from tablekeep_rules.character.creature import Creature
 from tablekeep_rules.character.foe import Foe, FoeAttack, Rank
 from tablekeep_rules.character.improvised import RANGES
 from tablekeep_rules.character.profile import Ask, Profile
-from tablekeep_rules.combat.alone import STAND_IN
+from tablekeep_rules.combat.fight import STAND_IN
 from tablekeep_rules.combat.harm import IGNORES_ARMOR
 from tablekeep_rules.content.base import Content
 from tablekeep_rules.content.entries import id_of

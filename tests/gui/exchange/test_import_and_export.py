@@ -157,3 +157,5 @@ def test_a_character_imported_on_the_campaigns_page_joins_its_party(window, work
     press(paste(window, TAM.read_text("utf-8")), "Import")
     assert [each.name for each in workspace.party(workspace.campaign)] == ["Brann", "Tam"]
     assert window.screen_id == "campaign"
+    box = paste(window, (SAMPLES / "peasant.txt").read_text("utf-8")).join
+    assert (box.text(), box.isChecked()) == ("Not for Fens, which plays dSAS", False)
