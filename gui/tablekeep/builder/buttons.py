@@ -39,7 +39,7 @@ class CardButton(QAbstractButton):
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         """The key that turned the page is let go on the card that the page opens at."""
-        if not self._by_keys:
+        if self.hasFocus() and not self._by_keys:
             self._by_keys = True
             focus_on(self)
             self.update()
