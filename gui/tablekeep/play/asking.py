@@ -67,7 +67,7 @@ class RollBox(QWidget):
         )
         self.box.textEdited.connect(lambda text: typed(self.question, text))
         self.box.entered.connect(lambda: entered(self.question))
-        words = (w.column(self._label, self._dice, gap=0), 1)
+        words = (w.column(w.STRETCH, self._label, self._dice, w.STRETCH, gap=0), 1)
         layout = w.row(self.box, words) if in_a_list else w.row(words, self.box)
         layout.setContentsMargins(0, 0, Space.S, 0)
         self.setLayout(layout)

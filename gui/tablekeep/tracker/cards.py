@@ -15,8 +15,8 @@ from tablekeep.workspace import Workspace
 from tablekeep.workspace.stages import RunningFight
 from tablekeep_rules.combat import commands
 from tablekeep_rules.combat.commands.base import names
+from tablekeep_rules.prep.aftermath import earned
 from tablekeep_rules.prep.campaign import Encounter
-from tablekeep_rules.views.order import winners
 from tablekeep_rules.views.turn import save_called_for
 
 _SIDES = {"party": "The party", "foes": "The foes"}
@@ -78,7 +78,7 @@ class ActingCard(w.Card):
         )
         self._back = w.button("Back", back, kind="quiet", tip="Back to the turn (Esc)")
         self._over = w.Banner(
-            "", w.button("Finish", lambda: perform(commands.End())), tone="accent"
+            "", w.button("Finish", lambda: perform(commands.End()), tip="Shift+E"), tone="accent"
         )
         self._reveal = w.icon_button(
             "hidden", "Reveal", lambda: perform(commands.Edit(self._actor, hidden=False))
@@ -97,7 +97,7 @@ class ActingCard(w.Card):
         self._delay.setVisible(actor_id == fight.acting)
         self._back.setVisible(fight.acting not in ("", actor_id))
         won = {"party": "Every foe is down.", "foes": "The party is down."}
-        self._over.show_value(won.get(winners(fight), ""))
+        self._over.show_value(won.get(fight.winners, ""))
         self.panel.show_for(self._conductor.stage, actor_id)
 
     def _follow_the_panel(self) -> None:
@@ -122,7 +122,7 @@ class EndCard(w.Card):
 
     def refresh(self) -> None:
         workspace, file = self._workspace, self._running.file
-        encounter = workspace.get(Encounter, file.encounter)
+        encounter = earned(self._running.fight, workspace.get(Encounter, file.encounter))
         summary = ["Wounds and spent points are back on the sheets."]
         if encounter and encounter.xp:
             summary.append(f"Each of the party has earned {encounter.xp} XP.")

@@ -50,7 +50,7 @@ def parts_of(row: OrderRow, corner: QPoint, width: int, *, pools: bool) -> Parts
     bar.setRight(figures.left() if bar.left() < figures.left() else figures.right())
     pool = QRect(figures.right() + Space.M, top + (line - scaled(12)) // 2, pool_width, scaled(12))
     chips, place, end = [], QPoint(start, top + line - scaled(3)), box.right()
-    for chip in row.chips:
+    for chip in row.chips_below:
         size = QSize(
             min(painting.chip_size(chip.text).width() + scaled(16), end - start), scaled(_CHIP)
         )
@@ -79,7 +79,7 @@ class OrderDelegate(QStyledItemDelegate):
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         row = self._model.item(index.row())
-        height = self.parts(row, QPoint()).card.height() if row.chips else scaled(_LINE)
+        height = self.parts(row, QPoint()).card.height() if row.chips_below else scaled(_LINE)
         return QSize(0, height + _GAP)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:

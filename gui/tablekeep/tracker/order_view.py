@@ -86,7 +86,7 @@ class OrderView(QListView):
         self.rows.set_items(self._order.rows(fight))
         rows = self.rows.items
         self._delegate.pools = any(row.pool and row.pool.maximum for row in rows)
-        shape = [(row.id, [chip.text for chip in row.chips]) for row in rows if row.chips]
+        shape = [(row.id, [chip.text for chip in row.chips_below]) for row in rows if row.chips]
         if shape != self._shape:
             self._shape = shape
             self.scheduleDelayedItemsLayout()
@@ -234,5 +234,5 @@ def _spoken(row: OrderRow) -> w.Row:
     """All that the delegate draws, in words."""
     pools = [f"{e.name} {e.current} of {e.maximum}" for e in (row.hp, row.pool) if e and e.maximum]
     marks = ("Acting" * row.acting, "Hidden from the players" * row.hidden, row.aside)
-    facts = [*filter(None, marks), *pools, *(chip.text for chip in row.chips)]
+    facts = [*filter(None, marks), *pools, *(chip.text for chip in row.chips_below)]
     return w.Row(row.name, ", ".join(facts), tip="\n".join(filter(None, (*facts, row.note))))

@@ -128,6 +128,13 @@ class Fight:
     def present(self) -> list[Combatant]:
         return list(filter(self.is_present, self.combatants.values()))
 
+    @property
+    def winners(self) -> str:
+        """The side that is left standing, once the other is down."""
+        standing = {each.side for each in self if not each.part_of and not each.down}
+        fallen = {each.side for each in self} - standing
+        return standing.pop() if fallen and standing else ""
+
     def side_of(self, combatant: Combatant) -> list[Combatant]:
         side = combatant.side
         return [c for c in self.combatants.values() if c.side == side and self.is_present(c)]

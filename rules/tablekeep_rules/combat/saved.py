@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field, PrivateAttr
 
@@ -13,7 +13,7 @@ from tablekeep_rules.character.creature import Creature
 from tablekeep_rules.character.foe import Foe
 from tablekeep_rules.character.profile import Profile, Source
 from tablekeep_rules.character.state import PlayState
-from tablekeep_rules.combat.fight import Combatant, Fight, Place
+from tablekeep_rules.combat.fight import Combatant, Fight, Place, Threat
 from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.document import Document, Record
 from tablekeep_rules.limits import MAX_COMBATANTS
@@ -32,7 +32,8 @@ class SavedCombatant(Record, Place):
 
     def to_json(self) -> bytes:
         if not self._json:
-            fields = self.model_dump(mode="json", exclude_defaults=True)
+            fields: dict[str, Any] = {"id": self.id, "name": self.name}
+            fields |= self.model_dump(mode="json", exclude_defaults=True)
             fields["source"] = {"kind": self.source.kind, **fields["source"]}
             self._json = json.dumps(fields, ensure_ascii=False).encode()
         return self._json
@@ -50,6 +51,7 @@ class SavedFight(Document):
     ended: bool = False
     hours: int = 0
     serial: int = 0
+    threat: Threat | None = None
     # How many entries of the log beside this file belong to it.
     log_length: int = Field(0, ge=0)
     combatants: tuple[SavedCombatant, ...] = Field((), max_length=MAX_COMBATANTS)
@@ -63,6 +65,7 @@ class SavedFight(Document):
     def resumed(self, rulebook: Rulebook, character: Callable[[str], Character | None]) -> Fight:
         rulebook = rulebook.carrying(character(each.id) or each.source for each in self.combatants)
         fight = Fight(rulebook, {}, self.round, "", self.ended, self.hours, self.serial)
+        fight.threat = self.threat
         profiles: dict[str, Profile] = {}
         for saved in self.combatants:
             source: Source = character(saved.id) or saved.source
@@ -96,6 +99,7 @@ class Saver:
             ended=fight.ended,
             hours=fight.hours,
             serial=fight.serial,
+            threat=fight.threat,
             log_length=log_length,
             combatants=tuple(self._done.values()),
         )

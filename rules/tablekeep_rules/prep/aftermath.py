@@ -14,6 +14,11 @@ def held_characters(fight: Fight) -> list[str]:
     return [] if fight.ended else [each.id for each in fight if each.has("character")]
 
 
+def earned(ended: Fight, encounter: Encounter | None) -> Encounter | None:
+    """The encounter whose XP and rewards are due. A beaten party earns none."""
+    return None if ended.winners == "foes" else encounter
+
+
 def handed_back(
     before: Fight,
     after: Fight,
@@ -22,6 +27,7 @@ def handed_back(
 ) -> list[Character]:
     """Whoever leaves takes their state along. Ending pays XP, and undoing that takes it back."""
     was_held, now_held = held_characters(before), held_characters(after)
+    encounter = earned(after if after.ended else before, encounter)
     award = Award(xp=encounter.xp, reason=encounter.name) if encounter and encounter.xp else None
     changed = []
     for each in {*was_held}.symmetric_difference(now_held):

@@ -45,11 +45,18 @@ class OrderRow(NamedTuple):
     alias: str
 
     @property
+    def chips_below(self) -> tuple[OrderChip, ...]:
+        """A fallen foe keeps to one line, and leaves the room to those who still fight."""
+        return () if self.down and not self.in_party else self.chips
+
+    @property
     def aside(self) -> str:
         """The small line under the name. A pool that is a bare count has no pips, and goes here."""
         pool = self.pool
         count = f"{pool.name} {pool.current}" if pool and pool.maximum is None else ""
         letter = self.alias.removeprefix(self.name.rpartition(" ")[0]).strip() or "Unlettered"
+        if self.chips and not self.chips_below:
+            return max(self.chips, key=lambda chip: chip.is_grave).text
         return self.away or (self.alias and f"{letter} to the players") or count
 
 
@@ -102,13 +109,6 @@ def _chip(who: Combatant, chip: Chip) -> OrderChip:
     return OrderChip(
         effect, " · ".join(filter(None, (chip.name, ends))), tip, is_status, AT_ZERO in tags
     )
-
-
-def winners(fight: Fight) -> str:
-    """The side that is left standing, once the other is down."""
-    standing = {each.side for each in fight if not each.part_of and not each.down}
-    fallen = {each.side for each in fight} - standing
-    return standing.pop() if fallen and standing else ""
 
 
 class PublicRow(NamedTuple):

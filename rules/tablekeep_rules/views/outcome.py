@@ -9,6 +9,7 @@ from tablekeep_rules.combat.draft import Draft
 from tablekeep_rules.combat.fight import Fight
 from tablekeep_rules.content.entries import RollTable
 from tablekeep_rules.content.rulebook import Rulebook
+from tablekeep_rules.wording import first_few
 
 _MOST_NAMED = 4
 
@@ -32,8 +33,7 @@ def upshot(draft: Draft) -> str:
         f"{draft.after[who].name} {'passes' if passed else 'fails'}"
         for who, passed in verdicts(draft).items()
     ]
-    more = [f"{len(changed) - _MOST_NAMED} more"] * (len(changed) > _MOST_NAMED)
-    return " · ".join(changed[:_MOST_NAMED] + more).replace(" -", " −")
+    return " · ".join(first_few(changed, _MOST_NAMED)).replace(" -", " −")
 
 
 def still_true(draft: Draft, fight: Fight) -> bool:

@@ -36,7 +36,7 @@ def _changes(fight: Fight, before: Combatant, after: Combatant) -> list[str]:
     counts = [pool.id for pool in pools_of(after)]
     counts += [key for key in before.changes if key not in game.pools]
     found = [
-        f"{game.name_of(key)} {before.amount_of(key)} → {after.amount_of(key)}"
+        f"{game.name_of(key)} {before.amount_of(key)} → {after.amount_of(key)}".replace(" -", " −")
         for key in counts
         if before.amount_of(key) != after.amount_of(key)
     ]

@@ -188,3 +188,25 @@ def test_a_long_name_is_shown_whole_beside_the_order(window):
     assert all(each.height() >= each.heightForWidth(each.width()) > 0 for each in labels)
     assert all(each.wordWrap() for each in labels)
     assert_usable(gm.screen)
+
+
+def test_a_fallen_foe_keeps_to_one_line(gm):
+    gm.harm("Gnoll A", "=0")
+    gm.harm("Zik", "=0")
+    heights = [gm.parts(name).card.height() for name in ("Gnoll A", "Gnoll B", "Zik")]
+    assert heights[0] == heights[1] < heights[2]
+    assert gm.rows["Gnoll A"].aside == "Defeated"
+
+
+@pytest.mark.parametrize("beaten", [False, True])
+def test_a_beaten_party_earns_nothing(window, beaten):
+    campaign, party, encounters = sample_of("deeds")
+    window.workspace.save(campaign, *party, *encounters)
+    window.workspace.set_campaign(campaign.id)
+    gm = Gm(window)
+    gm.press(encounters[0].name, "Start the fight")
+    for each in party if beaten else party[1:]:
+        gm.harm(each.name, "=0")
+    gm.press("End fight")
+    gained = gm.workspace.get(Character, party[0].id).xp - party[0].xp
+    assert (gained, gm.sees("Rewards:")) == ((0, False) if beaten else (encounters[0].xp, True))

@@ -51,3 +51,16 @@ def test_a_burn_is_rolled_under_its_own_name_and_its_victims(window):
     gm.attack("Gnoll", 1, riders=["Invoke Flames"])
     gm.keys("nn")
     assert gm.asked == "Gnoll: Burning: Roll 1d3"
+
+
+def test_a_save_that_is_called_for_outlives_a_restart(window, open_window):
+    gaze = [{"name": "Gaze", "note": "DC 14 Will save or sleep"}]
+    gm = Gm.setting_up(window, [HILD], "Hag", bestiary=[foe("deeds", "Hag", 9, attacks=gaze)])
+    gm.start_in_order("Hag", "Hild")
+    gm.press("Start the fight")
+    gm.enter(18)
+    window.close()
+    gm = Gm(open_window())
+    gm.keys("k")
+    gm.enter(13)
+    assert gm.log.endswith("13 (1d20) + 1 Will = 14, needing 14 or more: passes.")

@@ -190,3 +190,10 @@ def test_an_attacks_note_is_logged_on_a_hit(dice, told):
     claws = [{"name": "Claws", "damage": "1d4", "note": "plus paralysis"}]
     fight = Skirmish(foe("deeds", "Ghast", 9, attacks=claws), HILD)
     assert ("Claws: plus paralysis." in fight.attack("Ghast", "Hild", dice=dice).lines) == told
+
+
+def test_a_fire_burns_for_the_dice_that_the_gm_typed():
+    fight = Skirmish(TROLL, HILD)
+    fight.do(commands.AddEffect(fight.ids("Troll"), Effect("burning", power="3d6")))
+    fight.next_turn(dice=[17, 1])
+    assert fight["Troll"].wounds == 17
