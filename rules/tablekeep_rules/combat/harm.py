@@ -58,7 +58,7 @@ def _sentence(play: Play, event: Event, working: str, due: int) -> str:
         working += f", but {victim.name} is immune"
     else:
         working += play.system.armor_working(event, "".join(map(_times, event.scales)))
-    working += "" if working.endswith(f"takes {due}") else f" = {due}"
+    working += "" if working.endswith((f"takes {due}", f": {due}")) else f" = {due}"
     working += "" if due == event.dealt else f", ruled {event.dealt}"
     return f"{working} damage{'' if victim is event.target else f' to {victim.name}'}."
 

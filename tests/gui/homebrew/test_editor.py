@@ -57,7 +57,7 @@ def test_a_rule_is_put_together_from_choices_and_tried_on_the_party(gm):
         "steps": [{"do": "damage", "to": "attacker", "amount": "level + 3"}],
     }
     assert "riposte" in gm.entry("sentry").offers
-    assert gm.sees("Riposte on Dummy: 5 = 5 damage.")
+    assert gm.sees("Riposte on Dummy: 5 damage.")
     assert_usable(gm.screen)
     gm.window.resize(960, 540)
     assert_usable(gm.screen, within=(960, 540))

@@ -219,7 +219,7 @@ def test_a_click_counts_a_reaction_that_is_once_a_fight(play):
     brann = play(BRANN.changed(race="dark-iron-dwarf"))
     brann.use("Fireblood")
     brann.throw()
-    assert "Fireblood on the target: 8 = 8 damage." in brann.result
+    assert "Fireblood on the target: 8 damage." in brann.result
     assert brann.line("Fireblood").uses.left == 0
     brann.press("End combat")
     assert brann.line("Fireblood").uses.left == 1
