@@ -159,7 +159,7 @@ class RosterMenu(QMenu):
 
     def _fuse(self) -> None:
         from tablekeep.tracker.edit_card import FoeCard
-        from tablekeep_rules.prep.conversion import fusion_of
+        from tablekeep_rules.prep.foe_form import blank_foe, numbers_of
 
         fight, members = self._running.fight, self._subjects()
 
@@ -167,9 +167,7 @@ class RosterMenu(QMenu):
             if all(each in self._running.fight.combatants for each in members):
                 self._perform(commands.Fuse(members, fusion))
 
-        start, numbers = fusion_of([fight[each] for each in members])
-        advice = f"It starts as {fight[members[0]].name}, with everyone’s attacks. Type over it."
+        blank = blank_foe(fight.rulebook).changed(name="Fusion")
+        to_go_by = "\n".join(numbers_of(fight[each]) for each in members)
         title = f"The fusion of {names(fight, members)}"
-        self.form_opened.emit(
-            FoeCard(title, "Fuse", start, fight.rulebook, keep, "\n".join((advice, *numbers)))
-        )
+        self.form_opened.emit(FoeCard(title, "Fuse", blank, fight.rulebook, keep, to_go_by))

@@ -1,11 +1,8 @@
-"""Characters as stat blocks: for a rival, a hireling or a fusion."""
+"""A character as a stat block, for a rival or a hireling."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from tablekeep_rules.character.character import Character
-from tablekeep_rules.character.creature import Creature
 from tablekeep_rules.character.foe import Foe, FoeAttack
 from tablekeep_rules.character.improvised import RANGES
 from tablekeep_rules.character.profile import Profile
@@ -14,7 +11,6 @@ from tablekeep_rules.combat.options import AttackOption
 from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.dice.pool import Dice
-from tablekeep_rules.document import new_id
 from tablekeep_rules.prep.foe_form import ABILITY_KINDS, suggestions
 from tablekeep_rules.views.sheet import Sheet
 
@@ -40,31 +36,6 @@ def foe_from_character(character: Character, rulebook: Rulebook) -> Foe:
         excess = Sheet.of(foe, rulebook).who.explain(key).dice.bonus - total.bonus
         foe = foe.changed(values={**foe.values, key: _typed(total + -excess)})
     return foe.changed(attacks=_attacks(own, foe, rulebook))
-
-
-def fusion_of(members: Sequence[Creature]) -> tuple[Foe, list[str]]:
-    """A stat block for the GM to type over, and each member's numbers to go by.
-
-    The game has no rules for it, so nothing is summed: it is the first member with all their
-    attacks.
-    """
-    blocks = [_stat_block(each) for each in members]
-    attacks = tuple(dict.fromkeys(attack for block in blocks for attack in block.attacks))
-    fusion = blocks[0].changed(id=new_id(), name="Fusion", count=1, notes="", attacks=attacks)
-    return fusion, [_numbers_of(each) for each in members]
-
-
-def _stat_block(who: Creature) -> Foe:
-    source = who.profile.source
-    return source if isinstance(source, Foe) else foe_from_character(source, who.rulebook)
-
-
-def _numbers_of(who: Creature) -> str:
-    game = who.rulebook.game
-    numbers = (
-        f"{game.values[k].brief} {who.number(k)}" for k in ("max_hp", game.armor, *game.stats)
-    )
-    return f"{who.name}: {' · '.join(numbers)}"
 
 
 def _typed(dice: Dice) -> int | str:

@@ -136,3 +136,10 @@ def _tested(parts: Iterable[Content | Formula], query: str) -> set[str]:
         for argument in node.arguments
         if isinstance(argument, Word)
     }
+
+
+def numbers_of(who: Creature) -> str:
+    """On one line, for a GM who is typing a stat block from them."""
+    game = who.rulebook.game
+    shown = ("max_hp", game.armor, *game.stats)
+    return f"{who.name}: " + " · ".join(f"{game.values[k].brief} {who.number(k)}" for k in shown)

@@ -243,8 +243,8 @@ def test_gems_fuse_into_what_the_gm_types_and_part_again(window):
     gm.select("Onyx", "Pip")
     gm.menu("Fuse")
     assert_usable(gm.screen)
+    assert any("Pip: HP 28 · DR 2" in text for text in texts(gm.screen))
     gm.enter("Jet")
-    assert gm.rows["Jet"].hp == gm.rows["Onyx"].hp
     assert (gm.acting, gm.rows["Pip"].away) == ("Jet", "Part of Jet")
     gm.keys("n")
     assert gm.acting == "Jo"

@@ -2,13 +2,12 @@ import pytest
 
 from support import cast
 from support.packs import pack_file, rulebook_with
-from tablekeep_rules.character.creature import Creature
 from tablekeep_rules.character.state import PlayState
 from tablekeep_rules.content.packs import read_entry
 from tablekeep_rules.content.rulebook import standard_rulebook
 from tablekeep_rules.homebrew.pack import Passage
 from tablekeep_rules.prep.bestiary import bestiary, built_in_foes
-from tablekeep_rules.prep.conversion import foe_from_character, fusion_of
+from tablekeep_rules.prep.conversion import foe_from_character
 from tablekeep_rules.prep.foe_form import slots_of, suggestions
 from tablekeep_rules.prep.samples import sample_of
 from tablekeep_rules.systems import SYSTEM_IDS
@@ -86,15 +85,3 @@ rules = [{ kind = "modifier", target = "damage", add = 1, when = "target_has('fe
     monkeypatch.setattr(Passage, "fields", lambda each: read.append(each.id) or fields(each))
     assert "fey" in suggestions(rulebook).tags
     assert read == ["cold-iron"]
-
-
-def test_a_fusion_starts_as_its_first_member_with_the_attacks_of_all():
-    rulebook = standard_rulebook("steven-universe")
-    drone = built_in_foes("steven-universe")["steven-universe-survey-drone"]
-    onyx = Creature.of(cast.ONYX, rulebook)
-    fusion, numbers = fusion_of([onyx, Creature.of(drone, rulebook)])
-    fused = Creature.of(fusion, rulebook)
-    for value in ("max_hp", "dr", *rulebook.game.stats):
-        assert fused.number(value) == onyx.number(value)
-    assert fusion.attacks == foe_from_character(cast.ONYX, rulebook).attacks + drone.attacks
-    assert numbers[1] == "Survey Drone: HP 10 · DR 1 · Skill 3 · Strength 1 · Speed 4 · Smarts 2"
