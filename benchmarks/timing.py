@@ -36,13 +36,13 @@ def process_seconds(*python_arguments: str, repeats: int = 5) -> float:
     return seconds(run, repeats=repeats)
 
 
+def in_b(taken: Callable[[], float], repeats: int = 9) -> float:
+    """Each time is paired with a bare window's, since a shared machine's speed drifts."""
+    return median(taken() / process_seconds("-c", BARE_WINDOW, repeats=1) for _ in range(repeats))
+
+
 def process_in_b(*python_arguments: str, repeats: int = 9) -> float:
-    """Each run is paired with a bare window's, since a shared machine's speed drifts."""
-    return median(
-        process_seconds(*python_arguments, repeats=1)
-        / process_seconds("-c", BARE_WINDOW, repeats=1)
-        for _ in range(repeats)
-    )
+    return in_b(lambda: process_seconds(*python_arguments, repeats=1), repeats)
 
 
 def command_seconds(*arguments: str, repeats: int = 5) -> float:

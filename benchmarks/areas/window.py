@@ -5,12 +5,12 @@ import sys
 from collections.abc import Iterator
 from itertools import cycle
 from pathlib import Path
-from statistics import median_low
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from benchmarks.figure import Figure
 from benchmarks.real_window import begin_a_fight, figures_of, start_in_b, until_painted
+from benchmarks.timing import in_b
 
 # Characters and foes.
 SIZES = ((50, 100), (500, 1_000), (5_000, 10_000))
@@ -26,26 +26,30 @@ def measure(b: float) -> Iterator[Figure]:
         with TemporaryDirectory() as folder, patch.dict(os.environ, TABLEKEEP_LIBRARY=folder):
             fill(characters, foes)
             size, held = f"{characters:,} characters, {foes:,} foes", characters <= TARGET_SIZE
-            for figure in _opening(size, Path(folder), b):
+            for figure in _opening(size, Path(folder)):
                 yield figure if held else figure._replace(at_most=None)
 
 
-def _opening(size: str, library: Path, b: float) -> Iterator[Figure]:
+def _opening(size: str, library: Path) -> Iterator[Figure]:
     from tablekeep.shell.screens import SCREENS
 
     yield Figure(f"Start with {size}", start_in_b(), at_most=3)
     if sys.platform == "linux":
         yield from figures_of(memory)
     for screen in SCREENS[1:]:
-        yield median_low(figures_of(visit, screen.id, b)[0] for _ in range(5))
+        yield _first_visit(screen.id, screen.title)
     (library / ".open-campaign").rename(library / ".closed")
     yield Figure("  Start with no campaign open, so three games", start_in_b(), at_most=3)
     (library / ".closed").rename(library / ".open-campaign")
     figures_of(leave_in_mid_fight)
     yield Figure("  Start in mid-fight", start_in_b(), at_most=3)
     figures_of(leave_on_characters)
-    under_way = median_low(figures_of(visit, "fight", b)[0] for _ in range(5))
-    yield under_way._replace(name="  First visit to a fight under way, at once")
+    yield _first_visit("fight", "a fight under way")
+
+
+def _first_visit(screen_id: str, title: str) -> Figure:
+    taken = in_b(lambda: figures_of(visit, screen_id)[0].value, repeats=7)
+    return Figure(f"  First visit to {title}, at once", taken, at_most=0.5)
 
 
 def fill(characters: int, foes: int) -> None:
@@ -89,10 +93,10 @@ def memory(window) -> Iterator[Figure]:
     yield Figure("  Memory when idle", pages * os.sysconf("SC_PAGESIZE") / 1e6, "MB", at_most=150)
 
 
-def visit(window, screen_id: str, b: float) -> Iterator[Figure]:
+def visit(window, screen_id: str) -> Iterator[Figure]:
     """Before the window has loaded anything ahead."""
-    first, title = window.screen_id, window.entries[screen_id].title
+    first = window.screen_id
     taken = until_painted(lambda: window.go(screen_id))
     # The next process starts on the screen where this one was left.
     window.go(first)
-    yield Figure(f"  First visit to {title}, at once", taken / b, at_most=0.5)
+    yield Figure(screen_id, taken, "s")

@@ -3,7 +3,8 @@
 import atexit
 import builtins
 import gc
-import os
+import sys
+from types import ModuleType
 
 # A start makes about 150,000 objects that all live on, so searching them for cycles is in vain.
 _OBJECTS_AT_START = 300_000
@@ -14,8 +15,10 @@ def begin() -> None:
     gc.set_threshold(_OBJECTS_AT_START)
     # Python would search them again on the way out.
     atexit.register(gc.freeze)
-    # pydantic would read the metadata of every installed package, looking for plug-ins.
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    # pydantic's search for plug-ins imports 30 modules even when its own setting turns it off.
+    no_plugins = ModuleType("pydantic.plugin._loader")
+    vars(no_plugins)["get_plugins"] = tuple
+    sys.modules.setdefault(no_plugins.__name__, no_plugins)
 
 
 def import_qt() -> None:

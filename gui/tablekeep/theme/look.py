@@ -71,10 +71,15 @@ def load_styles(*styles: str) -> None:
 
 
 def font(size: int = TypeSize.BODY, *, bold: bool = False) -> QFont:
+    return QFont(_font(scaled(size), bold))
+
+
+@cache
+def _font(pixels: int, bold: bool) -> QFont:
     result = QFont(font_family())
     # Hinting at these sizes spaces the letters unevenly.
     result.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
-    result.setPixelSize(scaled(size))
+    result.setPixelSize(pixels)
     result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     return result
 
