@@ -7,6 +7,11 @@ def counted(number: int, unit: str, plural: str = "") -> str:
     return f"{number:,} {unit if number == 1 else plural or f'{unit}s'}"
 
 
+def ordinal(number: int) -> str:
+    endings = {} if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{endings.get(number % 10, 'th')}"
+
+
 def in_words(parts: Sequence[str]) -> str:
     """Such as "Brann, Ysolde and Pip"."""
     return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))

@@ -11,7 +11,8 @@ from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
 from tablekeep_rules.character import edits
 from tablekeep_rules.character.character import Spell
-from tablekeep_rules.systems.deeds.casting import USUAL_RESULTS, ordinal, results_of
+from tablekeep_rules.character.spellbook import USUAL_RESULTS, results_of
+from tablekeep_rules.wording import ordinal
 
 Numbered = tuple[int, Spell]
 
@@ -81,13 +82,10 @@ class SpellsTab(Tab):
             spell = current[1]
             self._name.show_value(spell.name)
             self._level.show_value(spell.level)
-            in_force = self._results_of(spell)
+            in_force = results_of(spell, self.rulebook)
             for nth, field in enumerate(self._results):
                 field.setPlaceholderText(in_force[nth] if nth < len(in_force) else "")
                 field.show_value(spell.results[nth] if nth < len(spell.results) else "")
-
-    def _results_of(self, spell: Spell) -> tuple[str, ...]:
-        return results_of(spell, self.rulebook.spell_named(spell.name))
 
     def _add(self, *, scroll: bool) -> None:
         self._new.setFocus()
@@ -102,7 +100,7 @@ class SpellsTab(Tab):
 
     def _rename(self, name: str) -> None:
         if name.strip():
-            results = self._results_of(self.character.spells[self._index])
+            results = results_of(self.character.spells[self._index], self.rulebook)
             change = partial(
                 edits.with_spell_changed, index=self._index, name=name, results=results
             )

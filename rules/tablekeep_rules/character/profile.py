@@ -147,8 +147,7 @@ class Profile:
             if spec.foe is not None and value not in foe.values:
                 self.tabled[value] = ("Usual for a foe", spec.foe)
         for value, typed in foe.values.items():
-            dice = plain_dice(str(typed))
-            self.base[value] = [Part("Stat block", dice if dice.dice else dice.bonus)]
+            self.base[value] = [Part("Stat block", plain_dice(str(typed)).amount)]
         self._take(improvised.foe_attacks(foe))
         for ability in foe.abilities:
             self._take_id(ability)

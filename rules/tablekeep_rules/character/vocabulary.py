@@ -36,10 +36,9 @@ class Query(NamedTuple):
 
 def _typed(text: str) -> Value:
     try:
-        dice = printed_dice(text)
+        return printed_dice(text).amount
     except FormulaError:
         return 0
-    return dice if dice.dice else dice.bonus
 
 
 def _choices(scope: Scope) -> Words:

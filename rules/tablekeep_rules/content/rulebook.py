@@ -148,10 +148,9 @@ class Rulebook:
 @lru_cache(maxsize=256)
 def _amount(setting: str) -> Amount:
     try:
-        dice = plain_dice(setting)
+        return plain_dice(setting).amount
     except FormulaError:
         return 0
-    return dice if dice.dice else dice.bonus
 
 
 def _is_option(rule: HouseRule, setting: str | None) -> bool:

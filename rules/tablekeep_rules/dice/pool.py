@@ -119,6 +119,11 @@ class Dice:
         return text.removeprefix("+")
 
     @property
+    def amount(self) -> Amount:
+        """A plain number, if there is nothing to roll."""
+        return self if self.dice else self.bonus
+
+    @property
     def short(self) -> str:
         """As a single die is spoken of: d10+1."""
         text = str(self)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from itertools import zip_longest
 
 from tablekeep_rules.character.character import Character, Spell
 from tablekeep_rules.character.explained import Explained, Part
+from tablekeep_rules.character.spellbook import USUAL_RESULTS, results_of
 from tablekeep_rules.character.state import Effect
 from tablekeep_rules.combat import costs, effects
 from tablekeep_rules.combat.event import Event
@@ -18,12 +18,12 @@ from tablekeep_rules.content.rulebook import Rulebook
 from tablekeep_rules.content.rules import Action, Caution
 from tablekeep_rules.dice.formula import formula
 from tablekeep_rules.dice.pool import Dice
+from tablekeep_rules.wording import ordinal
 
 # The tags of a Deed type that casts from a spellbook, and of one that reads scrolls.
 CASTS, READS = "casts-spells", "reads-scrolls"
 LOST, CORRUPTION = "spell-lost", "corruption"
 RESULTS_TABLE, BANDS_TABLE = "blighty-results", "result-bands"
-USUAL_RESULTS = 8
 # On a spell from a pack. A player's own may have only its first few results typed in.
 ALL_RESULTS = "all-results"
 SEVERITIES = {"minor": "Minor", "major": "Major", "greater": "Greater"}
@@ -31,16 +31,11 @@ SEVERITIES = {"minor": "Minor", "major": "Major", "greater": "Greater"}
 
 def spell_entries(character: Character, rulebook: Rulebook) -> list[Entry]:
     """A spell that was copied from a pack is described as it is there."""
-    return [_entry(spell, rulebook.spell_named(spell.name)) for spell in character.spells]
+    return [_entry(spell, rulebook) for spell in character.spells]
 
 
-def results_of(spell: Spell, original: Entry | None) -> tuple[str, ...]:
-    """The pack's as they now stand, except where the player has written their own."""
-    pairs = zip_longest(spell.results, getattr(original, "results", ()), fillvalue="")
-    return tuple(own or printed for own, printed in pairs)
-
-
-def _entry(spell: Spell, original: Entry | None) -> SpellEntry:
+def _entry(spell: Spell, rulebook: Rulebook) -> SpellEntry:
+    original = rulebook.spell_named(spell.name)
     kind = "scroll" if spell.scroll else "spell"
     name = f"Scroll of {spell.name}" if spell.scroll else spell.name
     able = f"has('{CASTS}', '{READS}')" if spell.scroll else f"has('{CASTS}')"
@@ -64,16 +59,11 @@ def _entry(spell: Spell, original: Entry | None) -> SpellEntry:
         text=original.text if original else "",
         pack=original.pack if original else "",
         level=spell.level,
-        results=results_of(spell, original),
+        results=results_of(spell, rulebook),
         tags=(kind, ALL_RESULTS) if getattr(original, "results", ()) else (kind,),
         repeats=spell.scroll,
         rules=(rider, lost, *(original.rules if original else ())),
     )
-
-
-def ordinal(number: int) -> str:
-    endings = {} if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}
-    return f"{number}{endings.get(number % 10, 'th')}"
 
 
 def cast(play: Play, caster: Combatant, plan: Plan, event: Event) -> None:
