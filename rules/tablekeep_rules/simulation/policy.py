@@ -9,7 +9,8 @@ from tablekeep_rules.character.scope import Scope
 from tablekeep_rules.combat.commands import Attack, Rider, Use
 from tablekeep_rules.combat.event import Event
 from tablekeep_rules.combat.fight import Combatant, Fight
-from tablekeep_rules.combat.options import sources_of
+from tablekeep_rules.combat.options import cautions, sources_of
+from tablekeep_rules.combat.plan import attack_scope
 from tablekeep_rules.combat.table import Offer, Table
 from tablekeep_rules.content import steps as do
 from tablekeep_rules.content.rules import Action, Targets
@@ -131,10 +132,16 @@ class Policy(Table):
                         line, worth, improved = option, more, True
             if worth > to_beat:
                 best, to_beat = line, worth
-        if best is None:
+        if best is None or (me.actions_taken and self._warned_off(me, best, target)):
             return None
         others = [each.id for each in self._beside(me, target, best)] if best.reach > 1 else ()
         return Attack(me.id, best.weapon.key, (target.id, *others), best.riders)
+
+    def _warned_off(self, me: Combatant, line: Line, target: Combatant) -> bool:
+        """By what it has already done this turn, which the line's trial knew nothing of."""
+        scope = attack_scope(me, line.weapon, line.plan.riders, target)
+        scope.fight = self.fight
+        return len(set(cautions(me, scope, "attack"))) > len(line.warnings)
 
     def _beside(self, me: Combatant, target: Combatant, line: Line) -> list[Combatant]:
         others = [each for each in self.fight.enemies_of(me) if each is not target]

@@ -91,6 +91,11 @@ def test_every_action_die_and_a_shield_bash_are_used():
     assert len(saying(lines[: lines.index("Round 2.")], "Dain attacks")) == 3
 
 
+def test_a_wizards_second_die_is_not_spent_on_a_weapon():
+    lines = log([adventurer("Ada", "wizard", "dagger", 5)], foe("deeds", "Wall", 200, attacks=[]))
+    assert len(saying(lines[: lines.index("Round 2.")], "Ada attacks")) == 1
+
+
 def test_an_empty_crossbow_is_loaded():
     guard = hero("Gil", "", "sentry", (1, 8, 2), gear=["light-crossbow"])
     assert len(saying(log([guard], DUMMY), "with Light Crossbow")) > 1
