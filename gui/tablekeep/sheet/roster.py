@@ -43,7 +43,7 @@ class Roster(QWidget):
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._search = w.SearchField("Search characters")
         self._search.textChanged.connect(self._find)
-        self._search.returnPressed.connect(self.list.select_first)
+        self._search.returnPressed.connect(self._open_found)
         self._filter = w.Choice[str]("Campaign")
         self._filter.chosen.connect(self._narrow)
         sort = w.icon_button("settings", "Sort by")
@@ -122,6 +122,10 @@ class Roster(QWidget):
         if self.list.current is None:
             self.list.select_first()
         self.list.scrollTo(self.list.currentIndex())
+
+    def _open_found(self) -> None:
+        if found := self.list.current:
+            self.list.opened.emit(found)
 
     def _sort_menu(self) -> QMenu:
         menu = QMenu(self)

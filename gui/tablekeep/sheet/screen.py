@@ -67,6 +67,7 @@ class CharactersScreen(Screen):
             "Del": "Delete the character chosen in the list",
             "Enter": "Roll or use what has the keyboard",
             "A": "Attack",
+            "Alt+1 to Alt+9": "Switch a rider on or off",
             "D": "Type damage or healing",
             "R": "Roll the dice that are left",
             "M": "The GM says that the attack misses",

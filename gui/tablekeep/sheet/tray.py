@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
@@ -79,7 +80,13 @@ class Tray(w.Card):
         self._miss = w.button("Miss", self._call_a_miss, tip="The GM says that it misses (M)")
         edge = w.column(w.row(w.STRETCH, self._close), w.STRETCH, self._miss)
         super().__init__(w.row((self._page, 1), edge), margin=Space.M)
-        for key, press in (("M", self._call_a_miss), ("R", self._roll), ("O", self._overrule)):
+        keys: dict[str, Callable[[], None]] = {
+            "M": self._call_a_miss,
+            "R": self._roll,
+            "O": self._overrule,
+            **{f"Alt+{nth + 1}": partial(self._toggle_rider, nth) for nth in range(9)},
+        }
+        for key, press in keys.items():
             shortcut = QShortcut(QKeySequence(key), self, press)
             shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         self.setAccessibleName("Play tray")
@@ -211,6 +218,10 @@ class Tray(w.Card):
             panel.take_up(missed, self._stage.commit, ask=True)
             if missed.complete and not raised_by_the_dice(missed):
                 panel.advance()
+
+    def _toggle_rider(self, nth: int) -> None:
+        if self._is_open("actions"):
+            self.actions_panel.toggle_nth_rider(nth)
 
     def _roll(self) -> None:
         if panel := self._draft_panel:

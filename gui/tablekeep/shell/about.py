@@ -46,7 +46,7 @@ def show_about(window: MainWindow) -> None:
         w.column(w.section(title), w.body(text, wrap=True), gap=Space.XS)
         for title, text in _ABOUT.items()
     ]
-    _open(w.Dialog(window, "Tablekeep", w.row(logo, (release, 1), gap=Space.M), *topics))
+    w.open_once(w.Dialog(window, "Tablekeep", w.row(logo, (release, 1), gap=Space.M), *topics))
 
 
 def show_keys(window: MainWindow) -> None:
@@ -68,7 +68,3 @@ def show_keys(window: MainWindow) -> None:
 def _card(title: str, keys: dict[str, str]) -> QWidget:
     lines = [w.row((w.body(does, wrap=True), 1), w.Chip(key)) for key, does in keys.items()]
     return w.Card(*lines, w.STRETCH, title=title)
-
-
-def _open(dialog: w.Dialog) -> None:
-    w.open_once(dialog)

@@ -15,6 +15,13 @@ if TYPE_CHECKING:
     from tablekeep.shell.window import MainWindow
 
 _FIRST_MS, _BETWEEN_MS = 500, 30
+# What the screens themselves import late, and a table soon asks for.
+_INNER_PAGES = (
+    "tablekeep.sheet.tray",
+    "tablekeep.tracker.page",
+    "tablekeep.browser.palette",
+    "tablekeep.builder.page",
+)
 
 
 def warm_up(window: MainWindow) -> None:
@@ -35,8 +42,8 @@ def _chores(window: MainWindow) -> Iterator[Callable[[], object]]:
     from tablekeep_rules.systems import SYSTEM_IDS
 
     yield startup.settle
-    for entry in window.entries.values():
-        yield partial(resolve_name, entry.source)
+    for source in (*(entry.source for entry in window.entries.values()), *_INNER_PAGES):
+        yield partial(resolve_name, source)
     for read in (standard_rulebook, rulings_of, built_in_foes):
         for system in SYSTEM_IDS:
             yield partial(read, system)

@@ -54,6 +54,15 @@ def test_search_and_sort(window, workspace, qtmodeltester):
     assert window.current_screen.page.sheet.who.name == "Hild"
 
 
+def test_enter_goes_from_a_search_to_the_sheet_that_it_found(window, workspace):
+    workspace.save(BRANN, HILD)
+    assert listed(window) == ["Brann", "Hild"]
+    search, page = named(window, "Search characters"), window.current_screen.page
+    QTest.keyClicks(search, "hil\r")
+    assert page.sheet.who.name == "Hild"
+    assert page.isAncestorOf(window.focusWidget())
+
+
 def test_the_list_follows_the_campaign_and_the_party_can_change(window, workspace):
     workspace.save(BRANN, YSOLDE, PASS)
     workspace.set_campaign("pass")

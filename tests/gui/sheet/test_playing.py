@@ -282,3 +282,12 @@ def test_tab_visits_every_control_of_the_sheet_and_its_tray(play):
         visited.append(brann.window.focusWidget().accessibleName())
     wanted = ["Strength", "Damage or healing", "Modifier’s name", "Override", "Close the tray"]
     assert [name for name in dict.fromkeys(visited) if name in wanted] == wanted, visited
+
+
+def test_alt_and_a_number_switch_a_rider(play):
+    brann = play(BRANN)
+    brann.use("Overpowering Blow")
+    panel = brann.page.tray.actions_panel
+    assert [rider.key for rider in panel.turn.intent.riders] == ["overpowering-blow"]
+    QTest.keyClick(brann.window.focusWidget(), Qt.Key.Key_1, Qt.KeyboardModifier.AltModifier)
+    assert panel.turn.intent.riders == ()

@@ -103,3 +103,8 @@ def test_a_power_that_repeats_can_be_taken_twice_at_one_level():
 def test_a_level_up_leads_on_to_the_sub_stats_that_it_makes_room_for():
     third = spending(with_level_added(ONYX, RULES), 3, smarts=5)
     assert guide(third).onward("levels", 3) == ("sub-stats", None)
+
+
+def test_gear_is_left_to_do_only_for_one_with_nothing_to_fight_with():
+    assert guide(ONYX.changed(gear=())).state("gear") == "done"
+    assert guide(JO.changed(gear=())).state("gear") == "open"

@@ -27,6 +27,7 @@ from tablekeep_rules.building.sections import (
 from tablekeep_rules.character.character import Character, Level, SubStat
 from tablekeep_rules.character.edits import spliced
 from tablekeep_rules.character.problems import unmet
+from tablekeep_rules.combat.plan import weapons_of
 from tablekeep_rules.content.entries import Entry, SubStatEntry, id_of, spoken
 from tablekeep_rules.systems.steven_universe import build, pregen
 from tablekeep_rules.systems.steven_universe.sub_stats import filled_in, suggestions
@@ -71,7 +72,9 @@ class StevenUniverseGuide(Guide):
         yield Step(
             "sub-stats", "Sub-stats", trained, self._sub_stats, slots > len(character.sub_stats)
         )
-        yield Step("gear", "Gear", parts.gear_summary(self), self._gear)
+        carried = parts.gear_summary(self)
+        armed = any("unarmed" not in each.rule.tags for each in weapons_of(self.sheet.who))
+        yield Step("gear", "Gear", carried or "None needed" * armed, self._gear, not carried)
         yield parts.name_step(self)
 
     def level_sections(self, level: int) -> Iterator[Section]:
