@@ -4,7 +4,7 @@
 import runpy
 import sys
 from fnmatch import fnmatch
-from importlib.metadata import version
+from importlib.metadata import files, version
 from pathlib import Path
 
 from PyInstaller.depend.bindepend import get_imports
@@ -88,6 +88,8 @@ analysis = Analysis(
         *collect_submodules("tablekeep"),
         *collect_submodules("tablekeep_rules"),
         "font_source_sans_pro",
+        # Tomli's compiled part, whose name changes with each release.
+        *(path.name.partition(".")[0] for path in files("tomli") if "__mypyc" in path.name),
     ],
     datas=[
         *collect_data_files("tablekeep"),
