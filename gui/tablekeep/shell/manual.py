@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QByteArray, Qt, QUrl
+from PySide6.QtCore import QByteArray, QEvent, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QImage
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
@@ -83,6 +83,15 @@ class Manual(QDialog):
         self.pages.current_changed.connect(self._show)
         self.reader.anchorClicked.connect(self._follow)
         self.pages.select_first()
+
+    def changeEvent(self, event: QEvent) -> None:
+        """A page's links and rules keep the colours that they were set in."""
+        if event.type() == QEvent.Type.StyleChange and self.isVisible():
+            bar = self.reader.verticalScrollBar()
+            place = bar.value()
+            self._show(self.pages.current)
+            bar.setValue(place)
+        super().changeEvent(event)
 
     def _show(self, page: Page | None) -> None:
         if page:

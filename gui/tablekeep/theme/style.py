@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from string import Template
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -66,6 +66,9 @@ class Theme(QObject):
         self._root.setStyleSheet("")
         app.setFont(font())
         app.setPalette(_palette(look))
+        # A style sheet holds on to the font and colours that it finds, so these must arrive first.
+        for change in (QEvent.Type.ApplicationFontChange, QEvent.Type.ApplicationPaletteChange):
+            app.sendPostedEvents(None, change)
         self._root.setStyleSheet(_style_sheet(look))
 
 

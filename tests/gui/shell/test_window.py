@@ -10,7 +10,7 @@ from support.gallery import GALLERY, Gallery
 from support.screens import assert_usable, named, press, showing, texts
 from tablekeep.shell.preferences import TEXT_SIZE, THEME
 from tablekeep.shell.screens import SCREENS
-from tablekeep.theme import Look, current_look
+from tablekeep.theme import Look, TypeSize, current_look
 from tablekeep.widgets import button
 from tablekeep_rules.prep.campaign import Campaign
 
@@ -131,6 +131,13 @@ def test_a_toast_moves_off_the_button_that_is_needed_next(kit, qtbot):
     accept.setFocus()
     qtbot.waitUntil(lambda: not kit.toast.geometry().intersects(under))
     assert kit.toast.isVisible()
+
+
+def test_the_text_size_reaches_every_control_at_once(window):
+    for size in (150, 90):
+        window.prefer(TEXT_SIZE, str(size))
+        for control in (window.sidebar.links["dice"], window.menuBar()):
+            assert control.font().pixelSize() == round(TypeSize.BODY * size / 100)
 
 
 def test_closing_saves_what_is_half_typed(kit, workspace, open_window, qtbot):
