@@ -90,6 +90,8 @@ class _RollField(QWidget):
         self.field.returnPressed.connect(self._enter)
         self.field.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._button = w.button("" if tile else "Roll", self._throw, icon="dice")
+        # Tab goes from score to score, and Enter rolls one that is empty.
+        self._button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         entry = w.row(self.field, self._button)
         if tile:
             w.restyle(self.field, role="score")
@@ -107,7 +109,7 @@ class _RollField(QWidget):
         self.field.setPlaceholderText(roll.dice)
         self.field.show_value("" if roll.value is None else str(roll.value))
         self._button.setAccessibleName(f"Roll {roll.name}")
-        self._button.setToolTip(w.tooltip(f"Roll {roll.dice}"))
+        self._button.setToolTip(w.tooltip(f"Roll {roll.dice} (Enter in the empty box)"))
         self._say(roll.note)
 
     def _say(self, note: str, *, invalid: bool = False) -> None:
@@ -130,8 +132,10 @@ class _RollField(QWidget):
     def _enter(self) -> None:
         if self.field.property("invalid"):
             self.field.selectAll()
-        else:
-            self.entered.emit()
+            return
+        if not self.field.text().strip():
+            self._throw()
+        self.entered.emit()
 
     def _throw(self) -> None:
         roll, random = self._roll, self._desk.random

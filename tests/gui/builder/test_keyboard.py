@@ -57,6 +57,15 @@ def test_enter_stays_on_a_roll_that_cannot_be_read(window, keys):
     assert builder.character.stats == {"strength": 12}
 
 
+def test_tab_goes_from_score_to_score_and_enter_rolls_an_empty_one(window, keys):
+    builder = Builder.new(window)
+    builder.begin("deeds")
+    assert keys("8", Key.Key_Tab, "13", Key.Key_Tab, Key.Key_Return) == "Personality roll"
+    strength, agility, stamina = builder.character.stats.values()
+    assert (strength, agility) == (8, 13)
+    assert 3 <= stamina <= 18
+
+
 def test_the_arrows_move_among_cards_as_they_lie(window, keys):
     """At this size the six classes are two rows of three."""
     Builder.new(window).begin("dsas")
