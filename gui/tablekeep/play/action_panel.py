@@ -286,7 +286,8 @@ def _action(option: ActionOption, checked: bool) -> Option:
     counted = option.uses_left is not None and option.held.rule.per not in ("action", "turn")
     left = f"{option.uses_left} left" if counted else ""
     about = "\n".join(filter(None, (_text_of(option), option.worked)))
-    aside = ", ".join(filter(None, (option.cost, left)))
+    kind = "spell" if "spell" in option.held.entry.tags else ""
+    aside = ", ".join(filter(None, (kind, option.cost, left)))
     return Option(option.key, option.held.name, aside, checked, about, option.obstacles)
 
 

@@ -134,13 +134,14 @@ class ChoiceBox(QWidget):
 
 
 class AmountBox(QWidget):
-    """A labelled number. `changed` is told its key and its new value."""
+    """A labelled number. `changed` is told its key and its new value: `live`, at each key."""
 
-    def __init__(self, changed: Callable[[str, int], None]) -> None:
+    def __init__(self, changed: Callable[[str, int], None], *, live: bool = False) -> None:
         super().__init__()
         self._key = ""
         self._label, self.field = w.elided(tone="muted", small=True), w.NumberField("")
         self.field.setFixedWidth(scaled(72))
+        self.field.setKeyboardTracking(live)
         self.field.valueChanged.connect(lambda value: changed(self._key, value))
         self.setLayout(w.row(self._label, self.field, gap=Space.XS + 2))
 

@@ -19,6 +19,7 @@ from tablekeep.widgets.buttons import ENTER
 from tablekeep.workspace.stages import Stage
 from tablekeep_rules.combat.commands import Command
 from tablekeep_rules.combat.draft import Answer, Draft, Question
+from tablekeep_rules.combat.fight import Fight
 from tablekeep_rules.dice.typed import shown_by
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.views import prompts
@@ -45,12 +46,15 @@ class DraftPanel(QWidget):
         self._raised: set[str] = set()
         self._typed: dict[str, str] = {}
         self._asked: dict[str, Question] = {}
+        # The fight as it stood when the latest answer was given.
+        self._answered_in: Fight | None = None
 
         grid = w.FlowLayout(cell_width=scaled(170)) if whole else None
         self._rolls = Rack(lambda: RollBox(self._type, self._enter, in_a_list=whole), grid)
         self._choices = Rack(lambda: ChoiceBox(self._answer), w.column())
-        self._amounts = Rack(lambda: AmountBox(self._amend))
-        self._confirms, self._offers = OptionButtons("chip"), OptionButtons(icon="bolt")
+        self._amounts = Rack(lambda: AmountBox(self._amend, live=True))
+        self._confirms = OptionButtons("chip", between=" – ")
+        self._offers = OptionButtons(icon="bolt")
         self._error, self.outcome = w.caption(tone="danger", wrap=True), Outcome()
         self._accept = w.button(accept, self._go_ahead, kind="primary", tip="Enter")
         self._roll = w.button("Roll for me", self.roll_the_rest, icon="dice", tip="R")
@@ -72,7 +76,7 @@ class DraftPanel(QWidget):
 
     def take_up(self, draft: Draft, commit: Callable[[Draft], None], *, ask: bool = False) -> None:
         self._forget()
-        self.draft, self._commit = draft, commit
+        self.draft, self._commit, self._answered_in = draft, commit, draft.before
         if ask or prompts.needs_a_look(draft):
             self._show()
             self.take_keyboard()
@@ -94,6 +98,20 @@ class DraftPanel(QWidget):
     def cancel(self) -> None:
         self.clear()
         self.cancelled.emit()
+
+    @property
+    def half_done(self) -> Draft | None:
+        """A draft that has some of its answers, if nothing has happened since they were given."""
+        draft = self.draft
+        return draft if draft and draft.answers and draft.before is self._answered_in else None
+
+    def take_back(self) -> None:
+        """Drops the draft if it can be cancelled, or else asks its questions afresh."""
+        if self._can_cancel:
+            self.cancel()
+        elif self.draft:
+            self._forget()
+            self._become(Draft(self.draft.before, self.draft.command))
 
     def read_as_totals(self, totals: bool) -> None:
         """Whether a typed number already has its bonus in it."""
@@ -191,8 +209,7 @@ class DraftPanel(QWidget):
         # Half a number is no mistake yet.
         with suppress(TablekeepError):
             answers[question.key] = self._read(question, text)
-        self.draft = Draft(draft.before, draft.command, answers)
-        self._show()
+        self._redraft(Draft(draft.before, draft.command, answers))
 
     def _enter(self, question: Question) -> None:
         if not (draft := self.draft):
@@ -220,15 +237,17 @@ class DraftPanel(QWidget):
     def _become(self, draft: Draft, *, stay: bool = False) -> None:
         earlier = self.draft.answers if self.draft else {}
         self._typed = {key: text for key, text in self._typed.items() if key in earlier}
-        self.draft = draft
-        self._show()
+        self._redraft(draft)
         if not (stay and self.isAncestorOf(self.window().focusWidget() or self.window())):
             self.take_keyboard()
 
     def _amend(self, key: str, value: int) -> None:
         if self.draft:
-            self.draft = self.draft.answering({key: value})
-            self._show()
+            self._redraft(self.draft.answering({key: value}))
+
+    def _redraft(self, draft: Draft) -> None:
+        self.draft, self._answered_in = draft, draft.before
+        self._show()
 
     def _land(self, draft: Draft) -> None:
         # Committing redraws the owner, which may hand this panel its next draft.
@@ -286,5 +305,5 @@ class DraftPanel(QWidget):
 def _switch(question: Question, labels: Mapping[str, str]) -> Option:
     name = labels[question.key]
     if question.kind == "confirm":
-        return Option(question.key, name, "yes" if question.answer else "no", bool(question.answer))
+        return Option(question.key, name, "Yes" if question.answer else "No", bool(question.answer))
     return Option(question.key, name, question.cost, bool(question.answer), question.about)

@@ -57,9 +57,9 @@ class OptionButtons(Rack[w.Button]):
 
     picked = Signal(str)
 
-    def __init__(self, kind: Kind = "plain", icon: str = "") -> None:
+    def __init__(self, kind: Kind = "plain", icon: str = "", between: str = " · ") -> None:
         super().__init__(self._button, w.FlowLayout(gap=Space.XS + 2))
-        self._kind, self._icon = kind, icon
+        self._kind, self._icon, self._between = kind, icon, between
         self._options: dict[w.Button, Option] = {}
 
     def show_options(self, options: Sequence[Option]) -> None:
@@ -67,7 +67,7 @@ class OptionButtons(Rack[w.Button]):
             button.setChecked(option.checked)
             if self._options.get(button) != option:
                 self._options[button] = option
-                button.set_text(" · ".join(filter(None, (option.name, option.aside))))
+                button.set_text(self._between.join(filter(None, (option.name, option.aside))))
                 button.setAccessibleName(option.name)
                 button.setAccessibleDescription(". ".join(option.obstacles))
                 tip = "\n".join(filter(None, (*option.obstacles, option.about)))

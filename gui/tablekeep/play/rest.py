@@ -13,6 +13,7 @@ from tablekeep.theme import Space
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.stages import AtEase, RunningFight
 from tablekeep_rules.character.character import Character
+from tablekeep_rules.combat.commands import Command
 from tablekeep_rules.combat.commands.timing import MOST_DAYS, PassTime
 from tablekeep_rules.combat.draft import Draft
 from tablekeep_rules.prep.campaign import Campaign
@@ -33,6 +34,7 @@ class RestPanel(w.LivePage):
         self._campaign: Campaign | None = None
         self._kind = "rest"
         self._stage: AtEase | None = None
+        self._applied: Command | None = None
         self._kinds, self._asking = OptionButtons(), DraftPanel()
         self._days = w.NumberField("Days", high=MOST_DAYS - 1)
         self._hours = w.NumberField("Hours", 1, high=23)
@@ -61,7 +63,10 @@ class RestPanel(w.LivePage):
 
     def show_party(self, characters: Sequence[Character], campaign: Campaign | None = None) -> None:
         """With a campaign, its calendar moves on too."""
-        self._ids, self._campaign = [each.id for each in characters], campaign
+        ids = [each.id for each in characters]
+        if ids != self._ids:
+            self._applied = None
+        self._ids, self._campaign = ids, campaign
         self.fall_behind()
 
     def choose(self, kind: str) -> None:
@@ -103,6 +108,8 @@ class RestPanel(w.LivePage):
         if self._stage:
             self._show_preview(Draft(self._stage.fight, command))
         idle = "" if command != PassTime() else "Give some hours or days."
+        # The preview then shows what a second one would do.
+        self._apply.set_text("Apply again" if command == self._applied else "Apply")
         self._apply.disable_because(idle if free else "No one is free to rest.")
 
     def _show_preview(self, draft: Draft) -> None:
@@ -125,4 +132,6 @@ class RestPanel(w.LivePage):
             self._asking.perform(self._stage, self._command())
 
     def _announce(self, draft: Draft) -> None:
+        self._applied = draft.command
+        self.fall_behind()
         self.done.emit(draft.label)

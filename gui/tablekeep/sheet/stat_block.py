@@ -9,7 +9,7 @@ from tablekeep.sheet.figures import FigureButton
 from tablekeep.sheet.line_list import LineList
 from tablekeep.theme import Space, scaled
 from tablekeep_rules.views import lines
-from tablekeep_rules.views.figures import brief_figures
+from tablekeep_rules.views.figures import brief_figures, with_what_is_left
 from tablekeep_rules.views.outline import details, subtitle
 from tablekeep_rules.views.sheet import Sheet
 
@@ -38,7 +38,8 @@ class StatBlock(QWidget):
         self._body.setVisible(sheet is not None)
         if sheet is None:
             return
-        tone, figures = sheet.source.system, brief_figures(sheet)
+        tone = sheet.source.system
+        figures = [with_what_is_left(sheet, each) for each in brief_figures(sheet)]
         self._name.setText(sheet.who.name)
         self._headline.setText(subtitle(sheet))
         while len(self._tiles) < len(figures):

@@ -236,8 +236,13 @@ class Tray(w.Card):
 
         form = EffectLine(lambda: self._sheet.who.rulebook)
         form.named.connect(self._add_effect)
+        form.line.left.connect(partial(self._leave, form))
         self._open(form, "Name a condition or a reminder, and press Enter")
         form.line.setFocus()
+
+    def _leave(self, form: QWidget) -> None:
+        if self._panel is form:
+            self.dismiss()
 
     def _add_effect(self, effect: Effect) -> None:
         self._open(None)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QBoxLayout, QMenu, QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.play import DraftPanel
@@ -14,6 +14,7 @@ from tablekeep.theme import Space
 from tablekeep.tracker.cards import ActingCard, EndCard, StartCard
 from tablekeep.tracker.conductor import Conductor
 from tablekeep.tracker.log_card import LogCard
+from tablekeep.tracker.roster_menu import RosterMenu
 from tablekeep.tracker.second_chances import SecondChances
 from tablekeep.tracker.selection_card import SelectionCard
 from tablekeep.workspace import Workspace
@@ -38,7 +39,7 @@ class Desk(QWidget):
         conductor: Conductor,
         back_to_the_turn: Callable[[], None],
         make_save: Callable[[], None],
-        menu: QMenu,
+        menu: RosterMenu,
     ) -> None:
         super().__init__()
         self._workspace, self._running, self._conductor = workspace, running, conductor

@@ -94,12 +94,6 @@ class FightPage(w.LivePage):
         self.actions_panel.committed.connect(self._after_a_guest)
 
     @property
-    def half_done(self) -> Draft | None:
-        """An action with some of its answers given, which has not landed yet."""
-        draft = self.desk.draft_panel.draft
-        return draft if draft and draft.answers else None
-
-    @property
     def actions_panel(self) -> ActionPanel:
         return self.desk.acting.panel
 

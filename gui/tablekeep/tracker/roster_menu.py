@@ -39,6 +39,8 @@ class RosterMenu(QMenu):
         super().__init__(parent)
         self._workspace, self._running = workspace, running
         self._perform, self._subjects = perform, subjects
+        # What was typed for each set of members, for when they fuse again.
+        self._fusions: dict[frozenset[str], Foe] = {}
         self.aboutToShow.connect(self._fill)
 
     @property
@@ -74,8 +76,8 @@ class RosterMenu(QMenu):
             return
         if len(chosen) == 1:
             self._fill_for_one(chosen[0])
-        elif self._running.fight.rulebook.among(_FUSES):
-            self.addAction("Fuse…", self._fuse)
+        elif self.can_fuse:
+            self.addAction("Fuse…", self.fuse)
         hidden = all(each.hidden for each in chosen)
         self.addAction(
             f"{'Reveal to' if hidden else 'Hide from'} the players\tH", self.switch_hidden
@@ -157,7 +159,11 @@ class RosterMenu(QMenu):
             FoeCard(f"{who.name}, in this fight", "Done", foe, who.rulebook, keep)
         )
 
-    def _fuse(self) -> None:
+    @property
+    def can_fuse(self) -> bool:
+        return len(self._chosen) > 1 and bool(self._running.fight.rulebook.among(_FUSES))
+
+    def fuse(self) -> None:
         from tablekeep.tracker.edit_card import FoeCard
         from tablekeep_rules.prep.foe_form import blank_foe, numbers_of
 
@@ -165,9 +171,11 @@ class RosterMenu(QMenu):
 
         def keep(fusion: Foe) -> None:
             if all(each in self._running.fight.combatants for each in members):
+                self._fusions[frozenset(members)] = fusion
                 self._perform(commands.Fuse(members, fusion))
 
         blank = blank_foe(fight.rulebook).changed(name="Fusion")
+        start = self._fusions.get(frozenset(members), blank)
         to_go_by = "\n".join(numbers_of(fight[each]) for each in members)
         title = f"The fusion of {names(fight, members)}"
-        self.form_opened.emit(FoeCard(title, "Fuse", blank, fight.rulebook, keep, to_go_by))
+        self.form_opened.emit(FoeCard(title, "Fuse", start, fight.rulebook, keep, to_go_by))

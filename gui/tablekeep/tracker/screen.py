@@ -36,10 +36,8 @@ class FightScreen(Screen):
         # Where the workspace's undo stack stood when the open fight ended.
         self._mark: int | None = None
         self._stack = QStackedLayout(self)
-        if last := workspace.fights.last_played():
-            self.reveal(last.id)
-        else:
-            self.show_list()
+        self._resume()
+        workspace.campaign_changed.connect(self._follow_campaign)
         workspace.fights.changed.connect(self._follow)
         workspace.undo_stack.indexChanged.connect(self._show_header)
 
@@ -48,6 +46,8 @@ class FightScreen(Screen):
             self.show_list().start_new()
         elif file := self.workspace.get(SavedFight, target_id):
             self._open(file)
+            if self.workspace.fights.is_elsewhere(file):
+                self.workspace.set_campaign(file.campaign)
 
     def show_list(self) -> FightList:
         from tablekeep.tracker.fight_list import FightList
@@ -78,7 +78,7 @@ class FightScreen(Screen):
     def undo_label(self) -> str | None:
         if self.page is None or self._rested():
             return super().undo_label()
-        if draft := self.page.half_done:
+        if draft := self.page.draft_panel.half_done:
             return draft.label
         return self.page.running.history.undo_label
 
@@ -90,8 +90,8 @@ class FightScreen(Screen):
     def undo(self) -> None:
         if self.page is None or self._rested():
             super().undo()
-        elif self.page.half_done:
-            self.page.desk.draft_panel.cancel()
+        elif self.page.draft_panel.half_done:
+            self.page.draft_panel.take_back()
         else:
             self.page.running.undo()
             self.page.take_keyboard()
@@ -104,8 +104,22 @@ class FightScreen(Screen):
             self.page.take_keyboard()
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self.page and not event.spontaneous():
-            QTimer.singleShot(0, self.page, self.page.take_keyboard)
+        if not event.spontaneous():
+            QTimer.singleShot(0, self, self._take_keyboard)
+
+    def _take_keyboard(self) -> None:
+        if self.page:
+            self.page.take_keyboard()
+
+    def _resume(self) -> None:
+        if last := self.workspace.fights.last_played():
+            self._open(last)
+        else:
+            self.show_list()
+
+    def _follow_campaign(self) -> None:
+        if self.page and self.workspace.fights.is_elsewhere(self.page.running.file):
+            self._resume()
 
     def _rested(self) -> bool:
         return self._mark is not None and self.workspace.undo_stack.index() > self._mark

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu
 
 from tablekeep import widgets as w
 from tablekeep.play.typed_lines import EffectLine
 from tablekeep.sheet.stat_block import StatBlock
 from tablekeep.theme import Space, scaled
 from tablekeep.tracker.conductor import Perform
+from tablekeep.tracker.roster_menu import RosterMenu
 from tablekeep.workspace.stages import RunningFight
 from tablekeep_rules.combat import commands
 from tablekeep_rules.combat.commands.base import names
@@ -19,7 +19,7 @@ from tablekeep_rules.views.sheet import Sheet
 
 
 class SelectionCard(w.Card):
-    def __init__(self, running: RunningFight, perform: Perform, menu: QMenu) -> None:
+    def __init__(self, running: RunningFight, perform: Perform, menu: RosterMenu) -> None:
         self._running = running
         self.ids: tuple[str, ...] = ()
         self._shown: Combatant | None = None
@@ -34,7 +34,9 @@ class SelectionCard(w.Card):
         self.stat_block = StatBlock(heading=False)
         self.act = w.button("Act", icon="bolt", tip="Attack or use an ability out of turn (A)")
         self.check = w.button("Check…", icon="dice", tip="A check or save for each selected (K)")
-        self._doing = w.panel(w.row((self.act, 1), (self.check, 1)))
+        self._fuse = w.button("Fuse…", menu.fuse, icon="gem")
+        self._menu = menu
+        self._doing = w.panel(w.row((self.act, 1), (self.check, 1), (self._fuse, 1)))
         super().__init__(
             w.row((w.column(self._name, self._headline, gap=0), 1), self.more, gap=Space.XS),
             self._doing,
@@ -44,7 +46,7 @@ class SelectionCard(w.Card):
             margin=Space.M,
         )
         self.check.setAccessibleName("Check for the selected")
-        for button in (self.more, self.act, self.check):
+        for button in (self.more, self.act, self.check, self._fuse):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         effect.named.connect(lambda named: perform(commands.AddEffect(self.ids, named)))
         self.note.committed.connect(self._keep_note)
@@ -58,7 +60,10 @@ class SelectionCard(w.Card):
         self._name.setText(names(fight, ids))
         self._doing.setVisible(bool(actor) and ids != (actor,))
         self.act.setVisible(len(ids) == 1)
+        self._fuse.setVisible(self._menu.can_fuse)
         self.more.setVisible(not ended)
+        for alone in (self._headline, self.stat_block):
+            alone.setVisible(len(ids) == 1)
         self.note.setVisible(len(ids) == 1 and not ended)
         self.note.show_value(who.note)
         if who is not self._shown:

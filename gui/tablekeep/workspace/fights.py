@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
@@ -34,14 +35,19 @@ class Fights(QObject):
         return [each for each in self._workspace.documents(SavedFight) if not each.ended]
 
     def last_played(self) -> SavedFight | None:
-        """Of those that are unfinished, the one whose file was saved last."""
+        """Of those that are unfinished and not elsewhere, the one whose file was saved last."""
 
         def saved_at(file: SavedFight) -> float:
             with suppress(OSError, KeyError):
                 return self._workspace.library.path_of(file).stat().st_mtime
             return 0
 
-        return max(self.unfinished(), key=saved_at, default=None)
+        return max(filterfalse(self.is_elsewhere, self.unfinished()), key=saved_at, default=None)
+
+    def is_elsewhere(self, file: SavedFight) -> bool:
+        """Whether one campaign is open, and the fight belongs to another."""
+        opened, own = self._workspace.campaign, self._workspace.campaign_of(file)
+        return bool(opened and own and opened.id != own.id)
 
     def open(self, file: SavedFight) -> RunningFight:
         if file.id not in self._running:

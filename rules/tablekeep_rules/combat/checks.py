@@ -28,9 +28,6 @@ class Check(NamedTuple):
     needs: int | None = None
     under: bool = False
 
-    def answers(self, threat: Threat) -> bool:
-        return self.needs is None and ("save" in self.tags or self.name in threat.text)
-
 
 def checks_of(who: Creature) -> list[Check]:
     from_rules = [
@@ -62,6 +59,13 @@ def threat_in(note: str, name: str, target: Creature) -> Threat | None:
     words = "|".join(["DC", *(re.escape(check.name) for check in checks_of(target))])
     found = re.search(rf"\b(?:{words}) *([0-9]{{1,3}})\b", note, re.IGNORECASE)
     return Threat(name, int(found[1]), note, target.id) if found else None
+
+
+def saves_against(threat: Threat, who: Creature) -> list[Check]:
+    """The checks that its words name, or else any save."""
+    usable = [each for each in checks_of(who) if each.needs is None]
+    named = [each for each in usable if each.name in threat.text]
+    return named or [each for each in usable if "save" in each.tags]
 
 
 def make_check(play: Play, who: Combatant, check: Check, needs: int | None = None) -> bool:

@@ -74,6 +74,14 @@ def brief_figures(sheet: Sheet) -> list[Figure]:
     return [value_figure(sheet, key, block)._replace(roll=None) for key, block in shown]
 
 
+def with_what_is_left(sheet: Sheet, figure: Figure) -> Figure:
+    """A maximum that play has worn down reads "3/9"."""
+    for pool in sheet.pools:
+        if figure.value == f"max_{pool.id}" and pool.current != pool.maximum:
+            return figure._replace(text=f"{pool.current}/{figure.text}")
+    return figure
+
+
 def _mark(sheet: Sheet, key: str) -> str:
     if sheet.values[key].explained.overridden:
         return "Overridden"

@@ -85,7 +85,9 @@ class Sheet:
 
     @property
     def headline(self) -> str:
-        return headline(self.source, self.who.rulebook)
+        # A foe has an id of its own only in a fight, and outside one it has no side.
+        allied = self.who.side == "party" and self.who.id != self.source.id
+        return headline(self.source, self.who.rulebook, "ally" if allied else "foe")
 
     @cached_property
     def blocks(self) -> list[Block]:
@@ -203,11 +205,11 @@ class Sheet:
         return None
 
 
-def headline(source: Source, rulebook: Rulebook) -> str:
+def headline(source: Source, rulebook: Rulebook, stat_block: str = "foe") -> str:
     """Needs no numbers worked out, so a long list can show it."""
     if source.kind == "foe":
-        rank = "Foe" if source.rank == "normal" else f"{source.rank.capitalize()} foe"
-        return ", ".join((rank, *source.tags))
+        rank = stat_block if source.rank == "normal" else f"{source.rank} {stat_block}"
+        return ", ".join((rank.capitalize(), *source.tags))
     class_ids = [level.class_id for level in source.levels if level.class_id]
     classes = {rulebook.name_of(each): class_ids.count(each) for each in class_ids}
     callings = [f"{name} {n}" if len(classes) > 1 else name for name, n in classes.items()]

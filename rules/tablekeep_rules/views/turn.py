@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from tablekeep_rules.combat import commands, costs
-from tablekeep_rules.combat.checks import Check, checks_of
+from tablekeep_rules.combat.checks import Check, checks_of, saves_against
 from tablekeep_rules.combat.commands.acting import Rider, declared
 from tablekeep_rules.combat.fight import Combatant, Fight, Threat
 from tablekeep_rules.combat.forecast import forecast
@@ -59,7 +59,7 @@ def save_called_for(fight: Fight) -> Save | None:
     threat = fight.threat
     if not (threat and (who := fight.combatants.get(threat.target))) or who.down:
         return None
-    named = (each for each in checks_of(who) if each.name in threat.text and each.answers(threat))
+    named = (each for each in saves_against(threat, who) if each.name in threat.text)
     return next((Save(who, check, threat.needs) for check in named), None)
 
 
@@ -166,7 +166,7 @@ class Turn:
     def threat(self) -> Threat | None:
         """The spell or blow that the chosen check would be a save against."""
         threat, check = self.fight.threat, self.check
-        return threat if threat and check and check.answers(threat) else None
+        return threat if threat and check and check in saves_against(threat, self.who) else None
 
     @property
     def chosen_riders(self) -> list[ActionOption]:

@@ -136,6 +136,9 @@ def test_failing_a_sub_stat_on_purpose_banks_resolve(play):
 def test_an_effect_is_added_and_ended(play):
     hild = play(HILD)
     hild.press("Add an effect")
+    QTest.keyClick(hild.window.focusWidget(), Qt.Key.Key_Escape)
+    assert hild.page.tray.isHidden()
+    hild.press("Add an effect")
     hild.fill("Condition", "overextended")
     assert hild.figure("Armor Class").figure.text == "12"
     hild.press("End Overextended")

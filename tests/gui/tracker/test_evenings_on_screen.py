@@ -265,5 +265,5 @@ def test_the_corrupted_gem(window):
 
     gm.press("End fight", "Pass time", "Apply")
     assert at_home(gm, JO).down
-    gm.press("Apply")
+    gm.press("Apply again")
     assert (at_home(gm, JO).hp, at_home(gm, JO).down) == (1, False)

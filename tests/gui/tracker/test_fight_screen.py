@@ -241,10 +241,11 @@ def test_gems_fuse_into_what_the_gm_types_and_part_again(window):
     gm.start_in_order("Onyx", "Pip", "Jo", "Beast")
     gm.enter("")
     gm.select("Onyx", "Pip")
-    gm.menu("Fuse")
+    gm.press("Fuse…")
     assert_usable(gm.screen)
     assert any("Pip: HP 28 · DR 2" in text for text in texts(gm.screen))
     gm.enter("Jet")
+    assert "Ally" in texts(gm.page.selection)
     assert (gm.acting, gm.rows["Pip"].away) == ("Jet", "Part of Jet")
     gm.keys("n")
     assert gm.acting == "Jo"
@@ -252,6 +253,16 @@ def test_gems_fuse_into_what_the_gm_types_and_part_again(window):
     gm.menu("Unfuse")
     assert list(gm.rows) == ["Onyx", "Pip", "Jo", "Beast"]
     assert not gm.rows["Pip"].away
+    gm.select("Pip", "Onyx")
+    gm.press("Fuse…")
+    gm.enter("")
+    assert gm.rows["Pip"].away == "Part of Jet"
+
+
+def test_the_stat_block_shows_what_is_left_of_the_hit_points(window):
+    gm = Gm.setting_up(window, [ONYX], "Beast hp 40 1d8")
+    gm.harm("Beast", "7")
+    assert gm.control("Health").figure.text == "33/40"
 
 
 def test_looking_at_a_friend_shows_the_stat_block_and_keeps_the_target(gm):

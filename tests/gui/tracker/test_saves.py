@@ -1,5 +1,7 @@
 """Checks and saves at the Fight screen, and the rolls that effects call for."""
 
+from PySide6.QtCore import Qt
+
 from support.cast import HILD, YSOLDE, adventurer, foe
 from support.tracker import Gm
 
@@ -31,9 +33,14 @@ def test_the_victim_of_a_blow_saves_against_the_number_in_its_note(window):
     gm.start_in_order("Fisher", "Hild")
     gm.press("Start the fight")
     gm.enter(18, 1)
+    gm.select("Hild")
+    gm.check("Will")
+    assert gm.control("Difficulty").value() == 0
+    gm.key(Qt.Key.Key_Escape)
     gm.press("Hild: Reflex against 11")
     gm.enter(8)
     assert "Hild, Reflex: 8 (1d20) + 2 Reflex = 10, needing 11 or more: fails." in gm.log
+    assert gm.sees("Net on Hild: Reflex 11 or entangled.")
     assert gm.sees("Hild fails") and "Hild: Reflex against 11" not in gm.buttons
     gm.keys("c")
     gm.enter("entangled")
@@ -42,6 +49,22 @@ def test_the_victim_of_a_blow_saves_against_the_number_in_its_note(window):
     gm.enter(2, 1)
     gm.check("Reflex")
     assert gm.control("Difficulty").value() == 0
+
+
+def test_undo_takes_back_the_latest_thing_whether_it_has_landed_or_not(window):
+    gm = Gm.setting_up(window, [VEX], "Priest", "Guard", bestiary=[PRIEST, GUARD])
+    gm.start_in_order("Vex", "Priest", "Guard")
+    gm.press("Start the fight")
+    gm.select("Priest", "Guard")
+    assert not gm.page.selection.stat_block.isVisible()
+    gm.check("Reflex")
+    gm.keys("rc")
+    gm.enter("prone")
+    gm.undo()
+    assert (gm.chips("Guard"), gm.page.draft_panel.draft.complete) == ([], True)
+    gm.undo()
+    assert gm.asked == "Priest: Reflex: Roll 1d20"
+    assert not gm.focused.text()
 
 
 def test_a_burn_is_rolled_under_its_own_name_and_its_victims(window):

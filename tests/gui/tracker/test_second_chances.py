@@ -66,7 +66,7 @@ def test_undo_drops_a_half_rolled_attack_before_anything_that_has_landed(hild):
     hild.harm("Ghoul", "3")
     hild.enter(15)
     hild.undo()
-    assert (hild.hp("Ghoul"), hild.page.half_done) == (17, None)
+    assert (hild.hp("Ghoul"), hild.page.draft_panel.half_done) == (17, None)
     hild.undo()
     assert hild.hp("Ghoul") == 20
 

@@ -89,11 +89,20 @@ class RollCheck(NamedTuple):
         return f"{names(fight, (self.actor, *self.others))}: {self._check(fight[self.actor]).name}"
 
     def run(self, play: Play) -> None:
-        fight = play.fight
-        for each in (self.actor, *self.others):
-            checks.make_check(play, fight[each], self._check(fight[each]), self.needs)
-            if fight.threat and fight.threat.target == each:
-                fight.threat = fight.threat._replace(target="")
+        fight, ids = play.fight, (self.actor, *self.others)
+        failed = [
+            each
+            for each in ids
+            if not checks.make_check(play, fight[each], self._check(fight[each]), self.needs)
+        ]
+        if (threat := fight.threat) is None:
+            return
+        actor = fight[self.actor]
+        is_its_save = self._check(actor) in checks.saves_against(threat, actor)
+        if failed and threat.text and is_its_save and self.needs == threat.needs:
+            play.say(f"{threat.name} on {names(fight, failed)}: {threat.text.rstrip('.')}.")
+        if threat.target in ids:
+            fight.threat = threat._replace(target="")
 
 
 class RollValue(NamedTuple):
