@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import areas
 from benchmarks.timing import BARE_WINDOW, process_seconds
+from tablekeep import startup
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -25,6 +26,8 @@ def main() -> int:
 
     for folder in ("gui", "rules", "resources"):
         compileall.compile_dir(ROOT / folder, quiet=1)
+    # What is timed in this process runs as it would in a subcommand.
+    startup.begin()
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     print("B is the time of a bare window as a whole process, taken again for each area.")
     missed = sum(map(report, chosen))
