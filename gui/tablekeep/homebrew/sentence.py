@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.homebrew.blanks import Slot, blanks_for
-from tablekeep.homebrew.typed import drop_down
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.buttons import Kind
 from tablekeep_rules.homebrew.fields import Fields
@@ -148,7 +147,7 @@ class SentenceRow(QWidget):
             blanks[0].setFocus(Qt.FocusReason.TabFocusReason)
 
     def _drop_down(self) -> None:
-        drop_down(self.menu, self._options)
+        w.drop_down(self.menu, self._options)
 
     def _fill_menu(self) -> None:
         w.commit_edits(self.window())
@@ -218,7 +217,7 @@ class SentenceList(QWidget):
                 w.add(self._rows, w.divider(), 0)
 
     def _drop_down(self) -> None:
-        drop_down(self.menu, self._button)
+        w.drop_down(self.menu, self._button)
 
     def _fill_menu(self, starts: list[Start]) -> None:
         menu = self.menu

@@ -8,7 +8,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QModelIndex, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QCompleter, QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QCompleter, QLineEdit, QMenu
 
 from tablekeep import widgets as w
 from tablekeep.theme import icon, scaled
@@ -19,10 +19,6 @@ _STORED = Qt.ItemDataRole.UserRole
 _OPEN_QUOTE = re.compile(r"(\w+)\((?:\s*'[^']*'\s*,)*\s*'([^']*)$")
 _LAST_NAME = re.compile(r"(?<![\w.])[A-Za-z_][\w.]*$")
 _MOST_SHOWN = 30
-
-
-def drop_down(menu: QMenu, under: QWidget) -> None:
-    menu.popup(under.mapToGlobal(under.rect().bottomLeft()))
 
 
 class Blank(w.TextField):
@@ -64,7 +60,7 @@ class Blank(w.TextField):
             super().keyPressEvent(event)
 
     def _drop_down(self) -> None:
-        drop_down(self.menu, self)
+        w.drop_down(self.menu, self)
 
     def _fill_menu(self) -> None:
         self.menu.clear()

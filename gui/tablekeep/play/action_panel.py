@@ -123,7 +123,7 @@ class ActionPanel(QWidget):
                 self._checks.setActiveAction(action)
         button = self._choices.shown[-1]
         button.setChecked(turn.check is not None)
-        self._checks.popup(button.mapToGlobal(button.rect().bottomLeft()))
+        w.drop_down(self._checks, button)
 
     def aim_at(self, targets: Sequence[str], *, take_keyboard: bool = True) -> None:
         """Those who cannot be targets of what is chosen are passed over."""

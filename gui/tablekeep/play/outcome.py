@@ -11,6 +11,7 @@ from tablekeep.theme import RADIUS, Space, TypeSize, colour, scaled
 from tablekeep.widgets.painting import CENTRE, paint_card, paint_text
 from tablekeep_rules.combat.draft import Draft
 from tablekeep_rules.views.outcome import LitCell, lit_cell, upshot
+from tablekeep_rules.wording import first_few
 
 _MOST_LINES = 12
 
@@ -66,7 +67,7 @@ class Outcome(QWidget):
             return
         lines = draft.lines
         if len(lines) > _MOST_LINES:
-            lines = [*lines[: _MOST_LINES - 1], f"… and {len(lines) - _MOST_LINES + 1} more."]
+            lines = first_few(lines, _MOST_LINES - 1, "… and {} more.")
         self._working.setText("\n".join(lines))
         self._upshot.setText(upshot(draft) if draft.complete else "")
         self._upshot.setVisible(bool(self._upshot.text()))

@@ -16,9 +16,10 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 from tablekeep import widgets as w
 from tablekeep.sheet.block import Ask, BlockView
 from tablekeep.sheet.blocks import titled_card
-from tablekeep.sheet.explaining import ARROW_STEPS, MOVING_KEYS, explain_at
+from tablekeep.sheet.explaining import MOVING_KEYS, explain_at
 from tablekeep.theme import Space, TypeSize, colour, scaled, wash
 from tablekeep.widgets.painting import CENTRE, paint_text
+from tablekeep.widgets.tabbing import ARROW_STEPS
 from tablekeep_rules.content.game import Block
 from tablekeep_rules.views.faces import Lit, Power, power_tree
 from tablekeep_rules.views.sheet import Sheet

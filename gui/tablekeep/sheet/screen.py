@@ -114,8 +114,7 @@ class CharactersScreen(Screen):
 
     def duplicate(self) -> None:
         if character := self._saved():
-            in_play = self.workspace.fights.stage_for(character).fight[character.id]
-            copy = character.changed(state=in_play.state).duplicated()
+            copy = self.workspace.fights.as_it_stands(character).duplicated()
             self.workspace.save(copy, label=f"Duplicate {character.name}")
             self.roster.select(copy.id)
 

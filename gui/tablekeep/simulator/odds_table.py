@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from itertools import groupby
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.theme import colour, font, scaled
+from tablekeep.widgets.models import ROOT, Index
 from tablekeep_rules.simulation.matchups import Matchup
 
-Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
-_ROOT = QModelIndex()
 _HEADINGS = ("Attack", "Hurts", "Damage", "Mean")
 _ROW_HEIGHT = 26
 
@@ -29,10 +28,10 @@ class OddsModel(QAbstractTableModel):
         self.rows = tuple(row for name, own in by_attacker for row in (name, *own))
         self.endResetModel()
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(_HEADINGS)
 
     def headerData(

@@ -74,7 +74,7 @@ class FightList(w.LivePage):
         if len(games) == 1:
             self._start(games.pop())
         else:
-            self._games.popup(self._new.mapToGlobal(self._new.rect().bottomLeft()))
+            w.drop_down(self._games, self._new)
 
     def _follow(self, kind: str = "campaign") -> None:
         if kind in ("fight", "encounter", "campaign", "character"):

@@ -28,7 +28,7 @@ from tablekeep.widgets.layouts import (
     row,
 )
 from tablekeep.widgets.lists import CardDelegate, CardList
-from tablekeep.widgets.menus import MenuItems, with_menu
+from tablekeep.widgets.menus import MenuItems, drop_down, with_menu
 from tablekeep.widgets.meters import Pips, PoolBar
 from tablekeep.widgets.models import ObjectListModel, Row, SearchProxy
 from tablekeep.widgets.pages import (
@@ -97,6 +97,7 @@ __all__ = [
     "commit_edits",
     "completer",
     "divider",
+    "drop_down",
     "elided",
     "fold",
     "heading",

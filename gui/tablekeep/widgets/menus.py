@@ -2,13 +2,17 @@
 
 from collections.abc import Callable, Iterable
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from tablekeep.widgets.buttons import Button
 from tablekeep.widgets.text import literal
 
 # Each item's text and what it does; None draws a line.
 MenuItems = Iterable[tuple[str, Callable[[], object]] | None]
+
+
+def drop_down(menu: QMenu, under: QWidget) -> None:
+    menu.popup(under.mapToGlobal(under.rect().bottomLeft()))
 
 
 def with_menu(button: Button, items: Callable[[], MenuItems]) -> Button:

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 # A property of a widget that is only glanced at, and so comes after all the others.
 READ_LAST = "read_last"
 _ONE_CONTROL = (QAbstractScrollArea, QAbstractSpinBox, QComboBox, QLineEdit, QTabBar)
-_ARROWS: dict[int, int] = {
+ARROW_STEPS: dict[int, int] = {
     Qt.Key.Key_Left: -1,
     Qt.Key.Key_Up: -1,
     Qt.Key.Key_Right: 1,
@@ -52,10 +52,10 @@ def step_focus(window: QWidget, forward: bool) -> bool:
 
 def step_toward(control: QWidget, key: int) -> bool:
     """Up and Down go to the nearest control on the page, Left and Right to a neighbour like it."""
-    if key not in _ARROWS:
+    if key not in ARROW_STEPS:
         return False
-    page = next(_pages_around(control), None) or control.parentWidget() or control
-    way, others = _ARROWS[key], [*filter(_takes_tab, _inside(page, []))]
+    page = next(pages_around(control), None) or control.parentWidget() or control
+    way, others = ARROW_STEPS[key], [*filter(_takes_tab, _inside(page, []))]
     if key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
         alike = [each for each in others[::way] if type(each) is type(control)]
         found = alike[alike.index(control) + 1 :] if control in alike else []
@@ -78,7 +78,7 @@ def step_toward(control: QWidget, key: int) -> bool:
 
 def focus_on(control: QWidget, reason: Qt.FocusReason = Qt.FocusReason.ShortcutFocusReason) -> None:
     control.setFocus(reason)
-    for page in _pages_around(control):
+    for page in pages_around(control):
         page.ensureWidgetVisible(control)
 
 
@@ -113,7 +113,7 @@ def _takes_tab(widget: QWidget) -> bool:
     return bool(takes) and widget.isEnabled() and not container
 
 
-def _pages_around(control: QWidget) -> Iterator[QScrollArea]:
+def pages_around(control: QWidget) -> Iterator[QScrollArea]:
     holder = control.parentWidget()
     while holder is not None:
         if isinstance(holder, QScrollArea):
