@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 from pydantic_core import to_jsonable_python
@@ -14,6 +14,8 @@ from tablekeep_rules.documents.state import PlayState
 from tablekeep_rules.limits import MAX_LEVELS
 
 _FIELD_NAMES = {"class": "class_id"}
+
+Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
 
 
 class BuildAnswers(Record):
@@ -160,6 +162,10 @@ class Character(Document, BuildAnswers):
     gm_notes: str = ""
     # A PNG or JPEG in base64.
     portrait: str = ""
+    # The first is its own. One that is made of several characters has theirs.
+    colours: tuple[Colour, ...] = ()
+    # What the player calls things: an entry by its feature's key, one attack by "attack:<key>".
+    own_names: dict[str, str] = Field(default_factory=dict)
     state: PlayState = Field(default_factory=PlayState)
     # Kept for as long as the character is dead or dying.
     epitaph: Epitaph | None = None
@@ -172,6 +178,16 @@ class Character(Document, BuildAnswers):
     @property
     def level(self) -> int:
         return len(self.levels)
+
+    @property
+    def tones(self) -> tuple[str, ...]:
+        """Returns its colours as tones, which the theme makes legible in light and in dark."""
+        return tuple(f"{each} {each}" for each in self.colours)
+
+    @property
+    def tone(self) -> str:
+        """Returns the tone of its first colour, or "" if it has none."""
+        return next(iter(self.tones), "")
 
     @property
     def xp(self) -> int:

@@ -6,6 +6,7 @@ from tablekeep_rules.dice.pool import Amount, Dice
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.engine.creature.explained import Explained
 from tablekeep_rules.engine.procedures.options import AttackOption
+from tablekeep_rules.views.own_names import rule_name_of
 from tablekeep_rules.views.sheet import Sheet
 
 
@@ -43,6 +44,8 @@ def _explained(explained: Explained) -> dict[str, object]:
 def _attack(sheet: Sheet, attack: AttackOption) -> dict[str, object]:
     plan = attack.plan
     data: dict[str, object] = {"name": plan.name, "damage": str(plan.damage.dice)}
+    if rule_name := rule_name_of(plan.weapon, sheet.rulebook):
+        data["rule_name"] = rule_name
     if attack.roll:
         data["roll"] = attack.roll
     for own in sheet.source.attacks if isinstance(sheet.source, Foe) else ():

@@ -45,6 +45,12 @@ def portrait_of(who: Creature) -> str:
     return source.portrait if isinstance(source, Character) else ""
 
 
+def tone_of(who: Creature) -> str:
+    """Returns the tone of a character's own colour, if it has one."""
+    source = who.profile.source
+    return source.tone if isinstance(source, Character) else ""
+
+
 def foe_emblem(look: Look, foe: Foe) -> str:
     name = id_of(foe.name)
     by_name = emblem_for(look, {name}) or emblem_for(look, name.split("-"))

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.documents.character import Character
+from tablekeep_rules.engine.creature.active_rules import ATTACK
 from tablekeep_rules.engine.creature.entry_numbers import worked_line
 from tablekeep_rules.engine.creature.explained import Explained
 from tablekeep_rules.engine.creature.scope import Scope
@@ -22,6 +23,7 @@ from tablekeep_rules.packs.look import Block
 from tablekeep_rules.packs.rules import FoeWeapon
 from tablekeep_rules.packs.templates import details_of, kind_of, lines_of
 from tablekeep_rules.views.gear import holdings
+from tablekeep_rules.views.own_names import rule_name_of
 from tablekeep_rules.views.sheet import Ability, Sheet, Uses
 
 HOMEBREW = "Homebrew"
@@ -50,6 +52,10 @@ class SheetLine(NamedTuple):
     uses: Uses | None = None
     in_force: bool = True
     doing: Doing | None = None
+    # The rule's name for it, where `name` is the player's.
+    rule_name: str = ""
+    # What `with_own_name` takes, for a line that can be renamed.
+    name_key: str = ""
 
 
 def part_rows(explained: Explained) -> list[tuple[str, str]]:
@@ -104,6 +110,8 @@ def _attack(sheet: Sheet, attack: AttackOption) -> SheetLine:
         uses=sheet.uses_under(costs.limit_on(plan.weapon)),
         explanation=why,
         doing=Doing("attack", attack.key),
+        rule_name=rule_name_of(plan.weapon, sheet.rulebook),
+        name_key=ATTACK + attack.key,
     )
 
 
@@ -161,7 +169,7 @@ def entry_lines(sheet: Sheet, block: Block | None = None) -> list[SheetLine]:
     for each in sheet.listed_in(block):
         entry, line = each.entry, _ability(sheet, each)
         # An effect of its name stands for the box that is ticked beside it on paper.
-        ticked = any(effect.label == entry.name for effect in sheet.who.effects)
+        ticked = any(effect.label == (each.rule_name or entry.name) for effect in sheet.who.effects)
         tick = kind_of(entry, sheet.game).tick.capitalize() if ticked else ""
         use = "" if each.caption or each.use == "Passive" else each.use
         details = (f"{name}: {text}" for name, text in details_of(entry, sheet.game))
@@ -187,7 +195,7 @@ def other_action_lines(sheet: Sheet) -> list[SheetLine]:
             option.cost,
             (describe.USES[option.owned.rule.use],),
             worked=option.worked,
-            text=option.owned.entry.text * (option.owned.name == option.owned.entry.name),
+            text=option.owned.entry.text * (option.owned.name == option.owned.feature.name),
             explanation=option.owned.entry.text,
             uses=sheet.uses_of(option.owned.entry) if option.owned.entry.kind == "item" else None,
             doing=Doing("action", option.key),
@@ -260,6 +268,8 @@ def _ability(sheet: Sheet, ability: Ability) -> SheetLine:
         ability.uses,
         ability.active,
         doing,
+        ability.rule_name,
+        ability.key,
     )
 
 

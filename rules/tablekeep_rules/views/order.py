@@ -10,7 +10,7 @@ from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.procedures import effects
 from tablekeep_rules.engine.procedures.harm import AT_ZERO
 from tablekeep_rules.packs.game import Game
-from tablekeep_rules.views.emblems import emblem_of, portrait_of
+from tablekeep_rules.views.emblems import emblem_of, portrait_of, tone_of
 from tablekeep_rules.views.secrets import aliases
 from tablekeep_rules.views.sheet import EffectChip, Pool, chips_of, pools_of
 
@@ -82,6 +82,8 @@ class OrderRow(NamedTuple):
     out: str
     # The damage to each score that has no column, such as "STR −2".
     losses: tuple[str, ...]
+    # A character's own colour.
+    tone: str = ""
 
     @property
     def aside(self) -> str:
@@ -154,6 +156,7 @@ def row_of(fight: Fight, who: Combatant, alias: str = "") -> OrderRow:
         dead or bool(left) or (who.down and who.side != "party" and not hazard),
         effects.name_of(who, left[0]) if left and who.hp > 0 else "",
         tuple(f"{game.values[key].brief} −{-n}" for key, n in lost if n < 0),
+        tone_of(who),
     )
 
 

@@ -102,7 +102,8 @@ def _fact(line: lines.SheetLine) -> tuple[str, str]:
     uses = [f"{line.uses.left} of {line.uses.allowed} left"] if line.uses else []
     brief = ", ".join(filter(None, (line.figure, *line.marks, *uses)))
     told = " ".join(filter(None, (line.text, line.worked)))
-    return line.name, ". ".join(filter(None, (brief, told)))
+    name = f"{line.name} ({line.rule_name})" if line.rule_name else line.name
+    return name, ". ".join(filter(None, (brief, told)))
 
 
 def details(sheet: Sheet) -> Iterator[tuple[str, str]]:

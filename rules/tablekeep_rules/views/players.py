@@ -15,7 +15,7 @@ from tablekeep_rules.engine.fight.history import History
 from tablekeep_rules.engine.procedures.counts import COUNTED
 from tablekeep_rules.engine.procedures.effects import name_of, tagged, tags_of
 from tablekeep_rules.packs.look import Look
-from tablekeep_rules.views.emblems import effect_emblem, emblem_for, emblem_of, portrait_of
+from tablekeep_rules.views.emblems import effect_emblem, emblem_for, emblem_of, portrait_of, tone_of
 from tablekeep_rules.views.group_turn import summed_up
 from tablekeep_rules.views.order import HP_KNOWN, columns_of, row_chips
 from tablekeep_rules.views.result import Result, RolledDie
@@ -47,6 +47,8 @@ class PublicRow(NamedTuple):
     acting: bool
     down: bool
     player: str
+    # A character's own colour.
+    tone: str = ""
 
 
 class PlayerHeading(NamedTuple):
@@ -143,6 +145,7 @@ def _row(fight: Fight, who: Combatant) -> PublicRow:
         who.id == fight.acting,
         who.down and not who.is_hazard,
         who.player if in_party else "",
+        tone_of(who) if in_party else "",
     )
 
 

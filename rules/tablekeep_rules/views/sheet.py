@@ -81,6 +81,9 @@ class Ability(NamedTuple):
     # What its kind puts beside its name, such as "Level 2".
     caption: str = ""
     is_mode: bool = False
+    # Its feature's key, and the rule's name for it where `entry` bears the player's.
+    key: str = ""
+    rule_name: str = ""
 
 
 class EffectChip(NamedTuple):
@@ -100,7 +103,8 @@ class Sheet:
         self.who = who
         self.source = who.profile.source
         self.rulebook, self.game = who.rulebook, who.rulebook.game
-        self.tone = self.game.look.tone
+        self.tones: tuple[str, ...] = getattr(self.source, "tones", ()) or (self.game.look.tone,)
+        self.tone = self.tones[0]
 
     @staticmethod
     def of(source: Source, rulebook: Rulebook) -> Sheet:
@@ -169,7 +173,7 @@ class Sheet:
 
     def worked(self, name: str) -> str:
         """Returns what one ability does with this creature's dice, or "" if it is not listed."""
-        named = (each for each in self._ability_features() if each.entry.name == name)
+        named = (each for each in self._ability_features() if name in (each.name, each.entry.name))
         return next((self._ability(each).worked for each in named), "")
 
     def _ability_features(self) -> list[Feature]:
@@ -258,8 +262,8 @@ class Sheet:
         ]
         texts = (worked_line(entry, scope), *map(scope.fill, notes))
         return Ability(
-            entry,
-            giver.entry.name if giver and giver.entry.kind != "basics" else "",
+            entry.model_copy(update={"name": feature.name}) if feature.own_name else entry,
+            giver.name if giver and giver.entry.kind != "basics" else "",
             describe.use_text(entry),
             self._cost(feature),
             " ".join(filter(None, texts)),
@@ -267,6 +271,8 @@ class Sheet:
             feature.mode in ("", *who.modes),
             caption_of(entry, self.game),
             feature.mode == entry.id,
+            feature.key,
+            entry.name if feature.own_name else "",
         )
 
     def _cost(self, feature: Feature) -> str:

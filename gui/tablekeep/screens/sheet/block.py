@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QToolTip, QWidget
@@ -25,8 +25,15 @@ class OpenForm(NamedTuple):
     what: str
 
 
+class Personalise(NamedTuple):
+    """Asks to change a line by its `name_key`, a stat's free slot, an entry or the looks."""
+
+    what: Literal["line", "slot", "entry", "look"]
+    key: str = ""
+
+
 EFFECT = OpenForm("effect")
-Request: TypeAlias = "Command | Doing | AdjustedNumber | OpenForm"
+Request: TypeAlias = "Command | Doing | AdjustedNumber | OpenForm | Personalise"
 # Where a block sends what the player asks for. A sheet that is only read has none.
 RequestHandler = Callable[[Request], None]
 # Explain when one of these is released: Qt hides a tip that is shown while the focus is moving.

@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from tablekeep_rules.engine.procedures.plan import Plan
 
 R_co = TypeVar("R_co", bound=BaseRule, covariant=True)
+# Before an attack's key among a character's own names.
+ATTACK = "attack:"
 _MOST_KEPT = 1024
 _what_matters = attrgetter("entry", "label", "power", "source", "mark", "choice", "paused")
 
@@ -47,6 +49,8 @@ class OwnedRule(Generic[R_co]):
         self.effect: Effect | None = effect
         self.x: int = x
         self.entry: Entry = feature.entry
+        # What the player calls this one attack.
+        self.own_name: str = ""
 
     def with_x(self, x: int) -> OwnedRule[R_co]:
         return self if x == self.x else OwnedRule(self.rule, self.key, self.feature, self.effect, x)
@@ -54,6 +58,8 @@ class OwnedRule(Generic[R_co]):
     @property
     def name(self) -> str:
         name = self.rule.label or self.entry.name
+        if self.feature.own_name:
+            name = name.replace(self.entry.name, self.feature.own_name)
         return f"{name} ({self.effect.label})" if self.effect and self.effect.label else name
 
 
@@ -96,6 +102,8 @@ class ActiveRules:
                     traits.update(feature.entry.tags)
                 self._index(feature.entry.rules, feature, None)
         self.traits |= traits
+        for key, weapon in self.weapons.items():
+            weapon.own_name = profile.own_names.get(ATTACK + key, "")
 
     def add_effects(self, profile: Profile, effects: Iterable[Effect]) -> None:
         traits = set()

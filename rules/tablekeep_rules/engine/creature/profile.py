@@ -40,6 +40,12 @@ class Feature:
     # Tells it from another copy of the same entry.
     key: str = ""
     mode_kind: Kind | None = None
+    # What the player calls it. The entry keeps its name, which rules may go by.
+    own_name: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.own_name or self.entry.name
 
     @property
     def root(self) -> Feature:
@@ -71,6 +77,7 @@ class Profile:
         self.source: Source = source
         self.rulebook = rulebook
         self.level: int = source.level
+        self.own_names: dict[str, str] = source.own_names if isinstance(source, Character) else {}
         self.class_levels: Counter[str] = Counter()
         self.classes: list[CharacterClass] = []
         self.base: dict[str, list[Part]] = {}
@@ -217,6 +224,7 @@ class Profile:
         suffix = f"-{copy}" if copy > 1 else ""
         entry = self.rulebook.with_kind(entry)
         feature = Feature(entry, granted_by, count=count, key=entry.id + suffix)
+        feature.own_name = self.own_names.get(feature.key, "")
         kind = self.rulebook.game.kinds.get(entry.kind)
         if kind and kind.exclusive:
             self.modes.setdefault(entry.kind, []).append(entry.id)

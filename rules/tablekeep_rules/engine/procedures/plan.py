@@ -61,9 +61,11 @@ class Plan:
 
 def weapon_name(weapon: OwnedRule[Weapon]) -> str:
     feature, label = weapon.feature, weapon.rule.label
+    if weapon.own_name:
+        return weapon.own_name
     if feature.entry.kind == "item":
-        giver = feature.granted_by
-        name = f"{giver.entry.name}: {feature.entry.name}" if giver else feature.entry.name
+        giver = None if feature.own_name else feature.granted_by
+        name = f"{giver.name}: {feature.name}" if giver else feature.name
         return f"{name} ({label})" if label else name
     named = any(choice.free == "text" for choice in feature.entry.choices[:1]) and not label
     return (feature.choices[0] if named else "") or weapon.name
