@@ -108,7 +108,7 @@ class CorrectionPanel(CompactPanel):
         self._amount.setVisible(isinstance(amount, int))
         if isinstance(amount, int):
             self._amount.show_value("", "Amount", amount, 0, None)
-        obstacle, self._correction = self._running.obstacle_to_correcting(self._index), None
+        obstacle, self._correction = self._running.sheets.obstacle_to_correcting(self._index), None
         changes = ["Nothing yet." if draft.complete else "That depends on the dice still to come."]
         if draft.complete and self._is_changed() and not obstacle:
             self._correction = Correction(steps, None if struck else draft, self._seed)

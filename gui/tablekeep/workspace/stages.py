@@ -5,13 +5,13 @@ from __future__ import annotations
 import random
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import pairwise
 from typing import TYPE_CHECKING, Protocol
 
 from PySide6.QtCore import QObject, Signal
 
-from tablekeep_rules.documents.campaign import Campaign, Encounter
-from tablekeep_rules.documents.character import Award, Character
+from tablekeep.workspace.fight_sheets import FightSheets
+from tablekeep_rules.documents.campaign import Campaign
+from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.fight import SavedFight
 from tablekeep_rules.editing.prep import fight_sync
 from tablekeep_rules.engine import commands
@@ -79,7 +79,7 @@ class Downtime:
         """Returns the character in its new state. One who lives after all has the fight's XP."""
         played = fight_sync.in_state_of(own, who, "", hours)
         if self._after and own.state.is_dead and own.id in self._after.fight.combatants:
-            return fight_sync.paid(played, self._after.award, self._after.fight[own.id])
+            return fight_sync.paid(played, self._after.sheets.award, self._after.fight[own.id])
         return played
 
 
@@ -93,8 +93,7 @@ class RunningFight(QObject):
         self._workspace = workspace
         self._saver = Saver()
         self.file = file
-        # Characters who were made for this fight, and are saved only while they have joined it.
-        self.newcomers: dict[str, Character] = {}
+        self.sheets = FightSheets(workspace, self)
         self._resume()
 
     def load(self, file: SavedFight) -> None:
@@ -110,7 +109,7 @@ class RunningFight(QObject):
         self.changed.emit()
 
     def _resume(self) -> None:
-        fight = resumed(self.file, self._workspace.rulebook_for(self.file), self._character)
+        fight = resumed(self.file, self._workspace.rulebook_for(self.file), self.sheets.find)
         self.history = History(fight, log_of(self._workspace, self.file))
         # The fight as the last step left it. Outside changes are laid over this one, so that
         # a change which is taken back leaves no trace.
@@ -138,34 +137,8 @@ class RunningFight(QObject):
     def fight(self) -> Fight:
         return self.history.fight
 
-    @property
-    def _paying_id(self) -> str:
-        """Returns the id that its awards name, since a fight and its copies pay as one."""
-        return self.file.copy_of or self.id
-
-    @property
-    def award(self) -> Award | None:
-        """Returns what the fight pays each of the party, by its encounter or else by `give_xp`."""
-        encounter = self._workspace.get(Encounter, self.file.encounter)
-        if encounter and encounter.xp:
-            return fight_sync.award_for(self.fight, self._paying_id, encounter)
-        awards = (each for own in self.party() for each in own.awards)
-        return next((each for each in awards if each.fight == self._paying_id), None)
-
-    def give_xp(self, xp: int) -> None:
-        """Pays each survivor of an ended fight, in place of whatever it has paid them so far."""
-        award = Award(xp=xp, reason=self.file.name, fight=self._paying_id)
-        party, sheets = self.party(), []
-        for own in party:
-            unpaid = own.changed(awards=tuple(a for a in own.awards if a.fight != award.fight))
-            sheets.append(fight_sync.paid(unpaid, award if xp else None, self.fight[own.id]))
-        if sheets != party:
-            self._workspace.save(*sheets, label="Give XP")
-
     def party(self) -> list[Character]:
-        """Returns the party's characters as their own files have them."""
-        members = (self._character(each.id) for each in self.fight if each.side == "party")
-        return list(filter(None, members))
+        return self.sheets.party()
 
     def commit(self, draft: Draft, *, replacing: bool = False) -> None:
         if draft.after.ended and not self.fight.ended:
@@ -191,21 +164,6 @@ class RunningFight(QObject):
         change = self.history.change_by(label, drafts, kept)
         self._go(change, partial(self.history.make, change))
 
-    def obstacle_to_correcting(self, index: int) -> str:
-        """Says what has happened outside the fight that correcting a step would overwrite."""
-        steps = self.history.steps
-        if len(self.history.log) > steps[-1].place + 1:
-            return "The party has rested or acted since the fight. First undo that."
-        held, left = fight_sync.held_characters, {}
-        for step in steps[index:]:
-            for each in {*held(step.before)} - {*held(step.after)} - {*held(self.fight)}:
-                left[each] = (step.after.combatants.get(each) or step.before[each]).state
-        for each, state in left.items():
-            own = self._character(each)
-            if own and (own.state != state or self._workspace.fights.holding(each)):
-                return f"{own.name} has been played since leaving this fight. First undo that."
-        return ""
-
     def undo(self) -> None:
         if change := self.history.to_undo:
             self._go(change, self.history.undo)
@@ -220,9 +178,9 @@ class RunningFight(QObject):
 
     def catch_up(self) -> bool:
         """Takes in edited sheets and changed rules, and says whether there were any."""
-        if self._refresh_for(self.fight, self._character) is None:
+        if self._refresh_for(self.fight, self.sheets.find) is None:
             return False
-        self._catch_up_from(self._played, self._character)
+        self._catch_up_from(self._played, self.sheets.find)
         self._fresh_news = changes_since(self.file, self.fight)
         return True
 
@@ -240,64 +198,29 @@ class RunningFight(QObject):
         stale = edited or rulebook is not fight.rulebook.own
         return commands.Refresh(edited, rulebook) if stale else None
 
-    def _character(self, character_id: str) -> Character | None:
-        """Returns a character, unless an import or a sync has given its id to another game's."""
-        own = self._workspace.get(Character, character_id)
-        return own if own and own.system == self.file.system else None
-
     def _go(self, change: Change, move: Callable[[], None]) -> None:
         """Saves a change. Sheets go back through the steps dropped, and on through those added."""
-        workspace, before, after = self._workspace, self.fight, change.after
-        held = {*fight_sync.held_characters(before)}
-        for newcomer in {*fight_sync.held_characters(after)} - held:
-            workspace.fights.require_free(after[newcomer].profile.source, but_for=self)
+        workspace, before = self._workspace, self.fight
+        self.sheets.require_free(before, change.after)
         move()
-        sheets: dict[str, Character] = {}
-
-        def find(character_id: str) -> Character | None:
-            return sheets.get(character_id) or self._character(character_id)
-
         back = [before, *(each.before for each in reversed(change.dropped))]
-        for later, earlier in pairwise(back):
-            returning = fight_sync.taken_back(later, earlier, self._paying_id, find)
-            sheets |= {each.id: each for each in returning}
+        sheets = self.sheets.taken_back(back)
         # An undo here must not take back an edited sheet or changed rules.
-        self._catch_up_from(after, find)
+        self._catch_up_from(change.after, self.sheets.finder(sheets))
         self._played = after = self.fight
         self._older_news, self._fresh_news = [] if after.ended else self.news, []
         log = self.history.log
         self.file = self._saver.saved(self.file, self.fight, len(log))
-        campaign = workspace.campaign_of(self.file)
-        clocks = (each.hours_passed for each in ([campaign] if campaign else self.party()))
-        hours = max(clocks, default=0)
-        for earlier, later in pairwise([back[-1], *(e.after for e in change.added[:-1]), after]):
-            if later.ended or earlier.combatants.keys() != later.combatants.keys():
-                award = self.award if later.ended else None
-                leaving = fight_sync.handed_back(earlier, later, award, find, self.file.name, hours)
-                sheets |= {each.id: each for each in leaving}
+        on = [back[-1], *(each.after for each in change.added[:-1]), after]
         entries = [each.saved() for each in log[change.place :]]
         workspace.save(
             self.file,
-            *sheets.values(),
-            *fight_sync.calendar_moved(before, after, campaign),
+            *self.sheets.handed_back(on, sheets).values(),
+            *fight_sync.calendar_moved(before, after, workspace.campaign_of(self.file)),
             logs={self.id: entries} if entries else None,
         )
-        self._keep_newcomers(before, back[-1], after)
+        self.sheets.keep_newcomers(before, back[-1], after)
         self.changed.emit()
-
-    def _keep_newcomers(self, before: Fight, earliest: Fight, after: Fight) -> None:
-        """Puts a new character in the library and the party as it joins. Undo takes it out."""
-        workspace = self._workspace
-        for key in self.newcomers.keys() & (before.combatants.keys() ^ after.combatants.keys()):
-            if key in earliest.combatants:
-                continue
-            joins = key in after.combatants
-            own = self.newcomers[key] = self._character(key) or self.newcomers[key]
-            saved: list[Campaign | Character] = [own] * joins
-            if campaign := workspace.campaign_of(self.file):
-                others = [each for each in campaign.party if each != key]
-                saved.append(campaign.changed(party=(*others, *[key] * joins)))
-            workspace.save(*saved, delete=[own] * (not joins))
 
 
 def log_of(workspace: Workspace, file: SavedFight) -> list[LogEntry]:

@@ -186,7 +186,7 @@ class EndCard(w.Card):
 
     def _give_xp(self) -> None:
         if w.all_understood(self._giving):
-            self._running.give_xp(self._xp.value())
+            self._running.sheets.give_xp(self._xp.value())
 
     def refresh(self) -> None:
         workspace, file = self._workspace, self._running.file
@@ -196,7 +196,7 @@ class EndCard(w.Card):
         if (outcome := self._running.fight.outcome) != "won":
             unpaid = ", and earns nothing" if planned and planned.xp else ""
             summary.insert(0, f"The party has {outcome}{unpaid}.")
-        if award := self._running.award:
+        if award := self._running.sheets.award:
             summary.append(f"Each survivor has earned {award.xp} XP.")
         self._giving.setVisible(not (planned and planned.xp))
         if encounter and encounter.rewards:

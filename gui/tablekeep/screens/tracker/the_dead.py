@@ -53,7 +53,7 @@ class Replacements(QWidget):
             save_new(workspace, [new], workspace.campaign_of(running.file), f"Add {new.name}")
             workspace.told.emit(f"{new.name} joins the party.")
         else:
-            running.newcomers[new.id] = new
+            running.sheets.newcomers[new.id] = new
             self._runner.perform(commands.Add(new))
         self.refresh()
 
