@@ -8,6 +8,7 @@ from typing import NamedTuple
 from PySide6.QtGui import QUndoCommand
 
 from tablekeep.widgets.overrides import raises_safely
+from tablekeep_rules.documents import diary
 from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.kinds import Item
 
@@ -35,9 +36,12 @@ class ItemChange(NamedTuple):
         ):
             return current
         old, now = dict(before), dict(current)
-        return current.changed(
-            **{field: value for field, value in after if value != old.get(field) == now.get(field)}
-        )
+        fields = {field: new for field, new in after if new != old.get(field) == now.get(field)}
+        changed = {field for field, new in after if new != old.get(field)}
+        # A line stays for as long as what it tells of does.
+        if "diary" in changed and changed - {"diary"} <= fields.keys():
+            fields["diary"] = diary.merged(old["diary"], now["diary"], dict(after)["diary"])
+        return current.changed(**fields)
 
 
 class UndoStep(QUndoCommand):

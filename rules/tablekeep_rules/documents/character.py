@@ -9,9 +9,10 @@ from pydantic import Field, model_validator
 from pydantic_core import to_jsonable_python
 
 from tablekeep_rules.dice.syntax import MAX_NUMBER
-from tablekeep_rules.documents.document import DiceText, Document, Record, Whole
+from tablekeep_rules.documents.diary import Diary, Line, with_lines
+from tablekeep_rules.documents.document import DiceText, Document, Record, Whole, new_id
 from tablekeep_rules.documents.state import PlayState
-from tablekeep_rules.limits import MAX_LEVELS
+from tablekeep_rules.limits import MAX_LEVELS, MAX_SHEET_LINES
 
 _FIELD_NAMES = {"class": "class_id"}
 
@@ -143,6 +144,18 @@ class Epitaph(Record):
     hour: int = Field(default=0, ge=0, le=23)
 
 
+class Henchman(Record):
+    """Records someone who is in a character's pay."""
+
+    id: str = Field(default_factory=new_id)
+    name: str = ""
+    wage: dict[str, Whole] = Field(default_factory=dict)
+    # What is added to its morale checks.
+    morale: Whole = 0
+    # The id of its own sheet, if it has one.
+    sheet: str = ""
+
+
 class Character(Document, BuildAnswers):
     """A character. Its answers to build steps are extra fields, except for the most usual."""
 
@@ -156,6 +169,11 @@ class Character(Document, BuildAnswers):
     adjustments: tuple[Adjustment, ...] = ()
     money: dict[str, Whole] = Field(default_factory=dict)
     awards: tuple[Award, ...] = ()
+    diary: Diary = Field(default_factory=dict)
+    henchmen: tuple[Henchman, ...] = Field((), max_length=MAX_SHEET_LINES)
+    # The ids of entries that the GM has given, and the warnings that the GM has waived.
+    granted: tuple[str, ...] = Field((), max_length=MAX_SHEET_LINES)
+    allowed: tuple[str, ...] = ()
     player: str = ""
     background: str = ""
     notes: str = ""
@@ -192,6 +210,10 @@ class Character(Document, BuildAnswers):
     @property
     def xp(self) -> int:
         return sum(award.xp for award in self.awards)
+
+    def noting(self, *lines: Line) -> Self:
+        """Returns a copy with these lines in its diary."""
+        return self.changed(diary=with_lines(self.diary, lines))
 
 
 def living(characters: Iterable[Character]) -> list[Character]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Literal
 
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import Field, PositiveInt, ValidationInfo, field_validator
 
 from tablekeep_rules.dice.formula import Formula
 from tablekeep_rules.dice.pool import Amount, Dice
@@ -90,6 +90,13 @@ class Merging(Content):
     icon: str = "plus"
 
 
+class Morale(Content):
+    """A henchman's morale check. The dice read its employer's numbers, and are a d20 if unset."""
+
+    dice: Formula | None = None
+    needs: int = 11
+
+
 class Game(Content):
     """Holds all that a game declares besides its entries and foes."""
 
@@ -103,6 +110,9 @@ class Game(Content):
     # The pools and scores that have a column in the turn order. Left out, the first two pools.
     tracked: tuple[ResourceId, ...] = ()
     coins: tuple[str, ...] = ()
+    # What each coin is worth in the smallest. No change is made for one that is left out.
+    coin_values: dict[str, PositiveInt] = {}
+    morale: Morale = Morale.model_construct()
     # Where gear is worn, one piece to a place. Armour that names no place goes to the one that
     # lists one of its tags, or the noun in its name.
     places: dict[str, tuple[str, ...]] = {}
@@ -146,6 +156,15 @@ class Game(Content):
             b if b.shows or b.block != "scores" else b.model_copy(update=stats) for b in sheet
         ]
         return tuple(blocks) or default_sheet(so_far.data)
+
+    @field_validator("coin_values")
+    @classmethod
+    def _can_make_change(cls, values: dict[str, int], so_far: ValidationInfo) -> dict[str, int]:
+        if unknown := values.keys() - {*so_far.data.get("coins", ())}:
+            raise ValueError(f"“{min(unknown)}” is not a coin. Add it to coins.")
+        if values and 1 not in values.values():
+            raise ValueError("No coin is worth 1. Give each its worth in the smallest.")
+        return values
 
     @field_validator("levels")
     @classmethod

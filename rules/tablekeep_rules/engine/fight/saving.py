@@ -117,6 +117,7 @@ def _choices(source: Source) -> Source:
     """Returns the part of a sheet that bears on a fight."""
     if isinstance(source, Foe):
         return source
+    source = source.changed(diary={}, henchmen=())
     return source.changed(portrait="", notes="", background="", gm_notes="", state=PlayState())
 
 

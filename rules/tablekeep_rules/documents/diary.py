@@ -1,0 +1,111 @@
+"""A character's diary. Its lines that move money are the ledger.
+
+The file holds one text for each evening, with a line to a row and tabs between its parts. So years
+of play are a few hundred values to save, and only the evenings that are looked at are parsed.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from tablekeep_rules.documents.document import new_id
+
+# Each evening's text, by its date.
+Diary = dict[str, str]
+NOTE, MONEY = "note", "money"
+# Play that runs past midnight belongs to the evening on which it began.
+_DAY_BEGINS = timedelta(hours=5)
+
+
+class Line(NamedTuple):
+    """Holds one thing that happened. Its id is the same in every copy of the character."""
+
+    # The local date and time, in ISO form.
+    at: str
+    id: str
+    # One of note, money, play, gear, fight, xp, level and death.
+    kind: str
+    text: str
+    # A few words to stand beside the text, such as "+50 XP".
+    result: str = ""
+    # What went into the purse, or with a minus out of it, change included.
+    coins: Mapping[str, int] = {}
+    # The id of the fight whose undo takes it back.
+    fight: str = ""
+
+    @property
+    def evening(self) -> str:
+        return evening_of(datetime.fromisoformat(self.at))
+
+    @property
+    def row(self) -> str:
+        coins = json.dumps(self.coins, ensure_ascii=False) if self.coins else ""
+        parts = (self.at, self.id, self.kind, self.text, self.result, coins, self.fight)
+        return "\t".join(" ".join(part.split()) for part in parts).rstrip("\t")
+
+
+def evening_of(moment: datetime) -> str:
+    return (moment - _DAY_BEGINS).date().isoformat()
+
+
+def new_line(
+    kind: str, text: str, result: str = "", coins: Mapping[str, int] | None = None, fight: str = ""
+) -> Line:
+    """Returns a line that is dated now."""
+    return Line(datetime.now().isoformat(), new_id(), kind, text, result, coins or {}, fight)
+
+
+def lines_on(diary: Diary, evening: str) -> list[Line]:
+    """Returns an evening's lines in order. A row that was typed into the file is a note."""
+    return [_read(row, evening) for row in _rows(diary, evening)]
+
+
+def latest_first(diary: Diary) -> Iterator[Line]:
+    for evening in sorted(diary, reverse=True):
+        yield from reversed(lines_on(diary, evening))
+
+
+def with_lines(diary: Diary, lines: Iterable[Line]) -> Diary:
+    for line in lines:
+        diary = _with_rows(diary, line.evening, [*_rows(diary, line.evening), line.row])
+    return diary
+
+
+def without(diary: Diary, is_unwanted: Callable[[Line], bool]) -> Diary:
+    for evening in list(diary):
+        kept = [row for row in _rows(diary, evening) if not is_unwanted(_read(row, evening))]
+        diary = _with_rows(diary, evening, kept)
+    return diary
+
+
+def merged(base: Diary, ours: Diary, theirs: Diary) -> Diary:
+    """Returns a diary with all that either side has written, less what either has struck out."""
+    diary = ours
+    for evening in base | theirs:
+        if base.get(evening) != theirs.get(evening):
+            old, own, other = ({*_rows(each, evening)} for each in (base, ours, theirs))
+            diary = _with_rows(diary, evening, sorted((own | (other - old)) - (old - other)))
+    return diary
+
+
+def _rows(diary: Diary, evening: str) -> list[str]:
+    return diary.get(evening, "").splitlines()
+
+
+def _with_rows(diary: Diary, evening: str, rows: list[str]) -> Diary:
+    if rows:
+        return diary | {evening: "\n".join(rows)}
+    return {day: text for day, text in diary.items() if day != evening}
+
+
+def _read(row: str, evening: str) -> Line:
+    at, line_id, kind, text, result, coins, fight, *_ = row.split("\t") + [""] * 6
+    with suppress(ValueError, TypeError, AttributeError, OverflowError, RecursionError):
+        moved = {coin: int(n) for coin, n in json.loads(coins).items()} if coins else {}
+        if text and datetime.fromisoformat(at):
+            return Line(at, line_id, kind, text, result, moved, fight)
+    return Line(f"{evening}T12:00", row, NOTE, row)

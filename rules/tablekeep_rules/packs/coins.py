@@ -1,0 +1,97 @@
+"""Reads, words and adds up sums of money in a game's coins, and makes change."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from itertools import pairwise
+
+from tablekeep_rules.packs.entries import Entry
+from tablekeep_rules.packs.game import Game
+
+# How many there are of each coin.
+Coins = Mapping[str, int]
+
+_METALS = {"gp": "gold", "sp": "silver", "cp": "copper", "$": "dollars"}
+_NUMBER = r"\d{1,3}(?:,\d{3}){1,2}|\d{1,9}"
+
+
+def coin_called(word: str, game: Game) -> str:
+    """Returns the coin that words such as "gold pieces" or "gp" stand for, or ""."""
+    word = re.sub(r"(?<=.) (?:piece|coin)s?$", "", word.casefold().strip())
+    word = _METALS.get(word, word)
+    names = {_METALS.get(coin, coin.casefold()): coin for coin in game.coins}
+    return names.get(word) or names.get(f"{word}s", "")
+
+
+def read_sum(text: str, game: Game) -> dict[str, int] | None:
+    """Returns the coins in a text such as "3 gp, 5 sp" or "$12", or None if it is no sum."""
+    before, *parts = re.split(f"({_NUMBER})", re.sub(r"^\$ ?([\d,]+)$", r"\1 $", text.strip()))
+    found = Counter[str]()
+    for number, word in zip(parts[::2], parts[1::2], strict=True):
+        found[coin_called(re.sub(r"(,| and|\+) *$", "", word), game)] += int(
+            number.replace(",", "")
+        )
+    return None if before or not found or "" in found else dict(found)
+
+
+def sum_text(coins: Coins, game: Game) -> str:
+    """Returns words such as "3 gp, 5 sp", in the game's order of coins."""
+    said = (f"{coins[coin]:,} {coin}" for coin in _in_order(coins, game))
+    return ", ".join(said).replace("-", "−") or f"0 {next(iter(game.coins), 'coins')}"
+
+
+def _in_order(coins: Coins, game: Game) -> list[str]:
+    return [coin for coin in dict.fromkeys((*game.coins, *coins)) if coins.get(coin)]
+
+
+def price_of(item: Entry, game: Game) -> dict[str, int] | None:
+    """Returns an item's listed price: its `price` field, or else the last sentence of its text."""
+    listed = item.own.get("price") or item.text.rstrip(". ").rpartition(". ")[2]
+    if isinstance(listed, int) and game.coins:
+        return {game.coins[0]: listed}
+    return read_sum(re.sub(r"(?i)^(?:price|costs?):? ", "", str(listed)), game)
+
+
+def added(purse: Coins, coins: Coins, times: int = 1) -> dict[str, int]:
+    """Adds coin to coin, and makes no change."""
+    total = {coin: purse.get(coin, 0) + times * coins.get(coin, 0) for coin in (*purse, *coins)}
+    return {coin: count for coin, count in total.items() if count}
+
+
+def with_change_made(purse: Coins, game: Game) -> dict[str, int]:
+    """Covers each coin that is short from the others: with small ones, or by breaking a large one.
+
+    If all of them together are not enough, what is left is a debt.
+    """
+    worth = {coin: game.coin_values[coin] for coin in _by_worth(game)}
+    left = {coin: max(purse.get(coin, 0), 0) for coin in worth}
+    owed = sum(worth[coin] * (left[coin] - purse.get(coin, 0)) for coin in worth)
+    for coin in reversed(worth):
+        paid = min(left[coin], -(-max(owed, 0) // worth[coin]))
+        left[coin] -= paid
+        owed -= paid * worth[coin]
+    return added({**purse, **left}, _fewest_coins(abs(owed), game), -1 if owed > 0 else 1)
+
+
+def shares(coins: Coins, among: int, game: Game) -> tuple[dict[str, int], dict[str, int]]:
+    """Returns one even share and what is left over. Odd coins are changed for smaller ones."""
+    share, over, order = {}, dict(coins), _by_worth(game)
+    for coin, smaller in pairwise(order):
+        share[coin], odd = divmod(over.pop(coin, 0), among)
+        rate, uneven = divmod(game.coin_values[coin], game.coin_values[smaller])
+        over = added(over, {coin: odd} if uneven else {smaller: odd * rate})
+    share = added(share, {coin: count // among for coin, count in over.items()})
+    return share, added({}, {coin: count % among for coin, count in over.items()})
+
+
+def _by_worth(game: Game) -> list[str]:
+    return sorted(game.coin_values, key=game.coin_values.__getitem__, reverse=True)
+
+
+def _fewest_coins(value: int, game: Game) -> dict[str, int]:
+    coins = {}
+    for coin in _by_worth(game):
+        coins[coin], value = divmod(value, game.coin_values[coin])
+    return coins
