@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from tablekeep.workspace.stages import Downtime, RunningFight, Stage
+from tablekeep.workspace.alone import Alone
+from tablekeep.workspace.stages import RunningFight, Stage
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.fight import SavedFight
@@ -85,7 +86,7 @@ class Fights(QObject):
 
     def stage_for(self, character: Character) -> Stage:
         """Returns the stage to which the character's sheet sends its commands."""
-        return self.holding(character.id) or Downtime(self._workspace, [character], stand_in=True)
+        return self.holding(character.id) or Alone(self._workspace, character)
 
     def start(self, blank: SavedFight, joining: Iterable[commands.Add] = ()) -> RunningFight:
         """Sets a fight up, ready for initiative. `blank` gives its name, game and campaign."""

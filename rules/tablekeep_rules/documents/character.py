@@ -11,6 +11,7 @@ from pydantic_core import to_jsonable_python
 from tablekeep_rules.dice.syntax import MAX_NUMBER
 from tablekeep_rules.documents.diary import Diary, Line, with_lines
 from tablekeep_rules.documents.document import DiceText, Document, Record, Whole, new_id
+from tablekeep_rules.documents.own_fight import OwnFight
 from tablekeep_rules.documents.state import PlayState
 from tablekeep_rules.limits import MAX_LEVELS, MAX_SHEET_LINES
 
@@ -185,6 +186,7 @@ class Character(Document, BuildAnswers):
     # What the player calls things: an entry by its feature's key, one attack by "attack:<key>".
     own_names: dict[str, str] = Field(default_factory=dict)
     state: PlayState = Field(default_factory=PlayState)
+    own_fight: OwnFight = Field(default_factory=OwnFight)
     # Kept for as long as the character is dead or dying.
     epitaph: Epitaph | None = None
     # Its own clock, for while it is in no campaign.

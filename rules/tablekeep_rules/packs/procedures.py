@@ -120,7 +120,8 @@ class Hit(do.BaseStep):
     against: Formula = ZERO
     under: bool = False
     wins_ties: Formula | None = None
-    # These four are passed over for a roll that was typed as a final total.
+    # These four are passed over for a roll that was typed as a final total, all but a
+    # `miss_when` that reads the margin.
     hit_when: Formula | None = None
     miss_when: Formula | None = None
     critical: Formula | None = None
@@ -280,6 +281,8 @@ class DamageRules(Content):
     armor: Formula | None = None
     armor_first: Formula | None = None
     least: Formula | None = None
+    # Tags that a player who is attacked can give the blow, besides those that their rules test.
+    kinds: tuple[str, ...] = ()
 
     @property
     def shaping(self) -> tuple[str, ...]:

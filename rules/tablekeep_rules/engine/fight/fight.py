@@ -13,6 +13,9 @@ from tablekeep_rules.packs.rulebook import Rulebook
 
 # The id and the tag of whatever a player attacks when the GM keeps the foes.
 STAND_IN = "stand-in"
+# The ids of the friend whom that player heals or wards, and of any other friend.
+ALLY, BYSTANDER = "stand-in/ally", "stand-in/bystander"
+STAND_INS = (STAND_IN, ALLY, BYSTANDER)
 
 
 @dataclass(eq=False)
@@ -53,7 +56,7 @@ class Combatant(Creature):
 
     @property
     def is_stand_in(self) -> bool:
-        return self.id == STAND_IN
+        return self.id in STAND_INS
 
     def clone(self) -> Combatant:
         return Combatant(*_combatant_fields(self))

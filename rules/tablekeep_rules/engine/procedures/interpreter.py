@@ -267,6 +267,8 @@ class Interpreter:
                 enough = True
             elif step.miss_when is not None and step.miss_when.evaluate(scope):
                 enough = False
+        elif step.miss_when is not None and "margin" in step.miss_when.uses:
+            enough = enough and not step.miss_when.evaluate(scope)
         hits = named["hits"] = resolver.answers.confirm(target, HITS, enough)
         special = step.critical if hits else step.fumble
         if typed is None and special is not None and special.evaluate(scope):

@@ -13,7 +13,7 @@ from tablekeep_rules.engine.procedures.steps import AbilityRun
 from tablekeep_rules.engine.resolver import Resolver
 from tablekeep_rules.packs.rules import Trigger
 
-_HARDEST_BLOW = 9_999
+HARDEST_BLOW = 9_999
 
 
 def reactions_of(who: Creature) -> dict[str, OwnedRule[Trigger]]:
@@ -67,6 +67,6 @@ def _play_out(resolver: Resolver, who: Combatant, owned: OwnedRule[Trigger], eve
     if event.negated:
         resolver.say("The attack comes to nothing.")
     elif event.subject is who:
-        event.amount = resolver.answers.amend(who, "Damage before armour", 0, _HARDEST_BLOW)
+        event.amount = resolver.answers.amend(who, "Damage before armour", 0, HARDEST_BLOW)
         if event.amount:
             harm.hurt(resolver, event, f"{who.name} takes {event.amount}")

@@ -197,8 +197,9 @@ class AbilityRun:
         found = effects.chosen_by(step, who, self.owned)
         if step.which == "one":
             if not found:
-                self.resolver.quote(f"{who.name} has no such effect to remove.", who)
-                return False
+                said = "loses one such effect" if who.is_stand_in else ""
+                self.resolver.quote(f"{who.name} {said or 'has no such effect to remove'}.", who)
+                return who.is_stand_in
             names = {effects.name_of(who, effect): effect for effect in found}
             options = {name: name for name in names}
             first = next(iter(names)) if len(names) == 1 else ""

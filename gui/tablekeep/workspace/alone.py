@@ -1,0 +1,31 @@
+"""The stage of a character whose GM keeps the foes on paper."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tablekeep.workspace.stages import Downtime
+from tablekeep_rules.documents.character import Character
+from tablekeep_rules.engine.fight import alone
+from tablekeep_rules.engine.fight.draft import Draft
+from tablekeep_rules.engine.fight.fight import Combatant
+
+if TYPE_CHECKING:
+    from tablekeep.workspace.workspace import Workspace
+
+
+class Alone(Downtime):
+    """One character among stand-ins. It saves the round and its effects on them with itself."""
+
+    def __init__(self, workspace: Workspace, character: Character) -> None:
+        super().__init__(workspace, [character])
+        self._id = character.id
+        alone.seat(self.fight, self.fight[character.id], character.own_fight)
+
+    def commit(self, draft: Draft) -> None:
+        self._own_fight = alone.remembered(draft.after, draft.after[self._id])
+        super().commit(draft)
+
+    def _as_played(self, own: Character, who: Combatant, hours: int) -> Character:
+        played = super()._as_played(own, who, hours)
+        return played.changed(own_fight=self._own_fight) if own.id == self._id else played

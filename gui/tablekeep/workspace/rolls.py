@@ -1,0 +1,85 @@
+"""The one history of rolls, from the sheets and the Dice screen, and the favourite rolls."""
+
+from __future__ import annotations
+
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
+from PySide6.QtCore import QObject, Signal
+
+from tablekeep_rules.library.atomic import write_atomically
+
+HISTORY_LENGTH = 500
+
+
+class Roll(NamedTuple):
+    """One roll. `who` is a character's id, or "" for a roll on the Dice screen."""
+
+    id: int
+    when: float
+    who: str
+    title: str
+    result: str
+    total: str
+    faces: str = ""
+
+
+class Favourite(NamedTuple):
+    """Some dice that are kept under a name."""
+
+    name: str
+    dice: str
+
+
+_HISTORY, _FAVOURITES = TypeAdapter(list[Roll]), TypeAdapter(list[Favourite])
+
+
+class Rolls(QObject):
+    """Keeps both lists in the library's folder. The history has the latest roll first."""
+
+    changed = Signal()
+    favourites_changed = Signal()
+
+    def __init__(self, folder: Path, parent: QObject) -> None:
+        super().__init__(parent)
+        self._history_file = folder / ".rolls"
+        self._favourites_file = folder / ".favourite-rolls"
+        self.history: list[Roll] = []
+        self.favourites: list[Favourite] = []
+        with suppress(OSError, ValueError):
+            self.history = _HISTORY.validate_json(self._history_file.read_bytes())
+        with suppress(OSError, ValueError):
+            self.favourites = _FAVOURITES.validate_json(self._favourites_file.read_bytes())
+        self._last_id = max((each.id for each in self.history), default=0)
+
+    def of(self, character_id: str) -> list[Roll]:
+        """Returns a character's rolls, with those from the Dice screen."""
+        return [each for each in self.history if each.who in (character_id, "")]
+
+    def made(self, who: str, title: str, result: str, total: str, faces: str = "") -> Roll:
+        """Returns a roll of this moment, for `add`."""
+        self._last_id += 1
+        return Roll(self._last_id, time.time(), who, title, result, total, faces)
+
+    def add(self, *rolls: Roll) -> None:
+        self._keep([*reversed(rolls), *self.history][:HISTORY_LENGTH])
+
+    def forget(self, *rolls: Roll) -> None:
+        gone = {each.id for each in rolls}
+        self._keep([each for each in self.history if each.id not in gone])
+
+    def _keep(self, history: list[Roll]) -> None:
+        self.history = history
+        # No click should wait for the disk to confirm what is only a record of dice.
+        with suppress(OSError):
+            self._history_file.write_bytes(_HISTORY.dump_json(history))
+        self.changed.emit()
+
+    def keep_favourites(self, favourites: list[Favourite]) -> None:
+        self.favourites = favourites
+        with suppress(OSError):
+            write_atomically(self._favourites_file, _FAVOURITES.dump_json(favourites))
+        self.favourites_changed.emit()

@@ -1,0 +1,65 @@
+"""Works out what a sheet asks when its character is attacked."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from tablekeep_rules.engine.commands.attacked import defence_of, opposed_hit, wardings
+from tablekeep_rules.engine.fight.fight import ALLY, BYSTANDER, Combatant
+from tablekeep_rules.engine.procedures.checks import best_checks
+from tablekeep_rules.engine.procedures.harm import IGNORES_ARMOR
+from tablekeep_rules.packs.entries import spoken
+from tablekeep_rules.packs.formulas import queries
+
+RANGES = ("melee", "ranged", "magic")
+_EVENTS = ("targeted", "incoming", "hit", "resolved", "damaged")
+# The tags that the engine gives a blow by itself.
+_GIVEN = {"attack", "weapon", "projectile", "counter", "redirected", "indirect", "share", *RANGES}
+
+
+class AttackedForm(NamedTuple):
+    """Holds the questions that matter to one character. Each dict has names by their keys."""
+
+    asks_for_roll: bool
+    # The button's words, such as "Defend with Dodge d20+11".
+    verb: str
+    victims: dict[str, str]
+    # One of these is always chosen, and any of the `kinds`.
+    ranges: dict[str, str]
+    kinds: dict[str, str]
+
+
+def attacked_form(who: Combatant) -> AttackedForm:
+    game, triggers = who.rulebook.game, who.active_rules.triggers
+    answers = [o.rule for on in _EVENTS for o in triggers.get(on, ()) if o.rule.whose != "mine"]
+    armours = [o.rule for o in who.active_rules.modifiers.get(game.armor, ())]
+    tests = [rule.when for rule in answers if rule.when] + [r.when for r in armours if r.when]
+    tested = {tag for test in tests for f, tags in queries(test) if f == "tag" for tag in tags}
+    marked = {getattr(step, "tag", "") for rule in answers for step in rule.steps}
+    tested |= who.immunities - who.rulebook.entries.keys()
+    kinds = {tag: _name(tag) for tag in (*game.damage.kinds, *sorted(tested - marked - _GIVEN))}
+    if game.soak:
+        kinds[IGNORES_ARMOR] = "Ignores armour"
+    victims = {who.id: "Me"}
+    wards = [f"My {owned.name.lower()}" for owned in wardings(who)]
+    if wards := wards or ["My ward" for each in who.effects if each.mark == ALLY]:
+        victims[ALLY] = wards[0]
+    if any(rule.whose in ("ally", "party") for rule in answers):
+        victims[BYSTANDER] = "Someone else"
+    ranges = RANGES if tested & {*RANGES, "projectile"} else ()
+    opposed = opposed_hit(game) is not None
+    return AttackedForm(opposed, _verb(who, opposed), victims, {r: _name(r) for r in ranges}, kinds)
+
+
+def _name(tag: str) -> str:
+    return (tag if tag.startswith("non-") else spoken(tag)).capitalize()
+
+
+def _verb(who: Combatant, opposed: bool) -> str:
+    game = who.rulebook.game
+    if (step := defence_of(game)) and (checks := best_checks(who, step, frozenset())):
+        return f"Defend with {checks[0].name} {checks[0].roll.dice.short.removeprefix('d20')}"
+    spec = game.values.get(game.armor)
+    if opposed and spec:
+        return f"Defend with {spec.brief} {who.number(game.armor)}"
+    return "Take the blow"

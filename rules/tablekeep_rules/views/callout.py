@@ -1,0 +1,109 @@
+"""Picks out of a result the one number that a player calls across the table."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from tablekeep_rules.engine.commands.attacked import Attacked
+from tablekeep_rules.engine.fight.draft import Draft
+from tablekeep_rules.engine.fight.fight import STAND_INS
+from tablekeep_rules.engine.fight.remark import Remark
+from tablekeep_rules.views.result import Result, RolledDie, result_of
+
+
+class Callout(NamedTuple):
+    """A result as one player sees it. `brief` is its line in the history of rolls."""
+
+    title: str
+    total: str = ""
+    dice: tuple[RolledDie, ...] = ()
+    # What the total is, such as "to hit" or "against 19".
+    meaning: str = ""
+    headline: str = ""
+    tone: str = "accent"
+    # What has changed on the sheet.
+    detail: str = ""
+    brief: str = ""
+
+
+def callout_of(draft: Draft, me: str, title: str = "") -> Callout:
+    result = result_of(draft)
+    title = title or draft.label.removeprefix(f"{draft.before[me].name}: ")
+    dice = tuple(each for each in result.dice if each.who == me)
+    call = Callout(title, dice=dice, tone=result.tone, detail=_changes(result, me))
+    if isinstance(draft.command, Attacked):
+        call = _defending(call, draft, me)
+    else:
+        call = _acting(call, draft, result, me)
+    if moment := result.moment:
+        headline = " · ".join(filter(None, (moment.headline, call.headline)))
+        call = call._replace(headline=headline, tone=moment.tone)
+    said = f"{call.total} {call.meaning}".strip(), call.headline
+    return call._replace(brief=", ".join(filter(None, said)))
+
+
+def _changes(result: Result, me: str) -> str:
+    told: list[str] = []
+    for each in result.touched:
+        whose = "" if each.id == me else f"{each.name} "
+        if each.before != each.after:
+            told.append(f"{whose}{each.before} → {each.after} {each.unit}")
+        told += [whose + text for text in (*each.changes, *each.gained)]
+    return " · ".join(told)
+
+
+def _of(draft: Draft, kind: str) -> list[Remark]:
+    return [each for each in draft.remarks if each.kind == kind]
+
+
+def _listed(remarks: list[Remark], between: str = " · ") -> str:
+    return between.join(str(each.number) for each in remarks if each.number is not None)
+
+
+def _acting(call: Callout, draft: Draft, result: Result, me: str) -> Callout:
+    strikes = [each for each in _of(draft, "strike") if each.source == me]
+    blows = [each for each in _of(draft, "damage") if each.who != me]
+    checks = [each for each in _of(draft, "check") if each.who == me]
+    missed = "Miss" * bool(strikes and not any(e.verdict in ("hit", "critical") for e in strikes))
+    if to_hit := _listed(strikes):
+        damage = f"{_listed(blows, ' + ')} damage" if blows else missed
+        return call._replace(total=to_hit, meaning="to hit", headline=damage)
+    if blows:
+        return call._replace(total=_listed(blows), meaning="damage")
+    if total := _listed(checks):
+        verdict = {"pass": "Success", "fail": "Failure"}.get(checks[0].verdict, "")
+        return call._replace(total=total, meaning=checks[0].text, headline=verdict)
+    healed = [e for e in draft.questions if (e.kind, e.text) == ("number", "healing")]
+    if healed:
+        whom = " for someone else" * (healed[0].who in STAND_INS)
+        return call._replace(total=str(healed[0].answer), meaning=f"healing{whom}", tone="good")
+    if taken := _of(draft, "damage"):
+        return call._replace(total=_listed(taken), meaning="damage taken", tone="danger")
+    rolled = [e for e in draft.questions if e.kind == "roll" and e.answered and e.who == me]
+    total = str(call.dice[-1].shown + rolled[-1].dice.bonus) if rolled else ""
+    return call._replace(total=total, headline="" if result.moment else result.headline)
+
+
+def _defending(call: Callout, draft: Draft, me: str) -> Callout:
+    blows = _of(draft, "damage")
+    taken = sum(each.number or 0 for each in blows if each.who == me)
+    friend = [each for each in blows if each.who != me and draft.after[each.who].side == "party"]
+    back = [each for each in blows if draft.after[each.who].side == "foes"]
+    strike = next(iter(_of(draft, "strike")), None)
+    hit = len(blows) > len(back) or bool(strike and strike.verdict == "hit" and draft.open)
+    told = [f"Your ally takes {_listed(friend, ' + ')}"] if friend else []
+    told += [f"{_listed(back, ' + ')} damage back"] if back else []
+    call = call._replace(tone="danger" if taken else "good")
+    verdict = "Miss" if strike and strike.verdict == "miss" else "No harm"
+    defended = strike and strike.who == me and call.dice and strike.number is not None
+    if strike and defended and call.dice[0].label not in [e.text for e in draft.offers]:
+        first = next(e for e in draft.questions if e.kind == "roll" and e.who == me)
+        if first.after_remark <= draft.remarks.index(strike):
+            headline = " · ".join((f"Hit for {taken}" if hit else verdict, *told))
+            total, meaning = strike.text.rpartition(" ")[2], f"against {strike.number}"
+            return call._replace(total=total, meaning=meaning, headline=headline)
+    if not draft.complete:
+        return call
+    if taken or (hit and not friend):
+        return call._replace(total=str(taken), meaning="damage taken", headline=" · ".join(told))
+    return call._replace(headline=" · ".join(told if friend else (verdict, *told)))
