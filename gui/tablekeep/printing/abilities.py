@@ -71,31 +71,37 @@ def _shared(sentences: list[list[str]]) -> int:
     return len(list(takewhile(lambda same: len(set(same)) == 1, zip(*sentences, strict=False))))
 
 
-def uses_row(pen: Pen, uses: Uses, field: str) -> UsesRow:
+def uses_row(pen: Pen, uses: Uses, name: str) -> UsesRow:
     """Draws a pip for each use, or a box to write in where there would be too many."""
     words = _PERIODS.get(uses.per, "")
     if uses.allowed > _MOST_PIPS:
         words, room = f"of {uses.allowed} {words}", 26.0
-        row = pen.pencil_box(QRectF(0, 0, room - 3, 10), field, str(uses.left))
+        row = pen.pencil_box(
+            QRectF(0, 0, room - 3, 10), f"left:{uses.key}", f"{name} left", str(uses.left)
+        )
     else:
         room = pen.pips_width(max(uses.allowed, 1)) + 1
-        row = Drawing()
-        for pips in pen.pips(uses.allowed, 999, field, uses.allowed - uses.left):
+        row, spent = Drawing(), uses.allowed - uses.left
+        for pips in pen.pips(uses.allowed, 999, f"used:{uses.key}", f"{name} used", spent):
             row.put(pips)
     words += f", {uses.left} left" if uses.left != uses.allowed else ""
     needed = width_of(words, pen.quiet)
     return UsesRow(row.put(set_text(words, pen.quiet, needed), room), room + needed)
 
 
-def ability_pieces(pen: Pen, ability: Ability, width: float, owner: str, state: str) -> list[Piece]:
-    """Draws an ability. `owner` starts its form fields' names, and a `state` gets a pip."""
-    text, field = wording(pen, ability, brief=True), f"{owner} {ability.entry.name}".strip()
-    tally = uses_row(pen, ability.uses, f"{field} used") if ability.uses else None
+def ability_pieces(
+    pen: Pen, ability: Ability, width: float, state: str, *, brief: bool = True
+) -> list[Piece]:
+    """Draws an ability, with a pip to tick if it can be in a `state` such as "lost"."""
+    text, name = wording(pen, ability, brief=brief), ability.entry.name
+    tally = uses_row(pen, ability.uses, name) if ability.uses else None
     if not tally and state:
-        pip, room = pen.pips(1, width, f"{field} {state}")[0], width_of(state, pen.quiet)
+        pip, room = pen.pips(1, width, "other", f"{name} {state}")[0], width_of(state, pen.quiet)
         tally = UsesRow(pip.put(set_text(state, pen.quiet, room), PIP + 2), PIP + 2 + room)
     lines = (_run_in if pen.snug else _under_its_name)(pen, ability, text, tally, width)
-    pieces = together(lines, pen.gap, whole=4 if pen.snug else 7)
+    pieces = together(
+        lines, pen.gap * (1 if brief else 1.5), whole=4 if pen.snug else 7 if brief else 20
+    )
     # A mode heads the abilities that it grants.
     return [*pieces[:-1], pieces[-1]._replace(clings=ability.is_mode)]
 
@@ -123,7 +129,7 @@ def _under_its_name(
     head = side_by_side(
         (0, set_lines(name, width - room - 4)), (width - room, set_lines(terms, room, "right"))
     )
-    lines = head + set_lines(text, width)
+    lines = head + set_lines(text, width, "start")
     if tally and sum(width_of(*run) for run in name) + tally.width + room + 16 < width:
         y = head[0].height - tally.drawing.height - 0.6
         head[0].put(tally.drawing, width - room - tally.width - 8, y)

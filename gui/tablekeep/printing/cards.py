@@ -8,6 +8,7 @@ from tablekeep.printing.abilities import cost_label, use_label, uses_row, wordin
 from tablekeep.printing.cut_pages import CutPages
 from tablekeep.printing.drawing import Drawing, Piece, Shape, stacked
 from tablekeep.printing.options import PAPERS, Options
+from tablekeep.printing.owned import Owned, owned
 from tablekeep.printing.pen import FAINT, Pen
 from tablekeep.printing.sheets import name_of
 from tablekeep.printing.text_layout import fitted, set_lines, set_text, shortened, width_of
@@ -29,15 +30,17 @@ class Deck(CutPages):
 
     def add(self, sheet: Sheet) -> list[Drawing]:
         pen = Pen(sheet.rulebook, colour=self._colour)
-        cards = [card for each in sheet.all_abilities for card in _cards(pen, each, name_of(sheet))]
-        return self.gather(cards)
+        abilities = owned(sheet, sheet.all_abilities)
+        cards = [card for each in abilities for card in _cards(pen, each, name_of(sheet))]
+        return self.gather([card.owned_by(sheet.source.system, sheet.source.id) for card in cards])
 
 
-def _cards(pen: Pen, ability: Ability, owner: str) -> list[Drawing]:
+def _cards(pen: Pen, own: Owned, owner: str) -> list[Drawing]:
     """Returns an ability's card, or as many as its text needs at the smallest size."""
+    ability = own.ability
     head = _head(pen, ability)
     for size in _TEXT_SIZES:
-        text, numbers = _words(pen, ability, size), _numbers(pen, ability, size, owner)
+        text, numbers = _words(pen, ability, size), _numbers(pen, own, size)
         if (spare := _TALL - stacked([*head, *text, *numbers]).height) >= 0:
             face = stacked([*head, *text, Piece(_filler(pen, spare, ruled=not text)), *numbers])
             return [_framed(pen, face, owner, "")]
@@ -83,14 +86,24 @@ def _head(pen: Pen, ability: Ability) -> list[Piece]:
 
 def _words(pen: Pen, ability: Ability, size: float) -> list[Piece]:
     runs = [(text, style.sized(size)) for text, style in wording(pen, ability._replace(worked=""))]
-    return [Piece(line, 0 if n else size - 3) for n, line in enumerate(set_lines(runs, _ROOM))]
+    return [
+        Piece(line, 0 if n else size - 3) for n, line in enumerate(set_lines(runs, _ROOM, "start"))
+    ]
 
 
-def _numbers(pen: Pen, ability: Ability, size: float, owner: str) -> list[Piece]:
+def _numbers(pen: Pen, own: Owned, size: float) -> list[Piece]:
     """Draws the owner's own dice and uses, which stand at the foot of a card."""
-    lines = set_lines([(ability.worked, pen.worked.sized(size * 1.2 // 1))], _ROOM, "centre")
+    ability, style = own.ability, pen.worked.sized(size * 1.2 // 1)
+    rolls = {(each.roll, each.damage): each.plan.name for each in own.attacks}
+    # A line that only gives an attack's damage would say it twice.
+    said_below = any(ability.worked == f"{damage} damage." for _, damage in rolls)
+    lines = [] if said_below else set_lines([(ability.worked, style)], _ROOM, "centre")
+    for (roll, damage), name in rolls.items():
+        runs = [(f"{name}\n", pen.aside)] * (len(rolls) > 1)
+        runs += [(roll, style), (" to hit  ", pen.quiet)] * bool(roll)
+        lines += set_lines([*runs, (damage, style), (" damage", pen.quiet)], _ROOM, "centre")
     if ability.uses:
-        row, width = uses_row(pen, ability.uses, f"{owner} {ability.entry.name} used")
+        row, width = uses_row(pen, ability.uses, ability.entry.name)
         lines.append(Drawing().put(row, (_ROOM - width) / 2, 2))
     return [Piece(line, 0 if n else 4) for n, line in enumerate(lines)]
 

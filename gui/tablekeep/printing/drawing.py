@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple, Protocol
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
@@ -47,11 +47,17 @@ class Picture(NamedTuple):
 class BlankSpace(NamedTuple):
     """A place for a pencil, which a fillable PDF turns into a form field."""
 
-    name: str
+    # What it holds, in the words of the code that reads a filled form, such as "pool:hp".
+    key: str
+    label: str
     area: QRectF
     # A bool makes it a box to tick.
     value: str | bool = ""
-    multiline: bool = False
+    align: Literal["left", "centre", "lines"] = "centre"
+    # Whether the page itself shows the value, so that what is typed has to cover it.
+    inked: bool = False
+    # The game and the id of the character whose sheet it is on.
+    owner: tuple[str, ...] = ()
 
 
 class Drawing:
@@ -61,6 +67,8 @@ class Drawing:
         self.marks = list(marks)
         self.height = height
         self.blanks: list[BlankSpace] = []
+        # Passed on to every blank space in it.
+        self.owner: tuple[str, ...] = ()
         # What it says, so that letters with no font can be named.
         self.text = ""
         self._placed: list[tuple[Drawing, float, float]] = []
@@ -72,6 +80,14 @@ class Drawing:
 
     def append(self, other: Drawing, gap: float = 0, x: float = 0) -> Drawing:
         return self.put(other, x, self.height + gap)
+
+    def with_blank(self, blank: BlankSpace) -> Drawing:
+        self.blanks.append(blank)
+        return self
+
+    def owned_by(self, system: str, character: str) -> Drawing:
+        self.owner = system, character
+        return self
 
     def paint(self, painter: QPainter) -> None:
         for mark in self.marks:
@@ -90,7 +106,12 @@ class Drawing:
         yield from self.blanks
         for other, x, y in self._placed:
             for blank in other.every_blank():
-                yield blank._replace(area=blank.area.translated(x, y))
+                owner = blank.owner or self.owner
+                yield blank._replace(area=blank.area.translated(x, y), owner=owner)
+
+
+# Makes a drawing of about the height that it is given.
+Filler = Callable[[float], Drawing]
 
 
 class Piece(NamedTuple):
@@ -102,6 +123,8 @@ class Piece(NamedTuple):
     # Whether it would rather stay with the next piece.
     clings: bool = False
     opens_section: bool = False
+    # Carries its list on with room to write, if it ends a column that is short.
+    filler: Filler | None = None
 
 
 def stacked(pieces: Iterable[Piece]) -> Drawing:

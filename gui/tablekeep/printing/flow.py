@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
 
-from tablekeep.printing.drawing import Drawing, Piece, stacked
+from tablekeep.printing.drawing import Drawing, Filler, Piece, stacked
 from tablekeep.printing.options import PAPERS, Options
 from tablekeep.printing.pen import DENSITIES, Density, Pen
 from tablekeep.printing.text_layout import set_text, shortened
@@ -19,9 +19,6 @@ HEAD = 26
 # How many gaps taller columns may be, so that none starts in the middle of a section.
 _TIDINESS = 8
 
-# Makes a drawing of about the height that it is given.
-Filler = Callable[[float], Drawing]
-
 
 class Flow:
     """A document that is being written, as bands of columns down numbered pages."""
@@ -33,8 +30,8 @@ class Flow:
         # The height that is left on this page, and that a later page has in all.
         self._room = self._paper.height - MARGIN - FOOT
         self._later_room = self._room - HEAD
-        # The space for notes on this page, and whose they are.
-        self._notes: tuple[Drawing, str] | None = None
+        # The space for notes on this page.
+        self._notes: Drawing | None = None
 
     @property
     def page_count(self) -> int:
@@ -53,17 +50,17 @@ class Flow:
             elif not ends[-1] and not self._pages[-1]:
                 raise ValueError("A piece is taller than the page.")
             if ends[-1]:
-                stacks = [stacked(chunks[start:end]) for start, end in pairwise([0, *ends])]
-                self._add(self._side_by_side(stacks, pad))
+                filled = [chunks[start:end] for start, end in pairwise([0, *ends])]
+                self._add(self._side_by_side(filled, pad))
             if chunks := chunks[ends[-1] :]:
-                self._turn_page()
+                self.turn_page()
 
-    def leave_notes(self, owner: str, least: float = 0) -> None:
+    def leave_notes(self, least: float = 0) -> None:
         """Adds a space for notes, which takes whatever height is left once its page is done."""
         if least and least > self._room:
-            self._turn_page()
-        self._notes = Drawing(height=least), owner
-        self._add(self._notes[0])
+            self.turn_page()
+        self._notes = Drawing(height=least)
+        self._add(self._notes)
 
     def pages(self, name: str) -> list[Drawing]:
         """Returns the finished pages, each with the name and its number."""
@@ -85,11 +82,13 @@ class Flow:
                 page.put(head, MARGIN, MARGIN)
         return pages
 
-    def _side_by_side(self, stacks: list[Drawing], pad: Filler | None) -> Drawing:
+    def _side_by_side(self, columns: list[list[Piece]], pad: Filler | None) -> Drawing:
+        stacks = [stacked(column) for column in columns]
         band, height = Drawing(), max(stack.height for stack in stacks)
-        for n, stack in enumerate(stacks):
+        for n, (column, stack) in enumerate(zip(columns, stacks, strict=True)):
             if pad:
-                stack.append(pad(height - stack.height))
+                filler = (column[-1].filler if column else None) or pad
+                stack.append(filler(height - stack.height))
             band.put(stack, n * (self.column_width(len(stacks)) + GUTTER))
         return band
 
@@ -97,16 +96,15 @@ class Flow:
         self._pages[-1].append(band)
         self._room -= band.height + self._gap
 
-    def _turn_page(self) -> None:
+    def turn_page(self) -> None:
         self._rule_notes()
         self._pages.append([])
         self._room = self._later_room
 
     def _rule_notes(self) -> None:
-        if self._notes:
-            place, owner = self._notes
+        if place := self._notes:
             place.height += self._room + self._gap
-            place.put(self.pen.notes_space(self.width, place.height, owner))
+            place.put(self.pen.notes_space(self.width, place.height))
             self._notes = None
 
 
@@ -135,7 +133,7 @@ def _chunks(pieces: Sequence[Piece], tallest: float) -> list[Piece]:
         run.append(piece)
         height += piece.gap + piece.drawing.height
         if not (following and piece.clings and height + following.drawing.height < tallest / 2):
-            chunks.append(run[0]._replace(drawing=stacked(run)))
+            chunks.append(run[0]._replace(drawing=stacked(run), filler=piece.filler))
             run, height = [], 0
     return chunks
 

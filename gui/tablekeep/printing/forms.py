@@ -22,6 +22,7 @@ from pypdf.generic import (
 
 from tablekeep.printing.drawing import BlankSpace, Drawing
 
+_ESCAPES = str.maketrans({"%": "%25", ".": "%2E", "|": "%7C"})
 _PRINTED, _MULTILINE, _CENTRED = 4, 1 << 12, 1
 _FONT = {"Type": "/Font", "Subtype": "/Type1", "BaseFont": "/Helvetica"}
 # Every digit of Helvetica is this share of its size wide.
@@ -37,7 +38,8 @@ def with_fields(pdf: bytes, pages: Sequence[Drawing]) -> Generator[float, None, 
         height = float(writer.pages[n].mediabox.height)
         for blank in page.every_blank():
             # Fields of one name share a value, and a full stop would make one the child of another.
-            name = blank.name.replace(".", "")
+            parts = (*blank.owner, blank.key) if blank.owner else (blank.label,)
+            name = "|".join(part.translate(_ESCAPES) for part in parts)
             taken[name] += 1
             name += f" #{taken[name]}" if taken[name] > 1 else ""
             area = blank.area
@@ -46,7 +48,7 @@ def with_fields(pdf: bytes, pages: Sequence[Drawing]) -> Generator[float, None, 
                 "Subtype": "/Widget",
                 "F": _PRINTED,
                 "T": TextStringObject(name),
-                "TU": TextStringObject(blank.name),
+                "TU": TextStringObject(blank.label),
                 "Rect": [area.left(), height - area.bottom(), area.right(), height - area.top()],
             }
             kind = _tick_box if isinstance(blank.value, bool) else _text_box
@@ -61,17 +63,19 @@ def with_fields(pdf: bytes, pages: Sequence[Drawing]) -> Generator[float, None, 
 
 def _text_box(writer: PdfWriter, blank: BlankSpace, resources: object) -> dict[str, object]:
     text, width, height = str(blank.value), blank.area.width(), blank.area.height()
-    size = 10 if blank.multiline else max(8, min(16, int(height) - 4, int(width / 2.2)))
+    size = 10 if blank.align == "lines" else max(8, min(16, int(height) - 4, int(width / 2.2)))
     font = f"/Helv {size} Tf 0 g"
     x, y = (width - len(text) * size * _DIGIT) / 2, height / 2 - size * 0.35
-    # A starting value is always a number.
-    shown = f"BT {font} {x:.1f} {y:.1f} Td ({text}) Tj ET" if text else ""
+    # A starting value that the page does not show is always a number.
+    shown = f"BT {font} {x:.1f} {y:.1f} Td ({text}) Tj ET" if text and not blank.inked else ""
     return {
         "FT": "/Tx",
         "V": TextStringObject(text),
+        "DV": TextStringObject(text),
         "DA": TextStringObject(font),
-        "Ff": _MULTILINE if blank.multiline else 0,
-        "Q": 0 if blank.multiline else _CENTRED,
+        "Ff": _MULTILINE if blank.align == "lines" else 0,
+        "Q": _CENTRED if blank.align == "centre" else 0,
+        "MK": {"BG": [1, 1, 1]} if text and blank.inked else {},
         "AP": {"N": _appearance(writer, blank, f"/Tx BMC {shown} EMC", resources)},
     }
 
@@ -81,7 +85,7 @@ def _tick_box(writer: PdfWriter, blank: BlankSpace, resources: object) -> dict[s
     dot = f"1 J {side - 2} w {side / 2} {side / 2} m {side / 2 + 0.01} {side / 2} l S"
     looks = {"Yes": dot, "Off": ""}
     drawn = {name: _appearance(writer, blank, look, resources) for name, look in looks.items()}
-    return {"FT": "/Btn", "V": state, "AS": state, "AP": {"N": drawn}}
+    return {"FT": "/Btn", "V": state, "DV": state, "AS": state, "AP": {"N": drawn}}
 
 
 def _appearance(

@@ -88,7 +88,7 @@ def _write(
     for title, text in (("Rewards", encounter.rewards), ("Running it", encounter.notes)):
         blocks += pen.section(title, pen.paragraph([(text, pen.body)], column), column)
     flow.pour(blocks, 2)
-    flow.leave_notes(name)
+    flow.leave_notes()
 
 
 def _entrance(group: Group, encounter: Encounter) -> str:
@@ -113,7 +113,9 @@ def _rounds(pen: Pen) -> Drawing:
     row = Drawing().put(set_text("ROUND", pen.label, 40), 3, 2)
     for n in range(_ROUNDS):
         box = QRectF(40 + 17 * n, 0, 14, 14)
-        row.put(pen.pencil_box(box)).put(pen.centred(str(n + 1), pen.quiet, box))
+        row.put(pen.pencil_box(box, "other", f"Round {n + 1}", False)).put(
+            pen.centred(str(n + 1), pen.quiet, box)
+        )
     return row
 
 
@@ -146,11 +148,11 @@ def _hit_points(pen: Pen, who: Combatant, width: float) -> list[Piece]:
         label = f"{letter}  {pool.name}".strip()
         indent = max(width_of(label, pen.strong) + 3, _INDENT)
         row = Drawing().put(set_text(label, pen.strong, indent), 0, 1.5)
-        box = QRectF(indent, 0, 28, 14)
-        row.put(pen.pencil_box(box, f"{who.name} {pool.name}", str(pool.current)))
+        box, name = QRectF(indent, 0, 28, 14), f"{who.name} {pool.name}"
+        row.put(pen.pencil_box(box, "other", name, str(pool.current)))
         x, most = box.right() + 5, pool.maximum or 0
         if most <= _MOST_PIPS:
-            row.put(one_under_another(pen.pips(most, width - x)), x, 2.2)
+            row.put(one_under_another(pen.pips(most, width - x, "other", name)), x, 2.2)
         else:
             row.put(set_text(f"of {most}", pen.body, width - x), x, 1.5)
             row.marks.append(pen.rule(width - x, 14, x))
@@ -167,7 +169,7 @@ def _uses(pen: Pen, who: Combatant, abilities: Sequence[Ability], width: float) 
             limited.append((attack.name, Uses("", attack.uses, attack.uses, attack.per)))
     for name, uses in limited:
         if uses:
-            tally = uses_row(pen, uses, f"{who.name} {name} used")
+            tally = uses_row(pen, uses, f"{who.name} {name}")
             room = min(width_of(name, pen.body) + 1, width - _INDENT - tally.width - 4)
             row = Drawing().put(set_text(name, pen.body, room), _INDENT)
             pieces.append(Piece(row.put(tally.drawing, _INDENT + room + 4), 1))
@@ -192,5 +194,5 @@ class Bestiary:
         flow = self._flow
         flow.pour(masthead(flow.pen, "Foes", "Stat blocks", flow.width))
         flow.pour(self._blocks, 2)
-        flow.leave_notes("Foes")
+        flow.leave_notes()
         return flow.pages("Foes")

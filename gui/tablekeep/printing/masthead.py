@@ -9,7 +9,8 @@ from contextlib import suppress
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage
 
-from tablekeep.printing.drawing import Drawing, Picture, Piece
+from tablekeep.printing.drawing import BlankSpace, Drawing, Picture, Piece
+from tablekeep.printing.facts import Fact
 from tablekeep.printing.pen import FAINT, Pen
 from tablekeep.printing.text_layout import (
     HEAVY,
@@ -33,7 +34,7 @@ def masthead(
     width: float,
     *,
     portrait: str | None = None,
-    facts: Sequence[tuple[str, str]] = (),
+    facts: Sequence[Fact] = (),
 ) -> list[Piece]:
     """Draws the head. An empty `portrait` leaves a frame, and an empty title or fact a line."""
     side = pen.density.frame * 1.45
@@ -44,7 +45,9 @@ def masthead(
     style = fitted(title, pen.title, room, least=14)
     lines = set_lines([(title, style)], room)
     if not lines:
-        lines = [Drawing(pen.rule(room, 30), height=31), set_text("NAME", pen.label, room)]
+        name = BlankSpace("name", "Name", QRectF(0, 8, room, 22), align="left")
+        line = Drawing(pen.rule(room, 30), height=31).with_blank(name)
+        lines = [line, set_text("NAME", pen.label, room)]
     lines += set_lines([(subtitle, Style(11, pen.accent, MEDIUM))], width - indent)
     head = Drawing()
     for line in lines[:3]:
@@ -66,20 +69,33 @@ def masthead(
     return pieces
 
 
-def fact_row(pen: Pen, facts: Sequence[tuple[str, str]], width: float) -> Drawing:
+def fact_row(pen: Pen, facts: Sequence[Fact], width: float) -> Drawing:
     row, x = Drawing(), 0.0
-    wanted = [fact_width(pen, *fact) for fact in facts]
-    for (label, value), room in zip(facts, wanted, strict=True):
+    wanted = [fact_width(pen, fact) for fact in facts]
+    for (key, label, value), room in zip(facts, wanted, strict=True):
         room += (width + 10 - sum(wanted)) / len(facts) - 10
         row.put(set_text(value, pen.body, room), x, 12 - pen.body.size * LEADING)
         row.put(set_text(label.upper(), pen.label, room), x, 13)
         row.marks.append(pen.rule(room, 12.5, x))
+        row.blanks.append(BlankSpace(key, label, QRectF(x, 0, room, 12), value, "left", True))
         x += room + 10
     return row
 
 
-def fact_width(pen: Pen, label: str, value: str) -> float:
-    return max(width_of(label.upper(), pen.label), width_of(value, pen.body), 30) + 10
+def fact_width(pen: Pen, fact: Fact) -> float:
+    return max(width_of(fact.label.upper(), pen.label), width_of(fact.value, pen.body), 22) + 10
+
+
+def fitting_facts(pen: Pen, facts: Sequence[Fact], width: float) -> tuple[list[Fact], list[Fact]]:
+    """Returns the facts that fit in one row, and then the rest."""
+    row, longer = [], []
+    for fact in facts:
+        if (needed := fact_width(pen, fact)) <= width and "\n" not in fact.value:
+            row.append(fact)
+            width -= needed
+        else:
+            longer.append(fact)
+    return row, longer
 
 
 def portrait_frame(pen: Pen, encoded: str, side: float) -> Drawing:

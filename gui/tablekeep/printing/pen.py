@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
+from itertools import groupby
 from math import ceil
 from typing import NamedTuple
 
@@ -26,6 +28,7 @@ from tablekeep.printing.text_layout import (
     Run,
     Style,
     fitted,
+    reads_leftward,
     set_lines,
     set_text,
     width_of,
@@ -55,7 +58,7 @@ class Density(NamedTuple):
 
 
 GENEROUS, USUAL, CLOSE = Density(10, 7, 62, 2), Density(9, 5, 52, 1), Density(8.5, 3.5, 44, 0)
-# It also runs lists together and turns tables on their sides.
+# It also runs each ability's name into its text.
 SNUG = Density(SMALLEST, 2.5, 42, 0)
 DENSITIES = (GENEROUS, USUAL, CLOSE, SNUG)
 
@@ -112,6 +115,17 @@ class Pen:
         block = set_text(text, fitted(text, style, area.width()), area.width(), "centre")
         return Drawing().put(block, area.left(), area.center().y() - block.height / 2)
 
+    def entered(self, key: str, label: str, text: str, style: Style, area: QRectF) -> Drawing:
+        """Sets a figure in the middle of the area, where a form can type another over it."""
+        place = QRectF(area)
+        if text:
+            # The field's white ground must keep clear of any frame around the figure.
+            width = min(max(width_of(text, style) + 2, style.size * 1.5), area.width())
+            place = QRectF(0, 0, width, min(style.size, area.height()))
+            place.moveCenter(area.center())
+        blank = BlankSpace(key, label, place, text, inked=True)
+        return self.centred(text, style, area).with_blank(blank)
+
     def heading(self, title: str, width: float, *, capitals: bool = True) -> list[Piece]:
         """Draws a heading. Turn `capitals` off for a name that the user typed."""
         style = Style(
@@ -136,10 +150,13 @@ class Pen:
         return [*heading, pieces[0]._replace(gap=2), *pieces[1:]]
 
     def paragraph(self, runs: Sequence[Run], width: float, whole: int = 7) -> list[Piece]:
-        return together(set_lines(runs, width), self.gap, whole)
+        return together(set_lines(runs, width, "start"), self.gap, whole)
 
     def defined(self, term: str, meaning: str, width: float) -> list[Piece]:
-        return self.paragraph([(f"{term}  ", self.strong), (meaning, self.body)], width)
+        parts = ["\n".join(lines) for _, lines in groupby(meaning.split("\n"), reads_leftward)]
+        opening = "" if reads_leftward(parts[0]) else parts.pop(0)
+        pieces = self.paragraph([(f"{term}  ", self.strong), (opening, self.body)], width)
+        return pieces + [p for part in parts for p in self.paragraph([(part, self.body)], width)]
 
     def named(self, entry: Entry, name: str = "") -> list[Run]:
         mark = "  HOMEBREW" if entry.pack else ""
@@ -155,30 +172,38 @@ class Pen:
             runs += [(unbreakable, self.quiet), (f"{value}    ", self.strong)]
         return runs
 
-    def ruled(self, width: float, height: float) -> Drawing:
-        rules = [self.rule(width, RULING * n) for n in range(1, int(height / RULING) + 1)]
-        return Drawing(*rules, height=height)
+    def ruled(self, width: float, height: float, key: str = "notes", label: str = "") -> Drawing:
+        """Draws lines to write on. Each is a field, unless the key is empty."""
+        lines = Drawing(height=height)
+        for n in range(int(height / RULING)):
+            lines.marks.append(self.rule(width, RULING * (n + 1)))
+            area = QRectF(0, RULING * n + 1, width, RULING - 1)
+            lines.blanks += [BlankSpace(key, label or "Notes", area, align="left")] * bool(key)
+        return lines
 
-    def notes_space(self, width: float, height: float, owner: str) -> Drawing:
+    def notes_space(self, width: float, height: float) -> Drawing:
         """Returns lines headed "Notes", or an empty drawing if there is too little room."""
         if height < LEAST_NOTES:
             return Drawing()
         height, space = min(height, _MOST_NOTES), stacked(self.heading("Notes", width))
         area = QRectF(0, space.height, width, height - space.height)
-        space.blanks.append(BlankSpace(f"{owner} notes".strip(), area, multiline=True))
-        return space.append(self.ruled(width, area.height()))
+        space.blanks.append(BlankSpace("notes", "Notes", area, align="lines"))
+        return space.append(self.ruled(width, area.height(), key=""))
 
-    def with_spare_lines(self, pieces: list[Piece], count: int, width: float) -> list[Piece]:
-        """Adds lines to write on, kept with the last piece so that their use is plain."""
+    def with_spare_lines(
+        self, pieces: list[Piece], count: int, width: float, label: str
+    ) -> list[Piece]:
+        """Adds lines for more abilities, kept with the last piece so that their use is plain."""
         if not count:
             return pieces
         last = [piece._replace(clings=True) for piece in pieces[-1:]]
-        return [*pieces[:-1], *last, Piece(self.ruled(width, RULING * count))]
+        ruled = partial(self.ruled, width, key="ability", label=label)
+        return [*pieces[:-1], *last, Piece(ruled(RULING * count), filler=ruled)]
 
     def pips(
-        self, count: int, width: float, name: str = "", spent: int = 0, side: float = PIP
+        self, count: int, width: float, key: str, label: str, spent: int = 0, side: float = PIP
     ) -> list[Drawing]:
-        """Draws even rows of empty rings in fives. With a name, a form can tick them."""
+        """Draws even rows of empty rings in fives, which a form can tick."""
         step = side + _PIP_GAP
         most = 5 * max(1, int((width + _FIVES_GAP + _PIP_GAP) / (5 * step + _FIVES_GAP)))
         fits = self.pips_width(count, side) <= width + _PIP_GAP
@@ -188,18 +213,19 @@ class Pen:
             row, place = rows[n // across], n % across
             area = QRectF(place * step + place // 5 * _FIVES_GAP, 1.3, side, side)
             row.marks.append(Shape(motifs.rounded(area), GREY, 0.6))
-            if name:
-                row.blanks.append(BlankSpace(f"{name} {n + 1}", area, n < spent))
+            row.blanks.append(BlankSpace(key, f"{label} {n + 1}", area, n < spent))
         return rows
 
     @staticmethod
     def pips_width(count: int, side: float = PIP) -> float:
         return count * (side + _PIP_GAP) + (count - 1) // 5 * _FIVES_GAP
 
-    def pencil_box(self, area: QRectF, name: str = "", value: str = "") -> Drawing:
-        box = Drawing(Shape(motifs.rounded(area, 2.5), GREY, 0.5), height=area.bottom())
-        box.blanks += [BlankSpace(name, area, value)] if name else []
-        return box
+    def pencil_box(self, area: QRectF, key: str, label: str, value: str | bool = "") -> Drawing:
+        """Draws an empty box. Only a form shows the value in it."""
+        return self.box(area).with_blank(BlankSpace(key, label, area, value))
+
+    def box(self, area: QRectF) -> Drawing:
+        return Drawing(Shape(motifs.rounded(area, 2.5), GREY, 0.5), height=area.bottom())
 
 
 def _to_a_row(count: int, most: int) -> int:

@@ -11,41 +11,52 @@ from tablekeep_rules.views.sheet import Pool
 
 _BLANK_PIPS, _MOST_PIPS = 40, 150
 _PIP_SIDES = (11, 9, PIP)
+# The least width that has room for pips.
+_ROOMY = 140
 
 
-def pool_frame(pen: Pen, pool: Pool, owner: str, area: QRectF, *, blank: bool) -> Drawing:
-    spec = pen.game.values.get(f"max_{pool.id}")
-    title = (spec.name if spec else pool.name).upper()
+def pool_frame(pen: Pen, pool: Pool, area: QRectF, *, blank: bool) -> Drawing:
+    spec, roomy = pen.game.values.get(f"max_{pool.id}"), area.width() >= _ROOMY
+    title = (spec.name if spec and roomy else pool.name).upper()
     tile = pen.frame(area, double=True).put(set_text(title, pen.tag, area.width() - 12), 10, 4.5)
-    box = QRectF(10, 16, 36, area.height() - 22)
-    beside = QRectF(box.right() + 3, box.top(), 42, box.height())
-    field, current = f"{owner} {pool.name}".strip(), "" if blank else str(pool.current)
-    tile.put(pen.pencil_box(box, field, current))
+    box = QRectF(10, 16, min(36, area.width() / 2 - 14), area.height() - 22)
+    beside = QRectF(box.right() + 3, box.top(), box.width() + 6, box.height())
+    current = "" if blank else str(pool.current)
+    tile.put(pen.pencil_box(box, f"pool:{pool.id}", pool.name, current))
     if pool.maximum is None:
-        return tile.put(pen.centred(current and f"at {current}", pen.figure.sized(13), beside))
+        beside.setRight(area.width() - 6)
+        if current and box.height() >= 20:
+            beside.setBottom(box.bottom() - 8)
+            then = set_text("when printed", pen.aside, beside.width(), "centre")
+            tile.put(then, beside.left(), beside.bottom())
+        return tile.put(pen.centred(current, pen.figure.sized(13), beside))
     if blank and not pool.maximum:
         stroke = set_text("/", pen.figure._replace(colour=GREY, weight=400), 12)
-        tile.put(stroke, box.right() + 2.5, box.center().y() - stroke.height / 2)
-        tile.put(pen.pencil_box(box.translated(48, 0)))
-        pips = one_under_another(pen.pips(_BLANK_PIPS, area.width() - 109)[:2])
+        tile.put(stroke, box.right() + 2, box.center().y() - stroke.height / 2)
+        key = f"value:max_{pool.id}" if spec else f"value:{pool.id}"
+        tile.put(pen.pencil_box(box.translated(box.width() + 11, 0), key, f"Full {pool.name}"))
+        rows = pen.pips(_BLANK_PIPS * roomy, area.width() - 109, f"pip:{pool.id}", pool.name)
+        pips = one_under_another(rows[:2])
         return tile.put(pips, 102, box.center().y() - pips.height / 2)
     tile.put(pen.centred(f"/ {pool.maximum}", pen.figure.sized(18), beside))
     if not blank and pool.current != (0 if pool.counts_up else pool.maximum):
-        then = set_text(f"{current} when printed", pen.aside, area.width() - 11, "right")
-        tile.put(then, 0, 4.5)
-    return tile.put(_tally(pen, max(pool.maximum, 0), area.adjusted(94, 14, -7, -5)))
+        words = f"{current} when printed" if area.width() >= 190 else f"now {current}"
+        tile.put(set_text(words, pen.aside, area.width() - 11, "right"), 0, 4.5)
+    return tile.put(_tally(pen, pool, area.adjusted(94, 14, -7, -5), blank)) if roomy else tile
 
 
-def _tally(pen: Pen, count: int, area: QRectF) -> Drawing:
+def _tally(pen: Pen, pool: Pool, area: QRectF, blank: bool) -> Drawing:
     """Draws pips in the fewest rows and as large as fit, or a box if there are too many."""
-    fitting = []
+    count, fitting = max(pool.maximum or 0, 0), []
+    marked = 0 if blank else pool.current if pool.counts_up else count - pool.current
     for side in _PIP_SIDES if count <= _MOST_PIPS else ():
-        rows = pen.pips(count, area.width(), side=side)
+        rows = pen.pips(count, area.width(), f"pip:{pool.id}", pool.name, marked, side)
         if (pips := one_under_another(rows)).height <= area.height() + 4:
             fitting.append((len(rows), pips))
     if not fitting:
         area = area.adjusted(0, 2, -1, -1)
-        hint = set_text("lost and regained", pen.aside, area.width() - 4, "right")
-        return pen.pencil_box(area).put(hint, area.left(), area.bottom() - 11)
+        hint = set_text("tally", pen.aside, area.width() - 4, "right")
+        box = pen.pencil_box(area, "other", f"{pool.name} tally")
+        return box.put(hint, area.left(), area.bottom() - 11)
     _, pips = min(fitting, key=lambda option: option[0])
     return Drawing().put(pips, area.left(), area.center().y() - pips.height / 2)

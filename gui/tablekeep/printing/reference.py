@@ -27,7 +27,7 @@ def reference_pages(rulebook: Rulebook, table: str, options: Options) -> list[Dr
         flow = Flow(pen, options, gap=8)
         flow.pour(masthead(pen, _TITLE, subtitle, flow.width))
         flow.pour(body, 2)
-        flow.leave_notes("")
+        flow.leave_notes()
         return flow
 
     attempts = []

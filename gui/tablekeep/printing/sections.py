@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import count
+
 from PySide6.QtCore import QRectF
 
 from tablekeep.printing.abilities import ability_pieces, uses_row
-from tablekeep.printing.drawing import Drawing, Piece, together, unbroken
+from tablekeep.printing.drawing import Drawing, Piece
+from tablekeep.printing.facts import Fact
+from tablekeep.printing.owned import owned
 from tablekeep.printing.pen import Pen
-from tablekeep.printing.tables import Column, figures, roll_table, table
-from tablekeep.printing.text_layout import Run, set_lines, set_text, width_of
+from tablekeep.printing.tables import Cell, Column, figures, roll_table, table
+from tablekeep.printing.text_layout import Run, set_text, width_of
 from tablekeep.printing.tree import tree_pieces
 from tablekeep_rules.engine.procedures.checks import Check
 from tablekeep_rules.packs.look import Block
 from tablekeep_rules.views import lines
-from tablekeep_rules.views.gear import holdings
+from tablekeep_rules.views.gear import Holding, holdings
 from tablekeep_rules.views.sheet import Ability, Sheet
 from tablekeep_rules.views.special_blocks import entry_tree
 
 # The lines to write on: in place of what is printed, on a blank sheet; and after it.
 _SPARE = {"attacks": (3, 1), "abilities": (7, 1), "entries": (4, 1), "gear": (4, 2)}
-_SHORT_LIST = 8
+_COUNT_WIDTH = 24
 
 
 class Sections:
@@ -27,43 +32,52 @@ class Sections:
 
     def __init__(self, pen: Pen, sheet: Sheet, width: float, *, blank: bool = False) -> None:
         self.pen, self.sheet, self.width, self.blank = pen, sheet, width, blank
+        self._row_numbers = count()
 
-    def pieces(self, block: Block) -> list[Piece]:
+    def pieces(self, block: Block, *, brief: bool = True) -> list[Piece]:
         pen, sheet, width = self.pen, self.sheet, self.width
         on_blank, after_print = _SPARE.get(block.block, (0, 0))
         spare = round(after_print * pen.density.spare) + on_blank * self.blank
         match block.block:
             case "numbers" | "skills":
                 values = sheet.values_in(block)
-                body = self._figures([(value.spec.name, value.text) for value in values])
+                body = self._figures(
+                    [Fact(f"value:{each.id}", each.spec.name, each.text) for each in values]
+                )
             case "checks":
                 # A number that is its own chance is not said twice, nor any when room is short.
                 checks = [
                     each
                     for each in sheet.checks
-                    if each.key not in sheet.values or not (pen.snug or lines.percent_chance(each))
+                    if each.key not in sheet.values
+                    or (pen.density.spare and not lines.percent_chance(each))
                 ]
-                body = self._figures([(check.name, _roll_of(check)) for check in checks])
+                body = self._figures(
+                    [Fact("other", check.name, _roll_of(check)) for check in checks]
+                )
             case "attacks":
                 body = self.attacks(spare)
             case "abilities":
-                body = pen.with_spare_lines(self.abilities(sheet.abilities), spare, width)
+                body = pen.with_spare_lines(
+                    self.abilities(sheet.abilities), spare, width, block.title
+                )
             case "entries":
-                listed = self.abilities(sheet.listed_in(block))
-                body = pen.with_spare_lines(listed, spare if listed else max(spare, 2), width)
-            case "tree":
+                listed = self.abilities(sheet.listed_in(block), brief=brief)
+                spare = spare if listed else max(spare, 2)
+                body = pen.with_spare_lines(listed, spare, width, block.title)
+            case "tree" if self.blank:
+                # A character's own are among its abilities, and the rest would only take room.
                 body = tree_pieces(pen, entry_tree(sheet, block), width)
             case "table":
                 return roll_table(pen, block, width)
             case "gear":
-                body = pen.with_spare_lines(self.purse() + self.gear(), spare, width)
-                body = unbroken(body) if len(sheet.gear) <= _SHORT_LIST else body
+                body = self.purse() + self.gear(max(spare, not pen.snug))
             case _:
                 body = []
         return pen.section(block.title, body, width)
 
-    def _figures(self, pairs: list[tuple[str, str]]) -> list[Piece]:
-        shown = [(name, "" if self.blank else figure) for name, figure in pairs]
+    def _figures(self, facts: list[Fact]) -> list[Piece]:
+        shown = [fact._replace(value="") for fact in facts] if self.blank else facts
         return figures(self.pen, shown, self.width)
 
     def attacks(self, spare: int = 0) -> list[Piece]:
@@ -76,15 +90,22 @@ class Sections:
             name.append((f"\n{line.text}" if line.text else "", pen.body))
             dice = [attack.roll, attack.damage][not rolled :]
             rows.append([name, *([(each, pen.worked)] for each in dice)])
-        columns = [Column("Attack", 0)]
+        columns = []
         for n, title in enumerate(["To hit", "Damage"][not rolled :], 1):
             widest = max((width_of(*row[n][0]) for row in rows), default=0)
-            columns.append(Column(title, min(max(widest + 8, 48), self.width / 3), "centre"))
-        columns[0] = Column("Attack", self.width - sum(column.share for column in columns))
-        return table(pen, columns, [] if self.blank else rows, self.width, spare=spare, grid=True)
+            key = f"attack:{{}}:{title.lower().replace(' ', '_')}"
+            columns.append(Column(title, min(max(widest + 8, 48), self.width / 3), "centre", key))
+        rest = self.width - sum(column.share for column in columns)
+        return self._table([Column("Attack", rest, key="attack:{}:name"), *columns], rows, spare)
 
-    def abilities(self, abilities: list[Ability]) -> list[Piece]:
-        owner, several = self.sheet.source.name, bool(self.sheet.who.state.modes)
+    def _table(
+        self, columns: list[Column], rows: Sequence[Sequence[Cell]], spare: int
+    ) -> list[Piece]:
+        rows, numbers = [] if self.blank else rows, self._row_numbers
+        return table(self.pen, columns, rows, self.width, spare=spare, grid=True, numbers=numbers)
+
+    def abilities(self, abilities: list[Ability], *, brief: bool = True) -> list[Piece]:
+        several = bool(self.sheet.who.state.modes)
         # What a player ticks beside an entry of each kind.
         ticks = {
             key: "active" if kind.exclusive and several else kind.tick
@@ -92,28 +113,34 @@ class Sections:
         }
         return [
             piece
-            for ability in ([] if self.blank else abilities)
+            for ability, _ in owned(self.sheet, [] if self.blank else abilities)
             for piece in ability_pieces(
-                self.pen, ability, self.width, owner, ticks.get(ability.entry.kind, "")
+                self.pen, ability, self.width, ticks.get(ability.entry.kind, ""), brief=brief
             )
         ]
 
-    def gear(self) -> list[Piece]:
-        pen, pieces, running = self.pen, list[Piece](), list[Run]()
-        for line, holding in zip(lines.gear_lines(self.sheet), holdings(self.sheet), strict=True):
-            entry, stowed = holding.entry, " stowed" * (not holding.gear.equipped)
-            runs = pen.named(entry, f"{line.name} {line.figure}".strip())
-            runs += [(stowed, pen.aside), (f"  {line.text}", pen.body)]
-            uses = self.sheet.uses_of(entry)
-            if pen.snug and not uses:
-                running += [*runs, ("  ", pen.body)]
-                continue
-            said = set_lines(runs, self.width)
-            if uses:
-                field = f"{self.sheet.source.name} {line.name} used"
-                said.append(uses_row(pen, uses, field).drawing)
-            pieces += together(said, pen.gap / 2)
-        return pieces + pen.paragraph(running, self.width, whole=3)
+    def gear(self, spare: int = 0) -> list[Piece]:
+        held = [] if self.blank else holdings(self.sheet)
+        widest = max((width_of(each.entry.name, self.pen.strong) + 8 for each in held), default=999)
+        names = min(max(widest, 70), self.width * 0.45)
+        columns = [
+            Column("Item", names, key="gear:{}:name"),
+            Column("No.", _COUNT_WIDTH, "centre", "gear:{}:count"),
+            Column("Details", self.width - names - _COUNT_WIDTH, key="gear:{}:note"),
+        ]
+        rows = [self._gear_row(each) for each in held]
+        return self._table(columns, rows, spare if rows else max(spare, 1))
+
+    def _gear_row(self, holding: Holding) -> list[Cell]:
+        pen, entry = self.pen, holding.entry
+        nth = next(n for n, each in enumerate(self.sheet.gear) if each.gear is holding.gear)
+        area = QRectF(0, 0, _COUNT_WIDTH - 6, pen.body.size * 1.2)
+        left = pen.entered(f"carried:{nth}", entry.name, str(holding.left), pen.body, area)
+        about: list[Run | Drawing] = [(holding.about, pen.body.sized(min(pen.body.size, 9)))]
+        if uses := self.sheet.uses_of(entry):
+            about.append(uses_row(pen, uses, entry.name).drawing)
+        stowed = (" stowed" * (not holding.gear.equipped), pen.aside)
+        return [[*pen.named(entry), stowed], [left], about]
 
     def purse(self) -> list[Piece]:
         pen, coins = self.pen, self.pen.game.coins
@@ -124,8 +151,11 @@ class Sections:
             label = width_of(coin.upper(), pen.label) + 3
             row.put(set_text(coin.upper(), pen.label, label), x, 2.5)
             box = QRectF(x + label, 0, cell - label - 6, 14)
-            row.put(pen.pencil_box(box)).put(pen.centred(amount, pen.body, box))
-        row.height += 2
+            written = pen.entered(
+                f"money:{coin}", coin.capitalize(), amount, pen.body, box.adjusted(2, 0, -2, 0)
+            )
+            row.put(pen.box(box)).put(written)
+        row.height += 3
         return [Piece(row, 2, clings=True)] if coins else []
 
     def effects(self) -> list[Piece]:

@@ -5,18 +5,18 @@ from __future__ import annotations
 from functools import partial
 
 from tablekeep.printing.drawing import Drawing, Piece
+from tablekeep.printing.facts import blank_facts, facts_of
 from tablekeep.printing.flow import Flow, on_fewest_pages
-from tablekeep.printing.masthead import fact_width, masthead
+from tablekeep.printing.masthead import fitting_facts, masthead
 from tablekeep.printing.options import Options
-from tablekeep.printing.pen import LEAST_NOTES, RULING, Pen
+from tablekeep.printing.pen import DENSITIES, GENEROUS, LEAST_NOTES, RULING, USUAL, Pen
 from tablekeep.printing.sections import Sections
 from tablekeep.printing.stat_checks import stat_panels
 from tablekeep.printing.tiles import Tile, TileMaker, in_rows
 from tablekeep_rules.documents.character import Character
-from tablekeep_rules.packs.entries import spoken
 from tablekeep_rules.packs.look import Block
 from tablekeep_rules.packs.rulebook import Rulebook
-from tablekeep_rules.views.sheet import Sheet, headline_steps
+from tablekeep_rules.views.sheet import Sheet
 from tablekeep_rules.views.special_blocks import stat_groups
 
 # What can run long comes last, so that the first page has all that a turn needs.
@@ -25,21 +25,25 @@ _PORTRAIT_ROOM = 102
 
 
 def pages(sheet: Sheet, options: Options, *, blank: bool = False) -> list[Drawing]:
-    flow = on_fewest_pages(sheet.rulebook, options, partial(_write, sheet, blank))
-    return flow.pages("" if blank else name_of(sheet))
+    """Lays out a sheet. Spells and their like get a page of their own rather than be cramped."""
+    write, rulebook = partial(_write, sheet, blank), sheet.rulebook
+    has_book = any(block.block == "entries" and sheet.listed_in(block) for block in sheet.blocks)
+    # A beginner is kept to one page, however close the type.
+    densities = (GENEROUS, USUAL) if has_book and sheet.who.profile.level > 1 else DENSITIES
+    flow = on_fewest_pages(rulebook, options, write, densities)
+    if has_book and flow.page_count > 1:
+        flow = on_fewest_pages(rulebook, options, partial(write, book=True), DENSITIES[:-1])
+    drawn = flow.pages("" if blank else name_of(sheet))
+    return [page.owned_by(rulebook.system, sheet.source.id) for page in drawn]
 
 
-def blank_sheet(rulebook: Rulebook) -> Sheet:
-    return Sheet.of(Character.model_validate({"system": rulebook.system}), rulebook)
+def blank_sheet(rulebook: Rulebook, nth: int = 1) -> Sheet:
+    """Returns nobody's sheet. `nth` keeps its form fields apart from those of others."""
+    return Sheet.of(Character(system=rulebook.system, id=f"new{nth}"), rulebook)
 
 
 def blank_pages(rulebook: Rulebook, options: Options) -> list[Drawing]:
     return pages(blank_sheet(rulebook), options, blank=True)
-
-
-def questions(sheet: Sheet) -> list[str]:
-    """Returns the names of the choices that the game asks of every character."""
-    return [pending.choice.name for pending in sheet.who.profile.pending_choices]
 
 
 def name_of(sheet: Sheet) -> str:
@@ -51,11 +55,13 @@ def is_framed(block: Block) -> bool:
     return block.block in tiles or (block.block == "numbers" and not block.title)
 
 
-def _write(sheet: Sheet, blank: bool, flow: Flow) -> None:
+def _write(sheet: Sheet, blank: bool, flow: Flow, *, book: bool = False) -> None:
     pen, width, column = flow.pen, flow.width, flow.column_width(2)
     source = sheet.source
     assert isinstance(source, Character)
-    facts, longer = _facts(pen, sheet, source, width - _PORTRAIT_ROOM, blank)
+    facts, longer = fitting_facts(pen, facts_of(sheet), width - _PORTRAIT_ROOM)
+    if blank:
+        facts, longer = blank_facts(sheet), []
     title, subtitle = ("", "") if blank else (name_of(sheet), sheet.headline)
     flow.pour(masthead(pen, title, subtitle, width, portrait=source.portrait, facts=facts))
 
@@ -68,6 +74,7 @@ def _write(sheet: Sheet, blank: bool, flow: Flow) -> None:
             flow.pour(panels)
             body += overflow
         (pools if block.block == "pools" else tiles).extend(maker.tiles(block))
+    tiles += maker.defences()
     rows = partial(in_rows, width=width, gap=pen.gap + 2.5)
     # The pools keep together, unless that would take another row.
     flow.pour(min(rows(tiles) + rows(pools), rows(tiles + pools), key=len))
@@ -75,41 +82,28 @@ def _write(sheet: Sheet, blank: bool, flow: Flow) -> None:
     sections = Sections(pen, sheet, column, blank=blank)
     body += sections.effects()
     wide = [block for block in blocks if block.block == "tree"]
+    apart = [block for block in blocks if book and block.block in ("entries", "table")]
     for block in sorted(blocks, key=_lateness):
-        body += [] if is_framed(block) or block in wide else sections.pieces(block)
-    told = longer | {"Background": source.background, "Notes": source.notes}
+        body += [] if is_framed(block) or block in wide + apart else sections.pieces(block)
+    told = {fact.label: fact.value for fact in longer}
+    told |= {"Background": source.background, "Notes": source.notes}
     told["Left out, as no pack has them"] = ", ".join(sheet.who.profile.missing)
     story = [p for term, text in told.items() if text for p in pen.defined(term, text, column)]
     flow.pour(body + pen.section("Story", story, column), 2, partial(pen.ruled, column))
     for block in wide:
         flow.pour(Sections(pen, sheet, width, blank=blank).pieces(block))
-    flow.leave_notes(source.name, LEAST_NOTES + RULING * pen.density.spare)
+    flow.leave_notes((LEAST_NOTES + RULING) * pen.density.spare / 2)
     _how_to_play(pen, flow)
+    if apart:
+        flow.turn_page()
+        listed = sorted(apart, key=_lateness)
+        body = [piece for block in listed for piece in sections.pieces(block, brief=False)]
+        flow.pour(body, 2, partial(pen.ruled, column))
+        flow.leave_notes()
 
 
 def _lateness(block: Block) -> int:
     return _LATE_BLOCKS.index(block.block) if block.block in _LATE_BLOCKS else -1
-
-
-def _facts(
-    pen: Pen, sheet: Sheet, source: Character, width: float, blank: bool
-) -> tuple[list[tuple[str, str]], dict[str, str]]:
-    """Returns the facts that fit in a row under the name, and then the rest."""
-    if blank:
-        steps = headline_steps(pen.game)
-        picks = [spoken(step.id) for step in steps if pen.rulebook.among(*step.among)]
-        picks += ["Class"] * bool(pen.rulebook.among("class")) + ["Level"] * pen.game.has_levels
-        wanted = dict.fromkeys([*picks, *questions(sheet), "Player", "XP"], "")
-    else:
-        wanted = sheet.details | {"Player": source.player, "XP": str(source.xp or "")}
-    row, longer = [], {}
-    for label, value in wanted.items():
-        if (needed := fact_width(pen, label, value)) <= width and "\n" not in value:
-            row.append((label, value))
-            width -= needed
-        else:
-            longer[label] = value
-    return row, longer
 
 
 def _how_to_play(pen: Pen, flow: Flow) -> None:
@@ -124,7 +118,7 @@ def _how_to_play(pen: Pen, flow: Flow) -> None:
         if rulebook.house[rule.id] != rule.default:
             told.append((f"House rule: {rule.name}", f"{rule.text} {rulebook.answer_to(rule)}."))
     notes = [[(f"{name}  ", pen.worked.sized(8)), (f"{text}  ", pen.quiet)] for name, text in told]
-    if pen.snug:
+    if pen.density != GENEROUS:
         flow.pour(pen.paragraph([run for note in notes for run in note], flow.width))
     else:
         columns = 2 if len(notes) in (2, 4) else 3

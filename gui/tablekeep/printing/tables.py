@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import accumulate, zip_longest
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, count, zip_longest
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
 
 from tablekeep.printing import motifs
-from tablekeep.printing.drawing import Drawing, Piece, Shape, side_by_side, together, unbroken
+from tablekeep.printing.drawing import (
+    BlankSpace,
+    Drawing,
+    Piece,
+    Shape,
+    side_by_side,
+    together,
+    unbroken,
+)
+from tablekeep.printing.facts import Fact
 from tablekeep.printing.pen import RULING, Pen
 from tablekeep.printing.text_layout import MEDIUM, Align, Run, name_and_figure, set_lines, width_of
 from tablekeep_rules.packs.look import Block
@@ -25,29 +34,63 @@ class Column(NamedTuple):
     title: str
     share: float
     align: Align = "left"
+    # The key of an empty cell's field, with {} for a number that tells the rows apart.
+    key: str = "other"
+
+
+# Its runs of text, and then any drawings, each on a line of its own.
+Cell = Sequence[Run | Drawing]
 
 
 def table(
     pen: Pen,
     columns: Sequence[Column],
-    rows: Sequence[Sequence[Sequence[Run]]],
+    rows: Sequence[Sequence[Cell]],
     width: float,
     *,
     spare: int = 0,
     air: float = 0,
     grid: bool = False,
     pad: float = 3,
+    numbers: Iterator[int] | None = None,
 ) -> list[Piece]:
-    """Draws a table with `spare` empty rows. `air` goes above and below each row."""
+    """Draws a table with `spare` empty rows, which `numbers` tells apart as fields.
+
+    `air` goes above and below each row.
+    """
     whole = sum(column.share for column in columns)
     widths = [width * column.share / whole for column in columns]
     lefts = list(accumulate(widths, initial=0.0))
     air = air or pen.gap * 0.35
 
-    def set_row(cells: Sequence[Sequence[Run]], air: float) -> list[Drawing]:
+    numbers = numbers or count()
+
+    def set_cell(cell: Cell, room: float, align: Align) -> list[Drawing]:
+        runs = [each for each in cell if not isinstance(each, Drawing)]
+        return set_lines(runs, room, align) + [each for each in cell if isinstance(each, Drawing)]
+
+    def blanks(cells: Sequence[Cell], height: float) -> Iterator[BlankSpace]:
+        number = next(numbers)
+        for cell, left, room, column in zip(cells, lefts, widths, columns, strict=False):
+            if not cell:
+                area, key = QRectF(left + 1, 1, room - 2, height - 1), column.key.format(number)
+                yield BlankSpace(
+                    key, column.title, area, "", "left" if column.align == "left" else "centre"
+                )
+
+    def spare_rows(height: float) -> Drawing:
+        drawn = Drawing()
+        for _ in range(int(height / RULING)):
+            row = pen.ruled(width, RULING, key="")
+            row.marks += [pen.upright(left, 0, RULING) for left in lefts[1:-1]]
+            row.blanks += blanks([()] * len(columns), RULING)
+            drawn.append(row)
+        return drawn
+
+    def set_row(cells: Sequence[Cell], air: float) -> list[Drawing]:
         placed = [
-            (left + pad, set_lines(runs, room - 2 * pad, column.align))
-            for runs, left, room, column in zip(cells, lefts, widths, columns, strict=False)
+            (left + pad, set_cell(cell, room - 2 * pad, column.align))
+            for cell, left, room, column in zip(cells, lefts, widths, columns, strict=False)
         ]
         lines = side_by_side(*placed) or [Drawing(height=pen.body.size)]
         lines[0] = Drawing().put(lines[0], 0, air)
@@ -64,18 +107,17 @@ def table(
     for cells in rows:
         lines = set_row(cells, air)
         lines[-1].marks.append(pen.rule(width, lines[-1].height))
+        lines[0].blanks += blanks(cells, lines[0].height)
         for line in lines if grid else ():
             line.marks += [pen.upright(left, 0, line.height) for left in lefts[1:-1]]
         pieces += together(lines)
-    for _ in range(spare):
-        row = pen.ruled(width, RULING)
-        row.marks += [pen.upright(left, 0, RULING) for left in lefts[1:-1]]
-        pieces.append(Piece(row))
+    pieces += [Piece(spare_rows(RULING)) for _ in range(spare)]
+    pieces[-1:] = [piece._replace(filler=spare_rows if grid else None) for piece in pieces[-1:]]
     return unbroken(pieces) if len(rows) + spare <= _WHOLE_ROWS else pieces
 
 
 def roll_table(pen: Pen, block: Block, width: float) -> list[Piece]:
-    """Draws a roll table, on its side if that saves height and it is slim or room is short."""
+    """Draws a roll table, on its side if that saves height."""
     if not (entry := result_table(pen.rulebook, block.shows[0], title=block.title)):
         return []
     plain = pen.quiet._replace(colour=pen.body.colour)
@@ -89,7 +131,7 @@ def roll_table(pen: Pen, block: Block, width: float) -> list[Piece]:
 
     grid = list(zip(*zip_longest(entry.columns, *entry.rows, fillvalue=""), strict=True))
     turned = list(zip(*grid, strict=True))
-    if len(turned) < len(grid) and (len(turned) == 2 or pen.snug) and sum(widths(turned)) <= width:
+    if len(turned) < len(grid) and sum(widths(turned)) <= width:
         grid = turned
     wanted = widths(grid)
     if sum(wanted) > width:
@@ -105,19 +147,26 @@ def roll_table(pen: Pen, block: Block, width: float) -> list[Piece]:
     ]
     rows = [[[(cell, styles[bool(n)])] for n, cell in enumerate(cells)] for cells in grid[1:]]
     body = table(
-        pen, columns, rows, width, air=0.2 if pen.snug else 1.2, pad=_SLIM, grid=grid is turned
+        pen,
+        columns,
+        rows,
+        width,
+        air=1.2 if pen.density.spare else 0.2,
+        pad=_SLIM,
+        grid=grid is turned,
     )
     note = together(set_lines([(entry.text, pen.aside)], width), 2)
-    body[-1] = body[-1]._replace(clings=bool(note))
+    body[-1] = body[-1]._replace(clings=bool(note), filler=None)
     return pen.section(entry.name, body + note, width)
 
 
-def figures(pen: Pen, pairs: Sequence[tuple[str, str]], width: float) -> list[Piece]:
-    """Draws names with their short figures, several to a row."""
+def figures(pen: Pen, pairs: Sequence[Fact], width: float) -> list[Piece]:
+    """Draws names with their short figures, several to a row. An empty one is a field."""
     if not pairs:
         return []
     widest = max(
-        width_of(name, pen.body) + width_of(figure or "00000", pen.strong) for name, figure in pairs
+        width_of(name, pen.body) + width_of(figure or "00000", pen.strong)
+        for _, name, figure in pairs
     )
     across = max(1, min(3, int((width + _APART) / (widest + _APART + 3))))
     cell = (width + _APART) / across - _APART
@@ -125,10 +174,14 @@ def figures(pen: Pen, pairs: Sequence[tuple[str, str]], width: float) -> list[Pi
     for start in range(0, len(pairs), across):
         cells = [
             (n * (cell + _APART), name_and_figure((name, pen.body), (figure, pen.strong), cell))
-            for n, (name, figure) in enumerate(pairs[start : start + across])
+            for n, (_, name, figure) in enumerate(pairs[start : start + across])
         ]
         lines = side_by_side(*cells)
         lines[-1].height += pen.gap / 3
         lines[-1].marks += [pen.rule(cell, lines[-1].height, x) for x, _ in cells]
+        for (x, _), (key, name, figure) in zip(cells, pairs[start:], strict=False):
+            area = QRectF(x, 0, cell, lines[0].height)
+            area.setLeft(x + min(width_of(name, pen.body) + 2, cell - 20))
+            lines[0].blanks += [] if figure else [BlankSpace(key, name, area)]
         pieces += together(lines, pen.gap / 2)
     return unbroken(pieces)

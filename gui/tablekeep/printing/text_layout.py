@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
@@ -32,7 +33,7 @@ _GRAIN = 10
 _ENDLESS_WORD = re.compile(r"(?<![^ \t\n])[^ \t\n]{2000,}")
 _LETTERS_TO_A_BREAK = 1000
 
-Align = Literal["left", "centre", "right"]
+Align = Literal["left", "centre", "right", "start"]
 _SLACK_BEFORE = {"left": 0, "centre": 0.5, "right": 1}
 
 
@@ -70,10 +71,15 @@ class _Line(NamedTuple):
 def set_lines(
     runs: Sequence[Run], width: float, align: Align = "left", *, clear: float = 0
 ) -> list[Drawing]:
-    """Wraps the runs into lines, leaving `clear` free at the end of the first."""
+    """Wraps the runs into lines, leaving `clear` free at the end of the first.
+
+    "start" aligns them to the side that their script is read from.
+    """
     if not (runs := [run for run in runs if run[0]]):
         return []
     layout, size = _layout(runs), max(style.size for _, style in runs)
+    if align == "start":
+        align = "right" if reads_leftward(layout.text()) else "left"
     lines: list[Drawing] = []
     layout.beginLayout()
     while (line := layout.createLine()).isValid():
@@ -115,6 +121,12 @@ def shortened(text: str, style: Style, width: float) -> str:
     return _metrics(style).elidedText(one_line, Qt.TextElideMode.ElideRight, (width - 1) * _GRAIN)
 
 
+def reads_leftward(text: str) -> bool:
+    """Returns whether most of the letters are of a script such as Arabic or Hebrew."""
+    kinds = [] if text.isascii() else [unicodedata.bidirectional(letter) for letter in text]
+    return kinds.count("R") + kinds.count("AL") > kinds.count("L")
+
+
 def letters_without_a_font(texts: Iterable[str]) -> list[str]:
     unusual = {letter for text in texts if not text.isascii() for letter in text}
     return [each for each in sorted(unusual) if each.isprintable() and not _has_glyph(each)]
@@ -141,7 +153,7 @@ def _layout(runs: Sequence[Run]) -> QTextLayout:
         ranges.append(span)
         text, start = text + words, start + length
     layout = QTextLayout(text, _font(runs[0][1]))
-    layout.setTextOption(_option())
+    layout.setTextOption(_option(reads_leftward(text)))
     layout.setFormats(ranges)
     layout.setCacheEnabled(True)
     return layout
@@ -153,10 +165,12 @@ def _broken(word: re.Match[str]) -> str:
 
 
 @cache
-def _option() -> QTextOption:
+def _option(leftward: bool) -> QTextOption:
     option = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     option.setUseDesignMetrics(True)
+    if leftward:
+        option.setTextDirection(Qt.LayoutDirection.RightToLeft)
     return option
 
 

@@ -12,9 +12,12 @@ from tablekeep.printing import motifs
 from tablekeep.printing.drawing import Drawing, Piece, Shape
 from tablekeep.printing.pen import WHITE, Pen
 from tablekeep.printing.pools import pool_frame
-from tablekeep.printing.text_layout import fitted, set_text, width_of
+from tablekeep.printing.text_layout import fitted, set_text, shortened, width_of
 from tablekeep.theme.dice import die_outline
+from tablekeep_rules.engine.procedures.checks import best_checks
+from tablekeep_rules.packs.entries import spoken
 from tablekeep_rules.packs.look import Block
+from tablekeep_rules.packs.procedures import RollBest
 from tablekeep_rules.views.sheet import Pool, Sheet, SheetValue
 
 GAP = 7
@@ -86,29 +89,47 @@ class TileMaker:
                 case "numbers":
                     yield Tile(56, height, partial(self._number, value), 0.5)
         if block.block == "pools":
-            hp, *rest = self._pools()
-            spent = [each for each in self.sheet.worn_scores(block.shows) if each.id in block.shows]
-            spent = [each._replace(maximum=0) for each in spent] if self.blank else spent
-            yield self._pool(hp, 200, stretch=3)
-            for pool in (*spent, *rest):
-                yield self._pool(pool, 108, 0) if pool.maximum is None else self._pool(pool, 208, 1)
+            hp, *rest = self.pools()
+            yield self.pool(hp, 200, stretch=3)
+            for pool in rest:
+                yield self.pool(pool, 108, 0) if pool.maximum is None else self.pool(pool, 208, 1)
 
-    def _pool(self, pool: Pool, width: float, stretch: float) -> Tile:
-        draw = partial(pool_frame, self.pen, pool, self.sheet.source.name, blank=self.blank)
+    def defences(self) -> Iterator[Tile]:
+        """Yields the roll that the target of an attack makes, in a game that has one."""
+        for step in self.pen.game.attack.steps:
+            if isinstance(step, RollBest) and step.to == "target":
+                best = best_checks(self.sheet.who, step, frozenset())[:1]
+                for check in (
+                    each for each in self.sheet.checks if best and each.key == best[0].key
+                ):
+                    title = step.label or spoken(step.name)
+                    draw = partial(self._defence, title, check.name, check.roll.dice.short)
+                    yield Tile(60, self._height, draw, 0.5)
+
+    def pool(self, pool: Pool, width: float, stretch: float) -> Tile:
+        draw = partial(pool_frame, self.pen, pool, blank=self.blank)
         return Tile(width, self._height, draw, stretch)
 
-    def _pools(self) -> list[Pool]:
+    def pools(self) -> list[Pool]:
+        """Returns HP, then the scores that are spent in play, then the other pools."""
+        shown = self.pen.game.shown_by("pools")
+        spent = [each for each in self.sheet.worn_scores(shown) if each.id in shown]
+        hp, *rest = self.sheet.pools
         if not self.blank:
-            return self.sheet.pools
-        return [self.sheet.pools[0]._replace(maximum=0)] + [
+            return [hp, *spent, *rest]
+        return [each._replace(maximum=0) for each in (hp, *spent)] + [
             Pool(key, spec.name, 0, (spec.maximum.fixed or 0) if spec.maximum else None)
             for key, spec in self.pen.game.pools.items()
         ]
 
-    def _figure(self, text: str, area: QRectF, size: float = 20) -> Drawing:
-        return self.pen.centred("" if self.blank else text, self.pen.figure.sized(size), area)
+    def _figure(self, key: str, label: str, text: str, area: QRectF, size: float) -> Drawing:
+        style = self.pen.figure.sized(size)
+        return self.pen.entered(key, label, "" if self.blank else text, style, area)
 
-    def _die(self, sides: int, text: str, area: QRectF) -> Drawing:
+    def _value(self, value: SheetValue, area: QRectF, size: float, text: str = "") -> Drawing:
+        return self._figure(f"value:{value.id}", value.spec.name, text or value.text, area, size)
+
+    def _die(self, value: SheetValue, sides: int, text: str, area: QRectF) -> Drawing:
         sides, bevel, size = 20 if self.blank else sides, area.width() * 0.1, area.width() * 0.32
         if die_outline(sides, area).size() == 3:
             # A triangle fills little of its circle, so it is drawn larger and lower.
@@ -118,12 +139,13 @@ class TileMaker:
             area = area.adjusted(-bevel, -bevel, bevel, bevel)
         inside = area.adjusted(bevel, bevel, -bevel, -bevel)
         die = cut(self.pen, die_outline(sides, area).toList(), die_outline(sides, inside).toList())
-        return die.put(self._figure(text, inside.adjusted(bevel / 2, 0, -bevel / 2, 0), size // 1))
+        face = inside.adjusted(bevel / 2, 0, -bevel / 2, 0)
+        return die.put(self._value(value, face, size // 1, text)) if text or self.blank else die
 
     def _stat_die(self, value: SheetValue, area: QRectF) -> Drawing:
         side, pen = area.height() - 12, self.pen
         square = QRectF(area.center().x() - side / 2, 0, side, side)
-        die = self._die(value.explained.number, f"d{value.text}", square)
+        die = self._die(value, value.explained.number, f"d{value.text}", square)
         name = pen.tag.sized(9.5)
         label = set_text(value.spec.name.upper(), name, area.width(), "centre")
         return die.put(label, 0, area.height() - label.height)
@@ -132,7 +154,7 @@ class TileMaker:
         side, pen, dice = area.height() + 2, self.pen, value.explained.dice.dice
         sides = dice[0].sides if dice else 0
         face = f"d{sides}" if value.text.startswith(f"d{sides}") else ""
-        tile = Drawing().put(self._die(sides, face, QRectF(0, 0, side, side)), 1, -1)
+        tile = Drawing().put(self._die(value, sides, face, QRectF(0, 0, side, side)), 1, -1)
         name, x = value.spec.name.upper(), side + 7
         words, room = Drawing(), area.width() - x
         if (rest := value.text.removeprefix(face)) and not self.blank:
@@ -148,24 +170,34 @@ class TileMaker:
             tile = pen.frame(area, double=True).put(pen.caption(value.spec.name, width), 0, 5.5)
             inside = area.adjusted(6, 15, -6, -4)
             tile.put(set_text(whole, pen.aside, width - 6, "right"), 0, area.height() - 14)
-            return tile.put(self._figure(value.text, inside, min(inside.height() * 0.7 // 1, 30)))
+            return tile.put(self._value(value, inside, min(inside.height() * 0.7 // 1, 30)))
         tile = pen.frame(area.adjusted(0, 0, 0, -7), double=True)
         tile.put(pen.caption(value.spec.name, width), 0, 4.5)
         middle = QRectF(6, 15, width / 2 - 6, area.height() - 30)
-        tile.put(self._figure(value.text, middle, middle.height() * 0.8 // 1 + 2))
+        tile.put(self._value(value, middle, middle.height() * 0.8 // 1 + 2))
         now = middle.translated(middle.width(), 0).adjusted(3, 1, -4, -2)
-        tile.put(pen.pencil_box(now, f"{self.sheet.source.name} {value.spec.name} now".strip()))
+        tile.put(pen.pencil_box(now, f"pool:{value.id}", f"{value.spec.name} now"))
         tile.put(pen.centred(whole, pen.aside, now))
         medal = QRectF(width / 2 - 15, area.height() - 14, 30, 14)
         tile.put(Drawing(Shape(motifs.rounded(medal), pen.accent, 0.8, pen.tint or WHITE)))
-        return tile.put(self._figure(value.aside, medal, 11))
+        label = f"{value.spec.name} modifier"
+        return tile.put(self._figure("other", label, value.aside, medal.adjusted(3, 0, -3, 0), 11))
 
     def _number(self, value: SheetValue, area: QRectF) -> Drawing:
         area = self._level_with_frames(area)
         roomy = width_of(value.spec.name.upper(), self.pen.label) < area.width() - 4
         name = self.pen.caption(value.spec.name if roomy else value.spec.brief, area.width())
-        figure = self._figure(value.text, area.adjusted(4, 13, -4, -1), self._height * 0.38 // 1)
+        figure = self._value(value, area.adjusted(4, 13, -4, -1), self._height * 0.38 // 1)
         return self.pen.frame(area).put(name, 0, area.top() + 5).put(figure)
+
+    def _defence(self, title: str, check: str, roll: str, area: QRectF) -> Drawing:
+        pen, area = self.pen, self._level_with_frames(area)
+        tile = pen.frame(area, double=True).put(pen.caption(title, area.width()), 0, area.top() + 5)
+        if not self.blank:
+            how = shortened(check, pen.aside, area.width() - 10)
+            tile.put(set_text(how, pen.aside, area.width(), "centre"), 0, area.bottom() - 14)
+        inside = area.adjusted(5, 14, -5, -13)
+        return tile.put(self._figure("other", title, roll, inside, self._height * 0.36 // 1))
 
     def _armor(self, value: SheetValue, area: QRectF) -> Drawing:
         pen, area = self.pen, self._level_with_frames(area)
@@ -177,7 +209,7 @@ class TileMaker:
         )
         top = area.top() + area.height() * 0.15
         tile.put(pen.caption(value.spec.brief, area.width()), area.left(), top)
-        return tile.put(self._figure(value.text, area.adjusted(7, 9, -7, -2), half * 0.8 // 1))
+        return tile.put(self._value(value, area.adjusted(7, 9, -7, -2), half * 0.8 // 1))
 
     def _level_with_frames(self, area: QRectF) -> QRectF:
         """Trims the area, so that a frame keeps its own height beside taller dice."""

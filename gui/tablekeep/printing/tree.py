@@ -1,4 +1,4 @@
-"""Draws a tree of entries across the page. Those that are taken are inked in."""
+"""Draws a tree of entries across a blank sheet, each with a mark to tick."""
 
 from __future__ import annotations
 
@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from PySide6.QtCore import QRectF
 
 from tablekeep.printing import motifs
-from tablekeep.printing.drawing import Drawing, Piece, Shape, together
-from tablekeep.printing.pen import BLACK, FAINT, GREY, Pen
-from tablekeep.printing.text_layout import BOLD, set_lines
+from tablekeep.printing.drawing import BlankSpace, Drawing, Piece, Shape, together
+from tablekeep.printing.pen import FAINT, GREY, Pen
+from tablekeep.printing.text_layout import set_lines
 from tablekeep_rules.views.special_blocks import TreeNode
 
 _LINK, _AIR, _MIDLINE = 6, 3, 7
@@ -35,16 +35,13 @@ def tree_pieces(pen: Pen, nodes: Sequence[TreeNode], width: float) -> list[Piece
 
 
 def _node(pen: Pen, node: TreeNode, width: float) -> Drawing:
-    taken, box = node.times_taken, Drawing(height=2.2)
-    style = pen.quiet._replace(colour=BLACK, weight=BOLD) if taken else pen.quiet
-    for line in set_lines([(node.label, style), *pen.named(node.entry)[1:]], width - 16)[:12]:
+    box, tick = Drawing(height=2.2), QRectF(4, 3.3, 8, 8)
+    for line in set_lines([(node.label, pen.quiet), *pen.named(node.entry)[1:]], width - 16)[:12]:
         box.append(line, x=14)
     outline = motifs.rounded(QRectF(0, 0, width, box.height + 2.2), _MIDLINE)
-    stone = motifs.polygon(motifs.cut_stone(QRectF(4, 3.8, 8, 7)))
-    box.marks += [
-        Shape(outline, pen.accent, 0.9, pen.tint) if taken else Shape(outline, FAINT, 0.4),
-        Shape(stone, pen.accent, 0.5, pen.accent) if taken else Shape(stone, GREY, 0.5),
-    ]
+    stone = motifs.polygon(motifs.cut_stone(tick))
+    box.marks += [Shape(outline, FAINT, 0.4), Shape(stone, GREY, 0.5)]
+    box.blanks.append(BlankSpace(f"has:{node.entry.id}", node.entry.name, tick, False))
     box.height += 2.2 + _AIR
     return box
 

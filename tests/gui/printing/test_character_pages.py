@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QImage
 
-from support.cast import BRANN, HILD, JO, ONYX, VEX, adventurer, character, foe, hero
+from support.cast import BRANN, HILD, JO, VEX, adventurer, character, foe, hero
 from support.games import SYSTEM_IDS, standard_rulebook
 from support.paper import assert_legible, colours_on, composed, text_of
 from tablekeep.printing.text_layout import Style, set_lines
@@ -30,18 +30,16 @@ def test_a_sheet_has_the_characters_own_dice_and_the_rules_to_play_by(printed):
 
 
 def test_only_those_who_cast_get_the_tables(printed):
-    wizard, warrior = (text_of(page) for page in printed(VEX, HILD).pages)
+    wizard, warrior = (text_of(*printed(each).pages) for each in (VEX, HILD))
     for title in ("BLIGHTY RESULTS", "SPELLBURN COSTS"):
         assert title in wizard
         assert title not in warrior
     assert "LUCK / 11" in warrior
 
 
-def test_sub_stats_stand_under_their_stats_and_only_gems_get_the_tree(printed):
-    human, gem = (text_of(page) for page in printed(JO, ONYX).pages)
+def test_sub_stats_stand_under_their_stats(printed):
+    human = text_of(*printed(JO).pages)
     assert human.index("SKILL") < human.index("Dodge d20+6") < human.index("STRENGTH")
-    assert "Space Flight" in gem
-    assert "Space Flight" not in human
 
 
 def test_spell_results_that_differ_in_a_word_make_one_sentence(printed):

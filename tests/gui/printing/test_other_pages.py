@@ -105,7 +105,7 @@ def test_each_copy_of_a_foe_has_its_own_uses_to_tick(printed):
 )
 def test_pips_wrap_in_even_rows(qapp, count, room, rows):
     pen = Pen(standard_rulebook("dsas"), colour=True)
-    assert [len(row.marks) for row in pen.pips(count, pen.pips_width(room))] == rows
+    assert [len(row.marks) for row in pen.pips(count, pen.pips_width(room), "", "")] == rows
 
 
 def test_a_horde_flows_on(printed):

@@ -60,16 +60,9 @@ def test_fields_start_at_the_state_of_play(pdf, pdf_file, saved):
     state = PlayState(wounds=7, changes={"ap": -2}, uses={"combat:stoneskin": 1})
     assert pdf(*saved(BRANN.changed(state=state), BRANN.changed(id="twin")), "--fillable") == 0
     values = {name: field.value for name, field in opened(pdf_file).get_fields().items()}
-    assert values == {
-        "Brann HP": "12",
-        "Brann AP": "3",
-        "Brann Stoneskin used 1": "/Yes",
-        "Brann notes": "",
-        "Brann HP #2": "19",
-        "Brann AP #2": "5",
-        "Brann Stoneskin used 1 #2": "/Off",
-        "Brann notes #2": "",
-    }
+    keys = ("pool:hp", "pool:ap", "used:combat:stoneskin", "pip:hp #7", "pip:hp #8")
+    assert [values[f"dsas|brann|{key}"] for key in keys] == ["12", "3", "/Yes", "/Yes", "/Off"]
+    assert [values[f"dsas|twin|{key}"] for key in keys] == ["19", "5", "/Off", "/Off", "/Off"]
 
 
 def test_the_paper_follows_preferences_unless_given(pdf, pdf_file, library_folder):

@@ -85,7 +85,7 @@ def test_the_export_is_what_the_preview_shows(desk, pdf_file):
     desk.press("Export PDF…")
     pdf = opened(pdf_file)
     assert (len(pdf.pages), pdf.pages[0].mediabox.height) == (3, 842)
-    assert "Ysolde AP" in pdf.get_fields()
+    assert f"dsas|{YSOLDE.id}|pool:ap" in pdf.get_fields()
     assert [each.house_rules for each in read_files([pdf_file])] == [{"rounding": "up"}] * 2
     assert not dialog.isVisible()
 
