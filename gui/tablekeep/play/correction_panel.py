@@ -14,8 +14,8 @@ from tablekeep_rules.views.correction import changes_by
 from tablekeep_rules.wording import first_few
 
 TOO_EARLY = (
-    "What was played before Tablekeep was last opened, or on another machine, cannot be corrected."
-    " Change its wounds and effects by hand."
+    "That cannot be corrected: it was played under other rules or an older Tablekeep, and would"
+    " not go the same way again. Change its wounds and effects by hand."
 )
 _MOST_LINES = 30
 
@@ -25,30 +25,34 @@ class CorrectionPanel(CompactPanel):
 
     def __init__(self, running: RunningFight) -> None:
         super().__init__("Apply")
-        self._running, self._index, self._seed = running, 0, 0
+        # The action's place in the log.
+        self._running, self._place, self._seed = running, 0, 0
         self._correction: Correction | None = None
         self._step = w.DropDown[int]("Action to correct")
         self._strike = w.check_box("Strike out", self._strike_out)
         self._targets = WidgetPool(self._target_list, w.column())
         self._amount = AmountBox(lambda _, amount: self._change(amount=amount), live=True)
-        self._limit = w.caption(TOO_EARLY, wrap=True)
+        self._limit = w.caption(TOO_EARLY, tone="warn", wrap=True)
         self._changes, self._warnings = w.body(wrap=True), w.body(tone="warn", wrap=True)
-        above = w.row((self._step, 1), self._strike)
-        below = (w.section("What would change"), self._changes, self._warnings, self._limit)
+        above = w.column(w.row((self._step, 1), self._strike), self._limit)
+        below = (w.section("What would change"), self._changes, self._warnings)
         self._arrange(above, w.row(self._targets, self._amount), *below)
         self._step.chosen.connect(self._choose)
         self.redrawn.connect(self._preview)
 
-    def open(self, index: int) -> None:
-        steps = self._running.history.steps
+    @property
+    def _index(self) -> int:
+        """Returns the action's place among the steps, which grow as earlier ones are recalled."""
+        return self._place - self._running.history.steps[0].place
+
+    def open(self, place: int) -> None:
+        history = self._running.history
         self._step.set_options(
-            (n, f"Round {each.entry.round}: " * bool(each.entry.round) + each.entry.label)
-            for n, each in enumerate(steps)
+            (n, f"Round {each.round}: " * bool(each.round) + each.label)
+            for n, each in enumerate(history.log[: history.steps[-1].place + 1])
         )
-        self._step.show_value(index)
-        self._limit.setVisible(steps[0].place > 0)
         self._seed = int(self.random() * 2**32)
-        self._choose(index)
+        self._choose(place)
 
     def take_keyboard(self) -> None:
         if self._is_changed():
@@ -74,8 +78,11 @@ class CorrectionPanel(CompactPanel):
         made.chosen.connect(self._aim)
         return made
 
-    def _choose(self, index: int) -> None:
-        self._index = index
+    def _choose(self, place: int) -> None:
+        is_in_reach = self._running.recall(place)
+        self._limit.setVisible(not is_in_reach)
+        self._place = place if is_in_reach else self._place
+        self._step.show_value(self._place)
         self._strike.setChecked(False)
         self._strike_out(False)
         self._step.setFocus()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Protocol
 
@@ -19,7 +19,7 @@ from tablekeep_rules.engine.creature.profile import Source
 from tablekeep_rules.engine.fight.downtime import downtime_fight
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
-from tablekeep_rules.engine.fight.history import Change, History, LogEntry
+from tablekeep_rules.engine.fight.history import Change, History, LogEntry, Step
 from tablekeep_rules.engine.fight.saving import Saver, changes_since, resumed
 
 if TYPE_CHECKING:
@@ -111,6 +111,7 @@ class RunningFight(QObject):
     def _resume(self) -> None:
         fight = resumed(self.file, self._workspace.rulebook_for(self.file), self.sheets.find)
         self.history = History(fight, log_of(self._workspace, self.file))
+        self._earlier_steps = _recalled(list(self.history.log), fight)
         # The fight as the last step left it. Outside changes are laid over this one, so that
         # a change which is taken back leaves no trace.
         self._played = fight
@@ -163,6 +164,15 @@ class RunningFight(QObject):
                 return
         change = self.history.change_by(label, drafts, kept)
         self._go(change, partial(self.history.make, change))
+
+    def recall(self, place: int) -> bool:
+        """Makes the history's steps reach back to a place in the log, and says whether they do."""
+        steps = self.history.steps
+        while not (steps and steps[0].place <= place):
+            if (step := next(self._earlier_steps, None)) is None:
+                return False
+            steps.insert(0, step)
+        return True
 
     def undo(self) -> None:
         if change := self.history.to_undo:
@@ -221,6 +231,14 @@ class RunningFight(QObject):
         )
         self.sheets.keep_newcomers(before, back[-1], after)
         self.changed.emit()
+
+
+def _recalled(log: list[LogEntry], fight: Fight) -> Iterator[Step]:
+    """Yields the steps from before a fight was opened. Nothing is done until one is wanted."""
+    if any(each.record for each in log):
+        from tablekeep_rules.engine.fight.recalling import earlier_steps
+
+        yield from earlier_steps(log, fight)
 
 
 def log_of(workspace: Workspace, file: SavedFight) -> list[LogEntry]:

@@ -78,8 +78,14 @@ def _files_of(library: Library, campaign: Campaign | None) -> Iterator[tuple[str
                 yield index.path_of(item.id), bytes_of(item)
                 if isinstance(item, SavedFight):
                     log = library.read_log(item)
+                    # Every step of every finished fight would soon fill an archive.
+                    log = [_without_record(each) for each in log] if item.ended else log
                     numbered = enumerate(log, item.log_length - len(log))
                     yield fight_log.log_path(item.id), fight_log.lines_for(item, numbered)
+
+
+def _without_record(entry: Any) -> Any:
+    return {k: v for k, v in entry.items() if k != "record"} if isinstance(entry, dict) else entry
 
 
 def belongs_to(item: Item, campaign: Campaign) -> bool:

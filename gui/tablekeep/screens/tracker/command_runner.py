@@ -1,6 +1,7 @@
 """A command in a fight is run by asking what it needs and then committing it to the stage."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import islice
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -14,6 +15,7 @@ from tablekeep.workspace.stages import Downtime, RunningFight, Stage
 from tablekeep_rules.documents.kinds import RULES_KINDS
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.draft import Answer, Draft
+from tablekeep_rules.engine.fight.history import Step
 from tablekeep_rules.views.group_turn import group_turn
 from tablekeep_rules.views.result import is_eventful
 
@@ -34,6 +36,7 @@ class CommandRunner(QObject):
         super().__init__(parent)
         self._workspace, self._running = workspace, running
         self._before_next_turn: Draft | None = None
+        self._result_at_opening = self._recall_last_result()
         self._single = DraftPanel()
         # These two are made when they are first wanted.
         self._group: GroupPanel | None = None
@@ -81,23 +84,43 @@ class CommandRunner(QObject):
         self.about_to_play.emit()
         if self.panel is not self._correction and not self.settle(self.panel):
             return
-        steps = self._running.history.steps
-        if place is None:
-            acts = (
-                n for n in reversed(range(len(steps))) if not isinstance(steps[n].command, _PASSING)
-            )
-            index = next(acts, len(steps) - 1)
-        else:
-            index = place - steps[0].place if steps else -1
-        if index < 0:
+        place = self._latest_action() if place is None else place
+        if not self._running.recall(place):
             self._workspace.told.emit(TOO_EARLY)
-        elif index >= len(steps):
+        elif place > self._running.history.steps[-1].place:
             self._workspace.told.emit("What came after the fight can be undone, but not corrected.")
         else:
             self._before_next_turn = None
             self._correction = self._correction or self._put_in(CorrectionPanel(self._running))
-            self._correction.open(index)
+            self._correction.open(place)
             self.asked.emit()
+
+    def _latest_action(self) -> int:
+        """Returns the place in the log of the last step that did more than pass the turn."""
+        running, steps = self._running, self._running.history.steps
+        for place in reversed(range(len(running.history.log))):
+            if not running.recall(place):
+                break
+            step = steps[min(place - steps[0].place, len(steps) - 1)]
+            if not isinstance(step.command, _PASSING):
+                return step.place
+        return steps[-1].place if steps else 0
+
+    def _recall_last_result(self) -> tuple[Step, Draft] | None:
+        """Returns the last step, with the result that was on show when the fight was closed."""
+        running, history = self._running, self._running.history
+        if running.fight.ended or not running.fight.round:
+            return None
+        place = len(history.log) - 1
+        # A group's turn is whole only once the action before it has begun.
+        while running.recall(place) and len(list(islice(history.actions(), 3))) < 3:
+            place -= 1
+        for action in islice(history.actions(), 2):
+            if is_eventful(result := history.draft_of(action)):
+                return history.steps[-1], result
+            if not isinstance(action[-1].command, commands.NextTurn):
+                break
+        return None
 
     def _put_in(self, panel: P) -> P:
         """Adds a panel, whose end is announced as that of any other question is."""
@@ -150,7 +173,8 @@ class CommandRunner(QObject):
         for step, action in zip(self._latest_steps(), history.actions(), strict=False):
             if is_eventful(whole := history.draft_of(action) if action[1:] else step):
                 return whole
-        return None
+        step, result = self._result_at_opening or (None, None)
+        return result if history.steps and history.steps[-1] is step else None
 
     def _latest_steps(self) -> list[Draft]:
         """Returns the last step, and the one before it if the last only passed the turn."""

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tablekeep_rules.engine.commands import Command
 from tablekeep_rules.engine.commands.group import ActInGroup
 from tablekeep_rules.engine.fight.draft import Answer, Draft, JoinedDraft
 from tablekeep_rules.engine.fight.fight import Fight
+from tablekeep_rules.engine.fight.recording import record_of
 
 
 class LogEntry(NamedTuple):
@@ -19,9 +20,11 @@ class LogEntry(NamedTuple):
     lines: tuple[str, ...]
     # The names of those whom the players could not see at the time.
     unseen: tuple[str, ...] = ()
+    # What it takes to play the command again, as `recording` wrote it. It is checked when used.
+    record: Any = None
 
     @staticmethod
-    def of(draft: Draft) -> LogEntry:
+    def of(draft: Draft, record: Any = None) -> LogEntry:
         before, after = draft.before, draft.after
         # One who has just come into sight is no secret, and one who left unseen stays one.
         unseen = dict.fromkeys(
@@ -30,11 +33,12 @@ class LogEntry(NamedTuple):
             for last in [after if each.id in after.combatants else before]
             if last.is_unseen(last[each.id])
         )
-        return LogEntry(before.round, draft.label, tuple(draft.lines), tuple(unseen))
+        return LogEntry(before.round, draft.label, tuple(draft.lines), tuple(unseen), record)
 
     def saved(self) -> dict[str, object]:
         """Returns the entry as the log's file holds it."""
-        return {key: value for key, value in self._asdict().items() if value or key != "unseen"}
+        optional = ("unseen", "record")
+        return {key: value for key, value in self._asdict().items() if value or key not in optional}
 
     @staticmethod
     def read(saved: object) -> LogEntry:
@@ -42,7 +46,8 @@ class LogEntry(NamedTuple):
         match saved:
             case {"round": int(number), "label": str(label), "lines": list(lines), **rest}:
                 unseen = names if isinstance(names := rest.get("unseen"), list) else []
-                return LogEntry(number, label, tuple(map(str, lines)), tuple(map(str, unseen)))
+                said, hidden = tuple(map(str, lines)), tuple(map(str, unseen))
+                return LogEntry(number, label, said, hidden, rest.get("record"))
         return LogEntry(0, "This entry could not be read", ())
 
 
@@ -85,7 +90,7 @@ class History:
     def __init__(self, fight: Fight, log: list[LogEntry]) -> None:
         self.fight = fight
         self.log = log
-        # The steps that have led to the fight since it was opened.
+        # The steps that have led to the fight since it was opened, and any recalled before those.
         self.steps: list[Step] = []
         self._done: list[Change] = []
         self._undone: list[Change] = []
@@ -140,10 +145,11 @@ class History:
         """Returns the change that puts the drafts after the first `kept` steps, or after all."""
         dropped = [] if kept is None else self.steps[kept:]
         first = dropped[0].place if dropped else len(self.log)
-        added = [
-            Step(each.before, each.after, each.command, each.answers, LogEntry.of(each), place)
-            for place, each in enumerate(drafts, first)
-        ]
+        staying = len(self.steps) - len(dropped)
+        earlier, added = self.steps[staying - 1].before if staying else None, []
+        for place, each in enumerate(drafts, first):
+            entry, earlier = LogEntry.of(each, record_of(each, earlier)), each.before
+            added.append(Step(each.before, each.after, each.command, each.answers, entry, place))
         self._latest = drafts[-1] if drafts else None
         return Change(label, dropped, added)
 
@@ -153,7 +159,7 @@ class History:
     def make(self, change: Change, *, merge: bool = False) -> None:
         """Makes a change. With `merge` it replaces the last step, and joins the last change."""
         self._apply(change)
-        if merge:
+        if merge and self._done:
             last = self._done.pop()
             label = last.label if last.added[1:] or last.dropped else change.label
             dropped = last.dropped if last.added else [*change.dropped, *last.dropped]

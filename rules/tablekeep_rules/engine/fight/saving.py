@@ -23,17 +23,21 @@ def resumed(
     file: SavedFight, rulebook: Rulebook, character: Callable[[str], Character | None]
 ) -> Fight:
     """Returns the saved fight, with each character's present sheet if `character` finds it."""
-    rulebook = rulebook.carrying(character(each.id) or each.source for each in file.combatants)
+    # A foe's id is not asked for, since to be sure that no character has it takes reading them all.
+    sources: list[Source] = [
+        (character(each.id) if each.source.kind == "character" else None) or each.source
+        for each in file.combatants
+    ]
+    rulebook = rulebook.carrying(sources)
     fight = Fight(rulebook, {}, file.round, "", file.ended, file.hours, file.serial)
     fight.threat, fight.outcome = file.threat, file.outcome
     fight.later_threats = file.later_threats
     profiles: dict[str, Profile] = {}
-    for saved in file.combatants:
-        source: Source = character(saved.id) or saved.source
+    for saved, source in zip(file.combatants, sources, strict=True):
         profile = profiles.get(source.id)
         if profile is None or profile.source != source:
             profile = profiles[source.id] = Profile(source, rulebook)
-        combatant = _resumed_combatant(saved, profile, file)
+        combatant = resumed_combatant(saved, profile, file)
         fight.combatants[combatant.id] = combatant
     for combatant in fight:
         if combatant.part_of not in fight.combatants:
@@ -51,8 +55,8 @@ def changes_since(file: SavedFight, fight: Fight) -> list[str]:
     for saved in file.combatants:
         if (who := fight.combatants.get(saved.id)) is None:
             continue
-        edited = who.has("character") and _choices(who.profile.source) != saved.source
-        if edited or (saved.sheet_state and saved.sheet_state != _sheet_state(who)):
+        edited = who.has("character") and choices_of(who.profile.source) != saved.source
+        if edited or (saved.sheet_state and saved.sheet_state != sheet_state_of(who)):
             said.append(f"{who.name}’s sheet has changed.")
         most = saved.max_hp or who.max_hp
         if (most - saved.state.wounds, most) != (who.hp, who.max_hp):
@@ -62,7 +66,7 @@ def changes_since(file: SavedFight, fight: Fight) -> list[str]:
     return said
 
 
-def _resumed_combatant(saved: SavedCombatant, profile: Profile, file: SavedFight) -> Combatant:
+def resumed_combatant(saved: SavedCombatant, profile: Profile, file: SavedFight) -> Combatant:
     source, sheet_was, earlier_awards = profile.source, saved.sheet_state, saved.earlier_awards
     if sheet_was is None and isinstance(source, Character):
         # In the first files, only its own award shows that a fight was ended elsewhere.
@@ -87,7 +91,7 @@ class Saver:
         self._done: dict[Combatant, SavedCombatant] = {}
 
     def saved(self, file: SavedFight, fight: Fight, log_length: int) -> SavedFight:
-        self._done = {each: self._done.get(each) or _saved(each) for each in fight}
+        self._done = {each: self._done.get(each) or saved_combatant(each) for each in fight}
         return file.changed(
             round=fight.round,
             acting=fight.acting,
@@ -103,17 +107,17 @@ class Saver:
         )
 
 
-def _saved(combatant: Combatant) -> SavedCombatant:
+def saved_combatant(combatant: Combatant) -> SavedCombatant:
     return SavedCombatant.model_construct(
-        source=_choices(combatant.profile.source),
+        source=choices_of(combatant.profile.source),
         state=combatant.state,
         max_hp=combatant.max_hp,
-        sheet_state=_sheet_state(combatant),
+        sheet_state=sheet_state_of(combatant),
         **{name: getattr(combatant, name) for name in _AS_IN_PLAY},
     )
 
 
-def _choices(source: Source) -> Source:
+def choices_of(source: Source) -> Source:
     """Returns the part of a sheet that bears on a fight."""
     if isinstance(source, Foe):
         return source
@@ -121,7 +125,7 @@ def _choices(source: Source) -> Source:
     return source.changed(portrait="", notes="", background="", gm_notes="", state=PlayState())
 
 
-def _sheet_state(combatant: Combatant) -> PlayState | None:
+def sheet_state_of(combatant: Combatant) -> PlayState | None:
     source = combatant.profile.source
     return source.state if isinstance(source, Character) else None
 

@@ -73,8 +73,51 @@ def test_a_changed_die_is_shown_first_and_later_dice_stay(gm, open_window):
     gm.window.close()
     again = Gm(open_window())
     assert (state(again), again.log) == ((1, 9, "Ysolde"), after)
-    again.press("Correct an action")
-    assert again.sees("before Tablekeep was last opened")
+
+
+def restarted(gm, open_window):
+    gm.window.close()
+    return Gm(open_window())
+
+
+def test_an_action_is_corrected_after_each_of_two_restarts(gm, open_window):
+    for die, left in (("5", 1), ("2", 4)):
+        gm = restarted(gm, open_window)
+        before = gm.log
+        correct(gm, "Zik attacks Gnoll")
+        retype(gm, die)
+        gm.enter("")
+        assert state(gm) == (left, 9, "Ysolde")
+    gm.undo()
+    assert (state(gm), gm.log) == ((1, 9, "Ysolde"), before)
+
+
+def test_the_last_result_is_still_on_show_after_a_restart(gm, open_window):
+    again = restarted(gm, open_window)
+    assert again.page.gm_panel.result_card.draft.label == "Gnoll attacks Ysolde"
+
+
+def test_a_fight_that_ended_before_a_restart_is_corrected_and_pays_once(gm, open_window):
+    gm.end()
+    fight_id = gm.page.running.id
+    again = restarted(gm, open_window)
+    again.screen.reveal(fight_id)
+    correct(again, "Gnoll attacks Ysolde")
+    again.press("Strike out", "Apply")
+    assert sheet(again) == (3, 0)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [('"record"', '"unknown"'), ('"do": "Attack"', '"do": "Draft"')]
+)
+def test_an_older_or_damaged_log_is_read_but_not_corrected(gm, open_window, old, new):
+    log, before = next(gm.workspace.library.folder.rglob("*.jsonl")), gm.log
+    gm.window.close()
+    log.write_text(log.read_text("utf-8").replace(old, new), "utf-8")
+    again = Gm(open_window())
+    assert again.log == before
+    again.page.log.view.opened.emit(1)
+    assert again.sees("That cannot be corrected") and not again.page.runner.panel.draft
 
 
 def test_what_can_no_longer_happen_is_named_and_no_turn_is_lost(gm):

@@ -10,6 +10,8 @@ from support.cast import HILD, NIX
 from support.screens import texts
 from support.tracker import PLAIN, Gm
 from tablekeep.screens.tracker.keys import KEYS
+from tablekeep.screens.tracker.log_card import LogView
+from tablekeep_rules.engine.fight.history import LogEntry
 
 
 @pytest.fixture
@@ -177,3 +179,15 @@ def test_a_die_may_be_typed_with_its_own_bonus_and_no_other(gm):
     gm.fill("Hild: Initiative", f"10+{bonus}")
     gm.press("Start the fight")
     assert "Hild, Initiative: 10 (1d20)" in gm.log
+
+
+def test_the_log_has_no_sideways_bar_to_toggle_its_other_one(gm):
+    """A wrapped line's last space overhangs at some widths, which once redrew the log for ever."""
+    view = LogView()
+    view.setParent(gm.window)
+    view.show_log([LogEntry(1, "Hild attacks Rat A", ("Hild rolls 14 + 2 = 16 " * 6,))] * 2)
+    view.show()
+    for width in range(150, 420):
+        view.setFixedSize(width, 90)
+        QApplication.processEvents()
+        assert not view.horizontalScrollBar().isVisible(), width
