@@ -22,6 +22,7 @@ from tablekeep.shell.preload import preload
 from tablekeep.shell.window import MainWindow
 from tablekeep.theme import app_icon
 from tablekeep.workspace import Workspace
+from tablekeep_rules import cache
 from tablekeep_rules.library.library import Library
 
 _MS_BETWEEN_COLLECTIONS = 250
@@ -61,7 +62,7 @@ def run_window(files: list[Path]) -> int:
         crash_file = settings_folder() / "crash.log"
         crash = last_crash(crash_file)
         workspace = Workspace(Library(folder, expected=preferences.library_is_expected))
-        with recording_crashes(crash_file):
+        with recording_crashes(crash_file), cache.kept_in(settings_folder() / "cache"):
             window = MainWindow(workspace, preferences)
             _connect_desktop(window, instance)
             _report_errors(window, crash)

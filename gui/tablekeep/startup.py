@@ -26,9 +26,7 @@ def import_rules() -> None:
     """
     import importlib.metadata  # noqa: F401
 
-    import tablekeep_rules.library.library
-    import tablekeep_rules.library.rulebook_cache
-    import tablekeep_rules.views.sheet  # noqa: F401
+    import pydantic.dataclasses  # noqa: F401
 
 
 def settle() -> None:

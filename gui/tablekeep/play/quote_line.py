@@ -14,7 +14,6 @@ from tablekeep.widgets.tree import shown_inside
 from tablekeep.workspace import Workspace
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.kinds import Item
-from tablekeep_rules.editing.homebrew.book_rows import pasted_row, with_row
 from tablekeep_rules.engine.commands.quoted import RollQuoted
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.fight import Fight
@@ -104,6 +103,9 @@ class QuoteLine(QWidget):
             host.take_keyboard()
 
     def _keep_row(self, host: QuoteHost) -> None:
+        # Imported late, since writing packs needs a library that is slow to import.
+        from tablekeep_rules.editing.homebrew.book_rows import pasted_row, with_row
+
         (workspace, campaign), table, quote = host.home_for_rows(), self._table, self._quote
         if not (campaign and table and quote.number is not None):
             return

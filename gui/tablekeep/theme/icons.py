@@ -44,12 +44,16 @@ def _paint(painter: QPainter, area: QRectF, name: str, ink: str) -> None:
 @cache
 def _outline(emblem: str) -> QPainterPath:
     """Returns an emblem's shape, centred on the origin."""
-    font = QRawFont(
-        str(emblem_file(".ttf")), _EMBLEM_PIXELS, QFont.HintingPreference.PreferNoHinting
-    )
+    font = _emblem_font()
     letter = chr(int(emblem_codes()[emblem.removeprefix(EMBLEM)], 16))
     path = font.pathForGlyph(font.glyphIndexesForString(letter)[0])
     return path.translated(-path.boundingRect().center())
+
+
+@cache
+def _emblem_font() -> QRawFont:
+    unhinted = QFont.HintingPreference.PreferNoHinting
+    return QRawFont(str(emblem_file(".ttf")), _EMBLEM_PIXELS, unhinted)
 
 
 @cache

@@ -28,6 +28,8 @@ class GameChoice(w.DropDown[str]):
         self._first = [("", everything)] if everything else []
         self._list_games(chosen)
         workspace.packs_changed.connect(self._list_games)
+        if also:
+            workspace.all_read.connect(self._list_games)
 
     def show_value(self, value: str | None) -> None:
         """Shows a game, or leaves the choice as it is if that game is not listed."""
@@ -37,8 +39,7 @@ class GameChoice(w.DropDown[str]):
     def _list_games(self, chosen: str | None = None) -> None:
         games = self._workspace.games
         options = [(game.id, game.short if self._short else game.name) for game in games]
-        needed = (
-            {each.system for each in self._workspace.documents(self._also)} if self._also else ()
-        )
+        documents = self._workspace.documents_so_far(self._also) if self._also else ()
+        needed = {each.system for each in documents}
         options += [(each, f"{each} (missing)") for each in sorted(needed) if each not in games]
         self.set_options([*self._first, *options], chosen)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Container, Hashable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
@@ -36,8 +36,8 @@ _UNDO_STEPS = 500
 _RETRY_MS = 3_000
 # The files of a large import are written between frames, this many at a time.
 _FILES_AT_ONCE = 20
-# Late enough for the window to be up before the kinds that it does not show are checked.
-_SURVEY_MS = 1_000
+# Late enough for the window to be up before the files that it does not show are read.
+_SURVEY_MS = 500
 
 
 class Workspace(QObject):
@@ -50,6 +50,8 @@ class Workspace(QObject):
     # A homebrew pack or one of the user's games was added, changed or removed.
     packs_changed = Signal()
     notices_changed = Signal()
+    # Lists that were made from `documents_so_far` can now be made whole.
+    all_read = Signal()
     # A passing message.
     told = Signal(str)
     # A screen's id, and the id of what to show there or "".
@@ -69,9 +71,9 @@ class Workspace(QObject):
         self._retry.timeout.connect(self.retry)
         self._backlog = QTimer(self, singleShot=True)
         self._backlog.timeout.connect(lambda: self.retry(at_most=_FILES_AT_ONCE))
-        self._survey = QTimer(self, singleShot=True, interval=_SURVEY_MS)
-        self._survey.timeout.connect(self._read_every_kind)
-        self._survey.start()
+        self._survey = QTimer(self, singleShot=True)
+        self._survey.timeout.connect(self._read_more)
+        self._survey.start(_SURVEY_MS)
         self._watcher = Watcher(library.folder, self)
         self._watcher.touched.connect(self.refresh)
         self._watcher.start()
@@ -86,6 +88,10 @@ class Workspace(QObject):
     def documents(self, item_type: type[T]) -> list[T]:
         """Returns everything of one type, in order of name."""
         return self.library.documents(item_type)
+
+    def documents_so_far(self, item_type: type[T], wanted: Container[str] = ()) -> list[T]:
+        """Returns the start of a long list at once. `all_read` says when the rest is there."""
+        return self.library.documents_so_far(item_type, wanted)
 
     def get(self, item_type: type[T], item_id: str) -> T | None:
         return self.library.get(item_type, item_id)
@@ -297,8 +303,13 @@ class Workspace(QObject):
         self._save(saved, delete=deleted)
         return made
 
-    def _read_every_kind(self) -> None:
+    def _read_more(self) -> None:
+        """Reads the library a little at a time between events, and then checks the whole of it."""
+        if self.library.read_more():
+            self._survey.start(0)
+            return
         self.library.read_all()
+        self.all_read.emit()
         self.library.look_for_older_files()
         packs.write_missing_ids(self.library)
         self._games_needed = games_needed(self.library, self.games)

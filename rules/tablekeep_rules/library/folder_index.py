@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from tablekeep_rules import cache
 from tablekeep_rules.documents.file_names import derived_id, folded, numbered, safe_stem
 from tablekeep_rules.documents.kinds import (
     FOLDERS,
@@ -26,7 +27,9 @@ from tablekeep_rules.library.store import Stamp, Store
 from tablekeep_rules.limits import MEGABYTE
 
 # Portraits beyond this much wait on disk until they are shown.
-PORTRAITS_IN_MEMORY = 32 * MEGABYTE
+PORTRAITS_IN_MEMORY = 2 * MEGABYTE
+# The kinds that a library may have thousands of.
+READ_GRADUALLY = ("character", "foe")
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,12 @@ class BadFile:
 
 
 class FolderIndex:
-    """Keeps the items of one folder in memory, with the name of each one's file."""
+    """Keeps the items of one folder in memory, with the name of each one's file.
+
+    The cache remembers which id each file had. Files that it knows start out `unread`, so that one
+    can be found without reading the rest. That is only ever a hint: what a file holds is learnt by
+    reading it, and an id is not missing until every file has been read.
+    """
 
     def __init__(self, kind: str, store: Store, is_switched_on: Callable[[str], bool]) -> None:
         self.kind = kind
@@ -57,7 +65,66 @@ class FolderIndex:
         self._taken: set[str] = set()
         # Where the numbering of each name got to, so that a thousand Goblins take linear time.
         self._numbering: dict[str, Iterator[str]] = {}
+        self._ids_cached: dict[str, str] = cache.recall(*self._cache_key) or {}
+        # The id that each file is expected to have, in order of the files' names.
+        self.unread = dict(self._ids_cached)
         self.rescan()
+        self._taken.update(map(folded, self.unread))
+        self.cache_ids()
+
+    @property
+    def _cache_key(self) -> tuple[str, bytes]:
+        return f"folder {self.kind}", bytes(self._store.folder)
+
+    def cache_ids(self) -> None:
+        """Notes which id each file has, for the next start."""
+        if self.kind not in READ_GRADUALLY or not cache.is_in_use():
+            return
+        doubled = {*self.copies, *(self.items[each].copy_of for each in self.copies)}
+        ids = {name: each for each, name in self.file_names.items() if each not in doubled}
+        ids = {name: each for name, each in ids.items() if name not in self.bad_files} | self.unread
+        if ids != self._ids_cached:
+            # Files are named for what they hold, so a list that is being read grows at its end.
+            self._ids_cached = {name: ids[name] for name in sorted(ids, key=folded)}
+            cache.keep(*self._cache_key, self._ids_cached)
+
+    def find(self, item_id: str) -> Item | None:
+        """Returns the item with an id, reading no more files than it takes to be sure."""
+        if self.unread and item_id not in self.items:
+            self.read_ahead({item_id})
+            if item_id not in self.items:
+                self.read_more()
+        return self.items.get(item_id)
+
+    def read_ahead(self, ids: Container[str]) -> None:
+        """Reads the files that are expected to have these ids."""
+        self._read(self._unread_with(ids))
+
+    def read_more(self, at_most: int | None = None) -> None:
+        if self.unread:
+            self._read(list(itertools.islice(self.unread, at_most)))
+            if not self.unread:
+                self.cache_ids()
+
+    def _unread_with(self, ids: Container[str]) -> list[str]:
+        return [name for name, expected in self.unread.items() if expected in ids]
+
+    def _read(self, file_names: Iterable[str]) -> None:
+        """Reads files that were unread. What has been handed out already stays as it is.
+
+        So a file that has gone, or that now repeats an id, is left for the next `rescan`, which
+        takes it for a change by another program.
+        """
+        for file_name in file_names:
+            del self.unread[file_name]
+            try:
+                self._load(file_name, self._store.stamp(self.path(file_name)))
+            except OSError:
+                continue
+            if (found := self._found.get(file_name)) and found.item.id in self.items:
+                del self._found[file_name]
+            elif found:
+                self.items[found.item.id], self.file_names[found.item.id] = found.item, file_name
 
     def path(self, file_name: str) -> str:
         return f"{FOLDERS[self.kind]}/{file_name}"
@@ -115,7 +182,7 @@ class FolderIndex:
         return file_name
 
     def rescan(self) -> None:
-        """Reads only the files that are not as they were last seen."""
+        """Reads only the files that are new, or not as they were last seen."""
         try:
             files = self._files()
         except OSError as error:
@@ -132,17 +199,24 @@ class FolderIndex:
         gone = [item_id for item_id, name in self.file_names.items() if name not in files]
         for item_id in gone:
             self.remove(item_id)
+        for file_name in self.unread.keys() - files.keys():
+            del self.unread[file_name]
         known = self._found.keys() | self.bad_files.keys()
-        unread = [
+        changed = [
             name
-            for name, stamp in files.items()
-            if name not in known or not self._store.is_current(self.path(name), stamp)
+            for name in files.keys() - self.unread.keys()
+            if name not in known or not self._store.is_current(self.path(name), files[name])
         ]
-        for file_name in sorted(unread):
+        for file_name in sorted(changed):
             self._taken.add(folded(file_name))
             self._load(file_name, files[file_name])
-        if gone or unread:
+        if gone or changed:
             self._list(files)
+        # Two files with one id are never cached, but a new file may have the id of an unread one.
+        if changed and (rivals := self._unread_with(self.items)):
+            for file_name in rivals:
+                del self.unread[file_name]
+            self.rescan()
 
     def _list(self, files: dict[str, Stamp | None]) -> None:
         found = [
@@ -155,13 +229,14 @@ class FolderIndex:
         self.copies = {each.item.id: each.file_name for each in listed if each.is_copy}
 
     def _files(self) -> dict[str, Stamp | None]:
-        files: dict[str, Stamp | None] = dict(self._store.stamps(FOLDERS[self.kind]))
+        files = self._store.stamps(FOLDERS[self.kind], self.unread)
         for path, data in self._store.waiting.items():
             folder, _, file_name = path.rpartition("/")
             if folder == FOLDERS[self.kind] and data is None:
                 files.pop(file_name, None)
             elif folder == FOLDERS[self.kind]:
                 files[file_name] = None
+                self.unread.pop(file_name, None)
         suffix = suffix_of(self.kind)
         return {name: stamp for name, stamp in files.items() if name.lower().endswith(suffix)}
 

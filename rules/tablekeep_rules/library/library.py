@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +16,7 @@ from tablekeep_rules.documents.kinds import FOLDERS, Item, PackFile, bytes_of, k
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.library import copies, fight_log
 from tablekeep_rules.library.atomic import cause_of
-from tablekeep_rules.library.folder_index import BadFile, FolderIndex
+from tablekeep_rules.library.folder_index import READ_GRADUALLY, BadFile, FolderIndex
 from tablekeep_rules.library.history import Version, VersionHistory
 from tablekeep_rules.library.logbook import Logbook
 from tablekeep_rules.library.outside_changes import OutsideChanges
@@ -33,6 +33,8 @@ Logs = Mapping[str, Sequence[Any]]
 SET_ASIDE = "damaged"
 # More new things than this are an import, whose source is their backup.
 _BULK = 50
+# Enough to fill a list on screen, and few enough to be read between two frames.
+FILES_AT_A_TIME = 40
 
 
 def default_folder() -> Path:
@@ -62,6 +64,7 @@ class Library:
     ) -> None:
         self.folder = (folder or default_folder()).absolute()
         self.folder_indexes: dict[str, FolderIndex] = {}
+        self._begun: set[str] = set()
         self._clock = clock
         self._store = Store(self.folder, expected=expected)
         self._history = VersionHistory(self._store, clock)
@@ -73,6 +76,18 @@ class Library:
         self._touched: dict[tuple[str, str], str] = {}
 
     def folder_index(self, kind: str) -> FolderIndex:
+        """Returns a kind's folder with all of its files read."""
+        index = self._opened(kind)
+        index.read_more()
+        return index
+
+    def _index_of(self, item: Item) -> FolderIndex:
+        """Returns the item's folder, with its own file read if it has one."""
+        index = self._opened(item.kind)
+        index.find(item.id)
+        return index
+
+    def _opened(self, kind: str) -> FolderIndex:
         if kind not in self.folder_indexes:
             self.folder_indexes[kind] = FolderIndex(kind, self._store, self._is_switched_on)
         return self.folder_indexes[kind]
@@ -85,23 +100,41 @@ class Library:
         for kind in FOLDERS:
             self.folder_index(kind)
 
+    def read_more(self) -> bool:
+        """Reads a few of the files that have not been, and returns whether there were any."""
+        index = next((each for each in map(self._opened, READ_GRADUALLY) if each.unread), None)
+        if index:
+            index.read_more(FILES_AT_A_TIME)
+        return index is not None
+
     def documents(self, item_type: type[T]) -> list[T]:
         """Returns all the items of one type, in order of name."""
-        items = self.folder_index(kind_of(item_type)).items.values()
-        return cast("list[T]", sorted(items, key=lambda item: (item.name.casefold(), item.id)))
+        self.folder_index(kind_of(item_type))
+        return self.documents_so_far(item_type)
+
+    def documents_so_far(self, item_type: type[T], wanted: Container[str] = ()) -> list[T]:
+        """Returns those that have been read: at least the first few, and any with a wanted id."""
+        index = self._opened(kind_of(item_type))
+        if wanted:
+            index.read_ahead(wanted)
+        if index.kind not in self._begun:
+            self._begun.add(index.kind)
+            index.read_more(FILES_AT_A_TIME)
+        items = sorted(index.items.values(), key=lambda item: (item.name.casefold(), item.id))
+        return cast("list[T]", items)
 
     def get(self, item_type: type[T], item_id: str) -> T | None:
         return cast("T | None", self.find(kind_of(item_type), item_id))
 
     def find(self, kind: str, item_id: str) -> Item | None:
-        return self.folder_index(kind).items.get(item_id)
+        return self._opened(kind).find(item_id)
 
     def path_of(self, item: Item) -> Path:
-        return self.folder / self.folder_index(item.kind).path_of(item.id)
+        return self.folder / self._index_of(item).path_of(item.id)
 
     def is_copy(self, item: Item) -> bool:
         """Returns whether this is the older of two files with one id, and unchanged here."""
-        return item.id in self.folder_index(item.kind).copies
+        return item.id in self._index_of(item).copies
 
     def successor(self, item: Item) -> Item | None:
         """Returns the copy that would take the item's place if it were deleted."""
@@ -194,7 +227,7 @@ class Library:
                 index = self.folder_index("fight")
                 changes |= self._logbook.extend(fight, entries, index, at_once=alone)
         for item, saved_at, data in zip(items, times, contents, strict=True):
-            index = self.folder_index(item.kind)
+            index = self._index_of(item)
             before = index.items.get(item.id)
             if before is not None and self._history.is_due(before):
                 self.keep_version(before)
@@ -211,7 +244,7 @@ class Library:
 
     def _is_being_named(self, before: Item, item: Item) -> bool:
         """Returns whether something that began this sitting unnamed needs its file renamed now."""
-        index = self.folder_index(item.kind)
+        index = self._index_of(item)
         first_name = self._touched.get((item.kind, item.id), before.name)
         if first_name or item.name == before.name or index.is_damaged(item.id):
             return False
@@ -219,7 +252,7 @@ class Library:
 
     def _next_time(self, item: Item) -> int:
         """Returns a time later than the last save's, even one made by a faster clock."""
-        return max(int(self._clock() * 1000), self.folder_index(item.kind).saved_at(item.id) + 1)
+        return max(int(self._clock() * 1000), self._index_of(item).saved_at(item.id) + 1)
 
     def write_ids_into(self, packs: Iterable[PackFile]) -> None:
         """Adds their ids to packs that go by their files' names, so that those may change.
@@ -292,8 +325,8 @@ class Library:
         if self.is_missing:
             return
         for (kind, item_id), old_name in self._touched.items():
-            index = self.folder_index(kind)
-            if (item := index.items.get(item_id)) is None or index.is_damaged(item_id):
+            index = self._opened(kind)
+            if (item := index.find(item_id)) is None or index.is_damaged(item_id):
                 continue
             file_name = index.file_names[item_id]
             # A sitting that ended in a crash leaves a new character in Unnamed.json.
@@ -306,6 +339,8 @@ class Library:
                 self._store.write({old_path: None, **index.placed(item, saved_at)})
             self.keep_version(item)
         self._touched.clear()
+        for index in self.folder_indexes.values():
+            index.cache_ids()
 
     def refresh(self, kinds: Iterable[str] = FOLDERS) -> list[tuple[str, str]]:
         """Takes in what other programs changed, and returns the kind and id of each."""
@@ -323,7 +358,7 @@ class Library:
 
     def keep_version(self, item: Item) -> None:
         """Keeps the library's present copy of the item, before something replaces all of it."""
-        index = self.folder_index(item.kind)
+        index = self._index_of(item)
         if item.id in index.items:
             self._history.keep(index.found(item.id))
 

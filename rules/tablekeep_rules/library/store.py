@@ -7,7 +7,7 @@ import json
 import os
 import time
 import zlib
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -80,19 +80,27 @@ class Store:
             raise FileNotFoundError(errno.ENOENT, "The library folder cannot be found")
         folder.mkdir(parents=True, exist_ok=True)
 
-    def stamps(self, subfolder: str) -> dict[str, Stamp]:
-        """Returns the time and size of every visible file in a folder, by name."""
-        found = {}
+    def stamps(self, subfolder: str, only_listed: Container[str] = ()) -> dict[str, Stamp | None]:
+        """Returns the time and size of every visible file in a folder, by name.
+
+        Those in `only_listed` get None, since asking is most of the work.
+        """
+        found: dict[str, Stamp | None] = {}
         with suppress(FileNotFoundError, NotADirectoryError):
             for entry in list(os.scandir(self.folder / subfolder)):
                 try:
-                    if not entry.name.startswith(".") and entry.is_file():
+                    if entry.name in only_listed:
+                        found[entry.name] = None
+                    elif not entry.name.startswith(".") and entry.is_file():
                         found[entry.name] = _stamp(entry.stat())
                     elif entry.name.endswith(TEMPORARY_SUFFIX) and _is_stale(entry.stat()):
                         Path(entry).unlink()
                 except OSError:
                     continue  # Gone since it was listed.
         return found
+
+    def stamp(self, path: str) -> Stamp:
+        return _stamp(os.stat(f"{self.folder}/{path}"))  # noqa: PTH116
 
     def is_current(self, path: str, stamp: Stamp | None) -> bool:
         """Returns whether the file on disk is as it was last seen, or is about to be replaced."""

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from tablekeep_rules.packs.entries import CharacterClass, Entry, id_of
 from tablekeep_rules.packs.fields import Fields, read_fields
 from tablekeep_rules.packs.game import Game
 from tablekeep_rules.packs.mistakes import Mistake
 from tablekeep_rules.packs.pack import Pack
-from tablekeep_rules.packs.source import EntrySource
+from tablekeep_rules.packs.source import EntrySource, words_in
 
 if TYPE_CHECKING:
     from tablekeep_rules.packs.checking import Checker
@@ -23,14 +23,13 @@ class Definition(NamedTuple):
     kind: str
     id: str
     pack_name: str
-    fields: Fields | Mistake
-    # Where it is written, unless it is carried.
+    # Its place in a pack or, if it is carried, its fields.
+    written: EntrySource | Fields
     pack: Pack | None = None
-    source: EntrySource | None = None
 
     @classmethod
     def in_pack(cls, pack: Pack, source: EntrySource) -> Definition:
-        return cls(source.kind, source.id, pack.name, source.written, pack, source)
+        return cls(source.kind, source.id, pack.name, source, pack)
 
     @classmethod
     def carried(cls, fields: Fields) -> Definition:
@@ -39,19 +38,26 @@ class Definition(NamedTuple):
         return cls(kind, entry_id, pack_name, fields)
 
     @property
+    def source(self) -> EntrySource | None:
+        return None if isinstance(self.written, dict) else self.written
+
+    @property
+    def fields(self) -> Fields | Mistake:
+        return self.written if isinstance(self.written, dict) else self.written.written
+
+    @property
     def name(self) -> str:
-        if self.source or isinstance(self.fields, Mistake):
-            return self.source.name if self.source else ""
-        return str(self.fields.get("name", ""))
+        written = self.written
+        return str(written.get("name", "")) if isinstance(written, dict) else written.name
 
     @property
     def file_name(self) -> str:
         return self.pack.file_name if self.pack else "Carried homebrew"
 
-    def listed(self, field: str) -> list[str]:
-        """Returns the words in a field that should be a list, without checking the entry."""
-        words = self.fields.get(field) if isinstance(self.fields, dict) else None
-        return [str(word) for word in words] if isinstance(words, list | tuple) else []
+    def listed(self, field: Literal["tags", "offered_by"]) -> Sequence[str]:
+        """Returns the words in a field that entries are looked up by, without checking it."""
+        written = self.written
+        return words_in(written, field) if isinstance(written, dict) else getattr(written, field)
 
     def read(self, game: Game) -> Entry | list[Mistake]:
         """Returns the entry, or what is wrong with its shape. Its names are not checked."""

@@ -13,6 +13,7 @@ from pydantic import ValidationError
 from tablekeep_resources import GAMES
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.documents.kinds import GameFile
+from tablekeep_rules.packs.cached_content import cached_content
 from tablekeep_rules.packs.entries import Entry, id_of
 from tablekeep_rules.packs.fields import explained
 from tablekeep_rules.packs.game import Game
@@ -71,7 +72,10 @@ class GamePack:
     def look(self) -> Look:
         """Returns the look. A built-in game's is read apart, so that its card does not load it."""
         if self.is_built_in:
-            return Look.model_validate(self._table("rules/look.toml").get("look", {}))
+            text = self._read("rules/look.toml")
+            return cached_content(
+                f"look {self.id}", text, lambda: Look.model_validate(tomli.loads(text)["look"])
+            )
         return self.game.look
 
     @cached_property
@@ -86,13 +90,23 @@ class GamePack:
 
         return checked_game(self._text, self.file.file_name or f"{self.id}.toml")
 
+    @cached_property
+    def _content(self) -> tuple[Game, dict[str, Entry]]:
+        def read() -> tuple[Game, dict[str, Entry]]:
+            return self._loaded.game, self._loaded.entries
+
+        if not self.is_built_in:
+            return read()
+        text = built_in_text("common") + built_in_text(self.id, rulings=False)
+        return cached_content(f"game {self.id}", text, read)
+
     @property
     def game(self) -> Game:
-        return self._loaded.game
+        return self._content[0]
 
     @property
     def entries(self) -> dict[str, Entry]:
-        return self._loaded.entries
+        return self._content[1]
 
     @cached_property
     def rulings(self) -> list[Entry]:

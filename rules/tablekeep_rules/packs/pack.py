@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from tablekeep_rules.documents.kinds import PackFile
 from tablekeep_rules.limits import MAX_PACK_ENTRIES
 from tablekeep_rules.packs.entries import id_of
 from tablekeep_rules.packs.game_pack import built_in_ids, game_named, game_pack
 from tablekeep_rules.packs.loading import format_mistakes
 from tablekeep_rules.packs.mistakes import Mistake, likely
-from tablekeep_rules.packs.source import EntrySource, split
+from tablekeep_rules.packs.source import EntrySource, split_pack
 
 HEADER_FIELDS = ("name", "game", "format", "about")
 
@@ -26,8 +28,7 @@ class Pack:
         except UnicodeDecodeError:
             self.text = ""
             faults.append(Mistake((), "This is not UTF-8 text", "Save it again as UTF-8."))
-        head, *self.entry_sources = split(self.text, first_line=1 + file.lines_left_out)
-        self._by_key = {source.key: source for source in self.entry_sources}
+        head, *self.entry_sources = split_pack(self.id, self.text, 1 + file.lines_left_out)
         self.head = head.text
         if isinstance(header := head.tables, Mistake):
             faults.append(header._replace(line=head.line_of(())))
@@ -57,6 +58,10 @@ class Pack:
             problem = f"The pack has more than {MAX_PACK_ENTRIES:,} entries"
             found.append(Mistake((), problem, "Split it in two."))
         return found
+
+    @cached_property
+    def _by_key(self) -> dict[tuple[str, int], EntrySource]:
+        return {source.key: source for source in self.entry_sources}
 
     def find(self, key: tuple[str, int]) -> EntrySource | None:
         return self._by_key.get(key)

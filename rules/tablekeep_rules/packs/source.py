@@ -8,14 +8,16 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import accumulate, pairwise
 from typing import Any
 
 import tomli
 
+from tablekeep_rules import cache
 from tablekeep_rules.limits import MAX_ENTRY_LETTERS, MAX_PACK_ENTRIES
 from tablekeep_rules.packs.entries import id_of
 from tablekeep_rules.packs.fields import Fields, has_step
@@ -25,6 +27,8 @@ from tablekeep_rules.packs.mistakes import Mistake, Path
 _FALSE_HEADINGS = 10
 # What finishes a text that was cut off inside a list of rules or steps.
 _ENDINGS = ("", "]", "]}]", "]}]}]")
+# A shorter pack is parsed about as quickly as its outline is read.
+_OUTLINED_FROM = 20_000
 _SLIPS = {
     "Illegal character": "Close the quotes on that line, or use three quotes for several lines.",
     "Unterminated": "Close the quotes.",
@@ -36,7 +40,8 @@ _SLIPS = {
 }
 
 
-@dataclass(frozen=True)
+# It is never changed, but a frozen class takes several times as long to make.
+@dataclass(slots=True, unsafe_hash=True)
 class EntrySource:
     """A heading and the text under it. The header of a file is one with no `kind`."""
 
@@ -47,6 +52,9 @@ class EntrySource:
     # Above 0 if earlier entries of the file have the same id.
     repeat: int = 0
     line: int = field(default=1, compare=False)
+    # The two fields that entries are looked up by, which are known without parsing the text.
+    tags: Sequence[str] = field(default=(), compare=False)
+    offered_by: Sequence[str] = field(default=(), compare=False)
 
     @property
     def key(self) -> tuple[str, int]:
@@ -132,10 +140,35 @@ def split(text: str, parts: Container[str] = (), first_line: int = 1) -> list[En
                     body, at = longer, at + count
                     break
         entry_id, name = _id_and_name(body) if is_entry else ("", "")
-        found.append(EntrySource(kind, entry_id, name, body, seen[entry_id], line))
+        fields = _entry_in(body) if is_entry else {}
+        words = words_in(fields, "tags"), words_in(fields, "offered_by")
+        found.append(EntrySource(kind, entry_id, name, body, seen[entry_id], line, *words))
         seen[entry_id] += bool(kind)
         line += body.count("\n")
     return found
+
+
+def split_pack(pack_id: str, text: str, first_line: int) -> list[EntrySource]:
+    """Splits a pack. A long one's outline is cached, so only entries that are used get parsed."""
+    if len(text) < _OUTLINED_FROM or not cache.is_in_use():
+        return split(text, first_line=first_line)
+    name, source = f"pack {pack_id}", f"{first_line} {text}".encode()
+    if outline := cache.recall(name, source):
+        kinds, ids, names, lengths, *others = outline
+        texts = (text[start:end] for start, end in pairwise(accumulate(lengths, initial=0)))
+        return list(map(EntrySource, kinds, ids, names, texts, *others))
+    found = split(text, first_line=first_line)
+    rows = (
+        (e.kind, e.id, e.name, len(e.text), e.repeat, e.line, e.tags, e.offered_by) for e in found
+    )
+    cache.keep(name, source, list(zip(*rows, strict=True)))
+    return found
+
+
+def words_in(fields: Fields | Mistake, name: str) -> Sequence[str]:
+    """Returns the words in a field that should be a list, without checking the entry."""
+    words = fields.get(name) if isinstance(fields, dict) else None
+    return [str(word) for word in words] if isinstance(words, list | tuple) else ()
 
 
 def _pieces(text: str, parts: Container[str]) -> Iterator[tuple[str, str]]:

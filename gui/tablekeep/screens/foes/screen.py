@@ -86,6 +86,7 @@ class FoesScreen(LibraryScreen):
     def _listen(self) -> None:
         self._search.textChanged.connect(self._narrow)
         self._search.returnPressed.connect(self.list.setFocus)
+        self.workspace.all_read.connect(self.fall_behind)
         self._game.chosen.connect(self.refresh)
         self._show.chosen.connect(self.refresh)
         self._line.returnPressed.connect(self._add_line)
@@ -125,7 +126,7 @@ class FoesScreen(LibraryScreen):
         self._line.setToolTip(
             w.tooltip(worded("Type a name, its HP, armour and damage; press Enter."))
         )
-        own = self.workspace.documents(Foe)
+        own = self.workspace.documents_so_far(Foe, pack.foes)
         foes = bestiary(own, pack)
         if self._show.value:
             foes = [foe for foe in own if foe.system == self._system]

@@ -94,6 +94,7 @@ class Roster(QWidget):
         self._stale.timeout.connect(self.refresh)
         workspace.changed.connect(self._follow)
         workspace.campaign_changed.connect(self._stale.start)
+        workspace.all_read.connect(self._stale.start)
         workspace.packs_changed.connect(model.refresh)
         self.refresh()
 
@@ -119,7 +120,7 @@ class Roster(QWidget):
             )
         if opened:
             self._filter.show_value(campaign.id if campaign and party else EVERYONE)
-        everyone = workspace.documents(Character)
+        everyone = workspace.documents_so_far(Character, {*party})
         hands = [own for own in by_player(living(everyone)) if own[0].player]
         grouped = self.order == "Player" or (self.order == "Name" and any(own[1:] for own in hands))
         groups = {each.id: each.player for own in hands for each in own if grouped}
@@ -135,9 +136,15 @@ class Roster(QWidget):
             self.list.select_first()
         self.refreshed.emit()
 
+    def include(self, character_id: str) -> None:
+        """Brings the list up to date, with this character even if others are still unread."""
+        if character_id:
+            self._workspace.get(Character, character_id)
+        self.refresh()
+
     def select(self, character_id: str) -> None:
         """Chooses a character, and clears the search and the filter if they hide it."""
-        self.refresh()
+        self.include(character_id)
         if character_id and not self.list.select(character_id):
             self._search.clear()
             self._filter.choose(EVERYONE)

@@ -212,8 +212,10 @@ class CharactersScreen(Screen):
     def showEvent(self, event: QShowEvent) -> None:
         if isinstance(window := self.window(), MainWindow):
             self.roster.sort_by(window.preferences[_ORDER])
-            if not self._painted:
-                self.roster.list.select(window.preferences[_LAST_SEEN])
+            last_seen = window.preferences[_LAST_SEEN]
+            if last_seen and not (self._painted or self.roster.list.select(last_seen)):
+                self.roster.include(last_seen)
+                self.roster.list.select(last_seen)
 
     @raises_safely
     def hideEvent(self, event: QHideEvent) -> None:

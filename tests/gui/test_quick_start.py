@@ -1,0 +1,102 @@
+"""What a start may not import or read. If one fails, import the newcomer where it is first used."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tablekeep_rules import cache
+from tablekeep_rules.documents.character import Character
+from tablekeep_rules.documents.fight import SavedFight
+from tablekeep_rules.documents.foe import Foe
+from tablekeep_rules.engine.fight.staging import joining
+from tablekeep_rules.library.library import FILES_AT_A_TIME, Library
+from tablekeep_rules.packs.samples import sample_of
+
+NEVER = [
+    *("qtawesome", "pypdf", "rapidfuzz", "tomlkit", "charset_normalizer", "python_calamine"),
+    *("multiprocessing", "concurrent", "asyncio", "sqlite3", "xml", "http", "statistics"),
+    *(f"PySide6.Qt{each}" for each in ("PrintSupport", "Pdf", "Test", "Xml")),
+    *(f"tablekeep_rules.{each}" for each in ("building", "simulation", "exchange")),
+    *("tablekeep_rules.editing.homebrew", "tablekeep_rules.library.archive"),
+    *("tablekeep_rules.packs.checking", "tablekeep_rules.packs.writing"),
+    *("tablekeep.printing", "tablekeep.shell.manual", "tablekeep.workspace.recovery"),
+    *(f"tablekeep.screens.{each}" for each in ("builder", "browser", "campaign", "foes")),
+    *(f"tablekeep.screens.{each}" for each in ("encounters", "simulator", "homebrew", "exchange")),
+]
+NOT_FOR = {
+    "characters": ["tablekeep.screens.tracker", "tablekeep.play"],
+    "fight": ["tablekeep.screens.sheet.page", "tablekeep.screens.tracker.player_view"],
+}
+# The real entry point, left once its first screen is painted. No timer with a delay has its turn.
+START = """
+import json, os, sys
+from PySide6.QtWidgets import QApplication
+from tablekeep import cli
+from tablekeep.shell import preload
+from tablekeep.workspace import workspace
+preload._FIRST_MS = workspace._SURVEY_MS = 600_000
+opened = []
+sys.addaudithook(lambda event, details: event == "open" and opened.append(str(details[0])))
+def until_painted(app):
+    for _ in range(5):
+        app.processEvents()
+    from tablekeep_rules.packs.game import Game
+    print(json.dumps([list(sys.modules), opened, Game.__pydantic_complete__]), flush=True)
+    os._exit(0)
+QApplication.exec = until_painted
+cli.main([])
+"""
+CROWD = 3 * FILES_AT_A_TIME
+
+
+def crowd():
+    for number in range(CROWD):
+        yield Character(id=f"extra-{number}", system="dsas", name=f"Extra {number:03}")
+        yield Foe(id=f"imp-{number}", system="dsas", name=f"Imp {number:03}")
+
+
+@pytest.mark.parametrize("screen", NOT_FOR)
+def test_a_start_imports_and_reads_only_what_it_shows(workspace, library_folder, screen):
+    campaign, party, encounters = sample_of("dsas")
+    workspace.library.save(campaign, *party, *encounters, *crowd())
+    workspace.set_campaign(campaign.id)
+    if screen == "fight":
+        blank = SavedFight(system="dsas", campaign=campaign.id)
+        workspace.fights.start(blank, joining(encounters[0], party))
+    (library_folder / ".settings").mkdir(exist_ok=True)
+    (library_folder / ".settings/preferences.json").write_text(json.dumps({"screen": screen}))
+    for _ in ("to fill the cache", "to use it"):
+        printed = subprocess.check_output([sys.executable, "-c", START], timeout=120)
+    modules, opened, validated_a_game = json.loads(printed)
+    assert f"tablekeep.screens.{'tracker' if screen == 'fight' else 'sheet'}.page" in modules
+    assert not {*NEVER, *NOT_FOR[screen]} & {*modules}
+    assert not validated_a_game
+    assert sum("Extra " in path for path in opened) <= FILES_AT_A_TIME
+    assert not [path for path in opened if "Imp " in path]
+
+
+@pytest.fixture
+def half_read(library_folder, tmp_path):
+    """A crowd whose ids are cached. Ask for it ahead of the workspace."""
+    with cache.kept_in(tmp_path / "cache"):
+        library = Library(library_folder)
+        library.save(*crowd())
+        library.tidy()
+        yield
+
+
+@pytest.mark.parametrize("screen_id", ["characters", "foes"])
+def test_a_long_list_shows_its_start_at_once_and_then_the_rest(half_read, window, qtbot, screen_id):
+    screen = window.go(screen_id)
+    listed = screen.roster.list if screen_id == "characters" else screen.list
+    assert listed.select("extra-3" if screen_id == "characters" else "imp-3")
+    chosen = listed.current
+
+    def shown():
+        return sum(each.id.startswith(("extra-", "imp-")) for each in listed.source.items)
+
+    assert shown() >= FILES_AT_A_TIME
+    qtbot.waitUntil(lambda: shown() == CROWD)
+    assert listed.current == chosen
