@@ -25,6 +25,7 @@ from tablekeep_rules.library.library import Library, Logs
 
 if TYPE_CHECKING:
     from tablekeep.workspace.fights import Fights
+    from tablekeep.workspace.rolls import Rolls
     from tablekeep_rules.library.rulebook_cache import RulebookCache
     from tablekeep_rules.packs.registry import Games
     from tablekeep_rules.packs.rulebook import Rulebook
@@ -139,6 +140,12 @@ class Workspace(QObject):
         from tablekeep.workspace.fights import Fights
 
         return Fights(self)
+
+    @cached_property
+    def rolls(self) -> Rolls:
+        from tablekeep.workspace.rolls import Rolls
+
+        return Rolls(self.library.folder, self)
 
     def party(self, campaign: Campaign | None) -> list[Character]:
         """Returns a campaign's living characters, with each player's together."""
