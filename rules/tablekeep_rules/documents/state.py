@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Annotated, Literal
 
@@ -12,6 +12,8 @@ from pydantic import AliasChoices, BeforeValidator, ConfigDict, Field, with_conf
 DEAD = "dead"
 # The conditions that every game has for a player who is away, and for what only takes a turn.
 ABSENT, HAZARD = "absent", "hazard"
+# The condition of a fusion while its members are themselves.
+APART = "apart"
 Lasts = Literal["turns", "turn-start", "rounds", "combat", "hours", "day", "removed"]
 # Format version 1 held a single mode, as "school".
 _Modes = Annotated[
@@ -79,3 +81,12 @@ class PlayState:
     @property
     def is_absent(self) -> bool:
         return any(each.entry == ABSENT for each in self.effects)
+
+    @property
+    def is_apart(self) -> bool:
+        return any(each.entry == APART for each in self.effects)
+
+    def taken_apart(self) -> PlayState:
+        """Returns a fusion's state once its members have left it."""
+        apart = (*self.effects, Effect(APART, lasts="removed"))
+        return self if self.is_apart else replace(self, effects=apart)
