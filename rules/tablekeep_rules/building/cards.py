@@ -98,7 +98,7 @@ def pick_cards(build: Build, step: Pick, level: int) -> Cards:
         key="-".join((step.id, *step.among[: step.id == GEAR], *[str(level)] * step.each_level)),
         title=scope.fill(step.title) or _title(build, step, level),
         advice=" ".join(scope.said(step.advice)),
-        options=[card for entry in entries for card in _cards(build, entry, step, level)],
+        options=[card for entry in entries for card in entry_cards(build, entry, step, level)],
         small=step.cards == "small" or step.id == GEAR,
         brief=step.cards == "brief",
     )
@@ -158,7 +158,7 @@ def question(build: Build, pending: PendingChoice) -> Section:
     return Cards(key=key, title=title, follows=follows, options=options, small=small, brief=brief)
 
 
-def _cards(build: Build, entry: Entry, step: Pick, level: int) -> Iterator[CardOption]:
+def entry_cards(build: Build, entry: Entry, step: Pick, level: int) -> Iterator[CardOption]:
     """Yields an entry's card, and a second one if it is taken and can be bought again."""
     rulebook, picks = build.rulebook, step.picked(build.character, level)
     add = partial(edits.with_chosen, entry=entry, step=step, level=level, rulebook=rulebook)

@@ -25,9 +25,10 @@ from tablekeep_rules.building.sections import (
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.engine.creature import written
 from tablekeep_rules.engine.creature.build_problems import noun_of, rooms
-from tablekeep_rules.packs.build_steps import UNLIMITED, Write
+from tablekeep_rules.packs.build_steps import UNLIMITED, Preset, Write
 from tablekeep_rules.packs.entries import Entry, spoken
 from tablekeep_rules.packs.kinds import FieldSpec
+from tablekeep_rules.views.own_names import weapon_tags
 from tablekeep_rules.wording import plural_of
 
 
@@ -140,17 +141,34 @@ def _field(build: Build, name: str, spec: FieldSpec, value: Any, put: Any) -> An
             return Menu(name, value, put, tuple(spec.options.items()))
         case "stat":
             return Menu(name, value, put, tuple((key, game.values[key].name) for key in game.stats))
+        case "attack":
+            tied = {value: spoken(value), "": "Any attack"} | weapon_tags(build.who)
+            return Menu(name, value, put, tuple(tied.items()))
         case "entry":
             named = ((each.id, each.name) for each in build.rulebook.among(spec.kind))
             return Menu(name, value, put, (("", "None"), *named))
     return None
 
 
+def _weapon_presets(build: Build, step: Write) -> list[Preset]:
+    """Returns a copy, for each weapon, of the first preset that fills in an "attack" field."""
+    fields = build.rulebook.game.kinds[step.template].fields
+    for preset in step.presets:
+        for key in (key for key in preset.fields if key in fields and fields[key].type == "attack"):
+            return [
+                preset.model_copy(
+                    update={"name": f"Only {name}", "fields": preset.fields | {key: tag}}
+                )
+                for tag, name in weapon_tags(build.who).items()
+            ]
+    return []
+
+
 def _presets(build: Build, step: Write, index: int, entry: Entry) -> Menu:
     """Returns a menu of presets, set to the last that the entry matches, on offer or not."""
-    presets = {each.name: each for each in step.presets}
+    presets = {each.name: each for each in (*step.presets, *_weapon_presets(build, step))}
     cleared = {field: None for each in step.presets for field in each.fields}
-    matching = [each.name for each in step.presets if each.fields.items() <= entry.own.items()]
+    matching = [name for name, each in presets.items() if each.fields.items() <= entry.own.items()]
     current = "".join(matching[-1:])
     scope = build.scope(build.character.level, str(entry.own.get(step.for_each, "")))
     names = [name for name, each in presets.items() if name == current or each.when.holds(scope)]

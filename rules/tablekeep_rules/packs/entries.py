@@ -41,8 +41,9 @@ class Choice(Content):
     options: tuple[str, ...] = ()
     # The entry that an option grants.
     entries: dict[str, EntryId] = {}
-    # What may be typed, in which case `options` are only suggestions.
-    free: Literal["", "text", "dice"] = ""
+    # What may be typed, in which case `options` are only suggestions. An "effect" is what a hit
+    # with the entry's attacks does besides damage.
+    free: Literal["", "text", "dice", "effect"] = ""
     default: str = ""
     # Whether leaving it open is a problem.
     needed: Formula = ONE

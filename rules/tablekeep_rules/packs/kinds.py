@@ -15,7 +15,9 @@ from tablekeep_rules.packs.base import Content, KindId, Template, ValueId
 from tablekeep_rules.packs.rules import Rule
 
 FieldValue = bool | int | float | str | tuple[str, ...]
-FieldType = Literal["text", "number", "decimal", "dice", "flag", "choice", "list", "entry", "stat"]
+FieldType = Literal[
+    "text", "number", "decimal", "dice", "flag", "choice", "list", "entry", "stat", "attack"
+]
 
 # The kinds that every game has without declaring them, with their names.
 GENERAL_KINDS = {

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.kinds import GameFile
 from tablekeep_rules.packs.game_pack import GamePack, built_in_ids, game_named, game_pack
 from tablekeep_rules.packs.rulebook import Rulebook, standard_of
@@ -50,7 +51,9 @@ class Games:
         return standard_of(self[game_id])
 
     def tone_of(self, item: object) -> str:
-        """Returns the colour of the game that a document belongs to, as widgets take it."""
+        """Returns a character's own colour, or else its game's, as widgets take it."""
+        if isinstance(item, Character) and item.colours:
+            return item.tone
         game_id = getattr(item, "system", "")
         return self[game_id].look.tone if game_id in self else "accent"
 

@@ -1,11 +1,12 @@
-"""Reads and changes the names that a player gives to attacks, weapons and powers."""
+"""Tells attacks apart by the names that the player and the rules have for them."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
 from tablekeep_rules.engine.creature.active_rules import OwnedRule
-from tablekeep_rules.engine.procedures.plan import weapon_name
+from tablekeep_rules.engine.creature.creature import Creature
+from tablekeep_rules.engine.procedures.plan import weapon_name, weapons_of
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.rules import Weapon
 
@@ -18,3 +19,17 @@ def rule_name_of(weapon: OwnedRule[Weapon], rulebook: Rulebook) -> str:
     plain = replace(feature, entry=entry, granted_by=giver, own_name="", choices=("",))
     name = weapon_name(OwnedRule(weapon.rule, weapon.key, plain, weapon.effect))
     return "" if name == weapon_name(weapon) else name
+
+
+def weapon_tags(who: Creature) -> dict[str, str]:
+    """Returns the name of each weapon or attacking power, by a tag that only its attacks have."""
+    found: dict[str, str] = {}
+    for weapon in weapons_of(who):
+        # What was chosen for a power may be chosen anew, so the power stands for it.
+        power = weapon.feature.chosen_for
+        is_single = power is not None and power.count == 1
+        tag = power.entry.id if power and is_single else f"from-{weapon.feature.key}"
+        name = power.name if power and is_single else weapon_name(weapon)
+        shared = tag in found and weapon.entry.kind == "ability"
+        found[tag] = weapon.feature.name if shared else found.get(tag, name)
+    return found

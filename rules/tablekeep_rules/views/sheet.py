@@ -81,7 +81,7 @@ class Ability(NamedTuple):
     # What its kind puts beside its name, such as "Level 2".
     caption: str = ""
     is_mode: bool = False
-    # Its feature's key, and the rule's name for it where `entry` bears the player's.
+    # Its key among the own names, and the rule's name for it where `entry` bears the player's.
     key: str = ""
     rule_name: str = ""
 
@@ -271,7 +271,7 @@ class Sheet:
             feature.mode in ("", *who.modes),
             caption_of(entry, self.game),
             feature.mode == entry.id,
-            feature.key,
+            feature.name_key,
             entry.name if feature.own_name else "",
         )
 

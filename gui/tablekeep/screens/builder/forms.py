@@ -68,8 +68,17 @@ class FormView(SectionView[FormSection]):
         fields = self.section.fields
         self._editors = [_Editor(field, self.host) for field in fields]
         self.setFocusProxy(self._editors[0].control)
+        menus = None
         for editor, field in zip(self._editors, fields, strict=True):
-            w.add(self.body, w.labelled(editor.control) if len(fields) > 1 else editor.control)
+            control = w.labelled(editor.control) if len(fields) > 1 else editor.control
+            # Menus that follow each other share a row.
+            if not isinstance(field, Menu):
+                menus = None
+                w.add(self.body, control)
+            elif menus is None:
+                w.add(self.body, menus := w.row((control, 1)))
+            else:
+                w.add(menus, (control, 1))
             if isinstance(editor.control, w.TextField):
                 editor.control.returnPressed.connect(self.host.move_on)
             if isinstance(field, Words) and field.suggestions:
@@ -94,10 +103,13 @@ class _LineRow(QWidget):
         self._note = w.heading(tone="accent")
         self._note.setFixedWidth(scaled(72))
         self._remove = w.icon_button("trash", "Remove", self._take_out)
+        self._editors[0].control.setMinimumWidth(scaled(130))
         row = w.row((self._editors[0].control, 1))
         for editor, field in zip(self._editors[1:], line.fields[1:], strict=True):
             if isinstance(field, Number):
                 w.add(row, w.caption(field.name))
+            elif isinstance(field, Menu):
+                editor.control.setMaximumWidth(scaled(190))
             w.add(row, editor.control)
         w.add(row, self._note, self._remove)
         self.setLayout(row)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QByteArray, QSize, Qt
-from PySide6.QtGui import QImageReader, QImageWriter
+from PySide6.QtGui import QImage, QImageReader, QImageWriter
 
 from tablekeep_rules.documents.portraits import full_portrait
 from tablekeep_rules.errors import TablekeepError
@@ -26,23 +26,34 @@ def portrait_bytes(portrait: str) -> bytes:
         return picture
     source = QBuffer()
     source.setData(QByteArray(picture))
-    return _scaled_down(QImageReader(source))
+    return _encoded(_read(QImageReader(source), SIDE))
 
 
-def portrait_from(path: Path) -> str:
-    """Returns a picture file as a portrait, scaled down so that it does not swell the file."""
-    if not (picture := _scaled_down(QImageReader(str(path)))):
+def picture_in(path: Path) -> QImage:
+    """Returns a file's picture, with enough detail left to crop a portrait from."""
+    picture = _read(QImageReader(str(path)), 4 * SIDE)
+    if picture.isNull():
         raise TablekeepError(f"{path.name} is not a picture that can be read. Try a PNG or JPEG.")
-    return b64encode(picture).decode()
+    return picture
 
 
-def _scaled_down(reader: QImageReader) -> bytes:
+def as_portrait(square: QImage) -> str:
+    """Returns a square picture as a portrait, scaled down so that it does not swell the file."""
+    if square.width() > SIDE:
+        square = square.scaledToWidth(SIDE, Qt.TransformationMode.SmoothTransformation)
+    return b64encode(_encoded(square)).decode()
+
+
+def _read(reader: QImageReader, longest: int) -> QImage:
     reader.setAutoTransform(True)
     size = reader.size()
-    if max(size.width(), size.height()) > SIDE:
-        fitted = size.scaled(SIDE, SIDE, Qt.AspectRatioMode.KeepAspectRatio)
+    if max(size.width(), size.height()) > longest:
+        fitted = size.scaled(longest, longest, Qt.AspectRatioMode.KeepAspectRatio)
         reader.setScaledSize(fitted.expandedTo(QSize(1, 1)))
-    image = reader.read()
+    return reader.read()
+
+
+def _encoded(image: QImage) -> bytes:
     if image.isNull():
         return b""
     buffer = QBuffer()

@@ -10,13 +10,11 @@ from PySide6.QtWidgets import QLineEdit, QMenu
 from tablekeep import widgets as w
 from tablekeep.screens.sheet.board import Board, Lane
 from tablekeep.screens.sheet.line_list import LineList
-from tablekeep.screens.sheet.portraits import portrait_bytes, portrait_from
+from tablekeep.screens.sheet.looks import Looks
 from tablekeep.screens.sheet.tab import CharacterTab
 from tablekeep.theme import Space, scaled
-from tablekeep.widgets.file_dialogs import PICTURES, file_to_open
 from tablekeep.workspace import Workspace
 from tablekeep_rules.engine.creature import edits
-from tablekeep_rules.views.emblems import emblem_of
 from tablekeep_rules.views.lines import SheetLine, award_lines, xp_standing
 
 
@@ -57,17 +55,9 @@ class StoryTab(CharacterTab):
         return w.Card(*parts, title=title, margin=Space.M)
 
     def _build_identity(self) -> w.Card:
-        self._portrait, self._details = w.Avatar(side=116), w.muted(wrap=True)
-        self._no_portrait = w.button("Remove", partial(self._write, "portrait", ""), kind="quiet")
-        self._no_portrait.setAccessibleName("Remove portrait")
-        names = w.column(w.labelled(self._fields["name"]), w.labelled(self._fields["player"]))
-        choose = w.button("Choose portrait…", self._choose_portrait, icon="person")
-        return w.Card(
-            w.row(self._portrait, (names, 1), gap=Space.M),
-            w.row(choose, self._no_portrait, w.STRETCH),
-            self._details,
-            margin=Space.M,
-        )
+        self._looks, self._details = Looks(self.workspace), w.muted(wrap=True)
+        names = w.row(w.labelled(self._fields["name"]), w.labelled(self._fields["player"]))
+        return w.Card(names, self._looks, self._details, margin=Space.M)
 
     def _build_ledger(self) -> w.Card:
         self._total, self._standing = w.number(), w.elided(tone="muted")
@@ -94,12 +84,7 @@ class StoryTab(CharacterTab):
             self._reveal.setChecked(False)
         for key, field in self._fields.items():
             field.show_value(getattr(character, key))
-        picture = portrait_bytes(character.portrait)
-        self._portrait.show_value(
-            character.name, picture, self.sheet.tone, emblem_of(self.sheet.who)
-        )
-        self._portrait.setAccessibleName("Portrait")
-        self._no_portrait.setVisible(bool(character.portrait))
+        self._looks.show_sheet(self.sheet)
         self._details.setText("\n".join(f"{k}: {v}" for k, v in self.sheet.details.items()))
         self._details.setVisible(bool(self.sheet.details))
         self._total.setText(f"{character.xp} XP")
@@ -109,11 +94,6 @@ class StoryTab(CharacterTab):
     def _write(self, key: str, text: str) -> None:
         label = f"Change {self.character.name}’s {key.replace('gm_', 'GM’s ')}"
         self.edit(label, lambda character: character.changed(**{key: text}), key)
-
-    def _choose_portrait(self) -> None:
-        if path := file_to_open(self, "Choose a portrait", PICTURES):
-            portrait = portrait_from(path)
-            self.edit("Set a portrait", lambda character: character.changed(portrait=portrait))
 
     def _go_to_reason(self) -> None:
         self._reason.setFocus()

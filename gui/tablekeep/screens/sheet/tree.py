@@ -2,12 +2,26 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QPainter, QPainterPath, QPaintEvent, QPen
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QPen,
+)
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from tablekeep import widgets as w
-from tablekeep.screens.sheet.block import MOVING_KEYS, BlockView, RequestHandler, explain_at
+from tablekeep.screens.sheet.block import (
+    MOVING_KEYS,
+    BlockView,
+    Personalise,
+    RequestHandler,
+    explain_at,
+)
 from tablekeep.screens.sheet.blocks import titled_card
 from tablekeep.theme import Space, TypeSize, colour, scaled, wash
 from tablekeep.widgets.painting import CENTRE, paint_text
@@ -22,6 +36,9 @@ _ROW, _NODE, _LEAST_STEP, _MOST_STEP = 32, 25, 126, 220
 class EntryTree(QWidget):
     """Draws a tree that grows to the right, or lists the entries in reach if it is too wide."""
 
+    # The id of an entry that is clicked.
+    chosen = Signal(str)
+
     def __init__(self) -> None:
         super().__init__()
         self.nodes: list[TreeNode] = []
@@ -32,7 +49,7 @@ class EntryTree(QWidget):
         self.setSizePolicy(policy)
 
     def show_value(self, nodes: list[TreeNode], tone: str) -> None:
-        if nodes != self.nodes:
+        if (nodes, tone) != (self.nodes, self._tone):
             self.nodes, self._tone = nodes, tone
             known = ", ".join(node.entry.name for node in nodes if node.times_taken)
             self.setAccessibleDescription(f"Known: {known or 'none'}")
@@ -48,16 +65,31 @@ class EntryTree(QWidget):
     def event(self, event: QEvent) -> bool:
         if not (isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip):
             return super().event(event)
-        areas, tip = self._areas(self.width()), ""
-        for node in self.nodes:
-            if areas.get(node.entry.id, QRectF()).contains(event.pos()):
-                tip = w.tooltip(_about(node), node.entry.name)
+        node = self._node_at(QPointF(event.pos()))
+        tip = w.tooltip(_about(node), node.entry.name) if node else ""
         QToolTip.showText(event.globalPos(), tip, self)
         return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in ARROW_STEPS:
+        if self._current and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self.chosen.emit(self._current)
+        elif event.key() not in ARROW_STEPS:
             super().keyPressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        over = self.hasMouseTracking() and self._node_at(event.position())
+        self.setCursor(Qt.CursorShape.PointingHandCursor if over else Qt.CursorShape.ArrowCursor)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and (
+            node := self._node_at(event.position())
+        ):
+            self._current = node.entry.id
+            self.chosen.emit(self._current)
+
+    def _node_at(self, point: QPointF) -> TreeNode | None:
+        hit = [key for key, area in self._areas(self.width()).items() if area.contains(point)]
+        return next((node for node in self.nodes if node.entry.id in hit), None)
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         super().keyReleaseEvent(event)
@@ -147,6 +179,9 @@ class TreeBlock(BlockView):
         super().__init__(block, ask)
         self._tree = EntryTree()
         self._tree.setAccessibleName(block.title)
+        if ask:
+            self._tree.setMouseTracking(True)
+            self._tree.chosen.connect(lambda entry_id: ask(Personalise("entry", entry_id)))
         self.setLayout(titled_card(block.title, self._tree))
 
     def show_sheet(self, sheet: Sheet, lit: Lit | None) -> bool:

@@ -21,6 +21,7 @@ from tablekeep_rules.packs.entries import id_of, spoken
 from tablekeep_rules.packs.kinds import FieldSpec
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.templates import caption_of, kind_names, plural_of
+from tablekeep_rules.views.own_names import weapon_tags
 from tablekeep_rules.wording import ordinal
 
 _MOST_LINES = 12
@@ -99,7 +100,11 @@ class WrittenTab(CharacterTab):
             "entry": {"": "None"} | {each.id: each.name for each in rulebook.among(spec.kind)},
         }
         control: Any
-        if options := menus.get(spec.type):
+        if spec.type == "attack":
+            control = w.DropDown(name)
+            control.chosen.connect(lambda tag: put(tag or None))
+            self._showers.append(lambda _, now: control.set_options(self._attacks(key, now[key])))
+        elif options := menus.get(spec.type):
             control = w.DropDown(name, options.items())
             control.chosen.connect(put)
         elif spec.type == "number":
@@ -118,6 +123,13 @@ class WrittenTab(CharacterTab):
             lambda _, now: control.show_value(str(now[key]) if typed else now[key])
         )
         return control
+
+    def _attacks(self, key: str, current: str) -> list[tuple[str, str]]:
+        """Returns what an "attack" field can be: any, a preset's sort, or one weapon."""
+        steps = (each for each in self.rulebook.game.build if each.kind == "write")
+        sorts = [str(each.fields.get(key, "")) for step in steps for each in step.presets]
+        named = {tag: spoken(tag) or "Any attack" for tag in ("", *sorts, current)}
+        return list((named | weapon_tags(self.sheet.who)).items())
 
     def _line(self, key: str, spec: FieldSpec, nth: int) -> w.TextField:
         noun = (spec.name or spoken(key)).lower().removesuffix("s")

@@ -200,14 +200,14 @@ def _paint_words(
     painter: QPainter, areas: LineAreas, row: OrderRow, aimed_at: bool, hovered: bool
 ) -> None:
     out, words = row.down or row.away, word_areas(row, areas.words)
-    tone = "muted" if out else "accent" if row.in_party else "danger"
+    tone = "muted" if out else row.tone or ("accent" if row.in_party else "danger")
     if portrait := not out and portrait_bytes(row.portrait):
         painting.paint_avatar(painter, areas.emblem.adjusted(-2, -2, 2, 2), row.name, portrait)
     else:
         emblem = "emblem:grave-stone" if row.gone and not row.out else row.emblem
         paint_icon(painter, areas.emblem, emblem, tone)
     marks = ("hidden" * row.hidden, "note" * bool(row.note), "target" * aimed_at)
-    _paint_name(painter, words.name, row, "muted" if out else "text", *marks)
+    _paint_name(painter, words.name, row, "muted" if out else row.tone or "text", *marks)
     for chip, area in words.chips:
         _paint_chip(painter, area, chip, hovered)
     unseen = len(row.chips) - len(words.chips)

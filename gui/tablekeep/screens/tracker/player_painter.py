@@ -130,7 +130,7 @@ class PlayerPainter:
         if row.hp or row.effects:
             upper.setHeight(height * 0.62)
         taken = self._line(upper, row.health, large * 0.88, row.health_tone, RIGHT)
-        tone = "muted" if row.down else "text"
+        tone = "muted" if row.down else row.tone or "text"
         self._line(upper.adjusted(0, 0, -taken, 0), row.name, large, tone, bold=True)
         if not row.down:
             taken = self._line(lower, row.points, small, self._accent, RIGHT, bold=True)
@@ -147,7 +147,7 @@ class PlayerPainter:
             paint_bar(self._painter, bar, row.hp.current, row.hp.maximum or 0)
 
     def _avatar(self, area: QRectF, row: PublicRow) -> None:
-        tone = "muted" if row.down else self._accent if row.in_party else "danger"
+        tone = "muted" if row.down else (row.tone or self._accent) if row.in_party else "danger"
         paint_avatar(self._painter, area, row.name, portrait_bytes(row.portrait), tone, row.emblem)
 
     def _card(self, area: QRectF, *, lit: bool = False) -> None:

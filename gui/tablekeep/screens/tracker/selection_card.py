@@ -15,7 +15,7 @@ from tablekeep_rules.engine.commands.base import names
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.procedures.effects import name_of
-from tablekeep_rules.views.emblems import emblem_of, portrait_of
+from tablekeep_rules.views.emblems import emblem_of, portrait_of, tone_of
 from tablekeep_rules.views.order_groups import tallied
 from tablekeep_rules.views.quoted import stat_block_quotes
 from tablekeep_rules.views.sheet import Sheet
@@ -67,7 +67,7 @@ class SelectionCard(w.Card):
         # Copies of one foe are shown with the stat block of the last.
         alike = all(fight[each].profile.source.id == source.id for each in ids)
         self._name.setText(f"{source.name} ×{len(ids)}" if several and alike else names(fight, ids))
-        tone = "accent" if who.side == "party" else "danger"
+        tone = tone_of(who) or ("accent" if who.side == "party" else "danger")
         portrait = b"" if several else portrait_bytes(portrait_of(who))
         emblem = "emblem:account-group" if several else emblem_of(who)
         self._avatar.show_value(self._name.text(), portrait, tone, emblem)

@@ -160,6 +160,17 @@ def _trigger(on: str, when: str, steps: Iterable[do.Step], label: str) -> Rule:
     )
 
 
+def with_hit_effect(entry: Entry, words: str, rulebook: Rulebook) -> Entry:
+    """Returns an entry whose attacks do what the words say on a hit, as a foe's note does."""
+    rules = [
+        rule.model_copy(update={"note": words}) if words and rule.kind == "attack" else rule
+        for rule in entry.rules
+    ]
+    if steps := read_note(words, rulebook)[0]:
+        rules.append(_trigger("hit", f"own_attack and not tag('share', '{IMMUNE}')", steps, ""))
+    return entry.model_copy(update={"rules": tuple(rules)})
+
+
 def read_note(note: str, rulebook: Rulebook) -> tuple[list[do.Step], str]:
     """Returns steps for the conditions that an attack's note names, and its other words."""
     if not note or _CONDITIONAL.search(note):

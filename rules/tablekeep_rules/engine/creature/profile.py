@@ -48,6 +48,17 @@ class Feature:
         return self.own_name or self.entry.name
 
     @property
+    def name_key(self) -> str:
+        """Returns its key among a character's own names. Copies that cannot differ share one."""
+        return self.key if self.entry.choices or is_weapon(self.entry) else self.entry.id
+
+    @property
+    def chosen_for(self) -> Feature | None:
+        """Returns the feature whose question this one answers, if there is one."""
+        giver = self.granted_by
+        return giver if giver and self.entry.id in giver.choices else None
+
+    @property
     def root(self) -> Feature:
         """Returns the pick, class or item from which this feature was granted in the end."""
         return self.granted_by.root if self.granted_by else self
@@ -224,7 +235,7 @@ class Profile:
         suffix = f"-{copy}" if copy > 1 else ""
         entry = self.rulebook.with_kind(entry)
         feature = Feature(entry, granted_by, count=count, key=entry.id + suffix)
-        feature.own_name = self.own_names.get(feature.key, "")
+        feature.own_name = self.own_names.get(feature.name_key, "") if self.own_names else ""
         kind = self.rulebook.game.kinds.get(entry.kind)
         if kind and kind.exclusive:
             self.modes.setdefault(entry.kind, []).append(entry.id)
@@ -242,7 +253,9 @@ class Profile:
         self.pending_choices.append(PendingChoice(key, choice, feature.entry, answer, feature))
         answer = answer or choice.default
         feature.choices += (answer,)
-        if choice.among and choice.grants:
+        if choice.free == "effect":
+            feature.entry = foe_entries.with_hit_effect(feature.entry, answer, self.rulebook)
+        elif choice.among and choice.grants:
             self._take_id(answer, feature)
         elif choice.options and not choice.free:
             self.traits.add(answer)

@@ -35,7 +35,8 @@ _MOST_TICKS = 100
 
 
 def name_of(who: Creature, effect: Effect) -> str:
-    name = who.rulebook.name_of(effect.entry)
+    own_name = who.profile.own_names.get(effect.entry) if effect.source in ("", who.id) else ""
+    name = own_name or who.rulebook.name_of(effect.entry)
     return f"{name}: {effect.label}" if name and effect.label else name or effect.label
 
 

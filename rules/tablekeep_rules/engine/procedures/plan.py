@@ -66,9 +66,15 @@ def weapon_name(weapon: OwnedRule[Weapon]) -> str:
     if feature.entry.kind == "item":
         giver = None if feature.own_name else feature.granted_by
         name = f"{giver.name}: {feature.name}" if giver else feature.name
+        if feature.chosen_for and feature.chosen_for.own_name:
+            name = feature.chosen_for.own_name
         return f"{name} ({label})" if label else name
-    named = any(choice.free == "text" for choice in feature.entry.choices[:1]) and not label
-    return (feature.choices[0] if named else "") or weapon.name
+    return (feature.choices[0] if is_named_by_choice(weapon) else "") or weapon.name
+
+
+def is_named_by_choice(weapon: OwnedRule[Weapon]) -> bool:
+    """Returns whether the first question of an attack's entry asks for its name."""
+    return not weapon.rule.label and any(each.free == "text" for each in weapon.entry.choices[:1])
 
 
 def weapons_of(who: Creature) -> list[OwnedRule[Weapon]]:

@@ -4,12 +4,12 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QTableView, QToolTip
+from PySide6.QtWidgets import QApplication, QFileDialog, QPlainTextEdit, QTableView, QToolTip
 
 from support.cast import BRANN, HILD, ONYX, VEX, YSOLDE
-from support.screens import named, showing, texts
+from support.screens import named, press, showing, texts
 from tablekeep.screens.sheet.gear_table import COUNT, ITEM
-from tablekeep.screens.sheet.portraits import portrait_from
+from tablekeep.screens.sheet.portraits import picture_in
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.errors import TablekeepError
 
@@ -146,13 +146,14 @@ def test_a_portrait_is_scaled_down(play, tmp_path, monkeypatch):
     brann = play(BRANN)
     brann.tab("Story")
     brann.press("Choose portrait…")
-    assert QImage.fromData(b64decode(brann.saved.portrait)).size().toTuple() == (512, 256)
+    press(QApplication.activeModalWidget(), "Use it")
+    assert QImage.fromData(b64decode(brann.saved.portrait)).size().toTuple() == (512, 512)
 
 
 def test_a_file_that_is_no_picture_is_refused(themed, tmp_path):
     (path := tmp_path / "face.png").write_text("not a picture")
     with pytest.raises(TablekeepError, match=r"face\.png is not a picture"):
-        portrait_from(path)
+        picture_in(path)
 
 
 def test_homebrew_is_marked(play):
