@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from random import Random
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
@@ -87,6 +87,8 @@ class FormDialog(_LiveDialog):
         w.add(self.body, (self._view, 1), self._problems)
         first = form.sections(build)
         self._is_one_field = [len(getattr(each, "fields", ())) for each in first] == [1]
+        overflows = self._view.verticalScrollBar().rangeChanged
+        overflows.connect(self._grow, Qt.ConnectionType.QueuedConnection)
         self._room = parent.window().size() - QSize(32, 32)
         self.resize(QSize(scaled(480 if self._is_one_field else 680), 0).boundedTo(self._room))
         self.show_build(build)
@@ -100,7 +102,6 @@ class FormDialog(_LiveDialog):
         self._view.settle(take_keyboard=False)
         new = [each for each in build.sheet.problems if each not in self._first.sheet.problems]
         self._problems.show_value(in_brief(new, 2))
-        QTimer.singleShot(0, self, self._grow)
 
     def _grow(self) -> None:
         """Makes room for the sections, as far as the window has any."""
