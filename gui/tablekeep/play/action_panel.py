@@ -19,6 +19,7 @@ from tablekeep_rules.engine.commands import Rider
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.procedures.options import ActionOption, AttackOption
 from tablekeep_rules.views.draft_summary import still_true
+from tablekeep_rules.views.own_names import rule_name_of
 from tablekeep_rules.views.turn import Intent, Turn, usual_intent
 
 _MORE, _CHECKS, _ATTACK = "+more", "+checks", "+attack "
@@ -226,7 +227,7 @@ class ActionPanel(QWidget):
         if not keep_answers:
             self._riders_shown = []
         self.aimed.emit(list(intent.targets) if intent.kind else [])
-        attacks = [_attack(each, turn.attack) for each in turn.attacks]
+        attacks = [_attack(each, turn) for each in turn.attacks]
         actions = [_action(each, each is turn.action) for each in turn.actions]
         checking = turn.check.name if turn.check else ""
         checks = Option(_CHECKS, "Check…", checking, bool(checking), "A check or save (K)")
@@ -286,10 +287,12 @@ class ActionPanel(QWidget):
             box.show_value(key, label, value, low, high)
 
 
-def _attack(option: AttackOption, chosen: AttackOption | None) -> Option:
+def _attack(option: AttackOption, turn: Turn) -> Option:
+    chosen = turn.attack
     checked = chosen is not None and chosen.key == option.key
     shown = chosen if chosen and checked else option
     about = f"{shown.roll} to hit, {shown.damage} damage" if shown.roll else ""
+    about = f"{rule_name_of(option.plan.weapon, turn.who.rulebook)}\n{about}".strip()
     return Option(
         _ATTACK + option.key, option.plan.name, shown.damage, checked, about, option.obstacles
     )
