@@ -9,13 +9,15 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from datetime import datetime, timedelta
-from typing import NamedTuple
+from datetime import date, datetime, timedelta
+from typing import Annotated, NamedTuple
+
+from pydantic import AfterValidator
 
 from tablekeep_rules.documents.document import new_id
 
 # Each evening's text, by its date.
-Diary = dict[str, str]
+Diary = dict[Annotated[str, AfterValidator(lambda day: date.fromisoformat(day).isoformat())], str]
 NOTE, MONEY = "note", "money"
 # Play that runs past midnight belongs to the evening on which it began.
 _DAY_BEGINS = timedelta(hours=5)
@@ -52,6 +54,10 @@ def evening_of(moment: datetime) -> str:
     return (moment - _DAY_BEGINS).date().isoformat()
 
 
+def this_evening() -> str:
+    return evening_of(datetime.now())
+
+
 def new_line(
     kind: str, text: str, result: str = "", coins: Mapping[str, int] | None = None, fight: str = ""
 ) -> Line:
@@ -73,6 +79,12 @@ def with_lines(diary: Diary, lines: Iterable[Line]) -> Diary:
     for line in lines:
         diary = _with_rows(diary, line.evening, [*_rows(diary, line.evening), line.row])
     return diary
+
+
+def rewritten(diary: Diary, line: Line) -> Diary:
+    """Puts a line in the place of the one with its id. With no text, it is left out."""
+    rows = [row for row in _rows(diary, line.evening) if _read(row, line.evening).id != line.id]
+    return _with_rows(diary, line.evening, sorted(rows + [line.row] * bool(line.text)))
 
 
 def without(diary: Diary, is_unwanted: Callable[[Line], bool]) -> Diary:
@@ -106,6 +118,6 @@ def _read(row: str, evening: str) -> Line:
     at, line_id, kind, text, result, coins, fight, *_ = row.split("\t") + [""] * 6
     with suppress(ValueError, TypeError, AttributeError, OverflowError, RecursionError):
         moved = {coin: int(n) for coin, n in json.loads(coins).items()} if coins else {}
-        if text and datetime.fromisoformat(at):
+        if text and evening_of(datetime.fromisoformat(at)) == evening:
             return Line(at, line_id, kind, text, result, moved, fight)
-    return Line(f"{evening}T12:00", row, NOTE, row)
+    return Line(f"{evening}T12:00", " ".join(row.split()), NOTE, row)

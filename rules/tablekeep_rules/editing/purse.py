@@ -37,15 +37,23 @@ def can_pay(character: Character, coins: Coins, game: Game) -> bool:
 
 def recounted(character: Character, coin: str, count: int, game: Game) -> Character:
     """Sets how many there are of one coin, as after counting them."""
+    # Typing or stepping a number goes through several on the way, and is still one line.
+    for last in diary.lines_on(character.diary, diary.this_evening())[-1:]:
+        if last.text.startswith("Counted ") and last.coins.keys() == {coin}:
+            money = added(character.money, last.coins, -1)
+            character = struck_out(character, last, game).changed(money=money)
     character = gathered(character, game)
     money = added(character.money | {coin: count}, {})
     return _with_money(character, money, f"Counted {count:,} {coin}", game)
 
 
-def struck_out(character: Character, line: diary.Line) -> Character:
+def struck_out(character: Character, line: diary.Line, game: Game) -> Character:
     """Takes a line out of the diary, and moves back any money that it moved."""
-    kept = diary.without(character.diary, lambda each: each.id == line.id)
-    return character.changed(diary=kept, money=added(character.money, line.coins, -1))
+    money = added(character.money, line.coins, -1)
+    kept = diary.rewritten(character.diary, line._replace(text=""))
+    return character.changed(
+        diary=kept, money=with_change_made(money, game) if line.coins else money
+    )
 
 
 def gathered(character: Character, game: Game) -> Character:
@@ -54,7 +62,10 @@ def gathered(character: Character, game: Game) -> Character:
         if coins := _as_money(gear, game):
             character = character.changed(gear=tuple(g for g in character.gear if g is not gear))
             text = f"Moved {sum_text(coins, game)} from the gear to the purse. {gear.note}"
-            character = _with_money(character, added(character.money, coins), text, game)
+            money = added(character.money, coins)
+            # The line holds no coins, since taking it back would not bring back the gear.
+            line = diary.new_line(diary.MONEY, text, sum_text(money, game))
+            character = character.changed(money=money).noting(line)
     return character
 
 
@@ -70,16 +81,20 @@ def sum_and_reason(line: str, game: Game) -> tuple[Coins, str]:
     words = line.split()
     starts = [(" ".join(words[:n]), " ".join(words[n:])) for n in range(len(words), 0, -1)]
     for start, reason in starts:
-        coins = read_sum(start.rstrip(",:"), game) or read_sum(f"{start} {game.coins[0]}", game)
-        if coins and any(coins.values()):
+        coins = _typed_sum(start.rstrip(",:"), game)
+        if coins and any(coins.values()) and not reason[:1].isdigit():
             return coins, reason
     raise TablekeepError(f"Begin with a sum, such as 12 {game.coins[0]}.")
+
+
+def _typed_sum(text: str, game: Game) -> Coins | None:
+    return read_sum(text, game) or read_sum(f"{text} {''.join(game.coins[:1])}", game)
 
 
 def priced(line: str, rulebook: Rulebook) -> tuple[str, Coins]:
     """Returns a line's gear and its price: the one typed, as in "Rope for 5 sp", or the listed."""
     name, _, typed = line.rpartition(" for ")
-    if name.strip() and (coins := read_sum(typed, rulebook.game)):
+    if name.strip() and (coins := _typed_sum(typed, rulebook.game)):
         return name, coins
     if read_sum(line, rulebook.game):
         return line, {}
@@ -113,3 +128,30 @@ def _with_money(
         return character
     line = diary.new_line(diary.MONEY, text, sum_text(money, game), moved, fight)
     return character.changed(money=money).noting(line)
+
+
+def standing(character: Character, game: Game) -> str:
+    """Says what is in the purse, or how much is owed."""
+    money = gathered(character, game).money
+    if owed := {coin: -count for coin, count in money.items() if count < 0}:
+        return f"Overspent by {sum_text(owed, game)}."
+    return f"The purse holds {sum_text(money, game)}."
+
+
+def billed(before: Character, after: Character, rulebook: Rulebook, *, free: bool) -> Character:
+    """Charges for listed gear that has come, unless `free`, and refunds what is put back today."""
+    had, has = (
+        {each.id for each in who.gear if each.id and each.count and not (each.name or each.tags)}
+        for who in (before, after)
+    )
+    game, today = rulebook.game, diary.lines_on(after.diary, diary.this_evening())
+    for item in filter(None, map(rulebook.entries.get, sorted(had ^ has))):
+        if not (price := price_of(item, game)):
+            continue
+        if item.id in had:
+            text = f"Spent {sum_text(price, game)} on {item.name}"
+            for line in [each for each in today if each.text == text][-1:]:
+                after = struck_out(after, line, game)
+        elif not free:
+            after = spent(after, price, f"on {item.name}", game)
+    return after

@@ -42,6 +42,12 @@ def sum_text(coins: Coins, game: Game) -> str:
     return ", ".join(said).replace("-", "−") or f"0 {next(iter(game.coins), 'coins')}"
 
 
+def rates_text(game: Game) -> str:
+    """Returns words such as "1 gp = 10 sp = 100 cp", or "" if no change is made."""
+    worth = {coin: game.coin_values[coin] for coin in _by_worth(game)}
+    return " = ".join(f"{max(worth.values()) / n:g} {coin}" for coin, n in worth.items())
+
+
 def _in_order(coins: Coins, game: Game) -> list[str]:
     return [coin for coin in dict.fromkeys((*game.coins, *coins)) if coins.get(coin)]
 

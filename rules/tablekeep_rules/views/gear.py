@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from tablekeep_rules.documents.character import Gear
 from tablekeep_rules.engine.creature.entry_numbers import worked_line
-from tablekeep_rules.engine.creature.gear_names import gear_named, is_weapon, money_named
+from tablekeep_rules.engine.creature.gear_names import gear_named, is_weapon
 from tablekeep_rules.engine.creature.generated_entries import item
 from tablekeep_rules.engine.creature.problems import does_not_count
 from tablekeep_rules.engine.creature.profile import Feature
 from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.creature.wearing import NOWHERE, worn_on
 from tablekeep_rules.engine.creature.written import supply_key
+from tablekeep_rules.packs.coins import read_sum, sum_text
 from tablekeep_rules.packs.entries import Entry, spoken
 from tablekeep_rules.packs.game import Game
 from tablekeep_rules.packs.rulebook import Rulebook
@@ -45,8 +46,8 @@ def holdings(sheet: Sheet) -> list[Holding]:
 
 def line_as_read(line: str, rulebook: Rulebook) -> str:
     """Says what adding this line would give. Raises `TablekeepError` if it cannot be read."""
-    if money := money_named(line, rulebook):
-        return f"Adds {money[1]:,} {money[0]} to the money."
+    if coins := read_sum(line, rulebook.game):
+        return f"Adds {sum_text(coins, rulebook.game)} to the money."
     gear, game = gear_named(line, rulebook), rulebook.game
     listed = rulebook.entries.get(gear.id)
     entry = item(gear, listed, rulebook)

@@ -15,12 +15,16 @@ from tablekeep.screens.builder.section import SectionHost
 from tablekeep.screens.builder.session import Session
 from tablekeep.screens.builder.step_view import StepView
 from tablekeep.screens.builder.tabs import TabRow
+from tablekeep.screens.sheet.allow_button import AllowButton
 from tablekeep.screens.sheet.view import SheetView
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.tabbing import READ_LAST
 from tablekeep_rules.building import Guide, edits
 from tablekeep_rules.building.pages import LEVELS
 from tablekeep_rules.building.sections import Edit, Tab
+from tablekeep_rules.editing import purse
+from tablekeep_rules.packs.build_steps import GEAR
+from tablekeep_rules.packs.coins import price_of
 from tablekeep_rules.views.lines import in_brief
 
 _SHEET_WIDTH, _WIDEST = 344, 1560
@@ -42,6 +46,7 @@ class BuildView(w.LivePage):
         self._session, self._random = session, random
         self._step, self._level = "", 1
         self._game: object = None
+        self._payer = ("", False)
         self._level_label = w.muted("Level")
         self._level_field = w.NumberField("Level", 1, low=0)
         self._level_field.valueChanged.connect(self._set_level)
@@ -73,6 +78,10 @@ class BuildView(w.LivePage):
         self._sheet_due = QTimer(self, singleShot=True, interval=0)
         self._sheet_due.timeout.connect(self._show_sheet)
         self._advice = w.body(wrap=True)
+        self._allow = AllowButton(session.workspace)
+        self._purse = w.muted()
+        tip = "Switch this off for what was found, or where the GM waives the price."
+        self._pay = w.toggle_chip("Pay listed prices", icon="bag", tip=tip)
         self._back = w.button("Back", self._go_back, icon="left", kind="quiet")
         self._next = w.button("Next", self._go_on, kind="primary", tip="Ctrl+Enter")
         onward = QShortcut(self)
@@ -82,7 +91,8 @@ class BuildView(w.LivePage):
             self._header,
             self._tabs,
             (w.row((self._view, 1), self._beside, gap=Space.M), 1),
-            w.row((self._advice, 1), self._back, self._next),
+            w.row(self._pay, self._purse, w.STRETCH),
+            w.row((self._advice, 1), self._allow, self._back, self._next),
             gap=Space.M,
         )
         layout.setContentsMargins(Space.XL, Space.L, Space.XL, Space.M)
@@ -135,12 +145,31 @@ class BuildView(w.LivePage):
     def _apply(self, edit: Edit, label: str, merge_key: Hashable) -> None:
         w.commit_edits(self)
         pressed = self.window().focusWidget()
-        self._session.apply(edit, label, merge_key)
+        self._session.apply(self._billing(edit), label, merge_key)
         card = pressed if isinstance(pressed, OptionButton) else None
         # Qt hands the keyboard from a card that has gone to a neighbour, where Enter may undo it.
         if card and not card.isVisible() and not self._view.has_question():
             self._move_on()
         self._view.settle(take_keyboard=card is not None)
+
+    def _billing(self, edit: Edit) -> Edit:
+        if not (guide := self._session.guide) or self._pay.isHidden():
+            return edit
+        rulebook, free = guide.rulebook, not self._pay.isChecked()
+        return lambda who: purse.billed(who, edit(who), rulebook, free=free)
+
+    def _show_purse(self, guide: Guide) -> None:
+        who, rulebook = guide.character, guide.rulebook
+        # The gear that someone above level 0 starts with was come by before play began.
+        pays = edits.has_been_played(who) or not who.level
+        if self._payer != (who.id, pays):
+            self._payer = (who.id, pays)
+            self._pay.setChecked(pays)
+        is_shop = any(step.id == GEAR for step in guide.pages[self._step].steps) and any(
+            price_of(item, rulebook.game) for item in rulebook.among("item")
+        )
+        self._pay.setVisible(is_shop)
+        w.show_text(self._purse, purse.standing(who, rulebook.game) if is_shop else "")
 
     def refresh(self) -> None:
         if not (guide := self._session.guide):
@@ -169,6 +198,7 @@ class BuildView(w.LivePage):
         place = (character.id, self._step, self._level if self._step == LEVELS else 0)
         self._view.show_sections(place, guide.sections(self._step, self._level))
         self._show_footer(guide)
+        self._show_purse(guide)
         self._sheet_due.start()
 
     def _show_footer(self, guide: Guide) -> None:
@@ -185,6 +215,8 @@ class BuildView(w.LivePage):
         self._advice.setText(in_brief(advice.sentences, _SENTENCES_SHOWN))
         self._advice.setToolTip(w.tooltip("\n".join(advice.sentences)))
         w.restyle(self._advice, tone=_TONES[advice.state])
+        problems = guide.problems_in(self._step) if onward else guide.problems
+        self._allow.offer(guide.character.id, [str(p) for p in problems if p.kind != "open"])
 
     def _go_on(self) -> None:
         w.commit_edits(self)
@@ -211,7 +243,9 @@ class BuildView(w.LivePage):
     def _choose_the_rest(self) -> None:
         if guide := self._session.guide:
             rulebook, random = guide.rulebook, self._random
-            self._apply(lambda who: Guide(who, rulebook).completed(random), "Finish for me", None)
+            w.commit_edits(self)
+            self._session.apply(lambda who: Guide(who, rulebook).completed(random), "Finish for me")
+            self._view.settle(take_keyboard=False)
             if not guide.character.name:
                 self.show_step(next(reversed(guide.pages)))
 

@@ -34,7 +34,7 @@ class Session(QObject):
 
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
-        self._workspace = workspace
+        self.workspace = workspace
         self._id = self._joining = ""
         self._blank: Character | None = None
         self.guide: Guide | None = None
@@ -50,20 +50,20 @@ class Session(QObject):
 
     @property
     def saved(self) -> Character | None:
-        return self._workspace.get(Character, self._id)
+        return self.workspace.get(Character, self._id)
 
     def apply(self, edit: Edit, label: str, merge_key: Hashable = None) -> None:
         if saved := self.saved:
             key = None if merge_key is None else (saved.id, merge_key)
-            self._workspace.save(edit(saved), label=label, merge_key=key)
+            self.workspace.save(edit(saved), label=label, merge_key=key)
         elif self._blank and (begun := edit(self._blank)) != self._blank:
-            save_new(self._workspace, [begun], self._workspace.get(Campaign, self._joining), label)
+            save_new(self.workspace, [begun], self.workspace.get(Campaign, self._joining), label)
 
     def _rulebook(self, character: Character) -> Rulebook:
         if self.saved:
-            return self._workspace.rulebook_for(character)
-        joining = self._workspace.get(Campaign, self._joining)
-        return self._workspace.rulebooks.for_document(character, joining)
+            return self.workspace.rulebook_for(character)
+        joining = self.workspace.get(Campaign, self._joining)
+        return self.workspace.rulebooks.for_document(character, joining)
 
     def _follow(self, kind: str, item_id: str) -> None:
         if self._id and (item_id == self._id or kind in ("campaign", *RULES_KINDS)):

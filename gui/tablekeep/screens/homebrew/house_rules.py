@@ -1,4 +1,4 @@
-"""The open campaign's house rules. A change shows whose numbers it moves before it applies."""
+"""A campaign's or character's house rules. A change first shows whose numbers it moves."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from tablekeep.theme import Space
 from tablekeep.workspace import Workspace
 from tablekeep_rules.building.changes import under_other_rules
 from tablekeep_rules.documents.campaign import Campaign
+from tablekeep_rules.documents.character import Character
 from tablekeep_rules.editing.homebrew.campaign_packs import with_house_rule
 from tablekeep_rules.packs.entries import HouseRule
 from tablekeep_rules.packs.rulebook import Rulebook
@@ -21,37 +22,65 @@ _WANTED = {"number": "a whole number, such as 4", "dice": "dice, such as 2d8"}
 
 
 class HouseRulesPanel(w.LivePage):
-    """Scrolls by itself, and follows the workspace's open campaign."""
+    """Shows the open campaign's house rules, or else those of a character. It scrolls by itself."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._workspace, self._followed = workspace, ""
         self._cards: dict[str, _RuleCard] = {}
         self._shown: object = None
         self._list = w.column()
         self._intro = w.muted(wrap=True)
+        self._whose = w.DropDown[str]("Whose house rules")
+        self._whose.chosen.connect(lambda _: self.refresh())
         self._pages = QStackedLayout(self)
-        self._pages.addWidget(w.ScrollPage(self._intro, self._list, gap=Space.M, margin=0))
+        parts = (self._whose, self._intro, self._list)
+        self._pages.addWidget(w.ScrollPage(*parts, gap=Space.M, margin=0))
         start = w.button("New campaign", self._new_campaign, kind="primary", icon="plus")
-        advice = "Each campaign settles the open questions of its game in its own way."
-        self._pages.addWidget(w.EmptyState("flag", "Open a campaign first", advice, start))
+        advice = "Make a character or a campaign. Each can have house rules of its own."
+        self._pages.addWidget(w.EmptyState("flag", "No one plays yet", advice, start))
+        workspace.changed.connect(self._notice)
         workspace.campaign_changed.connect(self.fall_behind)
         workspace.packs_changed.connect(self.fall_behind)
+
+    def follow(self, character_id: str) -> None:
+        """Keeps to the rules that one character plays under."""
+        self._followed = character_id
+        self.fall_behind()
 
     def _new_campaign(self) -> None:
         self._workspace.navigate.emit("campaign", NEW)
 
-    def refresh(self) -> None:
-        campaign = self._workspace.campaign
-        self._pages.setCurrentIndex(campaign is None)
-        if campaign is None:
-            return
-        rulebook = self._workspace.rulebook_for(campaign)
-        self._intro.setText(
-            f"Where the rules leave a question open, this is how {campaign.name} answers it."
+    def _notice(self, kind: str, _item_id: str) -> None:
+        if kind == "character" and not self._followed:
+            self.fall_behind()
+
+    def _owner(self) -> Campaign | Character | None:
+        workspace = self._workspace
+        is_asked = not (self._followed or workspace.campaign)
+        self._whose.setVisible(is_asked)
+        if is_asked:
+            names = [(each.id, each.shown_name) for each in workspace.documents(Character)]
+            self._whose.set_options(names, self._whose.value)
+        character = workspace.get(
+            Character, (self._whose.value or "") if is_asked else self._followed
         )
-        if self._shown != (campaign.id, rulebook.house_rules):
-            self._shown = (campaign.id, rulebook.house_rules)
+        return (workspace.campaign_of(character) or character) if character else workspace.campaign
+
+    def refresh(self) -> None:
+        owner = self._owner()
+        self._pages.setCurrentIndex(owner is None)
+        if owner is None:
+            return
+        rulebook = self._workspace.rulebook_for(owner)
+        table = owner.name if isinstance(owner, Campaign) else f"{owner.shown_name}’s table"
+        self._intro.setText(
+            f"Where the rules leave a question open, this is how {table} answers it."
+            if rulebook.house_rules
+            else "This game offers no house rules."
+        )
+        if self._shown != (owner.id, rulebook.house_rules):
+            self._shown = (owner.id, rulebook.house_rules)
             w.clear(self._list)
             self._cards = {
                 key: _RuleCard(self._workspace, rule) for key, rule in rulebook.house_rules.items()
@@ -59,7 +88,7 @@ class HouseRulesPanel(w.LivePage):
             for card in self._cards.values():
                 self._list.addWidget(card)
         for card in self._cards.values():
-            card.show_value(campaign, rulebook)
+            card.show_value(owner, rulebook)
 
 
 class _RuleCard(w.Card):
@@ -89,8 +118,8 @@ class _RuleCard(w.Card):
         self._choice.chosen.connect(self._propose)
         self._typed.committed.connect(self._propose)
 
-    def show_value(self, campaign: Campaign, rulebook: Rulebook) -> None:
-        self._campaign, self._rulebook = campaign, rulebook
+    def show_value(self, owner: Campaign | Character, rulebook: Rulebook) -> None:
+        self._owner, self._rulebook = owner, rulebook
         if self._in_force != (setting := rulebook.house[self._rule.id]):
             self._in_force = setting
             self._withdraw()
@@ -125,16 +154,17 @@ class _RuleCard(w.Card):
         )
 
     def _consequences(self, proposed: Rulebook) -> list[QWidget]:
-        party = self._workspace.party(self._campaign)
+        owner = self._owner
+        party = self._workspace.party(owner) if isinstance(owner, Campaign) else [owner]
         lines: list[QWidget] = [
             w.body(f"{character.shown_name} — {' · '.join(changes)}", wrap=True)
             for character in party
             if (changes := under_other_rules(character, self._rulebook, proposed))
         ]
-        nothing = "No number on the party’s sheets changes. It counts from the next roll on."
+        nothing = "No number on a sheet changes. It counts from the next roll on."
         return lines or [w.muted(nothing, wrap=True)]
 
     def _apply(self, setting: str) -> None:
         self._choice.setFocus()
-        changed = with_house_rule(self._campaign, self._rule, setting)
+        changed = with_house_rule(self._owner, self._rule, setting)
         self._workspace.save(changed, label=f"Change {self._rule.name}")

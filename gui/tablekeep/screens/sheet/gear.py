@@ -12,18 +12,19 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from tablekeep import widgets as w
 from tablekeep.play.typed_lines import SuggestingLine
 from tablekeep.screens.sheet.gear_table import ABOUT, COUNT, ITEM, GearModel
+from tablekeep.screens.sheet.money import MoneyCard
 from tablekeep.screens.sheet.tab import CharacterTab
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
-from tablekeep_rules.dice.syntax import MAX_NUMBER
 from tablekeep_rules.dice.typed_number import read_dice
 from tablekeep_rules.documents.character import Gear
+from tablekeep_rules.editing import purse
 from tablekeep_rules.engine.creature import edits
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.packs.entries import spoken
+from tablekeep_rules.packs.coins import sum_text
 from tablekeep_rules.views.gear import MOST_CARRIED, Holding, holdings, line_as_read, places_in
 
-_EXAMPLES = "A name can hold a count, a bonus or dice: 3 torches, Spear +1, Cutlass 1d8."
+_EXAMPLES = "A name can hold a count, a bonus, dice or a price: 3 torches, Spear +1, Rope for 2."
 _RANGES = (("", "As it is"), ("melee", "Melee"), ("ranged", "Ranged"), ("magic", "Magic"))
 
 
@@ -39,18 +40,19 @@ class GearTab(CharacterTab):
         self._table = self._build_table()
         self._new = SuggestingLine("Item to add", "Add an item from the rules, or make one up")
         self._new.entered.connect(self._add)
-        self._reading, self._debt = w.caption(wrap=True), w.caption(tone="warn", wrap=True)
+        self._reading = w.caption(wrap=True)
         self._new.textChanged.connect(self._preview)
-        self._coins: dict[str, w.NumberField] = {}
-        self._purse = w.row()
         self._editor = self._build_editor()
-        add = w.button("Add", self._add, icon="plus")
-        add.setAccessibleName("Add item")
-        self._money = w.Card(self._purse, self._debt, title="Money", margin=Space.M)
+        self._buy = w.button("Add", self._add, icon="plus")
+        waive = partial(self._add, free=True)
+        self._free = w.button("Add free", waive, tip="It was found, or the GM waives the price.")
+        self._money = MoneyCard(workspace)
         side = w.ScrollPage(self._money, self._editor, gap=Space.M, margin=0)
         side.setFixedWidth(scaled(310))
         # The suggestions open below the line, and would cover a reading there.
-        carried = w.column(self._reading, w.row((self._new, 1), add), (self._table, 1))
+        carried = w.column(
+            self._reading, w.row((self._new, 1), self._buy, self._free), (self._table, 1)
+        )
         self._preview("")
         self.setLayout(w.row((carried, 1), side, gap=Space.M, margin=Space.L))
 
@@ -120,8 +122,8 @@ class GearTab(CharacterTab):
             row = now.index(chosen) if chosen in now else 0
         self._table.setCurrentIndex(self._model.index(row, max(column, ITEM)))
         self._show_item()
-        self._show_purse()
-        self._money.setVisible(bool(self._coins))
+        self._money.show_sheet(self.sheet)
+        self._preview(self._new.text())
         self._armor_box.setVisible(bool(self.sheet.game.armor))
 
     def _pick(self) -> None:
@@ -146,35 +148,27 @@ class GearTab(CharacterTab):
             self._place.set_options(places_in(self.rulebook, holding).items())
             self._place.show_value(gear.place)
 
-    def _show_purse(self) -> None:
-        coins = list(dict.fromkeys((*self.sheet.game.coins, *self.character.money)))
-        if coins != list(self._coins):
-            w.clear(self._purse)
-            self._coins = {
-                coin: w.NumberField(spoken(coin), low=-MAX_NUMBER, high=MAX_NUMBER, signed=False)
-                for coin in coins
-            }
-            for coin, field in self._coins.items():
-                field.setMinimumWidth(scaled(60))
-                field.valueChanged.connect(partial(self._set_money, coin))
-                w.add(self._purse, (w.labelled(field, coin), 1))
-        for coin, field in self._coins.items():
-            field.show_value(self.character.money.get(coin, 0))
-        owed = [f"{-count:,} {coin}" for coin, count in self.character.money.items() if count < 0]
-        self._debt.setText(f"Overspent by {', '.join(owed)}." if owed else "")
-        self._debt.setVisible(bool(owed))
-
     def _preview(self, line: str) -> None:
+        reading, cost, is_short = _EXAMPLES, "", False
         try:
-            reading = line_as_read(line, self.rulebook) if line.strip() else _EXAMPLES
+            if line.strip():
+                name, price = purse.priced(line, self.rulebook)
+                reading, game = line_as_read(name, self.rulebook), self.sheet.game
+                cost = sum_text(price, game) if price else ""
+                if is_short := bool(price) and not purse.can_pay(self.character, price, game):
+                    reading += f" You cannot afford it. {purse.standing(self.character, game)}"
         except TablekeepError as error:
             reading = str(error)
         self._reading.setText(reading)
+        w.restyle(self._reading, tone="warn" if is_short else "muted")
+        self._buy.set_text(f"Buy for {cost}" if cost else "Add")
+        self._buy.setAccessibleName(f"Buy for {cost}" if cost else "Add item")
+        self._free.setVisible(bool(cost))
 
-    def _add(self) -> None:
+    def _add(self, *, free: bool = False) -> None:
         self._new.setFocus()
         if name := self._new.text().strip():
-            self.edit(f"Add {name}", lambda c: edits.with_item(c, name, self.rulebook))
+            self.edit(f"Add {name}", lambda c: purse.acquired(c, name, self.rulebook, free=free))
             self._new.clear()
 
     def _change(self, label: str, gear: Gear, merges: object = None, **changes: Any) -> None:
@@ -218,6 +212,3 @@ class GearTab(CharacterTab):
     def _set_range(self, attack_range: str) -> None:
         if self._editing:
             self._set("tags", edits.with_range(self._editing.gear, attack_range))
-
-    def _set_money(self, coin: str, amount: int) -> None:
-        self.edit(f"Change {coin}", lambda c: edits.with_money(c, coin, amount), coin)

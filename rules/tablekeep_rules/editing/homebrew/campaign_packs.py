@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from tablekeep_rules.documents.campaign import Campaign
+from tablekeep_rules.documents.character import Character
 from tablekeep_rules.packs.entries import HouseRule
 from tablekeep_rules.packs.pack import Pack
 
@@ -15,11 +16,13 @@ def switched(campaign: Campaign | None, pack: Pack, *, on: bool = True) -> list[
     return [campaign.changed(packs=(*others, pack.id) if on else others)]
 
 
-def with_house_rule(campaign: Campaign, rule: HouseRule, setting: str) -> Campaign:
-    """Returns the campaign with a house rule set. A default setting is not stored."""
-    chosen = {key: each for key, each in campaign.house_rules.items() if key != rule.id}
+def with_house_rule(
+    owner: Campaign | Character, rule: HouseRule, setting: str
+) -> Campaign | Character:
+    """Returns the campaign or character with a house rule set. A default setting is not stored."""
+    chosen = {key: each for key, each in owner.house_rules.items() if key != rule.id}
     chosen |= {} if setting == rule.default else {rule.id: setting}
-    return campaign.changed(house_rules=chosen)
+    return owner.changed(house_rules=chosen)
 
 
 def with_built_in(campaign: Campaign, entry_id: str, *, restored: bool) -> Campaign:

@@ -13,7 +13,6 @@ from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.creature.gear_names import (
     gear_named,
     is_weapon,
-    money_named,
     plus_in,
     usual_damage,
 )
@@ -23,6 +22,7 @@ from tablekeep_rules.engine.creature.wearing import worn_on
 from tablekeep_rules.engine.creature.written import supply_key
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.build_steps import Pick
+from tablekeep_rules.packs.coins import added, read_sum
 from tablekeep_rules.packs.entries import Entry, id_of
 from tablekeep_rules.packs.rulebook import Rulebook
 
@@ -73,8 +73,8 @@ def without_adjustment(character: Character, index: int) -> Character:
 
 def with_item(character: Character, name: str, rulebook: Rulebook) -> Character:
     """Adds the gear or money that the line names. If its place is taken, gear arrives unworn."""
-    if money := money_named(name, rulebook):
-        return with_money(character, money[0], character.money.get(money[0], 0) + money[1])
+    if coins := read_sum(name, rulebook.game):
+        return character.changed(money=added(character.money, coins))
     new, listed = gear_named(name, rulebook), character.gear
     name, profile = _item(new, rulebook).name, Profile(character, rulebook)
     for gear, entry in profile.carried:
@@ -164,11 +164,6 @@ def with_range(gear: Gear, attack_range: str) -> tuple[str, ...]:
     """Returns the gear's tags as a melee, ranged or magic weapon, or as no weapon."""
     others = tuple(tag for tag in gear.tags if id_of(tag) not in RANGES)
     return (attack_range, *others) if attack_range else others
-
-
-def with_money(character: Character, coin: str, amount: int) -> Character:
-    money = character.money | {coin: amount}
-    return character.changed(money={name: n for name, n in money.items() if n})
 
 
 def with_award(character: Character, xp: int, reason: str) -> Character:

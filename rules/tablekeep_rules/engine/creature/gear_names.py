@@ -30,29 +30,17 @@ _TIMES = re.compile(r"^(\d{1,4}) ?[x×] | \(?[x×] ?(\d{1,4})\)?$", re.I)
 _NUMBER_AFTER = re.compile(r"(\D+?)(?: ?[(\[](\d{1,4})[)\]]|[,:] ?(\d{1,4}))")
 # The number after one of these is its length or its charges.
 _MEASURED = re.compile(r"\b(?:rope|chain|cord|pole|ladder|wand|staff|rod)\b", re.I)
-_MONEY = re.compile(r"(\d[\d,]{0,8}) ?([a-z]+)(?: pieces?| coins?)?", re.I)
 _PLURALS = (
     ("(ch|sh|ss|ox)es", r"\1"),
     ("ives", "ife"),
     ("([bdr])ies", r"\1y"),
     ("([^su])s", r"\1"),
 )
-_METALS = {"gp": "gold", "sp": "silver", "cp": "copper"}
 
 
 def plus_in(name: str) -> int:
     found = _PLUS.search(name)
     return int(found[1].replace("−", "-")) if found else 0
-
-
-def money_named(line: str, rulebook: Rulebook) -> tuple[str, int] | None:
-    """Returns the game's coin and the amount, if the line is a sum of money such as "50 gp"."""
-    if found := _MONEY.fullmatch(line.strip()):
-        word = _METALS.get(found[2].lower(), found[2].lower())
-        for coin in rulebook.game.coins:
-            if _METALS.get(coin, coin) in (word, f"{word}s"):
-                return coin, int(found[1].replace(",", ""))
-    return None
 
 
 def gear_named(line: str, rulebook: Rulebook) -> Gear:

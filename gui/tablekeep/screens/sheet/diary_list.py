@@ -1,0 +1,121 @@
+"""The list of a diary's lines, and the box that writes notes into it."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from tablekeep import widgets as w
+from tablekeep.theme import Space, TypeSize, colour, font, scaled
+from tablekeep.widgets import painting
+from tablekeep.widgets.models import ROW_ROLE, Index
+from tablekeep.workspace import Workspace
+from tablekeep_rules.documents import diary
+from tablekeep_rules.documents.character import Character
+from tablekeep_rules.documents.diary import NOTE, Line
+
+# The kind of a line that only gives the date of those below it.
+HEADING = "heading"
+_TONES = {HEADING: "muted", "death": "danger", "level": "accent"}
+_WRAPPED = Qt.TextFlag.TextWordWrap
+
+
+class DiaryList(w.CardList[Line]):
+    """Lists lines with their results at the right, and if `timed` the time at the left."""
+
+    def __init__(self, name: str, empty: str, *, timed: bool = False) -> None:
+        def describe(line: Line) -> w.Row:
+            text = f"“{line.text}”" if line.kind == NOTE else line.text
+            clock = line.at[11:16] * timed
+            return w.Row(text, clock, line.result, tone=_TONES.get(line.kind, "text"))
+
+        super().__init__(name, w.ObjectListModel(describe), empty=empty)
+        self.source.setParent(self)
+        self.setItemDelegate(_LineDelegate(self))
+        self.setUniformItemSizes(False)
+        self.setResizeMode(self.ResizeMode.Adjust)
+        self.setWordWrap(True)
+
+    def show_lines(self, lines: list[Line]) -> None:
+        self.source.set_items(lines)
+        self.scheduleDelayedItemsLayout()
+
+
+class _LineDelegate(QStyledItemDelegate):
+    def __init__(self, view: DiaryList) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def _areas(self, row: w.Row, whole: QRect) -> tuple[QRect, QRect]:
+        """Returns where the text and the result go."""
+        room = whole.adjusted(Space.XS + scaled(52) * bool(row.subtitle), 5, -Space.XS, -5)
+        result = min(painting.text_width(row.badge, bold=True), room.width() // 2)
+        text = room.adjusted(0, 0, -result - Space.S, 0)
+        return text, room.adjusted(room.width() - result, 0, 0, 0)
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        row: w.Row = index.data(ROW_ROLE)
+        text, result = self._areas(row, QRect(0, 0, self._view.viewport().width(), 9999))
+        height = max(
+            QFontMetrics(font(TypeSize.BODY, bold=bold))
+            .boundingRect(area, _WRAPPED, words)
+            .height()
+            for area, words, bold in (
+                (text, row.title, row.tone != "text"),
+                (result, row.badge, True),
+            )
+        )
+        return QSize(scaled(120), height + 10)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        row: w.Row = index.data(ROW_ROLE)
+        text, result = self._areas(row, option.rect)
+        painter.save()
+        if QStyle.StateFlag.State_Selected in option.state:
+            focused = QStyle.StateFlag.State_HasFocus in option.state
+            painting.paint_card(painter, option.rect, selected=True, focused=focused)
+        clock = option.rect.adjusted(Space.XS, 5, 0, 0)
+        for area, words, tone, bold, side in (
+            (clock, row.subtitle, "muted", False, Qt.AlignmentFlag.AlignLeft),
+            (text, row.title, row.tone, row.tone != "text", Qt.AlignmentFlag.AlignLeft),
+            (result, row.badge, "text", True, Qt.AlignmentFlag.AlignRight),
+        ):
+            painter.setFont(font(TypeSize.BODY, bold=bold))
+            painter.setPen(colour(tone))
+            painter.drawText(area, _WRAPPED | side, words)
+        painter.restore()
+
+
+class NoteBox(w.TextField):
+    """Writes a note, which is saved as it is typed. Enter finishes it and starts the next."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__("Write a note", placeholder="Write a note…")
+        self._workspace, self._character_id = workspace, ""
+        self._note: Line | None = None
+        self.committed.connect(self._save)
+        self.returnPressed.connect(self._finish)
+
+    def write_for(self, character_id: str) -> None:
+        if character_id != self._character_id:
+            self._finish()
+            self._character_id = character_id
+
+    def rewrite(self, line: Line) -> None:
+        if line.kind == NOTE:
+            self._finish()
+            self._note = line
+            self.setText(line.text)
+            self.setFocus()
+
+    def _finish(self) -> None:
+        w.commit_edits(self)
+        self._note = None
+        self.clear()
+
+    def _save(self, text: str) -> None:
+        if character := self._workspace.get(Character, self._character_id):
+            note = self._note = (self._note or diary.new_line(NOTE, ""))._replace(text=text.strip())
+            written = character.changed(diary=diary.rewritten(character.diary, note))
+            self._workspace.save(written, label="Write a note", merge_key=note.id)

@@ -1,0 +1,158 @@
+"""The Henchmen tab: those in a character's pay, each with a wage and morale."""
+
+from __future__ import annotations
+
+from functools import partial
+from random import random
+
+from tablekeep import widgets as w
+from tablekeep.play.typed_lines import SuggestingLine
+from tablekeep.screens.builder.session import save_new
+from tablekeep.screens.sheet.tab import CharacterTab
+from tablekeep.theme import Space, scaled
+from tablekeep.widgets.pool import Recycler
+from tablekeep.workspace import Workspace
+from tablekeep_rules.documents.character import Character, Henchman
+from tablekeep_rules.editing import henchmen, purse
+from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.packs.coins import sum_text
+
+
+class HenchmenTab(CharacterTab):
+    """Lists a character's henchmen, and says whom the character serves in turn."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._new = SuggestingLine("Henchman to hire", "A name, or one of your characters")
+        self._new.entered.connect(self._hire)
+        self._serves, self._about = w.Banner(tone="accent"), w.muted(wrap=True)
+        self._cards, self._list = Recycler[_HenchmanCard](), w.column()
+        hire = w.row((self._new, 1), w.button("Hire", self._hire, icon="plus"))
+        parts = (self._serves, hire, self._about, self._list)
+        self.setLayout(w.column(w.ScrollPage(*parts, gap=Space.M, margin=Space.L)))
+
+    def _others(self) -> list[Character]:
+        own, everyone = self.character, self.workspace.documents(Character)
+        return [each for each in everyone if each.system == own.system and each.id != own.id]
+
+    def refresh(self) -> None:
+        own, game, others = self.character, self.sheet.game, self._others()
+        self._new.suggest([each.name for each in others])
+        employers = [e.shown_name for e in others if any(h.sheet == own.id for h in e.henchmen)]
+        self._serves.show_value(" ".join(f"A henchman of {name}." for name in employers))
+        about = f"A henchman stays in a tight spot on a morale roll of {game.morale.needs} or more."
+        self._about.setText(f"{about} {purse.standing(own, game) * bool(game.coins)}")
+        make = partial(_HenchmanCard, self.workspace)
+        for card, henchman in self._cards.matched(own.henchmen, self._list, make):
+            card.henchman = henchman
+            card.show_sheet(self.sheet)
+
+    def _hire(self) -> None:
+        self._new.setFocus()
+        if name := self._new.text().strip():
+            sheets = (each.id for each in self._others() if each.name.casefold() == name.casefold())
+            new = Henchman(name=name, sheet=next(sheets, ""))
+            self.edit(f"Hire {name}", lambda own: henchmen.hired(own, new))
+            self._new.clear()
+
+
+class _HenchmanCard(CharacterTab):
+    henchman: Henchman
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._shown = ""
+        self._name, self._wage = w.TextField("Henchman"), w.TextField("Wage", placeholder="None")
+        self._morale = w.NumberField("Morale", low=-99, high=99)
+        self._morale.setFixedWidth(scaled(80))
+        self._name.committed.connect(lambda name: self._set(name=name))
+        self._wage.committed.connect(self._set_wage)
+        self._morale.valueChanged.connect(lambda morale: self._set(morale=morale))
+        self._pay = w.button("Pay", self._pay_wage, icon="bag")
+        self._check = w.button("Check morale", self._check_morale, icon="dice")
+        self._open = w.button("", self._open_sheet, icon="person", kind="quiet")
+        self._result, self._wage_box = w.heading(), w.panel(w.labelled(self._wage))
+        card = w.Card(
+            w.row((w.labelled(self._name), 2), (self._wage_box, 1), w.labelled(self._morale)),
+            w.row(
+                *(self._pay, self._check, self._result, w.STRETCH, self._open),
+                w.icon_button("trash", "Dismiss", self._dismiss),
+            ),
+            margin=Space.M,
+        )
+        self.setLayout(w.column(card))
+
+    def refresh(self) -> None:
+        henchman, game = self.henchman, self.sheet.game
+        if self._shown != henchman.id:
+            self._shown = henchman.id
+            self._result.clear()
+        wage = sum_text(henchman.wage, game) if henchman.wage else ""
+        self._name.show_value(henchman.name)
+        # A wage that is being typed as "5" must not become "5 gp" under the player's hands.
+        if not (self._wage.hasFocus() and self._typed_wage() == henchman.wage):
+            self._wage.show_value(wage)
+        self._morale.show_value(henchman.morale)
+        self._pay.set_text(f"Pay {wage}".strip())
+        self._pay.disable_because("" if wage else "Give a wage first.")
+        for part in (self._pay, self._wage_box):
+            part.setVisible(bool(game.coins))
+        self._check.set_text(
+            f"Check morale: {henchmen.morale_dice(self.sheet.who, henchman).short}"
+        )
+        has_sheet = self.workspace.get(Character, henchman.sheet)
+        self._open.set_text("Open sheet" if has_sheet else "Make a sheet")
+
+    def _set(self, **terms: object) -> None:
+        key = self.henchman.id
+        change = partial(henchmen.with_terms, henchman_id=key, **terms)
+        self.edit(f"Change {self.henchman.name}", change, (key, *terms))
+
+    def _typed_wage(self) -> dict[str, int] | None:
+        if not (typed := self._wage.text().strip()):
+            return {}
+        try:
+            coins, rest = purse.sum_and_reason(typed, self.sheet.game)
+        except TablekeepError:
+            return None
+        return None if rest else dict(coins)
+
+    def _set_wage(self) -> None:
+        if (wage := self._typed_wage()) is None:
+            w.refuse(self._wage, f"Not saved. Type a sum, such as 2 {self.sheet.game.coins[0]}.")
+        else:
+            w.withdraw_refusal(self._wage)
+            self._set(wage=wage)
+
+    def _pay_wage(self) -> None:
+        if w.all_understood(self):
+            pay = partial(henchmen.paid, henchman=self.henchman, game=self.sheet.game)
+            self.edit(f"Pay {self.henchman.name}", pay)
+
+    def _check_morale(self) -> None:
+        if w.all_understood(self):
+            total = henchmen.morale_dice(self.sheet.who, self.henchman).roll(random)
+            stays = total >= self.sheet.game.morale.needs
+            self._result.setText(f"{total}, {'stays' if stays else 'flees'}")
+            w.restyle(self._result, tone="good" if stays else "danger")
+
+    def _dismiss(self) -> None:
+        w.commit_edits(self)
+        leave = partial(henchmen.dismissed, henchman=self.henchman)
+        self.edit(f"Dismiss {self.henchman.name}", leave)
+
+    def _open_sheet(self) -> None:
+        w.commit_edits(self)
+        workspace, henchman = self.workspace, self.henchman
+        if workspace.get(Character, henchman.sheet):
+            workspace.navigate.emit("characters", henchman.sheet)
+        elif own := workspace.get(Character, self.character.id):
+            new = Character(
+                system=own.system,
+                name=henchman.name,
+                player=own.player,
+                house_rules=own.house_rules,
+            )
+            both = [new, henchmen.with_terms(own, henchman.id, sheet=new.id)]
+            if save_new(workspace, both, workspace.campaign_of(own), f"Make {new.name} a sheet"):
+                workspace.navigate.emit("builder", new.id)

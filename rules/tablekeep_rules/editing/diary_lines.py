@@ -1,0 +1,85 @@
+"""Writes the lines that a diary fills itself with. None of them names anything hidden."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from tablekeep_rules.building.edits import STARTING_XP, has_been_played
+from tablekeep_rules.documents import diary
+from tablekeep_rules.documents.character import Award, Character
+from tablekeep_rules.documents.diary import new_line
+from tablekeep_rules.engine.fight.draft import Draft
+from tablekeep_rules.engine.fight.fight import Fight
+from tablekeep_rules.views.result import change_in
+from tablekeep_rules.wording import counted
+
+_OUTCOMES = {"won": "Won", "fled": "Fled from", "lost": "Lost"}
+
+
+def with_milestones(before: Character, after: Character, fight: str = "") -> Character:
+    """Writes down new levels, XP and a death. A level or XP that has gone takes its line along."""
+    gone = [(f"Reached level {n + 1}", "") for n in range(after.level, before.level)]
+    gone += [_xp_words(each) for each in _surplus(before, after)]
+    for words in gone:
+        lines = diary.latest_first(after.diary)
+        if line := next((each for each in lines if (each.text, each.result) == words), None):
+            after = after.changed(diary=diary.without(after.diary, line.__eq__))
+    new = [new_line("xp", *_xp_words(a), fight=a.fight) for a in _surplus(after, before)]
+    # A character who is still being made has not reached its levels in play.
+    if before.name and (before.level or has_been_played(before)):
+        new += [
+            new_line("level", f"Reached level {n + 1}") for n in range(before.level, after.level)
+        ]
+    if after.state.is_dead != before.state.is_dead:
+        cause = after.epitaph.cause if after.epitaph else ""
+        died = f"Killed by {cause}" if cause else "Died"
+        new.append(new_line("death", died if after.state.is_dead else "Lives again", fight=fight))
+    return after.noting(*new) if new else after
+
+
+def _surplus(one: Character, other: Character) -> list[Award]:
+    """Returns the awards from play that one has and the other lacks."""
+    extra = list(one.awards) if one.awards != other.awards else []
+    for each in other.awards:
+        if each in extra:
+            extra.remove(each)
+    return [each for each in extra if each.reason != STARTING_XP]
+
+
+def _xp_words(award: Award) -> tuple[str, str]:
+    # A fight is often named after a foe that the players never saw.
+    reason = "Experience from the fight" if award.fight else " ".join(award.reason.split())
+    return reason or "Experience", f"{award.xp:+} XP"
+
+
+def after_play(before: Character, after: Character, draft: Draft) -> Character:
+    """Writes down what a command outside a fight did to the character, if it did anything."""
+    was, who = draft.before.combatants.get(after.id), draft.after.combatants.get(after.id)
+    if was and who:
+        change = change_in(was, who, ())
+        said = [f"{change.before} → {change.after} {change.unit}"] * (change.before != change.after)
+        said += [*change.changes, *change.gained, *(f"{each} ends" for each in change.ended)]
+        if said or was.uses != who.uses or draft.before.hours != draft.after.hours:
+            after = after.noting(new_line("play", draft.label, ", ".join(said)))
+    return with_milestones(before, after)
+
+
+def after_fight(before: Character, after: Character, fight: Fight, fight_id: str) -> Character:
+    """Writes down how a fight went for a character who has just come out of it."""
+    if fight.round and not after.state.is_absent:
+        who = fight.combatants.get(after.id)
+        side = who.side if who else "party"
+        seen = (c for c in fight if c.side != side and not (fight.is_unseen(c) or c.part_of))
+        foes = Counter(each.profile.source.shown_name for each in seen)
+        against = ", ".join(name + f" ×{n}" * (n > 1) for name, n in foes.items())
+        verb = _OUTCOMES.get(fight.outcome, "Ended") if side == "party" else "Ended"
+        text = f"{verb if fight.ended else 'Left'} a fight{against and ' against '}{against}"
+        after = after.noting(new_line("fight", text, counted(fight.round, "round"), fight=fight_id))
+    return with_milestones(before, after, fight_id)
+
+
+def back_in_fight(own: Character, fight: Fight, fight_id: str) -> Character:
+    """Takes out the lines that a fight has written since it stood as given."""
+    earlier = "\n".join(getattr(fight[own.id].profile.source, "diary", {}).values())
+    kept = diary.without(own.diary, lambda line: line.fight == fight_id and line.id not in earlier)
+    return own.changed(diary=kept)
