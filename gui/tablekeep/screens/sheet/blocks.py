@@ -11,17 +11,16 @@ from tablekeep.screens.sheet import figures
 from tablekeep.screens.sheet.block import BlockView, RequestHandler
 from tablekeep.screens.sheet.board import EvenRows
 from tablekeep.screens.sheet.line_list import LineList
+from tablekeep.screens.sheet.own_controls import FreeSlots, offer_changes
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.pool import Recycler
 from tablekeep_rules.engine.commands import SetUses
 from tablekeep_rules.packs.look import Block
 from tablekeep_rules.views import lines
-from tablekeep_rules.views.adjusting import AdjustedNumber
 from tablekeep_rules.views.figures import Figure, check_figure, stat_figure, value_figure
 from tablekeep_rules.views.outline import lines_in
 from tablekeep_rules.views.sheet import Sheet
 from tablekeep_rules.views.special_blocks import Lit, StatGroup, stat_groups
-from tablekeep_rules.wording import counted
 
 _SHAPES: dict[str, type[figures.FigureButton]] = {
     "dice": figures.DieButton,
@@ -68,8 +67,7 @@ class NumbersBlock(BlockView):
 class _StatCard(w.Card):
     def __init__(self, ask: RequestHandler | None) -> None:
         self._ask = ask
-        self._head, self._free = figures.StatButton(ask), w.caption()
-        self._free.setContentsMargins(Space.S, 2, 0, 0)
+        self._head, self._free = figures.StatButton(ask), FreeSlots(ask)
         self._rows = Recycler[figures.RowButton]()
         self._list = w.column(gap=0)
         super().__init__(self._head, self._list, self._free, w.STRETCH, gap=0, margin=Space.S)
@@ -80,8 +78,7 @@ class _StatCard(w.Card):
         make = partial(figures.RowButton, self._ask)
         for row, (name, text, check) in self._rows.matched(group.lines, self._list, make):
             row.show_value(check_figure(sheet, check) if check else Figure(name, text=text), tone)
-        free = group.free_slots
-        self._free.setText(counted(free, "free slot") if free else "")
+        self._free.show_free(group.stat.id, group.stat.spec.name, group.free_slots, tone)
 
 
 class StatChecksBlock(BlockView):
@@ -110,7 +107,8 @@ class LinesBlock(BlockView):
         self._list = LineList(block.title, live=ask is not None)
         self._list.chosen.connect(self._use)
         self._list.uses_requested.connect(self._count)
-        self._list.menu_requested.connect(self._adjust)
+        if ask:
+            self._list.menu_requested.connect(partial(offer_changes, self._list, ask))
         self.setLayout(titled_card(block.title, self._list))
 
     def show_sheet(self, sheet: Sheet, lit: Lit | None) -> bool:
@@ -132,19 +130,12 @@ class LinesBlock(BlockView):
         if self.ask and line.uses and 0 <= left <= line.uses.allowed:
             self.ask(SetUses(self._who, line.uses.key, line.uses.allowed - left))
 
-    def _adjust(self, line: lines.SheetLine) -> None:
-        if self.ask and line.doing and line.doing.kind in ("attack", "check"):
-            kind, key = line.doing
-            self.ask(
-                AdjustedNumber("damage", key) if kind == "attack" else AdjustedNumber("check_bonus")
-            )
-
 
 class PassivesBlock(LinesBlock):
     """Shows the abilities that work by themselves."""
 
     def __init__(self, block: Block, ask: RequestHandler | None) -> None:
-        super().__init__(block.model_copy(update={"title": "Always in force"}), None)
+        super().__init__(block.model_copy(update={"title": "Always in force"}), ask)
 
     def _lines(self, sheet: Sheet) -> list[lines.SheetLine]:
         return lines.passive_lines(sheet)

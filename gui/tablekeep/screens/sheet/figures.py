@@ -194,11 +194,14 @@ class RowButton(FigureButton):
 
     least = (90, 25)
     framed = False
+    always_acts = False
 
     def _paint_face(self, painter: QPainter, area: QRectF) -> None:
         room, figure = area.adjusted(Space.S, 0, -Space.S, 0), self.figure
-        tone = self.tone if figure.roll else "muted"
-        paint_text(painter, room, figure.text, tone, bold=bool(figure.roll), align=RIGHT)
+        acts = bool(figure.roll) or self.always_acts
+        paint_text(
+            painter, room, figure.text, self.tone if acts else "muted", bold=acts, align=RIGHT
+        )
         room.setRight(room.right() - text_width(figure.text, bold=True) - Space.XS)
         paint_text(painter, room, figure.name)
 

@@ -39,7 +39,7 @@ _USE_KEYS: dict[int, int] = {Qt.Key.Key_Minus: -1, Qt.Key.Key_Plus: 1}
 
 def _describe(line: SheetLine) -> w.Row:
     uses = line.uses and f"{line.uses.left} of {line.uses.allowed} {_PERIODS[line.uses.per]}."
-    told = (line.figure, *line.marks, line.worked, line.text)
+    told = (line.rule_name, line.figure, *line.marks, line.worked, line.text)
     tip = "\n".join(filter(None, (line.explanation, uses)))
     return w.Row(line.name, ", ".join(filter(None, told)), tip=tip)
 
@@ -68,7 +68,7 @@ def _head_height(line: SheetLine, width: int) -> int:
 
 
 def _height(line: SheetLine, width: int) -> int:
-    prose = _prose_height(line.worked, width) + _prose_height(line.text, width)
+    prose = sum(_prose_height(text, width) for text in (line.rule_name, line.worked, line.text))
     return _head_height(line, width) + (prose + Space.XS if prose else 0)
 
 
@@ -109,7 +109,11 @@ class _LineDelegate(QStyledItemDelegate):
         self._paint_head(painter, area, line, usable)
         top = area.top() + _head_height(line, area.width()) - Space.XS
         painter.setFont(font(TypeSize.SMALL))
-        for text, tone in ((line.worked, view.tone), (line.text, "muted")):
+        for text, tone in (
+            (line.rule_name, "muted"),
+            (line.worked, view.tone),
+            (line.text, "muted"),
+        ):
             height = _prose_height(text, area.width())
             painter.setPen(colour(tone if line.in_force else "muted"))
             room = QRect(area.left() + Space.S, top, area.width() - Space.L, height)

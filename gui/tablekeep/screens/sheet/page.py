@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QBoxLayout, QStackedLayout, QTabBar, QWidget
 from shiboken6 import isValid
 
 from tablekeep import widgets as w
-from tablekeep.screens.sheet.block import OpenForm, Request
+from tablekeep.screens.sheet.block import OpenForm, Personalise, Request
+from tablekeep.screens.sheet.own_controls import PortraitButton
 from tablekeep.screens.sheet.pools import PoolsBlock
 from tablekeep.screens.sheet.portraits import portrait_bytes
 from tablekeep.screens.sheet.tables import TableGrid
@@ -93,7 +94,7 @@ class CharacterPage(w.LivePage):
         workspace.campaign_changed.connect(self.refresh)
 
     def _build_heading(self) -> QBoxLayout:
-        self._avatar, self._name = w.Avatar(side=52), w.title()
+        self._avatar, self._name = PortraitButton(self.ask, 52), w.title()
         self._headline = w.elided(tone="muted")
         self.leading, self.buttons = w.row(), w.row(gap=Space.XS + 2)
         self._homebrew = w.Chip(HOMEBREW, "warn")
@@ -155,7 +156,11 @@ class CharacterPage(w.LivePage):
         focused = self.window().focusWidget()
         if focused and self.view.isAncestorOf(focused):
             self._came_from = focused
-        if self.sheet:
+        if self.sheet and isinstance(request, Personalise):
+            from tablekeep.screens.sheet.personalise import open_form
+
+            open_form(self._workspace, self.sheet, request, self)
+        elif self.sheet:
             if self._tray is None:
                 self.tray.show_sheet(self._stage, self.sheet)
             self.tray.ask(request)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDia
 from support.cast import BRANN, character
 from support.screens import assert_usable, find, named, press, select, showing, texts
 from tablekeep.screens.sheet.block import Personalise
+from tablekeep.screens.sheet.own_controls import PortraitButton
 from tablekeep.screens.sheet.tree import EntryTree
 from tablekeep.theme.look import Look, _contrast
 from tablekeep.theme.tokens import GROUNDS
@@ -39,7 +40,11 @@ def attacks(player):
 
 
 def rename(player, name):
-    player.page.ask(Personalise("line", player.line(name).name_key))
+    view, line = player.lines()[name]
+    view.setCurrentIndex(view.lines.index_of(line.key))
+    QTest.keyClick(view, Qt.Key.Key_F2)
+    QTest.keyClicks(QApplication.activePopupWidget(), "r")
+    QTest.keyClick(QApplication.activePopupWidget(), Qt.Key.Key_Return)
 
 
 def test_a_summoned_weapon_keeps_its_name_when_its_kind_changes(play):
@@ -79,7 +84,7 @@ def test_a_special_attack_is_designed_from_its_line(play):
 
 def test_a_free_slot_takes_a_sub_stat_for_one_weapon(play):
     opal = play(OPAL.changed(own_names={"gem-weapon": "Old Faithful"}))
-    opal.page.ask(Personalise("slot", "skill"))
+    opal.press("Skill: 4 free slots")
     fill("New Skill sub-stat", "Anchor fighting")
     select(named(form(), "Used for: Anchor fighting", QComboBox), "Only Old Faithful")
     press(form(), "Done")
@@ -105,7 +110,7 @@ def test_a_power_is_learnt_named_and_dropped_from_the_tree(play):
 
 def test_a_colour_is_picked_typed_refused_and_taken_off(play):
     brann = play(BRANN)
-    brann.page.ask(Personalise("look"))
+    QTest.mouseClick(find(brann.page, PortraitButton), Qt.MouseButton.LeftButton)
     press(form(), "Teal")
     assert brann.saved.colours == ("#0c96a8",)
     press(form(), "Teal")
