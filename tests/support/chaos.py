@@ -5,6 +5,7 @@ import os
 from support import cast
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.state import Effect
+from tablekeep_rules.editing.fusing import fusion_of, overlap
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.procedures.checks import checks_of
@@ -87,8 +88,9 @@ def _by_hand(fight, who, other, random):
     lasts = random.choice(("turns", "rounds", "turn-start", "combat", "day"))
     effect = random.choice(who.effects) if who.effects else Effect(label="None")
     pool = next(iter(fight.rulebook.game.pools), "strength")
-    fusion = _CASTS[fight.rulebook.system][-1]
-    free = who is not other and not who.part_of and not other.part_of
+    pair = (who.profile.source, other.profile.source)
+    free = who is not other and not (who.part_of or other.part_of or overlap(*pair))
+    fusion = free and fusion_of(pair, fight.rulebook).changed(id=f"fusion-{random.random()}")
     return random.choice(
         (
             commands.Hurt((who.id, other.id), random.randrange(15), random.random() < 0.5),

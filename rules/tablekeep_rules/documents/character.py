@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, WrapSerializer, model_validator
 from pydantic_core import to_jsonable_python
 
 from tablekeep_rules.dice.syntax import MAX_NUMBER
 from tablekeep_rules.documents.diary import Diary, Line, with_lines
 from tablekeep_rules.documents.document import DiceText, Document, Record, Whole, new_id
+from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.documents.own_fight import OwnFight
 from tablekeep_rules.documents.state import PlayState
 from tablekeep_rules.limits import MAX_LEVELS, MAX_SHEET_LINES
@@ -18,6 +19,10 @@ from tablekeep_rules.limits import MAX_LEVELS, MAX_SHEET_LINES
 _FIELD_NAMES = {"class": "class_id"}
 
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
+
+# A file leaves out whatever is a default, but a document within another is read by its kind.
+_BY_KIND = Field(discriminator="kind")
+_WITH_KIND = WrapSerializer(lambda inner, dump: {"kind": inner.kind, **dump(inner)})
 
 
 class BuildAnswers(Record):
@@ -185,6 +190,8 @@ class Character(Document, BuildAnswers):
     colours: tuple[Colour, ...] = ()
     # What the player calls things: an entry by its feature's key, one attack by "attack:<key>".
     own_names: dict[str, str] = Field(default_factory=dict)
+    # For a fusion, copies of its members as they were when they last formed it.
+    fused_from: tuple[Annotated[Character | Foe, _BY_KIND, _WITH_KIND], ...] = ()
     state: PlayState = Field(default_factory=PlayState)
     own_fight: OwnFight = Field(default_factory=OwnFight)
     # Kept for as long as the character is dead or dying.

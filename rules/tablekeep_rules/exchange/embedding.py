@@ -110,6 +110,7 @@ def _used(source: Source, rulebook: Rulebook) -> list[Entry]:
         *(rule.id for rule in rulebook.house_rules.values()),
     ]
     if isinstance(source, Character):
+        held += [each.id for member in source.fused_from for each in _used(member, rulebook)]
         held += [effect.entry for effect in source.state.effects]
         held += [each for step in rulebook.game.build for each in source.picked(step.id)]
         for step, kind in write_steps(rulebook.game).items():

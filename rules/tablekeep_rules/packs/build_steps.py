@@ -41,7 +41,16 @@ _FILE_FIELDS = (
     *("kind", "version", "id", "system", "name", "copy_of", "levels", "choices", "adjustments"),
     *("money", "awards", "player", "background", "notes", "gm_notes", "portrait", "state"),
     *("diary", "henchmen", "granted", "allowed"),
-    *("hours_passed", "house_rules", "homebrew", "class_id", "epitaph", "colours", "own_names"),
+    *(
+        "hours_passed",
+        "house_rules",
+        "homebrew",
+        "class_id",
+        "epitaph",
+        "colours",
+        "own_names",
+    ),
+    "fused_from",
 )
 
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, PositiveInt, ValidationInfo, field_validator
 
 from tablekeep_rules.dice.formula import Formula
 from tablekeep_rules.dice.pool import Amount, Dice
-from tablekeep_rules.packs.base import ZERO, Content, ResourceId, ValueId
+from tablekeep_rules.packs.base import ZERO, Content, EntryId, Names, ResourceId, ValueId
 from tablekeep_rules.packs.build_steps import (
     CLASS,
     NO_LEVELS,
@@ -81,13 +81,19 @@ class PoolSpec(Content):
 
 
 class Merging(Content):
-    """The words of a game in which several combatants can become one, and part again."""
+    """Declares that several characters can become one, a fusion, and part again."""
 
     verb: str = "Merge"
     undo: str = "Split"
-    # What the new combatant is called until it is given a name.
+    # What such a character is called.
     result: str = "Merger"
     icon: str = "plus"
+    # What the GM is asked when it comes apart.
+    falls: str = "Who falls with it?"
+    # The ability that puts it on a sheet. Left out, everyone's sheet has it.
+    needs: EntryId = ""
+    # A house rule whose options `best` and `typed` replace the sum of the members' stats.
+    stats: Annotated[str, Names("entries", "house-rule")] = ""
 
 
 class Morale(Content):

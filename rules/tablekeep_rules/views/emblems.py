@@ -29,6 +29,8 @@ def emblem_of(who: Creature) -> str:
 
 def character_emblem(rulebook: Rulebook, character: Character) -> str:
     """Returns the emblem of its chief class, or else of a pick such as its profession."""
+    if character.fused_from:
+        return emblem_for(rulebook.game.look, otherwise="fusion")
     classes = Counter(level.class_id for level in character.levels)
     picks = (key for step in headline_steps(rulebook.game) for key in character.picked(step.id))
     for key in (*(key for key, _ in classes.most_common()), *picks):

@@ -25,13 +25,14 @@ from tablekeep_rules.engine.procedures.turns import initiative_of
 from tablekeep_rules.packs import describe
 from tablekeep_rules.packs.build_steps import CLASS, Pick
 from tablekeep_rules.packs.entries import CharacterClass, Entry, spoken
-from tablekeep_rules.packs.game import Game, ValueSpec
+from tablekeep_rules.packs.game import Game, Merging, ValueSpec
 from tablekeep_rules.packs.kinds import GENERAL_KINDS
 from tablekeep_rules.packs.look import Block
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.rules import Action, Grant, Note, Period, Usable
 from tablekeep_rules.packs.templates import caption_of, kind_of
 from tablekeep_rules.views.phases import phase_facts
+from tablekeep_rules.wording import in_words
 
 
 class SheetValue(NamedTuple):
@@ -330,6 +331,9 @@ def headline(source: Source, rulebook: Rulebook, stat_block: str = "foe") -> str
     if source.kind == "foe":
         rank = stat_block if source.rank == "normal" else f"{source.rank} {stat_block}"
         return ", ".join((rank.capitalize(), *source.tags))
+    if source.fused_from:
+        members = in_words([each.shown_name for each in source.fused_from])
+        return f"{(rulebook.game.merging or Merging()).result} of {members}"
     class_ids = [level.class_id for level in source.levels if level.class_id]
     classes = {rulebook.name_of(each): class_ids.count(each) for each in class_ids}
     callings = [f"{name} {n}" if len(classes) > 1 else name for name, n in classes.items()]

@@ -188,18 +188,6 @@ def test_flight_space_flight_and_magic_ability_are_said_on_the_sheet():
     assert "Flight needs Element Control 3." in sheet.problems
 
 
-def test_a_fusion_takes_its_members_turns_until_it_is_undone():
-    fight = Skirmish(gem("fusion"), ROCK, ONYX)
-    fight.do(commands.Merge(fight.ids(["Opal", "Onyx"]), foe("steven-universe", "Agate", 60)))
-    order = [fight.acting]
-    for _ in range(2):
-        fight.next_turn()
-        order.append(fight.acting)
-    assert (order, fight["Agate"].side) == (["Agate", "Rock", "Agate"], "party")
-    fight.do(commands.Split(fight["Agate"].id))
-    assert [each.name for each in fight.fight.present()] == ["Opal", "Rock", "Onyx"]
-
-
 @pytest.mark.parametrize(("fallen", "dice"), [(JO, []), (ONYX, [5])])
 def test_first_aid_does_not_raise_the_dead_or_hurry_a_poofed_gem(fallen, dice):
     fight = Skirmish(PIP, fallen, begin=False)
@@ -212,13 +200,6 @@ def test_first_aid_does_not_raise_the_dead_or_hurry_a_poofed_gem(fallen, dice):
 def test_the_gm_can_call_any_gem_attack_non_physical():
     fight = Skirmish(gem("element-control-1", "element-control-2"), JO)
     assert fight.odds("Opal", "Jo", "Non-physical gem attack").most == 3 - 2
-
-
-def test_unfusing_before_the_fusion_acts_leaves_its_members_their_turns():
-    fight = Skirmish(gem("fusion"), ONYX, ROCK)
-    fight.do(commands.Merge(fight.ids(["Opal", "Onyx"]), foe("steven-universe", "Agate", 60)))
-    fight.do(commands.Split(fight["Agate"].id))
-    assert (fight.acting, fight.fight.round) == ("Opal", 1)
 
 
 def test_stabilise_is_aimed_at_the_fallen_first():

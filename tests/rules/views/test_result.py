@@ -2,9 +2,10 @@
 
 from fractions import Fraction
 
-from support.cast import CULTIST, HILD, ONYX, VEX, foe
+from support.cast import CULTIST, HILD, JO, ONYX, VEX, foe
 from support.skirmish import Skirmish
 from tablekeep_rules.documents.state import Effect
+from tablekeep_rules.editing.fusing import fusion_of
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.views.result import is_eventful, result_of
@@ -44,7 +45,7 @@ def test_each_moment_takes_the_headline_in_a_colour_of_its_own():
         ),
         "Poof!": Skirmish(ONYX).hurt("Onyx", 20, dice=[3]),
         "Fusion": gem.do(
-            commands.Merge(gem.ids(["Onyx", "Beast"]), foe("steven-universe", "Jet", 30, "1d8"))
+            commands.Merge(gem.ids(["Onyx", "Beast"]), fusion_of([ONYX, JO], gem.fight.rulebook))
         ),
     }
     results = [result_of(each) for each in drafts.values()]

@@ -51,7 +51,7 @@ class FormCard(w.Card):
 
 
 class FoeForm(FormCard):
-    """This form edits a stat block: a foe's, or that of combatants who merge."""
+    """This form edits a foe's stat block."""
 
     def __init__(
         self,
@@ -60,14 +60,12 @@ class FoeForm(FormCard):
         foe: Foe,
         rulebook: Rulebook,
         keep: Callable[[Foe], None],
-        advice: str = "",
     ) -> None:
         from tablekeep.screens.foes.editor import FoeEditor
 
         self.editor = editor = FoeEditor(foe, rulebook)
         done = partial(self._submit, lambda: keep(editor.foe))
-        above = [w.heading(title), w.muted(advice, wrap=True)] if advice else [w.heading(title)]
-        super().__init__(*above, self._buttons(action, done), editor, gap=Space.M)
+        super().__init__(w.heading(title), self._buttons(action, done), editor, gap=Space.M)
         editor.name.selectAll()
         editor.name.returnPressed.connect(done)
         self.setFocusProxy(editor.name)

@@ -11,9 +11,10 @@ from tablekeep.screens.tracker.command_runner import Perform
 from tablekeep.screens.tracker.forms import FoeForm, NameForm
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.stages import RunningFight
+from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.document import new_id
 from tablekeep_rules.documents.foe import Foe
-from tablekeep_rules.documents.state import HAZARD, Effect
+from tablekeep_rules.documents.state import APART, HAZARD, Effect
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.commands.base import names
 from tablekeep_rules.engine.creature.creature import OUT_OF_PLAY
@@ -41,8 +42,6 @@ class RosterMenu(w.Menu):
         super().__init__(parent)
         self._workspace, self._running = workspace, running
         self._perform, self._subjects = perform, subjects
-        # What was typed for each set of members, for when they merge again.
-        self._merged: dict[frozenset[str], Foe] = {}
         self.aboutToShow.connect(self._fill)
 
     @property
@@ -167,22 +166,23 @@ class RosterMenu(w.Menu):
 
     @property
     def can_merge(self) -> bool:
-        return len(self._chosen) > 1 and bool(self._running.fight.rulebook.game.merging)
+        fight, chosen = self._running.fight, self._chosen
+        free = all(
+            fight.is_present(each) and not (each.is_out or each.has(APART)) for each in chosen
+        )
+        return len(chosen) > 1 and free and bool(fight.rulebook.game.merging)
 
     def merge(self) -> None:
-        from tablekeep_rules.editing.prep.foe_form import blank_foe, numbers_of
+        from tablekeep.screens.sheet.fusion_form import FusionForm
+        from tablekeep.workspace import fusions
 
-        fight, members = self._running.fight, self._subjects()
+        running, members = self._running, self._subjects()
 
-        def keep(merged: Foe) -> None:
-            if all(each in self._running.fight.combatants for each in members):
-                self._merged[frozenset(members)] = merged
-                self._perform(commands.Merge(members, merged))
+        def keep(fusion: Character) -> None:
+            here = [running.fight.combatants.get(each) for each in members]
+            if not running.fight.ended and all(each and not each.part_of for each in here):
+                fusions.fuse_in(self._workspace, running, members, fusion, self._perform)
 
-        blank = blank_foe(fight.rulebook).changed(name=self.merging.result)
-        start = self._merged.get(frozenset(members), blank)
-        to_go_by = "\n".join(numbers_of(fight[each]) for each in members)
-        title = f"The {self.merging.result.lower()} of {names(fight, members)}"
-        self.form_opened.emit(
-            FoeForm(title, self.merging.verb, start, fight.rulebook, keep, to_go_by)
-        )
+        sources = [each.profile.source.changed(name=each.name) for each in self._chosen]
+        fusion = fusions.proposed(self._workspace, sources, running.fight.rulebook)
+        self.form_opened.emit(FusionForm(fusion, running.fight.rulebook, self.merging.verb, keep))

@@ -47,9 +47,19 @@ def handed_back(
     changed = []
     for each in {*held_characters(before)} - {*held_characters(after)}:
         if own := find(each):
-            who = after.combatants.get(each) or before[each]
+            who = _as_it_left(each, before, after)
             changed.append(paid(in_state_of(own, who, name, hours), award, who))
     return changed
+
+
+def _as_it_left(key: str, earlier: Fight, later: Fight) -> Combatant:
+    """Returns someone as they last were. A fusion that leaves without its members is apart."""
+    if who := later.combatants.get(key):
+        return who
+    who = earlier[key].clone()
+    if any(each.part_of == key for each in earlier):
+        who.effects = who.state.taken_apart().effects
+    return who
 
 
 def _may_give_away(fight_name: str, unseen: Combatant) -> bool:
@@ -76,7 +86,8 @@ def in_state_of(own: Character, who: Combatant, fight_name: str, hours: int) -> 
 
 def paid(own: Character, award: Award | None, who: Combatant) -> Character:
     """The character with a fight's award, unless it is dead, absent, paid or with the foes."""
-    missed = own.state.is_dead or own.state.is_absent
+    # A fusion has no levels of its own to earn, and its members are paid.
+    missed = own.state.is_dead or own.state.is_absent or own.fused_from
     if award and who.side == "party" and not (missed or _has(own, award, who)):
         return own.changed(awards=(*own.awards, award))
     return own
@@ -98,7 +109,7 @@ def taken_back(before: Fight, after: Fight, fight_id: str, find: Finder) -> list
     for each in {*held_characters(after)} - {*held_characters(before)}:
         own, was = find(each), after[each].profile.source
         if own and isinstance(was, Character):
-            untouched = own.state == (before.combatants.get(each) or after[each]).state
+            untouched = own.state == _as_it_left(each, after, before).state
             awards = (a for a in own.awards if a.fight != fight_id or a in was.awards)
             source = was if untouched else own
             changed.append(

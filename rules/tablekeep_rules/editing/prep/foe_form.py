@@ -235,10 +235,3 @@ def _tested(parts: Iterable[Content | Formula], query: str) -> set[str]:
         for argument in node.arguments
         if isinstance(argument, Word)
     }
-
-
-def numbers_of(who: Creature) -> str:
-    """Gives a creature's numbers on one line, for a GM who is typing a stat block from them."""
-    game = who.rulebook.game
-    shown = filter(None, ("max_hp", game.armor, *game.stats))
-    return f"{who.name}: " + " · ".join(f"{game.values[k].brief} {who.number(k)}" for k in shown)

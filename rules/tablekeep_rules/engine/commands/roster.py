@@ -6,19 +6,19 @@ from random import Random
 from typing import NamedTuple
 
 from tablekeep_rules.documents.campaign import Cue, Side
+from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.engine.commands.base import names
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.creature.profile import Profile, Source
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.fight.sheet_changes import caught_up
-from tablekeep_rules.engine.procedures import arrivals, turns
+from tablekeep_rules.engine.procedures import arrivals, parting, turns
 from tablekeep_rules.engine.resolver import Resolver
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.limits import MAX_COMBATANTS
-from tablekeep_rules.packs.entries import id_of
-from tablekeep_rules.packs.game import Merging
 from tablekeep_rules.packs.rulebook import Rulebook
+from tablekeep_rules.wording import in_words
 
 
 class Add(NamedTuple):
@@ -52,6 +52,8 @@ class Add(NamedTuple):
             combatant.initiative = self.initiative
             fight.combatants[combatant.id] = combatant
             resolver.say(f"{combatant.name} joins.")
+        for each in fight if fight.rulebook.game.merging else ():
+            parting.enclose_members(fight, each)
         if fight.round:
             _join_in_progress(resolver, joining)
 
@@ -171,51 +173,43 @@ class Refresh(NamedTuple):
 
 
 class Merge(NamedTuple):
-    """Makes combatants one, which takes the first member's place while they wait inside it."""
+    """Brings in a fusion, rested, in the first member's place. Its members wait inside it."""
 
     members: tuple[str, ...]
-    result: Foe
+    fusion: Character
 
     def label(self, fight: Fight) -> str:
-        return f"{_words(fight).verb} {names(fight, self.members)}"
+        return f"{parting.words_of(fight).verb} {names(fight, self.members)}"
 
     def run(self, resolver: Resolver) -> None:
         fight = resolver.fight
+        if self.fusion.homebrew:
+            Refresh({}, fight.rulebook.carrying([self.fusion])).run(resolver)
         members = [fight[each] for each in self.members]
         first = fight[fight.acting] if fight.acting in self.members else members[0]
-        merged = Combatant.joining(Creature.of(self.result, fight.rulebook), first.side)
-        fight.serial += 1
-        merged.id = f"{id_of(_words(fight).result)}-{fight.serial}"
-        merged.initiative = first.initiative
-        merged.began, merged.finished = first.began, first.finished
-        turns.place(fight, merged, list(fight.combatants).index(first.id))
+        rested = Creature.in_state(Profile(self.fusion, fight.rulebook))
+        fusion = Combatant.joining(rested, first.side)
+        fusion.initiative, fusion.hidden = first.initiative, any(c.hidden for c in members)
+        fusion.began, fusion.finished = first.began, first.finished
+        others = [key for key in fight.combatants if key != fusion.id]
+        turns.place(fight, fusion, others.index(first.id))
         for member in members:
-            member.part_of = merged.id
+            member.part_of = fusion.id
         if fight.acting in self.members:
-            fight.acting = merged.id
-        verb = _words(fight).verb.lower()
-        resolver.say(f"{names(fight, self.members)} {verb} into {merged.name}.")
+            fight.acting = fusion.id
+        verb = parting.words_of(fight).verb.lower()
+        whom = in_words([each.shown_name for each in self.fusion.fused_from])
+        resolver.say(f"{whom} {verb} into {fusion.name}.")
 
 
 class Split(NamedTuple):
-    """Lets the members of a merged combatant step out of it, and removes it."""
+    """Lets the members of a fusion step out of it, and removes it."""
 
     target: str
 
     def label(self, fight: Fight) -> str:
-        return f"{_words(fight).undo} {fight[self.target].name}"
+        return f"{parting.words_of(fight).undo} {fight[self.target].name}"
 
     def run(self, resolver: Resolver) -> None:
-        fight = resolver.fight
-        merged = fight[self.target]
-        # Its members lose their turn only if it has used its own.
-        spent = merged.began if merged.actions_taken else merged.finished
-        for member in fight:
-            if member.part_of == merged.id:
-                member.finished = max(member.finished, spent)
-                resolver.say(f"{member.name} steps out of {merged.name}.")
+        parting.step_out(resolver, resolver.fight[self.target])
         Leave((self.target,)).run(resolver)
-
-
-def _words(fight: Fight) -> Merging:
-    return fight.rulebook.game.merging or Merging()

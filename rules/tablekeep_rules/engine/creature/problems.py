@@ -35,7 +35,8 @@ def placed_problems(creature: Creature) -> list[Problem]:
     rested = Creature.in_state(profile)
     found = [Problem(str(each)) for each in game.mistakes if each.disables][:_MOST_MISTAKES]
     found += _homebrew_problems(creature)
-    if isinstance(profile.source, Character):
+    # A fusion is not built, and its members' problems are on their own sheets.
+    if isinstance(profile.source, Character) and not profile.source.fused_from:
         found += step_problems(rested)
         for step, said in misfilled(profile.source, rested.rulebook):
             found.append(Problem(said, "illegal", step))

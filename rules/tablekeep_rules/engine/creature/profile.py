@@ -131,6 +131,11 @@ class Profile:
                 # A sword and a sword +1 are one of each, and not a pair of either.
                 copies = sum(each.entry == feature.entry for each in self.features)
             feature.count = max(feature.count, copies)
+        if isinstance(source, Character) and source.fused_from:
+            # That module builds the members as creatures, and so imports this one.
+            from tablekeep_rules.engine.creature.fusion import inherit
+
+            inherit(self, source)
 
     def _build_character(self, character: Character) -> None:
         self.class_levels.update(level.class_id for level in character.levels if level.class_id)

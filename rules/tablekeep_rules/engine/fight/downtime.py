@@ -8,6 +8,7 @@ from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.creature.profile import Source
 from tablekeep_rules.engine.fight.fight import STAND_IN, Combatant, Fight
+from tablekeep_rules.engine.procedures.parting import enclose_members
 from tablekeep_rules.packs.rulebook import Rulebook
 
 
@@ -30,4 +31,6 @@ def downtime_fight(
         joining.append(Combatant.joining(Creature.of(foe, rulebook), "foes"))
     for combatant in joining:
         fight.combatants[combatant.id] = combatant
+    for each in joining[:1]:
+        enclose_members(fight, each)
     return fight

@@ -14,7 +14,7 @@ from tablekeep_rules.engine.creature.tally import factors, product
 from tablekeep_rules.engine.fight.event import Event
 from tablekeep_rules.engine.fight.fight import Combatant
 from tablekeep_rules.engine.fight.remark import Remark
-from tablekeep_rules.engine.procedures import counts, effects
+from tablekeep_rules.engine.procedures import counts, effects, parting
 
 if TYPE_CHECKING:
     from tablekeep_rules.engine.resolver import Resolver
@@ -169,7 +169,10 @@ def set_hp(resolver: Resolver, who: Combatant, hp: int, cause: Event | None = No
         resolver.say(f"{who.name} has {hp} of {most} {who.rulebook.game.name_of('hp')}.")
         if hp > 0 or before > 0:
             who.felled_by = killer(resolver, cause) if cause and hp <= 0 else ""
-    if hp <= 0 < before and subdued:
+    if hp <= 0 < before and who.rulebook.game.merging and parting.is_fusion(resolver.fight, who):
+        for member in parting.come_apart(resolver, who):
+            set_hp(resolver, member, 0, cause)
+    elif hp <= 0 < before and subdued:
         effects.apply(resolver, who, _KNOCKED_OUT)
     elif hp <= 0 < before:
         resolver.emit("dropped", event)

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog
 
-from support.cast import BRANN, HILD, JO, ONYX, PIP, YSOLDE, ZIK
+from support.cast import BRANN, HILD, ONYX, YSOLDE, ZIK
 from support.screens import assert_usable, find, named, texts
 from support.tracker import LEFT, PLAIN, Gm
 from tablekeep.screens.foes.editor import FoeEditor
@@ -235,29 +235,6 @@ def test_a_name_stays_text_in_the_log_and_its_copy_and_export(gm, tmp_path, monk
     gm.page.log.export()
     assert target.read_text(encoding="utf-8") == QApplication.clipboard().text()
     assert f"Round 1\nEdit Gnoll A\n{name} attacks Ysolde" in QApplication.clipboard().text()
-
-
-def test_gems_fuse_into_what_the_gm_types_and_part_again(window):
-    gm = Gm.setting_up(window, [ONYX, PIP, JO], "Beast hp 40 1d8")
-    gm.start_in_order("Onyx", "Pip", "Jo", "Beast")
-    gm.enter("")
-    gm.select("Onyx", "Pip")
-    gm.press("Fuse…")
-    assert_usable(gm.screen)
-    assert any("Pip: HP 28 · DR 2" in text for text in texts(gm.screen))
-    gm.enter("Jet")
-    assert "Ally" in texts(gm.page.selection)
-    assert (gm.acting, gm.rows["Pip"].away) == ("Jet", "Part of Jet")
-    gm.keys("n")
-    assert gm.acting == "Jo"
-    gm.select("Jet")
-    gm.menu("Unfuse")
-    assert list(gm.rows) == ["Onyx", "Pip", "Jo", "Beast"]
-    assert not gm.rows["Pip"].away
-    gm.select("Pip", "Onyx")
-    gm.press("Fuse…")
-    gm.enter("")
-    assert gm.rows["Pip"].away == "Part of Jet"
 
 
 def test_the_stat_block_shows_what_is_left_of_the_hit_points(window):

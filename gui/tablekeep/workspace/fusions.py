@@ -1,0 +1,89 @@
+"""Finds the library's fusions, and forms and parts them in a fight or outside one."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Sequence
+
+from tablekeep.workspace.stages import RunningFight
+from tablekeep.workspace.workspace import Workspace
+from tablekeep_rules.documents.character import Character, living
+from tablekeep_rules.editing.fusing import fusion_of, overlap
+from tablekeep_rules.engine import commands
+from tablekeep_rules.engine.creature.profile import Source
+from tablekeep_rules.engine.fight.draft import Draft
+from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.packs.rulebook import Rulebook
+
+
+def everyone(workspace: Workspace, system: str) -> list[Character]:
+    """Returns a game's characters, with each fusion as it stands in its fight."""
+    own = (each for each in workspace.documents(Character) if each.system == system)
+    return [workspace.fights.as_it_stands(each) if each.fused_from else each for each in own]
+
+
+def formed(characters: Sequence[Character]) -> dict[str, Character]:
+    """Returns the fusion that each character is inside just now, by the character's id."""
+    fusions = (each for each in characters if not each.state.is_apart)
+    return {member.id: fusion for fusion in fusions for member in fusion.fused_from}
+
+
+def partners_for(workspace: Workspace, who: Character) -> list[Character]:
+    """Returns who is free to fuse, with the friends whom only an earlier fusion remembers."""
+    known = everyone(workspace, who.system)
+    friends = {m.id: m for each in known for m in each.fused_from if isinstance(m, Character)}
+    taken = formed(known)
+    return [
+        each
+        for each in living((friends | {each.id: each for each in known}).values())
+        if not (each.id in taken or each.state.is_apart or overlap(who, each))
+    ]
+
+
+def proposed(workspace: Workspace, members: Sequence[Source], rulebook: Rulebook) -> Character:
+    """Returns the fusion that these would make. One who is in another already is refused."""
+    known = everyone(workspace, rulebook.system)
+    fusion, taken = fusion_of(members, rulebook, known), formed(known)
+    for member in members:
+        other = taken.get(member.id) if isinstance(member, Character) else None
+        if other and other.id != fusion.id:
+            raise TablekeepError(f"{member.shown_name} is part of {other.shown_name} just now.")
+    return fusion
+
+
+def fuse_in(
+    workspace: Workspace,
+    running: RunningFight,
+    members: tuple[str, ...],
+    fusion: Character,
+    perform: Callable[[commands.Command], None],
+) -> None:
+    """Forms a fusion in a fight. Its own file says that it is apart, which an undo leaves true."""
+    workspace.fights.require_free(fusion, but_for=running)
+    apart = fusion.changed(state=fusion.state.taken_apart())
+    if workspace.save(apart):
+        perform(commands.Merge(members, apart))
+
+
+def fuse(workspace: Workspace, fusion: Character, label: str) -> RunningFight | None:
+    """Forms a fusion from a sheet, and returns the fight in which that happened, if any."""
+    ids = [each.id for each in fusion.fused_from]
+    running = next(filter(None, map(workspace.fights.holding, ids)), None)
+    if running is None:
+        workspace.fights.require_free(fusion)
+        workspace.save(fusion, label=label)
+        return None
+    for member in fusion.fused_from:
+        workspace.fights.require_free(member, but_for=running)
+    here = tuple(each for each in ids if each in running.fight.combatants)
+    fuse_in(workspace, running, here, fusion, lambda m: running.commit(Draft(running.fight, m)))
+    return running
+
+
+def unfuse(workspace: Workspace, fusion: Character, label: str) -> RunningFight | None:
+    """Parts a fusion, and returns the fight in which that happened, if any."""
+    if running := workspace.fights.holding(fusion.id):
+        running.commit(Draft(running.fight, commands.Split(fusion.id)).rolled(random.random))
+    else:
+        workspace.save(fusion.changed(state=fusion.state.taken_apart()), label=label)
+    return running

@@ -1,0 +1,71 @@
+"""Puts a fusion's members inside it, and lets them out again."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tablekeep_rules.documents.character import Character
+from tablekeep_rules.documents.state import APART, Effect
+from tablekeep_rules.engine.fight.fight import Combatant, Fight
+from tablekeep_rules.engine.procedures import effects
+from tablekeep_rules.packs.game import Merging
+
+if TYPE_CHECKING:
+    from tablekeep_rules.engine.resolver import Resolver
+
+_NOBODY, _ALL = " nobody", " all"
+
+
+def words_of(fight: Fight) -> Merging:
+    return fight.rulebook.game.merging or Merging()
+
+
+def inside(fight: Fight, fusion: Combatant) -> list[Combatant]:
+    return [each for each in fight if each.part_of == fusion.id]
+
+
+def enclose_members(fight: Fight, fusion: Combatant) -> None:
+    """Puts into a fusion that was made outside the fight those of its members who are here."""
+    source = fusion.profile.source
+    if isinstance(source, Character) and not fusion.has(APART):
+        for each in source.fused_from:
+            if (member := fight.combatants.get(each.id)) and not member.part_of:
+                member.part_of = fusion.id
+
+
+def step_out(resolver: Resolver, fusion: Combatant) -> None:
+    """Frees the members, who lose their turn only if the fusion has used its own."""
+    spent = fusion.began if fusion.actions_taken else fusion.finished
+    for member in inside(resolver.fight, fusion):
+        member.part_of, member.finished = "", max(member.finished, spent)
+        resolver.say(f"{member.name} steps out of {fusion.name}.")
+
+
+def is_fusion(fight: Fight, who: Combatant) -> bool:
+    source = who.profile.source
+    return bool((isinstance(source, Character) and source.fused_from) or inside(fight, who))
+
+
+def come_apart(resolver: Resolver, fusion: Combatant) -> list[Combatant]:
+    """Ends a fusion that has no HP left, and returns the members who fall with it.
+
+    A member whose sheet is on another computer is only named.
+    """
+    fight, source = resolver.fight, fusion.profile.source
+    here = {each.id: each for each in inside(fight, fusion)}
+    names = {key: each.name for key, each in here.items()}
+    for each in source.fused_from if isinstance(source, Character) else ():
+        if isinstance(each, Character) and each.id not in fight.combatants:
+            names[each.id] = each.shown_name
+    fusion.wounds = fusion.max_hp
+    step_out(resolver, fusion)
+    effects.apply(resolver, fusion, Effect(APART, lasts="removed"))
+    options = {_NOBODY: "Nobody"} | names | {_ALL: "All of them"}
+    question = f"{fusion.name} comes apart. {words_of(fight).falls}"
+    answer = resolver.answers.choose(fusion, question, options, "")
+    fallen = [key for key in names if answer in (key, _ALL)]
+    for key in fallen:
+        if key not in here:
+            hp = fight.rulebook.game.name_of("hp")
+            resolver.quote(f"{names[key]} drops to 0 {hp}, on their own sheet.", fusion)
+    return [here[key] for key in fallen if key in here]

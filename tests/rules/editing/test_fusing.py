@@ -1,0 +1,147 @@
+import json
+
+import pytest
+
+from support.cast import BRANN, JO, ONYX, PIP, character, foe
+from support.skirmish import Skirmish
+from tablekeep_rules.documents.character import Character, Gear
+from tablekeep_rules.editing.fusing import fusion_of
+from tablekeep_rules.engine import commands
+from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.exchange.embedding import packed
+from tablekeep_rules.views.result import result_of
+from tablekeep_rules.views.sheet import Sheet
+
+RULES = Skirmish(ONYX).fight.rulebook
+ROCK = foe("steven-universe", "Rock", 100, "1d30")
+NUMBERS = ("skill", "strength", "speed", "smarts", "max_hp")
+
+
+def gem(name, stats, *picks, **fields):
+    levels = [{"stats": stats, "picks": picks}]
+    return character("steven-universe", name, race="gem", levels=levels, **fields)
+
+
+# Skill 4, Strength 3, Speed 2, Smarts 0, HP 13
+OPAL = gem(
+    "Opal",
+    {"skill": 4, "strength": 1},
+    *("fusion", "gem-weapon", "strength-boost"),
+    choices={"gem-weapon": "heavy-melee-weapon", "gem-location": "Chest"},
+    own_names={"gem-weapon": "Old Faithful"},
+    colours=["#112233"],
+    gm_notes="A spy",
+    notes="Dear diary",
+)
+# Skill 1, Strength 4, Speed 2, Smarts 2, HP 14 + 10
+RUBY = gem(
+    "Ruby",
+    {"skill": 1, "strength": 2, "smarts": 2},
+    *("gem-weapon", "strength-boost", "element-control-1"),
+    choices={"gem-weapon": "heavy-melee-weapon", "gem-location": "Palm"},
+    own_names={"gem-weapon": "Knuckles"},
+    sub_stats=[{"name": "Tough", "stat": "strength", "health": True}],
+    colours=["#aa0000"],
+)
+
+
+def fused(*members, name="Jet", known=()):
+    return fusion_of(members, RULES, known).changed(name=name)
+
+
+def numbers(fusion, rulebook=RULES):
+    return [Sheet.of(fusion, rulebook).who.number(each) for each in NUMBERS]
+
+
+def fighting(*members):
+    fight = Skirmish(*members, ROCK)
+    fight.do(commands.Merge(fight.ids([each.name for each in members]), fused(*members)))
+    return fight
+
+
+def test_its_stats_are_the_sum_the_best_of_each_or_typed():
+    jet = fused(OPAL, RUBY)
+    assert numbers(jet) == [5, 7, 4, 2, 37]
+    assert numbers(jet, RULES.under({"fusion-stats": "best"})) == [4, 4, 2, 2, 24]
+    assert numbers(jet.changed(stats={"skill": 9, "max_hp": 50})) == [9, 7, 4, 2, 50]
+    parts = Sheet.of(jet, RULES).who.explain("strength").parts
+    assert [(each.label, each.value) for each in parts] == [("Opal", 3), ("Ruby", 4)]
+
+
+def test_it_has_the_weapons_powers_and_colours_of_both():
+    sheet = Sheet.of(fused(OPAL, RUBY), RULES)
+    names = [each.plan.name for each in sheet.attacks]
+    assert {"Old Faithful", "Knuckles", "Element (melee)"} <= {*names}
+    assert len(names) == len({*names})
+    assert {each.uses.allowed for each in sheet.abilities if each.uses} == {2}
+    assert sheet.source.colours == ("#112233", "#aa0000")
+    assert sheet.details["Gem location"] == "Chest, Palm"
+    assert (sheet.headline, sheet.problems) == ("Fusion of Opal and Ruby", [])
+
+
+def test_a_boost_still_raises_its_strength():
+    fight = fighting(OPAL, RUBY)
+    fight.use("Jet", "Strength Boost")
+    assert fight["Jet"].number("strength") == 17
+
+
+def test_its_file_stands_alone_and_holds_no_members_notes():
+    data = packed(fused(fused(OPAL, RUBY), ROCK, name="Agate"), RULES).to_json()
+    assert b"A spy" not in data
+    assert b"Dear diary" not in data
+    assert numbers(Character.model_validate(json.loads(data))) == [5, 7, 4, 2, 137]
+
+
+def test_the_same_two_bring_back_the_same_fusion_with_what_it_came_by():
+    armed = OPAL.changed(gear=(Gear(name="Spear"),))
+    first = fused(armed, RUBY)
+    first = first.changed(portrait="abcd", gear=(*first.gear, Gear(name="Crown")))
+    again = fusion_of([RUBY, OPAL], RULES, [first])
+    assert (again.id, again.name, again.portrait) == (first.id, "Jet", "abcd")
+    assert [each.name for each in again.gear] == ["Crown"]
+    assert fusion_of([OPAL, PIP], RULES, [first]).id != first.id
+
+
+@pytest.mark.parametrize("other", [OPAL, BRANN])
+def test_no_one_is_in_it_twice_or_from_another_game(other):
+    with pytest.raises(TablekeepError, match=other.name):
+        fused(fused(OPAL, RUBY), other)
+
+
+def test_it_takes_its_members_turns_until_they_part():
+    fight = fighting(OPAL, RUBY)
+    assert result_of(fight.last).headline == "Fusion"
+    order = [fight.acting]
+    for _ in range(2):
+        fight.next_turn()
+        order.append(fight.acting)
+    assert order == ["Jet", "Rock", "Jet"]
+    fight.do(commands.Split(fight["Jet"].id))
+    assert [each.name for each in fight.fight.present()] == ["Opal", "Ruby", "Rock"]
+    assert (fight.acting, fight.fight.round) == ("Opal", 2)
+
+
+def test_at_0_hp_it_comes_apart_and_the_gm_says_who_poofs():
+    fight = fighting(OPAL, RUBY)
+    fight.hurt("Jet", 99, say={"Jet comes apart. Who poofs?": "ruby"}, dice=[3])
+    assert fight.hp("Jet", "Opal", "Ruby") == (0, 13, 0)
+    assert [each.entry for each in fight["Ruby"].effects] == ["poofed"]
+    assert fight["Jet"].state.is_apart
+    assert not (fight["Opal"].part_of or fight.fight.winners)
+
+
+def test_a_fusion_within_a_fusion_comes_apart_in_its_turn():
+    fight = fighting(OPAL, RUBY)
+    jet = fight["Jet"].profile.source
+    fight.do(commands.Add(JO), dice=[1])
+    fight.do(commands.Merge(fight.ids(["Jet", "Jo"]), fused(jet, JO, name="Agate")))
+    fight.hurt("Agate", 99, say={"Agate comes": jet.id, "Jet comes": " nobody"})
+    assert result_of(fight.last).headline == "Comes apart"
+    standing = {each.name for each in fight.fight.present() if not each.down}
+    assert standing == {"Opal", "Ruby", "Jo", "Rock"}
+
+
+def test_a_friend_whose_sheet_is_elsewhere_is_told_to_fall():
+    fight = Skirmish(fused(OPAL, RUBY), OPAL, begin=False)
+    fight.hurt("Jet", 37, say={"Jet comes": "ruby"})
+    assert "Ruby drops to 0 HP, on their own sheet." in fight.log
