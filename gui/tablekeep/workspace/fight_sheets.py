@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from tablekeep_rules.documents.campaign import Campaign, Encounter
 from tablekeep_rules.documents.character import Award, Character
+from tablekeep_rules.editing import diary_lines
 from tablekeep_rules.editing.prep import fight_sync
 from tablekeep_rules.engine.fight.fight import Fight
 
@@ -92,7 +93,7 @@ class FightSheets:
         sheets: Sheets = {}
         for later, earlier in pairwise(fights):
             returning = fight_sync.taken_back(later, earlier, self._paying_id, self.finder(sheets))
-            sheets |= {each.id: each for each in returning}
+            sheets |= {e.id: diary_lines.back_in_fight(e, self._paying_id) for e in returning}
         return sheets
 
     def handed_back(self, fights: Sequence[Fight], unsaved: Sheets) -> Sheets:
@@ -105,7 +106,9 @@ class FightSheets:
             if later.ended or earlier.combatants.keys() != later.combatants.keys():
                 award = self.award if later.ended else None
                 leaving = fight_sync.handed_back(earlier, later, award, find, file.name, hours)
-                sheets |= {each.id: each for each in leaving}
+                for each in leaving:
+                    was = find(each.id) or each
+                    sheets[each.id] = diary_lines.after_fight(was, each, later, self._paying_id)
         return sheets
 
     def keep_newcomers(self, before: Fight, earliest: Fight, after: Fight) -> None:

@@ -13,6 +13,7 @@ from tablekeep.workspace.fight_sheets import FightSheets
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.fight import SavedFight
+from tablekeep_rules.editing import diary_lines
 from tablekeep_rules.editing.prep import fight_sync
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.creature.profile import Source
@@ -61,7 +62,7 @@ class Downtime:
     def commit(self, draft: Draft) -> None:
         workspace = self._workspace
         characters = [
-            self._as_played(own, each, draft.after.hours)
+            diary_lines.after_play(own, self._as_played(own, each, draft.after.hours), draft)
             for each in draft.after
             if (own := workspace.get(Character, each.id))
         ]

@@ -173,7 +173,16 @@ class Workspace(QObject):
             if isinstance(each, Document) and (obstacle := self.games[each.system].obstacle):
                 self.told.emit(f"That change was not made. {obstacle}")
                 return False
-        return self._save(items, label, merge_key, delete, logs)
+        return self._save([*map(self._with_diary, items)], label, merge_key, delete, logs)
+
+    def _with_diary(self, item: Item) -> Item:
+        """Writes a character's milestones in its diary, unless the change has seen to that."""
+        before = self.get(Character, item.id) if isinstance(item, Character) else None
+        if not (before and isinstance(item, Character) and before.diary == item.diary):
+            return item
+        from tablekeep_rules.editing.diary_lines import with_milestones
+
+        return with_milestones(before, item)
 
     def _save(
         self,

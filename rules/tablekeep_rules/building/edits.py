@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 
 from tablekeep_rules.documents.character import Award, Character, Gear, Level
+from tablekeep_rules.documents.diary import STARTING_XP
 from tablekeep_rules.engine.creature.base_numbers import dice_of
 from tablekeep_rules.engine.creature.build_scope import BuildScope, gear_step
 from tablekeep_rules.engine.creature.creature import Creature
@@ -17,8 +18,6 @@ from tablekeep_rules.packs.build_steps import CLASS, GEAR, Pick, Points, Roll, W
 from tablekeep_rules.packs.entries import Entry
 from tablekeep_rules.packs.game import Game
 from tablekeep_rules.packs.rulebook import Rulebook
-
-STARTING_XP = "Earlier adventures"
 
 
 def with_answer(character: Character, answer: str, *, key: str) -> Character:

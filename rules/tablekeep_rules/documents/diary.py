@@ -7,7 +7,7 @@ of play are a few hundred values to save, and only the evenings that are looked 
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 from typing import Annotated, NamedTuple
@@ -19,6 +19,8 @@ from tablekeep_rules.documents.document import new_id
 # Each evening's text, by its date.
 Diary = dict[Annotated[str, AfterValidator(lambda day: date.fromisoformat(day).isoformat())], str]
 NOTE, MONEY = "note", "money"
+# The reason for the XP that a character is made with, which is no part of play.
+STARTING_XP = "Earlier adventures"
 # Play that runs past midnight belongs to the evening on which it began.
 _DAY_BEGINS = timedelta(hours=5)
 
@@ -87,11 +89,8 @@ def rewritten(diary: Diary, line: Line) -> Diary:
     return _with_rows(diary, line.evening, sorted(rows + [line.row] * bool(line.text)))
 
 
-def without(diary: Diary, is_unwanted: Callable[[Line], bool]) -> Diary:
-    for evening in list(diary):
-        kept = [row for row in _rows(diary, evening) if not is_unwanted(_read(row, evening))]
-        diary = _with_rows(diary, evening, kept)
-    return diary
+def removed(diary: Diary, line: Line) -> Diary:
+    return rewritten(diary, line._replace(text=""))
 
 
 def merged(base: Diary, ours: Diary, theirs: Diary) -> Diary:

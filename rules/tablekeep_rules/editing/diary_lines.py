@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 
-from tablekeep_rules.building.edits import STARTING_XP, has_been_played
 from tablekeep_rules.documents import diary
 from tablekeep_rules.documents.character import Award, Character
-from tablekeep_rules.documents.diary import new_line
+from tablekeep_rules.documents.diary import STARTING_XP, new_line
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.fight import Fight
-from tablekeep_rules.views.result import change_in
 from tablekeep_rules.wording import counted
 
 _OUTCOMES = {"won": "Won", "fled": "Fled from", "lost": "Lost"}
@@ -23,10 +21,10 @@ def with_milestones(before: Character, after: Character, fight: str = "") -> Cha
     for words in gone:
         lines = diary.latest_first(after.diary)
         if line := next((each for each in lines if (each.text, each.result) == words), None):
-            after = after.changed(diary=diary.without(after.diary, line.__eq__))
+            after = after.changed(diary=diary.removed(after.diary, line))
     new = [new_line("xp", *_xp_words(a), fight=a.fight) for a in _surplus(after, before)]
     # A character who is still being made has not reached its levels in play.
-    if before.name and (before.level or has_been_played(before)):
+    if before.name and (before.level or before.awards or before.diary):
         new += [
             new_line("level", f"Reached level {n + 1}") for n in range(before.level, after.level)
         ]
@@ -54,6 +52,9 @@ def _xp_words(award: Award) -> tuple[str, str]:
 
 def after_play(before: Character, after: Character, draft: Draft) -> Character:
     """Writes down what a command outside a fight did to the character, if it did anything."""
+    # The first sheet is shown without this.
+    from tablekeep_rules.views.result import change_in
+
     was, who = draft.before.combatants.get(after.id), draft.after.combatants.get(after.id)
     if was and who:
         change = change_in(was, who, ())
@@ -78,8 +79,11 @@ def after_fight(before: Character, after: Character, fight: Fight, fight_id: str
     return with_milestones(before, after, fight_id)
 
 
-def back_in_fight(own: Character, fight: Fight, fight_id: str) -> Character:
-    """Takes out the lines that a fight has written since it stood as given."""
-    earlier = "\n".join(getattr(fight[own.id].profile.source, "diary", {}).values())
-    kept = diary.without(own.diary, lambda line: line.fight == fight_id and line.id not in earlier)
-    return own.changed(diary=kept)
+def back_in_fight(own: Character, fight_id: str) -> Character:
+    """Takes out what was written when the character last came out of a fight, and since."""
+    for line in diary.latest_first(own.diary):
+        if line.fight == fight_id:
+            own = own.changed(diary=diary.removed(own.diary, line))
+            if line.kind == "fight":
+                break
+    return own

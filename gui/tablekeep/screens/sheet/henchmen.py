@@ -133,7 +133,10 @@ class _HenchmanCard(CharacterTab):
         if w.all_understood(self):
             total = henchmen.morale_dice(self.sheet.who, self.henchman).roll(random)
             stays = total >= self.sheet.game.morale.needs
-            self._result.setText(f"{total}, {'stays' if stays else 'flees'}")
+            result, rolls = f"{total}, {'stays' if stays else 'flees'}", self.workspace.rolls
+            title = f"{self.henchman.name}’s morale"
+            rolls.add(rolls.made(self.character.id, title, result, str(total)))
+            self._result.setText(result)
             w.restyle(self._result, tone="good" if stays else "danger")
 
     def _dismiss(self) -> None:

@@ -2,15 +2,32 @@
 
 from __future__ import annotations
 
+from datetime import datetime
+
 from tablekeep import widgets as w
 from tablekeep.screens.sheet.diary_list import DiaryList, NoteBox
 from tablekeep.theme import Space
 from tablekeep.workspace import Workspace
+from tablekeep.workspace.rolls import Roll
 from tablekeep_rules.documents import diary
 from tablekeep_rules.documents.character import Character
 
 # The Diary tab and Dice have the rest.
 _MOST_SHOWN = 40
+# In seconds.
+_ONE_CLICK = 0.5
+
+
+def _as_line(roll: Roll) -> diary.Line:
+    at = datetime.fromtimestamp(roll.when).isoformat()
+    return diary.Line(at, f"roll {roll.id}", "roll", roll.title, roll.result)
+
+
+def _is_of(line: diary.Line, roll: Roll) -> bool:
+    """Returns whether a line was written by the same click as a roll of the character's."""
+    if line.kind != "play" or not roll.who:
+        return False
+    return abs(datetime.fromisoformat(line.at).timestamp() - roll.when) < _ONE_CLICK
 
 
 class Tonight(w.LivePage):
@@ -23,6 +40,7 @@ class Tonight(w.LivePage):
         self.lines.opened.connect(self._note.rewrite)
         self.setLayout(w.column(w.section("Tonight"), (self.lines, 1), self._note, gap=Space.XS))
         workspace.changed.connect(self._follow)
+        workspace.rolls.changed.connect(self.fall_behind)
 
     def show_character(self, character_id: str) -> None:
         if character_id != self._id:
@@ -33,7 +51,12 @@ class Tonight(w.LivePage):
     def refresh(self) -> None:
         character, evening = self._workspace.get(Character, self._id), diary.this_evening()
         lines = diary.lines_on(character.diary, evening) if character else []
-        self.lines.show_lines(sorted(lines, reverse=True)[:_MOST_SHOWN])
+        rolls = self._workspace.rolls.of(self._id)[:_MOST_SHOWN]
+        rolled = [line for line in map(_as_line, rolls) if line.evening == evening]
+        # A roll already tells what it did.
+        lines = [each for each in lines if not any(_is_of(each, roll) for roll in rolls)]
+        latest = sorted(lines + rolled, key=lambda line: line.at, reverse=True)
+        self.lines.show_lines(latest[:_MOST_SHOWN])
 
     def _follow(self, _kind: str, item_id: str) -> None:
         if item_id == self._id:
