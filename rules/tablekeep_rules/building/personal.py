@@ -151,6 +151,7 @@ def _answer(build: Build, pending: PendingChoice) -> AnyField:
     choice, put = pending.choice, partial(edits.with_answer, key=pending.key)
     if choice.free:
         return Words(choice.name, pending.answer, put, choice.default, choice.options)
-    options = [("", "Not chosen")] * (not choice.default)
+    usual = choice.default * choice.optional
+    options = [("", "Not chosen")] * (not usual)
     options += [(each.id, each.name) for each in replies(pending, build.rulebook)]
-    return Menu(choice.name, pending.answer or choice.default, put, tuple(options))
+    return Menu(choice.name, pending.answer or usual, put, tuple(options))
