@@ -104,7 +104,8 @@ class Sheet:
         self.who = who
         self.source = who.profile.source
         self.rulebook, self.game = who.rulebook, who.rulebook.game
-        self.tones: tuple[str, ...] = getattr(self.source, "tones", ()) or (self.game.look.tone,)
+        own = () if isinstance(self.source, Foe) else self.source.tones
+        self.tones = own or (self.game.look.tone,)
         self.tone = self.tones[0]
 
     @staticmethod
