@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.screens.sheet.adjuster import Adjuster
-from tablekeep.screens.sheet.block import OpenForm, Request
+from tablekeep.screens.sheet.block import OpenForm, Personalise, Request
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.stages import Stage
@@ -168,7 +168,7 @@ class Tray(w.Card):
                 panel.show_for(self._stage, self._who)
                 choose = {"attack": panel.choose_attack, "action": panel.choose_action}
                 choose.get(kind, panel.choose_rider)(key)
-            case _:
+            case _ if not isinstance(request, Personalise):
                 self._perform(request)
 
     def dismiss(self) -> None:
