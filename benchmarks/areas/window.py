@@ -5,57 +5,70 @@ import sys
 from collections.abc import Iterator
 from itertools import cycle
 from pathlib import Path
+from shutil import rmtree
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from benchmarks.figure import Figure
 from benchmarks.real_window import begin_a_fight, figures_of, open_screen, start_in_b, until_painted
-from benchmarks.timing import in_b, quick
+from benchmarks.timing import in_b, quick, seconds
 
 # Characters and foes.
 SIZES = ((50, 100), (500, 1_000), (5_000, 10_000))
-# The targets hold up to this many characters.
-TARGET_SIZE = 500
+# Up to this many characters, no click may hold the window for more than 0.5 B.
+USUAL_SIZE = 500
 # Long enough for every screen, game and file to have been loaded.
-SETTLED_MS = 3_000
+SETTLED_MS = 6_000
 
 
 def measure(b: float) -> Iterator[Figure]:
     yield Figure("Start with an empty library", start_in_b(), at_most=3.2)
     for characters, foes in SIZES:
-        if quick() and characters > TARGET_SIZE:
+        if quick() and characters > USUAL_SIZE:
             continue
         with TemporaryDirectory() as folder, patch.dict(os.environ, TABLEKEEP_LIBRARY=folder):
             fill(characters, foes)
-            size, held = f"{characters:,} characters, {foes:,} foes", characters <= TARGET_SIZE
-            for figure in _opening(size, Path(folder)):
-                yield figure if held else figure._replace(at_most=None)
+            size = f"{characters:,} characters, {foes:,} foes"
+            yield from _opening(size, Path(folder), is_large=characters > USUAL_SIZE)
 
 
-def _opening(size: str, library: Path) -> Iterator[Figure]:
+def _opening(size: str, library: Path, *, is_large: bool) -> Iterator[Figure]:
     from tablekeep.shell.screens import SCREENS
 
     yield Figure(f"Start with {size}", start_in_b(), at_most=3.2)
+    yield Figure("  The same with its cache deleted", in_b(lambda: _uncached_start(library), 3))
     if sys.platform == "linux":
-        yield from figures_of(memory)
+        yield from figures_of(memory, 200 if is_large else 150)
+    else:
+        figures_of(settle)
     for screen in SCREENS[1:]:
-        yield _first_visit(screen.id, screen.title)
+        target = 0.5 if not is_large else 1 if screen.id == "foes" else None
+        yield _first_visit(screen.id, screen.title, target)
+    taken = in_b(lambda: figures_of(search_foes)[0].value, repeats=3)
+    yield Figure("  First search among foes", taken, at_most=None if is_large else 0.5)
     (library / ".open-campaign").rename(library / ".closed")
     yield Figure("  Start with no campaign open, so three games", start_in_b(), at_most=3.2)
     (library / ".closed").rename(library / ".open-campaign")
     figures_of(leave_in_mid_fight)
     yield Figure("  Start in mid-fight", start_in_b(), at_most=3.2)
     figures_of(leave_on_characters)
-    yield _first_visit("fight", "a fight under way")
+    yield _first_visit("fight", "a fight under way", None if is_large else 0.5)
+    taken = in_b(lambda: figures_of(visit_later, "fight")[0].value, repeats=3)
+    yield Figure("  The same once the window has been idle", taken, at_most=0.5)
 
 
-def _first_visit(screen_id: str, title: str) -> Figure:
+def _uncached_start(library: Path) -> float:
+    rmtree(library / ".settings" / "cache")
+    return seconds(lambda: figures_of(leave_on_characters), repeats=1)
+
+
+def _first_visit(screen_id: str, title: str, target: float | None) -> Figure:
     taken = in_b(lambda: figures_of(visit, screen_id)[0].value, repeats=7)
-    return Figure(f"  First visit to {title}, at once", taken, at_most=0.5)
+    return Figure(f"  First visit to {title}, at once", taken, at_most=target)
 
 
 def fill(characters: int, foes: int) -> None:
-    """Random characters of levels 1 to 10 in all three games, and an open sample campaign."""
+    """Random characters of levels 1 to 10 with portraits, in all three games, and a campaign."""
     from random import Random
 
     from tablekeep_rules.building import random_character
@@ -69,11 +82,27 @@ def fill(characters: int, foes: int) -> None:
     copies = zip(range(foes), cycle(bestiary([], *BUILT_IN)))
     campaign, party, encounters = sample_of("dsas")
     library.save(
-        *(random_character(rulebook, random.randint(1, 10), random) for _, rulebook in games),
+        *(
+            random_character(rulebook, random.randint(1, 10), random).changed(portrait=_portrait(n))
+            for n, rulebook in games
+        ),
         *(foe.changed(id=f"foe-{n}", name=f"{foe.name} {n}") for n, foe in copies),
         *(campaign, *party, *encounters),
     )
     (library.folder / ".open-campaign").write_text(campaign.id)
+
+
+def _portrait(seed: int) -> str:
+    """A picture of noise, which is about 20 kB like a photograph, and like no other."""
+    from base64 import b64encode
+    from random import Random
+
+    from PySide6.QtCore import QBuffer
+    from PySide6.QtGui import QImage
+
+    pixels, file = Random(seed).randbytes(3 * 80 * 80), QBuffer()
+    QImage(pixels, 80, 80, QImage.Format.Format_RGB888).save(file, "PNG")
+    return b64encode(file.data().data()).decode()
 
 
 def leave_in_mid_fight(window) -> tuple[()]:
@@ -86,12 +115,32 @@ def leave_on_characters(window) -> tuple[()]:
     return ()
 
 
-def memory(window) -> Iterator[Figure]:
+def settle(window) -> tuple[()]:
     from PySide6.QtTest import QTest
 
     QTest.qWait(SETTLED_MS)
+    return ()
+
+
+def memory(window, target: int) -> Iterator[Figure]:
+    settle(window)
     pages = int(Path("/proc/self/statm").read_text().split()[1])
-    yield Figure("  Memory when idle", pages * os.sysconf("SC_PAGESIZE") / 1e6, "MB", at_most=150)
+    yield Figure(
+        "  Memory when idle", pages * os.sysconf("SC_PAGESIZE") / 1e6, "MB", at_most=target
+    )
+
+
+def search_foes(window) -> Iterator[Figure]:
+    settle(window)
+    until_painted(lambda: window.go("foes"))
+    taken = until_painted(lambda: window.search_field().setText("g"))
+    window.go("characters")
+    yield Figure("search", taken, "s")
+
+
+def visit_later(window, screen_id: str) -> Iterator[Figure]:
+    settle(window)
+    return visit(window, screen_id)
 
 
 def visit(window, screen_id: str) -> Iterator[Figure]:

@@ -28,6 +28,16 @@ def import_rules() -> None:
 
     import pydantic.dataclasses  # noqa: F401
 
+    import tablekeep_rules.engine.fight.draft
+    import tablekeep_rules.engine.fight.history
+    import tablekeep_rules.engine.fight.saving
+    import tablekeep_rules.library.library
+    import tablekeep_rules.library.rulebook_cache
+    import tablekeep_rules.views.figures
+    import tablekeep_rules.views.lines
+    import tablekeep_rules.views.sheet
+    import tablekeep_rules.views.special_blocks  # noqa: F401
+
 
 def settle() -> None:
     """Leaves what exists now out of later searches, so that they are short."""

@@ -77,6 +77,13 @@ def test_a_start_imports_and_reads_only_what_it_shows(workspace, library_folder,
     assert not [path for path in opened if "Imp " in path]
 
 
+def test_the_rules_are_imported_ahead_of_qt():
+    code = "import sys, tablekeep.startup as s; s.import_rules(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "tablekeep_rules.views.sheet" in loaded
+    assert "PySide6" not in loaded
+
+
 @pytest.fixture
 def half_read(library_folder, tmp_path):
     """A crowd whose ids are cached. Ask for it ahead of the workspace."""

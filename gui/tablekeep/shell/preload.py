@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from tablekeep.shell.window import MainWindow
 
 _FIRST_MS, _BETWEEN_MS = 500, 30
+# How many of a pack's entries are parsed between two frames.
+_ENTRIES_AT_ONCE = 500
 
 
 def preload(window: MainWindow) -> None:
@@ -36,6 +38,12 @@ def _chores(window: MainWindow) -> Iterator[Callable[[], object]]:
     yield from (_play_pages, _other_pages)
     for game in window.workspace.games:
         yield from (partial(getattr, game, part) for part in ("entries", "rulings", "foes"))
+    if window.workspace.fights.last_played():
+        yield partial(window.build, "fight")
+    for pack in window.workspace.rulebooks.packs:
+        for start in range(0, len(pack.entry_sources), _ENTRIES_AT_ONCE):
+            some = pack.entry_sources[start : start + _ENTRIES_AT_ONCE]
+            yield partial(list, (each.tables for each in some))
 
 
 def _play_pages() -> object:

@@ -98,16 +98,21 @@ class MainWindow(QMainWindow):
         assert isinstance(screen, Screen)
         return screen
 
-    def go(self, screen_id: str, target_id: str = "") -> Screen:
-        commit_edits(self)
+    def build(self, screen_id: str) -> Screen:
+        """Returns a screen, which is not put in the window until it is first visited."""
         if screen_id not in self._screens:
             built = self.entries[screen_id].load()(self.workspace)
             built.undo_offered.connect(self.offer_undo)
             built.command_asked.connect(self.run)
             built.room_changed.connect(self._fit_sidebar)
-            self._stack.addWidget(built)
             self._screens[screen_id] = built
-        screen = self._screens[screen_id]
+        return self._screens[screen_id]
+
+    def go(self, screen_id: str, target_id: str = "") -> Screen:
+        commit_edits(self)
+        screen = self.build(screen_id)
+        if self._stack.indexOf(screen) < 0:
+            self._stack.addWidget(screen)
         if screen_id != self.screen_id:
             self.screen_id = self.preferences[LAST_SCREEN] = screen_id
             self._stack.setCurrentWidget(screen)

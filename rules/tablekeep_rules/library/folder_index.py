@@ -23,6 +23,7 @@ from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.library.atomic import cause_of
 from tablekeep_rules.library.copies import Found, one_per_id
 from tablekeep_rules.library.parse_document import TooNewError, check_size, read_item, unreadable
+from tablekeep_rules.library.shared_parts import SharedParts
 from tablekeep_rules.library.store import Stamp, Store
 from tablekeep_rules.limits import MEGABYTE
 
@@ -62,6 +63,7 @@ class FolderIndex:
         # What each file holds, by its name.
         self._found: dict[str, Found] = {}
         self._portrait_letters = 0
+        self._parts = SharedParts()
         self._taken: set[str] = set()
         # Where the numbering of each name got to, so that a thousand Goblins take linear time.
         self._numbering: dict[str, Iterator[str]] = {}
@@ -104,6 +106,7 @@ class FolderIndex:
         if self.unread:
             self._read(list(itertools.islice(self.unread, at_most)))
             if not self.unread:
+                self._parts.forget()
                 self.cache_ids()
 
     def _unread_with(self, ids: Container[str]) -> list[str]:
@@ -212,6 +215,7 @@ class FolderIndex:
             self._load(file_name, files[file_name])
         if gone or changed:
             self._list(files)
+            self._parts.forget()
         # Two files with one id are never cached, but a new file may have the id of an unread one.
         if changed and (rivals := self._unread_with(self.items)):
             for file_name in rivals:
@@ -246,7 +250,8 @@ class FolderIndex:
         try:
             check_size(stamp[1] if stamp else 0, file_name)
             data = self._store.read(path) or b""
-            item = read_item(self.kind, data, file_name, derived_id(folded(path)))
+            parts = self._parts if self.kind in READ_GRADUALLY else None
+            item = read_item(self.kind, data, file_name, derived_id(folded(path)), parts)
         except (OSError, TablekeepError) as error:
             fault = unreadable(file_name, error) if isinstance(error, OSError) else error
             too_new = isinstance(error, TooNewError)

@@ -23,6 +23,7 @@ from tablekeep_rules.documents.kinds import (
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.library.atomic import cause_of
 from tablekeep_rules.library.migrations import migrated
+from tablekeep_rules.library.shared_parts import SharedParts
 
 # A TOML key such as a.b.c. Parsing one takes time and memory in the square of its depth.
 _DEEP_KEY = re.compile(rb"\.(?: ?[\w\"'-]{1,99} ?\.){%d}" % limits.MAX_NESTING)
@@ -84,13 +85,15 @@ def check_pack(data: bytes, source: str) -> None:
         raise _too_deep(source)
 
 
-def read_item(kind: str, data: bytes, file_name: str, default_id: str = "") -> Item:
+def read_item(
+    kind: str, data: bytes, file_name: str, default_id: str = "", parts: SharedParts | None = None
+) -> Item:
     """Reads a file from the place where `kind` is kept."""
     if kind in RULES_KINDS:
         check_pack(data, file_name)
         file_type = GameFile if kind == GameFile.kind else PackFile
         return file_type.read(data, folded(file_name.rpartition(".")[0]), file_name)
-    document = read_document(data, file_name, default_id)
+    document = read_document(data, file_name, default_id, parts)
     if document.kind != kind:
         raise TablekeepError(
             f"{file_name} is in the wrong folder: its kind is {document.kind}, not {kind}."
@@ -98,7 +101,9 @@ def read_item(kind: str, data: bytes, file_name: str, default_id: str = "") -> I
     return document
 
 
-def read_document(data: bytes, source: str, default_id: str = "") -> Document:
+def read_document(
+    data: bytes, source: str, default_id: str = "", parts: SharedParts | None = None
+) -> Document:
     """Reads a file that messages call `source`. With no id, it gets `default_id` or a new one."""
     fields = read_json(data, source)
     if not isinstance(fields, dict) or not isinstance(fields.get("kind"), str):
@@ -123,7 +128,7 @@ def read_document(data: bytes, source: str, default_id: str = "") -> Document:
     except ValidationError as error:
         raise _explained(error, source) from None
     _check_lengths(document, source)
-    return document
+    return parts.used_in(document, fields) if parts else document
 
 
 def _check_lengths(document: Document, source: str) -> None:

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from tablekeep_rules import cache
-from tablekeep_rules.documents.character import Character
+from tablekeep_rules.documents.character import Character, Gear
 from tablekeep_rules.library.library import FILES_AT_A_TIME
 
 COUNT = 2 * FILES_AT_A_TIME + 5
@@ -48,6 +48,14 @@ def test_a_list_begins_with_the_first_names_and_grows_to_all(folder, restart):
     assert library.documents_so_far(Character, {"id-80", "nobody"}) == first
     assert [library.read_more() for _ in range(3)] == [True, True, False]
     assert library.documents_so_far(Character) == [*map(hero, range(COUNT))]
+
+
+def test_parts_are_shared_only_where_the_files_say_exactly_the_same(library, restart):
+    ropes = [Gear(name="Rope", knots=knots) for knots in (1, 1, True)]
+    library.save(*(hero(n).changed(gear=(rope,)) for n, rope in enumerate(ropes)))
+    first, same, other = (each.gear[0] for each in restart().documents(Character))
+    assert first is same
+    assert (repr(first.knots), repr(other.knots)) == ("1", "True")
 
 
 def test_asking_for_all_gives_all(folder, restart):

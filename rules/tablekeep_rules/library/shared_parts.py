@@ -1,0 +1,42 @@
+"""Lets documents share the parts in which they are alike, which halves a large library's memory."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+from tablekeep_rules.documents.document import Document, Record
+
+_NEVER_ALIKE = ("id", "name", "portrait")
+
+
+class SharedParts:
+    """Keeps one of each rope, level and bite that has been read. No document is ever changed."""
+
+    def __init__(self) -> None:
+        # By the field, and what the file says there.
+        self._parts: dict[tuple[str, str], Any] = {}
+
+    def forget(self) -> None:
+        """Frees what it takes to find the parts. Those that are shared stay so."""
+        self._parts.clear()
+
+    def used_in(self, document: Document, written: dict[str, Any]) -> Document:
+        """Returns an equal document. `written` holds the fields that it was validated from."""
+        shared = {}
+        for name, value in vars(document).items():
+            raw = written.get(name)
+            if type(value) is tuple and type(raw) is list and len(raw) == len(value):
+                shared[name] = tuple(map(self._one, [name] * len(raw), raw, value))
+            elif type(raw) in (dict, str) and name not in _NEVER_ALIKE:
+                shared[name] = self._one(name, raw, value)
+            elif isinstance(value, Record) and name not in document.model_fields_set:
+                shared[name] = self._one(name, None, value)
+        return document.changed(**shared)
+
+    def _one(self, name: str, raw: object, value: Any) -> Any:
+        if (key := (name, repr(raw))) not in self._parts:
+            if type(value) is dict:
+                value = {sys.intern(word): each for word, each in value.items()}
+            self._parts[key] = value
+        return self._parts[key]
