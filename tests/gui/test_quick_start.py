@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from tablekeep import startup
+from tablekeep.shell import preload
 from tablekeep_rules import cache
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.fight import SavedFight
@@ -82,6 +84,24 @@ def test_the_rules_are_imported_ahead_of_qt():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "tablekeep_rules.views.sheet" in loaded
     assert "PySide6" not in loaded
+
+
+def test_a_fight_under_way_is_built_ahead_without_disturbing_the_window(window, qtbot, monkeypatch):
+    campaign, party, encounters = sample_of("dsas")
+    window.workspace.save(campaign, *party, *encounters)
+    running = window.workspace.fights.start(
+        SavedFight(system="dsas"), joining(encounters[0], party)
+    )
+    window.go("characters")
+    qtbot.wait(1)
+    focused = window.focusWidget()
+    for chore in preload._chores(window):
+        if chore is not startup.settle:
+            chore()
+    assert (window.screen_id, window.focusWidget()) == ("characters", focused)
+    monkeypatch.setattr("tablekeep.screens.tracker.page.FightPage", None)
+    page = window.go("fight").page
+    assert (page.running, page.isVisible()) == (running, True)
 
 
 @pytest.fixture
