@@ -49,7 +49,7 @@ def players_side(window, scratch):
     QTest.keyClicks(browser.search, "blow")
     browser.reveal("dsas/overpowering-blow")
     shoot(window, "abilities")
-    printed(scratch / "sheets.pdf", sentry, wizard, gem)
+    printed(scratch / "sheets.pdf", sentry, gem, wizard)
     subprocess.run(["pdftoppm", "-r", "52", "-png", scratch / "sheets.pdf", scratch / "page"])
     pages = sorted(scratch.glob("page-*.png"))[:3]
     frame = ["-tile", "3x", "-geometry", "+6+6", "-background", "#888", "-depth", "8"]

@@ -115,7 +115,7 @@ def test_sixteen_villagers_are_dealt_grouped_and_roll_four_dice(window, tmp_path
     assert headings[::4] == players == list(filter(None, headings))
     assert set(players) <= set(texts(window.go("campaign")))
     for player, page in zip(players, pdf(window, tmp_path / "party.pdf", "sheets"), strict=False):
-        assert text_of(page).count(f"{player} · Level 0") == 4
+        assert text_of(page).count(f"{player} PLAYER") == 4
     gm = Gm(window)
     gm.press("New fight")
     gm.enter("Rat x10 hp 2 1d3")

@@ -110,7 +110,7 @@ def _run_in(
     pen: Pen, ability: Ability, text: list[Run], tally: UsesRow | None, width: float
 ) -> list[Drawing]:
     terms = (cost_label(ability), "" if ability.use == "Passive" else use_label(ability).lower())
-    said = ", ".join(filter(None, terms))
+    said = ", ".join(filter(None, (ability.rule_name, *terms)))
     runs = [*pen.named(ability.entry), (f" ({said})" if said else "", pen.worked), (" ", pen.body)]
     if tally is None:
         return set_lines(runs + text, width)
@@ -122,7 +122,7 @@ def _run_in(
 def _under_its_name(
     pen: Pen, ability: Ability, text: list[Run], tally: UsesRow | None, width: float
 ) -> list[Drawing]:
-    cost, origin = cost_label(ability), ability.origin
+    cost, origin = cost_label(ability), ability.rule_name or ability.origin
     terms = [(use_label(ability), pen.quiet), (f"  {cost}" if cost else " ", pen.worked)]
     name = [*pen.named(ability.entry), (f"  {origin}" if origin else "", pen.aside)]
     room = min(sum(width_of(*run) for run in terms), width / 2)

@@ -29,7 +29,7 @@ class Deck(CutPages):
         self._colour = options.colour
 
     def add(self, sheet: Sheet) -> list[Drawing]:
-        pen = Pen(sheet.rulebook, colour=self._colour)
+        pen = Pen(sheet.rulebook, colour=self._colour, tone=sheet.tone)
         abilities = owned(sheet, sheet.all_abilities)
         cards = [card for each in abilities for card in _cards(pen, each, name_of(sheet))]
         return self.gather([card.owned_by(sheet.source.system, sheet.source.id) for card in cards])
@@ -67,7 +67,11 @@ def _head(pen: Pen, ability: Ability) -> list[Piece]:
     entry = ability.entry
     title = fitted(entry.name, pen.title.sized(15), _ROOM, least=12)
     head = [Piece(line) for line in set_lines([(entry.name, title)], _ROOM, "centre")]
-    kinds = (ability.origin, use_label(ability), "Homebrew" if entry.pack else "")
+    kinds = (
+        ability.rule_name or ability.origin,
+        use_label(ability),
+        "Homebrew" if entry.pack else "",
+    )
     about = " · ".join(filter(None, kinds)) or entry.kind.capitalize()
     head += map(Piece, set_lines([(about, pen.quiet)], _ROOM, "centre"))
     bar, cost, style = Drawing(height=17), cost_label(ability), pen.worked.sized(10)

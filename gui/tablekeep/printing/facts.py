@@ -29,7 +29,7 @@ def facts_of(sheet: Sheet) -> list[Fact]:
     }
     return [
         Fact("player", "Player", source.player),
-        Fact("xp", "XP", str(source.xp or "")),
+        *[Fact("xp", "XP", str(source.xp or ""))] * bool(source.xp or "xp" not in sheet.game.pools),
         *(Fact(f"choice:{key}", label, answered.get(label, "")) for label, key in asked.items()),
     ]
 
@@ -37,7 +37,7 @@ def facts_of(sheet: Sheet) -> list[Fact]:
 def blank_facts(sheet: Sheet) -> list[Fact]:
     """Returns what the game asks of every character, and what any race or the like has typed."""
     rulebook, facts = sheet.rulebook, [Fact("player", "Player")]
-    typed = {}
+    typed: dict[str, str] = {}
     for step in headline_steps(sheet.game):
         offered = rulebook.among(*step.among)
         facts += [Fact(f"pick:{step.id}", spoken(step.id))] * bool(offered)

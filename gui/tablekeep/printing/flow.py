@@ -62,6 +62,11 @@ class Flow:
         self._notes = Drawing(height=least)
         self._add(self._notes)
 
+    def follow_with(self, other: Flow) -> None:
+        """Takes on the later pages of another flow, which may be set at another density."""
+        other._rule_notes()
+        self._pages += other._pages[1:]
+
     def pages(self, name: str) -> list[Drawing]:
         """Returns the finished pages, each with the name and its number."""
         self._rule_notes()
@@ -113,11 +118,12 @@ def on_fewest_pages(
     options: Options,
     write: Callable[[Flow], None],
     densities: Sequence[Density] = DENSITIES,
+    tone: str = "",
 ) -> Flow:
     """Returns the document at the loosest density that needs no more pages than the closest."""
     attempts = []
     for density in densities:
-        pen = Pen(rulebook, colour=options.colour, density=density)
+        pen = Pen(rulebook, colour=options.colour, density=density, tone=tone)
         attempts.append(flow := Flow(pen, options, gap=2 * pen.gap))
         write(flow)
         if flow.page_count == 1:

@@ -34,7 +34,7 @@ class FourUpPages(CutPages):
 
     def add(self, sheet: Sheet, *, blank: bool = False) -> list[Drawing]:
         """Adds a character. One that does not fit a quarter gets a full sheet."""
-        pen = Pen(sheet.rulebook, colour=self._options.colour, density=SNUG)
+        pen = Pen(sheet.rulebook, colour=self._options.colour, density=SNUG, tone=sheet.tone)
         quarter = stacked(_pieces(pen, sheet, self._width, blank))
         if (spare := self._height - quarter.height - 6) < 0:
             return sheets.pages(sheet, self._options, blank=blank)

@@ -62,8 +62,8 @@ def _as_named(ability: Ability, feature: Feature) -> Ability:
     entry = ability.entry
     typed = entry.choices and entry.choices[0].free == "text"
     name = feature.choices[0] if typed and feature.choices else ""
-    if not name or not ability.worked.startswith(name):
+    if ability.rule_name or not name or not ability.worked.startswith(name):
         return ability
     rest = ability.worked.removeprefix(name).lstrip(":. ")
     renamed = entry.model_copy(update={"name": name})
-    return ability._replace(entry=renamed, origin=entry.name, worked=rest)
+    return ability._replace(entry=renamed, rule_name=entry.name, worked=rest)

@@ -66,8 +66,10 @@ DENSITIES = (GENEROUS, USUAL, CLOSE, SNUG)
 class Pen:
     """Draws frames, headings, paragraphs and pips in one game's look, at one density."""
 
-    def __init__(self, rulebook: Rulebook, *, colour: bool, density: Density = USUAL) -> None:
-        look = Look(accent=rulebook.game.look.tone)
+    def __init__(
+        self, rulebook: Rulebook, *, colour: bool, density: Density = USUAL, tone: str = ""
+    ) -> None:
+        look = Look(accent=tone or rulebook.game.look.tone)
         self.rulebook, self.game = rulebook, rulebook.game
         self.colour, self.density, self.snug = colour, density, density == SNUG
         self.motif = motifs.motif_of(self.game.look)

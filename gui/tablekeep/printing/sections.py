@@ -15,7 +15,9 @@ from tablekeep.printing.pen import Pen
 from tablekeep.printing.tables import Cell, Column, figures, roll_table, table
 from tablekeep.printing.text_layout import Run, set_text, width_of
 from tablekeep.printing.tree import tree_pieces
+from tablekeep_rules.documents.character import Character
 from tablekeep_rules.engine.procedures.checks import Check
+from tablekeep_rules.packs.coins import sum_text
 from tablekeep_rules.packs.look import Block
 from tablekeep_rules.views import lines
 from tablekeep_rules.views.gear import Holding, holdings
@@ -62,7 +64,8 @@ class Sections:
                     self.abilities(sheet.abilities), spare, width, block.title
                 )
             case "entries":
-                listed = self.abilities(sheet.listed_in(block), brief=brief)
+                in_order = sorted(sheet.listed_in(block), key=lambda each: each.caption)
+                listed = self.abilities(in_order, brief=brief)
                 spare = spare if listed else max(spare, 2)
                 body = pen.with_spare_lines(listed, spare, width, block.title)
             case "tree" if self.blank:
@@ -86,7 +89,8 @@ class Sections:
         rows: list[list[list[Run]]] = []
         for attack, line in zip(attacks, lines.attack_lines(self.sheet), strict=True):
             marks = ", ".join(mark for mark in line.marks if mark.lower() not in line.name.lower())
-            name = [(line.name, pen.strong), (f"  {marks.lower()}", pen.quiet)]
+            about = ", ".join(filter(None, (line.rule_name, marks.lower())))
+            name = [(line.name, pen.strong), (f"  {about}", pen.quiet)]
             name.append((f"\n{line.text}" if line.text else "", pen.body))
             dice = [attack.roll, attack.damage][not rolled :]
             rows.append([name, *([(each, pen.worked)] for each in dice)])
@@ -152,11 +156,24 @@ class Sections:
             row.put(set_text(coin.upper(), pen.label, label), x, 2.5)
             box = QRectF(x + label, 0, cell - label - 6, 14)
             written = pen.entered(
-                f"money:{coin}", coin.capitalize(), amount, pen.body, box.adjusted(2, 0, -2, 0)
+                f"money:{coin}", coin.capitalize(), amount, pen.strong, box.adjusted(2, 0, -2, 0)
             )
             row.put(pen.box(box)).put(written)
         row.height += 3
         return [Piece(row, 2, clings=True)] if coins else []
+
+    def henchmen(self, character: Character) -> list[Piece]:
+        pen, width = self.pen, self.width
+        columns = [Column("Name", 4), Column("Wage", 3, "centre"), Column("Morale", 2, "centre")]
+        rows = [
+            [
+                [(each.name, pen.strong)],
+                [(sum_text(each.wage, pen.game) if each.wage else "", pen.body)],
+                [(f"{each.morale:+}", pen.worked)],
+            ]
+            for each in character.henchmen
+        ]
+        return pen.section("Henchmen", self._table(columns, rows, 0), width) if rows else []
 
     def effects(self) -> list[Piece]:
         pen, body = self.pen, []

@@ -21,25 +21,30 @@ from tablekeep_rules.views.special_blocks import stat_groups
 
 # What can run long comes last, so that the first page has all that a turn needs.
 _LATE_BLOCKS = ("gear", "table", "entries", "abilities")
+_BOOK_BLOCKS = ("table", "entries")
 _PORTRAIT_ROOM = 102
 
 
 def pages(sheet: Sheet, options: Options, *, blank: bool = False) -> list[Drawing]:
     """Lays out a sheet. Spells and their like get a page of their own rather than be cramped."""
-    write, rulebook = partial(_write, sheet, blank), sheet.rulebook
+    rulebook, write = sheet.rulebook, partial(_write, sheet, blank)
+    lay_out = partial(on_fewest_pages, rulebook, options, tone=sheet.tone)
     has_book = any(block.block == "entries" and sheet.listed_in(block) for block in sheet.blocks)
     # A beginner is kept to one page, however close the type.
-    densities = (GENEROUS, USUAL) if has_book and sheet.who.profile.level > 1 else DENSITIES
-    flow = on_fewest_pages(rulebook, options, write, densities)
+    roomy = has_book and sheet.who.profile.level > 1
+    flow = lay_out(write, (GENEROUS, USUAL) if roomy else DENSITIES)
     if has_book and flow.page_count > 1:
-        flow = on_fewest_pages(rulebook, options, partial(write, book=True), DENSITIES[:-1])
+        flow = lay_out(partial(write, without=_BOOK_BLOCKS))
+        flow.follow_with(lay_out(partial(_write_book, sheet), DENSITIES[:-1]))
     drawn = flow.pages("" if blank else name_of(sheet))
     return [page.owned_by(rulebook.system, sheet.source.id) for page in drawn]
 
 
 def blank_sheet(rulebook: Rulebook, nth: int = 1) -> Sheet:
     """Returns nobody's sheet. `nth` keeps its form fields apart from those of others."""
-    return Sheet.of(Character(system=rulebook.system, id=f"new{nth}"), rulebook)
+    return Sheet.of(
+        Character.model_validate({"system": rulebook.system, "id": f"new{nth}"}), rulebook
+    )
 
 
 def blank_pages(rulebook: Rulebook, options: Options) -> list[Drawing]:
@@ -55,7 +60,7 @@ def is_framed(block: Block) -> bool:
     return block.block in tiles or (block.block == "numbers" and not block.title)
 
 
-def _write(sheet: Sheet, blank: bool, flow: Flow, *, book: bool = False) -> None:
+def _write(sheet: Sheet, blank: bool, flow: Flow, without: tuple[str, ...] = ()) -> None:
     pen, width, column = flow.pen, flow.width, flow.column_width(2)
     source = sheet.source
     assert isinstance(source, Character)
@@ -65,7 +70,7 @@ def _write(sheet: Sheet, blank: bool, flow: Flow, *, book: bool = False) -> None
     title, subtitle = ("", "") if blank else (name_of(sheet), sheet.headline)
     flow.pour(masthead(pen, title, subtitle, width, portrait=source.portrait, facts=facts))
 
-    blocks = list(sheet.game.sheet if blank else sheet.blocks)
+    blocks = sheet.game.sheet if blank else [b for b in sheet.blocks if b.block not in without]
     maker, tiles, body = TileMaker(pen, sheet, blank=blank), list[Tile](), list[Piece]()
     pools = list[Tile]()
     for block in sorted(filter(is_framed, blocks), key=lambda block: block.block == "pools"):
@@ -82,9 +87,9 @@ def _write(sheet: Sheet, blank: bool, flow: Flow, *, book: bool = False) -> None
     sections = Sections(pen, sheet, column, blank=blank)
     body += sections.effects()
     wide = [block for block in blocks if block.block == "tree"]
-    apart = [block for block in blocks if book and block.block in ("entries", "table")]
     for block in sorted(blocks, key=_lateness):
-        body += [] if is_framed(block) or block in wide + apart else sections.pieces(block)
+        body += [] if is_framed(block) or block in wide else sections.pieces(block)
+    body += sections.henchmen(source)
     told = {fact.label: fact.value for fact in longer}
     told |= {"Background": source.background, "Notes": source.notes}
     told["Left out, as no pack has them"] = ", ".join(sheet.who.profile.missing)
@@ -92,14 +97,19 @@ def _write(sheet: Sheet, blank: bool, flow: Flow, *, book: bool = False) -> None
     flow.pour(body + pen.section("Story", story, column), 2, partial(pen.ruled, column))
     for block in wide:
         flow.pour(Sections(pen, sheet, width, blank=blank).pieces(block))
-    flow.leave_notes((LEAST_NOTES + RULING) * pen.density.spare / 2)
+    flow.leave_notes(LEAST_NOTES + RULING if pen.density == GENEROUS else 0)
     _how_to_play(pen, flow)
-    if apart:
-        flow.turn_page()
-        listed = sorted(apart, key=_lateness)
-        body = [piece for block in listed for piece in sections.pieces(block, brief=False)]
-        flow.pour(body, 2, partial(pen.ruled, column))
-        flow.leave_notes()
+
+
+def _write_book(sheet: Sheet, flow: Flow) -> None:
+    """Writes the entries that are listed apart, each in full, after the tables that they use."""
+    column = flow.column_width(2)
+    sections = Sections(flow.pen, sheet, column)
+    blocks = sorted((each for each in sheet.blocks if each.block in _BOOK_BLOCKS), key=_lateness)
+    body = [piece for block in blocks for piece in sections.pieces(block, brief=False)]
+    flow.turn_page()
+    flow.pour(body, 2, partial(flow.pen.ruled, column))
+    flow.leave_notes()
 
 
 def _lateness(block: Block) -> int:
@@ -121,6 +131,6 @@ def _how_to_play(pen: Pen, flow: Flow) -> None:
     if pen.density != GENEROUS:
         flow.pour(pen.paragraph([run for note in notes for run in note], flow.width))
     else:
-        columns = 2 if len(notes) in (2, 4) else 3
+        columns = 2 if len(notes) == 4 else min(len(notes), 3) or 1
         width = flow.column_width(columns)
         flow.pour([piece for note in notes for piece in pen.paragraph(note, width)], columns)

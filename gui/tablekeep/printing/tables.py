@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, count, zip_longest
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QRectF
 
@@ -34,7 +34,7 @@ class Column(NamedTuple):
     title: str
     share: float
     align: Align = "left"
-    # The key of an empty cell's field, with {} for a number that tells the rows apart.
+    # The key of its field in a spare row, with {} for a number that tells the rows apart.
     key: str = "other"
 
 
@@ -72,11 +72,11 @@ def table(
     def blanks(cells: Sequence[Cell], height: float) -> Iterator[BlankSpace]:
         number = next(numbers)
         for cell, left, room, column in zip(cells, lefts, widths, columns, strict=False):
-            if not cell:
-                area, key = QRectF(left + 1, 1, room - 2, height - 1), column.key.format(number)
-                yield BlankSpace(
-                    key, column.title, area, "", "left" if column.align == "left" else "centre"
-                )
+            if all(not isinstance(each, Drawing) and not each[0] for each in cell):
+                key = "other" if any(cells) else column.key.format(number)
+                area = QRectF(left + 1, 1, room - 2, height - 1)
+                align: Literal["left", "centre"] = "left" if column.align == "left" else "centre"
+                yield BlankSpace(key, column.title, area, align=align)
 
     def spare_rows(height: float) -> Drawing:
         drawn = Drawing()
@@ -107,7 +107,7 @@ def table(
     for cells in rows:
         lines = set_row(cells, air)
         lines[-1].marks.append(pen.rule(width, lines[-1].height))
-        lines[0].blanks += blanks(cells, lines[0].height)
+        lines[0].blanks += blanks(cells, lines[0].height) if grid else ()
         for line in lines if grid else ():
             line.marks += [pen.upright(left, 0, line.height) for left in lefts[1:-1]]
         pieces += together(lines)

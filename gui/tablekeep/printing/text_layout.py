@@ -98,7 +98,7 @@ def set_text(text: str, style: Style, width: float, align: Align = "left") -> Dr
 
 def name_and_figure(name: Run, figure: Run, width: float) -> list[Drawing]:
     """Returns lines with the name at the left and the figure at the right."""
-    room = min(width_of(*figure), width / 2)
+    room = min(width_of(*figure), max(width / 2, width - width_of(*name) - 2))
     return side_by_side(
         (0, set_lines([name], width - room - 2)), (width - room, set_lines([figure], room, "right"))
     )

@@ -47,7 +47,7 @@ def test_spell_results_that_differ_in_a_word_make_one_sentence(printed):
         {"name": "Glow", "results": [f"It lights {n} feet." for n in (5, 10, 20)]},
         {"name": "Hex", "results": ["It sneezes.", "", "A toad falls on it."]},
     ]
-    text = text_of(*printed(adventurer("Vex", "wizard", "dagger", spells=spells)).pages)
+    text = text_of(*printed(adventurer("Vex", "wizard", "dagger", 1, spells=spells)).pages)
     assert "It lights 5 / 10 / 20 feet." in text
     assert "1. It sneezes. 3. A toad falls on it." in text
 
