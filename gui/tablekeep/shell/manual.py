@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 DOCS = ROOT / "docs" if (ROOT / "docs").is_dir() else ROOT.parents[1] / "docs"
 # A player's pages, a GM's, then reference. Any other page comes last.
 _CONTENTS = (
-    *("window", "building", "playing", "making-it-yours", "looking-up", "dice", "printing"),
+    *("window", "building", "playing", "making-it-yours", "fusions"),
+    *("looking-up", "dice", "printing"),
     *("prep", "fights", "bosses", "hazards-and-harm", "funnel", "simulator"),
     *("homebrew", "your-own-game", "own-games", "making-a-game", "games"),
     *("importing", "files", "command-line", "pack-format", "game-format"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from tablekeep.workspace.stages import Downtime
@@ -18,7 +19,7 @@ class Alone(Downtime):
     """One character among stand-ins. It saves the round and its effects on them with itself."""
 
     def __init__(self, workspace: Workspace, character: Character) -> None:
-        super().__init__(workspace, [character])
+        super().__init__(workspace, [character, *_members_at_hand(workspace, character)])
         self._id = character.id
         alone.seat(self.fight, self.fight[character.id], character.own_fight)
 
@@ -29,3 +30,11 @@ class Alone(Downtime):
     def _as_played(self, own: Character, who: Combatant, hours: int) -> Character:
         played = super()._as_played(own, who, hours)
         return played.changed(own_fight=self._own_fight) if own.id == self._id else played
+
+
+def _members_at_hand(workspace: Workspace, fusion: Character) -> Iterator[Character]:
+    """Yields those inside a fusion whose sheets are here, since they may fall with it."""
+    for each in () if fusion.state.is_apart else fusion.fused_from:
+        if (own := workspace.get(Character, each.id)) and not workspace.fights.holding(own.id):
+            yield own
+            yield from _members_at_hand(workspace, own)

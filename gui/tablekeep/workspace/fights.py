@@ -17,6 +17,7 @@ from tablekeep_rules.documents.fight import SavedFight
 from tablekeep_rules.documents.kinds import RULES_KINDS
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.draft import Draft
+from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.engine.fight.saving import Saver, resumed
 from tablekeep_rules.errors import TablekeepError
 
@@ -96,9 +97,20 @@ class Fights(QObject):
         for add in joining:
             self.require_free(add.source)
             fight = Draft(fight, add).after
+        while fusion := self._formed_by(fight):
+            fight = Draft(fight, commands.Add(fusion)).after
         file = Saver().saved(blank, fight, 0)
         self._workspace.save(file)
         return self.open(file)
+
+    def _formed_by(self, fight: Fight) -> Character | None:
+        """Returns a fusion that has yet to join, though one of its members is in the fight."""
+        for each in self._workspace.documents(Character) if fight.rulebook.game.merging else ():
+            is_formed = not each.state.is_apart and each.system == fight.rulebook.system
+            is_due = is_formed and any(m.id in fight.combatants for m in each.fused_from)
+            if is_due and each.id not in fight.combatants and not self.holding(each.id):
+                return each
+        return None
 
     def _follow(self, kind: str, item_id: str) -> None:
         if kind == "fight" and (running := self._running.get(item_id)):

@@ -42,7 +42,8 @@ def partners_for(workspace: Workspace, who: Character) -> list[Character]:
 
 def proposed(workspace: Workspace, members: Sequence[Source], rulebook: Rulebook) -> Character:
     """Returns the fusion that these would make. One who is in another already is refused."""
-    known = everyone(workspace, rulebook.system)
+    known, stands = everyone(workspace, rulebook.system), workspace.fights.as_it_stands
+    members = [stands(each) if isinstance(each, Character) else each for each in members]
     fusion, taken = fusion_of(members, rulebook, known), formed(known)
     for member in members:
         other = taken.get(member.id) if isinstance(member, Character) else None

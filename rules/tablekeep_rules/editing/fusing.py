@@ -45,6 +45,8 @@ def fusion_of(
             raise TablekeepError(f"{member.shown_name} belongs to another game.")
         if any(overlap(member, other) for other in members[:nth]):
             raise TablekeepError(f"{member.shown_name} would be in it twice. Choose someone else.")
+        if isinstance(member, Character) and member.state.is_apart:
+            raise TablekeepError(f"{member.shown_name} is apart. Form it again first.")
     rulebook = rulebook.carrying(members)
     fusion = _earlier(members, known) or _new(members, rulebook, known)
     characters = [each for each in members if isinstance(each, Character)]

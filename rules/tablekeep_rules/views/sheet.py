@@ -119,6 +119,16 @@ class Sheet:
         allied = self.who.side == "party" and self.who.id != self.source.id
         return headline(self.source, self.rulebook, "ally" if allied else "foe")
 
+    @property
+    def is_fusion(self) -> bool:
+        return self.source.kind == "character" and bool(self.source.fused_from)
+
+    @property
+    def can_fuse(self) -> bool:
+        """Whether the sheet offers to form a fusion. The GM may allow it all the same."""
+        merging = self.game.merging
+        return bool(merging and (not merging.needs or self.who.has(merging.needs)))
+
     @cached_property
     def blocks(self) -> list[Block]:
         scope = Scope(self.who)

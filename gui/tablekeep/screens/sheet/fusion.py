@@ -34,6 +34,7 @@ class FusionBar(QWidget):
 
     # The running fight in which it has taken a step, for the sheet's undo.
     stepped = Signal(object)
+    form_opened = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -142,6 +143,7 @@ class FusionBar(QWidget):
         w.clear(self._form)
         w.add(self._form, form)
         form.closed.connect(self._close_form)
+        self.form_opened.emit()
         self.show()
         form.show()
         form.setFocus()

@@ -45,6 +45,9 @@ class CharacterMenu(QMenu):
             return
         self.addAction(icon("window"), "Open in its own window", screen.open_in_window)
         self.addAction(icon("copy"), "Duplicate", screen.duplicate)
+        if (sheet := screen.page.sheet) and (merging := sheet.game.merging):
+            offer = partial(screen.page.fusion.offer_partners, screen.page.tab_bar)
+            self.addAction(icon(merging.icon), w.literal(f"{merging.verb}…"), offer)
         self.addAction(icon("clock"), "Earlier versions…", partial(self._recover, character))
         self.addSeparator()
         for campaign in screen.workspace.documents(Campaign):

@@ -36,6 +36,7 @@ from tablekeep_rules.views.sheet import Sheet
 from tablekeep_rules.views.special_blocks import Lit
 
 if TYPE_CHECKING:
+    from tablekeep.screens.sheet.fusion import FusionBar
     from tablekeep.screens.sheet.tab import CharacterTab
     from tablekeep.screens.sheet.tray import Tray
 
@@ -74,7 +75,8 @@ class CharacterPage(w.LivePage):
         self.view = SheetView(self.ask)
         self._fix = w.button("Open the builder", self.build_requested.emit)
         self._problems = w.Banner("", self._fix)
-        self._scroll = w.ScrollPage(self._problems, self.view, gap=Space.M, margin=Space.L)
+        self._above = w.column(self._problems, gap=Space.M)
+        self._scroll = w.ScrollPage(self._above, self.view, gap=Space.M, margin=Space.L)
         self._stack = QStackedLayout()
         self._body = w.column((self._stack, 1), gap=0)
         top = w.column(self._build_heading(), self._build_tab_row(), gap=Space.XS)
@@ -113,7 +115,8 @@ class CharacterPage(w.LivePage):
         )
         self._alone = w.panel(w.row(*buttons, gap=Space.XS))
         self._in_fight = w.button("", self._go_to_fight, kind="chip", icon="swords")
-        return w.row(self.tab_bar, w.STRETCH, self._alone, self._in_fight)
+        self._fuse = w.button("", lambda: self.fusion.offer_partners(self._fuse), kind="chip")
+        return w.row(self.tab_bar, w.STRETCH, self._fuse, self._alone, self._in_fight)
 
     @cached_property
     def tray(self) -> Tray:
@@ -126,6 +129,20 @@ class CharacterPage(w.LivePage):
         self._tray = tray
         self._place_tray()
         return tray
+
+    @cached_property
+    def fusion(self) -> FusionBar:
+        from tablekeep.screens.sheet.fusion import FusionBar
+
+        bar = FusionBar(self._workspace)
+        bar.stepped.connect(self._undoing.note)
+        bar.form_opened.connect(self._show_the_top)
+        self._above.addWidget(bar)
+        return bar
+
+    def _show_the_top(self) -> None:
+        self.tab_bar.setCurrentIndex(0)
+        self._scroll.verticalScrollBar().setValue(0)
 
     def show_character(self, character_id: str) -> None:
         if character_id != self._id:
@@ -146,6 +163,8 @@ class CharacterPage(w.LivePage):
             fight = self._stage.fight
             self.sheet = Sheet(fight, fight[character.id])
             self._show_heading(character, self.sheet)
+            if self.sheet.game.merging or self.sheet.is_fusion or "fusion" in vars(self):
+                self.fusion.show_sheet(self.sheet)
             self._show_tab()
             if self._tray or self._beside:
                 self.tray.show_sheet(self._stage, self.sheet)
@@ -197,6 +216,8 @@ class CharacterPage(w.LivePage):
         self._homebrew.setVisible(bool(sheet.homebrew))
         self._homebrew.setToolTip(w.tooltip("\n".join(sheet.homebrew)))
         self._show_written_tabs(character, sheet)
+        self._fuse.setVisible(sheet.can_fuse)
+        self._fuse.set_text(sheet.game.merging.verb if sheet.game.merging else "")
         stage = self._stage
         self._alone.setVisible(not isinstance(stage, RunningFight))
         self._in_fight.setVisible(isinstance(stage, RunningFight))
@@ -263,7 +284,9 @@ class CharacterPage(w.LivePage):
                 self._scroll.ensureWidgetVisible(pools)
 
     def _follow(self, kind: str, item_id: str) -> None:
-        is_own = (kind, item_id) == ("character", self._id)
+        # Another character may be a fusion that this one has just joined or left.
+        may_fuse = self.sheet and self.sheet.game.merging
+        is_own = kind == "character" and (item_id == self._id or may_fuse)
         if is_own or kind in ("fight", "campaign", *RULES_KINDS):
             self._lit = None
             self.fall_behind()

@@ -109,12 +109,15 @@ class CharactersScreen(Screen):
         self._build().start_new()
 
     def edit(self) -> None:
-        if character := self._saved():
+        if (character := self._saved()) and character.fused_from:
+            self.page.fusion.edit()
+        elif character:
             self._build().edit(character)
 
     @property
     def _has_levels(self) -> bool:
-        return bool(self.page.sheet and self.page.sheet.game.has_levels)
+        sheet = self.page.sheet
+        return bool(sheet and sheet.game.has_levels and not sheet.is_fusion)
 
     def level_up(self) -> None:
         if (character := self._saved()) and self._has_levels:

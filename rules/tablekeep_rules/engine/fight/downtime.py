@@ -31,6 +31,6 @@ def downtime_fight(
         joining.append(Combatant.joining(Creature.of(foe, rulebook), "foes"))
     for combatant in joining:
         fight.combatants[combatant.id] = combatant
-    for each in joining[:1]:
+    for each in joining if rulebook.game.merging else ():
         enclose_members(fight, each)
     return fight

@@ -1,0 +1,107 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog
+from support.tracker import Gm
+
+from support.cast import JO, ONYX, PIP
+from support.player import Player
+from support.screens import assert_usable, named, texts
+from tablekeep_rules.documents.campaign import Campaign
+from tablekeep_rules.documents.character import Character
+from tablekeep_rules.engine import commands
+from tablekeep_rules.engine.fight.draft import Draft
+
+GIFTED = ONYX.changed(
+    levels=(*ONYX.levels[:-1], ONYX.levels[-1].changed(picks=(*ONYX.levels[-1].picks, "fusion")))
+)
+
+
+def fusions(window):
+    return [each for each in window.workspace.documents(Character) if each.fused_from]
+
+
+def fuse(player, partner, name):
+    player.press("Fuse")
+    menu = QApplication.activePopupWidget()
+    action = next(each for each in menu.actions() if each.text() == partner)
+    QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
+    assert_usable(player.screen)
+    player.fill("Name", name)
+    QApplication.processEvents()
+
+
+def shown(player):
+    player.window.go("characters", player.id)
+    QApplication.processEvents()
+    return texts(player.page)
+
+
+@pytest.fixture
+def onyx(window):
+    window.workspace.save(PIP)
+    return Player(window, GIFTED)
+
+
+def test_a_player_fuses_from_the_sheet_and_the_same_two_come_back_as_the_same(window, onyx):
+    fuse(onyx, "With Pip", "Jet")
+    assert (onyx.page.sheet.who.name, onyx.pools["hp"]) == ("Jet", 20 + 28)
+    assert_usable(onyx.screen)
+    assert "Part of Jet, with Pip." in shown(onyx)
+    onyx.press("Unfuse")
+    assert "Part of Jet, with Pip." not in shown(onyx)
+    fuse(onyx, "With Pip", "")
+    assert [(each.name, each.state.is_apart) for each in fusions(window)] == [("Jet", False)]
+    for _ in range(3):
+        window.workspace.undo_stack.undo()
+    assert not fusions(window)
+
+
+def test_a_friends_file_is_enough(window, onyx, tmp_path, monkeypatch):
+    (path := tmp_path / "jo.tablekeep").write_bytes(JO.to_json())
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
+    fuse(onyx, "With a friend’s file…", "Jet")
+    assert onyx.page.sheet.headline == "Fusion of Onyx and Jo"
+    assert window.workspace.get(Character, JO.id) is None
+
+
+def test_at_0_hp_on_its_sheet_the_member_who_poofs_does_so_on_their_own(window, onyx):
+    fuse(onyx, "With Pip", "Jet")
+    stage = window.workspace.fights.stage_for(jet := fusions(window)[0])
+    draft = Draft(stage.fight, commands.SetHp(jet.id, 0))
+    stage.commit(draft.answering({draft.open[0].key: ONYX.id}).rolled(lambda: 0.5))
+    assert [each.entry for each in onyx.saved.state.effects] == ["poofed"]
+    assert fusions(window)[0].state.is_apart
+
+
+def test_a_fusion_follows_its_members_campaign_and_joins_their_fight(window, onyx):
+    rules = {"fusion-stats": "best"}
+    campaign = Campaign(system=ONYX.system, party=(ONYX.id, PIP.id), house_rules=rules)
+    window.workspace.save(campaign)
+    fuse(onyx, "With Pip", "Jet")
+    assert onyx.pools["hp"] == 28
+    gm = Gm.setting_up(window, [GIFTED, PIP], "Beast hp 40 1d8")
+    assert gm.rows["Pip"].away == "Part of Jet"
+
+
+def test_the_gm_fuses_in_the_tracker(window):
+    gm = Gm.setting_up(window, [ONYX, PIP, JO], "Beast hp 40 1d8")
+    gm.start_in_order("Onyx", "Pip", "Jo", "Beast")
+    gm.enter("")
+    gm.select("Onyx", "Pip")
+    gm.press("Fuse…")
+    assert_usable(gm.screen)
+    assert named(gm.screen, "HP").value() == 20 + 28
+    gm.enter("Jet")
+    assert (gm.acting, gm.rows["Pip"].away) == ("Jet", "Part of Jet")
+    gm.select("Jet")
+    gm.menu("Unfuse")
+    assert list(gm.rows) == ["Onyx", "Pip", "Jo", "Beast"]
+    assert fusions(window)[0].state.is_apart
+    running = window.workspace.fights.holding(ONYX.id)
+    running.undo()
+    running.undo()
+    running.redo()
+    assert not window.workspace.fights.as_it_stands(fusions(window)[0]).state.is_apart
+    running.commit(Draft(running.fight, commands.End()))
+    assert [(each.name, each.state.is_apart) for each in fusions(window)] == [("Jet", False)]
