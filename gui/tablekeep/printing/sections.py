@@ -93,7 +93,9 @@ class Sections:
             name = [(line.name, pen.strong), (f"  {about}", pen.quiet)]
             name.append((f"\n{line.text}" if line.text else "", pen.body))
             dice = [attack.roll, attack.damage][not rolled :]
-            rows.append([name, *([(each, pen.worked)] for each in dice)])
+            row = [name, *([(each, pen.worked)] for each in dice)]
+            # Two members of a fusion may bring the same attack.
+            rows += [row] * (row not in rows)
         columns = []
         for n, title in enumerate(["To hit", "Damage"][not rolled :], 1):
             widest = max((width_of(*row[n][0]) for row in rows), default=0)

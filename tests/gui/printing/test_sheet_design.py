@@ -13,6 +13,7 @@ from tablekeep.printing.pen import Pen
 from tablekeep_rules.building import random_character
 from tablekeep_rules.documents.character import Award, Gear, Henchman, Level
 from tablekeep_rules.documents.state import PlayState
+from tablekeep_rules.editing.fusing import fusion_of
 
 POWERS = ("element-control-2", "element-control-3", "special-attack", "special-attack")
 LARIMAR = ONYX.changed(
@@ -58,6 +59,13 @@ def test_a_card_has_the_players_name_for_it_and_its_own_numbers(printed):
 def test_a_bonus_that_depends_on_the_character_is_worked_out(printed):
     lucky = adventurer("Pim", "thief", "dagger", luck=16, choices={"augur": "augur-24"})
     assert "Modifier: 2." in text_of(*printed(lucky, kind="cards").pages)
+
+
+def test_a_fusion_names_its_members_and_lists_a_shared_attack_once(printed):
+    members = [ONYX, ONYX.changed(id="twin", name="Jet")]
+    text = text_of(*printed(fusion_of(members, standard_rulebook("steven-universe"), ())).pages)
+    assert "Fusion of Onyx and Jet" in text
+    assert text.count("Element (melee)") == 1
 
 
 def test_defence_is_the_best_roll_against_an_attack(printed):
