@@ -2,11 +2,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
-from support.tracker import Gm
 
 from support.cast import JO, ONYX, PIP
 from support.player import Player
 from support.screens import assert_usable, named, texts
+from support.tracker import Gm
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.engine import commands
@@ -101,6 +101,7 @@ def test_the_gm_fuses_in_the_tracker(window):
     running = window.workspace.fights.holding(ONYX.id)
     running.undo()
     running.undo()
+    assert not fusions(window)
     running.redo()
     assert not window.workspace.fights.as_it_stands(fusions(window)[0]).state.is_apart
     running.commit(Draft(running.fight, commands.End()))

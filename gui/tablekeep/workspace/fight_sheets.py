@@ -120,7 +120,7 @@ class FightSheets:
             joins = key in after.combatants
             own = self.newcomers[key] = self.find(key) or self.newcomers[key]
             saved: list[Campaign | Character] = [own] * joins
-            if campaign := workspace.campaign_of(self._running.file):
+            if (campaign := workspace.campaign_of(self._running.file)) and not own.fused_from:
                 others = [each for each in campaign.party if each != key]
                 saved.append(campaign.changed(party=(*others, *[key] * joins)))
             workspace.save(*saved, delete=[own] * (not joins))

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from tablekeep.workspace.stages import RunningFight
 from tablekeep.workspace.workspace import Workspace
 from tablekeep_rules.documents.character import Character, living
+from tablekeep_rules.documents.diary import new_line
 from tablekeep_rules.editing.fusing import fusion_of, overlap
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.creature.profile import Source
@@ -62,8 +63,12 @@ def fuse_in(
     """Forms a fusion in a fight. Its own file says that it is apart, which an undo leaves true."""
     workspace.fights.require_free(fusion, but_for=running)
     apart = fusion.changed(state=fusion.state.taken_apart())
-    if workspace.save(apart):
-        perform(commands.Merge(members, apart))
+    if workspace.get(Character, fusion.id):
+        running.sheets.newcomers.pop(fusion.id, None)
+        workspace.save(apart)
+    else:
+        running.sheets.newcomers[fusion.id] = apart
+    perform(commands.Merge(members, apart))
 
 
 def fuse(workspace: Workspace, fusion: Character, label: str) -> RunningFight | None:
@@ -72,7 +77,9 @@ def fuse(workspace: Workspace, fusion: Character, label: str) -> RunningFight | 
     running = next(filter(None, map(workspace.fights.holding, ids)), None)
     if running is None:
         workspace.fights.require_free(fusion)
-        workspace.save(fusion, label=label)
+        at_hand = filter(None, (workspace.get(Character, each) for each in ids))
+        noted = (each.noting(new_line("play", f"Became {fusion.shown_name}")) for each in at_hand)
+        workspace.save(fusion, *noted, label=label)
         return None
     for member in fusion.fused_from:
         workspace.fights.require_free(member, but_for=running)

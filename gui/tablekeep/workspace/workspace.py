@@ -118,7 +118,9 @@ class Workspace(QObject):
         if not isinstance(document, Character):
             return self.get(Campaign, getattr(document, "campaign", ""))
         campaigns = (self.campaign, *self.documents(Campaign))
-        return next((each for each in campaigns if each and document.id in each.party), None)
+        own = next((each for each in campaigns if each and document.id in each.party), None)
+        # A fusion plays in its members' campaign.
+        return own or next(filter(None, map(self.campaign_of, document.fused_from)), None)
 
     @cached_property
     def rulebooks(self) -> RulebookCache:

@@ -8,10 +8,12 @@ from typing import TypeVar
 from tablekeep_rules.documents.character import Character, Level
 from tablekeep_rules.documents.document import new_id
 from tablekeep_rules.documents.file_names import derived_id
+from tablekeep_rules.documents.own_fight import OwnFight
 from tablekeep_rules.documents.state import PlayState
 from tablekeep_rules.engine.creature.profile import Profile, Source
 from tablekeep_rules.engine.creature.written import write_steps
 from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.limits import MAX_LEVELS
 from tablekeep_rules.packs.game import Merging
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.views.secrets import for_players
@@ -63,15 +65,18 @@ def fusion_of(
     colours_lent, colours_brought = (
         _once([colour for each in some for colour in each.colours]) for some in (before, characters)
     )
+    level = min(max(each.level for each in characters or members), MAX_LEVELS)
     carried = {str(e.get("id")): e for each in (fusion, *members) for e in each.homebrew}
     return fusion.changed(
         fused_from=tuple(map(_copy_of, members)),
-        levels=(Level(),) * max((each.level for each in characters or members), default=0),
+        levels=(*fusion.levels, *[Level.model_construct()] * (level - fusion.level)),
+        house_rules=fusion.house_rules | (characters[0].house_rules if characters else {}),
         gear=tuple(_renewed(fusion.gear, gear_lent, gear_brought)),
         colours=tuple(_renewed(fusion.colours, colours_lent, colours_brought)),
         player=" and ".join(_once([each.player for each in characters if each.player])),
         homebrew=tuple(carried.values()),
         state=PlayState(habits=fusion.state.habits),
+        own_fight=OwnFight(),
         epitaph=None,
     )
 
@@ -92,11 +97,10 @@ def _new(members: Sequence[Source], rulebook: Rulebook, known: Sequence[Characte
     own_id, game = derived_id(" ".join(_ids(members))), rulebook.game
     taken = {each.name for each in (*known, *members)}
     free = (name for names in game.names for name in names.list if name not in taken)
-    return Character(
+    return Character.model_construct(
         id=new_id() if any(each.id == own_id for each in known) else own_id,
         system=rulebook.system,
         name=next(free, (game.merging or Merging()).result),
-        house_rules=getattr(members[0], "house_rules", {}),
     )
 
 

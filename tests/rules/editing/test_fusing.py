@@ -1,12 +1,18 @@
 import json
+from random import Random
 
 import pytest
 
 from support.cast import BRANN, JO, ONYX, PIP, character, foe
 from support.skirmish import Skirmish
+from support.starters import copy_of, rulebook_of
+from tablekeep_rules.building import random_character
 from tablekeep_rules.documents.character import Character, Gear
+from tablekeep_rules.documents.fight import SavedFight
+from tablekeep_rules.documents.kinds import GameFile
 from tablekeep_rules.editing.fusing import fusion_of
 from tablekeep_rules.engine import commands
+from tablekeep_rules.engine.fight.saving import resumed
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.embedding import packed
 from tablekeep_rules.views.result import result_of
@@ -145,3 +151,30 @@ def test_a_friend_whose_sheet_is_elsewhere_is_told_to_fall():
     fight = Skirmish(fused(OPAL, RUBY), OPAL, begin=False)
     fight.hurt("Jet", 37, say={"Jet comes": "ruby"})
     assert "Ruby drops to 0 HP, on their own sheet." in fight.log
+
+
+def test_a_fight_from_version_1_goes_on_with_its_typed_fusion():
+    typed = foe("steven-universe", "Agate", 60)
+    combatants = [
+        {"id": "fusion-1", "name": "Agate", "source": typed},
+        *({"id": c.id, "name": c.name, "source": c, "part_of": "fusion-1"} for c in (ONYX, PIP)),
+    ]
+    file = SavedFight(system=ONYX.system, round=1, acting="fusion-1", combatants=combatants)
+    fight = Skirmish(ONYX)
+    fight.fight = resumed(file, RULES, lambda _: None)
+    assert [each.name for each in fight.fight.present()] == ["Agate"]
+    fight.hurt("Agate", 60, say={"Agate comes": " nobody"})
+    assert [each.name for each in fight.fight.present() if not each.down] == ["Onyx", "Pip"]
+
+
+@pytest.mark.parametrize("starter", ["plain", "embers", "threshold", "fortunes"])
+def test_any_game_can_declare_it(starter):
+    file = copy_of(starter)
+    rulebook = rulebook_of(GameFile(file.id, file.data + b"\n[merging]\n"))
+    level = min(rulebook.game.levels.highest, 2)
+    pair = [random_character(rulebook, level, Random(seed)) for seed in (1, 2)]
+    fusion, *members = (Sheet.of(c, rulebook) for c in (fusion_of(pair, rulebook), *pair))
+    for value in (*rulebook.game.stats, "max_hp"):
+        assert fusion.who.number(value) == sum(each.who.number(value) for each in members)
+    for member in members:
+        assert {a.plan.name for a in member.attacks} <= {a.plan.name for a in fusion.attacks}
