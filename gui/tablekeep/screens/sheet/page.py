@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QBoxLayout, QStackedLayout, QTabBar, QWidget
 from shiboken6 import isValid
 
 from tablekeep import widgets as w
+from tablekeep.screens.sheet.allow_button import AllowButton
 from tablekeep.screens.sheet.block import OpenForm, Personalise, Request
 from tablekeep.screens.sheet.own_controls import PortraitButton
 from tablekeep.screens.sheet.pools import PoolsBlock
@@ -40,8 +41,8 @@ if TYPE_CHECKING:
     from tablekeep.screens.sheet.tab import CharacterTab
     from tablekeep.screens.sheet.tray import Tray
 
-# The tabs of the game's templates go before the last of these.
-_TABS = ("Sheet", "Gear", "Story")
+# The tabs of the game's templates go after Gear.
+_TABS = ("Sheet", "Gear", "Story", "Diary", "Henchmen", "My GM")
 _TRAY_BESIDE_FROM, _TRAY_WIDTH, _WIDEST = 1420, 510, 2100
 _MOST_PROBLEMS = 3
 _QT_UNBOUNDED = 0xFFFFFF
@@ -74,7 +75,8 @@ class CharacterPage(w.LivePage):
         self._came_from: QWidget | None = None
         self.view = SheetView(self.ask)
         self._fix = w.button("Open the builder", self.build_requested.emit)
-        self._problems = w.Banner("", self._fix)
+        self._allow = AllowButton(workspace)
+        self._problems = w.Banner("", self._allow, self._fix)
         self._above = w.column(self._problems, gap=Space.M)
         self._scroll = w.ScrollPage(self._above, self.view, gap=Space.M, margin=Space.L)
         self._stack = QStackedLayout()
@@ -239,7 +241,7 @@ class CharacterPage(w.LivePage):
         ]
         if wanted == self._written:
             return
-        bar, first = self.tab_bar, len(_TABS) - 1
+        bar, first = self.tab_bar, _TABS.index("Story")
         with QSignalBlocker(bar):
             if bar.tabData(bar.currentIndex()):
                 bar.setCurrentIndex(0)
@@ -266,6 +268,7 @@ class CharacterPage(w.LivePage):
             self._stack.setCurrentWidget(self._tabs[which])
             return
         self._problems.show_value(in_brief(sheet.problems, _MOST_PROBLEMS))
+        self._allow.show_sheet(sheet)
         self._problems.setToolTip(w.tooltip("\n".join(sheet.problems[_MOST_PROBLEMS:])))
         # Without its game a sheet would show numbers that mean nothing.
         for part in (self.view, self._fix):
@@ -316,8 +319,9 @@ class CharacterPage(w.LivePage):
 
 def _new_tab(name: str, step: str | None, workspace: Workspace, rulebook: Rulebook) -> CharacterTab:
     """Builds a tab. They are imported here since the first sheet is shown without them."""
-    from tablekeep.screens.sheet import gear, story, written
+    from tablekeep.screens.sheet import diary, gear, henchmen, my_gm, story, written
 
     if step:
         return written.WrittenTab(workspace, step, rulebook)
-    return {"Gear": gear.GearTab, "Story": story.StoryTab}[name](workspace)
+    kinds = (gear.GearTab, story.StoryTab, diary.DiaryTab, henchmen.HenchmenTab, my_gm.MyGmTab)
+    return kinds[_TABS.index(name) - 1](workspace)

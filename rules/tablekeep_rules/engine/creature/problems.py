@@ -47,7 +47,8 @@ def placed_problems(creature: Creature) -> list[Problem]:
         for nth, better in profile.displaced.items():
             said = f"{profile.carried[nth].entry.name} {does_not_count(better)}"
             found.append(Problem(said, "pointless", GEAR))
-    return list(dict.fromkeys(found))
+    allowed = profile.source.allowed if isinstance(profile.source, Character) else ()
+    return [each for each in dict.fromkeys(found) if each not in allowed]
 
 
 def does_not_count(better: Entry) -> str:

@@ -161,6 +161,8 @@ class Profile:
             for step in each_level:
                 for pick in step.picked(character, level):
                     self._take_answer(self._find(pick), step.id, [level])
+        for entry_id in character.granted:
+            self._take_id(entry_id)
         bundles = [
             bundle for step in picking if step.as_gear for bundle in step.picked(character, 0)
         ]
