@@ -82,7 +82,7 @@ def sum_and_reason(line: str, game: Game) -> tuple[Coins, str]:
     starts = [(" ".join(words[:n]), " ".join(words[n:])) for n in range(len(words), 0, -1)]
     for start, reason in starts:
         coins = _typed_sum(start.rstrip(",:"), game)
-        if coins and any(coins.values()) and not reason[:1].isdigit():
+        if coins and any(coins.values()):
             return coins, reason
     raise TablekeepError(f"Begin with a sum, such as 12 {game.coins[0]}.")
 
