@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 DOCS = ROOT / "docs" if (ROOT / "docs").is_dir() else ROOT.parents[1] / "docs"
 # A player's pages, a GM's, then reference. Any other page comes last.
 _CONTENTS = (
-    *("window", "building", "playing", "making-it-yours", "fusions"),
+    *("window", "building", "playing", "making-it-yours", "diary-and-money", "fusions"),
     *("looking-up", "dice", "printing"),
     *("prep", "fights", "bosses", "hazards-and-harm", "funnel", "simulator"),
     *("homebrew", "your-own-game", "own-games", "making-a-game", "games"),

@@ -108,7 +108,9 @@ class FightSheets:
                 leaving = fight_sync.handed_back(earlier, later, award, find, file.name, hours)
                 for each in leaving:
                     was = find(each.id) or each
-                    sheets[each.id] = diary_lines.after_fight(was, each, later, self._paying_id)
+                    sheets[each.id] = diary_lines.after_fight(
+                        was, each, later, earlier.round, self._paying_id
+                    )
         return sheets
 
     def keep_newcomers(self, before: Fight, earliest: Fight, after: Fight) -> None:

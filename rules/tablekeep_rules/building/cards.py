@@ -30,6 +30,7 @@ from tablekeep_rules.engine.creature.profile import PendingChoice
 from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.packs import describe
 from tablekeep_rules.packs.build_steps import CLASS, GEAR, UNLIMITED, Pick
+from tablekeep_rules.packs.coins import price_of, sum_text
 from tablekeep_rules.packs.entries import CharacterClass, Entry, id_of, spoken
 from tablekeep_rules.packs.rules import Grant
 from tablekeep_rules.views.emblems import entry_emblem
@@ -203,7 +204,9 @@ def _tagline(build: Build, entry: Entry, step: Pick, level: int) -> str:
         keys = [game.values[stat].name for stat in entry.key_stats[:2] if stat in game.values]
         parts.insert(0, ", ".join(keys))
     elif step.id == GEAR:
-        parts.append(entry.text)
+        # A small card cuts its text short, so the price goes first.
+        price = sum_text(coins, game) if (coins := price_of(entry, game)) else ""
+        parts += [price, entry.text.removesuffix(f" {price}.")]
     elif entry.kind == "ability" and not entry.choices:
         parts += [describe.use_text(entry), describe.cost_text(entry, game)]
     return " · ".join(filter(None, parts))

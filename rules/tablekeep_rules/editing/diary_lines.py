@@ -65,9 +65,11 @@ def after_play(before: Character, after: Character, draft: Draft) -> Character:
     return with_milestones(before, after)
 
 
-def after_fight(before: Character, after: Character, fight: Fight, fight_id: str) -> Character:
+def after_fight(
+    before: Character, after: Character, fight: Fight, rounds: int, fight_id: str
+) -> Character:
     """Writes down how a fight went for a character who has just come out of it."""
-    if fight.round and not after.state.is_absent:
+    if rounds and not after.state.is_absent:
         who = fight.combatants.get(after.id)
         side = who.side if who else "party"
         seen = (c for c in fight if c.side != side and not (fight.is_unseen(c) or c.part_of))
@@ -75,7 +77,7 @@ def after_fight(before: Character, after: Character, fight: Fight, fight_id: str
         against = ", ".join(name + f" ×{n}" * (n > 1) for name, n in foes.items())
         verb = _OUTCOMES.get(fight.outcome, "Ended") if side == "party" else "Ended"
         text = f"{verb if fight.ended else 'Left'} a fight{against and ' against '}{against}"
-        after = after.noting(new_line("fight", text, counted(fight.round, "round"), fight=fight_id))
+        after = after.noting(new_line("fight", text, counted(rounds, "round"), fight=fight_id))
     return with_milestones(before, after, fight_id)
 
 

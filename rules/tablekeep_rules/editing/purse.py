@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from tablekeep_rules.documents import diary
 from tablekeep_rules.documents.character import Character, Gear
 from tablekeep_rules.engine.creature import edits
@@ -18,6 +20,8 @@ from tablekeep_rules.packs.coins import (
 )
 from tablekeep_rules.packs.game import Game
 from tablekeep_rules.packs.rulebook import Rulebook
+
+_REASON = re.compile(r"$|(?:at|for|from|in|on|to)\b", re.I)
 
 
 def gained(character: Character, coins: Coins, why: str, game: Game) -> Character:
@@ -82,13 +86,16 @@ def sum_and_reason(line: str, game: Game) -> tuple[Coins, str]:
     starts = [(" ".join(words[:n]), " ".join(words[n:])) for n in range(len(words), 0, -1)]
     for start, reason in starts:
         coins = _typed_sum(start.rstrip(",:"), game)
-        if coins and any(coins.values()):
+        # In "12 ep", the word may be a coin that this game lacks.
+        is_clear = len(game.coins) == 1 or not start[-1].isdigit() or _REASON.match(reason)
+        if coins and any(coins.values()) and is_clear:
             return coins, reason
     raise TablekeepError(f"Begin with a sum, such as 12 {game.coins[0]}.")
 
 
 def _typed_sum(text: str, game: Game) -> Coins | None:
-    return read_sum(text, game) or read_sum(f"{text} {''.join(game.coins[:1])}", game)
+    is_bare = game.coins and text.replace(",", "").strip().isdigit()
+    return read_sum(f"{text} {game.coins[0]}" if is_bare else text, game)
 
 
 def priced(line: str, rulebook: Rulebook) -> tuple[str, Coins]:

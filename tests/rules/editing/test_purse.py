@@ -40,7 +40,9 @@ def test_no_copper_is_made_or_lost_by_change_or_shares():
     for _ in range(300):
         held, price = ({coin: random.randrange(30) for coin in GAME.coins} for _ in range(2))
         who = HILD.changed(money=held)
-        assert in_copper(purse.spent(who, price, "", GAME).money) == in_copper(held) - in_copper(price)
+        assert in_copper(purse.spent(who, price, "", GAME).money) == in_copper(held) - in_copper(
+            price
+        )
         assert purse.can_pay(who, price, GAME) == (in_copper(held) >= in_copper(price))
         share, over = coins.shares(held, 7, GAME)
         assert (in_copper(share), in_copper(over)) == divmod(in_copper(held), 7)
@@ -59,7 +61,7 @@ def test_money_that_is_listed_as_gear_joins_the_purse_and_goods_do_not():
     assert (gathered.money, gathered.gear) == ({"gp": 50, "sp": 7}, goods)
 
 
-@pytest.mark.parametrize("typed", ["", "ale", "0 gp", "2.5 gp", "1,5 gp", "1d6 gp"])
+@pytest.mark.parametrize("typed", ["", "ale", "0 gp", "2.5 gp", "1,5 gp", "1d6 gp", "12 ep"])
 def test_what_is_no_sum_is_refused(typed):
     with pytest.raises(TablekeepError):
         purse.sum_and_reason(typed, GAME)
@@ -85,6 +87,8 @@ def test_play_after_midnight_is_the_same_evening():
 def test_ten_years_of_evenings_are_within_a_files_limits():
     line, first = diary.new_line("note", "A\ttab,\na line"), datetime(2015, 1, 1, 20)
     days = (first + timedelta(weeks=n) for n in range(520))
-    long = {d.date().isoformat(): "\n".join([line._replace(at=d.isoformat()).row] * 30) for d in days}
+    long = {
+        d.date().isoformat(): "\n".join([line._replace(at=d.isoformat()).row] * 30) for d in days
+    }
     read = read_document(HILD.changed(diary=long).to_json(), "Hild")
     assert [each.text for each in diary.latest_first(read.diary)] == ["A tab, a line"] * 15_600

@@ -22,6 +22,7 @@ from tablekeep.widgets.tabbing import READ_LAST
 from tablekeep_rules.building import Guide, edits
 from tablekeep_rules.building.pages import LEVELS
 from tablekeep_rules.building.sections import Edit, Tab
+from tablekeep_rules.documents.diary import latest_first
 from tablekeep_rules.editing import purse
 from tablekeep_rules.packs.build_steps import GEAR
 from tablekeep_rules.packs.coins import price_of
@@ -161,7 +162,8 @@ class BuildView(w.LivePage):
     def _show_purse(self, guide: Guide) -> None:
         who, rulebook = guide.character, guide.rulebook
         # The gear that someone above level 0 starts with was come by before play began.
-        pays = edits.has_been_played(who) or not who.level
+        has_past = any(line.kind != "level" for line in latest_first(who.diary))
+        pays = has_past or edits.has_been_played(who) or not who.level
         if self._payer != (who.id, pays):
             self._payer = (who.id, pays)
             self._pay.setChecked(pays)

@@ -131,7 +131,8 @@ class _HenchmanCard(CharacterTab):
 
     def _check_morale(self) -> None:
         if w.all_understood(self):
-            total = henchmen.morale_dice(self.sheet.who, self.henchman).roll(random)
+            dice = henchmen.morale_dice(self.sheet.who, self.henchman)
+            total = dice.roll(random) + dice.bonus
             stays = total >= self.sheet.game.morale.needs
             result, rolls = f"{total}, {'stays' if stays else 'flees'}", self.workspace.rolls
             title = f"{self.henchman.name}’s morale"
@@ -158,4 +159,4 @@ class _HenchmanCard(CharacterTab):
             )
             both = [new, henchmen.with_terms(own, henchman.id, sheet=new.id)]
             if save_new(workspace, both, workspace.campaign_of(own), f"Make {new.name} a sheet"):
-                workspace.navigate.emit("builder", new.id)
+                workspace.navigate.emit("characters", new.id)

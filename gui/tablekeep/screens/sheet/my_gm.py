@@ -23,7 +23,7 @@ class MyGmTab(CharacterTab):
         super().__init__(workspace)
         self._offered: dict[str, Entry] = {}
         self._listed: object = None
-        self._new = SuggestingLine("What the GM allows", "An ability, a power or an item")
+        self._new = SuggestingLine("What the GM allows", "Ability or item")
         self._new.entered.connect(self._grant)
         self._new.textChanged.connect(self._preview)
         self._reading, self._list = w.caption(_ADVICE, wrap=True), w.column(gap=Space.XS)

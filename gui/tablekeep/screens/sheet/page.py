@@ -118,7 +118,9 @@ class CharacterPage(w.LivePage):
         self._alone = w.panel(w.row(*buttons, gap=Space.XS))
         self._in_fight = w.button("", self._go_to_fight, kind="chip", icon="swords")
         self._fuse = w.button("", lambda: self.fusion.offer_partners(self._fuse), kind="chip")
-        return w.row(self.tab_bar, w.STRETCH, self._fuse, self._alone, self._in_fight)
+        return w.row(
+            (w.FlowLayout(self.tab_bar, self._fuse, self._alone, self._in_fight, gap=Space.XS), 1)
+        )
 
     @cached_property
     def tray(self) -> Tray:

@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from support.cast import BRANN, HILD
-from support.screens import assert_usable, named, press, select, texts
+from support.screens import assert_usable, find, named, press, select, texts
+from tablekeep.screens.builder.build_view import BuildView
 from tablekeep.screens.sheet.diary_list import HEADING
 from tablekeep.screens.sheet.tonight import Tonight
 from tablekeep_rules.building.edits import with_level_added
@@ -57,7 +58,7 @@ def test_the_builder_charges_a_villager_and_refunds_what_is_put_back(window, wor
     workspace.save(villager)
     screen = window.go("characters", villager.id)
     screen.page.build_requested.emit()
-    named(window, "Gear").click()
+    find(window, BuildView).show_step("gear")
     for purse in ({"gp": 2}, {"gp": 12}):
         press(window, "Longsword")
         assert workspace.get(Character, villager.id).money == purse
@@ -100,7 +101,7 @@ def test_levels_xp_and_wounds_are_written_and_undone(play, workspace):
     brann = play(BRANN)
     brann.tab("Story")
     brann.fill("XP", "50", enter=False)
-    brann.fill("Reason", "The toll bridge")
+    brann.fill("Reason for the XP", "The toll bridge")
     workspace.save(with_level_added(brann.saved, workspace.rulebook_for(BRANN)), label="Level")
     play_out(workspace.fights.stage_for(brann.saved), commands.SetHp(BRANN.id, 5))
     wound, level, xp = written(brann.saved)
@@ -133,7 +134,7 @@ def test_tonight_has_rolls_and_notes_and_no_earlier_evening(workspace, qtbot):
     qtbot.addWidget(tonight := Tonight(workspace))
     tonight.show_character(BRANN.id)
     tonight.show()
-    workspace.rolls.add(workspace.rolls.made(BRANN.id, "Hatchet", "7 damage", "7")._replace(id=0))
+    workspace.rolls.add(workspace.rolls.made(BRANN.id, "Hatchet", "7 damage", "7"))
     QTest.keyClicks(named(tonight, "Write a note"), "It bleeds\r")
     assert sorted(listed(tonight.lines)) == ["Hatchet", "It bleeds"]
 
@@ -154,7 +155,7 @@ def test_a_henchman_is_hired_paid_checked_and_given_a_sheet(play, workspace):
 
 
 def test_a_warning_goes_when_the_gm_allows_it_and_returns_when_that_is_taken_back(play):
-    brann = play(BRANN.changed(stats={key: n + 1 for key, n in BRANN.stats.items()}))
+    brann = play(BRANN.changed(stats=BRANN.stats | {"spirit": BRANN.stats["spirit"] + 1}))
     (warning,) = brann.page.sheet.problems
     brann.press("My GM allows this")
     assert not brann.page.sheet.problems
