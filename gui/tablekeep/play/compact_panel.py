@@ -11,10 +11,16 @@ class CompactPanel(DraftPanel):
     """This panel has the result's card last, so that all else stays in sight on a small screen."""
 
     def _arrange(self, above: QLayout, beside_dice: QLayout, *below: w.Part) -> None:
-        if isinstance(layout := self.layout(), QBoxLayout):
+        if isinstance(layout := self.layout(), QBoxLayout) and self._roll_rows:
+            self._roll_rows.keep_rows(2)
             layout.removeWidget(self._upper)
-            layout.insertLayout(0, w.column(above, w.row(beside_dice, (self._rolls, 1))))
+            layout.insertLayout(
+                0, w.column(above, w.row(w.column(beside_dice, w.STRETCH), (self._roll_rows, 1)))
+            )
             layout.addLayout(w.column(*below, self._upper))
+
+    def _keep_room(self, height: int) -> None:
+        self._upper.setMinimumHeight(height)
 
     @property
     def half_done(self) -> Draft | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
@@ -14,6 +14,7 @@ from tablekeep.play.asking import AmountBox, ChoiceBox, RollBox
 from tablekeep.play.one_off_bar import OneOffBar
 from tablekeep.play.result_card import ResultCard
 from tablekeep.play.result_parts import LINE
+from tablekeep.play.scrolling_rows import ScrollingRows
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.buttons import ENTER
 from tablekeep.widgets.pool import Option, OptionButtons, WidgetPool
@@ -26,24 +27,7 @@ from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.views import prompts
 
-_BOXES_AND_HEADLINE, _MOST_LINES_KEPT, _THREE_ROWS = 130, 8, 120
-
-
-class _Offers(w.ScrollPage):
-    """These buttons take three rows at most and then scroll, so that the dice stay in sight."""
-
-    def __init__(self) -> None:
-        self.buttons = OptionButtons(icon="bolt")
-        super().__init__(self.buttons, margin=0)
-
-    def fit(self) -> None:
-        self.setVisible(bool(self.buttons.shown))
-        wanted = self.buttons.heightForWidth(self.viewport().width())
-        self.setFixedHeight(max(0, min(wanted, scaled(_THREE_ROWS))))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self.fit()
+_BOXES_AND_HEADLINE, _MOST_LINES_KEPT = 130, 8
 
 
 class DraftPanel(QWidget):
@@ -87,8 +71,9 @@ class DraftPanel(QWidget):
         self._choices = WidgetPool(lambda: ChoiceBox(self._answer), w.column())
         self._amounts = WidgetPool(lambda: AmountBox(self._amend, live=True))
         self._confirms = OptionButtons("chip", between=" – ")
-        self._offer_rows = _Offers()
-        self._offers = self._offer_rows.buttons
+        self._offers = OptionButtons(icon="bolt")
+        self._offer_rows = ScrollingRows(self._offers, 3)
+        self._roll_rows = None if whole else ScrollingRows(self._rolls, 2)
         self._error, self.outcome = w.caption(tone="danger", wrap=True), ResultCard(scrolls=True)
         self._accept = w.button(accept, self._go_ahead, kind="primary", tip="Enter")
         self._roll = w.button("Roll for me", self.roll_the_rest, icon="dice", tip="R")
@@ -100,7 +85,8 @@ class DraftPanel(QWidget):
             footer.addWidget(self.outcome.why)
         self._questions = (self._choices, self._confirms, self._amounts)
         # The card gives up room to reactions, which are then in sight whenever Accept is.
-        rolls = w.row((self._rolls, 1), w.column(self._granting, w.STRETCH), gap=0)
+        granting = w.column(self._granting, w.STRETCH)
+        rolls = w.row((self._roll_rows or self._rolls, 1), granting, gap=0)
         self._upper = w.panel(w.column(rolls, (self.outcome, 1), self._offer_rows, gap=Space.XS))
         self._lower = w.column(*self._questions, self.one_off, gap=Space.XS)
         parts = (self._error, self._lower, footer) if whole else (footer, self._error, self._lower)
@@ -175,7 +161,12 @@ class DraftPanel(QWidget):
         """Keeps less room for the card, within reason, so that Accept ends by this height."""
         room = height - Space.S - self._accept.sizeHint().height()
         self._most_room = max(room, scaled(_BOXES_AND_HEADLINE + LINE))
-        self._upper.setMinimumHeight(min(self._room_wanted, self._most_room))
+        self._keep_room(min(self._room_wanted, self._most_room))
+
+    def _keep_room(self, height: int) -> None:
+        """Gives the dice, the card and the reactions a height that none of them can change."""
+        if self._roll_rows:
+            self._upper.setFixedHeight(height)
 
     def take_keyboard(self) -> None:
         """Moves the keyboard to the next thing to answer."""
@@ -379,7 +370,8 @@ class DraftPanel(QWidget):
         self._confirms.show_options([_switch(draft, each, labels) for each in of("confirm")])
         self._offers.show_options([_switch(draft, each, labels) for each in of("offer")])
         self._offer_rows.fit()
-        if not self._whole:
+        if self._roll_rows:
+            self._roll_rows.fit()
             self._show_card(draft)
             for pool in hidden:
                 if not pool.isHidden():
@@ -405,7 +397,7 @@ class DraftPanel(QWidget):
         after_a_group = isinstance(self.last, JoinedDraft)
         lines = _MOST_LINES_KEPT if after_a_group else prompts.lines_expected(draft)
         self._room_wanted = scaled(_BOXES_AND_HEADLINE + LINE * min(lines, _MOST_LINES_KEPT))
-        self._upper.setMinimumHeight(min(self._room_wanted, self._most_room))
+        self._keep_room(min(self._room_wanted, self._most_room))
 
 
 def _switch(draft: Draft, question: Question, labels: Mapping[str, str]) -> Option:

@@ -1,5 +1,6 @@
 """The group panel plays the turns of a whole group in one step."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
@@ -13,10 +14,11 @@ from tablekeep.theme import Space
 from tablekeep.widgets.buttons import ENTER
 from tablekeep.widgets.pool import Option, OptionButtons
 from tablekeep.workspace.stages import RunningFight
-from tablekeep_rules.dice.typed import is_finished
+from tablekeep_rules.dice.typed import is_finished, read_roll
 from tablekeep_rules.engine.fight.draft import Draft, Question
 from tablekeep_rules.engine.fight.group_turn import Aim, GroupTurn, group_acting
-from tablekeep_rules.views.group_turn import attack_lines, group_headline, group_name
+from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.views.group_turn import attack_lines, attack_names, group_headline, group_name
 from tablekeep_rules.views.prompts import raised_by_the_dice
 
 _AIMS: dict[Aim, str] = {
@@ -26,6 +28,7 @@ _AIMS: dict[Aim, str] = {
     "selected": "The selected",
 }
 _ARROWS: dict[int, int] = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
+_SHORT_LIST = 6
 _NEXT_AIM = "E goes to the next way of aiming."
 
 
@@ -48,9 +51,14 @@ class GroupPanel(CompactPanel):
         self._target.setToolTip(w.tooltip("Or press T. ↑ and ↓ go to another attack."))
         self._target.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self._roll.set_text("Roll all")
-        heading = w.row((self._title, 1), self._headline)
+        self._attack_of_all = w.DropDown[str]("Everyone’s attack")
+        self._attack_of_all.setToolTip(w.tooltip("Or press W. Those with no use left keep theirs."))
+        self._own_attack = w.DropDown[str]("This attack")
+        self._attack_of_all.chosen.connect(self._attack_with)
+        self._own_attack.chosen.connect(lambda key: self._attack_with(key, self._place))
+        heading = w.row(self._title, self._attack_of_all, (self._headline, 1))
         above = w.column(heading, self._aims, self.lines, gap=Space.XS)
-        self._arrange(above, w.row(self._target))
+        self._arrange(above, w.column(self._target, self._own_attack, gap=Space.XS))
         self._aims.picked.connect(self.aim)
         self._target.chosen.connect(self._aim_line)
         self.lines.current_changed.connect(lambda line: self._go_to(line.id) if line else None)
@@ -59,7 +67,14 @@ class GroupPanel(CompactPanel):
 
     def open(self, turn: GroupTurn) -> None:
         self.turn, self._place = turn, 0
-        self._title.setText(group_name(group_acting(turn.fight)))
+        members = group_acting(turn.fight)
+        self._title.setText(group_name(members))
+        shared = attack_names(members[0]) if members[0].group else {}
+        self._attack_of_all.set_options(shared.items(), turn.lines[0].weapon)
+        self._attack_of_all.setVisible(len(shared) > 1)
+        self._have_a_choice = any(len(attack_names(each)) > 1 for each in members)
+        if self._roll_rows:
+            self._roll_rows.keep_rows(1 + (self._have_a_choice or len(turn.lines) <= _SHORT_LIST))
         self.aim("selected" if self._enemies_selected() else "spread")
 
     def aim(self, how: Aim) -> None:
@@ -80,6 +95,16 @@ class GroupPanel(CompactPanel):
 
     def step_target(self, step: int) -> None:
         self._target.setCurrentIndex((self._target.currentIndex() + step) % self._target.count())
+
+    def step_choice(self, step: int) -> None:
+        """Goes to another attack: for all the copies of a foe, or else for the current line."""
+        attacks = self._own_attack if self._attack_of_all.isHidden() else self._attack_of_all
+        if attacks.count():
+            attacks.setCurrentIndex((attacks.currentIndex() + step) % attacks.count())
+
+    def _attack_with(self, weapon: str, place: int | None = None) -> None:
+        self.turn.attack_with(weapon, place)
+        self._go_to(self._place)
 
     def roll_the_rest(self) -> None:
         if self.draft and self._dice_are_understood():
@@ -130,12 +155,29 @@ class GroupPanel(CompactPanel):
 
     def _type(self, question: Question, text: str) -> None:
         """Goes on to the next die as soon as this one can have no further digit."""
+        if self._fill_in_run(question, text):
+            return
         super()._type(question, text)
         taken = self.draft and question.key in self.draft.answers
         if taken and is_finished(question.dice, text) and not self.turn.complete:
             left = self._place, question, text
             self._ask_for_the_next_die()
             self._just_left = left
+
+    def _fill_in_run(self, question: Question, text: str) -> bool:
+        """Takes more faces than one roll needs as the same roll on each line, and says so."""
+        faces = text.replace(",", " ").split()
+        is_a_run = len(faces) > sum(die.number for die in question.dice.thrown)
+        if not (is_a_run and re.fullmatch(r"[0-9\s,]+", text)) or _is_one_roll(question, text):
+            return False
+        try:
+            self.turn.fill(self._place, question, faces)
+        except TablekeepError as error:
+            super()._type(question, text)
+            w.show_text(self._error, str(error))
+        else:
+            self._go_to(min(len(self.turn.drafts), len(self.turn.lines) - 1))
+        return True
 
     def _enter(self, question: Question) -> None:
         """Keeps reactions waiting until every die is in, and then shows the first of them."""
@@ -204,5 +246,22 @@ class GroupPanel(CompactPanel):
         )
         who = draft.before[line.actor]
         enemies = [(each.id, each.name) for each in draft.before.enemies_of(who) if line.weapon]
-        self._target.set_options([*enemies, ("", "No one")], "".join(line.targets))
+        if turn.is_area(line) and turn.how != "one":
+            enemies = [(line.meant_for or key, "The area") for key, _ in enemies[:1]]
+            self._target.set_options([*enemies, ("", "No one")], line.meant_for)
+        else:
+            self._target.set_options([*enemies, ("", "No one")], "".join(line.targets))
+        attacks = attack_names(who) if line.weapon else {}
+        self._own_attack.set_options(attacks.items(), line.weapon)
+        self._own_attack.setVisible(self._have_a_choice)
+        self._own_attack.setEnabled(len(attacks) > 1)
         self._accept.set_text("Accept all" if turn.complete else "Next attack")
+
+
+def _is_one_roll(question: Question, text: str) -> bool:
+    """Returns whether the text suits the roll as it is, as it may when a die explodes."""
+    try:
+        read_roll(question.dice, text)
+    except TablekeepError:
+        return False
+    return True

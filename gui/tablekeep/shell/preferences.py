@@ -59,8 +59,8 @@ def make_folder_for(settings_file: Path) -> None:
 class Preferences:
     """The saved settings. An unreadable one has its default; an unsaved one lasts this run."""
 
-    def __init__(self) -> None:
-        self._path = settings_folder() / "preferences.json"
+    def __init__(self, file_name: str = "preferences.json") -> None:
+        self._path = settings_folder() / file_name
         self._values: dict[str, object] = {}
         with suppress(OSError, ValueError, TypeError):
             self._values = dict(json.loads(self._path.read_bytes()))

@@ -89,13 +89,14 @@ class Fights(QObject):
         """Returns the stage to which the character's sheet sends its commands."""
         return self.holding(character.id) or Alone(self._workspace, character)
 
-    def start(self, blank: SavedFight, joining: Iterable[commands.Add] = ()) -> RunningFight:
+    def start(self, blank: SavedFight, joining: Iterable[commands.Command] = ()) -> RunningFight:
         """Sets a fight up, ready for initiative. `blank` gives its name, game and campaign."""
         if obstacle := self._obstacle(blank):
             raise TablekeepError(obstacle)
         fight = resumed(blank, self._workspace.rulebook_for(blank), lambda _: None)
         for add in joining:
-            self.require_free(add.source)
+            if isinstance(add, commands.Add):
+                self.require_free(add.source)
             fight = Draft(fight, add).after
         while fusion := self._formed_by(fight):
             fight = Draft(fight, commands.Add(fusion)).after

@@ -81,12 +81,28 @@ class Group(Record):
         return self.foe.count_dice if self.rolled else ""
 
 
+class Hazard(Record):
+    """Holds a hazard or a clock that joins an encounter's order."""
+
+    name: str = Field(min_length=1, max_length=120)
+    initiative: Whole = 0
+    countdown: Whole = 0
+    note: str = ""
+    hidden: bool = False
+
+    @property
+    def described(self) -> str:
+        countdown = f"counts down from {self.countdown}" * bool(self.countdown)
+        return " · ".join(filter(None, (f"initiative {self.initiative}", countdown, self.note)))
+
+
 class Encounter(Document):
     """Holds a prepared fight: its groups of foes and its rewards."""
 
     kind: Literal["encounter"] = "encounter"
     campaign: str = ""
     groups: tuple[Group, ...] = ()
+    hazards: tuple[Hazard, ...] = ()
     notes: str = ""
     xp: Whole = 0
     rewards: str = ""

@@ -11,7 +11,7 @@ from pydantic import AliasChoices, BeforeValidator, ConfigDict, Field, with_conf
 # The condition that every game has for death. A game's pack says when it comes.
 DEAD = "dead"
 # The conditions that every game has for a player who is away, and for what only takes a turn.
-ABSENT, HAZARD = "absent", "hazard"
+ABSENT, HAZARD, FLEEING, FLED = "absent", "hazard", "fleeing", "fled"
 # The condition of a fusion while its members are themselves.
 APART = "apart"
 Lasts = Literal["turns", "turn-start", "rounds", "combat", "hours", "day", "removed"]

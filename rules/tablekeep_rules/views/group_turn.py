@@ -6,9 +6,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tablekeep_rules.engine.commands.base import names
 from tablekeep_rules.engine.fight.draft import Draft, JoinedDraft
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.fight.group_turn import GroupTurn, Line, group_acting
+from tablekeep_rules.engine.procedures.plan import weapons_of
 from tablekeep_rules.views.result import Result, result_of
 from tablekeep_rules.views.turn import usual_intent
 from tablekeep_rules.wording import counted
@@ -45,13 +47,26 @@ def group_name(members: list[Combatant]) -> str:
 
 
 def attack_lines(turn: GroupTurn) -> list[AttackLine]:
-    return [_attack_line(turn.fight, place, each) for place, each in enumerate(turn.lines)]
+    lines = [_attack_line(turn.fight, place, each) for place, each in enumerate(turn.lines)]
+    armed = [(turn.fight[each.actor], each.weapon) for each in turn.lines]
+    if len({weapon for who, weapon in armed if weapon and who.group}) < 2:
+        return lines
+    return [
+        line._replace(attacker=f"{line.attacker} {attack_names(who).get(weapon, '')}".strip())
+        for line, (who, weapon) in zip(lines, armed, strict=True)
+    ]
+
+
+def attack_names(who: Combatant) -> dict[str, str]:
+    """Returns by key the attacks that could take one of its actions."""
+    return {each.key: each.name for each in weapons_of(who) if each.rule.own_die is None}
 
 
 def _attack_line(fight: Fight, place: int, line: Line) -> AttackLine:
     who, draft = fight[line.actor], line.draft
     name = who.name.removeprefix(f"{who.profile.source.name} ")
-    shown = AttackLine(place, name, fight[line.targets[0]].name if line.targets else "No attack")
+    whom = f"All {len(line.targets)}" if line.targets[1:] else names(fight, line.targets)
+    shown = AttackLine(place, name, whom or "No attack")
     if not draft:
         return shown
     result = result_of(draft)
@@ -62,6 +77,11 @@ def _attack_line(fight: Fight, place: int, line: Line) -> AttackLine:
         tone=result.tone,
         remark=", ".join(dict.fromkeys(offers)) or "More to read" * bool(result.quotes),
     )
+    if line.targets[1:]:
+        hurt = sum(each.before != each.after for each in result.touched)
+        if saves := _saves([draft]):
+            shown = shown._replace(outcome=f"{saves.count('pass')} of {len(saves)} saved")
+        return shown._replace(die=None, harm=f"{hurt} hurt" * bool(hurt))
     for each in result.touched:
         if each.before != each.after:
             felled = draft.after[each.id].down
@@ -77,6 +97,16 @@ def _attack_line(fight: Fight, place: int, line: Line) -> AttackLine:
     return shown
 
 
+def _saves(drafts: Sequence[Draft]) -> list[str]:
+    """Returns the verdict on each check that an attack's targets made."""
+    return [
+        each.verdict
+        for draft in drafts
+        for each in draft.remarks
+        if each.verdict in ("pass", "fail") and each.who in getattr(draft.command, "targets", ())
+    ]
+
+
 def group_headline(drafts: Sequence[Draft]) -> tuple[str, str]:
     """Returns how many hit and how many fell, as far as the dice are in, and the tone for it."""
     if not drafts:
@@ -86,6 +116,8 @@ def group_headline(drafts: Sequence[Draft]) -> tuple[str, str]:
     before = drafts[0].before.combatants
     fallen = sum(who.down and not before.get(who.id, who).down for who in drafts[-1].after)
     headline = counted(hits, "hit") if hits else "No hits"
+    if not hits and (failed := _saves(drafts).count("fail")):
+        hits, headline = failed, counted(failed, "failed save")
     if fallen:
         return f"{headline}, {fallen} down", "danger"
     return headline, "accent" if hits else "muted"

@@ -201,6 +201,9 @@ def _headline(draft: Draft, judged: list[Remark], touched: list[Touched]) -> tup
         return "Miss", "muted"
     if len({each.who for each in strikes}) > 1:
         return f"{hits} of {len(strikes)} hit", "accent"
+    checks = [each.verdict for each in judged if each.kind == "check"]
+    if checks[1:] and blows and not any(each.number for each in blows):
+        return f"{checks.count('pass')} of {len(checks)} pass", "accent"
     if blows:
         victim = next((each.who for each in strikes), blows[0].who)
         victim = victim if any(each.who == victim for each in blows) else blows[0].who

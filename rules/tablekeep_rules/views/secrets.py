@@ -52,8 +52,9 @@ def for_players(whole: T) -> T:
             in_sight = (g for g in whole.groups if not (g.hidden or g.cue) and g.arrives == 1)
             groups = tuple(each.changed(foe=for_players(each.foe)) for each in in_sight)
             # An encounter is often named after the very foe that lies in wait.
-            name = whole.name if len(groups) == len(whole.groups) else "Encounter"
-            shown = whole.changed(name=name, groups=groups, notes="", rewards="", xp=0)
+            lurks = len(groups) < len(whole.groups) or any(each.hidden for each in whole.hazards)
+            name = "Encounter" if lurks else whole.name
+            shown = whole.changed(name=name, groups=groups, hazards=(), notes="", rewards="", xp=0)
         case Fight():
             shown = _fight_in_sight(whole)
         case FightLog():

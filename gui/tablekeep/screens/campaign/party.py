@@ -1,5 +1,6 @@
 """The party heads a campaign's page."""
 
+import random
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -148,7 +149,7 @@ class PartyPanel(QWidget):
         for each in members:
             if running := self._workspace.fights.holding(each.id):
                 command = AddEffect((each.id,), mark) if absent else RemoveEffect(each.id, mark)
-                running.commit(Draft(running.fight, command))
+                running.commit(Draft(running.fight, command).rolled(random.random))
             else:
                 kept = (effect for effect in each.state.effects if effect.entry != ABSENT)
                 state = replace(each.state, effects=(*kept, *[mark] * absent))

@@ -12,10 +12,11 @@ from tablekeep.theme import Space, scaled
 from tablekeep.widgets.pool import WidgetPool
 from tablekeep.widgets.word_picker import Suggester
 from tablekeep.workspace import Workspace
-from tablekeep_rules.documents.campaign import Encounter, Group
+from tablekeep_rules.documents.campaign import Encounter, Group, Hazard
 from tablekeep_rules.documents.document import new_id
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.editing.prep.encounters import cues_for, with_foe, with_group
+from tablekeep_rules.engine.commands.hazards import EXAMPLE, check_names, hazard_from
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.limits import MAX_COMBATANTS
 from tablekeep_rules.packs.bestiary import bestiary, stat_line
@@ -98,6 +99,29 @@ class GroupRow(w.Card):
         self.edited.emit(self._group.changed(**fields))
 
 
+class HazardRow(w.Card):
+    """This card shows one hazard or clock, which can be hidden or taken out."""
+
+    # The hazard as changed, or None to take it out.
+    edited = Signal(object)
+
+    def __init__(self) -> None:
+        self._name, self._line = w.heading(wrap=True), w.caption(wrap=True)
+        self._hidden = w.toggle_chip("Hidden")
+        self._remove = w.icon_button("close", "Take out", lambda: self.edited.emit(None))
+        what = w.column(self._name, self._line, gap=0)
+        super().__init__(w.row((what, 1), self._hidden, self._remove), margin=Space.M)
+        self._hidden.clicked.connect(lambda on: self.edited.emit(self._hazard.changed(hidden=on)))
+
+    def show_value(self, hazard: Hazard) -> None:
+        self._hazard = hazard
+        self._name.setText(hazard.name)
+        self._line.setText(f"Hazard · {hazard.described}")
+        self._hidden.setChecked(hazard.hidden)
+        self._hidden.setAccessibleName(f"{hazard.name}: hidden")
+        self._remove.setAccessibleName(f"{hazard.name}: take out")
+
+
 class EncounterBuilder(QWidget):
     """This edits an encounter, and saves each change to it as it stands in the library."""
 
@@ -107,6 +131,10 @@ class EncounterBuilder(QWidget):
         self._rows: WidgetPool[GroupRow] = WidgetPool(self._new_row, w.column(gap=Space.M))
         self._adder = Suggester("Add a foe", "Add a foe: a name, or Bandit x3, HP 8, 1d6")
         browse = w.icon_button("skull", "Choose from the bestiary", self._browse, kind="plain")
+        self._hazards = WidgetPool(self._new_hazard_row, w.column(gap=Space.M))
+        clock = w.icon_button(
+            "emblem:timer-sand", "Add a hazard or a clock", self._begin_hazard, kind="plain"
+        )
         self._notes = w.TextArea("Notes", placeholder="The scene, and how the foes behave")
         self._notes.setFixedHeight(scaled(84))
         self._xp = w.NumberField("XP each", high=999_999)
@@ -116,8 +144,9 @@ class EncounterBuilder(QWidget):
         spoils = w.row((w.labelled(self._rewards), 1), w.column(w.labelled(self._xp), w.STRETCH))
         self.setLayout(
             w.column(
-                w.row(self._adder, browse),
+                w.row(self._adder, browse, clock),
                 self._rows,
+                self._hazards,
                 w.Card(w.labelled(self._notes), spoils, margin=Space.M),
                 w.STRETCH,
                 gap=Space.M,
@@ -135,6 +164,8 @@ class EncounterBuilder(QWidget):
         self._id = encounter.id
         for row, group in self._rows.paired_with(encounter.groups):
             row.show_value(group, encounter, self._workspace.games)
+        for hazard_row, hazard in self._hazards.paired_with(encounter.hazards):
+            hazard_row.show_value(hazard)
         self._notes.show_value(encounter.notes)
         self._rewards.show_value(encounter.rewards)
         self._xp.show_value(encounter.xp)
@@ -152,6 +183,22 @@ class EncounterBuilder(QWidget):
         row = GroupRow(partial(self._tune, place), partial(self._menu, place))
         row.edited.connect(partial(self._set_group, place))
         return row
+
+    def _new_hazard_row(self) -> HazardRow:
+        row = HazardRow()
+        row.edited.connect(partial(self._set_hazard, len(self._hazards.shown)))
+        return row
+
+    def _set_hazard(self, place: int, hazard: Hazard | None) -> None:
+        if encounter := self._encounter:
+            hazards = list(encounter.hazards)
+            hazards[place : place + 1] = [hazard] if hazard else []
+            self._save(encounter.changed(hazards=tuple(hazards)), "Change the hazards")
+
+    def _begin_hazard(self) -> None:
+        self._adder.setText(EXAMPLE)
+        self._adder.setFocus()
+        self._adder.setSelection(EXAMPLE.index(" ") + 1, len(EXAMPLE))
 
     @property
     def _encounter(self) -> Encounter | None:
@@ -191,6 +238,9 @@ class EncounterBuilder(QWidget):
         if encounter := self._encounter:
             rulebook = self._workspace.rulebook_for(encounter)
             try:
+                if hazard := hazard_from(typed, check_names(rulebook.game)):
+                    self._set_hazard(len(encounter.hazards), Hazard(**hazard._asdict()))
+                    return
                 called = called_for(typed, self._bestiary(), rulebook)
                 joined = with_called(encounter, called)
             except TablekeepError as error:

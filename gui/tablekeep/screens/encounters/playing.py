@@ -7,7 +7,7 @@ from tablekeep.workspace import Workspace
 from tablekeep_rules.documents.campaign import Campaign, Encounter
 from tablekeep_rules.documents.character import attending
 from tablekeep_rules.editing.prep.encounters import Status, blank_fight, fights_of, roll_call
-from tablekeep_rules.engine.fight.staging import joining
+from tablekeep_rules.engine.fight.staging import hazards_of, joining
 
 _STATUS_TONES: dict[Status, str] = {
     "planned": "muted",
@@ -32,7 +32,7 @@ def encounters_in(workspace: Workspace, campaign: Campaign) -> list[Encounter]:
 def encounter_row(encounter: Encounter, status: Status) -> w.Row:
     return w.Row(
         encounter.name or "Unnamed encounter",
-        roll_call(encounter) or "No foes yet",
+        roll_call(encounter) or ", ".join(e.name for e in encounter.hazards) or "No foes yet",
         "" if status == "planned" else status.capitalize(),
         _STATUS_TONES[status],
         keywords=f"{status} {encounter.notes}",
@@ -40,7 +40,8 @@ def encounter_row(encounter: Encounter, status: Status) -> w.Row:
 
 
 def why_not_playable(encounter: Encounter, status: Status) -> str:
-    return "" if encounter.groups or status == "running" else "Add some foes first."
+    is_filled = encounter.groups or encounter.hazards
+    return "" if is_filled or status == "running" else "Add some foes first."
 
 
 def play(workspace: Workspace, encounter: Encounter) -> None:
@@ -49,6 +50,6 @@ def play(workspace: Workspace, encounter: Encounter) -> None:
         fight_id = running[0].id
     else:
         party = attending(workspace.party(workspace.campaign_of(encounter)))
-        adding = joining(encounter, party, Random())
+        adding = (*joining(encounter, party, Random()), *hazards_of(encounter))
         fight_id = workspace.fights.start(blank_fight(encounter), adding).id
     workspace.navigate.emit("fight", fight_id)

@@ -20,7 +20,7 @@ from tablekeep_rules.documents.fight import SavedFight
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.documents.state import ABSENT, HAZARD, Effect
 from tablekeep_rules.engine.commands import Add, Command, RemoveEffect, Together
-from tablekeep_rules.engine.commands.hazards import EXAMPLE, AddHazard, hazard_from
+from tablekeep_rules.engine.commands.hazards import EXAMPLE, AddHazard, check_names, hazard_from
 from tablekeep_rules.engine.creature.profile import Source
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.bestiary import bestiary, stat_line
@@ -90,10 +90,7 @@ class AddBar(QWidget):
         return [each for each in self._known if each.id not in present]
 
     def _hazard(self) -> AddHazard | None:
-        values = self._running.fight.rulebook.game.values.values()
-        return hazard_from(
-            self.line.text(), (n for each in values for n in (each.name, each.brief))
-        )
+        return hazard_from(self.line.text(), check_names(self._running.fight.rulebook.game))
 
     def _read(self) -> Called[Source]:
         from tablekeep_rules.editing.prep.name_lookup import called_for

@@ -17,6 +17,7 @@ from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.commands.base import names
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.group_turn import group_acting
+from tablekeep_rules.views.follow_up import follow_up_to
 from tablekeep_rules.views.prompts import SecondChance, second_chances
 from tablekeep_rules.views.turn import save_called_for
 
@@ -101,7 +102,12 @@ class ActingCard(w.Card):
         w.focus_by_tab_only(self.as_group, self._reveal, self._delay, self._back, self._save)
         header = w.row((self._name, 1), self.as_group, self._reveal, self._delay, self._back)
         self._idle = w.caption("Enter passes the turn.")
-        parts = (self._over, self._unseen, header, self.panel, self._save, self._idle)
+        self._follow_up = w.button("", self.follow_up, tip="U")
+        w.focus_by_tab_only(self._follow_up)
+        self._offer = w.Banner("", self._follow_up, tone="accent")
+        self._last: Draft | None = None
+        banners = (self._over, self._unseen)
+        parts = (*banners, header, self.panel, self._offer, self._save, self._idle)
         super().__init__(*parts, margin=Space.M)
         self.panel.aimed.connect(self._follow_the_panel)
 
@@ -125,6 +131,14 @@ class ActingCard(w.Card):
         self._attacker = attacker.id if struck and attacker and attacker.hidden else ""
         unseen = self._attacker and f"{fight[self._attacker].name} attacked, and is still hidden."
         self._unseen.show_value(unseen)
+        self._last, offer = last, follow_up_to(fight, last)
+        self._offer.show_value(offer.text if offer else "")
+        self._follow_up.set_text(f"{offer.button} (U)" if offer else "")
+
+    def follow_up(self) -> None:
+        offer = follow_up_to(self._runner.stage.fight, self._last)
+        if offer and self.isVisible():
+            self._runner.follow_up(offer)
 
     def reveal_attacker(self) -> None:
         if self._attacker in self._runner.stage.fight.combatants:

@@ -16,6 +16,7 @@ from tablekeep_rules.documents.kinds import RULES_KINDS
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.draft import Answer, Draft
 from tablekeep_rules.engine.fight.history import Step
+from tablekeep_rules.views.follow_up import FollowUp
 from tablekeep_rules.views.group_turn import group_turn
 from tablekeep_rules.views.result import is_eventful
 
@@ -137,6 +138,23 @@ class CommandRunner(QObject):
             self._workspace.told.emit("This fight is over. Undo takes it up again.")
         elif self.settle(self.panel):
             self._ask(Draft(self.stage.fight, command), self.stage.commit)
+
+    def follow_up(self, offer: FollowUp) -> None:
+        if offer.rounds_back is None:
+            self.perform(offer.command)
+            return
+        self.about_to_play.emit()
+        running, history = self._running, self._running.history
+        while (first := history.start_of_rewind(offer.rounds_back)) is None:
+            if not running.recall(history.steps[0].place - 1):
+                self._workspace.told.emit("The fight goes back as far as it can be corrected.")
+                first = 0
+                break
+        if obstacle := running.sheets.obstacle_to_correcting(first):
+            self._workspace.told.emit(obstacle)
+        else:
+            noted = Draft(history.steps[first].before, offer.command)
+            running.rewrite(noted.label, [noted], first)
 
     def next_turn(self, under_way: DraftPanel) -> None:
         if self.group:

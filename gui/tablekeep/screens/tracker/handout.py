@@ -1,15 +1,16 @@
 """A handout is a picture or text that the GM puts on the players' screen."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QBuffer, Qt, Signal
 from PySide6.QtGui import QImage, QImageReader, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
 from tablekeep.widgets.file_dialogs import PICTURES, file_to_open
 
-_LARGEST_SIDE = 3840
+_LARGEST_SIDE, _LARGEST_FILE = 3840, 100_000_000
 _NO_PICTURE = "No picture"
 
 
@@ -18,6 +19,19 @@ class Handout(NamedTuple):
 
     text: str = ""
     picture: QImage | None = None
+    # The picture's own file, which is quicker to keep than the picture.
+    picture_file: bytes = b""
+
+
+def picture_in(file: bytes) -> QImage | None:
+    buffer = QBuffer()
+    buffer.setData(file)
+    reader = QImageReader(buffer)
+    reader.setAutoTransform(True)
+    if max(reader.size().width(), reader.size().height()) > _LARGEST_SIDE:
+        keep = Qt.AspectRatioMode.KeepAspectRatio
+        reader.setScaledSize(reader.size().scaled(_LARGEST_SIDE, _LARGEST_SIDE, keep))
+    return None if (picture := reader.read()).isNull() else picture
 
 
 class HandoutDialog(w.Dialog):
@@ -27,6 +41,7 @@ class HandoutDialog(w.Dialog):
 
     def __init__(self, parent: QWidget) -> None:
         self._picture: QImage | None = None
+        self._picture_file = b""
         self._text = w.TextArea("Text to show", placeholder="A riddle, a letter, a caption")
         self._file = w.elided(_NO_PICTURE, tone="muted")
         choose = w.button("Choose picture…", self._choose, icon="folder")
@@ -42,12 +57,10 @@ class HandoutDialog(w.Dialog):
 
     def _choose(self) -> None:
         if path := file_to_open(self, "Choose a picture", PICTURES):
-            reader = QImageReader(str(path))
-            reader.setAutoTransform(True)
-            if max(reader.size().width(), reader.size().height()) > _LARGEST_SIDE:
-                keep = Qt.AspectRatioMode.KeepAspectRatio
-                reader.setScaledSize(reader.size().scaled(_LARGEST_SIDE, _LARGEST_SIDE, keep))
-            if (picture := reader.read()).isNull():
+            self._picture_file = b""
+            with suppress(OSError), path.open("rb") as file:
+                self._picture_file = file.read(_LARGEST_FILE)
+            if (picture := picture_in(self._picture_file)) is None:
                 self._set_picture(None, f"Not a picture that can be read: {path.name}", "danger")
             else:
                 self._set_picture(picture, path.name, "text")
@@ -61,7 +74,8 @@ class HandoutDialog(w.Dialog):
         w.restyle(self._file, tone=tone)
 
     def _show(self) -> None:
-        self.chosen.emit(Handout(self._text.toPlainText().strip(), self._picture))
+        text = self._text.toPlainText().strip()
+        self.chosen.emit(Handout(text, self._picture, self._picture_file))
 
     def _take_down(self) -> None:
         self.chosen.emit(Handout())

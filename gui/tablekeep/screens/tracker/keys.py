@@ -37,7 +37,7 @@ KEYS = (
     Key(
         ("W", "Shift+W"),
         "Next or previous attack or ability",
-        lambda p, n: p.actions_panel.step_choice(_STEP[n]),
+        lambda p, n: (p.runner.group or p.actions_panel).step_choice(_STEP[n]),
     ),
     Key(
         tuple(f"Alt+{n}" for n in range(1, 10)),
@@ -61,6 +61,7 @@ KEYS = (
     Key(("L",), "Delay: act later", lambda p, _: p.runner.perform(commands.Delay())),
     Key(("H",), "Hide or reveal the selected", lambda p, _: p.menu.switch_hidden()),
     Key(("Shift+H",), "Reveal a hidden attacker", lambda p, _: p.gm_panel.acting.reveal_attacker()),
+    Key(("U",), "Do what the banner offers", lambda p, _: p.gm_panel.acting.follow_up()),
     Key(
         ("X", "Del"),
         "Remove the selected",

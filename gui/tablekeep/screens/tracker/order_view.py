@@ -38,6 +38,8 @@ class OrderView(w.CardView):
     # The mouse has gone down on a row, and nothing has come of it yet.
     clicked_on = Signal()
     columns_moved = Signal()
+    # Whether each group is folded, by its id, after one has been folded or unfolded.
+    folds_changed = Signal(object)
 
     def __init__(self, perform: Perform) -> None:
         super().__init__("Order", "No one is here yet.")
@@ -51,7 +53,7 @@ class OrderView(w.CardView):
         self.targets: list[str] = []
         # The heading over each row that has one.
         self.group_of: dict[str, OrderGroup] = {}
-        self._folded: dict[str, bool] = {}
+        self.folded: dict[str, bool] = {}
         # Those listed under the last heading, and those who join them once nothing would jump.
         self._fallen: set[str] = set()
         self._due_to_fold: set[str] = set()
@@ -99,7 +101,7 @@ class OrderView(w.CardView):
                 self.setRowHidden(place, hidden)
 
     def is_folded(self, group: OrderGroup) -> bool:
-        return self._folded.setdefault(group.id, group.starts_folded)
+        return self.folded.setdefault(group.id, group.starts_folded)
 
     def fold(self, group: OrderGroup, folded: bool) -> None:
         """Folds or unfolds a group. No one stays selected out of sight, except by its heading."""
@@ -107,7 +109,8 @@ class OrderView(w.CardView):
             whole = self.is_selected(group)
             self._select_lines([*members], _Flag.Deselect)
             self._select_lines([group.id], _Flag.Select if whole else _Flag.Deselect)
-        self._folded[group.id] = folded
+        self.folded[group.id] = folded
+        self.folds_changed.emit(self.folded)
         self._list_lines()
         self.viewport().update()
 

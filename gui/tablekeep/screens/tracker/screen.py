@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.screens.tracker import keys
+from tablekeep.screens.tracker.as_left import AsLeft
 from tablekeep.shell.screen import NEW, Screen
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.stages import RunningFight
@@ -35,6 +36,7 @@ class FightScreen(Screen):
         self.player_view: PlayerView | None = None
         self.handout_dialog: HandoutDialog | None = None
         self._list: FightList | None = None
+        self._as_left = AsLeft()
         # Where the workspace's undo stack stood when the open fight ended.
         self._undo_index_at_end: int | None = None
         self._stack = QStackedLayout(self)
@@ -70,7 +72,10 @@ class FightScreen(Screen):
     def show_player_view(self) -> PlayerView:
         from tablekeep.screens.tracker.player_view import PlayerView
 
-        self.player_view = self.player_view or PlayerView(self)
+        if self.player_view is None:
+            self.player_view = PlayerView(self)
+            self.player_view.show_handout(self._as_left.handout())
+            self._show_header()
         self.player_view.show()
         self._show_the_players()
         return self.player_view
@@ -86,6 +91,7 @@ class FightScreen(Screen):
 
     def _hand_out(self, handout: Handout) -> None:
         self.show_player_view().show_handout(handout)
+        self._as_left.keep_handout(handout)
         self._show_header()
 
     def _uncover(self) -> None:
@@ -93,6 +99,7 @@ class FightScreen(Screen):
 
         if self.player_view:
             self.player_view.show_handout(Handout())
+        self._as_left.keep_handout(Handout())
         self._show_header()
         self._take_keyboard()
 
@@ -170,6 +177,8 @@ class FightScreen(Screen):
         if self.page and self.page.running.id == file.id:
             return
         page = FightPage(self.workspace, self.workspace.fights.open(file))
+        page.order.folded = self._as_left.folds(file.id)
+        page.order.folds_changed.connect(partial(self._as_left.keep_folds, file.id))
         page.refresh()
         self._stack.addWidget(page)
         self._change_to(page)

@@ -13,6 +13,7 @@ from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.engine.procedures import counts
 from tablekeep_rules.engine.resolver import Resolver
 from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.packs.game import Game
 
 EXAMPLE = "hazard: Rising tide init 12 3 rounds; the floor floods"
 _LINE = re.compile(r"\s*(?:hazard|trap|clock)\s*:([^;]*);?(.*)", re.I)
@@ -67,6 +68,11 @@ def hazard_from(text: str, checks: Iterable[str] = ()) -> AddHazard | None:
     note = "; ".join(filter(None, (rolls, line[2].strip())))
     initiative, countdown = (int(given.get(key, 0)) for key in ("initiative", "countdown"))
     return AddHazard(name.strip()[:120], initiative, countdown, note, "hidden" in given)
+
+
+def check_names(game: Game) -> list[str]:
+    """Returns the words that may name a save in a hazard's line."""
+    return [name for each in game.values.values() for name in (each.name, each.brief)]
 
 
 def _without_details(text: str, given: dict[str, str]) -> str:

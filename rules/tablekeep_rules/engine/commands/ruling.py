@@ -10,7 +10,7 @@ from tablekeep_rules.engine.commands.base import names
 from tablekeep_rules.engine.creature.creature import OUT_OF_PLAY
 from tablekeep_rules.engine.fight.event import Event
 from tablekeep_rules.engine.fight.fight import Fight
-from tablekeep_rules.engine.procedures import effects, harm, turns
+from tablekeep_rules.engine.procedures import arrivals, effects, harm, turns
 from tablekeep_rules.engine.procedures.steps import adjust
 from tablekeep_rules.engine.resolver import Resolver
 
@@ -153,12 +153,24 @@ class RemoveEffect(NamedTuple):
 
     def run(self, resolver: Resolver) -> None:
         who = resolver.fight[self.target]
+        was_absent = who.has(ABSENT)
         effects.remove(resolver, who, self.effect)
+        if was_absent and not who.has(ABSENT):
+            _come_back(resolver, who)
         if who.hp <= 0 and not who.down and harm.AT_ZERO in effects.tags_of(who, self.effect):
             # One who fights on at 0 HP for a time will fall by themselves.
             remaining = effects.tagged(who, harm.AT_ZERO)
             if all(each.lasts == "removed" for each in remaining):
                 harm.set_hp(resolver, who, 1)
+
+
+def _come_back(resolver: Resolver, who: Combatant) -> None:
+    """Gives an initiative and a place to someone who was absent when the others rolled."""
+    if resolver.fight.round and not who.initiative:
+        who.initiative, who.began, who.finished = None, 0, 0
+        turns.roll_initiative(resolver, [who])
+        turns.slot_in(resolver, who)
+        arrivals.enter(resolver, [who])
 
 
 class PauseEffect(NamedTuple):

@@ -7,10 +7,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from tablekeep_rules.dice.typed import read_roll
 from tablekeep_rules.engine.commands.group import ActInGroup, can_act
-from tablekeep_rules.engine.fight.draft import Answer, Draft, aimed_anew
+from tablekeep_rules.engine.creature.foe_entries import AREA
+from tablekeep_rules.engine.fight.draft import Answer, Draft, Question, aimed_anew
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.procedures import costs, turns
+from tablekeep_rules.engine.procedures.plan import hindrances_to, plan_attack, weapons_of
+from tablekeep_rules.errors import TablekeepError
 
 Aim = Literal["spread", "one", "random", "selected"]
 
@@ -63,6 +67,66 @@ class GroupTurn:
             who = fight[actor]
             left = costs.actions_of(who) - who.actions_taken
             self.lines += [Line(actor, weapon) for _ in range(max(left, 1) if weapon else 1)]
+        self._arm(lambda line: line.weapon)
+
+    def attack_with(self, weapon: str, place: int | None = None) -> None:
+        """Gives an attack to the line at a place, or else to every line that can make it."""
+        if place is None:
+            self._arm(lambda _: weapon)
+        else:
+            self.lines[place].weapon = weapon
+        self.play()
+
+    def _arm(self, wanted: Callable[[Line], str]) -> None:
+        """Gives each line the attack wanted while its uses last, and then the strongest left."""
+        used = Counter[tuple[str, str]]()
+        for line in (each for each in self.lines if each.weapon):
+            who, left = self.fight[line.actor], {}
+            for each in weapons_of(who):
+                limit = costs.limit_on(each)
+                is_spent = limit and used[who.id, each.key] >= (costs.uses_left(who, limit) or 0)
+                if not (is_spent or hindrances_to(who, each, None)):
+                    left[each.key] = each
+            if wanted(line) in left:
+                line.weapon = wanted(line)
+            elif line.weapon not in left and left:
+                strength = {k: plan_attack(who, e).damage.dice.middle for k, e in left.items()}
+                line.weapon = max(strength, key=strength.__getitem__)
+            used[who.id, line.weapon] += 1
+
+    def is_area(self, line: Line) -> bool:
+        weapon = self.fight[line.actor].active_rules.weapons.get(line.weapon)
+        return weapon is not None and AREA in weapon.rule.tags
+
+    def fill(self, place: int, first: Question, faces: Sequence[str]) -> None:
+        """Deals a run of faces to one roll, and to each later roll that is for the same thing.
+
+        If a face does not fit or is left over, none is taken.
+        """
+        were, left = [each.answers for each in self.lines], list(faces)
+        self.lines[place].answers = {k: v for k, v in were[place].items() if k != first.key}
+        try:
+            for at, line in enumerate(self.lines[place:], place):
+                self.play()
+                while left and (roll := self._open_roll(at, first.text)):
+                    count = sum(die.number for die in roll.dice.thrown)
+                    shown, left = read_roll(roll.dice, " ".join(left[:count])), left[count:]
+                    line.answers = line.answers | {roll.key: shown}
+                    self.play()
+            if left:
+                raise TablekeepError(f"There is no “{first.text}” left for {' '.join(left)}.")
+        except TablekeepError:
+            for line, answers in zip(self.lines, were, strict=True):
+                line.answers = answers
+            raise
+        finally:
+            self.play()
+
+    def _open_roll(self, place: int, text: str) -> Question | None:
+        rolls = self.draft_of(place).open
+        # A later roll of the line rests on dice that are not in yet, unless it goes with the first.
+        due = (each for each in rolls if each.after_line == rolls[0].after_line)
+        return next((each for each in due if (each.kind, each.text) == ("roll", text)), None)
 
     @property
     def drafts(self) -> list[Draft]:
@@ -115,7 +179,8 @@ class GroupTurn:
         for place, line in enumerate(self.lines):
             targets = self._targets(line, fight, attacked)
             attacked.update(targets)
-            if targets:
+            # In an area each keeps their own dice, whoever else falls.
+            if targets and not self.is_area(line):
                 line.answers = aimed_anew(line.answers, line.targets, targets)
             line.targets = targets
             if not certain:
@@ -143,6 +208,8 @@ class GroupTurn:
         """Returns whom the line is meant for or, if they have fallen, the next best."""
         if not (line.meant_for and can_act(fight[line.actor])):
             return ()
+        if self.is_area(line) and self.how != "one":
+            return tuple(each for each in self._among if not fight[each].down)
         if not fight[line.meant_for].down:
             return (line.meant_for,)
         standing = [each for each in self._among if not fight[each].down] or self.enemies(fight)

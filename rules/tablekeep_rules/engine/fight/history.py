@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from tablekeep_rules.engine.commands import Command
+from tablekeep_rules.engine.commands import Command, NextTurn
 from tablekeep_rules.engine.commands.group import ActInGroup
 from tablekeep_rules.engine.fight.draft import Answer, Draft, JoinedDraft
 from tablekeep_rules.engine.fight.fight import Fight
@@ -130,6 +130,26 @@ class History:
             if not (start and goes_on and isinstance(earlier, ActInGroup) and not earlier.is_last):
                 yield self.steps[start:end]
                 end = start
+
+    def start_of_rewind(self, rounds: int) -> int | None:
+        """Returns how many steps stay if the last action takes back rounds, or for 0 one action.
+
+        A round goes back to where the same turn began. None means that the steps end too soon.
+        """
+        start, cause = len(self.steps), None
+        for action in self.actions():
+            then, passes = action[0].before, isinstance(action[0].command, NextTurn)
+            if not then.round:
+                return start
+            if cause and rounds:
+                who, goal = then.combatants.get(cause.acting), cause.round - rounds
+                if then.round < goal or (then.round == goal and not (who and who.began >= goal)):
+                    return start
+            start -= len(action)
+            if cause and not (rounds or passes):
+                return start
+            cause = cause or (None if passes else then)
+        return None
 
     def draft_of(self, action: Sequence[Step]) -> Draft:
         """Returns one of `actions` as it was played."""

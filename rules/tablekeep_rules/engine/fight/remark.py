@@ -12,9 +12,11 @@ class Remark(NamedTuple):
     damage: `number` got through.
     quote: `text` is for the table to read, such as an attack's note or a row of a table.
     procedure: the game's procedure with the id `text` was run.
+    payment: `number` coins of the kind `entry` leave the purse, for the reason in `text`.
+    rewind: the ability `text` takes back `number` rounds, or with 0 the action before it.
     """
 
-    kind: Literal["strike", "check", "damage", "quote", "procedure"]
+    kind: Literal["strike", "check", "damage", "quote", "procedure", "payment", "rewind"]
     # The ids of whom it is about, and of whoever caused it.
     who: str = ""
     source: str = ""

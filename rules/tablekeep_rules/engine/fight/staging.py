@@ -8,6 +8,7 @@ from random import Random
 from tablekeep_rules.documents.campaign import Encounter
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.engine.commands import Add
+from tablekeep_rules.engine.commands.hazards import AddHazard
 
 
 def joining(
@@ -27,3 +28,10 @@ def joining(
         for group in encounter.groups
     ]
     return [*map(Add, party), *groups]
+
+
+def hazards_of(encounter: Encounter) -> list[AddHazard]:
+    """Returns a command for each hazard and clock. A simulation leaves them out."""
+    return [
+        AddHazard(e.name, e.initiative, e.countdown, e.note, e.hidden) for e in encounter.hazards
+    ]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.documents.campaign import Cue, Side
 from tablekeep_rules.documents.foe import Foe
+from tablekeep_rules.documents.state import ABSENT
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.creature.foe_entries import phase_trait
 from tablekeep_rules.engine.creature.profile import Profile
@@ -55,7 +56,8 @@ def enter(resolver: Resolver, entering: Sequence[Combatant]) -> None:
     for combatant in entering:
         if combatant.id in passed:
             combatant.finished = fight.round
-    resolver.announce("combat-start", filter(fight.is_present, entering))
+    here = (each for each in entering if fight.is_present(each) and not each.has(ABSENT))
+    resolver.announce("combat-start", here)
 
 
 def _say_they_arrive(resolver: Resolver, arriving: Sequence[Combatant]) -> None:

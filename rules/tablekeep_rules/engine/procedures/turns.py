@@ -54,7 +54,7 @@ def roll_initiative(resolver: Resolver, combatants: Sequence[Combatant]) -> None
     totals = {
         initiative_group(each): each.initiative
         for each in resolver.fight
-        if each.initiative is not None
+        if each.initiative is not None and not each.has(ABSENT)
     }
     for each in combatants:
         if each.initiative is not None:

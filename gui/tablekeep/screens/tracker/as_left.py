@@ -1,0 +1,51 @@
+"""How the Fight screen was left is kept on this machine: its folds, and the handout on show."""
+
+from __future__ import annotations
+
+import json
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from tablekeep.shell.preferences import Preferences, Setting, make_folder_for, settings_folder
+from tablekeep_rules.library.atomic import write_atomically
+
+if TYPE_CHECKING:
+    from tablekeep.screens.tracker.handout import Handout
+
+_FOLDS, _TEXT = Setting("folds"), Setting("handout")
+_PICTURE = "handout-picture"
+
+
+class AsLeft:
+    """Keeps the folds of the fight that was last folded, and the handout."""
+
+    @cached_property
+    def _saved(self) -> Preferences:
+        return Preferences("fight-screen.json")
+
+    def folds(self, fight_id: str) -> dict[str, bool]:
+        with suppress(ValueError, TypeError, LookupError):
+            return {
+                key: bool(is_folded) for key, is_folded in json.loads(self._saved[_FOLDS])[fight_id]
+            }
+        return {}
+
+    def keep_folds(self, fight_id: str, folds: dict[str, bool]) -> None:
+        self._saved[_FOLDS] = json.dumps({fight_id: list(folds.items())})
+
+    def handout(self) -> Handout:
+        from tablekeep.screens.tracker.handout import Handout, picture_in
+
+        with suppress(OSError):
+            file = (settings_folder() / _PICTURE).read_bytes()
+            return Handout(self._saved[_TEXT], picture_in(file), file)
+        return Handout(self._saved[_TEXT])
+
+    def keep_handout(self, handout: Handout) -> None:
+        self._saved[_TEXT], path = handout.text, settings_folder() / _PICTURE
+        with suppress(OSError):
+            path.unlink(missing_ok=True)
+            if handout.picture:
+                make_folder_for(path)
+                write_atomically(path, handout.picture_file)
