@@ -14,6 +14,7 @@ from tablekeep_rules.documents.fight import SavedFight
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.engine.fight.staging import joining
 from tablekeep_rules.library.library import FILES_AT_A_TIME, Library
+from tablekeep_rules.packs.game_pack import built_in_ids
 from tablekeep_rules.packs.samples import sample_of
 
 NEVER = [
@@ -53,19 +54,20 @@ cli.main([])
 CROWD = 3 * FILES_AT_A_TIME
 
 
-def crowd():
+def crowd(game="dsas"):
     for number in range(CROWD):
-        yield Character(id=f"extra-{number}", system="dsas", name=f"Extra {number:03}")
-        yield Foe(id=f"imp-{number}", system="dsas", name=f"Imp {number:03}")
+        yield Character(id=f"extra-{number}", system=game, name=f"Extra {number:03}")
+        yield Foe(id=f"imp-{number}", system=game, name=f"Imp {number:03}")
 
 
+@pytest.mark.parametrize("game", built_in_ids())
 @pytest.mark.parametrize("screen", NOT_FOR)
-def test_a_start_imports_and_reads_only_what_it_shows(workspace, library_folder, screen):
-    campaign, party, encounters = sample_of("dsas")
-    workspace.library.save(campaign, *party, *encounters, *crowd())
+def test_a_start_imports_and_reads_only_what_it_shows(workspace, library_folder, screen, game):
+    campaign, party, encounters = sample_of(game)
+    workspace.library.save(campaign, *party, *encounters, *crowd(game))
     workspace.set_campaign(campaign.id)
     if screen == "fight":
-        blank = SavedFight(system="dsas", campaign=campaign.id)
+        blank = SavedFight(system=game, campaign=campaign.id)
         workspace.fights.start(blank, joining(encounters[0], party))
     (library_folder / ".settings").mkdir(exist_ok=True)
     (library_folder / ".settings/preferences.json").write_text(json.dumps({"screen": screen}))

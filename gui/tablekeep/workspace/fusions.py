@@ -19,7 +19,16 @@ from tablekeep_rules.packs.rulebook import Rulebook
 
 def everyone(workspace: Workspace, system: str) -> list[Character]:
     """Returns a game's characters, with each fusion as it stands in its fight."""
-    own = (each for each in workspace.documents(Character) if each.system == system)
+    return _as_they_stand(workspace, workspace.documents(Character), system)
+
+
+def everyone_so_far(workspace: Workspace, system: str) -> list[Character]:
+    """Returns the same without waiting for a large library to be read, which suits a banner."""
+    return _as_they_stand(workspace, workspace.documents_so_far(Character), system)
+
+
+def _as_they_stand(workspace: Workspace, listed: list[Character], system: str) -> list[Character]:
+    own = (each for each in listed if each.system == system)
     return [workspace.fights.as_it_stands(each) if each.fused_from else each for each in own]
 
 

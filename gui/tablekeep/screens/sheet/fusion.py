@@ -43,13 +43,19 @@ class FusionBar(QWidget):
         self._told: object = None
         self._news, self._form = w.column(), w.column()
         self.setLayout(w.column(self._news, self._form, gap=0))
+        workspace.all_read.connect(self._show_again)
+
+    def _show_again(self) -> None:
+        if self._id:
+            self.show_sheet(self._sheet)
 
     def show_sheet(self, sheet: Sheet) -> None:
         self._sheet, self._words = sheet, sheet.game.merging or Merging()
         if sheet.source.id != self._id:
             self._id = sheet.source.id
             w.clear(self._form)
-        known = fusions.everyone(self._workspace, sheet.source.system) if sheet.game.merging else []
+        system = sheet.source.system
+        known = fusions.everyone_so_far(self._workspace, system) if sheet.game.merging else []
         own = next((each for each in known if each.id == self._id and each.fused_from), None)
         outer = fusions.formed(known).get(self._id)
         told = [each and (each.id, each.name, each.state.is_apart) for each in (outer, own)]
