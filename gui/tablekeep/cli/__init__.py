@@ -16,6 +16,7 @@ SUBCOMMANDS = {
     "show": "Print the sheets of characters and foes.",
     "lookup": "Search the abilities, items and rules.",
     "import": "Add characters, foes and more to the library.",
+    "export": "Write a character of the library to a file.",
     "pdf": "Write sheets, cards or a GM's page as a PDF.",
     "simulate": "Play an encounter many times, and say how it goes.",
     "random": "Print the file of a random character.",
@@ -83,6 +84,8 @@ def _load(name: str) -> Callable[[ArgumentParser, list[str]], int]:
             from tablekeep.cli.lookup import run
         case "import":
             from tablekeep.cli.import_files import run
+        case "export":
+            from tablekeep.cli.export import run
         case "pdf":
             from tablekeep.cli.pdf import run
         case "simulate":

@@ -1,4 +1,4 @@
-"""tablekeep import FILE… [--system S] [--replace | --keep-both | --skip]"""
+"""tablekeep import FILE… [--system S] [--merge | --replace | --keep-both | --skip]"""
 
 from argparse import ArgumentParser
 from pathlib import Path
@@ -7,9 +7,11 @@ from tablekeep.cli.common import add_system, printable, users_library
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.detect_format import unpack_all
 from tablekeep_rules.exchange.import_plan import ImportPlan, described
+from tablekeep_rules.exchange.returning import NO_BASE, Merge, saved_together
 from tablekeep_rules.library.rulebook_cache import RulebookCache
 
 _ON_REPEAT = {
+    "merge": "bring characters back, keeping both sides' changes",
     "replace": "replace what differs from the library's, which is kept as an earlier version",
     "keep-both": "add what differs from the library's as a copy",
     "skip": "leave out what differs from the library's",
@@ -30,26 +32,42 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
     parsed_files = unpack_all(options.files, options.system, RulebookCache(library).games)
     import_plan = ImportPlan(parsed_files, library)
     differing, same = import_plan.standing("differs"), import_plan.standing("same")
-    if differing and not options.on_repeat:
-        sources = dict.fromkeys(
-            a.source for a in import_plan.import_items if a.standing == "differs"
-        )
+    returning = import_plan.returning if options.on_repeat == "merge" else []
+    compared = (
+        import_plan.merge_of(each.key, import_plan.rulebooks.for_member) for each in returning
+    )
+    merges = [merge for merge in compared if merge]
+    _refuse_clashes(merges)
+    differing = [item for item in differing if all(item is not each.item for each in returning)]
+    on_repeat = "skip" if options.on_repeat in (None, "merge") else options.on_repeat
+    if differing and options.on_repeat in (None, "merge"):
+        sources = dict.fromkeys(a.source for a in import_plan.import_items if a.item in differing)
+        can_merge = bool(import_plan.returning) and not options.on_repeat
         raise TablekeepError(
             f"{', '.join(sources)}: the library has another version of {described(differing)}, "
             "so nothing was imported. Run it again with --replace, --keep-both or --skip."
+            + " To keep both sides’ changes to a character, use --merge."
+            * can_merge
         )
-    saving = import_plan.to_save(options.on_repeat or "skip")
-    homes = import_plan.pasted_packs(options.on_repeat or "skip")
+    saving = import_plan.to_save(on_repeat)
+    homes = import_plan.pasted_packs(on_repeat)
     whole = [item for item in saving.items if all(item != home.file for home in homes)]
     replaced = [item for item in whole if library.find(item.kind, item.id)]
     added = [item for item in whole if not library.find(item.kind, item.id)]
     try:
-        library.save_now(*saving.items, logs=saving.logs)
+        library.save_now(*saving.items, *saved_together(merges), logs=saving.logs)
     except TablekeepError as error:
         raise TablekeepError(f"{error} Nothing was imported.") from error
+    import_plan.remember(saving.items)
 
-    for remark in (remark for each in parsed_files for remark in (*each.remarks, *each.doubts)):
+    for remark in (
+        *import_plan.remarks,
+        *(doubt for each in parsed_files for doubt in each.doubts),
+    ):
         print(printable(remark))
+    for merge in merges:
+        merge.remember()
+        _report(merge)
     for outcome, items in (
         ("Added", added),
         ("Replaced", replaced),
@@ -64,3 +82,38 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
     if library.failure:
         print(f"Some files will take their places at the next start: {library.failure}.")
     return 0
+
+
+def _refuse_clashes(merges: list[Merge]) -> None:
+    said = [
+        f"{merge.source}: both sides changed the same thing of {merge.mine.shown_name}’s "
+        f"({'; '.join(clashes)})."
+        for merge in merges
+        for clashes in [
+            [
+                f"here {merge.words(each)}, in the file {merge.words(merge.rival_of(each))}"
+                for each in merge.changes
+                if each.clash and each.side == "mine"
+            ]
+        ]
+        if clashes
+    ]
+    if said:
+        remedy = "Nothing was imported. Import it in the window to choose."
+        raise TablekeepError(printable(" ".join((*said, remedy))))
+
+
+def _report(merge: Merge) -> None:
+    name = merge.mine.shown_name
+    if not merge.brings_news:
+        print(printable(f"{merge.source} has nothing new for {name}."))
+        return
+    print(printable(f"Merged {name}. {NO_BASE * (not merge.is_known)}".strip()))
+    for side, heading in (
+        ("theirs", "From the file"),
+        ("mine", "From here"),
+        ("both", "From both"),
+    ):
+        for change in merge.changes:
+            if change.side == side:
+                print(printable(f"  {heading}: {merge.words(change)}"))

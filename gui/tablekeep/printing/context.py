@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 from tablekeep_rules.documents.campaign import Campaign, Encounter
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.document import Document
+from tablekeep_rules.library.exchanged import Exchanged
 from tablekeep_rules.library.library import Library
 from tablekeep_rules.library.rulebook_cache import RulebookCache
 from tablekeep_rules.packs.rulebook import Rulebook
@@ -25,6 +26,8 @@ class PrintContext(Protocol):
 
     def as_it_stands(self, character: Character) -> Character: ...
 
+    def leaving(self, character: Character) -> Character: ...
+
 
 class InWindow:
     """Answers from the window's workspace, so that a running fight's wounds are shown."""
@@ -40,6 +43,9 @@ class InWindow:
 
     def as_it_stands(self, character: Character) -> Character:
         return self._workspace.fights.as_it_stands(character)
+
+    def leaving(self, character: Character) -> Character:
+        return Exchanged(self._workspace.library, character.id).sent(character)
 
 
 class InFiles:
@@ -70,6 +76,9 @@ class InFiles:
 
     def as_it_stands(self, character: Character) -> Character:
         return character
+
+    def leaving(self, character: Character) -> Character:
+        return Exchanged(self._library, character.id).sent_if_own(character)
 
     def _campaign_of(self, document: Document) -> Campaign | None:
         if isinstance(document, Campaign):

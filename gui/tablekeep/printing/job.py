@@ -36,8 +36,8 @@ class Printout(NamedTuple):
     title: str
     options: Options
     pages: list[Drawing]
-    # Files by name.
-    attachments: dict[str, bytes]
+    # Gives the files by name. The characters in them then count as having left the library.
+    attachments: Callable[[], dict[str, bytes]]
     warning: str
 
 
@@ -83,7 +83,7 @@ def compose(
         lack = "no abilities to put on cards" if options.kind == "cards" else "nothing to print"
         raise TablekeepError(f"{job.subject()} has {lack}.")
     texts = (text for page in pages for text in page.every_text())
-    return Printout(job.title(), options, pages, job.attachments(), _warning(texts))
+    return Printout(job.title(), options, pages, job.attachments, _warning(texts))
 
 
 class _PrintJob:
@@ -202,7 +202,11 @@ class _PrintJob:
         sources: list[Character | Foe] = [*self.characters]
         sources += self.foes if self.options.kind == "sheets" else []
         rulebooks = [self.context.rulebook_for(source) for source in sources]
-        whole = with_games(map(packed, sources, rulebooks), (each.game_pack for each in rulebooks))
+        leaving = [
+            self.context.leaving(each) if isinstance(each, Character) else each
+            for each in map(packed, sources, rulebooks)
+        ]
+        whole = with_games(leaving, (each.game_pack for each in rulebooks))
         for n, source in enumerate(whole, 1):
             # Viewers list attachments by name, so the number keeps a party in order.
             number = f"{n:0{len(str(len(sources)))}} " if len(sources) > 1 else ""

@@ -55,7 +55,7 @@ def write_pdf(printout: Printout, path: Path) -> Work[None]:
     writer.setResolution(72)
     writer.setPageSize(PAGE_SIZES[options.paper])
     writer.setPageMargins(QMarginsF())
-    for name, content in printout.attachments.items():
+    for name, content in printout.attachments().items():
         writer.addFileAttachment(name, content, "application/json")
     yield from paint_pages(writer, printout.pages, PAPERS[options.paper])
     data = _GLYPH_MAP.sub(_with_usual_letters, bytes(buffer.data().data()))

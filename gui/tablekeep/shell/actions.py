@@ -24,6 +24,13 @@ def paste(window: MainWindow) -> None:
     importing.paste(window)
 
 
+def merge_copies(window: MainWindow) -> None:
+    from tablekeep.screens.exchange import merging
+
+    if not merging.merge_copies(window):
+        window.tell("No character has two files in the library. To merge another file, import it.")
+
+
 def import_files(window: MainWindow, files: list[Path]) -> None:
     from tablekeep.screens.exchange import importing
 

@@ -77,6 +77,7 @@ COMMANDS: tuple[Command, ...] = (
         # The first also works from a text field, which keeps the second for itself.
         ("Ctrl+Shift+V", Key.Paste),
     ),
+    Command("merge-copies", "File/import", "Merge two copies…", actions.merge_copies),
     Command(
         "export-file",
         "File/export",

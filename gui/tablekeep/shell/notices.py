@@ -19,6 +19,7 @@ _REMEDIES = {
     "damaged": ("Recover…", "recover"),
     "too-new": ("Recover…", "recover"),
     "copy": ("Show folder", "library"),
+    "merge": ("Merge…", "merge-copies"),
     "displaced": ("Recover…", "recover"),
     "game": ("Import…", "import"),
 }

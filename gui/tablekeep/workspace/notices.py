@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class Notice:
     """One trouble with the library, in words for its banner."""
 
-    topic: Literal["missing", "unsaved", "damaged", "too-new", "copy", "displaced", "game"]
+    topic: Literal["missing", "unsaved", "damaged", "too-new", "copy", "merge", "displaced", "game"]
     text: str
 
 
@@ -68,12 +68,13 @@ def _copies(library: Library) -> Iterator[Notice]:
         for copy_id, file_name in folder_index.copies.items():
             if newer := folder_index.file_names.get(folder_index.items[copy_id].copy_of):
                 name = folder_index.items[folder_index.items[copy_id].copy_of].shown_name
+                merges = folder_index.kind == "character"
                 yield Notice(
-                    "copy",
+                    "merge" if merges else "copy",
                     f"There are two files for “{name}”. "
                     f"{newer} and {file_name} are the same {folder_index.kind}. The newer, "
                     f"{newer}, is in use, and the older is listed as “other copy”. "
-                    "Delete the one you do not want.",
+                    f"{'Merge them, or delete' if merges else 'Delete'} the one you do not want.",
                 )
 
 

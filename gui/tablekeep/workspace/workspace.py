@@ -223,11 +223,13 @@ class Workspace(QObject):
     def delete(self, *items: Item, label: str | None = None) -> None:
         self.save(delete=items, label=label)
 
-    def replace(self, *items: Item, label: str, logs: Logs | None = None) -> bool:
+    def replace(
+        self, *items: Item, label: str, logs: Logs | None = None, delete: Iterable[Item] = ()
+    ) -> bool:
         """Saves items, first keeping what they replace as earlier versions."""
         for item in items:
             self.library.keep_version(item)
-        return self._save(items, label, logs=logs)
+        return self._save(items, label, delete=delete, logs=logs)
 
     def set_aside(self, bad: BadFile) -> None:
         self.library.set_aside(bad)

@@ -176,9 +176,9 @@ class Character(Document, BuildAnswers):
     money: dict[str, Whole] = Field(default_factory=dict)
     awards: tuple[Award, ...] = ()
     diary: Diary = Field(default_factory=dict)
-    henchmen: tuple[Henchman, ...] = Field((), max_length=MAX_SHEET_LINES)
+    henchmen: tuple[Henchman, ...] = Field(default=(), max_length=MAX_SHEET_LINES)
     # The ids of entries that the GM has given, and the warnings that the GM has waived.
-    granted: tuple[str, ...] = Field((), max_length=MAX_SHEET_LINES)
+    granted: tuple[str, ...] = Field(default=(), max_length=MAX_SHEET_LINES)
     allowed: tuple[str, ...] = ()
     player: str = ""
     background: str = ""
@@ -201,6 +201,8 @@ class Character(Document, BuildAnswers):
     # What an exported character carries with it. A campaign's own settings come first.
     house_rules: dict[str, str] = Field(default_factory=dict)
     homebrew: tuple[dict[str, Any], ...] = ()
+    # The ids of the exported versions that it descends from. In an export, its own comes last.
+    versions: tuple[str, ...] = ()
 
     @property
     def level(self) -> int:

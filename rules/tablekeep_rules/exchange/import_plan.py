@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import filterfalse
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from tablekeep_rules.documents.campaign import Campaign, Encounter
 from tablekeep_rules.documents.character import Character
@@ -17,12 +17,18 @@ from tablekeep_rules.exchange.parsed_file import ParsedFile, games_in
 from tablekeep_rules.exchange.passage import Passage
 from tablekeep_rules.exchange.pasted_pack import own_version, pasted_pack, with_entries
 from tablekeep_rules.library.archive import Archive
+from tablekeep_rules.library.exchanged import Exchanged, stamped
 from tablekeep_rules.library.library import Library
 from tablekeep_rules.library.merging import keeping_both, replacing
 from tablekeep_rules.library.rulebook_cache import RulebookCache
 from tablekeep_rules.packs.bestiary import original_of
 from tablekeep_rules.packs.pack import Pack
 from tablekeep_rules.wording import counted, in_words
+
+if TYPE_CHECKING:
+    from tablekeep_rules.exchange.filled_forms import Form
+    from tablekeep_rules.exchange.returning import Merge
+    from tablekeep_rules.packs.rulebook import Rulebook
 
 # What to do with something that the library has in another form.
 OnRepeat = Literal["keep-both", "replace", "skip"]
@@ -69,6 +75,9 @@ class ImportPlan:
         self._items: dict[Key, Item] = {}
         self._sources: dict[Key, str] = {}
         self._passages: dict[Key, Passage | None] = {}
+        self._printed = {key: each for file in parsed_files for key, each in file.printed.items()}
+        # Sentences about what was assumed or left out.
+        self.remarks = [remark for each in parsed_files for remark in each.remarks]
         self._gather(parsed_files)
         for key, item in list(self._items.items()):
             self._items[key] = self._linked(item)
@@ -83,6 +92,37 @@ class ImportPlan:
             for import_item in self.import_items
             if import_item.standing == standing
         ]
+
+    @property
+    def returning(self) -> list[ImportItem]:
+        """Returns the characters that the library has in another form, and can merge."""
+        return [
+            each
+            for each in self.import_items
+            if each.standing == "differs"
+            and isinstance(each.mine, Character)
+            and each.mine.system == getattr(each.item, "system", "")
+        ]
+
+    def merge_of(self, key: Key, rulebook_for: Callable[[Character], Rulebook]) -> Merge | None:
+        """Compares a returning character with the library's, as that is now."""
+        from tablekeep_rules.exchange.returning import Merge
+
+        mine, theirs = self._library.find(*key), self._items[key]
+        if not (isinstance(mine, Character) and isinstance(theirs, Character)):
+            return None
+        source, printed = self._sources[key], self._printed.get(mine.id)
+        return Merge(self._library, rulebook_for(mine), mine, theirs, source, printed)
+
+    def remember(self, saved: Iterable[Item]) -> None:
+        """Keeps the version of each exported character that was saved, for a later merge."""
+        mine = {each.key: each.mine for each in self.import_items}
+        for key in ((each.kind, each.id) for each in saved):
+            if isinstance(arrived := self._items.get(key), Character) and arrived.versions:
+                exchanged, printed = Exchanged(self._library, arrived.id), self._printed.get(key[1])
+                if not mine[key]:
+                    exchanged.start_from(arrived)
+                exchanged.received(stamped(arrived), self._sources[key], printed)
 
     def to_save(self, on_repeat: OnRepeat) -> Archive:
         whole = self._whole_items(on_repeat)
@@ -137,6 +177,8 @@ class ImportPlan:
                 continue
             seen[item.kind, item.id] = item
             passage = parsed_file.passages.get(item.id)
+            if form := parsed_file.unattached.get(item.id):
+                item = self._typed_onto_own(form) or item
             if passage and passage.corrected:
                 item = passage.corrected.changed(id=item.id)
             unknown = item.id in parsed_file.made_up_ids and not self._library.find(
@@ -149,6 +191,19 @@ class ImportPlan:
             self._items[item.kind, item.id] = item
             self._sources[item.kind, item.id] = parsed_file.source
             self._passages[item.kind, item.id] = passage
+
+    def _typed_onto_own(self, form: Form) -> Character | None:
+        """Fills a sheet in on the version that left last, since the PDF no longer holds it."""
+        from tablekeep_rules.exchange.filled_forms import filled_in
+
+        if not (mine := self._library.get(Character, form.owner)):
+            return None
+        exchanged = Exchanged(self._library, mine.id)
+        printed = next(filter(None, map(exchanged.read, reversed(exchanged.sent_ids()))), mine)
+        self._printed[mine.id] = printed
+        character, doubts = filled_in(printed, form, self.rulebooks.for_game(mine.system))
+        self.remarks += doubts
+        return character
 
     def _told_apart(self, item: Item) -> Item:
         if isinstance(item, PackFile):
@@ -201,6 +256,8 @@ class ImportPlan:
             and item == original_of(item, self.rulebooks.games)
         ):
             mine = item
+        if isinstance(item, Character) and item.versions:
+            item = stamped(item)
         if isinstance(item, Character) and isinstance(mine, Character):
             # An exported character has no GM notes, and its return must not wipe them.
             item = item.changed(gm_notes=item.gm_notes or mine.gm_notes)
@@ -213,6 +270,8 @@ class ImportPlan:
 
         if not isinstance(item, Document) or _unpacked(item) != _unpacked(mine):
             return False
+        if isinstance(item, Character) and isinstance(mine, Character):
+            item = item.changed(versions=mine.versions)
         campaigns = [
             campaign
             for campaign in self._library.documents(Campaign)
@@ -240,7 +299,7 @@ class ImportPlan:
 
 def _unpacked(document: Document) -> object:
     """Returns a document's fields less what an export adds, for a quick comparison."""
-    added: dict[str, Any] = {"homebrew": True, "house_rules": True}
+    added: dict[str, Any] = {"homebrew": True, "house_rules": True, "versions": True}
     return document.model_dump(exclude=added | {"groups": {"__all__": {"foe": {"homebrew"}}}})
 
 

@@ -157,9 +157,10 @@ def read_pack(data: bytes, source: str, games: Games, *, pasted: bool = False) -
 
 
 def read_pdf(data: bytes, source: str, games: Games) -> ParsedFile:
-    """Reads the characters and foes that are attached to a PDF."""
+    """Reads the characters and foes that are attached to a PDF, and what is typed in its fields."""
     parsed_file = ParsedFile(source)
-    for name, attached in _attachments(data, source):
+    attachments, fields = _contents(data, source)
+    for name, attached in attachments:
         try:
             inner = read_json_file(attached, f"{name} in {source}", games)
         except NotADocumentError:
@@ -168,19 +169,25 @@ def read_pdf(data: bytes, source: str, games: Games) -> ParsedFile:
         parsed_file.items += inner.items
         parsed_file.remarks += inner.remarks
         parsed_file.made_up_ids |= inner.made_up_ids
+    if fields:
+        from tablekeep_rules.exchange.filled_forms import take_forms
+
+        take_forms(fields, parsed_file, games)
     if not parsed_file.items:
         raise TablekeepError(
-            f"{source} has no Tablekeep character attached. "
+            f"{source} has no Tablekeep character attached or filled in. "
             "To bring in a stat block from a PDF, copy its text and paste it."
         )
     return parsed_file
 
 
-def _attachments(data: bytes, source: str) -> list[tuple[str, bytes]]:
+def _contents(data: bytes, source: str) -> tuple[list[tuple[str, bytes]], dict[str, Any]]:
+    """Returns a PDF's attached JSON files, and its form fields by name."""
     # Spares parsing a whole rulebook, or searching a large damaged file for its end. An object
     # stream is compressed, and may hide the list of attachments.
-    if len(data) > limits.MEGABYTE and b"/EmbeddedFile" not in data and b"/ObjStm" not in data:
-        return []
+    marks = (b"/EmbeddedFile", b"/AcroForm", b"/ObjStm")
+    if len(data) > limits.MEGABYTE and not any(mark in data for mark in marks):
+        return [], {}
     import logging
 
     from pypdf import PdfReader
@@ -188,7 +195,8 @@ def _attachments(data: bytes, source: str) -> list[tuple[str, bytes]]:
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)
     found, size = [], 0
     try:
-        attachments = PdfReader(io.BytesIO(data)).attachments
+        reader = PdfReader(io.BytesIO(data))
+        attachments, fields = reader.attachments, reader.get_fields() or {}
         names = [name for name in attachments if name.lower().endswith(".json")]
         check_count(names, "attachments", source, _MAX_ATTACHMENTS)
         for name in names:
@@ -200,4 +208,4 @@ def _attachments(data: bytes, source: str) -> list[tuple[str, bytes]]:
         raise
     except Exception as error:  # pypdf meets damage with errors of every kind.
         raise DamagedError(source, "it is not a whole PDF, or it has a password") from error
-    return found
+    return found, fields

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tablekeep_rules import limits
+from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.file_names import derived_id
 from tablekeep_rules.documents.kinds import GameFile, Item
@@ -15,6 +16,9 @@ from tablekeep_rules.exchange.passage import Passage
 from tablekeep_rules.library.parse_document import LimitError
 from tablekeep_rules.packs.game_pack import GamePack
 from tablekeep_rules.wording import first_few
+
+if TYPE_CHECKING:
+    from tablekeep_rules.exchange.filled_forms import Form
 
 
 class WhichGameError(TablekeepError):
@@ -60,6 +64,10 @@ class ParsedFile:
     # What each column of a spreadsheet was read as, and all that one could be read as.
     columns: dict[str, str] = field(default_factory=dict)
     meanings: list[str] = field(default_factory=list)
+    # Each character of a PDF as it was before anything was typed, by its id.
+    printed: dict[str, Character] = field(default_factory=dict)
+    # What was typed for a character whose attachment the PDF has lost, by its id.
+    unattached: dict[str, Form] = field(default_factory=dict)
 
     @property
     def doubts(self) -> list[str]:

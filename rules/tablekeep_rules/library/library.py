@@ -21,6 +21,7 @@ from tablekeep_rules.library.history import Version, VersionHistory
 from tablekeep_rules.library.logbook import Logbook
 from tablekeep_rules.library.outside_changes import OutsideChanges
 from tablekeep_rules.library.parse_document import check_pack, check_size, read_document
+from tablekeep_rules.library.sittings import Sittings, sittings_in, with_sittings
 from tablekeep_rules.library.store import Store
 
 if TYPE_CHECKING:
@@ -74,6 +75,8 @@ class Library:
         self._tried_to_write_id: set[PackFile] = set()
         # The name that each thing had before it was first saved in this sitting.
         self._touched: dict[tuple[str, str], str] = {}
+        # The sittings of each character that has been saved in this one.
+        self._sittings: dict[str, Sittings] = {}
 
     def folder_index(self, kind: str) -> FolderIndex:
         """Returns a kind's folder with all of its files read."""
@@ -231,9 +234,10 @@ class Library:
             before = index.items.get(item.id)
             if before is not None and self._history.is_due(before):
                 self.keep_version(before)
+            file = self._in_this_sitting(item, saved_at, data) if item.kind == "character" else data
             if before is not None and self._is_being_named(before, item):
                 changes[index.path(index.remove(item.id))] = None
-            changes[index.path(index.place(item, saved_at))] = data
+            changes[index.path(index.place(item, saved_at))] = file
             self.displaced.pop((item.kind, item.id), None)
             if before is not None or len(items) <= _BULK:
                 self._touched.setdefault((item.kind, item.id), (before or item).name)
@@ -241,6 +245,19 @@ class Library:
         for item in sorted(delete, key=lambda each: not each.copy_of):
             changes |= self._remove(item.kind, item.id)
         return changes
+
+    def _in_this_sitting(self, item: Item, saved_at: int, data: bytes) -> bytes:
+        """Returns a character's file with its sittings. One that was saved elsewhere is kept."""
+        index, sittings = self._index_of(item), self._sittings.get(item.id, {})
+        if item.id not in index.items:
+            sittings = {saved_at: saved_at}
+        elif sittings and sittings[max(sittings)] == index.saved_at(item.id):
+            sittings[max(sittings)] = saved_at
+        else:
+            self.keep_version(item)
+            sittings = sittings_in(self.path_of(item)) | {saved_at: saved_at}
+        self._sittings[item.id] = sittings
+        return with_sittings(data, sittings)
 
     def _is_being_named(self, before: Item, item: Item) -> bool:
         """Returns whether something that began this sitting unnamed needs its file renamed now."""

@@ -24,6 +24,7 @@ from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.library.atomic import cause_of
 from tablekeep_rules.library.migrations import migrated
 from tablekeep_rules.library.shared_parts import SharedParts
+from tablekeep_rules.library.sittings import SITTINGS
 
 # A TOML key such as a.b.c. Parsing one takes time and memory in the square of its depth.
 _DEEP_KEY = re.compile(rb"\.(?: ?[\w\"'-]{1,99} ?\.){%d}" % limits.MAX_NESTING)
@@ -118,6 +119,7 @@ def read_document(
     # When a file was saved is no part of what it holds.
     if isinstance(fields.get(SAVED_AT), int):
         del fields[SAVED_AT]
+    fields.pop(SITTINGS, None)
     if not fields.get("id"):
         fields.pop("id", None)
         fields |= {"id": default_id} if default_id else {}

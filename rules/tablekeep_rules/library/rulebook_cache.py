@@ -39,6 +39,12 @@ class RulebookCache:
         carried_rules = getattr(document, "house_rules", {})
         return self.for_game(document.system, campaign, carried_rules).carrying([document])
 
+    def for_member(self, character: Document) -> Rulebook:
+        """Returns the rules of one of the library's characters, in its campaign if it has one."""
+        campaigns = self.library.documents(Campaign) if self.library else []
+        joined = (each for each in campaigns if character.id in each.party)
+        return self.for_document(character, next(joined, None))
+
     def for_game(
         self,
         system: str,

@@ -38,7 +38,8 @@ BUILD_QUERIES = {
     "given_by": "What a step adds to a value by this level, as in given_by('race', 'speed')",
 }
 _FILE_FIELDS = (
-    *("kind", "version", "id", "system", "name", "copy_of", "levels", "choices", "adjustments"),
+    *("kind", "version", "id", "system", "name", "copy_of", "versions", "sittings"),
+    *("levels", "choices", "adjustments"),
     *("money", "awards", "player", "background", "notes", "gm_notes", "portrait", "state"),
     *("diary", "henchmen", "granted", "allowed"),
     *(

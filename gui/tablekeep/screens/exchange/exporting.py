@@ -15,6 +15,7 @@ from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.exchange.embedding import packed, with_games
 from tablekeep_rules.exchange.import_plan import described
+from tablekeep_rules.exchange.returning import exported
 from tablekeep_rules.exchange.writing import as_csv, as_json
 from tablekeep_rules.packs.bestiary import bestiary
 from tablekeep_rules.views.markdown import markdown_for_players
@@ -58,7 +59,7 @@ def export_bestiary(window: MainWindow) -> None:
 def _shareable(document: Document, workspace: Workspace) -> Document:
     """Returns a document ready to export. Only a character loses the GM's secrets."""
     if isinstance(document, Character):
-        document = for_players(workspace.fights.as_it_stands(document))
+        return exported(document, workspace.library, workspace.rulebook_for(document))
     return packed(document, workspace.rulebook_for(document))
 
 

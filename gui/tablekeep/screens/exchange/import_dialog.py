@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from typing import Literal
 
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
@@ -26,7 +27,8 @@ from tablekeep_rules.library.archive import Archive
 from tablekeep_rules.packs.pack import Pack
 from tablekeep_rules.wording import counted, first_few
 
-_ON_REPEAT: list[tuple[OnRepeat, str]] = [
+Repeats = OnRepeat | Literal["merge"]
+_ON_REPEAT: list[tuple[Repeats, str]] = [
     ("keep-both", "Keep both"),
     ("replace", "Replace mine"),
     ("skip", "Keep only mine"),
@@ -37,7 +39,14 @@ _MOST_LINES = 3
 class ImportDialog(w.Dialog):
     """Lists what was read, and lets the user correct it or leave it out."""
 
-    def __init__(self, parent: QWidget, workspace: Workspace, offers: Sequence[Offer]) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        workspace: Workspace,
+        offers: Sequence[Offer],
+        *,
+        merging: bool = True,
+    ) -> None:
         super().__init__(parent, "Import", action="Import")
         self._workspace, self._offers = workspace, offers
         self._parsed_files: list[ParsedFile] = []
@@ -74,6 +83,11 @@ class ImportDialog(w.Dialog):
         self._game.chosen.connect(self._read)
         self._choices.changed.connect(lambda: self._read(self._system))
         self._read()
+        if returning := self.import_plan.returning:
+            # Merging would leave out whatever else differs, so it is then not the default.
+            usual = merging and len(returning) == len(self.import_plan.standing("differs"))
+            options: list[tuple[Repeats, str]] = [("merge", "Merge characters"), *_ON_REPEAT]
+            self._on_repeat.set_options(options, "merge" if usual else "keep-both")
         self.confirm.setFocus()
         if self._model.items:
             room = self.screen().availableSize() - QSize(Space.XL, 2 * Space.XL)
@@ -86,9 +100,24 @@ class ImportDialog(w.Dialog):
         return not refused and is_known and not self.changed_campaign([])
 
     @property
+    def brings_only_returning(self) -> bool:
+        refused = self._refusals or any(each.refused for each in self._parsed_files)
+        others = [each for each in self.import_plan.import_items if each.standing != "same"]
+        return bool(others) and not refused and others == self.import_plan.returning
+
+    @property
+    def to_merge(self) -> list[ImportItem]:
+        return self.import_plan.returning if self._on_repeat.value == "merge" else []
+
+    @property
+    def _for_repeats(self) -> OnRepeat:
+        chosen = self._on_repeat.value or "keep-both"
+        return "skip" if chosen == "merge" else chosen
+
+    @property
     def pasted_packs(self) -> list[Pack]:
         """Returns the packs that take the tables and other entries that were read from text."""
-        return self.import_plan.pasted_packs(self._on_repeat.value or "keep-both")
+        return self.import_plan.pasted_packs(self._for_repeats)
 
     def accept(self) -> None:
         """Reads all that was mended, and stays open if any of it needs another look."""
@@ -100,7 +129,7 @@ class ImportDialog(w.Dialog):
 
     def to_save(self) -> Archive:
         """Returns what to save, worked out afresh since the library may have changed."""
-        return self._import_plan().to_save(self._on_repeat.value or "keep-both")
+        return self._import_plan().to_save(self._for_repeats)
 
     def changed_campaign(self, items: Sequence[Item]) -> list[Campaign]:
         """Returns the open campaign with its newcomers and its pasted pack on, if it changes."""
@@ -172,7 +201,7 @@ class ImportDialog(w.Dialog):
         check = f" · {counted(to_check, 'has', 'have')} something to check" * bool(to_check)
         self._summary.setText(f"{what}, from {sources.replace(PASTED, PASTED.lower())}{check}")
         problems = [f"{each.name} ({each.place}) is left out: {each.problem}" for each in refused]
-        remarks = [remark for each in self._parsed_files for remark in each.remarks]
+        remarks = self.import_plan.remarks
         self._refused.show_value(_first_lines(list(map(str, self._refusals))))
         self._left_out.show_value(_first_lines(problems))
         self._remarks.show_value(_first_lines(remarks))

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
 
 from tablekeep.screens.exchange.import_dialog import ImportDialog
+from tablekeep.screens.exchange.merging import review
 from tablekeep.widgets import open_once
 from tablekeep.widgets.file_dialogs import files_to_open
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.kinds import Item
 from tablekeep_rules.exchange.detect_format import Offer, Pasted
-from tablekeep_rules.exchange.import_plan import described
+from tablekeep_rules.exchange.import_plan import ImportItem, ImportPlan, described
 from tablekeep_rules.wording import first_few, in_words
 
 if TYPE_CHECKING:
@@ -57,16 +59,39 @@ def offer_text(window: MainWindow, text: str) -> None:
         window.tell("Copy a character, a stat block or some cells first.")
 
 
-def offer(window: MainWindow, offers: Sequence[Offer]) -> None:
-    dialog = ImportDialog(window, window.workspace, offers)
+def offer(window: MainWindow, offers: Sequence[Offer], *, merging: bool = True) -> None:
+    dialog = ImportDialog(window, window.workspace, offers, merging=merging)
     if dialog.brings_nothing_new:
         known = dialog.import_plan.standing("same")
         dialog.deleteLater()
         _go_to(window, known)
         window.tell(f"You already have {described(known)}.")
         return
+    if merging and dialog.brings_only_returning:
+        dialog.deleteLater()
+        plan, instead = dialog.import_plan, partial(offer, window, offers, merging=False)
+        _merge_each(window, plan, plan.returning, instead)
+        return
     dialog.join.setChecked(dialog.join.isEnabled() and _at_campaign(window))
-    open_once(dialog, lambda: _bring_in(window, dialog))
+    open_once(dialog, lambda: _finish(window, dialog, offers))
+
+
+def _merge_each(
+    window: MainWindow,
+    plan: ImportPlan,
+    returning: Sequence[ImportItem],
+    instead: Callable[[], object],
+) -> None:
+    if returning:
+        compare = partial(plan.merge_of, returning[0].key, window.workspace.rulebook_for)
+        then = partial(_merge_each, window, plan, returning[1:], instead)
+        review(window, compare, plan.remarks, then=then, instead=instead)
+
+
+def _finish(window: MainWindow, dialog: ImportDialog, offers: Sequence[Offer]) -> None:
+    _bring_in(window, dialog)
+    instead = partial(offer, window, offers, merging=False)
+    _merge_each(window, dialog.import_plan, dialog.to_merge, instead)
 
 
 def _bring_in(window: MainWindow, dialog: ImportDialog) -> None:
@@ -75,7 +100,8 @@ def _bring_in(window: MainWindow, dialog: ImportDialog) -> None:
     saving = dialog.to_save()
     party = dialog.changed_campaign(saving.items)
     if not saving.items and not party:
-        window.tell("Nothing was imported.")
+        if not dialog.to_merge:
+            window.tell("Nothing was imported.")
         return
     # A campaign that was made only to hold an encounter is not what was asked for.
     made = [
@@ -92,6 +118,7 @@ def _bring_in(window: MainWindow, dialog: ImportDialog) -> None:
         names = [each.name for each in entries if each and not each.left_out]
         what = f"{in_words(first_few(names, 3, '{:,} more'))} into {dialog.pasted_packs[0].name}"
     if window.workspace.replace(*saving.items, *party, label=f"Import {what}", logs=saving.logs):
+        dialog.import_plan.remember(saving.items)
         _go_to(window, party if party and not homes and _at_campaign(window) else asked_for)
         window.offer_undo(f"Imported {what}.")
 

@@ -1,0 +1,181 @@
+"""Says a change to a character in words, such as "Gold 34 → 340"."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from tablekeep_rules.documents import diary
+from tablekeep_rules.exchange.changes import ABSENT, Change, Fields, Item, Path
+from tablekeep_rules.exchange.text import quoted
+from tablekeep_rules.packs.entries import spoken
+from tablekeep_rules.packs.rulebook import Rulebook
+from tablekeep_rules.wording import counted, first_few, in_words
+
+# What each field of a character, and of its state of play, is called. A field that holds
+# several things with names of their own may need no word. A build step goes by its id.
+FIELD_WORDS = {
+    "name": "Name",
+    "race": "Race",
+    "stats": "Base",
+    "levels": "Level",
+    "choices": "",
+    "gear": "Gear",
+    "adjustments": "Adjustment",
+    "money": "",
+    "awards": "XP",
+    "diary": "Diary",
+    "henchmen": "Henchman",
+    "granted": "Allowed by the GM",
+    "allowed": "Warning waived",
+    "player": "Player",
+    "background": "Background",
+    "notes": "Notes",
+    "gm_notes": "GM notes",
+    "portrait": "Portrait",
+    "colours": "Colour",
+    "own_names": "Name for",
+    "own_fight": "Fight on the sheet",
+    "fused_from": "Members",
+    "epitaph": "Epitaph",
+    "hours_passed": "Hours passed",
+    "house_rules": "House rule",
+    "homebrew": "Homebrew",
+    "state": "",
+    "wounds": "Damage taken",
+    "changes": "",
+    "uses": "Uses of",
+    "effects": "Effect",
+    "modes": "Active",
+    "habits": "Usual answer for",
+}
+_INNER_WORDS = {"hp_roll": "HP roll", "base_hp_roll": "Starting HP roll", "left": "time left"}
+_MOST_LETTERS = 160
+
+
+def in_plain_words(change: Change, rulebook: Rulebook, mine: Fields) -> str:
+    """Returns a change as a short sentence. Items are named as they are in `mine`."""
+    return _Wording(rulebook, mine).sentence(change)
+
+
+class _Wording:
+    def __init__(self, rulebook: Rulebook, mine: Fields) -> None:
+        self._rulebook, self._mine = rulebook, mine
+
+    def sentence(self, change: Change) -> str:
+        side, path, before, after, _ = change
+        subject, record = self._subject(path), before if after is ABSENT else after
+        match path:
+            case ("awards", Item()):
+                verbs = ("You gave", "You took") if side == "mine" else ("Earned", "Spent")
+                verb = "Struck out" if after is ABSENT else verbs[record["xp"] < 0]
+                return f"{verb} {abs(record['xp']):,} XP: {record['reason']}".removesuffix(": ")
+            case ("diary",):
+                return _diary_words({} if before is ABSENT else before, after)
+            case ("notes" | "background" | "gm_notes",):
+                return f"{subject}: {_prose_words('' if before is ABSENT else before, after)}"
+            case ("own_fight",):
+                return (
+                    f"{subject}: round {after['round']}" if after["round"] else f"{subject} ended"
+                )
+            case ("fused_from",):
+                return f"{subject}: {self._shown([each.get('name') for each in after])}"
+            case ("portrait",):
+                return "New portrait" if after else "Portrait removed"
+            case ("state", "changes", _) if before <= 0 and after <= 0:
+                return f"{subject} spent {-before} → {-after}"
+            case ("levels", Item()):
+                what = "removed" if after is ABSENT else "gained"
+                return f"{subject} {what}: {self._shown(record)}"
+            case (*_, Item()):
+                what = "removed" if after is ABSENT else "added"
+                return f"{self._subject(path[:-1])}: {what} {self._shown(record)}"
+        if before is ABSENT:
+            return f"{subject}: {self._shown(after)}"
+        return f"{subject} {self._shown(before)} → {self._shown(after)}"
+
+    def _subject(self, path: Path) -> str:
+        words: list[str] = []
+        for depth, step in enumerate(path):
+            if isinstance(step, Item):
+                words.append(f"{self._item_name(path[0], step)}:" if step.name else str(step.nth))
+            elif depth == 0 or path[:depth] == ("state",):
+                words.append(FIELD_WORDS.get(str(step), self._name(str(step))))
+            elif path[0] == "money":
+                words.append(spoken(str(step)))
+            elif step != "stats":
+                is_field = any(isinstance(each, Item) for each in path[:depth])
+                words.append(self._name(str(step), lower=is_field))
+        return " ".join(filter(None, words))
+
+    def _item_name(self, field: object, item: Item) -> str:
+        records = (each for each in self._mine.get(str(field), ()) if isinstance(each, dict))
+        own = next((each.get("name") for each in records if each.get("id") == item.name), "")
+        return own or self._name(item.name.strip())
+
+    def _name(self, key: str, *, lower: bool = False) -> str:
+        """Returns the name of a value, a pool or an entry, given its id or a key that holds it."""
+        game, key = self._rulebook.game, key.rpartition(":")[2].partition("/")[0]
+        if known := game.pools.get(key) or game.values.get(key):
+            return known.name
+        if not lower and (entry := self._rulebook.entries.get(key)):
+            return entry.name
+        return _INNER_WORDS.get(key) or (spoken(key).lower() if lower else spoken(key))
+
+    def _shown(self, value: Any) -> str:
+        match value:
+            case _ if value is ABSENT or value in (None, "", [], {}):
+                return "none"
+            case bool():
+                return "yes" if value else "no"
+            case int():
+                return f"{value:,}".replace("-", "−")
+            case str():
+                game = self._rulebook.game
+                is_id = value in self._rulebook.entries or value in game.values
+                return self._name(value) if is_id else _shortened(value)
+            case list():
+                return in_words(first_few([self._shown(each) for each in value], 6))
+            case dict():
+                return self._record(value)
+        return str(value)
+
+    def _record(self, record: Fields) -> str:
+        """Returns a record's name, then whichever of its other fields say something."""
+        titles = ("name", "label", "id", "entry", "class", "target")
+        title = next((key for key in titles if record.get(key)), "")
+        unsaid = (title, "id", "equipped", "source", "mark", "fresh", "lasts", "left", "sheet")
+        details = [
+            self._shown(value)
+            if isinstance(value, str | list | dict)
+            else f"{self._name(key, lower=True)} {self._shown(value)}"
+            for key, value in record.items()
+            if value and key not in unsaid and (key, value) not in (("count", 1), ("power", "0"))
+        ]
+        more = _shortened(", ".join(details))
+        if not title:
+            return more or "nothing chosen yet"
+        return self._shown(record[title]) + f" ({more})" * bool(more)
+
+
+def _shortened(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= _MOST_LETTERS else f"{line[:_MOST_LETTERS]}…"
+
+
+def _prose_words(before: str, after: str) -> str:
+    if after.startswith(before):
+        return f"added “{_shortened(after.removeprefix(before))}”"
+    old, new = before.splitlines(), after.splitlines()
+    added = " ".join(line for line in new if line not in old)
+    removed = " ".join(line for line in old if line not in new)
+    said = {"added": _shortened(added), "removed": _shortened(removed)}
+    return in_words([f"{verb} “{text}”" for verb, text in said.items() if text]) or "rearranged"
+
+
+def _diary_words(before: diary.Diary, after: diary.Diary) -> str:
+    old, new = ({line.id: line for line in diary.latest_first(each)} for each in (before, after))
+    added = [quoted(line.text) for key, line in new.items() if key not in old]
+    said = [f"{counted(len(added), 'new line')} ({', '.join(first_few(added, 2))})"] * bool(added)
+    if struck := len(old.keys() - new.keys()):
+        said.append(f"{counted(struck, 'line')} struck out")
+    return f"Diary: {in_words(said) or 'reworded'}"

@@ -1,0 +1,179 @@
+"""Compares two copies of a character with the version that both began as, and joins them.
+
+It works on the fields of the file, so a new field is merged without being named here. Records
+are compared field by field, and lists item by item.
+"""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Container, Hashable
+from typing import Any, Literal, NamedTuple
+
+from tablekeep_rules.documents import diary
+
+Fields = dict[str, Any]
+Path = tuple[Hashable, ...]
+Side = Literal["mine", "theirs", "both"]
+# Stands for a field or an item that one copy lacks.
+ABSENT: Any = object()
+
+# Tables of amounts, in which nothing means none.
+_TALLIES = (("money",), ("state", "changes"), ("state", "uses"))
+_PROSE = (("notes",), ("background",), ("gm_notes",))
+# Lists that make sense only as a whole.
+_WHOLE = (("state", "modes"), ("colours",), ("own_fight",), ("fused_from",))
+
+
+class Item(NamedTuple):
+    """A step of a path that leads into a list. It tells one item from the others."""
+
+    name: str
+    nth: int = 0
+
+
+class Change(NamedTuple):
+    """One thing that one side has changed, or that both have changed alike."""
+
+    side: Side
+    path: Path
+    before: Any
+    after: Any
+    # Set if the other side changed it too: whether the two can be joined, or only one can stand.
+    clash: Literal["", "joins", "excludes"] = ""
+
+    @property
+    def key(self) -> tuple[Side, Path]:
+        return self.side, self.path
+
+
+class Comparison:
+    """Lists each side's `changes`, and holds the `result` of keeping all but those `left_out`.
+
+    Of two changes that exclude each other, neither counts while both are kept. Amounts are added
+    up only if the base `is_known`, since a guess at it would count something twice.
+    """
+
+    def __init__(
+        self,
+        base: Fields,
+        mine: Fields,
+        theirs: Fields,
+        left_out: Container[tuple[Side, Path]] = (),
+        *,
+        is_known: bool = True,
+    ) -> None:
+        self._left_out, self._is_known = left_out, is_known
+        self.changes: list[Change] = []
+        self.result: Fields = self._merged((), base, mine, theirs)
+
+    def _merged(self, path: Path, base: Any, mine: Any, theirs: Any) -> Any:
+        if base == mine == theirs:
+            return mine
+        if (parts := _parts(path, base, mine, theirs)) is None:
+            return self._chosen(path, base, mine, theirs)
+        old, own, other = parts
+        nothing = 0 if path in _TALLIES else ABSENT
+        found = {
+            key: self._merged((*path, key), *(each.get(key, nothing) for each in parts))
+            for key in (other | own if mine == base else own | other) | old
+        }
+        kept = {key: value for key, value in found.items() if value not in (ABSENT, nothing)}
+        if not kept and ABSENT in (mine, theirs):
+            return ABSENT
+        return list(kept.values()) if list in map(type, (base, mine, theirs)) else kept
+
+    def _chosen(self, path: Path, base: Any, mine: Any, theirs: Any) -> Any:
+        joined = ABSENT
+        if mine == theirs:
+            made = [Change("both", path, base, mine)]
+        else:
+            made = [Change("mine", path, base, mine), Change("theirs", path, base, theirs)]
+            made = [each for each in made if each.after != base]
+        if len(made) > 1 and path == ("diary",):
+            joined = diary.merged({} if base is ABSENT else base, mine, theirs)
+        elif len(made) > 1:
+            joined = _joined(path, base, mine, theirs, adding=self._is_known)
+            made = [c._replace(clash="excludes" if joined is ABSENT else "joins") for c in made]
+        self.changes += made
+        kept = [each.after for each in made if each.key not in self._left_out]
+        if len(kept) == 1:
+            return kept[0]
+        return joined if kept and joined is not ABSENT else base
+
+
+def in_common(mine: Any, theirs: Any, path: Path = ()) -> Any:
+    """Returns what two copies share, to stand in for a base that is not known.
+
+    Against it, all that only one of them has is that one's addition, and nothing was removed.
+    """
+    if mine == theirs:
+        return mine
+    if (parts := _parts(path, mine, theirs)) is None:
+        if path == ("diary",):
+            return {day: text for day, text in mine.items() if theirs.get(day) == text}
+        blank = (e for e in (mine, theirs) if e in ("", None, 0, []) and e is not False)
+        return next(blank, ABSENT)
+    own, other = parts
+    shared = {key: in_common(own[key], other[key], (*path, key)) for key in own if key in other}
+    shared = {key: value for key, value in shared.items() if value is not ABSENT}
+    return list(shared.values()) if isinstance(mine, list) else shared
+
+
+def _parts(path: Path, *copies: Any) -> list[dict[Any, Any]] | None:
+    """Returns each copy's parts by key, or None for something that changes as a whole."""
+    present = [each for each in copies if each is not ABSENT]
+    comes_or_goes = len(present) < len(copies) and isinstance(path[-1], Item)
+    if comes_or_goes or path in (*_WHOLE, ("diary",)):
+        return None
+    if all(isinstance(each, dict) for each in present):
+        return [{} if each is ABSENT else each for each in copies]
+    if not all(isinstance(each, list) for each in present):
+        return None
+    lists = [[] if each is ABSENT else each for each in copies]
+    if path == ("levels",):
+        return [{Item("", n): level for n, level in enumerate(each, 1)} for each in lists]
+    counts = [Counter(map(_name_of, each)) for each in lists]
+    shared = {name for each in counts for name, count in each.items() if count > 1}
+    return [_by_name(each, shared) for each in lists]
+
+
+def _by_name(items: list[Any], shared: Container[str]) -> dict[Item, Any]:
+    """Keys a list's items. One whose name is missing or `shared` goes by all that it holds."""
+    seen, keyed = Counter[str](), {}
+    for item in items:
+        if not (name := _name_of(item)) or name in shared:
+            name = json.dumps(item, sort_keys=True)
+        keyed[Item(name, seen[name])] = item
+        seen[name] += 1
+    return keyed
+
+
+def _name_of(item: Any) -> str:
+    """Returns what a record is still known by when its other fields change, if anything."""
+    if not isinstance(item, dict):
+        return ""
+    if item.get("override") is not None:
+        return f"{item.get('target')} {item.get('attack')}"
+    return next((str(item[key]) for key in ("id", "entry", "name") if item.get(key)), "")
+
+
+def _joined(path: Path, base: Any, mine: Any, theirs: Any, *, adding: bool) -> Any:
+    """Returns a value that holds both sides' changes, or ABSENT if there can be none."""
+    if path in _PROSE:
+        old = [] if base is ABSENT else base.splitlines()
+        own, other = mine.splitlines(), theirs.splitlines()
+        kept = [line for line in own if line in other or line not in old or not line]
+        return "\n".join(kept + [line for line in other if line not in old and line not in own])
+    if path == ("hours_passed",):
+        return max(mine, theirs)
+    if not adding or ABSENT in (mine, theirs):
+        return ABSENT
+    if path[0] == "gear" and base is ABSENT and mine | {"count": 0} == theirs | {"count": 0}:
+        return mine | {"count": mine["count"] + theirs["count"]}
+    is_count = path[0] == "gear" and path[-1] == "count"
+    if is_count or path == ("state", "wounds") or path[:-1] in _TALLIES:
+        total = mine + theirs - base
+        return total if path[:-1] in (("money",), ("state", "changes")) else max(total, 0)
+    return ABSENT

@@ -1,0 +1,218 @@
+"""A character goes home and comes back, between two real libraries."""
+
+import json
+import shutil
+from dataclasses import fields, replace
+from itertools import count
+from random import Random
+
+import pytest
+
+from support.cast import BRANN
+from tablekeep_rules.documents.character import Award, Character, Gear, Henchman, Level
+from tablekeep_rules.documents.diary import latest_first, new_line
+from tablekeep_rules.documents.state import PlayState
+from tablekeep_rules.exchange.change_words import FIELD_WORDS
+from tablekeep_rules.exchange.detect_format import Pasted, unpack
+from tablekeep_rules.exchange.import_plan import ImportPlan
+from tablekeep_rules.exchange.returning import Merge, exported
+from tablekeep_rules.library.exchanged import HEADING
+from tablekeep_rules.library.library import Library
+from tablekeep_rules.library.rulebook_cache import RulebookCache
+
+START = BRANN.changed(money={"gold": 34}, notes="Owes Tam.", gear=(Gear(name="Rope"),))
+
+
+class Table:
+    """One person's library, with at most one character in it."""
+
+    def __init__(self, folder, character=None):
+        self.library = Library(folder)
+        self.rules = RulebookCache(self.library).for_member
+        if character:
+            self.library.save(character)
+
+    @property
+    def own(self):
+        return self.library.get(Character, START.id)
+
+    def change(self, **changes):
+        self.library.save(self.own.changed(**changes))
+
+    def export(self):
+        return exported(self.own, self.library, self.rules(self.own)).to_json().decode()
+
+    def compare(self, text):
+        plan = ImportPlan([unpack(Pasted(text))], self.library)
+        return plan.merge_of(("character", START.id), self.rules)
+
+    def take(self, text):
+        if merge := self.compare(text):
+            self.library.save(*merge.to_save(merge.usually_left_out))
+            merge.remember()
+        else:
+            plan = ImportPlan([unpack(Pasted(text))], self.library)
+            self.library.save(*(items := plan.to_save("skip").items))
+            plan.remember(items)
+        return merge
+
+
+@pytest.fixture
+def gm(tmp_path):
+    return Table(tmp_path / "gm", START)
+
+
+@pytest.fixture
+def player(tmp_path, gm):
+    table = Table(tmp_path / "player")
+    table.take(gm.export())
+    return table
+
+
+def edited(text, **changes):
+    return json.dumps(json.loads(text) | changes)
+
+
+def words(merge, side):
+    return [merge.words(each) for each in merge.changes if each.side == side]
+
+
+def test_every_field_has_words():
+    named = {*Character.model_fields, *(each.name for each in fields(PlayState))} - HEADING
+    assert named == set(FIELD_WORDS)
+
+
+def test_each_sides_changes_are_said_and_kept(gm, player):
+    gm.change(awards=(Award(xp=50),), gm_notes="Cursed.", state=PlayState(wounds=4))
+    player.change(
+        money={"gold": 340},
+        gear=(Gear(name="Rope", count=2), Gear(name="Lamp")),
+        notes="Owes Tam.\nPaid him.",
+        levels=(*START.levels, Level(class_id="spellcaster", hp_roll=3, picks=("heal",))),
+    )
+    merge = gm.take(player.export())
+    assert words(merge, "mine") == ["You gave 50 XP", "Damage taken 0 → 4"]
+    assert words(merge, "theirs") == [
+        "Level 3 gained: Spellcaster (HP roll 3, Heal)",
+        "Gear Rope: count 1 → 2",
+        "Gear: added Lamp",
+        "Gold 34 → 340",
+        "Notes: added “Paid him.”",
+    ]
+    own = gm.own
+    assert (own.xp, own.money, own.level, own.state.wounds) == (50, {"gold": 340}, 3, 4)
+    assert own.gm_notes == "Cursed."
+
+
+def test_an_unticked_change_is_taken_back_on_either_side(gm, player):
+    gm.change(awards=(Award(xp=50),), player="Ana")
+    player.change(money={"gold": 340}, gear=())
+    merge = gm.compare(player.export())
+    (saved,) = merge.to_save({c.key for c in merge.changes if c.path[0] in ("awards", "gear")})
+    assert (saved.xp, saved.player, saved.money, saved.gear) == (
+        0,
+        "Ana",
+        {"gold": 340},
+        START.gear,
+    )
+
+
+def test_what_both_changed_is_joined_where_it_can_be(gm, player):
+    gm.change(money={"gold": 44}, notes="Owes Tam.\nCursed.", name="Bran", gear=())
+    player.change(
+        money={"gold": 30},
+        notes="Owes Tam.\nPaid.",
+        name="Brand",
+        gear=(Gear(name="Rope", count=3),),
+    )
+    merge = gm.take(player.export())
+    clashes = {each.path[0]: each.clash for each in merge.changes}
+    assert clashes == {"money": "joins", "notes": "joins", "name": "excludes", "gear": "excludes"}
+    own = gm.own
+    assert (own.money, own.notes, own.name) == ({"gold": 40}, "Owes Tam.\nCursed.\nPaid.", "Bran")
+    assert own.gear == (Gear(name="Rope", count=3),)
+
+
+def test_a_file_that_is_edited_again_and_again_counts_each_change_once(gm):
+    left = gm.export()
+    first, second = edited(left, money={"gold": 40}), edited(left, money={"gold": 45})
+    gm.take(first)
+    gm.change(money={"gold": 140})
+    for text, gold in ((first, 140), (second, 145), (first, 145), (left, 145), (second, 145)):
+        gm.take(text)
+        assert gm.own.money == {"gold": gold}
+
+
+def test_an_export_holds_nothing_that_was_deleted_and_is_the_same_twice(gm):
+    gm.export()
+    gm.change(notes="")
+    assert gm.export() == gm.export()
+    assert all(len(each) == 12 for each in json.loads(gm.export())["versions"])
+
+
+def test_with_no_base_nothing_is_removed_or_added_up(gm):
+    gm.change(awards=(Award(xp=50),))
+    merge = gm.take(START.changed(money={"gold": 9}, gear=(Gear(name="Lamp"),)).to_json().decode())
+    assert not merge.is_known
+    assert [each.clash for each in merge.changes if each.path[0] == "money"] == ["excludes"] * 2
+    assert ([each.name for each in gm.own.gear], gm.own.xp) == (["Rope", "Lamp"], 50)
+
+
+def test_two_machines_on_one_folder_merge_from_where_they_parted(tmp_path, gm):
+    gm.change(money={"gold": 50})
+    shutil.copytree(tmp_path / "gm", tmp_path / "laptop")
+    laptop = Table(tmp_path / "laptop")
+    gm.change(money={"gold": 60})
+    laptop.change(money={"gold": 45}, gear=())
+    shutil.copy(laptop.library.path_of(START), tmp_path / "gm/characters/Brann (conflict).json")
+    shutil.copytree(tmp_path / "laptop/history", tmp_path / "gm/history", dirs_exist_ok=True)
+    synced = Table(tmp_path / "gm")
+    copy = synced.library.successor(synced.own)
+    (saved,) = Merge(synced.library, synced.rules(START), synced.own, copy, "copy").to_save()
+    assert (saved.name, saved.money, saved.gear) == ("Brann", {"gold": 55}, ())
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_nothing_is_lost_or_counted_twice_however_files_travel(seed, gm, player):
+    """Files cross, come late, come twice or never come. Each amount has a digit of its own."""
+    random, serial = Random(seed), count()
+    post = {gm: [], player: []}
+    gold, xp, wounds, things, gone = 34, 0, 0, {"Rope"}, set()
+    written, hired = set(), set()
+    for _ in range(30):
+        table, other = random.sample([gm, player], 2)
+        own, n = table.own, next(serial)
+        match random.randrange(10):
+            case 0 if n < 18:
+                gold += 2**n
+                table.change(money={"gold": own.money["gold"] + 2**n})
+            case 1:
+                xp += n + 1
+                table.change(awards=(*own.awards, Award(xp=n + 1)))
+            case 2:
+                things.add(f"Thing {n}")
+                table.change(gear=(*own.gear, Gear(name=f"Thing {n}")))
+            case 3 if own.gear:
+                gone.add(own.gear[0].name)
+                table.change(gear=own.gear[1:])
+            case 4:
+                written.add(f"Line {n}")
+                diary = own.noting(new_line("note", f"Line {n}")).diary
+                table.change(notes=f"{own.notes}\nLine {n}", diary=diary)
+            case 5 if n < 18:
+                hired.add(f"Hand {n}")
+                wounds += 2**n
+                state = replace(own.state, wounds=own.state.wounds + 2**n)
+                table.change(henchmen=(*own.henchmen, Henchman(name=f"Hand {n}")), state=state)
+            case 6 | 7:
+                post[other].append(table.export())
+            case _ if post[table]:
+                assert table.take(random.choice(post[table][-3:])).is_known
+    gm.take(player.export())
+    player.take(gm.export())
+    for own in (gm.own, player.own):
+        assert (own.money["gold"], own.xp, own.state.wounds) == (gold, xp, wounds)
+        assert sorted(each.name for each in own.gear) == sorted(things - gone)
+        assert sorted(own.notes.splitlines()) == sorted({"Owes Tam.", *written})
+        assert sorted(line.text for line in latest_first(own.diary)) == sorted(written)
+        assert sorted(each.name for each in own.henchmen) == sorted(hired)
