@@ -75,7 +75,7 @@ def after_fight(
         seen = (c for c in fight if c.side != side and not (fight.is_unseen(c) or c.part_of))
         foes = Counter(each.profile.source.shown_name for each in seen)
         against = ", ".join(name + f" ×{n}" * (n > 1) for name, n in foes.items())
-        verb = _OUTCOMES.get(fight.outcome, "Ended") if side == "party" else "Ended"
+        verb = _OUTCOMES.get(fight.outcome or "", "Ended") if side == "party" else "Ended"
         text = f"{verb if fight.ended else 'Left'} a fight{against and ' against '}{against}"
         after = after.noting(new_line("fight", text, counted(rounds, "round"), fight=fight_id))
     return with_milestones(before, after, fight_id)

@@ -115,7 +115,10 @@ def read_document(
         kind = _shortened(fields["kind"])
         raise NotADocumentError(f'{source} is not a Tablekeep file: its kind is "{kind}".')
     if fields["kind"] != "fight" and len(data) > limits.MAX_DOCUMENT_VALUES:
-        check_values(count_values(data), source, limits.MAX_DOCUMENT_VALUES)
+        # The commas in years of a diary's sentences are no values.
+        evenings = diary.values() if isinstance(diary := fields.get("diary"), dict) else ()
+        in_words = sum(count_values(each.encode()) for each in evenings if isinstance(each, str))
+        check_values(count_values(data) - in_words, source, limits.MAX_DOCUMENT_VALUES)
     # When a file was saved is no part of what it holds.
     if isinstance(fields.get(SAVED_AT), int):
         del fields[SAVED_AT]

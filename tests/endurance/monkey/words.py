@@ -22,6 +22,7 @@ PHRASES = (
         "e",
     ),
     *("+2 adv", "-1d", "1d6+CL damage, and DC 12 Reflex or prone. It heals 1d4."),
+    *("5 gp at the inn", "+3 gold", "Rope for 2", "Meditation"),
     *("paralyzed", "prone 2", "stunned for 3 rounds", "more health", "level * 2", "1+ Bitten."),
     *("Water Spirit hp 12 ac 1 1d6+3 ally", "2 Rats hp 3 1d4", "3 drowned sailors walk"),
 )

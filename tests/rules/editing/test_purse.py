@@ -85,10 +85,10 @@ def test_play_after_midnight_is_the_same_evening():
 
 
 def test_ten_years_of_evenings_are_within_a_files_limits():
-    line, first = diary.new_line("note", "A\ttab,\na line"), datetime(2015, 1, 1, 20)
+    line, first = diary.new_line("note", "A\ttab,\na, b, c, d"), datetime(2015, 1, 1, 20)
     days = (first + timedelta(weeks=n) for n in range(520))
     long = {
         d.date().isoformat(): "\n".join([line._replace(at=d.isoformat()).row] * 30) for d in days
     }
     read = read_document(HILD.changed(diary=long).to_json(), "Hild")
-    assert [each.text for each in diary.latest_first(read.diary)] == ["A tab, a line"] * 15_600
+    assert [each.text for each in diary.latest_first(read.diary)] == ["A tab, a, b, c, d"] * 15_600

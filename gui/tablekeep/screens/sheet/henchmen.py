@@ -105,8 +105,8 @@ class _HenchmanCard(CharacterTab):
 
     def _set(self, **terms: object) -> None:
         key = self.henchman.id
-        change = partial(henchmen.with_terms, henchman_id=key, **terms)
-        self.edit(f"Change {self.henchman.name}", change, (key, *terms))
+        label = f"Change {self.henchman.name}"
+        self.edit(label, lambda own: henchmen.with_terms(own, key, **terms), (key, *terms))
 
     def _typed_wage(self) -> dict[str, int] | None:
         if not (typed := self._wage.text().strip()):
@@ -154,6 +154,7 @@ class _HenchmanCard(CharacterTab):
             new = Character(
                 system=own.system,
                 name=henchman.name,
+                levels=(),
                 player=own.player,
                 house_rules=own.house_rules,
             )

@@ -121,6 +121,6 @@ def test_a_house_rule_takes_a_typed_number_and_nothing_else(gm):
     gm.type("Your own Death", "soon")
     assert gm.sees("Type a whole number")
     gm.type("Your own Death", "4")
-    assert gm.sees("No number on the party’s sheets changes")
+    assert gm.sees("No number on a sheet changes")
     gm.press("Apply")
     assert gm.workspace.campaign.house_rules == {"death": "4"}
