@@ -1,10 +1,12 @@
 """The diary, the purse, henchmen and the GM's allowances, from the sheet."""
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from support.cast import BRANN, HILD
 from support.screens import assert_usable, find, named, press, select, texts
+from support.starters import STARTERS, copy_of
 from tablekeep.screens.builder.build_view import BuildView
 from tablekeep.screens.sheet.diary_list import HEADING
 from tablekeep.screens.sheet.tonight import Tonight
@@ -190,3 +192,20 @@ def test_the_tabs_fit_a_small_window(play):
     for tab in ("Gear", "Diary", "Henchmen", "My GM"):
         hild.tab(tab)
         assert_usable(hild.window, (960, 540))
+
+
+@pytest.mark.parametrize("starter", STARTERS)
+def test_a_game_that_is_only_a_pack_has_it_all(play, workspace, starter):
+    workspace.save(game := copy_of(starter))
+    ash = play(Character(system=game.id, name="Ash"))
+    ash.tab("Gear")
+    ash.fill("Item to add", "Kite for 3")
+    coins = ash.page.sheet.game.coins
+    assert ash.saved.money == dict.fromkeys(coins[:1], -3)
+    ash.tab("Henchmen")
+    ash.fill("Henchman to hire", "Wat")
+    ash.press("Check morale: d20")
+    for tab in ("My GM", "Diary"):
+        ash.tab(tab)
+        assert_usable(ash.window)
+    assert listed(named(ash.page, "Diary"))[0] == "Hired Wat"
