@@ -11,12 +11,13 @@ from tablekeep_rules.documents.character import Character
 
 
 class Player:
-    def __init__(self, window, character):
+    def __init__(self, window, character, *, real_dice=True):
         window.workspace.save(character)
         self.window, self.id = window, character.id
         self.screen = window.go("characters", character.id)
         self.page = self.screen.page
         showing(window)
+        self.page.tray.real_dice.setChecked(real_dice)
 
     @property
     def saved(self):
@@ -28,7 +29,14 @@ class Player:
 
     @property
     def result(self):
-        return self.page.tray.result.text()
+        tray = self.page.tray
+        if tray.message.isVisible():
+            return tray.message.text()
+        return "\n".join(tray.rolling.attempt.draft.lines)
+
+    @property
+    def callout(self):
+        return self.page.tray.rolling.view.callout
 
     def figure(self, name):
         return named(self.page, name, FigureButton)

@@ -48,10 +48,10 @@ def _chores(window: MainWindow) -> Iterator[Callable[[], object]]:
 
 def _play_pages() -> object:
     """Imports what the screens themselves import late, and a table soon asks for."""
-    from tablekeep.screens.sheet import tray
+    from tablekeep.screens.sheet import roll_panel
     from tablekeep.screens.tracker import page
 
-    return tray, page
+    return roll_panel, page
 
 
 def _other_pages() -> object:

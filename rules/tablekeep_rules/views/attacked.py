@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from tablekeep_rules.engine.commands.attacked import defence_of, opposed_hit, wardings
-from tablekeep_rules.engine.fight.fight import ALLY, BYSTANDER, Combatant
+from tablekeep_rules.engine.creature.creature import Creature
+from tablekeep_rules.engine.fight.fight import ALLY, BYSTANDER
 from tablekeep_rules.engine.procedures.checks import best_checks
 from tablekeep_rules.engine.procedures.harm import IGNORES_ARMOR
 from tablekeep_rules.packs.entries import spoken
@@ -29,7 +30,7 @@ class AttackedForm(NamedTuple):
     kinds: dict[str, str]
 
 
-def attacked_form(who: Combatant) -> AttackedForm:
+def attacked_form(who: Creature) -> AttackedForm:
     game, triggers = who.rulebook.game, who.active_rules.triggers
     answers = [o.rule for on in _EVENTS for o in triggers.get(on, ()) if o.rule.whose != "mine"]
     armours = [o.rule for o in who.active_rules.modifiers.get(game.armor, ())]
@@ -45,7 +46,7 @@ def attacked_form(who: Combatant) -> AttackedForm:
     if wards := wards or ["My ward" for each in who.effects if each.mark == ALLY]:
         victims[ALLY] = wards[0]
     if any(rule.whose in ("ally", "party") for rule in answers):
-        victims[BYSTANDER] = "Someone else"
+        victims[BYSTANDER] = "An ally"
     ranges = RANGES if tested & {*RANGES, "projectile"} else ()
     opposed = opposed_hit(game) is not None
     return AttackedForm(opposed, _verb(who, opposed), victims, {r: _name(r) for r in ranges}, kinds)
@@ -55,7 +56,7 @@ def _name(tag: str) -> str:
     return (tag if tag.startswith("non-") else spoken(tag)).capitalize()
 
 
-def _verb(who: Combatant, opposed: bool) -> str:
+def _verb(who: Creature, opposed: bool) -> str:
     game = who.rulebook.game
     if (step := defence_of(game)) and (checks := best_checks(who, step, frozenset())):
         return f"Defend with {checks[0].name} {checks[0].roll.dice.short.removeprefix('d20')}"

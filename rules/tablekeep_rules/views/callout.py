@@ -9,6 +9,7 @@ from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.fight import STAND_INS
 from tablekeep_rules.engine.fight.remark import Remark
 from tablekeep_rules.views.result import Result, RolledDie, result_of
+from tablekeep_rules.views.sheet import chips_of
 
 
 class Callout(NamedTuple):
@@ -24,6 +25,8 @@ class Callout(NamedTuple):
     # What has changed on the sheet.
     detail: str = ""
     brief: str = ""
+    # What the GM must be told of the creatures on paper.
+    for_the_gm: tuple[str, ...] = ()
 
 
 def callout_of(draft: Draft, me: str, title: str = "") -> Callout:
@@ -31,7 +34,9 @@ def callout_of(draft: Draft, me: str, title: str = "") -> Callout:
     title = title or draft.label.removeprefix(f"{draft.before[me].name}: ")
     dice = tuple(each for each in result.dice if each.who == me)
     call = Callout(title, dice=dice, tone=result.tone, detail=_changes(result, me))
+    call = call._replace(for_the_gm=_on_others(draft))
     if isinstance(draft.command, Attacked):
+        call = call._replace(title="Attacked" if draft.command.victim == me else "Ally attacked")
         call = _defending(call, draft, me)
     else:
         call = _acting(call, draft, result, me)
@@ -52,6 +57,22 @@ def _changes(result: Result, me: str) -> str:
     return " · ".join(told)
 
 
+def _on_others(draft: Draft) -> tuple[str, ...]:
+    told = []
+    for who in draft.after if draft.complete else ():
+        if who.is_stand_in and not who.down and not draft.after.ended:
+            was = draft.before.combatants.get(who.id, who)
+            had, has = ({e.key: e.power for e in each.effects} for each in (was, who))
+            told += [
+                f"{who.name.capitalize()}: {chip.name}, {chip.ends}."
+                for chip in chips_of(draft.after, who)
+                if had.get(chip.effect.key) != chip.effect.power
+            ]
+            ended = (chip for chip in chips_of(draft.before, was) if chip.effect.key not in has)
+            told += [f"{who.name.capitalize()}: {chip.name} ends." for chip in ended]
+    return tuple(told)
+
+
 def _of(draft: Draft, kind: str) -> list[Remark]:
     return [each for each in draft.remarks if each.kind == kind]
 
@@ -69,7 +90,7 @@ def _acting(call: Callout, draft: Draft, result: Result, me: str) -> Callout:
         damage = f"{_listed(blows, ' + ')} damage" if blows else missed
         return call._replace(total=to_hit, meaning="to hit", headline=damage)
     if blows:
-        return call._replace(total=_listed(blows), meaning="damage")
+        return call._replace(total=_listed(blows), meaning="damage", tone="accent")
     if total := _listed(checks):
         verdict = {"pass": "Success", "fail": "Failure"}.get(checks[0].verdict, "")
         return call._replace(total=total, meaning=checks[0].text, headline=verdict)
@@ -80,7 +101,7 @@ def _acting(call: Callout, draft: Draft, result: Result, me: str) -> Callout:
     if taken := _of(draft, "damage"):
         return call._replace(total=_listed(taken), meaning="damage taken", tone="danger")
     rolled = [e for e in draft.questions if e.kind == "roll" and e.answered and e.who == me]
-    total = str(call.dice[-1].shown + rolled[-1].dice.bonus) if rolled else ""
+    total = str(call.dice[-1].shown + rolled[-1].dice.bonus) if rolled and draft.complete else ""
     return call._replace(total=total, headline="" if result.moment else result.headline)
 
 
@@ -95,8 +116,7 @@ def _defending(call: Callout, draft: Draft, me: str) -> Callout:
     told += [f"{_listed(back, ' + ')} damage back"] if back else []
     call = call._replace(tone="danger" if taken else "good")
     verdict = "Miss" if strike and strike.verdict == "miss" else "No harm"
-    defended = strike and strike.who == me and call.dice and strike.number is not None
-    if strike and defended and call.dice[0].label not in [e.text for e in draft.offers]:
+    if strike and strike.who == me and call.dice and strike.number is not None:
         first = next(e for e in draft.questions if e.kind == "roll" and e.who == me)
         if first.after_remark <= draft.remarks.index(strike):
             headline = " · ".join((f"Hit for {taken}" if hit else verdict, *told))

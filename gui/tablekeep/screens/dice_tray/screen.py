@@ -3,42 +3,31 @@
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
-from itertools import count
 from random import random
-from typing import NamedTuple
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QVBoxLayout
 
 from tablekeep import widgets as w
 from tablekeep.screens.dice_tray.faces import Faces
+from tablekeep.screens.dice_tray.favourites import Favourites
 from tablekeep.screens.dice_tray.field import TrayField, with_bonus, with_die
 from tablekeep.screens.dice_tray.odds_card import OddsCard
 from tablekeep.shell.screen import Screen
 from tablekeep.theme import Space, scaled
+from tablekeep.widgets.overrides import raises_safely
 from tablekeep.workspace import Workspace
+from tablekeep.workspace.rolls import Favourite, Roll
 from tablekeep_rules.dice.expression import Expression
 from tablekeep_rules.dice.odds import MAX_EFFORT, QUICK_EFFORT, Odds, TooLargeToCount
 from tablekeep_rules.dice.rolling import Rolled, roll
 from tablekeep_rules.dice.syntax import FormulaError
+from tablekeep_rules.documents.character import Character
 
-HISTORY_LENGTH = 200
 _OPEN_LABEL = re.compile(r"\[[^\]]*")
 _ODDS_HEIGHT, _WIDEST = 330, 1560
 _QUICK_DICE = (3, 4, 5, 6, 7, 8, 10, 12, 20, 100)
 _EXAMPLES = "Try 3d7+2, 4d6kh3, d20 adv, d6! (explodes), 10d10>=8 (successes), 4dF or 6#3d6."
-
-
-class PastRoll(NamedTuple):
-    """A roll in the history has an id, since two may be alike."""
-
-    id: int
-    rolled: Rolled
-
-
-def _describe(past: PastRoll) -> w.Row:
-    rolled = past.rolled
-    faces = ", ".join(str(face) for handful in rolled.handfuls for face in handful.faces)
-    return w.Row(rolled.text, faces, badge=str(rolled.total), badge_tone="accent", tip=rolled.faces)
 
 
 class DiceScreen(Screen):
@@ -47,7 +36,9 @@ class DiceScreen(Screen):
     def __init__(self, workspace: Workspace, random: Callable[[], float] = random) -> None:
         super().__init__(workspace)
         self._random = random
-        self._ids = count()
+        # Every face of the rolls that were made here, by their ids.
+        self._rolled: dict[int, Rolled] = {}
+        self._stale = True
         self._replaceable = False
 
         self.field = TrayField("Dice", "Type dice, or tap them below")
@@ -61,6 +52,7 @@ class DiceScreen(Screen):
             w.row((self.field, 1), self.roll_button),
             self.message,
             self._quick_buttons(),
+            Favourites(workspace.rolls, self._roll_favourite, self.field.text),
             w.divider(),
             w.row(w.column(self.total, self.rolled_text, gap=0), (self.faces, 1), gap=Space.M),
             gap=Space.M,
@@ -75,6 +67,7 @@ class DiceScreen(Screen):
         )
         self.setFocusProxy(self.field)
         self._show_roll(None)
+        workspace.rolls.changed.connect(self._follow_history)
         self.reveal("d20")
 
     def reveal(self, target_id: str) -> None:
@@ -93,14 +86,17 @@ class DiceScreen(Screen):
             self.field.setFocus()
             self.field.setCursorPosition(error.position)
             return
-        new = [
-            PastRoll(next(self._ids), roll(expression, self._random))
-            for _ in range(expression.times)
-        ]
-        self.rolls.set_items([*reversed(new), *self.rolls.items][:HISTORY_LENGTH])
+        new = []
+        for _ in range(expression.times):
+            rolled = roll(expression, self._random)
+            faces = ", ".join(str(face) for handful in rolled.handfuls for face in handful.faces)
+            total = str(rolled.total)
+            new.append(self.workspace.rolls.made("", rolled.text, total, total, faces))
+            self._rolled[new[-1].id] = rolled
+        self.workspace.rolls.add(*new)
         self.history.select(new[-1].id)
         if len(new) > 1:
-            totals = ", ".join(str(past.rolled.total) for past in new)
+            totals = ", ".join(past.total for past in new)
             self.message.setText(f"{expression.reading} They came to {totals}.")
         self._await_dice()
 
@@ -117,12 +113,36 @@ class DiceScreen(Screen):
         )
 
     def _history(self) -> QVBoxLayout:
-        self.rolls = w.ObjectListModel(_describe, parent=self)
+        self.rolls = w.ObjectListModel(self._describe, parent=self)
         self.history = w.CardList("Earlier rolls", self.rolls, avatars=False, empty="No rolls yet")
         self.history.current_changed.connect(self._show_roll)
         self.history.opened.connect(self._roll_again)
-        self.forget = w.button("Clear", partial(self.rolls.set_items, ()), kind="quiet")
+        self.forget = w.button("Clear", self._clear, kind="quiet")
         return w.column(w.row(w.section("History"), w.STRETCH, self.forget), (self.history, 1))
+
+    def _describe(self, past: Roll) -> w.Row:
+        who = past.who and self.workspace.get(Character, past.who)
+        title = f"{who.shown_name}: {past.title}" if who else past.title
+        told = past.result if past.who else past.faces
+        return w.Row(title, told, badge=past.total, badge_tone="accent", tip=past.faces)
+
+    @raises_safely
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._stale:
+            self._follow_history()
+
+    def _follow_history(self) -> None:
+        self._stale = not self.isVisible()
+        if not self._stale:
+            self.rolls.set_items(self.workspace.rolls.history)
+            self.forget.disable_because("" if self.rolls.items else "Nothing has been rolled.")
+
+    def _clear(self) -> None:
+        self.workspace.rolls.forget(*self.rolls.items)
+
+    def _roll_favourite(self, favourite: Favourite) -> None:
+        self.field.setText(favourite.dice)
+        self.roll()
 
     def _await_dice(self) -> None:
         """Keeps the dice for another roll, but lets any that are typed or tapped replace them."""
@@ -140,15 +160,17 @@ class DiceScreen(Screen):
         self.field.setText(with_bonus(self.field.text(), change))
         self.field.setFocus()
 
-    def _roll_again(self, past: PastRoll) -> None:
-        self.field.setText(past.rolled.text)
-        self.roll()
+    def _roll_again(self, past: Roll) -> None:
+        if past.who:
+            self.workspace.navigate.emit("characters", past.who)
+        else:
+            self.field.setText(past.title)
+            self.roll()
 
-    def _show_roll(self, past: PastRoll | None) -> None:
-        self.total.setText(str(past.rolled.total) if past else "–")
-        self.rolled_text.setText(past.rolled.text if past else "Press Enter")
-        self.faces.show_value(past.rolled if past else None)
-        self.forget.disable_because("" if past else "Nothing has been rolled.")
+    def _show_roll(self, past: Roll | None) -> None:
+        self.total.setText(past.total if past else "–")
+        self.rolled_text.setText(past.title if past else "Press Enter")
+        self.faces.show_value(self._rolled.get(past.id) if past else None)
 
     def _edited(self, text: str) -> None:
         self._replaceable = False

@@ -29,6 +29,7 @@ _SHAPES: dict[str, type[figures.FigureButton]] = {
     "numbers": figures.FigureButton,
     "skills": figures.RowButton,
 }
+_AT_THE_TABLE = {"attacks": "I attack", "abilities": "I use"}
 _IN_ONE_ROW, _SCORES_IN_ONE_ROW = 4, 6
 
 
@@ -87,7 +88,7 @@ class StatChecksBlock(BlockView):
     def __init__(self, block: Block, ask: RequestHandler | None) -> None:
         super().__init__(block, ask)
         self._cards = [_StatCard(ask) for _ in block.shows]
-        self.setLayout(EvenRows(*self._cards, least=170, gap=Space.S))
+        self.setLayout(EvenRows(*self._cards, least=114, gap=Space.S))
 
     def show_sheet(self, sheet: Sheet, lit: Lit | None) -> bool:
         groups = {group.stat.id: group for group in stat_groups(sheet, self.block)}
@@ -104,12 +105,17 @@ class LinesBlock(BlockView):
     def __init__(self, block: Block, ask: RequestHandler | None) -> None:
         super().__init__(block, ask)
         self._who = ""
-        self._list = LineList(block.title, live=ask is not None)
+        title = _AT_THE_TABLE.get(block.block, block.title) if ask else block.title
+        as_cards = ask is not None and block.block in (*_AT_THE_TABLE, "entries")
+        self._list = LineList(block.title, live=ask is not None, as_cards=as_cards)
         self._list.chosen.connect(self._use)
         self._list.uses_requested.connect(self._count)
         if ask:
             self._list.menu_requested.connect(partial(offer_changes, self._list, ask))
-        self.setLayout(titled_card(block.title, self._list))
+        if as_cards:
+            self.setLayout(w.column(w.section(title), self._list, gap=6))
+        else:
+            self.setLayout(titled_card(title, self._list))
 
     def show_sheet(self, sheet: Sheet, lit: Lit | None) -> bool:
         self._who = sheet.who.id

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QLayoutItem, QWidget
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets import FlowLayout
 
-_COLUMN = 330
-_THREE_COLUMNS = 1240
+_COLUMN = 240
+_THREE_COLUMNS = 1100
 
 
 class Lane(NamedTuple):
@@ -93,6 +93,8 @@ def _side_by_side(
     """Places the items in one row, where the first takes the width that the others leave."""
     widths = [item.sizeHint().width() for item in items[1:]]
     widths.insert(0, width - sum(widths) - gap * len(widths))
+    if items and widths[0] < items[0].minimumSize().width():
+        return _stacked(items, 0, 0, width, gap)
     height = max(map(_height, items, widths), default=0)
     return [
         (item, QRect(sum(widths[:nth]) + gap * nth, 0, widths[nth], height))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QFontMetrics,
@@ -25,13 +25,15 @@ from PySide6.QtWidgets import (
 
 from tablekeep import widgets as w
 from tablekeep.screens.sheet.block import MOVING_KEYS, explain_at
-from tablekeep.theme import RADIUS, Space, TypeSize, colour, font, scaled, wash
+from tablekeep.theme import CARD_RADIUS, RADIUS, Space, TypeSize, colour, font, scaled, wash
 from tablekeep.widgets import painting
 from tablekeep.widgets.buttons import ENTER
 from tablekeep.widgets.models import Index
 from tablekeep_rules.views.lines import HOMEBREW, SheetLine
 
 _HEAD, _SECOND_ROW, _PIP, _MOST_PIPS = 32, 20, 13, 6
+# A card is this much larger than its line on each side, and this far from the next.
+_PADDING, _BETWEEN_CARDS = 4, 6
 _PERIODS = {"combat": "each fight", "day": "each day", "supply": "carried"}
 _PRESS_KEYS = (*ENTER, Qt.Key.Key_Space)
 _USE_KEYS: dict[int, int] = {Qt.Key.Key_Minus: -1, Qt.Key.Key_Plus: 1}
@@ -89,7 +91,7 @@ class _LineDelegate(QStyledItemDelegate):
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         width = self._view.width()
-        return QSize(width, _height(self._view.lines.item(index.row()), width))
+        return QSize(width, self._view.height_of(self._view.lines.item(index.row()), width))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         view, area = self._view, option.rect
@@ -97,7 +99,15 @@ class _LineDelegate(QStyledItemDelegate):
         usable = view.live and line.doing is not None
         focused = view.live and QStyle.StateFlag.State_HasFocus in option.state
         painter.save()
-        if focused or (usable and QStyle.StateFlag.State_MouseOver in option.state):
+        attended = focused or (usable and QStyle.StateFlag.State_MouseOver in option.state)
+        if view.as_cards:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(colour(view.tone if attended else "line"), 1 + focused))
+            painter.setBrush(wash(view.tone, 0.07) if attended else colour("card"))
+            card = QRectF(area).adjusted(0.5, 0.5, -0.5, -0.5 - _BETWEEN_CARDS)
+            painter.drawRoundedRect(card, CARD_RADIUS, CARD_RADIUS)
+            area = view.inside(area)
+        elif attended:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(colour(view.tone), 1) if focused else Qt.PenStyle.NoPen)
             painter.setBrush(wash(view.tone, 0.07))
@@ -159,9 +169,9 @@ class LineList(QListView):
     uses_requested = Signal(object, int)
     menu_requested = Signal(object)
 
-    def __init__(self, name: str, *, live: bool = False) -> None:
+    def __init__(self, name: str, *, live: bool = False, as_cards: bool = False) -> None:
         super().__init__()
-        self.live, self.tone = live, "accent"
+        self.live, self.as_cards, self.tone = live, as_cards, "accent"
         self.lines = w.ObjectListModel[SheetLine](_describe, key=lambda line: line.key, parent=self)
         self.setObjectName("cards")
         self.setAccessibleName(name)
@@ -187,7 +197,16 @@ class LineList(QListView):
                 self.updateGeometry()
 
     def heightForWidth(self, width: int) -> int:
-        return sum(_height(line, width) for line in self.lines.items)
+        return sum(self.height_of(line, width) for line in self.lines.items)
+
+    def height_of(self, line: SheetLine, width: int) -> int:
+        if not self.as_cards:
+            return _height(line, width)
+        return _height(line, width - 2 * _PADDING) + 2 * _PADDING + _BETWEEN_CARDS
+
+    def inside(self, row: QRect) -> QRect:
+        """Returns the part of a row that its line is drawn in."""
+        return row.adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING) if self.as_cards else row
 
     def sizeHint(self) -> QSize:
         return QSize(scaled(280), self.heightForWidth(max(self.width(), scaled(280))))
@@ -214,7 +233,7 @@ class LineList(QListView):
             line := self._line(self.indexAt(at))
         ):
             return
-        pips = _pips_area(line, self.visualRect(self.indexAt(at)))
+        pips = _pips_area(line, self.inside(self.visualRect(self.indexAt(at))))
         if line.uses and pips and pips.adjusted(-4, -8, 8, 8).contains(at):
             areas = painting.pip_areas(pips, line.uses.allowed)
             count = max(1, sum(pip.left() <= at.x() for pip in areas))

@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QMouseEvent
 
 from tablekeep import widgets as w
 from tablekeep.screens.sheet.block import Personalise, RequestHandler
@@ -48,17 +47,3 @@ class FreeSlots(RowButton):
         self.show_value(Figure(counted(free, "free slot"), text="Add" * self._can_add), tone)
         self.setAccessibleName(f"{name}: {self.figure.name}")
         self.setVisible(free > 0)
-
-
-class PortraitButton(w.Avatar):
-    """Shows the portrait. A click chooses another, or a colour."""
-
-    def __init__(self, ask: RequestHandler, side: int) -> None:
-        super().__init__(side=side)
-        self._open = partial(ask, Personalise("look"))
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setToolTip("Choose a portrait and a colour")
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            self._open()

@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QBoxLayout, QStackedLayout, QTabBar, QWidget
+from PySide6.QtCore import QSignalBlocker, QSize, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QSizePolicy, QStackedLayout, QTabBar, QWidget
 from shiboken6 import isValid
 
 from tablekeep import widgets as w
+from tablekeep.screens.dice_tray.favourites import Favourites
 from tablekeep.screens.sheet.allow_button import AllowButton
-from tablekeep.screens.sheet.block import OpenForm, Personalise, Request
-from tablekeep.screens.sheet.own_controls import PortraitButton
+from tablekeep.screens.sheet.attacked import AttackedBlock
+from tablekeep.screens.sheet.banner import SheetBanner
+from tablekeep.screens.sheet.block import Personalise, Request
 from tablekeep.screens.sheet.pools import PoolsBlock
-from tablekeep.screens.sheet.portraits import portrait_bytes
 from tablekeep.screens.sheet.tables import TableGrid
+from tablekeep.screens.sheet.tonight import Tonight
+from tablekeep.screens.sheet.tray import Tray
+from tablekeep.screens.sheet.turn_bar import TurnBar
 from tablekeep.screens.sheet.undoing import SheetUndo
 from tablekeep.screens.sheet.view import SheetView
 from tablekeep.theme import Space, scaled
@@ -26,12 +30,12 @@ from tablekeep.workspace import Workspace
 from tablekeep.workspace.stages import RunningFight, Stage
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.kinds import RULES_KINDS
-from tablekeep_rules.engine.commands import End, NextTurn
+from tablekeep_rules.engine.commands import Hurt, Restore
+from tablekeep_rules.engine.commands.alone import RollDice
 from tablekeep_rules.engine.creature.written import write_steps
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.templates import plural_of
-from tablekeep_rules.views.emblems import emblem_of
 from tablekeep_rules.views.lines import HOMEBREW, Doing, in_brief
 from tablekeep_rules.views.sheet import Sheet
 from tablekeep_rules.views.special_blocks import Lit
@@ -39,20 +43,12 @@ from tablekeep_rules.views.special_blocks import Lit
 if TYPE_CHECKING:
     from tablekeep.screens.sheet.fusion import FusionBar
     from tablekeep.screens.sheet.tab import CharacterTab
-    from tablekeep.screens.sheet.tray import Tray
+    from tablekeep.workspace.rolls import Favourite
 
 # The tabs of the game's templates go after Gear.
 _TABS = ("Sheet", "Gear", "Story", "Diary", "Henchmen", "My GM")
-_TRAY_BESIDE_FROM, _TRAY_WIDTH, _WIDEST = 1420, 510, 2100
-_MOST_PROBLEMS = 3
-_QT_UNBOUNDED = 0xFFFFFF
-# Each has its request, its icon and its tip.
-_TIME_BUTTONS: dict[str, tuple[Request, str, str]] = {
-    "Next turn": (NextTurn(), "play", "Effects count down and tick."),
-    "End combat": (End(), "flag", "Passing effects end, and uses for each fight return."),
-    "Rest": (OpenForm("rest"), "moon", "Sleep until morning. You see what it restores first."),
-    "Pass time": (OpenForm("time"), "clock", "Let hours or days go by."),
-}
+_NARROWEST_TRAY, _WIDEST_TRAY, _WIDEST = 290, 420, 2100
+_MOST_PROBLEMS, _LOWEST_TONIGHT = 3, 96
 
 
 class CharacterPage(w.LivePage):
@@ -70,69 +66,51 @@ class CharacterPage(w.LivePage):
         self._lit: Lit | None = None
         self._tabs: dict[object, CharacterTab] = {}
         self._written: list[tuple[str, str]] = []
-        self._beside = False
-        self._tray: Tray | None = None
         self._came_from: QWidget | None = None
         self.view = SheetView(self.ask)
         self._fix = w.button("Open the builder", self.build_requested.emit)
         self._allow = AllowButton(workspace)
         self._problems = w.Banner("", self._allow, self._fix)
         self._above = w.column(self._problems, gap=Space.M)
-        self._scroll = w.ScrollPage(self._above, self.view, gap=Space.M, margin=Space.L)
-        self._stack = QStackedLayout()
-        self._body = w.column((self._stack, 1), gap=0)
-        top = w.column(self._build_heading(), self._build_tab_row(), gap=Space.XS)
-        top.setContentsMargins(Space.L, Space.M, Space.L, 0)
-        self._column = w.column(top, w.divider(), (self._body, 1), gap=0)
+        self.banner, self._turns = SheetBanner(), TurnBar(self.ask)
+        self.banner.portrait.clicked.connect(lambda: self.ask(Personalise("look")))
+        self._fuse = w.button("", lambda: self.fusion.offer_partners(self._fuse), kind="chip")
+        self._turns.buttons.addWidget(self._fuse)
+        self._turns.fight_requested.connect(self._go_to_fight)
+        self.tray = Tray(workspace, undoing)
+        self.tray.committed.connect(self._landed)
+        self.tray.left.connect(self._take_keyboard_back)
+        self.tonight = Tonight(workspace)
+        # It takes the height that a result leaves.
+        self.tonight.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.tonight.setMinimumHeight(scaled(_LOWEST_TONIGHT))
+        favourites = Favourites(workspace.rolls, self._roll_favourite, str, self.tray.real_dice)
+        w.add(self.tray.body, favourites, (self.tonight, 1))
+        self._scroll = w.ScrollPage(self._above, self.view, gap=Space.M, margin=0)
+        self._scroll.body.setContentsMargins(0, 0, Space.XS, 0)
+        table = w.row((w.column(self._turns, (self._scroll, 1)), 1), self.tray)
+        table.setContentsMargins(Space.M, Space.S, Space.M, Space.S)
+        self._table, self._stack = w.panel(table), QStackedLayout()
+        top = w.column(self.banner, self._build_tab_row(), gap=Space.XS)
+        top.setContentsMargins(Space.M, Space.S, Space.M, 0)
+        self._column = w.column(top, w.divider(), (self._stack, 1), gap=0)
         self.setLayout(self._column)
-        self._stack.addWidget(self._scroll)
-        within = Qt.ShortcutContext.WidgetWithChildrenShortcut
-        self._keys = [
-            QShortcut(QKeySequence("A"), self, self._attack),
-            QShortcut(QKeySequence("D"), self, self._await_damage),
-        ]
-        # PySide ignores a `context` that is given beside a callable.
-        for key in self._keys:
-            key.setContext(within)
+        self._stack.addWidget(self._table)
+        keys = {"A": self._attack, "D": self._await_damage, "H": self._await_attack}
+        every = {**keys, "N": self._turns.step, **self.tray.keys()}
+        self._keys = [w.shortcut_within(self, key, act) for key, act in every.items()]
         workspace.changed.connect(self._follow)
         workspace.campaign_changed.connect(self.refresh)
 
-    def _build_heading(self) -> QBoxLayout:
-        self._avatar, self._name = PortraitButton(self.ask, 52), w.title()
-        self._headline = w.elided(tone="muted")
-        self.leading, self.buttons = w.row(), w.row(gap=Space.XS + 2)
-        self._homebrew = w.Chip(HOMEBREW, "warn")
-        names = w.column(self._name, self._headline, gap=0)
-        return w.row(self.leading, self._avatar, Space.XS, (names, 1), self._homebrew, self.buttons)
-
     def _build_tab_row(self) -> QBoxLayout:
-        self.tab_bar = QTabBar(expanding=False, usesScrollButtons=False)
+        self.tab_bar = QTabBar(expanding=False, usesScrollButtons=True)
         self.tab_bar.setAccessibleName("Parts of the sheet")
         for name in _TABS:
             self.tab_bar.addTab(name)
         self.tab_bar.currentChanged.connect(self._show_tab)
-        buttons = (
-            w.button(name, partial(self.ask, request), kind="chip", icon=icon, tip=tip)
-            for name, (request, icon, tip) in _TIME_BUTTONS.items()
-        )
-        self._alone = w.panel(w.row(*buttons, gap=Space.XS))
-        self._in_fight = w.button("", self._go_to_fight, kind="chip", icon="swords")
-        self._fuse = w.button("", lambda: self.fusion.offer_partners(self._fuse), kind="chip")
-        return w.row(
-            (w.FlowLayout(self.tab_bar, self._fuse, self._alone, self._in_fight, gap=Space.XS), 1)
-        )
-
-    @cached_property
-    def tray(self) -> Tray:
-        from tablekeep.screens.sheet.tray import Tray
-
-        tray = Tray(self._workspace)
-        tray.committed.connect(self._landed)
-        tray.left.connect(self._take_keyboard_back)
-        self._body.addWidget(tray)
-        self._tray = tray
-        self._place_tray()
-        return tray
+        self.leading, self.buttons = w.row(), w.row(gap=Space.XS)
+        self._homebrew = w.Chip(HOMEBREW, "warn")
+        return w.row(self.leading, self.tab_bar, w.STRETCH, self._homebrew, self.buttons)
 
     @cached_property
     def fusion(self) -> FusionBar:
@@ -153,6 +131,7 @@ class CharacterPage(w.LivePage):
             w.commit_edits(self)
             self._id, self._lit = character_id, None
             self._scroll.verticalScrollBar().setValue(0)
+            self.tonight.show_character(character_id)
             self.refresh()
 
     def refresh(self) -> None:
@@ -170,66 +149,47 @@ class CharacterPage(w.LivePage):
             if self.sheet.game.merging or self.sheet.is_fusion or "fusion" in vars(self):
                 self.fusion.show_sheet(self.sheet)
             self._show_tab()
-            if self._tray or self._beside:
-                self.tray.show_sheet(self._stage, self.sheet)
+            self.tray.show_sheet(self._stage, self.sheet)
         self.shown.emit(character)
 
     def ask(self, request: Request) -> None:
         w.commit_edits(self)
-        focused = self.window().focusWidget()
-        if focused and self.view.isAncestorOf(focused):
-            self._came_from = focused
         if self.sheet and isinstance(request, Personalise):
             from tablekeep.screens.sheet.personalise import open_form
 
             open_form(self._workspace, self.sheet, request, self)
         elif self.sheet:
-            if self._tray is None:
-                self.tray.show_sheet(self._stage, self.sheet)
+            focused = self.window().focusWidget()
+            self._came_from = focused if focused and self.view.isAncestorOf(focused) else None
+            # The keys for a roll must reach the page, and a box would take them as text.
+            if isinstance(focused, QLineEdit) and not isinstance(request, Hurt | Restore):
+                self._came_from = None
+            if self._came_from is None:
+                self.tray.setFocus()
             self.tray.ask(request)
 
+    def _roll_favourite(self, favourite: Favourite) -> None:
+        self.ask(RollDice(self._id, *favourite))
+
     def minimumSizeHint(self) -> QSize:
-        """Returns a fixed size, since the tray gives way as the window narrows."""
+        """Returns a fixed size, since the sheet's columns give way as the window narrows."""
         return QSize(scaled(400), scaled(300))
 
     @raises_safely
     def resizeEvent(self, event: QResizeEvent) -> None:
         margin = max(self.width() - scaled(_WIDEST), 0) // 2
         self._column.setContentsMargins(margin, 0, margin, 0)
-        beside = self.width() >= scaled(_TRAY_BESIDE_FROM)
-        if beside != self._beside:
-            self._beside = beside
-            self.refresh()
-        self._place_tray()
-
-    def _place_tray(self) -> None:
-        if tray := self._tray:
-            beside, way = self._beside, QBoxLayout.Direction
-            self._body.setDirection(way.LeftToRight if beside else way.TopToBottom)
-            tray.setMinimumWidth(scaled(_TRAY_WIDTH) if beside else 0)
-            tray.setMaximumHeight(_QT_UNBOUNDED if beside else self.height() * 11 // 20)
-            tray.stay_open(beside)
+        share = max(self.width() * 27 // 100, scaled(_NARROWEST_TRAY))
+        self.tray.setFixedWidth(min(share, scaled(_WIDEST_TRAY)))
 
     def _show_heading(self, character: Character, sheet: Sheet) -> None:
-        self._avatar.show_value(
-            sheet.who.name, portrait_bytes(character.portrait), sheet.tone, emblem_of(sheet.who)
-        )
-        w.set_typeface(self._name, sheet.game.look.typeface).setText(sheet.who.name)
-        player = character.player and f"played by {character.player}"
-        self._headline.setText(" · ".join(filter(None, (sheet.headline, sheet.game.short, player))))
+        self.banner.show_sheet(character, sheet)
         self._homebrew.setVisible(bool(sheet.homebrew))
         self._homebrew.setToolTip(w.tooltip("\n".join(sheet.homebrew)))
         self._show_written_tabs(character, sheet)
         self._fuse.setVisible(sheet.can_fuse)
         self._fuse.set_text(sheet.game.merging.verb if sheet.game.merging else "")
-        stage = self._stage
-        self._alone.setVisible(not isinstance(stage, RunningFight))
-        self._in_fight.setVisible(isinstance(stage, RunningFight))
-        if isinstance(stage, RunningFight):
-            fight = stage.fight
-            when = f", round {fight.round}" if fight.round else ""
-            turn = ": their turn" if fight.acting == character.id else ""
-            self._in_fight.set_text(f"In “{stage.file.name[:24]}”{when}{turn}")
+        self._turns.show_stage(self._stage, character.id)
 
     def _show_written_tabs(self, character: Character, sheet: Sheet) -> None:
         """Gives a tab to each template, unless it has a block that this sheet does not show."""
@@ -276,7 +236,7 @@ class CharacterPage(w.LivePage):
         for part in (self.view, self._fix):
             part.setHidden(bool(sheet.rulebook.game_pack.obstacle))
         self.view.show_sheet(sheet, self._lit)
-        self._stack.setCurrentWidget(self._scroll)
+        self._stack.setCurrentWidget(self._table)
 
     def _attack(self) -> None:
         if self.sheet and self.sheet.attacks:
@@ -288,6 +248,12 @@ class CharacterPage(w.LivePage):
                 pools.amount.setFocus()
                 self._scroll.ensureWidgetVisible(pools)
 
+    def _await_attack(self) -> None:
+        for block in descendants(self.view, AttackedBlock):
+            if block.isVisible():
+                block.take_keyboard()
+                self._scroll.ensureWidgetVisible(block)
+
     def _follow(self, kind: str, item_id: str) -> None:
         # Another character may be a fusion that this one has just joined or left.
         may_fuse = self.sheet and self.sheet.game.merging
@@ -297,8 +263,6 @@ class CharacterPage(w.LivePage):
             self.fall_behind()
 
     def _landed(self, draft: Draft) -> None:
-        if isinstance(self._stage, RunningFight):
-            self._undoing.note(self._stage)
         if draft.lit:
             self._lit = draft.lit
             self._show_tab()
@@ -312,7 +276,7 @@ class CharacterPage(w.LivePage):
     def _take_keyboard_back(self) -> None:
         came_from = self._came_from
         usable = came_from is not None and isValid(came_from) and came_from.isVisible()
-        (came_from if came_from and usable else self.tab_bar).setFocus()
+        (came_from if came_from and usable else self.tray).setFocus()
 
     def _go_to_fight(self) -> None:
         if isinstance(self._stage, RunningFight):

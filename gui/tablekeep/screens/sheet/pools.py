@@ -23,10 +23,20 @@ from tablekeep_rules.packs.look import Block
 from tablekeep_rules.views.adjusting import AdjustedNumber, adjusted_out_of_sight
 from tablekeep_rules.views.emblems import effect_emblem
 from tablekeep_rules.views.figures import value_figure
-from tablekeep_rules.views.sheet import EffectChip, Pool, Sheet
+from tablekeep_rules.views.sheet import EffectChip, Pool, Sheet, chips_of
 from tablekeep_rules.views.special_blocks import Lit
 
-_MOST_PIPS = 20
+_MOST_PIPS, _LONGEST_CHIP = 20, 32
+
+
+def _chips_on_anyone(sheet: Sheet) -> list[tuple[str, EffectChip]]:
+    """Returns the character's effects and those that it has put on stand-ins, by bearer."""
+    return [(sheet.who.id, chip) for chip in sheet.effects] + [
+        (other.id, chip._replace(name=f"{chip.name} on {other.name}"))
+        for other in sheet.fight
+        if other.is_stand_in
+        for chip in chips_of(sheet.fight, other)
+    ]
 
 
 class _Gauge(QWidget):
@@ -83,15 +93,19 @@ class PoolsBlock(BlockView):
         self._bar = w.PoolBar("HP", figures=False)
         self._gauges: dict[str, _Gauge] = {}
         self._gauge_rows = w.column(gap=0)
-        self._chips: tuple[list[EffectChip], dict[AdjustedNumber, str]] | None = None
+        self._chips: tuple[list[tuple[str, EffectChip]], dict[AdjustedNumber, str]] | None = None
         self._effects = w.FlowLayout(gap=Space.XS)
         self._hp_name = w.section()
         top = w.row(self._hp_name, Space.XS, self._hp, self._max_hp, w.STRETCH, gap=Space.XS)
         self.amount = QLineEdit()
         if ask:
-            w.add(top, *self._wound_controls())
-        card = w.Card(top, self._bar, self._gauge_rows, self._effects, gap=2, margin=Space.M)
-        self.setLayout(w.column(card))
+            # The banner has the bar.
+            wounds = w.FlowLayout(w.panel(top), w.panel(w.row(*self._wound_controls(), gap=4)))
+            card = w.Card(self._effects, wounds, self._gauge_rows, gap=6, margin=Space.M)
+            self.setLayout(w.column(w.section("On me"), card, gap=6))
+        else:
+            parts = (top, self._bar, self._gauge_rows, self._effects)
+            self.setLayout(w.column(w.Card(*parts, gap=2, margin=Space.M)))
 
     def _wound_controls(self) -> tuple[QWidget, ...]:
         amount = self.amount
@@ -129,21 +143,21 @@ class PoolsBlock(BlockView):
             self._gauges[pool.id].show_pool(sheet, pool)
         for key, gauge in self._gauges.items():
             gauge.setVisible(any(pool.id == key for pool in pools))
-        if (chips := (sheet.effects, adjusted_out_of_sight(sheet))) != self._chips:
+        if (chips := (_chips_on_anyone(sheet), adjusted_out_of_sight(sheet))) != self._chips:
             self._chips = chips
             self._show_chips(*chips, sheet)
         return True
 
     def _show_chips(
-        self, chips: list[EffectChip], adjusted: dict[AdjustedNumber, str], sheet: Sheet
+        self, chips: list[tuple[str, EffectChip]], adjusted: dict[AdjustedNumber, str], sheet: Sheet
     ) -> None:
         w.clear(self._effects)
-        for chip in chips:
+        for bearer, chip in chips:
             text = f"{chip.name} · {chip.ends}" if chip.ends else chip.name
             if self.ask:
-                end = partial(self.ask, commands.RemoveEffect(self.who, chip.effect))
+                end = partial(self.ask, commands.RemoveEffect(bearer, chip.effect))
                 tip = f"{text}\n{chip.about}\n\nClick to end it."
-                short = text if len(text) <= 44 else f"{text[:43]}…"
+                short = text if len(text) <= _LONGEST_CHIP else f"{text[: _LONGEST_CHIP - 1]}…"
                 emblem = effect_emblem(sheet.rulebook, chip.effect)
                 button = w.button(f"{short}  ×", end, kind="chip", icon=emblem, tip=tip)
                 button.setAccessibleName(f"End {chip.name}")

@@ -56,6 +56,11 @@ class SheetUndo:
             self._stack.redo()
 
     @property
+    def place(self) -> object:
+        """Returns something that differs once anything has been done or undone."""
+        return self._mark, self._to_undo
+
+    @property
     def _mark(self) -> tuple[int, str]:
         return self._stack.index(), self._stack.undoText()
 

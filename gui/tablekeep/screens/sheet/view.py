@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
+from tablekeep.screens.sheet.attacked import AttackedBlock
 from tablekeep.screens.sheet.block import BlockView, RequestHandler
 from tablekeep.screens.sheet.blocks import LinesBlock, NumbersBlock, PassivesBlock, StatChecksBlock
 from tablekeep.screens.sheet.board import BOTTOM, TOP, Board, Lane
@@ -20,20 +21,20 @@ from tablekeep_rules.views.special_blocks import Lit
 
 _LAST = 100
 _BLOCKS: dict[str, tuple[type[BlockView], Lane]] = {
-    "dice": (NumbersBlock, Lane(0, 0)),
+    "dice": (NumbersBlock, TOP),
     "scores": (NumbersBlock, TOP),
     "big-die": (NumbersBlock, TOP),
     "stat-checks": (StatChecksBlock, TOP),
-    "numbers": (NumbersBlock, Lane(0, 0)),
+    "numbers": (NumbersBlock, Lane(1, 1)),
     "skills": (NumbersBlock, Lane(1, 2)),
     "pools": (PoolsBlock, Lane(1, 1)),
-    "attacks": (LinesBlock, Lane(0, 1)),
-    "checks": (LinesBlock, Lane(0, 0)),
-    "entries": (LinesBlock, Lane(0, 1)),
-    "abilities": (LinesBlock, Lane(1, 2)),
-    "table": (TableBlock, Lane(1, 0)),
+    "attacks": (LinesBlock, Lane(0, 0)),
+    "checks": (LinesBlock, Lane(1, 1)),
+    "entries": (LinesBlock, Lane(0, 0)),
+    "abilities": (LinesBlock, Lane(0, 2)),
+    "table": (TableBlock, Lane(1, 1)),
     "tree": (TreeBlock, BOTTOM),
-    "gear": (LinesBlock, Lane(0, 1)),
+    "gear": (LinesBlock, Lane(1, 0)),
 }
 
 
@@ -53,6 +54,8 @@ class _GameBlocks(QWidget):
             if wanted and nth not in self._views:
                 self._views[nth] = []
                 for kind, lane, rank in _placings(block, nth, sheet.blocks):
+                    if kind is AttackedBlock and not self._ask:
+                        continue
                     self._views[nth].append(view := kind(block, self._ask))
                     self._board.place(view, lane, rank)
             for view in self._views.get(nth, ()):
@@ -66,12 +69,17 @@ def _placings(
     earlier = [each.block for each in blocks[: blocks.index(block)]]
     # A second block of one kind is for reference, and gives way to the rest.
     if block.block in earlier:
-        yield kind, Lane(0, 0), rank + _LAST
+        yield kind, Lane(1, 1), rank + _LAST
+    elif block.block == "attacks":
+        yield kind, lane, -_LAST
+    elif block.block == "pools":
+        yield AttackedBlock, lane, -_LAST
+        yield kind, lane, 1 - _LAST
     else:
         yield kind, lane, rank + _LAST * (block.block == "gear")
     if block.block == "abilities":
         # In a column, a long list would push a tree out of sight.
-        yield PassivesBlock, BOTTOM if "tree" in earlier else Lane(0, 2), rank + _LAST
+        yield PassivesBlock, BOTTOM if "tree" in earlier else Lane(1, 2), rank + _LAST
 
 
 class SheetView(QWidget):

@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 
 from support.screens import assert_usable, named, press, texts
 from tablekeep.screens.dice_tray.field import with_bonus, with_die
-from tablekeep.screens.dice_tray.screen import HISTORY_LENGTH
+from tablekeep.workspace.rolls import HISTORY_LENGTH
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def type_dice(qtbot, tray):
 
 
 def history(tray):
-    return [(past.rolled.text, past.rolled.total) for past in tray.rolls.items]
+    return [(past.title, int(past.total)) for past in tray.rolls.items]
 
 
 def test_rolls_show_their_dice_and_join_the_history(tray, type_dice, qtmodeltester):

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDia
 from support.cast import BRANN, character
 from support.screens import assert_usable, find, named, press, select, showing, texts
 from tablekeep.screens.sheet.block import Personalise
-from tablekeep.screens.sheet.own_controls import PortraitButton
 from tablekeep.screens.sheet.tree import EntryTree
 from tablekeep.theme.look import Look, _contrast
 from tablekeep.theme.tokens import GROUNDS
@@ -110,7 +109,7 @@ def test_a_power_is_learnt_named_and_dropped_from_the_tree(play):
 
 def test_a_colour_is_picked_typed_refused_and_taken_off(play):
     brann = play(BRANN)
-    QTest.mouseClick(find(brann.page, PortraitButton), Qt.MouseButton.LeftButton)
+    brann.press("Colour and portrait")
     press(form(), "Teal")
     assert brann.saved.colours == ("#0c96a8",)
     press(form(), "Teal")

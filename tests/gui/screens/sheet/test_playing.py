@@ -49,13 +49,12 @@ def test_a_change_made_while_a_die_is_awaited_is_kept(play):
     ysolde.press("Spirit")
     ysolde.press("Lower AP")
     ysolde.press("Roll for me")
-    ysolde.press("Accept")
     assert ysolde.pools["ap"] == 7
 
 
 def test_another_sheet_does_not_inherit_an_open_roll(play):
     play(YSOLDE).use("Wooden Wand")
-    assert not play(BRANN).page.tray.isVisible()
+    assert play(BRANN).result.startswith("Click a stat")
 
 
 def test_a_cast_lights_its_cell_and_reads_out_the_players_words(play):
@@ -72,9 +71,9 @@ def test_a_cast_lights_its_cell_and_reads_out_the_players_words(play):
 def test_a_result_leaves_the_tray_when_it_is_undone(play):
     brann = play(BRANN)
     brann.fill("Damage or healing", "9")
-    assert brann.page.tray.isVisible()
+    assert brann.callout.total == "3"
     brann.window.run("undo")
-    assert not brann.page.tray.isVisible()
+    assert brann.result.startswith("Click a stat")
 
 
 def test_a_lost_spell_is_marked_until_a_new_day(play):
@@ -131,7 +130,7 @@ def test_the_tree_shows_known_powers(play):
 def test_failing_a_sub_stat_on_purpose_banks_resolve(play):
     jo = play(JO)
     jo.press("Climb")
-    jo.press("Jo: Fail on purpose for Resolve")
+    jo.press("Fail on purpose for Resolve")
     jo.throw()
     assert jo.figure("Resolve").figure.text == "1"
 
@@ -140,7 +139,7 @@ def test_an_effect_is_added_and_ended(play):
     hild = play(HILD)
     hild.press("Add an effect")
     QTest.keyClick(hild.window.focusWidget(), Qt.Key.Key_Escape)
-    assert hild.page.tray.isHidden()
+    assert hild.result.startswith("Click a stat")
     hild.press("Add an effect")
     hild.fill("Condition", "overextended")
     assert hild.figure("Armor Class").figure.text == "12"
@@ -162,6 +161,7 @@ def test_in_a_fight_the_sheet_plays_through_it_and_undo_follows(play, workspace)
     assert running.fight["brann"].hp == brann.pools["hp"] == 19
     brann.window.run("redo")
     assert running.fight["brann"].hp == 15
+    brann.tab("Sheet")
     assert named(brann.page, "In “Ambush”")
 
 
@@ -185,7 +185,7 @@ def test_a_miss_leaves_the_reaction_that_follows_from_it_on_offer(play):
     brann = play(knowing(BRANN, "follow-up"))
     brann.use("Bronze Hatchet")
     brann.press("Miss")
-    brann.press("Brann: Follow Up")
+    brann.press("Follow Up")
     brann.throw(3)
     assert "misses the target" in brann.result
     assert brann.pools["ap"] == 4
@@ -283,17 +283,17 @@ def test_tab_visits_every_control_of_the_sheet_and_its_tray(play):
     brann.press("Armor Class")
     brann.page.tab_bar.setFocus()
     visited = []
-    for _ in range(45):
+    for _ in range(70):
         QTest.keyClick(brann.window.focusWidget(), Qt.Key.Key_Tab)
         visited.append(brann.window.focusWidget().accessibleName())
-    wanted = ["Strength", "Damage or healing", "Modifier’s name", "Override", "Close the tray"]
+    wanted = ["Strength", "Damage or healing", "Close the tray", "Modifier’s name", "Override"]
     assert [name for name in dict.fromkeys(visited) if name in wanted] == wanted, visited
 
 
 def test_alt_and_a_number_switch_a_rider(play):
     brann = play(BRANN)
     brann.use("Overpowering Blow")
-    panel = brann.page.tray.actions_panel
+    panel = brann.page.tray.rolling.attempt
     assert [rider.key for rider in panel.turn.intent.riders] == ["overpowering-blow"]
     QTest.keyClick(brann.window.focusWidget(), Qt.Key.Key_1, Qt.KeyboardModifier.AltModifier)
     assert panel.turn.intent.riders == ()

@@ -1,0 +1,135 @@
+"""The block in which a player types what the GM calls out when their character is attacked."""
+
+from __future__ import annotations
+
+from functools import partial
+from random import random
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from tablekeep import widgets as w
+from tablekeep.screens.sheet.block import BlockView, RequestHandler
+from tablekeep.theme import CARD_RADIUS, Space, colour, scaled, wash
+from tablekeep.widgets.pool import Option, OptionButtons
+from tablekeep_rules.dice.syntax import MAX_NUMBER
+from tablekeep_rules.dice.typed_number import read_number, within
+from tablekeep_rules.engine.commands.attacked import THEIR_DAMAGE, Attacked
+from tablekeep_rules.engine.fight.fight import STAND_IN
+from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.packs.look import Block
+from tablekeep_rules.views.attacked import RANGES, AttackedForm, attacked_form
+from tablekeep_rules.views.sheet import Sheet
+from tablekeep_rules.views.special_blocks import Lit
+
+
+class AttackedBlock(BlockView):
+    """Takes the GM's roll and damage. In the tracker's fights it hides, as the foes roll there."""
+
+    def __init__(self, block: Block, ask: RequestHandler | None) -> None:
+        super().__init__(block, ask)
+        self._who, self._tone = "", "accent"
+        self._form = AttackedForm(False, "", {}, {}, {})
+        self._victim, self._range, self._kinds = "", RANGES[0], set[str]()
+        self._roll, self._roll_row = self._box("Their roll", "Leave it empty if it hits anyway.")
+        self._damage, damage_row = self._box(THEIR_DAMAGE, "Before armour. It can wait for a hit.")
+        self._roll.returnPressed.connect(self._damage.setFocus)
+        self._damage.returnPressed.connect(self._defend)
+        self._victims, self._sorts = OptionButtons("chip"), OptionButtons("chip")
+        self._victims.picked.connect(self._aim)
+        self._sorts.picked.connect(self._sort)
+        self._go = w.button("", self._defend, kind="primary", tip="Enter. H comes back here.")
+        self._go.setMinimumWidth(scaled(80))
+        parts = (self._victims, self._roll_row, damage_row, self._sorts, self._go)
+        self._card = w.panel(w.column(*parts, gap=6, margin=Space.M))
+        self.setLayout(w.column(w.section("I am attacked"), self._card, gap=6))
+
+    def _box(self, name: str, tip: str) -> tuple[QLineEdit, QWidget]:
+        box = QLineEdit()
+        box.setAccessibleName(name)
+        box.setToolTip(w.tooltip(tip))
+        box.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        box.setFixedWidth(scaled(64))
+        box.textChanged.connect(partial(self._withdraw_refusal, box))
+        return box, w.panel(w.row(w.body(name), w.STRETCH, box))
+
+    def _withdraw_refusal(self, box: QLineEdit, text: str) -> None:
+        w.withdraw_refusal(box)
+
+    def show_sheet(self, sheet: Sheet, lit: Lit | None) -> bool:
+        form = attacked_form(sheet.who)
+        if (sheet.who.id, form, sheet.tone) != (self._who, self._form, self._tone):
+            if sheet.who.id != self._who:
+                self._roll.clear()
+                self._damage.clear()
+                self._range, self._kinds = RANGES[0], set()
+            self._who, self._form, self._tone = sheet.who.id, form, sheet.tone
+            self._victim = self._victim if self._victim in form.victims else self._who
+            self._roll_row.setVisible(form.asks_for_roll)
+            self._show_choices()
+            self.update()
+        return STAND_IN in sheet.fight.combatants
+
+    def take_keyboard(self) -> None:
+        (self._roll if self._form.asks_for_roll else self._damage).setFocus()
+
+    def _show_choices(self) -> None:
+        form = self._form
+        victims = [
+            Option(key, name, checked=key == self._victim) for key, name in form.victims.items()
+        ]
+        self._victims.show_options(victims if len(victims) > 1 else [])
+        chosen, sorts = {self._range, *self._kinds}, form.ranges | form.kinds
+        self._sorts.show_options(
+            [Option(k, name, checked=k in chosen) for k, name in sorts.items()]
+        )
+        self._go.set_text(form.verb if self._victim == self._who else "See what I can do")
+
+    def _aim(self, victim: str) -> None:
+        self._victim = victim
+        self._show_choices()
+
+    def _sort(self, tag: str) -> None:
+        if tag in RANGES:
+            self._range = tag
+        else:
+            self._kinds ^= {tag}
+        self._show_choices()
+
+    def _read(self, box: QLineEdit) -> int | None:
+        """Returns the box's number, or None if it is empty. Other text is refused there."""
+        if box.isHidden() or not box.text().strip():
+            return None
+        try:
+            return within(read_number(box.text(), random), 0, MAX_NUMBER).value
+        except TablekeepError as error:
+            w.refuse(box, str(error))
+            box.setFocus()
+            raise
+
+    def _defend(self) -> None:
+        try:
+            roll, damage = self._read(self._roll), self._read(self._damage)
+        except TablekeepError:
+            return
+        tags = (self._range, *sorted(self._kinds & self._form.kinds.keys()))
+        command = Attacked(
+            self._who, self._victim, roll, "" if damage is None else str(damage), tags
+        )
+        self._roll.clear()
+        self._damage.clear()
+        self._aim(self._who)
+        if self.ask:
+            self.ask(command)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        # The colour changes with the theme as well as with the character.
+        if (ground := f"QPushButton {{ background: {colour(self._tone).name()}; }}") != self._go.styleSheet():
+            self._go.setStyleSheet(ground)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(colour(self._tone))
+            painter.setBrush(wash(self._tone))
+            edge = QRectF(self._card.geometry()).adjusted(0.5, 0.5, -0.5, -0.5)
+            painter.drawRoundedRect(edge, CARD_RADIUS, CARD_RADIUS)

@@ -1,0 +1,223 @@
+"""The panel that shows the latest thing done from a sheet, and takes second thoughts about it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from tablekeep import widgets as w
+from tablekeep.play.quote_line import QuoteLine, go_to_next_quoted
+from tablekeep.screens.sheet.attempt import Attempt
+from tablekeep.screens.sheet.callout import CalloutView
+from tablekeep.screens.sheet.questions import Questions
+from tablekeep.screens.sheet.riders import Riders
+from tablekeep.theme import CARD_RADIUS, Space, wash
+from tablekeep.widgets.buttons import ENTER
+from tablekeep.widgets.pool import WidgetPool
+from tablekeep.workspace.stages import Stage
+from tablekeep_rules.engine.fight.draft import Answer
+from tablekeep_rules.engine.fight.fight import STAND_IN
+from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.views.callout import Callout
+from tablekeep_rules.views.sheet import Sheet
+from tablekeep_rules.views.turn import Intent
+from tablekeep_rules.wording import first_few
+
+_MOST_LINES = 12
+
+
+class RollPanel(QWidget):
+    """Shows one attempt. `current` returns the stage and the sheet as they are at that moment."""
+
+    # The draft that has just landed.
+    landed = Signal(object)
+    # It has nothing left to show, and this is why.
+    closed = Signal(str)
+    # Nothing is left to type.
+    settled = Signal()
+    drop_requested = Signal()
+
+    def __init__(self, current: Callable[[], tuple[Stage, Sheet]]) -> None:
+        super().__init__()
+        self._current = current
+        self.attempt: Attempt | None = None
+        self._overruling = self._busy = False
+        self.view, self.questions, self.riders = CalloutView(), Questions(), Riders()
+        self._undo = w.button("Undo", self.undo)
+        self._accept = w.button("Accept", self.accept, kind="primary", tip="Enter")
+        self._roll = w.button("Roll for me", self.roll_the_rest, icon="dice", tip="R")
+        self._retype = w.button("Type my own die", self.retype, tip="Or just type its number")
+        self._more = w.icon_button("edit", "Overrule", self.overrule)
+        self._more.setToolTip(w.tooltip("Overrule the result (O), or add a one-off bonus (B)"))
+        self.why = w.icon_button("info", "How it was worked out", self._show_working)
+        self.why.setCheckable(True)
+        self._drop = w.button("It dropped", self.drop_requested.emit, kind="chip", icon="skull")
+        buttons = (self._undo, self._accept, self._roll, self._retype)
+        small = (self._drop, self._more, self.why)
+        w.focus_by_tab_only(*buttons, *small)
+        self._warning, self._working = w.caption(tone="warn", wrap=True), w.caption(wrap=True)
+        self._told = w.body(wrap=True)
+        self._quotes = WidgetPool(QuoteLine, w.column(gap=2))
+        self.questions.answered.connect(self._play)
+        self.questions.left.connect(self._place_keyboard)
+        self.riders.changed.connect(self._intend)
+        top = (self.view, w.row(w.STRETCH, *buttons, w.STRETCH, gap=Space.XS), self._warning)
+        last = w.row((self.questions.misses, 1), self._drop, self._more, self.why, gap=2)
+        rest = (self._told, self._quotes, last, self.riders, self.questions.amounts, self._working)
+        self.setLayout(w.column(*top, self.questions, *rest, gap=Space.XS, margin=Space.S))
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.attempt is not None and not self.attempt.has_landed
+
+    def begin(self, attempt: Attempt) -> None:
+        self.attempt, self._overruling = attempt, False
+        self.questions.forget()
+        self._play({})
+
+    def follow_sheet(self) -> None:
+        """Keeps up with a change that came from elsewhere."""
+        if self._busy or not (attempt := self.attempt):
+            return
+        if attempt.was_undone():
+            attempt.strike_from_history()
+            self._close("")
+        elif attempt.has_landed:
+            self._show(attempt)
+        else:
+            self._play(attempt.draft.answers, keyboard=False)
+
+    def undo(self) -> None:
+        if (attempt := self.attempt) and attempt.can_change:
+            self._close("")
+            attempt.take_back()
+
+    def accept(self) -> None:
+        if self.is_waiting and w.all_understood(self) and (attempt := self.attempt):
+            attempt.accepted = True
+            if not attempt.has_landed:
+                self._play(self.questions.typed_answers())
+
+    def roll_the_rest(self) -> None:
+        if self.is_waiting and self.attempt and self.questions.typed_answers() is not None:
+            self.attempt.typing = False
+            self.accept()
+
+    def retype(self, digit: str = "") -> None:
+        """Asks for the dice again, to be typed this time."""
+        if (attempt := self.attempt) and attempt.can_change and attempt.callout.dice:
+            attempt.typing, own = True, f"roll|{attempt.who}|"
+            self.questions.forget()
+            self._play({k: a for k, a in attempt.draft.answers.items() if not k.startswith(own)})
+            self.questions.begin_die(digit)
+
+    def overrule(self) -> None:
+        if self.attempt:
+            self._overruling = True
+            self._show(self.attempt)
+            self.questions.one_off.open()
+            self.questions.go_to_amount()
+
+    def grant(self) -> None:
+        self.overrule()
+        self.questions.one_off.open()
+
+    def go_to_quoted(self) -> None:
+        go_to_next_quoted(self)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER and not event.isAutoRepeat():
+            self.accept()
+        else:
+            super().keyPressEvent(event)
+
+    def _intend(self, intent: Intent) -> None:
+        if attempt := self.attempt:
+            attempt.wish, attempt.accepted = intent, attempt.accepted or attempt.has_landed
+            self._play(self.questions.typed_answers(), keyboard=False)
+
+    def _play(self, answers: Mapping[str, Answer] | None, *, keyboard: bool = True) -> None:
+        attempt = self.attempt
+        if answers is None or self._busy or not (attempt and attempt.can_change):
+            return
+        self._busy = True
+        try:
+            attempt.take_back()
+            attempt.play(self._current()[0], answers)
+            self._show(attempt)
+        except (KeyError, TablekeepError) as error:
+            if not hasattr(attempt, "draft"):
+                self._close(str(error))
+                if isinstance(error, KeyError):
+                    raise
+            else:
+                # The command ran a moment ago, so whatever it names has since left the sheet.
+                self._close(f"“{attempt.draft.label}” was dropped: the sheet no longer has it.")
+            return
+        finally:
+            self._busy = False
+        if keyboard and not self.questions.one_off.line.hasFocus():
+            self._place_keyboard()
+        if attempt.has_landed:
+            self.landed.emit(attempt.draft)
+
+    def _close(self, reason: str) -> None:
+        self.attempt = None
+        self.closed.emit(reason)
+
+    def _place_keyboard(self) -> None:
+        if not (attempt := self.attempt) or attempt.has_landed:
+            self.settled.emit()
+        elif attempt.awaits_accept and attempt.awaits_damage:
+            self.questions.go_to_amount()
+        elif attempt.awaits_accept:
+            if not self.riders.go_to_amount():
+                self._accept.setFocus()
+        else:
+            self.questions.take_keyboard()
+
+    def _show(self, attempt: Attempt) -> None:
+        draft, sheet, turn = attempt.draft, self._current()[1], attempt.turn
+        live, landed, held = attempt.can_change, attempt.has_landed, attempt.awaits_accept
+        typing = attempt.typing and not (landed or held)
+        call = attempt.callout if landed or draft.answers else Callout(attempt.callout.title)
+        self.view.show_value(call, sheet.tone, sheet.game.look.typeface)
+        self._undo.set_text("Undo" if landed else "Cancel")
+        self._undo.disable_because("" if live else "Something else has been done since.")
+        self._accept.setVisible(held and not landed)
+        self._roll.setVisible(typing)
+        self._retype.setVisible(landed and live and bool(call.dice))
+        self._more.setVisible(live and bool(draft.questions))
+        self.questions.setVisible(live)
+        self.questions.show_draft(draft, dice=typing or self._overruling, rulings=self._overruling)
+        self.riders.show_turn(turn if live else None)
+        w.show_text(self._warning, "\n".join(turn.obstacles) if turn else "")
+        quotes = [each for each in draft.remarks if each.kind == "quote" and landed]
+        for line, quote in self._quotes.paired_with(quotes[:_MOST_LINES]):
+            line.show_value(quote, draft)
+        hurt = any((each.kind, each.who) == ("damage", STAND_IN) for each in draft.remarks)
+        self._drop.setVisible(landed and hurt)
+        w.show_text(self._told, "\n".join(call.for_the_gm))
+        if not live:
+            self.questions.misses.hide()
+            self.questions.amounts.hide()
+        self._show_working()
+        self.update()
+
+    def _show_working(self) -> None:
+        """Shows the log's lines when asked, or when they are all that there is to tell."""
+        lines = self.attempt.draft.lines if self.attempt and self.attempt.has_landed else []
+        call = self.view.callout
+        bare = not (call.total or call.headline or self._quotes.shown)
+        lines = first_few(lines, _MOST_LINES, "… and {} more.")
+        w.show_text(self._working, "\n".join(lines) * (bare or self.why.isChecked()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(wash(self._current()[1].tone, 0.09))
+            painter.drawRoundedRect(QRectF(self.rect()), CARD_RADIUS, CARD_RADIUS)
