@@ -37,7 +37,14 @@ class Favourites(QWidget):
         self._line.returnPressed.connect(self._save)
         self._line.textEdited.connect(lambda: w.withdraw_refusal(self._line))
         w.shortcut_within(self._line, "Esc", self._line.hide)
-        self.setLayout(w.column(self._buttons, w.row(*beside, add, w.STRETCH, gap=Space.XS), self._line, gap=Space.XS))
+        self.setLayout(
+            w.column(
+                self._buttons,
+                w.row(*beside, add, w.STRETCH, gap=Space.XS),
+                self._line,
+                gap=Space.XS,
+            )
+        )
         self._line.hide()
         rolls.favourites_changed.connect(self._show)
         self._show()

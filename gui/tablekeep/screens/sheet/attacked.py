@@ -125,7 +125,9 @@ class AttackedBlock(BlockView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         # The colour changes with the theme as well as with the character.
-        if (ground := f"QPushButton {{ background: {colour(self._tone).name()}; }}") != self._go.styleSheet():
+        if (
+            ground := f"QPushButton {{ background: {colour(self._tone).name()}; }}"
+        ) != self._go.styleSheet():
             self._go.setStyleSheet(ground)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

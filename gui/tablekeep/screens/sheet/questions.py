@@ -88,7 +88,10 @@ class Questions(QWidget):
         )
         others = [each for each in of("confirm") if each not in blows]
         self._confirms.show_options(
-            [Option(e.key, labels[e.key], "Yes" if e.answer else "No", bool(e.answer)) for e in others]
+            [
+                Option(e.key, labels[e.key], "Yes" if e.answer else "No", bool(e.answer))
+                for e in others
+            ]
         )
 
     def take_keyboard(self) -> bool:
