@@ -92,7 +92,7 @@ class FolderIndex:
 
     def find(self, item_id: str) -> Item | None:
         """Returns the item with an id, reading no more files than it takes to be sure."""
-        if self.unread and item_id not in self.items:
+        if self.unread and item_id and item_id not in self.items:
             self.read_ahead({item_id})
             if item_id not in self.items:
                 self.read_more()

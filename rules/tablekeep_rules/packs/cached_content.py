@@ -44,7 +44,9 @@ def _data(value: object) -> object:
 
 def _content(data: Any, models: dict[str, type[Content]]) -> Any:
     if type(data) is dict:
-        return {key: _content(each, models) for key, each in data.items()}
+        # Most fields are plain, and a call for each would slow the start.
+        holders = (key for key, each in data.items() if type(each) in (dict, list))
+        return data | {key: _content(data[key], models) for key in holders}
     if type(data) is not list:
         return data
     what, *parts = data

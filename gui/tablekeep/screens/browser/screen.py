@@ -91,6 +91,7 @@ class BrowserScreen(LibraryScreen):
         self.for_character.added.connect(self.undo_offered)
         self.for_character.added.connect(lambda: self.search.setFocus())
         self.workspace.campaign_changed.connect(self._follow_campaign)
+        self.workspace.all_read.connect(self._list_characters)
 
     def shortcuts(self) -> Mapping[str, str]:
         return {
@@ -143,15 +144,17 @@ class BrowserScreen(LibraryScreen):
         sources = sources_in(index.items)
         self.kind.set_options([("", "Any kind"), *kinds_in(self._rulebooks()).items()])
         self.source.set_options([("", "Any source"), *sources.items()])
-        campaign, everyone = self.workspace.campaign, self.workspace.documents(Character)
-        party_first = sorted(
-            everyone, key=lambda each: not campaign or each.id not in campaign.party
-        )
-        characters = [(each.id, each.shown_name) for each in party_first]
-        self.character.set_options([("", "For no character"), *characters])
+        self._list_characters()
         self._judge_for(self._chosen_character())
         self._shown = None
         self._list(current.id if (current := self.results.current) else "")
+
+    def _list_characters(self) -> None:
+        party = {*campaign.party} if (campaign := self.workspace.campaign) else set()
+        everyone = self.workspace.documents_so_far(Character, party)
+        party_first = sorted(everyone, key=lambda each: each.id not in party)
+        characters = [(each.id, each.shown_name) for each in party_first]
+        self.character.set_options([("", "For no character"), *characters])
 
     def _game_chosen(self) -> None:
         self.character.show_value("")
