@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -11,6 +12,8 @@ from tablekeep_rules.documents.character import Award, Character
 from tablekeep_rules.editing import diary_lines
 from tablekeep_rules.editing.prep import fight_sync
 from tablekeep_rules.engine.fight.fight import Fight
+from tablekeep_rules.engine.fight.history import Change
+from tablekeep_rules.engine.fight.remark import Remark
 
 if TYPE_CHECKING:
     from tablekeep.workspace.stages import RunningFight
@@ -96,6 +99,16 @@ class FightSheets:
             sheets |= {e.id: diary_lines.back_in_fight(e, self._paying_id) for e in returning}
         return sheets
 
+    def settle_payments(self, change: Change, unsaved: Sheets) -> Sheets:
+        """Returns `unsaved`, with the purses of those who have paid in the steps that change."""
+        made = Counter(each for step in change.added for each in step.payments)
+        undone = Counter(each for step in change.dropped for each in step.payments)
+        sheets, find = dict(unsaved), self.finder(unsaved)
+        due, refunded = [*(made - undone).elements()], [*(undone - made).elements()]
+        for own in filter(None, map(find, {each.who for each in due + refunded})):
+            sheets[own.id] = with_payments(self._workspace, own, due, refunded)
+        return sheets
+
     def handed_back(self, fights: Sequence[Fight], unsaved: Sheets) -> Sheets:
         """Returns `unsaved`, with the sheets that change as the fight goes on through these."""
         file, sheets = self._running.file, dict(unsaved)
@@ -126,3 +139,23 @@ class FightSheets:
                 others = [each for each in campaign.party if each != key]
                 saved.append(campaign.changed(party=(*others, *[key] * joins)))
             workspace.save(*saved, delete=[own] * (not joins))
+
+
+def with_payments(
+    workspace: Workspace, own: Character, remarks: Sequence[Remark], refunded: Sequence[Remark] = ()
+) -> Character:
+    """Returns the character once it has made its payments among the remarks. A debt is told."""
+    due = [each for each in remarks if (each.kind, each.who) == ("payment", own.id)]
+    if not (due or refunded):
+        return own
+    from tablekeep_rules.editing import purse
+
+    game = workspace.rulebook_for(own).game
+    for each in (each for each in refunded if each.who == own.id):
+        own = purse.gained(own, {each.entry: each.number or 0}, f"back from {each.text}", game)
+    for each in due:
+        coins = {each.entry: each.number or 0}
+        if not purse.can_pay(own, coins, game):
+            workspace.told.emit(f"{own.shown_name} did not have enough, and is now in debt.")
+        own = purse.spent(own, coins, f"on {each.text}", game)
+    return own

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from PySide6.QtCore import QObject, Signal
 
-from tablekeep.workspace.fight_sheets import FightSheets
+from tablekeep.workspace.fight_sheets import FightSheets, with_payments
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.fight import SavedFight
@@ -66,6 +66,7 @@ class Downtime:
             for each in draft.after
             if (own := workspace.get(Character, each.id))
         ]
+        characters = [with_payments(workspace, each, draft.remarks) for each in characters]
         if not self._calendar and draft.after.hours != draft.before.hours:
             characters = [each.changed(hours_passed=draft.after.hours) for each in characters]
         campaign = self._calendar and workspace.get(Campaign, self._calendar.id)
@@ -215,7 +216,7 @@ class RunningFight(QObject):
         self.sheets.require_free(before, change.after)
         move()
         back = [before, *(each.before for each in reversed(change.dropped))]
-        sheets = self.sheets.taken_back(back)
+        sheets = self.sheets.settle_payments(change, self.sheets.taken_back(back))
         # An undo here must not take back an edited sheet or changed rules.
         self._catch_up_from(change.after, self.sheets.finder(sheets))
         self._played = after = self.fight

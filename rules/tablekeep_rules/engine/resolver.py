@@ -204,8 +204,11 @@ class Resolver:
             targets = targeting.recipients(
                 self.fight, self.answers, owner, owned, event, rule.targets
             )
+        reached: tuple[Combatant, ...] = ()
         for target in targets:
-            steps.AbilityRun(self, owner, owned, event, target).run(rule.steps)
+            event.reached = reached
+            if steps.AbilityRun(self, owner, owned, event, target).run(rule.steps):
+                reached += (target,)
         self._chain.pop()
 
 

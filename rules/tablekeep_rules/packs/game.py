@@ -20,6 +20,7 @@ from tablekeep_rules.packs.build_steps import (
     Levels,
     NameList,
 )
+from tablekeep_rules.packs.entries import id_of
 from tablekeep_rules.packs.kinds import FieldSpec, Kind
 from tablekeep_rules.packs.look import Block, BlockKind, Look, default_sheet
 from tablekeep_rules.packs.moments import Moment
@@ -78,6 +79,13 @@ class PoolSpec(Content):
     minimum: int = 0
     maximum: Formula | None = None
     when: Formula | None = None
+    # The names of gear that it counts, as ids. Whoever carries any starts with that many.
+    gear: tuple[str, ...] = ()
+
+    def counts(self, name: str, count: int) -> bool:
+        """Returns whether a line of gear is of this pool. A plural needs its number."""
+        key = id_of(name)
+        return key in self.gear or (count > 1 and key.removesuffix("s") in self.gear)
 
 
 class Merging(Content):

@@ -124,6 +124,21 @@ class Summon(BaseStep):
     count: Rolled = ONE
 
 
+class Pay(BaseStep):
+    """Takes coins out of the user's purse. With no `coin`, they are the game's first."""
+
+    do: Literal["pay"] = "pay"
+    amount: Formula
+    coin: str = ""
+
+
+class Rewind(BaseStep):
+    """Offers to take the fight back by some rounds, or with 0 by the action before."""
+
+    do: Literal["rewind"] = "rewind"
+    rounds: Formula = ZERO
+
+
 class Alter(BaseStep):
     """Changes what is happening.
 
@@ -222,6 +237,8 @@ Step = Annotated[
     | Strike
     | Invoke
     | Summon
+    | Pay
+    | Rewind
     | Alter
     | Divert
     | Scale

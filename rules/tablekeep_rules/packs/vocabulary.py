@@ -35,6 +35,8 @@ NAME_MEANINGS = {
     "hit": "The attack landed",
     "negated": "The attack was cancelled",
     "healing": "The dice of the healing that is about to be rolled",
+    "reached": "How many targets this trigger has reached so far",
+    "levels_reached": "The levels of those targets together, each counting 1 at least",
     "proficient": "A class is trained in the weapon, or it needs no training",
     "weapon_damage": "The damage of its first attack",
     "in_party": "It is on the party's side",

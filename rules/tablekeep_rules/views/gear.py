@@ -79,10 +79,21 @@ def _holding(sheet: Sheet, nth: int) -> Holding:
         own.append(worked_line(listed, Scope(sheet.who).within(feature)))
     replaces = bool(listed and is_weapon(listed))
     own += _own_numbers(gear, sheet.game, replaces_damage=replaces, adds_armor=bool(listed))
-    left = max(gear.count - sheet.who.uses.get(supply_key(entry.id), 0), 0)
+    left = max(gear.count - sheet.who.uses.get(supply_key(entry.id), 0) + _played(sheet, nth), 0)
     clash = f"It {does_not_count(better)}" if better else ""
     about = " ".join(filter(None, (clash, entry.text, *own, gear.note)))
     return Holding(gear, entry, left, about, gear.equipped and not better)
+
+
+def _played(sheet: Sheet, nth: int) -> int:
+    """Returns what a pool has gained or lost of a line of gear. The first line is used up first."""
+    for key, pool in sheet.game.pools.items():
+        if pool.gear and (change := sheet.who.changes.get(key, 0)):
+            counts = [g.count * pool.counts(e.name, g.count) for g, e in sheet.gear[: nth + 1]]
+            earlier = sum(counts[:-1])
+            if counts[-1]:
+                return min(change + earlier, 0) if earlier else change
+    return 0
 
 
 def _own_numbers(

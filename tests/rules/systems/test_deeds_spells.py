@@ -10,6 +10,7 @@ from support.skirmish import Skirmish
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.odds import forecast
 from tablekeep_rules.engine.trial import TrialResolver
+from tablekeep_rules.views.follow_up import follow_up_to
 from tablekeep_rules.views.quoted import rolls_in
 
 OGRE = foe("deeds", "Ogre", 90, ac=10)
@@ -159,7 +160,6 @@ def test_crow_step_adds_its_distance_for_a_round(name, nth, text):
     ("name", "nth", "label", "rounds"),
     [
         ("Door of Ribs", 2, "Door of Ribs, 20 miles", 6),
-        ("Unwrite the Hour", 2, "Unwrite the Hour", 1),
     ],
 )
 def test_a_spell_of_place_or_time_is_marked_on_its_caster(name, nth, label, rounds):
@@ -174,3 +174,27 @@ def test_the_odds_of_a_spell_are_played_once_for_blows_that_look_alike(monkeypat
     monkeypatch.setattr(TrialResolver, "copy", lambda trial: copies.append(1) or copy(trial))
     assert not forecast(fight.fight, fight["Vex"], plan, fight["Ogre"]).blows_only
     assert len(copies) < 600
+
+
+@pytest.mark.parametrize(
+    ("name", "nth", "condition", "caught"),
+    [
+        ("Bramble Gaol", 1, "entangled", 2),
+        ("Bramble Gaol", 2, "entangled", 3),
+        ("Leaden Lids", 1, "asleep", 1),
+        ("Leaden Lids", 3, "asleep", 3),
+    ],
+)
+def test_a_spell_reaches_no_more_than_its_result_says(name, nth, condition, caught):
+    spell = {"name": name, "level": spell_named(name).own["level"]}
+    rats = [foe("deeds", f"Rat{n}", 9, ac=10, level=1) for n in range(4)]
+    fight = Skirmish(adventurer("Vex", "wizard", "dagger", level=10, spells=[spell]), OGRE, *rats)
+    cast(fight, name, nth, [each.name for each in rats], [1] * caught)
+    assert sum(each.has(condition) for each in fight.fight) == caught
+
+
+@pytest.mark.parametrize(("nth", "rounds"), [(1, 0), (2, 1), (3, 6)])
+def test_unwrite_the_hour_takes_back_an_action_a_round_or_a_minute(nth, rounds):
+    fight = fight_with("Unwrite the Hour")
+    draft = cast(fight, "Unwrite the Hour", nth)
+    assert follow_up_to(fight.fight, draft).rounds_back == rounds

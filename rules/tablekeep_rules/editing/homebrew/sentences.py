@@ -177,6 +177,13 @@ STEPS = {
     ),
     "invoke": _says(steps.Invoke, "Land the riders tagged {tagged:word} on {to:who}", _IF),
     "summon": _says(steps.Summon, "Summon {count:amount} of the foe {foe:text}", _IF),
+    "pay": _says(
+        steps.Pay,
+        "Pay {amount:amount} from the purse",
+        Clause("in {coin:word}", "Which coin", {"coin": "coins"}),
+        _IF,
+    ),
+    "rewind": _says(steps.Rewind, "Take the fight back by {rounds:amount} rounds", _IF),
     "negate": _says(steps.Alter, "Stop it from happening", _IF),
     "succeed": _says(steps.Alter, "Pass the check without a roll", _IF),
     "retype": _says(steps.Alter, "Make the answer the type of the damage", _IF),

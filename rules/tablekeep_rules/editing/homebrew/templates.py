@@ -252,6 +252,8 @@ def _steps(game: Game) -> list[Start]:
         "Pay from several scores": {"do": "burn", "amount": 1, "among": [resource]},
         "Land riders with no attack": {"do": "invoke", "tagged": "magic"},
         "Summon a foe of the bestiary": {"do": "summon", "foe": "Its name"},
+        "Pay from the purse": {"do": "pay", "amount": 1},
+        "Take time back": {"do": "rewind", "rounds": 1},
         "Change the damage type": {"do": "retype"},
         "Change which mode is active": {"do": "switch"},
     }

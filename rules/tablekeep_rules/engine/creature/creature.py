@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar, TypeVarTuple
 
-from tablekeep_rules.dice.formula import formula
 from tablekeep_rules.documents.state import HAZARD, Effect, PlayState
 from tablekeep_rules.engine.creature.active_rules import ActiveRules, active_rules_for
 from tablekeep_rules.engine.creature.base_numbers import base_parts
@@ -236,7 +235,7 @@ class Creature:
         if resource == HP:
             return self.hp
         if pool := self.profile.rulebook.game.pools.get(resource):
-            start = self.remembered(_worked_out, pool.start.text)
+            start = self.remembered(_start_of, resource)
             return max(start + self._changes.get(resource, 0), pool.minimum)
         return self.number(resource)
 
@@ -247,7 +246,7 @@ class Creature:
             if by > 0 and pool.maximum is not None:
                 by = min(by, max(pool.maximum.number(Scope(self)) - now, 0))
             by = max(by, pool.minimum - now)
-            changed = now - self.remembered(_worked_out, pool.start.text)
+            changed = now - self.remembered(_start_of, resource)
         else:
             by = max(min(by, -changed), -now)
         changes = {**self._changes, resource: changed + by}
@@ -266,5 +265,8 @@ def _unsuppressed(who: Creature) -> frozenset[str]:
     return frozenset(each for each in who.profile.immunities if not is_suppressed(each))
 
 
-def _worked_out(who: Creature, text: str) -> int:
-    return formula(text).number(Scope(who))
+def _start_of(who: Creature, resource: str) -> int:
+    pool = who.rulebook.game.pools[resource]
+    carried = who.profile.carried if pool.gear else []
+    counts = [gear.count for gear, entry in carried if pool.counts(entry.name, gear.count)]
+    return sum(counts) if counts else pool.start.number(Scope(who))

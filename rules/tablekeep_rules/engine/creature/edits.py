@@ -86,7 +86,18 @@ def with_item(character: Character, name: str, rulebook: Rulebook) -> Character:
         bundled = tuple(g for g, _ in profile.carried if g.id == new.id and g not in listed)
         listed = tuple(gear for gear in listed if gear.count or gear.id != new.id) + bundled
         new = new.changed(count=new.count + character.state.uses.get(supply_key(new.id), 0))
+    new = new.changed(count=new.count + _spent_before(character, new, rulebook))
     return character.changed(gear=(*listed, new))
+
+
+def _spent_before(character: Character, new: Gear, rulebook: Rulebook) -> int:
+    """Returns what was spent of a pool that this gear is the first to fill."""
+    for key, pool in rulebook.game.pools.items():
+        if pool.counts(new.name or rulebook.name_of(new.id), new.count):
+            carried = Profile(character, rulebook).carried
+            if not any(pool.counts(entry.name, gear.count) for gear, entry in carried):
+                return max(-character.state.changes.get(key, 0), 0)
+    return 0
 
 
 def with_gear_changed(

@@ -202,6 +202,10 @@ NAMES = {
     "hit": Term(_of_event("hit")),
     "negated": Term(_of_event("negated")),
     "healing": Term(lambda s: s.event.healing if s.event else 0),
+    "reached": Term(lambda s: len(s.event.reached) if s.event else 0),
+    "levels_reached": Term(
+        lambda s: sum(max(c.profile.level, 1) for c in s.event.reached) if s.event else 0
+    ),
     "proficient": _steady(_proficient),
     "weapon_damage": _steady(
         lambda s: _damage_of(s, next(iter(s.me.active_rules.weapons.values()), None))

@@ -31,6 +31,8 @@ class Event:
     succeeds = False
     # The named rolls that were typed as final totals.
     typed: tuple[str, ...] = ()
+    # The earlier targets of the trigger under way, less those for whom its steps were stopped.
+    reached: tuple[Combatant, ...] = ()
     # The totals of an ability's rolls, by the identity of their steps, for its later targets.
     shared_rolls: Mapping[int, int] = MappingProxyType({})
 

@@ -10,6 +10,7 @@ from tablekeep_rules.engine.commands.group import ActInGroup
 from tablekeep_rules.engine.fight.draft import Answer, Draft, JoinedDraft
 from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.engine.fight.recording import record_of
+from tablekeep_rules.engine.fight.remark import Remark
 
 
 class LogEntry(NamedTuple):
@@ -61,6 +62,12 @@ class Step(NamedTuple):
     entry: LogEntry
     # Where that is in the log, which goes on after a fight has ended.
     place: int
+    payments: tuple[Remark, ...]
+
+    @staticmethod
+    def of(draft: Draft, entry: LogEntry, place: int) -> Step:
+        payments = tuple(each for each in draft.remarks if each.kind == "payment")
+        return Step(draft.before, draft.after, draft.command, draft.answers, entry, place, payments)
 
 
 class Change(NamedTuple):
@@ -169,7 +176,7 @@ class History:
         earlier, added = self.steps[staying - 1].before if staying else None, []
         for place, each in enumerate(drafts, first):
             entry, earlier = LogEntry.of(each, record_of(each, earlier)), each.before
-            added.append(Step(each.before, each.after, each.command, each.answers, entry, place))
+            added.append(Step.of(each, entry, place))
         self._latest = drafts[-1] if drafts else None
         return Change(label, dropped, added)
 

@@ -66,7 +66,7 @@ def earlier_steps(log: Sequence[LogEntry], fight: Fight) -> Iterator[Step]:
             draft = Draft(before, _read(commands.Command, entry.record["command"]), answers)
             if draft.open or tuple(draft.lines) != entry.lines or not _agree(draft.after, later):
                 return
-            yield Step(before, draft.after, draft.command, draft.answers, entry, place)
+            yield Step.of(draft, entry, place)
             later, later_roster = before, roster
 
 

@@ -14,6 +14,7 @@ from tablekeep_rules.engine.creature.explained import Explained, Part
 from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.fight.event import Event
 from tablekeep_rules.engine.fight.fight import Combatant
+from tablekeep_rules.engine.fight.remark import Remark
 from tablekeep_rules.engine.procedures import arrivals, attacks, checks, effects, harm
 from tablekeep_rules.engine.procedures.plan import Riders, best_weapon, hindrances_to
 from tablekeep_rules.engine.procedures.program import names_in
@@ -48,13 +49,14 @@ class AbilityRun:
         self.scope.riders = riders
         self._steps: Sequence[do.Step] = ()
 
-    def run(self, steps: Sequence[do.Step]) -> None:
-        """Takes each step whose `when` holds, until one stops the rest."""
+    def run(self, steps: Sequence[do.Step]) -> bool:
+        """Takes each step whose `when` holds, and returns False if one stops the rest."""
         self._steps, scope = steps, self.scope
         for step in steps:
             scope.reading(self.owned).tags = self.event.tags
             if (step.when is None or step.when.holds(scope)) and not self.take(step):
-                return
+                return False
+        return True
 
     def _find(self, who: do.Who) -> list[Combatant]:
         fight, answers = self.resolver.fight, self.resolver.answers
@@ -92,6 +94,11 @@ class AbilityRun:
             case do.Summon():
                 copies = resolver.total(self.me, "How many come", step.count.amount(scope), False)
                 arrivals.summon(resolver, self.me, step.foe, copies)
+            case do.Pay():
+                self._pay(step)
+            case do.Rewind():
+                rounds = max(step.rounds.number(scope), 0)
+                resolver.remarks.append(Remark("rewind", self.me.id, "", self.owned.name, rounds))
             case do.Scale():
                 event.scales += ((self.owned.name, step.by.exact(scope)),)
             case do.Mark():
@@ -260,6 +267,16 @@ class AbilityRun:
             question = self.scope.fill(step.text)
             self.scope.choice = self.resolver.answers.choose(self.me, question, options, default)
         return bool(options)
+
+    def _pay(self, step: do.Pay) -> None:
+        """Notes a payment. Money is no part of a fight, so whoever keeps the sheet makes it."""
+        resolver, me, amount = self.resolver, self.me, step.amount.number(self.scope)
+        coins = resolver.rulebook.game.coins
+        if amount > 0 and (coin := step.coin or next(iter(coins), "")) in coins:
+            resolver.say(f"{me.name} pays {amount} {coin}.")
+            resolver.remarks.append(
+                Remark("payment", me.id, "", self.owned.name, amount, entry=coin)
+            )
 
     def _burn(self, step: do.Burn) -> None:
         """Pays with scores. The highest pays whatever the player does not take from others."""
