@@ -6,7 +6,7 @@ from pathlib import Path
 from tablekeep.cli.common import add_system, printable, users_library
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.detect_format import unpack_all
-from tablekeep_rules.exchange.import_plan import ImportPlan, described
+from tablekeep_rules.exchange.import_plan import ImportPlan, OnRepeat, described
 from tablekeep_rules.exchange.returning import NO_BASE, Merge, saved_together
 from tablekeep_rules.library.rulebook_cache import RulebookCache
 
@@ -39,7 +39,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
     merges = [merge for merge in compared if merge]
     _refuse_clashes(merges)
     differing = [item for item in differing if all(item is not each.item for each in returning)]
-    on_repeat = "skip" if options.on_repeat in (None, "merge") else options.on_repeat
+    on_repeat: OnRepeat = "skip" if options.on_repeat in (None, "merge") else options.on_repeat
     if differing and options.on_repeat in (None, "merge"):
         sources = dict.fromkeys(a.source for a in import_plan.import_items if a.item in differing)
         can_merge = bool(import_plan.returning) and not options.on_repeat
@@ -85,19 +85,16 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
 
 
 def _refuse_clashes(merges: list[Merge]) -> None:
-    said = [
-        f"{merge.source}: both sides changed the same thing of {merge.mine.shown_name}’s "
-        f"({'; '.join(clashes)})."
-        for merge in merges
-        for clashes in [
-            [
-                f"here {merge.words(each)}, in the file {merge.words(merge.rival_of(each))}"
-                for each in merge.changes
-                if each.clash and each.side == "mine"
-            ]
-        ]
-        if clashes
-    ]
+    said = []
+    for merge in merges:
+        clashes = "; ".join(
+            f"here {merge.words(each)}, in the file {merge.words(merge.rival_of(each))}"
+            for each in merge.changes
+            if each.clash and each.side == "mine"
+        )
+        if clashes:
+            name = merge.mine.shown_name
+            said.append(f"{merge.source}: both sides changed the same part of {name} ({clashes}).")
     if said:
         remedy = "Nothing was imported. Import it in the window to choose."
         raise TablekeepError(printable(" ".join((*said, remedy))))

@@ -27,7 +27,7 @@ _CONTENTS = (
     *("looking-up", "dice", "printing"),
     *("prep", "fights", "bosses", "hazards-and-harm", "funnel", "simulator"),
     *("homebrew", "your-own-game", "own-games", "making-a-game", "games"),
-    *("importing", "files", "command-line", "pack-format", "game-format"),
+    *("home-and-back", "importing", "files", "command-line", "pack-format", "game-format"),
     *("game-format-building", "game-format-procedures", "game-format-kinds", "game-format-look"),
     *("installing", "architecture", "performance"),
 )

@@ -101,7 +101,7 @@ class _Wording:
             elif depth == 0 or path[:depth] == ("state",):
                 words.append(FIELD_WORDS.get(str(step), self._name(str(step))))
             elif path[0] == "money":
-                words.append(spoken(str(step)))
+                words.append(str(step).upper() if len(str(step)) < 3 else spoken(str(step)))
             elif step != "stats":
                 is_field = any(isinstance(each, Item) for each in path[:depth])
                 words.append(self._name(str(step), lower=is_field))
@@ -145,9 +145,7 @@ class _Wording:
         title = next((key for key in titles if record.get(key)), "")
         unsaid = (title, "id", "equipped", "source", "mark", "fresh", "lasts", "left", "sheet")
         details = [
-            self._shown(value)
-            if isinstance(value, str | list | dict)
-            else f"{self._name(key, lower=True)} {self._shown(value)}"
+            self._detail(key, value)
             for key, value in record.items()
             if value and key not in unsaid and (key, value) not in (("count", 1), ("power", "0"))
         ]
@@ -155,6 +153,16 @@ class _Wording:
         if not title:
             return more or "nothing chosen yet"
         return self._shown(record[title]) + f" ({more})" * bool(more)
+
+    def _detail(self, key: str, value: Any) -> str:
+        if key == "attack":
+            return f"with {self._name(str(value).removeprefix('own-'))}"
+        if isinstance(value, str | list | dict):
+            return self._shown(value)
+        if key in ("add", "bonus") and isinstance(value, int):
+            return f"{value:+}"
+        label = "×" if key == "count" else f"{self._name(key, lower=True)} "
+        return label + self._shown(value)
 
 
 def _shortened(text: str) -> str:

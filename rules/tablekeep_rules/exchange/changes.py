@@ -131,7 +131,7 @@ def _parts(path: Path, *copies: Any) -> list[dict[Any, Any]] | None:
         return [{} if each is ABSENT else each for each in copies]
     if not all(isinstance(each, list) for each in present):
         return None
-    lists = [[] if each is ABSENT else each for each in copies]
+    lists: list[list[Any]] = [[] if each is ABSENT else each for each in copies]
     if path == ("levels",):
         return [{Item("", n): level for n, level in enumerate(each, 1)} for each in lists]
     counts = [Counter(map(_name_of, each)) for each in lists]

@@ -19,7 +19,7 @@ from tablekeep_rules.dice.typed_number import read_number, within
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.engine.creature import edits
 from tablekeep_rules.engine.creature.creature import HP
-from tablekeep_rules.engine.creature.gear_names import gear_named
+from tablekeep_rules.engine.creature.gear_names import gear_named, usual_damage
 from tablekeep_rules.engine.creature.written import with_written
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.parsed_file import ParsedFile, check_count
@@ -33,7 +33,8 @@ from tablekeep_rules.views.sheet import Sheet
 
 FROM_THE_SHEET = "Written on the sheet"
 _REPEAT = re.compile(r" #\d+$")
-_TICKED, _MOST, _MOST_BOXES = "ticked", 999_999, 1_000
+_TICKED = "ticked"
+_MOST, _MOST_VALUE, _MOST_BOXES = 999_999, 9_999, 1_000
 # What a box is for, in the order of reading, since a later one may depend on an earlier.
 _ORDER = (
     *("name", "player", "carried", "pick", "level", CLASS, "choice", "has", "ability", "write"),
@@ -137,8 +138,8 @@ def _no_dice() -> float:
     raise TablekeepError("It takes a number, and not dice.")
 
 
-def _number(typed: str, held: int | None = None, least: int = -_MOST) -> int:
-    return within(read_number(typed, _no_dice, held=held), least, _MOST).value
+def _number(typed: str, held: int | None = None, least: int = -_MOST, most: int = _MOST) -> int:
+    return within(read_number(typed, _no_dice, held=held), least, most).value
 
 
 def _named(typed: str, entries: Iterable[Entry]) -> Entry | None:
@@ -264,9 +265,9 @@ class _Filler:
 
     def _carried(self, box: Box) -> Character:
         carried = {str(n): each.gear for n, each in enumerate(self._as_printed.gear)}
-        if (gear := carried.get(box.about)) not in (each.gear for each in self._sheet.gear):
+        gear = carried.get(box.about)
+        if gear is None or gear not in (each.gear for each in self._sheet.gear):
             raise TablekeepError("That is no longer carried.")
-        assert gear
         had = _number(box.printed) if box.printed else gear.count
         count = gear.count + _number(box.typed or "0", had, 0) - had
         return edits.with_gear_changed(self.character, gear, self._rulebook, count=count)
@@ -302,7 +303,7 @@ class _Filler:
         )
         if column == "name" and not attack:
             gear = gear_named(name, rulebook)
-            own = gear.changed(tags=gear.tags or ("melee",), damage=edits.usual_damage(rulebook))
+            own = gear.changed(tags=gear.tags or ("melee",), damage=usual_damage(rulebook))
             return character.changed(
                 gear=(*character.gear, gear if gear.id or gear.damage else own)
             )
@@ -333,7 +334,8 @@ class _Filler:
         ):
             return edits.with_override(character, key, typed, self._rulebook)
         now = value.explained.number
-        wanted = _number(typed, now if box.printed and not value.spec.signed else None)
+        held = now if box.printed and not value.spec.signed else None
+        wanted = _number(typed, held, -_MOST_VALUE, _MOST_VALUE)
         for step in self._game.build if wanted != now else ():
             is_single = isinstance(step, Roll) and step.is_single
             if (

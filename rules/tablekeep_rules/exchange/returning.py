@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Collection, Container, Iterable
 from contextlib import suppress
+from typing import Any
 
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.fight import SavedCombatant, SavedFight
@@ -162,7 +163,7 @@ class Merge:
 
     def outcome(self, change: Change) -> str:
         """Says what comes of keeping both of two changes that can be joined, if it is a number."""
-        value = self._compared(()).result
+        value: Any = self._compared(()).result
         for step in change.path:
             value = value.get(step, 0) if isinstance(value, dict) else ABSENT
         joined = change._replace(after=value)
@@ -188,7 +189,7 @@ class Merge:
             return [merged.changed(state=mine.state)]
         own = (e for e in fights if isinstance(e, SavedFight) and e.id == self._fight.id)
         fight = next(own, self._fight)
-        played = {"state": merged.state, "sheet_state": mine.state}
+        played: Fields = {"state": merged.state, "sheet_state": mine.state}
         combatants = tuple(
             SavedCombatant.model_construct(**dict(each) | played) if each.id == mine.id else each
             for each in fight.combatants
