@@ -85,7 +85,11 @@ def _write(
     columns.append(Column("Conditions", 170))
     order = table(pen, columns, rows, width, spare=1 if party else 5, air=pen.gap / 2, grid=True)
     flow.pour([*pen.section("Initiative", order, width), Piece(_rounds(pen), 5)])
-    for title, text in (("Rewards", encounter.rewards), ("Running it", encounter.notes)):
+    hazards = (
+        (each.name + " (hidden)" * each.hidden, f"Hazard · {each.described}")
+        for each in encounter.hazards
+    )
+    for title, text in (*hazards, ("Rewards", encounter.rewards), ("Running it", encounter.notes)):
         blocks += pen.section(title, pen.paragraph([(text, pen.body)], column), column)
     flow.pour(blocks, 2)
     flow.leave_notes()

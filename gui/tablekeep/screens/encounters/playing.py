@@ -7,6 +7,7 @@ from tablekeep.workspace import Workspace
 from tablekeep_rules.documents.campaign import Campaign, Encounter
 from tablekeep_rules.documents.character import attending
 from tablekeep_rules.editing.prep.encounters import Status, blank_fight, fights_of, roll_call
+from tablekeep_rules.engine.commands import Command
 from tablekeep_rules.engine.fight.staging import hazards_of, joining
 
 _STATUS_TONES: dict[Status, str] = {
@@ -50,6 +51,6 @@ def play(workspace: Workspace, encounter: Encounter) -> None:
         fight_id = running[0].id
     else:
         party = attending(workspace.party(workspace.campaign_of(encounter)))
-        adding = (*joining(encounter, party, Random()), *hazards_of(encounter))
+        adding: list[Command] = [*joining(encounter, party, Random()), *hazards_of(encounter)]
         fight_id = workspace.fights.start(blank_fight(encounter), adding).id
     workspace.navigate.emit("fight", fight_id)

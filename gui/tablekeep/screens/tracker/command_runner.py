@@ -191,8 +191,8 @@ class CommandRunner(QObject):
         for step, action in zip(self._latest_steps(), history.actions(), strict=False):
             if is_eventful(whole := history.draft_of(action) if action[1:] else step):
                 return whole
-        step, result = self._result_at_opening or (None, None)
-        return result if history.steps and history.steps[-1] is step else None
+        last, result = self._result_at_opening or (None, None)
+        return result if history.steps and history.steps[-1] is last else None
 
     def _latest_steps(self) -> list[Draft]:
         """Returns the last step, and the one before it if the last only passed the turn."""

@@ -9,7 +9,7 @@ from tablekeep_rules.documents.state import ABSENT, DEAD, Effect
 from tablekeep_rules.engine.commands.base import names
 from tablekeep_rules.engine.creature.creature import OUT_OF_PLAY
 from tablekeep_rules.engine.fight.event import Event
-from tablekeep_rules.engine.fight.fight import Fight
+from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.procedures import arrivals, effects, harm, turns
 from tablekeep_rules.engine.procedures.steps import adjust
 from tablekeep_rules.engine.resolver import Resolver

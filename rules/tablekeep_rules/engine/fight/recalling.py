@@ -18,13 +18,11 @@ from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.fight import SavedCombatant, SavedFight
 from tablekeep_rules.engine import commands
-from tablekeep_rules.engine.commands.group import ActInGroup
-from tablekeep_rules.engine.commands.hazards import AddHazard
-from tablekeep_rules.engine.commands.quoted import RollQuoted
+from tablekeep_rules.engine.commands import alone, attacked, group, hazards, quoted
 from tablekeep_rules.engine.creature.profile import Profile
+from tablekeep_rules.engine.fight import harm_kinds, shorthand
 from tablekeep_rules.engine.fight.draft import Answer, Draft
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
-from tablekeep_rules.engine.fight.harm_kinds import SetCount, Suffer
 from tablekeep_rules.engine.fight.history import LogEntry, Step
 from tablekeep_rules.engine.fight.saving import (
     choices_of,
@@ -32,15 +30,25 @@ from tablekeep_rules.engine.fight.saving import (
     resumed_combatant,
     sheet_state_of,
 )
-from tablekeep_rules.engine.fight.shorthand import WorkedOut
-from tablekeep_rules.engine.procedures.reactions import React
+from tablekeep_rules.engine.procedures import reactions
 from tablekeep_rules.errors import TablekeepError
 
-_OTHER_COMMANDS = (ActInGroup, AddHazard, React, RollQuoted, SetCount, Suffer, WorkedOut)
+_WITH_COMMANDS = (
+    commands,
+    alone,
+    attacked,
+    group,
+    harm_kinds,
+    hazards,
+    quoted,
+    reactions,
+    shorthand,
+)
 # The only classes that a log can name.
 COMMANDS: dict[str, Any] = {
     each.__name__: each
-    for each in (*vars(commands).values(), *_OTHER_COMMANDS)
+    for module in _WITH_COMMANDS
+    for each in vars(module).values()
     if isinstance(each, type) and issubclass(each, tuple) and hasattr(each, "run")
 }
 _UNUSABLE = (TablekeepError, ValueError, TypeError, LookupError, AttributeError, RecursionError)
