@@ -32,7 +32,9 @@ def fill(folder: Path) -> None:
 def play(window, b: float) -> Iterator[Figure]:
     from tablekeep_rules.documents.character import Character
     from tablekeep_rules.engine.commands import SetHp
+    from tablekeep_rules.engine.commands.attacked import Attacked
     from tablekeep_rules.engine.creature import edits
+    from tablekeep_rules.views.lines import Doing
 
     # A narrower window folds the list away, with its search.
     until_painted(lambda: window.resize(1280, 720))
@@ -50,5 +52,9 @@ def play(window, b: float) -> Iterator[Figure]:
     until_painted(lambda: screen.reveal("c1"))
     yield timed("Change HP on a sheet", 0.15, lambda: screen.page.ask(SetHp("c1", next(wounds))))
     yield timed("Add a modifier on a sheet", 0.15, modify)
+    attack = Doing("attack", screen.page.sheet.attacks[0].key)
+    yield timed("Roll an attack from a sheet", 0.15, lambda: screen.page.ask(attack))
+    blow = Attacked("c1", "c1", 15, "1")
+    yield timed("Be attacked on a sheet", 0.15, lambda: screen.page.ask(blow))
     search = window.search_field()
     yield timed("A keystroke in the character search", 0.15, lambda: search.setText(next(typed)))

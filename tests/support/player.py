@@ -30,6 +30,7 @@ class Player:
     @property
     def result(self):
         tray = self.page.tray
+        showing(tray)
         if tray.message.isVisible():
             return tray.message.text()
         return "\n".join(tray.rolling.attempt.draft.lines)

@@ -178,7 +178,7 @@ class DieButton(FigureButton):
 class BigDieButton(FigureButton):
     """Shows the game's main die in solid colour."""
 
-    least = (196, 96)
+    least = (164, 96)
 
     def _paint_face(self, painter: QPainter, area: QRectF) -> None:
         side, name = area.height() - Space.S, self.figure.name
@@ -234,7 +234,7 @@ class MaximumButton(FigureButton):
 class StatButton(FigureButton):
     """Shows a stat in a cut stone with its own roll, at the head of its checks."""
 
-    least = (130, 58)
+    least = (96, 58)
     framed = False
 
     def _paint_face(self, painter: QPainter, area: QRectF) -> None:

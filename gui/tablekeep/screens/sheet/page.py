@@ -48,7 +48,7 @@ if TYPE_CHECKING:
 # The tabs of the game's templates go after Gear.
 _TABS = ("Sheet", "Gear", "Story", "Diary", "Henchmen", "My GM")
 _NARROWEST_TRAY, _WIDEST_TRAY, _WIDEST = 290, 420, 2100
-_MOST_PROBLEMS, _LOWEST_TONIGHT = 3, 96
+_MOST_PROBLEMS, _LOWEST_TONIGHT = 3, 100
 
 
 class CharacterPage(w.LivePage):

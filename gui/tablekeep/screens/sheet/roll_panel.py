@@ -65,8 +65,8 @@ class RollPanel(QWidget):
         self.questions.left.connect(self._place_keyboard)
         self.riders.changed.connect(self._intend)
         top = (self.view, w.row(w.STRETCH, *buttons, w.STRETCH, gap=Space.XS), self._warning)
-        last = w.row((self.questions.misses, 1), self._drop, self._more, self.why, gap=2)
-        rest = (self._told, self._quotes, last, self.riders, self.questions.amounts, self._working)
+        last = w.row((self.questions.misses, 9), self._drop, w.STRETCH, self._more, self.why, gap=2)
+        rest = (self._told, self._quotes, last, self.questions.amounts, self.riders, self._working)
         self.setLayout(w.column(*top, self.questions, *rest, gap=Space.XS, margin=Space.S))
 
     @property
@@ -89,6 +89,10 @@ class RollPanel(QWidget):
             self._show(attempt)
         else:
             self._play(attempt.draft.answers, keyboard=False)
+
+    def follow_undo(self) -> None:
+        if self.isVisible() and not self.is_waiting:
+            self.follow_sheet()
 
     def undo(self) -> None:
         if (attempt := self.attempt) and attempt.can_change:

@@ -28,8 +28,9 @@ if TYPE_CHECKING:
     from tablekeep.screens.sheet.page import CharacterPage
 
 _LIST_WIDTH, _WIDE_LIST_WIDTH = 244, 300
-_LIST_BESIDE_FROM, _WIDE_FROM = 980, 1600
+_LIST_BESIDE_FROM, _WIDE_FROM, _SIDEBAR_GIVES = 980, 1600, 138
 _ORDER, _LAST_SEEN = Setting("character_order"), Setting("character")
+_SHEET_ALONE = Setting("sheet_alone")
 
 
 class CharactersScreen(Screen):
@@ -70,13 +71,16 @@ class CharactersScreen(Screen):
             "Del": "Delete the character chosen in the list",
             "Enter": "Roll or use what has the keyboard",
             "A": "Attack",
+            "H": "I am attacked",
+            "N": "Start a fight, or start or end my turn",
+            "0 to 9": "Type my own die",
             "Alt+1 to Alt+9": "Switch a rider on or off",
             "D": "Type damage or healing",
             "R": "Roll the dice that are left",
             "M": "The GM says that the attack misses",
             "O": "Overrule the result",
             "F2": "Adjust the number that has the keyboard",
-            "Esc": "Close the tray",
+            "Esc": "Close a form",
         }
 
     def reveal(self, target_id: str) -> None:
@@ -162,10 +166,10 @@ class CharactersScreen(Screen):
         more.setMenu(self._menu)
         export.setMenu(export_menu(self))
         w.add(page.leading, w.icon_button("party", "Show or hide the list", self._toggle_list))
+        edit = w.button("Edit", self.edit, icon="edit", tip="Change any choice in the builder")
+        w.add(page.banner.buttons, edit, level_up)
         w.add(
             page.buttons,
-            w.button("Edit", self.edit, icon="edit", tip="Change any choice in the builder"),
-            level_up,
             w.icon_button("print", "Print or save as PDF", partial(self.run_command, "print")),
             export,
             more,
@@ -216,6 +220,8 @@ class CharactersScreen(Screen):
         if isinstance(window := self.window(), MainWindow):
             self.roster.sort_by(window.preferences[_ORDER])
             last_seen = window.preferences[_LAST_SEEN]
+            if last_seen and not self._painted and window.preferences[_SHEET_ALONE]:
+                self.roster.hide()
             if last_seen and not (self._painted or self.roster.list.select(last_seen)):
                 self.roster.include(last_seen)
                 self.roster.list.select(last_seen)
@@ -226,6 +232,7 @@ class CharactersScreen(Screen):
         if isinstance(window, MainWindow) and chosen and self._painted:
             window.preferences[_ORDER] = self.roster.order
             window.preferences[_LAST_SEEN] = chosen.id
+            window.preferences[_SHEET_ALONE] = "yes" * self.needs_room
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._painted:
@@ -234,7 +241,9 @@ class CharactersScreen(Screen):
 
     @raises_safely
     def resizeEvent(self, event: QResizeEvent) -> None:
-        narrow, wide = self.width() < scaled(_LIST_BESIDE_FROM), self.width() >= scaled(_WIDE_FROM)
+        # The room that the sidebar has given up does not count, or folding it would undo itself.
+        width = self.width() - scaled(_SIDEBAR_GIVES) * self.needs_room
+        narrow, wide = width < scaled(_LIST_BESIDE_FROM), width >= scaled(_WIDE_FROM)
         beside = scaled(_WIDE_LIST_WIDTH if wide else _LIST_WIDTH)
         self.roster.setFixedWidth(self.width() - Space.L if narrow else beside)
         if narrow != self._narrow:
@@ -248,6 +257,7 @@ class CharactersScreen(Screen):
             return
         if not self.roster.list.source.rowCount():
             self._stack.setCurrentWidget(self._welcome)
+            self._take_room(False)
             return
         self._stack.setCurrentWidget(self._browsing)
         chosen = self.roster.list.current
@@ -258,6 +268,13 @@ class CharactersScreen(Screen):
         # In this order, the sheet is laid out once and at its full width.
         self._blank.setVisible(chosen is None or list_alone)
         self.page.setVisible(chosen is not None and not list_alone)
+        self._take_room(self.roster.isHidden() and not self._narrow)
+
+    def _take_room(self, wanted: bool) -> None:
+        """Folds the sidebar for a sheet that has the screen to itself."""
+        if wanted != self.needs_room:
+            self.needs_room = wanted
+            self.room_changed.emit()
 
     def _saved(self) -> Character | None:
         w.commit_edits(self)
@@ -291,7 +308,8 @@ class CharactersScreen(Screen):
         self._settle()
 
     def _open(self) -> None:
-        self._leave_list()
+        self.roster.hide()
+        self._settle()
         self.page.tab_bar.setFocus()
 
     def _offer_menu(self, at: QPoint) -> None:

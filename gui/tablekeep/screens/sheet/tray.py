@@ -105,6 +105,9 @@ class Tray(w.Card):
         panel.landed.connect(self.committed)
         panel.closed.connect(self._tell)
         panel.settled.connect(self._settle_keyboard)
+        # The stack moves on only after the sheet has heard of an undo.
+        stack = self._workspace.undo_stack
+        stack.indexChanged.connect(panel.follow_undo, Qt.ConnectionType.QueuedConnection)
         panel.drop_requested.connect(lambda: self.ask(DropTarget(self._who)))
         return panel
 

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from tablekeep_rules.documents.campaign import Campaign, Encounter
 from tablekeep_rules.documents.character import Award, Character, Epitaph
 from tablekeep_rules.documents.fight import Outcome
+from tablekeep_rules.documents.own_fight import OwnFight
 from tablekeep_rules.engine.commands.timing import defeat
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 
@@ -81,7 +82,8 @@ def in_state_of(own: Character, who: Combatant, fight_name: str, hours: int) -> 
         epitaph = Epitaph(cause=who.felled_by, fight=fight_name, day=day, hour=hour)
     elif state.is_dead and not own.state.is_dead:
         epitaph = epitaph.changed(day=day, hour=hour)
-    return own.changed(state=state, epitaph=epitaph)
+    # A rest or a fight in the tracker ends any fight that the sheet was keeping by itself.
+    return own.changed(state=state, epitaph=epitaph, own_fight=OwnFight())
 
 
 def paid(own: Character, award: Award | None, who: Combatant) -> Character:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.creature.profile import Source
+from tablekeep_rules.engine.fight import alone
 from tablekeep_rules.engine.fight.fight import STAND_IN, Combatant, Fight
 from tablekeep_rules.engine.procedures.parting import enclose_members
 from tablekeep_rules.packs.rulebook import Rulebook
@@ -21,14 +21,7 @@ def downtime_fight(
     fight = Fight(rulebook)
     joining = [Combatant.joining(Creature.of(source, rulebook), "party") for source in sources]
     if stand_in:
-        foe = Foe.model_construct(
-            id=STAND_IN,
-            system=rulebook.system,
-            name="the target",
-            values={"max_hp": 99_999, rulebook.game.armor: 0},
-            tags=(STAND_IN,),
-        )
-        joining.append(Combatant.joining(Creature.of(foe, rulebook), "foes"))
+        joining.append(alone.stand_in(rulebook, STAND_IN))
     for combatant in joining:
         fight.combatants[combatant.id] = combatant
     for each in joining if rulebook.game.merging else ():

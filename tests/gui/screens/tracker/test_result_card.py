@@ -79,4 +79,4 @@ def test_a_sheet_keeps_the_numbers_to_call_out_on_a_critical_hit(window):
     player = Player(window, HILD)
     player.use("Longsword")
     player.throw(20, 4, 5, 3)
-    assert any("Critical hit. 25 to hit, 10 damage" in each for each in texts(player.page.tray))
+    assert player.callout.brief == "25 to hit, Critical hit · 10 damage"

@@ -1,0 +1,144 @@
+"""Every ability of every game, played with only what a lone sheet offers."""
+
+import re
+from itertools import chain, product
+from random import Random
+
+import pytest
+
+from tablekeep_rules.building.random_choice import random_character
+from tablekeep_rules.documents.character import Gear
+from tablekeep_rules.engine.commands import AddEffect, End, PassTime, Rider, RollCheck, Use
+from tablekeep_rules.documents.state import Effect
+from tablekeep_rules.engine.commands.alone import DropTarget, EndMyTurn, StartMyFight, StartMyTurn
+from tablekeep_rules.engine.commands.attacked import Attacked
+from tablekeep_rules.engine.fight import alone
+from tablekeep_rules.engine.fight.downtime import downtime_fight
+from tablekeep_rules.engine.fight.draft import Draft
+from tablekeep_rules.engine.procedures.reactions import React
+from tablekeep_rules.engine.procedures.steps import AbilityRun
+from tablekeep_rules.packs.registry import BUILT_IN
+from tablekeep_rules.packs.rules import Action, Trigger
+from tablekeep_rules.packs.samples import sample_of
+from tablekeep_rules.views import lines
+from tablekeep_rules.views.attacked import attacked_form
+from tablekeep_rules.views.callout import callout_of
+from tablekeep_rules.views.sheet import Sheet
+from tablekeep_rules.views.turn import Intent, Turn
+from support.games import standard_rulebook
+
+
+class Evening:
+    """Plays commands as the sheet does, saving the character after each and taking every offer."""
+
+    def __init__(self, character, luck):
+        self.character, self.rulebook, self.luck = character, standard_rulebook(character.system), luck
+        self.me, self.told, self.used = character.id, [], set()
+
+    @property
+    def sheet(self):
+        fight = downtime_fight([self.character], self.rulebook)
+        alone.seat(fight, fight[self.me], self.character.own_fight)
+        return Sheet(fight, fight[self.me])
+
+    def play(self, command):
+        draft = Draft(self.sheet.fight, command, {}, lambda: self.luck)
+        while answers := {
+            each.key: answer
+            for each in draft.questions
+            if not each.answered and (answer := _answer(each)) is not None
+        }:
+            draft = Draft(draft.before, command, draft.answers | answers, lambda: self.luck)
+        assert draft.complete
+        call = callout_of(draft, self.me)
+        self.told += [*draft.lines, call.brief, *call.for_the_gm, *(e.text for e in draft.questions)]
+        who = draft.after[self.me]
+        own_fight = alone.remembered(draft.after, who)
+        self.character = self.character.changed(state=who.state, own_fight=own_fight)
+
+    def click(self, doing):
+        sheet = self.sheet
+        if doing.kind == "reaction":
+            return self.play(React(self.me, doing.key))
+        intent = doing if isinstance(doing, Intent) else Intent(doing.kind, doing.key)
+        turn = Turn(sheet.fight, sheet.who, intent)
+        if doing.kind == "rider":
+            turn = Turn(sheet.fight, sheet.who, turn.attack_with(doing.key, ()))
+        self.used |= {each.owned.entry.id for each in turn.chosen_riders}
+        self.told += turn.obstacles
+        command = turn.command
+        return self.play(command._replace(targets=()) if isinstance(command, Use) else command)
+
+    def scenes(self):
+        """Yields each thing that can happen, as commands to play from the start of a turn."""
+        sheet, me = self.sheet, self.me
+        usable = lines.usable_lines(sheet) + lines.other_action_lines(sheet)
+        for line in usable + lines.entry_lines(sheet):
+            if line.doing:
+                yield [line.doing, EndMyTurn(me), StartMyTurn(me)]
+        for line in lines.attack_lines(sheet):
+            yield [line.doing, DropTarget(me)]
+            for chip in Turn(sheet.fight, sheet.who, Intent("attack", line.key)).riders:
+                yield [Intent("attack", line.key, riders=(Rider(chip.key),))] * chip.applies
+        form = attacked_form(sheet.who)
+        kinds = [(), *((each,) for each in form.kinds)]
+        for victim, reach, kind in product(form.victims, form.ranges or ["melee"], kinds):
+            yield from ([Attacked(me, victim, 40, n, (reach, *kind))] for n in ("0", "9", "99"))
+        yield [RollCheck(me, sheet.checks[0].key)]
+        yield [End(), PassTime()]
+        for entry in self.rulebook.entries.values():
+            if entry.kind == "condition":
+                yield [AddEffect((me,), Effect(entry.id))]
+
+
+def _answer(question):
+    if question.kind == "offer":
+        return True
+    if question.open:
+        first = next(iter(question.options))
+        return (first,) if question.kind == "pick" else first
+    return None
+
+
+def abilities():
+    for system in BUILT_IN.ids:
+        for entry in standard_rulebook(system).entries.values():
+            acts = any(isinstance(rule, Action | Trigger) for rule in entry.rules)
+            if acts and entry.kind not in ("basics", "condition") and "foe" not in entry.tags:
+                yield pytest.param(system, entry, id=f"{system} {entry.id}")
+
+
+def holders(system, entry):
+    """Yields characters who have the entry: the samples, and then others who may suit it better."""
+    rulebook = standard_rulebook(system)
+    others = (random_character(rulebook, 3, Random(seed)) for seed in range(40))
+    for hero in chain(sample_of(system).party, others):
+        if entry.kind == "item":
+            yield hero.changed(gear=(Gear(id=entry.id), *hero.gear))
+        elif hero.levels:
+            first, *later = hero.levels
+            yield hero.changed(levels=(first.changed(picks=(*first.picks, entry.id)), *later))
+
+
+@pytest.mark.parametrize(("system", "entry"), list(abilities()))
+def test_an_ability_takes_effect_from_a_lone_sheet(system, entry, monkeypatch):
+    ran, run = set(), AbilityRun.run
+
+    def noting(self, steps):
+        ran.add(self.owned.entry.id)
+        run(self, steps)
+
+    monkeypatch.setattr(AbilityRun, "run", noting)
+    for hero, luck in product(holders(system, entry), (0.9, 0.0)):
+        opening = Evening(hero, luck)
+        opening.play(StartMyFight(hero.id))
+        opening.play(StartMyTurn(hero.id))
+        for scene in opening.scenes():
+            evening = Evening(opening.character, luck)
+            for step in scene:
+                (evening.click if isinstance(step, lines.Doing | Intent) else evening.play)(step)
+            # A stand-in's made-up HP must never reach the player.
+            assert not re.search(r"[0-9]{5}", " ".join(evening.told))
+            if entry.id in ran | evening.used:
+                return
+    pytest.fail(f"Nothing on the sheet sets off {entry.name}.")
