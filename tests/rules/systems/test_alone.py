@@ -6,10 +6,12 @@ from random import Random
 
 import pytest
 
-from tablekeep_rules.building.random_choice import random_character
+from support.games import standard_rulebook
+from support.starters import LARK, TAMSIN, VOSS, copy_of, hero, rulebook_of
+from tablekeep_rules.building import random_character
 from tablekeep_rules.documents.character import Gear
-from tablekeep_rules.engine.commands import AddEffect, End, PassTime, Rider, RollCheck, Use
 from tablekeep_rules.documents.state import Effect
+from tablekeep_rules.engine.commands import AddEffect, End, PassTime, Rider, RollCheck, Use
 from tablekeep_rules.engine.commands.alone import DropTarget, EndMyTurn, StartMyFight, StartMyTurn
 from tablekeep_rules.engine.commands.attacked import Attacked
 from tablekeep_rules.engine.fight import alone
@@ -25,14 +27,14 @@ from tablekeep_rules.views.attacked import attacked_form
 from tablekeep_rules.views.callout import callout_of
 from tablekeep_rules.views.sheet import Sheet
 from tablekeep_rules.views.turn import Intent, Turn
-from support.games import standard_rulebook
 
 
 class Evening:
     """Plays commands as the sheet does, saving the character after each and taking every offer."""
 
-    def __init__(self, character, luck):
-        self.character, self.rulebook, self.luck = character, standard_rulebook(character.system), luck
+    def __init__(self, character, luck, rulebook=None):
+        self.character, self.luck = character, luck
+        self.rulebook = rulebook or standard_rulebook(character.system)
         self.me, self.told, self.used = character.id, [], set()
 
     @property
@@ -51,7 +53,12 @@ class Evening:
             draft = Draft(draft.before, command, draft.answers | answers, lambda: self.luck)
         assert draft.complete
         call = callout_of(draft, self.me)
-        self.told += [*draft.lines, call.brief, *call.for_the_gm, *(e.text for e in draft.questions)]
+        self.told += [
+            *draft.lines,
+            call.brief,
+            *call.for_the_gm,
+            *(e.text for e in draft.questions),
+        ]
         who = draft.after[self.me]
         own_fight = alone.remembered(draft.after, who)
         self.character = self.character.changed(state=who.state, own_fight=own_fight)
@@ -112,12 +119,12 @@ def holders(system, entry):
     """Yields characters who have the entry: the samples, and then others who may suit it better."""
     rulebook = standard_rulebook(system)
     others = (random_character(rulebook, 3, Random(seed)) for seed in range(40))
-    for hero in chain(sample_of(system).party, others):
+    for each in chain(sample_of(system).party, others):
         if entry.kind == "item":
-            yield hero.changed(gear=(Gear(id=entry.id), *hero.gear))
-        elif hero.levels:
-            first, *later = hero.levels
-            yield hero.changed(levels=(first.changed(picks=(*first.picks, entry.id)), *later))
+            yield each.changed(gear=(Gear(id=entry.id), *each.gear))
+        elif each.levels:
+            first, *later = each.levels
+            yield each.changed(levels=(first.changed(picks=(*first.picks, entry.id)), *later))
 
 
 @pytest.mark.parametrize(("system", "entry"), list(abilities()))
@@ -129,10 +136,10 @@ def test_an_ability_takes_effect_from_a_lone_sheet(system, entry, monkeypatch):
         run(self, steps)
 
     monkeypatch.setattr(AbilityRun, "run", noting)
-    for hero, luck in product(holders(system, entry), (0.9, 0.0)):
-        opening = Evening(hero, luck)
-        opening.play(StartMyFight(hero.id))
-        opening.play(StartMyTurn(hero.id))
+    for holder, luck in product(holders(system, entry), (0.9, 0.0)):
+        opening = Evening(holder, luck)
+        opening.play(StartMyFight(holder.id))
+        opening.play(StartMyTurn(holder.id))
         for scene in opening.scenes():
             evening = Evening(opening.character, luck)
             for step in scene:
@@ -142,3 +149,26 @@ def test_an_ability_takes_effect_from_a_lone_sheet(system, entry, monkeypatch):
             if entry.id in ran | evening.used:
                 return
     pytest.fail(f"Nothing on the sheet sets off {entry.name}.")
+
+
+def wounds_after(starter, character, roll, damage):
+    evening = Evening(character, 0.99, rulebook_of(copy_of(starter)))
+    evening.play(Attacked(character.id, character.id, roll, damage))
+    return evening.character.state.wounds, evening.sheet
+
+
+@pytest.mark.parametrize(("successes", "wounds"), [(1, 0), (3, 2 + (3 - 1))])
+def test_in_embers_successes_beyond_a_guard_of_one_add_to_the_damage(successes, wounds):
+    assert wounds_after("embers", TAMSIN, successes, "2")[0] == wounds
+
+
+@pytest.mark.parametrize(("starter", "character"), [("threshold", VOSS), ("fortunes", LARK)])
+def test_a_roll_that_does_not_depend_on_the_target_is_not_asked_for(starter, character):
+    wounds, sheet = wounds_after(starter, character, None, "5")
+    assert not attacked_form(sheet.who).asks_for_roll
+    assert wounds == 5 - sheet.who.number("armor")
+
+
+@pytest.mark.parametrize(("roll", "wounds"), [(0, 0), (30, 3)])
+def test_in_the_plain_game_the_roll_is_set_against_armour(roll, wounds):
+    assert wounds_after("plain", hero("Ash"), roll, "3")[0] == wounds

@@ -6,7 +6,6 @@ from PySide6.QtTest import QTest
 
 from support.cast import BRANN, HILD, VEX, YSOLDE
 from support.player import Player
-from support.screens import texts
 from support.tracker import Gm
 
 
