@@ -81,7 +81,7 @@ class _Wording:
                 return f"{subject}: {self._shown([each.get('name') for each in after])}"
             case ("portrait",):
                 return "New portrait" if after else "Portrait removed"
-            case ("state", "changes", _) if before <= 0 and after <= 0:
+            case ("state", "changes", _) if before is not ABSENT and max(before, after) <= 0:
                 return f"{subject} spent {-before} → {-after}"
             case ("levels", Item()):
                 what = "removed" if after is ABSENT else "gained"

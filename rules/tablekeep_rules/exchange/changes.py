@@ -96,6 +96,8 @@ class Comparison:
         elif len(made) > 1:
             joined = _joined(path, base, mine, theirs, adding=self._is_known)
             made = [c._replace(clash="excludes" if joined is ABSENT else "joins") for c in made]
+            # What they both began with is not known, and must not be shown as nothing.
+            made = made if self._is_known else [c._replace(before=ABSENT) for c in made]
         self.changes += made
         kept = [each.after for each in made if each.key not in self._left_out]
         if len(kept) == 1:

@@ -105,7 +105,7 @@ def test_what_is_typed_into_a_pdf_is_merged(qapp, away, tmp_path, capsys, attach
             "dsas",
             {"pick:race": "human", "class": "Spellcaster", "level": "2", "ability": "Heal"},
             "Level 2 Human Spellcaster",
-            {"strength": 3, "agility": 4, "spirit": 7, "max_hp": 15},
+            {"strength": 3, "agility": 4, "spirit": 7, "max_hp": 14},
         ),
         (
             "deeds",
@@ -134,5 +134,34 @@ def test_a_blank_sheet_becomes_a_character(qapp, tmp_path, system, typed, headli
     assert {key: sheet.values[key].explained.number for key in values} == values
     damage = {each.plan.name: each.damage for each in sheet.attacks}
     assert damage["Frying pan"].removesuffix("+deed") == "1d6+1"
+    assert not [each for each in own().adjustments if each.target in sheet.game.stats]
     chosen = {text.lower() for key, text in typed.items() if key.startswith("choice")}
     assert chosen <= {answer.lower() for answer in own().choices.values()}
+
+
+def test_typed_hp_becomes_the_rolls_that_were_open(qapp, tmp_path):
+    path = tmp_path / "blank.pdf"
+    run("pdf", "--blank", "deeds", "--fillable", "-o", path)
+    scores = {f"value:{stat}": "10" for stat in BUILT_IN["deeds"].game.stats}
+    type_into(path, {"class": "Warrior", "level": "2", "value:max_hp": "25", **scores})
+    assert run("import", path) == 0
+    rolls = [own().number("base_hp_roll"), *(level.hp_roll for level in own().levels)]
+    assert (sum(rolls), own().adjustments) == (25, ())
+    assert all(roll <= sides for roll, sides in zip(rolls, (4, 12, 12), strict=True))
+
+
+def test_a_game_of_ones_own_goes_home_and_back(qapp, tmp_path, capsys):
+    path = tmp_path / "sheet.pdf"
+    run("new-game", "my-embers", "--from", "embers")
+    run("pdf", "--blank", "my-embers", "--fillable", "-o", path)
+    type_into(path, {"name": "Mira"})
+    assert run("import", path) == run("export", "Mira", "-o", tmp_path / "mira.json") == 0
+    run("pdf", tmp_path / "mira.json", "--fillable", "-o", path)
+    Library().save(own().changed(player="Ana"))
+    type_into(path, {"gear:*:name": "Lamp", "gear:*:count": "2"})
+    assert run("import", path, "--merge") == 0
+    assert (own().player, [(each.name, each.count) for each in own().gear]) == (
+        "Ana",
+        [("Lamp", 2)],
+    )
+    assert "not known" not in capsys.readouterr().out

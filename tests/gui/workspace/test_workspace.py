@@ -111,7 +111,7 @@ def test_when_both_changed_a_notice_says_that_both_are_kept(workspace, rex):
     edit(workspace, rex, notes="ours")
     workspace.refresh()
     assert [each.notes for each in workspace.documents(Character)] == ["ours", "theirs"]
-    assert [notice.topic for notice in workspace.notices] == ["copy"]
+    assert [notice.topic for notice in workspace.notices] == ["merge"]
 
 
 def test_a_pack_edited_by_hand_is_picked_up(workspace, qtbot):
