@@ -33,6 +33,12 @@ def _campaign() -> type[Screen]:
     return CampaignScreen
 
 
+def _journal() -> type[Screen]:
+    from tablekeep.screens.journal.screen import JournalScreen
+
+    return JournalScreen
+
+
 def _foes() -> type[Screen]:
     from tablekeep.screens.foes.screen import FoesScreen
 
@@ -67,6 +73,7 @@ SCREENS = (
     ScreenEntry("characters", "Characters", "party", _characters),
     ScreenEntry("abilities", "Abilities", "book", _abilities),
     ScreenEntry("campaign", "Campaign", "flag", _campaign),
+    ScreenEntry("journal", "Journal", "note", _journal),
     ScreenEntry("foes", "Foes", "skull", _foes),
     ScreenEntry("encounters", "Encounters", "map", _encounters),
     ScreenEntry("fight", "Fight", "swords", _fight),

@@ -136,7 +136,7 @@ class RecoveryDialog(w.Dialog):
         self._show_preview()
 
     def _describe_version(self, version: Version) -> w.Row:
-        return w.Row(_when(version), self.preview.summary(version))
+        return w.Row(when(version), self.preview.summary(version))
 
     def _show_preview(self) -> None:
         subject, version = self.subjects.current, self.versions.current
@@ -213,7 +213,7 @@ def _describe(subject: Subject) -> w.Row:
         name = subject.file_name or FOLDERS[subject.kind]
         return w.Row(name, f"{kind} · {state}", tone="warn", icon="warning", tip=subject.message)
     if isinstance(subject, Version):
-        return w.Row(_name_in(subject), f"{kind} · {_when(subject)}", tone="muted", icon=icon)
+        return w.Row(_name_in(subject), f"{kind} · {when(subject)}", tone="muted", icon=icon)
     return w.Row(subject.shown_name, kind, icon=icon)
 
 
@@ -224,7 +224,7 @@ def _name_in(version: Version) -> str:
         return version.file_name
 
 
-def _when(version: Version) -> str:
+def when(version: Version) -> str:
     moment, locale = QDateTime.fromMSecsSinceEpoch(version.milliseconds), QLocale()
     days_ago = moment.daysTo(QDateTime.currentDateTime())
     day = {0: "Today", 1: "Yesterday"}.get(days_ago) or locale.toString(moment, "d MMM yyyy")

@@ -25,6 +25,7 @@ from tablekeep_rules.library.library import Library, Logs
 
 if TYPE_CHECKING:
     from tablekeep.workspace.fights import Fights
+    from tablekeep.workspace.pages import Pages
     from tablekeep.workspace.rolls import Rolls
     from tablekeep_rules.library.rulebook_cache import RulebookCache
     from tablekeep_rules.packs.registry import Games
@@ -142,6 +143,12 @@ class Workspace(QObject):
         from tablekeep.workspace.fights import Fights
 
         return Fights(self)
+
+    @cached_property
+    def pages(self) -> Pages:
+        from tablekeep.workspace.pages import Pages
+
+        return Pages(self)
 
     @cached_property
     def rolls(self) -> Rolls:

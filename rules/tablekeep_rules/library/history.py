@@ -51,7 +51,7 @@ class Version:
 
     def siblings(self) -> list[Version]:
         """Returns every version of the same thing, newest first."""
-        return _versions_in(self.path.parent, self.kind)
+        return versions_in(self.path.parent, self.kind)
 
     def read(self) -> Item:
         return read_item(self.kind, read_file(self.path), self.file_name)
@@ -69,13 +69,13 @@ class VersionHistory:
 
     def versions(self, kind: str, item_id: str) -> list[Version]:
         """Returns the versions of one thing, newest first."""
-        return _versions_in(self._folder_of(kind) / id_as_name(item_id), kind)
+        return versions_in(self._folder_of(kind) / id_as_name(item_id), kind)
 
     def versions_of_others(self, kind: str, item_ids: Sequence[str]) -> list[list[Version]]:
         """Returns the versions of each thing of this kind that is not among `item_ids`."""
         keys = set(map(id_as_name, item_ids))
         others = (path for path in self._folder_of(kind).glob("*") if path.name not in keys)
-        return [versions for path in others if (versions := _versions_in(path, kind))]
+        return [versions for path in others if (versions := versions_in(path, kind))]
 
     def last_saved_at(self, kind: str) -> dict[str, int]:
         """Returns when each thing's latest version says that it was saved, by `Version.key`."""
@@ -126,7 +126,7 @@ class VersionHistory:
 
     def thin(self, item: Item) -> None:
         with suppress(OSError):
-            for version in _surplus(self.versions(item.kind, item.id)):
+            for version in surplus(self.versions(item.kind, item.id)):
                 version.path.unlink()
 
     def next_path(self, item: Item, file_name: str) -> str:
@@ -143,7 +143,7 @@ class VersionHistory:
         return self._store.folder / HISTORY / FOLDERS[kind]
 
 
-def _versions_in(folder: Path, kind: str) -> list[Version]:
+def versions_in(folder: Path, kind: str) -> list[Version]:
     versions = [
         Version(kind, path, int(match[1]), match[2])
         for path in folder.glob("*")
@@ -152,7 +152,7 @@ def _versions_in(folder: Path, kind: str) -> list[Version]:
     return sorted(versions, key=lambda version: version.milliseconds, reverse=True)
 
 
-def _surplus(versions: list[Version]) -> list[Version]:
+def surplus(versions: list[Version]) -> list[Version]:
     if len(versions) <= _LATEST:
         return []
     # Packs are kept unparsed, so those with mistakes are thinned apart from the sound ones.

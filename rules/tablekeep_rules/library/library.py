@@ -25,7 +25,9 @@ from tablekeep_rules.library.sittings import Sittings, sittings_in, with_sitting
 from tablekeep_rules.library.store import Store
 
 if TYPE_CHECKING:
+    from tablekeep_rules.documents.campaign import Campaign
     from tablekeep_rules.documents.fight import SavedFight
+    from tablekeep_rules.library.journal import Journal
 
 T = TypeVar("T", bound=Item)
 # Fights' new log entries, by the fight's id.
@@ -67,6 +69,7 @@ class Library:
         self.folder_indexes: dict[str, FolderIndex] = {}
         self._begun: set[str] = set()
         self._clock = clock
+        self._journals: dict[str, Journal] = {}
         self._store = Store(self.folder, expected=expected)
         self._history = VersionHistory(self._store, clock)
         self._logbook = Logbook(self._store)
@@ -131,6 +134,14 @@ class Library:
 
     def find(self, kind: str, item_id: str) -> Item | None:
         return self._opened(kind).find(item_id)
+
+    def journal(self, campaign: Campaign) -> Journal:
+        """Returns a campaign's pages, which are not so much as listed until this is asked."""
+        from tablekeep_rules.library.journal import Journal
+
+        if campaign.id not in self._journals:
+            self._journals[campaign.id] = Journal(self._store, self._clock, campaign)
+        return self._journals[campaign.id]
 
     def path_of(self, item: Item) -> Path:
         return self.folder / self._index_of(item).path_of(item.id)
@@ -396,7 +407,12 @@ class Library:
         return sorted(deleted, key=lambda version: version.milliseconds, reverse=True)
 
     def erase(self, deleted: Version) -> None:
-        """Removes something from the trash for good, with its versions and its log."""
+        """Removes something from the trash for good, with its versions, log and pages."""
+        if deleted.kind == "campaign":
+            from tablekeep_rules.library.journal import erase_journal
+
+            erase_journal(self.folder, deleted.key)
+            self._journals = {k: v for k, v in self._journals.items() if self.find("campaign", k)}
         self._history.erase(deleted)
         if deleted.kind == "fight":
             (self.folder / fight_log.log_path(deleted.key)).unlink(missing_ok=True)

@@ -60,8 +60,23 @@ def for_players(whole: T) -> T:
         case FightLog():
             shown = FightLog(for_players(whole.fight), list(_entries_in_sight(whole)))
         case _:
-            raise TypeError(f"Nothing says what players may see of a {type(whole).__name__}.")
+            shown = _page_in_sight(whole)
     return cast("T", shown)
+
+
+def _page_in_sight(whole: object) -> object:
+    """Returns a page or one of its blocks without front matter and secret callouts."""
+    from tablekeep_rules.pages.model import Block, Callout, Property
+
+    def kept(block: Block) -> Block | None:
+        is_secret = isinstance(block, Callout) and block.kind.startswith("secret")
+        # A slip, such as an indent, can leave a secret or a comment as plain text.
+        has_slipped = "[!secret" in block.text.lower() or "%%" in block.text
+        return None if is_secret or has_slipped or isinstance(block, Property) else block
+
+    if not isinstance(whole, Block):
+        raise TypeError(f"Nothing says what players may see of a {type(whole).__name__}.")
+    return kept(whole.mapped(kept)) or Block()
 
 
 def hp_is_known(who: Combatant) -> bool:

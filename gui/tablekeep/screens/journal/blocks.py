@@ -1,0 +1,141 @@
+"""The widgets for Markdown's own blocks."""
+
+import re
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from tablekeep import widgets as w
+from tablekeep.screens.journal.shown_page import TEXT_SIZE, Prose, ShownPage, widget_of
+from tablekeep.theme import RADIUS, Space, TypeSize, colour, scaled, wash
+from tablekeep_rules.pages import model
+
+_TOP = Qt.AlignmentFlag.AlignTop
+_HEADING_SIZES = {1: 25, 2: 21, 3: 19}
+# The tone and icon of Obsidian's kinds of callout, and of a secret.
+_CALLOUTS = {
+    kind: look
+    for kinds, look in {
+        "secret": ("brand", "hidden"),
+        "tip hint important": ("good", "star"),
+        "success check done todo": ("good", "check"),
+        "question help faq": ("warn", "help"),
+        "warning caution attention": ("warn", "warning"),
+        "failure fail missing danger error bug": ("danger", "bolt"),
+        "quote cite example": ("muted", "note"),
+    }.items()
+    for kind in kinds.split()
+}
+
+
+class Aside(QWidget):
+    """A tinted box with a bar down its left side."""
+
+    def __init__(self, *parts: w.Part, tone: str = "accent") -> None:
+        super().__init__()
+        self._tone = tone
+        layout = w.column(*parts)
+        layout.setContentsMargins(Space.L, Space.M, Space.M, Space.M)
+        self.setLayout(layout)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(wash(self._tone, 0.08))
+            painter.drawRoundedRect(self.rect().adjusted(-RADIUS, 0, 0, 0), RADIUS, RADIUS)
+            painter.fillRect(0, 0, Space.XS, self.height(), colour(self._tone))
+
+
+@widget_of.register
+def _heading(heading: model.Heading, page: ShownPage) -> QWidget:
+    prose = Prose(page, size=_HEADING_SIZES.get(heading.level, TEXT_SIZE))
+    prose.show_html(prose.html(heading.spans), heading.text, "font-weight: 700")
+    prose.setContentsMargins(0, Space.S, 0, 0)
+    prose.setIndent(0)
+    return prose
+
+
+@widget_of.register
+def _quote(quote: model.Quote, page: ShownPage) -> QWidget:
+    return Aside(page.column(quote.blocks))
+
+
+@widget_of.register
+def _callout(callout: model.Callout, page: ShownPage) -> QWidget:
+    tone, icon = _CALLOUTS.get(callout.kind, ("accent", "info"))
+    name = callout.text or callout.kind.capitalize()
+    title = Prose(page)
+    title.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+    style = f"font-weight: 600; color: {colour(tone).name()}"
+    title.show_html(title.html(callout.spans) or escape(name), name, style)
+    header, body = w.row(w.Icon(icon, tone), (title, 1)), w.panel(page.column(callout.blocks))
+    box = Aside(header, body, tone=tone)
+    body.setVisible(bool(callout.blocks) and not callout.folded)
+    if callout.folded is not None and callout.blocks:
+        unfold = w.toggle_chip("Unfold", body.setVisible, checked=not callout.folded, icon="down")
+        unfold.setAccessibleName(f"Unfold {name}")
+        w.add(header, unfold)
+    return box
+
+
+@widget_of.register
+def _list_item(item: model.ListItem, page: ShownPage) -> QWidget:
+    def tick(done: bool) -> None:
+        line = re.sub(r"\[.\]", "[x]" if done else "[ ]", page.line(item.line), count=1)
+        page.replace_line(item.line, line, "Tick a task" if done else "Untick a task")
+
+    marker: QWidget
+    if item.done is None:
+        marker = Prose(page, (model.Span(item.marker),))
+        marker.setWordWrap(False)
+        marker.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        marker.setMinimumWidth(0)
+        marker.setFixedWidth(max(scaled(20), marker.sizeHint().width()))
+    else:
+        marker = w.check_box("", tick, checked=item.done)
+        marker.setAccessibleName(item.blocks[0].text or "Task")
+        marker.setFixedSize(scaled(20), scaled(22))
+    layout = w.row(marker, (page.column(item.blocks, gap=Space.XS), 1))
+    layout.setAlignment(marker, _TOP)
+    return w.panel(layout)
+
+
+@widget_of.register
+def _code(code: model.Code, page: ShownPage) -> QWidget:
+    prose = Prose(page, size=TypeSize.BODY)
+    prose.show_html(f"<code>{escape(code.text)}</code>", code.text, "white-space: pre-wrap")
+    return Aside(prose, tone="muted")
+
+
+@widget_of.register
+def _divider(divider: model.Divider, page: ShownPage) -> QWidget:
+    return w.divider()
+
+
+@widget_of.register
+def _property(listed: model.Property, page: ShownPage) -> QWidget:
+    name = w.elided(listed.name, tone="muted")
+    name.setFixedWidth(scaled(110))
+    return w.panel(w.row(name, (Prose(page, listed.spans, TypeSize.BODY), 1)))
+
+
+@widget_of.register
+def _table(table: model.Table, page: ShownPage) -> QWidget:
+    prose = Prose(page, size=TypeSize.BODY)
+    rule = f"border-bottom: 1px solid {colour('line').name()}; padding: 5px 10px"
+
+    def row(cells: model.Block, tag: str) -> str:
+        return "".join(
+            f'<{tag} align="{cell.align}" style="{rule}">{prose.html(cell.spans)}</{tag}>'
+            for cell in cells.blocks
+            if isinstance(cell, model.Cell)
+        )
+
+    rows = (f"<tr>{row(each, 'td' if at else 'th')}</tr>" for at, each in enumerate(table.blocks))
+    prose.show_html(
+        f'<table style="border-collapse: collapse">{"".join(rows)}</table>', table.whole_text
+    )
+    return prose

@@ -1,0 +1,282 @@
+"""The Journal screen: the list of pages, the open page, and a column of cards beside it."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QShowEvent
+from PySide6.QtWidgets import QStackedLayout, QStackedWidget, QWidget
+
+from tablekeep import widgets as w
+from tablekeep.screens.journal import commands
+from tablekeep.screens.journal.editor import Editor
+from tablekeep.screens.journal.page_list import PageList
+from tablekeep.screens.journal.pictures import copied_pictures, picture_files
+from tablekeep.screens.journal.reader import Reader
+from tablekeep.screens.journal.shown_page import ShownPage
+from tablekeep.shell.screen import NEW, LibraryScreen
+from tablekeep.theme import Space, scaled
+from tablekeep.widgets.overrides import raises_safely
+from tablekeep.workspace import Workspace
+from tablekeep_rules.editing.journal.arranging import checked_name
+from tablekeep_rules.editing.journal.reading import read_page
+from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.pages.model import Page, name_of
+
+# The cards of the right-hand column, from the top. Each keeps itself up to date.
+SIDE_CARDS: tuple[Callable[[Workspace], QWidget], ...] = ()
+_POLL_MS = 1_000
+_TARGET = re.compile(r"(.*?\.md)(?:#=(\d+)|#(.*))?", re.I)
+
+
+class JournalScreen(LibraryScreen):
+    """Reveals "Quill.md", "Quill.md#A heading" or, for a line counted from 0, "Quill.md#=12"."""
+
+    watches = ("character", "foe", "encounter")
+    needs_room = True
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.shown: ShownPage | None = None
+        # The pages that have been open in each campaign, the present one last.
+        self._trails: dict[str, list[str]] = {}
+        self.search, self.pages = w.SearchField("Search the journal"), PageList()
+        self.title, self.reader = w.title_field("Name of the page"), Reader()
+        self.editor, self._trouble = Editor(self.reveal), w.Banner()
+        self._edit = w.icon_button("edit", "Edit the page", kind="plain")
+        self._edit.setCheckable(True)
+        self._back = w.icon_button("left", "Back", self._go_back)
+        self.buttons = w.row(self._edit)
+        self._body, self._states = QStackedWidget(), QStackedLayout()
+        self._poll = QTimer(self, interval=_POLL_MS)
+        self._lay_out()
+        self._connect()
+        self.setAcceptDrops(True)
+
+    def _lay_out(self) -> None:
+        add = w.with_menu(w.icon_button("plus", "Add"), partial(commands.additions, self))
+        left = w.panel(w.column(w.row((self.search, 1), add, gap=Space.XS), (self.pages, 1)))
+        left.setFixedWidth(scaled(224))
+        more = w.icon_button("more", "More for this page")
+        w.with_menu(more, lambda: commands.for_path(self, self.shown.path if self.shown else ""))
+        self._body.addWidget(self.reader)
+        self._body.addWidget(self.editor)
+        header = w.row((self.title, 1), self._back, self.buttons, more)
+        card = w.Card(header, self._trouble, (self._body, 1))
+        card.setMaximumWidth(scaled(980))
+        whole = w.row(left, (card, 100), gap=Space.M, margin=Space.M)
+        if SIDE_CARDS:
+            side = w.ScrollPage(
+                *(make(self.workspace) for make in SIDE_CARDS), gap=Space.S, margin=0
+            )
+            side.setFixedWidth(scaled(240))
+            w.add(whole, side)
+        else:
+            w.add(whole, w.STRETCH)
+        start = partial(self.workspace.navigate.emit, "campaign", NEW)
+        no_campaign = w.EmptyState(
+            "note",
+            "A journal belongs to a campaign",
+            "Start one, or open a sample, and write the adventure here.",
+            w.button("Start a campaign", start, kind="primary"),
+        )
+        no_pages = w.EmptyState(
+            "note",
+            "Write the adventure here",
+            "Evenings, people and places are pages of Markdown that link to one another.",
+            w.button("Write a page", self.add_page, kind="primary", icon="plus"),
+            w.with_menu(w.button("More"), partial(commands.additions, self)),
+        )
+        for state in (w.panel(whole), no_pages, no_campaign):
+            self._states.addWidget(state)
+        self.setLayout(self._states)
+
+    def _connect(self) -> None:
+        pages, listed = self.workspace.pages, self.pages
+        pages.changed.connect(self.fall_behind)
+        pages.indexed.connect(self.fall_behind)
+        pages.moved.connect(self._follow_move)
+        self._poll.timeout.connect(pages.look_again)
+        self.search.textChanged.connect(listed.search)
+        self.search.returnPressed.connect(self._open_first_found)
+        listed.chosen.connect(self.reveal)
+        listed.move_asked.connect(partial(commands.move, self))
+        listed.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        listed.customContextMenuRequested.connect(self._drop_menu)
+        self.title.editingFinished.connect(self._rename)
+        self.title.returnPressed.connect(self._focus_page)
+        self._edit.toggled.connect(self._set_editing)
+        w.shortcut_within(self, "Ctrl+E", self._edit.toggle)
+        w.shortcut_within(self, "Ctrl+N", self.add_page)
+        w.shortcut_within(self, "Alt+Left", self._go_back)
+        w.shortcut_within(listed, "Alt+Up", lambda: listed.step(listed.current, -1))
+        w.shortcut_within(listed, "Alt+Down", lambda: listed.step(listed.current, 1))
+        w.shortcut_within(listed, "F2", lambda: commands.ask_to_rename(self, listed.current))
+        w.shortcut_within(listed, "Del", lambda: commands.delete(self, listed.current))
+
+    def shortcuts(self) -> Mapping[str, str]:
+        return {
+            "Ctrl+N": "Add a page",
+            "Ctrl+E": "Edit the page, or read it",
+            "Alt+Left": "Go back to the page before",
+            "Alt+Up, Alt+Down": "Move a page in the list",
+            "F2, Del": "Rename or delete what is selected in the list",
+        }
+
+    @property
+    def _trail(self) -> list[str]:
+        campaign = self.workspace.campaign
+        return self._trails.setdefault(campaign.id if campaign else "", [])
+
+    def reveal(self, target_id: str) -> None:
+        if target_id == NEW:
+            self.add_page()
+        elif target := _TARGET.fullmatch(target_id):
+            self._rename()
+            w.commit_edits(self)
+            path, line, heading = target.groups()
+            if self._trail[-1:] != [path]:
+                self._trail.append(path)
+            self.refresh()
+            self.pages.select(path)
+            if line or (section := self.reader.page.section(heading or "") if heading else ()):
+                (self.editor.go_to if self._edit.isChecked() else self.reader.scroll_to)(
+                    int(line) if line else section[0].line
+                )
+
+    def refresh(self) -> None:
+        targets, journal, trail = (
+            self.workspace.pages.targets,
+            self.workspace.pages.journal,
+            self._trail,
+        )
+        if not (targets and journal):
+            self.shown = None
+            self._states.setCurrentIndex(2)
+            return
+        if self.shown and self.shown.journal is not journal:
+            w.commit_edits(self)
+            self.search.clear()
+            self.workspace.pages.look_again()
+        trail[:] = [each for each in trail if each in journal.files] or journal.pages()[:1]
+        self.pages.show_pages(journal)
+        self._states.setCurrentIndex(0 if trail else 1)
+        before, self.shown = (
+            self.shown,
+            ShownPage(self.workspace, journal, trail[-1]) if trail else None,
+        )
+        if not self.shown:
+            return
+        path = self.shown.path
+        if self.shown != before:
+            self.pages.select(path)
+            self.title.setText(name_of(path))
+            self.title.setCursorPosition(0)
+            w.withdraw_refusal(self.title)
+        self._back.setVisible(len(trail) > 1)
+        trouble = "This journal has too many files, so some are not listed." * journal.overflows
+        try:
+            if self._edit.isChecked():
+                self.editor.show_page(self.shown)
+            else:
+                self.reader.show_page(read_page(path, targets), self.shown)
+                self.reader.show_backlinks(journal.backlinks(path))
+            self._edit.disable_because("")
+        except TablekeepError as error:
+            self.reader.show_page(Page(), self.shown)
+            self._edit.setChecked(False)
+            self._edit.disable_because(trouble := str(error))
+        self._trouble.show_value(trouble)
+
+    def add_page(self, name: str = "Untitled", folder: str | None = None) -> None:
+        """Adds a page, by default beside the open one, and waits for its name."""
+        if folder is None:
+            folder = posixpath.dirname(self.shown.path) if self.shown else ""
+        w.commit_edits(self)
+        if path := self.workspace.pages.add(name, folder=folder):
+            self.search.clear()
+            self.reveal(path)
+            self._edit.setChecked(True)
+            self.title.setFocus()
+            self.title.selectAll()
+
+    def insert(self, markdown: str, label: str) -> None:
+        """Adds to the open page: at the caret while it is being edited, or else at its end."""
+        if not (markdown and (page := self.shown) and self._edit.isEnabled()):
+            return
+        if self._edit.isChecked():
+            self.editor.insertPlainText(f"\n{markdown}\n")
+            w.commit_edits(self)
+        else:
+            base = page.journal.text(page.path)
+            text = f"{base.rstrip()}\n\n{markdown}\n".lstrip("\n")
+            self.workspace.pages.write(page.journal, page.path, text, base, label)
+
+    def _set_editing(self, editing: bool) -> None:
+        w.commit_edits(self)
+        line = self.reader.top_line if editing else self.editor.firstVisibleBlock().blockNumber()
+        self._body.setCurrentWidget(self.editor if editing else self.reader)
+        self.refresh()
+        (self.editor.go_to if editing else self.reader.scroll_to)(line)
+        self._focus_page()
+
+    def _focus_page(self) -> None:
+        if not self.title.property("invalid"):
+            self._body.currentWidget().setFocus()
+
+    def _rename(self) -> None:
+        if not self.shown or self.title.text() == name_of(path := self.shown.path):
+            return
+        try:
+            name = checked_name(self.title.text())
+        except TablekeepError as error:
+            w.refuse(self.title, str(error))
+            return
+        self.title.setText(name_of(path))
+        if self.shown.journal is self.workspace.pages.journal:
+            commands.rename(self, path, name)
+            self.refresh()
+
+    def _follow_move(self, old: str, new: str) -> None:
+        self._trail[:] = [new if each == old else each for each in self._trail]
+
+    def _go_back(self) -> None:
+        if len(self._trail) > 1:
+            self._trail.pop()
+            self.reveal(self._trail[-1])
+
+    def _open_first_found(self) -> None:
+        for path in self.pages.search(self.search.text())[:1]:
+            self.reveal(path)
+
+    def _drop_menu(self, at: QPoint) -> None:
+        menu = w.Menu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for item in commands.for_path(self, self.pages.current):
+            menu.addAction(*item) if item else menu.addSeparator()
+        menu.popup(self.pages.viewport().mapToGlobal(at))
+
+    @raises_safely
+    def showEvent(self, event: QShowEvent) -> None:
+        self.workspace.pages.look_again()
+        self._poll.start()
+        super().showEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._poll.stop()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if self.shown and picture_files(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    @raises_safely
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        if self.shown:
+            self.insert(copied_pictures(self.shown, event.mimeData()) or "", "Add a picture")

@@ -1,0 +1,106 @@
+"""The page on show, and the three functions with which a kind of block or span registers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import singledispatch
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
+
+from tablekeep import widgets as w
+from tablekeep.theme import Space, colour, scaled, wash
+from tablekeep.workspace import Workspace
+from tablekeep_rules.library.journal import Journal
+from tablekeep_rules.pages.model import Block, Span
+
+TEXT_SIZE = 17
+
+
+@dataclass(frozen=True)
+class ShownPage:
+    """What a block's widget is given: whose page it is on, and the means to change that page."""
+
+    workspace: Workspace
+    journal: Journal
+    path: str
+
+    def column(self, blocks: tuple[Block, ...], gap: int = Space.S) -> QVBoxLayout:
+        return w.column(*(widget_of(block, self) for block in blocks), gap=gap)
+
+    def line(self, number: int) -> str:
+        return "".join(self.journal.text(self.path).split("\n")[number : number + 1])
+
+    def replace_line(self, number: int, text: str, label: str) -> bool:
+        """Changes one line of the page's file, as a step to undo."""
+        base = self.journal.text(self.path)
+        lines = base.split("\n")
+        lines[number : number + 1] = [text]
+        pages = self.workspace.pages
+        return bool(pages.write(self.journal, self.path, "\n".join(lines), base, label))
+
+
+@singledispatch
+def widget_of(block: Block, page: ShownPage) -> QWidget:
+    return Prose(page, block.spans)
+
+
+@singledispatch
+def html_of(span: Span) -> str:
+    """Returns a span's words as rich text, before its styles and any link are put around them."""
+    return escape(span.text).replace("\n", "<br>")
+
+
+@singledispatch
+def follow(span: Span, page: ShownPage) -> None:
+    """Answers a click. A kind of span that registers here is a link, and a stop for the Tab key."""
+
+
+def in_tone(span: Span, tone: str, style: str = "") -> str:
+    words = html_of.dispatch(Span)(span)
+    return f'<span style="color: {colour(tone).name()}; {style}">{words}</span>'
+
+
+class Prose(QLabel):
+    """Shows spans. All of its markup is made here, and the page's own words are escaped."""
+
+    def __init__(
+        self, page: ShownPage, spans: tuple[Span, ...] = (), size: int = TEXT_SIZE
+    ) -> None:
+        super().__init__(wordWrap=True, textFormat=Qt.TextFormat.RichText)
+        self._page, self._size = page, size
+        self.links: list[Span] = []
+        # A long address would otherwise widen the window.
+        self.setMinimumWidth(scaled(40))
+        self.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.linkActivated.connect(self._follow)
+        self.show_html(self.html(spans), "".join(span.text for span in spans))
+
+    def html(self, spans: tuple[Span, ...]) -> str:
+        return "".join(map(self._styled, spans))
+
+    def show_html(self, html: str, plain: str, style: str = "") -> None:
+        self.setText(f'<div style="font-size: {scaled(self._size)}px; {style}">{html}</div>')
+        self.setAccessibleName(plain)
+        flags = Qt.TextInteractionFlag.TextSelectableByMouse
+        if self.links:
+            flags = Qt.TextInteractionFlag.TextBrowserInteraction
+        self.setTextInteractionFlags(flags)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus if self.links else Qt.FocusPolicy.NoFocus)
+
+    def _styled(self, span: Span) -> str:
+        html = html_of(span)
+        for style in sorted(span.styles):
+            if style in ("mark", "code"):
+                ground = wash("warn", 0.25) if style == "mark" else wash("muted")
+                html = f'<span style="background-color: {ground.name()}">{html}</span>'
+            if style != "mark":
+                html = f"<{style}>{html}</{style}>"
+        if follow.dispatch(type(span)) is follow.dispatch(Span):
+            return html
+        self.links.append(span)
+        return f'<a href="{len(self.links) - 1}" style="text-decoration: none">{html}</a>'
+
+    def _follow(self, number: str) -> None:
+        follow(self.links[int(number)], self._page)

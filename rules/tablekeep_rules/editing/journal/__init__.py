@@ -1,0 +1,1 @@
+"""The logic behind the journal: reading a page with its links, and arranging the pages."""

@@ -1,0 +1,107 @@
+"""The changes that add, move, rename, order and delete pages. None of these writes anything."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Mapping
+from functools import partial
+
+from tablekeep_rules.documents.file_names import folded, safe_stem
+from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.library.journal import Edit, Journal
+from tablekeep_rules.pages.folder import ORDER
+from tablekeep_rules.pages.links import Names, key_of, with_targets
+from tablekeep_rules.pages.model import name_of
+
+_LONGEST = 48
+
+
+def usable_name(name: str) -> str:
+    """Returns the nearest name that every system and every link accepts."""
+    return safe_stem(re.sub(r"[#^\[\]]", " ", name))
+
+
+def checked_name(name: str) -> str:
+    if usable_name(name) != (name := " ".join(name.split())):
+        raise TablekeepError(
+            f"A name has 1 to {_LONGEST} letters, no full stop at either end, "
+            'and none of # ^ [ ] | \\ / : * ? " < >.'
+        )
+    return name
+
+
+def new_path(journal: Journal, name: str, folder: str = "") -> str:
+    folder = next((each for each in journal.children if folded(each) == folded(folder)), folder)
+    return journal.unused(posixpath.join(folder, f"{usable_name(name)}.md"))
+
+
+def adding(journal: Journal, path: str, text: str = "") -> Edit:
+    """Puts a new page after the others in its folder."""
+    neighbours = list(journal.children.get(posixpath.dirname(path), ()))
+    pages = (at for at, each in enumerate(neighbours, 1) if each not in journal.children)
+    neighbours.insert(max(pages, default=0), path)
+    order = journal.read(ORDER), _order(journal, neighbours, {})
+    return Edit({path: (None, text.encode(errors="replace")), ORDER: order})
+
+
+def deleting(journal: Journal, path: str) -> Edit:
+    """Deletes a page, or a folder's pages. Pictures stay, since other pages may show them."""
+    return journal.putting(dict.fromkeys(journal.pages(path) or [path]))
+
+
+def moving(journal: Journal, old: str, new: str, place: int | None = None) -> Edit:
+    """Moves or renames a page or a folder, and keeps every link to it or from it true.
+
+    `place` is how many of its new neighbours come before it.
+    """
+    journal.rescan()
+    folder, everything = posixpath.dirname(new), [*journal.files, *journal.children]
+    if old not in everything:
+        raise TablekeepError(f"“{name_of(old)}” is no longer there.")
+    if new.startswith(f"{old}/"):
+        raise TablekeepError("A folder cannot go inside itself.")
+    if any(folded(each) == folded(new) and each != old for each in everything):
+        raise TablekeepError(f"There is already a “{name_of(new)}” there.")
+    inside = (each for each in everything if each == old or each.startswith(f"{old}/"))
+    renamed = {each: new + each.removeprefix(old) for each in inside if new != old}
+    moves = {path: to for path, to in renamed.items() if path in journal.files}
+    if taken := {*map(folded, moves.values())} & {*map(folded, journal.files.keys() - moves)}:
+        raise TablekeepError(f"There is already a “{min(taken)}”.")
+    neighbours = list(journal.children.get(folder, ()))
+    if old in neighbours:
+        place = neighbours.index(old) if place is None else place
+        neighbours.remove(old)
+    neighbours.insert(len(neighbours) if place is None else place, new)
+    files: dict[str, bytes | None] = dict.fromkeys(moves)
+    files |= {to: journal.read(path) for path, to in moves.items()}
+    files |= _relinked(journal, moves) if moves else {}
+    return journal.putting(files | {ORDER: _order(journal, neighbours, renamed)}, moves)
+
+
+def _order(journal: Journal, neighbours: list[str], renamed: Mapping[str, str]) -> bytes:
+    listed = (renamed.get(each, each) for each in journal.text(ORDER).splitlines())
+    return "".join(f"{each}\n" for each in dict.fromkeys((*neighbours, *listed))).encode()
+
+
+def _relinked(journal: Journal, moves: Mapping[str, str]) -> dict[str, bytes]:
+    """Returns the pages whose links must change, by their new paths."""
+    journal.index_more()
+    after = Names(moves.get(path, path) for path in journal.files)
+    keys = {key_of(path) for move in moves.items() for path in move}
+
+    def retargeted(source: str, target: str) -> str | None:
+        old = journal.names.find(target, source)
+        new = moves.get(old, old)
+        is_true = after.find(target, moves.get(source, source)) == new
+        return None if not old or is_true else after.shortest(new)
+
+    found = {}
+    for source, targets in journal.targets.items():
+        if targets and (source in moves or not keys.isdisjoint(targets)):
+            data = journal.read(source) or b""
+            # Every byte outside the links stays as it is, whatever the file's encoding.
+            text = data.decode(errors="surrogateescape")
+            if (changed := with_targets(text, partial(retargeted, source))) != text:
+                found[moves.get(source, source)] = changed.encode(errors="surrogateescape")
+    return found
