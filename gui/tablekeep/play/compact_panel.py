@@ -14,9 +14,8 @@ class CompactPanel(DraftPanel):
         if isinstance(layout := self.layout(), QBoxLayout) and self._roll_rows:
             self._roll_rows.keep_rows(2)
             layout.removeWidget(self._upper)
-            layout.insertLayout(
-                0, w.column(above, w.row(w.column(beside_dice, w.STRETCH), (self._roll_rows, 1)))
-            )
+            before, after = w.column(beside_dice, w.STRETCH), w.column(self._granting, w.STRETCH)
+            layout.insertLayout(0, w.column(above, w.row(before, (self._roll_rows, 1), after)))
             layout.addLayout(w.column(*below, self._upper))
 
     def _keep_room(self, height: int) -> None:

@@ -6,7 +6,7 @@ NUMBERS = (
     *("2 str", "+5 temp", "4 sub", "30 fall", "fled", "surrendered", "absent", "withdrawing"),
     "clock: Tide init 12 2 rounds; it rises",
     *("+2 high ground", "Rat hp 3 hidden round 3"),
-    *("2d6", "1d8+3", "d20", "40+25", "3 4", "100", "99999", "1/2", "-"),
+    *("2d6", "1d8+3", "d20", "40+25", "3 4", "14 3 9 20", "100", "99999", "1/2", "-"),
 )
 PHRASES = (
     *(

@@ -102,6 +102,8 @@ class History:
         self._done: list[Change] = []
         self._undone: list[Change] = []
         self._latest: Draft | None = None
+        # The drafts of the last change, which need not be played again to be shown.
+        self._just_played: Sequence[Draft] = ()
         # The group's turn that was last asked for, with its last step.
         self._joined: tuple[Step, JoinedDraft] | None = None
 
@@ -163,6 +165,9 @@ class History:
         last = action[-1]
         if len(action) == 1:
             latest = self.last_draft() if last is self.steps[-1] else None
+            latest = latest or next(
+                (e for e in self._just_played if e.answers is last.answers), None
+            )
             return latest or Draft(last.before, last.command, last.answers)
         if not (self._joined and self._joined[0] is last):
             self._joined = last, JoinedDraft([self.draft_of([each]) for each in action])
@@ -177,7 +182,7 @@ class History:
         for place, each in enumerate(drafts, first):
             entry, earlier = LogEntry.of(each, record_of(each, earlier)), each.before
             added.append(Step.of(each, entry, place))
-        self._latest = drafts[-1] if drafts else None
+        self._latest, self._just_played = drafts[-1] if drafts else None, drafts
         return Change(label, dropped, added)
 
     def commit(self, draft: Draft, *, replacing: bool = False) -> None:
