@@ -1,16 +1,14 @@
 """What is typed anywhere in the window is understood, or refused with a reason."""
 
 import pytest
-from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QTableView
+from PySide6.QtWidgets import QTableView
 
 from support.cast import BRANN, HILD
 from support.player import Player
 from support.prepping import dialog_of, enter
 from support.screens import named, press, showing, texts
 from support.tracker import Gm
-from tablekeep.screens.campaign.samples import open_sample
 from tablekeep.screens.sheet.gear_table import COUNT
 from tablekeep_rules.documents.campaign import Campaign, Encounter
 from tablekeep_rules.documents.foe import Foe
@@ -135,25 +133,3 @@ def test_a_new_abilitys_name_is_added_as_text(window, workspace):
     assert (foe.abilities, foe.details) == ((), {"Special": "Drags you under; Study"})
     enter(screen, "Special", " ")
     assert workspace.documents(Foe)[0].details == {}
-
-
-def test_three_lines_of_notes_read_as_three(campaign):
-    press(campaign, "Edit notes")
-    QTest.keyClicks(named(campaign, "Notes in Markdown"), "Mill\rFord\rInn")
-    campaign.setFocus()
-    press(campaign, "Edit notes")
-    assert named(campaign, "Notes as read").toPlainText().splitlines() == ["Mill", "Ford", "Inn"]
-
-
-def test_the_caret_stays_in_sight_in_long_notes(window):
-    workspace = window.workspace
-    open_sample(workspace, "dsas")
-    # A fifth card starts a second row, which pushes the notes past the window's edge.
-    workspace.save(BRANN, workspace.campaign.changed(party=(*workspace.campaign.party, BRANN.id)))
-    screen = window.go("campaign")
-    press(screen, "Edit notes")
-    notes = named(screen, "Notes in Markdown")
-    for _ in range(20):
-        QTest.keyClick(notes, Qt.Key.Key_Return)
-        QApplication.processEvents()
-        assert notes.viewport().visibleRegion().contains(notes.cursorRect().center())

@@ -4,10 +4,12 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from tablekeep.cli.common import add_system, printable, users_library
+from tablekeep.cli.import_pages import import_pages
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.detect_format import unpack_all
 from tablekeep_rules.exchange.import_plan import ImportPlan, OnRepeat, described
 from tablekeep_rules.exchange.returning import NO_BASE, Merge, saved_together
+from tablekeep_rules.library.journal_archive import destinations
 from tablekeep_rules.library.rulebook_cache import RulebookCache
 
 _ON_REPEAT = {
@@ -20,6 +22,9 @@ _ON_REPEAT = {
 
 def run(parser: ArgumentParser, arguments: list[str]) -> int:
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a file to import")
+    parser.add_argument(
+        "--campaign", metavar="NAME", help="the campaign whose journal takes a folder of Markdown"
+    )
     add_system(parser)
     flags = parser.add_mutually_exclusive_group()
     for flag, effect in _ON_REPEAT.items():
@@ -29,6 +34,11 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
     options = parser.parse_intermixed_args(arguments)
 
     library = users_library()
+    if options.campaign:
+        import_pages(options.files, library, options.campaign, options.system, options.on_repeat)
+        return 0
+    for folder in filter(Path.is_dir, options.files):
+        raise TablekeepError(f"{folder} is a folder. To import its pages, add --campaign NAME.")
     parsed_files = unpack_all(options.files, options.system, RulebookCache(library).games)
     import_plan = ImportPlan(parsed_files, library)
     differing, same = import_plan.standing("differs"), import_plan.standing("same")
@@ -59,6 +69,8 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
     except TablekeepError as error:
         raise TablekeepError(f"{error} Nothing was imported.") from error
     import_plan.remember(saving.items)
+    for journal, files in destinations(saving.journals, library):
+        journal.apply(journal.putting(files))
 
     for remark in (
         *import_plan.remarks,

@@ -21,7 +21,8 @@ _ABOUT = {
     ),
     "Licences": (
         "Tablekeep is free software under the MIT licence. It uses Qt and PySide6 (LGPL 3), Python "
-        "(PSF), pypdf (BSD), pydantic, platformdirs, RapidFuzz, charset-normalizer, Tomli and "
+        "(PSF), pypdf (BSD), pydantic, platformdirs, RapidFuzz, charset-normalizer, Tomli, PyYAML, "
+        "markdown-it-py and "
         "python-calamine (MIT), the Material Design Icons (Apache 2.0) from QtAwesome (MIT), and "
         "the typefaces Source Sans Pro, Cinzel, Alfa Slab One and Fredoka (SIL Open Font Licence)."
     ),

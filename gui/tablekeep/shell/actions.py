@@ -37,6 +37,12 @@ def import_files(window: MainWindow, files: list[Path]) -> None:
     importing.offer(window, files)
 
 
+def import_pages(window: MainWindow, folder: Path | None = None) -> None:
+    from tablekeep.screens.journal import importing
+
+    importing.import_folder(window, folder)
+
+
 def import_text(window: MainWindow, text: str) -> None:
     from tablekeep.screens.exchange import importing
 

@@ -79,6 +79,13 @@ COMMANDS: tuple[Command, ...] = (
     ),
     Command("merge-copies", "File/import", "Merge two copies…", actions.merge_copies),
     Command(
+        "import-pages",
+        "File/import",
+        "Import a folder of Markdown…",
+        actions.import_pages,
+        blocked=needs_campaign,
+    ),
+    Command(
         "export-file",
         "File/export",
         "Export as a file…",

@@ -18,6 +18,11 @@ def files_to_open(parent: QWidget, title: str, kinds: str) -> list[Path]:
     return [Path(each) for each in chosen]
 
 
+def folder_to_open(parent: QWidget, title: str) -> Path | None:
+    chosen = QFileDialog.getExistingDirectory(parent, title, _documents())
+    return Path(chosen) if chosen else None
+
+
 def file_to_save(parent: QWidget, title: str, stem: str, kind: str, suffix: str) -> Path | None:
     suggestion = str(Path(_documents(), stem + suffix))
     chosen, _ = QFileDialog.getSaveFileName(parent, title, suggestion, f"{kind} (*{suffix})")

@@ -52,10 +52,11 @@ def restore_from_archive(workspace: Workspace, parent: QWidget, path: Path | Non
     library, source = workspace.library, chosen.name
     try:
         archive = read_archive(chosen)
+        differing = clashes(archive, library)
     except TablekeepError as error:
         _refuse(parent, "Not restored", error)
         return
-    if not (differing := clashes(archive, library)):
+    if not differing:
         _bring_in(workspace, keeping_both(archive, library), source)
         return
     question = Dialog(
@@ -75,13 +76,14 @@ def restore_from_archive(workspace: Workspace, parent: QWidget, path: Path | Non
 
 
 def _bring_in(workspace: Workspace, archive: Archive, source: str) -> None:
-    if not archive.items:
+    if not (archive.items or archive.journals):
         workspace.told.emit(f"You already have everything in {source}.")
-    elif workspace.replace(*archive.items, label=f"Restore {source}", logs=archive.logs):
+    elif workspace.bring_in(archive, label=f"Restore {source}"):
         campaigns = [item for item in archive.items if isinstance(item, Campaign)]
         if len(campaigns) == 1 or (campaigns and workspace.campaign is None):
             workspace.set_campaign(campaigns[0].id)
-        workspace.told.emit(f"Restored {_names(campaigns or archive.items)}.")
+        restored = _names(campaigns or archive.items) if archive.items else "the journal’s pages"
+        workspace.told.emit(f"Restored {restored}.")
 
 
 def _refuse(parent: QWidget, title: str, error: TablekeepError) -> None:

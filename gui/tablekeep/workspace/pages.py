@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -15,6 +16,7 @@ from tablekeep_rules.editing.journal import arranging
 from tablekeep_rules.editing.journal.targets import Targets
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.library.journal import Edit, Journal
+from tablekeep_rules.library.journal_archive import Journals, destinations
 from tablekeep_rules.pages.folder import as_text
 from tablekeep_rules.pages.merging import merged
 from tablekeep_rules.pages.model import name_of
@@ -122,6 +124,16 @@ class Pages(QObject):
         made = self.change(journal, label or f"Edit {name_of(path)}", edit, typed=not label)
         return saved_in if made else ""
 
+    def bring_in(self, journals: Journals, label: str, save_campaigns: Callable[[], bool]) -> bool:
+        self._workspace.undo_stack.beginMacro(label)
+        try:
+            return save_campaigns() and all(
+                self.change(journal, label, partial(journal.putting, files))
+                for journal, files in destinations(journals, self._workspace.library)
+            )
+        finally:
+            self._workspace.undo_stack.endMacro()
+
     def replay(self, journal: Journal, edit: Edit) -> None:
         try:
             journal.apply(edit, undoing=True)
@@ -184,4 +196,5 @@ class _Step(QUndoCommand):
         if (path, middle) != (other_path, other_middle):
             return False
         self._edit = Edit({path: (first, last)})
+        self.setObsolete(first == last)
         return True

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container, Hashable, Iterable, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from tablekeep.workspace.fights import Fights
     from tablekeep.workspace.pages import Pages
     from tablekeep.workspace.rolls import Rolls
+    from tablekeep_rules.library.archive import Archive
     from tablekeep_rules.library.rulebook_cache import RulebookCache
     from tablekeep_rules.packs.registry import Games
     from tablekeep_rules.packs.rulebook import Rulebook
@@ -237,6 +238,11 @@ class Workspace(QObject):
         for item in items:
             self.library.keep_version(item)
         return self._save(items, label, delete=delete, logs=logs)
+
+    def bring_in(self, archive: Archive, *others: Item, label: str) -> bool:
+        """Saves what an archive or an import holds, pages and all, as one step."""
+        save = partial(self.replace, *archive.items, *others, label=label, logs=archive.logs)
+        return self.pages.bring_in(archive.journals, label, save) if archive.journals else save()
 
     def set_aside(self, bad: BadFile) -> None:
         self.library.set_aside(bad)

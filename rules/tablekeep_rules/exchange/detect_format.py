@@ -163,7 +163,7 @@ def unpack(
         from tablekeep_rules.library.archive import read_archive
 
         archive = read_archive(offer)
-        return ParsedFile(source, list(archive.items), logs=archive.logs)
+        return ParsedFile(source, list(archive.items), logs=archive.logs, journals=archive.journals)
     if b"%PDF-" in data[:8]:
         return own_files.read_pdf(data, source, games)
     check_size(len(data), source)

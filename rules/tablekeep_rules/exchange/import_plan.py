@@ -18,6 +18,7 @@ from tablekeep_rules.exchange.passage import Passage
 from tablekeep_rules.exchange.pasted_pack import own_version, pasted_pack, with_entries
 from tablekeep_rules.library.archive import Archive
 from tablekeep_rules.library.exchanged import Exchanged, stamped
+from tablekeep_rules.library.journal_archive import compared
 from tablekeep_rules.library.library import Library
 from tablekeep_rules.library.merging import keeping_both, replacing
 from tablekeep_rules.library.rulebook_cache import RulebookCache
@@ -45,6 +46,8 @@ class ImportItem(NamedTuple):
     mine: Item | None
     # The text that it was read from, unless it came from one of Tablekeep's own files.
     passage: Passage | None = None
+    # Whether a campaign comes with pages that the library does not have as they are.
+    has_other_pages: bool = False
 
     @property
     def key(self) -> Key:
@@ -57,7 +60,8 @@ class ImportItem(NamedTuple):
 
     @property
     def standing(self) -> Literal["new", "same", "differs"]:
-        return "new" if self.mine is None else "same" if self.mine == self.item else "differs"
+        is_same = self.mine == self.item and not self.has_other_pages
+        return "new" if self.mine is None else "same" if is_same else "differs"
 
 
 class ImportPlan:
@@ -72,6 +76,7 @@ class ImportPlan:
         self._logs = {
             key: log for parsed_file in parsed_files for key, log in parsed_file.logs.items()
         }
+        self._journals = {key: own for file in parsed_files for key, own in file.journals.items()}
         self._items: dict[Key, Item] = {}
         self._sources: dict[Key, str] = {}
         self._passages: dict[Key, Passage | None] = {}
@@ -82,7 +87,10 @@ class ImportPlan:
         for key, item in list(self._items.items()):
             self._items[key] = self._linked(item)
         self.import_items = [
-            self._import_item(key, item)._replace(passage=self._passages.get(key))
+            self._import_item(key, item)._replace(
+                passage=self._passages.get(key),
+                has_other_pages=any(compared(item, self._journals, library)),
+            )
             for key, item in self._items.items()
         ]
 
@@ -128,7 +136,7 @@ class ImportPlan:
         whole = self._whole_items(on_repeat)
         homes = (pack.file for pack in self.pasted_packs(on_repeat))
         changed = [file for file in homes if file != self._library.find(file.kind, file.id)]
-        return Archive([*whole.items, *changed], whole.logs)
+        return Archive([*whole.items, *changed], whole.logs, whole.journals)
 
     def pasted_packs(self, on_repeat: OnRepeat) -> list[Pack]:
         """Returns the packs that take what was read from text, as they will be."""
@@ -150,14 +158,14 @@ class ImportPlan:
             if not import_item.mine
             or (on_repeat != "skip" and self._library.find(*import_item.key))
         ]
-        archive = Archive(chosen, self._logs)
+        archive = Archive(chosen, self._logs, self._journals)
         if on_repeat != "keep-both":
             return replacing(archive, self._library)
         both = keeping_both(archive, self._library)
         # A copied campaign says so in its own name, which tells its party apart too.
         if any(isinstance(item, Campaign) for item in both.items):
             return both
-        return Archive(list(self._renamed(both.items)), both.logs)
+        return Archive(list(self._renamed(both.items)), both.logs, both.journals)
 
     def _gather(self, parsed_files: Sequence[ParsedFile]) -> None:
         offered = [

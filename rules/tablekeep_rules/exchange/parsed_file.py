@@ -53,6 +53,8 @@ class ParsedFile:
     made_up_ids: set[str] = field(default_factory=set)
     # Each fight's whole log, by the fight's id.
     logs: dict[str, list[Any]] = field(default_factory=dict)
+    # Each journal's files by their paths, by its campaign's id.
+    journals: Mapping[str, Mapping[str, bytes]] = field(default_factory=dict)
     # Set for a spreadsheet that does not name its game.
     assumed_system: str = ""
     # The text that each item was read from, by the item's id.

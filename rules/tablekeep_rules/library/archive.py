@@ -16,7 +16,7 @@ from tablekeep_rules.documents.fight import SavedFight
 from tablekeep_rules.documents.file_names import derived_id, folded
 from tablekeep_rules.documents.kinds import FOLDERS, Item, bytes_of, saved_at_in, suffix_of
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.library import fight_log
+from tablekeep_rules.library import fight_log, journal_archive
 from tablekeep_rules.library.atomic import write_export
 from tablekeep_rules.library.copies import Found, one_per_id
 from tablekeep_rules.library.library import Library
@@ -31,7 +31,7 @@ from tablekeep_rules.library.parse_document import (
 )
 
 _KINDS = {folder: kind for kind, folder in FOLDERS.items()}
-_LOG = "log"
+_LOG, _PAGE = "log", "page"
 _FILE_MARK = b"PK\x01\x02"
 _UTF8_FLAG = 0x800
 _MADE_ON_WINDOWS = 0
@@ -52,10 +52,11 @@ class Archive:
     items: Sequence[Item]
     # Each fight's whole log, by the fight's id.
     logs: dict[str, list[Any]] = field(default_factory=dict)
+    journals: journal_archive.Journals = field(default_factory=dict)
 
 
 def export_archive(library: Library, path: Path, campaign: Campaign | None = None) -> None:
-    """Writes a campaign with its party, encounters, fights, packs and game, or else everything."""
+    """Writes a campaign with its party, pages, encounters, fights and rules, or everything."""
     members, size = {}, 0
     # An archive that could not be restored would be worse than none.
     for name, data in _files_of(library, campaign):
@@ -63,7 +64,8 @@ def export_archive(library: Library, path: Path, campaign: Campaign | None = Non
         check_size(size, f"{path.name}, once unpacked,", limits.MAX_ARCHIVE_BYTES)
         members[name] = data
     _check_sizes({name: len(data) for name, data in members.items()}, path.name)
-    check_values(sum(map(count_values, members.values())), path.name, limits.MAX_ARCHIVE_VALUES)
+    documents = (data for name, data in members.items() if _kind_at(name) != _PAGE)
+    check_values(sum(map(count_values, documents)), path.name, limits.MAX_ARCHIVE_VALUES)
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as zipped:
         for name, data in members.items():
@@ -76,6 +78,8 @@ def _files_of(library: Library, campaign: Campaign | None) -> Iterator[tuple[str
         for item in index.items.values():
             if campaign is None or belongs_to(item, campaign):
                 yield index.path_of(item.id), bytes_of(item)
+                if isinstance(item, Campaign):
+                    yield from journal_archive.files_of(library.journal(item))
                 if isinstance(item, SavedFight):
                     log = library.read_log(item)
                     # Every step of every finished fight would soon fill an archive.
@@ -100,15 +104,15 @@ def belongs_to(item: Item, campaign: Campaign) -> bool:
 
 
 def read_archive(path: Path) -> Archive:
-    """Reads all of it or nothing. Nothing is unpacked, so no name in it is ever used as a path."""
+    """Reads all of it or nothing. Only a page's name becomes a path, once it is checked."""
     members, values = [], 0
     for member in _members(read_file(path, limits.MAX_ARCHIVE_BYTES), path.name):
-        values += count_values(member.data)
+        values += count_values(member.data) if member.kind != _PAGE else 0
         check_values(values, path.name, limits.MAX_ARCHIVE_VALUES)
         members.append(member)
     found: dict[str, list[Found]] = {kind: [] for kind in FOLDERS}
     for kind, name, data, modified in members:
-        if kind == _LOG:
+        if kind in (_LOG, _PAGE):
             continue
         try:
             item = read_item(kind, data, name, derived_id(folded(f"{FOLDERS[kind]}/{name}")))
@@ -127,7 +131,9 @@ def read_archive(path: Path) -> Archive:
         if isinstance(item, SavedFight):
             likely = {name: lines[name] for name in lines if fight_log.may_be_log_of(item, name)}
             logs[item.id] = [entry for _, entry in fight_log.log_among(likely, item, file_name)]
-    return Archive([each.item for each in listed], logs)
+    items = [each.item for each in listed]
+    pages = {each.name: each.data for each in members if each.kind == _PAGE}
+    return Archive(items, logs, journal_archive.journals_among(pages, items, path.name))
 
 
 def _members(data: bytes, source: str) -> Iterator[_Member]:
@@ -149,7 +155,8 @@ def _members(data: bytes, source: str) -> Iterator[_Member]:
                 with zipped.open(entry) as file:
                     modified = int("".join(f"{part:02}" for part in entry.date_time))
                     content = file.read(entry.file_size + 1)
-                    yield _Member(kind, _as_path(name).name, content, modified)
+                    known_as = journal_archive.within_journals(name) or _as_path(name).name
+                    yield _Member(kind, known_as, content, modified)
     except TablekeepError:
         raise
     except RuntimeError as error:
@@ -174,6 +181,8 @@ def _as_path(name: str) -> PurePosixPath:
 def _kind_at(name: str) -> str | None:
     """Returns a file's kind by its nearest folder, so a library zipped by hand is read too."""
     path = _as_path(name)
+    if journal_archive.within_journals(name):
+        return _PAGE
     if path.name.startswith("."):
         return None
     if path.match(f"{fight_log.LOGS}/*.jsonl"):

@@ -11,6 +11,7 @@ from tablekeep_rules.documents.document import Document, new_id
 from tablekeep_rules.documents.file_names import unused_name
 from tablekeep_rules.documents.kinds import RULES_KINDS, GameFile, Item, PackFile
 from tablekeep_rules.library.archive import Archive, belongs_to
+from tablekeep_rules.library.journal_archive import Journals, compared, to_write
 from tablekeep_rules.library.library import Library
 from tablekeep_rules.library.parse_document import read_document
 from tablekeep_rules.packs.game_pack import GamePack
@@ -19,7 +20,12 @@ from tablekeep_rules.packs.pack import Pack
 
 def clashes(archive: Archive, library: Library) -> list[Item]:
     """Returns what the library already has in a different form."""
-    return [item for item in archive.items if library.find(item.kind, item.id) not in (None, item)]
+    return [
+        item
+        for item in archive.items
+        if (mine := library.find(item.kind, item.id))
+        and (mine != item or compared(item, archive.journals, library)[1])
+    ]
 
 
 def keeping_both(archive: Archive, library: Library) -> Archive:
@@ -29,7 +35,9 @@ def keeping_both(archive: Archive, library: Library) -> Archive:
     packs, games = (_free_ids(kind, copied, archive, library) for kind in (PackFile, GameFile))
     items = [_for_game(_relinked(item, ids, packs), games) for item in archive.items]
     logs = {ids.get(fight_id, fight_id): log for fight_id, log in archive.logs.items()}
-    return _with_logs([item for item in items if not library.find(item.kind, item.id)], logs)
+    journals = {ids.get(key, key): files for key, files in archive.journals.items()}
+    new = [item for item in items if not library.find(item.kind, item.id)]
+    return _with_logs(new, logs, to_write(items, journals, library, keep=True))
 
 
 def _free_ids(
@@ -72,11 +80,13 @@ def _for_game(item: Item, games: Mapping[str, str]) -> Item:
 def replacing(archive: Archive, library: Library) -> Archive:
     """Returns what to save so that the archive's versions take the place of the library's."""
     items = [item for item in archive.items if library.find(item.kind, item.id) != item]
-    return _with_logs(items, archive.logs)
+    return _with_logs(
+        items, archive.logs, to_write(archive.items, archive.journals, library, keep=False)
+    )
 
 
-def _with_logs(items: list[Item], logs: Mapping[str, list[Any]]) -> Archive:
-    return Archive(items, {item.id: logs[item.id] for item in items if item.id in logs})
+def _with_logs(items: list[Item], logs: Mapping[str, list[Any]], journals: Journals) -> Archive:
+    return Archive(items, {item.id: logs[item.id] for item in items if item.id in logs}, journals)
 
 
 def _tied_to(differing: list[Item], archive: Archive, library: Library) -> list[Item]:

@@ -36,6 +36,18 @@ _PAGES = {
     EntryEditor: "editor",
     GameEditor: "game editor",
 }
+_PAGE = f"""> Read {AMPERSAND} aloud, then see [[Notes]] and [[Nowhere]].
+
+> [!secret]- {AMPERSAND}
+> - [ ] Roll 1d6
+
+| d2 | Who |
+|---|---|
+| 1 | [[Notes\\|Someone]] |
+| 2 | No one |
+
+![[Notes]]
+"""
 
 
 def furnish(workspace):
@@ -103,6 +115,13 @@ def _homebrew_entry(window, random):
     window.go("homebrew", f"{system}/{random.choice(list(BUILT_IN[system].entries))}")
 
 
+def _journal(window, random):
+    pages = window.workspace.pages
+    if "Evenings/The mill.md" not in pages.journal.files:
+        pages.add("The mill", _PAGE, "Evenings")
+    window.go("journal", random.choice(pages.journal.pages()))
+
+
 def _new_game(window, random):
     window.go("homebrew", f"game/{NEW}")
 
@@ -137,6 +156,7 @@ SCENES = {
     "a death": _a_death,
     "a homebrew entry": _homebrew_entry,
     "a sheet’s own window": _own_window,
+    "a page": _journal,
     "a new game": _new_game,
     "a game of one’s own": _own_game,
     "importing": _paste,

@@ -1,1 +1,1 @@
-"""The Campaign screen shows the party, the calendar and the notes."""
+"""The Campaign screen shows the party, the calendar and the encounters."""

@@ -46,7 +46,7 @@ class PartyPanel(QWidget):
     def show_value(self, campaign: Campaign) -> None:
         self._campaign = campaign
         party, fights = self._workspace.party(campaign), self._workspace.fights
-        # Typing in the notes saves the campaign often, and changes none of this.
+        # Typing its name saves the campaign often, and changes none of this.
         shown = (party, self._workspace.rulebook_for(campaign), fights.unfinished())
         if shown == self._shown:
             return

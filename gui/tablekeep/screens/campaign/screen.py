@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QStackedLayout, QTabWidget, QWidget
 from tablekeep import widgets as w
 from tablekeep.screens.campaign.cards import CalendarCard, EncountersCard
 from tablekeep.screens.campaign.graveyard import Graveyard
-from tablekeep.screens.campaign.notes import NotesCard
 from tablekeep.screens.campaign.party import PartyPanel
 from tablekeep.screens.campaign.start import CampaignStart
 from tablekeep.screens.encounters.playing import encounters_in
@@ -23,7 +22,7 @@ _WIDEST = 1500
 
 
 class CampaignScreen(LibraryScreen):
-    """This screen shows a campaign's party, calendar, encounters, notes and house rules."""
+    """This screen shows a campaign's party, calendar, encounters and house rules."""
 
     watches = ("campaign", "character", "encounter", "fight")
 
@@ -33,7 +32,7 @@ class CampaignScreen(LibraryScreen):
         self._shown_id = ""
         self._start: CampaignStart | None = None
         self._name, self._game = w.title_field("Name of the campaign"), w.Chip(tone="accent")
-        self._party, self._notes = PartyPanel(self), NotesCard()
+        self._party = PartyPanel(self)
         self._calendar, self._encounters = CalendarCard(workspace), EncountersCard(workspace)
         self._graveyard, self._house_rules = Graveyard(self), w.column()
         self._house_rules.setContentsMargins(0, Space.M, 0, 0)
@@ -41,15 +40,16 @@ class CampaignScreen(LibraryScreen):
         self._pages = QStackedLayout()
         self.setLayout(w.centred(self._pages, _WIDEST))
         self._pages.addWidget(self._lay_out())
-        self._name.committed.connect(partial(self._edit, "name", "Rename the campaign"))
-        self._notes.source.committed.connect(partial(self._edit, "notes", "Edit the notes"))
+        self._name.committed.connect(self._rename)
         self._calendar.passed.connect(self.undo_offered)
         self._tabs.currentChanged.connect(self._build_house_rules)
         workspace.campaign_changed.connect(self._follow_switch)
 
     def _lay_out(self) -> QWidget:
-        left = w.panel(w.column(self._calendar, (self._encounters, 1), gap=Space.M))
-        columns = w.FlowLayout(left, self._notes, gap=Space.M, cell_width=scaled(390), columns=2)
+        left = w.panel(w.column(self._calendar, w.STRETCH, gap=0))
+        columns = w.FlowLayout(
+            left, self._encounters, gap=Space.M, cell_width=scaled(390), columns=2
+        )
         overview = w.ScrollPage(self._party, columns, gap=Space.M, margin=0)
         overview.body.setContentsMargins(0, Space.S, 0, 0)
         self._tabs.addTab(overview, "Overview")
@@ -58,6 +58,7 @@ class CampaignScreen(LibraryScreen):
         header = w.row(
             (self._name, 1),
             self._game,
+            w.button("Journal", partial(self.run_command, "go-journal"), icon="note"),
             w.button("Print the party", partial(self.run_command, "print"), icon="print"),
             w.with_menu(w.icon_button("more", "More for this campaign"), self._menu),
         )
@@ -86,7 +87,6 @@ class CampaignScreen(LibraryScreen):
         self.setFocusProxy(self._tabs)
         self._name.show_value(campaign.name)
         self._game.show_value(self.workspace.games[campaign.system].short)
-        self._notes.show_value(campaign.notes)
         for part in (self._party, self._calendar, self._encounters, self._graveyard):
             part.show_value(campaign)
 
@@ -108,10 +108,10 @@ class CampaignScreen(LibraryScreen):
         if self._tabs.currentIndex() == 1 and not self._house_rules.count():
             w.add(self._house_rules, HouseRulesPanel(self.workspace))
 
-    def _edit(self, field: str, label: str, text: str) -> None:
+    def _rename(self, name: str) -> None:
         if campaign := self.workspace.get(Campaign, self._shown_id):
-            changed = campaign.changed(**{field: text})
-            self.workspace.save(changed, label=label, merge_key=(campaign.id, field))
+            changed, key = campaign.changed(name=name), (campaign.id, "name")
+            self.workspace.save(changed, label="Rename the campaign", merge_key=key)
 
     def _menu(self) -> w.MenuItems:
         yield "New campaign, or a sample…", partial(self.reveal, NEW)

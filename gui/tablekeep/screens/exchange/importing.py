@@ -11,6 +11,7 @@ from PySide6.QtGui import QGuiApplication
 
 from tablekeep.screens.exchange.import_dialog import ImportDialog
 from tablekeep.screens.exchange.merging import review
+from tablekeep.shell import actions
 from tablekeep.widgets import open_once
 from tablekeep.widgets.file_dialogs import files_to_open
 from tablekeep_rules.documents.campaign import Campaign
@@ -60,6 +61,9 @@ def offer_text(window: MainWindow, text: str) -> None:
 
 
 def offer(window: MainWindow, offers: Sequence[Offer], *, merging: bool = True) -> None:
+    if len(offers) == 1 and isinstance(offers[0], Path) and offers[0].is_dir():
+        actions.import_pages(window, offers[0])
+        return
     dialog = ImportDialog(window, window.workspace, offers, merging=merging)
     if dialog.brings_nothing_new:
         known = dialog.import_plan.standing("same")
@@ -100,7 +104,9 @@ def _bring_in(window: MainWindow, dialog: ImportDialog) -> None:
     saving = dialog.to_save()
     party = dialog.changed_campaign(saving.items)
     if not saving.items and not party:
-        if not dialog.to_merge:
+        if saving.journals and window.workspace.bring_in(saving, label="Import pages"):
+            window.offer_undo("Imported the journal’s pages.")
+        elif not dialog.to_merge:
             window.tell("Nothing was imported.")
         return
     # A campaign that was made only to hold an encounter is not what was asked for.
@@ -117,7 +123,7 @@ def _bring_in(window: MainWindow, dialog: ImportDialog) -> None:
         entries = [each.passage for each in dialog.import_plan.import_items if each.pasted]
         names = [each.name for each in entries if each and not each.left_out]
         what = f"{in_words(first_few(names, 3, '{:,} more'))} into {dialog.pasted_packs[0].name}"
-    if window.workspace.replace(*saving.items, *party, label=f"Import {what}", logs=saving.logs):
+    if window.workspace.bring_in(saving, *party, label=f"Import {what}"):
         dialog.import_plan.remember(saving.items)
         _go_to(window, party if party and not homes and _at_campaign(window) else asked_for)
         window.offer_undo(f"Imported {what}.")

@@ -1,6 +1,7 @@
 """The widgets for Markdown's own blocks."""
 
 import re
+from dataclasses import replace
 from html import escape
 
 from PySide6.QtCore import Qt
@@ -11,6 +12,7 @@ from tablekeep import widgets as w
 from tablekeep.screens.journal.shown_page import TEXT_SIZE, Prose, ShownPage, widget_of
 from tablekeep.theme import RADIUS, Space, TypeSize, colour, scaled, wash
 from tablekeep_rules.pages import model
+from tablekeep_rules.views.secrets import for_players
 
 _TOP = Qt.AlignmentFlag.AlignTop
 _HEADING_SIZES = {1: 25, 2: 21, 3: 19}
@@ -65,6 +67,7 @@ def _quote(quote: model.Quote, page: ShownPage) -> QWidget:
 
 @widget_of.register
 def _callout(callout: model.Callout, page: ShownPage) -> QWidget:
+    page = replace(page, is_secret=page.is_secret or for_players(callout) == model.Block())
     tone, icon = _CALLOUTS.get(callout.kind, ("accent", "info"))
     name = callout.text or callout.kind.capitalize()
     title = Prose(page)

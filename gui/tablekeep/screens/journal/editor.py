@@ -24,6 +24,7 @@ from tablekeep.theme import colour, font, scaled
 from tablekeep.widgets.buttons import ENTER
 from tablekeep.widgets.overrides import raises_safely
 from tablekeep_rules.editing.journal.completion import Suggestion, suggestions
+from tablekeep_rules.limits import MAX_PAGE_BYTES, MEGABYTE
 
 _HINT = (
     "Write in Markdown.\n\n## A heading\n[[ links to a page, a character, a foe, an item or a rule"
@@ -220,5 +221,8 @@ class Editor(w.TextArea):
     def insertFromMimeData(self, source: QMimeData) -> None:
         if self._page and (shown := copied_pictures(self._page, source)) is not None:
             self.insertPlainText(shown)
+        elif self._page and len(source.text()) > MAX_PAGE_BYTES:
+            limit = MAX_PAGE_BYTES // MEGABYTE
+            self._page.workspace.told.emit(f"That is too much to paste. A page holds {limit} MB.")
         else:
             super().insertFromMimeData(source)

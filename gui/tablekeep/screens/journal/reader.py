@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -12,10 +14,18 @@ from tablekeep.screens.journal import blocks, links, pictures  # noqa: F401
 from tablekeep.screens.journal.shown_page import Prose, ShownPage, widget_of
 from tablekeep.theme import Space, TypeSize, current_look
 from tablekeep.widgets.tree import descendants
-from tablekeep_rules.pages.model import Block, Link, Page, Span, name_of
+from tablekeep_rules.pages.model import Block, Embed, Link, Page, Span, name_of
 
 _BLOCKS_AT_ONCE = 20
 _BACKLINKS_SHOWN = 40
+
+
+class _Drawn(NamedTuple):
+    """A block that has been given its widget."""
+
+    block: Block
+    embedded: list[object]
+    widget: QWidget
 
 
 class Reader(w.ScrollPage):
@@ -30,7 +40,7 @@ class Reader(w.ScrollPage):
         self.page = Page()
         self._shown: ShownPage | None = None
         self._look = current_look()
-        self._drawn: list[tuple[Block, QWidget]] = []
+        self._drawn: list[_Drawn] = []
         self._backlinks: list[str] = []
         self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self._draw_more)
@@ -63,17 +73,17 @@ class Reader(w.ScrollPage):
     def top_line(self) -> int:
         """The line of the file at which the first block in view starts."""
         top = self.verticalScrollBar().value()
-        return next((block.line for block, it in self._drawn if it.geometry().bottom() >= top), 0)
+        return next(
+            (block.line for block, _, it in self._drawn if it.geometry().bottom() >= top), 0
+        )
 
     def scroll_to(self, line: int) -> None:
         at = next((at for at, each in enumerate(self.page.blocks) if each.end > line), None)
         if at is None:
             return
         self._draw(max(len(self._drawn), at + _BLOCKS_AT_ONCE))
-        # A layout settles one level of nesting in each pass.
-        for _ in range(3):
-            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-        self.verticalScrollBar().setValue(self._drawn[at][1].y() - Space.S if at else 0)
+        QApplication.sendEvent(self, QEvent(QEvent.Type.LayoutRequest))
+        self.verticalScrollBar().setValue(self._drawn[at].widget.y() - Space.S if at else 0)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -92,25 +102,41 @@ class Reader(w.ScrollPage):
 
     def _draw(self, count: int) -> None:
         assert self._shown
-        wanted, had_focus = self.page.blocks[:count], None
-        for at, (block, widget) in reversed(list(enumerate(self._drawn))):
-            if (block,) != wanted[at : at + 1]:
-                if (focused := QApplication.focusWidget()) and widget.isAncestorOf(focused):
+        layout = self.widget().layout()  # type: ignore[union-attr]
+        assert layout
+        # Otherwise the whole page is laid out again as each widget is shown.
+        layout.setEnabled(False)
+        had_focus = None
+        wanted = [(each, _embedded(each, self._shown)) for each in self.page.blocks[:count]]
+        for at, drawn in reversed(list(enumerate(self._drawn))):
+            if [(drawn.block, drawn.embedded)] != wanted[at : at + 1]:
+                if (focused := QApplication.focusWidget()) and drawn.widget.isAncestorOf(focused):
                     had_focus = at, focused.accessibleName()
                     self.setFocus()
-                self._column.removeWidget(widget)
-                widget.hide()
-                widget.deleteLater()
+                self._column.removeWidget(drawn.widget)
+                drawn.widget.hide()
+                drawn.widget.deleteLater()
                 del self._drawn[at]
-        for at, block in enumerate(wanted):
-            if at >= len(self._drawn) or self._drawn[at][0] != block:
-                self._drawn.insert(at, (block, widget := widget_of(block, self._shown)))
+        for at, (block, embedded) in enumerate(wanted):
+            if at >= len(self._drawn) or self._drawn[at][:2] != (block, embedded):
+                widget = widget_of(block, self._shown)
+                self._drawn.insert(at, _Drawn(block, embedded, widget))
                 self._column.insertWidget(at, widget)
                 widget.show()
                 if had_focus and had_focus[0] == at:
                     _focus_inside(widget, had_focus[1])
+        layout.setEnabled(True)
+        layout.activate()
         if len(wanted) < len(self.page.blocks):
             self._soon.start(30)
+
+
+def _embedded(block: Block, shown: ShownPage) -> list[object]:
+    """Returns what a block shows besides its own words, so that a change to that redraws it."""
+    embeds = [each.link for each in block.walk() if isinstance(each, Embed)]
+    if not (embeds and (targets := shown.workspace.pages.targets)):
+        return []
+    return [targets.thing(link) or shown.journal.files.get(link.id) for link in embeds]
 
 
 def _focus_inside(widget: QWidget, name: str) -> None:

@@ -7,6 +7,7 @@ from functools import singledispatch
 from html import escape
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
 from tablekeep import widgets as w
@@ -25,6 +26,8 @@ class ShownPage:
     workspace: Workspace
     journal: Journal
     path: str
+    # Whether the blocks being drawn are inside one that the players may not see.
+    is_secret: bool = False
 
     def column(self, blocks: tuple[Block, ...], gap: int = Space.S) -> QVBoxLayout:
         return w.column(*(widget_of(block, self) for block in blocks), gap=gap)
@@ -101,6 +104,13 @@ class Prose(QLabel):
             return html
         self.links.append(span)
         return f'<a href="{len(self.links) - 1}" style="text-decoration: none">{html}</a>'
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Goes straight to a link, where Qt would wait for a second Tab."""
+        super().focusInEvent(event)
+        by_tab = {Qt.FocusReason.TabFocusReason: True, Qt.FocusReason.BacktabFocusReason: False}
+        if self.links and event.reason() in by_tab and not self.hasSelectedText():
+            self.focusNextPrevChild(by_tab[event.reason()])
 
     def _follow(self, number: str) -> None:
         follow(self.links[int(number)], self._page)

@@ -23,12 +23,12 @@ class Suggestion(NamedTuple):
 
 
 def suggestions(typed: str, source: str, targets: Targets) -> list[Suggestion]:
-    """Returns the names that have every typed word, and first those that start with the text."""
+    """Returns the names that have every typed word, and first those in which a word starts so."""
     page, mark, heading = typed.partition("#")
     wanted = fold(heading if mark else typed)
     offered = _headings(page, source, targets) if mark else _names(targets)
     found = [
-        (name != wanted, not name.startswith(wanted), at, each)
+        (name != wanted, f" {wanted}" not in f" {name}", at, each)
         for at, each in enumerate(offered)
         if (name := fold(each.label)) and all(word in name for word in wanted.split())
     ]

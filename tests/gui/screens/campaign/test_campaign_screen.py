@@ -1,6 +1,5 @@
 import pytest
-from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QImage
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QTabWidget
 
@@ -139,36 +138,6 @@ def test_xp_and_a_level_go_to_the_whole_party_in_one_step_each(screen, window, w
     assert workspace.get(Character, "zik") == cast.ZIK
     window.run("undo")
     assert standing() == [(75, 2), (75, 2)]
-
-
-def test_notes_being_typed_stay_with_their_campaign_when_another_opens(screen, workspace):
-    press(screen, "Edit notes")
-    QTest.keyClicks(named(screen, "Notes in Markdown"), "**Bold** plan")
-    open_sample(workspace, "deeds")
-    assert "Bold" not in named(screen, "Notes in Markdown").toPlainText()
-    assert "Bold" not in workspace.campaign.notes
-    workspace.set_campaign("pass")
-    press(screen, "Edit notes")
-    assert named(screen, "Notes as read").toPlainText() == "Bold plan"
-
-
-def test_notes_load_no_picture_and_read_no_html(screen, workspace, tmp_path):
-    picture = tmp_path / "map.png"
-    QImage(8, 8, QImage.Format.Format_RGB32).save(str(picture))
-    uri = picture.as_uri()
-    notes = f'![The map]({uri}) ![]({uri})\n\n<img src="{uri}"> <b>x</b>\n\n|a|\n|-|\n|![c]({uri})|'
-    workspace.save(workspace.campaign.changed(notes=notes))
-    reader = named(screen, "Notes as read")
-    assert "<img" not in reader.toHtml()
-    assert "[The map]" in reader.toPlainText()
-    assert "<b>x</b>" in reader.toPlainText()
-
-
-def test_a_link_in_the_notes_never_opens_a_file(screen, monkeypatch, tmp_path):
-    opened = []
-    monkeypatch.setattr(QDesktopServices, "openUrl", opened.append)
-    named(screen, "Notes as read").anchorClicked.emit(QUrl.fromLocalFile(tmp_path / "run.bat"))
-    assert not opened
 
 
 def test_house_rules_are_a_tab_of_the_campaign(screen):

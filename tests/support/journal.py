@@ -1,0 +1,43 @@
+"""Puts pages in a journal, and reads and clicks the page on show."""
+
+from PySide6.QtGui import QImage
+
+from support.screens import showing
+from tablekeep.screens.journal.shown_page import Prose
+
+
+def write_files(folder, files):
+    """Writes as another program would."""
+    for path, content in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+def open_page(window, text, path="Page.md", others=None):
+    """Shows a page with this text in the open campaign's journal, and returns the screen."""
+    write_files(window.workspace.pages.journal.folder, {path: text, **(others or {})})
+    window.workspace.pages.look_again()
+    return window.go("journal", path)
+
+
+def words(screen):
+    return [each.accessibleName() for each in showing(screen.reader, Prose)]
+
+
+def click(screen, text):
+    """Follows the first link, or other span that can be clicked, with these words."""
+    for prose in showing(screen.reader, Prose):
+        for number, span in enumerate(prose.links):
+            if span.text == text:
+                prose.linkActivated.emit(str(number))
+                return
+    raise AssertionError(f"Nothing on the page reads {text!r} and can be clicked.")
+
+
+def save_picture(path, width=40, height=20):
+    image = QImage(width, height, QImage.Format.Format_RGB32)
+    image.fill(0x336699)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    assert image.save(str(path))
+    return path
