@@ -39,7 +39,10 @@ def paste(gm, text):
 
 
 def place_of(gm, *names):
-    QTest.qWait(120)
+    QTest.qWait(50)
+    while gm.page.gm_panel._settled.isActive():
+        QTest.qWait(50)
+    QTest.qWait(50)
     button = next(gm.buttons[each] for each in names if each in gm.buttons)
     return button.mapTo(gm.window, button.rect().center()).y()
 
