@@ -49,12 +49,11 @@ class Downtime:
         *,
         calendar: Campaign | None = None,
         after: RunningFight | None = None,
-        stand_in: bool = False,
     ) -> None:
         self._workspace = workspace
         self._calendar, self._after = calendar, after
         rulebook = workspace.rulebook_for(calendar or characters[0])
-        self.fight = downtime_fight(characters, rulebook, stand_in=stand_in)
+        self.fight = downtime_fight(characters, rulebook)
         # Those who have no campaign keep their own time.
         timekeepers: Sequence[Campaign | Character] = [calendar] if calendar else characters
         self.fight.hours = max(each.hours_passed for each in timekeepers)

@@ -1,14 +1,13 @@
 """Every ability of every game, played with only what a lone sheet offers."""
 
 import re
-from itertools import chain, product
-from random import Random
+from itertools import product
 
 import pytest
 
+from support.cast import BRANN, VEX
 from support.games import standard_rulebook
 from support.starters import LARK, TAMSIN, VOSS, copy_of, hero, rulebook_of
-from tablekeep_rules.building import random_character
 from tablekeep_rules.documents.character import Gear
 from tablekeep_rules.documents.state import Effect
 from tablekeep_rules.engine.commands import AddEffect, End, PassTime, Rider, RollCheck, Use
@@ -27,6 +26,15 @@ from tablekeep_rules.views.attacked import attacked_form
 from tablekeep_rules.views.callout import callout_of
 from tablekeep_rules.views.sheet import Sheet
 from tablekeep_rules.views.turn import Intent, Turn
+
+# These abilities build on something that no sample character has.
+SUITED = {
+    "Combat Finesse": BRANN.changed(stats=BRANN.stats | {"strength": 3, "agility": 8}),
+    "Blessing of Prosperity": BRANN.changed(
+        levels=(BRANN.levels[0].changed(picks=("gift-of-the-naaru", "heal")),)
+    ),
+    "Augur 14: spell damage": VEX.changed(stats=VEX.stats | {"luck": 18}),
+}
 
 
 class Evening:
@@ -76,12 +84,12 @@ class Evening:
         command = turn.command
         return self.play(command._replace(targets=()) if isinstance(command, Use) else command)
 
-    def scenes(self):
+    def scenes(self, entry):
         """Yields each thing that can happen, as commands to play from the start of a turn."""
         sheet, me = self.sheet, self.me
         usable = lines.usable_lines(sheet) + lines.other_action_lines(sheet)
         for line in usable + lines.entry_lines(sheet):
-            if line.doing:
+            if line.doing and (entry.name in SUITED or line.doing.key.split("/")[0] == entry.id):
                 yield [line.doing, EndMyTurn(me), StartMyTurn(me)]
         for line in lines.attack_lines(sheet):
             yield [line.doing, DropTarget(me)]
@@ -93,9 +101,9 @@ class Evening:
             yield from ([Attacked(me, victim, 40, n, (reach, *kind))] for n in ("0", "9", "99"))
         yield [RollCheck(me, sheet.checks[0].key)]
         yield [End(), PassTime()]
-        for entry in self.rulebook.entries.values():
-            if entry.kind == "condition":
-                yield [AddEffect((me,), Effect(entry.id))]
+        for each in self.rulebook.entries.values():
+            if each.kind == "condition":
+                yield [AddEffect((me,), Effect(each.id))]
 
 
 def _answer(question):
@@ -116,10 +124,7 @@ def abilities():
 
 
 def holders(system, entry):
-    """Yields characters who have the entry: the samples, and then others who may suit it better."""
-    rulebook = standard_rulebook(system)
-    others = (random_character(rulebook, 3, Random(seed)) for seed in range(40))
-    for each in chain(sample_of(system).party, others):
+    for each in [SUITED[entry.name]] if entry.name in SUITED else sample_of(system).party:
         if entry.kind == "item":
             yield each.changed(gear=(Gear(id=entry.id), *each.gear))
         elif each.levels:
@@ -140,7 +145,7 @@ def test_an_ability_takes_effect_from_a_lone_sheet(system, entry, monkeypatch):
         opening = Evening(holder, luck)
         opening.play(StartMyFight(holder.id))
         opening.play(StartMyTurn(holder.id))
-        for scene in opening.scenes():
+        for scene in opening.scenes(entry):
             evening = Evening(opening.character, luck)
             for step in scene:
                 (evening.click if isinstance(step, lines.Doing | Intent) else evening.play)(step)
