@@ -12,6 +12,8 @@ from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.limits import MAX_COMBATANTS
 
 Side = Literal["party", "foes"]
+Rest = Literal["", "hour", "night"]
+RESTS: dict[Rest, str] = {"": "No rest", "hour": "An hour’s pause", "night": "A night’s rest"}
 
 
 class Campaign(Document):
@@ -106,3 +108,8 @@ class Encounter(Document):
     notes: str = ""
     xp: Whole = 0
     rewards: str = ""
+    # The name that it shares with the encounters that are played on the same evening.
+    evening: str = ""
+    # Its place in the GM's order, from 1. Those with none come last, by name.
+    place: Whole = 0
+    rest_after: Rest = ""
