@@ -7,7 +7,9 @@ from typing import Literal
 
 from pydantic import Field
 
+from tablekeep_rules.documents.diary import Diary, Line, with_lines
 from tablekeep_rules.documents.document import Document, Record, Whole
+from tablekeep_rules.documents.evening import Evening, Treasure
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.limits import MAX_COMBATANTS
 
@@ -29,6 +31,12 @@ class Campaign(Document):
     restored: tuple[str, ...] = ()
     hours_passed: int = Field(0, ge=0)
     notes: str = ""
+    evenings: tuple[Evening, ...] = ()
+    # What happened at the table that no character's diary tells.
+    diary: Diary = Field(default_factory=dict)
+    stash: Treasure = Field(default_factory=Treasure)
+    # The keys of the treasure that has been handed out, so that none is given twice.
+    handed_out: tuple[str, ...] = ()
 
     @property
     def day(self) -> int:
@@ -37,6 +45,10 @@ class Campaign(Document):
     @property
     def hours_into_day(self) -> int:
         return self.hours_passed % 24
+
+    def noting(self, *lines: Line) -> Campaign:
+        """Returns a copy with these lines in its diary."""
+        return self.changed(diary=with_lines(self.diary, lines))
 
     def on_day(self, day: int) -> Campaign:
         return self.changed(hours_passed=24 * (day - 1) + self.hours_into_day)

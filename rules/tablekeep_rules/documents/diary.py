@@ -56,6 +56,10 @@ def evening_of(moment: datetime) -> str:
     return (moment - _DAY_BEGINS).date().isoformat()
 
 
+def start_of(evening: str) -> datetime:
+    return datetime.fromisoformat(evening) + _DAY_BEGINS
+
+
 def this_evening() -> str:
     return evening_of(datetime.now())
 

@@ -120,6 +120,8 @@ class Foe(Document):
     # Lines that are shown and not calculated, such as Movement, Special and Alignment.
     details: dict[str, str] = Field(default_factory=dict)
     notes: str = ""
+    # What each one carries, as it was typed.
+    treasure: str = ""
     homebrew: tuple[dict[str, Any], ...] = ()
 
     @property

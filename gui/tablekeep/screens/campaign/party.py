@@ -1,8 +1,6 @@
 """The party heads a campaign's page."""
 
-import random
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -12,12 +10,10 @@ from tablekeep.screens.encounters.pickers import pick_characters
 from tablekeep.screens.sheet.portraits import portrait_bytes
 from tablekeep.shell.screen import NEW, Screen
 from tablekeep.theme import Space, scaled
+from tablekeep.workspace import evenings
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character, attending, by_player
-from tablekeep_rules.documents.state import ABSENT, Effect, PlayState
-from tablekeep_rules.engine.commands import AddEffect, RemoveEffect
 from tablekeep_rules.engine.creature.edits import with_award
-from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.views.emblems import emblem_of
 from tablekeep_rules.views.sheet import Sheet
 
@@ -132,30 +128,9 @@ class PartyPanel(QWidget):
         self._workspace.save(self._campaign.changed(party=party), label="Add to the party")
 
     def _menu(self) -> w.MenuItems:
-        for own in by_player(self._workspace.party(self._campaign)):
-            away = any(self._state_of(each).is_absent for each in own)
-            text = f"{own[0].player or own[0].shown_name} is {'back' if away else 'absent'}"
-            yield text, partial(self._mark_absent, own, not away, text)
+        yield from evenings.comings_and_goings(self._workspace, self._campaign)
         for member in self._workspace.party(self._campaign):
             yield f"Take {member.shown_name} out of the party", partial(self._drop, member)
-
-    def _state_of(self, member: Character) -> PlayState:
-        running = self._workspace.fights.holding(member.id)
-        return running.fight[member.id].state if running else member.state
-
-    def _mark_absent(self, members: list[Character], absent: bool, label: str) -> None:
-        """Marks each on their sheet, or in the fight that holds their state of play."""
-        mark, sheets = Effect(ABSENT, lasts="removed"), []
-        for each in members:
-            if running := self._workspace.fights.holding(each.id):
-                command = AddEffect((each.id,), mark) if absent else RemoveEffect(each.id, mark)
-                running.commit(Draft(running.fight, command).rolled(random.random))
-            else:
-                kept = (effect for effect in each.state.effects if effect.entry != ABSENT)
-                state = replace(each.state, effects=(*kept, *[mark] * absent))
-                sheets.append(each.changed(state=state))
-        if sheets:
-            self._workspace.save(*sheets, label=label)
 
     def _drop(self, member: Character) -> None:
         party = tuple(each for each in self._campaign.party if each != member.id)

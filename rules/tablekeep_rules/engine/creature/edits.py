@@ -72,13 +72,25 @@ def without_adjustment(character: Character, index: int) -> Character:
 
 
 def with_item(character: Character, name: str, rulebook: Rulebook) -> Character:
-    """Adds the gear or money that the line names. If its place is taken, gear arrives unworn."""
+    """Adds the gear or money that the line names."""
     if coins := read_sum(name, rulebook.game):
         return character.changed(money=added(character.money, coins))
-    new, listed = gear_named(name, rulebook), character.gear
+    return with_gear(character, gear_named(name, rulebook), rulebook)
+
+
+def with_gear(
+    character: Character, new: Gear, rulebook: Rulebook, *, exactly: bool = False
+) -> Character:
+    """Adds gear, which arrives unworn if its place is taken.
+
+    It is counted with gear of the same name or, if `exactly`, only with gear alike in every way.
+    """
+    listed = character.gear
     name, profile = _item(new, rulebook).name, Profile(character, rulebook)
     for gear, entry in profile.carried:
         alike = (id_of(entry.name) or entry.name) == (id_of(name) or name)
+        if exactly:
+            alike = gear.changed(count=new.count, equipped=new.equipped) == new
         if alike and plus_in(entry.name) == plus_in(name) and new.damage in (None, gear.damage):
             return with_gear_changed(character, gear, rulebook, count=gear.count + new.count)
     new = new.changed(equipped=not _rivals(new, profile))

@@ -1,0 +1,165 @@
+"""Starts and ends an evening, gathers its record from the diaries, and drafts its recap.
+
+The recap is made of the characters' own diary lines and of what the table was told, so it can
+name nothing that is hidden.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from tablekeep_rules.documents import diary
+from tablekeep_rules.documents.campaign import Campaign
+from tablekeep_rules.documents.character import Character
+from tablekeep_rules.documents.diary import Line
+from tablekeep_rules.documents.evening import Evening
+from tablekeep_rules.wording import in_words, plural_of
+
+# The kinds of line in a campaign's diary. Only the first two are for the players' ears.
+TOLD, LOOT, ASIDE, ROLL = "told", "loot", "aside", "roll"
+# The kinds of line that the record takes from a character's diary, as a fight's end tells them.
+_MILESTONES = ("fight", "death", "xp", "level")
+_AT_ONCE = timedelta(minutes=1)
+_GROUP = re.compile(r"(.+?)((?: of |,| \().*)? ×(\d+)")
+_IRREGULAR = (("(?<=l)fs$|(?<=ie)(?<!chie)fs$", "ves"), ("(?<![Hh]u)(?<![Ss]ha)mans$", "men"))
+_MARKUP = re.compile(r"[\\`*_\[\]<>#|~=%]")
+
+
+class Happening(NamedTuple):
+    """One thing in an evening's record, as a sentence."""
+
+    at: datetime
+    kind: str
+    text: str
+
+
+def under_way(campaign: Campaign) -> Evening | None:
+    return next((each for each in campaign.evenings[-1:] if not each.ended), None)
+
+
+def tonight(campaign: Campaign) -> Evening:
+    """Returns the evening under way or, if none was started, what is left of today."""
+    ends = (each.ended for each in campaign.evenings[-1:] if each.ended)
+    began = max((diary.start_of(diary.this_evening()), *ends))
+    return under_way(campaign) or Evening(began=began, day=campaign.day)
+
+
+def started(campaign: Campaign, present: Iterable[Character]) -> Campaign:
+    new = Evening(began=datetime.now(), day=campaign.day, present=tuple(c.id for c in present))
+    return campaign.changed(evenings=(*campaign.evenings, new))
+
+
+def ended(campaign: Campaign, present: Iterable[Character], rolls: Iterable[Line]) -> Campaign:
+    """Closes tonight's evening, and keeps its rolls, which the history of rolls will forget."""
+    evening = tonight(campaign)
+    came = tuple(dict.fromkeys((*evening.present, *(each.id for each in present))))
+    earlier = campaign.evenings[:-1] if under_way(campaign) else campaign.evenings
+    closed = evening.changed(ended=datetime.now(), present=came)
+    kept = (each for each in rolls if _is_within(each, closed))
+    return campaign.changed(evenings=(*earlier, closed)).noting(*kept)
+
+
+def record_of(
+    evening: Evening, campaign: Campaign, members: Sequence[Character], rolls: Iterable[Line] = ()
+) -> list[Happening]:
+    """Returns what has happened, in order. What befell several at once is told once."""
+    own = [*_lines_in(campaign.diary, evening), *(e for e in rolls if _is_within(e, evening))]
+    found = [Happening(_time_of(each), each.kind, each.text) for each in own]
+    party = set(evening.present) or {each.id for each in members if not each.state.is_absent}
+    fights: dict[str, datetime] = {}
+    for line, who in _shared_lines(members, evening):
+        is_everyone = len(who) > 1 and party <= {each.id for each in who}
+        names = "The party" if is_everyone else in_words([each.shown_name for each in who])
+        at = _time_of(line)
+        # A fight's end is written to one sheet after another, but is a single moment.
+        if line.fight and at - fights.setdefault(line.fight, at) < timedelta(seconds=1):
+            at = fights[line.fight]
+        found.append(Happening(at, line.kind, _sentence(line, names, several=len(who) > 1)))
+    order = {kind: place for place, kind in enumerate(_MILESTONES)}
+    return sorted(found, key=lambda each: (each.at, order.get(each.kind, -1)))
+
+
+def recap_title(evening: Evening, campaign: Campaign) -> str:
+    return f"Day {evening.day}" + f" to {campaign.day}" * (campaign.day > evening.day)
+
+
+def recap(evening: Evening, campaign: Campaign, members: Sequence[Character]) -> str:
+    """Returns Markdown to read to the players, with a paragraph for each fight and its sequel."""
+    came = [each.shown_name for each in members if each.id in evening.present]
+    away = [c.shown_name for c in members if c.state.is_absent and c.id not in evening.present]
+    opening = [f"We played on {date_of(evening)}{' with ' * bool(came)}{in_words(came)}."]
+    opening += [f"{in_words(away)} {'were' if away[1:] else 'was'} away."] * bool(away)
+    paragraphs: list[list[str]] = [opening, []]
+    for _, kind, text in record_of(evening, campaign, members):
+        if kind == "fight":
+            paragraphs.append([])
+        if kind in (TOLD, LOOT, *_MILESTONES):
+            paragraphs[-1].append(text)
+    written = (_MARKUP.sub(r"\\\g<0>", " ".join(each)) for each in paragraphs if each)
+    return "\n\n".join(written) + "\n"
+
+
+def date_of(evening: Evening) -> str:
+    return f"{evening.began:%A} {evening.began.day} {evening.began:%B %Y}"
+
+
+def _time_of(line: Line) -> datetime:
+    return datetime.fromisoformat(line.at).replace(tzinfo=None)
+
+
+def _is_within(line: Line, evening: Evening) -> bool:
+    return evening.began <= _time_of(line) <= (evening.ended or datetime.max)
+
+
+def _lines_in(written: diary.Diary, evening: Evening) -> Iterator[Line]:
+    first = diary.evening_of(evening.began)
+    for day in sorted(day for day in written if day >= first):
+        yield from (each for each in diary.lines_on(written, day) if _is_within(each, evening))
+
+
+def _shared_lines(
+    members: Sequence[Character], evening: Evening
+) -> list[tuple[Line, list[Character]]]:
+    """Returns each milestone with those whose diaries have it."""
+    alike: dict[tuple[str, ...], list[tuple[Line, list[Character]]]] = {}
+    for member in members:
+        for line in (e for e in _lines_in(member.diary, evening) if e.kind in _MILESTONES):
+            groups = alike.setdefault((line.kind, line.text, line.result, line.fight), [])
+            for first, who in groups:
+                if who[-1] is not member and abs(_time_of(line) - _time_of(first)) < _AT_ONCE:
+                    who.append(member)
+                    break
+            else:
+                groups.append((line, [member]))
+    shared = (each for groups in alike.values() for each in groups)
+    return sorted(shared, key=lambda each: each[0].at)
+
+
+def _sentence(line: Line, who: str, *, several: bool) -> str:
+    did = line.text[0].lower() + line.text[1:]
+    if line.kind == "fight":
+        fought, against, foes = did.partition(" against ")
+        listed = in_words([_as_counted(each) for each in foes.split(", ")])
+        did = f"{fought}{against}{listed} after {line.result}"
+    elif line.kind == "xp":
+        verb, amount = "spent" if line.result.startswith("-") else "earned", line.result[1:]
+        reason = "" if line.fight or line.text == "Experience" else f" ({line.text})"
+        did = f"{verb} {amount}{' each' * several}{reason}"
+    elif did.startswith("killed"):
+        did = f"{'were' if several and who != 'The party' else 'was'} {did}"
+    elif did == "lives again":
+        did = "came back to life"
+    return f"{who} {did}."
+
+
+def _as_counted(foes: str) -> str:
+    """Turns "Priest of Salt ×3" into "3 Priests of Salt"."""
+    if not (group := _GROUP.fullmatch(foes)):
+        return foes
+    plural = group[1] if re.search("[^su]s$", group[1]) else plural_of(group[1])
+    for regular, ending in _IRREGULAR:
+        plural = re.sub(regular, ending, plural)
+    return f"{group[3]} {plural}{group[2] or ''}"

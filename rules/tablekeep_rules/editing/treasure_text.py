@@ -1,0 +1,102 @@
+"""Reads treasure as a GM types it, such as "137 gold, Tidecutter, 2d4 darts", and words it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from random import Random
+
+from tablekeep_rules.dice.formula import plain_dice
+from tablekeep_rules.dice.syntax import MAX_NUMBER
+from tablekeep_rules.documents.character import Gear
+from tablekeep_rules.documents.evening import Treasure
+from tablekeep_rules.engine.creature.gear_names import gear_named
+from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.limits import MAX_COMBATANTS, MAX_NAME_LETTERS, MAX_SHEET_LINES
+from tablekeep_rules.packs.coins import added, read_sum, sum_text
+from tablekeep_rules.packs.rulebook import Rulebook
+
+_MOST_LETTERS = 20 * MAX_COMBATANTS
+# A comma parts two things, unless it is inside brackets or a number such as 1,200.
+_BETWEEN = re.compile(r"(?:[;\n]|(?<!\d),|,(?!\d{3}\b)|(?<=\w{4})\.\s)(?![^()\n]{0,120}\))")
+_AND = re.compile(r" (?:and|plus) (?![^()]*\))", re.I)
+_NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_COUNTED = re.compile(rf"(?:an?|the|{'|'.join(_NUMBERS)}|\$?\d\S*) ", re.I)
+_DICE = re.compile(r"(\d*d\d+(?: ?[+-] ?\d+)?)(?: ?[x×*] ?(\d[\d,]{0,8}))?(?= ?[^\W\d])", re.I)
+# The words around a sum in "a purse of 30 gold", "the guild's 50 gold" and "14 silver in a sock".
+_AROUND_A_SUM = re.compile(
+    r"^(?:.*\b(?:bag|box|chest|pouch|purse|sack) (?:of|with|holding)|.*['’]s) | in (?:an?|the) .*",
+    re.I,
+)
+
+
+def read_treasure(text: str, rulebook: Rulebook, seed: str = "") -> tuple[Treasure, list[str]]:
+    """Returns the treasure, and what its dice came to. One seed always rolls the same."""
+    if len(text) > _MOST_LETTERS:
+        raise TablekeepError(f"Treasure can be {_MOST_LETTERS:,} letters long at most.")
+    coins, items, rolls = dict[str, int](), [], list[str]()
+    for part in _parts(text, rulebook):
+        if len(part) > MAX_NAME_LETTERS:
+            raise TablekeepError(f"“{part[:30]}…” is too long for a name. Put commas in it.")
+        if dice := _DICE.match(part):
+            amount = plain_dice(dice[1].lower())
+            total = amount.roll(Random(f"{seed} {len(rolls)}").random) + amount.bonus
+            total = max(total, 0) * int((dice[2] or "1").replace(",", ""))
+            rolls.append(f"{dice[0]} came to {total:,}")
+            part = f"{total} {part[dice.end() :].strip()}"
+            if not total:
+                continue
+        if found := read_sum(_AROUND_A_SUM.sub("", part), rulebook.game):
+            coins = added(coins, found)
+        elif re.fullmatch(r"[-−][\d,]+ ?\w*|[\d,]+|\d*d\d+", part):
+            raise TablekeepError(f"“{part}” is neither a sum nor an item.")
+        else:
+            items.append(_item(part, rulebook))
+    return piled(coins, items), rolls
+
+
+def _parts(text: str, rulebook: Rulebook) -> Iterator[str]:
+    for listed in _BETWEEN.split(text):
+        listed = re.sub(r"(?i)^(?:and|plus|[-*•]) ", "", " ".join(listed.split())).rstrip(".")
+        first, *rest = _AND.split(listed)
+        # The "and" in "Cloak of Smoke and Mirrors" belongs to the name.
+        is_a_name = rest and not any(map(_COUNTED.match, rest))
+        if is_a_name and (" of " in first or gear_named(listed, rulebook).id):
+            first, rest = listed, []
+        for part in filter(None, (first, *rest)):
+            word, _, noun = part.partition(" ")
+            # "One Ring" is a name, and is one either way.
+            is_number = noun and word.lower() in _NUMBERS[1:]
+            yield f"{_NUMBERS.index(word.lower()) + 1} {noun}" if is_number else part
+
+
+def _item(part: str, rulebook: Rulebook) -> Gear:
+    if (gear := gear_named(part, rulebook)).name:
+        name = re.sub(r"^(?:[Aa]n?|[Tt]he|one) ", "", part)
+        gear = gear_named(name[0].upper() + name[1:], rulebook)
+    return gear
+
+
+def piled(coins: dict[str, int], items: Iterable[Gear]) -> Treasure:
+    """Returns a treasure in which like items are counted together."""
+    stacks: dict[str, Gear] = {}
+    for gear in items:
+        sort = gear.model_dump_json(exclude={"count", "equipped"})
+        earlier = stacks[sort].count if sort in stacks else 0
+        stacks[sort] = gear.changed(count=earlier + gear.count, equipped=True)
+    kept = tuple(each for each in stacks.values() if each.count > 0)
+    if len(kept) > MAX_SHEET_LINES:
+        raise TablekeepError(f"A pile holds {MAX_SHEET_LINES} sorts of item at most.")
+    if max((0, *coins.values(), *(each.count for each in kept))) > MAX_NUMBER:
+        raise TablekeepError(f"A pile holds {MAX_NUMBER:,} of one thing at most.")
+    return Treasure(coins=coins, items=kept)
+
+
+def item_text(gear: Gear, rulebook: Rulebook) -> str:
+    return (gear.name or rulebook.name_of(gear.id)) + f" ×{gear.count:,}" * (gear.count > 1)
+
+
+def listed(treasure: Treasure, rulebook: Rulebook) -> list[str]:
+    """Returns the words for its coins, and then for each item."""
+    coins = [sum_text(treasure.coins, rulebook.game)] * any(treasure.coins.values())
+    return coins + [item_text(each, rulebook) for each in treasure.items]
