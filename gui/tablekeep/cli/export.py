@@ -8,7 +8,7 @@ from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.file_names import folded
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.embedding import with_games
-from tablekeep_rules.exchange.returning import exported
+from tablekeep_rules.exchange.returning import exported, with_henchmen
 from tablekeep_rules.exchange.writing import as_json
 from tablekeep_rules.library.atomic import write_export
 from tablekeep_rules.library.rulebook_cache import RulebookCache
@@ -23,8 +23,9 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
     library = users_library()
     character = _named(options.name, library.documents(Character))
     rulebooks = RulebookCache(library)
-    leaving = exported(character, library, rulebooks.for_member(character))
-    write_export(options.output, as_json(list(with_games([leaving], rulebooks.games))))
+    company = with_henchmen([character], library)
+    leaving = [exported(each, library, rulebooks.for_member(each)) for each in company]
+    write_export(options.output, as_json(list(with_games(leaving, rulebooks.games))))
     print(printable(f"Exported {character.shown_name} to {options.output}."))
     return 0
 

@@ -150,6 +150,7 @@ def _sentence(line: Line, who: str, *, several: bool) -> str:
         did = f"{verb} {amount}{' each' * several}{reason}"
     elif did.startswith("killed"):
         did = f"{'were' if several and who != 'The party' else 'was'} {did}"
+        did = did.replace("by Something unseen", "by something unseen")
     elif did == "lives again":
         did = "came back to life"
     return f"{who} {did}."

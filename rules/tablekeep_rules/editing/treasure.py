@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -33,6 +33,11 @@ class Find(NamedTuple):
 
     key: str
     text: str
+    # Says whether it was once known by some other key.
+    was_known_as: Callable[[str], bool] = lambda _: False
+
+    def is_among(self, keys: Sequence[str]) -> bool:
+        return self.key in keys or any(map(self.was_known_as, keys))
 
 
 def reward_of(encounter: Encounter) -> Find:

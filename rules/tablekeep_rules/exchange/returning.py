@@ -5,9 +5,11 @@ from __future__ import annotations
 import json
 from collections.abc import Collection, Container, Iterable
 from contextlib import suppress
+from typing import TypeVar
 from typing import Any
 
 from tablekeep_rules.documents.character import Character
+from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.fight import SavedCombatant, SavedFight
 from tablekeep_rules.documents.kinds import OTHER_COPY, Item, saved_at_in
 from tablekeep_rules.documents.portraits import full_portrait
@@ -31,6 +33,7 @@ from tablekeep_rules.library.sittings import last_shared_save
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.views.secrets import for_players
 
+D = TypeVar("D", bound=Document)
 LeftOut = Container[tuple[Side, Path]]
 NO_BASE = "The version that the two began as is not known, so all that only one has is kept."
 
@@ -39,6 +42,17 @@ def exported(character: Character, library: Library, rulebook: Rulebook) -> Char
     """Returns one of the library's characters as it leaves, and keeps that version."""
     standing, _ = _as_it_stands(character, library, rulebook)
     return Exchanged(library, character.id).sent(packed(for_players(standing), rulebook))
+
+
+def with_henchmen(documents: Iterable[D], library: Library) -> list[D | Character]:
+    """Returns the documents and, after them, the sheets of their henchmen and of theirs."""
+    found: list[D | Character] = list(documents)
+    for each in found:
+        for henchman in each.henchmen if isinstance(each, Character) else ():
+            own = library.get(Character, henchman.sheet) if henchman.sheet else None
+            if own and all(own.id != listed.id for listed in found):
+                found.append(own)
+    return found
 
 
 def _as_it_stands(

@@ -67,10 +67,11 @@ class _Grave(w.Card):
         self._cause, self._fight = w.TextField("Killed by"), w.TextField("In the fight")
         self._day = w.NumberField("On day", 1, low=1, high=999_999)
         self._back = w.button("Bring back", self._bring_back, kind="quiet", icon="heart")
+        self._share = w.icon_button("bag", "Hand out their belongings", self._share_out)
         who: QWidget = w.panel(w.column(self._name, self._about, gap=0))
         fields = ((w.labelled(self._cause), 3), (w.labelled(self._fight), 2), w.labelled(self._day))
         super().__init__(
-            w.row(w.Avatar(icon="skull"), (who, 3), *fields, self._back), margin=Space.S
+            w.row(w.Avatar(icon="skull"), (who, 3), *fields, self._share, self._back), margin=Space.S
         )
         self._cause.committed.connect(partial(self._edit, "cause"))
         self._fight.committed.connect(partial(self._edit, "fight"))
@@ -85,6 +86,7 @@ class _Grave(w.Card):
         self._name.setText(character.shown_name)
         self._about.setText(" · ".join(filter(None, (character.player, about))))
         self._back.setAccessibleName(f"Bring {character.shown_name} back")
+        self._share.setAccessibleName(f"Hand out {character.shown_name}’s belongings")
         self._cause.show_value(epitaph.cause)
         self._fight.show_value(epitaph.fight)
         self._day.setValue(epitaph.day)
@@ -94,6 +96,13 @@ class _Grave(w.Card):
         if own := self._workspace.get(Character, self._id):
             edited = own.changed(epitaph=(own.epitaph or Epitaph()).changed(**{field: value}))
             self._workspace.save(edited, label="Edit the epitaph", merge_key=(own.id, field))
+
+    def _share_out(self) -> None:
+        from tablekeep.screens.treasure.form import hand_out
+
+        own, campaign = self._workspace.get(Character, self._id), self._workspace.campaign
+        if own and campaign:
+            hand_out(self, self._workspace, campaign, own)
 
     def _bring_back(self) -> None:
         w.commit_edits(self)

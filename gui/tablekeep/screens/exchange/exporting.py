@@ -15,7 +15,7 @@ from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.exchange.embedding import packed, with_games
 from tablekeep_rules.exchange.import_plan import described
-from tablekeep_rules.exchange.returning import exported
+from tablekeep_rules.exchange.returning import exported, with_henchmen
 from tablekeep_rules.exchange.writing import as_csv, as_json
 from tablekeep_rules.packs.bestiary import bestiary
 from tablekeep_rules.views.markdown import markdown_for_players
@@ -31,7 +31,7 @@ def export_file(window: MainWindow) -> None:
     if campaign := next((each for each in documents if isinstance(each, Campaign)), None):
         export_to_archive(workspace, window, campaign)
         return
-    shareable = (_shareable(each, workspace) for each in documents)
+    shareable = (_shareable(each, workspace) for each in with_henchmen(documents, workspace.library))
     data = as_json(list(with_games(shareable, workspace.games)))
     save_as(workspace, window, described(documents), "Tablekeep file", ".tablekeep", data)
 

@@ -52,6 +52,7 @@ class FoeEditor(QWidget):
         self._details = w.column()
         self._notes = w.TextArea("Notes", placeholder="How it looks, and how it fights")
         self._notes.setFixedHeight(scaled(92))
+        self._treasure = w.TextField("Treasure", placeholder="What each one carries, with any dice")
         self._lay_out()
         self._listen()
         self.setFocusProxy(self.name)
@@ -79,7 +80,7 @@ class FoeEditor(QWidget):
                 w.Card(self._summons, title="Summons, as an action"),
                 w.Card(self._abilities, title="Abilities"),
                 w.Card(w.row(*traits, gap=Space.L)),
-                w.Card(self._details, self._notes, title="Notes"),
+                w.Card(self._details, self._notes, w.labelled(self._treasure), title="Notes"),
                 gap=Space.M,
             )
         )
@@ -96,6 +97,7 @@ class FoeEditor(QWidget):
             "abilities": self._abilities.edited,
             "immunities": self._immunities.edited,
             "notes": self._notes.committed,
+            "treasure": self._treasure.committed,
         }.items():
             signal.connect(partial(self._set, field))
         self._tags.edited.connect(self._set_tags)
@@ -128,6 +130,7 @@ class FoeEditor(QWidget):
         self._immunities.show_value(foe.immunities, offered.immunities)
         self._show_details()
         self._notes.show_value(foe.notes)
+        self._treasure.show_value(foe.treasure)
 
     def _bestiary(self) -> list[Foe]:
         return bestiary(self.own_foes(), self._rulebook.game_pack)

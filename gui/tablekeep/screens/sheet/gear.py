@@ -47,7 +47,10 @@ class GearTab(CharacterTab):
         waive = partial(self._add, free=True)
         self._free = w.button("Add free", waive, tip="It was found, or the GM waives the price.")
         self._money = MoneyCard(workspace)
-        side = w.ScrollPage(self._money, self._editor, gap=Space.M, margin=0)
+        give = w.button("Give…", partial(self._hand_over, gives=True), tip="To another, or the stash")
+        take = w.button("Take from the stash…", partial(self._hand_over, gives=False))
+        self._sharing = w.panel(w.row((give, 1), (take, 2)))
+        side = w.ScrollPage(self._money, self._sharing, self._editor, gap=Space.M, margin=0)
         side.setFixedWidth(scaled(310))
         # The suggestions open below the line, and would cover a reading there.
         carried = w.column(
@@ -125,6 +128,15 @@ class GearTab(CharacterTab):
         self._money.show_sheet(self.sheet)
         self._preview(self._new.text())
         self._armor_box.setVisible(bool(self.sheet.game.armor))
+        self._sharing.setVisible(bool(self.workspace.campaign_of(self.character)))
+
+    def _hand_over(self, *, gives: bool) -> None:
+        from tablekeep.screens.treasure.form import hand_out
+
+        w.commit_edits(self)
+        own = self.character
+        if campaign := self.workspace.campaign_of(own):
+            hand_out(self, self.workspace, campaign, own if gives else campaign, own.id)
 
     def _pick(self) -> None:
         if self._editing:

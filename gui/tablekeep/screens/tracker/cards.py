@@ -12,6 +12,7 @@ from tablekeep.widgets.pool import Option, OptionButtons
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.stages import RunningFight
 from tablekeep_rules.documents.campaign import Encounter
+from tablekeep_rules.documents.character import Character
 from tablekeep_rules.editing.prep.fight_sync import earned
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.commands.base import names
@@ -187,6 +188,7 @@ class EndCard(w.Card):
 
     def __init__(self, workspace: Workspace, running: RunningFight) -> None:
         from tablekeep.play.rest import RestPanel
+        from tablekeep.screens.treasure.card import TreasureCard
 
         self._workspace, self._running = workspace, running
         self.rest, self._summary = RestPanel(workspace, running), w.muted(wrap=True)
@@ -196,13 +198,25 @@ class EndCard(w.Card):
         give = w.button("Give XP", self._give_xp)
         self._giving = w.panel(w.row(w.muted("XP for each survivor"), self._xp, give, w.STRETCH))
         title = w.title("The fight is over")
-        super().__init__(title, self._summary, self._giving, self.rest, gap=Space.M)
+        self._treasure = TreasureCard(workspace)
+        self._bodies = OptionButtons(icon="bag")
+        self._bodies.picked.connect(self._share_out)
+        parts = (self._summary, self._giving, self._treasure, self._bodies, self.rest)
+        super().__init__(title, *parts, gap=Space.M)
+
+    def _share_out(self, dead_id: str) -> None:
+        from tablekeep.screens.treasure.card import open_form
+
+        if dead := self._workspace.get(Character, dead_id):
+            open_form(self, self._workspace, self._workspace.campaign_of(dead), dead)
 
     def _give_xp(self) -> None:
         if w.all_understood(self._giving):
             self._running.sheets.give_xp(self._xp.value())
 
     def refresh(self) -> None:
+        from tablekeep_rules.editing.treasure import on_the_fallen, reward_of
+
         workspace, file = self._workspace, self._running.file
         planned = workspace.get(Encounter, file.encounter)
         encounter = earned(self._running.fight, planned)
@@ -213,7 +227,13 @@ class EndCard(w.Card):
         if award := self._running.sheets.award:
             summary.append(f"Each survivor has earned {award.xp} XP.")
         self._giving.setVisible(not (planned and planned.xp))
-        if encounter and encounter.rewards:
-            summary.append(f"Rewards: {encounter.rewards}")
+        finds = [reward_of(encounter)] if encounter else []
+        finds.append(on_the_fallen(self._running.fight, file.copy_of or file.id))
+        party = self._running.party()
+        campaign = next(filter(None, map(workspace.campaign_of, (file, *party))), None)
+        self._treasure.show_value(campaign, finds)
+        self._treasure.setVisible(outcome == "won" and bool(campaign or any(e.text for e in finds)))
+        dead = (each for each in party if each.state.is_dead and campaign)
+        self._bodies.show_options([Option(c.id, f"{c.shown_name}’s belongings…") for c in dead])
         self._summary.setText(" ".join(summary))
         self.rest.show_party(self._running.party(), workspace.campaign_of(file))

@@ -1,0 +1,16 @@
+"""The card for treasure on a page."""
+
+from PySide6.QtWidgets import QWidget
+
+from tablekeep import widgets as w
+from tablekeep.screens.journal.shown_page import Prose, ShownPage, widget_of
+from tablekeep.screens.treasure.card import TreasureCard
+from tablekeep_rules.editing.journal.treasure import TreasureBlock, find_of
+
+
+@widget_of.register
+def _treasure(block: TreasureBlock, page: ShownPage) -> QWidget:
+    words = w.column(w.STRETCH, Prose(page, block.spans), page.column(block.blocks), w.STRETCH, gap=0)
+    card = TreasureCard(page.workspace, w.panel(words))
+    card.show_value(page.workspace.campaign, [find_of(block, page.journal, page.path)])
+    return card

@@ -1,0 +1,1 @@
+"""Treasure: the card that shows it, and the form that hands it out."""

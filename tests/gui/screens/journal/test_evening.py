@@ -1,0 +1,243 @@
+"""An evening from its start to its recap, and treasure from a page, a fight or a sheet."""
+
+import json
+
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from support.cast import HILD, foe
+from support.journal import open_page
+from support.player import Player
+from support.prepping import choose_from_menu, enter
+from support.screens import assert_usable, named, press, showing, texts
+from support.starters import STARTERS, copy_of
+from tablekeep.cli import main
+from tablekeep.screens.treasure.form import HandOut
+from tablekeep.workspace import evenings
+from tablekeep_rules.documents import diary
+from tablekeep_rules.documents.campaign import Campaign, Encounter
+from tablekeep_rules.documents.character import Character, Gear, Henchman
+from tablekeep_rules.documents.evening import Treasure
+from tablekeep_rules.documents.fight import SavedFight
+from tablekeep_rules.documents.state import DEAD, Effect
+from tablekeep_rules.editing.evenings import tonight
+from tablekeep_rules.engine import commands
+from tablekeep_rules.engine.fight.draft import Draft
+from tablekeep_rules.library.library import Library
+from tablekeep_rules.views.secrets import for_players
+
+NAMES = ("Brunna", "Osric", "Ulla", "Hadrik")
+HOARD = "> [!treasure] 137 gold, [[Tidecutter]], 2 Healing Draughts\n"
+
+
+@pytest.fixture
+def table(window, workspace):
+    party = [HILD.changed(id=name, name=name, player="", money={}, gear=()) for name in NAMES]
+    campaign = Campaign(system="deeds", name="Salt", party=NAMES)
+    workspace.save(campaign, *party)
+    workspace.set_campaign(campaign.id)
+    evenings.mark_absent(workspace, ["Hadrik"], True, "Away")
+    return campaign
+
+
+def form_in(window):
+    (form,) = showing(window, HandOut)
+    return form
+
+
+def owned(workspace, name):
+    own = workspace.get(Character, name)
+    return own.money, [(each.name or each.id, each.count) for each in own.gear]
+
+
+def record(workspace):
+    campaign = workspace.campaign
+    return [each.text for each in evenings.record(workspace, campaign, tonight(campaign))]
+
+
+def drag(items, card):
+    data, how = items.mimeData([items.currentItem()]), Qt.DropAction.CopyAction
+    held = (how, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+    QApplication.sendEvent(card, QDragEnterEvent(QPoint(5, 5), *held))
+    QApplication.sendEvent(card, QDropEvent(QPointF(5, 5), *held))
+
+
+def fought(workspace, table, *, dead=()):
+    """Two wolves are beaten, and a lurker is never seen."""
+    plan = Encounter(system="deeds", name="The Lurker", campaign=table.id, xp=3, rewards="9 gp")
+    workspace.save(plan)
+    blank = SavedFight(system="deeds", name=plan.name, campaign=table.id, encounter=plan.id)
+    wolf = foe("deeds", "Wolf", 4).changed(treasure="3d1 gp, a pelt")
+    lurker = foe("deeds", "Lurker", 4).changed(treasure="Black crown")
+    joining = [commands.Add(workspace.get(Character, name)) for name in NAMES[:3]]
+    joining += [commands.Add(wolf), commands.Add(wolf), commands.Add(lurker, hidden=True)]
+    running = workspace.fights.start(blank, joining)
+    fallen = (*dead, *(each.id for each in running.fight if each.side == "foes"))
+    death = commands.AddEffect(fallen, Effect(DEAD, lasts="removed"))
+    for command in (commands.Begin(), death, commands.End()):
+        running.commit(Draft(running.fight, command).rolled(lambda: 0.5))
+    return running
+
+
+def test_a_pages_treasure_is_handed_out_once_and_undone_as_one_change(window, workspace, table):
+    screen = open_page(window, HOARD)
+    before = workspace.campaign, workspace.members(table)
+    press(screen, "Hand out…")
+    form = form_in(window)
+    items = named(form, "Items")
+    assert_usable(form, (960, 540))
+    drag(items, named(form, "Give to Brunna"))
+    QTest.keyClick(items, "2")
+    QTest.keyClick(items, Qt.Key.Key_Return)
+    share = {"gp": 45, "sp": 6, "cp": 6}
+    assert [owned(workspace, name) for name in NAMES] == [
+        (share, [("Tidecutter", 1)]),
+        (share, [("Healing Draught", 1)]),
+        (share, []),
+        ({}, []),
+    ]
+    stash = Treasure(coins={"cp": 2}, items=(Gear(name="Healing Draught"),))
+    assert Library(workspace.library.folder).get(Campaign, table.id).stash == stash
+    assert named(screen, "Handed out")
+    workspace.undo_stack.undo()
+    assert (workspace.campaign, workspace.members(table)) == before
+    assert named(screen, "Hand out…")
+
+
+def test_treasure_stays_handed_out_as_its_page_changes_but_its_twin_is_not(window, workspace, table):
+    screen = open_page(window, "Treasure: 3 gp\n")
+    press(screen, "Hand out…")
+    form_in(window).accept()
+    (workspace.pages.journal.folder / "Page.md").unlink()
+    open_page(window, "# Cellar\n\nTreasure: 3 gp\n\nTreasure: 3 gp\n", "Renamed.md")
+    assert named(screen, "Handed out").mapTo(window, QPoint()).y() < (
+        named(screen, "Hand out…").mapTo(window, QPoint()).y()
+    )
+    choose_from_menu(screen, "More for this treasure", "Hand it out a second time…")
+    form_in(window).accept()
+    assert owned(workspace, "Ulla") == ({"gp": 2}, [])
+
+
+def test_a_won_fight_offers_its_reward_and_what_the_fallen_carried(window, workspace, table):
+    running = fought(workspace, table)
+    screen = window.go("fight", running.id)
+    press(screen, "Hand out…")
+    form_in(window).accept()
+    assert owned(workspace, "Osric") == ({"gp": 5}, [])
+    assert workspace.campaign.stash.items == (Gear(name="Pelt", count=2),)
+    assert named(screen, "Handed out")
+
+
+def test_the_party_shares_out_what_one_of_its_dead_carried(window, workspace, table):
+    ulla = workspace.get(Character, "Ulla")
+    workspace.save(ulla.changed(money={"gp": 10}, gear=(Gear(name="Locket"), Gear(name="Map"))))
+    screen = window.go("fight", fought(workspace, table, dead=["Ulla"]).id)
+    press(screen, "Ulla’s belongings…")
+    press(form_in(window), "Give to Osric")
+    form_in(window).accept()
+    assert owned(workspace, "Ulla") == ({}, [])
+    assert owned(workspace, "Osric") == ({"gp": 5}, [("Locket", 1)])
+    assert workspace.campaign.stash == Treasure(items=(Gear(name="Map"),))
+
+
+def test_characters_give_to_each_other_and_take_from_the_stash(window, workspace, table):
+    workspace.save(table.changed(stash=Treasure(coins={"gp": 3}, items=(Gear(name="Key"),))))
+    ulla = Player(window, workspace.get(Character, "Ulla"))
+    ulla.tab("Gear")
+    ulla.press("Take from the stash…")
+    form = form_in(window)
+    QTest.keyClick(named(form, "Items"), "1")
+    enter(form, "Coins to share", "4 gp")
+    assert "There is only 3 gp." in texts(form)
+    enter(form, "Coins to share", "25 sp")
+    assert workspace.campaign.stash == Treasure(coins={"sp": 5})
+    ulla.press("Give…")
+    form = form_in(window)
+    press(form, "Give to Osric")
+    press(form, "Brunna shares the coins")
+    enter(form, "Coins to share", "5 sp")
+    assert [owned(workspace, name) for name in NAMES[:3]] == [
+        ({"sp": 5}, []),
+        ({}, [("Key", 1)]),
+        ({"sp": 20}, []),
+    ]
+    assert record(workspace) == [
+        "Ulla took 25 sp and Key from the party stash.",
+        "Ulla gave 5 sp to Brunna. Ulla gave Key to Osric.",
+    ]
+
+
+def test_an_evening_ends_in_a_recap_that_names_nothing_hidden(window, workspace, table, qtbot):
+    screen = open_page(window, HOARD)
+    press(screen, "Start the evening")
+    qtbot.waitUntil(lambda: "Hadrik is away" in texts(screen))
+    enter(screen, "Add a line for the recap", "they crossed the *brine* pans")
+    evenings.note(workspace, "The Lurker stirs.")
+    workspace.rolls.add(workspace.rolls.made("", "Lurker's mood", "4", "4"))
+    fought(workspace, table, dead=["Ulla"])
+    told = [
+        "The party won a fight against 2 Wolves after 1 round.",
+        "Ulla died.",
+        "Brunna and Osric earned 3 XP each.",
+    ]
+    whole = ["They crossed the *brine* pans.", "The Lurker stirs.", "Rolled Lurker's mood: 4.", *told]
+    assert record(workspace) == whole
+    qtbot.waitUntil(lambda: told[0] in texts(screen))
+    assert_usable(window, (1280, 672))
+    press(screen, "End and draft a recap")
+    assert screen.shown.path == "Recaps/Day 1.md"
+    opening, *rest = screen.shown.journal.text(screen.shown.path).strip().split("\n\n")
+    assert opening.endswith("with Brunna, Osric and Ulla. Hadrik was away.")
+    assert rest == [r"They crossed the \*brine\* pans.", " ".join(told)]
+    assert "Lurker" not in for_players(workspace.campaign).to_json().decode()
+    workspace.rolls.forget(*workspace.rolls.history)
+    saved = Library(workspace.library.folder).get(Campaign, table.id)
+    assert [each.text for each in evenings.record(workspace, saved, saved.evenings[0])] == whole
+    assert record(workspace) == []
+    workspace.undo_stack.undo()
+    assert "Recaps/Day 1.md" not in workspace.pages.journal.files
+    assert not workspace.campaign.evenings[0].ended
+
+
+@pytest.mark.parametrize(("hidden", "killer"), [(False, "Ogre (Attack)"), (True, "Something unseen")])
+def test_a_death_is_one_diary_line_that_undo_takes_back(workspace, hidden, killer):
+    workspace.save(wat := Character(system="deeds", name="Wat", levels=()))
+    ogre = commands.Add(foe("deeds", "Ogre", 20, "50"), hidden=hidden)
+    running = workspace.fights.start(SavedFight(system="deeds"), [commands.Add(wat), ogre])
+    who = next(each for each in running.fight if each.side == "foes")
+    blow = commands.Attack(who.id, next(iter(who.active_rules.attacks)), (wat.id,))
+    for command in (commands.Begin(), blow, commands.End()):
+        running.commit(Draft(running.fight, command).rolled(lambda: 0.8))
+
+    def deaths():
+        lines = diary.latest_first(workspace.get(Character, wat.id).diary)
+        return [each.text for each in lines if each.kind == "death"]
+
+    assert deaths() == [f"Killed by {killer}"]
+    running.undo()
+    assert deaths() == []
+
+
+def test_a_henchmans_sheet_is_exported_with_the_employer(workspace, tmp_path):
+    wat = Character(system="deeds", name="Wat", gm_notes="A spy", henchmen=(Henchman(sheet=HILD.id),))
+    workspace.save(wat, HILD.changed(henchmen=(Henchman(sheet=wat.id), Henchman(sheet="gone"))))
+    assert main(["export", HILD.name, "-o", str(file := tmp_path / "hild.json")]) == 0
+    sheets = json.loads(file.read_bytes())
+    assert [(each["name"], each.get("gm_notes")) for each in sheets] == [(HILD.name, None), ("Wat", None)]
+
+
+@pytest.mark.parametrize("starter", STARTERS)
+def test_a_game_that_is_only_a_pack_has_treasure(window, workspace, starter):
+    workspace.save(game := copy_of(starter))
+    ash = Character(system=game.id, name="Ash")
+    workspace.save(ash, campaign := Campaign(system=game.id, party=(ash.id,)))
+    workspace.set_campaign(campaign.id)
+    coins = dict.fromkeys(workspace.games[game.id].game.coins[:1], 7)
+    listed = "".join(f"> - 7 {coin}\n" for coin in coins)
+    press(open_page(window, f"> [!treasure]\n> - an odd key\n{listed}"), "Hand out…")
+    press(form_in(window), "Give to Ash")
+    form_in(window).accept()
+    assert owned(workspace, ash.id) == (coins, [("Odd key", 1)])

@@ -1,0 +1,72 @@
+"""Reading treasure, and dividing it without making or losing any."""
+
+import pytest
+
+from support.cast import HILD
+from tablekeep_rules.documents.campaign import Campaign
+from tablekeep_rules.documents.character import Gear
+from tablekeep_rules.editing.treasure import STASH, Division, handed_out, held_by
+from tablekeep_rules.editing.treasure_text import listed, read_treasure
+from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.library.rulebook_cache import RulebookCache
+
+TABLE = Campaign(system="deeds")
+ANN, BEN = (HILD.changed(id=name, name=name, money={}, gear=()) for name in ("Ann", "Ben"))
+
+
+@pytest.fixture
+def book(workspace):
+    return RulebookCache(workspace.library).for_document(TABLE)
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("137 gold, Tidecutter, 2 Healing Draughts", "137 gp|Tidecutter|Healing Draught ×2"),
+        ("1,200 gp and 5 silver pieces; 3 gp", "1,203 gp, 5 sp"),
+        ("A flat boat, 40 sp, and the key of the tower.", "40 sp|Flat boat|Key of the tower"),
+        ("a ruby (cracked, 200 gp)\n50 ft of rope", "Ruby (cracked, 200 gp)|50 ft of rope"),
+        ("14 silver in a sock, a purse of 3 gold, the guild's 50 gold", "53 gp, 14 sp"),
+        ("Cloak of Smoke and Mirrors, two pearls and a pearl", "Cloak of Smoke and Mirrors|Pearl ×3"),
+        ("3 gold rings", "Gold ring ×3"),
+        ("2d1 sp, 3d1 x 10 gp, 1d1+1 opals, 1d1-1 rubies", "30 gp, 2 sp|Opal ×2"),
+        (" , ", ""),
+    ],
+)
+def test_treasure_is_read_as_a_gm_types_it(book, typed, read):
+    assert "|".join(listed(read_treasure(typed, book)[0], book)) == read
+
+
+@pytest.mark.parametrize("typed", ["-5 gp", "137", "2d6", "x" * 200, "999999999 gp, " * 9, "a," * 20_000])
+def test_what_is_no_treasure_is_refused(book, typed):
+    with pytest.raises(TablekeepError):
+        read_treasure(typed, book)
+
+
+def test_each_bodys_dice_are_rolled_apart_and_stay_as_they_fell(book):
+    first, again = (read_treasure("2d6 sp, " * 30, book, "seed") for _ in range(2))
+    assert first == again
+    assert len(set(first[1])) > 3
+    assert 60 <= first[0].coins["sp"] <= 360
+
+
+def test_a_gift_keeps_its_own_numbers_and_is_not_counted_with_a_plain_one(book):
+    heirloom = Gear(id="longsword", note="Her mother's", damage="1d10")
+    ann, ben = ANN.changed(gear=(heirloom,)), BEN.changed(gear=(Gear(id="longsword"),))
+    division = Division(held_by(ann, book), book, clears=False)
+    division.give(0, "Ben", 5)
+    ann, ben, _ = handed_out(division, TABLE, {"Ann": ann, "Ben": ben}, ann)
+    assert ann.gear == ()
+    assert [(g.count, g.note, g.damage) for g in ben.gear] == [(1, "", None), (1, "Her mother's", "1d10")]
+
+
+def test_an_item_whose_rules_only_its_owner_had_takes_them_through_the_stash(book):
+    rules = {"id": "moonstone", "kind": "item", "name": "Moonstone", "text": "It glows."}
+    ann = ANN.changed(gear=(Gear(id="moonstone"),), homebrew=(rules,))
+    division = Division(held_by(ann, book), book, clears=False)
+    division.give(0, STASH, 1)
+    _, table = handed_out(division, TABLE, {"Ann": ann}, ann)
+    division = Division(table.stash, book, clears=False)
+    division.give(0, "Ben", 1)
+    ben, table = handed_out(division, table, {"Ben": BEN}, table)
+    assert (table.stash, [each["text"] for each in ben.homebrew]) == (TABLE.stash, ["It glows."])
