@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.engine.creature.active_rules import OwnedRule
@@ -23,6 +23,20 @@ class Offer(NamedTuple):
 
     who: Combatant
     trigger: OwnedRule[Trigger]
+    event: Event
+
+
+class Spending(NamedTuple):
+    """Offers to spend points on a roll that has been seen, each of which adds `each`."""
+
+    who: Combatant
+    resource: str
+    text: str
+    most: int
+    each: Dice
+    # How far the roll is from hitting, from dropping its target or from passing.
+    short_by: int
+    goal: Literal["hit", "drop", "pass"]
     event: Event
 
 
@@ -50,6 +64,13 @@ class Answers:
     def amend(self, who: Combatant, label: str, number: int, most: int | None = None) -> int:
         """Returns a result that the GM may change or, with `most`, how many points to spend."""
         return number
+
+    def points(self, spending: Spending) -> int:
+        """Returns how many points are spent on a roll."""
+        return self.amend(spending.who, spending.text, 0, spending.most)
+
+    def read(self, me: Combatant, about: Combatant, text: str) -> None:
+        """Is told of a result that is only words, such as a table's row or a typed spell's."""
 
     def choose(self, who: Combatant, text: str, options: Mapping[str, str], default: str) -> str:
         """Returns one of the options' keys. With no default, play waits for an answer."""

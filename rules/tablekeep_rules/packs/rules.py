@@ -135,6 +135,8 @@ class Usable(BaseRule):
     cost_text: str = ""
     limit: Formula | None = None
     per: Period = "combat"
+    # When a simulation takes a situation to be so, or takes an option whatever it is worth.
+    assumed: Formula | None = None
     steps: tuple[Step, ...] = ()
 
 

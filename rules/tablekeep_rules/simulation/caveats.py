@@ -77,12 +77,12 @@ def _assumed(setup: Setup, opening: Fight, entries: list[Entry]) -> Iterator[str
         rule.label or entry.name
         for entry in entries
         for rule in entry.rules
-        if isinstance(rule, Action) and rule.use == "situation"
+        if isinstance(rule, Action) and rule.use == "situation" and rule.assumed is None
     ]
     if situations:
         yield f"These are never declared: {', '.join(_in_order(situations))}."
     if any(each.cue and not each.cue.foe for each in opening):
-        yield "A wave that waits for you to bring it in never comes."
+        yield "A wave that waits for you to bring it in comes once the other foes are down."
     if any(each.hidden for each in opening):
         yield "Hidden foes are in plain sight."
     rulebook = opening.rulebook

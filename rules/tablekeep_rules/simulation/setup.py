@@ -17,6 +17,7 @@ from tablekeep_rules.engine.fight.staging import joining
 from tablekeep_rules.engine.procedures import harm
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.rulebook import Rulebook
+from tablekeep_rules.simulation.policy.tactics import Tactic
 
 # A fight that is still undecided after this many rounds is a stalemate.
 MOST_ROUNDS = 50
@@ -43,6 +44,8 @@ class Setup(NamedTuple):
     # Foes pick their targets as the party does, and not at random.
     foes_focus: bool = False
     seed: int = 1
+    # How the party plays. With None a pilot finds out, and with () it goes by estimates alone.
+    tactics: tuple[Tactic, ...] | None = None
 
     @classmethod
     def from_documents(

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
-from tablekeep_rules.engine.commands import Begin, Command, NextTurn, apply
+from tablekeep_rules.engine.commands import apply
 from tablekeep_rules.engine.creature.creature import HP
 from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
+from tablekeep_rules.simulation.pilot import Pilot
 from tablekeep_rules.simulation.policy.policy import Policy
+from tablekeep_rules.simulation.policy.tactics import Tactic
 from tablekeep_rules.simulation.results import BANDS, Outcome, Results
-from tablekeep_rules.simulation.setup import MOST_ROUNDS, Setup
+from tablekeep_rules.simulation.setup import Setup
+from tablekeep_rules.simulation.simulated_fight import SimulatedFight
 from tablekeep_rules.wording import counted
 
 _ENDINGS = {"win": "The party wins", "loss": "The party loses", "stalemate": "A stalemate"}
-_BEGIN, _NEXT_TURN = Begin(), NextTurn()
 
 
 class Replay(NamedTuple):
@@ -32,58 +35,6 @@ class Replay(NamedTuple):
         return f"{_ENDINGS[self.outcome]} after {counted(self.rounds, 'round')}."
 
 
-class SimulatedFight:
-    """Leads one fight. Whoever draws from `commands` plays each before drawing the next."""
-
-    def __init__(self, fight: Fight, policy: Policy) -> None:
-        self.fight, self.policy = fight, policy
-        self.party = [each for each in fight if each.side == "party"]
-        self._foes = [each for each in fight if each.side == "foes"]
-        self._last_round = MOST_ROUNDS + max(each.arrives for each in fight) - 1
-        self.dropped: set[str] = set()
-        self.outcome: Outcome = "stalemate"
-
-    @property
-    def rounds(self) -> int:
-        return min(self.fight.round, self._last_round)
-
-    def commands(self) -> Iterator[Command]:
-        fight = self.fight
-        yield _BEGIN
-        while not self._decided() and fight.round <= self._last_round:
-            for command in self.policy.turn(fight.combatants[fight.acting]):
-                yield command
-                if self._decided():
-                    return
-            yield _NEXT_TURN
-
-    def _decided(self) -> bool:
-        """Returns whether a side is down. If both fall together, the party has lost."""
-        standing = False
-        for each in self.party:
-            if each.cue:
-                continue
-            if not each.effects:
-                standing = True
-                continue
-            if each.hp <= 0:
-                self.dropped.add(each.id)
-            standing = standing or not each.down
-        if not standing:
-            self.outcome = "loss"
-            return True
-        for each in self._foes:
-            if not (each.down or each.cue):
-                return False
-        if (
-            len(self.fight.combatants) > len(self.party) + len(self._foes)
-            and self.fight.foes_left()
-        ):
-            return False
-        self.outcome = "win"
-        return True
-
-
 class Simulator:
     """Plays fights by number, with one policy that keeps what it has worked out."""
 
@@ -95,7 +46,15 @@ class Simulator:
         full = {key: sum(_most(each, key) for each in party) for key in _resources(self.opening)}
         self._full = {resource: most for resource, most in full.items() if most}
 
+    @cached_property
+    def tactics(self) -> tuple[Tactic, ...]:
+        """Returns the setup's tactics, or else those that a pilot finds best."""
+        if self.setup.tactics is not None:
+            return self.setup.tactics
+        return Pilot(self.opening, self.policy, self.setup.seed).best_tactics()
+
     def simulated_fight(self, number: int) -> SimulatedFight:
+        self.policy.follow(self.tactics)
         fight = self.opening.clone()
         self.policy.start_fight(fight, Random(f"{self.setup.seed} {number}").random)
         return SimulatedFight(fight, self.policy)

@@ -126,9 +126,10 @@ def make_check(resolver: Resolver, who: Combatant, check: Check, needs: int | No
     procedure = resolver.rulebook.game.check
     run = interpreter.Interpreter(resolver, who, rule_named(check.key, check.name), event)
     parts = list(check.roll.parts)
+    short_by = 0 if needs is None else needs - int(shown) - check.roll.dice.bonus
     for step in () if check.under or isinstance(shown, WorkedBack) else procedure.spend:
         if step.when is None or step.when.holds(run.scope):
-            parts += run.spend(step)
+            parts += run.spend(step, short_by)
     roll = Explained.of(parts)
     total, passed = int(shown) + roll.dice.bonus, True
     line = f"{who.name}, {check.name}: {roll.summed(shown)}"

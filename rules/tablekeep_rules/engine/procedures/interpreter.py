@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from tablekeep_rules.dice.formula import Formula
 from tablekeep_rules.dice.one_off import OneOff
 from tablekeep_rules.dice.pool import Dice, as_dice
 from tablekeep_rules.dice.typed import WorkedBack
 from tablekeep_rules.documents.fight import Threat
+from tablekeep_rules.engine.answers import Spending
 from tablekeep_rules.engine.creature import sums
 from tablekeep_rules.engine.creature.active_rules import OwnedRule
 from tablekeep_rules.engine.creature.explained import ONE_OFF, Explained, Part, Shown
@@ -21,7 +22,7 @@ from tablekeep_rules.engine.fight.remark import Remark
 from tablekeep_rules.engine.procedures import attacks, checks, costs, steps
 from tablekeep_rules.engine.procedures.program import program_of
 from tablekeep_rules.packs import procedures as do
-from tablekeep_rules.packs.entries import RollTable, id_of
+from tablekeep_rules.packs.entries import AUTOMATED, RollTable, id_of
 from tablekeep_rules.packs.rules import Action, BaseRule
 
 if TYPE_CHECKING:
@@ -138,9 +139,13 @@ class Interpreter:
         resolver, me, name = self.resolver, self.me, step.name
         label = step.label or self.owned.name
         if step.table or not name:
-            table = id_of(self.scope.fill(step.table)) if resolver.explains else ""
-            roll = self._dice(step.dice)
-            self._name(name, resolver.roll_aloud(me, label, roll, table, matters=bool(name)))
+            table = id_of(self.scope.fill(step.table)) if not resolver.is_trial else ""
+            total = resolver.roll_aloud(me, label, self._dice(step.dice), table, matters=bool(name))
+            self._name(name, total)
+            found = resolver.rulebook.entries.get(table)
+            if isinstance(found, RollTable) and (row := found.row_for(total)):
+                about = self.event.target if self.event.named.get("critical") else me
+                resolver.answers.read(me, about, " ".join(row.cells))
             return
         if name in self.shared and step.once:
             self._name_roll(step, *self.shared[name])
@@ -217,27 +222,50 @@ class Interpreter:
         text, default = self.scope.fill(step.text), step.default.holds(self.scope)
         self._name(step.name, self.resolver.answers.confirm(self.event.target, text, default))
 
-    def spend(self, step: do.Spend) -> list[Part]:
-        """Returns what the points spent add. With no table to ask, none are spent."""
+    def spend(self, step: do.Spend, short_of_passing: int | None = None) -> list[Part]:
+        """Returns what the points spent add. With no log, a roll that is enough is left alone."""
         resolver, me, parts = self.resolver, self.me, list[Part]()
-        if not resolver.explains:
+        goal: Literal["hit", "drop", "pass"] = "pass"
+        short_by = short_of_passing or 0
+        if short_of_passing is None:
+            raised = program_of(resolver.rulebook).raised_by.get(step.name)
+            goal, short_by = "hit" if isinstance(raised, do.Hit) else "drop", self._short_of(raised)
+        if resolver.is_trial or (short_by <= 0 and not resolver.explains):
             return parts
-        name, on = resolver.rulebook.game.name_of(step.resource), self.scope.fill(step.on)
+        name = resolver.rulebook.game.name_of(step.resource)
+        text = f"{name} on {self.scope.fill(step.on)}"
         sharers = (each for each in resolver.fight if each.has(step.shared_by))
         sharer = next((each for each in sharers if each.side == me.side and not each.down), me)
         for who in [me] if sharer is me else [me, sharer]:
-            left = who.amount_of(step.resource)
-            asked = resolver.answers.amend(who, f"{name} on {on}", 0, left) if left > 0 else 0
-            if (points := min(asked, left)) > 0:
-                each = as_dice(step.each.amount(Scope(who)))
+            if (left := who.amount_of(step.resource)) <= 0:
+                continue
+            each = as_dice(step.each.amount(Scope(who)))
+            spending = Spending(who, step.resource, text, left, each, short_by, goal, self.event)
+            if (points := min(resolver.answers.points(spending), left)) > 0:
                 worth = Dice(each.dice, each.bonus * points).with_first(more=points - 1)
-                parts.append(
-                    Part(f"{who.name}’s {name}", resolver.total(who, f"{name} die", worth))
-                )
+                gained = resolver.total(who, f"{name} die", worth)
+                parts.append(Part(f"{who.name}’s {name}", gained))
+                short_by -= gained
                 steps.adjust(resolver, who, step.resource, -points)
-        added = Explained.of(parts)
-        self.event.named[step.name], self.event.workings[step.name] = added.number, (added, 0)
+        if parts or resolver.explains:
+            added = Explained.of(parts)
+            self.event.named[step.name], self.event.workings[step.name] = added.number, (added, 0)
         return parts
+
+    def _short_of(self, step: do.Hit | do.Deal | None) -> int:
+        """Returns what a sum still lacks to hit or to drop its target, or 0 if nothing helps."""
+        scope = self.scope
+        if isinstance(step, do.Deal):
+            return self.event.target.hp - step.amount.number(scope)
+        if step is None or step.total is None:
+            return 0
+        lacks = step.against.number(scope) - step.total.number(scope)
+        lacks = -lacks if step.under else lacks
+        lacks += step.wins_ties is not None and not step.wins_ties.holds(scope)
+        for settled in (step.hit_when, step.miss_when) if lacks > 0 else ():
+            if settled is not None and settled.holds(scope):
+                return 0
+        return lacks
 
     def _hit(self, step: do.Hit) -> None:
         resolver, scope, event = self.resolver, self.scope, self.event
@@ -347,6 +375,8 @@ class Interpreter:
         lines, text = self.owned.entry.own.get(step.field), ""
         if isinstance(lines, tuple):
             text = lines[at - 1] if 0 < at <= len(lines) else ""
+            if text and AUTOMATED not in self.owned.entry.tags:
+                self.resolver.answers.read(self.me, self.event.target, text)
         elif isinstance(table, RollTable) and (row := table.row_for(at)) and row.cells:
             text = row.cells[max(min(column, len(row.cells)), 1) - 1]
             if step.show:
@@ -356,7 +386,7 @@ class Interpreter:
         self.event.texts[step.name], self.event.named[f"{step.name}.found"] = text, bool(text)
 
     def _call_for_save(self, step: do.CallForSave) -> None:
-        if self.resolver.explains:
+        if not self.resolver.is_trial:
             needs, text = step.needs.number(self.scope), self.scope.fill(step.text)
             self.resolver.fight.threat = Threat(self.owned.name, needs, text, self.event.target.id)
 

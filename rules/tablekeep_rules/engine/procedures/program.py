@@ -52,9 +52,11 @@ class Program:
         self._procedures = game.procedures
         # The names that depend on the dice.
         self.rolled = game.result_names - {*game.attack.let, *_KNOWN_BEFOREHAND}
-        self.silent = tuple(step for step in game.attack.steps if not _needs_a_table(step))
+        played = tuple(step for step in game.attack.steps if not _needs_a_table(step))
+        # The odds count on no points being spent.
+        self.silent = tuple(step for step in played if not isinstance(step, do.Spend))
         # With no table to ask, no total is typed, and what only the table names stays at 0.
-        given = _given(self._reached(self.silent))
+        given = _given(self._reached(played))
         changing = {name for name in given if not name.endswith(".typed")}
         settled = {"and", "or", "not", *game.attack.let, *_given(game.attack.steps)} - changing
         every = [step for each in (game.attack, *game.procedures.values()) for step in each.steps]
@@ -81,11 +83,17 @@ class Program:
             for step in every
             if isinstance(step, do.Roll) and step.name in tested and not step.face
         }
+        # By each name that a sum reads, the first step to hit or to deal damage with that sum.
+        self.raised_by: dict[str, do.Hit | do.Deal] = {}
+        for step in reversed(every):
+            if isinstance(step, do.Hit | do.Deal):
+                total = step.total if isinstance(step, do.Hit) else step.amount
+                self.raised_by |= dict.fromkeys(total.uses if total else (), step)
         self._tested = [
             (step.when, step.model_copy(update={"when": None}))
             if step.when is not None and step.when.uses <= settled
             else (None, step)
-            for step in self.silent
+            for step in played
         ]
         self.whole = self._sorted(self.silent, {"hits", "fumble"})
         dealing = [n for n, step in enumerate(self.silent) if self._reaches(step, do.Deal)]
@@ -158,7 +166,7 @@ def _given(procedure: Iterable[do.ProcedureStep]) -> set[str]:
 def _needs_a_table(step: do.ProcedureStep) -> bool:
     """Returns whether the step does nothing unless someone reads the log or gives an answer."""
     asks = isinstance(step, do.Ask) and step.default.fixed == 0
-    return asks or isinstance(step, steps.Tell | do.Spend)
+    return asks or isinstance(step, steps.Tell)
 
 
 def names_in(parts: Iterable[Content]) -> frozenset[str]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from operator import attrgetter
 
@@ -21,6 +22,7 @@ from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.odds import Forecast, forecast
 from tablekeep_rules.engine.procedures import costs
+from tablekeep_rules.engine.procedures.attacks import steps_after
 from tablekeep_rules.engine.procedures.options import cautions
 from tablekeep_rules.engine.procedures.plan import (
     attack_scope,
@@ -29,11 +31,14 @@ from tablekeep_rules.engine.procedures.plan import (
     weapons_of,
 )
 from tablekeep_rules.packs.fields import parts_of
+from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.rules import Action, FoeWeapon, Weapon
+from tablekeep_rules.packs.steps import Burn, Choose
 from tablekeep_rules.simulation.policy.memo import Memo
 from tablekeep_rules.simulation.setup import CROWD
 
 _AMOUNTS_TRIED = (1, 2, 3, 5, 8)
+_GREAT_AMOUNTS = (12, 18, 27, 40)
 _what_it_is = attrgetter("entry", "label", "power", "choice", "paused")
 
 
@@ -47,10 +52,11 @@ def stand_in(who: Combatant, under_id: str) -> Combatant:
     return copy
 
 
-def _under(who: Combatant, effects: Iterable[Effect]) -> Combatant:
-    """Returns a copy with only these effects, in one order however they came."""
+def under(who: Combatant, effects: Iterable[Effect]) -> Combatant:
+    """Returns a copy with its scores whole and only these effects, however they came."""
     copy = who.clone()
-    copy.effects = tuple(sorted(effects, key=_what_it_is))
+    copy.changes = {}
+    copy.effects = tuple([replace(each, source="") for each in sorted(effects, key=_what_it_is)])
     return copy
 
 
@@ -61,19 +67,33 @@ def scratch_fight(*combatants: Combatant) -> Fight:
 def amounts_to_try(owned: OwnedRule[Action], scope: Scope) -> list[int]:
     """Returns values to try for a rule's variable. One that costs nothing stays as usual."""
     rule = owned.rule
-    if not any("x" in cost.uses for cost in rule.cost.values()):
+    prices = [*rule.cost.values(), *[step.amount for step in rule.before if isinstance(step, Burn)]]
+    if not any("x" in price.uses for price in prices):
         return [rule.usual]
-    return [x for x in _AMOUNTS_TRIED if rule.most is None or x <= rule.most.number(scope)]
+    if rule.most is None:
+        return list(_AMOUNTS_TRIED)
+    return [x for x in (*_AMOUNTS_TRIED, *_GREAT_AMOUNTS) if x <= rule.most.number(scope)]
+
+
+def needs_trial(rulebook: Rulebook, rider: OwnedRule[Action]) -> bool:
+    """Returns whether what a rider does depends on how the strike went."""
+    steps = rider.rule.steps
+    asks_later = any(isinstance(step, Choose) and step.when is not None for step in steps)
+    return asks_later or bool(steps_after(rulebook, rider))
 
 
 class AttackCandidate:
     """Holds the odds of one weapon with some riders, against one kind of target."""
 
     def __init__(
-        self, fight: Fight, weapon: OwnedRule[Weapon], riders: tuple[Rider, ...] = ()
+        self,
+        fight: Fight,
+        weapon: OwnedRule[Weapon],
+        riders: tuple[Rider, ...] = (),
+        without_last: AttackCandidate | None = None,
     ) -> None:
         self._fight = fight
-        self._attacker, self._target = attacker, target = tuple(fight)
+        self.attacker, self.target = attacker, target = tuple(fight)
         self.weapon, self.riders = weapon, riders
         self.plan = plan = plan_attack(attacker, weapon, declared(attacker, riders), target)
         self.with_steps = [
@@ -81,6 +101,16 @@ class AttackCandidate:
             for rider, owned in zip(riders, plan.riders, strict=True)
             if owned.rule.steps or owned.rule.before
         ]
+        self._bare: AttackCandidate = without_last._bare if without_last else self
+        # The riders that only a trial can weigh, with any that ride on them, and their question.
+        self.tried: tuple[Rider, ...] = without_last.tried if without_last else ()
+        self.options: tuple[str, ...] = without_last.options if without_last else ()
+        if riders and (needs_trial(fight.rulebook, plan.riders[-1]) or self._rides_on_tried()):
+            self.tried += riders[-1:]
+            asked = [
+                step.options for step in plan.riders[-1].rule.steps if isinstance(step, Choose)
+            ]
+            self.options = self.options or next(iter(asked), ())
         self.rolled = int(plan.damage.dice.middle)
         self.failure = weapon.rule.failure if isinstance(weapon.rule, FoeWeapon) else ()
         self.reach = min(plan.targets, CROWD)
@@ -94,6 +124,9 @@ class AttackCandidate:
         self.mean = sum([n * chance for n, chance in self._chances])
         self._carrying: dict[tuple[Rider, ...], AttackCandidate | None] = {}
         self._against: dict[int, tuple[float, float]] = {}
+
+    def _rides_on_tried(self) -> bool:
+        return bool(self.tried) and all(each != self.riders[-1:] for each, _ in self._bare.further)
 
     def against(self, hp: int) -> tuple[float, float]:
         """Returns the HP that it should take from one with this many, and the chance of all."""
@@ -110,41 +143,41 @@ class AttackCandidate:
     @cached_property
     def prospects(self) -> list[object]:
         """Returns what it would deal as it is, and with each one more rider."""
-        lines = [self, *filter(None, map(self.carrying, self.further))]
+        lines = [self, *filter(None, [self.carrying(each) for each, _ in self.further])]
         return [(each.weapon.key, each.riders, each.reach, each._chances) for each in lines]
 
     @cached_property
-    def further(self) -> tuple[tuple[Rider, ...], ...]:
-        """Returns its riders with one more added, for each that applies."""
-        return tuple((*self.riders, each) for each in self._riders_that_apply())
+    def further(self) -> list[tuple[tuple[Rider, ...], OwnedRule[Action]]]:
+        """Returns its riders with one more added, and that one's rule, for each that applies."""
+        return [((*self.riders, Rider(e.key, e.x)), e) for e in self._riders_that_apply()]
 
     def carrying(self, riders: tuple[Rider, ...]) -> AttackCandidate | None:
         """Returns the same weapon with those riders, unless the tracker warns against them."""
         if riders not in self._carrying:
-            line = AttackCandidate(self._fight, self.weapon, riders)
+            line = AttackCandidate(self._fight, self.weapon, riders, self)
             self._carrying[riders] = line if line.warnings <= self.warnings else None
         return self._carrying[riders]
 
     @cached_property
     def warnings(self) -> set[str]:
-        return set(cautions(self._attacker, self._scope(), "attack"))
+        return set(cautions(self.attacker, self._scope(), "attack"))
 
     @property
     def barred(self) -> bool:
-        return bool(costs.barred(self._attacker, "cannot_attack", self._scope()))
+        return bool(costs.barred(self.attacker, "cannot_attack", self._scope()))
 
     def _scope(self) -> Scope:
-        return attack_scope(
-            self._attacker, self.weapon, self.plan.riders, self._target, self._fight
-        )
+        return attack_scope(self.attacker, self.weapon, self.plan.riders, self.target, self._fight)
 
-    def _riders_that_apply(self) -> Iterator[Rider]:
-        attacker, taken, as_it_is = self._attacker, dict(self.riders), self._scope()
+    def _riders_that_apply(self) -> Iterator[OwnedRule[Action]]:
+        attacker, taken, as_it_is = self.attacker, dict(self.riders), self._scope()
         for key, owned in attacker.active_rules.actions.items():
+            rule = owned.rule
+            if key in taken or not (rule.use == "rider" or (rule.rides and rule.assumed)):
+                continue
             scope = rider_scope(as_it_is, self.weapon, owned)
-            open_ = owned.rule.use == "rider" and key not in taken and scope.allows(owned)
-            if open_ and not cautions(attacker, scope, "use", owned.entry.id):
-                yield from (Rider(key, x) for x in amounts_to_try(owned, scope.reading(owned)))
+            if scope.allows(owned) and not cautions(attacker, scope, "use", owned.entry.id):
+                yield from map(owned.with_x, amounts_to_try(owned, scope.reading(owned)))
 
 
 class AttackOddsCache:
@@ -162,7 +195,7 @@ class AttackOddsCache:
         key = (attacker.active_rules, target.active_rules, marked and target.id)
         if (lines := self._lines.get(key)) is None:
             telling = [each for each in target.effects if self._tells(each, attacker, target)]
-            lines = self._try(_under(attacker, attacker.effects), _under(target, telling))
+            lines = self._try(under(attacker, attacker.effects), under(target, telling))
             self._lines.keep(key, lines)
         return lines
 
@@ -184,14 +217,12 @@ class AttackOddsCache:
             return True
         key = (attacker.profile, attacker.modes, target.profile, target.modes)
         if (tells := self._telling.get((key, _what_it_is(effect)))) is None:
-            attacker, target = attacker.clone(), target.clone()
-            attacker.changes = target.changes = {}
-            without, under = (
-                self._try(_under(attacker, ()), _under(target, each)) for each in ((), (effect,))
+            without, affected = (
+                self._try(under(attacker, ()), under(target, each)) for each in ((), (effect,))
             )
             # Nothing can be seen to soften a blow that does no harm anyway.
             harmless = not (without and without[0].mean)
-            tells = harmless or [e.prospects for e in without] != [e.prospects for e in under]
+            tells = harmless or [e.prospects for e in without] != [e.prospects for e in affected]
             self._telling.keep((key, _what_it_is(effect)), tells)
         return tells
 
@@ -215,5 +246,6 @@ def bare_lines(attacker: Combatant, target: Combatant) -> list[AttackCandidate]:
         if not line.barred:
             special = line.weapon.rule.own_die or line.failure or costs.limit_on(line.weapon)
             extra = line.weapon.key if special else ""
-            best.setdefault((line.further, line.reach, extra), line)
+            riders = tuple([each for each, _ in line.further])
+            best.setdefault((riders, line.reach, extra), line)
     return list(best.values())

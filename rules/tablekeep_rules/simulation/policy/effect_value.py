@@ -12,6 +12,8 @@ from tablekeep_rules.engine.fight.event import Event
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.procedures import costs, effects, turns
 from tablekeep_rules.engine.resolver import Resolver
+from tablekeep_rules.packs.rules import Action, Rule, Trigger
+from tablekeep_rules.packs.steps import Remove
 from tablekeep_rules.simulation.policy.attack_odds import AttackOddsCache, scratch_fight, stand_in
 from tablekeep_rules.simulation.policy.memo import Memo
 
@@ -28,6 +30,13 @@ class EffectValue(NamedTuple):
     spared: float
     ticked: int
     keeps_standing: bool
+    # Whether its bearer can end it with a move, which is not simulated, and whether a wound does.
+    ends_for_free: bool
+    ends_when_hurt: bool
+
+    @property
+    def tells(self) -> bool:
+        return bool(self.dealt or self.spared or self.ticked or self.keeps_standing)
 
 
 class EffectValues:
@@ -91,7 +100,21 @@ class EffectValues:
         ticked, returned = _lived_through(bearer, enemy)
         ticked_anyway, returned_anyway = _lived_through(plain, enemy)
         dealt += returned - returned_anyway
-        return EffectValue(dealt, spared, ticked - ticked_anyway, keeps_standing)
+        entry = plain.rulebook.entries.get(effect.entry)
+        endings = [rule for rule in (entry.effect if entry else ()) if _ends_its_effect(rule)]
+        return EffectValue(
+            dealt,
+            spared,
+            ticked - ticked_anyway,
+            keeps_standing,
+            any(isinstance(r, Action) and r.use == "free" and not r.cost for r in endings),
+            any(isinstance(r, Trigger) and r.on == "damaged" for r in endings),
+        )
+
+
+def _ends_its_effect(rule: Rule) -> bool:
+    steps = rule.steps if isinstance(rule, Action | Trigger) else ()
+    return any(isinstance(step, Remove) and step.which == "own" for step in steps)
 
 
 def _hindrance(who: Combatant) -> float:

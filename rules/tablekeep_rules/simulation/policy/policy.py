@@ -1,94 +1,184 @@
-"""Plays both sides of a simulated fight in the same way."""
+"""Plays both sides of a simulated fight in the same way, and the party with its tactics too."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from tablekeep_rules.engine.answers import Offer, middling
-from tablekeep_rules.engine.commands import Attack, Rider, Use
-from tablekeep_rules.engine.creature.active_rules import OwnedRule
+from tablekeep_rules.engine.answers import Answers, Offer, Spending, middling
+from tablekeep_rules.engine.commands import Attack, Use
+from tablekeep_rules.engine.commands.quoted import RollQuoted
 from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.fight.event import Event
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
-from tablekeep_rules.engine.procedures.costs import actions_of, is_used_up
-from tablekeep_rules.engine.procedures.harm import is_immune
-from tablekeep_rules.engine.procedures.options import cautions, sources_of
-from tablekeep_rules.engine.procedures.plan import attack_scope
-from tablekeep_rules.engine.procedures.targeting import candidates
+from tablekeep_rules.engine.procedures.costs import actions_of
+from tablekeep_rules.engine.procedures.options import sources_of
 from tablekeep_rules.packs import steps as do
-from tablekeep_rules.packs.rules import Action, Targets, Usable
 from tablekeep_rules.simulation.policy import default_answers
-from tablekeep_rules.simulation.policy.affordable import (
-    AffordableActions,
-    AffordableActionsCache,
-    PricedAction,
-)
+from tablekeep_rules.simulation.policy.affordable import AffordableActionsCache
 from tablekeep_rules.simulation.policy.attack_odds import AttackCandidate
-from tablekeep_rules.simulation.policy.evaluator import NEGLIGIBLE, Evaluator, hp_to_beat
-from tablekeep_rules.simulation.setup import CROWD
+from tablekeep_rules.simulation.policy.best_choice import BestChoice, aim
+from tablekeep_rules.simulation.policy.evaluator import Evaluator
+from tablekeep_rules.simulation.policy.step_value import StepEstimate
+from tablekeep_rules.simulation.policy.tactics import Habits, Tactic, name_of
 
 _MOST_ACTIONS = 20
-_EITHER: tuple[Targets, ...] = ("enemy", "friend")
+_NO_HABITS = Habits()
 
 
-class Policy(default_answers.Picking):
+class Policy(Answers):
     """Chooses each combatant's commands, and answers the engine's questions."""
 
     def __init__(self, opening: Fight, *, foes_focus: bool = False) -> None:
+        super().__init__()
+        self._foes_focus, self._habits = foes_focus, _NO_HABITS
+        self._measure(opening)
+        # Those who choose a mode as the fight starts are measured again in that mode.
+        self._first_modes = {c.id: self._best_mode(c) for c in opening if _chooses_a_mode(c)}
+        if self._first_modes:
+            ready = opening.clone()
+            for each, mode in self._first_modes.items():
+                ready[each].switch_to(mode)
+            self._measure(ready)
+
+    def _measure(self, opening: Fight) -> None:
+        self.opening = opening
         self.evaluator = Evaluator(opening)
-        self._affordable = AffordableActionsCache(self.evaluator)
-        self._focusing = ("party", "foes") if foes_focus else ("party",)
+        self.affordable = AffordableActionsCache(self.evaluator)
         self.start_fight(opening, middling)
+
+    def follow(self, tactics: tuple[Tactic, ...]) -> None:
+        """Gives the party these tactics, in place of any that it had."""
+        if tactics != self._habits.tactics:
+            self._habits = Habits(tactics)
 
     def start_fight(self, fight: Fight, random: Callable[[], float]) -> None:
         self.fight = self.evaluator.fight = fight
+        self.evaluator.look_again(None)
         self.random = random
         # The names of the abilities that it chose to use in this fight.
         self.used: set[str] = set()
+        # The attack under way and whom the last command was aimed at, for the questions they bring.
+        self._line: AttackCandidate | None = None
+        self._aimed_at: Combatant | None = None
+        self._unread: list[tuple[Combatant, Combatant, str]] = []
+
+    def _habits_of(self, me: Combatant) -> Habits:
+        return self._habits if me.side == "party" else _NO_HABITS
 
     def meet(self, summoned: Combatant) -> None:
         self.evaluator.meet(summoned)
 
+    def read(self, me: Combatant, about: Combatant, text: str) -> None:
+        self._unread.append((me, about, text))
+
+    def pick(
+        self, who: Combatant, text: str, among: Sequence[Combatant], several: bool
+    ) -> list[Combatant]:
+        chosen = default_answers.picked(who, among, several=several, first=self._aimed_at)
+        return [each for each in among if each in chosen]
+
     def offer(self, offer: Offer) -> bool:
         me, owned, event = offer
-        aimed = [event]
-        if owned.rule.targets:
-            aimed = [Event(who, me, event.tags) for who in self._aim(me, owned.rule.targets, None)]
-        worth = sum(self.evaluator.steps(me, owned, owned.rule.steps, each) for each in aimed)
-        if taken := worth > 0 and worth > self.evaluator.price(me, owned):
-            self.used.add(owned.entry.name)
+        rule, habits, name = owned.rule, self._habits_of(me), name_of(owned)
+        if rule.assumed is not None:
+            scope = Scope(me, event.tags, event.target, self.fight, event).reading(owned)
+            taken = rule.assumed.holds(scope)
+        else:
+            aimed = [event]
+            if rule.targets:
+                aimed = [Event(c, me, event.tags) for c in aim(self.fight, me, rule.targets, None)]
+            worth = sum([self.evaluator.steps(me, owned, rule.steps, each) for each in aimed])
+            thrift = 0 if name in habits.always else habits.thrift
+            taken = worth > 0 and name not in habits.never
+            taken = taken and worth > thrift * self.evaluator.price(me, owned)
+        if taken:
+            self.used.add(name)
         return taken
 
+    def points(self, spending: Spending) -> int:
+        """Spends just enough to turn a roll round, if that is worth the points."""
+        who, each = spending.who, spending.each.middle
+        if spending.short_by <= 0 or each <= 0:
+            return 0
+        habits, name = self._habits_of(who), who.rulebook.game.name_of(spending.resource)
+        needed = math.ceil(spending.short_by / each)
+        if needed > spending.most or name in habits.never:
+            return 0
+        price = self.evaluator.burning(who, spending.resource, needed) * habits.thrift
+        if self.evaluator.at_stake(spending) <= price:
+            return 0
+        self.used.add(name)
+        return needed
+
     def choose(self, who: Combatant, text: str, options: Mapping[str, str], default: str) -> str:
-        for owned in who.active_rules.actions.values():
-            for step in owned.rule.steps:
-                if isinstance(step, do.Choose) and step.text == text:
-                    default = default_answers.answer(self.fight, who, step, owned)
+        target, habits = self._aimed_at or who, self._habits_of(who)
+        if any(mode in options for mode in who.modes):
+            if who.id == self.fight.acting and target.side != who.side:
+                return self.evaluator.best_mode(who, target)[0]
+            first = habits.mode if habits.mode in options else self._first_modes.get(who.id, "")
+            default = first or default
+            if default in options:
+                self.used.add(who.rulebook.name_of(default))
+        elif self._line and list(options) == list(self._line.options):
+            choice = BestChoice(self.evaluator, who, target, habits)
+            default = choice.option(self._line)[1] or default
+        else:
+            for owned in who.active_rules.actions.values():
+                steps = owned.rule.steps
+                if any(isinstance(step, do.Choose) and step.text == text for step in steps):
+                    estimate = StepEstimate(self.evaluator, who, owned, Event(target, who), 0.5)
+                    estimate.worth(steps)
+                    default = estimate.chosen or default
         usual = [default] if default else who.modes
         return next((each for each in usual if each in options), next(iter(options)))
 
-    def turn(self, me: Combatant) -> Iterator[Attack | Use]:
+    def _best_mode(self, who: Combatant) -> str:
+        """Returns the mode whose attacks do the most to its enemies, the active one if tied."""
+        enemies = {each.profile: each for each in self.fight if each.side != who.side}.values()
+
+        def strength(mode: str) -> tuple[float, bool]:
+            me, total = who.clone(), 0.0
+            me.switch_to(mode)
+            for enemy in enemies:
+                choice = BestChoice(self.evaluator, me, enemy, _NO_HABITS)
+                heads = sum(each.profile is enemy.profile for each in self.fight)
+                total += choice.attack(self.affordable.of(me), 0)[0] * heads * enemy.max_hp
+            return total, mode in who.modes
+
+        return max((mode for known in who.profile.modes.values() for mode in known), key=strength)
+
+    def turn(self, me: Combatant) -> Iterator[Attack | Use | RollQuoted]:
         """Yields a turn's commands. Each is chosen once the one before it has been played."""
+        for command in self._actions(me):
+            self._unread.clear()
+            yield command
+            self._line = None
+            while self._unread:
+                source, about, text = self._unread.pop(0)
+                rolls = self.evaluator.written.rolls(self.fight, source, about, text)
+                yield from [each for each in rolls if each.targets]
+        self._aimed_at = None
+
+    def _actions(self, me: Combatant) -> Iterator[Attack | Use]:
         if me.number("cannot_act"):
             return
-        target, affordable = self._target(me), self._affordable.of(me)
+        choice, affordable = self._choice(me), self.affordable.of(me)
         untried = affordable.free
         while untried:
-            choice, *untried = untried
-            if use := self._best_use(me, [choice], target)[1]:
+            action, *untried = untried
+            if use := choice.use([action])[1]:
                 yield self._noted(me, use)
-                keys, affordable = [each.key for each in untried], self._affordable.of(me)
+                self.evaluator.look_again(choice.target)
+                keys, affordable = [each.key for each in untried], self.affordable.of(me)
                 untried = [each for each in affordable.free if each.key in keys]
         taken = 0
         while me.actions_taken < actions_of(me) and not me.number("cannot_act"):
-            if taken or target is None or target.down:
-                target, affordable = self._target(me), self._affordable.of(me)
-            worth, use = (
-                self._best_use(me, affordable.actions, target) if affordable.actions else (0, None)
-            )
-            command = (
-                target and self._best_attack(me, affordable, target, worth if use else -1)
-            ) or use
+            if taken or choice.target is None or choice.target.down:
+                choice, affordable = self._choice(me), self.affordable.of(me)
+            worth, use = choice.use(affordable.actions) if affordable.actions else (0.0, None)
+            self._line = line = choice.attack(affordable, worth if use else -1)[1]
+            command = Attack(me.id, line.weapon.key, choice.hit(line), line.riders) if line else use
             if command is None or (taken := taken + 1) > _MOST_ACTIONS:
                 break
             yield self._noted(me, command)
@@ -96,11 +186,17 @@ class Policy(default_answers.Picking):
             yield from self._extra_attacks(me)
 
     def _noted(self, me: Combatant, command: Attack | Use) -> Attack | Use:
+        self._aimed_at = self.fight[command.targets[0]]
         for key, _ in command.riders:
-            self.used.add(me.active_rules.actions[key].entry.name)
+            self.used.add(name_of(me.active_rules.actions[key]))
         if isinstance(command, Use):
-            self.used.add(me.active_rules.actions[command.action].entry.name)
+            self.used.add(name_of(me.active_rules.actions[command.action]))
         return command
+
+    def _choice(self, me: Combatant) -> BestChoice:
+        target = self._target(me)
+        self.evaluator.look_again(target)
+        return BestChoice(self.evaluator, me, target, self._habits_of(me))
 
     def _target(self, me: Combatant) -> Combatant | None:
         enemies = self.fight.enemies_of(me)
@@ -108,7 +204,9 @@ class Policy(default_answers.Picking):
             enemies = _compelled(me, enemies)
         if len(enemies) < 2:
             return enemies[0] if enemies else None
-        if me.side in self._focusing:
+        if me.side == "party" and self._habits.focus:
+            return self.evaluator.singled_out(me, enemies, self._habits.focus)
+        if me.side == "party" or self._foes_focus:
             return self.evaluator.most_urgent(me, enemies)
         mean = self.evaluator.attack_odds.mean
         target = enemies[int(self.random() * len(enemies))]
@@ -116,110 +214,7 @@ class Policy(default_answers.Picking):
             target = soft[int(self.random() * len(soft))]
         return target
 
-    def _best_attack(
-        self, me: Combatant, affordable: AffordableActions, target: Combatant, to_beat: float
-    ) -> Attack | None:
-        """Starts from each weapon, and adds the best rider for as long as one is worth its cost."""
-        best, lines = None, self.evaluator.attack_odds.lines(me, target)
-        side_effects: dict[Rider, float] = {}
-        for line in lines:
-            if line.weapon.rule.own_die or (me.uses and is_used_up(me, line.weapon)):
-                continue
-            if len(lines) == 1 and to_beat < 0 and not line.further:
-                best = line
-                break
-            worth, improved = self._damage(me, line, target), True
-            while improved:
-                improved, start = False, line
-                for riders in start.further:
-                    price = affordable.price(riders)
-                    if price is None or (option := start.carrying(riders)) is None:
-                        continue
-                    more = self._damage(me, option, target) - price
-                    more += self._side_effects(me, option, target, side_effects)
-                    if more > worth + NEGLIGIBLE:
-                        line, worth, improved = option, more, True
-            if worth > to_beat:
-                best, to_beat = line, worth
-        if best is None or (me.actions_taken and self._warned_off(me, best, target)):
-            return None
-        others = [each.id for each in self._beside(me, target, best)] if best.reach > 1 else ()
-        return Attack(me.id, best.weapon.key, (target.id, *others), best.riders)
-
-    def _warned_off(self, me: Combatant, line: AttackCandidate, target: Combatant) -> bool:
-        """Returns whether what it has done this turn brings a new warning against the attack."""
-        scope = attack_scope(me, line.weapon, line.plan.riders, target, self.fight)
-        return len(set(cautions(me, scope, "attack"))) > len(line.warnings)
-
-    def _beside(self, me: Combatant, target: Combatant, line: AttackCandidate) -> list[Combatant]:
-        others = [each for each in self.fight.enemies_of(me) if each is not target]
-        return default_answers.picked(me, others, several=True)[: line.reach - 1]
-
-    def _damage(self, me: Combatant, line: AttackCandidate, target: Combatant) -> float:
-        worth = self.evaluator.blow(line, target)
-        if line.failure:
-            # The save is guessed to fail half the time.
-            owned = OwnedRule(Usable.model_construct(), line.weapon.key, line.weapon.feature)
-            failed = self.evaluator.steps(me, owned, line.failure, Event(target, me))
-            worth += line.to_hit * line.reach * failed / 2
-        if line.reach > 1:
-            worth += sum(self.evaluator.blow(line, each) for each in self._beside(me, target, line))
-        return worth
-
-    def _side_effects(
-        self, me: Combatant, line: AttackCandidate, target: Combatant, known: dict[Rider, float]
-    ) -> float:
-        """Returns the worth of the riders' steps. Each rider is weighed once, into `known`."""
-        total = 0.0
-        for rider, owned in line.with_steps:
-            if rider not in known:
-                rule, event = owned.rule, Event(target, me, line.plan.tags)
-                event.amount, event.dealt = line.rolled, round(line.mean)
-                event.damage_type = line.plan.damage_type
-                landing = 0 if is_immune(target, event) else line.to_hit
-                if landing and all(
-                    getattr(step, "to", "target") == "target" for step in rule.steps
-                ):
-                    landing -= line.against(hp_to_beat(target))[1]
-                known[rider] = landing * self.evaluator.steps(me, owned, rule.steps, event)
-                known[rider] += (
-                    self.evaluator.steps(me, owned, rule.before, event) if rule.before else 0
-                )
-            total += known[rider]
-        return total
-
-    def _best_use(
-        self, me: Combatant, among: Sequence[PricedAction], enemy: Combatant | None
-    ) -> tuple[float, Use | None]:
-        """Returns the best action and its gain, or None if none is worth more than it costs."""
-        steps, best, most = self.evaluator.steps, None, NEGLIGIBLE
-        for key, tags, priced in among:
-            rule = priced[0][0].rule
-            for kind in _EITHER if rule.targets == "anyone" else (rule.targets,):
-                targets = self._aim(me, kind, enemy)
-                if not targets or (rule.when and not self._applies(me, priced[0][0], targets[0])):
-                    continue
-                for owned, price in priced:
-                    worth = steps(me, owned, rule.before, Event(me, me, tags)) if rule.before else 0
-                    for target in targets:
-                        worth += steps(me, owned, rule.steps, Event(target, me, tags))
-                    if worth - price > most:
-                        best = Use(me.id, key, tuple([each.id for each in targets]), owned.x)
-                        most = worth - price
-        return most, best
-
-    def _applies(self, me: Combatant, owned: OwnedRule[Action], target: Combatant) -> bool:
-        return Scope(me, target=target, fight=self.fight).allows(owned)
-
-    def _aim(self, me: Combatant, targets: Targets, enemy: Combatant | None) -> list[Combatant]:
-        if targets in ("enemy", "anyone"):
-            return [enemy] if enemy else self.fight.enemies_of(me)[:1]
-        among = candidates(self.fight, me, targets)
-        if targets in ("friend", "ally"):
-            return default_answers.picked(me, among, several=False)
-        return among[:CROWD] if targets in ("enemies", "several") else among
-
-    def _extra_attacks(self, me: Combatant) -> Iterator[Attack]:
+    def _extra_attacks(self, me: Combatant) -> Iterator[Attack | Use]:
         while not me.number("cannot_act") and (target := self._target(me)):
             unused = [
                 line.weapon.key
@@ -228,7 +223,15 @@ class Policy(default_answers.Picking):
             ]
             if not unused:
                 return
-            yield Attack(me.id, unused[0], (target.id,))
+            yield self._noted(me, Attack(me.id, unused[0], (target.id,)))
+
+
+def _chooses_a_mode(who: Combatant) -> bool:
+    return any(len(known) > 1 for known in who.profile.modes.values()) and any(
+        isinstance(step, do.Alter) and step.do == "switch"
+        for owned in who.active_rules.triggers.get("combat-start", ())
+        for step in owned.rule.steps
+    )
 
 
 def _compelled(me: Combatant, enemies: list[Combatant]) -> list[Combatant]:

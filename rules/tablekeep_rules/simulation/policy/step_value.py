@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -16,8 +15,7 @@ from tablekeep_rules.engine.fight.fight import Combatant
 from tablekeep_rules.engine.procedures import effects, harm
 from tablekeep_rules.engine.procedures.targeting import recipients
 from tablekeep_rules.packs import steps as do
-from tablekeep_rules.packs.entries import Entry
-from tablekeep_rules.packs.rules import Action, Trigger, Usable
+from tablekeep_rules.packs.rules import Trigger, Usable
 from tablekeep_rules.simulation.policy import default_answers
 
 if TYPE_CHECKING:
@@ -39,13 +37,17 @@ class StepEstimate:
     ) -> None:
         self.evaluator, self.me, self.owned = evaluator, me, owned
         self.event, self.height, self.rolled = event, height, False
+        # The best answer to the first question among the steps.
+        self.chosen = ""
         self.scope = Scope(me, event.tags, event.target, evaluator.fight, event).reading(owned)
 
     def worth(self, steps: Sequence[do.Step]) -> float:
         scope, fight, total = self.scope, self.evaluator.fight, 0.0
-        for step in steps:
+        for place, step in enumerate(steps, 1):
             if isinstance(step, do.Choose):
-                scope.choice = default_answers.answer(fight, self.me, step, self.owned)
+                if step.options and not self.scope.choice:
+                    return total + self._best_option(step, steps[place:])
+                scope.choice = step.default
             elif step.when is not None and not step.when.holds(scope):
                 continue
             elif isinstance(step, do.Aimed):
@@ -64,6 +66,8 @@ class StepEstimate:
                 # Each newcomer is guessed to be worth a round of its summoner's own blows.
                 threat = self.evaluator.effect_values.threat[self.me.profile]
                 total += max(threat, 1) * (step.count.number(scope) + 0.5)
+            elif isinstance(step, do.Alter) and step.do == "switch":
+                total += self.evaluator.switching(self.me)
             elif isinstance(step, do.Scale | do.Alter):
                 subject = self.event.subject
                 total += self._averted(step) * (1 if subject.side == self.me.side else -1)
@@ -81,7 +85,7 @@ class StepEstimate:
                 event = Event(who, self.me, frozenset(("indirect", *step.tags)))
                 return -evaluator.loss(who, harm.gets_through(event, step.amount.number(scope)))
             case do.SetHp():
-                return self._moved(who, step.amount.number(scope) - who.hp)
+                return self.evaluator.moved(who, step.amount.number(scope) - who.hp)
             case do.Adjust():
                 return self._adjusted(who, step.resource, step.amount.number(scope))
             case do.Remove():
@@ -89,7 +93,7 @@ class StepEstimate:
                 if step.which == "one" and not found:
                     return None
                 lifted = found[:1] if step.which == "one" else found
-                return -sum(self._effect(who, each) for each in lifted)
+                return sum([self._lifted(who, each) for each in lifted])
             case do.Strike():
                 lines = [] if who is self.me else evaluator.attack_odds.lines(self.me, who)
                 return -evaluator.blow(lines[0], who) if lines and not who.down else 0
@@ -103,43 +107,43 @@ class StepEstimate:
                 return (spared if same_side else -spared) - self._looming(who)
         return 0
 
-    def _moved(self, who: Combatant, hp: float) -> float:
-        return self.evaluator.gain(who, hp) if hp > 0 else -self.evaluator.loss(who, -hp)
-
     def _adjusted(self, who: Combatant, resource: str, by: int) -> float:
         if resource == HP:
-            return self._moved(who, by)
+            return self.evaluator.moved(who, by)
         moved = who.clone().adjust(resource, by)
         return moved * self.evaluator.point(who) * (1 if who.amount_of(resource) > 1 else 2)
 
     def _applied(self, step: do.Apply, who: Combatant) -> float:
         scope, entry = self.scope, step.effect or self.owned.entry.id
-        if not step.stacks and entry in [each.entry for each in who.effects]:
-            return 0
-        if who.side != self.me.side and _ends_for_free(who.rulebook.entries.get(entry)):
+        earlier = next((each for each in who.effects if each.entry == entry), None)
+        if earlier and not step.stacks:
             return 0
         mark = "" if self.event.target is who else self.event.target.id
-        left, power = step.duration.number(scope), str(step.power.amount(scope))
+        left, power, had = step.duration.number(scope), str(step.power.amount(scope)), 0.0
+        if earlier and earlier.power.isdecimal() and power.isdecimal():
+            power = str(int(power) + int(earlier.power))
+            had = self.evaluator.effect(self.me, who, earlier)
         effect = effect_of(entry, "", step.lasts, left, power=power, mark=mark, choice=scope.choice)
-        return self._effect(who, effect)
+        return self.evaluator.effect(self.me, who, effect) - had
 
-    def _effect(self, who: Combatant, effect: Effect) -> float:
-        evaluator = self.evaluator
-        effect_value = evaluator.effect_values.of(who.profile, effect)
-        if not any(effect_value):
-            return 0
-        rounds = evaluator.rounds_left(self.me, who, _rounds_of(effect))
-        ticks = self._moved(who, effect_value.ticked * rounds) if effect_value.ticked else 0
-        if who.down:
-            return ticks
-        dealt = effect_value.dealt * rounds
-        if marked := evaluator.fight.combatants.get(effect.mark):
-            dealt = min(dealt, max(marked.hp - evaluator.effect_values.threat[who.profile], 0))
-        saved = (
-            effect_value.keeps_standing
-            and who.hp <= 1.5 * evaluator.effect_values.exposure[who.profile]
-        )
-        return dealt + effect_value.spared * rounds + ticks + saved * evaluator.drop[who.profile]
+    def _lifted(self, who: Combatant, effect: Effect) -> float:
+        """Returns what ending an effect does for its bearer, with all that ends along with it."""
+        worth = -self.evaluator.effect(self.me, who, effect)
+        for owned in who.active_rules.triggers.get("removed", ()):
+            follows = owned.effect is not None and owned.effect.key == effect.key
+            if follows and not (isinstance(self.owned.rule, Trigger) and self.owned.effect):
+                after = StepEstimate(self.evaluator, who, owned, Event(who), self.height)
+                worth += after.worth(owned.rule.steps)
+        return worth
+
+    def _best_option(self, question: do.Choose, rest: Sequence[do.Step]) -> float:
+        """Returns the worth of the later steps under the best answer, the usual one if tied."""
+        worths: dict[str, float] = {}
+        for option in dict.fromkeys(filter(None, (question.default, *question.options))):
+            self.scope.choice = option
+            worths[option] = self.worth(rest)
+        self.chosen = max(worths, key=lambda option: worths[option])
+        return worths[self.chosen]
 
     def _averted(self, step: do.Scale | do.Alter) -> float:
         """Returns what changing the event does for the one whom it is happening to."""
@@ -170,20 +174,3 @@ class StepEstimate:
             return 0
         lines = evaluator.attack_odds.lines(event.source, victim)
         return evaluator.blow(lines[0], victim) * scale if lines else 0
-
-
-def _ends_for_free(entry: Entry | None) -> bool:
-    """Returns whether an effect's bearer can end it with a move, which is not simulated."""
-    return entry is not None and any(
-        isinstance(rule, Action)
-        and rule.use == "free"
-        and not rule.cost
-        and any(isinstance(step, do.Remove) and step.which == "own" for step in rule.steps)
-        for rule in entry.effect
-    )
-
-
-def _rounds_of(effect: Effect) -> float:
-    if effect.lasts in ("turns", "rounds"):
-        return max(effect.left, 1)
-    return 1 if effect.lasts == "turn-start" else math.inf

@@ -1,0 +1,117 @@
+"""Finds the party's tactics by trying them in a few fights that count towards no verdict.
+
+Each tactic meets the same dice as the play that it would replace, so that a small difference shows
+soon. The most promising is always the next to be tried, and most are given up after a few fights.
+"""
+
+from __future__ import annotations
+
+import math
+from random import Random
+from statistics import fmean
+
+from tablekeep_rules.engine.commands import NextTurn, apply
+from tablekeep_rules.engine.fight.fight import Fight
+from tablekeep_rules.simulation.policy.alternatives import alternatives
+from tablekeep_rules.simulation.policy.policy import Policy
+from tablekeep_rules.simulation.policy.tactics import Tactic
+from tablekeep_rules.simulation.simulated_fight import SimulatedFight
+
+Tactics = tuple[Tactic, ...]
+# A party that loses once at most in so many fights, or wins the first few with ease, is let be.
+_SURE_AFTER, _EASY_AFTER, _EASY_SCORE = 40, 12, 0.92
+# The most fights for a party that loses one in five, or more. A long fight counts as several.
+_BUDGET, _TURNS_A_FIGHT = 600, 60
+_BATCH = 4
+# In score: the least gain that is worth looking for, and how far two fights are expected to differ.
+_WORTHWHILE, _USUAL_SPREAD = 0.04, 0.2
+
+
+class Rehearsals:
+    """Plays numbered fights in which each turn has the same dice, whatever the tactics."""
+
+    def __init__(self, opening: Fight, policy: Policy, seed: object) -> None:
+        self._opening, self._policy, self._seed = opening, policy, seed
+        self._scores: dict[tuple[Tactics, int], float] = {}
+        self.effort = 0.0
+        # The names of all that the party has used.
+        self.used: set[str] = set()
+
+    def score(self, tactics: Tactics, number: int) -> float:
+        """Returns how well a fight went: over a half for a win, and more the more HP are left."""
+        if (tactics, number) not in self._scores:
+            self._scores[tactics, number] = self._play(tactics, number)
+        return self._scores[tactics, number]
+
+    def _play(self, tactics: Tactics, number: int) -> float:
+        fight, policy = self._opening.clone(), self._policy
+        dice, turns = Random(f"pilot {self._seed} {number}"), 0
+        start, places = dice.getrandbits(32) << 32, {c.id: n for n, c in enumerate(fight, 1)}
+        policy.follow(tactics)
+        policy.start_fight(fight, dice.random)
+        played = SimulatedFight(fight, policy)
+        for command in played.commands():
+            apply(fight, command, policy, explains=False)
+            if isinstance(command, NextTurn):
+                turns += 1
+                dice.seed(start + (fight.round << 16) + places.get(fight.acting, 999 + turns))
+        self.effort += max(turns / _TURNS_A_FIGHT, 1)
+        self.used |= policy.used
+        won = played.outcome == "win"
+        winners = [each for each in fight if (each.side == "party") == won]
+        left = sum(max(c.hp, 0) for c in winners if not c.down) / sum(c.max_hp for c in winners)
+        margin = 0.15 + 0.35 * math.sqrt(min(left, 1))
+        return 0.5 + margin if won else 0.5 - margin
+
+
+class _Trial:
+    """Holds what one tactic has gained in each fight so far."""
+
+    def __init__(self, tactic: Tactic) -> None:
+        self.tactic = tactic
+        self.gains: list[float] = []
+
+    def gain(self, errors: float) -> float:
+        """Returns its mean gain, plus so many standard errors."""
+        if not self.gains:
+            return math.copysign(math.inf, errors)
+        mean, count = fmean(self.gains), len(self.gains)
+        squares = sum((each - mean) ** 2 for each in self.gains) + _USUAL_SPREAD**2
+        return mean + errors * math.sqrt(squares) / count
+
+
+class Pilot:
+    """Looks for the tactics that do best in one encounter. A seed always finds the same."""
+
+    def __init__(self, opening: Fight, policy: Policy, seed: int) -> None:
+        self._policy = policy
+        self._rehearsals = Rehearsals(opening, policy, seed)
+
+    def best_tactics(self) -> Tactics:
+        kept: Tactics = ()
+        if not alternatives(self._policy):
+            return kept
+        rehearsals, budget = self._rehearsals, self._budget(kept)
+        trials = [*map(_Trial, alternatives(self._policy, rehearsals.used))]
+        while trials and rehearsals.effort < budget:
+            trial = max(trials, key=lambda each: each.gain(1.8))
+            if trial.gain(1.8) < _WORTHWHILE:
+                break
+            for number in range(len(trial.gains), len(trial.gains) + _BATCH):
+                tried = rehearsals.score((*kept, trial.tactic), number)
+                trial.gains.append(tried - rehearsals.score(kept, number))
+            if len(trial.gains) >= 4 * _BATCH and trial.gain(-2.2) > 0:
+                kept = (*[each for each in kept if each.about != trial.tactic.about], trial.tactic)
+                hopeful = [each for each in trials if each is not trial and each.gain(1) > 0.02]
+                trials = [_Trial(each.tactic) for each in hopeful]
+                budget = min(budget, rehearsals.effort + self._budget(kept))
+        best = max(trials, key=lambda each: each.gain(-1), default=None)
+        return (*kept, best.tactic) if best and best.gain(-1) > 0.005 else kept
+
+    def _budget(self, tactics: Tactics) -> float:
+        """Returns how many fights to spend, which depends on how much there is left to gain."""
+        scores = [self._rehearsals.score(tactics, number) for number in range(_EASY_AFTER)]
+        if fmean(scores) >= _EASY_SCORE:
+            return 0
+        losses = sum(self._rehearsals.score(tactics, number) < 0.5 for number in range(_SURE_AFTER))
+        return 0 if losses <= 1 else _BUDGET * min(5 * losses / _SURE_AFTER, 1)

@@ -1,0 +1,59 @@
+"""Lists the tactics that could change how a party plays one encounter."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from tablekeep_rules.engine.creature.active_rules import OwnedRule
+from tablekeep_rules.engine.fight.fight import Combatant
+from tablekeep_rules.packs.rules import Action
+from tablekeep_rules.simulation.policy.policy import Policy
+from tablekeep_rules.simulation.policy.tactics import FOCUSES, Tactic, name_of
+
+_THRIFTS = (0.15, 4.0)
+
+
+def alternatives(policy: Policy, used: set[str] | None = None) -> list[Tactic]:
+    """Returns the tactics. Given what the party has `used`, it gives up nothing else."""
+    opening, found = policy.opening, list[Tactic]()
+    foes = list({c.profile.source.name: c for c in opening if c.side == "foes"}.values())
+    spends = bool(opening.rulebook.game.check.spend)
+    for me in {each.profile: each for each in opening if each.side == "party"}.values():
+        for known in me.profile.modes.values():
+            found += [Tactic("mode", mode) for mode in known if len(known) > 1]
+        reactions = [
+            owned
+            for triggers in me.active_rules.triggers.values()
+            for owned in triggers
+            if owned.rule.use != "automatic" and owned.rule.assumed is None
+        ]
+        amounts: dict[str, set[int]] = {}
+        for owned, options in _choices(policy, me, foes):
+            amounts.setdefault(name_of(owned), set()).add(owned.x)
+            found += [Tactic("always", name_of(owned), option=each) for each in options]
+            spends = spends or bool(owned.rule.cost or owned.rule.limit)
+        for name, tried in amounts.items():
+            spread = sorted(tried)[::-2][:3] if len(tried) > 1 else [0]
+            found += [Tactic("always", name, amount) for amount in spread]
+        names = [*amounts, *map(name_of, reactions)]
+        found += [Tactic("never", name) for name in names if used is None or name in used]
+        spends = spends or any(owned.rule.cost for owned in reactions)
+    shared = [Tactic("thrift", amount=thrift) for thrift in _THRIFTS if spends]
+    shared += [Tactic("focus", focus) for focus in FOCUSES if len(foes) > 1]
+    return list(dict.fromkeys([*shared, *found]))
+
+
+def _choices(
+    policy: Policy, me: Combatant, foes: list[Combatant]
+) -> Iterator[tuple[OwnedRule[Action], list[str]]]:
+    """Yields each action and rider that can do anything, with the answers that it takes."""
+    affordable, evaluator = policy.affordable.of(me), policy.evaluator
+    for action in (*affordable.free, *affordable.actions):
+        yield from [(owned, []) for owned, _ in action.priced if not owned.effect]
+    for line in [line for foe in foes for line in evaluator.attack_odds.lines(me, foe)]:
+        for riders, owned in line.further:
+            if affordable.price(riders) is None or (ridden := line.carrying(riders)) is None:
+                continue
+            results = evaluator.consequences(ridden) if ridden.tried else []
+            if results or not ridden.tried:
+                yield owned, [option for option, _ in results if option]

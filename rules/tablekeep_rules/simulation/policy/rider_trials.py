@@ -1,0 +1,101 @@
+"""Finds what riders do when that hangs on the strike's own dice, as a spell's result does.
+
+Their steps cannot be read by themselves, so the engine plays a few hits against stand-ins.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from tablekeep_rules.dice.pool import Dice
+from tablekeep_rules.documents.state import Effect
+from tablekeep_rules.engine.answers import Answers
+from tablekeep_rules.engine.commands.acting import Rider, declared
+from tablekeep_rules.engine.creature.active_rules import OwnedRule
+from tablekeep_rules.engine.creature.explained import Shown
+from tablekeep_rules.engine.fight.fight import Combatant
+from tablekeep_rules.engine.procedures import attacks
+from tablekeep_rules.engine.procedures.interpreter import HITS
+from tablekeep_rules.engine.trial import TrialResolver
+from tablekeep_rules.packs.rules import Weapon
+from tablekeep_rules.simulation.policy.attack_odds import scratch_fight, stand_in
+from tablekeep_rules.simulation.policy.written_results import WrittenResults
+
+ME, TARGET, OTHER, FRIEND = "me", "target", "other", "friend"
+_HITS = 12
+# Each roll of a hit goes through every height once in `_HITS` hits, and in an order of its own.
+_STRIDES = (1, 5, 7, 11)
+
+
+class Consequence(NamedTuple):
+    """Says what a hit does to one of the stand-ins, beyond the blow, and how often."""
+
+    role: str
+    chance: float
+    # HP gained or lost, on average when it happens. It is 0 for an effect.
+    hp: float
+    effect: Effect | None
+
+
+class _Hitting(Answers):
+    """These answers make every strike hit, and spread the dice evenly over the hits."""
+
+    def __init__(self, option: str, nth: int) -> None:
+        super().__init__()
+        self._option, self._nth, self._rolls = option, nth, 0
+        self.texts: list[str] = []
+
+    def roll(self, who: Combatant, label: str, dice: Dice) -> Shown:
+        self._rolls += 1
+        place = (self._nth * _STRIDES[self._rolls % len(_STRIDES)] + self._rolls) % _HITS
+        return dice.roll(lambda: (place + 0.5) / _HITS)
+
+    def confirm(self, who: Combatant, text: str, default: bool) -> bool:
+        return default or text == HITS
+
+    def choose(self, who: Combatant, text: str, options: Mapping[str, str], default: str) -> str:
+        return self._option if self._option in options else default or next(iter(options))
+
+    def pick(
+        self, who: Combatant, text: str, among: Sequence[Combatant], several: bool
+    ) -> list[Combatant]:
+        enemies = [each for each in among if each.side != who.side]
+        return enemies[: 2 if several else 1] or [c for c in among if c.id == FRIEND]
+
+    def read(self, me: Combatant, about: Combatant, text: str) -> None:
+        self.texts.append(text)
+
+
+def consequences(
+    me: Combatant,
+    weapon: OwnedRule[Weapon],
+    riders: tuple[Rider, ...],
+    target: Combatant,
+    option: str,
+    written: WrittenResults,
+) -> list[Consequence]:
+    cast = [stand_in(who, role) for who, role in ((me, ME), (me, FRIEND), (target, TARGET))]
+    start = scratch_fight(*cast, stand_in(target, OTHER))
+    start[ME].wounds = start[FRIEND].wounds = wounds = me.max_hp - 1
+    amounts: dict[tuple[str, bool], list[int]] = {}
+    gained: dict[tuple[str, Effect], int] = {}
+    for nth in range(_HITS):
+        fight, answers = start.clone(), _Hitting(option, nth)
+        trial, actor = TrialResolver(fight, answers, False), fight[ME]
+        attacks.attack(trial, actor, weapon, [fight[TARGET]], declared(actor, riders))
+        for text in answers.texts:
+            for roll in written.rolls(fight, actor, fight[TARGET], text):
+                roll.run(trial)
+        for who in fight:
+            besides = [each for each in trial.wounds if not each.from_the_blow]
+            lost = sum([each.amount for each in besides if each.victim == who.id])
+            if hp := (wounds - who.wounds if who.side == me.side else 0) - lost:
+                amounts.setdefault((who.id, hp > 0), []).append(hp)
+            for effect in who.effects:
+                if effect not in start[who.id].effects:
+                    gained[who.id, effect] = gained.get((who.id, effect), 0) + 1
+    found = [Consequence(role, n / _HITS, 0, effect) for (role, effect), n in gained.items()]
+    for (role, _), moves in amounts.items():
+        found.append(Consequence(role, len(moves) / _HITS, sum(moves) / len(moves), None))
+    return found

@@ -1,0 +1,70 @@
+"""Leads one simulated fight from initiative to its end."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from tablekeep_rules.engine.commands import Arrive, Begin, Command, NextTurn
+from tablekeep_rules.engine.fight.fight import Fight
+from tablekeep_rules.simulation.policy.policy import Policy
+from tablekeep_rules.simulation.results import Outcome
+from tablekeep_rules.simulation.setup import MOST_ROUNDS
+
+_BEGIN, _NEXT_TURN = Begin(), NextTurn()
+
+
+class SimulatedFight:
+    """Leads one fight. Whoever draws from `commands` plays each before drawing the next."""
+
+    def __init__(self, fight: Fight, policy: Policy) -> None:
+        self.fight, self.policy = fight, policy
+        self.party = [each for each in fight if each.side == "party"]
+        self._foes = [each for each in fight if each.side == "foes"]
+        # One foe of each wave that waits for the GM, who is taken to send it into an empty field.
+        waiting = {c.group or c.id: c.id for c in self._foes if c.cue and not c.cue.foe}
+        self._waves = list(waiting.values())
+        self._last_round = MOST_ROUNDS + max(each.arrives for each in fight) - 1
+        self.dropped: set[str] = set()
+        self.outcome: Outcome = "stalemate"
+
+    @property
+    def rounds(self) -> int:
+        return min(self.fight.round, self._last_round)
+
+    def commands(self) -> Iterator[Command]:
+        fight = self.fight
+        yield _BEGIN
+        while not self._decided() and fight.round <= self._last_round:
+            for command in self.policy.turn(fight.combatants[fight.acting]):
+                yield command
+                if self._decided():
+                    return
+            if self._waves and not fight.foes_left():
+                yield Arrive((self._waves.pop(0),))
+            yield _NEXT_TURN
+
+    def _decided(self) -> bool:
+        """Returns whether a side is down. If both fall together, the party has lost."""
+        standing = False
+        for each in self.party:
+            if each.cue:
+                continue
+            if not each.effects:
+                standing = True
+                continue
+            if each.hp <= 0:
+                self.dropped.add(each.id)
+            standing = standing or not each.down
+        if not standing:
+            self.outcome = "loss"
+            return True
+        for each in self._foes:
+            if not (each.down or each.cue):
+                return False
+        if self._waves or (
+            len(self.fight.combatants) > len(self.party) + len(self._foes)
+            and self.fight.foes_left()
+        ):
+            return False
+        self.outcome = "win"
+        return True
