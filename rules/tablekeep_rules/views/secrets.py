@@ -45,9 +45,9 @@ def for_players(whole: T) -> T:
         case Character():
             shown = whole.changed(gm_notes="")
         case Foe():
-            shown = whole.changed(notes="", phases=(), summons=())
+            shown = whole.changed(notes="", treasure="", phases=(), summons=())
         case Campaign():
-            shown = whole.changed(notes="")
+            shown = whole.changed(notes="", diary={}, handed_out=())
         case Encounter():
             in_sight = (g for g in whole.groups if not (g.hidden or g.cue) and g.arrives == 1)
             groups = tuple(each.changed(foe=for_players(each.foe)) for each in in_sight)
@@ -65,11 +65,11 @@ def for_players(whole: T) -> T:
 
 
 def _page_in_sight(whole: object) -> object:
-    """Returns a page or one of its blocks without front matter and secret callouts."""
+    """Returns a page or one of its blocks without front matter, secrets and treasure."""
     from tablekeep_rules.pages.model import Block, Callout, Property
 
     def kept(block: Block) -> Block | None:
-        is_secret = isinstance(block, Callout) and block.kind.startswith("secret")
+        is_secret = isinstance(block, Callout) and block.kind.startswith(("secret", "treasure"))
         # A slip, such as an indent, can leave a secret or a comment as plain text.
         has_slipped = "[!secret" in block.text.lower() or "%%" in block.text
         return None if is_secret or has_slipped or isinstance(block, Property) else block
