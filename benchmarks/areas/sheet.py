@@ -54,7 +54,9 @@ def play(window, b: float) -> Iterator[Figure]:
     yield timed("Add a modifier on a sheet", 0.15, modify)
     attack = Doing("attack", screen.page.sheet.attacks[0].key)
     yield timed("Roll an attack from a sheet", 0.15, lambda: screen.page.ask(attack))
-    blow = Attacked("c1", "c1", 15, "1")
+    # Every blow must wound, since only then is the character saved and drawn again.
+    workspace.save(edits.with_modifier(workspace.get(Character, "c1"), "max_hp", "Stout", 99))
+    blow = Attacked("c1", "c1", None, "1", ("ignores-armor",))
     yield timed("Be attacked on a sheet", 0.15, lambda: screen.page.ask(blow))
     search = window.search_field()
     yield timed("A keystroke in the character search", 0.15, lambda: search.setText(next(typed)))

@@ -50,7 +50,7 @@ class RestPanel(w.LivePage):
         self._preview = w.column(gap=Space.XS)
         self._apply = w.button("Apply", self._perform, kind="primary", tip="Enter")
         self._footer = w.panel(
-            w.row(self._apply, self._in_bed, self._sleepless, w.STRETCH, gap=Space.M)
+            w.FlowLayout(self._apply, self._in_bed, self._sleepless, gap=Space.M)
         )
         parts = (self._span, self._clock, self._preview, self._absent, self._asking)
         self.setLayout(w.column(self._kinds, *parts, self._footer, w.STRETCH, gap=Space.M))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSignalBlocker, QSize, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QLineEdit, QSizePolicy, QStackedLayout, QTabBar, QWidget
 from shiboken6 import isValid
@@ -17,7 +17,6 @@ from tablekeep.screens.sheet.attacked import AttackedBlock
 from tablekeep.screens.sheet.banner import SheetBanner
 from tablekeep.screens.sheet.block import Personalise, Request
 from tablekeep.screens.sheet.pools import PoolsBlock
-from tablekeep.screens.sheet.tables import TableGrid
 from tablekeep.screens.sheet.tonight import Tonight
 from tablekeep.screens.sheet.tray import Tray
 from tablekeep.screens.sheet.turn_bar import TurnBar
@@ -266,12 +265,6 @@ class CharacterPage(w.LivePage):
         if draft.lit:
             self._lit = draft.lit
             self._show_tab()
-            QTimer.singleShot(0, self, self._reveal_lit)
-
-    def _reveal_lit(self) -> None:
-        for grid in descendants(self.view, TableGrid):
-            if grid.table.lit and grid.isVisible():
-                self._scroll.ensureWidgetVisible(grid, 0, Space.L)
 
     def _take_keyboard_back(self) -> None:
         came_from = self._came_from

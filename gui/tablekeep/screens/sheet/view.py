@@ -32,9 +32,9 @@ _BLOCKS: dict[str, tuple[type[BlockView], Lane]] = {
     "checks": (LinesBlock, Lane(1, 1)),
     "entries": (LinesBlock, Lane(0, 0)),
     "abilities": (LinesBlock, Lane(0, 2)),
-    "table": (TableBlock, Lane(1, 1)),
+    "table": (TableBlock, BOTTOM),
     "tree": (TreeBlock, BOTTOM),
-    "gear": (LinesBlock, Lane(1, 0)),
+    "gear": (LinesBlock, Lane(0, 0)),
 }
 
 
