@@ -45,6 +45,6 @@ def _campaign(library: Library, name: str, system: str | None) -> Campaign:
         ids = " or ".join(each.id for each in found)
         raise TablekeepError(f"Several campaigns are called “{name}”. Give an id: {ids}.")
     if found or system:
-        return found[0] if found else Campaign(system=system or "", name=name)
+        return found[0] if found else Campaign.model_validate({"system": system, "name": name})
     known = f" The library has {', '.join(each.shown_name for each in everyone)}." * bool(everyone)
     raise TablekeepError(f"There is no campaign “{name}”.{known} Add --system GAME to start it.")

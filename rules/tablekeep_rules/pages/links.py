@@ -37,8 +37,10 @@ class Names:
         """Returns the path that a link on the page `source` names, or ""."""
         if not target:
             return source
-        here = posixpath.dirname(source)
-        paths = {_bare(each): each for each in self._paths.get(key_of(target), ())}
+        named = self._paths.get(key_of(target), [])
+        if len(named) < 2 and "/" not in target:
+            return "".join(named)
+        here, paths = posixpath.dirname(source), {_bare(each): each for each in named}
         beside = _bare(posixpath.normpath(posixpath.join(here, target)))
         if target.startswith(("./", "../")):
             return paths.get(beside, "")

@@ -92,11 +92,9 @@ def _list_item(item: model.ListItem, page: ShownPage) -> QWidget:
 
     marker: QWidget
     if item.done is None:
-        marker = Prose(page, (model.Span(item.marker),))
-        marker.setWordWrap(False)
-        marker.setAlignment(Qt.AlignmentFlag.AlignHCenter)
-        marker.setMinimumWidth(0)
-        marker.setFixedWidth(max(scaled(20), marker.sizeHint().width()))
+        marker = w.body(item.marker)
+        marker.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        marker.setMinimumSize(scaled(20), scaled(22))
     else:
         marker = w.check_box("", tick, checked=item.done)
         marker.setAccessibleName(item.blocks[0].text or "Task")

@@ -13,8 +13,8 @@ from tablekeep import widgets as w
 from tablekeep.screens.journal.pictures import copied_file
 from tablekeep.shell.notices import open_in_desktop
 from tablekeep.widgets.file_dialogs import PICTURES, files_to_open
-from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.editing.journal import arranging
+from tablekeep_rules.editing.prep.foe_form import blank_foe
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.library.journal import Journal
 from tablekeep_rules.pages.model import is_page, name_of
@@ -133,16 +133,16 @@ def _add_pictures(screen: JournalScreen) -> None:
 def _give_stat_block(screen: JournalScreen, path: str) -> None:
     """Shows the foe of the page's name on the page, making one if need be, and goes to it."""
     workspace, name = screen.workspace, name_of(path)
-    if not ((targets := workspace.pages.targets) and targets.campaign and targets.rulebook):
+    if not ((targets := workspace.pages.targets) and targets.rulebook):
         return
     known = targets.named(f"foe:{name}")
-    foe = known.thing if known else Foe(system=targets.campaign.system, name=name)
+    new = blank_foe(targets.rulebook).changed(name=name)
     embed = f"![[foe:{name}]]"
     if not known or embed not in targets.folder.text_if_readable(path):
         workspace.undo_stack.beginMacro(label := f"Give {name} a stat block")
-        if not known and isinstance(foe, Foe):
-            workspace.save(foe, label=label)
+        if not known:
+            workspace.save(new, label=label)
         if embed not in targets.folder.text_if_readable(path):
             screen.insert(embed, label)
         workspace.undo_stack.endMacro()
-    workspace.navigate.emit("foes", foe.id)
+    workspace.navigate.emit("foes", (known or new).id)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from tablekeep import widgets as w
@@ -16,7 +17,8 @@ from tablekeep.theme import Space, TypeSize, current_look
 from tablekeep.widgets.tree import descendants
 from tablekeep_rules.pages.model import Block, Embed, Link, Page, Span, name_of
 
-_BLOCKS_AT_ONCE = 20
+_BLOCKS_AT_ONCE = 12
+_BETWEEN_MS = 30
 _BACKLINKS_SHOWN = 40
 
 
@@ -29,7 +31,10 @@ class _Drawn(NamedTuple):
 
 
 class Reader(w.ScrollPage):
-    """Shows a page. When the page changes, the widgets of the blocks that have not are kept."""
+    """Shows a page. When the page changes, the widgets of the blocks that have not are kept.
+
+    It draws the blocks in view at once. Those above and a little below follow between events.
+    """
 
     def __init__(self) -> None:
         self._column, self._foot = w.column(gap=Space.M), w.column(gap=Space.XS)
@@ -40,23 +45,28 @@ class Reader(w.ScrollPage):
         self.page = Page()
         self._shown: ShownPage | None = None
         self._look = current_look()
-        self._drawn: list[_Drawn] = []
+        # The places on the page of the blocks that are drawn.
+        self._range = range(0)
+        self._drawn: dict[int, _Drawn] = {}
         self._backlinks: list[str] = []
-        self._soon = QTimer(self, singleShot=True)
+        self._soon = QTimer(self, singleShot=True, interval=_BETWEEN_MS)
         self._soon.timeout.connect(self._draw_more)
-        self.verticalScrollBar().valueChanged.connect(lambda: self._soon.start(0))
+        self.verticalScrollBar().valueChanged.connect(self._draw_soon)
 
     def show_page(self, page: Page, shown: ShownPage) -> None:
         if shown != self._shown or self._look != current_look():
+            if (focused := QApplication.focusWidget()) and self.isAncestorOf(focused):
+                self.setFocus()
             w.clear(self._column)
             w.clear(self._foot)
-            self._drawn, self._backlinks, self._look = [], [], current_look()
+            self._range, self._drawn, self._backlinks = range(0), {}, []
             self.verticalScrollBar().setValue(0)
-        self.page, self._shown = page, shown
-        self._draw(max(len(self._drawn), _BLOCKS_AT_ONCE))
+        self.page, self._shown, self._look = page, shown, current_look()
+        start = self._range.start if self._range.start < len(page.blocks) else 0
+        self._draw(start, max(self._range.stop, _BLOCKS_AT_ONCE))
 
-    def show_backlinks(self, paths: list[str]) -> None:
-        if paths == self._backlinks or not self._shown:
+    def _show_backlinks(self, shown: ShownPage) -> None:
+        if (paths := shown.journal.backlinks(shown.path)) == self._backlinks:
             return
         self._backlinks = paths
         w.clear(self._foot)
@@ -66,69 +76,88 @@ class Reader(w.ScrollPage):
         if len(paths) > _BACKLINKS_SHOWN:
             spans.append(Span(f" and {len(paths) - _BACKLINKS_SHOWN:,} more"))
         if spans:
-            listed = Prose(self._shown, tuple(spans[1:]), TypeSize.BODY)
+            listed = Prose(shown, tuple(spans[1:]), TypeSize.BODY)
             w.add(self._foot, Space.S, w.divider(), Space.S, w.section("Links here"), listed)
 
     @property
     def top_line(self) -> int:
         """The line of the file at which the first block in view starts."""
         top = self.verticalScrollBar().value()
-        return next(
-            (block.line for block, _, it in self._drawn if it.geometry().bottom() >= top), 0
-        )
+        in_view = (each for each in self._drawn.values() if each.widget.geometry().bottom() >= top)
+        return min((each.block.line for each in in_view), default=0)
 
     def scroll_to(self, line: int) -> None:
         at = next((at for at, each in enumerate(self.page.blocks) if each.end > line), None)
         if at is None:
             return
-        self._draw(max(len(self._drawn), at + _BLOCKS_AT_ONCE))
+        if at in self._range:
+            self._draw(self._range.start, max(self._range.stop, at + _BLOCKS_AT_ONCE))
+        else:
+            self._draw(at, at + _BLOCKS_AT_ONCE)
+        self._put(at, Space.S if line else self.height())
+
+    def _put(self, at: int, below_top: int) -> None:
+        """Scrolls so that a block starts so many pixels below the top of the view."""
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         QApplication.sendEvent(self, QEvent(QEvent.Type.LayoutRequest))
-        self.verticalScrollBar().setValue(self._drawn[at].widget.y() - Space.S if at else 0)
+        self.verticalScrollBar().setValue(self._drawn[at].widget.y() - below_top)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.StyleChange and hasattr(self, "_soon"):
-            self._soon.start(0)
+            self._draw_soon()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._draw_soon()
+
+    def _draw_soon(self) -> None:
+        if not self._soon.isActive():
+            self._soon.start()
 
     def _draw_more(self) -> None:
-        bar, backlinks = self.verticalScrollBar(), self._backlinks
-        if self._shown and self._look != current_look():
+        bar, start, stop = self.verticalScrollBar(), self._range.start, self._range.stop
+        if not (self._shown and self.isVisible()):
+            return
+        if self._look != current_look():
             line = self.top_line
             self.show_page(self.page, self._shown)
-            self.show_backlinks(backlinks)
             self.scroll_to(line)
-        elif self.isVisible() and bar.maximum() - bar.value() < 2 * self.height():
-            self._draw(len(self._drawn) + _BLOCKS_AT_ONCE)
+        elif stop < len(self.page.blocks) and bar.maximum() - bar.value() < 2 * self.height():
+            self._draw(start, stop + _BLOCKS_AT_ONCE)
+        elif start:
+            below_top = self._drawn[start].widget.y() - bar.value()
+            self._draw(max(start - _BLOCKS_AT_ONCE, 0), stop)
+            self._put(start, below_top)
+        elif stop == len(self.page.blocks):
+            self._show_backlinks(self._shown)
 
-    def _draw(self, count: int) -> None:
-        assert self._shown
-        layout = self.widget().layout()  # type: ignore[union-attr]
+    def _draw(self, start: int, stop: int) -> None:
+        shown, whole, content = self._shown, self.page.blocks, self.widget()
+        assert shown and content
+        layout, self._range = content.layout(), range(start, min(stop, len(whole)))
         assert layout
         # Otherwise the whole page is laid out again as each widget is shown.
         layout.setEnabled(False)
-        had_focus = None
-        wanted = [(each, _embedded(each, self._shown)) for each in self.page.blocks[:count]]
-        for at, drawn in reversed(list(enumerate(self._drawn))):
-            if [(drawn.block, drawn.embedded)] != wanted[at : at + 1]:
-                if (focused := QApplication.focusWidget()) and drawn.widget.isAncestorOf(focused):
-                    had_focus = at, focused.accessibleName()
-                    self.setFocus()
-                self._column.removeWidget(drawn.widget)
-                drawn.widget.hide()
-                drawn.widget.deleteLater()
-                del self._drawn[at]
-        for at, (block, embedded) in enumerate(wanted):
-            if at >= len(self._drawn) or self._drawn[at][:2] != (block, embedded):
-                widget = widget_of(block, self._shown)
-                self._drawn.insert(at, _Drawn(block, embedded, widget))
-                self._column.insertWidget(at, widget)
-                widget.show()
-                if had_focus and had_focus[0] == at:
-                    _focus_inside(widget, had_focus[1])
+        wanted = {at: (whole[at], _embedded(whole[at], shown)) for at in self._range}
+        had_focus: dict[int, str] = {}
+        for at in [at for at, each in self._drawn.items() if each[:2] != wanted.get(at)]:
+            widget = self._drawn.pop(at).widget
+            if (focused := QApplication.focusWidget()) and widget.isAncestorOf(focused):
+                had_focus[at] = focused.accessibleName()
+                self.setFocus()
+            self._column.removeWidget(widget)
+            widget.hide()
+            widget.deleteLater()
+        for at in sorted(wanted.keys() - self._drawn.keys()):
+            self._drawn[at] = _Drawn(*wanted[at], widget := widget_of(whole[at], shown))
+            self._column.insertWidget(at - start, widget)
+            widget.show()
+            if at in had_focus:
+                _focus_inside(widget, had_focus[at])
         layout.setEnabled(True)
-        layout.activate()
-        if len(wanted) < len(self.page.blocks):
-            self._soon.start(30)
+        layout.invalidate()
+        self._soon.start()
 
 
 def _embedded(block: Block, shown: ShownPage) -> list[object]:

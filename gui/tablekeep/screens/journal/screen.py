@@ -26,6 +26,7 @@ from tablekeep_rules.editing.journal.arranging import checked_name
 from tablekeep_rules.editing.journal.reading import read_page
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.pages.model import Page, name_of
+from tablekeep_rules.pages.parsing import parse
 
 # The cards of the right-hand column, from the top. Each keeps itself up to date.
 SIDE_CARDS: tuple[Callable[[Workspace], QWidget], ...] = ()
@@ -51,7 +52,7 @@ class JournalScreen(LibraryScreen):
         self._edit.setCheckable(True)
         self._back = w.icon_button("left", "Back", self._go_back)
         self.buttons = w.row(self._edit)
-        self._body, self._states = QStackedWidget(), QStackedLayout()
+        self._body, self._states = QStackedWidget(), QStackedLayout(self)
         self._poll = QTimer(self, interval=_POLL_MS)
         self._lay_out()
         self._connect()
@@ -93,7 +94,6 @@ class JournalScreen(LibraryScreen):
         )
         for state in (w.panel(whole), no_pages, no_campaign):
             self._states.addWidget(state)
-        self.setLayout(self._states)
 
     def _connect(self) -> None:
         pages, listed = self.workspace.pages, self.pages
@@ -104,6 +104,7 @@ class JournalScreen(LibraryScreen):
         self.search.textChanged.connect(listed.search)
         self.search.returnPressed.connect(self._open_first_found)
         listed.chosen.connect(self.reveal)
+        listed.activated.connect(self._focus_page)
         listed.move_asked.connect(partial(commands.move, self))
         listed.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         listed.customContextMenuRequested.connect(self._drop_menu)
@@ -143,17 +144,19 @@ class JournalScreen(LibraryScreen):
                 self._trail.append(path)
             self.refresh()
             self.pages.select(path)
-            if line or (section := self.reader.page.section(heading or "") if heading else ()):
-                (self.editor.go_to if self._edit.isChecked() else self.reader.scroll_to)(
-                    int(line) if line else section[0].line
-                )
+            if line:
+                self._go_to(int(line))
+            elif heading and self.shown:
+                page = parse(self.shown.journal.text_if_readable(path), path)
+                for first in page.section(heading)[:1]:
+                    self._go_to(first.line)
+
+    def _go_to(self, line: int) -> None:
+        (self.editor.go_to if self._edit.isChecked() else self.reader.scroll_to)(line)
 
     def refresh(self) -> None:
-        targets, journal, trail = (
-            self.workspace.pages.targets,
-            self.workspace.pages.journal,
-            self._trail,
-        )
+        pages, trail = self.workspace.pages, self._trail
+        targets, journal = pages.targets, pages.journal
         if not (targets and journal):
             self.shown = None
             self._states.setCurrentIndex(2)
@@ -161,14 +164,12 @@ class JournalScreen(LibraryScreen):
         if self.shown and self.shown.journal is not journal:
             w.commit_edits(self)
             self.search.clear()
-            self.workspace.pages.look_again()
+            pages.look_again()
         trail[:] = [each for each in trail if each in journal.files] or journal.pages()[:1]
         self.pages.show_pages(journal)
         self._states.setCurrentIndex(0 if trail else 1)
-        before, self.shown = (
-            self.shown,
-            ShownPage(self.workspace, journal, trail[-1]) if trail else None,
-        )
+        before = self.shown
+        self.shown = ShownPage(self.workspace, journal, trail[-1]) if trail else None
         if not self.shown:
             return
         path = self.shown.path
@@ -184,7 +185,6 @@ class JournalScreen(LibraryScreen):
                 self.editor.show_page(self.shown)
             else:
                 self.reader.show_page(read_page(path, targets), self.shown)
-                self.reader.show_backlinks(journal.backlinks(path))
             self._edit.disable_because("")
         except TablekeepError as error:
             self.reader.show_page(Page(), self.shown)
@@ -221,12 +221,12 @@ class JournalScreen(LibraryScreen):
         line = self.reader.top_line if editing else self.editor.firstVisibleBlock().blockNumber()
         self._body.setCurrentWidget(self.editor if editing else self.reader)
         self.refresh()
-        (self.editor.go_to if editing else self.reader.scroll_to)(line)
+        self._go_to(line)
         self._focus_page()
 
     def _focus_page(self) -> None:
         if not self.title.property("invalid"):
-            self._body.currentWidget().setFocus()
+            (self.editor if self._edit.isChecked() else self.reader).setFocus()
 
     def _rename(self) -> None:
         if not self.shown or self.title.text() == name_of(path := self.shown.path):

@@ -46,7 +46,8 @@ def test_a_page_is_named_written_and_there_after_a_restart(window, open_window):
     assert window.close()
     screen = open_window().go("journal")
     assert screen.title.text() == "The mill"
-    assert words(screen) == ["1.", "Wheel", "2.", "Race", "Done"]
+    assert words(screen) == ["Wheel", "Race", "Done"]
+    assert "2." in texts(screen)
 
 
 def test_old_notes_are_the_first_page(window, workspace):
@@ -101,11 +102,15 @@ def test_a_link_is_followed_from_the_keyboard_and_back(window, qtbot):
     assert screen.title.text() == "Page"
 
 
-def test_a_link_to_a_heading_scrolls_to_it(window):
-    long = "".join(f"## Room {n}\nDust.\n\n" for n in range(200))
-    screen = open_page(window, "[[Maze#Room 150|on]]", others={"Maze.md": long})
+def test_a_link_to_a_heading_scrolls_to_it(window, qtbot):
+    long = "".join(f"## Room {n}\nDust.\n\n" for n in range(60))
+    screen = open_page(window, "[[Maze#Room 40|on]]", others={"Maze.md": long})
     click(screen, "on")
-    assert not named(screen.reader, "Room 150", Prose).visibleRegion().isEmpty()
+    heading = named(screen.reader, "Room 40", Prose)
+    where = heading.mapTo(screen, heading.rect().topLeft())
+    assert not heading.visibleRegion().isEmpty()
+    qtbot.waitUntil(lambda: "Room 0" in words(screen))
+    assert heading.mapTo(screen, heading.rect().topLeft()) == where
 
 
 def test_a_link_outlives_a_characters_new_name(window, workspace, qtbot):
