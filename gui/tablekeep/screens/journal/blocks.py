@@ -94,11 +94,11 @@ def _list_item(item: model.ListItem, page: ShownPage) -> QWidget:
     if item.done is None:
         marker = w.body(item.marker)
         marker.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        marker.setMinimumSize(scaled(20), scaled(22))
+        marker.setMinimumSize(scaled(22), scaled(22))
     else:
         marker = w.check_box("", tick, checked=item.done)
         marker.setAccessibleName(item.blocks[0].text or "Task")
-        marker.setFixedSize(scaled(20), scaled(22))
+        marker.setFixedSize(scaled(22), scaled(22))
     layout = w.row(marker, (page.column(item.blocks, gap=Space.XS), 1))
     layout.setAlignment(marker, _TOP)
     return w.panel(layout)

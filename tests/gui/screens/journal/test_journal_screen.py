@@ -4,6 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QTreeWidget
 
 from support import cast
+from support.disk import refusing_disk, unplugged
 from support.journal import click, open_page, save_picture, words, write_files
 from support.prepping import choose_from_menu, dialog_of
 from support.screens import assert_usable, named, press, showing, texts
@@ -255,3 +256,26 @@ def test_a_page_past_the_limit_says_so_and_the_screen_fits(window):
     assert any("The limit is 1 MB" in each for each in texts(screen))
     open_page(window, f"{'long' * 200}\n\n> [!tip]- [[Page]]\n> - [ ] a")
     assert_usable(window, (960, 540))
+
+
+def test_typing_waits_for_a_full_disk(window, workspace, journal):
+    screen = open_page(window, "")
+    with refusing_disk():
+        typing(screen, "Beds")
+        press(screen, "Edit the page")
+        workspace.pages.look_again()
+        assert words(screen) == ["Beds"]
+        assert [each.topic for each in workspace.notices] == ["unsaved"]
+    workspace.retry()
+    assert file_text(journal) == "Beds"
+
+
+def test_typing_waits_for_a_drive_that_is_unplugged(window, workspace, journal):
+    screen = open_page(window, "Beds", others={"Z.md": ""})
+    with unplugged(workspace.library.folder):
+        workspace.pages.look_again()
+        typing(screen, "Two ")
+        press(screen, "Edit the page")
+        assert (words(screen), journal.pages()) == (["Two Beds"], ["Page.md", "Z.md"])
+    workspace.retry()
+    assert file_text(journal) == "Two Beds"
