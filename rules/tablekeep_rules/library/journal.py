@@ -179,7 +179,7 @@ class Journal(PageFolder):
         return sorted({each.as_posix() for each in kept} - self.files.keys())
 
     def take_in_notes(self, notes: str) -> None:
-        """Makes the first page of a campaign's notes, once, so that it can be changed or deleted."""
+        """Makes a campaign's notes the first page, once, so that it can be changed or deleted."""
         if not notes.strip() or (digest := derived_id(notes)) in self.text(NOTES):
             return
         data, path = notes.encode(errors="replace"), self.unused("Notes.md")
