@@ -25,7 +25,8 @@ DOCS = ROOT / "docs" if (ROOT / "docs").is_dir() else ROOT.parents[1] / "docs"
 _CONTENTS = (
     *("window", "building", "playing", "making-it-yours", "diary-and-money", "fusions"),
     *("looking-up", "dice", "printing"),
-    *("prep", "journal", "evenings", "fights", "bosses", "hazards-and-harm", "funnel", "simulator"),
+    *("prep", "journal", "playing-a-page", "evenings"),
+    *("fights", "bosses", "hazards-and-harm", "funnel", "simulator"),
     *("homebrew", "your-own-game", "own-games", "making-a-game", "games"),
     *("home-and-back", "importing", "files", "command-line", "pack-format", "game-format"),
     *("game-format-building", "game-format-procedures", "game-format-kinds", "game-format-look"),

@@ -77,6 +77,8 @@ class MainWindow(QMainWindow):
         self.files_opened.connect(partial(actions.import_files, self))
         workspace.told.connect(self.tell)
         workspace.navigate.connect(self.go)
+        # The players' window belongs to the Fight screen, which may not have been visited.
+        workspace.handed_out.connect(lambda: self.build("fight"))
         workspace.campaign_changed.connect(self._apply_look)
         workspace.packs_changed.connect(self._apply_look)
         if not self.restoreGeometry(QByteArray.fromHex(preferences[GEOMETRY].encode())):

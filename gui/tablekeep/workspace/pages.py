@@ -37,6 +37,9 @@ class Pages(QObject):
     indexed = Signal()
     # A page's old path and its new one.
     moved = Signal(str, str)
+    # Dice, a check or a table that was clicked, and what a table then gave.
+    roll_asked = Signal(object)
+    table_rolled = Signal(object)
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

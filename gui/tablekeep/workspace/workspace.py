@@ -25,6 +25,7 @@ from tablekeep_rules.library.library import Library, Logs
 
 if TYPE_CHECKING:
     from tablekeep.workspace.fights import Fights
+    from tablekeep.workspace.handout import Handout
     from tablekeep.workspace.pages import Pages
     from tablekeep.workspace.rolls import Rolls
     from tablekeep_rules.library.archive import Archive
@@ -59,10 +60,13 @@ class Workspace(QObject):
     told = Signal(str)
     # A screen's id, and the id of what to show there or "".
     navigate = Signal(str, str)
+    # The players' screen is to show `handout`.
+    handed_out = Signal()
 
     def __init__(self, library: Library, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.library = library
+        self.handout: Handout | None = None
         self.undo_stack = QUndoStack(self, undoLimit=_UNDO_STEPS)
         self._announced: tuple[Notice, ...] = ()
         # The campaign that was opened last, and the one to go back to if that is undone.
@@ -156,6 +160,10 @@ class Workspace(QObject):
         from tablekeep.workspace.rolls import Rolls
 
         return Rolls(self.library.folder, self)
+
+    def hand_out(self, handout: Handout) -> None:
+        self.handout = handout
+        self.handed_out.emit()
 
     def party(self, campaign: Campaign | None) -> list[Character]:
         """Returns a campaign's living characters, with each player's together."""

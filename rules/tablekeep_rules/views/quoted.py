@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from tablekeep_rules.dice.expression import Expression
@@ -22,9 +22,9 @@ from tablekeep_rules.packs.entries import RollTable, id_of
 _MOST = 8
 _DIE = r"(?:\([-+*/0-9 ]+\)|[0-9]*)d(?:[0-9]+|%)"
 _TERM = rf"(?:{_DIE}|[0-9]+|\([-+*/0-9 ]+\))"
-_DICE = re.compile(rf"(?<![\w)])(?:[0-9]+ ?\+ ?)?{_DIE}(?: ?[-+*/] ?{_TERM})*(?!\w)", re.I)
+DICE = re.compile(rf"(?<![\w)])(?:[0-9]+ ?\+ ?)?{_DIE}(?: ?[-+*/] ?{_TERM})*(?!\w)", re.I)
 _NUMBER = r"([0-9]{1,3}(?: ?[-+] ?[0-9]{1,3}\b)*)(?!\w)"
-_HARM = re.compile(
+HARM = re.compile(
     r" ?(?:points? of |hp of )?((?:(?!and |or |rounds? |turns? )[a-z-]+ ){0,2})(?:damage|dmg)\b",
     re.I,
 )
@@ -117,7 +117,7 @@ def _worked_out(text: str, me: Combatant) -> str:
     return re.sub(r"(?<=[0-9]) ?[x×] ?(?=[0-9])", "*", text)
 
 
-def _read(text: str) -> Dice | None:
+def read_dice(text: str) -> Dice | None:
     with suppress(TablekeepError):
         return Expression(text.lower()).dice
     return None
@@ -126,12 +126,12 @@ def _read(text: str) -> Dice | None:
 def _dice_in(clause: str, quote: Remark, me: Combatant) -> Iterator[RollQuoted]:
     game = me.rulebook.game
     scores = {id_of(name) for key in game.stats for name in (key, game.values[key].brief)}
-    for found in _DICE.finditer(clause):
+    for found in DICE.finditer(clause):
         before, after = clause[: found.start()], clause[found.end() :]
         # Dice in brackets after a number are the working of a roll that has been made.
-        if not (dice := _read(found[0])) or not dice.dice or re.search(r"[0-9] \($", before):
+        if not (dice := read_dice(found[0])) or not dice.dice or re.search(r"[0-9] \($", before):
             continue
-        harm = _HARM.match(after)
+        harm = HARM.match(after)
         words = frozenset(harm[1].lower().split() if harm else ())
         if _HEALING.search(before) and _POINTS.match(after):
             yield RollQuoted(quote, f"Heal {dice}", "healing", dice=dice)
@@ -141,20 +141,30 @@ def _dice_in(clause: str, quote: Remark, me: Combatant) -> Iterator[RollQuoted]:
             yield RollQuoted(quote, f"Roll {dice}", "roll", dice=dice)
 
 
+def any_of(words: Iterable[str]) -> str:
+    """Returns a pattern that takes the longest of the words that it can."""
+    return "|".join(map(re.escape, sorted(words, key=len, reverse=True))) or "(?!)"
+
+
+def save_pattern(named: str) -> str:
+    """Returns the pattern of "DC 14 Reflex" and "Reflex 14", given that of the checks' names."""
+    kind = r"(?: (?:save|saving throw|check))?"
+    return (
+        rf"\bDC ?(?P<dc>{_NUMBER})(?: (?P<after>{named})\b)?{kind}"
+        rf"|\b(?-i:(?=[A-Z]))(?P<before>{named}){kind},? (?:(?P<open>\()|vs\.? |against |at )?"
+        rf"(?:DC ?)?(?P<number>{_NUMBER})(?(open)\)?)"
+    )
+
+
 def _saves_in(clause: str, quote: Remark, who: Combatant) -> Iterator[RollQuoted]:
     values, checks = who.rulebook.game.values, {}
     for check in checks_of(who):
         spec = values.get(id_of(check.name))
         for word in (check.name, spec.brief if spec else check.name) * (check.needs is None):
             checks[word.lower()] = check
-    named = "|".join(map(re.escape, sorted(checks, key=len, reverse=True))) or "(?!)"
-    kind = r"(?: (?:save|saving throw|check))?"
-    shapes = (
-        rf"\bDC ?{_NUMBER}(?: ({named})\b)?{kind}",
-        rf"\b(?-i:(?=[A-Z]))({named}){kind},? (?:\(|vs\.? |against |at )?(?:DC ?)?{_NUMBER}\)?",
-    )
-    for found in re.finditer("|".join(shapes), clause, re.I):
-        number, word = _read(found[1] or found[4]), (found[2] or found[3] or "").lower()
+    for found in re.finditer(save_pattern(any_of(checks)), clause, re.I):
+        number = read_dice(found["dc"] or found["number"])
+        word = (found["after"] or found["before"] or "").lower()
         failure = re.match(r",? or (.+)", clause[found.end() :])
         if number and (word or any("save" in each.tags for each in checks.values())):
             name, key = (checks[word].name, checks[word].key) if word else ("Save", "save")

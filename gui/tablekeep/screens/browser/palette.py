@@ -88,6 +88,7 @@ class Palette(QFrame):
                 *self._places,
                 *(_document(self._window, foe, "foes", "skull") for foe in foes),
                 *(_entry(self._window, listing) for listing in own_game_first),
+                *_tables(self._window),
                 *_help(self._window),
             ]
             self._index = Index(places, lambda each: each.name, lambda each: each.kind)
@@ -118,6 +119,15 @@ def _places(window: MainWindow) -> Iterator[Destination]:
             menu = f"{command.menu.replace('&', '')} menu"
             row = w.Row(command.title, menu, command.shortcut_text, icon="keyboard")
             yield _destination(row, partial(window.run, command.id))
+
+
+def _tables(window: MainWindow) -> Iterator[Destination]:
+    from tablekeep_rules.editing.journal.tables import tables_of
+
+    journal = window.workspace.pages.journal
+    for table in tables_of(journal) if journal else ():
+        row = w.Row(table.name, f"Roll this table · {table.path[:-3]}", icon="dice")
+        yield _destination(row, partial(window.go, "dice", table.id))
 
 
 def _help(window: MainWindow) -> Iterator[Destination]:

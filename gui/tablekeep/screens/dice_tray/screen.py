@@ -1,10 +1,14 @@
 """On this screen a player types or taps dice, rolls them, and looks back at earlier rolls."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cached_property, partial
 from random import random
+from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QVBoxLayout
 
@@ -24,8 +28,12 @@ from tablekeep_rules.dice.rolling import Rolled, roll
 from tablekeep_rules.dice.syntax import FormulaError
 from tablekeep_rules.documents.character import Character
 
+if TYPE_CHECKING:
+    from tablekeep.screens.journal.table_picker import TablePicker
+
 _OPEN_LABEL = re.compile(r"\[[^\]]*")
 _ODDS_HEIGHT, _WIDEST = 330, 1560
+_TABLES_MS = 100
 _QUICK_DICE = (3, 4, 5, 6, 7, 8, 10, 12, 20, 100)
 _EXAMPLES = "Try 3d7+2, 4d6kh3, d20 adv, d6! (explodes), 10d10>=8 (successes), 4dF or 6#3d6."
 
@@ -60,7 +68,8 @@ class DiceScreen(Screen):
         self.odds = OddsCard(partial(self._show_odds, MAX_EFFORT))
         header = w.PageHeader("Dice", "Roll anything, and see its exact odds as you type.")
         self.odds.setMinimumHeight(scaled(_ODDS_HEIGHT))
-        table = w.ScrollPage(tray, self.odds, margin=0)
+        self._under_tray = w.column()
+        table = w.ScrollPage(tray, self._under_tray, self.odds, margin=0)
         both = w.row((table, 5), (self._history(), 2), gap=Space.L)
         self.setLayout(
             w.centred(w.column(header, (both, 1), gap=Space.L, margin=Space.XL), _WIDEST)
@@ -71,9 +80,22 @@ class DiceScreen(Screen):
         self.reveal("d20")
 
     def reveal(self, target_id: str) -> None:
-        """Puts dice into the tray; `target_id` is their text."""
+        """Puts dice into the tray, given their text, or rolls a table, given its id."""
+        if "#=" in target_id:
+            self.tables.roll(target_id)
+            return
         self.field.setText(target_id)
         self._await_dice()
+
+    @cached_property
+    def tables(self) -> TablePicker:
+        """The journal's tables, which are looked for only once the screen has been drawn."""
+        from tablekeep.screens.journal.table_picker import TablePicker
+
+        self.workspace.pages.look_again()
+        w.add(self._under_tray, picker := TablePicker(self.workspace))
+        picker.show()
+        return picker
 
     def shortcuts(self) -> Mapping[str, str]:
         return {"Enter": "Roll the dice, or roll an earlier roll again"}
@@ -123,13 +145,15 @@ class DiceScreen(Screen):
     def _describe(self, past: Roll) -> w.Row:
         who = past.who and self.workspace.get(Character, past.who)
         title = f"{who.shown_name}: {past.title}" if who else past.title
-        told = past.result if past.who else past.faces
+        told = past.result if past.who or past.result != past.total else past.faces
         return w.Row(title, told, badge=past.total, badge_tone="accent", tip=past.faces)
 
     @raises_safely
     def showEvent(self, event: QShowEvent) -> None:
         if self._stale:
             self._follow_history()
+        if self.workspace.campaign:
+            QTimer.singleShot(_TABLES_MS, self, lambda: self.tables)
 
     def _follow_history(self) -> None:
         self._stale = not self.isVisible()
@@ -163,6 +187,8 @@ class DiceScreen(Screen):
     def _roll_again(self, past: Roll) -> None:
         if past.who:
             self.workspace.navigate.emit("characters", past.who)
+        elif past.result != past.total:
+            self.tables.roll_named(past.title)
         else:
             self.field.setText(past.title)
             self.roll()

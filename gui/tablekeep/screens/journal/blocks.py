@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
+from tablekeep.screens.journal.showing import with_show_button
 from tablekeep.screens.journal.shown_page import TEXT_SIZE, Prose, ShownPage, widget_of
 from tablekeep.theme import RADIUS, Space, TypeSize, colour, scaled, wash
 from tablekeep_rules.pages import model
@@ -62,7 +63,7 @@ def _heading(heading: model.Heading, page: ShownPage) -> QWidget:
 
 @widget_of.register
 def _quote(quote: model.Quote, page: ShownPage) -> QWidget:
-    return Aside(page.column(quote.blocks))
+    return Aside(with_show_button(page.column(quote.blocks), quote, page))
 
 
 @widget_of.register
@@ -75,7 +76,8 @@ def _callout(callout: model.Callout, page: ShownPage) -> QWidget:
     style = f"font-weight: 600; color: {colour(tone).name()}"
     title.show_html(title.html(callout.spans) or escape(name), name, style)
     header, body = w.row(w.Icon(icon, tone), (title, 1)), w.panel(page.column(callout.blocks))
-    box = Aside(header, body, tone=tone)
+    is_for_them = callout.kind in ("quote", "cite", "readaloud", "read-aloud")
+    box = Aside(with_show_button(header, callout, page) if is_for_them else header, body, tone=tone)
     body.setVisible(bool(callout.blocks) and not callout.folded)
     if callout.folded is not None and callout.blocks:
         unfold = w.toggle_chip("Unfold", body.setVisible, checked=not callout.folded, icon="down")

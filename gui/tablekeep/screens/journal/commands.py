@@ -46,7 +46,7 @@ def for_path(screen: JournalScreen, path: str) -> w.MenuItems:
     if path in journal.children:
         yield "New page here", partial(screen.add_page, "Untitled", path)
     else:
-        yield "Add a picture…", partial(_add_pictures, screen)
+        yield "Add a picture…", partial(add_pictures, screen)
         yield "Give it a stat block", partial(_give_stat_block, screen, path)
         yield "Earlier versions…", partial(_versions, screen, journal, path)
     yield None
@@ -125,7 +125,7 @@ def _versions(screen: JournalScreen, journal: Journal, path: str) -> None:
     w.open_once(VersionsDialog(screen, screen.workspace, journal, path))
 
 
-def _add_pictures(screen: JournalScreen) -> None:
+def add_pictures(screen: JournalScreen) -> None:
     if (page := screen.shown) and (files := files_to_open(screen, "Add a picture", PICTURES)):
         screen.insert("".join(copied_file(page, each) for each in files), "Add a picture")
 

@@ -112,6 +112,36 @@ class Editor(w.TextArea):
         self.setTextCursor(QTextCursor(block if block.isValid() else self.document().lastBlock()))
         self.centerCursor()
 
+    def start_link(self) -> None:
+        self.setFocus()
+        self.insertPlainText("[[")
+        self._suggest()
+
+    def insert_sample(
+        self, lead: str, words: str = "", tail: str = "", *, is_block: bool = False
+    ) -> None:
+        """Writes Markdown around the selection, or else around `words`, and selects those."""
+        self.setFocus()
+        if words and (chosen := self.textCursor().selectedText()):
+            words = chosen.replace("\u2029", "\n> " if lead.startswith(">") else " ")
+        cursor = self.textCursor()
+        cursor.beginEditBlock()
+        cursor.removeSelectedText()
+        before, after = self._halves()
+        if is_block:
+            above = cursor.block().previous().text()
+            lead = ("\n\n" if before.strip() else "\n" * bool(above.strip())) + lead
+            tail += "\n\n" if after.strip() else "\n"
+        elif before[-1:].strip():
+            lead = f" {lead}"
+        start = cursor.position() + _units(lead)
+        cursor.insertText(lead + words + tail)
+        cursor.endEditBlock()
+        if words:
+            cursor.setPosition(start)
+            cursor.setPosition(start + _units(words), QTextCursor.MoveMode.KeepAnchor)
+        self.setTextCursor(cursor)
+
     def _save(self) -> None:
         page, base, text = self._page, self._base, self.toPlainText()
         if not page or text == base:

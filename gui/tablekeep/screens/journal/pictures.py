@@ -11,6 +11,7 @@ from PySide6.QtGui import QImage, QImageReader, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from tablekeep import widgets as w
+from tablekeep.screens.journal.showing import with_show_button
 from tablekeep.screens.journal.shown_page import ShownPage, widget_of
 from tablekeep.theme import scaled
 from tablekeep.workspace import Workspace
@@ -109,7 +110,10 @@ class PictureView(QWidget):
 def picture_widget(picture: Picture, page: ShownPage) -> QWidget:
     link = picture.link
     if link.kind == "picture" and (opened := _opened(page.journal, link.id)):
-        return PictureView(page.journal, picture, opened[0].size())
+        view = PictureView(page.journal, picture, opened[0].size())
+        row = with_show_button(view, picture, page)
+        row.setAlignment(view, Qt.AlignmentFlag.AlignTop)
+        return w.panel(row)
     trouble = "cannot be shown" if link.kind == "picture" else "is not in this journal"
     return w.muted(f"The picture “{link.target}” {trouble}.", wrap=True)
 

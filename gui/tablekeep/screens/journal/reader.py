@@ -11,7 +11,15 @@ from PySide6.QtWidgets import QApplication, QWidget
 from tablekeep import widgets as w
 
 # Each of these modules registers the widgets for some kinds of block or span.
-from tablekeep.screens.journal import blocks, links, pictures  # noqa: F401
+from tablekeep.screens.journal import (  # noqa: F401
+    blocks,
+    clocks,
+    links,
+    pictures,
+    pills,
+    tables,
+    treasure,
+)
 from tablekeep.screens.journal.shown_page import Prose, ShownPage, widget_of
 from tablekeep.theme import Space, TypeSize, current_look
 from tablekeep.widgets.tree import descendants

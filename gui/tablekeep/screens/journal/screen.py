@@ -13,11 +13,15 @@ from PySide6.QtWidgets import QStackedLayout, QStackedWidget, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.screens.journal import commands
+from tablekeep.screens.journal.clocks import ClocksCard
 from tablekeep.screens.journal.editor import Editor
+from tablekeep.screens.journal.evening_cards import RecordCard, StashCard, TonightCard
+from tablekeep.screens.journal.inserting import insertions
 from tablekeep.screens.journal.page_list import PageList
 from tablekeep.screens.journal.pictures import copied_pictures, picture_files
 from tablekeep.screens.journal.reader import Reader
 from tablekeep.screens.journal.shown_page import ShownPage
+from tablekeep.screens.journal.tray import Playable, Tray
 from tablekeep.shell.screen import NEW, LibraryScreen
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.overrides import raises_safely
@@ -29,7 +33,7 @@ from tablekeep_rules.pages.model import Page, name_of
 from tablekeep_rules.pages.parsing import parse
 
 # The cards of the right-hand column, from the top. Each keeps itself up to date.
-SIDE_CARDS: tuple[Callable[[Workspace], QWidget], ...] = ()
+SIDE_CARDS: tuple[Callable[[Workspace], QWidget], ...] = (TonightCard, StashCard, RecordCard)
 _POLL_MS = 1_000
 _TARGET = re.compile(r"(.*?\.md)(?:#=(\d+)|#(.*))?", re.I)
 
@@ -51,7 +55,9 @@ class JournalScreen(LibraryScreen):
         self._edit = w.icon_button("edit", "Edit the page", kind="plain")
         self._edit.setCheckable(True)
         self._back = w.icon_button("left", "Back", self._go_back)
-        self.buttons = w.row(self._edit)
+        self._insert = w.with_menu(w.button("Insert", icon="plus"), partial(insertions, self))
+        self.buttons = w.row(self._insert, self._edit)
+        self.tray, self.clocks = Tray(workspace), ClocksCard()
         self._body, self._states = QStackedWidget(), QStackedLayout(self)
         self._poll = QTimer(self, interval=_POLL_MS)
         self._lay_out()
@@ -67,17 +73,13 @@ class JournalScreen(LibraryScreen):
         self._body.addWidget(self.reader)
         self._body.addWidget(self.editor)
         header = w.row((self.title, 1), self._back, self.buttons, more)
-        card = w.Card(header, self._trouble, (self._body, 1))
+        card = w.Card(header, self._trouble, (self._body, 1), self.tray)
         card.setMaximumWidth(scaled(980))
         whole = w.row(left, (card, 100), gap=Space.M, margin=Space.M)
-        if SIDE_CARDS:
-            side = w.ScrollPage(
-                *(make(self.workspace) for make in SIDE_CARDS), gap=Space.S, margin=0
-            )
-            side.setFixedWidth(scaled(240))
-            w.add(whole, side)
-        else:
-            w.add(whole, w.STRETCH)
+        tonight, *others = (make(self.workspace) for make in SIDE_CARDS)
+        side = w.ScrollPage(tonight, self.clocks, *others, gap=Space.S, margin=0)
+        side.setFixedWidth(scaled(240))
+        w.add(whole, side)
         start = partial(self.workspace.navigate.emit, "campaign", NEW)
         no_campaign = w.EmptyState(
             "note",
@@ -100,6 +102,8 @@ class JournalScreen(LibraryScreen):
         pages.changed.connect(self.fall_behind)
         pages.indexed.connect(self.fall_behind)
         pages.moved.connect(self._follow_move)
+        pages.roll_asked.connect(self._play)
+        self.tray.closed.connect(self._focus_page)
         self._poll.timeout.connect(pages.look_again)
         self.search.textChanged.connect(listed.search)
         self.search.returnPressed.connect(self._open_first_found)
@@ -164,6 +168,7 @@ class JournalScreen(LibraryScreen):
         if self.shown and self.shown.journal is not journal:
             w.commit_edits(self)
             self.search.clear()
+            self.tray.put_away()
             pages.look_again()
         trail[:] = [each for each in trail if each in journal.files] or journal.pages()[:1]
         self.pages.show_pages(journal)
@@ -179,6 +184,8 @@ class JournalScreen(LibraryScreen):
             self.title.setCursorPosition(0)
             w.withdraw_refusal(self.title)
         self._back.setVisible(len(trail) > 1)
+        self._insert.setVisible(self._edit.isChecked())
+        self.clocks.show_value(self.shown)
         trouble = "This journal has too many files, so some are not listed." * journal.overflows
         try:
             if self._edit.isChecked():
@@ -215,6 +222,25 @@ class JournalScreen(LibraryScreen):
             base = page.journal.text(page.path)
             text = f"{base.rstrip()}\n\n{markdown}\n".lstrip("\n")
             self.workspace.pages.write(page.journal, page.path, text, base, label)
+
+    def _play(self, asked: Playable) -> None:
+        if self.shown and self.isVisible():
+            self.tray.play(asked, self.shown)
+
+    # What is rolled from a page may be a step of a running fight.
+
+    def undo_label(self) -> str | None:
+        return self.tray.undoing.undo_label()
+
+    def redo_label(self) -> str | None:
+        return self.tray.undoing.redo_label()
+
+    def undo(self) -> None:
+        self.tray.undoing.undo()
+        self.tray.follow_undo()
+
+    def redo(self) -> None:
+        self.tray.undoing.redo()
 
     def _set_editing(self, editing: bool) -> None:
         w.commit_edits(self)

@@ -16,6 +16,7 @@ from tablekeep_rules.dice.one_off import OneOff
 from tablekeep_rules.dice.typed import FinalTotal, read_roll
 from tablekeep_rules.engine.fight.draft import Answer, Draft, Question
 from tablekeep_rules.engine.fight.fight import STAND_IN, STAND_INS
+from tablekeep_rules.engine.procedures.checks import PASSES
 from tablekeep_rules.engine.procedures.interpreter import HITS
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.views import prompts
@@ -29,8 +30,10 @@ class Questions(QWidget):
     # The one-off bar is finished with.
     left = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, *, in_a_row: bool = False) -> None:
+        """A row stays one line high, so it leaves out the ruling on whether a check passes."""
         super().__init__()
+        self._in_a_row = in_a_row
         self._draft: Draft | None = None
         self._asked: dict[str, Question] = {}
         self._typed: dict[str, str] = {}
@@ -46,7 +49,7 @@ class Questions(QWidget):
         self._offers.picked.connect(self._flip)
         self._confirms.picked.connect(self._flip)
         parts = (self._rolls, self.one_off, self._offers, self._choices, self._confirms)
-        self.setLayout(w.column(*parts, gap=6))
+        self.setLayout((w.row if in_a_row else w.column)(*parts, gap=6))
 
     def _roll_box(self) -> RollBox:
         return RollBox(self._type, self._enter, lambda box: None, in_a_list=True)
@@ -87,6 +90,7 @@ class Questions(QWidget):
             ]
         )
         others = [each for each in of("confirm") if each not in blows]
+        others = [each for each in others if not (self._in_a_row and each.text.endswith(PASSES))]
         self._confirms.show_options(
             [
                 Option(e.key, labels[e.key], "Yes" if e.answer else "No", bool(e.answer))

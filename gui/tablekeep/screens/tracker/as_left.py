@@ -5,13 +5,10 @@ from __future__ import annotations
 import json
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from tablekeep.shell.preferences import Preferences, Setting, make_folder_for, settings_folder
+from tablekeep.workspace.handout import Handout
 from tablekeep_rules.library.atomic import write_atomically
-
-if TYPE_CHECKING:
-    from tablekeep.screens.tracker.handout import Handout
 
 _FOLDS, _TEXT = Setting("folds"), Setting("handout")
 _PICTURE = "handout-picture"
@@ -35,7 +32,7 @@ class AsLeft:
         self._saved[_FOLDS] = json.dumps({fight_id: list(folds.items())})
 
     def handout(self) -> Handout:
-        from tablekeep.screens.tracker.handout import Handout, picture_in
+        from tablekeep.screens.tracker.handout import picture_in
 
         with suppress(OSError):
             file = (settings_folder() / _PICTURE).read_bytes()

@@ -1,7 +1,6 @@
-"""A handout is a picture or text that the GM puts on the players' screen."""
+"""The dialog in which the GM types a handout, or chooses its picture."""
 
 from contextlib import suppress
-from typing import NamedTuple
 
 from PySide6.QtCore import QBuffer, Qt, Signal
 from PySide6.QtGui import QImage, QImageReader, QKeySequence, QShortcut
@@ -9,18 +8,10 @@ from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
 from tablekeep.widgets.file_dialogs import PICTURES, file_to_open
+from tablekeep.workspace.handout import Handout
 
 _LARGEST_SIDE, _LARGEST_FILE = 3840, 100_000_000
 _NO_PICTURE = "No picture"
-
-
-class Handout(NamedTuple):
-    """With neither text nor a picture, the players see the fight."""
-
-    text: str = ""
-    picture: QImage | None = None
-    # The picture's own file, which is quicker to keep than the picture.
-    picture_file: bytes = b""
 
 
 def picture_in(file: bytes) -> QImage | None:

@@ -6,9 +6,9 @@ from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QLinearGradient, QPainter, QPen
 
 from tablekeep.screens.sheet.portraits import portrait_bytes
-from tablekeep.screens.tracker.handout import Handout
 from tablekeep.theme import CARD_RADIUS, colour, display_font, font, paint_icon, wash
 from tablekeep.widgets.painting import CENTRE, LEFT, RIGHT, paint_avatar, paint_bar, paint_die
+from tablekeep.workspace.handout import Handout
 from tablekeep_rules.views.players import PlayerHeading, PublicFight, PublicRoll, PublicRow
 
 WIDTH, HEIGHT = 1280, 720

@@ -4,8 +4,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from tablekeep.screens.tracker.handout import Handout
 from tablekeep.screens.tracker.player_painter import HEIGHT, WIDTH, PlayerPainter
+from tablekeep.workspace.handout import Handout
 from tablekeep_rules.views.players import PublicFight
 
 

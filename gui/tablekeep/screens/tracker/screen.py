@@ -15,6 +15,7 @@ from tablekeep.screens.tracker import keys
 from tablekeep.screens.tracker.as_left import AsLeft
 from tablekeep.shell.screen import NEW, Screen
 from tablekeep.workspace import Workspace
+from tablekeep.workspace.handout import Handout
 from tablekeep.workspace.stages import RunningFight
 from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.fight import SavedFight
@@ -22,7 +23,7 @@ from tablekeep_rules.engine.fight.fight import Fight
 
 if TYPE_CHECKING:
     from tablekeep.screens.tracker.fight_list import FightList
-    from tablekeep.screens.tracker.handout import Handout, HandoutDialog
+    from tablekeep.screens.tracker.handout import HandoutDialog
     from tablekeep.screens.tracker.page import FightPage
     from tablekeep.screens.tracker.player_view import PlayerView
 
@@ -44,6 +45,8 @@ class FightScreen(Screen):
         workspace.campaign_changed.connect(self._follow_campaign)
         workspace.fights.changed.connect(self._follow)
         workspace.undo_stack.indexChanged.connect(self._show_header)
+        workspace.handed_out.connect(self._follow_handout)
+        self._follow_handout()
 
     def reveal(self, target_id: str) -> None:
         if target_id == NEW:
@@ -85,22 +88,20 @@ class FightScreen(Screen):
 
         if self.handout_dialog is None:
             self.handout_dialog = HandoutDialog(self)
-            self.handout_dialog.chosen.connect(self._hand_out)
+            self.handout_dialog.chosen.connect(self.workspace.hand_out)
         self.handout_dialog.show()
         self.handout_dialog.activateWindow()
 
-    def _hand_out(self, handout: Handout) -> None:
-        self.show_player_view().show_handout(handout)
+    def _follow_handout(self) -> None:
+        if (handout := self.workspace.handout) is None:
+            return
+        if view := self.show_player_view() if handout.text or handout.picture else self.player_view:
+            view.show_handout(handout)
         self._as_left.keep_handout(handout)
         self._show_header()
 
     def _uncover(self) -> None:
-        from tablekeep.screens.tracker.handout import Handout
-
-        if self.player_view:
-            self.player_view.show_handout(Handout())
-        self._as_left.keep_handout(Handout())
-        self._show_header()
+        self.workspace.hand_out(Handout())
         self._take_keyboard()
 
     def current_documents(self) -> Sequence[Document]:

@@ -5,13 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from tablekeep_rules.editing.journal import clocks, rolls, treasure
+from tablekeep_rules.editing.journal.tables import with_tables
 from tablekeep_rules.editing.journal.targets import Targets
 from tablekeep_rules.limits import MAX_EMBED_DEPTH, MAX_EMBEDS
 from tablekeep_rules.pages.model import Block, Embed, Link, Page, Property
 from tablekeep_rules.pages.parsing import parse
 
 # Each is shown every block, the innermost first, and returns it or a block of a kind of its own.
-RECOGNISERS: tuple[Callable[[Block, Targets], Block], ...] = ()
+RECOGNISERS: tuple[Callable[[Block, Targets], Block], ...] = (
+    treasure.recognise,
+    rolls.recognise,
+    clocks.recognise,
+)
 
 
 def read_page(path: str, targets: Targets) -> Page:
@@ -39,7 +45,7 @@ def _completed(
             block = recognise(block, targets)
         return block
 
-    return page.mapped(completed)
+    return with_tables(page.mapped(completed), targets.folder.text_if_readable(page.path))
 
 
 def _part(path: str, heading: str, targets: Targets) -> Page:

@@ -1,0 +1,54 @@
+"""A card for the Dice screen, from which any of the journal's tables can be rolled."""
+
+from tablekeep import widgets as w
+from tablekeep.screens.journal import links, pills  # noqa: F401
+from tablekeep.screens.journal.shown_page import ShownPage
+from tablekeep.screens.journal.tray import Playable, Tray
+from tablekeep.workspace import Workspace
+from tablekeep_rules.editing.journal.table_rolls import table_at
+from tablekeep_rules.editing.journal.tables import ListedTable, tables_of
+from tablekeep_rules.errors import TablekeepError
+
+
+class TablePicker(w.LivePage):
+    """Lists the tables of the open campaign, above what the last one gave."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, self.tray = workspace, Tray(workspace)
+        self._listed: dict[str, ListedTable] = {}
+        self._choice: w.DropDown[str] = w.DropDown("Table")
+        self._choice.setMinimumContentsLength(12)
+        self._choice.setSizeAdjustPolicy(
+            w.DropDown.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        roll = w.button("Roll the table", lambda: self.roll(self._choice.value or ""), icon="note")
+        self._bar = w.panel(w.row((self._choice, 1), roll))
+        self.setLayout(w.column(self._bar, self.tray))
+        workspace.pages.changed.connect(self.fall_behind)
+        workspace.campaign_changed.connect(self.fall_behind)
+        workspace.pages.roll_asked.connect(self._play)
+
+    def refresh(self) -> None:
+        journal, chosen = self._workspace.pages.journal, self._choice.value
+        self._listed = {each.id: each for each in (tables_of(journal) if journal else ())}
+        self._choice.set_options([(e.id, e.label) for e in self._listed.values()])
+        self._choice.show_value(chosen if chosen in self._listed else next(iter(self._listed), ""))
+        self._bar.setVisible(bool(self._listed))
+
+    def roll(self, table_id: str) -> None:
+        self.refresh()
+        if (listed := self._listed.get(table_id)) and (targets := self._workspace.pages.targets):
+            self._choice.show_value(table_id)
+            try:
+                self._play(table_at(listed, targets))
+            except TablekeepError as error:
+                self._workspace.told.emit(str(error))
+
+    def roll_named(self, name: str) -> None:
+        self.refresh()
+        self.roll(next((each.id for each in self._listed.values() if each.name == name), ""))
+
+    def _play(self, asked: Playable) -> None:
+        if self.isVisible() and (journal := self._workspace.pages.journal):
+            self.tray.play(asked, ShownPage(self._workspace, journal, ""))

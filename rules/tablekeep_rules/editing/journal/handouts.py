@@ -1,0 +1,19 @@
+"""Says what the players are shown of a quotation or a picture."""
+
+from __future__ import annotations
+
+from tablekeep_rules.pages.model import Block, Embed, Picture, Row
+from tablekeep_rules.views.secrets import for_players
+
+
+def shown_of(block: Block) -> tuple[str, str]:
+    """Returns the words, and the path of the first picture. Either may be empty."""
+    public = for_players(block)
+    pictures = (each.link for each in public.walk() if isinstance(each, Picture))
+    return _words(public), next((each.id for each in pictures if each.kind == "picture"), "")
+
+
+def _words(block: Block) -> str:
+    # The name of a file may give away what it shows.
+    parts = ("" if isinstance(block, Embed) else block.text, *map(_words, block.blocks))
+    return (" · " if isinstance(block, Row) else "\n").join(filter(None, parts))

@@ -1,0 +1,114 @@
+"""Finds the dice and the checks in a page's words."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from tablekeep_rules.documents.character import Character
+from tablekeep_rules.editing.journal.targets import Targets
+from tablekeep_rules.editing.journal.treasure import TreasureBlock
+from tablekeep_rules.engine.creature.creature import Creature
+from tablekeep_rules.engine.procedures.checks import Check, checks_of
+from tablekeep_rules.packs.entries import id_of
+from tablekeep_rules.packs.rules import CheckRule
+from tablekeep_rules.pages.model import Block, Code, Property, Span
+from tablekeep_rules.views.quoted import DICE, HARM, any_of, read_dice, save_pattern
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiceSpan(Span):
+    """Dice to roll. Damage in a table's result has been rolled, and has its `total`."""
+
+    dice: str
+    # Whether "damage" follows, and the words before that, such as its type.
+    is_damage: bool = False
+    tags: tuple[str, ...] = ()
+    total: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckSpan(Span):
+    """A check to call for. A bare "DC 14" names none, and "Luck check" needs no number."""
+
+    check: str
+    needs: int | None = None
+
+
+def recognise(block: Block, targets: Targets) -> Block:
+    if not block.spans or isinstance(block, Code | Property | TreasureBlock):
+        return block
+    if any("code" in each.styles for each in block.spans):
+        block = replace(block, spans=tuple(_in_backticks(each, targets) for each in block.spans))
+    if re.search(r"[0-9%]| (?:check|save|saving|roll)", block.text):
+        block = block.with_spans(DICE, _dice).with_spans(_checks(targets), _check(targets))
+    return block
+
+
+def _in_backticks(span: Span, targets: Targets) -> Span:
+    """Reads code that is wholly dice, in any notation, or a check, even by its name alone."""
+    if type(span) is not Span or "code" not in span.styles:
+        return span
+    text, styles = span.text.removeprefix("dice:").strip(), span.styles - {"code"}
+    if (dice := read_dice(text)) and dice.dice:
+        return DiceSpan(text, styles, dice=text)
+    if name := check_names(targets).get(text.lower()):
+        return CheckSpan(text, styles, check=name)
+    if found := _checks(targets).fullmatch(text[:1].upper() + text[1:]):
+        return replace(_check(targets)(found), styles=styles)
+    return Span(text, styles) if DICE.match(text) and HARM.search(text) else span
+
+
+def _dice(found: re.Match[str]) -> Span:
+    if not ((dice := read_dice(found[0])) and dice.dice):
+        return Span(found[0])
+    harm = HARM.match(found.string, found.end())
+    tags = tuple(harm[1].lower().split() if harm else ())
+    return DiceSpan(found[0], dice=found[0], is_damage=bool(harm), tags=tags)
+
+
+def _check(targets: Targets) -> Callable[[re.Match[str]], Span]:
+    def make(found: re.Match[str]) -> Span:
+        word = found["after"] or found["before"] or found["alone"] or ""
+        number = read_dice(found["dc"] or found["number"] or "")
+        name = check_names(targets).get(word.lower(), "")
+        return CheckSpan(found[0], check=name, needs=number.bonus if number else None)
+
+    return make
+
+
+@lru_cache(maxsize=1)
+def _checks(targets: Targets) -> re.Pattern[str]:
+    named = any_of(check_names(targets))
+    alone = rf"\b(?-i:(?=[A-Z]))(?P<alone>{named}) (?:save|saving throw|check|roll)\b"
+    return re.compile(f"{save_pattern(named)}|{alone}", re.I)
+
+
+@lru_cache(maxsize=1)
+def check_names(targets: Targets) -> dict[str, str]:
+    """Returns the party's checks and then the game's, by each word for them in lower case."""
+    if not (targets.campaign and (rulebook := targets.rulebook)):
+        return {}
+    party = list(filter(None, (targets.library.get(Character, n) for n in targets.campaign.party)))
+    creatures = (Creature.of(each, rulebook.carrying([each])) for each in party)
+    names = [check.name for who in creatures for check in checks_of(who)]
+    for entry in rulebook.entries.values():
+        labels = (each.label or entry.name for each in entry.rules if isinstance(each, CheckRule))
+        names += (label for label in labels if "{" not in label)
+    found = {name.lower(): name for name in map(_plain, names) if name}
+    values = rulebook.game.values
+    return found | {
+        values[id_of(name)].brief.lower(): name for name in found.values() if id_of(name) in values
+    }
+
+
+def check_called(name: str, who: Creature) -> Check | None:
+    """Returns the check of that name, or else the best that only adds a remark in brackets."""
+    alike = [each for each in checks_of(who) if _plain(each.name).lower() == name.lower()]
+    return max(alike, key=lambda each: (each.name == name, each.roll.dice.middle), default=None)
+
+
+def _plain(name: str) -> str:
+    return name.partition(" (")[0]

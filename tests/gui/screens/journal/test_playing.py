@@ -1,0 +1,140 @@
+"""Dice, checks, tables, encounters, handouts and clocks, played from a page."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from support.journal import click, open_page, save_picture
+from support.screens import assert_usable, find, named, press, showing
+from tablekeep import widgets as w
+from tablekeep.screens.browser.palette import Palette
+from tablekeep.screens.campaign.samples import open_sample
+from tablekeep.workspace import evenings
+from tablekeep_rules.documents.campaign import Encounter
+
+WIND = "| d4 | On the wind |\n|---|---|\n| 1-2 | Gulls |\n| 3 | Boots |\n| 4 | A king |\n"
+
+
+@pytest.fixture
+def party(window):
+    return window.workspace.party(open_sample(window.workspace, "deeds"))
+
+
+def enter(qtbot, text):
+    qtbot.keyClicks(QApplication.focusWidget(), text)
+    qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
+
+
+def wounds(workspace):
+    return [each.state.wounds for each in evenings.standing(workspace, workspace.campaign)]
+
+
+@pytest.mark.parametrize("in_a_fight", [False])
+def test_those_who_fail_a_check_take_the_damage_until_it_is_undone(
+    window, party, qtbot, in_a_fight
+):
+    workspace = window.workspace
+    evenings.mark_absent(workspace, [each.id for each in party[2:]], True, "Away")
+    text = f"DC 11 Reflex or 1d4 fire damage.\n\n![[{workspace.documents(Encounter)[0].name}]]"
+    screen, before = open_page(window, text), wounds(workspace)
+    if in_a_fight:
+        press(screen, "Run")
+        assert window.screen_id == "fight"
+        window.go("journal")
+    click(screen, "DC 11 Reflex")
+    enter(qtbot, "=10")
+    enter(qtbot, "=11")
+    assert [line.verdict for line in screen.tray.panel.lines] == ["fail", "pass"]
+    assert_usable(screen.tray)
+    click(screen, "1d4")
+    enter(qtbot, "2")
+    history = workspace.rolls.history
+    assert [(each.who, each.total) for each in history] == [
+        ("", "2"),
+        (party[1].id, "11"),
+        (party[0].id, "10"),
+    ]
+    press(screen.tray, "Damage")
+    assert wounds(workspace) == [before[0] + 2, *before[1:]]
+    window.undo()
+    assert wounds(workspace) == before
+
+
+@pytest.mark.parametrize(
+    ("system", "written"), [("dsas", "Agility 4"), ("steven-universe", "Smarts 12")]
+)
+def test_the_app_rolls_for_whoever_has_not(window, system, written):
+    party = window.workspace.party(open_sample(window.workspace, system))
+    screen = open_page(window, f"Everyone makes `{written}`.")
+    click(screen, written)
+    press(screen, "Roll the rest")
+    assert {each.who for each in window.workspace.rolls.history} == {each.id for each in party}
+    assert all(line.verdict for line in screen.tray.panel.lines)
+
+
+def test_a_table_takes_a_real_die_and_refuses_a_face_it_lacks(window, party, qtbot):
+    screen = open_page(window, WIND)
+    press(screen, "Roll On the wind")
+    enter(qtbot, "3")
+    enter(qtbot, "5")
+    assert [(e.title, e.result) for e in window.workspace.rolls.history] == [
+        ("On the wind", "Boots")
+    ]
+    assert named(screen, "Real dice", QLineEdit).property("invalid")
+
+
+def test_a_table_rolls_from_the_palette_and_the_dice_screen(window, party, qtbot):
+    open_page(window, WIND)
+    window.run("search")
+    palette = find(window, Palette)
+    qtbot.keyClicks(palette.search, "on the wind")
+    qtbot.keyClick(palette.search, Qt.Key.Key_Return)
+    press(window.current_screen, "Roll the table")
+    history = window.workspace.rolls.history
+    assert [each.result in ("Gulls", "Boots", "A king") for each in history] == [True, True]
+
+
+def test_the_players_see_a_quotation_without_its_secrets(window, party):
+    save_picture(window.workspace.pages.journal.folder / "traitor.png")
+    text = (
+        "> Meet [[Salt King|a stranger]]. %%He lies.%%\n> ![[traitor.png]]\n>\n"
+        "> > [!secret]\n> > He is the king.\n\n> [!secret]\n> > Never this.\n> ![[traitor.png]]"
+    )
+    screen = open_page(window, text)
+    buttons = [each for each in showing(screen, w.Button) if each.accessibleName() == "Show"]
+    assert len(buttons) == 2
+    max(buttons, key=lambda each: each.mapTo(screen, each.rect().topRight()).x()).click()
+    view = window.build("fight").player_view
+    assert view.isVisible()
+    assert (view.handout.text, view.handout.picture.width()) == ("Meet a stranger.", 40)
+    press(screen, "Hide")
+    assert (view.handout.text, view.handout.picture) == ("", None)
+
+
+def test_a_clock_ticks_in_its_file_from_beside_another_page(window, party, qtbot):
+    others = {"Sea.md": "Words\n\n> [!clock] Rising tide 3/6\n\n> [!clock] Later 0/4\n"}
+    screen = open_page(window, "Nothing here.", others=others)
+    qtbot.waitUntil(lambda: len(showing(screen.clocks, w.Pips)) == 1)
+    qtbot.keyClick(named(screen.clocks, "Rising tide", w.Pips), Qt.Key.Key_Right)
+    journal = window.workspace.pages.journal
+    assert journal.text("Sea.md") == others["Sea.md"].replace("3/6", "4/6")
+    window.undo()
+    assert journal.text("Sea.md") == others["Sea.md"]
+
+
+def test_insert_writes_the_markdown_around_what_is_selected(window, party, qtbot):
+    screen = open_page(window, "He lies.\n\nOften.")
+    press(screen, "Edit the page")
+    menu = named(screen, "Insert").menu()
+
+    def insert(name):
+        menu.aboutToShow.emit()
+        next(each for each in menu.actions() if each.text() == name).trigger()
+
+    screen.editor.selectAll()
+    insert("Secret")
+    qtbot.keyClick(screen.editor, Qt.Key.Key_End, Qt.KeyboardModifier.ControlModifier)
+    insert("Clock")
+    qtbot.keyClicks(screen.editor, "Tide")
+    written = "> [!secret]\n> He lies.\n> \n> Often.\n\n> [!clock] Tide 0/6\n"
+    assert screen.editor.toPlainText() == written
