@@ -35,6 +35,13 @@ def library_folder(tmp_path, monkeypatch):
     return folder
 
 
+@pytest.fixture(autouse=True)
+def no_forecasts(request, monkeypatch):
+    """Keeps every slow test with a fight open from starting a process for the chance to win."""
+    if "qapp" in request.fixturenames:
+        monkeypatch.setattr("tablekeep.screens.tracker.from_here.PAUSE_MS", 10**9)
+
+
 @pytest.fixture
 def themed(qapp):
     """The application in its light theme, for a widget that is tested outside the window."""

@@ -1,16 +1,23 @@
-"""Rounds played for each B on every core, the wait for a first estimate, and memory."""
+"""The wait for a verdict, a count and a first estimate; rounds played for each B; memory."""
 
 import tracemalloc
 from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
 from time import perf_counter, sleep
 
 from benchmarks.figure import Figure
-from benchmarks.timing import quick, seconds
+from benchmarks.timing import process_in_b, quick, seconds
 from tablekeep_rules.documents.campaign import Encounter, Group
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.packs.registry import BUILT_IN
 from tablekeep_rules.packs.samples import sample_of
+from tablekeep_rules.simulation.balance import CountSearch
+from tablekeep_rules.simulation.results import Results
+from tablekeep_rules.simulation.run import BATCH, Run
 from tablekeep_rules.simulation.setup import Setup
 from tablekeep_rules.simulation.simulator import Simulator
 from tablekeep_rules.simulation.workers import Workers
@@ -60,21 +67,25 @@ def level_five() -> Setup:
 
 
 def measure(b: float) -> Iterator[Figure]:
+    samples = {system: sample_of(system) for system in BUILT_IN.ids}
+    verdicts = [verdict_in_b(s.party, each) for s in samples.values() for each in s.encounters]
+    yield Figure("A sample's verdict as a whole process, the median", median(verdicts), at_most=6)
+    yield Figure("A sample's verdict as a whole process, the slowest", max(verdicts))
     with Workers() as workers:
         yield Figure("First estimate, with workers to start", first_estimate(workers, plain()) / b)
-        workers.run(plain(), 100)
+        play(workers, Run(plain(), 100))
 
         def pace(name: str, setup: Setup, fights: int, at_least: int | None = None) -> Figure:
             start = perf_counter()
-            rounds = workers.run(setup, fights // SHORTER).total_rounds
+            rounds = play(workers, Run(setup._replace(tactics=()), fights // SHORTER)).total_rounds
             return Figure(name, rounds * b / (perf_counter() - start), "rounds/B", None, at_least)
 
-        yield pace("Four against four, plain attacks", plain(), 5000, 3200)
-        yield pace("A level 5 party using its abilities", level_five(), 2000, 1000)
-        for system in BUILT_IN.ids:
-            sample = sample_of(system)
+        yield pace("Four against four, plain attacks", plain(), 5000, 4300)
+        yield pace("A level 5 party using its abilities", level_five(), 2000)
+        for system, sample in samples.items():
             setup = Setup(sample.encounters[1], tuple(sample.party), BUILT_IN.rulebook(system))
-            yield pace(f"A sample encounter, {setup.rulebook.game.short}", setup, 2000)
+            wait = seconds(partial(find_the_count, workers, setup), repeats=1)
+            yield Figure(f"Find the count, {setup.rulebook.game.short}", wait / b, at_most=20)
         wait = first_estimate(workers, level_five(), repeats=5)
         yield Figure("First estimate after an edit", wait / b, at_most=4)
     yield Figure(
@@ -82,13 +93,38 @@ def measure(b: float) -> Iterator[Figure]:
     )
 
 
+def verdict_in_b(party: list[Character], encounter: Encounter) -> float:
+    with TemporaryDirectory() as folder:
+        files = {Path(folder, f"{each.id}.json"): each for each in (*party, encounter)}
+        for path, document in files.items():
+            path.write_bytes(document.to_json())
+        return process_in_b("-m", "tablekeep", "simulate", *map(str, files), repeats=3)
+
+
+def play(workers: Workers, run: Run) -> Results:
+    """The workers alone play, as they do for the window."""
+    workers.begin(run)
+    while workers.busy:
+        workers.wait()
+        workers.collect()
+    return run.results
+
+
+def find_the_count(workers: Workers, setup: Setup) -> None:
+    """It counts the largest group, which is the one that the window offers."""
+    counts = [group.count * (group.side == "foes") for group in setup.encounter.groups]
+    search = CountSearch(setup, counts.index(max(counts)))
+    while not search.done:
+        play(workers, search.next_run())
+
+
 def first_estimate(workers: Workers, setup: Setup, repeats: int = 1) -> float:
     """An edit calls off what was under way, and the window looks as often as this does."""
 
     def edit() -> None:
-        workers.begin(setup, 2000)
+        workers.begin(Run(setup._replace(tactics=()), BATCH), Run(setup))
         while not workers.collect():
-            sleep(0.015)
+            sleep(0.005)
 
     return seconds(edit, repeats=repeats)
 

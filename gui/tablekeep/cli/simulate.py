@@ -8,77 +8,105 @@ from pathlib import Path
 
 from tablekeep.cli.common import add_system, print_json, read_given, users_library
 from tablekeep_rules.dice.odds import percent
+from tablekeep_rules.documents.campaign import RESTS
+from tablekeep_rules.editing.prep.evenings import in_order
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.simulation.results import MOST_FIGHTS, USUAL_FIGHTS, Results
+from tablekeep_rules.simulation.results import MOST_FIGHTS
+from tablekeep_rules.simulation.run import Run
 from tablekeep_rules.simulation.setup import Setup
-from tablekeep_rules.simulation.simulator import Simulator, simulate
+from tablekeep_rules.simulation.simulator import Replay, Simulator
 from tablekeep_rules.simulation.survey import Survey, survey
 from tablekeep_rules.simulation.workers import Workers, cores
 
 _WIDTH = 88
-# Fewer fights than this are over before other processes could start.
-_WORTH_SHARING = 200
+# A process pays for its start only if it gets this many fights. A verdict takes about 600.
+_FIGHTS_FOR_A_WORKER, _LIKELY_FIGHTS = 150, 600
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> int:
     options = _options(parser, arguments)
+    paying = (options.fights or _LIKELY_FIGHTS) // _FIGHTS_FOR_A_WORKER
+    with Workers(min(cores() - 1, paying) if options.log is None else 0) as workers:
+        if workers.size:
+            # They start while this process reads the files.
+            workers.start()
+        setup, found = _read(options)
+        if options.log is not None:
+            _print_log(Simulator(setup).replay(options.log), as_json=options.json)
+            return 0
+        workers.finish(played := Run(setup, options.fights), progress=_show_progress)
+    if options.json:
+        print_json(_fields(played, found))
+    else:
+        print("\n".join(_report(played, found)))
+    return 0
+
+
+def _read(options: Namespace) -> tuple[Setup, Survey]:
     library = users_library()
     documents, rulebooks = read_given(options.files, options.system, library)
     try:
-        setup = Setup.from_documents(documents, library, rulebooks.for_game)._replace(
-            rested=options.rested, foes_focus=options.focus, seed=options.seed
+        setup = Setup.from_documents(documents, library, rulebooks.for_game)
+        # Files come in the order that was typed, but one file's encounters have the GM's.
+        given = setup.encounters if options.files[1:] else in_order(setup.encounters)
+        if any(not 1 <= place < len(given) for place in options.rest_after):
+            raise TablekeepError("--rest-after takes the number of an encounter before the last.")
+        first, *later = (
+            each.changed(rest_after="night") if place in options.rest_after else each
+            for place, each in enumerate(given, 1)
         )
-        found = survey(setup)
+        setup = setup._replace(encounter=first, later=tuple(later), seed=options.seed)
+        setup = setup._replace(rested=options.rested, foes_focus=options.focus)
+        if setup.obstacle:
+            raise TablekeepError(setup.obstacle)
+        return setup, survey(setup)
     except TablekeepError as error:
         raise TablekeepError(f"{', '.join(f.name for f in options.files)}: {error}") from error
-    if options.log is not None:
-        replay = Simulator(setup).replay(options.log)
-        if options.json:
-            print_json(replay._asdict())
-        else:
-            print(*replay.lines, replay.summary, sep="\n")
-        return 0
-    results = _played(setup, options.fights)
-    if options.json:
-        print_json(_fields(results, found))
-    else:
-        print("\n".join(_report(results, found)))
-    return 0
 
 
 def _options(parser: ArgumentParser, arguments: list[str]) -> Namespace:
     add = parser.add_argument
-    add("files", nargs="+", type=Path, metavar="FILE", help="an encounter, characters or foes")
-    add("--fights", type=int, default=USUAL_FIGHTS, metavar="N", help="how many to play")
+    add("files", nargs="+", type=Path, metavar="FILE", help="encounters, characters or foes")
+    add("--fights", type=int, metavar="N", help="play this many, in place of stopping at ±3 points")
     add("--seed", type=int, default=1, metavar="N", help="the same seed gives the same result")
     add_system(parser)
     add("--rested", action="store_true", help="start the party rested")
+    add(
+        "--rest-after",
+        type=int,
+        action="append",
+        default=[],
+        metavar="N",
+        help="of several encounters, rest for a night after the Nth",
+    )
     add("--focus", action="store_true", help="foes pick their targets as the party does")
     add("--log", type=int, metavar="N", help="print the log of that one fight instead")
     add("--json", action="store_true", help="print the result for programs to read")
     options = parser.parse_intermixed_args(arguments)
-    if not 1 <= options.fights <= MOST_FIGHTS:
+    if options.fights is not None and not 1 <= options.fights <= MOST_FIGHTS:
         parser.error(f"--fights takes a number from 1 to {MOST_FIGHTS:,}")
     return options
 
 
-def _played(setup: Setup, fights: int) -> Results:
-    if fights < _WORTH_SHARING or cores() == 1:
-        return simulate(setup, fights)
-
-    def show(results: Results) -> None:
-        line = f"{results.fights:,} of {fights:,} fights" if results.fights < fights else ""
-        if sys.stderr.isatty():
-            print(line.ljust(32), end="\r", file=sys.stderr, flush=True)
-
-    with Workers() as workers:
-        return workers.run(setup, fights, show)
+def _print_log(replay: Replay, *, as_json: bool) -> None:
+    if as_json:
+        print_json(replay._asdict())
+    else:
+        print(*replay.lines, replay.summary, sep="\n")
 
 
-def _fields(results: Results, found: Survey) -> dict[str, object]:
+def _show_progress(run: Run) -> None:
+    if sys.stderr.isatty():
+        line = "" if run.done else f"{run.results.fights:,} fights so far"
+        print(line.ljust(32), end="\r", file=sys.stderr, flush=True)
+
+
+def _fields(run: Run, found: Survey) -> dict[str, object]:
+    results = run.results
     return {
         "fights": results.fights,
         "party_wins": results.party_wins,
+        "someone_dies": results.someone_dies,
         "mean_rounds": results.mean_rounds,
         "not_modelled": found.caveats.not_modelled,
         "verdict": results.verdict.word,
@@ -88,6 +116,12 @@ def _fields(results: Results, found: Survey) -> dict[str, object]:
             {"name": name, "chance": results.share(results.dropped[key])}
             for key, name in found.party.items()
         ],
+        "encounters": [
+            {"name": each.name, "party_wins": wins, "someone_dies": dies}
+            for place, each in enumerate(run.setup.encounters)
+            for wins, dies in [results.through(place)]
+        ],
+        "used": {name: results.share(fights) for name, fights in sorted(results.used.items())},
         "rounds": dict(sorted(results.rounds.items())),
         "odds": [
             {
@@ -110,13 +144,24 @@ def _fields(results: Results, found: Survey) -> dict[str, object]:
     }
 
 
-def _report(results: Results, found: Survey) -> Iterator[str]:
+def _report(run: Run, found: Survey) -> Iterator[str]:
+    results, encounters = run.results, run.setup.encounters
+    many, one = ("evenings", "An evening") if run.setup.later else ("fights", "A fight")
     verdict, caveats = results.verdict, found.caveats
     yield f"{verdict.word}. {verdict.meaning}\n"
-    wins = f"{percent(results.party_wins)} of {results.fights:,} fights ({results.likely_range})"
-    yield f"The party wins {wins}. A fight lasts {results.mean_rounds:.1f} rounds on average."
+    wins = f"{percent(results.party_wins)} of {results.fights:,} {many} ({results.likely_range})"
+    yield f"The party wins {wins}. {one} lasts {results.mean_rounds:.1f} rounds on average."
+    yield f"Someone dies in {percent(results.someone_dies)}."
     if results.stalemates:
         yield f"{percent(results.stalemates)} end in a stalemate."
+    if run.setup.later:
+        yield "\nBy the end of each encounter"
+        stages = [
+            (each.shown_name, *map(percent, results.through(place)), RESTS[each.rest_after])
+            for place, each in enumerate(encounters)
+        ]
+        stages[-1] = (*stages[-1][:-1], "")
+        yield from _table([("Encounter", "All won", "A death", "Then"), *stages])
     yield "\nChance to drop"
     yield from _table(
         [(name, percent(results.share(results.dropped[key]))) for key, name in found.party.items()]

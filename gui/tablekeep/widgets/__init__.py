@@ -32,7 +32,7 @@ from tablekeep.widgets.layouts import (
     panel,
     row,
 )
-from tablekeep.widgets.lists import CardDelegate, CardList, CardView
+from tablekeep.widgets.lists import CardDelegate, CardList, CardView, UnderHeadings
 from tablekeep.widgets.menus import Menu, MenuItems, drop_down, shortcut_within, with_menu
 from tablekeep.widgets.meters import Pips, PoolBar
 from tablekeep.widgets.models import ObjectListModel, Row, SearchProxy

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-from typing import Generic, TypeVar
+from collections.abc import Callable, Hashable
+from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QItemSelectionModel, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -14,7 +14,7 @@ from tablekeep.widgets import painting
 from tablekeep.widgets.models import ROW_ROLE, Index, ObjectListModel, Row, SearchProxy
 
 T = TypeVar("T")
-_GAP = 6
+_GAP, _HEADING_HEIGHT = 6, 24
 
 
 class CardDelegate(QStyledItemDelegate):
@@ -137,3 +137,31 @@ class CardList(CardView, Generic[T]):
 
     def _open(self, index: Index) -> None:
         self.opened.emit(self.proxy.item(index))
+
+
+class UnderHeadings(CardDelegate):
+    """Draws a heading over the first card of each group."""
+
+    def __init__(
+        self, cards: CardList[T], group: Callable[[T], str], *, avatars: bool = True
+    ) -> None:
+        super().__init__(cards, avatars=avatars)
+        self._proxy: SearchProxy[Any] = cards.proxy
+        self._group: Callable[[Any], str] = group
+
+    def heading(self, index: Index) -> str:
+        group, row = self._group(self._proxy.item(index)), index.row()
+        above = self._group(self._proxy.item(self._proxy.index(row - 1, 0))) if row else ""
+        return "" if group == above else group or "Others"
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        heading = QSize(0, scaled(_HEADING_HEIGHT) if self.heading(index) else 0)
+        return super().sizeHint(option, index) + heading
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        if heading := self.heading(index):
+            area, option = option.rect, QStyleOptionViewItem(option)
+            option.rect = area.adjusted(0, scaled(_HEADING_HEIGHT), 0, 0)
+            above = area.adjusted(Space.XS, 0, 0, -option.rect.height())
+            painting.paint_text(painter, above, heading, "muted", bold=True)
+        super().paint(painter, option, index)

@@ -38,8 +38,11 @@ class GamePack:
         self.is_built_in = file is None and game_id in built_in_ids()
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Sends a worker process only the file, which it reads there if it has to."""
-        return game_pack, (self.id, self.file)
+        """Sends a worker process the file and what has been read of it, to spare it the work."""
+        return game_pack, (self.id, self.file), vars(self).get("_content")
+
+    def __setstate__(self, content: tuple[Game, dict[str, Entry]]) -> None:
+        vars(self).setdefault("_content", content)
 
     @cached_property
     def _text(self) -> str:

@@ -2,27 +2,36 @@
 
 from __future__ import annotations
 
+import math
+
 from tablekeep_rules.dice.odds import percent
 from tablekeep_rules.limits import MAX_COMBATANTS
-from tablekeep_rules.simulation.results import FAIR, Results
+from tablekeep_rules.simulation.results import FAIR, TOO_MANY_DEATHS, Results
+from tablekeep_rules.simulation.run import Run
 from tablekeep_rules.simulation.setup import Setup
 
 MOST_TRIED = 64
-_QUICK_FIGHTS = 400
+# A count is left as soon as it is this many standard errors from the edge of a fair fight.
+_CLEAR = 2.2
+# Counts are first tried with no pilot. One that is won this often may be fair with better tactics.
+_WORTH_A_PILOT = 0.5
 
 
 class CountSearch:
-    """Closes in on the most of one group that the party beats as often as a fair fight asks.
+    """Closes in on the most of one group that makes a fight no worse than fair.
 
     The count that it settles on is played in full, so its verdict is the one that the encounter
-    then gets.
+    then gets. `known` is a whole run of the encounter as it stands, if there is one.
     """
 
-    def __init__(self, setup: Setup, group: int, full_fights: int) -> None:
-        self._setup, self._group, self._full_fights = setup, group, full_fights
+    def __init__(
+        self, setup: Setup, group: int, fights: int | None = None, known: Run | None = None
+    ) -> None:
+        self._setup, self._group, self._fights = setup, group, fights
         others = sum(each.count for each in setup.with_count(group, 0).encounter.groups)
         self._most = min(MOST_TRIED, MAX_COMBATANTS - others - len(setup.party))
-        self.tried: dict[int, Results] = {}
+        self._first = max(min(count := setup.encounter.groups[group].count, self._most), 1)
+        self.tried = {count: known} if known and known.is_whole and count == self._first else {}
 
     @property
     def found(self) -> int:
@@ -31,7 +40,7 @@ class CountSearch:
 
     @property
     def _too_many(self) -> int:
-        lost = (count for count, results in self.tried.items() if results.party_wins < FAIR)
+        lost = (count for count, run in self.tried.items() if not run.results.is_fair_or_easier)
         return min(lost, default=self._most + 1)
 
     @property
@@ -40,40 +49,65 @@ class CountSearch:
 
     @property
     def done(self) -> bool:
-        found = self.found
-        return self._closed_in and (not found or self.tried[found].fights >= self._full_fights)
+        if not self._closed_in or self._is_in_doubt:
+            return False
+        return not self.found or (self.tried[self.found].is_whole and self._piloted(self.found))
+
+    @property
+    def _is_in_doubt(self) -> bool:
+        """Returns whether one more than was found has come close, and has yet to get a pilot."""
+        run = self.tried.get(self._too_many) if self._closed_in else None
+        close = run is not None and run.results.party_wins >= _WORTH_A_PILOT
+        return close and not self._piloted(self._too_many)
+
+    def _piloted(self, count: int) -> bool:
+        return self.tried[count].setup.tactics == self._setup.tactics
 
     @property
     def trying(self) -> int:
-        """Returns the next count. It doubles until it overshoots, since a crowd is slow."""
+        """Returns the next count. It grows by half until it overshoots, since a crowd is slow."""
+        if not self.tried:
+            return self._first
+        if self._is_in_doubt:
+            return self._too_many
         if self._too_many > self._most:
-            return min(max(2 * self.found, 1), self._most)
+            return min(math.ceil(1.5 * self.found), self._most)
         return (self.found + self._too_many) // 2
 
-    @property
-    def setup(self) -> Setup:
-        return self._setup.with_count(self._group, self.trying)
-
-    @property
-    def fights(self) -> int:
-        return self._full_fights if self._closed_in else min(_QUICK_FIGHTS, self._full_fights)
-
-    def record(self, results: Results) -> None:
-        self.tried[self.trying] = results
+    def next_run(self) -> Run:
+        """Returns the run of the next count, which must be played before the search goes on."""
+        count = self.trying
+        setup = self._setup.with_count(self._group, count)
+        if not self._closed_in:
+            setup = setup._replace(tactics=())
+        until = None if self._closed_in and count == self.found else _is_clear
+        self.tried[count] = Run(setup, self._fights, until)
+        return self.tried[count]
 
     @property
     def is_fair(self) -> bool:
         """Returns False where one more foe leaps from an easy fight to a hard one."""
-        return bool(self.found) and self.tried[self.found].verdict.word == "Fair"
+        return bool(self.found) and self.tried[self.found].results.verdict.word == "Fair"
 
     @property
     def answer(self) -> str:
         found, name = self.found, self._setup.encounter.groups[self._group].foe.shown_name
-        wins = {count: percent(results.party_wins) for count, results in self.tried.items()}
         if not found:
-            return f"Even one is too many: the party wins {wins[1]}. Weaken it, or the others."
-        verdict = self.tried[found].verdict.word.lower()
-        said = f"{name} ×{found} is {verdict}: the party wins {wins[found]}."
-        if found + 1 in wins:
-            said += f" With one more, {wins[found + 1]}."
+            return f"Even one is too many: {self._chances(1)}. Weaken it, or the others."
+        verdict = self.tried[found].results.verdict.word.lower()
+        said = f"{name} ×{found} is {verdict}: {self._chances(found)}."
+        if found + 1 in self.tried:
+            said += f" With one more, {self._chances(found + 1)}."
         return said if self.is_fair else f"No count is fair. {said} Tune them, or add another foe."
+
+    def _chances(self, count: int) -> str:
+        results, about = self.tried[count].results, "" if self.tried[count].is_whole else "about "
+        wins, dies = (percent(n, places=0) for n in (results.party_wins, results.someone_dies))
+        deaths = f" and someone dies in {about}{dies}" if results.someone_dies else ""
+        return f"the party wins {about}{wins}{deaths}"
+
+
+def _is_clear(results: Results) -> bool:
+    """Returns whether more fights are unlikely to carry a count across the edge of fair."""
+    room = min(results.party_wins - FAIR, TOO_MANY_DEATHS - results.someone_dies)
+    return abs(room) > _CLEAR * math.sqrt(FAIR * (1 - FAIR) / results.fights)

@@ -7,8 +7,9 @@ import math
 import multiprocessing
 import os
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
+from contextlib import contextmanager
 from multiprocessing.connection import Connection
 from threading import Thread
 from time import monotonic
@@ -23,8 +24,8 @@ _SECONDS_TO_STOP = 1
 class ProcessPool:
     """Runs jobs in other processes, which never outlast the program that started them."""
 
-    def __init__(self, size: int = 1) -> None:
-        self.size = size
+    def __init__(self, size: int = 1, warm_up: Callable[[], object] = os.getpid) -> None:
+        self.size, self._warm_up = size, warm_up
         self._executor: ProcessPoolExecutor | None = None
         self._waiting: list[Callable[[], object]] = []
         self._running: list[Future[Any]] = []
@@ -42,6 +43,11 @@ class ProcessPool:
     def busy(self) -> bool:
         return bool(self._waiting or self._running)
 
+    @property
+    def ready(self) -> bool:
+        """Returns whether a job would begin at once."""
+        return self._executor is not None and all(each.done() for each in self._unwanted)
+
     def start(self) -> ProcessPoolExecutor:
         """Starts the processes, unless they are running."""
         if self._executor is None:
@@ -49,17 +55,20 @@ class ProcessPool:
             context = multiprocessing.get_context("spawn")
             theirs, self._lifeline = context.Pipe(duplex=False)
             self._executor = ProcessPoolExecutor(self.size, context, _prepare, (theirs,))
-            self._unwanted = [self._executor.submit(os.getpid) for _ in range(self.size)]
+            self._unwanted = [self._executor.submit(self._warm_up) for _ in range(self.size)]
             self._restart_at = math.inf
         return self._executor
 
     def close(self) -> None:
         """Ends the processes at once. The next job starts new ones."""
         self.cancel()
+        self._end_processes()
+
+    def _end_processes(self) -> None:
         if self._executor:
             self._lifeline.close()
             self._executor.shutdown(wait=False)
-            self._executor = None
+            self._executor, self._unwanted = None, []
 
     def cancel(self) -> None:
         """Forgets every job, so that nothing more comes of it."""
@@ -73,13 +82,23 @@ class ProcessPool:
         self._waiting += jobs
         self.start()
 
+    def add(self, job: Callable[[], object]) -> None:
+        """Begins one more job, in a pool that is `ready`."""
+        with self._reporting_failure():
+            self._running.append(self.start().submit(job))
+
     def collect(self) -> list[Any]:
         """Returns the results that have come since the last call, and never waits."""
         done = [each for each in self._running if each.done()]
         self._running = [each for each in self._running if each not in done]
-        try:
+        with self._reporting_failure():
             self._submit()
             return [each.result() for each in done]
+
+    @contextmanager
+    def _reporting_failure(self) -> Iterator[None]:
+        try:
+            yield
         except BrokenExecutor as error:
             self.close()
             raise TablekeepError("The simulation stopped before it was done.") from error
@@ -90,13 +109,12 @@ class ProcessPool:
 
     def _submit(self) -> None:
         self._unwanted = [each for each in self._unwanted if not each.done()]
-        jobs = self._waiting
         if not self._unwanted:
-            self._running += [self.start().submit(job) for job in jobs]
+            self._running += [self.start().submit(job) for job in self._waiting]
             self._waiting = []
         elif monotonic() > self._restart_at:
-            self.close()
-            self.give(*jobs)
+            self._end_processes()
+            self.start()
 
 
 def _prepare(lifeline: Connection) -> None:

@@ -7,12 +7,15 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from tablekeep_rules.dice.odds import percent
+
 Outcome = Literal["win", "loss", "stalemate"]
-# A fight is fair while the party wins at least this often.
-FAIR = 0.8
+# A fight is fair while the party wins at least this often, and someone dies less often than this.
+FAIR, TOO_MANY_DEATHS = 0.8, 0.2
+# A simulation with no set length stops once the chance to win is known to within this.
+MARGIN = 0.03
 # What is left of HP or a pool is counted in this many equal bands.
 BANDS = 5
-USUAL_FIGHTS = 2_000
 MOST_FIGHTS = 1_000_000
 _Z_95 = 1.96
 
@@ -40,6 +43,12 @@ class Results:
     used: Counter[str] = field(default_factory=Counter)
     # The number of the first fight with each outcome.
     examples: dict[Outcome, int] = field(default_factory=dict)
+    # By an encounter's place in the evening, from 0: how often the party won it, and how often
+    # the evening's first death came in it.
+    won: Counter[int] = field(default_factory=Counter)
+    first_deaths: Counter[int] = field(default_factory=Counter)
+    # Whether these fights ended because the chance to win was known to within `MARGIN`.
+    settled: bool = False
 
     def __add__(self, other: Results) -> Results:
         both = [*self.examples.items(), *other.examples.items()]
@@ -51,6 +60,8 @@ class Results:
             self.left + other.left,
             self.used + other.used,
             dict(sorted(both, reverse=True)),
+            self.won + other.won,
+            self.first_deaths + other.first_deaths,
         )
 
     @property
@@ -65,13 +76,24 @@ class Results:
         return self.share(self.outcomes["win"])
 
     @property
+    def someone_dies(self) -> float:
+        return self.share(self.first_deaths.total())
+
+    def through(self, place: int) -> tuple[float, float]:
+        """Returns the chances of winning an evening as far as one encounter, and of a death."""
+        deaths = sum(self.first_deaths[each] for each in range(place + 1))
+        return self.share(self.won[place]), self.share(deaths)
+
+    @property
     def stalemates(self) -> float:
         return self.share(self.outcomes["stalemate"])
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Returns Wilson's 95% interval for the chance to win, which holds up near 0 and 1."""
+        """Returns a 95% interval for the chance to win. Wilson's holds only for a set length."""
         wins, pull = self.party_wins, _Z_95**2 / self.fights
+        if self.settled:
+            return max(wins - MARGIN, 0), min(wins + MARGIN, 1)
         middle = wins + pull / 2
         reach = math.sqrt(pull * wins * (1 - wins) + pull**2 / 4)
         return max((middle - reach) / (1 + pull), 0), min((middle + reach) / (1 + pull), 1)
@@ -79,7 +101,7 @@ class Results:
     @property
     def likely_range(self) -> str:
         low, high = self.interval
-        return f"{math.floor(low * 100)}–{math.ceil(round(high * 100, 6))}%"
+        return f"{math.floor(round(low * 100, 6))}–{math.ceil(round(high * 100, 6))}%"
 
     @property
     def total_rounds(self) -> int:
@@ -98,16 +120,36 @@ class Results:
         return sorted({resource for resource, _ in self.left}, key=lambda key: (key != "hp", key))
 
     @property
+    def is_fair_or_easier(self) -> bool:
+        return self.party_wins >= FAIR and self.someone_dies < TOO_MANY_DEATHS
+
+    @property
+    def to_win(self) -> str:
+        return f"{percent(self.party_wins, places=0)} to win"
+
+    @property
+    def chances(self) -> str:
+        """Returns words such as "86% to win · 9% that someone dies"."""
+        dies = f" · {percent(self.someone_dies, places=0)} that someone dies"
+        return self.to_win + (dies if self.someone_dies else "")
+
+    @property
+    def summary(self) -> str:
+        return f"{self.verdict.word} · {self.chances}"
+
+    @property
     def verdict(self) -> Verdict:
-        wins, costly = self.party_wins, self.share(self.costly)
+        wins, costly, dies = self.party_wins, self.share(self.costly), self.someone_dies
         if self.stalemates >= 1 / 3:
             return Verdict("Stalemate", "Too often, neither side can finish the other.", "muted")
-        if wins >= 0.99 and costly < 0.05:
+        if wins >= 0.99 and costly < 0.05 and dies < 0.01:
             return Verdict("Trivial", "The party wins, and hardly ever loses anyone.", "good")
-        if wins >= 0.95 and costly < 0.35:
+        if wins >= 0.95 and costly < 0.35 and dies < 0.05:
             return Verdict("Easy", "The party wins, usually with everyone standing.", "good")
-        if wins >= FAIR:
+        if self.is_fair_or_easier:
             return Verdict("Fair", "The party should win, but someone may fall.", "good")
+        if wins >= FAIR:
+            return Verdict("Hard", "The party should win, but it may well cost a life.", "warn")
         if wins >= 0.55:
             return Verdict("Hard", "The party has the edge, and defeat is a real risk.", "warn")
         if wins >= 0.15:

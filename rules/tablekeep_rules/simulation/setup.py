@@ -8,11 +8,13 @@ from typing import NamedTuple, Protocol, TypeVar
 from tablekeep_rules.documents.campaign import Campaign, Encounter, Group
 from tablekeep_rules.documents.character import Character, attending, living
 from tablekeep_rules.documents.document import Document
+from tablekeep_rules.documents.fight import SavedFight
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.documents.state import PlayState
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.answers import Answers
 from tablekeep_rules.engine.fight.fight import Fight
+from tablekeep_rules.engine.fight.saving import resumed
 from tablekeep_rules.engine.fight.staging import joining
 from tablekeep_rules.engine.procedures import harm
 from tablekeep_rules.errors import TablekeepError
@@ -46,6 +48,17 @@ class Setup(NamedTuple):
     seed: int = 1
     # How the party plays. With None a pilot finds out, and with () it goes by estimates alone.
     tactics: tuple[Tactic, ...] | None = None
+    # The rest of an evening's encounters, in order, and the campaign's clock as it begins.
+    later: tuple[Encounter, ...] = ()
+    hours: int = 0
+    # A fight to play on from where it stands, in place of the encounter and the party.
+    under_way: SavedFight | None = None
+
+    @classmethod
+    def from_here(cls, fight: SavedFight, rulebook: Rulebook) -> Setup:
+        """Returns the setup of a fight under way. There is no time for a pilot between turns."""
+        blank = Encounter(id="", system=fight.system)
+        return cls(blank, (), rulebook, tactics=(), under_way=fight)
 
     @classmethod
     def from_documents(
@@ -58,12 +71,10 @@ class Setup(NamedTuple):
         if len({each.system for each in documents}) > 1:
             raise TablekeepError("These belong to different games.")
         encounters = [each for each in documents if isinstance(each, Encounter)]
-        if len(encounters) > 1:
-            raise TablekeepError(
-                f"There are {len(encounters)} encounters here. Give one at a time."
-            )
-        encounter = encounters[0] if encounters else Encounter(system=documents[0].system)
+        encounter, *later = encounters or [Encounter(system=documents[0].system)]
         loose = [Group(foe=f, count=f.count, arrives=1) for f in documents if isinstance(f, Foe)]
+        if loose and later:
+            raise TablekeepError("An evening takes only encounters. Put the other foes in one.")
         encounter = encounter.changed(groups=(*encounter.groups, *loose))
         if not any(group.side == "foes" for group in encounter.groups):
             raise TablekeepError("There are no foes to fight. Add an encounter or a file of foes.")
@@ -81,7 +92,16 @@ class Setup(NamedTuple):
             key: value for each in reversed(party) for key, value in each.house_rules.items()
         }
         rulebook = rulebook_for(encounter.system, campaign, carried)
-        return cls(encounter, tuple(party), rulebook)
+        hours = campaign.hours_passed if campaign else 0
+        return cls(encounter, tuple(party), rulebook, later=tuple(later), hours=hours)
+
+    @property
+    def encounters(self) -> tuple[Encounter, ...]:
+        return self.encounter, *self.later
+
+    def each_alone(self) -> list[Setup]:
+        """Returns a setup for each encounter of the evening."""
+        return [self._replace(encounter=each, later=()) for each in self.encounters]
 
     @property
     def obstacle(self) -> str:
@@ -89,19 +109,26 @@ class Setup(NamedTuple):
         game = self.rulebook.game_pack
         if mistake := game.obstacle or next((each for each in game.mistakes if each.disables), ""):
             return f"The result would be wrong until the game is mended. {mistake}"
+        if self.under_way:
+            return ""
+        for each in self.encounters if self.later else ():
+            if not any(group.side == "foes" for group in each.groups):
+                return f"“{each.shown_name}” has no foes yet."
         sides = {group.side for group in self.encounter.groups}
         if "foes" not in sides:
-            return "Add some foes, and the fight is played out here thousands of times."
+            return "Add some foes, and the fight is played out here hundreds of times."
         if attending(self.party) or "party" in sides:
             return ""
         return "The whole party is absent." if self.party else "The campaign needs a party first."
 
     def opening(self) -> Fight:
-        """Returns the fight as it stands before initiative."""
+        """Returns the fight as it stands before initiative, unless it is under way."""
         if self.obstacle:
             raise TablekeepError(self.obstacle)
+        if self.under_way:
+            return resumed(self.under_way, self.rulebook, lambda _: None)
         foes = [group.foe for group in self.encounter.groups]
-        fight = Fight(self.rulebook.carrying([*self.party, *foes]))
+        fight = Fight(self.rulebook.carrying([*self.party, *foes]), hours=self.hours)
         party = [_rested(c, fight.rulebook) if self.rested else c for c in attending(self.party)]
         for add in joining(self.encounter, party):
             commands.apply(fight, add, Answers(), explains=False)

@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tablekeep_rules.engine.commands import Arrive, Begin, Command, NextTurn
+from tablekeep_rules.documents.state import DEAD
+from tablekeep_rules.engine.commands import Arrive, Begin, Command, End, NextTurn
+from tablekeep_rules.engine.commands.clock import PassTime
 from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.simulation.policy.policy import Policy
 from tablekeep_rules.simulation.results import Outcome
 from tablekeep_rules.simulation.setup import MOST_ROUNDS
 
 _BEGIN, _NEXT_TURN = Begin(), NextTurn()
+RESTING = {"hour": PassTime(hours=1, rest=False), "night": PassTime()}
+# After a fight, the rounds in which the winners see to their fallen, or the losers lie unaided.
+_ROUNDS_OF_AID, _ROUNDS_UNAIDED = 2, 10
 
 
 class SimulatedFight:
@@ -23,7 +28,8 @@ class SimulatedFight:
         # One foe of each wave that waits for the GM, who is taken to send it into an empty field.
         waiting = {c.group or c.id: c.id for c in self._foes if c.cue and not c.cue.foe}
         self._waves = list(waiting.values())
-        self._last_round = MOST_ROUNDS + max(each.arrives for each in fight) - 1
+        self._living = [c for c in self.party if c.has("character") and not c.has(DEAD)]
+        self._last_round = MOST_ROUNDS + max(fight.round, *(each.arrives for each in fight)) - 1
         self.dropped: set[str] = set()
         self.outcome: Outcome = "stalemate"
 
@@ -31,9 +37,14 @@ class SimulatedFight:
     def rounds(self) -> int:
         return min(self.fight.round, self._last_round)
 
+    @property
+    def someone_died(self) -> bool:
+        return any(each.has(DEAD) for each in self._living)
+
     def commands(self) -> Iterator[Command]:
         fight = self.fight
-        yield _BEGIN
+        if not fight.acting:
+            yield _NEXT_TURN if fight.round else _BEGIN
         while not self._decided() and fight.round <= self._last_round:
             for command in self.policy.turn(fight.combatants[fight.acting]):
                 yield command
@@ -42,6 +53,24 @@ class SimulatedFight:
             if self._waves and not fight.foes_left():
                 yield Arrive((self._waves.pop(0),))
             yield _NEXT_TURN
+
+    def aftermath(self, *, goes_on: bool) -> Iterator[Command]:
+        """Yields what decides the fate of the fallen. It ends the fight if the evening goes on."""
+        fight, last_round = self.fight, self.fight.round + _ROUNDS_OF_AID
+        while self.outcome == "win" and self._has_fallen() and fight.round <= last_round:
+            if (who := fight.combatants.get(fight.acting)) and who.side == "party":
+                yield from self.policy.turn(who)
+            yield _NEXT_TURN
+        if goes_on or self._has_fallen():
+            yield End()
+        for _ in range(_ROUNDS_UNAIDED if self.outcome == "loss" else 0):
+            if self._has_fallen() and not self.someone_died:
+                yield _NEXT_TURN
+        if self._has_fallen():
+            yield RESTING["hour"]
+
+    def _has_fallen(self) -> bool:
+        return any(c.effects and c.hp <= 0 and not c.has(DEAD) for c in self._living)
 
     def _decided(self) -> bool:
         """Returns whether a side is down. If both fall together, the party has lost."""

@@ -7,8 +7,8 @@ from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
-from tablekeep_rules.engine.commands import apply
-from tablekeep_rules.engine.creature.creature import HP
+from tablekeep_rules.engine.commands import Command, apply
+from tablekeep_rules.engine.creature.creature import HP, Creature
 from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.simulation.pilot import Pilot
@@ -16,7 +16,7 @@ from tablekeep_rules.simulation.policy.policy import Policy
 from tablekeep_rules.simulation.policy.tactics import Tactic
 from tablekeep_rules.simulation.results import BANDS, Outcome, Results
 from tablekeep_rules.simulation.setup import Setup
-from tablekeep_rules.simulation.simulated_fight import SimulatedFight
+from tablekeep_rules.simulation.simulated_fight import RESTING, SimulatedFight
 from tablekeep_rules.wording import counted
 
 _ENDINGS = {"win": "The party wins", "loss": "The party loses", "stalemate": "A stalemate"}
@@ -45,6 +45,7 @@ class Simulator:
         party = [each for each in self.opening if each.side == "party"]
         full = {key: sum(_most(each, key) for each in party) for key in _resources(self.opening)}
         self._full = {resource: most for resource, most in full.items() if most}
+        self._later = [Simulator(each) for each in setup.each_alone()[1:]]
 
     @cached_property
     def tactics(self) -> tuple[Tactic, ...]:
@@ -53,40 +54,82 @@ class Simulator:
             return self.setup.tactics
         return Pilot(self.opening, self.policy, self.setup.seed).best_tactics()
 
-    def simulated_fight(self, number: int) -> SimulatedFight:
+    def simulated_fight(self, number: int, after: SimulatedFight | None = None) -> SimulatedFight:
+        """Returns a fight that is ready to play. The party comes to it as `after` left them."""
         self.policy.follow(self.tactics)
         fight = self.opening.clone()
-        self.policy.start_fight(fight, Random(f"{self.setup.seed} {number}").random)
+        if after:
+            _carry_over(after.fight, fight)
+        random = after.policy.random if after else Random(f"{self.setup.seed} {number}").random
+        self.policy.start_fight(fight, random)
         return SimulatedFight(fight, self.policy)
 
     def play(self, numbers: Iterable[int]) -> Results:
         results = Results()
         for number in numbers:
-            played = self.simulated_fight(number)
-            for command in played.commands():
-                apply(played.fight, command, self.policy, explains=False)
-            self._count(results, played, number)
+            self._play(number, results, None)
         return results
 
     def replay(self, number: int) -> Replay:
-        played = self.simulated_fight(number)
-        lines = [
-            line
-            for command in played.commands()
-            for line in apply(played.fight, command, self.policy).lines
-        ]
-        return Replay(number, played.outcome, played.rounds, lines)
+        results, lines = Results(), list[str]()
+        self._play(number, results, lines)
+        return Replay(number, next(iter(results.outcomes)), results.total_rounds, lines)
 
-    def _count(self, results: Results, played: SimulatedFight, number: int) -> None:
-        results.outcomes[played.outcome] += 1
-        results.rounds[played.rounds] += 1
-        results.examples.setdefault(played.outcome, number)
-        results.dropped.update(played.dropped)
-        results.costly += bool(played.dropped)
-        results.used.update(self.policy.used)
+    def _play(self, number: int, results: Results, log: list[str] | None) -> None:
+        """Plays the evening until a fight is not won, and counts it as one in `results`."""
+        played, rounds, died = None, 0, False
+        dropped, used = set[str](), set[str]()
+        for place, stage in enumerate((self, *self._later)):
+            encounter = stage.setup.encounter
+            if log is not None and self._later:
+                log.append(f"{encounter.shown_name}:")
+            played = stage.simulated_fight(number, played)
+            _apply(played, played.commands(), log)
+            rounds += played.rounds
+            dropped |= played.dropped
+            used.update(played.policy.used)
+            won = played.outcome == "win"
+            goes_on = won and place < len(self._later)
+            if not goes_on:
+                stage._count_what_is_left(results, played)
+            _apply(played, played.aftermath(goes_on=goes_on), log)
+            if goes_on and encounter.rest_after:
+                _apply(played, [RESTING[encounter.rest_after]], log)
+            results.won[place] += won
+            if not died and (died := played.someone_died):
+                results.first_deaths[place] += 1
+            if not goes_on:
+                results.outcomes[played.outcome] += 1
+                results.examples.setdefault(played.outcome, number)
+                break
+        results.rounds[rounds] += 1
+        results.dropped.update(dropped)
+        results.costly += bool(dropped)
+        results.used.update(used)
+
+    def _count_what_is_left(self, results: Results, played: SimulatedFight) -> None:
         for resource, most in self._full.items():
             left = sum([max(each.amount_of(resource), 0) for each in played.party])
             results.left[resource, min(BANDS * left // most, BANDS - 1)] += 1
+
+
+def _apply(played: SimulatedFight, commands: Iterable[Command], log: list[str] | None) -> None:
+    for command in commands:
+        if log is None:
+            apply(played.fight, command, played.policy, explains=False)
+        else:
+            log += apply(played.fight, command, played.policy).lines
+
+
+def _carry_over(ended: Fight, fight: Fight) -> None:
+    """Gives the next fight's characters the state in which the last one left them."""
+    fight.hours = ended.hours
+    for who in [each for each in fight if each.has("character")]:
+        if before := ended.combatants.get(who.id):
+            who.become(Creature.in_state(who.profile, before.state))
+            who.part_of = before.part_of
+        else:
+            del fight.combatants[who.id]
 
 
 def simulate(setup: Setup, fights: int) -> Results:

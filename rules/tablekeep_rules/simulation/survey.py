@@ -2,11 +2,20 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from itertools import chain
+from typing import NamedTuple, TypeVar
 
 from tablekeep_rules.simulation.caveats import Caveats, caveats
 from tablekeep_rules.simulation.matchups import Matchup, matchups
 from tablekeep_rules.simulation.setup import Setup
+
+T = TypeVar("T")
+_DEATH = (
+    "Winners heal their fallen if they can, and losers get no help. The game’s rules then say who "
+    "dies, and the dead stay dead."
+)
+_EVENING = "Wounds, points and lasting effects carry over, and the evening ends at a defeat."
 
 
 class Survey(NamedTuple):
@@ -19,6 +28,20 @@ class Survey(NamedTuple):
 
 
 def survey(setup: Setup) -> Survey:
-    opening = setup.opening()
-    party = {each.id: each.name for each in opening if each.side == "party"}
-    return Survey(party, matchups(opening), caveats(setup, opening))
+    openings = [(each, each.opening()) for each in setup.each_alone()]
+    party = {c.id: c.name for _, opening in openings for c in opening if c.side == "party"}
+    odds = _each_once(matchups(opening) for _, opening in openings)
+    attackers = [each.attacker for each in odds]
+    odds.sort(key=lambda each: attackers.index(each.attacker))
+    found = [caveats(each, opening) for each, opening in openings]
+    assumed = [*(each.assumed for each in found), [_DEATH], [_EVENING] * bool(setup.later)]
+    merged = found[0]._replace(
+        assumed=_each_once(assumed),
+        not_modelled=_each_once(each.not_modelled for each in found),
+        on_offer=_each_once(each.on_offer for each in found),
+    )
+    return Survey(party, odds, merged)
+
+
+def _each_once(lists: Iterable[list[T]]) -> list[T]:
+    return list(dict.fromkeys(chain.from_iterable(lists)))

@@ -88,3 +88,19 @@ def test_what_cannot_be_played_is_refused_with_its_cause(simulate, files, messag
 def test_a_senseless_number_of_fights_is_refused(simulate):
     with pytest.raises(SystemExit):
         simulate(BRANN, FOES, "--fights", "0")
+
+
+def test_with_no_number_it_stops_once_the_chance_is_settled(simulate):
+    result = simulate(BRANN, foe("dsas", "Rat", 1, "0"), "--json")
+    assert result["fights"] < 200 and (result["interval"], result["someone_dies"]) == ([0.97, 1], 0)
+
+
+def test_several_encounters_are_one_evening_with_rests_where_asked(simulate):
+    slow = BRANN.changed(house_rules={"initiative": "agility"})
+    # Each stings once, for 7 of his 19 HP.
+    wasp = foe("dsas", "Wasp", 1, attacks=[{"damage": "7", "tags": ["ignores-armor"]}], agility=9)
+    evening = (slow, *(encounter_with(wasp).changed(name=name) for name in "CBA"), "--fights", "3")
+    stages = simulate(*evening, "--json")["encounters"]
+    assert [(each["name"], each["party_wins"]) for each in stages] == [("C", 1), ("B", 1), ("A", 0)]
+    assert "wins 100% of 3 evenings" in simulate(*evening, "--rest-after", "2")
+    assert "before the last" in simulate(*evening, "--rest-after", "3")

@@ -14,8 +14,9 @@ from tablekeep_rules.simulation.simulator import Simulator, simulate
 from tablekeep_rules.simulation.survey import survey
 
 
-def results_of(wins, losses=0, stalemates=0, costly=0):
-    return Results(Counter(win=wins, loss=losses, stalemate=stalemates), costly=costly)
+def results_of(wins, losses=0, stalemates=0, costly=0, deaths=0):
+    outcomes = Counter(win=wins, loss=losses, stalemate=stalemates)
+    return Results(outcomes, costly=costly, first_deaths=Counter({0: deaths}))
 
 
 def test_the_interval_is_wilsons():
@@ -31,6 +32,8 @@ def test_the_interval_is_wilsons():
         (results_of(100, costly=20), "Easy"),
         (results_of(100, costly=60), "Fair"),
         (results_of(80, 20), "Fair"),
+        (results_of(100, costly=19, deaths=19), "Fair"),
+        (results_of(100, costly=20, deaths=20), "Hard"),
         (results_of(79, 21), "Hard"),
         (results_of(40, 60), "Deadly"),
         (results_of(5, 95), "Hopeless"),
@@ -109,7 +112,7 @@ def test_what_is_not_modelled_is_named():
     assert survey(setup).caveats.not_modelled == ["Lore", "Opportune Strike"]
     ghoul = GHOUL.changed(details={"Special": "paralysis"})
     named = survey(setup_of([VEX], ghoul)).caveats.not_modelled
-    assert {"Ember Lash", "Ghoul: paralysis", "Critical hit results"} <= set(named)
+    assert {"Ember Lash", "Ghoul: paralysis", "Deeds that are only described"} <= set(named)
 
 
 def test_changed_house_rules_are_among_the_assumptions():
@@ -119,25 +122,50 @@ def test_changed_house_rules_are_among_the_assumptions():
 
 @pytest.mark.parametrize("most", [0, 1, 5, 16, MOST_TRIED])
 def test_the_fair_count_is_the_most_that_the_party_beats(most):
-    search = searched(lambda count, fights: 0.8 if count <= most else 0.79)
+    search = searched(lambda count, fight: 0.8 if count <= most else 0.75)
     assert search.found == most and max(search.tried) <= max(2 * most, 1)
 
 
-def searched(chance):
-    search = CountSearch(setup_of([BRANN], CAPTAIN, GNOLL), 1, 2000)
+def searched(chance, deaths=lambda count: 0):
+    """Each batch of a count wins just the share that `chance` gives."""
+    search = CountSearch(setup_of([BRANN], CAPTAIN, GNOLL), 1)
     while not search.done:
-        fights = search.fights
-        wins = round(fights * chance(search.setup.encounter.groups[1].count, fights))
-        search.record(Results(Counter(win=wins, loss=fights - wins), costly=fights - wins))
+        count, run = search.trying, search.next_run()
+        while numbers := run.take():
+            wins = round(len(numbers) * chance(count, numbers[0]))
+            lost, dead = len(numbers) - wins, round(len(numbers) * deaths(count))
+            run.record(numbers, results_of(wins, lost, costly=lost, deaths=dead))
     return search
 
 
+def test_clearly_wrong_counts_get_one_batch_and_the_answer_is_settled():
+    search = searched(lambda count, fight: 1 if count < 7 else 0.85 if count == 7 else 0.4)
+    assert search.found == 7 and search.tried.pop(7).results.settled
+    assert {run.results.fights for run in search.tried.values()} == {20}
+
+
 def test_a_count_that_only_seemed_fair_in_a_few_fights_is_not_offered():
-    search = searched(lambda count, fights: {1: 1, 2: 0.9, 3: 0.81 - fights / 50_000}.get(count, 0))
-    assert search.answer == "Gnoll ×2 is fair: the party wins 90%. With one more, 77%."
+    search = searched(lambda n, fight: {1: 1, 2: 0.9, 3: 1 if fight < 20 else 0.7}.get(n, 0))
+    said = "Gnoll ×2 is fair: the party wins 90%. With one more, the party wins 71%."
+    assert search.answer == said
+
+
+def test_a_count_that_is_won_at_the_cost_of_lives_is_not_fair():
+    search = searched(lambda count, fight: 0.9, deaths=lambda count: 0.1 if count < 3 else 0.5)
+    assert search.found == 2 and "someone dies in about 50%" in search.answer
+
+
+def test_a_count_that_is_fair_only_with_the_pilots_tactics_is_found():
+    search = CountSearch(setup_of([BRANN], GNOLL), 0)
+    while not search.done:
+        count, run = search.trying, search.next_run()
+        wins = 18 if count <= (2 if run.setup.tactics == () else 3) else 12
+        while numbers := run.take():
+            run.record(numbers, results_of(wins, 20 - wins))
+    assert search.found == 3
 
 
 def test_a_leap_from_easy_to_hard_is_not_called_fair():
-    search = searched(lambda count, fights: 0.97 if count <= 3 else 0.6)
+    search = searched(lambda count, fight: 0.95 if count <= 3 else 0.6)
     assert not search.is_fair
-    assert search.answer.startswith("No count is fair. Gnoll ×3 is easy: the party wins 97%.")
+    assert search.answer.startswith("No count is fair. Gnoll ×3 is easy: the party wins 95%.")

@@ -1,5 +1,6 @@
 """A simulated fight, and the same commands and answers at the table, end alike."""
 
+from itertools import chain
 from random import Random
 
 import pytest
@@ -14,6 +15,10 @@ from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.simulation.simulator import Simulator
 
 
+class Spent(int):
+    """Points that were spent on a roll. A simulation passes over those that it does not spend."""
+
+
 class Listening:
     """Passes each question on to the policy, and notes its answer."""
 
@@ -22,6 +27,15 @@ class Listening:
 
     def meet(self, summoned):
         self.policy.meet(summoned)
+
+    def read(self, *written):
+        self.policy.read(*written)
+
+    def points(self, spending):
+        if spent := self.policy.points(spending):
+            self.answers.append(Spent(spent))
+            self.answers[-1].who = spending.who.id
+        return spent
 
     def __getattr__(self, question):
         def ask(*arguments):
@@ -32,19 +46,25 @@ class Listening:
         return ask
 
 
-def put_to_the_policy(draft):
-    """A simulation never asks what only a table would say yes to."""
-    left_to_the_table = ("Luck on ", "Half damage all the same")
-    return [each for each in draft.all_questions if not each.text.startswith(left_to_the_table)]
-
-
 def at_the_table(fight, command, answers):
-    draft = Draft(fight, command)
-    for place, answer in enumerate(answers):
-        question = put_to_the_policy(draft)[place]
-        if question.needed or question.answer != answer:
-            draft = draft.answering({question.key: answer})
-    assert draft.complete and len(put_to_the_policy(draft)) == len(answers)
+    """A simulation never asks what only a table would say yes to."""
+    draft, place = Draft(fight, command), 0
+
+    def passed_over(question):
+        return question.text.startswith(("Luck on ", "Half damage all the same"))
+
+    for answer in answers:
+        asked = draft.all_questions
+        if not isinstance(answer, Spent):
+            place = next(n for n in range(place, len(asked)) if not passed_over(asked[n]))
+        elif asked[place].who != answer.who:
+            place += 1
+        if asked[place].needed or asked[place].answer != answer:
+            draft = draft.answering(
+                {asked[place].key: int(answer) if type(answer) is Spent else answer}
+            )
+        place += 1
+    assert draft.complete and all(map(passed_over, draft.all_questions[place:]))
     return draft
 
 
@@ -58,9 +78,9 @@ def state_of(fight):
 def test_a_simulated_fight_and_the_same_fight_in_play_end_alike(system, seed, level, encounter):
     setup, random = sample_setup(system, encounter), Random(seed)
     party = [random_character(setup.rulebook, level, random).changed(id=name) for name in "abc"]
-    setup = setup._replace(party=tuple(party), seed=seed)
+    setup = setup._replace(party=tuple(party), seed=seed, tactics=())
     simulated_fight, played, log = Simulator(setup).simulated_fight(1), setup.opening(), []
-    for command in simulated_fight.commands():
+    for command in chain(simulated_fight.commands(), simulated_fight.aftermath(goes_on=False)):
         listening = Listening(simulated_fight.policy)
         apply(simulated_fight.fight, command, listening, explains=False)
         draft = at_the_table(played, command, listening.answers)

@@ -11,6 +11,7 @@ from support.setups import loaded_modules, sample_setup, setup_of
 from tablekeep_rules.documents.campaign import Group
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.simulation.pool import ProcessPool
+from tablekeep_rules.simulation.run import Run
 from tablekeep_rules.simulation.simulator import simulate
 from tablekeep_rules.simulation.workers import Workers
 
@@ -23,6 +24,16 @@ def workers():
         yield three
 
 
+def played(workers, setup, fights, progress=lambda _: None):
+    """Plays in the workers alone, as the window does."""
+    workers.begin(run := Run(setup, fights))
+    while workers.busy:
+        workers.wait()
+        for each in workers.collect():
+            progress(each)
+    return run.results
+
+
 def process_of(pool):
     pid = pool.start().submit(os.getpid).result()
     return next(each for each in multiprocessing.active_children() if each.pid == pid)
@@ -33,9 +44,25 @@ def has_ended(process):
 
 
 def test_a_seed_gives_the_same_result_on_any_number_of_cores(workers):
-    setup = sample_setup("dsas")
-    assert workers.run(setup, 40) == simulate(setup, 40)
-    assert workers.run(DUEL, 2) == simulate(DUEL, 2)
+    setup = sample_setup("dsas")._replace(tactics=())
+    assert played(workers, setup, 40) == simulate(setup, 40)
+    assert played(workers, DUEL, 2) == simulate(DUEL, 2)
+
+
+def test_a_verdict_settles_at_the_same_fight_whoever_plays(workers):
+    setup = setup_of([BRANN], GNOLL, foe("dsas", "Boar", 9, "1d8+3"))
+    alone, helped = Run(setup), Run(setup)
+    Workers(0).finish(alone)
+    workers.finish(helped)
+    assert alone.results.settled and alone.results == helped.results == played(workers, setup, None)
+    assert alone.results.outcomes == simulate(setup, alone.results.fights).outcomes
+
+
+def test_many_setups_are_played_at_once_and_each_is_reported(workers):
+    runs, finished = [Run(DUEL._replace(seed=seed), 30) for seed in range(9)], []
+    workers.finish(*runs, progress=lambda run: run.done and finished.append(run))
+    assert sorted(finished, key=runs.index) == runs
+    assert [run.results for run in runs] == [simulate(run.setup, 30) for run in runs]
 
 
 def test_a_cancelled_run_leaves_nothing_in_the_next(workers):
@@ -43,23 +70,24 @@ def test_a_cancelled_run_leaves_nothing_in_the_next(workers):
         raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        workers.run(sample_setup("deeds"), 1_000_000, cancel)
-    assert workers.run(DUEL, 50) == simulate(DUEL, 50)
+        played(workers, sample_setup("deeds")._replace(tactics=()), 1_000_000, cancel)
+    assert played(workers, DUEL, 50) == simulate(DUEL, 50)
 
 
 def test_a_fight_too_long_to_wait_for_is_cut_short():
     horde = setup_of([BRANN], Group(foe=foe("dsas", "Gnat", 99, "0"), count=999))
     with Workers(1) as workers:
         first = process_of(workers)
-        workers.begin(horde, 1)
+        workers.begin(Run(horde, 1))
+        workers.wait()
         workers.collect()
-        assert workers.run(DUEL, 5) == simulate(DUEL, 5)
+        assert played(workers, DUEL, 5) == simulate(DUEL, 5)
         assert has_ended(first)
 
 
 def test_a_refusal_comes_back_as_a_message(workers):
     with pytest.raises(TablekeepError, match="needs a party"):
-        workers.run(DUEL._replace(party=()), 10)
+        played(workers, DUEL._replace(party=()), 10)
 
 
 def test_a_worker_has_no_qt_even_if_the_program_has():
@@ -77,18 +105,19 @@ def test_a_worker_that_dies_is_reported_and_replaced():
     with Workers(1) as workers:
         first = process_of(workers)
         with pytest.raises(TablekeepError, match="stopped before"):
-            workers.run(DUEL, 1_000_000, lambda _: first.kill())
-        assert workers.run(DUEL, 5).fights == 5
+            played(workers, DUEL, 1_000_000, lambda _: first.kill())
+        assert played(workers, DUEL, 5).fights == 5
         second = process_of(workers)
     assert has_ended(second)
 
 
 HOST = """
+from tablekeep_rules.simulation.run import Run
 from support.setups import sample_setup
 from tablekeep_rules.simulation.workers import Workers
 def tell(results):
     print("playing", flush=True)
-Workers(2).run(sample_setup("dsas"), 1_000_000, tell)
+Workers(2).finish(Run(sample_setup("dsas", 0), 1_000_000), progress=tell)
 """
 
 

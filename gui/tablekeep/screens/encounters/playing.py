@@ -7,6 +7,7 @@ from tablekeep.workspace import Workspace
 from tablekeep_rules.documents.campaign import Campaign, Encounter
 from tablekeep_rules.documents.character import attending
 from tablekeep_rules.editing.prep.encounters import Status, blank_fight, fights_of, roll_call
+from tablekeep_rules.editing.prep.evenings import in_order
 from tablekeep_rules.engine.commands import Command
 from tablekeep_rules.engine.fight.staging import hazards_of, joining
 
@@ -27,7 +28,7 @@ PLAY_WORDS: dict[Status, str] = {
 
 
 def encounters_in(workspace: Workspace, campaign: Campaign) -> list[Encounter]:
-    return [each for each in workspace.documents(Encounter) if each.campaign == campaign.id]
+    return in_order(each for each in workspace.documents(Encounter) if each.campaign == campaign.id)
 
 
 def encounter_row(encounter: Encounter, status: Status) -> w.Row:
@@ -36,7 +37,7 @@ def encounter_row(encounter: Encounter, status: Status) -> w.Row:
         roll_call(encounter) or ", ".join(e.name for e in encounter.hazards) or "No foes yet",
         "" if status == "planned" else status.capitalize(),
         _STATUS_TONES[status],
-        keywords=f"{status} {encounter.notes}",
+        keywords=f"{status} {encounter.evening} {encounter.notes}",
     )
 
 

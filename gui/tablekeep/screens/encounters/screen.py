@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -12,18 +13,25 @@ from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from tablekeep import widgets as w
 from tablekeep.screens.encounters import playing
 from tablekeep.screens.encounters.builder import EncounterBuilder
+from tablekeep.screens.encounters.evening_bar import EveningBar
 from tablekeep.screens.encounters.logs import LogDialog
 from tablekeep.shell.screen import NEW, LibraryScreen
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
-from tablekeep_rules.documents.campaign import Encounter
+from tablekeep_rules.documents.campaign import RESTS, Encounter
 from tablekeep_rules.documents.fight import SavedFight
 from tablekeep_rules.editing.prep.encounters import Status, blank_encounter, status_of
+from tablekeep_rules.editing.prep.evenings import in_order, moved
 
 if TYPE_CHECKING:
     from tablekeep.screens.simulator.panel import SimulatorPanel
 
-_KEYS = {"Ctrl+N": "New encounter", "Ctrl+Return": "Start or resume the fight"}
+_KEYS = {
+    "Ctrl+N": "New encounter",
+    "Ctrl+Return": "Start or resume the fight",
+    "Alt+Up": "Move the encounter earlier",
+    "Alt+Down": "Move it later",
+}
 # Below this, the list gives way to a drop-down so that the verdict stays beside the builder.
 _ROOM_FOR_LIST = 1000
 _WIDEST = 1500
@@ -44,12 +52,15 @@ class EncountersScreen(LibraryScreen):
         self.list = w.CardList(
             "Encounters", w.ObjectListModel(self._row), avatars=False, empty="None matches."
         )
+        headings = w.UnderHeadings(self.list, lambda each: each.evening.strip(), avatars=False)
+        self.list.setItemDelegate(headings)
         self._name = w.title_field("Name of the encounter")
         self._play = w.button("Start fight", self._start, kind="primary", icon="play")
         self._log = w.button("Log", self._read_log, icon="note")
         self._switch = w.with_menu(w.icon_button("map", "Other encounters"), self._others)
         self._stray = w.Banner("", w.button("Move it here", self._adopt))
         self.builder, self._beside = EncounterBuilder(workspace), w.column()
+        self._evening = EveningBar(self.builder.set_field, self._move)
         self._simulate_soon = QTimer(self, singleShot=True, interval=_SIMULATOR_MS)
         self._simulate_soon.timeout.connect(self._simulate)
         self._lay_out()
@@ -59,7 +70,8 @@ class EncountersScreen(LibraryScreen):
         self.list.current_changed.connect(self._show_current)
         self.list.opened.connect(lambda: self.builder.setFocus())
         context = Qt.ShortcutContext.WidgetWithChildrenShortcut
-        for key, slot in zip(_KEYS, (self._new, self._start), strict=True):
+        slots = (self._new, self._start, partial(self._move, -1), partial(self._move, 1))
+        for key, slot in zip(_KEYS, slots, strict=True):
             QShortcut(QKeySequence(key), self, context=context).activated.connect(slot)
 
     def _lay_out(self) -> None:
@@ -77,7 +89,7 @@ class EncountersScreen(LibraryScreen):
         halves = w.row(
             (w.ScrollPage(self.builder, margin=0), 1), (w.panel(self._beside), 1), gap=Space.M
         )
-        self._page = w.panel(w.column(header, self._stray, (halves, 1), gap=Space.M))
+        self._page = w.panel(w.column(header, self._evening, self._stray, (halves, 1), gap=Space.M))
         to_campaigns = w.button(
             "Go to campaigns", partial(self.run_command, "go-campaign"), kind="primary"
         )
@@ -136,10 +148,14 @@ class EncountersScreen(LibraryScreen):
         if (fights := self.workspace.documents(SavedFight)) != self._fights:
             self._fights = fights
             self.list.source.refresh()
-        listed = [each for each in self.workspace.documents(Encounter) if self._belongs(each)]
-        if [each.id for each in listed] != [each.id for each in self.list.source.items]:
+        listed = in_order(filter(self._belongs, self.workspace.documents(Encounter)))
+        before = self.list.source.items
+        if {each.id for each in listed} != {each.id for each in before}:
             self._search.clear()
+        self.list.setUniformItemSizes(not any(each.evening for each in listed))
         self.list.source.set_items(listed)
+        if [each.evening for each in listed] != [each.evening for each in before]:
+            self.list.doItemsLayout()
         if self.list.current is None:
             self.list.select_first()
         self._show_current()
@@ -166,7 +182,12 @@ class EncountersScreen(LibraryScreen):
         return status_of(encounter, self._fights)
 
     def _row(self, encounter: Encounter) -> w.Row:
-        return playing.encounter_row(encounter, self._status(encounter))
+        row = playing.encounter_row(encounter, self._status(encounter))
+        if encounter.evening and encounter.rest_after:
+            return replace(
+                row, subtitle=f"Then {RESTS[encounter.rest_after].lower()} · {row.subtitle}"
+            )
+        return row
 
     def _narrow(self, query: str) -> None:
         self.list.proxy.search(query)
@@ -194,6 +215,7 @@ class EncountersScreen(LibraryScreen):
         self._play.disable_because(playing.why_not_playable(encounter, status))
         self._log.setVisible(status != "planned")
         self._stray.show_value("This is in no campaign, so it has no party." if is_stray else "")
+        self._evening.show_value(encounter, self.list.source.items)
         self.builder.show_value(encounter)
 
     def _add(self, encounter: Encounter, label: str) -> None:
@@ -225,6 +247,12 @@ class EncountersScreen(LibraryScreen):
         for encounter in self._as_typed():
             w.open_once(LogDialog(self, self.workspace, encounter))
 
+    def _move(self, step: int) -> None:
+        for encounter in self._as_typed():
+            listed = filter(self._belongs, self.workspace.documents(Encounter))
+            if placed := moved(encounter, step, listed):
+                self.workspace.save(*placed, label=f"Move {encounter.name}")
+
     def _duplicate(self) -> None:
         for encounter in self._as_typed():
             self._add(encounter.duplicated(), f"Duplicate {encounter.name}")
@@ -243,6 +271,7 @@ class EncountersScreen(LibraryScreen):
 
     def _others(self) -> w.MenuItems:
         for encounter in self.list.source.items:
-            yield self._row(encounter).title, partial(self.reveal, encounter.id)
+            title = ": ".join(filter(None, (encounter.evening, self._row(encounter).title)))
+            yield title, partial(self.reveal, encounter.id)
         yield None
         yield "New encounter", self._new

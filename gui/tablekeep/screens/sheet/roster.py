@@ -6,15 +6,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QActionGroup, QPainter
-from PySide6.QtWidgets import QMenu, QStyleOptionViewItem, QWidget
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QMenu, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.screens.sheet.portraits import portrait_bytes
-from tablekeep.theme import Space, scaled
-from tablekeep.widgets.models import Index
-from tablekeep.widgets.painting import paint_text
+from tablekeep.theme import Space
 from tablekeep.workspace import Workspace
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character, by_player, living
@@ -26,34 +24,6 @@ _ORDERS: dict[str, Callable[[Character], Any]] = {
     "Game": lambda each: (each.system, w.fold(each.name)),
     "Player": lambda each: (not each.player, w.fold(each.player), w.fold(each.name)),
 }
-
-
-_HEADING_HEIGHT = 24
-
-
-class _UnderHeadings(w.CardDelegate):
-    """Draws a heading over the first card of each group."""
-
-    def __init__(self, cards: w.CardList[Character], group: Callable[[Character], str]) -> None:
-        super().__init__(cards)
-        self._proxy, self._group = cards.proxy, group
-
-    def heading(self, index: Index) -> str:
-        group, row = self._group(self._proxy.item(index)), index.row()
-        above = self._group(self._proxy.item(self._proxy.index(row - 1, 0))) if row else ""
-        return "" if group == above else group or "Others"
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        heading = QSize(0, scaled(_HEADING_HEIGHT) if self.heading(index) else 0)
-        return super().sizeHint(option, index) + heading
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        if heading := self.heading(index):
-            area, option = option.rect, QStyleOptionViewItem(option)
-            option.rect = area.adjusted(0, scaled(_HEADING_HEIGHT), 0, 0)
-            above = area.adjusted(Space.XS, 0, 0, -option.rect.height())
-            paint_text(painter, above, heading, "muted", bold=True)
-        super().paint(painter, option, index)
 
 
 class Roster(QWidget):
@@ -75,7 +45,7 @@ class Roster(QWidget):
         self.list = w.CardList("Characters", model, empty="No one matches")
         # By a character's id, the heading that it is listed under.
         self._groups: dict[str, str] = {}
-        self.list.setItemDelegate(_UnderHeadings(self.list, lambda c: self._groups.get(c.id, "")))
+        self.list.setItemDelegate(w.UnderHeadings(self.list, lambda c: self._groups.get(c.id, "")))
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._search = w.SearchField("Search characters")
         self._search.textChanged.connect(self._find)

@@ -6,10 +6,10 @@ from tablekeep import widgets as w
 from tablekeep.theme import Space
 from tablekeep_rules.dice.odds import percent
 from tablekeep_rules.simulation.caveats import Caveats
-from tablekeep_rules.simulation.results import USUAL_FIGHTS, Results
+from tablekeep_rules.simulation.results import Results
 from tablekeep_rules.wording import first_few
 
-_FIGHTS = (500, USUAL_FIGHTS, 10_000, 50_000)
+_FIGHTS = [(0, "Until settled"), *((n, f"{n:,}") for n in (500, 2_000, 10_000, 50_000))]
 _MOST_NAMED = 60
 
 
@@ -34,7 +34,7 @@ class Assumptions(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.fights = w.DropDown("Fights", [(n, f"{n:,}") for n in _FIGHTS], USUAL_FIGHTS)
+        self.fights = w.DropDown("Fights", _FIGHTS)
         self.seed = w.NumberField("Seed", 1, high=999_999)
         self.not_modelled, self.assumed, self.chosen = _Bullets(), _Bullets(), _Bullets()
         self.targets = w.body(wrap=True)

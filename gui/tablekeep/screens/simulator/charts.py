@@ -7,6 +7,7 @@ from tablekeep import widgets as w
 from tablekeep.screens.simulator.verdict import ChanceBar
 from tablekeep.theme import Space, scaled
 from tablekeep_rules.dice.odds import percent
+from tablekeep_rules.documents.campaign import RESTS, Encounter
 from tablekeep_rules.packs.game import Game
 from tablekeep_rules.simulation.results import BANDS, Results
 
@@ -44,6 +45,28 @@ class Drops(w.Card):
             figure.setMinimumWidth(scaled(48))
             for place, widget in enumerate((w.elided(name), bar, figure)):
                 self._grid.addWidget(widget, line, place)
+
+
+class Stages(w.Card):
+    """This card follows an evening from one encounter to the next."""
+
+    def __init__(self) -> None:
+        self._column = w.column(gap=Space.XS)
+        super().__init__(self._column, title="By the end of each", margin=Space.M)
+        self._encounters: tuple[Encounter, ...] = ()
+        self._figures: list[QLabel] = []
+
+    def show_value(self, encounters: tuple[Encounter, ...], results: Results) -> None:
+        if encounters != self._encounters:
+            self._encounters, self._figures = encounters, [w.muted() for _ in encounters]
+            w.clear(self._column)
+            for each, figure in zip(encounters, self._figures, strict=True):
+                w.add(self._column, w.elided(each.shown_name), figure)
+                if each.rest_after and each is not encounters[-1]:
+                    w.add(self._column, w.caption(RESTS[each.rest_after], tone="accent"))
+        for place, figure in enumerate(self._figures):
+            wins, dies = (percent(each, places=0) for each in results.through(place))
+            figure.setText(f"{wins} all won · {dies} that someone has died")
 
 
 class _Chart(w.Card):

@@ -9,7 +9,7 @@ from tablekeep_rules.documents.campaign import Group
 from tablekeep_rules.simulation.balance import CountSearch
 from tablekeep_rules.simulation.results import FAIR
 
-_INVITATION = f"Finds the most that the party still beats {percent(FAIR)} of the time."
+_INVITATION = f"Finds the most that the party beats {percent(FAIR)} of the time, with deaths rare."
 
 
 class Fairness(w.Card):

@@ -8,23 +8,25 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from tablekeep import widgets as w
+from tablekeep.screens.encounters.playing import encounters_in
 from tablekeep.screens.simulator.assumptions import Assumptions
 from tablekeep.screens.simulator.background import Background
-from tablekeep.screens.simulator.charts import Charts, Drops
+from tablekeep.screens.simulator.charts import Charts, Drops, Stages
 from tablekeep.screens.simulator.fairness import Fairness
+from tablekeep.screens.simulator.forecast import Forecaster, setup_for
 from tablekeep.screens.simulator.logs import Logs
 from tablekeep.screens.simulator.odds_table import OddsTable
 from tablekeep.screens.simulator.verdict import VerdictCard
 from tablekeep.widgets.overrides import raises_safely
 from tablekeep.workspace import Workspace
 from tablekeep_rules.documents.campaign import Encounter
-from tablekeep_rules.documents.character import Character
+from tablekeep_rules.editing.prep.evenings import evening_of
 from tablekeep_rules.simulation.balance import CountSearch
 from tablekeep_rules.simulation.pool import ProcessPool
-from tablekeep_rules.simulation.results import USUAL_FIGHTS, Results
+from tablekeep_rules.simulation.results import Results
+from tablekeep_rules.simulation.run import BATCH, Run
 from tablekeep_rules.simulation.setup import Setup
 from tablekeep_rules.simulation.survey import Survey, survey
-from tablekeep_rules.simulation.workers import Workers
 from tablekeep_rules.wording import first_few
 
 _MOST_WARNINGS = 3
@@ -39,14 +41,16 @@ class SimulatorPanel(QWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.results: Results | None = None
-        self.workers, self.surveyor = Workers(), ProcessPool()
+        self._simulating = Forecaster(self)
+        self.workers, self.surveyor = self._simulating.workers, ProcessPool()
         self._workspace = workspace
         self._encounter: Encounter | None = None
         self._setup: Setup | None = None
         self._survey: Survey | None = None
         self._search: CountSearch | None = None
-        self._simulating = Background(self, self.workers)
+        self._run: Run | None = None
+        # A few fights without a pilot, which stand in until the run has results of its own.
+        self._first_look: Run | None = None
         self._surveying = Background(self, self.surveyor)
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._build()
@@ -54,6 +58,10 @@ class SimulatorPanel(QWidget):
 
     def _build(self) -> None:
         self.verdict, self.warnings = VerdictCard(), w.Banner()
+        self.whole = w.DropDown(
+            "What to simulate", [(False, "This fight alone"), (True, "The whole evening")]
+        )
+        self.stages = Stages()
         self.rested = w.DropDown(
             "Party’s state", [(False, "Party as it is"), (True, "Party rested")]
         )
@@ -63,8 +71,9 @@ class SimulatorPanel(QWidget):
         self.drops, self.fairness, self.charts = Drops(), Fairness(), Charts()
         self.odds, self.logs, self.assumptions = OddsTable(), Logs(), Assumptions()
         self.left_out = w.caption(wrap=True)
+        outcome = (self.stages, self.drops, self.fairness, self.charts)
         pages = {
-            "Outcome": w.panel(w.column(self.drops, self.fairness, self.charts, w.STRETCH)),
+            "Outcome": w.panel(w.column(*outcome, w.STRETCH)),
             "Odds": self.odds,
             "Logs": self.logs,
             "Assumed": self.assumptions,
@@ -82,16 +91,18 @@ class SimulatorPanel(QWidget):
         self._content.setWidget(inside)
         inside.setAutoFillBackground(False)
         self.empty = w.EmptyState("chart", "How will it go?", "")
-        self.setLayout(w.column(self._content, self.empty))
+        self.setLayout(w.column(self.whole, (self._content, 1), (self.empty, 1)))
         self._turn_to(0)
         self._show_obstacle("Choose an encounter.")
         self.warnings.hide()
+        self.whole.hide()
 
     def _connect(self) -> None:
         self._soon.timeout.connect(self._follow)
         self._workspace.changed.connect(self._follow_soon)
-        for signal in (self.rested.chosen, self.focus.chosen, self.assumptions.seed.valueChanged):
-            signal.connect(self._follow_soon)
+        for choice in (self.whole, self.rested, self.focus):
+            choice.chosen.connect(self._follow_soon)
+        self.assumptions.seed.valueChanged.connect(self._follow_soon)
         self.assumptions.fights.chosen.connect(self._play)
         self.tabs.currentChanged.connect(self._turn_to)
         self.tabs.currentChanged.connect(self._show)
@@ -99,7 +110,7 @@ class SimulatorPanel(QWidget):
         self.verdict.resume.clicked.connect(self._play)
         self.fairness.asked.connect(self._find_count)
         self.fairness.accepted.connect(self.count_suggested)
-        self._simulating.arrived.connect(self._take_results)
+        self._simulating.arrived.connect(self._show)
         self._simulating.finished.connect(self._carry_on)
         self._surveying.arrived.connect(self._show_survey)
         for background in (self._simulating, self._surveying):
@@ -124,8 +135,12 @@ class SimulatorPanel(QWidget):
         return self._soon.isActive() or self.workers.busy or self.surveyor.busy
 
     @property
-    def _wanted(self) -> int:
-        return self.assumptions.fights.value or USUAL_FIGHTS
+    def results(self) -> Results | None:
+        return self._run.results if self._run and self._run.results.fights else None
+
+    @property
+    def _wanted(self) -> int | None:
+        return self.assumptions.fights.value or None
 
     def _follow_soon(self) -> None:
         if self.isVisible():
@@ -144,6 +159,8 @@ class SimulatorPanel(QWidget):
             self._setup, self._survey = setup, None
             self.empty.hide()
             self._content.show()
+            self.stages.setVisible(bool(setup.later))
+            self.fairness.setVisible(not setup.later)
             self.fairness.show_groups(setup.encounter.groups)
             self._play()
             self.surveyor.give(partial(survey, setup))
@@ -151,23 +168,19 @@ class SimulatorPanel(QWidget):
             self.logs.show_setup(setup)
 
     def _setup_for(self, encounter: Encounter) -> Setup:
-        """Returns what to simulate, without names and notes so that typing restarts nothing."""
-        workspace = self._workspace
-        return Setup(
-            encounter.changed(name="", notes="", rewards="", xp=0),
-            tuple(map(self._as_it_is, workspace.party(workspace.campaign_of(encounter)))),
-            workspace.rulebook_for(encounter),
+        campaign = self._workspace.campaign_of(encounter)
+        others = encounters_in(self._workspace, campaign) if campaign and encounter.evening else []
+        evening = evening_of(encounter, others)
+        self.whole.setVisible(len(evening) > 1)
+        played = evening if self.whole.value and evening else [encounter]
+        return setup_for(self._workspace, *played)._replace(
             rested=bool(self.rested.value),
             foes_focus=bool(self.focus.value),
             seed=self.assumptions.seed.value(),
         )
 
-    def _as_it_is(self, character: Character) -> Character:
-        standing = self._workspace.fights.as_it_stands(character)
-        return standing.changed(portrait="", notes="", gm_notes="")
-
     def _show_obstacle(self, reason: str) -> None:
-        self._setup = self.results = None
+        self._setup = self._run = None
         self.workers.cancel()
         self.surveyor.cancel()
         self._content.hide()
@@ -180,39 +193,31 @@ class SimulatorPanel(QWidget):
 
     def _play(self) -> None:
         if self._setup:
-            self.results = self._search = None
+            self._run, self._search = Run(self._setup, self._wanted), None
             self.fairness.show_note("")
-            self._begin(self._setup, self._wanted)
-
-    def _begin(self, setup: Setup, fights: int) -> None:
-        self.workers.begin(setup, fights)
-        self._simulating.watch()
-        self._show()
+            self._first_look = Run(self._setup._replace(tactics=()), BATCH)
+            self._simulating.play([self._first_look, self._run])
+            self._show()
 
     def _stop(self) -> None:
-        self.workers.cancel()
+        self._simulating.stop()
+        self._search = None
         self.fairness.show_note("")
         self._show()
 
     def _find_count(self, group: int) -> None:
         if self._setup:
-            self._search = CountSearch(self._setup, group, self._wanted)
+            self._simulating.stop()
+            self._search = CountSearch(self._setup, group, self._wanted, self._run)
             self._carry_on()
-
-    def _take_results(self, results: Results) -> None:
-        if self._search is None:
-            self.results = results
-            self._show()
-        elif results.fights == self._search.fights:
-            self._search.record(results)
 
     def _carry_on(self) -> None:
         """Moves a search for the fair count on to its next try, or shows its answer."""
         if (search := self._search) and not search.done:
             self.fairness.show_note(f"Trying {search.trying}…")
-            self._begin(search.setup, search.fights)
+            self._simulating.play([search.next_run()])
         elif search:
-            if self.results is None or self.results.fights < self._wanted:
+            if not (self._run and self._run.done):
                 self._play()
             self.fairness.show_answer(search)
         self._show()
@@ -231,8 +236,11 @@ class SimulatorPanel(QWidget):
 
     def _show(self) -> None:
         results, found = self.results, self._survey
-        self.verdict.show_value(results, self._wanted, running=self.workers.busy)
+        running = self.workers.busy
+        if run := self._first_look if running and not results else self._run:
+            self.verdict.show_value(run, running=running)
         if results and found and self._setup:
+            self.stages.show_value(self._setup.encounters, results)
             self.drops.show_value(found.party, results)
             self.charts.show_value(results, self._setup.rulebook.game)
             self.logs.show_results(results)

@@ -8,7 +8,8 @@ from tablekeep import widgets as w
 from tablekeep.theme import Space, colour, scaled
 from tablekeep.widgets.painting import paint_bar
 from tablekeep_rules.dice.odds import percent
-from tablekeep_rules.simulation.results import Results
+from tablekeep_rules.simulation.results import TOO_MANY_DEATHS
+from tablekeep_rules.simulation.run import Run
 from tablekeep_rules.simulation.setup import MOST_ROUNDS
 
 _STEPS = 1000
@@ -51,6 +52,7 @@ class VerdictCard(w.Card):
         self.word, self.chance = w.title(), w.number()
         self.meaning = w.body(wrap=True)
         self.bar = ChanceBar("Chance to win")
+        self.deaths = w.body()
         self.status = w.caption(wrap=True)
         self.stop = w.button("Stop", kind="quiet", icon="pause")
         self.resume = w.button("Play", kind="quiet", icon="play", tip="Play all the fights")
@@ -59,22 +61,25 @@ class VerdictCard(w.Card):
             w.row((self.word, 1), self.chance, w.caption("to win"), gap=Space.XS),
             self.bar,
             self.meaning,
+            self.deaths,
             w.row((self.status, 1), self.stop, self.resume),
             gap=Space.XS,
             margin=Space.M,
         )
         self.setAccessibleName("Verdict")
 
-    def show_value(self, results: Results | None, wanted: int, *, running: bool) -> None:
-        played = results.fights if results else 0
+    def show_value(self, run: Run, *, running: bool) -> None:
+        results = run.results
         self.stop.setVisible(running)
-        self.resume.setVisible(not running and played < wanted)
-        count = f"{played:,} fights" if played == wanted else f"{played:,} of {wanted:,} fights"
-        if results is None:
+        self.resume.setVisible(not (running or run.done))
+        of = f" of {run.fights:,}" if run.fights and not run.done else ""
+        count = f"{results.fights:,}{of} {'evenings' if run.setup.later else 'fights'}"
+        if not results.fights:
             # The last verdict stays, greyed, so that the panel does not jump with each edit.
             self.word.setText(self.word.text() or "Playing…")
             self._tint("muted")
             self.bar.show_value(self.bar.chance, "muted")
+            w.restyle(self.deaths, tone="muted")
             self.status.setText(count)
             return
         verdict, stuck = results.verdict, ""
@@ -84,6 +89,9 @@ class VerdictCard(w.Card):
         self.chance.setText(percent(results.party_wins))
         self._tint(verdict.tone)
         self.meaning.setText(verdict.meaning + stuck)
+        dies = results.someone_dies
+        self.deaths.setText(f"{percent(dies)} that someone dies" if dies else "No one died.")
+        w.restyle(self.deaths, tone="danger" if dies >= TOO_MANY_DEATHS else "")
         self.bar.show_value(results.party_wins, verdict.tone, results.interval)
         self.status.setText(f"Likely {results.likely_range}, from {count}")
 

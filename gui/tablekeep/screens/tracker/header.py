@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
+from tablekeep.screens.tracker.from_here import FromHere
 from tablekeep.theme import Space
 from tablekeep.workspace.stages import RunningFight
 
@@ -29,7 +30,17 @@ class FightHeader(QWidget):
         self.next = w.button("Next turn", next_turn, kind="primary", icon="right", tip="N")
         tools = (self.undo, self.redo, self.players, self.handout, self.keys, self.end)
         w.focus_by_tab_only(*tools, self.next)
-        parts = (self.back, (self.name, 1), Space.S, self._round, Space.L, *tools, Space.XS)
+        self.from_here = FromHere(running)
+        parts = (
+            self.back,
+            (self.name, 1),
+            self.from_here,
+            Space.S,
+            self._round,
+            Space.L,
+            *tools,
+            Space.XS,
+        )
         self.uncover = w.button("Show them the fight", tip="Shift+V changes what they see")
         w.focus_by_tab_only(self.uncover)
         self.covered = w.Banner("Your picture or text covers the players’ screen.", self.uncover)

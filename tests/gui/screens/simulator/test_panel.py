@@ -97,7 +97,7 @@ def test_it_finds_the_fair_count_and_offers_it(panel, settle, qtbot, workspace):
     press(panel, "Find the count")
     settle()
     # Four deal 6 + 4 + 2 of his 19 HP, and five deal 20.
-    said = "No count is fair. Wasp ×4 is trivial: the party wins 100%. With one more, 0%."
+    said = "Wasp ×4 is trivial: the party wins 100%. With one more, the party wins about 0%."
     assert said in " ".join(texts(panel))
     with qtbot.waitSignal(panel.count_suggested) as suggestion:
         press(panel, "Use 4 anyway")

@@ -1,0 +1,104 @@
+"""The GM's header tells how a fight is likely to end, from where it stands."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from tablekeep import widgets as w
+from tablekeep.shell.preferences import Preferences, Setting
+from tablekeep.widgets.overrides import raises_safely
+from tablekeep.workspace.stages import RunningFight
+
+if TYPE_CHECKING:
+    from tablekeep.screens.simulator.forecast import Forecaster
+    from tablekeep_rules.simulation.run import Run
+
+# Nothing is imported, sent or played until the fight has stood still for this long.
+PAUSE_MS = 700
+_SHOWN = Setting("from-here", default="yes")
+_NAME = "Chance to win"
+_ABOUT = "The simulator plays on from here. The players’ screen never shows it. Click to {} it."
+# An estimate from fewer fights than this would jump about.
+_FEWEST_FIGHTS = 60
+
+
+class FromHere(QWidget):
+    """This shows the party's chance to win, which another process works out between actions."""
+
+    def __init__(self, running: RunningFight) -> None:
+        super().__init__()
+        self._running, self._started = running, False
+        self._saved = Preferences("from-here.json")
+        self.button = w.button(_NAME, self._switch, kind="quiet", icon="chart")
+        w.focus_by_tab_only(self.button)
+        self.setLayout(w.row(self.button))
+        self._soon = QTimer(self, singleShot=True, interval=PAUSE_MS)
+        self._soon.timeout.connect(self._play)
+        running.changed.connect(self._follow)
+        self._follow()
+
+    @raises_safely
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()
+
+    @raises_safely
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._stop()
+
+    @cached_property
+    def _forecaster(self) -> Forecaster:
+        from tablekeep.screens.simulator.forecast import Forecaster
+
+        self._started, forecaster = True, Forecaster(self, in_background=True)
+        forecaster.arrived.connect(self._show_run)
+        forecaster.failed.connect(self._show_failure)
+        return forecaster
+
+    def _switch(self) -> None:
+        self._saved[_SHOWN] = "no" if self._saved[_SHOWN] == "yes" else "yes"
+        self._follow()
+
+    def _stop(self) -> None:
+        self._soon.stop()
+        if self._started:
+            self._forecaster.stop()
+
+    def _follow(self) -> None:
+        """Drops the last figure at once, since it is of a fight that has moved on."""
+        self._stop()
+        fight = self._running.fight
+        contested = {each.side for each in fight if not (each.down or each.cue)}
+        self.button.setVisible(len(contested) == 2 and not fight.ended)
+        if self._saved[_SHOWN] != "yes":
+            self._say("", _ABOUT.format("show"))
+        elif not self.button.isHidden():
+            self._say("… to win", _ABOUT.format("hide"))
+            self._soon.start()
+
+    def _play(self) -> None:
+        from tablekeep_rules.simulation.run import Run
+        from tablekeep_rules.simulation.setup import Setup
+
+        if self.isVisible():
+            setup = Setup.from_here(self._running.file, self._running.fight.rulebook.own)
+            self._forecaster.play([Run(setup)])
+
+    def _show_run(self, run: Run) -> None:
+        if (results := run.results).fights >= _FEWEST_FIGHTS:
+            about = f"{results.chances}. Likely {results.likely_range} to win."
+            self._say(results.to_win, f"{about}\n{_ABOUT.format('hide')}")
+
+    def _show_failure(self, reason: str) -> None:
+        self._say("No forecast", reason)
+
+    def _say(self, text: str, tip: str) -> None:
+        if text != self.button.text():
+            self.button.set_text(text)
+            self.button.setAccessibleName(_NAME)
+        self.button.setAccessibleDescription(text)
+        self.button.setToolTip(w.tooltip(tip, _NAME))

@@ -1,0 +1,91 @@
+"""Decides which fights of a simulation are still to be played, and when there are enough."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+
+from tablekeep_rules.simulation.results import MARGIN, MOST_FIGHTS, Results
+from tablekeep_rules.simulation.setup import Setup
+
+# Whether to stop is asked after every so many fights.
+BATCH = 20
+_LONGEST_BATCH = 200
+# Frey's rule for an interval of fixed width: doubt is measured as if there had been this many more
+# wins and as many more losses, so that a lucky streak ends nothing, and with a little over 1.96.
+_PADDING, _Z = 7, 2.02
+
+
+def is_settled(wins: int, fights: int) -> bool:
+    """Returns whether to stop. Stopping so, the truth is within `MARGIN` 95 times in 100."""
+    chance = (wins + _PADDING) / (fights + 2 * _PADDING)
+    return chance * (1 - chance) / fights <= (MARGIN / _Z) ** 2
+
+
+class Run:
+    """Hands out a setup's fights in batches, and takes their results back in any order.
+
+    It plays exactly `fights` or, with None, until the chance to win is settled. `until` may end it
+    sooner. Batches are judged in the order of their numbers, so who plays them changes nothing.
+    """
+
+    def __init__(
+        self,
+        setup: Setup,
+        fights: int | None = None,
+        until: Callable[[Results], bool] | None = None,
+    ) -> None:
+        self.setup, self.fights, self._until = setup, fights, until
+        self.done = False
+        # All that has come so far and, once it is done, just the batches that were needed.
+        self.results = Results()
+        self._size = min(max(fights // 16, BATCH), _LONGEST_BATCH) if fights else BATCH
+        if until:
+            self._size = BATCH
+        self._judged = Results()
+        # By the number of fights before each.
+        self._batches = defaultdict[int, Results](Results)
+        self._handed_out = 0
+        self._given_back: list[range] = []
+
+    @property
+    def is_whole(self) -> bool:
+        """Returns whether it was played to its end, and not cut short."""
+        return self.results.settled or self.results.fights == self.fights
+
+    def take(self) -> range:
+        """Returns the numbers of some fights to play, or none if no more are wanted just now."""
+        if self.done:
+            return range(0)
+        if self._given_back:
+            return self._given_back.pop(0)
+        # What `until` judges is mostly over at once, and fights played ahead would be wasted.
+        if self._until and self._handed_out > 2 * self._judged.fights + BATCH:
+            return range(0)
+        numbers = self._batch_after(self._handed_out)
+        self._handed_out += len(numbers)
+        return numbers
+
+    def record(self, numbers: range, results: Results) -> None:
+        """Takes the results of the first few of those fights. The others are handed out again."""
+        if self.done:
+            return
+        if left := numbers[results.fights :]:
+            self._given_back.append(left)
+        self.results += results
+        self._batches[(numbers[0] - 1) // self._size * self._size] += results
+        while not self.done:
+            before = self._judged.fights
+            if self._batches[before].fights < len(self._batch_after(before)):
+                return
+            self._judge(self._batches.pop(before))
+
+    def _batch_after(self, played: int) -> range:
+        return range(played + 1, min(played + self._size, self.fights or MOST_FIGHTS) + 1)
+
+    def _judge(self, batch: Results) -> None:
+        judged = self._judged = self._judged + batch
+        settled = not self.fights and is_settled(judged.outcomes["win"], judged.fights)
+        if settled or judged.fights == self.fights or (self._until and self._until(judged)):
+            self.done, self.results = True, replace(judged, settled=settled)

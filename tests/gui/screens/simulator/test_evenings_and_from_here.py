@@ -1,0 +1,65 @@
+import pytest
+
+from support.cast import BRANN, foe
+from support.prepping import enter
+from support.screens import named, press, texts
+from tablekeep_rules.documents.campaign import Campaign, Encounter, Group
+from tablekeep_rules.engine import commands
+
+PATIENCE = 30_000
+CAMPAIGN = Campaign(
+    id="pass", system="dsas", party=(BRANN.id,), house_rules={"initiative": "agility"}
+)
+# It stings first, for 7 of Brann's 19 HP, and he then kills it.
+WASP = foe("dsas", "Wasp", 1, attacks=[{"damage": "7", "tags": ["ignores-armor"]}], agility=9)
+
+
+@pytest.fixture
+def screen(window, workspace):
+    nests = (
+        Encounter(id=name, system="dsas", name=name, campaign="pass", groups=(Group(foe=WASP),))
+        for name in "ABC"
+    )
+    workspace.save(BRANN, CAMPAIGN, *nests)
+    workspace.set_campaign("pass")
+    return window.go("encounters")
+
+
+def test_the_gm_groups_orders_and_rests_an_evening(screen, workspace, qtbot):
+    def shows(text):
+        qtbot.waitUntil(lambda: text in texts(screen), timeout=PATIENCE)
+
+    for name in "ABC":
+        screen.reveal(name)
+        enter(screen, "Evening", "Friday")
+    press(screen, "Move earlier")
+    shows("2 of 3")
+    assert [each.name for each in screen.list.source.items] == ["A", "C", "B"]
+    shows("Trivial")
+    named(screen, "What to simulate").choose(True)
+    shows("Hopeless")
+    named(screen, "Rest afterwards").choose("night")
+    qtbot.waitUntil(lambda: not screen.simulator.busy, timeout=PATIENCE)
+    assert screen.simulator.results.party_wins == 1
+    for _ in range(2):
+        workspace.undo_stack.undo()
+    shows("3 of 3")
+
+
+def test_the_gm_alone_sees_the_chance_from_here(screen, window, qtbot, monkeypatch):
+    monkeypatch.setattr("tablekeep.screens.tracker.from_here.PAUSE_MS", 0)
+    press(screen, "Start fight")
+    tracker = window.go("fight")
+    page, players = tracker.page, tracker.show_player_view()
+    chance = page.header.from_here.button
+    page.perform(commands.Begin())
+    qtbot.waitUntil(lambda: chance.text() == "100% to win", timeout=PATIENCE)
+    assert "to win" not in " ".join(texts(players))
+    # Three more sting for 21 before he can kill a second.
+    page.perform(commands.Add(WASP, 3))
+    assert chance.text() == "… to win"
+    qtbot.waitUntil(lambda: chance.text() == "0% to win", timeout=PATIENCE)
+    press(page, "Chance to win")
+    tracker.show_list()
+    tracker.reveal(page.running.id)
+    assert not tracker.page.header.from_here.button.text()
