@@ -6,7 +6,7 @@ from support.screens import named, press, texts
 from tablekeep_rules.documents.campaign import Campaign, Encounter, Group
 from tablekeep_rules.engine import commands
 
-PATIENCE = 30_000
+PATIENCE = 8_000
 CAMPAIGN = Campaign(
     id="pass", system="dsas", party=(BRANN.id,), house_rules={"initiative": "agility"}
 )
