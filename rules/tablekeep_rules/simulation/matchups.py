@@ -43,7 +43,7 @@ def _matchup(attacker: Combatant, defender: Combatant) -> Matchup:
     lines = bare_lines(attacker, defender)
     attack = lines[0].plan.name if lines else ""
     if not lines or not lines[0].mean:
-        tried = [line.carrying(riders) for line in lines for riders in line.further]
+        tried = [line.carrying(riders) for line in lines for riders, _ in line.further]
         ridden = [line for line in tried if line and line.mean]
         remedies = " or ".join(dict.fromkeys(line.plan.riders[0].name for line in ridden))
         warning = f"{one} cannot hurt {other}{remedies and f' without {remedies}'}."

@@ -97,8 +97,7 @@ class FromHere(QWidget):
         self._say("No forecast", reason)
 
     def _say(self, text: str, tip: str) -> None:
-        if text != self.button.text():
-            self.button.set_text(text)
-            self.button.setAccessibleName(_NAME)
+        self.button.set_text(text)
+        self.button.setAccessibleName(_NAME)
         self.button.setAccessibleDescription(text)
         self.button.setToolTip(w.tooltip(tip, _NAME))

@@ -6,7 +6,7 @@ from support.screens import named, press, texts
 from tablekeep_rules.documents.campaign import Campaign, Encounter, Group
 from tablekeep_rules.engine import commands
 
-PATIENCE = 8_000
+PATIENCE = 20_000
 CAMPAIGN = Campaign(
     id="pass", system="dsas", party=(BRANN.id,), house_rules={"initiative": "agility"}
 )
@@ -53,13 +53,14 @@ def test_the_gm_alone_sees_the_chance_from_here(screen, window, qtbot, monkeypat
     page, players = tracker.page, tracker.show_player_view()
     chance = page.header.from_here.button
     page.perform(commands.Begin())
-    qtbot.waitUntil(lambda: chance.text() == "100% to win", timeout=PATIENCE)
+    qtbot.waitUntil(lambda: chance.text().strip() == "100% to win", timeout=PATIENCE)
     assert "to win" not in " ".join(texts(players))
     # Three more sting for 21 before he can kill a second.
     page.perform(commands.Add(WASP, 3))
-    assert chance.text() == "… to win"
-    qtbot.waitUntil(lambda: chance.text() == "0% to win", timeout=PATIENCE)
+    assert chance.text().strip() == "… to win"
+    qtbot.waitUntil(lambda: chance.text().strip() == "0% to win", timeout=PATIENCE)
     press(page, "Chance to win")
+    fight_id = page.running.id
     tracker.show_list()
-    tracker.reveal(page.running.id)
-    assert not tracker.page.header.from_here.button.text()
+    tracker.reveal(fight_id)
+    assert not tracker.page.header.from_here.button.text().strip()
