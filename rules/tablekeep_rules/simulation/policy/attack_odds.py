@@ -6,6 +6,7 @@ the same whichever fight asked first, and a seed gives one result on any number 
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -22,23 +23,28 @@ from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.odds import Forecast, forecast
 from tablekeep_rules.engine.procedures import costs
-from tablekeep_rules.engine.procedures.attacks import steps_after
+from tablekeep_rules.engine.procedures.attacks import attack, steps_after
+from tablekeep_rules.engine.procedures.effects import STATUS
 from tablekeep_rules.engine.procedures.options import cautions
 from tablekeep_rules.engine.procedures.plan import (
+    Plan,
     attack_scope,
     plan_attack,
     rider_scope,
     weapons_of,
 )
+from tablekeep_rules.engine.trial import TrialResolver
 from tablekeep_rules.packs.fields import parts_of
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.rules import Action, FoeWeapon, Weapon
 from tablekeep_rules.packs.steps import Burn, Choose
+from tablekeep_rules.simulation.policy.even_dice import EvenDice
 from tablekeep_rules.simulation.policy.memo import Memo
 from tablekeep_rules.simulation.setup import CROWD
 
 _AMOUNTS_TRIED = (1, 2, 3, 5, 8)
 _GREAT_AMOUNTS = (12, 18, 27, 40)
+_TRIALS = 41
 _what_it_is = attrgetter("entry", "label", "power", "choice", "paused")
 
 
@@ -52,11 +58,24 @@ def stand_in(who: Combatant, under_id: str) -> Combatant:
     return copy
 
 
+def is_a_note(who: Creature, effect: Effect) -> bool:
+    """Returns whether an effect only records something, such as which spell has been lost."""
+    entry = who.rulebook.entries.get(effect.entry)
+    return bool(
+        effect.label
+        and entry
+        and not entry.effect
+        and STATUS in entry.tags
+        and who.profile.source.kind == "character"
+    )
+
+
 def under(who: Combatant, effects: Iterable[Effect]) -> Combatant:
     """Returns a copy with its scores whole and only these effects, however they came."""
     copy = who.clone()
     copy.changes = {}
-    copy.effects = tuple([replace(each, source="") for each in sorted(effects, key=_what_it_is)])
+    kept = sorted([each for each in effects if not is_a_note(who, each)], key=_what_it_is)
+    copy.effects = tuple([replace(each, source="") for each in kept])
     return copy
 
 
@@ -80,6 +99,10 @@ def needs_trial(rulebook: Rulebook, rider: OwnedRule[Action]) -> bool:
     steps = rider.rule.steps
     asks_later = any(isinstance(step, Choose) and step.when is not None for step in steps)
     return asks_later or bool(steps_after(rulebook, rider))
+
+
+def _blow_of(plan: Plan) -> object:
+    return plan.damage.value, plan.to_hit.value, plan.scales, plan.strikes, plan.damage_type
 
 
 class AttackCandidate:
@@ -114,16 +137,40 @@ class AttackCandidate:
         self.rolled = int(plan.damage.dice.middle)
         self.failure = weapon.rule.failure if isinstance(weapon.rule, FoeWeapon) else ()
         self.reach = min(plan.targets, CROWD)
-        self.odds: Forecast | None = None
-        self.to_hit, self._chances = 1.0, [(self.rolled, 1.0)]
-        with suppress(TooManyOutcomes):
-            # What its riders do besides is weighed apart.
-            self.odds = forecast(fight, attacker, plan, target, blows_only=True)
-            self.to_hit, dealt = float(self.odds.to_hit), self.odds.dealt
-            self._chances = [(n, ways / dealt.total) for n, ways in dealt.weights.items()]
+        self.to_hit, self._chances = self._odds(without_last)
         self.mean = sum([n * chance for n, chance in self._chances])
         self._carrying: dict[tuple[Rider, ...], AttackCandidate | None] = {}
         self._against: dict[int, tuple[float, float]] = {}
+
+    def _odds(self, without_last: AttackCandidate | None) -> tuple[float, list[tuple[int, float]]]:
+        """Returns the chance to hit, and of each amount that the blows alone may deal."""
+        plan = self.plan
+        if without_last and self.tried[-1:] == self.riders[-1:]:
+            last = plan.riders[-1]
+            retagged = plan.tags - without_last.plan.tags - {last.entry.id, *last.rule.tags}
+            if not retagged and _blow_of(plan) == _blow_of(without_last.plan):
+                return without_last.to_hit, without_last._chances
+        # With a save or a second strike, counting every way takes a hundred times as long.
+        if plan.strikes == 1 and not plan.is_area and not self.failure:
+            with suppress(TooManyOutcomes):
+                odds = forecast(self._fight, self.attacker, plan, self.target, blows_only=True)
+                ways = odds.dealt.weights.items()
+                return float(odds.to_hit), [(n, each / odds.dealt.total) for n, each in ways]
+        hits, dealt = 0, Counter[int]()
+        for nth in range(_TRIALS):
+            trial = TrialResolver(self._fight.clone(), EvenDice(nth, _TRIALS), True)
+            attacker, target = trial.fight
+            attack(trial, attacker, self.weapon, [target], plan.riders)
+            hits += bool(trial.wounds)
+            dealt[sum([each.amount for each in trial.wounds if each.victim == target.id])] += 1
+        return hits / _TRIALS, [(n, count / _TRIALS) for n, count in sorted(dealt.items())]
+
+    @property
+    def odds(self) -> Forecast | None:
+        """Returns the exact odds of the blows, or None if there are too many dice to count."""
+        with suppress(TooManyOutcomes):
+            return forecast(self._fight, self.attacker, self.plan, self.target, blows_only=True)
+        return None
 
     def _rides_on_tried(self) -> bool:
         return bool(self.tried) and all(each != self.riders[-1:] for each, _ in self._bare.further)
@@ -142,8 +189,10 @@ class AttackCandidate:
 
     @cached_property
     def prospects(self) -> list[object]:
-        """Returns what it would deal as it is, and with each one more rider."""
-        lines = [self, *filter(None, [self.carrying(each) for each, _ in self.further])]
+        """Returns what it would deal as it is, and with each one more rider that alters that."""
+        rulebook = self._fight.rulebook
+        altering = [each for each, last in self.further if not needs_trial(rulebook, last)]
+        lines = [self, *filter(None, map(self.carrying, altering))]
         return [(each.weapon.key, each.riders, each.reach, each._chances) for each in lines]
 
     @cached_property
@@ -202,6 +251,11 @@ class AttackOddsCache:
     def mean(self, attacker: Combatant, target: Combatant) -> float:
         """Returns the mean damage of the hardest attack with no rider."""
         lines = self.lines(attacker, target)
+        return lines[0].mean if lines else 0
+
+    def measured(self, attacker: Combatant, target: Combatant) -> float:
+        """Returns the same as `mean`, and sooner for a pair that is asked about only once."""
+        lines = self._try(under(attacker, attacker.effects), under(target, target.effects))
         return lines[0].mean if lines else 0
 
     def _try(self, attacker: Combatant, target: Combatant) -> list[AttackCandidate]:

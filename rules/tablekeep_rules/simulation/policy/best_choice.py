@@ -104,6 +104,8 @@ class BestChoice:
         """Returns False for what the party never uses, and for a situation that is not so."""
         if self._habits.never and name_of(owned) in self._habits.never:
             return False
+        if self._me.effects and owned.entry.id in self._me.remembered(_warned_against):
+            return False
         if (assumed := owned.rule.assumed) is None:
             return True
         scope = Scope(self._me, target=target, fight=self._evaluator.fight)
@@ -248,6 +250,19 @@ class BestChoice:
             if able := [each for each in others if not each.number("cannot_act")]:
                 ways.append([max(able, key=lambda c: c.hp * self._evaluator.drop[c.profile])])
         return [*ways, aim(fight, me, "friend", None)] if targets == "anyone" else ways
+
+
+def _warned_against(who: Combatant) -> set[str]:
+    """Returns the entries that it is warned not to use on anyone, such as a lost spell."""
+    scope = Scope(who)
+    return {
+        owned.entry.id
+        for owned in who.active_rules.cautions
+        if owned.rule.about == "use"
+        and owned.rule.when is not None
+        and not any(name.startswith(("target", "tag")) for name in owned.rule.when.uses)
+        and scope.allows(owned)
+    }
 
 
 def _minds_earlier_actions(who: Combatant) -> bool:

@@ -73,13 +73,13 @@ class EffectValues:
     def _dealt(self, who: Combatant, among: list[Combatant] | None = None) -> float:
         if who.number("cannot_act"):
             return 0
-        means = [self._attack_odds.mean(who, enemy) for enemy in among or self._opposite(who)]
+        means = [self._attack_odds.measured(who, enemy) for enemy in among or self._opposite(who)]
         return fmean(means) * costs.actions_of(who)
 
     def _taken(self, who: Combatant) -> float:
         friends = sum(n for each, n in self._heads.items() if self._models[each].side == who.side)
         blows = [
-            self._attack_odds.mean(enemy, who) * self._heads[enemy.profile]
+            self._attack_odds.measured(enemy, who) * self._heads[enemy.profile]
             for enemy in self._opposite(who)
         ]
         return sum(blows) / friends

@@ -8,24 +8,20 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.documents.state import Effect
-from tablekeep_rules.engine.answers import Answers
 from tablekeep_rules.engine.commands.acting import Rider, declared
 from tablekeep_rules.engine.creature.active_rules import OwnedRule
-from tablekeep_rules.engine.creature.explained import Shown
 from tablekeep_rules.engine.fight.fight import Combatant
 from tablekeep_rules.engine.procedures import attacks
 from tablekeep_rules.engine.procedures.interpreter import HITS
 from tablekeep_rules.engine.trial import TrialResolver
 from tablekeep_rules.packs.rules import Weapon
-from tablekeep_rules.simulation.policy.attack_odds import scratch_fight, stand_in
+from tablekeep_rules.simulation.policy.attack_odds import is_a_note, scratch_fight, stand_in
+from tablekeep_rules.simulation.policy.even_dice import EvenDice
 from tablekeep_rules.simulation.policy.written_results import WrittenResults
 
 ME, TARGET, OTHER, FRIEND = "me", "target", "other", "friend"
-_HITS = 12
-# Each roll of a hit goes through every height once in `_HITS` hits, and in an order of its own.
-_STRIDES = (1, 5, 7, 11)
+_HITS = 13
 
 
 class Consequence(NamedTuple):
@@ -38,18 +34,13 @@ class Consequence(NamedTuple):
     effect: Effect | None
 
 
-class _Hitting(Answers):
-    """These answers make every strike hit, and spread the dice evenly over the hits."""
+class _Hitting(EvenDice):
+    """These answers make every strike hit, and note the results that are only words."""
 
     def __init__(self, option: str, nth: int) -> None:
-        super().__init__()
-        self._option, self._nth, self._rolls = option, nth, 0
+        super().__init__(nth, _HITS)
+        self._option = option
         self.texts: list[str] = []
-
-    def roll(self, who: Combatant, label: str, dice: Dice) -> Shown:
-        self._rolls += 1
-        place = (self._nth * _STRIDES[self._rolls % len(_STRIDES)] + self._rolls) % _HITS
-        return dice.roll(lambda: (place + 0.5) / _HITS)
 
     def confirm(self, who: Combatant, text: str, default: bool) -> bool:
         return default or text == HITS
@@ -79,7 +70,7 @@ def consequences(
     start = scratch_fight(*cast, stand_in(target, OTHER))
     start[ME].wounds = start[FRIEND].wounds = wounds = me.max_hp - 1
     amounts: dict[tuple[str, bool], list[int]] = {}
-    gained: dict[tuple[str, Effect], int] = {}
+    gained: dict[tuple[str, str], list[Effect]] = {}
     for nth in range(_HITS):
         fight, answers = start.clone(), _Hitting(option, nth)
         trial, actor = TrialResolver(fight, answers, False), fight[ME]
@@ -93,9 +84,12 @@ def consequences(
             if hp := (wounds - who.wounds if who.side == me.side else 0) - lost:
                 amounts.setdefault((who.id, hp > 0), []).append(hp)
             for effect in who.effects:
-                if effect not in start[who.id].effects:
-                    gained[who.id, effect] = gained.get((who.id, effect), 0) + 1
-    found = [Consequence(role, n / _HITS, 0, effect) for (role, effect), n in gained.items()]
+                if effect not in start[who.id].effects and not is_a_note(who, effect):
+                    gained.setdefault((who.id, effect.entry), []).append(effect)
+    found = []
+    for (role, _), alike in gained.items():
+        alike.sort(key=lambda effect: (effect.left, len(effect.power), effect.power))
+        found.append(Consequence(role, len(alike) / _HITS, 0, alike[len(alike) // 2]))
     for (role, _), moves in amounts.items():
         found.append(Consequence(role, len(moves) / _HITS, sum(moves) / len(moves), None))
     return found

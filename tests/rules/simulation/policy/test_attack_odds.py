@@ -11,7 +11,7 @@ from tablekeep_rules.building import random_characters
 from tablekeep_rules.documents.state import Effect
 from tablekeep_rules.engine import commands
 from tablekeep_rules.packs.samples import sample_of
-from tablekeep_rules.simulation.policy.attack_odds import AttackOddsCache, bare_lines
+from tablekeep_rules.simulation.policy.attack_odds import AttackOddsCache, bare_lines, under
 from tablekeep_rules.simulation.setup import Setup
 from tablekeep_rules.simulation.simulator import Simulator
 
@@ -27,13 +27,14 @@ def test_an_effect_that_is_no_defence_needs_no_new_trial():
 def test_shared_trials_agree_with_fresh_ones_all_through_a_fight(system):
     rulebook = standard_rulebook(system)
     party = tuple(random_characters(rulebook, 4, 4, Random(3)))
-    simulator = Simulator(Setup(sample_of(system).encounters[2], party, rulebook))
+    simulator = Simulator(Setup(sample_of(system).encounters[2], party, rulebook, tactics=()))
     simulated_fight, compared = simulator.simulated_fight(1), 0
     for command in simulated_fight.commands():
         if isinstance(command, commands.Attack):
             pair = simulated_fight.fight[command.actor], simulated_fight.fight[command.targets[0]]
             shared = simulator.policy.evaluator.attack_odds.lines(*pair)
-            assert [e.prospects for e in shared] == [e.prospects for e in bare_lines(*pair)]
+            fresh = bare_lines(*(under(each, each.effects) for each in pair))
+            assert [e.prospects for e in shared] == [e.prospects for e in fresh]
             compared += 1
         commands.apply(simulated_fight.fight, command, simulator.policy, explains=False)
     assert compared

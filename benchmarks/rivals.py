@@ -1,0 +1,172 @@
+"""python -m benchmarks.rivals [--cases N] [--seed N] [--fights N]
+
+Asks whether any simple tactic beats the simulator's own play by more than five points. The rivals
+race on shared dice, and the winner is measured again on fresh ones, so its gap is not its luck.
+"""
+
+import math
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from random import Random
+from statistics import fmean, stdev
+from typing import NamedTuple
+
+from benchmarks.areas.simulator import hero
+from tablekeep_rules.building import random_character
+from tablekeep_rules.documents.campaign import Encounter, Group
+from tablekeep_rules.documents.character import Character
+from tablekeep_rules.documents.foe import Foe
+from tablekeep_rules.packs.registry import BUILT_IN
+from tablekeep_rules.packs.samples import sample_of
+from tablekeep_rules.simulation.pilot import Rehearsals, Tactics
+from tablekeep_rules.simulation.policy.alternatives import alternatives
+from tablekeep_rules.simulation.policy.tactics import FOCUSES, Tactic
+from tablekeep_rules.simulation.setup import Setup
+from tablekeep_rules.simulation.simulator import Simulator
+
+MOST_POINTS = 5
+# So many fights in all for each rival that is left, and how many are left after them.
+HEATS = ((12, 8), (40, 3), (120, 1))
+
+
+class Gap(NamedTuple):
+    """Says by how many points the best rival beats the simulator, give or take a standard error."""
+
+    points: float
+    error: float
+    own_wins: float
+    own: Tactics
+    rival: str
+
+    def __str__(self) -> str:
+        own = "; ".join(map(described, self.own)) or "estimates"
+        gap = f"{self.points:+5.1f} ±{1.96 * self.error:.1f}"
+        return f"{gap}  wins {self.own_wins:4.0%} by {own}  |  rival: {self.rival}"
+
+
+def described(tactic: Tactic) -> str:
+    return " ".join(str(part) for part in tactic if part)
+
+
+def rivals(simulator: Simulator) -> dict[str, Tactics]:
+    """Returns the simulator's play with each one habit changed, and some that owe it nothing."""
+    own, habits = simulator.tactics, alternatives(simulator.policy)
+    habits += [Tactic("thrift", amount=0), *(Tactic("focus", focus) for focus in FOCUSES)]
+    found = {described(habit): (*own, habit) for habit in habits}
+    found["burn everything"] = found.pop("thrift")
+    found["plain attacks only"] = tuple(each for each in habits if each.kind == "never")
+    return found | ({"estimates alone": ()} if own else {})
+
+
+def gap(setup: Setup, fights: int) -> Gap:
+    simulator = Simulator(setup)
+    own, racing = simulator.tactics, rivals(simulator)
+    race = Rehearsals(simulator.opening, simulator.policy, "race")
+    for count, kept in HEATS:
+        scores = {
+            name: [race.score(tactics, number) for number in range(count)]
+            for name, tactics in racing.items()
+        }
+        usual = [race.score(own, number) for number in range(count)]
+        # One that never does anything else is no rival.
+        ranked = sorted(scores, key=lambda name: (scores[name] == usual, -sum(scores[name])))
+        racing = {name: racing[name] for name in ranked[:kept]}
+    ((name, rival),) = racing.items()
+    fresh = Rehearsals(simulator.opening, simulator.policy, "fresh")
+    wins: list[bool] = []
+    gains: list[int] = []
+    # A rival that is plainly no better is not measured to the end.
+    while len(gains) < fights and (not gains or fmean(gains) + _error(gains) > MOST_POINTS / 2):
+        for number in range(len(gains), len(gains) + 100):
+            wins.append(fresh.score(own, number) > 0.5)
+            gains.append(100 * ((fresh.score(rival, number) > 0.5) - wins[-1]))
+    return Gap(fmean(gains), _error(gains), fmean(wins), own, name)
+
+
+def _error(gains: list[int]) -> float:
+    return stdev(gains) / math.sqrt(len(gains))
+
+
+def against(party: list[Character], *groups: tuple[Foe, int]) -> Setup:
+    system = party[0].system
+    encounter = Encounter(system=system, groups=tuple(Group(foe=f, count=n) for f, n in groups))
+    named = [each.changed(id=f"hero-{n}") for n, each in enumerate(party)]
+    return Setup(encounter, tuple(named), BUILT_IN.rulebook(system))
+
+
+def evened(setup: Setup) -> Setup:
+    """Returns the setup with its foes' HP scaled until the party wins about half the time."""
+    scale, step = 1.0, 2.0
+    for _ in range(6):
+        groups = [group.changed(foe=_with_hp(group.foe, scale)) for group in setup.encounter.groups]
+        scaled = setup._replace(encounter=setup.encounter.changed(groups=tuple(groups)))
+        wins = Simulator(scaled._replace(tactics=())).play(range(16)).party_wins
+        if 0.25 <= wins <= 0.75:
+            break
+        step = step if wins in (0, 1) else math.sqrt(step)
+        scale *= step if wins > 0.5 else 1 / step
+        step **= 0.85
+    return scaled
+
+
+def _with_hp(foe: Foe, scale: float) -> Foe:
+    hp = max(round(int(foe.values.get("max_hp", 1)) * scale), 1)
+    return foe.changed(values=foe.values | {"max_hp": hp})
+
+
+def known_cases() -> Iterator[tuple[str, Setup]]:
+    """Yields the fights that the simulator once played badly."""
+    foes = {foe.name: foe for game in BUILT_IN for foe in game.foes.values()}
+    shaman = hero("orc", "spellcaster", 3, "238", "apprentices", "heal empower-spell meditation")
+    shaman = shaman.changed(choices={"academic-study": "shamanism"})
+    yield "Three shamans, four Slag Hounds", against([shaman] * 3, (foes["Slag Hound"], 4))
+    picks = "bloodbath last-stand back-swing swath-of-destruction"
+    savage = hero("orc", "savage", 4, "832", "aggressors", picks)
+    yield "A Savage, the Bellows King", against([savage], (foes["The Bellows King"], 1))
+    dice, party = Random(7), list[Character]()
+    for class_id in ("warrior", "cleric", "thief", "wizard"):
+        made = (random_character(BUILT_IN.rulebook("deeds"), 7, dice) for _ in range(99))
+        party.append(next(each for each in made if each.levels[0].class_id == class_id))
+    yield "A level 7 party with a wizard", evened(against(party, (foes["Grandmother Pike"], 2)))
+    for system in BUILT_IN.ids:
+        sample = sample_of(system)
+        for encounter in sample.encounters[1:]:
+            yield encounter.name, Setup(encounter, tuple(sample.party), BUILT_IN.rulebook(system))
+
+
+def random_case(seed: int) -> tuple[str, Setup]:
+    dice, system = Random(seed), BUILT_IN.ids[seed % len(BUILT_IN.ids)]
+    level, size = dice.randint(1, 7), dice.choice((2, 3, 4, 4))
+    party = [random_character(BUILT_IN.rulebook(system), level, dice) for _ in range(size)]
+    bestiary = sorted(BUILT_IN[system].foes.values(), key=lambda foe: abs(foe.level - level - 1))
+    kinds = dice.sample(bestiary[:7], dice.randint(1, 2))
+    groups = [
+        (foe, min(math.ceil(size * (level + 1) / (foe.level + 1) / len(kinds)), 5)) for foe in kinds
+    ]
+    foes = ", ".join(f"{foe.name} ×{count}" for foe, count in groups)
+    return f"{seed}: {size} of level {level} against {foes}", evened(against(party, *groups))
+
+
+def main() -> int:
+    parser = ArgumentParser("python -m benchmarks.rivals", description="Race simple tactics.")
+    add = parser.add_argument
+    add("--cases", type=int, default=30, metavar="N", help="how many random cases to make")
+    add("--seed", type=int, metavar="N", help="start from this case, and skip the known ones")
+    add("--fights", type=int, default=1000, metavar="N", help="the most to measure a gap with")
+    options = parser.parse_args()
+    first, gaps = options.seed or 0, {}
+    cases = map(random_case, range(first, first + options.cases))
+    for source in (known_cases(), cases) if options.seed is None else (cases,):
+        for name, setup in source:
+            gaps[name] = gap(setup, options.fights)
+            print(f"{name}\n    {gaps[name]}", flush=True)
+    worst = max(gaps, key=lambda name: gaps[name].points)
+    beaten = sum(each.points > MOST_POINTS for each in gaps.values())
+    print(f"\nBeaten by over {MOST_POINTS} points in {beaten} of {len(gaps)}. The worst case:")
+    print(f"{worst}\n    {gaps[worst]}")
+    return 1 if beaten else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
