@@ -91,7 +91,7 @@ class FusionBar(QWidget):
         w.restyle(title, tone="accent")
         said = w.body(game.worded(f"{members} are one until they part or reach 0 HP."), wrap=True)
         undo = w.button(self._words.undo, partial(self._unfuse, fusion.id))
-        return w.Card(w.row(title, Space.S, (said, 1), edit, undo), margin=Space.S + 2)
+        return w.Card(w.row((title, 1), edit, undo), said, margin=Space.S + 2)
 
     def offer_partners(self, under: QWidget) -> None:
         """Drops a menu of those with whom the character could fuse."""

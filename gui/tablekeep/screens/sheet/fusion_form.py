@@ -5,7 +5,7 @@ from functools import partial
 
 from tablekeep import widgets as w
 from tablekeep.screens.tracker.forms import FormCard
-from tablekeep.theme import Space
+from tablekeep.theme import Space, scaled
 from tablekeep_rules.dice.syntax import MAX_NUMBER
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.engine.creature.creature import Creature
@@ -16,7 +16,7 @@ from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.views.sheet import headline
 from tablekeep_rules.wording import in_words
 
-_COLUMNS = 5
+_FIELD_WIDTH = 84
 
 
 class FusionForm(FormCard):
@@ -35,12 +35,12 @@ class FusionForm(FormCard):
             key: w.NumberField(game.values[key].brief, fusion.stats.get(key, n), high=MAX_NUMBER)
             for key, n in self._by_rule.items()
         }
-        fields = [(w.labelled(each), 1) for each in self._numbers.values()]
+        fields = [w.panel(w.column(w.labelled(each))) for each in self._numbers.values()]
         done = partial(self._submit, lambda: keep(self._filled_in()))
         super().__init__(
             w.heading(headline(fusion, rulebook), wrap=True),
             w.labelled(self._name),
-            *(w.row(*fields[n : n + _COLUMNS]) for n in range(0, len(fields), _COLUMNS)),
+            w.FlowLayout(*fields, cell_width=scaled(_FIELD_WIDTH)),
             w.caption(_advice(untyped, fusion), wrap=True),
             self._buttons(action, done),
             margin=Space.M,
