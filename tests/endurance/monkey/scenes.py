@@ -20,6 +20,7 @@ from tablekeep.shell.screens import SCREENS
 from tablekeep.widgets.tree import shown_inside
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.state import DEAD, Effect
+from tablekeep_rules.editing.journal.rolls import CheckSpan, DiceSpan, check_names
 from tablekeep_rules.editing.new_game import new_game, starters
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.draft import Draft
@@ -47,6 +48,8 @@ _PAGE = f"""> Read {AMPERSAND} aloud, then see [[Notes]] and [[Nowhere]].
 | 2 | No one |
 
 ![[Notes]]
+
+> [!clock] {AMPERSAND} 1/4
 """
 
 
@@ -120,6 +123,9 @@ def _journal(window, random):
     if "Evenings/The mill.md" not in pages.journal.files:
         pages.add("The mill", _PAGE, "Evenings")
     window.go("journal", random.choice(pages.journal.pages()))
+    check = random.choice(["", *check_names(pages.targets).values()])
+    rolls = CheckSpan(f"DC 10 {check}", check=check, needs=10), DiceSpan("3d6", dice="3d6")
+    pages.roll_asked.emit(random.choice(rolls))
 
 
 def _new_game(window, random):

@@ -1,7 +1,7 @@
 """The button that puts a quotation or a picture on the players' screen."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout
+from PySide6.QtWidgets import QHBoxLayout, QLayout, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.screens.journal.shown_page import ShownPage
@@ -10,10 +10,9 @@ from tablekeep_rules.editing.journal.handouts import shown_of
 from tablekeep_rules.pages.model import Block
 
 
-def with_show_button(part: w.Part, block: Block, page: ShownPage) -> QHBoxLayout:
+def with_show_button(part: QWidget | QLayout, block: Block, page: ShownPage) -> QHBoxLayout:
     """Returns a row of `part` and the button, unless the players may see nothing of the block."""
-    row, (text, picture) = w.row(), shown_of(block)
-    w.add(row, (part, 1))
+    row, (text, picture) = w.row((part, 1)), shown_of(block)
     if (text or picture) and not page.is_secret:
         w.add(row, button := _ShowButton(page, text, picture))
         row.setAlignment(button, Qt.AlignmentFlag.AlignTop)
