@@ -2,6 +2,7 @@
 
 python packaging/bootstrap.py app [ARGUMENT...]    open the window, or run a subcommand
 python packaging/bootstrap.py test [ARGUMENT...]   run the tests; the arguments go to pytest
+python packaging/bootstrap.py test-compiled [...]  the same, with the rules compiled as in a bundle
 python packaging/bootstrap.py bundle               build dist/tablekeep and try it
 python packaging/bootstrap.py installers           the same, then pack it for this platform
 python packaging/bootstrap.py tools                only install, with the development tools
@@ -24,6 +25,7 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "installed.txt"
 
+COMPILE = ("-P", "packaging/compiling.py")
 BUILD = ("-P", "-m", "PyInstaller", "--noconfirm", "--log-level=WARN", "packaging/tablekeep.spec")
 TRY = ("-P", "-m", "pytest", "packaging/smoke_test.py")
 PACK = ("packaging/installers.py",)
@@ -44,7 +46,7 @@ def main(arguments: list[str]) -> int:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit(f"Tablekeep needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     job, *rest = arguments or [""]
-    if job not in ("app", "test", "bundle", "installers", "tools", "system"):
+    if job not in ("app", "test", "test-compiled", "bundle", "installers", "tools", "system"):
         sys.exit(__doc__)
     developing = job != "app"
     if sys.platform == "linux":
@@ -53,7 +55,11 @@ def main(arguments: list[str]) -> int:
         install_project(developing)
     if job == "app":
         return hand_over("-m", "tablekeep", *rest)
-    if job == "test":
+    if job in ("test-compiled", "bundle", "installers") and not succeeds(str(PYTHON), *COMPILE):
+        return 1
+    if job == "test-compiled":
+        os.environ["PYTHONPATH"] = str(ROOT / "build" / "compiled")
+    if job in ("test", "test-compiled"):
         os.chdir(ROOT)
         return hand_over("-m", "pytest", "--numprocesses=auto", *rest)
     steps = {"bundle": [BUILD, TRY], "installers": [BUILD, TRY, PACK]}.get(job, [])

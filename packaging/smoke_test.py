@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 from pypdf import PdfReader
 
-BUNDLE = Path(__file__).resolve().parent.parent / "dist" / "tablekeep"
+ROOT = Path(__file__).resolve().parent.parent
+BUNDLE = ROOT / "dist" / "tablekeep"
 PROGRAM = "tablekeep-cli.exe" if sys.platform == "win32" else "tablekeep"
 SCREENS = 8
 MIRA = {
@@ -42,6 +43,25 @@ def bare(tmp_path):
 
 def test_it_is_at_most_180_megabytes():
     assert sum(path.lstat().st_size for path in BUNDLE.rglob("*")) <= 180_000_000
+
+
+def test_its_rules_are_compiled():
+    # The release workflow runs on GitHub, and a release must not go out uncompiled.
+    if "GITHUB_ACTIONS" not in os.environ and not any(
+        (ROOT / "build" / "compiled").glob("*__mypyc.*")
+    ):
+        pytest.skip("This machine has no C compiler")
+    assert any(BUNDLE.rglob("tablekeep_rules__mypyc.*"))
+    assert any(BUNDLE.rglob("tablekeep_rules/engine/resolver.*"))
+
+
+def test_a_seed_gives_the_same_result_as_in_the_source(program, bare):
+    arguments = ["simulate", "mira.tablekeep", "rats.csv", "--fights", "500", "--json"]
+    bundled, source = (
+        json.loads(subprocess.check_output([*start, *arguments], timeout=120, **bare))
+        for start in ([program], [sys.executable, "-m", "tablekeep"])
+    )
+    assert bundled == source
 
 
 def test_it_prints_a_sheet_that_it_can_read_back(program, bare):

@@ -12,6 +12,8 @@ from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 HERE = Path(SPECPATH)
 ROOT = HERE.parent
+# The copy of the rules that compiling.py has made.
+RULES = ROOT / "build" / "compiled"
 WINDOWS, MACOS = sys.platform == "win32", sys.platform == "darwin"
 
 # Qt's hooks bring every plug-in. These are the ones that the app can use.
@@ -82,10 +84,11 @@ def still_needed(kept, everything):
 
 analysis = Analysis(
     [str(ROOT / "gui" / "tablekeep" / "__main__.py")],
-    pathex=[str(ROOT / folder) for folder in ("gui", "rules", "resources")],
+    pathex=[str(folder) for folder in (ROOT / "gui", RULES, ROOT / "resources")],
     hiddenimports=[
         # Tomli's compiled part, whose name changes with each release.
         *(path.name.partition(".")[0] for path in files("tomli") if "__mypyc" in path.name),
+        *(path.name.partition(".")[0] for path in RULES.glob("*__mypyc.*")),
     ],
     datas=[
         *collect_data_files("tablekeep"),

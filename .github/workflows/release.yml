@@ -27,6 +27,8 @@ jobs:
       - name: Install Inno Setup
         if: runner.os == 'Windows'
         run: choco install innosetup --no-progress
+      - name: Compile the rules and test them
+        run: python packaging/bootstrap.py test-compiled tests/rules/engine tests/rules/simulation
       - name: Build, try and pack the bundle
         run: python packaging/bootstrap.py installers
       - uses: actions/upload-artifact@v4

@@ -136,7 +136,8 @@ class Dice:
             return Dice(self.dice + other.dice, self.bonus + other.bonus)
         return Dice(self.dice, self.bonus + other)
 
-    __radd__ = __add__
+    def __radd__(self, other: int) -> Dice:
+        return Dice(self.dice, self.bonus + other)
 
     def __neg__(self) -> Dice:
         return Dice(tuple(term._replace(sign=-term.sign) for term in self.dice), -self.bonus)
@@ -175,7 +176,10 @@ class Dice:
     @property
     def middle(self) -> float:
         """Returns a typical total: the mean, unless dice are dropped, divided or calculated on."""
-        return float(self.bonus + sum(term.middle for term in self.dice))
+        rolled = 0.0
+        for term in self.dice:
+            rolled += term.middle
+        return self.bonus + rolled
 
     def with_each(self, change: Callable[[Die], Die]) -> Dice:
         """Returns the same sum with every die changed, including those inside calculations."""
@@ -240,7 +244,7 @@ class Dice:
         """Returns what the dice show, without the bonus."""
         total = 0
         for term in self.dice:
-            if not isinstance(term, Die) or term.rules != PLAIN:
+            if not isinstance(term, Die) or (term.rules is not PLAIN and term.rules != PLAIN):
                 total += int(Dice((term,)).total(lambda die: die.roll(random).total))
             elif term.number == 1 == term.divisor:
                 total += term.sign * (int(random() * term.sides) + 1)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from mypy_extensions import mypyc_attr
+
 from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.engine.creature.active_rules import OwnedRule
 from tablekeep_rules.engine.creature.explained import Shown
@@ -40,6 +42,7 @@ class Spending(NamedTuple):
     event: Event
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Answers:
     """These answers roll every die, decline every offer and take every default.
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from mypy_extensions import mypyc_attr
+
 from tablekeep_rules.dice.one_off import OneOffs
 from tablekeep_rules.dice.pool import Amount, Dice, as_dice
 from tablekeep_rules.engine.answers import Answers, Offer, middling
@@ -23,6 +25,7 @@ MOST_TRIGGERS = 20_000
 _DIVERTIBLE = ("targeted", "incoming")
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Resolver:
     """Holds the fight, the answers and the log while one command runs."""
 
@@ -30,6 +33,7 @@ class Resolver:
         self.fight = fight
         self.answers = answers
         self.rulebook = fight.rulebook
+        self._observed = fight.rulebook.events_with_observers
         # A simulation turns this off, and no sentence is put together.
         self.explains = explains
         self.lines: list[str] = []
@@ -131,9 +135,13 @@ class Resolver:
 
     def announce(self, name: EventName, combatants: Iterable[Combatant], *tags: str) -> None:
         """Emits an event for each of them in turn."""
-        if name in self.rulebook.events_with_triggers:
-            for combatant in combatants:
+        for combatant in combatants:
+            if self.is_heard(name, combatant):
                 self.emit(name, Event(combatant, None, frozenset(tags)))
+
+    def is_heard(self, name: EventName, subject: Combatant) -> bool:
+        """Returns False if no trigger could answer the event, which then need not be made."""
+        return name in subject.active_rules.triggers or name in self._observed
 
     def emit(self, name: EventName, event: Event) -> None:
         """Runs every trigger that answers the event, lowest `order` first, until it is negated.
@@ -148,9 +156,8 @@ class Resolver:
 
         A trigger never answers what it caused itself, so every chain of causes ends.
         """
-        watched = name in self.rulebook.events_with_observers
-        if watched or name in event.subject.active_rules.triggers:
-            everyone = watched or name in _DIVERTIBLE
+        if self.is_heard(name, event.subject):
+            everyone = name in self._observed or name in _DIVERTIBLE
             listeners = self.fight.combatants.values() if everyone else (event.subject,)
             self._answer(name, event, listeners)
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from tablekeep_rules.documents.state import Effect
+from tablekeep_rules.documents.state import HAZARD, Effect
 from tablekeep_rules.engine.creature.explained import Explained
 from tablekeep_rules.engine.creature.profile import Feature, Profile
 from tablekeep_rules.packs.entries import Entry, id_of
@@ -80,6 +80,7 @@ class ActiveRules:
         self.watches: set[str] = {*base.watches} if base else set()
         # The ids of those whom its effects are aimed at.
         self.marks: set[str] = set()
+        self.is_hazard = False
         self.values: dict[str, Explained] = {}
         # The same as plain numbers, which play asks for hundreds of times a round.
         self.numbers: dict[str, int] = {}
@@ -109,6 +110,7 @@ class ActiveRules:
         traits = set()
         for effect in effects:
             self.marks.add(effect.mark)
+            self.is_hazard |= effect.entry == HAZARD
             entry = profile.rulebook.entries.get(effect.entry)
             if effect.paused:
                 continue

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar, TypeVarTuple
 
-from tablekeep_rules.documents.state import HAZARD, Effect, PlayState
+from tablekeep_rules.documents.state import Effect, PlayState
 from tablekeep_rules.engine.creature.active_rules import ActiveRules, active_rules_for
 from tablekeep_rules.engine.creature.base_numbers import base_parts
 from tablekeep_rules.engine.creature.explained import Explained, Part
@@ -158,7 +158,8 @@ class Creature:
 
     def remembered(self, work: Callable[[Self, *Ts], T], *arguments: *Ts) -> T:
         """Returns what `work` makes of it, worked out again only when its rules change."""
-        kept, key = self.active_rules.kept, (work, arguments)
+        kept = self.active_rules.kept
+        key: object = (work, arguments) if arguments else work
         result: T | None = kept.get(key)
         return self.remember(kept, key, work, *arguments) if result is None else result
 
@@ -220,7 +221,7 @@ class Creature:
 
     @property
     def is_hazard(self) -> bool:
-        return bool(self._effects) and any(each.entry == HAZARD for each in self._effects)
+        return self.active_rules.is_hazard
 
     @property
     def immunities(self) -> frozenset[str]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from mypy_extensions import mypyc_attr
+
 from tablekeep_rules.dice.formula import Value, formula
 from tablekeep_rules.dice.pool import Amount, Dice
 from tablekeep_rules.engine.creature.active_rules import ActiveRules, OwnedRule
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
 _NO_RULE = BaseRule.model_construct()
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Scope:
     """Reads names for a creature. What is absent, such as a target on the sheet, reads as 0."""
 

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 if TYPE_CHECKING:
     from tablekeep_rules.dice.pool import Amount
     from tablekeep_rules.engine.creature.explained import Explained, Shown
     from tablekeep_rules.engine.fight.fight import Combatant, Fight
     from tablekeep_rules.engine.procedures.plan import Plan
+
+_NO_ROLLS: Final[Mapping[int, int]] = MappingProxyType({})
 
 
 class Event:
@@ -34,7 +36,7 @@ class Event:
     # The earlier targets of the trigger under way, less those for whom its steps were stopped.
     reached: tuple[Combatant, ...] = ()
     # The totals of an ability's rolls, by the identity of their steps, for its later targets.
-    shared_rolls: Mapping[int, int] = MappingProxyType({})
+    shared_rolls: Mapping[int, int] = _NO_ROLLS
 
     def __init__(
         self,

@@ -57,7 +57,7 @@ def price_text(rulebook: Rulebook, amounts: dict[str, int]) -> str:
 
 def limit_on(weapon: OwnedRule[Weapon]) -> OwnedRule[Action] | None:
     """Returns the rule that counts an attack's uses, if they are limited."""
-    rule = weapon.rule.limited if isinstance(weapon.rule, FoeWeapon) else None
+    rule = weapon.rule.limited if type(weapon.rule) is FoeWeapon else None
     return OwnedRule(rule, weapon.key, weapon.feature) if rule else None
 
 

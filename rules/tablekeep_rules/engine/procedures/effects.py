@@ -224,7 +224,7 @@ def _run_its_course(resolver: Resolver, who: Combatant, effect: Effect) -> None:
 
 
 def count_down(resolver: Resolver, who: Combatant, lasts: Lasts) -> None:
-    if lasts not in [each.lasts for each in who.effects]:
+    if not any(each.lasts == lasts for each in who.effects):
         return
     who.effects = tuple([_later(e) if e.lasts == lasts else e for e in who.effects])
     for effect in who.effects:

@@ -39,7 +39,7 @@ def gets_through(event: Event, amount: int) -> int:
     victim = event.subject
     if is_immune(victim, event):
         return 0
-    scale = product(event.scales) if event.scales else 1
+    scale = product(event.scales) if event.scales else 1.0
     armor, rulebook = victim.remembered(_armor, event.tags), victim.profile.rulebook
     if scale == 1:
         left = amount - armor.amount
@@ -47,7 +47,7 @@ def gets_through(event: Event, amount: int) -> int:
         left = rulebook.whole((amount - armor.amount) * scale)
     else:
         left = rulebook.whole(amount * scale) - armor.amount
-    return max(left, min(armor.least, amount), 0)
+    return max(max(left, 0), min(armor.least, amount))
 
 
 def softening(event: Event) -> Hashable:

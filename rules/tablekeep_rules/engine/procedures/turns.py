@@ -13,6 +13,7 @@ from tablekeep_rules.engine.creature import sums
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.creature.explained import Explained
 from tablekeep_rules.engine.creature.scope import Scope
+from tablekeep_rules.engine.fight.event import Event
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.procedures import costs, counts, effects
 from tablekeep_rules.engine.procedures.plan import best_weapon
@@ -127,7 +128,8 @@ def begin_turn(resolver: Resolver, who: Combatant) -> None:
         effects.expire(resolver, who, ("turn-start",))
         if who.has(counts.COUNTDOWN):
             _count_down(resolver, who)
-    resolver.announce("turn-start", (who,))
+    if resolver.is_heard("turn-start", who):
+        resolver.emit("turn-start", Event(who))
 
 
 def _count_down(resolver: Resolver, who: Combatant) -> None:
@@ -138,7 +140,8 @@ def _count_down(resolver: Resolver, who: Combatant) -> None:
 
 
 def end_turn(resolver: Resolver, who: Combatant) -> None:
-    resolver.announce("turn-end", (who,))
+    if resolver.is_heard("turn-end", who):
+        resolver.emit("turn-end", Event(who))
     if who.effects:
         effects.count_down(resolver, who, "turns")
     who.finished, who.actions_taken = resolver.fight.round, 0
@@ -206,7 +209,7 @@ def _reroll(resolver: Resolver) -> None:
 
 def _next_round(resolver: Resolver) -> None:
     fight = resolver.fight
-    for combatant in fight:
+    for combatant in fight.combatants.values():
         if combatant.effects:
             effects.count_down(resolver, combatant, "rounds")
     # With no one here yet, the wait for the first arrival is skipped.
