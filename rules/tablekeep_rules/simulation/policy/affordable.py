@@ -80,8 +80,10 @@ class AffordableActionsCache:
 
     def of(self, me: Combatant) -> AffordableActions:
         pays_in_hp, minds_repeats = me.remembered(_what_counts)
-        wounds, spent = me.wounds * pays_in_hp, me.used_this_turn * minds_repeats
-        key = (me.active_rules, wounds, spent, *me.changes.items(), *me.uses.items())
+        wounds, spent = me.wounds * pays_in_hp, me.used_this_turn if minds_repeats else ()
+        key: object = me.active_rules
+        if wounds or spent or me.changes or me.uses:
+            key = (key, wounds, spent, *me.changes.items(), *me.uses.items())
         if (affordable := self._known.get(key)) is None:
             copy = stand_in(me, "payer")
             copy.wounds, copy.used_this_turn = wounds, spent

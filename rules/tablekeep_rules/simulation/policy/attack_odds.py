@@ -10,7 +10,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
 from operator import attrgetter
 
 from tablekeep_rules.dice.formula import Formula
@@ -141,6 +140,10 @@ class AttackCandidate:
         self.mean = sum([n * chance for n, chance in self._chances])
         self._carrying: dict[tuple[Rider, ...], AttackCandidate | None] = {}
         self._against: dict[int, tuple[float, float]] = {}
+        # These are worked out when first read. Compiled, a `cached_property` would keep nothing.
+        self._prospects: list[object] | None = None
+        self._further: list[tuple[tuple[Rider, ...], OwnedRule[Action]]] | None = None
+        self._warnings: set[str] | None = None
 
     def _odds(self, without_last: AttackCandidate | None) -> tuple[float, list[tuple[int, float]]]:
         """Returns the chance to hit, and of each amount that the blows alone may deal."""
@@ -187,18 +190,23 @@ class AttackCandidate:
             known = self._against[hp] = taken, to_drop
         return known
 
-    @cached_property
+    @property
     def prospects(self) -> list[object]:
         """Returns what it would deal as it is, and with each one more rider that alters that."""
-        rulebook = self._fight.rulebook
-        altering = [each for each, last in self.further if not needs_trial(rulebook, last)]
-        lines = [self, *filter(None, map(self.carrying, altering))]
-        return [(each.weapon.key, each.riders, each.reach, each._chances) for each in lines]
+        if self._prospects is None:
+            rulebook = self._fight.rulebook
+            altering = [each for each, last in self.further if not needs_trial(rulebook, last)]
+            lines = [self, *filter(None, map(self.carrying, altering))]
+            self._prospects = [(e.weapon.key, e.riders, e.reach, e._chances) for e in lines]
+        return self._prospects
 
-    @cached_property
+    @property
     def further(self) -> list[tuple[tuple[Rider, ...], OwnedRule[Action]]]:
         """Returns its riders with one more added, and that one's rule, for each that applies."""
-        return [((*self.riders, Rider(e.key, e.x)), e) for e in self._riders_that_apply()]
+        if self._further is None:
+            more = self._riders_that_apply()
+            self._further = [((*self.riders, Rider(each.key, each.x)), each) for each in more]
+        return self._further
 
     def carrying(self, riders: tuple[Rider, ...]) -> AttackCandidate | None:
         """Returns the same weapon with those riders, unless the tracker warns against them."""
@@ -207,9 +215,11 @@ class AttackCandidate:
             self._carrying[riders] = line if line.warnings <= self.warnings else None
         return self._carrying[riders]
 
-    @cached_property
+    @property
     def warnings(self) -> set[str]:
-        return set(cautions(self.attacker, self._scope(), "attack"))
+        if self._warnings is None:
+            self._warnings = set(cautions(self.attacker, self._scope(), "attack"))
+        return self._warnings
 
     @property
     def barred(self) -> bool:

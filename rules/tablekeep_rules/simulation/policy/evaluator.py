@@ -5,6 +5,7 @@ These are a player's guesses, and decide nothing but what to try. The engine say
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ from tablekeep_rules.engine.answers import Spending
 from tablekeep_rules.engine.creature.active_rules import OwnedRule
 from tablekeep_rules.engine.creature.creature import HP
 from tablekeep_rules.engine.creature.profile import Profile
+from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.fight.event import Event
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.procedures import costs
@@ -74,6 +76,8 @@ class Evaluator:
         self._openers = list(self.effect_values.threat)
         for each in opening:
             self.meet(each)
+        # How many rounds the fight should take.
+        self._length = min(self._side("foes")[0] / self._side("party")[1] / _WITH_ABILITIES, 6)
         self._urgency = Memo[float](10_000)
         self._idle: dict[object, bool] = {}
 
@@ -214,17 +218,29 @@ class Evaluator:
                 continue
             left = me.amount_of(resource)
             if resource == HP:
-                total += n * self._rate[me.side] * me.max_hp / max(left - n, 1)
+                total += n * self._rate[me.side] * math.sqrt(me.max_hp / max(left - n, 1))
             elif resource in me.rulebook.game.pools:
-                total += n * point * (1 + n / max(left, 1))
+                forgone = 0.0 if _heals(owned) else self._healing_forgone(me, resource, left, n)
+                total += max(n * point * (1 + n / max(left, 1)), forgone)
             else:
                 total += n * point * _SCORE
         return total
 
+    def _healing_forgone(self, me: Combatant, pool: str, left: int, spent: int) -> float:
+        """Returns the worth of the healing that these points would have paid for later."""
+        most, scope = 0.0, Scope(me)
+        for owned in me.active_rules.actions.values():
+            steps = _heals(owned) if owned.rule.use == "free" else []
+            if steps and (each := costs.price(me, owned).get(pool)) and scope.allows(owned):
+                healed = sum([step.amount.exact(scope) for step in steps]) * self._rate[me.side]
+                needed = min(max(each * self._length - (left - spent), 0), spent)
+                most = max(most, needed / each * healed * 0.8)
+        return most
+
     def rounds_left(self, me: Combatant, bearer: Combatant, most: float) -> float:
         """Returns how many rounds an effect has to work in before the enemies fall."""
-        (hp, dealt), (their_hp, taken) = self._side(me.side), self._side(_OTHER[me.side])
-        lasts = max(min(their_hp / dealt, hp / taken * _WITH_ABILITIES), 1)
+        dealt, their_hp = self._side(me.side)[1], self._side(_OTHER[me.side])[0]
+        lasts = max(their_hp / dealt, 1)
         if bearer.side != me.side:
             own = hp_to_beat(bearer)
             ahead = 0.0 if bearer is self._focus else 0.7 * (their_hp - own)
@@ -295,6 +311,10 @@ class Evaluator:
             StepEstimate(self, me, owned, event, height).worth(steps) for height in _HEIGHTS[1:]
         ]
         return (worth + sum(others)) / len(_HEIGHTS)
+
+
+def _heals(owned: OwnedRule[Usable]) -> list[do.Heal]:
+    return [step for step in owned.rule.steps if isinstance(step, do.Heal)]
 
 
 def _rounds_of(effect: Effect) -> float:
