@@ -23,7 +23,7 @@ TOLD, LOOT, ASIDE, ROLL = "told", "loot", "aside", "roll"
 # The kinds of line that the record takes from a character's diary, as a fight's end tells them.
 _MILESTONES = ("fight", "death", "xp", "level")
 _AT_ONCE = timedelta(minutes=1)
-_GROUP = re.compile(r"(.+?)((?: of |,| \().*)? ×(\d+)")
+_GROUP = re.compile(r"(.+?)((?: of |,| \().*)? ×([\d,]+)")
 _IRREGULAR = (("(?<=l)fs$|(?<=ie)(?<!chie)fs$", "ves"), ("(?<![Hh]u)(?<![Ss]ha)mans$", "men"))
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~=%]")
 
@@ -142,7 +142,7 @@ def _sentence(line: Line, who: str, *, several: bool) -> str:
     did = line.text[0].lower() + line.text[1:]
     if line.kind == "fight":
         fought, against, foes = did.partition(" against ")
-        listed = in_words([_as_counted(each) for each in foes.split(", ")])
+        listed = in_words([as_counted(each) for each in foes.split(", ")])
         did = f"{fought}{against}{listed} after {line.result}"
     elif line.kind == "xp":
         verb, amount = "spent" if line.result.startswith("-") else "earned", line.result[1:]
@@ -156,10 +156,10 @@ def _sentence(line: Line, who: str, *, several: bool) -> str:
     return f"{who} {did}."
 
 
-def _as_counted(foes: str) -> str:
+def as_counted(things: str) -> str:
     """Turns "Priest of Salt ×3" into "3 Priests of Salt"."""
-    if not (group := _GROUP.fullmatch(foes)):
-        return foes
+    if not (group := _GROUP.fullmatch(things)):
+        return things
     plural = group[1] if re.search("[^su]s$", group[1]) else plural_of(group[1])
     for regular, ending in _IRREGULAR:
         plural = re.sub(regular, ending, plural)

@@ -11,7 +11,7 @@ from tablekeep_rules.documents.character import Character, Gear
 from tablekeep_rules.documents.diary import new_line
 from tablekeep_rules.documents.evening import Treasure
 from tablekeep_rules.editing import purse
-from tablekeep_rules.editing.evenings import LOOT
+from tablekeep_rules.editing.evenings import LOOT, as_counted
 from tablekeep_rules.editing.treasure_text import item_text, listed, piled
 from tablekeep_rules.engine.creature import edits
 from tablekeep_rules.engine.fight.fight import Fight
@@ -125,9 +125,10 @@ def handed_out(
     rulebook, portions, changed = division.rulebook, division.portions, list[Holder]()
     names = {key: each.shown_name for key, each in party.items()} | {STASH: "the party stash"}
     source = "the treasure" if giver is None else names.get(giver.id, names[STASH])
-    said = in_words([names[each] for each in portions])
     if isinstance(giver, Character):
-        changed.append(_without(giver, _together(portions.values()), said, rulebook))
+        for taker, portion in portions.items():
+            giver = _without(giver, portion, names[taker], rulebook)
+        changed.append(giver)
     elif giver:
         gone = _together(portions.values())
         coins = with_change_made(added(campaign.stash.coins, gone.coins, -1), rulebook.game)
@@ -179,10 +180,10 @@ def _with(taker: Character, portion: Treasure, source: str, rulebook: Rulebook) 
     return taker
 
 
-def _without(giver: Character, gone: Treasure, takers: str, rulebook: Rulebook) -> Character:
+def _without(giver: Character, gone: Treasure, taker: str, rulebook: Rulebook) -> Character:
     rulebook = rulebook.carrying([giver])
     if gone.coins:
-        giver = purse.spent(giver, gone.coins, f"on {takers}", rulebook.game)
+        giver = purse.spent(giver, gone.coins, f"as a gift to {taker}", rulebook.game)
     for gear in gone.items:
         due, sort = gear.count, gear.changed(count=1)
         # What is stowed goes before what is in use.
@@ -190,7 +191,7 @@ def _without(giver: Character, gone: Treasure, takers: str, rulebook: Rulebook) 
             if each.gear.changed(count=1, equipped=True) == sort and (n := min(due, each.left)):
                 count, due = each.count_leaving(each.left - n), due - n
                 giver = edits.with_gear_changed(giver, each.gear, rulebook, count=count)
-        giver = giver.noting(new_line("gear", f"Parted with {item_text(gear, rulebook)}"))
+        giver = giver.noting(new_line("gear", f"Gave {item_text(gear, rulebook)} to {taker}"))
     return giver
 
 
@@ -198,13 +199,13 @@ def _told(division: Division, names: Mapping[str, str], giver: Holder | None) ->
     """Yields the sentences for the evening's record."""
     rulebook, portions = division.rulebook, division.portions
     if giver is None:
-        yield f"The party found {in_words(listed(division.pile, rulebook))}."
+        yield f"The party found {_in_words(division.pile, rulebook)}."
     elif division.clears:
         yield f"The party shared out what {giver.shown_name} had carried."
     else:
         alike: dict[str, list[str]] = {}
         for taker, portion in portions.items():
-            alike.setdefault(in_words(listed(portion, rulebook)), []).append(names[taker])
+            alike.setdefault(_in_words(portion, rulebook), []).append(names[taker])
         for things, takers in alike.items():
             things += " each" * bool(takers[1:])
             if isinstance(giver, Character):
@@ -214,5 +215,8 @@ def _told(division: Division, names: Mapping[str, str], giver: Holder | None) ->
         return
     for taker, portion in portions.items():
         if portion.items and taker != STASH:
-            things = listed(portion.changed(coins={}), rulebook)
-            yield f"{names[taker]} took {in_words(things)}."
+            yield f"{names[taker]} took {_in_words(portion.changed(coins={}), rulebook)}."
+
+
+def _in_words(pile: Treasure, rulebook: Rulebook) -> str:
+    return in_words([as_counted(each) for each in listed(pile, rulebook)])

@@ -5,6 +5,7 @@ import pytest
 from support.cast import HILD
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Gear
+from tablekeep_rules.documents.state import PlayState
 from tablekeep_rules.editing.treasure import STASH, Division, handed_out, held_by
 from tablekeep_rules.editing.treasure_text import listed, read_treasure
 from tablekeep_rules.errors import TablekeepError
@@ -70,3 +71,12 @@ def test_an_item_whose_rules_only_its_owner_had_takes_them_through_the_stash(boo
     division.give(0, "Ben", 1)
     ben, table = handed_out(division, table, {"Ben": BEN}, table)
     assert (table.stash, [each["text"] for each in ben.homebrew]) == (TABLE.stash, ["It glows."])
+
+
+def test_arrows_that_were_shot_are_not_given_away(book):
+    key = next(key for key, pool in book.game.pools.items() if pool.counts("Arrow", 20))
+    ann = ANN.changed(gear=(Gear(name="Arrow", count=20),), state=PlayState(changes={key: -5}))
+    division = Division(held_by(ann, book), book, clears=False)
+    division.give(0, "Ben", 12)
+    ann, ben, _ = handed_out(division, TABLE, {"Ann": ann, "Ben": BEN}, ann)
+    assert [held_by(each, book).items[0].count for each in (ann, ben)] == [3, 12]

@@ -13,7 +13,7 @@ from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.editing.treasure import Find, Holder
 
 CHEST = "emblem:treasure-chest"
-_MOST_LETTERS = 200
+_MOST_LETTERS = 600
 
 
 def open_form(

@@ -119,9 +119,7 @@ class HandOut(w.Dialog):
             (w.row((self._pile, 2), (people, 3), gap=Space.M), 1),
             self._rest,
         )
-
-    def sizeHint(self) -> QSize:
-        return QSize(scaled(720), scaled(520))
+        self.resize(scaled(720), scaled(520))
 
     def _standing(self, holder: Holder) -> Holder:
         """Returns the stash's campaign or a character as it is now, since play goes on behind."""
@@ -152,7 +150,7 @@ class HandOut(w.Dialog):
         if rest or (typed.strip() and not game.coins):
             raise TablekeepError("Type only coins here, and choose items below.")
         if division.coins and not (division.sharers or division.clears):
-            raise TablekeepError("Tick Coins beside whoever gets them.")
+            raise TablekeepError("Tick whoever gets the coins.")
         return f"There is {sum_text(division.pile.coins, game)}." * bool(game.coins)
 
     def _refresh(self) -> None:

@@ -53,21 +53,20 @@ class ItemList(QListWidget):
 
 
 class Taker(w.OptionCard):
-    """Shows what one character is to get. Pressing it, or a drop on it, asks for the chosen item."""
+    """Shows what one character is to get. A press or a drop asks for the chosen item."""
 
     def __init__(self, name: str, number: int, *, shares: bool, is_away: bool = False) -> None:
         self.shares = w.check_box("Coins", checked=shares)
         self.shares.setAccessibleName(f"{name} shares the coins")
-        self.items, self._coins = OptionButtons("chip", icon="close"), w.elided(tone="muted")
+        self.items = OptionButtons("chip", icon="close")
         key = [w.Chip(str(number), "accent")] * (number < 10)
         away = [w.Chip("away")] * is_away
-        header = w.row(*key, w.heading(name), *away, (self._coins, 1), self.shares)
+        header = w.row(*key, (w.heading(name), 1), *away, self.shares)
         super().__init__(f"Give to {name}", header, self.items, margin=Space.S)
-        self._coins.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.setAcceptDrops(True)
 
     def show_value(self, coins: str, items: dict[int, str]) -> None:
-        self._coins.setText(coins)
+        self.shares.setText(w.literal(coins or "Coins"))
         self.items.show_options([Option(str(at), items[at], about="Put it back") for at in items])
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -26,6 +26,7 @@ from tablekeep_rules.documents.state import DEAD, Effect
 from tablekeep_rules.editing.evenings import tonight
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.draft import Draft
+from tablekeep_rules.engine.procedures.options import attack_options
 from tablekeep_rules.library.library import Library
 from tablekeep_rules.views.secrets import for_players
 
@@ -102,6 +103,10 @@ def test_a_pages_treasure_is_handed_out_once_and_undone_as_one_change(window, wo
     stash = Treasure(coins={"cp": 2}, items=(Gear(name="Healing Draught"),))
     assert Library(workspace.library.folder).get(Campaign, table.id).stash == stash
     assert named(screen, "Handed out")
+    assert record(workspace) == [
+        "The party found 137 gp, Tidecutter and 2 Healing Draughts. "
+        "Brunna took Tidecutter. Osric took Healing Draught."
+    ]
     workspace.undo_stack.undo()
     assert (workspace.campaign, workspace.members(table)) == before
     assert named(screen, "Hand out…")
@@ -208,7 +213,7 @@ def test_a_death_is_one_diary_line_that_undo_takes_back(workspace, hidden, kille
     ogre = commands.Add(foe("deeds", "Ogre", 20, "50"), hidden=hidden)
     running = workspace.fights.start(SavedFight(system="deeds"), [commands.Add(wat), ogre])
     who = next(each for each in running.fight if each.side == "foes")
-    blow = commands.Attack(who.id, next(iter(who.active_rules.attacks)), (wat.id,))
+    blow = commands.Attack(who.id, attack_options(running.fight, who, None, ())[0].key, (wat.id,))
     for command in (commands.Begin(), blow, commands.End()):
         running.commit(Draft(running.fight, command).rolled(lambda: 0.8))
 
