@@ -55,8 +55,8 @@ class FoeBuilder:
     def fill(self, field: str, text: str) -> None:
         field, _, which = field.partition(":")
         match field:
-            case "name":
-                self.fields["name"] = " ".join(text.split())
+            case "name" | "treasure":
+                self.fields[field] = " ".join(text.split())
             case "id":
                 self.fields["id"] = text.removeprefix("#")
             case "notes":

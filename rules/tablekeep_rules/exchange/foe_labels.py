@@ -30,6 +30,7 @@ _IN_EVERY_GAME = ATTACK_FIELDS | {
     "special": "Special, SP, Specials, Special abilities",
     "alignment": "Alignment, Align, Algn, AL",
     "movement": "Movement, Move, MV",
+    "treasure": "Treasure, Loot",
     "notes": "Notes, Note, Description, Comments",
     "id": "Tablekeep id",
     "more": "Tablekeep data",

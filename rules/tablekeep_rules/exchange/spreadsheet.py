@@ -32,7 +32,7 @@ _HEADER_WITHIN = 50
 _EMPTY = frozenset({"-", "–", "—", "n/a", "na", "none", "null"})
 _ERROR = re.compile(r"#(?:N/A|[A-Z/0]{3,8}[!?])|Err:\d+")
 _NUMBERS = ("level", "count", "to_hit", "damage", "saves", "movement", HP_AS_DICE)
-_WORDS = ("name", "notes", "detail", "choice", "attack_note", "attack")
+_WORDS = ("name", "notes", "treasure", "detail", "choice", "attack_note", "attack")
 
 
 class Header(NamedTuple):

@@ -25,7 +25,7 @@ _ATTACK_COLUMNS = {"name", "damage", "to_hit", "tags", "note"}
 _COLUMNS = {
     *Document.model_fields,
     *("count", "level", "values", "attacks", "rank", "tags", "immunities", "abilities"),
-    *("details", "choices", "notes"),
+    *("details", "choices", "notes", "treasure"),
 }
 _LAST = ("Notes", "Tablekeep id", "Tablekeep data")
 
@@ -77,6 +77,7 @@ def _cells(foe: Foe, pack: GamePack) -> Iterator[tuple[str, Cell]]:
     for number, attack in enumerate(foe.attacks, 1):
         yield from _attack_cells(attack, f" {number}" if number > 1 else "")
     yield "Rank", "" if foe.rank == "normal" else foe.rank
+    yield "Treasure", foe.treasure
     yield "Tags", ", ".join(foe.tags)
     yield "Immunities", ", ".join(foe.immunities)
     yield "Abilities", ", ".join(foe.abilities)

@@ -118,5 +118,6 @@ def details(sheet: Sheet) -> Iterator[tuple[str, str]]:
         if sheet.who.id == source.id:
             facts |= {"Number": source.count_dice, "HP of each": source.hp_of_each}
         facts["Immune to"] = ", ".join(source.immunities)
+        facts["Treasure"] = source.treasure or facts.get("Treasure", "")
     facts["Notes"] = source.notes
     return ((name, text) for name, text in facts.items() if text)

@@ -83,6 +83,7 @@ def fought(workspace, table, *, dead=()):
     return running
 
 
+@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent:DeprecationWarning")
 def test_a_pages_treasure_is_handed_out_once_and_undone_as_one_change(window, workspace, table):
     screen = open_page(window, HOARD)
     before = workspace.campaign, workspace.members(table)
@@ -232,6 +233,13 @@ def test_a_henchmans_sheet_is_exported_with_the_employer(workspace, tmp_path):
     assert main(["export", HILD.name, "-o", str(file := tmp_path / "hild.json")]) == 0
     sheets = json.loads(file.read_bytes())
     assert [(each["name"], each.get("gm_notes")) for each in sheets] == [(HILD.name, None), ("Wat", None)]
+
+
+def test_a_foes_treasure_comes_from_a_spreadsheet_and_is_kept_from_the_players(tmp_path, capsys):
+    (file := tmp_path / "rats.csv").write_text('Name,HP,AC,Damage,Loot\nRat,3,1,1d4,"2d6 sp, a ring"')
+    for options, is_shown in (((), True), (("--markdown",), False)):
+        assert main(["show", str(file), "--system", "deeds", *options]) == 0
+        assert ("Treasure: 2d6 sp, a ring" in capsys.readouterr().out.replace("*", "")) == is_shown
 
 
 @pytest.mark.parametrize("starter", STARTERS)
