@@ -5,8 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Collection, Container, Iterable
 from contextlib import suppress
-from typing import TypeVar
-from typing import Any
+from typing import Any, TypeVar
 
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.document import Document

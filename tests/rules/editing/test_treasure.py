@@ -28,7 +28,10 @@ def book(workspace):
         ("A flat boat, 40 sp, and the key of the tower.", "40 sp|Flat boat|Key of the tower"),
         ("a ruby (cracked, 200 gp)\n50 ft of rope", "Ruby (cracked, 200 gp)|50 ft of rope"),
         ("14 silver in a sock, a purse of 3 gold, the guild's 50 gold", "53 gp, 14 sp"),
-        ("Cloak of Smoke and Mirrors, two pearls and a pearl", "Cloak of Smoke and Mirrors|Pearl ×3"),
+        (
+            "Cloak of Smoke and Mirrors, two pearls and a pearl",
+            "Cloak of Smoke and Mirrors|Pearl ×3",
+        ),
         ("3 gold rings", "Gold ring ×3"),
         ("2d1 sp, 3d1 x 10 gp, 1d1+1 opals, 1d1-1 rubies", "30 gp, 2 sp|Opal ×2"),
         (" , ", ""),
@@ -38,7 +41,9 @@ def test_treasure_is_read_as_a_gm_types_it(book, typed, read):
     assert "|".join(listed(read_treasure(typed, book)[0], book)) == read
 
 
-@pytest.mark.parametrize("typed", ["-5 gp", "137", "2d6", "x" * 200, "999999999 gp, " * 9, "a," * 20_000])
+@pytest.mark.parametrize(
+    "typed", ["-5 gp", "137", "2d6", "x" * 200, "999999999 gp, " * 9, "a," * 20_000]
+)
 def test_what_is_no_treasure_is_refused(book, typed):
     with pytest.raises(TablekeepError):
         read_treasure(typed, book)
@@ -58,7 +63,10 @@ def test_a_gift_keeps_its_own_numbers_and_is_not_counted_with_a_plain_one(book):
     division.give(0, "Ben", 5)
     ann, ben, _ = handed_out(division, TABLE, {"Ann": ann, "Ben": ben}, ann)
     assert ann.gear == ()
-    assert [(g.count, g.note, g.damage) for g in ben.gear] == [(1, "", None), (1, "Her mother's", "1d10")]
+    assert [(g.count, g.note, g.damage) for g in ben.gear] == [
+        (1, "", None),
+        (1, "Her mother's", "1d10"),
+    ]
 
 
 def test_an_item_whose_rules_only_its_owner_had_takes_them_through_the_stash(book):

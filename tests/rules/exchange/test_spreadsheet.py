@@ -65,10 +65,10 @@ def test_the_columns_of_a_stat_block():
 
 
 def test_what_is_not_used_is_kept_or_mentioned():
-    parsed_file = unpack(Pasted("Name,HP,AC,Damage,Loot\nCaves\nImp,6,1,1d4,a ring\n"), "dsas")
-    assert parsed_file.items[0].notes == "Loot: a ring"
+    parsed_file = unpack(Pasted("Name,HP,AC,Damage,Lair\nCaves\nImp,6,1,1d4,a ring\n"), "dsas")
+    assert parsed_file.items[0].notes == "Lair: a ring"
     assert "row 2 is no foe" in parsed_file.remarks[0]
-    assert "“Loot” are kept in the notes" in parsed_file.remarks[1]
+    assert "“Lair” are kept in the notes" in parsed_file.remarks[1]
 
 
 @pytest.mark.parametrize(

@@ -29,8 +29,8 @@ class _SideCard(w.LivePage):
     def __init__(self, workspace: Workspace, title: str, *parts: w.Part) -> None:
         super().__init__()
         self._workspace = workspace
-        self._card = w.Card(*parts, title=title, margin=Space.M)
-        self._card.layout().setSpacing(Space.XS)  # type: ignore[union-attr]
+        self._header = w.row(w.section(title), w.STRETCH, gap=0)
+        self._card = w.Card(self._header, *parts, gap=6, margin=Space.M)
         self.setLayout(w.column(self._card))
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self.fall_behind)
@@ -58,10 +58,9 @@ class _Member(QWidget):
         super().__init__()
         self._workspace, self._id = workspace, ""
         self._here, self._name, self._hp = w.check_box(""), w.elided(), w.caption(tone="")
-        self._here.setFixedWidth(scaled(20))
         self._bar = w.PoolBar("", figures=False)
         self._bar.setFixedHeight(scaled(10))
-        self.setLayout(w.column(w.row(self._here, (self._name, 1), self._hp), self._bar, gap=2))
+        self.setLayout(w.column(w.row(self._here, (self._name, 1), self._hp, gap=0), self._bar, gap=2))
         self._here.clicked.connect(self._mark)
 
     def show_value(self, member: Character, *, is_asked: bool) -> None:
@@ -89,7 +88,7 @@ class TonightCard(_SideCard):
         self._start = w.button("Start the evening", self._begin, kind="primary", icon="play")
         super().__init__(workspace, "Tonight", self._members, self._about, self._start)
         self._more = w.with_menu(w.icon_button("party", "Who is here"), self._menu)
-        w.add(self._card.header, self._more)
+        w.add(self._header, self._more)
 
     def show_campaign(self, campaign: Campaign) -> None:
         party, evening = evenings.standing(self._workspace, campaign), under_way(campaign)
@@ -122,8 +121,7 @@ class StashCard(_SideCard):
         super().__init__(workspace, "Party stash", self._held)
         self._take = w.icon_button("bag", "Take from the stash", partial(self._open, finds=False))
         found = w.icon_button("plus", "Hand out new treasure", partial(self._open, finds=True))
-        self._card.header.setSpacing(0)
-        w.add(self._card.header, self._take, found)
+        w.add(self._header, self._take, found)
 
     def show_campaign(self, campaign: Campaign) -> None:
         held = listed(campaign.stash, self._workspace.rulebook_for(campaign))
@@ -145,7 +143,7 @@ class RecordCard(_SideCard):
         self._note.setAccessibleName("Add a line for the recap")
         self._end = w.button("End and draft a recap", self._finish, icon="moon")
         super().__init__(workspace, "So far tonight", self._lines, self._note, self._end)
-        w.add(self._card.header, w.icon_button("clock", "The record of each evening", self._list))
+        w.add(self._header, w.icon_button("clock", "The record of each evening", self._list))
         self._note.returnPressed.connect(self._write)
         workspace.rolls.changed.connect(self._note_change)
 
@@ -171,7 +169,8 @@ class RecordCard(_SideCard):
             return
         earlier = [(each, date_of(each)) for each in reversed(campaign.evenings) if each.ended]
         choice = w.DropDown("Evening", [(tonight(campaign), "Tonight"), *earlier])
-        lines = QListWidget(wordWrap=True)
+        lines = QListWidget()
+        lines.setWordWrap(True)
         lines.setAccessibleName("Record")
 
         def show() -> None:

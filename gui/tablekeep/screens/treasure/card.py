@@ -58,8 +58,14 @@ class TreasureCard(w.Card):
         text = ", ".join(each.text.strip().rstrip(".") for each in waiting or self._finds)
         text = text[:_MOST_LETTERS] + "…" * (len(text) > _MOST_LETTERS)
         self._text.setText(text or "Did they find anything?")
-        self.button.disable_because("" if self._campaign_id else "Put the party in a campaign first.")
-        for part, is_shown in ((self._done, is_done), (self._again, is_done), (self.button, not is_done)):
+        self.button.disable_because(
+            "" if self._campaign_id else "Put the party in a campaign first."
+        )
+        for part, is_shown in (
+            (self._done, is_done),
+            (self._again, is_done),
+            (self.button, not is_done),
+        ):
             part.setVisible(is_shown)
 
     def _follow(self, kind: str) -> None:

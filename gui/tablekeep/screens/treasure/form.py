@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tablekeep import widgets as w
@@ -61,7 +61,9 @@ class HandOut(w.Dialog):
         self._giver = giver = source if isinstance(source, Campaign | Character) else None
         self._finds = () if isinstance(source, Campaign | Character) else source
         is_body = isinstance(giver, Character) and giver.state.is_dead
-        self._division = Division(Treasure(), workspace.rulebook_for(campaign), not giver or is_body)
+        self._division = Division(
+            Treasure(), workspace.rulebook_for(campaign), not giver or is_body
+        )
         title, self._action = "Treasure", "Hand out"
         if isinstance(giver, Character):
             title = f"{giver.shown_name}’s belongings"
@@ -107,7 +109,9 @@ class HandOut(w.Dialog):
         self._typed.setAccessibleName("Coins to share" if self._giver else "What was found")
         example = f"12 {coin}" if self._giver else f"2d6 {coin}, " * bool(coin) + "a key, 3 torches"
         self._typed.setPlaceholderText(example)
-        self._typed.setText(", ".join(" ".join(e.text.replace("\n", "; ").split()) for e in self._finds))
+        self._typed.setText(
+            ", ".join(" ".join(e.text.replace("\n", "; ").split()) for e in self._finds)
+        )
         self._typed.setCursorPosition(0)
         self._how = w.caption(_HOW, wrap=True)
         self._counting = w.panel(w.row((w.caption("How many at a time"), 1), self._count))
@@ -141,7 +145,9 @@ class HandOut(w.Dialog):
             pile, rolls = read_treasure(typed, rulebook, self._seed)
             division.use(pile)
             division.coins = pile.coins
-            said = [f"{', '.join(first_few(rolls, 6))}. Type over dice that you roll."] * bool(rolls)
+            said = [f"{', '.join(first_few(rolls, 6))}. Type over dice that you roll."] * bool(
+                rolls
+            )
             return " ".join([f"{sum_text(pile.coins, game)} to split."] * bool(pile.coins) + said)
         division.use(treasure.held_by(self._standing(self._giver), rulebook))
         division.coins, rest = {}, ""

@@ -36,8 +36,8 @@ def recognise(block: Block, targets: Targets) -> Block:
         return block
     if not spans:
         return block
-    place = {"line": block.line, "end": block.end, "anchor": block.anchor}
-    return replace(TreasureBlock(kind="treasure", spans=tuple(spans), blocks=notes), **place)
+    found = TreasureBlock(kind="treasure", spans=tuple(spans), blocks=notes)
+    return replace(found, line=block.line, end=block.end, anchor=block.anchor)
 
 
 def find_of(block: TreasureBlock, folder: PageFolder, path: str) -> Find:

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication
 from support.cast import HILD, foe
 from support.journal import open_page
 from support.player import Player
-from support.prepping import choose_from_menu, enter
-from support.screens import assert_usable, named, press, showing, texts
+from support.prepping import choose_from_menu, dialog_of, enter
+from support.screens import assert_usable, named, press, select, showing, texts
 from support.starters import STARTERS, copy_of
 from tablekeep.cli import main
 from tablekeep.screens.treasure.form import HandOut
@@ -23,7 +23,7 @@ from tablekeep_rules.documents.character import Character, Gear, Henchman
 from tablekeep_rules.documents.evening import Treasure
 from tablekeep_rules.documents.fight import SavedFight
 from tablekeep_rules.documents.state import DEAD, Effect
-from tablekeep_rules.editing.evenings import tonight
+from tablekeep_rules.editing.evenings import date_of, tonight
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.procedures.options import attack_options
@@ -113,7 +113,9 @@ def test_a_pages_treasure_is_handed_out_once_and_undone_as_one_change(window, wo
     assert named(screen, "Hand out…")
 
 
-def test_treasure_stays_handed_out_as_its_page_changes_but_its_twin_is_not(window, workspace, table):
+def test_treasure_stays_handed_out_as_its_page_changes_but_its_twin_is_not(
+    window, workspace, table
+):
     screen = open_page(window, "Treasure: 3 gp\n")
     press(screen, "Hand out…")
     form_in(window).accept()
@@ -189,7 +191,12 @@ def test_an_evening_ends_in_a_recap_that_names_nothing_hidden(window, workspace,
         "Ulla died.",
         "Brunna and Osric earned 3 XP each.",
     ]
-    whole = ["They crossed the *brine* pans.", "The Lurker stirs.", "Rolled Lurker's mood: 4.", *told]
+    whole = [
+        "They crossed the *brine* pans.",
+        "The Lurker stirs.",
+        "Rolled Lurker's mood: 4.",
+        *told,
+    ]
     assert record(workspace) == whole
     qtbot.waitUntil(lambda: told[0] in texts(screen))
     assert_usable(window, (1280, 672))
@@ -203,12 +210,19 @@ def test_an_evening_ends_in_a_recap_that_names_nothing_hidden(window, workspace,
     saved = Library(workspace.library.folder).get(Campaign, table.id)
     assert [each.text for each in evenings.record(workspace, saved, saved.evenings[0])] == whole
     assert record(workspace) == []
+    press(screen, "The record of each evening")
+    dialog = dialog_of(window)
+    select(named(dialog, "Evening"), date_of(saved.evenings[0]))
+    assert named(dialog, "Record").item(len(whole) - 1).text().endswith(whole[-1])
+    dialog.accept()
     workspace.undo_stack.undo()
     assert "Recaps/Day 1.md" not in workspace.pages.journal.files
     assert not workspace.campaign.evenings[0].ended
 
 
-@pytest.mark.parametrize(("hidden", "killer"), [(False, "Ogre (Attack)"), (True, "Something unseen")])
+@pytest.mark.parametrize(
+    ("hidden", "killer"), [(False, "Ogre (Attack)"), (True, "Something unseen")]
+)
 def test_a_death_is_one_diary_line_that_undo_takes_back(workspace, hidden, killer):
     workspace.save(wat := Character(system="deeds", name="Wat", levels=()))
     ogre = commands.Add(foe("deeds", "Ogre", 20, "50"), hidden=hidden)
@@ -228,15 +242,23 @@ def test_a_death_is_one_diary_line_that_undo_takes_back(workspace, hidden, kille
 
 
 def test_a_henchmans_sheet_is_exported_with_the_employer(workspace, tmp_path):
-    wat = Character(system="deeds", name="Wat", gm_notes="A spy", henchmen=(Henchman(sheet=HILD.id),))
+    wat = Character(
+        system="deeds", name="Wat", gm_notes="A spy", henchmen=(Henchman(sheet=HILD.id),)
+    )
     workspace.save(wat, HILD.changed(henchmen=(Henchman(sheet=wat.id), Henchman(sheet="gone"))))
-    assert main(["export", HILD.name, "-o", str(file := tmp_path / "hild.json")]) == 0
+    file = tmp_path / "hild.json"
+    assert main(["export", HILD.name, "-o", str(file)]) == 0
     sheets = json.loads(file.read_bytes())
-    assert [(each["name"], each.get("gm_notes")) for each in sheets] == [(HILD.name, None), ("Wat", None)]
+    assert [(each["name"], each.get("gm_notes")) for each in sheets] == [
+        (HILD.name, None),
+        ("Wat", None),
+    ]
 
 
 def test_a_foes_treasure_comes_from_a_spreadsheet_and_is_kept_from_the_players(tmp_path, capsys):
-    (file := tmp_path / "rats.csv").write_text('Name,HP,AC,Damage,Loot\nRat,3,1,1d4,"2d6 sp, a ring"')
+    (file := tmp_path / "rats.csv").write_text(
+        'Name,HP,AC,Damage,Loot\nRat,3,1,1d4,"2d6 sp, a ring"'
+    )
     for options, is_shown in (((), True), (("--markdown",), False)):
         assert main(["show", str(file), "--system", "deeds", *options]) == 0
         assert ("Treasure: 2d6 sp, a ring" in capsys.readouterr().out.replace("*", "")) == is_shown
