@@ -71,7 +71,8 @@ class _Grave(w.Card):
         who: QWidget = w.panel(w.column(self._name, self._about, gap=0))
         fields = ((w.labelled(self._cause), 3), (w.labelled(self._fight), 2), w.labelled(self._day))
         super().__init__(
-            w.row(w.Avatar(icon="skull"), (who, 3), *fields, self._share, self._back), margin=Space.S
+            w.row(w.Avatar(icon="skull"), (who, 3), *fields, self._share, self._back),
+            margin=Space.S,
         )
         self._cause.committed.connect(partial(self._edit, "cause"))
         self._fight.committed.connect(partial(self._edit, "fight"))

@@ -31,7 +31,9 @@ def export_file(window: MainWindow) -> None:
     if campaign := next((each for each in documents if isinstance(each, Campaign)), None):
         export_to_archive(workspace, window, campaign)
         return
-    shareable = (_shareable(each, workspace) for each in with_henchmen(documents, workspace.library))
+    shareable = (
+        _shareable(each, workspace) for each in with_henchmen(documents, workspace.library)
+    )
     data = as_json(list(with_games(shareable, workspace.games)))
     save_as(workspace, window, described(documents), "Tablekeep file", ".tablekeep", data)
 

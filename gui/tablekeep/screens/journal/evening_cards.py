@@ -60,7 +60,9 @@ class _Member(QWidget):
         self._here, self._name, self._hp = w.check_box(""), w.elided(), w.caption(tone="")
         self._bar = w.PoolBar("", figures=False)
         self._bar.setFixedHeight(scaled(10))
-        self.setLayout(w.column(w.row(self._here, (self._name, 1), self._hp, gap=0), self._bar, gap=2))
+        self.setLayout(
+            w.column(w.row(self._here, (self._name, 1), self._hp, gap=0), self._bar, gap=2)
+        )
         self._here.clicked.connect(self._mark)
 
     def show_value(self, member: Character, *, is_asked: bool) -> None:
@@ -125,7 +127,9 @@ class StashCard(_SideCard):
 
     def show_campaign(self, campaign: Campaign) -> None:
         held = listed(campaign.stash, self._workspace.rulebook_for(campaign))
-        self._held.setText(", ".join(first_few(held, _ITEMS_SHOWN)) or "What no one takes goes here.")
+        self._held.setText(
+            ", ".join(first_few(held, _ITEMS_SHOWN)) or "What no one takes goes here."
+        )
         w.restyle(self._held, tone="" if held else "muted")
         self._take.disable_because("" if held else "The stash is empty.")
 

@@ -10,7 +10,9 @@ from tablekeep_rules.editing.journal.treasure import TreasureBlock, find_of
 
 @widget_of.register
 def _treasure(block: TreasureBlock, page: ShownPage) -> QWidget:
-    words = w.column(w.STRETCH, Prose(page, block.spans), page.column(block.blocks), w.STRETCH, gap=0)
+    words = w.column(
+        w.STRETCH, Prose(page, block.spans), page.column(block.blocks), w.STRETCH, gap=0
+    )
     card = TreasureCard(page.workspace, w.panel(words))
     card.show_value(page.workspace.campaign, [find_of(block, page.journal, page.path)])
     return card

@@ -47,7 +47,9 @@ class GearTab(CharacterTab):
         waive = partial(self._add, free=True)
         self._free = w.button("Add free", waive, tip="It was found, or the GM waives the price.")
         self._money = MoneyCard(workspace)
-        give = w.button("Give…", partial(self._hand_over, gives=True), tip="To another, or the stash")
+        give = w.button(
+            "Give…", partial(self._hand_over, gives=True), tip="To another, or the stash"
+        )
         take = w.button("Take from the stash…", partial(self._hand_over, gives=False))
         self._sharing = w.panel(w.row((give, 1), (take, 2)))
         side = w.ScrollPage(self._money, self._sharing, self._editor, gap=Space.M, margin=0)
