@@ -21,7 +21,7 @@ from tablekeep.theme import Space
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.packs.bestiary import stat_line
 from tablekeep_rules.packs.entries import Entry
-from tablekeep_rules.pages.model import Embed, Link, WebLink, is_picture, name_of
+from tablekeep_rules.pages.model import Embed, Link, Paragraph, WebLink, is_picture, name_of
 
 # The screen that shows each kind of thing, and its icon.
 PLACES = {
@@ -68,6 +68,14 @@ def _open(link: Link, page: ShownPage) -> None:
 
 
 @widget_of.register
+def _paragraph(paragraph: Paragraph, page: ShownPage) -> QWidget:
+    match paragraph.spans:
+        case [Link(kind="encounter")]:
+            return _embed(Embed(spans=paragraph.spans), page)
+    return Prose(page, paragraph.spans)
+
+
+@widget_of.register
 def _embed(embed: Embed, page: ShownPage) -> QWidget:
     link, targets = embed.link, page.workspace.pages.targets
     name = Prose(page, (link,))
@@ -76,6 +84,10 @@ def _embed(embed: Embed, page: ShownPage) -> QWidget:
         return w.Card(name, *(inner.column(each.blocks) for each in embed.blocks), margin=Space.M)
     if not (targets and (thing := targets.thing(link))):
         return name
+    if link.kind == "encounter":
+        from tablekeep.screens.journal.encounter_card import EncounterCard
+
+        return EncounterCard(link, page)
     about = thing.text if isinstance(thing, Entry) else link.kind.capitalize()
     if isinstance(thing, Foe):
         about = stat_line(thing, page.workspace.games)

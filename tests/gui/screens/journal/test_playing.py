@@ -9,6 +9,7 @@ from support.screens import assert_usable, find, named, press, showing
 from tablekeep import widgets as w
 from tablekeep.screens.browser.palette import Palette
 from tablekeep.screens.campaign.samples import open_sample
+from tablekeep.screens.journal.encounter_card import EncounterCard
 from tablekeep.workspace import evenings
 from tablekeep_rules.documents.campaign import Encounter
 
@@ -29,7 +30,7 @@ def wounds(workspace):
     return [each.state.wounds for each in evenings.standing(workspace, workspace.campaign)]
 
 
-@pytest.mark.parametrize("in_a_fight", [False])
+@pytest.mark.parametrize("in_a_fight", [False, True])
 def test_those_who_fail_a_check_take_the_damage_until_it_is_undone(
     window, party, qtbot, in_a_fight
 ):
@@ -92,6 +93,13 @@ def test_a_table_rolls_from_the_palette_and_the_dice_screen(window, party, qtbot
     press(window.current_screen, "Roll the table")
     history = window.workspace.rolls.history
     assert [each.result in ("Gulls", "Boots", "A king") for each in history] == [True, True]
+
+
+def test_an_encounter_shows_its_verdict(window, party, qtbot):
+    first, second, *_ = (each.name for each in window.workspace.documents(Encounter))
+    cards = showing(open_page(window, f"![[{first}]]\n\n[[{second}]]"), EncounterCard)
+    assert len(cards) == 2
+    qtbot.waitUntil(lambda: all("to win" in each.verdict.text() for each in cards), timeout=60_000)
 
 
 def test_the_players_see_a_quotation_without_its_secrets(window, party):
