@@ -11,8 +11,8 @@ from tablekeep_rules.documents.character import Character, Gear
 from tablekeep_rules.documents.diary import new_line
 from tablekeep_rules.documents.evening import Treasure
 from tablekeep_rules.editing import purse
-from tablekeep_rules.editing.evenings import LOOT, as_counted
-from tablekeep_rules.editing.treasure_text import item_text, listed, piled
+from tablekeep_rules.editing.evenings import ASIDE, LOOT
+from tablekeep_rules.editing.treasure_text import in_a_sentence, item_text, piled
 from tablekeep_rules.engine.creature import edits
 from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.errors import TablekeepError
@@ -142,7 +142,7 @@ def handed_out(
         else:
             portion = _with_rules(portion, division.pile.homebrew, rulebook)
             changed.append(_with(party[taker], portion, source, rulebook))
-    line = new_line(LOOT, " ".join(_told(division, names, giver)))
+    line = new_line(LOOT if division.clears else ASIDE, " ".join(_told(division, names, giver)))
     noted = tuple(dict.fromkeys((*campaign.handed_out, *keys)))
     return [*changed, campaign.changed(handed_out=noted).noting(line)]
 
@@ -199,13 +199,13 @@ def _told(division: Division, names: Mapping[str, str], giver: Holder | None) ->
     """Yields the sentences for the evening's record."""
     rulebook, portions = division.rulebook, division.portions
     if giver is None:
-        yield f"The party found {_in_words(division.pile, rulebook)}."
+        yield f"The party found {in_a_sentence(division.pile, rulebook)}."
     elif division.clears:
         yield f"The party shared out what {giver.shown_name} had carried."
     else:
         alike: dict[str, list[str]] = {}
         for taker, portion in portions.items():
-            alike.setdefault(_in_words(portion, rulebook), []).append(names[taker])
+            alike.setdefault(in_a_sentence(portion, rulebook), []).append(names[taker])
         for things, takers in alike.items():
             things += " each" * bool(takers[1:])
             if isinstance(giver, Character):
@@ -215,8 +215,4 @@ def _told(division: Division, names: Mapping[str, str], giver: Holder | None) ->
         return
     for taker, portion in portions.items():
         if portion.items and taker != STASH:
-            yield f"{names[taker]} took {_in_words(portion.changed(coins={}), rulebook)}."
-
-
-def _in_words(pile: Treasure, rulebook: Rulebook) -> str:
-    return in_words([as_counted(each) for each in listed(pile, rulebook)])
+            yield f"{names[taker]} took {in_a_sentence(portion.changed(coins={}), rulebook)}."

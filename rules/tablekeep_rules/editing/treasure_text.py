@@ -10,11 +10,13 @@ from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.dice.syntax import MAX_NUMBER
 from tablekeep_rules.documents.character import Gear
 from tablekeep_rules.documents.evening import Treasure
+from tablekeep_rules.editing.evenings import as_counted
 from tablekeep_rules.engine.creature.gear_names import gear_named
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.limits import MAX_COMBATANTS, MAX_NAME_LETTERS, MAX_SHEET_LINES
 from tablekeep_rules.packs.coins import added, read_sum, sum_text
 from tablekeep_rules.packs.rulebook import Rulebook
+from tablekeep_rules.wording import in_words
 
 _MOST_LETTERS = 20 * MAX_COMBATANTS
 # A comma parts two things, unless it is inside brackets or a number such as 1,200.
@@ -28,6 +30,8 @@ _AROUND_A_SUM = re.compile(
     r"^(?:.*\b(?:bag|box|chest|pouch|purse|sack) (?:of|with|holding)|.*['’]s) | in (?:an?|the) .*",
     re.I,
 )
+_OWNED = re.compile(r"\w+['’]s ")
+_NEEDS_NO_ARTICLE = re.compile(rf"\d|{_OWNED.pattern}|(?:an?|any|some|the) ", re.I)
 
 
 def read_treasure(text: str, rulebook: Rulebook, seed: str = "") -> tuple[Treasure, list[str]]:
@@ -100,3 +104,15 @@ def listed(treasure: Treasure, rulebook: Rulebook) -> list[str]:
     """Returns the words for its coins, and then for each item."""
     coins = [sum_text(treasure.coins, rulebook.game)] * any(treasure.coins.values())
     return coins + [item_text(each, rulebook) for each in treasure.items]
+
+
+def in_a_sentence(treasure: Treasure, rulebook: Rulebook) -> str:
+    """Returns words such as "40 sp, the flat boat and 2 Healing Draughts"."""
+    words = listed(treasure.changed(items=()), rulebook)
+    for gear in treasure.items:
+        name = item_text(gear, rulebook)
+        # A made-up name of one word, or one with more capitals, may be a proper name.
+        is_common = name[1:].islower() and (not gear.name or " " in gear.name or gear.count > 1)
+        name = as_counted(name.lower() if is_common and not _OWNED.match(name) else name)
+        words.append(name if _NEEDS_NO_ARTICLE.match(name) else f"the {name}")
+    return in_words(words)

@@ -7,7 +7,7 @@ from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Gear
 from tablekeep_rules.documents.state import PlayState
 from tablekeep_rules.editing.treasure import STASH, Division, handed_out, held_by
-from tablekeep_rules.editing.treasure_text import listed, read_treasure
+from tablekeep_rules.editing.treasure_text import in_a_sentence, listed, read_treasure
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.library.rulebook_cache import RulebookCache
 
@@ -47,6 +47,12 @@ def test_treasure_is_read_as_a_gm_types_it(book, typed, read):
 def test_what_is_no_treasure_is_refused(book, typed):
     with pytest.raises(TablekeepError):
         read_treasure(typed, book)
+
+
+def test_treasure_reads_as_part_of_a_sentence(book):
+    pile, _ = read_treasure("a flat boat, 40 sp, 3 opals, a longsword, Ebb's map", book)
+    said = "40 sp, the flat boat, 3 opals, the longsword and Ebb's map"
+    assert in_a_sentence(pile, book) == said
 
 
 def test_each_bodys_dice_are_rolled_apart_and_stay_as_they_fell(book):

@@ -105,8 +105,8 @@ def test_a_pages_treasure_is_handed_out_once_and_undone_as_one_change(window, wo
     assert Library(workspace.library.folder).get(Campaign, table.id).stash == stash
     assert named(screen, "Handed out")
     assert record(workspace) == [
-        "The party found 137 gp, Tidecutter and 2 Healing Draughts. "
-        "Brunna took Tidecutter. Osric took Healing Draught."
+        "The party found 137 gp, the Tidecutter and 2 Healing Draughts. "
+        "Brunna took the Tidecutter. Osric took the Healing Draught."
     ]
     workspace.undo_stack.undo()
     assert (workspace.campaign, workspace.members(table)) == before
@@ -173,8 +173,8 @@ def test_characters_give_to_each_other_and_take_from_the_stash(window, workspace
         ({"sp": 20}, []),
     ]
     assert record(workspace) == [
-        "Ulla took 25 sp and Key from the party stash.",
-        "Ulla gave 5 sp to Brunna. Ulla gave Key to Osric.",
+        "Ulla took 25 sp and the Key from the party stash.",
+        "Ulla gave 5 sp to Brunna. Ulla gave the Key to Osric.",
     ]
 
 
