@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Any, Final
 
 from mypy_extensions import mypyc_attr
 
@@ -19,10 +20,11 @@ from tablekeep_rules.engine.procedures import costs, effects, harm, steps, targe
 from tablekeep_rules.packs.entries import RollTable
 from tablekeep_rules.packs.rules import EventName, Trigger
 
-LONGEST_CHAIN = 12
-MOST_TRIGGERS = 20_000
+LONGEST_CHAIN: Final = 12
+MOST_TRIGGERS: Final = 20_000
 # The events that a trigger can turn on someone else, whose own triggers then answer.
-_DIVERTIBLE = ("targeted", "incoming")
+_DIVERTIBLE: Final = ("targeted", "incoming")
+_NOTHING: Final[frozenset[Any]] = frozenset()
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -40,14 +42,14 @@ class Resolver:
         self.remarks: list[Remark] = []
         # The cell of a table that this command landed on: the table's id, row and column.
         self.lit: tuple[str, int, int] | None = None
-        self.used_this_action: set[tuple[str, str]] = set()
+        self.used_this_action: frozenset[tuple[str, str]] = _NOTHING
         # The procedures that have run, of those whose chances are shown.
-        self.reached: frozenset[str] = frozenset()
+        self.reached: frozenset[str] = _NOTHING
         self.triggers_fired = self.procedures_run = self.depth = 0
         # The odds are worked out in trials, which may leave out what riders do.
         self.is_trial, self.lands_riders = False, True
         self.one_offs: OneOffs = {}
-        self._chain: list[tuple[str, int]] = []
+        self._chain: tuple[tuple[str, int], ...] = ()
 
     def say(self, line: str) -> None:
         if self.explains:
@@ -205,7 +207,7 @@ class Resolver:
             return
         if not free:
             costs.pay(self, owner, owned, aloud=rule.use != "automatic")
-        self._chain.append(link)
+        self._chain += (link,)
         targets = [event.target]
         if rule.targets:
             targets = targeting.recipients(
@@ -216,7 +218,7 @@ class Resolver:
             event.reached = reached
             if steps.AbilityRun(self, owner, owned, event, target).run(rule.steps):
                 reached += (target,)
-        self._chain.pop()
+        self._chain = self._chain[:-1]
 
 
 def _concerns(whose: str, owner: Combatant, event: Event) -> bool:

@@ -108,7 +108,7 @@ class TrialResolver(Resolver):
     def copy(self) -> TrialResolver:
         """Returns a trial that goes on from here in a copy of the fight, with no damage listed."""
         copy = TrialResolver(self.fight.clone(), self.answers, not self.lands_riders)
-        copy.used_this_action, copy.one_offs = set(self.used_this_action), self.one_offs
+        copy.used_this_action, copy.one_offs = self.used_this_action, self.one_offs
         return copy
 
     def state(self) -> Hashable:
@@ -123,7 +123,7 @@ class TrialResolver(Resolver):
             )
             for each in self.fight
         ]
-        return frozenset(self.used_this_action), tuple(creatures)
+        return self.used_this_action, tuple(creatures)
 
     def emit(self, name: EventName, event: Event) -> None:
         if self.lands_riders or name in _SHAPE_A_BLOW:

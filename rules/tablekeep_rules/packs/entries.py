@@ -24,6 +24,7 @@ def id_of(name: str) -> str:
     return re.sub(r"[\W_]+", "-", re.sub(r"['’]", "", name.casefold())).strip("-")
 
 
+@lru_cache(maxsize=1024)
 def spoken(word: str) -> str:
     """Returns an id or a tag as a label: "two-handed" is "Two handed"."""
     return re.sub(r"[-_]", " ", word).capitalize() if word.islower() else word

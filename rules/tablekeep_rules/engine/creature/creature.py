@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Self, TypeVar, TypeVarTuple
+from typing import Any, Final, Self, TypeVar, TypeVarTuple
 
 from tablekeep_rules.documents.state import Effect, PlayState
 from tablekeep_rules.engine.creature.active_rules import ActiveRules, active_rules_for
@@ -18,12 +18,12 @@ from tablekeep_rules.packs.rulebook import Rulebook
 
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
-HP = "hp"
+HP: Final = "hp"
 # On a condition that takes its bearer out of a fight unharmed, such as having fled.
-OUT_OF_PLAY = "out-of-play"
-_MOST_KEPT = 2048
-_RESTED = PlayState()
-_NOTHING = Explained(0)
+OUT_OF_PLAY: Final = "out-of-play"
+_MOST_KEPT: Final = 2048
+_RESTED: Final = PlayState()
+_NOTHING: Final = Explained(0)
 
 
 @dataclass(eq=False)
@@ -91,6 +91,10 @@ class Creature:
     def effects(self, effects: tuple[Effect, ...]) -> None:
         self._effects = effects
         self._rebuild_rules()
+
+    def retime(self, effects: tuple[Effect, ...]) -> None:
+        """Takes the same effects with other expiries, under which its rules stay as they are."""
+        self._effects = effects
 
     @property
     def changes(self) -> dict[str, int]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from tablekeep_rules.dice.formula import Value, plain_dice
 from tablekeep_rules.dice.pool import Amount, Dice, as_dice
@@ -177,7 +177,7 @@ def _cell(scope: Scope, words: Words) -> Value:
     return _typed(cells.get(id_of(words[2]), "0"))
 
 
-NAMES = {
+NAMES: Final = {
     "level": _steady(lambda s: s.me.profile.level),
     "xp": _steady(lambda s: getattr(s.me.profile.source, "xp", 0)),
     "hp": Term(lambda s: s.me.hp),
@@ -219,7 +219,7 @@ NAMES = {
     "side_down": Term(lambda s: sum(c.down for c in _side(s))),
 }
 
-QUERIES: dict[str, Callable[[Scope, Words], Value]] = {
+QUERIES: Final[dict[str, Callable[[Scope, Words], Value]]] = {
     "tag": lambda s, w: not s.tags.isdisjoint(w),
     "has": lambda s, w: not s.me.active_rules.traits.isdisjoint(w),
     "target_has": lambda s, w: (

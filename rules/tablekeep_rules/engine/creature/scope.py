@@ -84,7 +84,7 @@ class Scope:
         ]
 
     def credited(self, label: str) -> str:
-        return self.me.rulebook.credit(label, *self.consulted)
+        return self.me.rulebook.credit(label, *self.consulted) if self.consulted else label
 
     def lookup(self, name: str) -> Value:
         if name in self.named:

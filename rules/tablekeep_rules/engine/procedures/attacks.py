@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from tablekeep_rules.engine.creature.active_rules import OwnedRule
 from tablekeep_rules.engine.creature.tally import product
@@ -18,8 +18,8 @@ from tablekeep_rules.packs.rules import Action, Weapon
 if TYPE_CHECKING:
     from tablekeep_rules.engine.resolver import Resolver
 
-SEPARATE_ROLLS = "separate-rolls"
-_FUMBLED = "fumbled_before"
+SEPARATE_ROLLS: Final = "separate-rolls"
+_FUMBLED: Final = "fumbled_before"
 
 
 def attack(
@@ -103,7 +103,7 @@ def aim(
 def follow_up(resolver: Resolver, attacker: Combatant, plan: Plan, event: Event) -> None:
     """Notes a fumble, and runs what the game has its riders do after a strike, hit or miss."""
     if event.named.get("fumble"):
-        resolver.used_this_action.add((attacker.id, _FUMBLED))
+        resolver.used_this_action |= {(attacker.id, _FUMBLED)}
     for rider in plan.riders:
         if resolver.lands_riders and (after := steps_after(resolver.rulebook, rider)):
             interpreter.Interpreter(resolver, attacker, rider, event).run(after)

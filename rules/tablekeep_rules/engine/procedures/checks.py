@@ -40,6 +40,10 @@ class Check(NamedTuple):
 
 def checks_of(who: Creature) -> list[Check]:
     """Returns every check that it can make, with its bonuses to checks."""
+    return who.remembered(_adjusted_checks)
+
+
+def _adjusted_checks(who: Creature) -> list[Check]:
     return [_adjusted(who, check) for check in who.remembered(_plain_checks)]
 
 

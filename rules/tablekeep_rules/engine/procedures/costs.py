@@ -184,7 +184,7 @@ def pay(resolver: Resolver, who: Combatant, *used: Used, aloud: bool = True) -> 
         rule = owned.rule
         if rule.limit is not None:
             if rule.per == "action":
-                resolver.used_this_action.add((who.id, owned.key))
+                resolver.used_this_action |= {(who.id, owned.key)}
             elif rule.per != "turn" or resolver.fight.round:
                 who.uses = {**who.uses, use_key(owned): who.uses.get(use_key(owned), 0) + 1}
         if isinstance(rule, Action) and resolver.fight.acting == who.id:

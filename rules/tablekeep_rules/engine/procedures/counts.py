@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from tablekeep_rules.documents.state import Effect, Lasts
 from tablekeep_rules.engine.creature.creature import Creature
 
 # On a condition whose power is a count.
-COUNTED = "counted"
+COUNTED: Final = "counted"
 # On a counted condition that damage uses up before it reaches HP.
-SHIELDS_HP = "shields-hp"
-COUNTDOWN = "countdown"
+SHIELDS_HP: Final = "shields-hp"
+COUNTDOWN: Final = "countdown"
 
 
 def count_of(who: Creature, entry: str) -> int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.dice.syntax import FormulaError
@@ -26,12 +26,12 @@ if TYPE_CHECKING:
     from tablekeep_rules.engine.resolver import Resolver
 
 # On a condition that is a state of being, such as dying, and so not there to be dispelled.
-STATUS = "status"
+STATUS: Final = "status"
 # On a condition that the end of a fight does not end.
-LINGERS = "lingers"
+LINGERS: Final = "lingers"
 BRIEF: tuple[Lasts, ...] = ("turns", "turn-start", "rounds", "combat")
 _COUNTED: tuple[Lasts, ...] = ("turns", "turn-start", "rounds")
-_MOST_TICKS = 100
+_MOST_TICKS: Final = 100
 
 
 def name_of(who: Creature, effect: Effect) -> str:
@@ -226,7 +226,7 @@ def _run_its_course(resolver: Resolver, who: Combatant, effect: Effect) -> None:
 def count_down(resolver: Resolver, who: Combatant, lasts: Lasts) -> None:
     if not any(each.lasts == lasts for each in who.effects):
         return
-    who.effects = tuple([_later(e) if e.lasts == lasts else e for e in who.effects])
+    who.retime(tuple([_later(e) if e.lasts == lasts else e for e in who.effects]))
     for effect in who.effects:
         if effect.lasts == lasts and effect.left <= 0:
             remove(resolver, who, effect, "expired")

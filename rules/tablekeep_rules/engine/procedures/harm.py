@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from tablekeep_rules.documents.state import Effect
 from tablekeep_rules.engine.creature.creature import Creature
@@ -19,12 +19,12 @@ from tablekeep_rules.engine.procedures import counts, effects, parting
 if TYPE_CHECKING:
     from tablekeep_rules.engine.resolver import Resolver
 
-IGNORES_ARMOR = "ignores-armor"
+IGNORES_ARMOR: Final = "ignores-armor"
 # On a condition that holds only while its bearer is at 0 HP or less.
-AT_ZERO = "at-zero"
+AT_ZERO: Final = "at-zero"
 # The tag of damage that cannot kill, and the condition that counts it.
-SUBDUAL = "subdual"
-_KNOCKED_OUT = Effect("knocked-out", lasts="hours", left=1)
+SUBDUAL: Final = "subdual"
+_KNOCKED_OUT: Final = Effect("knocked-out", lasts="hours", left=1)
 
 
 def is_immune(victim: Combatant, event: Event) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Final, Literal
 
 from tablekeep_rules.dice.formula import Formula
 from tablekeep_rules.dice.one_off import OneOff
@@ -29,9 +29,9 @@ if TYPE_CHECKING:
     from tablekeep_rules.engine.resolver import Resolver
 
 # The question by which the GM overrules a roll to hit.
-HITS = "It hits"
-_DEEPEST = 40
-_MOST_PROCEDURES = 20_000
+HITS: Final = "It hits"
+_DEEPEST: Final = 40
+_MOST_PROCEDURES: Final = 20_000
 
 
 class Interpreter:
@@ -136,7 +136,7 @@ class Interpreter:
         return sums.explained(dice, self.scope, known | flat)
 
     def _roll(self, step: do.Roll) -> None:
-        resolver, me, name = self.resolver, self.me, step.name
+        resolver, me, name, keep = self.resolver, self.me, step.name, step.keep
         label = step.label or self.owned.name
         if step.table or not name:
             table = id_of(self.scope.fill(step.table)) if not resolver.is_trial else ""
@@ -151,7 +151,7 @@ class Interpreter:
             self._name_roll(step, *self.shared[name])
             return
         dice = as_dice(step.dice.amount(self.scope))
-        shown: Shown = kept_face(me, step) if step.keep else 0
+        shown: Shown = kept_face(me, step) if keep else 0
         granted = None
         if resolver.one_offs and not shown:
             program = program_of(resolver.rulebook)
@@ -169,7 +169,7 @@ class Interpreter:
             face = max(min(face, dice.highest - dice.bonus), dice.lowest - dice.bonus)
             if step.called:
                 self._name(name, int(shown) + dice.bonus, step.called)
-        if step.face or step.keep:
+        if keep or step.face:
             self.event.named[step.face or f"{name}.face"] = face
             if not resolver.is_trial:
                 self.keep(step)
@@ -397,7 +397,7 @@ class Interpreter:
             self.me.uses = {**self.me.uses, key: max(self.me.uses.get(key, 0) - 1, 0)}
 
 
-_METHODS: dict[type, Callable[[Interpreter, Any], object]] = {
+_METHODS: Final[dict[type, Callable[[Interpreter, Any], object]]] = {
     do.Roll: Interpreter._roll,
     do.RollBest: Interpreter._roll_best,
     do.Let: Interpreter._let,

@@ -60,7 +60,7 @@ def _cause(who: Combatant, other: Combatant, rule: Trigger) -> Event:
 
 def _play_out(resolver: Resolver, who: Combatant, owned: OwnedRule[Trigger], event: Event) -> None:
     """Takes a reaction's steps. A blow that still reaches its owner is typed in, and lands."""
-    resolver.used_this_action.add((who.id, owned.key))
+    resolver.used_this_action |= {(who.id, owned.key)}
     AbilityRun(resolver, who, owned, event, event.target).run(owned.rule.steps)
     if owned.rule.on not in ("targeted", "incoming"):
         return
