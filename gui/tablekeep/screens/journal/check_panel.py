@@ -57,6 +57,11 @@ class CheckLine(QWidget):
         remarks = self.attempt.draft.remarks if self.attempt and self.attempt.has_landed else ()
         return next((e.verdict for e in remarks if (e.kind, e.who) == ("check", self.who.id)), "")
 
+    @property
+    def _can_change(self) -> bool:
+        """A roll that changed nothing can be thought better of, whatever the others did since."""
+        return not self.attempt or self.attempt.can_change or self.attempt.changed_nothing
+
     def roll(self) -> None:
         if self.attempt and self.is_waiting:
             self.attempt.typing = False
@@ -72,14 +77,14 @@ class CheckLine(QWidget):
         return self._workspace.fights.stage_for(saved) if saved else None
 
     def _begin(self, key: str) -> None:
-        if self.attempt and self.attempt.can_change:
+        if self.attempt and self._can_change:
             self.attempt.take_back()
         self._key, self.attempt = key, None
         self.questions.forget()
         self._play({})
 
     def _play(self, answers: Mapping[str, Answer] | None) -> None:
-        if answers is None or (self.attempt and not self.attempt.can_change):
+        if answers is None or not self._can_change:
             return
         if self.attempt:
             self.attempt.take_back()
@@ -104,7 +109,7 @@ class CheckLine(QWidget):
         call = attempt.callout if attempt and attempt.has_landed else None
         self.questions.setVisible(attempt is not None)
         for part in (self.questions, self.questions.amounts):
-            part.setEnabled(bool(attempt and attempt.can_change))
+            part.setEnabled(self._can_change)
         self._result.setVisible(call is not None)
         if call:
             tone = {"pass": "good", "fail": "danger"}.get(self.verdict, "accent")

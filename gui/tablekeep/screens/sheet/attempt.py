@@ -53,6 +53,10 @@ class Attempt:
         return self._landing is None or self._landing.place == self._undoing.place
 
     @property
+    def changed_nothing(self) -> bool:
+        return not (self._landing and self._landing.is_a_step)
+
+    @property
     def awaits_accept(self) -> bool:
         """Whether a target or an amount has to be settled before it can land."""
         return not self.accepted and (self._has_choices or self.awaits_damage)

@@ -73,6 +73,21 @@ def test_the_app_rolls_for_whoever_has_not(window, system, written):
     assert all(line.verdict for line in screen.tray.panel.lines)
 
 
+def test_one_characters_second_thought_leaves_the_others_theirs(window, party, qtbot):
+    screen = open_page(window, "DC 11 Reflex")
+    click(screen, "DC 11 Reflex")
+    enter(qtbot, "2")
+    enter(qtbot, "2")
+    for line in screen.tray.panel.lines[:2]:
+        luck = named(line, "Luck on Reflex")
+        assert luck.isEnabled()
+        luck.setValue(1)
+    totals = [int(each.total) for each in reversed(window.workspace.rolls.history)]
+    assert len(totals) == 2
+    assert all(int(line.attempt.callout.total) in totals for line in screen.tray.panel.lines[:2])
+    assert all("Reflex" in window.workspace.undo_stack.text(at) for at in (1, 2))
+
+
 def test_a_table_takes_a_real_die_and_refuses_a_face_it_lacks(window, party, qtbot):
     screen = open_page(window, WIND)
     press(screen, "Roll On the wind")
