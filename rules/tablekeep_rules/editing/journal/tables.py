@@ -135,7 +135,11 @@ def rollable(table: Table, name: str) -> Rollable:
         made = replace(_made([table], name, read), has_totals=True)
         if is_d66 and found[-1].high > 60:
             return replace(made, dice=_TENS_AND_ONES)
-        return replace(made, dice=named[0].lower()) if named and read_dice(named[0]) else made
+        if named and read_dice(named[0]):
+            return replace(made, dice=named[0].lower())
+        # The totals may span more than any die has faces.
+        if read_dice(made.dice):
+            return made
     return _made([table], name, _totals_in([str(n + 1) for n in range(len(cells))]))
 
 

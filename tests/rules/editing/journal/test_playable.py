@@ -67,6 +67,7 @@ def test_rolls_are_found_in_prose_and_in_backticks(written, text, rolls):
         (table("2d6+2", "6 or less", "7, 8", "9+"), "2d6+2", 4, "row 0"),
         (table("d66", "11-36", "41-66"), "d6*10+d6", 41, "row 1"),
         (table("d8", "1", "2"), "d8", 8, "No row has 8."),
+        (table("Year", "1-9", "10-999999"), "d2", 1, "1-9 · row 0"),
         (table("Price", "5", "20", "100"), "d3", 2, "20 · row 1"),
         ("| Name |\n|-|\n| Ash |\n| Birch |", "d2", 2, "Birch"),
         ("1. Ash\n1. Birch\n1. Cedar", "d3", 3, "Cedar"),
