@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QAbstractButton, QLabel, QLayout, QLayoutItem, QMenu, QTabBar, QWidget
 from shiboken6 import Shiboken
 
@@ -37,7 +39,11 @@ def check_escaping(root):
     for widget in (root, *shown_inside(root, QWidget)):
         plain, escaped = [widget.accessibleName()], []
         if isinstance(widget, QLabel):
-            plain.append(widget.text())
+            is_rich = widget.textFormat() == Qt.TextFormat.RichText
+            read = (
+                QTextDocumentFragment.fromHtml if is_rich else QTextDocumentFragment.fromPlainText
+            )
+            plain.append(read(widget.text()).toPlainText())
         elif isinstance(widget, QAbstractButton):
             escaped = [widget.text()]
         elif isinstance(widget, QTabBar):
