@@ -61,12 +61,12 @@ class TreasureCard(w.Card):
         self.button.disable_because(
             "" if self._campaign_id else "Put the party in a campaign first."
         )
-        for part, is_shown in (
-            (self._done, is_done),
-            (self._again, is_done),
-            (self.button, not is_done),
-        ):
-            part.setVisible(is_shown)
+        shown, hidden = (self._again, self.button) if is_done else (self.button, self._again)
+        self._done.setVisible(is_done)
+        shown.show()
+        if self.window().focusWidget() is hidden:
+            shown.setFocus()
+        hidden.hide()
 
     def _follow(self, kind: str) -> None:
         if kind == "campaign":

@@ -87,6 +87,7 @@ def fought(workspace, table, *, dead=()):
 def test_a_pages_treasure_is_handed_out_once_and_undone_as_one_change(window, workspace, table):
     screen = open_page(window, HOARD)
     before = workspace.campaign, workspace.members(table)
+    named(screen, "Hand out…").setFocus()
     press(screen, "Hand out…")
     form = form_in(window)
     items = named(form, "Items")
@@ -104,6 +105,7 @@ def test_a_pages_treasure_is_handed_out_once_and_undone_as_one_change(window, wo
     stash = Treasure(coins={"cp": 2}, items=(Gear(name="Healing Draught"),))
     assert Library(workspace.library.folder).get(Campaign, table.id).stash == stash
     assert named(screen, "Handed out")
+    assert window.focusWidget() is named(screen, "More for this treasure")
     assert record(workspace) == [
         "The party found 137 gp, the Tidecutter and 2 Healing Draughts. "
         "Brunna took the Tidecutter. Osric took the Healing Draught."
