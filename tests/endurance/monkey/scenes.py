@@ -39,6 +39,8 @@ _PAGES = {
 }
 _PAGE = f"""> Read {AMPERSAND} aloud, then see [[Notes]] and [[Nowhere]].
 
+> [!treasure] 2d6 gold, {AMPERSAND}, 3 torches
+
 > [!secret]- {AMPERSAND}
 > - [ ] Roll 1d6
 
