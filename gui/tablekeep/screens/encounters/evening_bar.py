@@ -30,8 +30,8 @@ class EveningBar(QWidget):
             -1: w.icon_button("up", "Move earlier", partial(move, -1)),
             1: w.icon_button("down", "Move later", partial(move, 1)),
         }
-        parts = ((self._name, 1), self._place, *self._moves.values(), self._then, self._rest)
-        self.setLayout(w.row(w.muted("Evening"), *parts, gap=Space.S))
+        parts = (self._place, *self._moves.values(), self._then, self._rest)
+        self.setLayout(w.row(w.muted("Evening"), (self._name, 1), *parts, gap=Space.S))
         self._name.committed.connect(partial(set_field, "evening"))
         completer.activated.connect(self._name.committed)
         self._rest.chosen.connect(partial(set_field, "rest_after"))

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from tablekeep.screens.simulator.forecast import Forecaster
     from tablekeep_rules.simulation.run import Run
 
-# Nothing is imported, sent or played until the fight has stood still for this long.
+# Nothing is imported, sent or played until the fight has stood still for this long. The first
+# wait is longer, since the window may still be starting.
 PAUSE_MS = 700
 _SHOWN = Setting("from-here", default="yes")
 _NAME = "Chance to win"
@@ -37,7 +38,7 @@ class FromHere(QWidget):
         self.button = w.button(_NAME, self._switch, kind="quiet", icon="chart")
         w.focus_by_tab_only(self.button)
         self.setLayout(w.row(self.button))
-        self._soon = QTimer(self, singleShot=True, interval=PAUSE_MS)
+        self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self._play)
         running.changed.connect(self._follow)
         self._follow()
@@ -78,7 +79,7 @@ class FromHere(QWidget):
             self._say("", _ABOUT.format("show"))
         elif not self.button.isHidden():
             self._say("… to win", _ABOUT.format("hide"))
-            self._soon.start()
+            self._soon.start(PAUSE_MS if self._started else 3 * PAUSE_MS)
 
     def _play(self) -> None:
         from tablekeep_rules.simulation.run import Run

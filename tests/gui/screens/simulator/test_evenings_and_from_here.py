@@ -2,7 +2,7 @@ import pytest
 
 from support.cast import BRANN, foe
 from support.prepping import enter
-from support.screens import named, press, texts
+from support.screens import assert_usable, named, press, texts
 from tablekeep_rules.documents.campaign import Campaign, Encounter, Group
 from tablekeep_rules.engine import commands
 
@@ -25,7 +25,7 @@ def screen(window, workspace):
     return window.go("encounters")
 
 
-def test_the_gm_groups_orders_and_rests_an_evening(screen, workspace, qtbot):
+def test_the_gm_groups_orders_and_rests_an_evening(screen, window, workspace, qtbot):
     def shows(text):
         qtbot.waitUntil(lambda: text in texts(screen), timeout=PATIENCE)
 
@@ -38,6 +38,7 @@ def test_the_gm_groups_orders_and_rests_an_evening(screen, workspace, qtbot):
     shows("Trivial")
     named(screen, "What to simulate").choose(True)
     shows("Hopeless")
+    assert_usable(window, within=(960, 540))
     named(screen, "Rest afterwards").choose("night")
     qtbot.waitUntil(lambda: not screen.simulator.busy, timeout=PATIENCE)
     assert screen.simulator.results.party_wins == 1
@@ -54,6 +55,7 @@ def test_the_gm_alone_sees_the_chance_from_here(screen, window, qtbot, monkeypat
     chance = page.header.from_here.button
     page.perform(commands.Begin())
     qtbot.waitUntil(lambda: chance.text().strip() == "100% to win", timeout=PATIENCE)
+    assert_usable(window, within=(960, 540))
     assert "to win" not in " ".join(texts(players))
     # Three more sting for 21 before he can kill a second.
     page.perform(commands.Add(WASP, 3))
