@@ -25,10 +25,10 @@ STAMP = COPY / "compiled-from.txt"
 PACKAGE = "tablekeep_rules"
 
 # What a simulated fight spends its time in. The rest would only make the build longer.
+# The commands must stay out: mypyc drops their fields' types, by which a log reads them back.
 COMPILED = {
     "dice": "formula pool",
     "engine": "answers odds resolver trial",
-    "engine/commands": "acting base timing",
     "engine/creature": "active_rules creature explained formula_readers profile scope tally",
     "engine/fight": "event fight",
     "engine/procedures": "arrivals attacks checks costs counts effects harm interpreter plan "

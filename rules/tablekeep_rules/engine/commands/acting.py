@@ -41,17 +41,8 @@ class Attack(NamedTuple):
         return f"{fight[self.actor].name} attacks {names(fight, self.targets)}"
 
     def run(self, resolver: Resolver) -> None:
-        fight = resolver.fight
-        actor, fight.threat, fight.later_threats = fight[self.actor], None, ()
-        weapon, riders = actor.active_rules.weapons[self.weapon], declared(actor, self.riders)
-        if riders:
-            costs.pay(resolver, actor, *riders)
-        attacks.attack(resolver, actor, weapon, [fight[each] for each in self.targets], riders)
-        if fight.acting == actor.id:
-            if weapon.rule.own_die is None:
-                actor.actions_taken += 1
-            else:
-                actor.used_this_turn += (weapon.key,)
+        riders = declared(resolver.fight[self.actor], self.riders) if self.riders else ()
+        attacks.pay_and_attack(resolver, self.actor, self.weapon, self.targets, riders)
 
 
 class Use(NamedTuple):

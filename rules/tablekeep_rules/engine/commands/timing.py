@@ -37,24 +37,13 @@ class Begin(NamedTuple):
 
 
 class NextTurn(NamedTuple):
-    """Ends the turn and begins the next. Outside a fight, a turn passes for everyone."""
+    """Ends the turn and begins the next."""
 
     def label(self, fight: Fight) -> str:
         return f"End {fight[fight.acting].name}’s turn" if fight.acting else "Next turn"
 
     def run(self, resolver: Resolver) -> None:
-        fight = resolver.fight
-        if fight.threat:
-            fight.threat, fight.later_threats = fight.threat._replace(target=""), ()
-        if fight.round:
-            if fight.acting:
-                turns.end_turn(resolver, fight[fight.acting])
-            turns.pass_turn(resolver)
-            return
-        for combatant in fight.present():
-            turns.end_turn(resolver, combatant)
-            effects.count_down(resolver, combatant, "rounds")
-            turns.begin_turn(resolver, combatant)
+        turns.next_turn(resolver)
 
 
 class Move(NamedTuple):

@@ -22,6 +22,23 @@ SEPARATE_ROLLS: Final = "separate-rolls"
 _FUMBLED: Final = "fumbled_before"
 
 
+def pay_and_attack(
+    resolver: Resolver, actor_id: str, weapon_key: str, targets: tuple[str, ...], riders: Riders
+) -> None:
+    """Makes an attack that costs its riders' price and, on its maker's turn, an action."""
+    fight = resolver.fight
+    actor, fight.threat, fight.later_threats = fight[actor_id], None, ()
+    weapon = actor.active_rules.weapons[weapon_key]
+    if riders:
+        costs.pay(resolver, actor, *riders)
+    attack(resolver, actor, weapon, [fight[each] for each in targets], riders)
+    if fight.acting == actor.id:
+        if weapon.rule.own_die is None:
+            actor.actions_taken += 1
+        else:
+            actor.used_this_turn += (weapon.key,)
+
+
 def attack(
     resolver: Resolver,
     attacker: Combatant,

@@ -156,6 +156,22 @@ def hand_turn_to(resolver: Resolver, who: Combatant) -> None:
         begin_turn(resolver, who)
 
 
+def next_turn(resolver: Resolver) -> None:
+    """Ends the turn and begins the next. Outside a fight, a turn passes for everyone."""
+    fight = resolver.fight
+    if fight.threat:
+        fight.threat, fight.later_threats = fight.threat._replace(target=""), ()
+    if fight.round:
+        if fight.acting:
+            end_turn(resolver, fight[fight.acting])
+        pass_turn(resolver)
+        return
+    for combatant in fight.present():
+        end_turn(resolver, combatant)
+        effects.count_down(resolver, combatant, "rounds")
+        begin_turn(resolver, combatant)
+
+
 def pass_turn(resolver: Resolver) -> None:
     """Begins the next turn. Those who cannot take one are passed over, for one round at most."""
     fight, first_round = resolver.fight, resolver.fight.round

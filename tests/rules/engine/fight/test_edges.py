@@ -59,9 +59,9 @@ def test_the_blow_that_drops_a_foe_is_worth_more_the_harder_the_foe_hits():
 
 
 def test_an_attack_that_may_drop_a_foe_is_worth_more_than_its_damage():
-    class EvenChance:
-        def against(self, hp):
-            return hp - 1, 0.5
-
     fight = Skirmish(hero("Ada", "", "sentry", (6, 3, 2)), foe("dsas", "Ogre", 8, "2d6+6"))
-    assert Evaluator(fight.fight).blow(EvenChance(), fight["Ogre"]) > 8
+    evaluator, ogre = Evaluator(fight.fight), fight["Ogre"]
+    ogre.wounds = 5
+    line = evaluator.attack_odds.lines(fight["Ada"], ogre)[0]
+    assert 0 < line.against(3)[1] < 1
+    assert evaluator.blow(line, ogre) > 3
