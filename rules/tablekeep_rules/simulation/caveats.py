@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -10,11 +11,13 @@ from tablekeep_rules.engine.creature.foe_entries import effect_steps, read_note
 from tablekeep_rules.engine.creature.profile import Profile
 from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.packs.describe import automation
-from tablekeep_rules.packs.entries import Entry
+from tablekeep_rules.packs.entries import AUTOMATED, Entry
 from tablekeep_rules.packs.rules import Action, Trigger
 from tablekeep_rules.simulation.policy.evaluator import UNWEIGHED, changes_attack
 from tablekeep_rules.simulation.results import Results
 from tablekeep_rules.simulation.setup import CROWD, MOST_ROUNDS, Setup
+
+_HARM_OR_HELP = re.compile(r"d[0-9].*\b(?:damage|dmg)|\b(?:heal|regain|restore).*d[0-9]", re.I)
 
 
 class Caveats(NamedTuple):
@@ -70,17 +73,18 @@ def _assumed(setup: Setup, opening: Fight, entries: list[Entry]) -> Iterator[str
     yield "Everyone is in range of everyone, and a guard stays beside the frailest ally."
     yield f"Whatever can catch several enemies catches up to {CROWD}."
     yield "Points are spent whenever they help, with none saved for a later fight."
-    yield "Each question for the GM gets its usual answer, except that healing is taken if needed."
-    yield "No one is surprised, flees or surrenders, and no one attacks those who are down."
+    yield "Each question for the GM gets its usual answer, and each player's the most useful."
+    yield "No one is surprised or surrenders, and no one attacks those who are down."
     yield f"A fight that is undecided after {MOST_ROUNDS} rounds is a stalemate."
     situations = [
-        rule.label or entry.name
+        (rule.label or entry.name, rule.assumed is not None)
         for entry in entries
         for rule in entry.rules
-        if isinstance(rule, Action) and rule.use == "situation" and rule.assumed is None
+        if isinstance(rule, Action) and rule.use == "situation"
     ]
-    if situations:
-        yield f"These are never declared: {', '.join(_in_order(situations))}."
+    for assumed, when in ((True, "declared where they are likely"), (False, "never declared")):
+        if names := _in_order(name for name, each in situations if each == assumed):
+            yield f"These are {when}: {', '.join(names)}."
     if any(each.cue and not each.cue.foe for each in opening):
         yield "A wave that waits for you to bring it in comes once the other foes are down."
     if any(each.hidden for each in opening):
@@ -106,12 +110,20 @@ def _plays(entry: Entry, rule: Action | Trigger) -> bool:
     on_cue = isinstance(rule, Trigger) or rule.use not in ("reaction", "option")
     steps = rule.steps + (rule.before if isinstance(rule, Action) else ())
     return on_cue and (
-        changes_attack(entry, rule) or not all(isinstance(s, UNWEIGHED) for s in steps)
+        changes_attack(entry, rule)
+        or _has_playable_results(entry)
+        or not all(isinstance(s, UNWEIGHED) for s in steps)
     )
 
 
+def _has_playable_results(entry: Entry) -> bool:
+    """Returns whether it has a list of results, as a spell does, with rules or dice behind them."""
+    results = [text for each in entry.own.values() if isinstance(each, tuple) for text in each]
+    return bool(results) and (AUTOMATED in entry.tags or any(map(_HARM_OR_HELP.search, results)))
+
+
 def _is_left_out(entry: Entry) -> bool:
-    if _is_frame(entry):
+    if _is_frame(entry) or _has_playable_results(entry):
         return False
     if automation(entry) == "manual":
         return entry.kind != "item"

@@ -54,6 +54,6 @@ def _choices(
         for riders, owned in line.further:
             if affordable.price(riders) is None or (ridden := line.carrying(riders)) is None:
                 continue
-            results = evaluator.consequences(ridden) if ridden.tried else []
+            results = evaluator.consequences(ridden, ridden.tried) if ridden.tried else []
             if results or not ridden.tried:
                 yield owned, [option for option, _ in results if option]

@@ -100,6 +100,17 @@ def needs_trial(rulebook: Rulebook, rider: OwnedRule[Action]) -> bool:
     return asks_later or bool(steps_after(rulebook, rider))
 
 
+def _to_try(who: Creature) -> set[str]:
+    actions = who.active_rules.actions
+    return {key for key, owned in actions.items() if needs_trial(who.rulebook, owned)}
+
+
+def options_of(who: Creature, riders: tuple[Rider, ...]) -> tuple[str, ...]:
+    """Returns the answers to the first question that the riders' steps ask."""
+    steps = [step for owned in declared(who, riders) for step in owned.rule.steps]
+    return next((step.options for step in steps if isinstance(step, Choose)), ())
+
+
 def _blow_of(plan: Plan) -> object:
     return plan.damage.value, plan.to_hit.value, plan.scales, plan.strikes, plan.damage_type
 
@@ -124,15 +135,12 @@ class AttackCandidate:
             if owned.rule.steps or owned.rule.before
         ]
         self._bare: AttackCandidate = without_last._bare if without_last else self
-        # The riders that only a trial can weigh, with any that ride on them, and their question.
+        # The riders that only a trial can weigh, with any that ride on them.
         self.tried: tuple[Rider, ...] = without_last.tried if without_last else ()
-        self.options: tuple[str, ...] = without_last.options if without_last else ()
-        if riders and (needs_trial(fight.rulebook, plan.riders[-1]) or self._rides_on_tried()):
+        # The keys of all its owner's riders of that sort.
+        self.to_try: set[str] = attacker.remembered(_to_try)
+        if without_last and (riders[-1].key in self.to_try or self._rides_on_tried()):
             self.tried += riders[-1:]
-            asked = [
-                step.options for step in plan.riders[-1].rule.steps if isinstance(step, Choose)
-            ]
-            self.options = self.options or next(iter(asked), ())
         self.rolled = int(plan.damage.dice.middle)
         self.failure = weapon.rule.failure if isinstance(weapon.rule, FoeWeapon) else ()
         self.reach = min(plan.targets, CROWD)
@@ -190,13 +198,16 @@ class AttackCandidate:
             known = self._against[hp] = taken, to_drop
         return known
 
+    def alone_and_ridden(self) -> list[AttackCandidate]:
+        """Returns itself, and itself with each one more rider that may alter the blow."""
+        altering = [each for each, last in self.further if last.key not in self.to_try]
+        return [self, *filter(None, map(self.carrying, altering))]
+
     @property
     def prospects(self) -> list[object]:
         """Returns what it would deal as it is, and with each one more rider that alters that."""
         if self._prospects is None:
-            rulebook = self._fight.rulebook
-            altering = [each for each, last in self.further if not needs_trial(rulebook, last)]
-            lines = [self, *filter(None, map(self.carrying, altering))]
+            lines = self.alone_and_ridden()
             self._prospects = [(e.weapon.key, e.riders, e.reach, e._chances) for e in lines]
         return self._prospects
 
@@ -228,11 +239,19 @@ class AttackCandidate:
     def _scope(self) -> Scope:
         return attack_scope(self.attacker, self.weapon, self.plan.riders, self.target, self._fight)
 
+    def _may_be(self, situation: OwnedRule[Action]) -> bool:
+        """Returns whether a situation is assumed, or could be as the fight goes on."""
+        assumed, rules = situation.rule.assumed, self.attacker.active_rules
+        scope, reads = Scope(self.attacker, target=self.target), rules.volatile_reads
+        return assumed is not None and (
+            assumed.holds(scope.reading(situation)) or rules.volatile_reads > reads
+        )
+
     def _riders_that_apply(self) -> Iterator[OwnedRule[Action]]:
         attacker, taken, as_it_is = self.attacker, dict(self.riders), self._scope()
         for key, owned in attacker.active_rules.actions.items():
             rule = owned.rule
-            if key in taken or not (rule.use == "rider" or (rule.rides and rule.assumed)):
+            if key in taken or not (rule.use == "rider" or (rule.rides and self._may_be(owned))):
                 continue
             scope = rider_scope(as_it_is, self.weapon, owned)
             if scope.allows(owned) and not cautions(attacker, scope, "use", owned.entry.id):
@@ -305,11 +324,16 @@ def bare_lines(attacker: Combatant, target: Combatant) -> list[AttackCandidate]:
     partner = stand_in(target, target.id if target.id in attacker.active_rules.marks else "partner")
     fight = scratch_fight(stand_in(attacker, "attacker"), partner)
     lines = [AttackCandidate(fight, weapon) for weapon in weapons_of(fight["attacker"])]
-    best: dict[object, AttackCandidate] = {}
+    best: list[AttackCandidate] = []
     for line in sorted(lines, key=lambda line: -line.mean):
-        if not line.barred:
-            special = line.weapon.rule.own_die or line.failure or costs.limit_on(line.weapon)
-            extra = line.weapon.key if special else ""
-            riders = tuple([each for each, _ in line.further])
-            best.setdefault((riders, line.reach, extra), line)
-    return list(best.values())
+        if not line.barred and not any(_beats(each, line) for each in best):
+            best.append(line)
+    return best
+
+
+def _beats(harder: AttackCandidate, line: AttackCandidate) -> bool:
+    """Returns whether the harder of two attacks can do all that the other can."""
+    if any(e.weapon.rule.own_die or e.failure or costs.limit_on(e.weapon) for e in (harder, line)):
+        return False
+    riders = {each for each, _ in harder.further}
+    return harder.reach >= line.reach and all(each in riders for each, _ in line.further)

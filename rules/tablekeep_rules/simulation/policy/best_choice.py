@@ -78,17 +78,22 @@ class BestChoice:
         habits, gross = self._habits, self._damage(line, target)
         allowed = not self._warned_off(line, target)
         worth, favour, improved = gross if allowed else -_FAVOUR, 0.0, True
+        worth_trying = self._best_to_try(line, target, affordable, known) if line.to_try else ""
         while improved:
             improved, start, start_gross, start_favour = False, line, gross, favour
             for riders, owned in start.further:
+                if owned.key in line.to_try and owned.key != worth_trying:
+                    continue
                 price = affordable.price(riders)
                 if price is None or not self._is_open(owned, target):
                     continue
-                if (option := start.carrying(riders)) is None:
+                price += self._burned((*start.plan.riders, owned))
+                too_dear = owned.rule.before and price * habits.thrift > 2 * start_gross + 1
+                if (too_dear and not habits.always) or (option := start.carrying(riders)) is None:
                     continue
                 does = self._damage(option, target) + self._side_effects(option, target, known)
                 extra = start_favour + self._favour(owned, does - start_gross)
-                more = does + extra - habits.thrift * (price + self._burned(option.with_steps))
+                more = does + extra - habits.thrift * price
                 if more > worth + NEGLIGIBLE and not self._warned_off(option, target):
                     line, worth, gross, favour, improved, allowed = (
                         option,
@@ -99,6 +104,31 @@ class BestChoice:
                         True,
                     )
         return worth, line if allowed else None
+
+    def _best_to_try(
+        self,
+        line: AttackCandidate,
+        target: Combatant,
+        affordable: AffordableActions,
+        known: dict[object, float],
+    ) -> str:
+        """Returns the key of the best spell or the like, so that only one attack is planned."""
+        best, most = "", -_FAVOUR
+        for riders, owned in line.further:
+            price = affordable.price(riders) if owned.key in line.to_try else None
+            if price is not None and self._is_open(owned, target):
+                does = line.to_hit * self._tried(line, riders, known)
+                worth = does + self._favour(owned, does) - price * self._habits.thrift
+                if worth > most:
+                    best, most = owned.key, worth
+        return best
+
+    def _tried(
+        self, line: AttackCandidate, tried: tuple[Rider, ...], known: dict[object, float]
+    ) -> float:
+        if tried not in known:
+            known[tried] = self.option(line, tried)[0]
+        return known[tried]
 
     def _is_open(self, owned: OwnedRule[Action], target: Combatant) -> bool:
         """Returns False for what the party never uses, and for a situation that is not so."""
@@ -123,10 +153,10 @@ class BestChoice:
             return _FAVOUR
         return _FAVOUR * owned.x if owned.x <= habit.amount else 0
 
-    def _burned(self, used: Sequence[tuple[Rider, OwnedRule[Action]]]) -> float:
+    def _burned(self, used: Sequence[OwnedRule[Action]]) -> float:
         """Returns the price of the scores that are burned, which depends on the danger."""
         me, price = self._me, 0.0
-        for _, owned in used:
+        for owned in used:
             for points, among in burns(me, owned) if owned.rule.before else ():
                 price += self._evaluator.burning(me, max(among, key=me.amount_of), points)
         return price
@@ -179,17 +209,13 @@ class BestChoice:
                 known[rider] = landing * evaluator.steps(me, owned, rule.steps, event)
                 known[rider] += evaluator.steps(me, owned, rule.before, event) if rule.before else 0
             total += known.get(rider, 0)
-        if line.tried:
-            if line.tried not in known:
-                known[line.tried] = self.option(line)[0]
-            total += line.to_hit * known[line.tried]
-        return total
+        return total + line.to_hit * self._tried(line, line.tried, known) if line.tried else total
 
-    def option(self, line: AttackCandidate) -> tuple[float, str]:
+    def option(self, line: AttackCandidate, tried: tuple[Rider, ...]) -> tuple[float, str]:
         """Returns what a hit's tried riders are worth, with the best answer to their question."""
         most, best, target = 0.0, "", self.target or self._me
         wanted = [habit.option for habit in self._habits.always.values()]
-        for option, consequences in self._evaluator.consequences(line):
+        for option, consequences in self._evaluator.consequences(line, tried):
             worth = sum([self._consequence(each, target) for each in consequences])
             if option and option in wanted and worth > NEGLIGIBLE:
                 return worth, option
@@ -229,7 +255,7 @@ class BestChoice:
                     worth = 0.0
                     if rule.before:
                         worth = steps(me, owned, rule.before, Event(me, me, tags))
-                        price += self._burned([(Rider(key), owned)])
+                        worth -= self._burned([owned]) * self._habits.thrift
                     for target in targets:
                         worth += steps(me, owned, rule.steps, Event(target, me, tags))
                     worth += self._favour(owned, worth) - price * self._habits.thrift

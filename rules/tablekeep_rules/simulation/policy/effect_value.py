@@ -19,7 +19,7 @@ from tablekeep_rules.simulation.policy.memo import Memo
 
 _KINDS_TRIED = 4
 # Switches that narrow its choices without changing an attack, as a share of what it deals.
-_HINDRANCES = {"drawn_to_source": 0.25, "shuns_source": 0.1}
+_HINDRANCES = {"drawn_to_source": 0.12, "shuns_source": 0.1}
 _WITHOUT_POINTS = 0.4
 
 
@@ -49,8 +49,9 @@ class EffectValues:
             profile: sum(each.profile is profile for each in opening) for profile in self._models
         }
         self._known = Memo[EffectValue]()
-        # The damage that each deals in a round, and that it can expect to take.
+        # The damage that each deals in a round, that with its best rider, and that it should take.
         self.threat = {profile: self._dealt(who) for profile, who in self._models.items()}
+        self.pace = {profile: self._with_a_rider(who) for profile, who in self._models.items()}
         self.exposure = {profile: self._taken(who) for profile, who in self._models.items()}
 
     def meet(self, who: Combatant) -> None:
@@ -58,6 +59,7 @@ class EffectValues:
         if who.profile not in self._models:
             self._models[who.profile] = model = stand_in(who, "summoned")
             self.threat[who.profile] = self._dealt(model)
+            self.pace[who.profile] = self._with_a_rider(model)
             self.exposure[who.profile] = self._taken(model)
 
     def of(self, profile: Profile, effect: Effect) -> EffectValue:
@@ -75,6 +77,11 @@ class EffectValues:
             return 0
         means = [self._attack_odds.measured(who, enemy) for enemy in among or self._opposite(who)]
         return fmean(means) * costs.actions_of(who)
+
+    def _with_a_rider(self, who: Combatant) -> float:
+        lines = [self._attack_odds.lines(who, enemy)[:1] for enemy in self._opposite(who)]
+        means = [max([e.mean for e in each[0].alone_and_ridden()]) for each in lines if each]
+        return sum(means) / max(len(lines), 1) * costs.actions_of(who)
 
     def _taken(self, who: Combatant) -> float:
         friends = sum(n for each, n in self._heads.items() if self._models[each].side == who.side)

@@ -11,6 +11,7 @@ from dataclasses import replace
 
 from tablekeep_rules.documents.state import Effect
 from tablekeep_rules.engine.answers import Spending
+from tablekeep_rules.engine.commands import Rider
 from tablekeep_rules.engine.creature.active_rules import OwnedRule
 from tablekeep_rules.engine.creature.creature import HP
 from tablekeep_rules.engine.creature.profile import Profile
@@ -26,6 +27,7 @@ from tablekeep_rules.simulation.policy.attack_odds import (
     AttackCandidate,
     AttackOddsCache,
     needs_trial,
+    options_of,
     under,
 )
 from tablekeep_rules.simulation.policy.effect_value import EffectValues
@@ -52,15 +54,17 @@ _HEIGHTS = (0.125, 0.375, 0.625, 0.875)
 _ROUNDS_SILENCED = 2
 # How much less urgent an enemy is while it cannot act.
 _HELPLESS = 0.1
-# Abilities add about this much to what plain attacks deal.
-_WITH_ABILITIES = 1.3
+# Abilities add about this much to the damage that can be foreseen.
+_WITH_ABILITIES = 1.25
+# Much can happen before a blow that has been prepared is struck.
+_DELAYED = 0.7
 
 
 class Evaluator:
     """Weighs things in the fight that it is shown. It changes nothing."""
 
-    def __init__(self, opening: Fight) -> None:
-        self.attack_odds = AttackOddsCache()
+    def __init__(self, opening: Fight, odds: AttackOddsCache | None = None) -> None:
+        self.attack_odds = odds or AttackOddsCache()
         self.effect_values = EffectValues(opening, self.attack_odds)
         self.fight = opening
         # What its side loses with its last HP.
@@ -99,9 +103,9 @@ class Evaluator:
         """Returns the HP of a side's standing members, and the damage that they deal in a round."""
         if side not in self._sums:
             standing = [c for c in self.fight if c.side == side and not (c.down or c.cue)]
-            threat = self.effect_values.threat
-            dealt = sum([threat[c.profile] for c in standing if not c.number("cannot_act")])
-            self._sums[side] = max(sum([hp_to_beat(c) for c in standing]), 1), max(dealt, 0.1)
+            pace = self.effect_values.pace
+            dealt = sum([pace[c.profile] for c in standing if not c.number("cannot_act")])
+            self._sums[side] = sum([hp_to_beat(c) for c in standing]), max(dealt, 0.1)
         return self._sums[side]
 
     def loss(self, who: Combatant, amount: float) -> float:
@@ -168,7 +172,10 @@ class Evaluator:
         return self.best_mode(me, self._focus)[1] * self.rounds_left(me, me, HORIZON)
 
     def point(self, who: Combatant) -> float:
-        return max(_POINT * self._harm(who), _LEAST_POINT * self._rate[_OTHER[who.side]])
+        """Returns what a point could do for its owner in attack or in defence."""
+        exposure = self.effect_values.exposure[who.profile] * self._rate[who.side]
+        least = _LEAST_POINT * self._rate[_OTHER[who.side]]
+        return max(_POINT * self._harm(who), _POINT * exposure, least)
 
     def burning(self, who: Combatant, resource: str, points: int) -> float:
         """Returns the price of points spent on a roll. A score is kept unless defeat looms."""
@@ -176,7 +183,7 @@ class Evaluator:
         if resource in who.rulebook.game.pools:
             return price
         (hp, dealt), (their_hp, taken) = self._side(who.side), self._side(_OTHER[who.side])
-        safety = (hp / taken) / (their_hp / dealt)
+        safety = (hp / taken) / max(their_hp / dealt, 0.1)
         return price * min(max(safety**2 / 2, 0.3), 4 * _SCORE)
 
     def at_stake(self, spending: Spending) -> float:
@@ -188,16 +195,18 @@ class Evaluator:
             return sure * (self._harm(event.source) + self.drop[event.target.profile]) / 2
         return sure * self.loss(event.target, event.plan.damage.dice.middle * _WITH_ABILITIES)
 
-    def consequences(self, line: AttackCandidate) -> list[tuple[str, list[Consequence]]]:
+    def consequences(
+        self, line: AttackCandidate, tried: tuple[Rider, ...]
+    ) -> list[tuple[str, list[Consequence]]]:
         """Returns what a hit's tried riders do, for each answer with which they do anything."""
         me, target = line.attacker, line.target
-        key = (me.profile, me.modes, target.profile, line.tried)
+        key = (me.profile, me.modes, target.profile, target.modes, tried)
         if (known := self._consequences.get(key)) is None:
             plain, known = under(me, ()), []
             weapons = weapons_of(plain)
-            if weapons and all(each.key in plain.active_rules.actions for each in line.tried):
-                for option in line.options or ("",):
-                    aimed = (plain, weapons[0], line.tried, under(target, ()))
+            if weapons and all(each.key in plain.active_rules.actions for each in tried):
+                for option in options_of(plain, tried) or ("",):
+                    aimed = (plain, weapons[0], tried, under(target, ()))
                     found = consequences(*aimed, option, self.written)
                     if telling := [each for each in found if self._matters(each, line)]:
                         known.append((option, telling))
@@ -254,7 +263,7 @@ class Evaluator:
             return 0
         rounds = self.rounds_left(me, who, _rounds_of(effect))
         ticks = self.moved(who, value.ticked * rounds) if value.ticked else 0
-        if who.down:
+        if who.down or not self._side(_OTHER[me.side])[0]:
             return ticks
         threat, rate = self.effect_values.threat[who.profile], self._rate[who.side]
         if who.side != me.side:
@@ -269,7 +278,7 @@ class Evaluator:
         if marked := self.fight.combatants.get(effect.mark):
             ahead = self._focus.hp if self._focus and self._focus is not marked else 0
             coming = max(self._side(who.side)[1] * _WITH_ABILITIES - ahead, threat)
-            dealt = min(dealt, max(marked.hp - coming, 0))
+            dealt = _DELAYED * min(dealt, max(marked.hp - coming, 0))
         saved = value.keeps_standing and who.hp <= 1.5 * self.effect_values.exposure[who.profile]
         worth = dealt * self._rate[_OTHER[who.side]] + value.spared * rounds * rate
         return worth + ticks + saved * self.drop[who.profile]

@@ -16,7 +16,11 @@ from tablekeep_rules.engine.procedures.options import sources_of
 from tablekeep_rules.packs import steps as do
 from tablekeep_rules.simulation.policy import default_answers
 from tablekeep_rules.simulation.policy.affordable import AffordableActionsCache
-from tablekeep_rules.simulation.policy.attack_odds import AttackCandidate
+from tablekeep_rules.simulation.policy.attack_odds import (
+    AttackCandidate,
+    AttackOddsCache,
+    options_of,
+)
 from tablekeep_rules.simulation.policy.best_choice import BestChoice, aim
 from tablekeep_rules.simulation.policy.evaluator import Evaluator
 from tablekeep_rules.simulation.policy.step_value import StepEstimate
@@ -29,8 +33,12 @@ _NO_HABITS = Habits()
 class Policy(Answers):
     """Chooses each combatant's commands, and answers the engine's questions."""
 
-    def __init__(self, opening: Fight, *, foes_focus: bool = False) -> None:
+    def __init__(
+        self, opening: Fight, *, foes_focus: bool = False, odds: AttackOddsCache | None = None
+    ) -> None:
+        """Policies for the same combatants can share `odds`, and are then quicker to start."""
         super().__init__()
+        self._odds = odds or AttackOddsCache()
         self._foes_focus, self._habits = foes_focus, _NO_HABITS
         self._measure(opening)
         # Those who choose a mode as the fight starts are measured again in that mode.
@@ -43,7 +51,7 @@ class Policy(Answers):
 
     def _measure(self, opening: Fight) -> None:
         self.opening = opening
-        self.evaluator = Evaluator(opening)
+        self.evaluator = Evaluator(opening, self._odds)
         self.affordable = AffordableActionsCache(self.evaluator)
         self.start_fight(opening, middling)
 
@@ -120,9 +128,9 @@ class Policy(Answers):
             default = first or default
             if default in options:
                 self.used.add(who.rulebook.name_of(default))
-        elif self._line and list(options) == list(self._line.options):
+        elif self._line and tuple(options) == options_of(self._line.attacker, self._line.tried):
             choice = BestChoice(self.evaluator, who, target, habits)
-            default = choice.option(self._line)[1] or default
+            default = choice.option(self._line, self._line.tried)[1] or default
         else:
             for owned in who.active_rules.actions.values():
                 steps = owned.rule.steps
@@ -143,7 +151,10 @@ class Policy(Answers):
             for enemy in enemies:
                 choice = BestChoice(self.evaluator, me, enemy, _NO_HABITS)
                 heads = sum(each.profile is enemy.profile for each in self.fight)
-                total += choice.attack(self.affordable.of(me), 0)[0] * heads * enemy.max_hp
+                affordable = self.affordable.of(me)
+                self.evaluator.look_again(enemy)
+                worth = choice.attack(affordable, choice.use(affordable.actions)[0])[0]
+                total += worth * heads * enemy.max_hp
             return total, mode in who.modes
 
         return max((mode for known in who.profile.modes.values() for mode in known), key=strength)

@@ -103,6 +103,9 @@ class StepEstimate:
                 scope.passed, self.rolled = self.height > 0.5, True
             case do.Divert():
                 spared = self._looming(self.event.subject)
+                if self.event.subject.id in who.active_rules.marks:
+                    # A guard has already taken over the harm to its ward, and at a better rate.
+                    return 0
                 same_side = who.side == self.event.subject.side
                 return (spared if same_side else -spared) - self._looming(who)
         return 0
