@@ -14,6 +14,8 @@ from tablekeep_rules.engine.commands import apply
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.simulation.simulator import Simulator
 
+ONLY_A_TABLE_SAYS_YES = "Half damage all the same"
+
 
 class Spent(int):
     """Points that were spent on a roll. A simulation passes over those that it does not spend."""
@@ -31,6 +33,12 @@ class Listening:
     def read(self, *written):
         self.policy.read(*written)
 
+    def confirm(self, who, text, default):
+        answer = self.policy.confirm(who, text, default)
+        if text != ONLY_A_TABLE_SAYS_YES:
+            self.answers.append(answer)
+        return answer
+
     def points(self, spending):
         if spent := self.policy.points(spending):
             self.answers.append(Spent(spent))
@@ -47,11 +55,11 @@ class Listening:
 
 
 def at_the_table(fight, command, answers):
-    """A simulation never asks what only a table would say yes to."""
+    """A simulation passes over what only a table would say yes to."""
     draft, place = Draft(fight, command), 0
 
     def passed_over(question):
-        return question.text.startswith(("Luck on ", "Half damage all the same"))
+        return question.text.startswith(("Luck on ", ONLY_A_TABLE_SAYS_YES))
 
     for answer in answers:
         asked = draft.all_questions
