@@ -11,7 +11,7 @@ from pydantic import Field, PositiveInt, ValidationInfo, field_validator
 
 from tablekeep_rules.dice.formula import Formula
 from tablekeep_rules.dice.pool import Amount, Dice
-from tablekeep_rules.packs.base import ZERO, Content, EntryId, Names, ResourceId, ValueId
+from tablekeep_rules.packs.base import ZERO, Content, EntryId, Names, ResourceId, Rolled, ValueId
 from tablekeep_rules.packs.build_steps import (
     CLASS,
     NO_LEVELS,
@@ -107,7 +107,7 @@ class Merging(Content):
 class Morale(Content):
     """A henchman's morale check. The dice read its employer's numbers, and are a d20 if unset."""
 
-    dice: Formula | None = None
+    dice: Rolled | None = None
     needs: int = 11
 
 
