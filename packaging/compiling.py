@@ -47,20 +47,24 @@ class BuildOnEveryCore(build_ext):
                 [source],
                 self.build_temp,
                 include_dirs=extension.include_dirs,
-                extra_postargs=extension.extra_compile_args,
+                # A newer compiler's warnings about generated code are no reason to fail.
+                extra_postargs=[each for each in extension.extra_compile_args if each != "-Werror"],
             )
 
-        largest_first = sorted(extension.sources, key=os.path.getsize, reverse=True)
+        first, *others = extension.sources
+        # The first goes alone, since Microsoft's compiler is set up by its first use.
+        extension.extra_objects = compiled(first)
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            objects = [each for made in pool.map(compiled, largest_first[1:]) for each in made]
-        extension.sources, extension.extra_objects = largest_first[:1], objects
+            extension.extra_objects += [
+                each for made in pool.map(compiled, others) for each in made
+            ]
+        extension.sources = []
         super().build_extension(extension)
 
 
 def build(extensions: list[Extension], into: Path) -> None:
     command = BuildOnEveryCore(Distribution({"ext_modules": extensions}))
     command.build_lib, command.build_temp = str(into), str(WORK / "objects")
-    command.parallel = os.cpu_count()
     command.ensure_finalized()
     command.run()
 

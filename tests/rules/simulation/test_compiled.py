@@ -8,14 +8,16 @@ from pathlib import Path
 
 import pytest
 
+from support.compiled import COMPILED
 from tablekeep_rules.engine import resolver
 from tablekeep_rules.packs.registry import BUILT_IN
 from tablekeep_rules.packs.samples import sample_of
 from tablekeep_rules.simulation.setup import Setup
 from tablekeep_rules.simulation.simulator import Simulator
 
-SOURCE = Path(__file__).resolve().parents[3] / "rules"
-pytestmark = pytest.mark.skipif(resolver.__file__.endswith(".py"), reason="Nothing is compiled")
+ROOT = Path(__file__).resolve().parents[3]
+FOLDERS = ("rules", "resources", "tests")
+pytestmark = pytest.mark.skipif(not COMPILED, reason="Nothing is compiled")
 
 
 def account_of(system):
@@ -39,7 +41,7 @@ def test_nothing_compiled_counts_on_a_cached_property():
 
 @pytest.mark.parametrize("system", BUILT_IN.ids)
 def test_a_seed_gives_the_same_fights_compiled_and_not(system):
-    environment = os.environ | {"PYTHONPATH": str(SOURCE)}
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(str(ROOT / each) for each in FOLDERS)}
     printed = subprocess.check_output(
         [sys.executable, __file__, system], env=environment, text=True
     )

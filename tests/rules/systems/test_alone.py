@@ -6,6 +6,7 @@ from itertools import product
 import pytest
 
 from support.cast import BRANN, VEX
+from support.compiled import patches_the_engine
 from support.games import standard_rulebook
 from support.starters import LARK, TAMSIN, VOSS, copy_of, hero, rulebook_of
 from tablekeep_rules.documents.character import Gear
@@ -132,6 +133,7 @@ def holders(system, entry):
             yield each.changed(levels=(first.changed(picks=(*first.picks, entry.id)), *later))
 
 
+@patches_the_engine
 @pytest.mark.parametrize(("system", "entry"), list(abilities()))
 def test_an_ability_takes_effect_from_a_lone_sheet(system, entry, monkeypatch):
     ran, run = set(), AbilityRun.run

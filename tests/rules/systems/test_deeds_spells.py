@@ -5,6 +5,7 @@ import re
 import pytest
 
 from support.cast import HILD, adventurer, foe
+from support.compiled import patches_the_engine
 from support.games import standard_rulebook
 from support.skirmish import Skirmish
 from tablekeep_rules.engine.fight.draft import Draft
@@ -168,6 +169,7 @@ def test_a_spell_of_place_or_time_is_marked_on_its_caster(name, nth, label, roun
     assert [(each.label, each.left) for each in fight["Vex"].effects] == [(label, rounds)]
 
 
+@patches_the_engine
 def test_the_odds_of_a_spell_are_played_once_for_blows_that_look_alike(monkeypatch):
     fight, copies, copy = fight_with("Cinder Spit"), [], TrialResolver.copy
     plan = fight.option("Vex", "Ogre", "Cinder Spit").plan
