@@ -163,7 +163,9 @@ def main() -> int:
             print(f"{name}\n    {gaps[name]}", flush=True)
     worst = max(gaps, key=lambda name: gaps[name].points)
     beaten = sum(each.points > MOST_POINTS for each in gaps.values())
-    print(f"\nBeaten by over {MOST_POINTS} points in {beaten} of {len(gaps)}. The worst case:")
+    close = sum(0.05 < each.own_wins < 0.95 for each in gaps.values())
+    print(f"\nOf {len(gaps)} cases, {close} are won between 5% and 95% of the time.")
+    print(f"The simulator is beaten by over {MOST_POINTS} points in {beaten}. The worst case:")
     print(f"{worst}\n    {gaps[worst]}")
     return 1 if beaten else 0
 

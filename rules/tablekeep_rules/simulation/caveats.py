@@ -70,6 +70,8 @@ def _targets(setup: Setup) -> str:
 def _assumed(setup: Setup, opening: Fight, entries: list[Entry]) -> Iterator[str]:
     state = "rested" if setup.rested else "with the wounds, points and effects that it has now"
     yield f"The party starts {state}."
+    if setup.tactics is None:
+        yield "Where practice fights show that another simple tactic does better, it is taken up."
     yield "Everyone is in range of everyone, and a guard stays beside the frailest ally."
     yield f"Whatever can catch several enemies catches up to {CROWD}."
     yield "Points are spent whenever they help, with none saved for a later fight."

@@ -19,12 +19,14 @@ from tablekeep_rules.simulation.simulated_fight import SimulatedFight
 
 Tactics = tuple[Tactic, ...]
 # A party that loses once at most in so many fights, or wins the first few with ease, is let be.
-_SURE_AFTER, _EASY_AFTER, _EASY_SCORE = 40, 12, 0.92
+_SURE_AFTER, _EASY_AFTER, _EASY_SCORE = 40, 12, 0.935
 # The most fights for a party that loses one in five, or more. A long fight counts as several.
 _BUDGET, _TURNS_A_FIGHT = 600, 60
 _BATCH = 4
-# In score: the least gain that is worth looking for, and how far two fights are expected to differ.
-_WORTHWHILE, _USUAL_SPREAD = 0.04, 0.2
+# The least gain in score that is worth looking for.
+_WORTHWHILE = 0.035
+# A tactic may yet turn a fight round. That is less likely while it has changed nothing at all.
+_UNSEEN_SWING, _UNSEEN_IF_IDLE = 0.5, 0.15
 
 
 class Rehearsals:
@@ -60,7 +62,7 @@ class Rehearsals:
         won = played.outcome == "win"
         winners = [each for each in fight if (each.side == "party") == won]
         left = sum(max(c.hp, 0) for c in winners if not c.down) / sum(c.max_hp for c in winners)
-        margin = 0.15 + 0.35 * math.sqrt(min(left, 1))
+        margin = 0.22 + 0.28 * math.sqrt(min(left, 1))
         return 0.5 + margin if won else 0.5 - margin
 
 
@@ -76,7 +78,8 @@ class _Trial:
         if not self.gains:
             return math.copysign(math.inf, errors)
         mean, count = fmean(self.gains), len(self.gains)
-        squares = sum((each - mean) ** 2 for each in self.gains) + _USUAL_SPREAD**2
+        squares = sum((each - mean) ** 2 for each in self.gains) 
+        squares += (_UNSEEN_SWING if any(self.gains) else _UNSEEN_IF_IDLE) ** 2
         return mean + errors * math.sqrt(squares) / count
 
 

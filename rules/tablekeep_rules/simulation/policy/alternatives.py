@@ -33,7 +33,7 @@ def alternatives(policy: Policy, used: set[str] | None = None) -> list[Tactic]:
             found += [Tactic("always", name_of(owned), option=each) for each in options]
             spends = spends or bool(owned.rule.cost or owned.rule.limit)
         for name, tried in amounts.items():
-            spread = sorted(tried)[::-2][:3] if len(tried) > 1 else [0]
+            spread = sorted(tried)[-4:] if len(tried) > 1 else [0]
             found += [Tactic("always", name, amount) for amount in spread]
         names = [*amounts, *map(name_of, reactions)]
         found += [Tactic("never", name) for name in names if used is None or name in used]

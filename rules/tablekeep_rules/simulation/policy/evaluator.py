@@ -227,7 +227,7 @@ class Evaluator:
                 continue
             left = me.amount_of(resource)
             if resource == HP:
-                total += n * self._rate[me.side] * math.sqrt(me.max_hp / max(left - n, 1))
+                total += n * self._rate[me.side] * math.cbrt(me.max_hp / max(left - n, 1))
             elif resource in me.rulebook.game.pools:
                 forgone = 0.0 if _heals(owned) else self._healing_forgone(me, resource, left, n)
                 total += max(n * point * (1 + n / max(left, 1)), forgone)
