@@ -78,7 +78,7 @@ class _Trial:
         if not self.gains:
             return math.copysign(math.inf, errors)
         mean, count = fmean(self.gains), len(self.gains)
-        squares = sum((each - mean) ** 2 for each in self.gains) 
+        squares = sum((each - mean) ** 2 for each in self.gains)
         squares += (_UNSEEN_SWING if any(self.gains) else _UNSEEN_IF_IDLE) ** 2
         return mean + errors * math.sqrt(squares) / count
 

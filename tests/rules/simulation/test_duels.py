@@ -9,6 +9,7 @@ import pytest
 
 from support.cast import HILD, PIP, foe, hero
 from support.setups import setup_of
+from tablekeep_rules.simulation.policy.tactics import Tactic
 from tablekeep_rules.simulation.simulator import simulate
 
 FIGHTS = 800
@@ -62,9 +63,11 @@ def test_a_mighty_deeds_duel():
         return hits * (d8 + 1 + deed)
 
     bite = [{"damage": "2d8", "to_hit": 4}]
-    troll = foe("deeds", "Troll", 30, attacks=bite, ac=16, initiative=-30)
+    troll = foe("deeds", "Troll", 30, attacks=bite, ac=16, initiative=-30, tags=["fearless"])
+    plain = tuple(Tactic("never", name) for name in ("Fighty Deed", "Charging", "Luck"))
     back = chances(lambda d20, one, two: (d20 + 4 >= 14) * (one + two), 20, 8, 8)
-    assert_agrees(setup_of([HILD], troll), *exact(chances(hild, 20, 5, 8), 29, back, 30))
+    setup = setup_of([HILD], troll, tactics=plain)
+    assert_agrees(setup, *exact(chances(hild, 20, 5, 8), 29, back, 30))
 
 
 def test_a_steven_universe_duel():

@@ -99,7 +99,7 @@ def test_a_simulated_fight_and_the_same_fight_in_play_end_alike(system, seed, le
 
 @pytest.mark.parametrize("system", SYSTEM_IDS)
 def test_a_fight_does_not_depend_on_those_played_before_it(system):
-    setup = sample_setup(system)
+    setup = sample_setup(system)._replace(tactics=())
     seasoned = Simulator(setup)
     seasoned.play(range(100, 130))
     for number in (1, 2, 3):

@@ -94,6 +94,10 @@ class Evaluator:
         """Returns the worth of the damage that it deals in a round."""
         return self.effect_values.threat[who.profile] * self._rate[_OTHER[who.side]]
 
+    def summoning(self, me: Combatant, count: int) -> float:
+        """Guesses that each newcomer is worth a round of its summoner's own blows."""
+        return max(self._harm(me), self._rate[_OTHER[me.side]], 1) * (count + 0.5)
+
     def look_again(self, focus: Combatant | None) -> None:
         """Is told that the fight has moved on, and whom the one acting is going for."""
         self._focus = focus
@@ -172,8 +176,9 @@ class Evaluator:
         return self.best_mode(me, self._focus)[1] * self.rounds_left(me, me, HORIZON)
 
     def point(self, who: Combatant) -> float:
-        """Returns what a point could do for its owner in attack or in defence."""
+        """Returns what a point could do for its owner in attack, or by a reaction in defence."""
         exposure = self.effect_values.exposure[who.profile] * self._rate[who.side]
+        exposure *= who.remembered(_pays_to_react)
         least = _LEAST_POINT * self._rate[_OTHER[who.side]]
         return max(_POINT * self._harm(who), _POINT * exposure, least)
 
@@ -320,6 +325,13 @@ class Evaluator:
             StepEstimate(self, me, owned, event, height).worth(steps) for height in _HEIGHTS[1:]
         ]
         return (worth + sum(others)) / len(_HEIGHTS)
+
+
+def _pays_to_react(who: Combatant) -> bool:
+    triggers = who.active_rules.triggers
+    return any(
+        each.rule.cost for event in ("targeted", "incoming") for each in triggers.get(event, ())
+    )
 
 
 def _heals(owned: OwnedRule[Usable]) -> list[do.Heal]:

@@ -63,9 +63,7 @@ class StepEstimate:
                 dice = as_dice(step.dice.amount(scope))
                 scope.roll, self.rolled = dice.roll(lambda: self.height) + dice.bonus, True
             elif isinstance(step, do.Summon):
-                # Each newcomer is guessed to be worth a round of its summoner's own blows.
-                threat = self.evaluator.effect_values.threat[self.me.profile]
-                total += max(threat, 1) * (step.count.number(scope) + 0.5)
+                total += self.evaluator.summoning(self.me, step.count.number(scope))
             elif isinstance(step, do.Alter) and step.do == "switch":
                 total += self.evaluator.switching(self.me)
             elif isinstance(step, do.Scale | do.Alter):
