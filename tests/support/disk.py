@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import stat
 from contextlib import contextmanager, suppress
 from unittest.mock import patch
 
@@ -28,7 +29,7 @@ def disk_with_room_for(count):
     real, left = os.fsync, [count]
 
     def sync(descriptor):
-        left[0] -= 1
+        left[0] -= stat.S_ISREG(os.fstat(descriptor).st_mode)
         if left[0] < 0:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         real(descriptor)
@@ -78,3 +79,20 @@ def restore_archive(archive, library):
 def edit_outside(path, **fields):
     """Changes a file as a sync tool would."""
     path.write_text(json.dumps(json.loads(path.read_bytes()) | fields))
+
+
+@contextmanager
+def held_by_another_program(tries=10**9):
+    """Refuses that many renames, as Windows does while a file is being scanned."""
+    real, left = os.replace, [tries]
+
+    def replace(*paths):
+        left[0] -= 1
+        if left[0] >= 0:
+            error = PermissionError(errno.EACCES, "Access is denied")
+            error.winerror = 5
+            raise error
+        real(*paths)
+
+    with patch("os.replace", replace):
+        yield

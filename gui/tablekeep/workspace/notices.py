@@ -31,7 +31,7 @@ def notices_of(library: Library) -> tuple[Notice, ...]:
             "connect it. Keep Tablekeep open: your work is held, and saved when the folder is back."
         )
         notices.append(Notice("missing", text))
-    elif library.failure:
+    elif library.failure and not library.is_briefly_held:
         text = (
             f"Your latest changes are not saved yet: {library.failure}. "
             "Keep Tablekeep open, and they will be saved as soon as they can be."

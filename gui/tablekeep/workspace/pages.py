@@ -150,6 +150,7 @@ class Pages(QObject):
             self.moved.emit(old, new)
         self._indexing.start()
         self.changed.emit()
+        self._workspace.sync_soon()
         if self._workspace.library.failure:
             self._workspace.retry()
 

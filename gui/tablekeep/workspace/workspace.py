@@ -19,7 +19,7 @@ from tablekeep_rules.documents.character import Character, by_player, living
 from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.kinds import FOLDERS, RULES_KINDS, GameFile, Item, PackFile
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.library.atomic import write_atomically
+from tablekeep_rules.library.atomic import sync_folders, write_atomically
 from tablekeep_rules.library.folder_index import BadFile
 from tablekeep_rules.library.library import Library, Logs
 
@@ -37,7 +37,8 @@ T = TypeVar("T", bound=Item)
 
 _OPEN_CAMPAIGN = ".open-campaign"
 _UNDO_STEPS = 500
-_RETRY_MS = 3_000
+_RETRY_MS, _HELD_RETRY_MS = 3_000, 250
+_SYNC_MS = 1_000
 # The files of a large import are written between frames, this many at a time.
 _FILES_AT_ONCE = 20
 # Late enough for the window to be up before the files that it does not show are read.
@@ -74,8 +75,10 @@ class Workspace(QObject):
         self._games_needed: tuple[Notice, ...] = ()
         self._was_missing = library.is_missing
         library.make_folders()
-        self._retry = QTimer(self, interval=_RETRY_MS)
+        self._retry = QTimer(self)
         self._retry.timeout.connect(self.retry)
+        self._sync = QTimer(self, singleShot=True, interval=_SYNC_MS)
+        self._sync.timeout.connect(sync_folders)
         self._backlog = QTimer(self, singleShot=True)
         self._backlog.timeout.connect(lambda: self.retry(at_most=_FILES_AT_ONCE))
         self._survey = QTimer(self, singleShot=True)
@@ -300,6 +303,10 @@ class Workspace(QObject):
         self._announce([])
         return saved
 
+    def sync_soon(self) -> None:
+        """Has the disk finish the latest saves at the next pause, so that no click waits for it."""
+        self._sync.start()
+
     def flush(self) -> bool:
         """Writes everything before the window closes. Returns False if work would be lost."""
         if self.library.flush():
@@ -315,6 +322,8 @@ class Workspace(QObject):
         self._watcher.stop()
         self._retry.stop()
         self._backlog.stop()
+        self._sync.stop()
+        sync_folders()
         self._survey.stop()
 
     def _store(self, changes: Sequence[ItemChange], logs: Logs | None = None) -> bool:
@@ -372,12 +381,15 @@ class Workspace(QObject):
             self.changed.emit(kind, item_id)
         if any(("campaign", each) in changed for each in self._campaign_ids):
             self.campaign_changed.emit()
+        self.sync_soon()
         if not self.library.failure:
             self._retry.stop()
             if self.library.backlog:
                 self._backlog.start()
-        elif not self._retry.isActive():
-            self._retry.start()
+        else:
+            pause = _HELD_RETRY_MS if self.library.is_briefly_held else _RETRY_MS
+            if not self._retry.isActive() or pause != self._retry.interval():
+                self._retry.start(pause)
         notices = self.notices
         self._was_missing |= any(notice.topic == "missing" for notice in notices)
         if notices != self._announced:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 # At four bytes a letter, this leaves room for a suffix within the usual 255 bytes.
 _LONGEST = 48
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*\s\x00-\x1f\x7f]+')
+_NOT_ON_WINDOWS = re.compile(r'[<>:"|?*]')
 _DEVICE = re.compile(
     r"(con|prn|aux|nul|conin\$|conout\$|com[0-9¹²³]|lpt[0-9¹²³])(?= *(\.|$))", re.I
 )
@@ -20,9 +21,19 @@ def safe_stem(name: str) -> str:
     """Returns the name as a file name without its suffix."""
     stem = _FORBIDDEN.sub(" ", unicodedata.normalize("NFC", name))
     stem = "".join(filter(str.isprintable, stem)).lstrip(". ")[:_LONGEST].rstrip(". ")
-    if device := _DEVICE.match(stem):
-        return f"{device[0]}_{stem[device.end() :]}"
-    return stem or "Unnamed"
+    return _not_a_device(stem) or "Unnamed"
+
+
+def portable_name(name: str) -> str:
+    """Returns a name that came from elsewhere, changed only where Windows would refuse it."""
+    if _NOT_ON_WINDOWS.search(name):
+        name = _FORBIDDEN.sub(" ", name).strip()
+    return _not_a_device(name.rstrip(". ")) or "Unnamed"
+
+
+def _not_a_device(name: str) -> str:
+    device = _DEVICE.match(name)
+    return f"{device[0]}_{name[device.end() :]}" if device else name
 
 
 def folded(file_name: str) -> str:

@@ -11,11 +11,12 @@ from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.library.journal import Edit, Journal, check_journal_size
 from tablekeep_rules.pages.folder import ORDER, OWN_FILES, PageFolder, check_file_size
 from tablekeep_rules.pages.model import is_page
+from tablekeep_rules.pages.portable import moved, portable_paths
 from tablekeep_rules.wording import counted, first_few, in_words
 
 
 class VaultImport:
-    """Reads a folder's pages and pictures, which keep their paths and their every byte."""
+    """Reads a folder's pages and pictures, which change only if a path would not suit Windows."""
 
     def __init__(self, folder: Path, journal: Journal) -> None:
         if not folder.is_dir():
@@ -33,14 +34,16 @@ class VaultImport:
         self._left_out = sorted((*vault.left_out, *too_large))
         sizes = {path: size for path, size in sizes.items() if path not in too_large}
         check_journal_size(sizes, str(folder))
-        self._journal, self._order = journal, vault.text(ORDER)
+        self._renamed = portable_paths(sizes)
+        files = {path: vault.read(path) or b"" for path in sizes}
+        files = moved(files | {ORDER: vault.text(ORDER).encode()}, self._renamed)
+        self._journal, self._order = journal, files.pop(ORDER).decode()
         journal.rescan()
         # Where letter case does not count, these would be one file.
         mine = {folded(path): path for path in journal.files}
         self._arriving: dict[str, bytes] = {}
         self._differing: dict[str, bytes] = {}
-        for path in sorted(sizes):
-            data = vault.read(path) or b""
+        for path, data in sorted(files.items()):
             if (known := mine.pop(folded(path), None)) is None:
                 self._arriving[path] = data
             elif journal.read(known) != data:
@@ -74,6 +77,8 @@ class VaultImport:
         counts = {"page": pages, "picture": len(files) - pages}
         brought = in_words([counted(count, noun) for noun, count in counts.items() if count])
         said = f"Imported {brought}." if files else "That folder has nothing new."
+        if renamed := [old for old, new in self._renamed.items() if new in files]:
+            said += f" Renamed, so that every computer can hold them: {_named(renamed)}."
         if self._left_out:
             said += f" Left out what a journal cannot hold: {_named(self._left_out)}."
         return said

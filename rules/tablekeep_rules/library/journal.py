@@ -6,11 +6,12 @@ import shutil
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 
 from tablekeep_rules import limits
 from tablekeep_rules.documents.campaign import Campaign
-from tablekeep_rules.documents.file_names import derived_id, id_as_name, safe_stem
+from tablekeep_rules.documents.file_names import derived_id, folded, id_as_name, safe_stem
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.library.atomic import write_atomically
 from tablekeep_rules.library.history import HISTORY, PAUSE, Version, surplus, versions_in
@@ -108,9 +109,9 @@ class Journal(PageFolder):
 
         What it replaces becomes an earlier version, though typing makes one only now and then.
         """
-        vacated = {old.casefold() for old, (_, after) in edit.files.items() if after is None}
+        vacated = {folded(old) for old, (_, after) in edit.files.items() if after is None}
         now = {
-            path: None if after is not None and path.casefold() in vacated else self.read(path)
+            path: None if after is not None and folded(path) in vacated else self.read(path)
             for path, (_, after) in edit.files.items()
         }
         files = {path: _outcome(path, *pair, now[path]) for path, pair in edit.files.items()}
@@ -154,7 +155,21 @@ class Journal(PageFolder):
                     listed[path] = self._store.stamp(self.prefix + path)
                 for folder in Path(path).parents[:-1] if data is None else ():
                     (self.folder / folder).rmdir()
+        self._respell_folders(moves)
         self._forget(set(files), listed)
+
+    def _respell_folders(self, moves: Mapping[str, str]) -> None:
+        """Where letter case does not count, moving a folder's files leaves its name as it was."""
+        pairs = {
+            (old, new)
+            for move in moves.items()
+            for old, new in zip(*((Path(p), *Path(p).parents) for p in move), strict=False)
+            if str(old) != str(new) and folded(str(old)) == folded(str(new))
+        }
+        for root, (old, new) in product((self.folder, self._history), pairs):
+            with suppress(OSError):
+                if (root / old).is_dir() and (root / old).samefile(root / new):
+                    (root / old).rename(root / new)
 
     def _keep_version(self, path: str, data: bytes) -> None:
         """Never fails, since a save must not depend on it."""

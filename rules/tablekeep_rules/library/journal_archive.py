@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 
 from tablekeep_rules.documents.campaign import Campaign
@@ -9,6 +10,7 @@ from tablekeep_rules.documents.kinds import Item
 from tablekeep_rules.library.journal import JOURNALS, Journal, check_journal_size, is_folder_of
 from tablekeep_rules.library.library import Library
 from tablekeep_rules.pages.folder import OWN_FILES, check_file_size, may_hold
+from tablekeep_rules.pages.portable import moved, portable_paths
 
 # Each journal's files by their paths, by its campaign's id.
 Journals = Mapping[str, Mapping[str, bytes]]
@@ -25,7 +27,7 @@ def within_journals(name: str) -> str:
     """Returns a journal's folder and a path in it, or "" for what no journal may hold."""
     inside = f"/{name}".replace("\\", "/").partition(f"/{JOURNALS}/")[2]
     folder, _, path = inside.partition("/")
-    return inside if folder.endswith(")") and may_hold(path) else ""
+    return inside if folder.endswith(")") and may_hold(path, anywhere=True) else ""
 
 
 def journals_among(files: Mapping[str, bytes], items: Sequence[Item], source: str) -> Journals:
@@ -37,6 +39,8 @@ def journals_among(files: Mapping[str, bytes], items: Sequence[Item], source: st
         folders.setdefault(folder, {})[path] = data
     for own in folders.values():
         check_journal_size({path: len(data) for path, data in own.items()}, source)
+    if sys.platform == "win32":
+        folders = {name: moved(own, portable_paths(own)) for name, own in folders.items()}
     campaigns = (each.id for each in items if isinstance(each, Campaign))
     return {key: own for key in campaigns for at, own in folders.items() if is_folder_of(at, key)}
 

@@ -186,6 +186,10 @@ class Library:
         return self._store.failure
 
     @property
+    def is_briefly_held(self) -> bool:
+        return self._store.is_briefly_held
+
+    @property
     def bad_files(self) -> list[BadFile]:
         """Lists the files that cannot be read, among the kinds that have been asked for."""
         return [bad for index in self.folder_indexes.values() for bad in index.bad_files.values()]

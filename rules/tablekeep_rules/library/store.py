@@ -19,6 +19,9 @@ from tablekeep_rules.library.atomic import (
     TEMPORARY_SUFFIX,
     append_lines,
     cause_of,
+    is_held,
+    remove,
+    sync_folders,
     write_atomically,
     write_each_atomically,
 )
@@ -27,6 +30,7 @@ from tablekeep_rules.library.fight_log import SUFFIX as LOG_SUFFIX
 JOURNAL = "journal.json"
 _A_DAY = 24 * 60 * 60
 _NEW_FILES_AT_ONCE = 500
+_BRIEF_SECONDS = 2
 
 # By path within the library, with forward slashes. None removes the file. The bytes for a
 # fight's log are added to it, and any other file is replaced.
@@ -61,11 +65,19 @@ class Store:
         self.waiting: dict[str, bytes | None] = {}
         # Why something is waiting.
         self.failure = ""
+        # Since when the only trouble has been that another program has a file open.
+        self._held_since: float | None = None
         self._seen: dict[str, _Seen] = {}
         self._has_journal = False
         self._journal_is_behind = False
+        self._spans_files = False
         self._has_recovered = False
         self.flush()
+
+    @property
+    def is_briefly_held(self) -> bool:
+        """Whether the failure is likely to pass by itself, as when a new file is scanned."""
+        return self._held_since is not None and time.monotonic() - self._held_since < _BRIEF_SECONDS
 
     def is_missing(self) -> bool:
         """Returns whether the library has gone. An unplugged drive may leave an empty folder."""
@@ -175,7 +187,8 @@ class Store:
 
     def flush(self, at_most: int | None = None) -> bool:
         """Tries the files that are waiting, and says whether the disk took them."""
-        self.failure = ""
+        self.failure, held_since, self._held_since = "", self._held_since, None
+        errors: list[OSError] = []
         if self.is_missing():
             self.failure = "the library folder cannot be found" if self.waiting else ""
             return not self.failure
@@ -194,12 +207,18 @@ class Store:
                     self._put(path, self.waiting[path])
                     del self.waiting[path]
                 except OSError as error:
-                    self.failure = cause_of(error)
+                    errors.append(error)
             if self._has_journal and not self.waiting:
-                (self.folder / JOURNAL).unlink(missing_ok=True)
+                if self._spans_files:
+                    sync_folders()
+                remove(self.folder / JOURNAL)
                 self._has_journal = False
         except OSError as error:
-            self.failure = cause_of(error)
+            errors.append(error)
+        if errors:
+            self.failure = cause_of(errors[-1])
+            if all(map(is_held, errors)):
+                self._held_since = held_since or time.monotonic()
         return not self.failure
 
     def _put_new(self, paths: list[str]) -> None:
@@ -224,7 +243,7 @@ class Store:
             return
         self._keep_other_work(path, data)
         if data is None:
-            target.unlink(missing_ok=True)
+            remove(target)
             self._seen.pop(path, None)
         else:
             write_atomically(target, data)
@@ -256,6 +275,11 @@ class Store:
         self.make_folder(self.folder)
         write_atomically(self.folder / JOURNAL, json.dumps(entries).encode())
         self._has_journal, self._journal_is_behind = True, False
+        # Files that belong together must not reach the disk before the journal, or after its
+        # removal. A step of a fight is one file and its log, and is spared that wait.
+        self._spans_files = sum(not path.endswith(LOG_SUFFIX) for path in self.waiting) > 1
+        if self._spans_files:
+            sync_folders()
 
     def _recover(self) -> None:
         self._has_recovered = True
@@ -268,7 +292,7 @@ class Store:
         except (OSError, ValueError, TypeError, AttributeError, RecursionError):
             # Ours is written whole or not at all, so there is nothing to finish.
             return
-        self._has_journal = True
+        self._has_journal = self._spans_files = True
         self._seen |= {path: _Seen(None, checksum) for path, checksum, _ in entries}
         later, self.waiting = self.waiting, {path: data for path, _, data in entries}
         self._queue(later)

@@ -26,16 +26,18 @@ NAMES = ".names"
 # A digest of each text of campaign notes that has become a page.
 NOTES = ".notes"
 OWN_FILES = (ORDER, NAMES, NOTES)
-_FORBIDDEN = re.compile(r"[\x00-\x1f\\\ud800-\udfff" + '<>:"|?*' * (os.name == "nt") + "]")
+_FORBIDDEN = re.compile(r"[\x00-\x1f\\\ud800-\udfff]")
+_FORBIDDEN_HERE = frozenset('<>:"|?*' * (os.name == "nt"))
 _LONGEST_NAME_BYTES = 200
 
 
-def may_hold(path: str) -> bool:
-    """Returns whether a journal may have a file at this path."""
+def may_hold(path: str, *, anywhere: bool = False) -> bool:
+    """Returns whether a journal may have a file at this path, on this system or else on any."""
     parts = path.split("/")
     return path in OWN_FILES or (
         (is_page(path) or is_picture(path))
         and not _FORBIDDEN.search(path)
+        and (anywhere or _FORBIDDEN_HERE.isdisjoint(path))
         and len(parts) <= limits.MAX_JOURNAL_DEPTH
         and all(p and p[0] != "." and len(p.encode()) <= _LONGEST_NAME_BYTES for p in parts)
     )

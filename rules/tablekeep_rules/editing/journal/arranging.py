@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import posixpath
 import re
+import unicodedata
 from collections.abc import Mapping
-from functools import partial
 
 from tablekeep_rules.documents.file_names import folded, safe_stem
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.library.journal import Edit, Journal
 from tablekeep_rules.pages.folder import ORDER
-from tablekeep_rules.pages.links import Names, key_of, with_targets
+from tablekeep_rules.pages.links import Names, key_of
 from tablekeep_rules.pages.model import name_of
+from tablekeep_rules.pages.portable import LONGEST_PATH, portable_path, relinked
 
 _LONGEST = 48
 
@@ -23,7 +24,10 @@ def usable_name(name: str) -> str:
 
 
 def checked_name(name: str) -> str:
-    if usable_name(name) != (name := " ".join(name.split())):
+    name = unicodedata.normalize("NFC", " ".join(name.split()))
+    if usable_name(name).count("_") > name.count("_"):
+        raise TablekeepError(f"Windows keeps the name “{name}” for itself. Add a word to it.")
+    if usable_name(name) != name:
         raise TablekeepError(
             f"A name has 1 to {_LONGEST} letters, no full stop at either end, "
             'and none of # ^ [ ] | \\ / : * ? " < >.'
@@ -33,7 +37,8 @@ def checked_name(name: str) -> str:
 
 def new_path(journal: Journal, name: str, folder: str = "") -> str:
     folder = next((each for each in journal.children if folded(each) == folded(folder)), folder)
-    return journal.unused(posixpath.join(folder, f"{usable_name(name)}.md"))
+    path = posixpath.join(folder, f"{usable_name(name)}.md")
+    return journal.unused(portable_path(path) if len(path) > LONGEST_PATH else path)
 
 
 def adding(journal: Journal, path: str, text: str = "") -> Edit:
@@ -66,6 +71,8 @@ def moving(journal: Journal, old: str, new: str, place: int | None = None) -> Ed
     inside = (each for each in everything if each == old or each.startswith(f"{old}/"))
     renamed = {each: new + each.removeprefix(old) for each in inside if new != old}
     moves = {path: to for path, to in renamed.items() if path in journal.files}
+    if len(new) > len(old) and any(len(each) > LONGEST_PATH for each in moves.values()):
+        raise TablekeepError(f"A name and its folders can have {LONGEST_PATH} letters in all.")
     if taken := {*map(folded, moves.values())} & {*map(folded, journal.files.keys() - moves)}:
         raise TablekeepError(f"There is already a “{min(taken)}”.")
     neighbours = list(journal.children.get(folder, ()))
@@ -89,19 +96,10 @@ def _relinked(journal: Journal, moves: Mapping[str, str]) -> dict[str, bytes]:
     journal.index_more()
     after = Names(moves.get(path, path) for path in journal.files)
     keys = {key_of(path) for move in moves.items() for path in move}
-
-    def retargeted(source: str, target: str) -> str | None:
-        old = journal.names.find(target, source)
-        new = moves.get(old, old)
-        is_true = after.find(target, moves.get(source, source)) == new
-        return None if not old or is_true else after.shortest(new)
-
     found = {}
     for source, targets in journal.targets.items():
         if targets and (source in moves or not keys.isdisjoint(targets)):
             data = journal.read(source) or b""
-            # Every byte outside the links stays as it is, whatever the file's encoding.
-            text = data.decode(errors="surrogateescape")
-            if (changed := with_targets(text, partial(retargeted, source))) != text:
-                found[moves.get(source, source)] = changed.encode(errors="surrogateescape")
+            if (changed := relinked(data, source, journal.names, after, moves)) != data:
+                found[moves.get(source, source)] = changed
     return found
