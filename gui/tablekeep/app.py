@@ -42,7 +42,8 @@ class FinderFiles(QObject):
 
 def run_window(files: list[Path]) -> int:
     """Runs the window until it closes, and again if the user has chosen another library."""
-    app = QApplication.instance() or QApplication(sys.argv[:1])
+    # macOS also sends each argument as a file to open, and Qt drops those that it was given.
+    app = QApplication.instance() or QApplication(sys.argv)
     QApplication.setApplicationName("Tablekeep")
     QApplication.setDesktopFileName("app.tablekeep.Tablekeep")
     QApplication.setWindowIcon(app_icon())

@@ -59,4 +59,5 @@ def printable(text: str) -> str:
 
 
 def print_json(value: object) -> None:
-    print(json.dumps(value, indent=2, ensure_ascii=False))
+    """Prints only ASCII, since PowerShell reads a pipe in its own code page."""
+    print(json.dumps(value, indent=2))

@@ -1,5 +1,7 @@
 """tablekeep [FILE…]"""
 
+import os
+import sys
 from argparse import ArgumentParser
 from pathlib import Path
 
@@ -19,8 +21,28 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
 
         print("Tablekeep", version("tablekeep"))
         return 0
+    try:
+        return _open(options.files)
+    except Exception as error:
+        if _has_no_terminal():
+            prepare_for_window(str(error))
+            from tablekeep.shell.failed_start import show_failed_start
+
+            show_failed_start(error)
+            return 1
+        raise
+
+
+def _has_no_terminal() -> bool:
+    """Returns whether the program was started from the desktop, where nobody sees its output."""
+    if sys.stderr is None:
+        return True
+    return hasattr(sys, "frozen") and sys.platform != "win32" and "TERM" not in os.environ
+
+
+def _open(files: list[Path]) -> int:
     commands = ", ".join(SUBCOMMANDS)
-    for file in options.files:
+    for file in files:
         if not file.exists():
             raise TablekeepError(f"“{file}” is neither a file nor one of the commands {commands}.")
     prepare_for_window(f"These commands need none: {commands}. See tablekeep --help.")
@@ -28,4 +50,4 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
 
     from tablekeep.app import run_window
 
-    return run_window(options.files)
+    return run_window(files)

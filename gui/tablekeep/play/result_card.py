@@ -65,6 +65,8 @@ class ResultCard(QWidget):
                 line.show_value(quote, draft)
             self._show_working()
             self.update()
+            if draft.complete and not is_past:
+                w.announce(self, f"{self._headline.accessibleName()}. {sentence}")
         self.draft, self._is_past = draft, is_past
         self.setVisible(draft is not None)
 

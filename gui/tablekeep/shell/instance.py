@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import sys
 import time
 import zlib
 from collections.abc import Sequence
@@ -15,6 +16,7 @@ from PySide6.QtNetwork import QLocalServer, QLocalSocket
 from tablekeep_rules.errors import TablekeepError
 
 _PATIENCE_S = 5
+_ANY_PROCESS = -1
 
 
 class Instance(QObject):
@@ -59,6 +61,11 @@ class Instance(QObject):
         socket.connectToServer(self._name)
         if not socket.waitForConnected(500):
             return False
+        if sys.platform == "win32":
+            from ctypes import windll
+
+            # Windows lets a program come to the front only if the one just started allows it.
+            windll.user32.AllowSetForegroundWindow(_ANY_PROCESS)
         socket.write(json.dumps([str(file.resolve()) for file in files]).encode() + b"\n")
         socket.waitForBytesWritten(_PATIENCE_S * 1000)
         socket.disconnectFromServer()

@@ -5,11 +5,12 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QByteArray, QEvent, Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QImage
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QUrl
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 from tablekeep import widgets as w
+from tablekeep.shell.desktop import open_in_desktop
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.markdown import typeset
 from tablekeep.widgets.tree import descendants
@@ -107,7 +108,7 @@ class Manual(QDialog):
         contents = w.panel(w.column(self.search, self.pages))
         contents.setFixedWidth(scaled(230))
         self.setLayout(w.row(contents, (self.reader, 1), gap=Space.L, margin=Space.L))
-        self.resize(1020, 660)
+        w.fit_to_screen(self, QSize(scaled(1020), scaled(660)))
 
         self.search.textChanged.connect(self.pages.proxy.search)
         self.pages.current_changed.connect(self._show)
@@ -132,7 +133,7 @@ class Manual(QDialog):
 
     def _follow(self, link: QUrl) -> None:
         if link.scheme() == "https":
-            QDesktopServices.openUrl(link)
+            open_in_desktop(link)
         elif page := self.pages.current:
             if link.path():
                 self.search.clear()

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QApplication, QMenu
 
 from tablekeep.shell.commands import MENUS, SUBMENUS, Command
-from tablekeep.widgets import commit_edits, literal, tooltip
+from tablekeep.widgets import OwnWindow, commit_edits, literal, tooltip
 
 if TYPE_CHECKING:
     from tablekeep.shell.window import MainWindow
@@ -20,6 +21,12 @@ def build_menus(window: MainWindow) -> None:
         name = title.replace("&", "")
         commands = [each for each in window.commands.values() if each.menu == name]
         window.menuBar().addMenu(_Menu(title, commands, window))
+
+
+def _own_commands() -> Mapping[str, Callable[[], object]]:
+    """Returns what the window in front does itself. On a Mac, one menu bar serves every window."""
+    front = QApplication.activeWindow()
+    return front.commands if isinstance(front, OwnWindow) else {}
 
 
 class _Menu(QMenu):
@@ -43,14 +50,19 @@ class _Menu(QMenu):
         action.setObjectName(command.id)
         action.setShortcuts(command.shortcuts)
         action.setMenuRole(command.role)
-        action.triggered.connect(partial(self._window.run, command.id))
+        action.triggered.connect(partial(self._run, command.id))
         self._commands[action] = command
         return action
+
+    def _run(self, command_id: str) -> None:
+        _own_commands().get(command_id, partial(self._window.run, command_id))()
 
     def _describe(self) -> None:
         commit_edits(self._window)
         for action, command in self._commands.items():
             reason, detail = command.blocked(self._window), command.detail(self._window)
+            if command.id in _own_commands():
+                reason = detail = ""
             action.setEnabled(not reason)
             action.setToolTip(tooltip(reason))
             action.setText(literal(f"{command.title}: {detail}" if detail else command.title))

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QUrl, Signal
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
+from tablekeep.shell.desktop import open_in_desktop
 from tablekeep.theme import Space
 from tablekeep.workspace import Notice, Workspace
 
@@ -23,10 +23,6 @@ _REMEDIES = {
     "displaced": ("Recover…", "recover"),
     "game": ("Import…", "import"),
 }
-
-
-def open_in_desktop(path: Path) -> None:
-    QDesktopServices.openUrl(QUrl.fromLocalFile(path))
 
 
 class NoticeBoard(QWidget):
@@ -45,10 +41,12 @@ class NoticeBoard(QWidget):
         self.setLayout(self._banners)
         self.hide()
         workspace.notices_changed.connect(self.refresh)
+        workspace.notices_changed.connect(self._read_out)
 
     def show_error(self, message: str, log: Path | None) -> None:
         if (message, log) != self._error:
             self._error = (message, log)
+            w.announce(self, message)
             self.refresh()
 
     def refresh(self) -> None:
@@ -63,6 +61,10 @@ class NoticeBoard(QWidget):
             opener = [w.button("Open the log", partial(open_in_desktop, log))] if log else []
             w.add(self._banners, w.Banner(message, *opener, _closer(self._forget), tone="danger"))
         self.setVisible(self._banners.count() > 0)
+
+    def _read_out(self) -> None:
+        for notice in [n for n in self._workspace.notices if n not in self._dismissed][:1]:
+            w.announce(self, notice.text)
 
     def _banner_for(self, notices: list[Notice]) -> w.Banner:
         first, *others = notices

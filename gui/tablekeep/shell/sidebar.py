@@ -141,11 +141,11 @@ class Sidebar(QFrame):
         self.links: dict[str, Button] = {}
         self.folded = False
         self._foldable: list[_Link] = []
-        layout = column(self.switcher, Space.S, gap=2, margin=Space.S)
+        layout = column(self.switcher, Space.S, gap=0, margin=Space.S)
         if search := commands.get("search"):
             link = _Link("Search", "search", search.shortcut_text, show_keys=True)
             link.clicked.connect(partial(self._ask, search.id))
-            add(layout, link, Space.S)
+            add(layout, link, Space.XS)
             self._foldable.append(link)
         for screen in screens:
             command = commands[f"go-{screen.id}"]

@@ -5,7 +5,7 @@ from PySide6.QtGui import QUndoStack
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFrame, QLineEdit, QWidget
 
 from tablekeep.theme import Space, scaled
-from tablekeep.widgets import body, button, row
+from tablekeep.widgets import announce, body, button, row
 from tablekeep.widgets.tree import shown_inside
 
 _LEAST_MS, _MS_PER_LETTER, _UNDO_MS = 3_000, 50, 5_000
@@ -48,6 +48,7 @@ class Toast(QFrame):
         self.show()
         self._place()
         self.raise_()
+        announce(self, f"{message} You can undo it." if undo else message)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize and self.isVisible():

@@ -12,8 +12,9 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from tablekeep.shell import actions
 from tablekeep.shell.commands import COMMANDS, Command
+from tablekeep.shell.desktop import open_in_desktop
 from tablekeep.shell.menus import build_menus
-from tablekeep.shell.notices import NoticeBoard, open_in_desktop
+from tablekeep.shell.notices import NoticeBoard
 from tablekeep.shell.preferences import (
     GEOMETRY,
     LAST_SCREEN,
@@ -29,7 +30,16 @@ from tablekeep.shell.toast import Toast
 from tablekeep.shell.undo_keys import UndoKeys
 from tablekeep.theme import current_look
 from tablekeep.theme.style import Theme
-from tablekeep.widgets import Dialog, SearchField, body, column, commit_edits, panel, row
+from tablekeep.widgets import (
+    Dialog,
+    SearchField,
+    body,
+    column,
+    commit_edits,
+    fit_to_screen,
+    panel,
+    row,
+)
 from tablekeep.widgets.overrides import raises_safely
 from tablekeep.widgets.tabbing import step_focus
 from tablekeep.widgets.tree import shown_inside
@@ -82,7 +92,7 @@ class MainWindow(QMainWindow):
         workspace.campaign_changed.connect(self._apply_look)
         workspace.packs_changed.connect(self._apply_look)
         if not self.restoreGeometry(QByteArray.fromHex(preferences[GEOMETRY].encode())):
-            self.resize(self.screen().availableSize().boundedTo(_FIRST_SIZE))
+            fit_to_screen(self, _FIRST_SIZE)
 
     def start(self) -> None:
         """Shows the window on the screen where it was left."""

@@ -33,7 +33,15 @@ from tablekeep.widgets.layouts import (
     row,
 )
 from tablekeep.widgets.lists import CardDelegate, CardList, CardView, UnderHeadings
-from tablekeep.widgets.menus import Menu, MenuItems, drop_down, shortcut_within, with_menu
+from tablekeep.widgets.menus import (
+    Menu,
+    MenuItems,
+    drop_down,
+    keys_for,
+    on_delete_key,
+    shortcut_within,
+    with_menu,
+)
 from tablekeep.widgets.meters import Pips, PoolBar
 from tablekeep.widgets.models import ObjectListModel, Row, SearchProxy
 from tablekeep.widgets.number_field import NumberCell, NumberField
@@ -42,12 +50,15 @@ from tablekeep.widgets.pages import (
     Dialog,
     EmptyState,
     LivePage,
+    OwnWindow,
     PageHeader,
     ScrollPage,
+    fit_to_screen,
     open_once,
 )
 from tablekeep.widgets.remarks import refuse, remark, withdraw_refusal
 from tablekeep.widgets.text import (
+    announce,
     body,
     caption,
     elided,

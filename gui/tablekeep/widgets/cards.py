@@ -1,14 +1,16 @@
 """Cards: the surfaces that everything else sits on."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QFrame, QSizePolicy, QStyle, QStyleOption
 
 from tablekeep.theme import Space
 from tablekeep.widgets.buttons import ENTER
 from tablekeep.widgets.layouts import STRETCH, Part, add, column, row
 from tablekeep.widgets.tabbing import step_toward
 from tablekeep.widgets.text import restyle, section
+
+_BORDER = 1
 
 
 class Card(QFrame):
@@ -29,13 +31,15 @@ class Card(QFrame):
         self.setLayout(outer)
 
 
-class OptionCard(Card):
+class OptionCard(QAbstractButton):
     """A card to press, by mouse, Space or Enter. Its owner says whether it is selected."""
 
-    clicked = Signal()
-
     def __init__(self, name: str, *parts: Part, gap: int = Space.XS, margin: int = Space.M) -> None:
-        super().__init__(*parts, gap=gap, margin=margin)
+        super().__init__()
+        self.setObjectName("card")
+        self.body = column(*parts, gap=gap, margin=margin + _BORDER)
+        self.setLayout(self.body)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         self.setAccessibleName(name)
         self.setProperty("selectable", True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -49,16 +53,14 @@ class OptionCard(Card):
         restyle(self, selected=selected)
         self.setAccessibleDescription("Selected" if selected else "")
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        event.setAccepted(event.button() == Qt.MouseButton.LeftButton)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        inside = self.rect().contains(event.position().toPoint())
-        if event.button() == Qt.MouseButton.LeftButton and inside:
-            self.clicked.emit()
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option = QStyleOption()
+        option.initFrom(self)
+        with QPainter(self) as painter:
+            self.style().drawPrimitive(QStyle.PrimitiveElement.PE_Widget, option, painter, self)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Space, *ENTER):
-            self.clicked.emit()
+            self.click()
         elif not step_toward(self, event.key()):
-            super().keyPressEvent(event)
+            event.ignore()

@@ -1,5 +1,6 @@
 """Menus drop from a button, and keep whatever is typed while they are open."""
 
+import sys
 import time
 from collections.abc import Callable, Iterable
 
@@ -41,6 +42,12 @@ class Menu(QMenu):
             self.setActiveAction(min(found, key=lambda pair: pair[0] > 0)[1])
 
 
+def keys_for(key: str) -> list[QKeySequence]:
+    """Returns a key, with Backspace beside Del on a Mac, whose delete key sends that."""
+    keys = [key, "Backspace"] if key == "Del" and sys.platform == "darwin" else [key]
+    return [QKeySequence(each) for each in keys]
+
+
 def shortcut_within(owner: QWidget, key: str, act: Callable[[], object]) -> QShortcut:
     """Binds a key within a widget. Qt counts its pop-ups as within, so they are handed the key."""
 
@@ -57,8 +64,16 @@ def shortcut_within(owner: QWidget, key: str, act: Callable[[], object]) -> QSho
             act()
 
     shortcut = QShortcut(QKeySequence(key), owner, obey)
+    shortcut.setKeys(keys_for(key))
     shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
     return shortcut
+
+
+def on_delete_key(owner: QWidget, act: Callable[[], object]) -> None:
+    """Binds the delete key while the widget itself has the keyboard."""
+    shortcut = QShortcut(QKeySequence("Del"), owner, act)
+    shortcut.setKeys(keys_for("Del"))
+    shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
 
 
 def drop_down(menu: QMenu, under: QWidget) -> None:

@@ -15,6 +15,7 @@ from tablekeep.widgets.layouts import STRETCH, Part, add, column, panel, row
 from tablekeep.widgets.overrides import raises_safely
 from tablekeep.widgets.tabbing import step_focus
 
+_FRAME = QSize(0, 32)
 _BANNER_ICONS = {"warn": "warning", "danger": "warning", "good": "check"}
 
 
@@ -110,6 +111,19 @@ class Banner(QFrame):
         self.setVisible(bool(message))
 
 
+class OwnWindow(QWidget):
+    """A window beside the main one. Its `commands` replace the menu's while it is in front."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, Qt.WindowType.Window)
+        self.commands: dict[str, Callable[[], object]] = {}
+
+
+def fit_to_screen(window: QWidget, wanted: QSize) -> None:
+    """Resizes a window, as far as the screen has room for it and its frame."""
+    window.resize(wanted.boundedTo(window.screen().availableSize() - _FRAME))
+
+
 class Dialog(QDialog):
     """A title, a `body` and a `footer`: Cancel and the `action`, or else just Close."""
 
@@ -138,9 +152,10 @@ class Dialog(QDialog):
         # Qt does not make a window taller for text that has wrapped onto another line.
         if event.type() == QEvent.Type.LayoutRequest and (layout := self.layout()):
             needed = layout.minimumHeightForWidth(self.width())
-            room = self.screen().availableGeometry().height()
-            if self.isVisible() and self.height() < min(needed, room):
-                self.resize(self.width(), min(needed, room))
+            if self.isVisible() and self.height() < needed:
+                fit_to_screen(self, QSize(self.width(), needed))
+        elif event.type() == QEvent.Type.Show and not event.spontaneous():
+            fit_to_screen(self, self.size())
         return super().event(event)
 
     def focusNextPrevChild(self, forward: bool) -> bool:

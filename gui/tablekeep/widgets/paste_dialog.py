@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from itertools import compress
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
@@ -53,8 +53,7 @@ class PasteDialog(w.Dialog):
         self.source.committed.connect(self._show)
         self.source.show_value(QGuiApplication.clipboard().text())
         self._show(self.source.toPlainText())
-        room = self.screen().availableSize() - QSize(Space.XL, 2 * Space.XL)
-        self.resize(QSize(scaled(1000), scaled(620)).boundedTo(room))
+        self.resize(scaled(1000), scaled(620))
 
     def read(self, text: str) -> tuple[Passage, Lines]:
         """Returns the marked text, and the lines to show."""

@@ -4,7 +4,7 @@ from html import escape
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from tablekeep.theme import Look, scaled
@@ -114,3 +114,8 @@ def _styled(label: QLabel, text: str, role: str, tone: str, wrap: bool = False) 
         light, dark = (Look(each).colour(tone).name() for each in (False, True))
         label.setStyleSheet(f'QLabel {{ color: {light} }} [dark="true"] QLabel {{ color: {dark} }}')
     return label
+
+
+def announce(source: QWidget, message: str) -> None:
+    """Has a screen reader say something that appears without taking the keyboard."""
+    QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(source, message))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tablekeep import widgets as w
@@ -55,7 +55,8 @@ class Favourites(QWidget):
             tip = f"{each.name}: {each.dice}\nRight-click or press Del to remove it."
             name = each.name[:_LONGEST_NAME]
             button = w.button(name, partial(self._roll, each), kind="chip", icon="star", tip=tip)
-            remove = QAction("Remove", button, shortcut=QKeySequence("Del"))
+            remove = QAction("Remove", button)
+            remove.setShortcuts(w.keys_for("Del"))
             remove.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             remove.triggered.connect(
                 partial(self._remove, each), Qt.ConnectionType.QueuedConnection

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from typing import Literal
 
-from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
@@ -90,8 +89,7 @@ class ImportDialog(w.Dialog):
             self._on_repeat.set_options(options, "merge" if usual else "keep-both")
         self.confirm.setFocus()
         if self._model.items:
-            room = self.screen().availableSize() - QSize(Space.XL, 2 * Space.XL)
-            self.resize(QSize(scaled(1000), scaled(680)).boundedTo(room))
+            self.resize(scaled(1000), scaled(680))
 
     @property
     def brings_nothing_new(self) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from tablekeep import widgets as w
@@ -49,8 +49,7 @@ class MergeDialog(w.Dialog):
             self.instead = w.button("Replace or keep both…", self._decline, kind="quiet")
             self.footer.insertWidget(0, self.instead)
         self.confirm.setFocus()
-        room = self.screen().availableSize() - QSize(Space.XL, 2 * Space.XL)
-        self.resize(QSize(scaled(880), scaled(560)).boundedTo(room))
+        self.resize(scaled(880), scaled(560))
 
     @property
     def left_out(self) -> set[tuple[Side, Path]]:

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from functools import partial, reduce
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QListView
 
 from tablekeep import widgets as w
@@ -92,12 +91,11 @@ class FoesScreen(LibraryScreen):
         self._line.returnPressed.connect(self._add_line)
         self.list.current_changed.connect(self._show_current)
         self.list.opened.connect(self.page.edit)
-        context = Qt.ShortcutContext.WidgetWithChildrenShortcut
         owners = (self, self, self.list)
         for key, owner, slot in zip(
             _KEYS, owners, (self._new, self._duplicate, self._delete), strict=True
         ):
-            QShortcut(QKeySequence(key), owner, context=context).activated.connect(slot)
+            w.shortcut_within(owner, key, slot)
 
     def shortcuts(self) -> Mapping[str, str]:
         return _KEYS

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QUrl, Signal
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
+from tablekeep.shell.desktop import open_in_desktop
 from tablekeep.shell.screen import NEW
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
@@ -88,7 +88,7 @@ class GamesPanel(w.LivePage):
     def _open_file(self) -> None:
         if file := self.games.current:
             path = self._workspace.library.path_of(file)
-            if not QDesktopServices.openUrl(QUrl.fromLocalFile(path)):
+            if not open_in_desktop(path):
                 self._workspace.told.emit(f"Open {path} in any text editor.")
 
     def _delete(self) -> None:

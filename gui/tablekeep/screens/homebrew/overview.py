@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
-from PySide6.QtCore import QSignalBlocker, QTimer, QUrl, Signal
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 
 from tablekeep import widgets as w
 from tablekeep.screens.browser.rows import icon_of
+from tablekeep.shell.desktop import open_in_desktop
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.packs import carriers_updated, still_carried_by
@@ -195,7 +195,7 @@ class Overview(w.LivePage):
     def _open_file(self) -> None:
         if pack := self.packs.current:
             path = self._workspace.library.path_of(pack.file)
-            if not QDesktopServices.openUrl(QUrl.fromLocalFile(path)):
+            if not open_in_desktop(path):
                 self._workspace.told.emit(f"Open {path} in any text editor.")
 
     def _delete(self) -> None:

@@ -6,7 +6,7 @@ from html import escape
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.screens.journal.showing import with_show_button
@@ -100,8 +100,10 @@ def _list_item(item: model.ListItem, page: ShownPage) -> QWidget:
     else:
         marker = w.check_box("", tick, checked=item.done)
         marker.setAccessibleName(item.blocks[0].text or "Task")
-        marker.setFixedSize(scaled(22), scaled(22))
-    layout = w.row(marker, (page.column(item.blocks, gap=Space.XS), 1))
+        marker.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    # A check box brings its own gap.
+    gap = Space.S if item.done is None else 0
+    layout = w.row(marker, (page.column(item.blocks, gap=Space.XS), 1), gap=gap)
     layout.setAlignment(marker, _TOP)
     return w.panel(layout)
 

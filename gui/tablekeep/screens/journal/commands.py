@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from tablekeep import widgets as w
 from tablekeep.screens.journal.pictures import copied_file
-from tablekeep.shell.notices import open_in_desktop
+from tablekeep.shell.desktop import open_in_desktop
 from tablekeep.widgets.file_dialogs import PICTURES, files_to_open
 from tablekeep_rules.editing.journal import arranging
 from tablekeep_rules.editing.prep.foe_form import blank_foe

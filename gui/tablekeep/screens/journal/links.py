@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
@@ -17,6 +16,7 @@ from tablekeep.screens.journal.shown_page import (
     in_tone,
     widget_of,
 )
+from tablekeep.shell.desktop import open_in_desktop
 from tablekeep.theme import Space
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.packs.bestiary import stat_line
@@ -47,7 +47,7 @@ def _web_link_html(link: WebLink) -> str:
 
 @follow.register
 def _open_in_browser(link: WebLink, page: ShownPage) -> None:
-    QDesktopServices.openUrl(QUrl(link.url))
+    open_in_desktop(QUrl(link.url))
 
 
 @follow.register
@@ -55,7 +55,7 @@ def _open(link: Link, page: ShownPage) -> None:
     """Opens what a link names. A page that does not exist yet is made, as in Obsidian."""
     workspace = page.workspace
     if link.kind == "picture":
-        QDesktopServices.openUrl(QUrl.fromLocalFile(page.journal.folder / link.id))
+        open_in_desktop(page.journal.folder / link.id)
     elif link.kind:
         heading = f"#{link.heading}" if link.heading and link.kind == "page" else ""
         workspace.navigate.emit(PLACES[link.kind][0], link.id + heading)

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 
 from PySide6.QtCore import QDate, QLocale, Qt
-from PySide6.QtGui import QKeySequence, QShortcut
 
 from tablekeep import widgets as w
 from tablekeep.screens.sheet.diary_list import HEADING, DiaryList, NoteBox
@@ -43,8 +42,7 @@ class DiaryTab(CharacterTab):
         self._search.textChanged.connect(self._list)
         self.lines.opened.connect(self._note.rewrite)
         self.lines.current_changed.connect(self._offer_striking)
-        delete = QShortcut(QKeySequence.StandardKey.Delete, self.lines, self._strike_out)
-        delete.setContext(Qt.ShortcutContext.WidgetShortcut)
+        w.on_delete_key(self.lines, self._strike_out)
         self._side = w.ScrollPage(self._money, margin=0)
         self._side.setFixedWidth(scaled(310))
         book = w.Card(

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from tablekeep import widgets as w
@@ -79,8 +78,7 @@ class GearTab(CharacterTab):
         header.resizeSection(COUNT, scaled(70))
         header.setSectionResizeMode(ABOUT, QHeaderView.ResizeMode.Stretch)
         table.selectionModel().currentRowChanged.connect(self._pick)
-        in_table = Qt.ShortcutContext.WidgetShortcut
-        QShortcut(QKeySequence.StandardKey.Delete, table, self._remove).setContext(in_table)
+        w.on_delete_key(table, self._remove)
         return table
 
     def _build_editor(self) -> w.Card:

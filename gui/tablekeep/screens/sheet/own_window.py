@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
@@ -17,13 +17,13 @@ from tablekeep_rules.documents.character import Character
 _Key = QKeySequence.StandardKey
 
 
-class SheetWindow(QWidget):
+class SheetWindow(w.OwnWindow):
     """Shows one character's page, and closes when that character is deleted."""
 
     def __init__(
         self, parent: QWidget, workspace: Workspace, undoing: SheetUndo, character_id: str
     ) -> None:
-        super().__init__(parent, Qt.WindowType.Window)
+        super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.character_id, self._workspace, self._undoing = character_id, workspace, undoing
         self.page = CharacterPage(workspace, undoing)
@@ -34,13 +34,13 @@ class SheetWindow(QWidget):
             w.icon_button("redo", "Redo", undoing.redo),
             w.icon_button("print", "Print or save as PDF", self._print),
         )
-        keys = {_Key.Undo: self._undo, _Key.Redo: undoing.redo, _Key.Print: self._print}
-        for key, action in keys.items():
-            QShortcut(key, self, action)
+        self.commands = {"undo": self._undo, "redo": undoing.redo, "print": self._print}
+        for key, name in ((_Key.Undo, "undo"), (_Key.Redo, "redo"), (_Key.Print, "print")):
+            QShortcut(key, self, self.commands[name])
         QShortcut(_Key.Close, self, self.close)
         self.setLayout(w.column(self.page))
         self.setMinimumWidth(scaled(720))
-        self.resize(scaled(900), min(scaled(820), self.screen().availableSize().height()))
+        w.fit_to_screen(self, QSize(scaled(900), scaled(820)))
         self.page.show_character(character_id)
 
     def focusNextPrevChild(self, forward: bool) -> bool:

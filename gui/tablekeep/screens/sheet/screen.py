@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPoint, QSize, Qt, QTimer
+from PySide6.QtCore import QPoint, QSize, QTimer
 from PySide6.QtGui import QHideEvent, QKeySequence, QPaintEvent, QResizeEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
@@ -54,8 +54,7 @@ class CharactersScreen(Screen):
         listed.opened.connect(self._open)
         listed.customContextMenuRequested.connect(self._offer_menu)
         self.roster.refreshed.connect(self._settle)
-        in_list = Qt.ShortcutContext.WidgetShortcut
-        QShortcut(QKeySequence.StandardKey.Delete, listed, self.delete).setContext(in_list)
+        w.on_delete_key(listed, self.delete)
         keys = {"Ctrl+E": self.edit, "Ctrl+L": self.level_up, "Ctrl+D": self.duplicate}
         for key, action in keys.items():
             QShortcut(QKeySequence(key), self._browsing, action)
