@@ -1,10 +1,12 @@
-"""tablekeep pdf FILE… -o OUT [--paper a4|letter] [--cards] [--fillable]"""
+"""tablekeep pdf FILE… -o OUT [--paper a4|letter] [--cards] [--fillable] [--for-players]"""
 
 from __future__ import annotations
 
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tablekeep.cli.common import add_system, game_named, read_given, users_library
 from tablekeep.cli.display import prepare_to_draw
@@ -13,14 +15,42 @@ from tablekeep.printing.options import PAPERS, Kind, Options, usual_paper
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.document import Document
 from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.library.library import Library
 from tablekeep_rules.library.rulebook_cache import RulebookCache
+
+if TYPE_CHECKING:
+    from tablekeep.printing.job import Printout, Work
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> int:
     given = _parsed(parser, arguments)
     if given.output.suffix.lower() != ".pdf" and _holds_something_else(given.output):
         raise TablekeepError(f"The PDF would replace “{given.output}”. Give it another name.")
-    library = users_library()
+    is_booklet = any(each.suffix.lower() == ".md" for each in given.files)
+    if is_booklet and given.cards:
+        parser.error("a page has no cards")
+    if given.for_players and not is_booklet:
+        parser.error("--for-players is for pages, such as PAGE.md")
+    compose = (_booklet if is_booklet else _documents)(given, users_library())
+
+    from PySide6.QtGui import QGuiApplication
+
+    from tablekeep.printing.job import finished
+    from tablekeep.printing.pdf import write_pdf
+
+    # Fonts need an application to exist.
+    _application = QGuiApplication.instance() or QGuiApplication(["tablekeep"])
+    options = Options(
+        paper=given.paper or usual_paper(), colour=not given.ink_saving, fillable=given.fillable
+    )
+    printout = finished(compose(options))
+    finished(write_pdf(printout, given.output))
+    if printout.warning:
+        print(f"tablekeep: {printout.warning}", file=sys.stderr)
+    return 0
+
+
+def _documents(given: Namespace, library: Library) -> Callable[[Options], Work[Printout]]:
     kind: Kind = "cards" if given.cards else "sheets"
     if system := given.blank or given.reference:
         kind = "blank" if given.blank else "reference"
@@ -30,32 +60,36 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
         documents, rulebooks = read_given(given.files, given.system, library)
     prepare_to_draw()
 
-    from PySide6.QtGui import QGuiApplication
+    from tablekeep.printing.job import compose
 
-    from tablekeep.printing.job import compose, finished
-    from tablekeep.printing.pdf import write_pdf
-
-    # Fonts need an application to exist.
-    _application = QGuiApplication.instance() or QGuiApplication(["tablekeep"])
+    context = InFiles(documents, library, rulebooks)
     four_up = kind != "blank" if given.four_up is None else given.four_up
-    paper = given.paper or usual_paper()
-    options = Options(kind, paper, not given.ink_saving, given.fillable, four_up)
-    printout = finished(compose(documents, InFiles(documents, library, rulebooks), options))
-    finished(write_pdf(printout, given.output))
-    if printout.warning:
-        print(f"tablekeep: {printout.warning}", file=sys.stderr)
-    return 0
+    return lambda options: compose(documents, context, options._replace(kind=kind, four_up=four_up))
+
+
+def _booklet(given: Namespace, library: Library) -> Callable[[Options], Work[Printout]]:
+    from tablekeep.cli.pdf_pages import booklet_of
+
+    booklet, targets = booklet_of(given.files, given.system, library)
+    prepare_to_draw()
+
+    from tablekeep.printing.booklet import compose_booklet
+
+    return lambda options: compose_booklet(
+        booklet, targets, options._replace(kind="booklet", for_players=given.for_players)
+    )
 
 
 def _parsed(parser: ArgumentParser, arguments: list[str]) -> Namespace:
     add = parser.add_argument
-    add("files", nargs="*", type=Path, metavar="FILE", help="characters, foes, encounters…")
+    add("files", nargs="*", type=Path, metavar="FILE", help="characters, foes, encounters, pages…")
     add("-o", "--output", type=Path, required=True, metavar="OUT", help="the PDF to write")
     add("--paper", type=str.lower, choices=PAPERS, help="as in Preferences, unless given")
     add("--fillable", action="store_true", help="make pools, uses and notes form fields")
     add("--ink-saving", action="store_true", help="black lines, with no colour or shading")
     add("--four-up", action=BooleanOptionalAction, help="level 0 or blank sheets, four to a page")
-    add_system(parser)
+    add("--for-players", action="store_true", help="leave the GM’s secrets out of a page")
+    add_system(parser, "the game that a spreadsheet or a page is for")
     kind = parser.add_mutually_exclusive_group().add_argument
     kind("--cards", action="store_true", help="ability cards in place of sheets")
     kind("--blank", type=game_named, metavar="GAME", help="an empty sheet, in place of files")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QGuiApplication
@@ -28,6 +28,9 @@ from tablekeep_rules.documents.file_names import safe_stem
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.wording import counted
 
+if TYPE_CHECKING:
+    from tablekeep_rules.editing.journal.booklet import Booklet
+
 _PAGES_OF = {
     "character": "Character sheet",
     "foe": "Stat blocks",
@@ -41,6 +44,7 @@ class PageChoice(NamedTuple):
 
     kind: Kind
     documents: tuple[Document, ...] = ()
+    booklet: Booklet | None = None
 
 
 def offers(workspace: Workspace, selected: Sequence[Document]) -> list[tuple[PageChoice, str]]:
@@ -70,6 +74,14 @@ def offers(workspace: Workspace, selected: Sequence[Document]) -> list[tuple[Pag
     ]
 
 
+def _booklets(workspace: Workspace, page: str) -> list[tuple[PageChoice, str]]:
+    if not (page and (targets := workspace.pages.targets)):
+        return []
+    from tablekeep_rules.editing.journal.booklet import booklets_around
+
+    return [(PageChoice("booklet", (), b), label) for b, label in booklets_around(page, targets)]
+
+
 def _has_cards(document: Document) -> bool:
     if isinstance(document, Encounter):
         return any(group.foe.abilities for group in document.groups)
@@ -87,6 +99,7 @@ class PrintDialog(QDialog):
         kind: Kind | None = None,
         *,
         exporting: bool = False,
+        page: str = "",
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Print or export")
@@ -95,7 +108,7 @@ class PrintDialog(QDialog):
         # Those whose table's rules a blank sheet or a reference follows, the nearest first.
         nearby = [*map(workspace.campaign_of, documents), *documents, workspace.campaign]
         self._nearby = [each for each in nearby if each]
-        listed = offers(workspace, documents)
+        listed = _booklets(workspace, page) + offers(workspace, documents)
         wanted = next((offer for offer, _ in listed if offer.kind == kind), None)
         self._what = w.DropDown("Pages", listed, wanted)
         self._game = GameChoice(workspace, self._nearby[0].system if self._nearby else None)
@@ -104,6 +117,8 @@ class PrintDialog(QDialog):
         )
         self._ink = w.DropDown("Ink", [(True, "Colour"), (False, "Ink-saving")])
         self._four_up = w.check_box("Four to a page")
+        self._for_players = w.check_box("For the players")
+        self._for_players.setToolTip(w.tooltip("Leaves out secrets, encounters and stat blocks."))
         self._fillable = w.check_box("Fillable PDF")
         self._fillable.setToolTip(w.tooltip("Pools, uses and notes can be filled in on a tablet."))
         self._game_row = w.panel(w.labelled(self._game))
@@ -121,6 +136,7 @@ class PrintDialog(QDialog):
         for choice in (self._game, self._paper, self._ink):
             choice.chosen.connect(self._compose)
         self._four_up.clicked.connect(self._compose)
+        self._for_players.clicked.connect(self._compose)
         self.progress.failed.connect(self._fail)
         self.progress.cancelled.connect(self._cancelled)
         self.finished.connect(self.progress.stop)
@@ -136,6 +152,7 @@ class PrintDialog(QDialog):
                 self._game_row,
                 w.labelled(self._paper),
                 w.labelled(self._ink),
+                self._for_players,
                 self._four_up,
                 self._fillable,
                 w.STRETCH,
@@ -152,24 +169,30 @@ class PrintDialog(QDialog):
     def _offer(self) -> PageChoice:
         offer, system = self._what.value, self._game.value
         assert offer
-        if offer.documents:
+        if offer.documents or offer.booklet:
             return offer
         table = next((each for each in self._nearby if each.system == system), None)
         return offer._replace(documents=(table or Character.model_validate({"system": system}),))
 
     def _choose(self) -> None:
-        kind, documents = self._offer()
+        kind, documents, _ = self._offer()
         novices = novices_among(characters_in(documents, self._context), self._context)
         self._game_row.setVisible(kind in ("blank", "reference"))
         self._fillable.setVisible(kind not in ("reference", "graveyard"))
+        self._for_players.setVisible(kind == "booklet")
         self._four_up.setVisible(kind == "blank" or (kind == "sheets" and len(novices) > 1))
         self._four_up.setChecked(kind == "sheets")
         self.preview.verticalScrollBar().setValue(0)
         self._compose()
 
     def _composing(self) -> Work[Printout]:
-        (kind, documents), paper = self._offer(), self._paper.value or usual_paper()
+        (kind, documents, booklet), paper = self._offer(), self._paper.value or usual_paper()
         options = Options(kind, paper, bool(self._ink.value), four_up=self._four_up.isChecked())
+        if booklet and (targets := self._workspace.pages.targets):
+            from tablekeep.printing.booklet import compose_booklet
+
+            options = options._replace(for_players=self._for_players.isChecked())
+            return compose_booklet(booklet, targets, options)
         return compose(documents, self._context, options)
 
     def _compose(self) -> None:
@@ -241,7 +264,8 @@ def open_printing(
     kind: Kind | None = None,
     *,
     exporting: bool = False,
+    page: str = "",
 ) -> PrintDialog:
-    dialog = PrintDialog(workspace, parent, documents, kind, exporting=exporting)
+    dialog = PrintDialog(workspace, parent, documents, kind, exporting=exporting, page=page)
     w.open_once(dialog)
     return dialog

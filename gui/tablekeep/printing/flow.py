@@ -28,8 +28,8 @@ class Flow:
         self.width = self._paper.width - 2 * MARGIN
         self._pages: list[list[Drawing]] = [[]]
         # The height that is left on this page, and that a later page has in all.
-        self._room = self._paper.height - MARGIN - FOOT
-        self._later_room = self._room - HEAD
+        self.room = self._paper.height - MARGIN - FOOT
+        self._later_room = self.room - HEAD
         # The space for notes on this page.
         self._notes: Drawing | None = None
 
@@ -44,9 +44,9 @@ class Flow:
         """Adds pieces in columns. The last are balanced, and `pad` fills the shorter ones."""
         chunks = _chunks(pieces, self._later_room)
         while chunks:
-            ends = _fill(chunks, columns, self._room)
+            ends = _fill(chunks, columns, self.room)
             if ends[-1] == len(chunks):
-                ends = _balance(chunks, columns, self._room, _TIDINESS * self._gap)
+                ends = _balance(chunks, columns, self.room, _TIDINESS * self._gap)
             elif not ends[-1] and not self._pages[-1]:
                 raise ValueError("A piece is taller than the page.")
             if ends[-1]:
@@ -57,7 +57,7 @@ class Flow:
 
     def leave_notes(self, least: float = 0) -> None:
         """Adds a space for notes, which takes whatever height is left once its page is done."""
-        if least and least > self._room:
+        if least and least > self.room:
             self.turn_page()
         self._notes = Drawing(height=least)
         self._add(self._notes)
@@ -67,11 +67,12 @@ class Flow:
         other._rule_notes()
         self._pages += other._pages[1:]
 
-    def pages(self, name: str) -> list[Drawing]:
-        """Returns the finished pages, each with the name and its number."""
+    def pages(self, name: str, series: str | None = None) -> list[Drawing]:
+        """Returns the finished pages, each with the name, its number and the series or game."""
         self._rule_notes()
         pen, width, pages = self.pen, self.width, []
-        whose = shortened(" · ".join(filter(None, (name, pen.game.name))), pen.quiet, width * 0.6)
+        names = dict.fromkeys((name, pen.game.name if series is None else series))
+        whose = shortened(" · ".join(filter(None, names)), pen.quiet, width * 0.6)
         for n, bands in enumerate(self._pages):
             body = stacked(Piece(band, self._gap) for band in bands)
             page = Drawing().put(body, MARGIN, MARGIN + (HEAD if n else 0))
@@ -99,16 +100,16 @@ class Flow:
 
     def _add(self, band: Drawing) -> None:
         self._pages[-1].append(band)
-        self._room -= band.height + self._gap
+        self.room -= band.height + self._gap
 
     def turn_page(self) -> None:
         self._rule_notes()
         self._pages.append([])
-        self._room = self._later_room
+        self.room = self._later_room
 
     def _rule_notes(self) -> None:
         if place := self._notes:
-            place.height += self._room + self._gap
+            place.height += self.room + self._gap
             place.put(self.pen.notes_space(self.width, place.height))
             self._notes = None
 

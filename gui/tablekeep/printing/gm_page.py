@@ -40,7 +40,7 @@ from tablekeep_rules.views.sheet import Ability, Sheet, Uses, pools_of
 _ROUNDS, _MOST_PIPS, _INDENT = 10, 60, 30
 
 
-class _FoeGroup(NamedTuple):
+class FoeGroup(NamedTuple):
     """An encounter's group, as it joins the fight."""
 
     sheet: Sheet
@@ -51,19 +51,24 @@ class _FoeGroup(NamedTuple):
 def encounter_pages(
     encounter: Encounter, party: Sequence[Sheet], rulebook: Rulebook, options: Options
 ) -> list[Drawing]:
-    name, fight, groups = encounter.name or "Encounter", Fight(rulebook), list[_FoeGroup]()
+    name = encounter.name or "Encounter"
+    write = partial(_write, encounter, name, party, foe_groups(encounter, rulebook))
+    return on_fewest_pages(rulebook, options, write, (USUAL, CLOSE, SNUG)).pages(name)
+
+
+def foe_groups(encounter: Encounter, rulebook: Rulebook) -> list[FoeGroup]:
+    fight, groups = Fight(rulebook), []
     for group, add in zip(encounter.groups, joining(encounter, ()), strict=True):
         # Joining a real fight gives each copy the letter that the tracker would.
         before = len(fight.combatants)
         fight = Draft(fight, add).after
         copies = list(fight)[before:]
-        groups.append(_FoeGroup(Sheet(fight, copies[0]), copies, _entrance(group, encounter)))
-    write = partial(_write, encounter, name, party, groups)
-    return on_fewest_pages(rulebook, options, write, (USUAL, CLOSE, SNUG)).pages(name)
+        groups.append(FoeGroup(Sheet(fight, copies[0]), copies, _entrance(group, encounter)))
+    return groups
 
 
 def _write(
-    encounter: Encounter, name: str, party: Sequence[Sheet], groups: Sequence[_FoeGroup], flow: Flow
+    encounter: Encounter, name: str, party: Sequence[Sheet], groups: Sequence[FoeGroup], flow: Flow
 ) -> None:
     pen, width, column, blocks = flow.pen, flow.width, flow.column_width(2), list[Piece]()
     rows = [
@@ -145,6 +150,12 @@ def stat_block(pen: Pen, sheet: Sheet, copies: Sequence[Combatant], width: float
     return pen.section(name_of(sheet) + count, body, width, capitals=False)
 
 
+def foe_block(pen: Pen, sheet: Sheet, width: float) -> list[Piece]:
+    """Draws the stat block of a foe that is in no encounter."""
+    copies = Draft(Fight(sheet.rulebook), Add(sheet.source, getattr(sheet.source, "count", 1)))
+    return stat_block(pen, sheet, list(copies.after), width)
+
+
 def _hit_points(pen: Pen, who: Combatant, width: float) -> list[Piece]:
     """Draws a box and pips for each of a foe's pools."""
     letter, pieces = who.name.removeprefix(who.profile.source.name).strip(), []
@@ -189,9 +200,7 @@ class Bestiary:
 
     def add(self, sheet: Sheet) -> list[Drawing]:
         """Adds a foe's stat block. No page is ready until `pages` is called."""
-        flow, foe = self._flow, sheet.source
-        copies = Draft(Fight(sheet.rulebook), Add(foe, getattr(foe, "count", 1))).after
-        self._blocks += stat_block(flow.pen, sheet, list(copies), flow.column_width(2))
+        self._blocks += foe_block(self._flow.pen, sheet, self._flow.column_width(2))
         return []
 
     def pages(self) -> list[Drawing]:

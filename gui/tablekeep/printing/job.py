@@ -82,8 +82,7 @@ def compose(
     if not pages:
         lack = "no abilities to put on cards" if options.kind == "cards" else "nothing to print"
         raise TablekeepError(f"{job.subject()} has {lack}.")
-    texts = (text for page in pages for text in page.every_text())
-    return Printout(job.title(), options, pages, job.attachments, _warning(texts))
+    return Printout(job.title(), options, pages, job.attachments, font_warning(pages))
 
 
 class _PrintJob:
@@ -215,7 +214,8 @@ class _PrintJob:
         return files
 
 
-def _warning(texts: Iterator[str]) -> str:
+def font_warning(pages: Sequence[Drawing]) -> str:
+    texts = (text for page in pages for text in page.every_text())
     if not (letters := letters_without_a_font(texts)):
         return ""
     named = in_words(first_few([f"{each} (U+{ord(each):04X})" for each in letters], _NAMED_LETTERS))

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from tablekeep.shell.preferences import PAPER, Preferences
 
-Kind = Literal["sheets", "cards", "blank", "reference", "graveyard"]
+Kind = Literal["sheets", "cards", "blank", "reference", "graveyard", "booklet"]
 
 
 class Paper(NamedTuple):
@@ -29,6 +29,8 @@ class Options(NamedTuple):
     fillable: bool = False
     # Applies to blank sheets, and to level 0 characters when there are several.
     four_up: bool = True
+    # Applies to a booklet.
+    for_players: bool = False
 
 
 def usual_paper() -> str:

@@ -47,6 +47,7 @@ class Style(NamedTuple):
     tracking: float = 0
     # A game's typeface for titles, which has a weight of its own.
     typeface: str = "plain"
+    struck: bool = False
 
     def sized(self, size: float) -> Style:
         return self._replace(size=size)
@@ -195,6 +196,7 @@ def _font(style: Style) -> QFont:
     else:
         font.setWeight(QFont.Weight(style.weight))
         font.setItalic(style.italic)
+    font.setStrikeOut(style.struck)
     font.setPixelSize(round(style.size * _GRAIN))
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, style.tracking * _GRAIN)

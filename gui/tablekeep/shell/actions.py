@@ -76,8 +76,9 @@ def export_bestiary(window: MainWindow) -> None:
 def print_preview(window: MainWindow, kind: Kind | None = None, *, exporting: bool = False) -> None:
     from tablekeep.printing.dialog import open_printing
 
-    documents = window.current_screen.current_documents()
-    open_printing(window.workspace, window, documents, kind, exporting=exporting)
+    screen = window.current_screen
+    documents, page = screen.current_documents(), screen.current_page()
+    open_printing(window.workspace, window, documents, kind, exporting=exporting, page=page)
 
 
 def export_archive(window: MainWindow, *, whole: bool = False) -> None:

@@ -44,6 +44,9 @@ def _chores(window: MainWindow) -> Iterator[Callable[[], object]]:
         for start in range(0, len(pack.entry_sources), _ENTRIES_AT_ONCE):
             some = pack.entry_sources[start : start + _ENTRIES_AT_ONCE]
             yield partial(list, (each.tables for each in some))
+    from tablekeep.screens.browser.word_search import read_ahead
+
+    yield from read_ahead(window.workspace)
 
 
 def _play_pages() -> object:

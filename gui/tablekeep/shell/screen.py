@@ -41,6 +41,10 @@ class Screen(LivePage):
         """Returns the documents that Print and Export would act on."""
         return ()
 
+    def current_page(self) -> str:
+        """Returns the path of the journal's page that Print would act on, if there is one."""
+        return ""
+
     def shortcuts(self) -> Mapping[str, str]:
         """Returns this screen's own keys and what each does, for the list of shortcuts."""
         return {}

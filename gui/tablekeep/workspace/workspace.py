@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from tablekeep.workspace.handout import Handout
     from tablekeep.workspace.pages import Pages
     from tablekeep.workspace.rolls import Rolls
+    from tablekeep_rules.editing.lookup.words import WordSearch
     from tablekeep_rules.library.archive import Archive
     from tablekeep_rules.library.rulebook_cache import RulebookCache
     from tablekeep_rules.packs.registry import Games
@@ -157,6 +158,12 @@ class Workspace(QObject):
         from tablekeep.workspace.pages import Pages
 
         return Pages(self)
+
+    @cached_property
+    def words(self) -> WordSearch:
+        from tablekeep_rules.editing.lookup.words import WordSearch
+
+        return WordSearch()
 
     @cached_property
     def rolls(self) -> Rolls:

@@ -29,6 +29,7 @@ _OWN_SKILL = re.compile(r", needing -?\d+ or under")
 _SUM = re.compile(r"(: | heals | takes )[-−]?\d(?:(?! against ).)*? = (?=-?\d)")
 _DICE = re.compile(r"((?:: | heals | takes )-?\d+) \(\d*d[^)]*\)")
 _UNSEEN = "Something unseen"
+_STAT_BLOCKS = ("character", "foe", "encounter")
 
 
 class FightLog(NamedTuple):
@@ -65,14 +66,16 @@ def for_players(whole: T) -> T:
 
 
 def _page_in_sight(whole: object) -> object:
-    """Returns a page or one of its blocks without front matter, secrets and treasure."""
-    from tablekeep_rules.pages.model import Block, Callout, Property
+    """Returns a page or a block without front matter, secrets, treasure and stat blocks."""
+    from tablekeep_rules.pages.model import Block, Callout, Embed, Property
 
     def kept(block: Block) -> Block | None:
         is_secret = isinstance(block, Callout) and block.kind.startswith(("secret", "treasure"))
         # A slip, such as an indent, can leave a secret or a comment as plain text.
         has_slipped = "[!secret" in block.text.lower() or "%%" in block.text
-        return None if is_secret or has_slipped or isinstance(block, Property) else block
+        has_numbers = isinstance(block, Embed) and block.link.kind in _STAT_BLOCKS
+        is_the_gms = is_secret or has_slipped or has_numbers or isinstance(block, Property)
+        return None if is_the_gms else block
 
     if not isinstance(whole, Block):
         raise TypeError(f"Nothing says what players may see of a {type(whole).__name__}.")

@@ -1,4 +1,4 @@
-"""Ctrl+K finds any command, character, foe, encounter or ability, from anywhere."""
+"""Ctrl+K finds any command, character, foe, encounter, ability or line of text, from anywhere."""
 
 from __future__ import annotations
 
@@ -7,11 +7,12 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame
 
 from tablekeep import widgets as w
+from tablekeep.screens.browser import word_search
 from tablekeep.screens.browser.results import SearchResults
 from tablekeep.screens.browser.rows import row_of
 from tablekeep.shell.manual import DOCS, pages_in, show_help
@@ -29,6 +30,8 @@ from tablekeep_rules.packs.bestiary import bestiary
 
 if TYPE_CHECKING:
     from tablekeep.shell.window import MainWindow
+
+_AFTER_OPENING_MS = 20
 
 
 class Destination(NamedTuple):
@@ -50,7 +53,10 @@ class Palette(QFrame):
         self._window = window
         self._places = list(_places(window))
         self._index: Index[Destination] | None = None
-        self.search = w.SearchField("Find a character, foe, ability or command")
+        self._named: list[Destination] = []
+        self.searcher = word_search.Searcher(window.workspace, self)
+        self.searcher.went_on.connect(lambda: self._list(max(self.results.currentIndex().row(), 0)))
+        self.search = w.SearchField("Find a name, a command, or words in pages, notes and logs")
         self.results: SearchResults[Destination] = SearchResults(
             "Found", lambda each: each.row(), self.search
         )
@@ -63,6 +69,11 @@ class Palette(QFrame):
         # The field would take the first Esc to empty itself.
         QShortcut(QKeySequence.StandardKey.Cancel, self, self.close)
         self._find("")
+        QTimer.singleShot(_AFTER_OPENING_MS, self, self._prepare)
+
+    def _prepare(self) -> None:
+        word_search.notice_outside_changes(self._window.workspace)
+        self._everything().prepare()
 
     def _find(self, query: str) -> None:
         found = self._everything().search(query) if query.strip() else self._places
@@ -70,11 +81,22 @@ class Palette(QFrame):
             if Expression(query).dice.dice:
                 row = w.Row(query.strip(), "Take these to the dice tray", icon="dice")
                 found = [_destination(row, partial(self._window.go, "dice", row.title)), *found]
-        self.results.show_items(found)
-        self.hint.setText("Enter opens it. Esc closes." if found else "Nothing matches.")
+        self._named = found
+        self.searcher.start(query, word_search.all_sources(self._window.workspace))
+        self._list()
+
+    def _list(self, row: int = 0) -> None:
+        go, row_of_found = partial(word_search.go_to, self._window), word_search.row_of_found
+        lines = [
+            Destination("", "", partial(row_of_found, each), partial(go, each))
+            for each in self.searcher.found
+        ]
+        self.results.show_items(found := self._named + lines, row)
+        lack = "Searching…" if self.searcher.is_busy else "Nothing matches."
+        self.hint.setText("Enter opens it. Esc closes." if found else lack)
 
     def _everything(self) -> Index[Destination]:
-        """Returns the index, which is built at the first letter so that the box opens at once."""
+        """Returns the index, which is built only once the box has opened."""
         if self._index is None:
             workspace = self._window.workspace
             campaign = workspace.campaign
@@ -95,6 +117,8 @@ class Palette(QFrame):
         return self._index
 
     def _go(self) -> None:
+        if not self._named:
+            self.searcher.wait_for_one()
         if (found := self.results.current) and self.isVisible():
             self.close()
             found.go()

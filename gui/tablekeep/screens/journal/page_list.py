@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QTreeWidgetItem,
 )
 
-from tablekeep import widgets as w
 from tablekeep.theme import Space, TypeSize, paint_icon, scaled
 from tablekeep.widgets import painting
 from tablekeep.widgets.models import Index
@@ -83,7 +82,6 @@ class PageList(QTreeWidget):
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         self._children: dict[str, list[str]] = {}
         self._items: dict[str, QTreeWidgetItem] = {}
-        self._query = ""
         self.currentItemChanged.connect(self._announce)
         self.itemClicked.connect(lambda item: item.setExpanded(not item.isExpanded()))
 
@@ -104,8 +102,6 @@ class PageList(QTreeWidget):
             for path in self._children.keys() - closed - {""}:
                 self._items[path].setExpanded(True)
         self.select(current)
-        if self._query:
-            self.search(self._query)
         self.doItemsLayout()
         self.verticalScrollBar().setValue(top)
 
@@ -124,20 +120,6 @@ class PageList(QTreeWidget):
             with QSignalBlocker(self):
                 self.setCurrentItem(item, 0, QItemSelectionModel.SelectionFlag.ClearAndSelect)
             self.scrollToItem(item)
-
-    def search(self, query: str) -> list[str]:
-        """Shows only the pages whose paths have every word, and returns them."""
-        self._query, words = query, w.fold(query).split()
-        pages = (path for path in self._items if path not in self._children)
-        found = [path for path in pages if all(word in w.fold(path[:-3]) for word in words)]
-        shown = set(found)
-        for path in found:
-            while (path := posixpath.dirname(path)) and path not in shown:
-                shown.add(path)
-        for path, item in self._items.items():
-            if item.isHidden() == (path in shown):
-                item.setHidden(path not in shown)
-        return found
 
     def step(self, path: str, by: int) -> None:
         """Asks to move a page or a folder up or down among its neighbours."""

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QShowEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QStackedWidget, QWidget
 
 from tablekeep import widgets as w
@@ -16,6 +16,7 @@ from tablekeep.screens.journal import commands
 from tablekeep.screens.journal.clocks import ClocksCard
 from tablekeep.screens.journal.editor import Editor
 from tablekeep.screens.journal.evening_cards import RecordCard, StashCard, TonightCard
+from tablekeep.screens.journal.found_lines import FoundLines
 from tablekeep.screens.journal.inserting import insertions
 from tablekeep.screens.journal.page_list import PageList
 from tablekeep.screens.journal.pictures import copied_pictures, picture_files
@@ -27,6 +28,7 @@ from tablekeep.theme import Space, scaled
 from tablekeep.widgets.overrides import raises_safely
 from tablekeep.workspace import Workspace
 from tablekeep_rules.editing.journal.arranging import checked_name
+from tablekeep_rules.editing.journal.booklet import for_chat
 from tablekeep_rules.editing.journal.reading import read_page
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.pages.model import Page, name_of
@@ -56,7 +58,10 @@ class JournalScreen(LibraryScreen):
         self._edit.setCheckable(True)
         self._back = w.icon_button("left", "Back", self._go_back)
         self._insert = w.with_menu(w.button("Insert", icon="plus"), partial(insertions, self))
-        self.buttons = w.row(self._insert, self._edit)
+        printing = partial(self.run_command, "print")
+        self._print = w.icon_button("print", "Print the page", printing, kind="plain")
+        self.buttons = w.row(self._insert, self._edit, self._print)
+        self.found = FoundLines(workspace, self.search)
         self.tray, self.clocks = Tray(workspace), ClocksCard()
         self._body, self._states = QStackedWidget(), QStackedLayout(self)
         self._poll = QTimer(self, interval=_POLL_MS)
@@ -66,10 +71,11 @@ class JournalScreen(LibraryScreen):
 
     def _lay_out(self) -> None:
         add = w.with_menu(w.icon_button("plus", "Add"), partial(commands.additions, self))
-        left = w.panel(w.column(w.row((self.search, 1), add, gap=Space.XS), (self.pages, 1)))
+        top = w.row((self.search, 1), add, gap=Space.XS)
+        left = w.panel(w.column(top, (self.pages, 1), (self.found, 1)))
         left.setFixedWidth(scaled(224))
         more = w.icon_button("more", "More for this page")
-        w.with_menu(more, lambda: commands.for_path(self, self.shown.path if self.shown else ""))
+        w.with_menu(more, self._more)
         self._body.addWidget(self.reader)
         self._body.addWidget(self.editor)
         header = w.row((self.title, 1), self._back, self.buttons, more)
@@ -105,8 +111,8 @@ class JournalScreen(LibraryScreen):
         pages.roll_asked.connect(self._play)
         self.tray.closed.connect(self._focus_page)
         self._poll.timeout.connect(pages.look_again)
-        self.search.textChanged.connect(listed.search)
-        self.search.returnPressed.connect(self._open_first_found)
+        self.search.textChanged.connect(lambda text: listed.setHidden(bool(text.strip())))
+        self.found.chosen.connect(self.reveal)
         listed.chosen.connect(self.reveal)
         listed.activated.connect(self._focus_page)
         listed.move_asked.connect(partial(commands.move, self))
@@ -275,9 +281,18 @@ class JournalScreen(LibraryScreen):
             self._trail.pop()
             self.reveal(self._trail[-1])
 
-    def _open_first_found(self) -> None:
-        for path in self.pages.search(self.search.text())[:1]:
-            self.reveal(path)
+    def current_page(self) -> str:
+        return self.shown.path if self.shown else ""
+
+    def _more(self) -> w.MenuItems:
+        yield "Copy for chat", self._copy_for_chat
+        yield from commands.for_path(self, self.current_page())
+
+    def _copy_for_chat(self) -> None:
+        w.commit_edits(self)
+        if self.shown and self._edit.isEnabled() and (targets := self.workspace.pages.targets):
+            QGuiApplication.clipboard().setText(for_chat(self.shown.path, targets))
+            self.workspace.told.emit("The page is copied, without its secrets.")
 
     def _drop_menu(self, at: QPoint) -> None:
         menu = w.Menu(self)

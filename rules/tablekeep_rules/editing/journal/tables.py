@@ -64,7 +64,11 @@ class ListedTable(NamedTuple):
 
 def tables_of(folder: PageFolder) -> list[ListedTable]:
     """Lists a journal's tables without parsing its pages, which would take too long."""
-    return [each for path in folder.pages() for each in _listed(folder, path, folder.files[path])]
+    return [each for path in folder.pages() for each in tables_on(folder, path)]
+
+
+def tables_on(folder: PageFolder, path: str) -> list[ListedTable]:
+    return _listed(folder, path, folder.files.get(path))
 
 
 @lru_cache(maxsize=10_000)

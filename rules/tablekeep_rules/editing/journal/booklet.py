@@ -1,0 +1,112 @@
+"""Decides which pages go into a booklet, and words a page for a chat."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tablekeep_rules.editing.journal.reading import read_page
+from tablekeep_rules.editing.journal.targets import Targets
+from tablekeep_rules.pages import model
+from tablekeep_rules.pages.model import Block, Link, Page, Span, name_of
+from tablekeep_rules.views.secrets import for_players
+
+_MARKS = {"code": "`", "em": "*", "strong": "**", "s": "~~"}
+
+
+class Booklet(NamedTuple):
+    """Names the pages to print."""
+
+    title: str
+    paths: tuple[str, ...]
+    # Whether the pages that they link to follow, such as an evening's people and places.
+    with_linked: bool = False
+
+
+def booklets_around(path: str, targets: Targets) -> Iterator[tuple[Booklet, str]]:
+    """Yields what can be printed from an open page, with labels."""
+    name, folder = name_of(path), posixpath.dirname(path)
+    yield Booklet(name, (path,)), "This page"
+    yield Booklet(name, (path,), with_linked=True), "The whole evening"
+    if folder:
+        title = name_of(folder)
+        yield Booklet(title, tuple(targets.folder.pages(folder))), f"All of {title}"
+    if targets.campaign:
+        yield Booklet(targets.campaign.shown_name, tuple(targets.folder.pages())), "The journal"
+
+
+def pages_of(booklet: Booklet, targets: Targets, *, players: bool) -> Iterator[Page]:
+    """Reads a booklet's pages. For the players, a link inside a secret brings in nothing."""
+
+    def read(path: str) -> Page:
+        page = read_page(path, targets)
+        return _shared(page) if players else page
+
+    linked: set[str] = set()
+    for path in booklet.paths:
+        yield (page := read(path))
+        # Its neighbours in a folder are the other evenings.
+        beside = targets.folder.children.get(posixpath.dirname(path), ()) if "/" in path else ()
+        shown = {each.path for each in page.walk() if isinstance(each, Page)}
+        linked |= {link.id for link in links_in(page, "page")} - {*beside, *shown}
+    if booklet.with_linked:
+        yield from (read(path) for path in targets.folder.pages() if path in linked)
+
+
+def links_in(block: Block, kind: str) -> Iterator[Link]:
+    spans = (span for each in block.walk() for span in each.spans)
+    return (span for span in spans if isinstance(span, Link) and span.kind == kind)
+
+
+def _shared(page: Page) -> Page:
+    """Returns the players' page. An empty embed goes, since its name may be a foe's."""
+
+    def kept(block: Block) -> Block | None:
+        if isinstance(block, model.Embed) and not isinstance(block, model.Picture):
+            return block if block.blocks or block.link.kind == "entry" else None
+        return block
+
+    return for_players(page).mapped(kept)
+
+
+def for_chat(path: str, targets: Targets) -> str:
+    """Returns the players' page, in the little Markdown that chats understand."""
+    page = _shared(read_page(path, targets))
+    return "\n".join((f"**{page.name}**", *_lines(page))).strip()
+
+
+def _lines(block: Block) -> list[str]:
+    words = "".join(map(_marked, block.spans))
+    inside = [line for each in block.blocks for line in _lines(each)]
+    match block:
+        case model.Picture() | model.Divider():
+            return []
+        case model.Embed() if block.blocks:
+            return inside
+        case model.Heading():
+            return ["", f"**{block.text}**"]
+        case model.Code():
+            return ["", "```", *block.text.split("\n"), "```"]
+        case model.Row():
+            return [" | ".join(" ".join(cell.text.split()) for cell in block.blocks)]
+        case model.Table():
+            return ["", *inside]
+        case model.ListItem():
+            first, *rest = list(filter(None, inside)) or [""]
+            marker = block.marker if block.done is None else "☐☑"[block.done]
+            return [f"{marker} {first}", *(f"    {line}" for line in rest)]
+        case model.Quote() | model.Callout():
+            title = f"**{block.text}**" if block.text else ""
+            return ["", *(f"> {line}" for line in (title, *inside) if line)]
+    return ["", *words.split("\n"), *inside] if words else inside
+
+
+def _marked(span: Span) -> str:
+    text = span.text
+    if isinstance(span, model.WebLink) and span.url != text:
+        text = f"{text} ({span.url})"
+    for style, mark in _MARKS.items():
+        if style in span.styles and (words := text.strip()):
+            text = text.replace(words, f"{mark}{words}{mark}")
+    return text
