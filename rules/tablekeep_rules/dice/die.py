@@ -175,7 +175,7 @@ class Die(NamedTuple):
     @property
     def middle(self) -> float:
         if self.rules == PLAIN:
-            return sum(self.extremes) / 2
+            return (self.worth(self.counted) + self.worth(self.counted * self.sides)) / 2
         return self.sign * self.counted * _one_die(self)[2] / self.divisor
 
     def __str__(self) -> str:

@@ -246,7 +246,16 @@ def _arithmetic(function: str, arguments: list[Compiled]) -> Compiled:
         return lambda scope: max(
             -MAX_NUMBER, min(work(as_number(one(scope)), as_number(other(scope))), MAX_NUMBER)
         )
-    return lambda scope: work(as_number(one(scope)), as_number(other(scope)))
+
+    def of_two(scope: Scope) -> Value:
+        # Most tests in a fight are such a comparison, so it spares them calling `as_number`.
+        left, right = one(scope), other(scope)
+        return work(
+            left.middle if isinstance(left, Dice) else left,
+            right.middle if isinstance(right, Dice) else right,
+        )
+
+    return of_two
 
 
 def _call(function: str, arguments: list[Compiled], *, keeps_fractions: bool) -> Compiled:

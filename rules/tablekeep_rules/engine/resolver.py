@@ -159,11 +159,11 @@ class Resolver:
         A trigger never answers what it caused itself, so every chain of causes ends.
         """
         if self.is_heard(name, event.subject):
-            everyone = name in self._observed or name in _DIVERTIBLE
-            listeners = self.fight.combatants.values() if everyone else (event.subject,)
-            self._answer(name, event, listeners)
+            self._answer(name, event)
 
-    def _answer(self, name: EventName, event: Event, listeners: Iterable[Combatant]) -> None:
+    def _answer(self, name: EventName, event: Event) -> None:
+        everyone = name in self._observed or name in _DIVERTIBLE
+        listeners = list(self.fight.combatants.values()) if everyone else [event.subject]
         answering = [
             (combatant, owned)
             for combatant in listeners
@@ -171,7 +171,7 @@ class Resolver:
             for owned in combatant.active_rules.triggers[name]
         ]
         if len(answering) > 1:
-            answering.sort(key=lambda pair: pair[1].rule.order)
+            answering.sort(key=_order)
         for owner, owned in answering:
             if _concerns(owned.rule.whose, owner, event) and _in_force(name, owner, owned):
                 self.fire(owner, owned, event)
@@ -219,6 +219,10 @@ class Resolver:
             if steps.AbilityRun(self, owner, owned, event, target).run(rule.steps):
                 reached += (target,)
         self._chain = self._chain[:-1]
+
+
+def _order(answer: tuple[Combatant, OwnedRule[Trigger]]) -> int:
+    return answer[1].rule.order
 
 
 def _concerns(whose: str, owner: Combatant, event: Event) -> bool:
