@@ -12,7 +12,6 @@ from tablekeep_rules.library.library import Library
 from tablekeep_rules.library.rulebook_cache import RulebookCache
 from tablekeep_rules.pages.folder import PageFolder
 from tablekeep_rules.pages.model import is_page, name_of
-from tablekeep_rules.wording import first_few, in_words
 
 
 def booklet_of(
@@ -35,11 +34,11 @@ def booklet_of(
         folder.files.setdefault(path, (0, 0))
         if "\0" in folder.text(path):
             raise TablekeepError(f"{file} is not text in UTF-8.")
-    campaign = campaign or (Campaign(system=system) if system else None)
+    campaign = campaign or (Campaign(system=system, hours_passed=0) if system else None)
     rulebook = None
     if campaign and not (rulebooks := RulebookCache(library)).games[campaign.system].obstacle:
         rulebook = rulebooks.for_game(campaign.system, campaign)
-    title = in_words(first_few([*map(name_of, paths)], 3))
+    title = name_of(paths[0]) + " and more" * (len(paths) > 1)
     return Booklet(title, tuple(paths)), Targets(folder, library, campaign, rulebook)
 
 

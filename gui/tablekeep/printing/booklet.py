@@ -20,7 +20,7 @@ from tablekeep_rules.pages.model import Page
 
 _DENSITY = Density(9.5, 5, 52, 1)
 # A page of the journal with more letters than this opens a chapter. Shorter ones share columns.
-_CHAPTER_LETTERS = 1_500
+_CHAPTER_LETTERS = 900
 _LEAST_ROOM_FOR_A_CHAPTER = 260
 
 

@@ -61,7 +61,11 @@ class BlockWriter:
             case model.Picture():
                 return self._picture(block, width)
             case model.Embed() if block.link.kind != "page":
-                return self.thing(block.link, width) or pen.paragraph([(block.text, style)], width)
+                runs = [
+                    (block.text, pen.strong),
+                    ("  See above." * bool(block.link.kind), pen.aside),
+                ]
+                return self.thing(block.link, width) or pen.paragraph(runs, width)
             case model.Embed() if block.blocks:
                 return self.blocks(block.blocks, width, style)
             case model.Property():

@@ -1,4 +1,4 @@
-"""A ready campaign for each built-in game: a party of four and three encounters."""
+"""A ready campaign for each built-in game: a party of four, three encounters and a journal."""
 
 from __future__ import annotations
 
@@ -55,6 +55,12 @@ def cover_of(system: str) -> Cover:
     campaign = _named(system, file["campaign"])
     party = [each["name"] for each in file["character"]]
     return Cover(campaign["id"], campaign["name"], file["pitch"], party)
+
+
+def journal_of(system: str) -> dict[str, bytes]:
+    """Returns the sample's pages and pictures, by their paths in a journal."""
+    folder = _paths()[system].with_name("sample-journal")
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in folder.glob("*/*")}
 
 
 def sample_of(system: str) -> Sample:

@@ -10,7 +10,7 @@ from tablekeep.theme import Space
 from tablekeep.workspace import Workspace
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.packs.game_pack import GamePack
-from tablekeep_rules.packs.samples import cover_of, has_sample, sample_of
+from tablekeep_rules.packs.samples import cover_of, has_sample, journal_of, sample_of
 
 
 def open_sample(workspace: Workspace, system: str) -> Campaign:
@@ -19,7 +19,12 @@ def open_sample(workspace: Workspace, system: str) -> Campaign:
     if workspace.get(Campaign, campaign.id) is None:
         parts = (campaign, *party, *encounters)
         missing = [each for each in parts if workspace.get(type(each), each.id) is None]
-        workspace.save(*missing, label=f"Add {campaign.name}")
+        journal, label = workspace.library.journal(campaign), f"Add {campaign.name}"
+        pages = {path: data for path, data in journal_of(system).items() if not journal.read(path)}
+        workspace.undo_stack.beginMacro(label)
+        workspace.save(*missing, label=label)
+        workspace.pages.change(journal, label, partial(journal.putting, pages))
+        workspace.undo_stack.endMacro()
     workspace.set_campaign(campaign.id)
     return campaign
 
@@ -49,7 +54,7 @@ class SampleOffer(QWidget):
             w.STRETCH,
             Space.S,
             w.row(*faces, w.STRETCH, gap=Space.XS),
-            w.caption("Four heroes, three encounters"),
+            w.caption("Four heroes, three evenings"),
             Space.S,
             w.row(w.body("Open this sample", tone=tone), w.STRETCH, w.Icon("right", tone)),
             margin=Space.L,
