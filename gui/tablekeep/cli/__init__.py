@@ -19,6 +19,7 @@ SUBCOMMANDS = {
     "export": "Write a character of the library to a file.",
     "pdf": "Write sheets, cards or a GM's page as a PDF.",
     "simulate": "Play an encounter many times, and say how it goes.",
+    "playtest": "Rank a game's classes, races and abilities by simulated strength.",
     "random": "Print the file of a random character.",
     "new-game": "Start a game of your own, as a copy of another.",
     "check": "Name every mistake in a game or a pack.",
@@ -90,6 +91,8 @@ def _load(name: str) -> Callable[[ArgumentParser, list[str]], int]:
             from tablekeep.cli.pdf import run
         case "simulate":
             from tablekeep.cli.simulate import run
+        case "playtest":
+            from tablekeep.cli.playtest import run
         case "random":
             from tablekeep.cli.random_character import run
         case "new-game":

@@ -46,7 +46,7 @@ def completed(character: Character, rulebook: Rulebook, random: Random) -> Chara
     for step, level in _in_order(build):
         if not (equipped and isinstance(step, Pick) and (step.id == GEAR or step.as_gear)):
             build = filled(build, step, level, random)
-    build = _with_questions_answered(build, random)
+    build = with_questions_answered(build, random)
     return build.character.changed(name=character.name or random.choice(build.names))
 
 
@@ -148,7 +148,7 @@ def _shuffled(
     return [option for _, option in sorted(keyed, key=lambda pair: pair[0])]
 
 
-def _with_questions_answered(build: Build, random: Random) -> Build:
+def with_questions_answered(build: Build, random: Random) -> Build:
     """Returns the build with every needed question answered, and any that those raise."""
     while True:
         asked = build.who.profile.pending_choices
@@ -239,7 +239,7 @@ def _with_picks(build: Build, step: Pick, level: int, random: Random) -> Build:
 def _with_pick(build: Build, step: Pick, level: int, random: Random) -> Build | None:
     """Returns the build with one more pick, or None if nothing on offer is sound."""
     if step.each_level and step.id != CLASS:
-        return _with_level_pick(_with_questions_answered(build, random), step, level, random)
+        return _with_level_pick(with_questions_answered(build, random), step, level, random)
     first = None
     for candidate in _candidates(build, build, step, level, random):
         if candidate.is_sound(build, armed=step.id == GEAR):
@@ -272,7 +272,7 @@ def _with_level_pick(build: Build, step: Pick, level: int, random: Random) -> Bu
     for whole in _in_each_class(build, level) if changing else [build]:
         so_far = before if whole is build else whole.up_to(level)
         for candidate in _candidates(so_far, whole, step, level, random):
-            found = _with_questions_answered(candidate, random)
+            found = with_questions_answered(candidate, random)
             if found.is_sound(before):
                 levels = found.character.levels + later
                 result = found.changed(found.character.changed(levels=levels))

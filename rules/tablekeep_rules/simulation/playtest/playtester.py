@@ -1,0 +1,180 @@
+"""Decides which parties a playtest needs, and has them played in other processes."""
+
+from __future__ import annotations
+
+import pickle
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
+from itertools import count
+from typing import Any
+
+from tablekeep_rules.documents.character import Character
+from tablekeep_rules.packs.rules import Action
+from tablekeep_rules.simulation.playtest.builds import Builder, defines_the_build, topics_of
+from tablekeep_rules.simulation.playtest.plan import Plan
+from tablekeep_rules.simulation.playtest.probes import Breakage, probe
+from tablekeep_rules.simulation.playtest.ranking import against_alternatives
+from tablekeep_rules.simulation.playtest.report import MATTERS, Report
+from tablekeep_rules.simulation.playtest.trials import BEFORE, Trial, measure_change, rank_options
+from tablekeep_rules.simulation.pool import ProcessPool
+from tablekeep_rules.simulation.workers import cores
+
+Job = Callable[[Plan], Trial | list[Breakage]]
+# Some jobs that can be played at once, and how much of the playtest is done when they are.
+Stage = tuple[float, list[Job]]
+# A party plays several options, so at first only every so many of those that are short gets one.
+_CATCHING_UP = ((0.7, 6), (0.76, 3), (0.8, 2))
+_SUSPECTS, _HOLDERS = 6, 4
+
+
+class Playtest:
+    """Holds what has been played. Each stage's jobs depend on the results of those before it."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan.checked()
+        self.results: dict[int, Trial | list[Breakage]] = {}
+        self._turns = defaultdict[int, Iterator[int]](count)
+
+    @property
+    def _trials(self) -> list[Trial]:
+        return [e for _, e in sorted(self.results.items()) if isinstance(e, Trial)]
+
+    def report(self, *, whole: bool = True) -> Report:
+        found = [b for _, e in sorted(self.results.items()) if isinstance(e, list) for b in e]
+        return Report(self.plan, self._trials, found, whole=whole)
+
+    def stages(self) -> Iterator[Stage]:
+        plan, topics = self.plan, topics_of(self.plan.rulebook)
+        if plan.before:
+            yield 0.95, [partial(measure_change, turn=turn) for turn in range(7 * plan.parties)]
+        elif plan.about:
+            yield 0.2, [self._trial(topic, plan.about) for topic in range(len(topics))]
+            known = [each.topic for each in self._trials if plan.about in each.offered][:1]
+            yield 0.95, [self._trial(t, plan.about) for t in known * (2 * plan.parties - 1)]
+        else:
+            classes = max(len(Builder(plan.rulebook, plan.level).classes), 4)
+            # A class or a race brings a whole new build, so its results scatter more.
+            sizes = [
+                2 * plan.parties if defines_the_build(each) else classes * plan.parties // 4
+                for each in topics
+            ]
+            yield 0.5, [self._trial(t) for t, size in enumerate(sizes) for _ in range(size)]
+            for done, stride in _CATCHING_UP:
+                yield done, self._catching_up(stride)
+            yield 0.95, self._second_looks()
+        yield 1, self._probes()
+
+    def _trial(self, topic: int, *wanted: str) -> Job:
+        return partial(rank_options, topic=topic, turn=next(self._turns[topic]), wanted=wanted)
+
+    def _catching_up(self, stride: int) -> list[Job]:
+        """Returns parties for the options that have been played too seldom."""
+        jobs = []
+        for topic in self._turns:
+            trials = [each for each in self._trials if each.topic == topic]
+            played = Counter(key for each in trials for key in each.versions)
+            offered = dict.fromkeys(key for each in trials for key in each.offered)
+            # What no one could take is looked for in the first of these stages alone.
+            rare = [key for key in offered if not played[key] and stride == _CATCHING_UP[0][1]]
+            short = [k for k in offered if played[k] for _ in range(played[k], self.plan.parties)]
+            jobs += [self._trial(topic, key, *rare, *short) for key in (*rare, *short[::stride])]
+        return jobs
+
+    def _second_looks(self) -> list[Job]:
+        """Returns more parties for the options that seem to stand out, but may only be lucky."""
+        estimates = against_alternatives(self._trials)
+        unsure = [
+            key
+            for key, each in estimates.items()
+            for low, high in [each.interval(among=len(estimates))]
+            if abs(each.score) >= MATTERS and low <= 0 <= high
+        ]
+        suspects = sorted(unsure, key=lambda key: -estimates[key].interval()[0])[:_SUSPECTS]
+        topics = {key: each.topic for each in self._trials for key in each.versions}
+        return [self._trial(topics[key], key, *suspects) for key in suspects * self.plan.parties]
+
+    def _probes(self) -> list[Job]:
+        plan, holders = self.plan, defaultdict[str, list[Character]](list)
+        for trial in self._trials:
+            own = {k: v.scene.subject for o, v in trial.versions.items() if o != BEFORE for k in v.held}
+            for key, subject in own.items():
+                holders[key].append(subject)
+        return [
+            partial(probe, entry=key, holders=each[:_HOLDERS])
+            for key, each in holders.items()
+            if (plan.about == key or not (plan.about or plan.before))
+            and (entry := plan.rulebook.entries.get(key))
+            and any(isinstance(rule, Action) for rule in plan.rulebook.with_kind(entry).rules)
+        ]
+
+
+def playtest(plan: Plan) -> Report:
+    """Plays it all in this process. `Playtester` gives the same report on every core."""
+    test = Playtest(plan)
+    for _, jobs in test.stages():
+        for job in jobs:
+            test.results[len(test.results)] = job(test.plan)
+    return test.report()
+
+
+class Playtester(ProcessPool):
+    """Plays a playtest in other processes. `collect` keeps it going, and gives the report once."""
+
+    def __init__(self) -> None:
+        super().__init__(cores())
+        self._test: Playtest | None = None
+        self._span, self._numbers = (0.0, 0.0), range(0)
+
+    @property
+    def busy(self) -> bool:
+        return self._test is not None
+
+    @property
+    def progress(self) -> float:
+        """Returns roughly how much of it is done, from 0 to 1."""
+        (start, end), numbers = self._span, self._numbers
+        played = len(self._test.results) - numbers.start if self._test else 0
+        return start + (end - start) * played / max(len(numbers), 1)
+
+    def begin(self, plan: Plan) -> None:
+        """Takes this plan in place of any that is under way."""
+        self.cancel()
+        self._test = Playtest(plan)
+        self._stages, self._sent = self._test.stages(), pickle.dumps(self._test.plan)
+        self._span, self._numbers = (0, 0), range(0)
+        self.start()
+
+    def cancel(self) -> None:
+        super().cancel()
+        self._test = None
+
+    def stop(self) -> Report | None:
+        """Ends the processes, and returns the report of what had been played."""
+        test = self._test
+        self.close()
+        return test.report(whole=False) if test else None
+
+    def collect(self) -> list[Any]:
+        if not (test := self._test):
+            return []
+        test.results.update(super().collect())
+        while len(test.results) == self._numbers.stop:
+            if not (stage := next(self._stages, None)):
+                self.close()
+                return [test.report()]
+            self._span, first = (self._span[1], stage[0]), self._numbers.stop
+            self._numbers = range(first, first + len(stage[1]))
+            self.give(*(partial(_do, self._sent, n, job) for n, job in enumerate(stage[1], first)))
+            self._test = test
+        return []
+
+
+def _do(plan: bytes, number: int, job: Job) -> tuple[int, object]:
+    return number, job(_received(plan))
+
+
+@lru_cache(maxsize=1)
+def _received(plan: bytes) -> Plan:
+    received: Plan = pickle.loads(plan)
+    return received

@@ -1,0 +1,190 @@
+"""Plays one random party several times over, with one thing changed each time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+from random import Random
+from statistics import fmean
+from typing import NamedTuple
+
+from tablekeep_rules.building.preview import Build
+from tablekeep_rules.documents.campaign import Encounter
+from tablekeep_rules.documents.character import Character
+from tablekeep_rules.packs.entries import Entry
+from tablekeep_rules.packs.rulebook import Rulebook
+from tablekeep_rules.simulation.caveats import caveats
+from tablekeep_rules.simulation.playtest.builds import (
+    Builder,
+    Opening,
+    defines_the_build,
+    topics_of,
+)
+from tablekeep_rules.simulation.playtest.ladder import SUBJECT, Arena, Played, Scene, suitable_arena
+from tablekeep_rules.simulation.playtest.plan import Plan
+from tablekeep_rules.simulation.setup import Setup
+from tablekeep_rules.views.sheet import headline_steps
+
+# The keys of the versions that are not options.
+UNFILLED, BEFORE, AFTER = "", "/before", "/after"
+PARTY_SIZE, FIGHTS = 3, 6
+_MOST_OPTIONS, _FEWEST_OPTIONS = 10, 3
+_BUILDS_TRIED = 21
+
+
+class Version(NamedTuple):
+    """Holds the fights of a party with one of the options."""
+
+    scene: Scene
+    fights: list[Played]
+    # The ids of all that the subject has.
+    held: tuple[str, ...]
+    # Whether the simulator leaves some of the option out, and whether it could choose to use it.
+    left_out: bool = False
+    usable: bool = False
+
+    @property
+    def score(self) -> float:
+        return fmean(each.score for each in self.fights)
+
+
+class Trial(NamedTuple):
+    """Holds one party's versions by the id of their option. It is one independent observation."""
+
+    topic: int
+    versions: dict[str, Version]
+    # The ids of all that was on offer, played or not. For a change, the party's classes and races.
+    offered: tuple[str, ...] = ()
+
+
+def rank_options(plan: Plan, topic: int, turn: int, wanted: tuple[str, ...] = ()) -> Trial:
+    """Plays a party with each option that is open to one member, or with the `wanted` and a few."""
+    rulebook, seed = plan.rulebook, f"{plan.seed} {topic} {turn}"
+    builder, choice = Builder(rulebook, plan.level), topics_of(rulebook)[topic]
+    offered: dict[str, None] = {}
+    for attempt in range(_BUILDS_TRIED if wanted else max(len(builder.classes), 1)):
+        opening = builder.opening(choice, turn + attempt, f"{seed} {attempt}", *wanted[:1])
+        offered |= dict.fromkeys(each.id for each in opening.options) if opening else {}
+        if opening and (subjects := _subjects(opening, wanted, seed, many=bool(plan.about))):
+            break
+    else:
+        return Trial(topic, {}, tuple(offered))
+    companions = _companions(builder, seed)
+    sample = [*subjects.values()]
+    Random(seed).shuffle(sample)
+    arena = _arena(builder, rulebook, sample[0], companions, seed)
+    count = arena.even_count(sample if defines_the_build(choice) else sample[:2], seed)
+    versions = {
+        key: _version(arena, Scene(subject, companions, arena.foe, count, seed), rulebook, key)
+        for key, subject in subjects.items()
+    }
+    return Trial(topic, versions, tuple(offered))
+
+
+def measure_change(plan: Plan, turn: int) -> Trial:
+    """Plays a party under the rules before and after a change, against the same foes and dice."""
+    before, after, seed = plan.before or plan.rulebook, plan.rulebook, f"{plan.seed} change {turn}"
+    old, new = Builder(before, plan.level), Builder(after, plan.level)
+    was, now = (_as(SUBJECT, each.character(turn, seed)) for each in (old, new))
+    companions = _companions(old, seed)
+    if plan.about:
+        now = _as(SUBJECT, _holder(plan, new, turn, seed))
+        needed = plan.about in _defining(now, after) and plan.about not in before.entries
+        was = was if needed else now
+    arena = _arena(old, before, was, companions, seed)
+    scene = Scene(was, companions, arena.foe, arena.even_count([was], seed), seed)
+    later = scene._replace(
+        subject=now, companions=companions if plan.about else _companions(new, seed)
+    )
+    versions = {
+        BEFORE: _version(arena, scene, before),
+        AFTER: _version(Arena(after, later.companions, arena.foe), later, after),
+    }
+    members = (now,) if plan.about else (now, *later.companions)
+    return Trial(0, versions, tuple({key: None for c in members for key in _defining(c, after)}))
+
+
+def _defining(character: Character, rulebook: Rulebook) -> list[str]:
+    """Returns the ids of its class, its race and the like."""
+    picked = [key for step in headline_steps(rulebook.game) for key in step.picked(character, 0)]
+    return [each.class_id for each in character.levels[:1] if each.class_id] + picked
+
+
+def _holder(plan: Plan, builder: Builder, turn: int, seed: str) -> Character:
+    """Returns a character who has the entry: by choice, by birth, or else as the GM's gift."""
+    entry = plan.rulebook.entries[plan.about]
+    for attempt in range(_BUILDS_TRIED if entry.kind not in ("item", "condition") else 0):
+        character = builder.character(turn + attempt, f"{seed} {attempt}")
+        if entry.id in _held(character, plan.rulebook):
+            return character
+        for topic in topics_of(plan.rulebook):
+            opening = builder.opening(topic, turn + attempt, f"{seed} {attempt}", entry.id)
+            if opening and entry in opening.options and (made := opening.taking(entry)):
+                return made
+    character = builder.character(turn, seed)
+    if entry.kind not in ("ability", "item"):
+        return character
+    return character.changed(granted=(entry.id,))
+
+
+def _subjects(
+    opening: Opening, wanted: tuple[str, ...], seed: str, *, many: bool
+) -> dict[str, Character]:
+    """Returns the character with each option to be played, or none if there is no comparison."""
+    options = [*opening.options]
+    Random(seed).shuffle(options)
+    options.sort(key=lambda each: (each.id not in wanted[:1], each.id not in wanted))
+
+    def legal() -> Iterator[tuple[Entry, Character]]:
+        return ((each, made) for each in options if (made := opening.taking(each)))
+
+    if wanted and not (options and options[0].id == wanted[0]):
+        return {}
+    found: dict[str, Character] = {}
+    for entry, made in islice(legal(), _MOST_OPTIONS):
+        if wanted and not found and entry.id != wanted[0]:
+            return {}
+        if many or not wanted or entry.id in wanted or len(found) < _FEWEST_OPTIONS:
+            found[entry.id] = _as(SUBJECT, made)
+    if found and opening.unfilled:
+        found[UNFILLED] = _as(SUBJECT, opening.unfilled)
+    return found if len(found) > 1 else {}
+
+
+def _as(role: str, character: Character) -> Character:
+    return character.changed(id=role)
+
+
+def _companions(builder: Builder, seed: str) -> tuple[Character, ...]:
+    turns = Random(f"{seed} party").sample(range(max(len(builder.classes), PARTY_SIZE)), PARTY_SIZE)
+    made = [builder.character(turn, f"{seed} friend {turn}") for turn in turns[1:]]
+    return tuple(
+        each.changed(id=f"friend-{n}", name=f"{each.name} (ally {n})")
+        for n, each in enumerate(made, 1)
+    )
+
+
+def _arena(
+    builder: Builder,
+    rulebook: Rulebook,
+    subject: Character,
+    companions: tuple[Character, ...],
+    seed: str,
+) -> Arena:
+    """Returns an arena with a foe of the game's or, where none suits, with a rival character."""
+    if arena := suitable_arena(rulebook, subject, companions, seed):
+        return arena
+    rival = builder.character(Random(seed).randrange(1000), f"{seed} rival")
+    return Arena(rulebook, companions, rival.changed(id="rival", name="Rival"))
+
+
+def _held(character: Character, rulebook: Rulebook) -> tuple[str, ...]:
+    return tuple(each.entry.id for each in Build(character, rulebook).who.profile.features)
+
+
+def _version(arena: Arena, scene: Scene, rulebook: Rulebook, option: str = "") -> Version:
+    fights = arena.play(scene.subject, scene.count, scene.seed, FIGHTS)
+    opening, name = arena.opening(scene.subject, scene.count), rulebook.name_of(option)
+    held = tuple(each.entry.id for each in opening[SUBJECT].profile.features)
+    limits = caveats(Setup(Encounter(id="", system=rulebook.system), (), rulebook), opening)
+    return Version(scene, fights, held, name in limits.not_modelled, name in limits.on_offer)
