@@ -12,6 +12,7 @@ from tablekeep_rules.packs.catalogue import definitions_of
 from tablekeep_rules.simulation.playtest.plan import USUAL_PARTIES, Plan
 from tablekeep_rules.simulation.playtest.playtester import Playtester
 from tablekeep_rules.simulation.playtest.report import HOW_TO_READ, Report
+from tablekeep_rules.wording import counted
 
 _PARTIES = range(2, 1001)
 
@@ -97,6 +98,6 @@ def _lines(report: Report, *, logs: bool) -> Iterator[str]:
         yield f"\n{report.name_of_kind(kind)}"
         width = max(len(each.name) for each in ranking)
         for _, name, estimate in ranking:
-            yield f"  {name:{width}}  {estimate!s:18} {len(estimate.gains):3} parties"
+            yield f"  {name:{width}}  {estimate!s:18} {counted(len(estimate.gains), 'party', 'parties')}"
     if report.rankings:
         yield f"\n{HOW_TO_READ}"

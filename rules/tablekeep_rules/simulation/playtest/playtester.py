@@ -35,6 +35,8 @@ class Playtest:
         self.plan = plan.checked()
         self.results: dict[int, Trial | list[Breakage]] = {}
         self._turns = defaultdict[int, Iterator[int]](count)
+        # What no one has been able to take is looked for only once.
+        self._sought: set[str] = set()
 
     @property
     def _trials(self) -> list[Trial]:
@@ -56,7 +58,7 @@ class Playtest:
             classes = max(len(Builder(plan.rulebook, plan.level).classes), 4)
             # A class or a race brings a whole new build, so its results scatter more.
             sizes = [
-                2 * plan.parties if defines_the_build(each) else classes * plan.parties // 4
+                3 * plan.parties if defines_the_build(each) else classes * -(-plan.parties // 2)
                 for each in topics
             ]
             yield 0.5, [self._trial(t) for t, size in enumerate(sizes) for _ in range(size)]
@@ -75,8 +77,8 @@ class Playtest:
             trials = [each for each in self._trials if each.topic == topic]
             played = Counter(key for each in trials for key in each.versions)
             offered = dict.fromkeys(key for each in trials for key in each.offered)
-            # What no one could take is looked for in the first of these stages alone.
-            rare = [key for key in offered if not played[key] and stride == _CATCHING_UP[0][1]]
+            rare = [key for key in offered if not played[key] and key not in self._sought]
+            self._sought.update(rare)
             short = [k for k in offered if played[k] for _ in range(played[k], self.plan.parties)]
             jobs += [self._trial(topic, key, *rare, *short) for key in (*rare, *short[::stride])]
         return jobs
@@ -166,6 +168,7 @@ class Playtester(ProcessPool):
             self._span, first = (self._span[1], stage[0]), self._numbers.stop
             self._numbers = range(first, first + len(stage[1]))
             self.give(*(partial(_do, self._sent, n, job) for n, job in enumerate(stage[1], first)))
+            # Giving jobs cancels whatever was under way, and the playtest with it.
             self._test = test
         return []
 

@@ -7,15 +7,15 @@ from functools import partial
 from statistics import fmean
 from typing import NamedTuple
 
+from tablekeep_rules.packs.entries import spoken
 from tablekeep_rules.packs.rulebook import Rulebook
-from tablekeep_rules.packs.templates import plural_of
 from tablekeep_rules.simulation.playtest.ladder import Scene
 from tablekeep_rules.simulation.playtest.plan import Plan
 from tablekeep_rules.simulation.playtest.probes import Breakage
 from tablekeep_rules.simulation.playtest.ranking import Estimate, against, against_alternatives
 from tablekeep_rules.simulation.playtest.trials import AFTER, BEFORE, UNFILLED, Trial
 from tablekeep_rules.views.sheet import headline
-from tablekeep_rules.wording import counted, in_words, ordinal
+from tablekeep_rules.wording import counted, in_words, ordinal, plural_of
 
 CHANGES, BREAKS, DOMINATES = "What it changes", "What breaks", "What dominates"
 NOT_WORTH, NOT_JUDGED = "Never worth taking", "Not judged"
@@ -97,7 +97,9 @@ class Report:
         )
 
     def name_of_kind(self, kind: str) -> str:
-        return "With the change" if kind == CHANGE else plural_of(kind, self._rulebook.game)
+        if declared := self._rulebook.game.kinds.get(kind):
+            return declared.plural or plural_of(declared.name or spoken(kind))
+        return "With the change" if kind == CHANGE else plural_of(spoken(kind))
 
     def standing(self, entry: str) -> str:
         """Returns where an entry ranks, in a sentence."""
