@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 from tablekeep import widgets as w
 from tablekeep.screens.homebrew.form import EntryForm
 from tablekeep.screens.homebrew.live_card import LiveCard
+from tablekeep.screens.homebrew.rank_card import RankCard
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
 from tablekeep_rules.documents.campaign import Campaign
@@ -21,6 +22,7 @@ from tablekeep_rules.editing.homebrew.blank_options import Phrasebook
 from tablekeep_rules.editing.homebrew.campaign_packs import with_built_in
 from tablekeep_rules.editing.homebrew.review import Review
 from tablekeep_rules.packs import writing
+from tablekeep_rules.packs.catalogue import Definition
 from tablekeep_rules.packs.fields import fits_a_form
 from tablekeep_rules.packs.mistakes import Mistake
 from tablekeep_rules.packs.pack import Pack
@@ -73,11 +75,11 @@ class EntryEditor(QWidget):
         self._subtitle.setContentsMargins(Space.M - 1, 0, 0, 0)
         heading = w.column(self._title, self._subtitle, gap=0)
         self._banner = w.Banner(tone="danger")
-        self._card = LiveCard()
+        self._card, self.rank = LiveCard(), RankCard()
         self._main, self._under = w.column(), w.column()
         self._beside = w.ScrollPage(margin=0)
         self._beside.setFixedWidth(scaled(_CARD_WIDTH))
-        w.add(self._beside.body, self._card)
+        w.add(self._beside.body, self._card, self.rank)
         page = w.ScrollPage(self._banner, self._main, self._under, gap=Space.M, margin=0)
         self.setLayout(
             w.column(
@@ -101,7 +103,7 @@ class EntryEditor(QWidget):
         wide = self.width() >= scaled(_SIDE_BY_SIDE)
         if wide == self._beside.isHidden():
             self._beside.setVisible(wide)
-            w.add(self._beside.body if wide else self._under, self._card)
+            w.add(self._beside.body if wide else self._under, self._card, self.rank)
 
     def _switch_view(self, _as_text: bool) -> None:
         w.commit_edits(self)
@@ -143,6 +145,8 @@ class EntryEditor(QWidget):
         self._banner.show_value("\n".join(map(str, unplaced[:5])))
         self._subtitle.setText(self._standing())
         self._card.show_value(review.entry(entry_source), review.rulebook)
+        definition = Definition.in_pack(self.pack, entry_source)
+        self.rank.show_value(definition, review.rulebook, in_play=bool(review.entry(entry_source)))
         campaign = self._workspace.campaign
         replacing = bool(
             review.replaced(entry_source) and campaign and self.pack.id in campaign.packs

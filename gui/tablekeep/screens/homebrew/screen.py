@@ -25,9 +25,9 @@ if TYPE_CHECKING:
     from tablekeep_rules.packs.pack import Pack
     from tablekeep_rules.packs.source import EntrySource
 
-# As a target to reveal, besides "pack/<id>", "game/<id>[/edit]" and "<system>/<entry id>".
-HOUSE_RULES = "house-rules"
-_GAMES_TAB = 2
+# As targets to reveal, besides "pack/<id>", "game/<id>[/edit]" and "<system>/<entry id>".
+HOUSE_RULES, PLAYTEST = "house-rules", "playtest"
+_GAMES_TAB, _PLAYTEST_TAB = 2, 3
 _WIDEST = 1460
 
 
@@ -49,11 +49,12 @@ class HomebrewScreen(Screen):
         self._packs.addWidget(w.EmptyState("flask", "No homebrew yet", advice, first))
         self._house_rules = w.column()
         self._tabs = QTabWidget()
-        self._games = w.column()
+        self._games, self._playtest = w.column(), w.column()
         tabs = {
             "Packs": w.column(self._packs),
             "House rules": self._house_rules,
             "Games": self._games,
+            "Playtest": self._playtest,
         }
         for title, layout in tabs.items():
             layout.setContentsMargins(0, Space.M, 0, 0)
@@ -73,6 +74,7 @@ class HomebrewScreen(Screen):
         QShortcut(QKeySequence.StandardKey.New, self._front, lambda: self._new_entry())
         self._tabs.currentChanged.connect(self._make_house_rules)
         self._tabs.currentChanged.connect(lambda: self.games)
+        self._tabs.currentChanged.connect(self._make_playtest)
         workspace.packs_changed.connect(self._follow)
         self._follow()
 
@@ -120,6 +122,9 @@ class HomebrewScreen(Screen):
             self._tabs.setCurrentIndex(target_id == HOUSE_RULES)
             self.overview.catch_up()
             self.overview.packs.select(rest)
+        elif target_id == PLAYTEST:
+            self._close_editor()
+            self._tabs.setCurrentIndex(_PLAYTEST_TAB)
         elif first == "game":
             self._close_editor()
             self._tabs.setCurrentIndex(_GAMES_TAB)
@@ -184,6 +189,12 @@ class HomebrewScreen(Screen):
 
         if not self._house_rules.count():
             w.add(self._house_rules, HouseRulesPanel(self.workspace))
+
+    def _make_playtest(self, tab: int) -> None:
+        if tab == _PLAYTEST_TAB and not self._playtest.count():
+            from tablekeep.screens.playtest.panel import PlaytestPanel
+
+            w.add(self._playtest, PlaytestPanel(self.workspace))
 
     def _new_entry(
         self, pack: Pack | None = None, giver: EntrySource | None = None

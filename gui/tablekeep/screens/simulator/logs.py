@@ -66,14 +66,19 @@ class Logs(QWidget):
 
     def _write(self, replay: Replay) -> None:
         self.summary.setText(replay.summary)
-        self.text.clear()
-        cursor = QTextCursor(self.text.document())
-        plain, bold = QTextCharFormat(), QTextCharFormat()
-        bold.setFontWeight(QFont.Weight.Bold)
-        cursor.beginEditBlock()
-        for line in replay.lines:
-            opens_round = line.removeprefix("Round ").removesuffix(".").isdigit()
-            cursor.insertText(f"\n{line}" if opens_round else line, bold if opens_round else plain)
-            cursor.insertBlock()
-        cursor.endEditBlock()
-        self.text.moveCursor(QTextCursor.MoveOperation.Start)
+        write_log(self.text, replay.lines)
+
+
+def write_log(text: QPlainTextEdit, lines: list[str]) -> None:
+    """Fills a text box with a fight's log, with a heading for each round."""
+    text.clear()
+    cursor = QTextCursor(text.document())
+    plain, bold = QTextCharFormat(), QTextCharFormat()
+    bold.setFontWeight(QFont.Weight.Bold)
+    cursor.beginEditBlock()
+    for line in lines:
+        opens_round = line.removeprefix("Round ").removesuffix(".").isdigit()
+        cursor.insertText(f"\n{line}" if opens_round else line, bold if opens_round else plain)
+        cursor.insertBlock()
+    cursor.endEditBlock()
+    text.moveCursor(QTextCursor.MoveOperation.Start)

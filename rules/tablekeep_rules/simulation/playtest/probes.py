@@ -92,7 +92,8 @@ class _Duel:
             self.turns_held += 1
             return
         self.turns_held = 0
-        for weapon in weapons_of(boss)[:1]:
+        # It lets the character go first, who in a party would seldom fall before acting.
+        for weapon in weapons_of(boss)[: bool(self.me.began)]:
             self._apply(Attack(boss.id, weapon.key, (self.me.id,)))
 
     def _use_it(self) -> None:
@@ -163,13 +164,13 @@ def probe(plan: Plan, entry: str, holders: Sequence[Character]) -> list[Breakage
         if is_boss and len(felled) > _DUELS // 4 and "fells" not in found:
             found["fells"] = felled[0].breakage(f"{at_level} fells {whom} with one use.")
     if wild := [each for each in every if each.runaways]:
-        worst = max(wild, key=lambda each: each.peak[each.runaways[0]])
+        usual = sorted(wild, key=lambda each: each.peak[each.runaways[0]])[len(wild) // 2]
         rises = [
-            f"{rulebook.game.values[key].brief} {rest + worst.peak[key]} (from {rest})"
-            for key in worst.runaways
-            for rest in [worst.at_rest[key]]
+            f"{rulebook.game.values[key].brief} {rest + usual.peak[key]} (from {rest})"
+            for key in usual.runaways
+            for rest in [usual.at_rest[key]]
         ]
-        found["rises"] = worst.breakage(f"{at_level} reaches {in_words(rises)}.")
+        found["rises"] = usual.breakage(f"{at_level} reaches {in_words(rises)}.")
     if failed := next((each for each in every if each.error), None):
         found["fails"] = failed.breakage(f"{at_level} stops the fight: {failed.error}")
     return [*found.values()]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from statistics import fmean
+from statistics import fmean, median
 from typing import NamedTuple
 
 from tablekeep_rules.packs.entries import spoken
@@ -37,6 +37,15 @@ class Ranked(NamedTuple):
     id: str
     name: str
     estimate: Estimate
+
+
+def places_on_a_chart(ranking: Sequence[Ranked]) -> list[list[float]]:
+    """Returns each line's low end, score and high end, from 0 to 1 with no difference at 0.5."""
+    lines = [sorted((each.estimate.score, *each.estimate.interval())) for each in ranking]
+    # A few wide intervals run off the edge, and do not squeeze the rest.
+    usual = median(high - low for low, _, high in lines)
+    reach = max(abs(score) for _, score, _ in lines) + max(usual / 2, MATTERS)
+    return [[min(max(0.5 + each / reach / 2, 0), 1) for each in line] for line in lines]
 
 
 class Finding(NamedTuple):

@@ -1,0 +1,1 @@
+"""The playtest, under Homebrew and in its editor."""
