@@ -120,6 +120,10 @@ def _homebrew_entry(window, random):
     window.go("homebrew", f"{system}/{random.choice(list(BUILT_IN[system].entries))}")
 
 
+def _playtest(window, random):
+    window.go("homebrew", "playtest")
+
+
 def _journal(window, random):
     pages = window.workspace.pages
     if "Evenings/The mill.md" not in pages.journal.files:
@@ -163,6 +167,7 @@ SCENES = {
     "a fight": _fight,
     "a death": _a_death,
     "a homebrew entry": _homebrew_entry,
+    "a playtest": _playtest,
     "a sheet’s own window": _own_window,
     "a page": _journal,
     "a new game": _new_game,

@@ -23,7 +23,7 @@ from tablekeep_rules.simulation.simulated_fight import SimulatedFight
 SUBJECT = "subject"
 _FEWEST_FOES, _MOST_FOES = 0.1, 8
 # A kind of foe suits a party if about so many of them are its match.
-_SUITABLE = (0.8, 5)
+_SUITABLE = (0.7, 4)
 _KINDS_NEAR_THE_LEVEL = 5
 # How far each pair of trial fights may move the number of foes, as a logarithm.
 _STEPS = (1.0, 0.8, 0.6, 0.5, 0.4)
@@ -110,7 +110,7 @@ class Arena:
         count = _within_bounds(self.guess(subjects[0]))
         for nth, step in enumerate(_STEPS):
             played = self.play(subjects[nth % len(subjects)], count, f"{seed} rung {nth}", 2)
-            count = _within_bounds(count * math.exp(step * (fmean(e.score for e in played) - 50) / 100))
+            count = _within_bounds(count * math.exp(step * (fmean(e.score for e in played) - 50) / 70))
         return count
 
 

@@ -90,11 +90,12 @@ class Playtest:
             key
             for key, each in estimates.items()
             for low, high in [each.interval(among=len(estimates))]
-            if abs(each.score) >= MATTERS and low <= 0 <= high
+            if abs(each.score) >= MATTERS and low <= 0 <= high and len(each.gains) < 3 * self.plan.parties
         ]
         suspects = sorted(unsure, key=lambda key: -estimates[key].interval()[0])[:_SUSPECTS]
+        more = -(-self.plan.parties // 2)
         topics = {key: each.topic for each in self._trials for key in each.versions}
-        return [self._trial(topics[key], key, *suspects) for key in suspects * self.plan.parties]
+        return [self._trial(topics[key], key, *suspects) for key in suspects * more]
 
     def _probes(self) -> list[Job]:
         plan, holders = self.plan, defaultdict[str, list[Character]](list)

@@ -146,13 +146,13 @@ class Report:
         if not (pairs := [(each[key], each[UNFILLED]) for each in played if UNFILLED in each]):
             is_poor = high < 0 and estimate.score <= -MATTERS and self._trails(key, ranking)
             return (NOT_WORTH, f"falls behind: it scores {estimate}") if is_poor else None
-        parties = counted(len(pairs), "party", "parties")
+        unchanged = f"it changed none of {sum(len(taken.fights) for taken, _ in pairs)} fights"
         if all(taken.fights == unfilled.fights for taken, unfilled in pairs):
             if any(taken.left_out for taken, _ in pairs):
                 return NOT_JUDGED, "is not modelled: a GM must rule on it, so it counts as nothing"
             if any(taken.usable for taken, _ in pairs):
-                return NOT_WORTH, f"was never worth using: it changed no fight of {parties}"
-            return NOT_WORTH, f"does nothing in a fight: it changed none of {parties}"
+                return NOT_WORTH, f"was never worth using: {unchanged}"
+            return NOT_WORTH, f"does nothing in a fight: {unchanged}"
         gain = against(self._trials, key, UNFILLED)
         if gain.interval(among=len(ranking))[1] < 0:
             return NOT_WORTH, f"is worse than taking nothing, by {gain}"

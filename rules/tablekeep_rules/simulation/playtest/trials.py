@@ -88,7 +88,7 @@ def measure_change(plan: Plan, turn: int) -> Trial:
     was, now = (_as(SUBJECT, each.character(turn, seed)) for each in (old, new))
     companions = _companions(old, seed)
     if plan.about:
-        now = _as(SUBJECT, _holder(plan, new, turn, seed))
+        now = _as(SUBJECT, holder_of(plan, new, turn, seed))
         needed = plan.about in _defining(now, after) and plan.about not in before.entries
         was = was if needed else now
     arena = _arena(old, before, was, companions, seed)
@@ -110,7 +110,7 @@ def _defining(character: Character, rulebook: Rulebook) -> list[str]:
     return [each.class_id for each in character.levels[:1] if each.class_id] + picked
 
 
-def _holder(plan: Plan, builder: Builder, turn: int, seed: str) -> Character:
+def holder_of(plan: Plan, builder: Builder, turn: int, seed: str) -> Character:
     """Returns a character who has the entry: by choice, by birth, or else as the GM's gift."""
     entry = plan.rulebook.entries[plan.about]
     for attempt in range(_BUILDS_TRIED if entry.kind not in ("item", "condition") else 0):
