@@ -12,7 +12,10 @@ count = 1
 [[ability]]
 name = "Giant's Arm"
 tags = ["knack"]
-rules = [{ kind = "modifier", target = "damage", add = 20 }, { kind = "modifier", target = "to_hit", add = 10 }]
+rules = [
+  { kind = "modifier", target = "damage", add = 20 },
+  { kind = "modifier", target = "to_hit", add = 10 },
+]
 
 [[ability]]
 name = "Left Twin"

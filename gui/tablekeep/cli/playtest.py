@@ -98,6 +98,7 @@ def _lines(report: Report, *, logs: bool) -> Iterator[str]:
         yield f"\n{report.name_of_kind(kind)}"
         width = max(len(each.name) for each in ranking)
         for _, name, estimate in ranking:
-            yield f"  {name:{width}}  {estimate!s:18} {counted(len(estimate.gains), 'party', 'parties')}"
+            parties = counted(len(estimate.gains), "party", "parties")
+            yield f"  {name:{width}}  {estimate!s:20} {parties}"
     if report.rankings:
         yield f"\n{HOW_TO_READ}"

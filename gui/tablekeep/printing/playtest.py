@@ -43,7 +43,9 @@ def _pages(report: Report, options: Options) -> list[Drawing]:
     flow.pour(pen.paragraph([(f"{report.summary} {HOW_TO_READ}", pen.quiet)], flow.width))
     pieces = list[Piece]()
     for heading, found in groupby(report.findings, lambda each: each.heading):
-        lines = [line for each in found for line in pen.paragraph([(each.sentence, pen.body)], width)]
+        lines = [
+            line for each in found for line in pen.paragraph([(each.sentence, pen.body)], width)
+        ]
         pieces += pen.section(heading, lines, width)
     for kind, ranking in report.rankings.items():
         places = zip(ranking, places_on_a_chart(ranking), strict=True)

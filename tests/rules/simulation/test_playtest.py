@@ -84,7 +84,9 @@ def test_workers_give_the_same_report(report):
 
 def test_an_ability_is_compared_only_within_one_character():
     rulebook = BUILT_IN.rulebook("dsas")
-    topic = next(n for n, each in enumerate(topics_of(rulebook)) if getattr(each, "id", 0) == "picks")
+    topic = next(
+        n for n, each in enumerate(topics_of(rulebook)) if getattr(each, "id", 0) == "picks"
+    )
     subjects = [v.scene.subject for v in rank_options(Plan(rulebook), topic, 0).versions.values()]
     assert len(subjects) > 3
     assert len({(c.levels[0].class_id, c.race, str(c.stats), c.gear) for c in subjects}) == 1
@@ -124,9 +126,21 @@ def test_below_zero_holds_a_boss_for_ever_at_level_1():
 @pytest.mark.parametrize(
     ("action", "effect", "said"),
     [
-        ('targets = "enemy", steps = [{ do = "apply", lasts = "combat" }]', "cannot_act", "for ever"),
-        ('targets = "enemy", limit = 1, steps = [{ do = "apply", duration = 2 }]', "cannot_act", ""),
-        ('steps = [{ do = "apply", lasts = "combat", stacks = true, power = 5 }]', "armor", "Armour"),
+        (
+            'targets = "enemy", steps = [{ do = "apply", lasts = "combat" }]',
+            "cannot_act",
+            "for ever",
+        ),
+        (
+            'targets = "enemy", limit = 1, steps = [{ do = "apply", duration = 2 }]',
+            "cannot_act",
+            "",
+        ),
+        (
+            'steps = [{ do = "apply", lasts = "combat", stacks = true, power = 5 }]',
+            "armor",
+            "Armour",
+        ),
         ('steps = [{ do = "apply", lasts = "turn-start", power = 5 }]', "armor", ""),
     ],
 )

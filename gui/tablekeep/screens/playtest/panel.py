@@ -100,7 +100,9 @@ class PlaytestPanel(w.LivePage):
         report, *others = reports
         findings, charts = w.column(gap=Space.M), w.column(gap=Space.M)
         for heading, found in groupby(report.findings, lambda each: each.heading):
-            lines = [w.row((w.body(e.sentence, wrap=True), 1), *fight_button(e, self)) for e in found]
+            lines = [
+                w.row((w.body(e.sentence, wrap=True), 1), *fight_button(e, self)) for e in found
+            ]
             w.add(findings, w.Card(*lines, title=heading, margin=Space.M))
         for kind, ranking in report.rankings.items():
             by_level = {e.plan.level: e.rankings[kind] for e in others if kind in e.rankings}

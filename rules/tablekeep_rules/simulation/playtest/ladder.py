@@ -106,11 +106,13 @@ class Arena:
         return math.sqrt(ours / theirs) if theirs else math.inf
 
     def even_count(self, subjects: Sequence[Character], seed: str) -> float:
-        """Returns how many foes the party beats half the time, by a few fights that do not count."""
+        """Returns how many foes the party beats half the time, by a few uncounted fights."""
         count = _within_bounds(self.guess(subjects[0]))
         for nth, step in enumerate(_STEPS):
             played = self.play(subjects[nth % len(subjects)], count, f"{seed} rung {nth}", 2)
-            count = _within_bounds(count * math.exp(step * (fmean(e.score for e in played) - 50) / 70))
+            count = _within_bounds(
+                count * math.exp(step * (fmean(e.score for e in played) - 50) / 70)
+            )
         return count
 
 

@@ -10,8 +10,9 @@ from itertools import count
 from typing import Any
 
 from tablekeep_rules.documents.character import Character
+from tablekeep_rules.packs.build_steps import CLASS
 from tablekeep_rules.packs.rules import Action
-from tablekeep_rules.simulation.playtest.builds import Builder, defines_the_build, topics_of
+from tablekeep_rules.simulation.playtest.builds import Builder, Topic, defines_the_build, topics_of
 from tablekeep_rules.simulation.playtest.plan import Plan
 from tablekeep_rules.simulation.playtest.probes import Breakage, probe
 from tablekeep_rules.simulation.playtest.ranking import against_alternatives
@@ -25,7 +26,7 @@ Job = Callable[[Plan], Trial | list[Breakage]]
 Stage = tuple[float, list[Job]]
 # A party plays several options, so at first only every so many of those that are short gets one.
 _CATCHING_UP = ((0.7, 6), (0.76, 3), (0.8, 2))
-_SUSPECTS, _HOLDERS = 6, 4
+_SUSPECTS, _HOLDERS, _HIGH_LEVEL = 6, 4, 5
 
 
 class Playtest:
@@ -55,17 +56,23 @@ class Playtest:
             known = [each.topic for each in self._trials if plan.about in each.offered][:1]
             yield 0.95, [self._trial(t, plan.about) for t in known * (2 * plan.parties - 1)]
         else:
-            classes = max(len(Builder(plan.rulebook, plan.level).classes), 4)
-            # A class or a race brings a whole new build, so its results scatter more.
-            sizes = [
-                3 * plan.parties if defines_the_build(each) else classes * -(-plan.parties // 2)
-                for each in topics
-            ]
+            sizes = map(self._first_parties, topics)
             yield 0.5, [self._trial(t) for t, size in enumerate(sizes) for _ in range(size)]
             for done, stride in _CATCHING_UP:
                 yield done, self._catching_up(stride)
             yield 0.95, self._second_looks()
         yield 1, self._probes()
+
+    def _first_parties(self, topic: Topic) -> int:
+        """Returns how many parties a topic starts with. High levels are slow, and get fewer."""
+        plan = self.plan
+        spare = plan.parties * (plan.level < _HIGH_LEVEL)
+        if isinstance(topic, str):
+            return plan.parties + spare // 2
+        if defines_the_build(topic):
+            # Each option brings a whole new build, so the results scatter more.
+            return plan.parties * (2 if topic.id == CLASS else 1) + spare
+        return max(len(Builder(plan.rulebook, plan.level).classes), 4) * -(-plan.parties // 2)
 
     def _trial(self, topic: int, *wanted: str) -> Job:
         return partial(rank_options, topic=topic, turn=next(self._turns[topic]), wanted=wanted)
@@ -90,7 +97,9 @@ class Playtest:
             key
             for key, each in estimates.items()
             for low, high in [each.interval(among=len(estimates))]
-            if abs(each.score) >= MATTERS and low <= 0 <= high and len(each.gains) < 3 * self.plan.parties
+            if abs(each.score) >= MATTERS
+            and low <= 0 <= high
+            and len(each.gains) < 2 * self.plan.parties
         ]
         suspects = sorted(unsure, key=lambda key: -estimates[key].interval()[0])[:_SUSPECTS]
         more = -(-self.plan.parties // 2)
@@ -100,7 +109,9 @@ class Playtest:
     def _probes(self) -> list[Job]:
         plan, holders = self.plan, defaultdict[str, list[Character]](list)
         for trial in self._trials:
-            own = {k: v.scene.subject for o, v in trial.versions.items() if o != BEFORE for k in v.held}
+            own = {
+                k: v.scene.subject for o, v in trial.versions.items() if o != BEFORE for k in v.held
+            }
             for key, subject in own.items():
                 holders[key].append(subject)
         return [

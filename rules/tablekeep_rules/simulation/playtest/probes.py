@@ -136,9 +136,10 @@ def _uses(fight: Fight, me: Combatant, boss: Combatant, entry: str) -> Iterator[
                 scope = rider_scope(attack_scope(me, weapon, (), boss, fight), weapon, owned)
                 if scope.allows(owned):
                     yield Attack(me.id, weapon.key, (boss.id,), (Rider(owned.key, owned.x),))
-        elif targets := aim(fight, me, rule.targets, boss):
-            if Scope(me, target=targets[0], fight=fight).allows(owned):
-                yield Use(me.id, owned.key, tuple(each.id for each in targets), owned.x)
+            continue
+        targets = aim(fight, me, rule.targets, boss)
+        if targets and Scope(me, target=targets[0], fight=fight).allows(owned):
+            yield Use(me.id, owned.key, tuple(each.id for each in targets), owned.x)
 
 
 def probe(plan: Plan, entry: str, holders: Sequence[Character]) -> list[Breakage]:

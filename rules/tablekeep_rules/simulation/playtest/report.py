@@ -137,7 +137,7 @@ class Report:
                     yield Finding(heading, ranked.id, f"{ranked.name} {words}.", fight)
 
     def _judge(self, ranked: Ranked, ranking: Sequence[Ranked]) -> tuple[str, str] | None:
-        """Returns what stands out. With many options some would by luck, so the test allows that."""
+        """Returns what stands out. The test allows for the luck of some among many options."""
         key, _, estimate = ranked
         low, high = estimate.interval(among=1 if self.plan.about else len(ranking))
         if low > 0 and estimate.score >= MATTERS:
@@ -192,7 +192,9 @@ class Report:
                 yield Finding(CHANGES, key, f"With {name} in the party, the change is {estimate}.")
 
     def _stalemates(self) -> Iterator[Finding]:
-        fights = [(v, n) for t in self._trials for v in t.versions.values() for n in range(len(v.fights))]
+        fights = [
+            (v, n) for t in self._trials for v in t.versions.values() for n in range(len(v.fights))
+        ]
         stuck = [(v, n) for v, n in fights if v.fights[n].outcome == "stalemate"]
         if len(stuck) > len(fights) / 20:
             share, (version, number) = len(stuck) / len(fights), stuck[-1]

@@ -16,7 +16,11 @@ system = "mine"
 [[ability]]
 name = "Titan's Arm"
 tags = ["knack"]
-rules = [{ kind = "modifier", target = "damage", add = 30 }, { kind = "modifier", target = "to_hit", add = 20 }, { kind = "modifier", target = "max_hp", add = 90 }]
+rules = [
+  { kind = "modifier", target = "damage", add = 30 },
+  { kind = "modifier", target = "to_hit", add = 20 },
+  { kind = "modifier", target = "max_hp", add = 90 },
+]
 
 [[ability]]
 name = "Heirloom"
