@@ -50,7 +50,7 @@ class PlaytestPanel(w.LivePage):
         self._play = w.button("Playtest", self._begin, kind="primary", icon="play")
         self._print = w.button("Print…", self._open_printing, icon="print")
         self.running, self._notice, self._shown = Running(), w.Banner(), w.column()
-        fields = ((w.labelled(self._game), 1), (w.labelled(self._test), 3), self._level_field)
+        fields = ((w.labelled(self._game), 2), (w.labelled(self._test), 3), self._level_field)
         choices = w.row(*fields, w.labelled(self._length), w.labelled(self._seed))
         buttons = w.row(self._play, self._more_levels, (self.running, 9), w.STRETCH, self._print)
         self.setLayout(w.column(choices, buttons, self._notice, (self._shown, 1), gap=Space.M))

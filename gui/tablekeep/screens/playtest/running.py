@@ -56,7 +56,7 @@ class Running(QWidget):
         """Takes these plans, which have been checked, in place of any that are under way."""
         plan, *self._waiting = plans
         self._tester.begin(plan)
-        self._doing.setText(f"Level {plan.level}" if plan.rulebook.game.has_levels else "Playing")
+        self._doing.setText("Playing" + f" level {plan.level}" * plan.rulebook.game.has_levels)
         self._bar.setValue(0)
         self._background.watch()
         self._timer.start()

@@ -29,7 +29,7 @@ from tablekeep_rules.wording import in_words
 
 _DUELS, _BOSSES = 8, 2
 # A number has run away once it has risen by this much, and to three times what it was.
-_LEAST_RISE = 10
+_LEAST_RISE = 11
 _TURNS_FOR_EVER = MOST_ROUNDS - 10
 _GREATEST_AMOUNT = 500
 

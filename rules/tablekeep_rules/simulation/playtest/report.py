@@ -147,11 +147,13 @@ class Report:
             is_poor = high < 0 and estimate.score <= -MATTERS and self._trails(key, ranking)
             return (NOT_WORTH, f"falls behind: it scores {estimate}") if is_poor else None
         unchanged = f"it changed none of {sum(len(taken.fights) for taken, _ in pairs)} fights"
+        if leads_to := [e.name for e in ranking if key in self._rulebook.entries[e.id].parents]:
+            unchanged += f", though it leads to {in_words(leads_to)}"
         if all(taken.fights == unfilled.fights for taken, unfilled in pairs):
             if any(taken.left_out for taken, _ in pairs):
                 return NOT_JUDGED, "is not modelled: a GM must rule on it, so it counts as nothing"
             if any(taken.usable for taken, _ in pairs):
-                return NOT_WORTH, f"was never worth using: {unchanged}"
+                return NOT_WORTH, f"never came in useful: {unchanged}"
             return NOT_WORTH, f"does nothing in a fight: {unchanged}"
         gain = against(self._trials, key, UNFILLED)
         if gain.interval(among=len(ranking))[1] < 0:

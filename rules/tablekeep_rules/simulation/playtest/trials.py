@@ -13,6 +13,7 @@ from tablekeep_rules.documents.campaign import Encounter
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.packs.entries import Entry
 from tablekeep_rules.packs.rulebook import Rulebook
+from tablekeep_rules.packs.rules import Usable, Weapon
 from tablekeep_rules.simulation.caveats import caveats
 from tablekeep_rules.simulation.playtest.builds import (
     Builder,
@@ -39,7 +40,7 @@ class Version(NamedTuple):
     fights: list[Played]
     # The ids of all that the subject has.
     held: tuple[str, ...]
-    # Whether the simulator leaves some of the option out, and whether it could choose to use it.
+    # Whether the simulator leaves some of the option out, and whether it is something to use.
     left_out: bool = False
     usable: bool = False
 
@@ -184,7 +185,10 @@ def _held(character: Character, rulebook: Rulebook) -> tuple[str, ...]:
 
 def _version(arena: Arena, scene: Scene, rulebook: Rulebook, option: str = "") -> Version:
     fights = arena.play(scene.subject, scene.count, scene.seed, FIGHTS)
-    opening, name = arena.opening(scene.subject, scene.count), rulebook.name_of(option)
-    held = tuple(each.entry.id for each in opening[SUBJECT].profile.features)
+    opening = arena.opening(scene.subject, scene.count)
+    features = opening[SUBJECT].profile.features
     limits = caveats(Setup(Encounter(id="", system=rulebook.system), (), rulebook), opening)
-    return Version(scene, fights, held, name in limits.not_modelled, name in limits.on_offer)
+    brought = [each.entry for each in features if option in (each.entry.id, each.root.entry.id)]
+    left_out = any(each.name in limits.not_modelled for each in brought)
+    usable = any(isinstance(rule, Weapon | Usable) for each in brought for rule in each.rules)
+    return Version(scene, fights, tuple(each.entry.id for each in features), left_out, usable)

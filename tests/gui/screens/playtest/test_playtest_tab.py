@@ -11,7 +11,8 @@ from tablekeep_rules.documents.kinds import PackFile
 
 WAIT = 60_000
 PACK = """name = "Mine too"
-system = "mine"
+game = "mine"
+format = 1
 
 [[ability]]
 name = "Titan's Arm"
