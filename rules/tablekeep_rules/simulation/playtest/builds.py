@@ -94,9 +94,13 @@ def _asked(whole: Build, kind: str, seed: str) -> Opening | None:
     """Returns the first of the character's questions that is answered with that kind of entry."""
     for pending in whole.who.profile.pending_choices:
         if options := [each for each in replies(pending, whole.rulebook) if each.kind == kind]:
-            answering = partial(edits.with_answer, whole.character, key=pending.key)
-            return Opening(options, partial(_legal, whole, lambda e, a=answering: a(e.id), seed))
+            answering = partial(_answering, whole.character, pending.key)
+            return Opening(options, partial(_legal, whole, answering, seed))
     return None
+
+
+def _answering(character: Character, key: str, entry: Entry) -> Character:
+    return edits.with_answer(character, entry.id, key=key)
 
 
 def _vacated(whole: Build, step: Pick | Write, seed: str, wanted: str) -> Opening | None:
@@ -118,8 +122,11 @@ def _vacated(whole: Build, step: Pick | Write, seed: str, wanted: str) -> Openin
     places.sort(key=lambda place: (place[0] != wanted, -place[1]))
     for _, level, rest in places:
         if not (open_ := whole.changed(rest)).new_problems(whole, "illegal"):
-            is_written = isinstance(step, Write)
-            options = suggested(open_, step, "") if is_written else offered(open_, step, level)
+            options = (
+                suggested(open_, step, "")
+                if isinstance(step, Write)
+                else offered(open_, step, level)
+            )
             put = partial(edits.with_chosen, rest, step=step, level=level, rulebook=rulebook)
             return Opening(options, partial(_legal, whole, put, seed), rest)
     return None

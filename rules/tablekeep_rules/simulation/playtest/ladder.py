@@ -47,13 +47,13 @@ class Scene(NamedTuple):
     subject: Character
     companions: tuple[Character, ...]
     foe: Foe | Character
-    # A fraction is a foe that starts with that share of its HP.
-    count: float
+    # How many there are. A fraction is one that starts with that share of its HP.
+    foes: float
     seed: str
     number: int = 0
 
     def log(self, rulebook: Rulebook) -> list[str]:
-        opening = Arena(rulebook, self.companions, self.foe).opening(self.subject, self.count)
+        opening = Arena(rulebook, self.companions, self.foe).opening(self.subject, self.foes)
         lines = [f"{each.name}: {each.hp} HP." for each in opening if each.side == "foes"]
         _play(opening, Policy(opening), f"{self.seed} {self.number}", lines)
         return lines

@@ -184,8 +184,8 @@ def _held(character: Character, rulebook: Rulebook) -> tuple[str, ...]:
 
 
 def _version(arena: Arena, scene: Scene, rulebook: Rulebook, option: str = "") -> Version:
-    fights = arena.play(scene.subject, scene.count, scene.seed, FIGHTS)
-    opening = arena.opening(scene.subject, scene.count)
+    fights = arena.play(scene.subject, scene.foes, scene.seed, FIGHTS)
+    opening = arena.opening(scene.subject, scene.foes)
     features = opening[SUBJECT].profile.features
     limits = caveats(Setup(Encounter(id="", system=rulebook.system), (), rulebook), opening)
     brought = [each.entry for each in features if option in (each.entry.id, each.root.entry.id)]
