@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QSize
@@ -100,7 +100,9 @@ class PrintDialog(QDialog):
         *,
         exporting: bool = False,
         page: str = "",
+        own: tuple[str, Callable[[Options], Work[Printout]]] | None = None,
     ) -> None:
+        """`own` names and lays out pages that come from no document, and are all that it offers."""
         super().__init__(parent)
         self.setWindowTitle("Print or export")
         self._workspace, self._context = workspace, InWindow(workspace)
@@ -109,6 +111,9 @@ class PrintDialog(QDialog):
         nearby = [*map(workspace.campaign_of, documents), *documents, workspace.campaign]
         self._nearby = [each for each in nearby if each]
         listed = _booklets(workspace, page) + offers(workspace, documents)
+        self._own = own[1] if own else None
+        if own:
+            listed = [(PageChoice("report"), own[0])]
         wanted = next((offer for offer, _ in listed if offer.kind == kind), None)
         self._what = w.DropDown("Pages", listed, wanted)
         self._game = GameChoice(workspace, self._nearby[0].system if self._nearby else None)
@@ -178,7 +183,7 @@ class PrintDialog(QDialog):
         kind, documents, _ = self._offer()
         novices = novices_among(characters_in(documents, self._context), self._context)
         self._game_row.setVisible(kind in ("blank", "reference"))
-        self._fillable.setVisible(kind not in ("reference", "graveyard"))
+        self._fillable.setVisible(kind not in ("reference", "report", "graveyard"))
         self._for_players.setVisible(kind == "booklet")
         self._four_up.setVisible(kind == "blank" or (kind == "sheets" and len(novices) > 1))
         self._four_up.setChecked(kind == "sheets")
@@ -188,6 +193,8 @@ class PrintDialog(QDialog):
     def _composing(self) -> Work[Printout]:
         (kind, documents, booklet), paper = self._offer(), self._paper.value or usual_paper()
         options = Options(kind, paper, bool(self._ink.value), four_up=self._four_up.isChecked())
+        if self._own:
+            return self._own(options)
         if booklet and (targets := self._workspace.pages.targets):
             from tablekeep.printing.booklet import compose_booklet
 

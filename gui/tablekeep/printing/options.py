@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from tablekeep.shell.preferences import PAPER, Preferences
 
-Kind = Literal["sheets", "cards", "blank", "reference", "graveyard", "booklet"]
+Kind = Literal["sheets", "cards", "blank", "reference", "graveyard", "booklet", "report"]
 
 
 class Paper(NamedTuple):

@@ -28,7 +28,7 @@ _CONTENTS = (
     *("looking-up", "dice", "printing"),
     *("prep", "journal", "playing-a-page", "evenings"),
     *("fights", "bosses", "hazards-and-harm", "funnel", "simulator"),
-    *("homebrew", "your-own-game", "own-games", "making-a-game", "games"),
+    *("homebrew", "your-own-game", "own-games", "making-a-game", "playtest", "games"),
     *("home-and-back", "importing", "files", "command-line", "pack-format", "game-format"),
     *("game-format-building", "game-format-procedures", "game-format-kinds", "game-format-look"),
     *("installing", "architecture", "performance"),

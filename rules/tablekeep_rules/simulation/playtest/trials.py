@@ -13,7 +13,7 @@ from tablekeep_rules.documents.campaign import Encounter
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.packs.entries import Entry
 from tablekeep_rules.packs.rulebook import Rulebook
-from tablekeep_rules.packs.rules import Usable, Weapon
+from tablekeep_rules.packs.rules import Grant, Usable, Weapon
 from tablekeep_rules.simulation.caveats import caveats
 from tablekeep_rules.simulation.playtest.builds import (
     Builder,
@@ -114,18 +114,21 @@ def _defining(character: Character, rulebook: Rulebook) -> list[str]:
 def holder_of(plan: Plan, builder: Builder, turn: int, seed: str) -> Character:
     """Returns a character who has the entry: by choice, by birth, or else as the GM's gift."""
     entry = plan.rulebook.entries[plan.about]
-    for attempt in range(_BUILDS_TRIED if entry.kind not in ("item", "condition") else 0):
-        character = builder.character(turn + attempt, f"{seed} {attempt}")
-        if entry.id in _held(character, plan.rulebook):
-            return character
+    if entry.id in _held(character := builder.character(turn, seed), plan.rulebook):
+        return character
+    for attempt in range(max(len(builder.classes), 1) * (entry.kind != "item")):
         for topic in topics_of(plan.rulebook):
-            opening = builder.opening(topic, turn + attempt, f"{seed} {attempt}", entry.id)
-            if opening and entry in opening.options and (made := opening.taking(entry)):
-                return made
-    character = builder.character(turn, seed)
+            if opening := builder.opening(topic, turn + attempt, f"{seed} {attempt}", entry.id):
+                bringing = (each for each in opening.options if _brings(each, entry.id))
+                if made := next(filter(None, map(opening.taking, bringing)), None):
+                    return made
     if entry.kind not in ("ability", "item"):
         return character
     return character.changed(granted=(entry.id,))
+
+
+def _brings(option: Entry, entry: str) -> bool:
+    return entry in (option.id, *(rule.entry for rule in option.rules if isinstance(rule, Grant)))
 
 
 def _subjects(
