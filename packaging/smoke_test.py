@@ -14,7 +14,7 @@ from pypdf import PdfReader
 ROOT = Path(__file__).resolve().parent.parent
 BUNDLE = ROOT / "dist" / "tablekeep"
 PROGRAM = "tablekeep-cli.exe" if sys.platform == "win32" else "tablekeep"
-SCREENS = 8
+SCREENS = 9
 MIRA = {
     "kind": "character",
     "system": "dsas",
@@ -43,6 +43,19 @@ def bare(tmp_path):
 
 def test_it_is_at_most_180_megabytes():
     assert sum(path.lstat().st_size for path in BUNDLE.rglob("*")) <= 180_000_000
+
+
+def test_it_has_the_licences_of_what_it_holds_and_no_others():
+    (folder,) = BUNDLE.rglob("tablekeep_resources/licences")
+    texts = {path.stem: path.read_text("utf-8") for path in folder.iterdir()}
+    assert "GNU LESSER GENERAL PUBLIC LICENSE" in texts["Qt and PySide6"]
+    assert "PYTHON SOFTWARE FOUNDATION LICENSE" in texts["Python"]
+    assert "SIL OPEN FONT LICENSE" in texts["font-source-sans-pro"]
+    assert "It contains calamine" in texts["python-calamine"]
+    assert {"Material Design Icons", "pypdf", "pyinstaller", "Tablekeep"} <= set(texts)
+    assert ("ICU" in texts) == any(BUNDLE.rglob("*icuuc*"))
+    assert ("OpenSSL" in texts) == any(BUNDLE.rglob("libcrypto*"))
+    assert not {"pytest", "ruff"} & set(texts)
 
 
 def test_its_rules_are_compiled():

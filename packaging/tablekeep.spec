@@ -30,7 +30,7 @@ QT_PLUGINS = (
     "styles/*",
     "printsupport/*",
     "iconengines/*",
-    *(f"imageformats/*q{name}.*" for name in ("svg", "jpeg", "gif", "webp", "ico")),
+    *(f"imageformats/*q{name}.*" for name in ("svg", "jpeg", "gif", "webp", "ico", "macheif")),
 )
 FACES = ("Regular", "It", "Semibold", "Bold", "Black", "BlackIt")
 UNUSED = ("*/translations/*", "*opengl32sw.dll", "*.dist-info/RECORD")
@@ -103,10 +103,8 @@ analysis = Analysis(
             for face in ("cinzel", "alfa_slab_one", "fredoka")
             for file in collect_data_files(f"fontpkg_{face}", includes=["files/*.ttf"])
         ),
-        # The version, and each dependency's licence.
-        *copy_metadata("tablekeep", recursive=True),
+        *copy_metadata("tablekeep"),
         (str(ROOT / "docs"), "tablekeep_resources/docs"),
-        (str(ROOT / "LICENSE"), "."),
     ],
     excludes=[
         *(f"PySide6.Qt{name}" for name in ("Qml", "Quick", "OpenGL", "Test", "Sql", "DBus")),
@@ -120,6 +118,16 @@ if sys.platform == "linux":
     binaries = still_needed(binaries, analysis.binaries)
     kept = {Path(name).name for name, _, _ in binaries}
     datas = [entry for entry in datas if entry[2] != "SYMLINK" or Path(entry[1]).name in kept]
+
+licences = Path(workpath) / "licences"
+runpy.run_path(str(HERE / "notices.py"))["write_licences"](
+    [source for _, source, _ in (*analysis.pure, *analysis.scripts, *binaries, *datas) if source],
+    [source for _, source, kind in binaries if kind == "BINARY"],
+    licences,
+)
+datas += [
+    (f"tablekeep_resources/licences/{file.name}", str(file), "DATA") for file in licences.iterdir()
+]
 
 icon = None
 if WINDOWS or MACOS:
@@ -149,6 +157,8 @@ if MACOS:
         version=version("tablekeep"),
         info_plist={
             "NSHighResolutionCapable": True,
+            # The oldest that the pinned Qt runs on.
+            "LSMinimumSystemVersion": "14.4",
             "LSApplicationCategoryType": "public.app-category.role-playing-games",
             "CFBundleDocumentTypes": [
                 {

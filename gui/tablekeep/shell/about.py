@@ -20,11 +20,8 @@ _ABOUT = {
         "their settings have not made or approved it."
     ),
     "Licences": (
-        "Tablekeep is free software under the MIT licence. It uses Qt and PySide6 (LGPL 3), Python "
-        "(PSF), pypdf (BSD), pydantic, platformdirs, RapidFuzz, charset-normalizer, Tomli, PyYAML, "
-        "markdown-it-py and "
-        "python-calamine (MIT), the Material Design Icons (Apache 2.0) from QtAwesome (MIT), and "
-        "the typefaces Source Sans Pro, Cinzel, Alfa Slab One and Fredoka (SIL Open Font Licence)."
+        "Tablekeep is free software under the MIT licence. It is built on Qt and PySide6, under "
+        "the LGPL, and on other people's libraries, typefaces and icons."
     ),
 }
 
@@ -44,7 +41,15 @@ def show_about(window: MainWindow) -> None:
         w.column(w.section(title), w.body(text, wrap=True), gap=Space.XS)
         for title, text in {"The games": credits, **_ABOUT}.items()
     ]
-    w.open_once(w.Dialog(window, "Tablekeep", w.row(logo, (release, 1), gap=Space.M), *topics))
+    dialog = w.Dialog(window, "Tablekeep", w.row(logo, (release, 1), gap=Space.M), *topics)
+    dialog.footer.insertWidget(0, w.button("Licences…", lambda: _show_licences(dialog)))
+    w.open_once(dialog)
+
+
+def _show_licences(about: QWidget) -> None:
+    from tablekeep.shell.licences import LicencesDialog
+
+    w.open_once(LicencesDialog(about))
 
 
 def show_keys(window: MainWindow) -> None:

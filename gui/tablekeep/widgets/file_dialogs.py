@@ -1,11 +1,14 @@
 """Dialogs that ask which file to open, or where to save one."""
 
+import sys
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 PICTURES = "Pictures (*.png *.jpg *.jpeg *.webp *.gif *.bmp)"
+# Only a Mac reads an iPhone's format, so it is offered only where the file itself is not kept.
+PHOTOS = PICTURES.replace(")", " *.heic *.heif)") if sys.platform == "darwin" else PICTURES
 
 
 def file_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:

@@ -13,7 +13,7 @@ from tablekeep.screens.sheet.cropping import CropDialog
 from tablekeep.screens.sheet.portraits import as_portrait, picture_in, portrait_bytes
 from tablekeep.screens.sheet.tab import CharacterTab
 from tablekeep.theme import Space, colour, paint_icon, scaled
-from tablekeep.widgets.file_dialogs import PICTURES, file_to_open
+from tablekeep.widgets.file_dialogs import PHOTOS, file_to_open
 from tablekeep.workspace import Workspace
 from tablekeep_rules.views.emblems import emblem_of
 
@@ -108,7 +108,7 @@ class Looks(CharacterTab):
         self.edit("Change the portrait", lambda who: who.changed(portrait=portrait))
 
     def _choose_portrait(self) -> None:
-        if path := file_to_open(self, "Choose a portrait", PICTURES):
+        if path := file_to_open(self, "Choose a portrait", PHOTOS):
             self._offer_crop(picture_in(path))
 
     def _crop_again(self) -> None:

@@ -214,4 +214,6 @@ def test_a_beaten_party_earns_nothing(window, beaten):
         gm.harm(each.name, "=0")
     gm.end("Lost" if beaten else "Won")
     gained = gm.workspace.get(Character, party[0].id).xp - party[0].xp
-    assert (gained, gm.sees(encounters[0].rewards.rstrip("."))) == ((0, False) if beaten else (encounters[0].xp, True))
+    assert (gained, gm.sees(encounters[0].rewards.rstrip("."))) == (
+        (0, False) if beaten else (encounters[0].xp, True)
+    )
