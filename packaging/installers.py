@@ -1,4 +1,4 @@
-"""Packs the bundle in dist/ as this platform's installers."""
+"""Packs the bundle in dist/ as the installers of the platform that it was built on."""
 
 import platform
 import shutil
@@ -30,6 +30,10 @@ DEBIAN_NEEDS = (
 )
 
 
+def kilobytes_in(folder: Path) -> int:
+    return sum(path.lstat().st_size for path in folder.rglob("*")) // 1024
+
+
 def add_desktop_files(share: Path) -> None:
     for source, folder, name in (
         (HERE / "linux" / f"{APP_ID}.desktop", "applications", f"{APP_ID}.desktop"),
@@ -58,7 +62,7 @@ def debian_package(root: Path) -> None:
         "Maintainer": "The Tablekeep authors",
         "Section": "games",
         "Priority": "optional",
-        "Installed-Size": sum(path.lstat().st_size for path in root.rglob("*")) // 1024,
+        "Installed-Size": kilobytes_in(root),
         "Depends": ", ".join((f"libc6 (>= {platform.libc_ver()[1]})", *DEBIAN_NEEDS)),
         "Recommends": "libcups2, fonts-dejavu-core",
         "Description": f"character sheets and encounter tracker\n {PROJECT['Summary']}.",
@@ -76,10 +80,23 @@ def portable_archive(root: Path) -> None:
     shutil.make_archive(str(name), "gztar", root)
 
 
-def windows_installer(_scratch: Path) -> None:
-    compiler = shutil.which("iscc") or "C:/Program Files (x86)/Inno Setup 6/ISCC.exe"
-    script = HERE / "windows" / "tablekeep.iss"
-    subprocess.run([compiler, f"/DVersion={VERSION}", script], check=True)
+def windows_installer(scratch: Path) -> None:
+    draw_icon(scratch / "tablekeep.ico", 256)
+    definitions = {
+        "VERSION": VERSION,
+        "BUNDLE": BUNDLE,
+        "ICON": scratch / "tablekeep.ico",
+        "KILOBYTES": kilobytes_in(BUNDLE),
+        "OUTPUT": DIST / f"tablekeep-{VERSION}-setup.exe",
+    }
+    compiler = shutil.which("makensis") or "C:/Program Files (x86)/NSIS/makensis.exe"
+    options = [f"-D{name}={value}" for name, value in definitions.items()]
+    script = HERE / "windows" / "tablekeep.nsi"
+    subprocess.run([compiler, "-V2", "-WX", *options, script], check=True)
+
+
+def portable_zip(_scratch: Path) -> None:
+    shutil.make_archive(str(DIST / f"tablekeep-{VERSION}-windows"), "zip", DIST, BUNDLE.name)
 
 
 def disk_image(root: Path) -> None:
@@ -91,7 +108,11 @@ def disk_image(root: Path) -> None:
 
 
 if __name__ == "__main__":
-    makers = {"win32": [windows_installer], "darwin": [disk_image]}
-    for make in makers.get(sys.platform, [debian_package, portable_archive]):
+    # Going by the bundle lets Linux pack one that was built under Wine.
+    if (BUNDLE / "tablekeep.exe").exists():
+        makers = [windows_installer, portable_zip]
+    else:
+        makers = [disk_image] if sys.platform == "darwin" else [debian_package, portable_archive]
+    for make in makers:
         with TemporaryDirectory() as scratch:
             make(Path(scratch, "root"))

@@ -9,28 +9,38 @@ permissions:
   contents: read
 
 jobs:
+  tests:
+    uses: ./.github/workflows/tests.yml
+
   build:
     strategy:
       fail-fast: false
       matrix:
-        # The oldest Linux on offer, since a bundle needs the C library that built it or a later one.
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        include:
+          # A bundle needs the C library that built it or a later one, so it is built on an old one.
+          - { os: ubuntu-latest, container: "python:3.15-bookworm" }
+          - { os: windows-latest }
+          - { os: macos-latest }
+          - { os: macos-15-intel }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      # Not 3.11, where PySide crashes on some exceptions that it should report.
+      - uses: actions/setup-python@v6
+        if: runner.os != 'Linux'
         with:
-          python-version: "3.11"
-      - name: Install Qt's libraries
-        if: runner.os == 'Linux'
-        run: sudo "$(command -v python)" packaging/bootstrap.py system
-      - name: Install Inno Setup
+          python-version: "3.15"
+      - name: Install NSIS
         if: runner.os == 'Windows'
-        run: choco install innosetup --no-progress
+        run: choco install nsis --no-progress
       - name: Compile the rules and test them
         run: python packaging/bootstrap.py test-compiled tests/rules/engine tests/rules/simulation
       - name: Build, try and pack the bundle
         run: python packaging/bootstrap.py installers
+      - name: Try the installer
+        if: runner.os == 'Windows'
+        run: .venv/Scripts/python -P -m pytest packaging/windows/try_installer.py
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.os }}
@@ -39,11 +49,12 @@ jobs:
             dist/*.deb
             dist/*.tar.gz
             dist/*-setup.exe
+            dist/*.zip
             dist/*.dmg
 
   publish:
     if: startsWith(github.ref, 'refs/tags/')
-    needs: build
+    needs: [tests, build]
     runs-on: ubuntu-latest
     permissions:
       contents: write
