@@ -7,11 +7,10 @@ import pytest
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage, QScreen
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMenu
-from tablekeep_rules.building.preview import Build
 
 import tablekeep
 from support.journal import open_page, write_files
-from support.screens import showing, usability_faults
+from support.screens import press, showing, usability_faults
 from tablekeep import widgets as w
 from tablekeep.screens.campaign.promotion import ask_to_promote
 from tablekeep.screens.campaign.samples import open_sample
@@ -21,6 +20,7 @@ from tablekeep.screens.encounters.playing import encounters_in, play
 from tablekeep.screens.foes.editor import FoeDialog
 from tablekeep.screens.homebrew.new_entry import NewEntryDialog
 from tablekeep.screens.homebrew.new_game import NewGameDialog
+from tablekeep.screens.homebrew.pack_files import ask_for_new_pack
 from tablekeep.screens.journal import commands as page_commands
 from tablekeep.screens.journal.versions import VersionsDialog
 from tablekeep.screens.sheet.cropping import CropDialog
@@ -32,11 +32,16 @@ from tablekeep.shell import actions
 from tablekeep.shell.preferences import TEXT_SIZE
 from tablekeep.widgets.paste_dialog import TableDialog, WriteUpDialog
 from tablekeep_rules.building import personal
+from tablekeep_rules.building.preview import Build
 
 SCREEN = QSize(1280, 672)
 # The rest is for the title bar.
 ROOM = QSize(1280, 640)
 COMMANDS = ("print", "print-reference", "recover", "preferences", "help", "keys", "about", "search")
+BUTTONS = {
+    "campaign": ("Set the day", "Rest", "Pass time", "Award XP"),
+    "journal": ("The record of each evening",),
+}
 
 
 def open_each(window, folder, monkeypatch):
@@ -51,6 +56,12 @@ def open_each(window, folder, monkeypatch):
     for screen_id in window.entries:
         window.go(screen_id)
         yield screen_id
+    for screen_id, buttons in BUTTONS.items():
+        for button in buttons:
+            press(window.go(screen_id), button)
+            yield button
+    ask_for_new_pack(workspace, window)
+    yield "a new pack"
     sheets = window.go("characters", hero.id)
     for command in COMMANDS:
         yield window.run(command) or command
