@@ -29,6 +29,7 @@ from tablekeep.screens.tracker.handout import HandoutDialog
 from tablekeep.screens.tracker.player_view import PlayerView
 from tablekeep.screens.treasure.card import open_form
 from tablekeep.shell import actions
+from tablekeep.shell.licences import LicencesDialog
 from tablekeep.shell.preferences import TEXT_SIZE
 from tablekeep.widgets.paste_dialog import TableDialog, WriteUpDialog
 from tablekeep_rules.building import personal
@@ -97,6 +98,7 @@ def open_each(window, folder, monkeypatch):
         lambda: HandoutDialog(window),
         lambda: TableDialog(window, "Paste a table", print),
         lambda: WriteUpDialog(window, kind, print),
+        lambda: LicencesDialog(window),
         lambda: PlayerView(window),
     ):
         (opened := make()).show()
