@@ -54,6 +54,8 @@ class Palette(QFrame):
         self._places = list(_places(window))
         self._index: Index[Destination] | None = None
         self._named: list[Destination] = []
+        word_search.notice_outside_changes(window.workspace)
+        self._unread: Iterator[Callable[[], None]] | None = word_search.read_ahead(window.workspace)
         self.searcher = word_search.Searcher(window.workspace, self)
         self.searcher.went_on.connect(lambda: self._list(max(self.results.currentIndex().row(), 0)))
         self.search = w.SearchField("Find a name, a command, or words in pages, notes and logs")
@@ -72,8 +74,15 @@ class Palette(QFrame):
         QTimer.singleShot(_AFTER_OPENING_MS, self, self._prepare)
 
     def _prepare(self) -> None:
-        word_search.notice_outside_changes(self._window.workspace)
-        self._everything().prepare()
+        """Reads a few more pages. Once all are read, their tables can be listed without a wait."""
+        if self._unread and (chore := next(self._unread, None)):
+            chore()
+            QTimer.singleShot(1, self, self._prepare)
+        elif self._unread:
+            self._unread = self._index = None
+            self._everything().prepare()
+            if self.search.text():
+                self._find(self.search.text())
 
     def _find(self, query: str) -> None:
         found = self._everything().search(query) if query.strip() else self._places
@@ -110,7 +119,7 @@ class Palette(QFrame):
                 *self._places,
                 *(_document(self._window, foe, "foes", "skull") for foe in foes),
                 *(_entry(self._window, listing) for listing in own_game_first),
-                *_tables(self._window),
+                *(() if self._unread else _tables(self._window)),
                 *_help(self._window),
             ]
             self._index = Index(places, lambda each: each.name, lambda each: each.kind)
@@ -118,6 +127,8 @@ class Palette(QFrame):
 
     def _go(self) -> None:
         if not self._named:
+            while self._unread:
+                self._prepare()
             self.searcher.wait_for_one()
         if (found := self.results.current) and self.isVisible():
             self.close()
