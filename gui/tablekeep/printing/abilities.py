@@ -25,6 +25,14 @@ class UsesRow(NamedTuple):
     width: float
 
 
+class Tick(NamedTuple):
+    """A pip beside an entry: its word, such as "lost", its field's key, and whether it is so."""
+
+    word: str
+    key: str
+    is_set: bool
+
+
 def cost_label(ability: Ability) -> str:
     return ability.caption or ability.cost
 
@@ -90,14 +98,15 @@ def uses_row(pen: Pen, uses: Uses, name: str) -> UsesRow:
 
 
 def ability_pieces(
-    pen: Pen, ability: Ability, width: float, state: str, *, brief: bool = True
+    pen: Pen, ability: Ability, width: float, tick: Tick | None, *, brief: bool = True
 ) -> list[Piece]:
-    """Draws an ability, with a pip to tick if it can be in a `state` such as "lost"."""
+    """Draws an ability, with its uses or else with any pip to tick."""
     text, name = wording(pen, ability, brief=brief), ability.entry.name
     tally = uses_row(pen, ability.uses, name) if ability.uses else None
-    if not tally and state:
-        pip, room = pen.pips(1, width, "other", f"{name} {state}")[0], width_of(state, pen.quiet)
-        tally = UsesRow(pip.put(set_text(state, pen.quiet, room), PIP + 2), PIP + 2 + room)
+    if not tally and tick:
+        pip = pen.pips(1, width, tick.key, f"{name} {tick.word}", tick.is_set)[0]
+        room = width_of(tick.word, pen.quiet)
+        tally = UsesRow(pip.put(set_text(tick.word, pen.quiet, room), PIP + 2), PIP + 2 + room)
     lines = (_run_in if pen.snug else _under_its_name)(pen, ability, text, tally, width)
     pieces = together(
         lines, pen.gap * (1 if brief else 1.5), whole=4 if pen.snug else 7 if brief else 20

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 from tablekeep_rules.documents.campaign import Campaign, Encounter
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.document import Document
+from tablekeep_rules.exchange.returning import with_henchmen
 from tablekeep_rules.library.exchanged import Exchanged
 from tablekeep_rules.library.library import Library
 from tablekeep_rules.library.rulebook_cache import RulebookCache
@@ -28,6 +29,8 @@ class PrintContext(Protocol):
 
     def leaving(self, character: Character) -> Character: ...
 
+    def with_henchmen(self, characters: Sequence[Character]) -> list[Character]: ...
+
 
 class InWindow:
     """Answers from the window's workspace, so that a running fight's wounds are shown."""
@@ -46,6 +49,10 @@ class InWindow:
 
     def leaving(self, character: Character) -> Character:
         return Exchanged(self._workspace.library, character.id).sent(character)
+
+    def with_henchmen(self, characters: Sequence[Character]) -> list[Character]:
+        company = with_henchmen(characters, self._workspace.library)
+        return [*characters, *map(self.as_it_stands, company[len(characters) :])]
 
 
 class InFiles:
@@ -79,6 +86,9 @@ class InFiles:
 
     def leaving(self, character: Character) -> Character:
         return Exchanged(self._library, character.id).sent_if_own(character)
+
+    def with_henchmen(self, characters: Sequence[Character]) -> list[Character]:
+        return with_henchmen(characters, self._library)
 
     def _campaign_of(self, document: Document) -> Campaign | None:
         if isinstance(document, Campaign):

@@ -35,7 +35,7 @@ def facts_of(sheet: Sheet) -> list[Fact]:
 
 
 def blank_facts(sheet: Sheet) -> list[Fact]:
-    """Returns what the game asks of every character, and what any race or the like has typed."""
+    """Returns what the game asks of every character, and what any race or class has typed."""
     rulebook, facts = sheet.rulebook, [Fact("player", "Player")]
     typed: dict[str, str] = {}
     for step in headline_steps(sheet.game):
@@ -47,6 +47,14 @@ def blank_facts(sheet: Sheet) -> list[Fact]:
             for choice in entry.choices
             if choice.free == "text"
         }
+    # What a class starts with may ask in its turn, as a cleric's calling asks for a deity.
+    usual = (choice.default for entry in rulebook.among("class") for choice in entry.choices)
+    typed |= {
+        choice.name: choice.id or entry.id
+        for entry in filter(None, map(rulebook.entries.get, usual))
+        for choice in entry.choices
+        if choice.free == "text" and "{choice}" not in entry.worked
+    }
     facts += [Fact("class", "Class")] * bool(rulebook.among("class"))
     facts += [Fact("level", "Level")] * sheet.game.has_levels + [Fact("xp", "XP")]
     typed |= {each.choice.name: each.key for each in sheet.who.profile.pending_choices}

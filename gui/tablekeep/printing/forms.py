@@ -83,7 +83,9 @@ def _text_box(writer: PdfWriter, blank: BlankSpace, resources: object) -> dict[s
 def _tick_box(writer: PdfWriter, blank: BlankSpace, resources: object) -> dict[str, object]:
     side, state = blank.area.width(), "/Yes" if blank.value else "/Off"
     dot = f"1 J {side - 2} w {side / 2} {side / 2} m {side / 2 + 0.01} {side / 2} l S"
-    looks = {"Yes": dot, "Off": ""}
+    cross = f"1 J 1.1 w 1 1 m {side - 1} {side - 1} l 1 {side - 1} m {side - 1} 1 l S"
+    # On screen a filled pip is one that is left, so what is lost is crossed off.
+    looks = {"Yes": dot if blank.key.startswith(("has:", "mode:")) else cross, "Off": ""}
     drawn = {name: _appearance(writer, blank, look, resources) for name, look in looks.items()}
     return {"FT": "/Btn", "V": state, "DV": state, "AS": state, "AP": {"N": drawn}}
 

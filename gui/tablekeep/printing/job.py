@@ -198,7 +198,8 @@ class _PrintJob:
 
     def attachments(self) -> dict[str, bytes]:
         files = {}
-        sources: list[Character | Foe] = [*self.characters]
+        company = self.context.with_henchmen(self.characters)
+        sources: list[Character | Foe] = [for_players(each) for each in company]
         sources += self.foes if self.options.kind == "sheets" else []
         rulebooks = [self.context.rulebook_for(source) for source in sources]
         leaving = [

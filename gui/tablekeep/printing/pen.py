@@ -74,6 +74,8 @@ class Pen:
         self.colour, self.density, self.snug = colour, density, density == SNUG
         self.motif = motifs.motif_of(self.game.look)
         self.accent = look.colour("accent").name() if colour else BLACK
+        # A fusion has each of its members' colours.
+        self.accents = [self.accent]
         self.tint = look.wash("accent", 0.09).name() if colour else ""
         self.gap = density.gap
         self.body = Style(density.type_size, BLACK)
@@ -89,11 +91,25 @@ class Pen:
         )
         self.figure = Style(20, BLACK, BOLD)
 
+    def use_tones(self, tones: Sequence[str]) -> None:
+        if self.colour:
+            self.accents = [Look(accent=tone).colour("accent").name() for tone in tones]
+
+    def band(self, width: float) -> Drawing:
+        """Draws a stripe with an equal stretch of each colour."""
+        each = width / len(self.accents)
+        parts = (
+            Shape(motifs.rounded(QRectF(n * each, 0, each, 3), 0), "", fill=accent)
+            for n, accent in enumerate(self.accents)
+        )
+        return Drawing(*parts, height=3)
+
     def frame(self, area: QRectF, *, double: bool = False) -> Drawing:
         outline = self.motif.frame
         marks = [Shape(outline(area), self.accent, 1 if self.colour else 0.7)]
         if double:
-            marks.append(Shape(outline(area.adjusted(2.2, 2.2, -2.2, -2.2)), self.accent, 0.3))
+            inner = outline(area.adjusted(2.2, 2.2, -2.2, -2.2))
+            marks.append(Shape(inner, self.accents[-1], 0.3 if len(self.accents) == 1 else 1))
         return Drawing(*marks, height=area.bottom())
 
     def emblem(self, x: float, y: float, side: float, *, solid: bool = True) -> Shape:
@@ -104,7 +120,7 @@ class Pen:
         return Shape(motifs.segment(x, y, x + width, y), FAINT, 0.4)
 
     def accent_rule(self, width: float, y: float, weight: float, x: float = 0) -> Shape:
-        return Shape(motifs.segment(x, y, x + width, y), self.accent, weight)
+        return Shape(motifs.segment(x, y, x + width, y), self.accents[-1], weight)
 
     def upright(self, x: float, y: float, height: float) -> Shape:
         return Shape(motifs.segment(x, y, x, y + height), FAINT, 0.4)
@@ -193,13 +209,13 @@ class Pen:
         return space.append(self.ruled(width, area.height(), key=""))
 
     def with_spare_lines(
-        self, pieces: list[Piece], count: int, width: float, label: str
+        self, pieces: list[Piece], count: int, width: float, label: str, key: str = "ability"
     ) -> list[Piece]:
         """Adds lines for more abilities, kept with the last piece so that their use is plain."""
         if not count:
             return pieces
         last = [piece._replace(clings=True) for piece in pieces[-1:]]
-        ruled = partial(self.ruled, width, key="ability", label=label)
+        ruled = partial(self.ruled, width, key=key, label=label)
         return [*pieces[:-1], *last, Piece(ruled(RULING * count), filler=ruled)]
 
     def pips(

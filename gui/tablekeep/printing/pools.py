@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF
 
 from tablekeep.printing.drawing import Drawing, one_under_another
 from tablekeep.printing.pen import GREY, PIP, Pen
-from tablekeep.printing.text_layout import set_text
+from tablekeep.printing.text_layout import set_text, width_of
 from tablekeep_rules.views.sheet import Pool
 
 _BLANK_PIPS, _MOST_PIPS = 40, 150
@@ -39,9 +39,13 @@ def pool_frame(pen: Pen, pool: Pool, area: QRectF, *, blank: bool) -> Drawing:
         pips = one_under_another(rows[:2])
         return tile.put(pips, 102, box.center().y() - pips.height / 2)
     tile.put(pen.centred(f"/ {pool.maximum}", pen.figure.sized(18), beside))
+    words = ""
     if not blank and pool.current != (0 if pool.counts_up else pool.maximum):
         words = f"{current} when printed" if area.width() >= 190 else f"now {current}"
-        tile.put(set_text(words, pen.aside, area.width() - 11, "right"), 0, 4.5)
+    legend = f"{words}    × = {'gained' if pool.counts_up else 'lost'}".strip()
+    if roomy and width_of(title, pen.tag) + width_of(legend, pen.aside) < area.width() - 26:
+        words = legend
+    tile.put(set_text(words, pen.aside, area.width() - 11, "right"), 0, 4.5)
     return tile.put(_tally(pen, pool, area.adjusted(94, 14, -7, -5), blank)) if roomy else tile
 
 
@@ -56,7 +60,7 @@ def _tally(pen: Pen, pool: Pool, area: QRectF, blank: bool) -> Drawing:
     if not fitting:
         area = area.adjusted(0, 2, -1, -1)
         hint = set_text("tally", pen.aside, area.width() - 4, "right")
-        box = pen.pencil_box(area, "other", f"{pool.name} tally")
+        box = pen.pencil_box(area, f"tally:{pool.id}", f"{pool.name} tally")
         return box.put(hint, area.left(), area.bottom() - 11)
     _, pips = min(fitting, key=lambda option: option[0])
     return Drawing().put(pips, area.left(), area.center().y() - pips.height / 2)

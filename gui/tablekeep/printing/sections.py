@@ -7,18 +7,20 @@ from itertools import count
 
 from PySide6.QtCore import QRectF
 
-from tablekeep.printing.abilities import ability_pieces, uses_row
-from tablekeep.printing.drawing import Drawing, Piece
+from tablekeep.printing.abilities import Tick, ability_pieces, uses_row
+from tablekeep.printing.drawing import BlankSpace, Drawing, Piece
 from tablekeep.printing.facts import Fact
 from tablekeep.printing.owned import owned
 from tablekeep.printing.pen import Pen
 from tablekeep.printing.tables import Cell, Column, figures, roll_table, table
 from tablekeep.printing.text_layout import Run, set_text, width_of
 from tablekeep.printing.tree import tree_pieces
+from tablekeep_rules.building.henchmen import wage_text
 from tablekeep_rules.documents.character import Character
+from tablekeep_rules.engine.creature.written import write_steps
 from tablekeep_rules.engine.procedures.checks import Check
-from tablekeep_rules.packs.coins import sum_text
 from tablekeep_rules.packs.look import Block
+from tablekeep_rules.packs.templates import kind_of
 from tablekeep_rules.views import lines
 from tablekeep_rules.views.gear import Holding, holdings
 from tablekeep_rules.views.sheet import Ability, Sheet
@@ -55,7 +57,7 @@ class Sections:
                     or (pen.density.spare and not lines.percent_chance(each))
                 ]
                 body = self._figures(
-                    [Fact("other", check.name, _roll_of(check)) for check in checks]
+                    [Fact(f"check:{check.key}", check.name, _roll_of(check)) for check in checks]
                 )
             case "attacks":
                 body = self.attacks(spare)
@@ -67,7 +69,9 @@ class Sections:
                 in_order = sorted(sheet.listed_in(block), key=lambda each: each.caption)
                 listed = self.abilities(in_order, brief=brief)
                 spare = spare if listed else max(spare, 2)
-                body = pen.with_spare_lines(listed, spare, width, block.title)
+                steps = write_steps(sheet.game).items()
+                key = next((f"write:{s}" for s, kind in steps if kind in block.shows), "ability")
+                body = pen.with_spare_lines(listed, spare, width, block.title, key)
             case "tree" if self.blank:
                 # A character's own are among its abilities, and the rest would only take room.
                 body = tree_pieces(pen, entry_tree(sheet, block), width)
@@ -111,19 +115,22 @@ class Sections:
         return table(self.pen, columns, rows, self.width, spare=spare, grid=True, numbers=numbers)
 
     def abilities(self, abilities: list[Ability], *, brief: bool = True) -> list[Piece]:
-        several = bool(self.sheet.who.state.modes)
-        # What a player ticks beside an entry of each kind.
-        ticks = {
-            key: "active" if kind.exclusive and several else kind.tick
-            for key, kind in self.sheet.game.kinds.items()
-        }
         return [
             piece
             for ability, _ in owned(self.sheet, [] if self.blank else abilities)
             for piece in ability_pieces(
-                self.pen, ability, self.width, ticks.get(ability.entry.kind, ""), brief=brief
+                self.pen, ability, self.width, self._tick(ability), brief=brief
             )
         ]
+
+    def _tick(self, ability: Ability) -> Tick | None:
+        entry, who = ability.entry, self.sheet.who
+        kind = kind_of(entry, self.sheet.game)
+        if kind.exclusive and who.state.modes:
+            return Tick("active", f"mode:{entry.id}", ability.active)
+        meant = (kind.tick_means, ability.rule_name or entry.name)
+        is_set = any(effect.key == meant for effect in who.effects)
+        return Tick(kind.tick, f"tick:{entry.id}", is_set) if kind.tick else None
 
     def gear(self, spare: int = 0) -> list[Piece]:
         held = [] if self.blank else holdings(self.sheet)
@@ -134,10 +141,10 @@ class Sections:
             Column("No.", _COUNT_WIDTH, "centre", "gear:{}:count"),
             Column("Details", self.width - names - _COUNT_WIDTH, key="gear:{}:note"),
         ]
-        rows = [self._gear_row(each) for each in held]
+        rows = [self._gear_row(each, columns[-1].share - 6) for each in held]
         return self._table(columns, rows, spare if rows else max(spare, 1))
 
-    def _gear_row(self, holding: Holding) -> list[Cell]:
+    def _gear_row(self, holding: Holding, room: float) -> list[Cell]:
         pen, entry = self.pen, holding.entry
         nth = next(n for n, each in enumerate(self.sheet.gear) if each.gear is holding.gear)
         area = QRectF(0, 0, _COUNT_WIDTH - 6, pen.body.size * 1.2)
@@ -145,6 +152,10 @@ class Sections:
         about: list[Run | Drawing] = [(holding.about, pen.body.sized(min(pen.body.size, 9)))]
         if uses := self.sheet.uses_of(entry):
             about.append(uses_row(pen, uses, entry.name).drawing)
+        elif not holding.about:
+            line = QRectF(0, 0, room, area.height())
+            note = BlankSpace(f"details:{nth}", f"{entry.name} details", line, align="left")
+            about = [Drawing(height=line.height()).with_blank(note)]
         stowed = (" stowed" * (not holding.gear.equipped), pen.aside)
         return [[*pen.named(entry), stowed], [left], about]
 
@@ -166,15 +177,20 @@ class Sections:
 
     def henchmen(self, character: Character) -> list[Piece]:
         pen, width = self.pen, self.width
-        columns = [Column("Name", 4), Column("Wage", 3, "centre"), Column("Morale", 2, "centre")]
-        rows = [
-            [
-                [(each.name, pen.strong)],
-                [(sum_text(each.wage, pen.game) if each.wage else "", pen.body)],
-                [(f"{each.morale:+}", pen.worked)],
-            ]
-            for each in character.henchmen
+        columns = [
+            Column("Name", 4, key="hire:{}:name"),
+            Column("Wage", 3, "centre", "hire:{}:wage"),
+            Column("Morale", 2, "centre", "hire:{}:morale"),
         ]
+        wide, narrow = (QRectF(0, 0, width * n / 9 - 6, pen.body.size * 1.2) for n in (3, 2))
+        rows: list[list[Cell]] = []
+        for each in character.henchmen:
+            wage, morale = wage_text(each, pen.game), f"{each.morale:+}"
+            paid = pen.entered(f"wage:{each.id}", f"{each.name}’s wage", wage, pen.body, wide)
+            brave = pen.entered(
+                f"morale:{each.id}", f"{each.name}’s morale", morale, pen.worked, narrow
+            )
+            rows.append([[(each.name, pen.strong)], [paid], [brave]])
         return pen.section("Henchmen", self._table(columns, rows, 0), width) if rows else []
 
     def effects(self) -> list[Piece]:

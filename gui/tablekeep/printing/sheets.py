@@ -68,7 +68,10 @@ def _write(sheet: Sheet, blank: bool, flow: Flow, without: tuple[str, ...] = ())
     if blank:
         facts, longer = blank_facts(sheet), []
     title, subtitle = ("", "") if blank else (name_of(sheet), sheet.headline)
+    pen.use_tones(sheet.tones)
     flow.pour(masthead(pen, title, subtitle, width, portrait=source.portrait, facts=facts))
+    if len(pen.accents) > 1:
+        flow.pour([Piece(pen.band(width))])
 
     blocks = sheet.game.sheet if blank else [b for b in sheet.blocks if b.block not in without]
     maker, tiles, body = TileMaker(pen, sheet, blank=blank), list[Tile](), list[Piece]()
@@ -104,6 +107,7 @@ def _write(sheet: Sheet, blank: bool, flow: Flow, without: tuple[str, ...] = ())
 def _write_book(sheet: Sheet, flow: Flow) -> None:
     """Writes the entries that are listed apart, each in full, after the tables that they use."""
     column = flow.column_width(2)
+    flow.pen.use_tones(sheet.tones)
     sections = Sections(flow.pen, sheet, column)
     blocks = sorted((each for each in sheet.blocks if each.block in _BOOK_BLOCKS), key=_lateness)
     body = [piece for block in blocks for piece in sections.pieces(block, brief=False)]

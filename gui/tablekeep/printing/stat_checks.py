@@ -67,7 +67,7 @@ def _head(pen: Pen, group: StatGroup, caption: str, width: float, blank: bool) -
 
 def _free_row(pen: Pen, group: StatGroup, width: float) -> Drawing:
     steps = (step.id for step in pen.game.build if isinstance(step, Write) and step.for_each)
-    key = next((f"write:{step}:{group.stat.id}" for step in steps), "other")
+    key = next((f"write:{step}:{group.stat.id}" for step in steps), "ability")
     blank = BlankSpace(key, group.stat.spec.name, QRectF(0, 1, width, _ROW - 1), align="left")
     return _row(pen, "", "", width).with_blank(blank)
 

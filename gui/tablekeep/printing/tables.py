@@ -35,7 +35,7 @@ class Column(NamedTuple):
     share: float
     align: Align = "left"
     # The key of its field in a spare row, with {} for a number that tells the rows apart.
-    key: str = "other"
+    key: str = ""
 
 
 # Its runs of text, and then any drawings, each on a line of its own.
@@ -69,21 +69,20 @@ def table(
         runs = [each for each in cell if not isinstance(each, Drawing)]
         return set_lines(runs, room, align) + [each for each in cell if isinstance(each, Drawing)]
 
-    def blanks(cells: Sequence[Cell], height: float) -> Iterator[BlankSpace]:
+    def blanks() -> Iterator[BlankSpace]:
         number = next(numbers)
-        for cell, left, room, column in zip(cells, lefts, widths, columns, strict=False):
-            if all(not isinstance(each, Drawing) and not each[0] for each in cell):
-                key = "other" if any(cells) else column.key.format(number)
-                area = QRectF(left + 1, 1, room - 2, height - 1)
+        for left, room, column in zip(lefts, widths, columns, strict=False):
+            if column.key:
+                area = QRectF(left + 1, 1, room - 2, RULING - 1)
                 align: Literal["left", "centre"] = "left" if column.align == "left" else "centre"
-                yield BlankSpace(key, column.title, area, align=align)
+                yield BlankSpace(column.key.format(number), column.title, area, align=align)
 
     def spare_rows(height: float) -> Drawing:
         drawn = Drawing()
         for _ in range(int(height / RULING)):
             row = pen.ruled(width, RULING, key="")
             row.marks += [pen.upright(left, 0, RULING) for left in lefts[1:-1]]
-            row.blanks += blanks([()] * len(columns), RULING)
+            row.blanks += blanks()
             drawn.append(row)
         return drawn
 
@@ -107,7 +106,6 @@ def table(
     for cells in rows:
         lines = set_row(cells, air)
         lines[-1].marks.append(pen.rule(width, lines[-1].height))
-        lines[0].blanks += blanks(cells, lines[0].height) if grid else ()
         for line in lines if grid else ():
             line.marks += [pen.upright(left, 0, line.height) for left in lefts[1:-1]]
         pieces += together(lines)

@@ -180,8 +180,8 @@ class TileMaker:
         tile.put(pen.centred(whole, pen.aside, now))
         medal = QRectF(width / 2 - 15, area.height() - 14, 30, 14)
         tile.put(Drawing(Shape(motifs.rounded(medal), pen.accent, 0.8, pen.tint or WHITE)))
-        label = f"{value.spec.name} modifier"
-        return tile.put(self._figure("other", label, value.aside, medal.adjusted(3, 0, -3, 0), 11))
+        label, face = f"{value.spec.name} modifier", medal.adjusted(3, 0, -3, 0)
+        return tile.put(self._figure(f"aside:{value.id}", label, value.aside, face, 11))
 
     def _number(self, value: SheetValue, area: QRectF) -> Drawing:
         area = self._level_with_frames(area)
@@ -197,7 +197,7 @@ class TileMaker:
             how = shortened(check, pen.aside, area.width() - 10)
             tile.put(set_text(how, pen.aside, area.width(), "centre"), 0, area.bottom() - 14)
         inside = area.adjusted(5, 14, -5, -13)
-        return tile.put(self._figure("other", title, roll, inside, self._height * 0.36 // 1))
+        return tile.put(self._figure("check", title, roll, inside, self._height * 0.36 // 1))
 
     def _armor(self, value: SheetValue, area: QRectF) -> Drawing:
         pen, area = self.pen, self._level_with_frames(area)

@@ -167,12 +167,12 @@ class NumberField(QAbstractSpinBox):
         return self.sizeHint()
 
     def _text_for(self, value: int) -> str:
-        """Returns text that reads back as the number, so a total below zero starts with "="."""
+        """Returns text that reads back as the number, so a debt has a minus that no key types."""
         if value == self._low and self.specialValueText():
             return self.specialValueText()
         if self._signed:
             return f"{self._prefix}{value:+}" if value else f"{self._prefix}0"
-        return f"{self._prefix}{'=' * (value < 0)}{value}"
+        return f"{self._prefix}{value}".replace("-", "−")
 
     def _show(self) -> None:
         self._half_typed = False
@@ -184,7 +184,8 @@ class NumberField(QAbstractSpinBox):
         typed = self.text().strip().removeprefix(self._prefix.strip())
         if self.specialValueText() and typed in ("", self.specialValueText()):
             return Reading(self._low)
-        return read_number(typed, random, held=None if self._signed else self._value)
+        is_total = self._signed or (self._value < 0 and typed.startswith("−"))
+        return read_number(typed, random, held=None if is_total else self._value)
 
     def _follow_typing(self, text: str) -> None:
         self._half_typed = True

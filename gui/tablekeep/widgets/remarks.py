@@ -88,6 +88,15 @@ def refuse(field: QWidget, reason: str) -> None:
     remark(field, reason, "danger")
 
 
+def insisted(field: QWidget, doubt: str) -> bool:
+    """Returns whether to go ahead: if there is no doubt, or if it is the one just shown."""
+    if doubt and field.accessibleDescription() != doubt:
+        refuse(field, doubt)
+        return False
+    withdraw_refusal(field)
+    return True
+
+
 def withdraw_refusal(field: QWidget) -> None:
     if field in _refused:
         restyle(field, invalid=False)

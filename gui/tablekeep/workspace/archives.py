@@ -16,6 +16,7 @@ from tablekeep_rules.documents.file_names import safe_stem
 from tablekeep_rules.documents.kinds import Item
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.library.archive import Archive, export_archive, read_archive
+from tablekeep_rules.library.exchanged import Exchanged
 from tablekeep_rules.library.merging import clashes, keeping_both, replacing
 from tablekeep_rules.wording import first_few, in_words
 
@@ -79,6 +80,8 @@ def _bring_in(workspace: Workspace, archive: Archive, source: str) -> None:
     if not (archive.items or archive.journals):
         workspace.told.emit(f"You already have everything in {source}.")
     elif workspace.bring_in(archive, label=f"Restore {source}"):
+        for character_id, files in archive.versions.items():
+            Exchanged(workspace.library, character_id).restore(files)
         campaigns = [item for item in archive.items if isinstance(item, Campaign)]
         if len(campaigns) == 1 or (campaigns and workspace.campaign is None):
             workspace.set_campaign(campaigns[0].id)

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from tablekeep_rules.building import diary_lines
 from tablekeep_rules.documents.campaign import Campaign, Encounter
 from tablekeep_rules.documents.character import Award, Character
-from tablekeep_rules.editing import diary_lines
 from tablekeep_rules.editing.prep import fight_sync
 from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.engine.fight.history import Change
@@ -148,7 +148,7 @@ def with_payments(
     due = [each for each in remarks if (each.kind, each.who) == ("payment", own.id)]
     if not (due or refunded):
         return own
-    from tablekeep_rules.editing import purse
+    from tablekeep_rules.building import purse
 
     game = workspace.rulebook_for(own).game
     for each in (each for each in refunded if each.who == own.id):

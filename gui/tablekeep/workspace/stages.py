@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Protocol
 from PySide6.QtCore import QObject, Signal
 
 from tablekeep.workspace.fight_sheets import FightSheets, with_payments
+from tablekeep_rules.building import diary_lines
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.fight import SavedFight
-from tablekeep_rules.editing import diary_lines
 from tablekeep_rules.editing.prep import fight_sync
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.creature.profile import Source

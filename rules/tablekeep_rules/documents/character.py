@@ -156,6 +156,8 @@ class Henchman(Record):
     id: str = Field(default_factory=new_id)
     name: str = ""
     wage: dict[str, Whole] = Field(default_factory=dict)
+    # How often the wage is due, in the player's words, such as "a day".
+    wage_period: str = ""
     # What is added to its morale checks.
     morale: Whole = 0
     # The id of its own sheet, if it has one.

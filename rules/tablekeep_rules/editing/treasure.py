@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tablekeep_rules.building import purse
 from tablekeep_rules.documents.campaign import Campaign, Encounter
 from tablekeep_rules.documents.character import Character, Gear
 from tablekeep_rules.documents.diary import new_line
 from tablekeep_rules.documents.evening import Treasure
-from tablekeep_rules.editing import purse
 from tablekeep_rules.editing.evenings import ASIDE, LOOT
 from tablekeep_rules.editing.treasure_text import in_a_sentence, item_text, piled
 from tablekeep_rules.engine.creature import edits

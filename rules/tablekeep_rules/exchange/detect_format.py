@@ -163,7 +163,8 @@ def unpack(
         from tablekeep_rules.library.archive import read_archive
 
         archive = read_archive(offer)
-        return ParsedFile(source, list(archive.items), logs=archive.logs, journals=archive.journals)
+        items, logs, journals = list(archive.items), archive.logs, archive.journals
+        return ParsedFile(source, items, logs=logs, journals=journals, versions=archive.versions)
     if b"%PDF-" in data[:8]:
         return own_files.read_pdf(data, source, games)
     check_size(len(data), source)

@@ -19,6 +19,7 @@ from tablekeep_rules.exchange.form_boxes import Box, Filler
 from tablekeep_rules.exchange.parsed_file import ParsedFile, check_count
 from tablekeep_rules.exchange.text import quoted
 from tablekeep_rules.packs.build_steps import CLASS, GEAR
+from tablekeep_rules.packs.coins import with_change_made
 from tablekeep_rules.packs.registry import Games
 from tablekeep_rules.packs.rulebook import Rulebook
 
@@ -27,8 +28,9 @@ _TICKED = "ticked"
 _MOST_BOXES = 1_000
 # What a box is for, in the order of reading, since a later one may depend on an earlier.
 _ORDER = (
-    *("name", "player", "carried", "pick", "level", CLASS, "choice", "has", "ability", "write"),
-    *(GEAR, "value", "attack", "xp", "money", "pip", "pool", "used", "left", "background", "notes"),
+    *("name", "player", "details", "carried", "pick", "level", CLASS, "choice", "has", "ability"),
+    *("write", GEAR, "value", "attack", "aside", "check", "xp", "money", "pool", "pip", "tally"),
+    *("used", "left", "mode", "tick", "hire", "wage", "morale", "background", "notes"),
 )
 
 
@@ -68,6 +70,7 @@ def take_forms(fields: Mapping[str, Mapping[str, Any]], file: ParsedFile, games:
                 "so it holds only what was typed."
             )
         file.remarks += doubts
+        file.remarks_by_id[form.owner] = doubts
 
 
 def _forms_in(fields: Mapping[str, Mapping[str, Any]]) -> list[Form]:
@@ -100,8 +103,10 @@ def filled_in(character: Character, form: Form, rulebook: Rulebook) -> tuple[Cha
     stats = rulebook.game.stats
 
     def turn(box: Box) -> tuple[int, bool]:
-        # Other numbers follow from the stats, so those come first.
-        return (*_ORDER, box.topic).index(box.topic), box.about not in stats
+        # Other numbers follow from the stats, and a row from its name, so those come first.
+        return (*_ORDER, box.topic).index(box.topic), not (
+            box.about in stats or box.about.endswith(":name")
+        )
 
     for box in sorted(form.boxes, key=turn):
         try:
@@ -110,4 +115,7 @@ def filled_in(character: Character, form: Form, rulebook: Rulebook) -> tuple[Cha
             whose = f"{filler.character.shown_name}’s"
             filler.note(f"{box.label}: {box.typed or 'rubbed out'}")
             doubts.append(f"{box.label}, {quoted(box.typed)}, is kept in {whose} notes. {error}")
-    return filler.character, doubts
+    filled = filler.character
+    if filled.money != character.money:
+        filled = filled.changed(money=with_change_made(filled.money, rulebook.game))
+    return filled, doubts

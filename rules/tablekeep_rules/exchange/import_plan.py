@@ -83,6 +83,8 @@ class ImportPlan:
         self._printed = {key: each for file in parsed_files for key, each in file.printed.items()}
         # Sentences about what was assumed or left out.
         self.remarks = [remark for each in parsed_files for remark in each.remarks]
+        self._remarks_by_id = {k: v for f in parsed_files for k, v in f.remarks_by_id.items()}
+        self._versions = {key: own for file in parsed_files for key, own in file.versions.items()}
         self._gather(parsed_files)
         for key, item in list(self._items.items()):
             self._items[key] = self._linked(item)
@@ -112,6 +114,12 @@ class ImportPlan:
             and each.mine.system == getattr(each.item, "system", "")
         ]
 
+    def remarks_on(self, character_id: str) -> list[str]:
+        """Returns the remarks, less those that are about someone else."""
+        personal = {remark for each in self._remarks_by_id.values() for remark in each}
+        general = [remark for remark in self.remarks if remark not in personal]
+        return general + self._remarks_by_id.get(character_id, [])
+
     def merge_of(self, key: Key, rulebook_for: Callable[[Character], Rulebook]) -> Merge | None:
         """Compares a returning character with the library's, as that is now."""
         from tablekeep_rules.exchange.returning import Merge
@@ -131,6 +139,8 @@ class ImportPlan:
                 if not mine[key]:
                     exchanged.start_from(arrived)
                 exchanged.received(stamped(arrived), self._sources[key], printed)
+            if isinstance(arrived, Character):
+                Exchanged(self._library, arrived.id).restore(self._versions.get(arrived.id, {}))
 
     def to_save(self, on_repeat: OnRepeat) -> Archive:
         whole = self._whole_items(on_repeat)
@@ -211,6 +221,7 @@ class ImportPlan:
         self._printed[mine.id] = printed
         character, doubts = filled_in(printed, form, self.rulebooks.for_game(mine.system))
         self.remarks += doubts
+        self._remarks_by_id[mine.id] = doubts
         return character
 
     def _told_apart(self, item: Item) -> Item:

@@ -49,12 +49,16 @@ class ParsedFile:
     items: list[Item] = field(default_factory=list)
     # Sentences about what was assumed or left out.
     remarks: list[str] = field(default_factory=list)
+    # Those of the remarks that are about one character, by its id.
+    remarks_by_id: dict[str, list[str]] = field(default_factory=dict)
     # The ids that the file did not give. The library knows these things again by name.
     made_up_ids: set[str] = field(default_factory=set)
     # Each fight's whole log, by the fight's id.
     logs: dict[str, list[Any]] = field(default_factory=dict)
     # Each journal's files by their paths, by its campaign's id.
     journals: Mapping[str, Mapping[str, bytes]] = field(default_factory=dict)
+    # The files of the versions that have left or arrived, by their character's id and their name.
+    versions: Mapping[str, Mapping[str, bytes]] = field(default_factory=dict)
     # Set for a spreadsheet that does not name its game.
     assumed_system: str = ""
     # The text that each item was read from, by the item's id.

@@ -5,13 +5,17 @@ from __future__ import annotations
 import json
 from collections.abc import Collection, Container, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, TypeVar
 
+from tablekeep_rules.building.diary_lines import after_merge
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.fight import SavedCombatant, SavedFight
 from tablekeep_rules.documents.kinds import OTHER_COPY, Item, saved_at_in
 from tablekeep_rules.documents.portraits import full_portrait
+from tablekeep_rules.engine.commands import SetHp
+from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.fight.saving import resumed
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.change_words import in_plain_words
@@ -25,10 +29,12 @@ from tablekeep_rules.exchange.changes import (
     in_common,
 )
 from tablekeep_rules.exchange.embedding import packed
+from tablekeep_rules.exchange.played import played
 from tablekeep_rules.library.exchanged import HEADING, Exchanged, stamped
 from tablekeep_rules.library.library import Library, characters_held
 from tablekeep_rules.library.parse_document import read_document, read_file
 from tablekeep_rules.library.sittings import last_shared_save
+from tablekeep_rules.packs.coins import sum_text, with_change_made
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.views.secrets import for_players
 
@@ -177,6 +183,9 @@ class Merge:
     def outcome(self, change: Change) -> str:
         """Says what comes of keeping both of two changes that can be joined, if it is a number."""
         value: Any = self._compared(()).result
+        if change.path[0] == "money":
+            game = self._rulebook.game
+            return f"the purse holds {sum_text(with_change_made(value['money'], game), game)}"
         for step in change.path:
             value = value.get(step, 0) if isinstance(value, dict) else ABSENT
         joined = change._replace(after=value)
@@ -196,18 +205,34 @@ class Merge:
         for field in ("homebrew", "house_rules"):
             if getattr(merged, field) == getattr(self._standing, field):
                 merged = merged.changed(**{field: getattr(mine, field)})
+        before = mine.changed(state=self._standing.state)
+        merged = after_merge(before, self._settled(merged), self.source, self._rulebook.game)
         if not self._fight:
             return [merged]
         if merged.state == self._standing.state:
             return [merged.changed(state=mine.state)]
         own = (e for e in fights if isinstance(e, SavedFight) and e.id == self._fight.id)
         fight = next(own, self._fight)
-        played: Fields = {"state": merged.state, "sheet_state": mine.state}
+        states: Fields = {"state": merged.state, "sheet_state": mine.state}
         combatants = tuple(
-            SavedCombatant.model_construct(**dict(each) | played) if each.id == mine.id else each
+            SavedCombatant.model_construct(**dict(each) | states) if each.id == mine.id else each
             for each in fight.combatants
         )
         return [merged.changed(state=mine.state), fight.changed(combatants=combatants)]
+
+    def _settled(self, merged: Character) -> Character:
+        """Makes change in the purse, and lets the rules act if the joined wounds cross 0 HP."""
+        if merged.money != self.mine.money:
+            merged = merged.changed(money=with_change_made(merged.money, self._rulebook.game))
+        wounds = [each.state.wounds for each in (self._standing, self._theirs)]
+        if merged.state.wounds in wounds:
+            return merged
+        most = Creature.of(merged, self._rulebook).max_hp
+        if all((each < most) == (merged.state.wounds < most) for each in wounds):
+            return merged
+        start = min(wounds) if merged.state.wounds >= most else max(wounds)
+        unsettled = merged.changed(state=replace(merged.state, wounds=start))
+        return played(unsettled, SetHp(merged.id, most - merged.state.wounds), self._rulebook)
 
     def remember(self) -> None:
         """Keeps the version that was merged, as the base of the next merge."""

@@ -5,18 +5,19 @@ from __future__ import annotations
 import io
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from tablekeep_rules import limits
 from tablekeep_rules.documents.campaign import Campaign
+from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.fight import SavedFight
-from tablekeep_rules.documents.file_names import derived_id, folded
+from tablekeep_rules.documents.file_names import derived_id, folded, id_as_name
 from tablekeep_rules.documents.kinds import FOLDERS, Item, bytes_of, saved_at_in, suffix_of
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.library import fight_log, journal_archive
+from tablekeep_rules.library import exchanged, fight_log, journal_archive
 from tablekeep_rules.library.atomic import write_export
 from tablekeep_rules.library.copies import Found, one_per_id
 from tablekeep_rules.library.library import Library
@@ -31,7 +32,7 @@ from tablekeep_rules.library.parse_document import (
 )
 
 _KINDS = {folder: kind for kind, folder in FOLDERS.items()}
-_LOG, _PAGE = "log", "page"
+_LOG, _PAGE, _VERSION = "log", "page", "version"
 _FILE_MARK = b"PK\x01\x02"
 _UTF8_FLAG = 0x800
 _MADE_ON_WINDOWS = 0
@@ -53,6 +54,8 @@ class Archive:
     # Each fight's whole log, by the fight's id.
     logs: dict[str, list[Any]] = field(default_factory=dict)
     journals: journal_archive.Journals = field(default_factory=dict)
+    # The files that a later merge starts from, by their character's id and their name.
+    versions: Mapping[str, Mapping[str, bytes]] = field(default_factory=dict)
 
 
 def export_archive(library: Library, path: Path, campaign: Campaign | None = None) -> None:
@@ -66,6 +69,13 @@ def export_archive(library: Library, path: Path, campaign: Campaign | None = Non
     _check_sizes({name: len(data) for name, data in members.items()}, path.name)
     documents = (data for name, data in members.items() if _kind_at(name) != _PAGE)
     check_values(sum(map(count_values, documents)), path.name, limits.MAX_ARCHIVE_VALUES)
+    for each in library.documents(Character):
+        if campaign is None or belongs_to(each, campaign):
+            for name, data in exchanged.Exchanged(library, each.id).files():
+                # A merge can do without them, so they never make an archive too large.
+                size += len(data)
+                if size <= limits.MAX_ARCHIVE_BYTES and len(members) < limits.MAX_ARCHIVE_FILES:
+                    members[name] = data
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as zipped:
         for name, data in members.items():
@@ -107,12 +117,12 @@ def read_archive(path: Path) -> Archive:
     """Reads all of it or nothing. Only a page's name becomes a path, once it is checked."""
     members, values = [], 0
     for member in _members(read_file(path, limits.MAX_ARCHIVE_BYTES), path.name):
-        values += count_values(member.data) if member.kind != _PAGE else 0
+        values += count_values(member.data) if member.kind not in (_PAGE, _VERSION) else 0
         check_values(values, path.name, limits.MAX_ARCHIVE_VALUES)
         members.append(member)
     found: dict[str, list[Found]] = {kind: [] for kind in FOLDERS}
     for kind, name, data, modified in members:
-        if kind in (_LOG, _PAGE):
+        if kind in (_LOG, _PAGE, _VERSION):
             continue
         try:
             item = read_item(kind, data, name, derived_id(folded(f"{FOLDERS[kind]}/{name}")))
@@ -133,7 +143,13 @@ def read_archive(path: Path) -> Archive:
             logs[item.id] = [entry for _, entry in fight_log.log_among(likely, item, file_name)]
     items = [each.item for each in listed]
     pages = {each.name: each.data for each in members if each.kind == _PAGE}
-    return Archive(items, logs, journal_archive.journals_among(pages, items, path.name))
+    owners = {id_as_name(each.id): each.id for each in items if isinstance(each, Character)}
+    versions: dict[str, dict[str, bytes]] = {}
+    for member in (each for each in members if each.kind == _VERSION):
+        folder, _, name = _as_path(member.name).parts[-3:]
+        if folder in owners:
+            versions.setdefault(owners[folder], {})[name] = member.data
+    return Archive(items, logs, journal_archive.journals_among(pages, items, path.name), versions)
 
 
 def _members(data: bytes, source: str) -> Iterator[_Member]:
@@ -156,7 +172,7 @@ def _members(data: bytes, source: str) -> Iterator[_Member]:
                     modified = int("".join(f"{part:02}" for part in entry.date_time))
                     content = file.read(entry.file_size + 1)
                     known_as = journal_archive.within_journals(name) or _as_path(name).name
-                    yield _Member(kind, known_as, content, modified)
+                    yield _Member(kind, name if kind == _VERSION else known_as, content, modified)
     except TablekeepError:
         raise
     except RuntimeError as error:
@@ -187,6 +203,8 @@ def _kind_at(name: str) -> str | None:
         return None
     if path.match(f"{fight_log.LOGS}/*.jsonl"):
         return _LOG
+    if path.match(f"characters/*/{exchanged.FOLDER}/*.json"):
+        return _VERSION
     kind = _KINDS.get(path.parent.name)
     return kind if kind and path.suffix.lower() == suffix_of(kind) else None
 

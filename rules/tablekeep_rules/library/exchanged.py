@@ -8,7 +8,7 @@ version and its ancestors, by which an edit shows.
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -24,6 +24,8 @@ from tablekeep_rules.library.parse_document import read_document, read_file
 # The fields that say which file this is, and nothing about the character.
 HEADING = {"kind", "version", "id", "system", "copy_of", "versions"}
 _SENT = "sent"
+FOLDER = "exchanged"
+_MOST_ARCHIVED = 20
 
 
 def _content(character: Character) -> str:
@@ -50,7 +52,7 @@ class Exchanged:
     def __init__(self, library: Library, character_id: str) -> None:
         self._library = library
         self._folder = library.folder / HISTORY / "characters" / id_as_name(character_id)
-        self._folder /= "exchanged"
+        self._folder /= FOLDER
 
     def ancestors_of(self, mine: Character) -> set[str]:
         """Returns the ids of all that the library's own character has taken in or sent out."""
@@ -89,6 +91,23 @@ class Exchanged:
             if path.name.partition(" ")[0] not in character.versions:
                 with suppress(OSError):
                     path.rename(path.with_stem(f"{path.stem} before"))
+
+    def files(self) -> Iterator[tuple[str, bytes]]:
+        """Yields the latest few with their paths in the library, the oldest first."""
+        paths = sorted(self._folder.glob("*.json"), key=lambda path: path.stat().st_mtime)
+        for path in paths[-_MOST_ARCHIVED:]:
+            with suppress(TablekeepError):
+                yield path.relative_to(self._library.folder).as_posix(), read_file(path)
+
+    def restore(self, files: Mapping[str, bytes]) -> None:
+        """Takes in the versions that an archive holds, given by their names."""
+        for name, data in files.items():
+            version_id, _, how = name.removesuffix(".json").partition(" ")
+            path = self._folder / f"{id_as_name(version_id)} {safe_stem(how)}.json"
+            with suppress(OSError):
+                self._folder.mkdir(parents=True, exist_ok=True)
+                if not path.exists():
+                    write_atomically(path, data)
 
     def came_from(self, version_id: str, source: str) -> bool:
         path = self._file_of(version_id)

@@ -37,7 +37,7 @@ def keeping_both(archive: Archive, library: Library) -> Archive:
     logs = {ids.get(fight_id, fight_id): log for fight_id, log in archive.logs.items()}
     journals = {ids.get(key, key): files for key, files in archive.journals.items()}
     new = [item for item in items if not library.find(item.kind, item.id)]
-    return _with_logs(new, logs, to_write(items, journals, library, keep=True))
+    return _with_logs(new, logs, to_write(items, journals, library, keep=True), archive)
 
 
 def _free_ids(
@@ -81,12 +81,16 @@ def replacing(archive: Archive, library: Library) -> Archive:
     """Returns what to save so that the archive's versions take the place of the library's."""
     items = [item for item in archive.items if library.find(item.kind, item.id) != item]
     return _with_logs(
-        items, archive.logs, to_write(archive.items, archive.journals, library, keep=False)
+        items, archive.logs, to_write(archive.items, archive.journals, library, keep=False), archive
     )
 
 
-def _with_logs(items: list[Item], logs: Mapping[str, list[Any]], journals: Journals) -> Archive:
-    return Archive(items, {item.id: logs[item.id] for item in items if item.id in logs}, journals)
+def _with_logs(
+    items: list[Item], logs: Mapping[str, list[Any]], journals: Journals, archive: Archive
+) -> Archive:
+    ids = {item.id for item in items}
+    versions = {key: files for key, files in archive.versions.items() if key in ids}
+    return Archive(items, {key: log for key, log in logs.items() if key in ids}, journals, versions)
 
 
 def _tied_to(differing: list[Item], archive: Archive, library: Library) -> list[Item]:

@@ -60,6 +60,18 @@ def price_of(item: Entry, game: Game) -> dict[str, int] | None:
     return read_sum(re.sub(r"(?i)^(?:price|costs?):? ", "", str(listed)), game)
 
 
+def price_by_the_lot(name: str, count: int, game: Game) -> dict[str, int]:
+    """Returns the price of gear that a pool counts. Part of a lot is rounded up to a whole coin."""
+    for pool in game.pools.values():
+        lot, price = pool.start.fixed, read_sum(pool.price, game)
+        if lot and price and pool.counts(name, count):
+            if price.keys() <= game.coin_values.keys():
+                worth = sum(game.coin_values[coin] * n for coin, n in price.items())
+                return added({}, _fewest_coins(-(-worth * count // lot), game))
+            return {coin: -(-n * count // lot) for coin, n in price.items()}
+    return {}
+
+
 def added(purse: Coins, coins: Coins, times: int = 1) -> dict[str, int]:
     """Adds coin to coin, and makes no change."""
     total = {coin: purse.get(coin, 0) + times * coins.get(coin, 0) for coin in (*purse, *coins)}

@@ -81,6 +81,8 @@ class PoolSpec(Content):
     when: Formula | None = None
     # The names of gear that it counts, as ids. Whoever carries any starts with that many.
     gear: tuple[str, ...] = ()
+    # What `start` many of that gear cost, such as "5 gp".
+    price: str = ""
 
     def counts(self, name: str, count: int) -> bool:
         """Returns whether a line of gear is of this pool. A plural needs its number."""

@@ -124,6 +124,8 @@ class Kind(Content):
     listed: Literal["abilities", "apart", "no"] = "abilities"
     # The word beside a box to tick by each entry on paper, such as "used".
     tick: str = ""
+    # The condition that a tick stands for. It bears the entry's name, and lasts the day.
+    tick_means: str = ""
     # Whether its entries are where abilities come from, as classes are.
     gives_abilities: bool = False
     # Whether a player may write the same one more than once.

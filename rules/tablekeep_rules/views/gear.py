@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tablekeep_rules.documents.character import Gear
+from tablekeep_rules.engine.creature import potions
 from tablekeep_rules.engine.creature.entry_numbers import worked_line
 from tablekeep_rules.engine.creature.gear_names import gear_named, is_weapon
 from tablekeep_rules.engine.creature.generated_entries import item
@@ -55,6 +56,12 @@ def line_as_read(line: str, rulebook: Rulebook) -> str:
         said = [f"Counts as {listed.name}." * bool(gear.name), listed.text]
     elif is_weapon(entry):
         said = [f"A {gear.tags[0]} weapon of your own."]
+    elif potions.use_of(gear.name):
+        said = [
+            ""
+            if potions.healing_in(gear.name)
+            else "To heal, it needs a name like Healing potion 2d4."
+        ]
     else:
         said = ["Armour of your own." if gear.armor else "A thing of your own, with no rules."]
     said += _own_numbers(gear, game, replaces_damage=bool(listed))
@@ -73,6 +80,8 @@ def places_in(rulebook: Rulebook, holding: Holding) -> dict[str, str]:
 def _holding(sheet: Sheet, nth: int) -> Holding:
     (gear, entry), better = sheet.gear[nth], sheet.who.profile.displaced.get(nth)
     listed = sheet.rulebook.entries.get(gear.id)
+    if own_name := sheet.who.profile.own_names.get(entry.id):
+        entry = entry.model_copy(update={"name": own_name})
     own = []
     if listed:
         feature = Feature(listed, count=gear.count)
@@ -100,6 +109,8 @@ def _own_numbers(
     gear: Gear, game: Game, *, replaces_damage: bool, adds_armor: bool = False
 ) -> Iterator[str]:
     """Yields a sentence for each number that the player has given the gear."""
+    if not (gear.id or gear.damage) and (healing := potions.healing_in(gear.name)):
+        yield f"Heals {healing}."
     if gear.damage:
         yield f"{gear.damage} damage{' instead' * replaces_damage}."
     if gear.bonus:

@@ -74,6 +74,7 @@ def test_a_bonus_shows_its_sign_and_takes_the_one_typed(box):
 
 def test_a_debt_can_be_added_to_without_counting_twice(box):
     gold = box(-5, low=-99, signed=False)
+    assert gold.text() == "−5"
     QTest.keyClick(gold, Qt.Key.Key_End)
     QTest.keyClicks(gold, "+8")
     w.commit_edits(gold.window())

@@ -6,9 +6,9 @@ from random import Random
 import pytest
 
 from support.cast import HILD
+from tablekeep_rules.building import purse
 from tablekeep_rules.documents import diary
 from tablekeep_rules.documents.character import Gear
-from tablekeep_rules.editing import purse
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.library.parse_document import read_document
 from tablekeep_rules.library.rulebook_cache import RulebookCache

@@ -9,13 +9,17 @@ from random import Random
 import pytest
 
 from support.cast import BRANN
+from tablekeep_rules.building import purse
+from tablekeep_rules.building.diary_lines import with_milestones
 from tablekeep_rules.documents.character import Award, Character, Gear, Henchman, Level
 from tablekeep_rules.documents.diary import latest_first, new_line
 from tablekeep_rules.documents.state import PlayState
+from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.exchange.change_words import FIELD_WORDS
 from tablekeep_rules.exchange.detect_format import Pasted, unpack
 from tablekeep_rules.exchange.import_plan import ImportPlan
 from tablekeep_rules.exchange.returning import Merge, exported
+from tablekeep_rules.library.archive import export_archive
 from tablekeep_rules.library.exchanged import HEADING
 from tablekeep_rules.library.library import Library
 from tablekeep_rules.library.rulebook_cache import RulebookCache
@@ -177,7 +181,7 @@ def test_nothing_is_lost_or_counted_twice_however_files_travel(seed, gm, player)
     """Files cross, come late, come twice or never come. Each amount has a digit of its own."""
     random, serial = Random(seed), count()
     post = {gm: [], player: []}
-    gold, xp, wounds, things, gone = 34, 0, 0, {"Rope"}, set()
+    gold, xp, used, things, gone = 34, 0, 0, {"Rope"}, set()
     written, hired = set(), set()
     for _ in range(30):
         table, other = random.sample([gm, player], 2)
@@ -188,7 +192,8 @@ def test_nothing_is_lost_or_counted_twice_however_files_travel(seed, gm, player)
                 table.change(money={"gold": own.money["gold"] + 2**n})
             case 1:
                 xp += n + 1
-                table.change(awards=(*own.awards, Award(xp=n + 1)))
+                won = own.changed(awards=(*own.awards, Award(xp=n + 1)))
+                table.library.save(with_milestones(own, won))
             case 2:
                 things.add(f"Thing {n}")
                 table.change(gear=(*own.gear, Gear(name=f"Thing {n}")))
@@ -201,8 +206,8 @@ def test_nothing_is_lost_or_counted_twice_however_files_travel(seed, gm, player)
                 table.change(notes=f"{own.notes}\nLine {n}", diary=diary)
             case 5 if n < 18:
                 hired.add(f"Hand {n}")
-                wounds += 2**n
-                state = replace(own.state, wounds=own.state.wounds + 2**n)
+                used += 2**n
+                state = replace(own.state, uses={"day:x": own.state.uses.get("day:x", 0) + 2**n})
                 table.change(henchmen=(*own.henchmen, Henchman(name=f"Hand {n}")), state=state)
             case 6 | 7:
                 post[other].append(table.export())
@@ -211,8 +216,51 @@ def test_nothing_is_lost_or_counted_twice_however_files_travel(seed, gm, player)
     gm.take(player.export())
     player.take(gm.export())
     for own in (gm.own, player.own):
-        assert (own.money["gold"], own.xp, own.state.wounds) == (gold, xp, wounds)
+        assert (own.money["gold"], own.xp, own.state.uses.get("day:x", 0)) == (gold, xp, used)
         assert sorted(each.name for each in own.gear) == sorted(things - gone)
         assert sorted(own.notes.splitlines()) == sorted({"Owes Tam.", *written})
-        assert sorted(line.text for line in latest_first(own.diary)) == sorted(written)
+        lines = list(latest_first(own.diary))
+        assert sorted(line.text for line in lines if line.kind == "note") == sorted(written)
+        assert sum(line.kind == "xp" for line in lines) == len(own.awards)
         assert sorted(each.name for each in own.henchmen) == sorted(hired)
+
+
+def test_a_merge_makes_change_and_leaves_a_diary_that_agrees_with_the_sheet(tmp_path):
+    gm, player = Table(tmp_path / "here", START), Table(tmp_path / "away")
+    player.take(gm.export())
+    game = gm.rules(gm.own).game
+    for table in (gm, player):
+        won = table.own.changed(awards=(Award(xp=1, reason="ogre"),))
+        table.library.save(with_milestones(table.own, won))
+    gm.library.save(purse.spent(gm.own, {"gold": 40, "silver": 5}, "on a mule", game))
+    player.change(money={"gold": 94})
+    gm.take(player.export())
+    assert gm.own.money == {"gold": 53, "silver": 5}
+    last, *earlier = latest_first(gm.own.diary)
+    assert (last.result, last.coins) == ("53 gold, 5 silver", {"gold": 59, "silver": 10})
+    assert [each.text for each in earlier].count("ogre") == 1
+    player.take(gm.export())
+    assert [each.text for each in latest_first(player.own.diary)].count("ogre") == 1
+
+
+def test_wounds_from_both_sides_can_bring_a_character_down(tmp_path):
+    gm, player = Table(tmp_path / "here", START), Table(tmp_path / "away")
+    player.take(gm.export())
+    gm.change(state=PlayState(wounds=10))
+    player.change(state=PlayState(wounds=9))
+    gm.take(player.export())
+    assert Creature.of(gm.own, gm.rules(gm.own)).down
+
+
+def test_a_restored_library_knows_the_version_that_left(tmp_path):
+    gm, player = Table(tmp_path / "here", START), Table(tmp_path / "away")
+    player.take(gm.export())
+    gm.change(money={"gold": 30})
+    player.change(money={"gold": 134})
+    export_archive(gm.library, zipped := tmp_path / "all.zip")
+    restored = Table(tmp_path / "new")
+    plan = ImportPlan([unpack(zipped)], restored.library)
+    restored.library.save(*(items := plan.to_save("skip").items))
+    plan.remember(items)
+    assert restored.take(player.export()).is_known
+    assert restored.own.money == {"gold": 130}

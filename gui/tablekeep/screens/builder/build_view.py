@@ -19,11 +19,10 @@ from tablekeep.screens.sheet.allow_button import AllowButton
 from tablekeep.screens.sheet.view import SheetView
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.tabbing import READ_LAST
-from tablekeep_rules.building import Guide, edits
+from tablekeep_rules.building import Guide, edits, purse
 from tablekeep_rules.building.pages import LEVELS
 from tablekeep_rules.building.sections import Edit, Tab
 from tablekeep_rules.documents.diary import latest_first
-from tablekeep_rules.editing import purse
 from tablekeep_rules.packs.build_steps import GEAR
 from tablekeep_rules.packs.coins import price_of
 from tablekeep_rules.views.lines import in_brief
@@ -146,7 +145,12 @@ class BuildView(w.LivePage):
     def _apply(self, edit: Edit, label: str, merge_key: Hashable) -> None:
         w.commit_edits(self)
         pressed = self.window().focusWidget()
-        self._session.apply(self._billing(edit), label, merge_key)
+        try:
+            self._session.apply(self._billing(edit), label, merge_key)
+        except purse.CannotPayError as error:
+            self._session.workspace.told.emit(str(error))
+            self.refresh()
+            return
         card = pressed if isinstance(pressed, OptionButton) else None
         # Qt hands the keyboard from a card that has gone to a neighbour, where Enter may undo it.
         if card and not card.isVisible() and not self._view.has_question():

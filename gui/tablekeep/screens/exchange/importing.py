@@ -89,7 +89,7 @@ def _merge_each(
     if returning:
         compare = partial(plan.merge_of, returning[0].key, window.workspace.rulebook_for)
         then = partial(_merge_each, window, plan, returning[1:], instead)
-        review(window, compare, plan.remarks, then=then, instead=instead)
+        review(window, compare, plan.remarks_on(returning[0].item.id), then=then, instead=instead)
 
 
 def _finish(window: MainWindow, dialog: ImportDialog, offers: Sequence[Offer]) -> None:

@@ -6,8 +6,8 @@ from functools import partial
 
 from tablekeep import widgets as w
 from tablekeep.workspace import Workspace
+from tablekeep_rules.building import allowances
 from tablekeep_rules.documents.character import Character
-from tablekeep_rules.editing import allowances
 from tablekeep_rules.views.sheet import Sheet
 
 

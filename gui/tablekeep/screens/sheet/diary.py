@@ -13,9 +13,9 @@ from tablekeep.screens.sheet.money import MoneyCard
 from tablekeep.screens.sheet.tab import CharacterTab
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
+from tablekeep_rules.building import purse
 from tablekeep_rules.documents import diary
 from tablekeep_rules.documents.diary import MONEY, NOTE, Line
-from tablekeep_rules.editing import purse
 
 _AT_A_TIME = 100
 _KINDS = (

@@ -14,16 +14,22 @@ from tablekeep.screens.sheet.gear_table import ABOUT, COUNT, ITEM, GearModel
 from tablekeep.screens.sheet.money import MoneyCard
 from tablekeep.screens.sheet.tab import CharacterTab
 from tablekeep.theme import Space, scaled
+from tablekeep.widgets.remarks import insisted
 from tablekeep.workspace import Workspace
+from tablekeep_rules.building import purse
 from tablekeep_rules.dice.typed_number import read_dice
 from tablekeep_rules.documents.character import Gear
-from tablekeep_rules.editing import purse
 from tablekeep_rules.engine.creature import edits
+from tablekeep_rules.engine.creature.gear_names import gear_named, unread_number
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.coins import sum_text
 from tablekeep_rules.views.gear import MOST_CARRIED, Holding, holdings, line_as_read, places_in
+from tablekeep_rules.views.lines import Doing
 
-_EXAMPLES = "A name can hold a count, a bonus, dice or a price: 3 torches, Spear +1, Rope for 2."
+_EXAMPLES = (
+    "Enter adds what you found: 3 torches, Spear +1, Healing potion 2d4. "
+    "To pay, press Buy or name a price: Rope for 2."
+)
 _RANGES = (("", "As it is"), ("melee", "Melee"), ("ranged", "Ranged"), ("magic", "Magic"))
 
 
@@ -42,9 +48,11 @@ class GearTab(CharacterTab):
         self._reading = w.caption(wrap=True)
         self._new.textChanged.connect(self._preview)
         self._editor = self._build_editor()
-        self._buy = w.button("Add", self._add, icon="plus")
+        self._buy = w.button(
+            "", partial(self._add, free=False), icon="bag", tip="Or begin with buy"
+        )
         waive = partial(self._add, free=True)
-        self._free = w.button("Add free", waive, tip="It was found, or the GM waives the price.")
+        self._free = w.button("Add", waive, icon="plus", tip="It was found, given, or is free.")
         self._money = MoneyCard(workspace)
         give = w.button(
             "Give…", partial(self._hand_over, gives=True), tip="To another, or the stash"
@@ -55,7 +63,7 @@ class GearTab(CharacterTab):
         side.setFixedWidth(scaled(310))
         # The suggestions open below the line, and would cover a reading there.
         carried = w.column(
-            self._reading, w.row((self._new, 1), self._buy, self._free), (self._table, 1)
+            self._reading, w.row((self._new, 1), self._free, self._buy), (self._table, 1)
         )
         self._preview("")
         self.setLayout(w.row((carried, 1), side, gap=Space.M, margin=Space.L))
@@ -106,6 +114,8 @@ class GearTab(CharacterTab):
             title="This item",
             margin=Space.M,
         )
+        self._use = w.button("", self._use_one, kind="chip")
+        card.header.addWidget(self._use)
         card.header.addWidget(w.icon_button("trash", "Remove item", self._remove))
         return card
 
@@ -149,7 +159,11 @@ class GearTab(CharacterTab):
         self._editor.setVisible(holding is not None)
         if holding:
             gear = holding.gear
-            self._name.show_value(gear.name or holding.entry.name)
+            self._name.show_value(holding.entry.name)
+            action = self.sheet.who.active_rules.actions.get(holding.entry.id)
+            self._use.setVisible(bool(action and action.rule.per == "supply"))
+            self._use.set_text("Drink" if "potion" in holding.entry.tags else "Use")
+            self._use.disable_because("" if holding.left else "None is left.")
             self._left.show_value(holding.left)
             self._damage.show_value(gear.damage or "")
             w.withdraw_refusal(self._damage)
@@ -160,27 +174,52 @@ class GearTab(CharacterTab):
             self._place.set_options(places_in(self.rulebook, holding).items())
             self._place.show_value(gear.place)
 
+    def _use_one(self) -> None:
+        w.commit_edits(self._editor)
+        if self._editing:
+            self.asked.emit(Doing("action", self._editing.entry.id))
+
     def _preview(self, line: str) -> None:
-        reading, cost, is_short = _EXAMPLES, "", False
+        reading, cost, debt, game = _EXAMPLES, "", "", self.sheet.game if line.strip() else None
+        w.withdraw_refusal(self._new)
         try:
-            if line.strip():
-                name, price = purse.priced(line, self.rulebook)
-                reading, game = line_as_read(name, self.rulebook), self.sheet.game
-                cost = sum_text(price, game) if price else ""
-                if is_short := bool(price) and not purse.can_pay(self.character, price, game):
-                    reading += f" You cannot afford it. {purse.standing(self.character, game)}"
+            if game:
+                name, price, is_bought = purse.priced(line, self.rulebook)
+                reading = line_as_read(name, self.rulebook)
+                if price:
+                    cost = sum_text(price, game)
+                    debt = purse.shortfall(self.character, price, game)
+                    reading += " Enter buys it." if is_bought else " Enter adds it as found."
+                    reading += f" You cannot afford it. {debt}" * bool(debt)
         except TablekeepError as error:
             reading = str(error)
         self._reading.setText(reading)
-        w.restyle(self._reading, tone="warn" if is_short else "muted")
-        self._buy.set_text(f"Buy for {cost}" if cost else "Add")
-        self._buy.setAccessibleName(f"Buy for {cost}" if cost else "Add item")
-        self._free.setVisible(bool(cost))
+        w.restyle(self._reading, tone="warn" if debt else "muted")
+        self._free.set_text("Add as found" if cost else "Add")
+        self._free.setAccessibleName("Add as found" if cost else "Add item")
+        self._buy.set_text(f"Buy for {cost}")
+        self._buy.setVisible(bool(cost))
 
-    def _add(self, *, free: bool = False) -> None:
+    def _add(self, *, free: bool | None = None) -> None:
+        """Adds the typed gear. Unless a button has said, the line says whether it is paid for."""
         self._new.setFocus()
-        if name := self._new.text().strip():
-            self.edit(f"Add {name}", lambda c: purse.acquired(c, name, self.rulebook, free=free))
+        if not (line := self._new.text().strip()):
+            return
+        try:
+            name, price, is_bought = purse.priced(line, self.rulebook)
+            unread = unread_number(gear_named(name, self.rulebook))
+        except TablekeepError as error:
+            w.refuse(self._new, str(error))
+            return
+        free = not is_bought if free is None else free
+        doubts = [
+            unread and f"It is not clear what the {unread} is for, so it would be only words.",
+            "" if free else purse.shortfall(self.character, price, self.sheet.game),
+        ]
+        doubt = " ".join(filter(None, doubts))
+        if insisted(self._new, doubt and f"{doubt} Press again to go ahead."):
+            get = partial(purse.acquired, line=line, rulebook=self.rulebook, free=free)
+            self.edit(f"Add {name}", get)
             self._new.clear()
 
     def _change(self, label: str, gear: Gear, merges: object = None, **changes: Any) -> None:

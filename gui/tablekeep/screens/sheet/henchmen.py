@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import partial
 from random import random
+from typing import Any
 
 from tablekeep import widgets as w
 from tablekeep.play.typed_lines import SuggestingLine
@@ -11,9 +13,10 @@ from tablekeep.screens.builder.session import save_new
 from tablekeep.screens.sheet.tab import CharacterTab
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.pool import Recycler
+from tablekeep.widgets.remarks import insisted
 from tablekeep.workspace import Workspace
+from tablekeep_rules.building import henchmen, purse
 from tablekeep_rules.documents.character import Character, Henchman
-from tablekeep_rules.editing import henchmen, purse
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.coins import sum_text
 
@@ -87,11 +90,13 @@ class _HenchmanCard(CharacterTab):
         if self._shown != henchman.id:
             self._shown = henchman.id
             self._result.clear()
+            w.withdraw_refusal(self._pay)
         wage = sum_text(henchman.wage, game) if henchman.wage else ""
         self._name.show_value(henchman.name)
         # A wage that is being typed as "5" must not become "5 gp" under the player's hands.
-        if not (self._wage.hasFocus() and self._typed_wage() == henchman.wage):
-            self._wage.show_value(wage)
+        saved = {"wage": henchman.wage, "wage_period": henchman.wage_period}
+        if not (self._wage.hasFocus() and self._typed_wage() == saved):
+            self._wage.show_value(henchmen.wage_text(henchman, game))
         self._morale.show_value(henchman.morale)
         self._pay.set_text(f"Pay {wage}".strip())
         self._pay.disable_because("" if wage else "Give a wage first.")
@@ -108,28 +113,30 @@ class _HenchmanCard(CharacterTab):
         label = f"Change {self.henchman.name}"
         self.edit(label, lambda own: henchmen.with_terms(own, key, **terms), (key, *terms))
 
-    def _typed_wage(self) -> dict[str, int] | None:
-        if not (typed := self._wage.text().strip()):
-            return {}
-        try:
-            coins, rest = purse.sum_and_reason(typed, self.sheet.game)
-        except TablekeepError:
-            return None
-        return None if rest else dict(coins)
+    def _typed_wage(self) -> dict[str, Any] | None:
+        with suppress(TablekeepError):
+            return henchmen.wage_terms(self._wage.text(), self.sheet.game)
+        return None
 
-    def _set_wage(self) -> None:
-        if (wage := self._typed_wage()) is None:
-            w.refuse(self._wage, f"Not saved. Type a sum, such as 2 {self.sheet.game.coins[0]}.")
+    def _set_wage(self, typed: str) -> None:
+        try:
+            terms = henchmen.wage_terms(typed, self.sheet.game)
+        except TablekeepError as error:
+            w.refuse(self._wage, f"Not saved. {error}")
         else:
             w.withdraw_refusal(self._wage)
-            self._set(wage=wage)
+            self._set(**terms)
 
     def _pay_wage(self) -> None:
-        if w.all_understood(self):
+        if not w.all_understood(self._wage_box):
+            return
+        debt = purse.shortfall(self.character, self.henchman.wage, self.sheet.game)
+        if insisted(self._pay, debt and f"{debt} Press again to owe it."):
             pay = partial(henchmen.paid, henchman=self.henchman, game=self.sheet.game)
             self.edit(f"Pay {self.henchman.name}", pay)
 
     def _check_morale(self) -> None:
+        w.withdraw_refusal(self._pay)
         if w.all_understood(self):
             dice = henchmen.morale_dice(self.sheet.who, self.henchman)
             total = dice.roll(random) + dice.bonus

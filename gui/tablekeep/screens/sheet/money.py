@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QLineEdit
 from tablekeep import widgets as w
 from tablekeep.screens.sheet.tab import CharacterTab
 from tablekeep.theme import Space, scaled
+from tablekeep.widgets.remarks import insisted
 from tablekeep.workspace import Workspace
+from tablekeep_rules.building import purse
 from tablekeep_rules.dice.syntax import MAX_NUMBER
-from tablekeep_rules.editing import purse
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.coins import rates_text, sum_text
 from tablekeep_rules.packs.entries import spoken
@@ -75,5 +76,7 @@ class MoneyCard(CharacterTab):
         verb, move = (
             ("Gain", purse.gained) if (sign or typed_sign) == "+" else ("Spend", purse.spent)
         )
-        self.edit(f"{verb} {sum_text(coins, game)}", lambda own: move(own, coins, why, game))
-        self._line.clear()
+        debt = "" if verb == "Gain" else purse.shortfall(self.character, coins, game)
+        if insisted(self._line, debt and f"{debt} Press again to owe it."):
+            self.edit(f"{verb} {sum_text(coins, game)}", lambda own: move(own, coins, why, game))
+            self._line.clear()

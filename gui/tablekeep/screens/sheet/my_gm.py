@@ -10,10 +10,14 @@ from tablekeep.screens.homebrew.house_rules import HouseRulesPanel
 from tablekeep.screens.sheet.tab import CharacterTab
 from tablekeep.theme import Space
 from tablekeep.workspace import Workspace
-from tablekeep_rules.editing import allowances
+from tablekeep_rules.building import allowances
+from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.entries import Entry, spoken
 
 _ADVICE = "Anything named here is free: it takes no pick, points or money, and needs nothing first."
+_OWN = (
+    "The rules have none of this name, so it is added as words. A description can follow a colon."
+)
 
 
 class MyGmTab(CharacterTab):
@@ -23,7 +27,7 @@ class MyGmTab(CharacterTab):
         super().__init__(workspace)
         self._offered: dict[str, Entry] = {}
         self._listed: object = None
-        self._new = SuggestingLine("What the GM allows", "Ability or item")
+        self._new = SuggestingLine("What the GM allows", "Ability, item, or something of your own")
         self._new.entered.connect(self._grant)
         self._new.textChanged.connect(self._preview)
         self._reading, self._list = w.caption(_ADVICE, wrap=True), w.column(gap=Space.XS)
@@ -55,12 +59,13 @@ class MyGmTab(CharacterTab):
 
     def _preview(self) -> None:
         w.withdraw_refusal(self._new)
-        self._reading.setText(entry.text if (entry := self._typed()) else _ADVICE)
+        unlisted = _OWN if self._new.text().strip() else _ADVICE
+        self._reading.setText(entry.text if (entry := self._typed()) else unlisted)
 
     def _grant(self) -> None:
         self._new.setFocus()
         if not (entry := self._typed()):
-            w.refuse(self._new, "Choose a name from the list. Anything new is made in Homebrew.")
+            self._grant_own(self._new.text())
         elif entry.kind != "item" and not entry.repeats and self.sheet.who.has(entry.id):
             w.refuse(self._new, f"{self.character.shown_name} already has {entry.name}.")
         else:
@@ -68,6 +73,16 @@ class MyGmTab(CharacterTab):
             self.edit(f"Grant {entry.name}", grant)
             self._new.clear()
             self._reading.setText(f"{entry.name} is on the sheet.")
+
+    def _grant_own(self, line: str) -> None:
+        name = line.partition(":")[0].strip()
+        try:
+            self.edit(f"Grant {name}", partial(allowances.with_own_ability, line=line))
+        except TablekeepError as error:
+            w.refuse(self._new, str(error))
+        else:
+            self._new.clear()
+            self._reading.setText(f"{name} is on the sheet.")
 
     def _withdraw(self, what: str) -> None:
         self._new.setFocus()

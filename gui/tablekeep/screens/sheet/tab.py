@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from tablekeep.workspace import Workspace
@@ -16,6 +17,8 @@ class CharacterTab(QWidget):
     """Shows part of a sheet, and saves changes to its character."""
 
     sheet: Sheet
+    # A request that is played out on the Sheet tab, such as drinking a potion.
+    asked = Signal(object)
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()

@@ -13,12 +13,13 @@ from tablekeep.screens.treasure.takers import ItemList, Taker
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.tree import descendants
 from tablekeep.workspace import Workspace, evenings
+from tablekeep_rules.building import purse
 from tablekeep_rules.dice.syntax import MAX_NUMBER
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.document import new_id
 from tablekeep_rules.documents.evening import Treasure
-from tablekeep_rules.editing import purse, treasure
+from tablekeep_rules.editing import treasure
 from tablekeep_rules.editing.treasure import STASH, Division, Find, Holder
 from tablekeep_rules.editing.treasure_text import item_text, listed, read_treasure
 from tablekeep_rules.errors import TablekeepError

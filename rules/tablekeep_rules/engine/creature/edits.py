@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from tablekeep_rules.dice.pool import Dice
@@ -91,14 +92,15 @@ def with_gear(
         alike = (id_of(entry.name) or entry.name) == (id_of(name) or name)
         if exactly:
             alike = gear.changed(count=new.count, equipped=new.equipped) == new
-        if alike and plus_in(entry.name) == plus_in(name) and new.damage in (None, gear.damage):
+        alike = alike and new.damage in (None, gear.damage) and new.armor in (0, gear.armor)
+        if alike and plus_in(entry.name) == plus_in(name):
             return with_gear_changed(character, gear, rulebook, count=gear.count + new.count)
     new = new.changed(equipped=not _rivals(new, profile))
     if new.id:
         bundled = tuple(g for g, _ in profile.carried if g.id == new.id and g not in listed)
         listed = tuple(gear for gear in listed if gear.count or gear.id != new.id) + bundled
-        new = new.changed(count=new.count + character.state.uses.get(supply_key(new.id), 0))
-    new = new.changed(count=new.count + _spent_before(character, new, rulebook))
+    used = character.state.uses.get(supply_key(_item(new, rulebook).id), 0)
+    new = new.changed(count=new.count + used + _spent_before(character, new, rulebook))
     return character.changed(gear=(*listed, new))
 
 
@@ -130,7 +132,17 @@ def with_gear_changed(
         changed = changed.changed(equipped=False)
     for rival in rivals if changes.get("equipped") else ():
         character = _with_replaced(character, rival, rival.changed(equipped=False), profile)
+    if "name" in changes:
+        character = _renamed(character, _item(gear, rulebook).id, _item(changed, rulebook).id)
     return _with_replaced(character, gear, changed, profile)
+
+
+def _renamed(character: Character, old_id: str, new_id: str) -> Character:
+    """Keeps count of what was used of made-up gear, whose id follows its name."""
+    old, new, state = supply_key(old_id), supply_key(new_id), character.state
+    uses = {new if key == old else key: used for key, used in state.uses.items()}
+    names = {key: name for key, name in character.own_names.items() if key != old_id}
+    return character.changed(state=replace(state, uses=uses), own_names=names)
 
 
 def with_clashes_settled(character: Character, rulebook: Rulebook) -> Character:

@@ -7,7 +7,7 @@ from collections import Counter
 
 from tablekeep_rules.dice.typed_number import read_dice
 from tablekeep_rules.documents.character import Gear
-from tablekeep_rules.engine.creature import wearing
+from tablekeep_rules.engine.creature import potions, wearing
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.entries import Entry, id_of
 from tablekeep_rules.packs.rulebook import Rulebook
@@ -49,7 +49,31 @@ def gear_named(line: str, rulebook: Rulebook) -> Gear:
     name, count = (line, 1) if _item_named(line, items) else _name_and_count(line)
     if item := _item_named(name, items):
         return Gear(id=item.id, count=count)
-    return _with_numbers(name, rulebook).changed(count=count)
+    return (_with_armor(name, rulebook) or _with_numbers(name, rulebook)).changed(count=count)
+
+
+def _with_armor(name: str, rulebook: Rulebook) -> Gear | None:
+    """Reads a name that says what it adds to armour, as "Iron helm +1 AC" or "Cape (AC 2)"."""
+    if not (spec := rulebook.game.values.get(rulebook.game.armor)):
+        return None
+    word = f"(?:{re.escape(spec.name)}|{re.escape(spec.brief)})"
+    stated = rf"(?<![\w+-])([+-]?\d\d?) ?(?:to )?{word}\b|\b{word}:? ?([+-]?\d\d?)\b"
+    if not (found := re.search(stated, name := name.replace("−", "-"), re.I)):
+        return None
+    if not (rest := " ".join(name.replace(found[0], "").replace("()", "").split()).strip(",: ")):
+        return None
+    item, amount = _item_named(rest, rulebook.among("item")), int(found[1] or found[2])
+    gear = Gear(id=item.id) if item else _with_numbers(rest, rulebook)
+    named = f"{gear.name or rest} ({amount:+} {spec.brief})"
+    return gear.changed(name=named, armor=gear.armor + amount)
+
+
+def unread_number(gear: Gear) -> str:
+    """Returns a plus or dice in the name of typed gear that came to nothing, or ""."""
+    if gear.bonus or gear.damage or gear.armor or potions.healing_in(gear.name):
+        return ""
+    found = _DICE.search(gear.name) or _PLUS.search(gear.name)
+    return found[0] if found else ""
 
 
 def _name_and_count(line: str) -> tuple[str, int]:
@@ -81,7 +105,7 @@ def _singular(name: str) -> str:
 
 def _with_numbers(name: str, rulebook: Rulebook) -> Gear:
     """Reads the dice, the plus and the sort of weapon or armour from a name that no item has."""
-    may_strike = not _NEVER_WEAPONS.search(name)
+    may_strike = not (_NEVER_WEAPONS.search(name) or potions.use_of(name))
     dice, stated = (each.search(name) if may_strike else None for each in (_DICE, _DAMAGE))
     if dice or stated:
         name = _DAMAGE.sub("", _DICE.sub("", name))

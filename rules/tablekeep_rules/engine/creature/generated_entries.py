@@ -7,7 +7,7 @@ from typing import Any
 
 from tablekeep_rules.dice.formula import Formula, formula, typed_formula
 from tablekeep_rules.documents.character import Character, Gear
-from tablekeep_rules.engine.creature import wearing
+from tablekeep_rules.engine.creature import potions, wearing
 from tablekeep_rules.packs.entries import Entry, Plain, id_of
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.rules import Modifier, Rule, Weapon
@@ -42,6 +42,9 @@ def item(gear: Gear, base: Entry | None, rulebook: Rulebook) -> Entry:
     if gear.armor:
         place = gear.place or wearing.place_for(name, own_tags, rulebook.game)
         rules.append(_armor(gear.armor, place if made_up else "", rulebook))
+    if made_up and not is_weapon and (use := potions.use_of(name)):
+        rules.append(use)
+        own_tags += ("potion",) if potions.is_drink(name) else ()
     if made_up and not RANGES.isdisjoint(own_tags):
         # A class may be trained in every weapon, by this tag.
         own_tags = tuple(dict.fromkeys(("weapon", *own_tags)))

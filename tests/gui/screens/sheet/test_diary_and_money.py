@@ -16,9 +16,11 @@ from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character, Gear
 from tablekeep_rules.documents.fight import SavedFight
 from tablekeep_rules.documents.foe import Foe
+from tablekeep_rules.documents.state import PlayState
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.library.library import Library
+from tablekeep_rules.views.gear import holdings
 
 RICH = HILD.changed(money={"gp": 20})
 
@@ -43,7 +45,7 @@ def test_shopping_charges_the_listed_price_unless_it_is_waived(play, workspace):
     assert hild.saved.money == {"gp": 18, "sp": 5}
     hild.fill("Item to add", "Lance", enter=False)
     assert any("You cannot afford it" in each for each in texts(hild.page))
-    hild.press("Add free")
+    hild.press("Add as found")
     hild.fill("Item to add", "Rope for 5 sp")
     assert written(hild.saved) == [
         ("Spent 5 sp on Rope", "18 gp"),
@@ -68,6 +70,86 @@ def test_the_builder_charges_a_villager_and_refunds_what_is_put_back(window, wor
     press(window, "Longsword")
     saved = workspace.get(Character, villager.id)
     assert (saved.money, [each.id for each in saved.gear]) == ({"gp": 12}, ["longsword"])
+
+
+def test_the_builder_runs_up_no_debt(window, workspace):
+    workspace.save(villager := Character(system="deeds", name="Wat", money={"gp": 2}))
+    window.go("characters", villager.id).page.build_requested.emit()
+    find(window, BuildView).show_step("gear")
+    press(window, "Longsword")
+    assert workspace.get(Character, villager.id) == villager
+
+
+@pytest.mark.parametrize(
+    ("line", "left"),
+    [
+        ("dagger", {"gp": 20}),
+        ("buy dagger", {"gp": 17}),
+        ("buy 20 arrows", {"gp": 15}),
+        ("Healing potion x2 for 5 gold each", {"gp": 10}),
+        ("Rations for 3 days", {"gp": 20}),
+    ],
+)
+def test_enter_pays_only_if_the_line_says_so(play, line, left):
+    hild = play(RICH.changed(gear=()))
+    hild.tab("Gear")
+    hild.fill("Item to add", line)
+    assert (hild.saved.money, len(hild.saved.gear)) == (left, 1)
+
+
+@pytest.mark.parametrize(
+    ("tab", "box", "line", "can_insist"),
+    [
+        ("Gear", "Item to add", "Horse for 75 gp", True),
+        ("Gear", "Sum and reason", "21 gp on wine", True),
+        ("Gear", "Item to add", "Cloak +1 Stealth", True),
+        ("Gear", "Item to add", "Rope for 5 ep", False),
+        ("Gear", "Item to add", "Rope for 2.5 gp", False),
+    ],
+)
+def test_a_debt_or_a_doubt_is_asked_about(play, tab, box, line, can_insist):
+    hild = play(RICH)
+    hild.tab(tab)
+    hild.fill(box, line)
+    assert hild.saved == RICH
+    QTest.keyClick(named(hild.page, box), Qt.Key.Key_Return)
+    assert (hild.saved != RICH) == can_insist
+
+
+def test_a_helm_protects_and_a_potion_is_drunk(play):
+    brann = play(BRANN.changed(state=PlayState(wounds=15)))
+    armour = brann.page.sheet.who.number("ac")
+    brann.tab("Gear")
+    brann.fill("Item to add", "Iron helm +1 AC")
+    assert brann.page.sheet.who.number("ac") == armour + 1
+    brann.fill("Item to add", "2 potions of healing 2d4")
+    brann.press("Drink")
+    brann.throw(5)
+    assert brann.saved.state.wounds == 15 - 5
+    brann.tab("Gear")
+    brann.fill("Item name", "Red potion of healing 2d4")
+    assert {e.entry.name: e.left for e in holdings(brann.page.sheet)}[
+        "Red potion of healing 2d4"
+    ] == 1
+
+
+def test_a_made_up_weapon_has_one_name_on_the_sheet_and_in_the_gear(play):
+    pan = Gear(name="Pan", damage="1d4")
+    hild = play(HILD.changed(gear=(pan,), own_names={"own-pan": "Clang"}))
+    assert [each.entry.name for each in holdings(hild.page.sheet)] == ["Clang"]
+    hild.tab("Gear")
+    hild.fill("Item name", "Bong")
+    assert "Bong" in [each.plan.name for each in hild.page.sheet.attacks]
+
+
+def test_the_gm_allows_something_of_ones_own(play):
+    brann = play(BRANN)
+    brann.tab("My GM")
+    brann.fill("What the GM allows", "Can talk to goats")
+    assert "Can talk to goats" in [each.entry.name for each in brann.page.sheet.abilities]
+    assert not brann.page.sheet.problems
+    brann.press("Take back Can talk to goats")
+    assert brann.saved == BRANN
 
 
 def test_the_ledger_lists_money_and_takes_a_line_back(play):
@@ -145,7 +227,7 @@ def test_a_henchman_is_hired_paid_checked_and_given_a_sheet(play, workspace):
     hild = play(RICH)
     hild.tab("Henchmen")
     hild.fill("Henchman to hire", "Wat")
-    hild.fill("Wage", "5 sp")
+    hild.fill("Wage", "5 sp a day")
     hild.fill("Morale", "30")
     hild.press("Pay 5 sp")
     assert written(hild.saved)[0] == ("Spent 5 sp on Wat’s wage", "19 gp, 5 sp")
@@ -200,6 +282,10 @@ def test_a_game_that_is_only_a_pack_has_it_all(play, workspace, starter):
     ash = play(Character(system=game.id, name="Ash"))
     ash.tab("Gear")
     ash.fill("Item to add", "Kite for 3")
+    if ash.page.sheet.game.coins:
+        ash.press(f"Buy for 3 {ash.page.sheet.game.coins[0]}")
+    else:
+        ash.fill("Item to add", "Kite")
     coins = ash.page.sheet.game.coins
     assert ash.saved.money == dict.fromkeys(coins[:1], -3)
     ash.tab("Henchmen")

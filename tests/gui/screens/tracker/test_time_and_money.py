@@ -6,8 +6,8 @@ from support.cast import GHOUL, HILD, ODO, adventurer
 from support.games import standard_rulebook
 from support.skirmish import Skirmish
 from support.tracker import Gm
+from tablekeep_rules.building import purse
 from tablekeep_rules.documents.character import Character
-from tablekeep_rules.editing import purse
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.views.gear import holdings

@@ -253,7 +253,7 @@ def test_money_goes_into_the_purse():
     [
         ("Steel Sword +4 melee damage", "Steel Sword +4. A melee weapon of your own. +4 weapon."),
         ("Cutlass 1d8", "Cutlass. A melee weapon of your own. 1d8 damage."),
-        ("Healing salve 1d4", "Healing salve 1d4. A thing of your own, with no rules."),
+        ("Healing salve 1d4", "Healing salve 1d4. Heals 1d4."),
     ],
 )
 def test_numbers_in_a_name_make_a_weapon_and_the_reading_says_so(line, read):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from tablekeep_rules.documents import diary
 from tablekeep_rules.documents.character import Character, Gear
@@ -13,6 +14,7 @@ from tablekeep_rules.packs.coins import (
     Coins,
     added,
     coin_called,
+    price_by_the_lot,
     price_of,
     read_sum,
     sum_text,
@@ -22,6 +24,21 @@ from tablekeep_rules.packs.game import Game
 from tablekeep_rules.packs.rulebook import Rulebook
 
 _REASON = re.compile(r"$|(?:at|for|from|in|on|to)\b", re.I)
+_VERB = re.compile(r"(?:(buy|bought)|found) +(?=\S)", re.I)
+_PRICE = re.compile(r"(.*\S) (?:for|at|@) (\$?\d.*?)( each| apiece)?", re.I)
+
+
+class CannotPayError(TablekeepError):
+    """The purse does not cover something that was chosen."""
+
+
+class Shopping(NamedTuple):
+    """Holds what a typed line of gear comes to."""
+
+    name: str
+    price: Coins
+    # Whether the line itself says that it is paid for, by a price or by "buy".
+    is_bought: bool = False
 
 
 def gained(character: Character, coins: Coins, why: str, game: Game) -> Character:
@@ -37,6 +54,18 @@ def spent(character: Character, coins: Coins, why: str, game: Game, fight: str =
 def can_pay(character: Character, coins: Coins, game: Game) -> bool:
     left = with_change_made(added(gathered(character, game).money, coins, -1), game)
     return all(count >= 0 for coin, count in left.items() if coin in (*coins, *game.coin_values))
+
+
+def shortfall(character: Character, coins: Coins, game: Game) -> str:
+    """Says what debt paying this would leave, or returns "" if the purse covers it."""
+    if not coins or can_pay(character, coins, game):
+        return ""
+    owed = _owed(added(gathered(character, game).money, coins, -1), game)
+    return f"That would leave a debt of {sum_text(owed, game)}."
+
+
+def _owed(money: Coins, game: Game) -> Coins:
+    return {coin: -count for coin, count in with_change_made(money, game).items() if count < 0}
 
 
 def recounted(character: Character, coin: str, count: int, game: Game) -> Character:
@@ -85,7 +114,7 @@ def sum_and_reason(line: str, game: Game) -> tuple[Coins, str]:
     words = line.split()
     starts = [(" ".join(words[:n]), " ".join(words[n:])) for n in range(len(words), 0, -1)]
     for start, reason in starts:
-        coins = _typed_sum(start.rstrip(",:"), game)
+        coins = typed_sum(start.rstrip(",:"), game)
         # In "12 ep", the word may be a coin that this game lacks.
         is_clear = len(game.coins) == 1 or not start[-1].isdigit() or _REASON.match(reason)
         if coins and any(coins.values()) and is_clear:
@@ -93,29 +122,46 @@ def sum_and_reason(line: str, game: Game) -> tuple[Coins, str]:
     raise TablekeepError(f"Begin with a sum, such as 12 {game.coins[0]}.")
 
 
-def _typed_sum(text: str, game: Game) -> Coins | None:
+def typed_sum(text: str, game: Game) -> Coins | None:
+    """Reads a sum, in which a bare number is in the game's first coin."""
     is_bare = game.coins and text.replace(",", "").strip().isdigit()
     return read_sum(f"{text} {game.coins[0]}" if is_bare else text, game)
 
 
-def priced(line: str, rulebook: Rulebook) -> tuple[str, Coins]:
-    """Returns a line's gear and its price: the one typed, as in "Rope for 5 sp", or the listed."""
-    name, _, typed = line.rpartition(" for ")
-    if name.strip() and (coins := _typed_sum(typed, rulebook.game)):
-        return name, coins
-    if read_sum(line, rulebook.game):
-        return line, {}
+def priced(line: str, rulebook: Rulebook) -> Shopping:
+    """Reads a line's gear and its price: the one typed, as in "Rope for 5 sp", or the listed."""
+    game, verb = rulebook.game, _VERB.match(line := line.strip())
+    line = line[verb.end() :] if verb else line
+    if found := _PRICE.fullmatch(line):
+        name, typed, each = found.groups()
+        if coins := typed_sum(typed, game):
+            price = added({}, coins, gear_named(name, rulebook).count if each else 1)
+            return Shopping(name, price, is_bought=not verb or bool(verb[1]))
+        words = re.findall(r"\$|[^\W\d]+", typed)
+        # "Rations for 3 days" is only a name.
+        if each or not words or any(coin_called(w, game) or w[1:] == "p" for w in words):
+            coin = next(iter(game.coins), "")
+            advice = f"Write whole coins, such as 5 {coin} each." if coin else "There are no coins."
+            raise TablekeepError(f"“{typed}” is no price in this game. {advice}")
+    if read_sum(line, game):
+        return Shopping(line, {})
     gear = gear_named(line, rulebook)
-    listed = None if gear.name else rulebook.entries.get(gear.id)
-    return line, added({}, (listed and price_of(listed, rulebook.game)) or {}, gear.count)
+    if listed := None if gear.name else rulebook.entries.get(gear.id):
+        price = added({}, price_of(listed, game) or {}, gear.count)
+    else:
+        price = price_by_the_lot(gear.name, gear.count, game)
+    if (is_bought := bool(verb and verb[1])) and not price:
+        raise TablekeepError(f"It has no listed price. Name one, as in “{line} for 2”.")
+    return Shopping(line, price, is_bought)
 
 
 def acquired(character: Character, line: str, rulebook: Rulebook, *, free: bool) -> Character:
     """Adds the gear or money that a line names. Gear is charged for, unless it is `free`."""
     game = rulebook.game
-    if coins := read_sum(line, game):
-        return gained(character, coins, "", game)
-    name, price = priced(line, rulebook)
+    name, price, _ = priced(line, rulebook)
+    if coins := read_sum(name, game):
+        character = gained(character, coins, "", game)
+        return character if free else spent(character, price, f"on {name}", game)
     character = edits.with_item(character, name, rulebook)
     if free or not price:
         return character.noting(diary.new_line("gear", f"Got {name}"))
@@ -140,19 +186,23 @@ def _with_money(
 def standing(character: Character, game: Game) -> str:
     """Says what is in the purse, or how much is owed."""
     money = gathered(character, game).money
-    if owed := {coin: -count for coin, count in money.items() if count < 0}:
+    if owed := _owed(money, game):
         return f"Overspent by {sum_text(owed, game)}."
-    return f"The purse holds {sum_text(money, game)}."
+    return f"The purse holds {sum_text(with_change_made(money, game), game)}."
 
 
 def billed(before: Character, after: Character, rulebook: Rulebook, *, free: bool) -> Character:
-    """Charges for listed gear that has come, unless `free`, and refunds what is put back today."""
+    """Charges for listed gear that has come, unless `free`, and refunds what is put back today.
+
+    It refuses what the purse cannot cover.
+    """
     had, has = (
         {each.id for each in who.gear if each.id and each.count and not (each.name or each.tags)}
         for who in (before, after)
     )
     game, today = rulebook.game, diary.lines_on(after.diary, diary.this_evening())
-    for item in filter(None, map(rulebook.entries.get, sorted(had ^ has))):
+    changed = (*sorted(had - has), *sorted(has - had))
+    for item in filter(None, map(rulebook.entries.get, changed)):
         if not (price := price_of(item, game)):
             continue
         if item.id in had:
@@ -160,5 +210,8 @@ def billed(before: Character, after: Character, rulebook: Rulebook, *, free: boo
             for line in [each for each in today if each.text == text][-1:]:
                 after = struck_out(after, line, game)
         elif not free:
+            if not can_pay(after, price, game):
+                cost = f"{item.name} costs {sum_text(price, game)}. {standing(after, game)}"
+                raise CannotPayError(f"{cost} If it was found, turn off Pay listed prices.")
             after = spent(after, price, f"on {item.name}", game)
     return after

@@ -9,6 +9,8 @@ from tablekeep_rules.documents.character import Award, Character
 from tablekeep_rules.documents.diary import STARTING_XP, new_line
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.fight import Fight
+from tablekeep_rules.packs.coins import added, sum_text
+from tablekeep_rules.packs.game import Game
 from tablekeep_rules.wording import counted
 
 _OUTCOMES = {"won": "Won", "fled": "Fled from", "lost": "Lost"}
@@ -48,6 +50,38 @@ def _xp_words(award: Award) -> tuple[str, str]:
     # A fight is often named after a foe that the players never saw.
     reason = "Experience from the fight" if award.fight else " ".join(award.reason.split())
     return reason or "Experience", f"{award.xp:+} XP"
+
+
+def after_merge(mine: Character, merged: Character, source: str, game: Game) -> Character:
+    """Makes a merged diary agree with the sheet, and writes down the merge and what it moved."""
+    old, new = ({line.id: line for line in diary.latest_first(c.diary)} for c in (mine, merged))
+    arrived = [line for key, line in new.items() if key not in old]
+    true, written = _milestones(merged), Counter((e.text, e.result) for e in new.values())
+    doubtful = {(each.text, each.result) for each in arrived} | {*(_milestones(mine) - true)}
+    for line in new.values():
+        words = (line.text, line.result)
+        if line.kind in ("xp", "level") and words in doubtful and written[words] > true[words]:
+            merged = merged.changed(diary=diary.removed(merged.diary, line))
+            written[words] -= 1
+    due = with_milestones(mine, merged.changed(diary={})).diary
+    for line in reversed(list(diary.latest_first(due))):
+        words = (line.text, line.result)
+        is_untold = line.kind == "death" and all(each.kind != "death" for each in arrived)
+        if is_untold or written[words] < true[words]:
+            merged = merged.noting(line)
+    text = f"Merged with “{source}”"
+    if moved := added(merged.money, mine.money, -1):
+        # The line holds only what no other line accounts for.
+        for key, line in (old | new).items():
+            moved = added(moved, line.coins, (key in old) - (key in new))
+        return merged.noting(new_line(diary.MONEY, text, sum_text(merged.money, game), moved))
+    is_same = merged.changed(diary=mine.diary, versions=mine.versions) == mine
+    return merged if is_same else merged.noting(new_line("play", text))
+
+
+def _milestones(character: Character) -> Counter[tuple[str, str]]:
+    levels = ((f"Reached level {n + 1}", "") for n in range(character.level))
+    return Counter((*levels, *map(_xp_words, character.awards)))
 
 
 def after_play(before: Character, after: Character, draft: Draft) -> Character:

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from tablekeep_rules.building import purse
 from tablekeep_rules.documents.character import Character
-from tablekeep_rules.editing import purse
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.creature.problems import placed_problems
 from tablekeep_rules.engine.creature.written import with_written, write_steps
-from tablekeep_rules.packs.entries import Entry
+from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.packs.entries import Entry, id_of
 from tablekeep_rules.packs.rulebook import Rulebook
 
+_OWN = "allowed-"
 _NEVER_OWNED = ("class", "condition", "table", "basics", "house-rule", "ruling")
 
 
@@ -43,11 +45,25 @@ def with_grant(character: Character, entry: Entry, rulebook: Rulebook) -> Charac
     return allowing(given, (each for each in now if each not in earlier))
 
 
+def with_own_ability(character: Character, line: str) -> Character:
+    """Gives an ability that is only words, such as "Goat speech: can talk to goats"."""
+    name, _, text = (part.strip() for part in line.partition(":"))
+    if not id_of(name):
+        raise TablekeepError("Give the ability a name.")
+    if (key := _OWN + id_of(name)) in character.granted:
+        raise TablekeepError(f"{character.shown_name} already has {name}.")
+    own = {"kind": "ability", "id": key, "name": name, "text": text, "pack": "My GM"}
+    return character.changed(homebrew=(*character.homebrew, own), granted=(*character.granted, key))
+
+
 def withdrawn(character: Character, what: str, rulebook: Rulebook) -> Character:
     """Takes back a granted entry or a waived warning, and forgets waivers that nothing needs."""
     granted = list(character.granted)
     if what in granted:
         granted.remove(what)
+    if what.startswith(_OWN):
+        kept = tuple(each for each in character.homebrew if each.get("id") != what)
+        character = character.changed(homebrew=kept)
     bare = character.changed(granted=tuple(granted), allowed=())
     needed = objections(Creature.of(bare, rulebook))
     return allowing(bare, (each for each in character.allowed if each != what and each in needed))
