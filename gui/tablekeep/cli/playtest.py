@@ -22,7 +22,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
     add("game", type=game_named, metavar="GAME", help="the id of a game")
     add("--level", type=int, default=1, metavar="N", help="the characters' level; 1 unless given")
     add("--seed", type=int, default=1, metavar="N", help="the same seed gives the same report")
-    parties = f"how many parties try each option; {USUAL_PARTIES} unless given"
+    parties = f"about how many parties try each option; {USUAL_PARTIES} unless given"
     add("--parties", type=int, default=USUAL_PARTIES, metavar="N", help=parties)
     change = parser.add_mutually_exclusive_group().add_argument
     change("--house-rule", metavar="ID=SETTING", help="measure what this house rule changes")

@@ -10,6 +10,7 @@ from tablekeep_rules.packs.entries import HouseRule
 from tablekeep_rules.packs.rulebook import Rulebook
 
 USUAL_PARTIES = 8
+_HIGH_LEVEL = 5
 
 
 class Plan(NamedTuple):
@@ -18,13 +19,23 @@ class Plan(NamedTuple):
     rulebook: Rulebook
     level: int = 1
     seed: int = 1
-    # The fewest parties in which each option is played.
+    # In about how many parties each option is played.
     parties: int = USUAL_PARTIES
     # The id of the one entry that matters, if it is not the whole game.
     about: str = ""
     # To measure a change and rank nothing: the rules without it, and what it is called.
     before: Rulebook | None = None
     change: str = ""
+
+    @property
+    def is_slow(self) -> bool:
+        """Returns whether characters have so much to weigh that fewer fights must do."""
+        return self.level >= _HIGH_LEVEL
+
+    @property
+    def fights(self) -> int:
+        """Returns how many fights a party plays with each option."""
+        return 4 if self.is_slow else 6
 
     def checked(self) -> Plan:
         """Returns the plan, or raises if it cannot be played."""

@@ -26,7 +26,7 @@ Job = Callable[[Plan], Trial | list[Breakage]]
 Stage = tuple[float, list[Job]]
 # A party plays several options, so at first only every so many of those that are short gets one.
 _CATCHING_UP = ((0.7, 6), (0.76, 3), (0.8, 2))
-_SUSPECTS, _HOLDERS, _HIGH_LEVEL = 6, 4, 5
+_SUSPECTS, _HOLDERS = 6, 4
 
 
 class Playtest:
@@ -64,29 +64,31 @@ class Playtest:
         yield 1, self._probes()
 
     def _first_parties(self, topic: Topic) -> int:
-        """Returns how many parties a topic starts with. High levels are slow, and get fewer."""
+        """Returns how many parties a topic starts with."""
         plan = self.plan
-        spare = plan.parties * (plan.level < _HIGH_LEVEL)
+        spare = 0 if plan.is_slow else plan.parties
         if isinstance(topic, str):
             return plan.parties + spare // 2
         if defines_the_build(topic):
             # Each option brings a whole new build, so the results scatter more.
             return plan.parties * (2 if topic.id == CLASS else 1) + spare
-        return max(len(Builder(plan.rulebook, plan.level).classes), 4) * -(-plan.parties // 2)
+        return max(len(Builder(plan.rulebook, plan.level).classes), 4) * -(
+            -(plan.parties + spare) // 4
+        )
 
     def _trial(self, topic: int, *wanted: str) -> Job:
         return partial(rank_options, topic=topic, turn=next(self._turns[topic]), wanted=wanted)
 
     def _catching_up(self, stride: int) -> list[Job]:
         """Returns parties for the options that have been played too seldom."""
-        jobs = []
+        jobs, enough = [], self.plan.parties - self.plan.is_slow * self.plan.parties // 4
         for topic in self._turns:
             trials = [each for each in self._trials if each.topic == topic]
             played = Counter(key for each in trials for key in each.versions)
             offered = dict.fromkeys(key for each in trials for key in each.offered)
             rare = [key for key in offered if not played[key] and key not in self._sought]
             self._sought.update(rare)
-            short = [k for k in offered if played[k] for _ in range(played[k], self.plan.parties)]
+            short = [k for k in offered if played[k] for _ in range(played[k], enough)]
             jobs += [self._trial(topic, key, *rare, *short) for key in (*rare, *short[::stride])]
         return jobs
 
@@ -102,7 +104,7 @@ class Playtest:
             and len(each.gains) < 2 * self.plan.parties
         ]
         suspects = sorted(unsure, key=lambda key: -estimates[key].interval()[0])[:_SUSPECTS]
-        more = -(-self.plan.parties // 2)
+        more = -(-self.plan.parties // (4 if self.plan.is_slow else 2))
         topics = {key: each.topic for each in self._trials for key in each.versions}
         return [self._trial(topics[key], key, *suspects) for key in suspects * more]
 

@@ -28,7 +28,7 @@ from tablekeep_rules.views.sheet import headline_steps
 
 # The keys of the versions that are not options.
 UNFILLED, BEFORE, AFTER = "", "/before", "/after"
-PARTY_SIZE, FIGHTS = 3, 6
+PARTY_SIZE = 3
 _MOST_OPTIONS, _FEWEST_OPTIONS = 10, 3
 _BUILDS_TRIED = 21
 
@@ -76,7 +76,7 @@ def rank_options(plan: Plan, topic: int, turn: int, wanted: tuple[str, ...] = ()
     arena = _arena(builder, rulebook, sample[0], companions, seed)
     count = arena.even_count(sample if defines_the_build(choice) else sample[:2], seed)
     versions = {
-        key: _version(arena, Scene(subject, companions, arena.foe, count, seed), rulebook, key)
+        key: _version(arena, Scene(subject, companions, arena.foe, count, seed), plan, key)
         for key, subject in subjects.items()
     }
     return Trial(topic, versions, tuple(offered))
@@ -98,8 +98,8 @@ def measure_change(plan: Plan, turn: int) -> Trial:
         subject=now, companions=companions if plan.about else _companions(new, seed)
     )
     versions = {
-        BEFORE: _version(arena, scene, before),
-        AFTER: _version(Arena(after, later.companions, arena.foe), later, after),
+        BEFORE: _version(arena, scene, plan._replace(rulebook=before)),
+        AFTER: _version(Arena(after, later.companions, arena.foe), later, plan),
     }
     members = (now,) if plan.about else (now, *later.companions)
     return Trial(0, versions, tuple({key: None for c in members for key in _defining(c, after)}))
@@ -186,8 +186,9 @@ def _held(character: Character, rulebook: Rulebook) -> tuple[str, ...]:
     return tuple(each.entry.id for each in Build(character, rulebook).who.profile.features)
 
 
-def _version(arena: Arena, scene: Scene, rulebook: Rulebook, option: str = "") -> Version:
-    fights = arena.play(scene.subject, scene.foes, scene.seed, FIGHTS)
+def _version(arena: Arena, scene: Scene, plan: Plan, option: str = "") -> Version:
+    rulebook = plan.rulebook
+    fights = arena.play(scene.subject, scene.foes, scene.seed, plan.fights)
     opening = arena.opening(scene.subject, scene.foes)
     features = opening[SUBJECT].profile.features
     limits = caveats(Setup(Encounter(id="", system=rulebook.system), (), rulebook), opening)
