@@ -183,7 +183,7 @@ class Merge:
     def outcome(self, change: Change) -> str:
         """Says what comes of keeping both of two changes that can be joined, if it is a number."""
         value: Any = self._compared(()).result
-        if change.path[0] == "money":
+        if change.path[0] == "money" and any(count < 0 for count in value["money"].values()):
             game = self._rulebook.game
             return f"the purse holds {sum_text(with_change_made(value['money'], game), game)}"
         for step in change.path:
