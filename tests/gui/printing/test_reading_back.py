@@ -19,7 +19,7 @@ from tablekeep_rules.packs.registry import BUILT_IN
 from tablekeep_rules.views.sheet import Sheet
 
 GAMES = ("dsas", "deeds", "steven-universe")
-# A choice is one of several, and the others need more than one field. They have their own tests.
+# These take one of a few answers, or depend on another field.
 APART = ("choice", "aside", "check", "mode")
 WORDS = {"wage": "2 a day", "morale": "+3", "to_hit": "+9", "damage": "3d6", "count": "x4"}
 
@@ -96,6 +96,16 @@ def test_a_spell_is_lost_and_regained(qapp):
     assert [each.key for each in lost.state.effects] == [("spell-lost", "Ember Lash")]
     assert fields_of(lost)[key].value is True
     assert typed_into(lost, {key: ""})[0].state.effects == ()
+
+
+def test_a_tick_makes_another_school_the_active_one(qapp):
+    rulebook = BUILT_IN.rulebook("dsas")
+    built = (random_character(rulebook, 10, Random(seed)) for seed in range(40))
+    sheets = (Sheet.of(each, rulebook) for each in built)
+    sheet = next(each for each in sheets if len(each.who.profile.modes.get("school", ())) > 1)
+    first, second, *_ = sheet.who.profile.modes["school"]
+    after, doubts = typed_into(sheet.source, {f"mode:{first}": "", f"mode:{second}": "ticked"})
+    assert (after.state.modes, doubts) == ((second,), [])
 
 
 def test_a_modifier_that_agrees_with_its_score_is_not_remarked_on(qapp):
