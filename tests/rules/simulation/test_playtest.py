@@ -155,3 +155,11 @@ effect = [{{ kind = "modifier", target = "{effect}", add = {add} }}]
 """
     found = breakages(planted(more=trick), "trick")
     assert [said in each.sentence for each in found] == [True] * bool(said)
+
+
+def test_a_spell_that_is_written_on_the_sheet_is_known_as_something_to_use():
+    rulebook = BUILT_IN.rulebook("deeds")
+    topic = [getattr(each, "id", "") for each in topics_of(rulebook)].index("spells")
+    version = rank_options(Plan(rulebook), topic, 0, ("cinder-spit",)).versions["cinder-spit"]
+    assert version.usable
+    assert "cinder-spit" in version.held

@@ -12,6 +12,7 @@ from tablekeep_rules.building.offered import offered, replies, suggested
 from tablekeep_rules.building.preview import Build
 from tablekeep_rules.building.random_choice import completed, with_questions_answered
 from tablekeep_rules.documents.character import Character
+from tablekeep_rules.engine.creature.profile import Feature
 from tablekeep_rules.packs.build_steps import CLASS, Pick, Write
 from tablekeep_rules.packs.entries import Entry, id_of
 from tablekeep_rules.packs.rulebook import Rulebook
@@ -44,6 +45,11 @@ def topics_of(rulebook: Rulebook) -> list[Topic]:
 def defines_the_build(topic: Topic) -> bool:
     """Returns whether other choices follow from this one, as they do from a class or a race."""
     return isinstance(topic, Pick) and topic.count is None and not topic.offered_by
+
+
+def stock_id(feature: Feature, rulebook: Rulebook) -> str:
+    """Returns a feature's id in the rulebook. One that was written on a sheet goes by its name."""
+    return feature.entry.id if feature.entry.id in rulebook.entries else id_of(feature.entry.name)
 
 
 class Builder:

@@ -21,6 +21,7 @@ from tablekeep_rules.engine.procedures import costs
 from tablekeep_rules.engine.procedures.plan import attack_scope, rider_scope, weapons_of
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.rulebook import Rulebook
+from tablekeep_rules.simulation.playtest.builds import stock_id
 from tablekeep_rules.simulation.playtest.ladder import SUBJECT, foes_near
 from tablekeep_rules.simulation.playtest.plan import Plan
 from tablekeep_rules.simulation.policy.best_choice import aim
@@ -125,7 +126,11 @@ def _uses(fight: Fight, me: Combatant, boss: Combatant, entry: str) -> Iterator[
     """Yields each way to use the entry now, with the greatest amount that can be paid for."""
     for action in me.active_rules.actions.values():
         rule = action.rule
-        if action.entry.id != entry or rule.use not in ("action", "free", "rider"):
+        if stock_id(action.feature, fight.rulebook) != entry or rule.use not in (
+            "action",
+            "free",
+            "rider",
+        ):
             continue
         most = rule.most.number(Scope(me).reading(action)) if rule.most else rule.usual
         amounts = map(action.with_x, range(min(most, _GREATEST_AMOUNT), 0, -1))

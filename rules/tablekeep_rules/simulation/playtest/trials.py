@@ -19,6 +19,7 @@ from tablekeep_rules.simulation.playtest.builds import (
     Builder,
     Opening,
     defines_the_build,
+    stock_id,
     topics_of,
 )
 from tablekeep_rules.simulation.playtest.ladder import SUBJECT, Arena, Played, Scene, suitable_arena
@@ -183,7 +184,7 @@ def _arena(
 
 
 def _held(character: Character, rulebook: Rulebook) -> tuple[str, ...]:
-    return tuple(each.entry.id for each in Build(character, rulebook).who.profile.features)
+    return tuple(stock_id(e, rulebook) for e in Build(character, rulebook).who.profile.features)
 
 
 def _version(arena: Arena, scene: Scene, plan: Plan, option: str = "") -> Version:
@@ -192,7 +193,11 @@ def _version(arena: Arena, scene: Scene, plan: Plan, option: str = "") -> Versio
     opening = arena.opening(scene.subject, scene.foes)
     features = opening[SUBJECT].profile.features
     limits = caveats(Setup(Encounter(id="", system=rulebook.system), (), rulebook), opening)
-    brought = [each.entry for each in features if option in (each.entry.id, each.root.entry.id)]
+    brought = [
+        each.entry
+        for each in features
+        if option in (stock_id(each, rulebook), stock_id(each.root, rulebook))
+    ]
     left_out = any(each.name in limits.not_modelled for each in brought)
     usable = any(isinstance(rule, Weapon | Usable) for each in brought for rule in each.rules)
-    return Version(scene, fights, tuple(each.entry.id for each in features), left_out, usable)
+    return Version(scene, fights, tuple(stock_id(e, rulebook) for e in features), left_out, usable)
