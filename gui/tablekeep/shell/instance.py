@@ -15,7 +15,7 @@ from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
 from tablekeep_rules.errors import TablekeepError
 
-_PATIENCE_S = 5
+_PATIENCE_S, _WRITING_S = 5, 30
 _ANY_PROCESS = -1
 
 
@@ -67,9 +67,11 @@ class Instance(QObject):
             # Windows lets a program come to the front only if the one just started allows it.
             windll.user32.AllowSetForegroundWindow(_ANY_PROCESS)
         socket.write(json.dumps([str(file.resolve()) for file in files]).encode() + b"\n")
-        socket.waitForBytesWritten(_PATIENCE_S * 1000)
+        # On Windows nothing is written until the owner reads it, and the owner may be busy.
+        socket.waitForBytesWritten(_WRITING_S * 1000)
+        is_sent = not socket.bytesToWrite()
         socket.disconnectFromServer()
-        return True
+        return is_sent
 
     def _answer(self) -> None:
         while socket := self._server.nextPendingConnection():

@@ -21,8 +21,10 @@ def test_a_second_start_hands_its_file_to_the_first(qtbot, library_folder, tmp_p
     first = Instance(library_folder)
     assert first.claim([])
     start = "from tablekeep.app import *; raise SystemExit(run_window([Path('Łucja.json')]))"
-    with qtbot.waitSignal(first.called) as call:
-        subprocess.run([sys.executable, "-c", start], cwd=tmp_path, check=True, timeout=30)
+    # On Windows the second start cannot finish writing until the first reads.
+    with qtbot.waitSignal(first.called, timeout=60_000) as call:
+        second = subprocess.Popen([sys.executable, "-c", start], cwd=tmp_path)
+    assert second.wait(30) == 0
     assert call.args == [[tmp_path.resolve() / "Łucja.json"]]
     first.release()
     after = Instance(library_folder)

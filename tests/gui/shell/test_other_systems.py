@@ -24,6 +24,7 @@ from tablekeep.screens.sheet.own_window import SheetWindow
 from tablekeep.shell.desktop import open_in_desktop
 from tablekeep.shell.instance import Instance
 from tablekeep_rules.documents.character import Character
+from tablekeep_rules.errors import TablekeepError
 
 
 def test_a_file_that_is_held_for_a_moment_is_saved_without_a_notice(workspace, qtbot):
@@ -95,10 +96,17 @@ def test_a_second_start_lets_the_first_come_to_the_front(qtbot, library_folder, 
     first = Instance(library_folder)
     assert first.claim([])
     monkeypatch.setattr(ctypes, "windll", windll := Mock(), raising=False)
+    monkeypatch.setattr("tablekeep.shell.instance.QLocalSocket", socket := Mock())
     with patch("tablekeep.shell.instance.sys", platform="win32"):
+        socket().bytesToWrite.return_value = 0
         assert not Instance(library_folder).claim([])
+        windll.user32.AllowSetForegroundWindow.assert_called_once_with(-1)
+        # A first that never reads is reported, so that the files are not dropped in silence.
+        socket().bytesToWrite.return_value = 3
+        monkeypatch.setattr("tablekeep.shell.instance._PATIENCE_S", 0)
+        with pytest.raises(TablekeepError, match="does not answer"):
+            Instance(library_folder).claim([])
     first.release()
-    windll.user32.AllowSetForegroundWindow.assert_called_once_with(-1)
 
 
 def test_a_program_without_a_console_shows_why_it_cannot_start(qapp, monkeypatch, tmp_path):

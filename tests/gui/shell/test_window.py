@@ -1,7 +1,7 @@
 from collections import Counter
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QMenu
@@ -190,9 +190,9 @@ def test_dropped_files_are_opened_and_never_moved(kit, tmp_path):
     kit.files_opened.connect(opened.append)
     dragged.setUrls([QUrl.fromLocalFile(tmp_path / "Łucja.json")])
     actions = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
-    for kind in (QDragEnterEvent, QDropEvent):
+    for kind, point in ((QDragEnterEvent, QPoint), (QDropEvent, QPointF)):
         event = kind(
-            QPointF(9, 9),
+            point(9, 9),
             actions,
             dragged,
             Qt.MouseButton.LeftButton,
