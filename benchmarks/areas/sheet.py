@@ -36,7 +36,6 @@ def play(window, b: float) -> Iterator[Figure]:
     from tablekeep_rules.engine.creature import edits
     from tablekeep_rules.views.lines import Doing
 
-    # A narrower window folds the list away, with its search.
     until_painted(lambda: window.resize(1280, 720))
     screen, workspace = window.current_screen, window.workspace
 
@@ -58,5 +57,6 @@ def play(window, b: float) -> Iterator[Figure]:
     workspace.save(edits.with_modifier(workspace.get(Character, "c1"), "max_hp", "Stout", 99))
     blow = Attacked("c1", "c1", None, "1", ("ignores-armor",))
     yield timed("Be attacked on a sheet", 0.15, lambda: screen.page.ask(blow))
+    until_painted(window.focus_search)
     search = window.search_field()
     yield timed("A keystroke in the character search", 0.15, lambda: search.setText(next(typed)))

@@ -5,7 +5,8 @@ from typing import ClassVar
 
 from PySide6.QtCore import QTimer, Signal
 
-from tablekeep.widgets import LivePage
+from tablekeep.widgets import LivePage, SearchField
+from tablekeep.widgets.tree import shown_inside
 from tablekeep.workspace import Workspace
 from tablekeep_rules.documents.document import Document
 
@@ -44,6 +45,10 @@ class Screen(LivePage):
     def current_page(self) -> str:
         """Returns the path of the journal's page that Print would act on, if there is one."""
         return ""
+
+    def search_field(self, *, reveal: bool = False) -> SearchField | None:
+        """Returns the box that Find goes to. With `reveal`, one that is put away is shown."""
+        return next(shown_inside(self, SearchField), None)
 
     def shortcuts(self) -> Mapping[str, str]:
         """Returns this screen's own keys and what each does, for the list of shortcuts."""

@@ -42,7 +42,6 @@ from tablekeep.widgets import (
 )
 from tablekeep.widgets.overrides import raises_safely
 from tablekeep.widgets.tabbing import step_focus
-from tablekeep.widgets.tree import shown_inside
 from tablekeep.workspace import Workspace
 
 _FIRST_SIZE = QSize(1280, 800)
@@ -168,10 +167,10 @@ class MainWindow(QMainWindow):
         self.current_screen.redo()
 
     def search_field(self) -> SearchField | None:
-        return next(shown_inside(self.current_screen, SearchField), None)
+        return self.current_screen.search_field()
 
     def focus_search(self) -> None:
-        if field := self.search_field():
+        if field := self.current_screen.search_field(reveal=True):
             field.setFocus()
             field.selectAll()
 

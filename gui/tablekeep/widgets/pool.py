@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
@@ -15,6 +16,8 @@ from tablekeep.widgets.buttons import ENTER, Kind
 
 W = TypeVar("W", bound=QWidget)
 T = TypeVar("T")
+# In characters.
+_LINE = 30
 
 
 class Recycler(list[W]):
@@ -78,9 +81,13 @@ class OptionButtons(WidgetPool[w.Button]):
 
     picked = Signal(str)
 
-    def __init__(self, kind: Kind = "plain", icon: str = "", between: str = " · ") -> None:
+    def __init__(
+        self, kind: Kind = "plain", icon: str = "", between: str = " · ", *, wrap: bool = False
+    ) -> None:
+        """With `wrap`, long text takes several lines, as a narrow column needs."""
         super().__init__(self._button, w.FlowLayout(gap=Space.XS + 2))
         self._kind, self._icon, self._between = kind, icon, between
+        self._wrap = wrap
         self._options: dict[w.Button, Option] = {}
 
     def show_options(self, options: Sequence[Option]) -> None:
@@ -88,7 +95,10 @@ class OptionButtons(WidgetPool[w.Button]):
             button.setChecked(option.checked)
             if self._options.get(button) != option:
                 self._options[button] = option
-                button.set_text(self._between.join(filter(None, (option.name, option.aside))))
+                text = self._between.join(filter(None, (option.name, option.aside)))
+                if self._wrap and len(text) > _LINE:
+                    text = f"{textwrap.fill(option.name, _LINE)}\n{option.aside}".strip()
+                button.set_text(text)
                 button.setAccessibleName(option.name)
                 button.setAccessibleDescription(". ".join(option.obstacles))
                 tip = "\n".join(filter(None, (*option.obstacles, option.about)))

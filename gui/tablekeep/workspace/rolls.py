@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pydantic import TypeAdapter
 from PySide6.QtCore import QObject, Signal
@@ -28,20 +28,37 @@ class Roll(NamedTuple):
 
 
 class Favourite(NamedTuple):
-    """Some dice that are kept under a name."""
+    """Some dice that are kept under a name, or else one character's attack or ability."""
 
     name: str
     dice: str
+    who: str = ""
+    kind: Literal["", "attack", "action", "check"] = ""
+    key: str = ""
+    # The key and the amount of each.
+    riders: tuple[tuple[str, int], ...] = ()
+
+
+class Unfinished(NamedTuple):
+    """Something that was begun on a sheet, and still waits for a die or a choice."""
+
+    who: str
+    title: str
+    # Its command and its answers so far.
+    record: str
+    typing: bool
 
 
 _HISTORY, _FAVOURITES = TypeAdapter(list[Roll]), TypeAdapter(list[Favourite])
+_UNFINISHED = TypeAdapter(dict[str, Unfinished])
 
 
 class Rolls(QObject):
-    """Keeps both lists in the library's folder. The history has the latest roll first."""
+    """Keeps its lists in the library's folder. The history has the latest roll first."""
 
     changed = Signal()
     favourites_changed = Signal()
+    unfinished_changed = Signal()
 
     def __init__(self, folder: Path, parent: QObject) -> None:
         super().__init__(parent)
@@ -53,6 +70,10 @@ class Rolls(QObject):
             self.history = _HISTORY.validate_json(self._history_file.read_bytes())
         with suppress(OSError, ValueError):
             self.favourites = _FAVOURITES.validate_json(self._favourites_file.read_bytes())
+        self._unfinished_file = folder / ".unfinished-rolls"
+        self.unfinished: dict[str, Unfinished] = {}
+        with suppress(OSError, ValueError):
+            self.unfinished = _UNFINISHED.validate_json(self._unfinished_file.read_bytes())
         self._last_id = max((each.id for each in self.history), default=0)
 
     def of(self, character_id: str) -> list[Roll]:
@@ -77,6 +98,23 @@ class Rolls(QObject):
         with suppress(OSError):
             self._history_file.write_bytes(_HISTORY.dump_json(history))
         self.changed.emit()
+
+    def keep_unfinished(self, key: str, unfinished: Unfinished | None) -> None:
+        """Keeps what is unfinished under a key, or with None forgets it."""
+        if unfinished == self.unfinished.get(key):
+            return
+        if unfinished:
+            self.unfinished[key] = unfinished
+        else:
+            del self.unfinished[key]
+        with suppress(OSError):
+            self._unfinished_file.write_bytes(_UNFINISHED.dump_json(self.unfinished))
+        self.unfinished_changed.emit()
+
+    def add_favourite(self, new: Favourite) -> None:
+        """Adds a favourite, in place of any that it cannot be told from."""
+        others = [each for each in self.favourites if (each.name, each.who) != (new.name, new.who)]
+        self.keep_favourites([*others, new])
 
     def keep_favourites(self, favourites: list[Favourite]) -> None:
         self.favourites = favourites

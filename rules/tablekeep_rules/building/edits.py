@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
+from itertools import pairwise
 
 from tablekeep_rules.documents.character import Award, Character, Gear, Level
 from tablekeep_rules.documents.diary import STARTING_XP
@@ -11,7 +12,7 @@ from tablekeep_rules.engine.creature.build_scope import BuildScope, gear_step
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.creature.edits import with_clashes_settled
 from tablekeep_rules.engine.creature.wearing import worn_on
-from tablekeep_rules.engine.creature.written import with_written
+from tablekeep_rules.engine.creature.written import with_written, with_written_changed, write_steps
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.limits import MAX_LEVELS
 from tablekeep_rules.packs.build_steps import CLASS, GEAR, Pick, Points, Roll, Write, level_of
@@ -53,7 +54,7 @@ def with_chosen(
         character = _with_brought(character, entry, step)
         return step.with_answer(character, level, entry.name if step.typed else entry.id)
     copy = 1 + sum(at <= level for at in step.levels_picking(character, entry.id))
-    character = _renumbered(character, entry, step, copy, added=True)
+    character = _renumbered(character, entry, step, copy, rulebook, added=True)
     return step.with_answer(character, level, (*step.picked(character, level), entry.id))
 
 
@@ -73,7 +74,7 @@ def without_chosen(
     picks.remove(entry_id)
     if entry := rulebook.entries.get(entry_id):
         copy = 1 + sum(at < level for at in step.levels_picking(character, entry_id))
-        character = _renumbered(character, entry, step, copy, added=False)
+        character = _renumbered(character, entry, step, copy, rulebook, added=False)
     return step.with_answer(character, level, picks)
 
 
@@ -219,7 +220,7 @@ def _without_gear(character: Character, ids: Collection[str]) -> Character:
 
 
 def _renumbered(
-    character: Character, entry: Entry, step: Pick, copy: int, *, added: bool
+    character: Character, entry: Entry, step: Pick, copy: int, rulebook: Rulebook, *, added: bool
 ) -> Character:
     """Returns the character with its numbered answers moved to follow their copies of a pick."""
     choices = dict(character.choices)
@@ -229,4 +230,22 @@ def _renumbered(
         answers = [choices.pop(key, "") for key in keys]
         answers[copy - 1 : copy - added] = [""] * added
         choices |= {key: answer for key, answer in zip(keys, answers, strict=False) if answer}
-    return character.changed(choices=choices)
+    character = character.changed(choices=choices)
+    copies = len(step.levels_picking(character, entry.id)) * entry.repeats
+    keys = [entry.id, *(f"{entry.id}-{n}" for n in range(2, copies + 2))]
+    if added:
+        moved = dict(pairwise(keys[copy - 1 :]))
+    else:
+        moved = {later: earlier for earlier, later in pairwise(keys[copy - 1 : copies])}
+        moved |= {keys[copy - 1]: f"a-dropped-{entry.id}"} if moved else {}
+    return _with_ties_moved(character, moved, rulebook)
+
+
+def _with_ties_moved(character: Character, moved: dict[str, str], rulebook: Rulebook) -> Character:
+    """Returns the character with whatever is written for one attack following it to its new key."""
+    tags = {f"from-{old}": f"from-{new}" for old, new in moved.items()}
+    for step_id in write_steps(rulebook.game) if moved else ():
+        for index, answer in enumerate(character.written(step_id)):
+            if ties := {key: tags[str(own)] for key, own in answer.items() if str(own) in tags}:
+                character = with_written_changed(character, step_id, index, ties)
+    return character

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from tablekeep_rules.engine.commands.attacked import defence_of, opposed_hit, wardings
@@ -11,6 +12,9 @@ from tablekeep_rules.engine.procedures.checks import best_checks
 from tablekeep_rules.engine.procedures.harm import IGNORES_ARMOR
 from tablekeep_rules.packs.entries import spoken
 from tablekeep_rules.packs.formulas import queries
+from tablekeep_rules.packs.rulebook import Rulebook
+from tablekeep_rules.packs.rules import Trigger
+from tablekeep_rules.views.at_the_table import as_bonus, untrained_stat
 
 RANGES = ("melee", "ranged", "magic")
 _EVENTS = ("targeted", "incoming", "hit", "resolved", "damaged")
@@ -22,12 +26,14 @@ class AttackedForm(NamedTuple):
     """Holds the questions that matter to one character. Each dict has names by their keys."""
 
     asks_for_roll: bool
-    # The button's words, such as "Defend with Dodge d20+11".
+    # The button's words, such as "Defend with Dodge +11".
     verb: str
     victims: dict[str, str]
     # One of these is always chosen, and any of the `kinds`.
     ranges: dict[str, str]
     kinds: dict[str, str]
+    # The stat under which a defence could be written, while there is none.
+    untrained: str = ""
 
 
 def attacked_form(who: Creature) -> AttackedForm:
@@ -38,7 +44,9 @@ def attacked_form(who: Creature) -> AttackedForm:
     tested = {tag for test in tests for f, tags in queries(test) if f == "tag" for tag in tags}
     marked = {getattr(step, "tag", "") for rule in answers for step in rule.steps}
     tested |= who.immunities - who.rulebook.entries.keys()
-    kinds = {tag: _name(tag) for tag in (*game.damage.kinds, *sorted(tested - marked - _GIVEN))}
+    if others := tested - marked - _GIVEN:
+        others -= _given_by_defenders(who.rulebook)
+    kinds = {tag: _name(tag) for tag in (*game.damage.kinds, *sorted(others))}
     if game.soak:
         kinds[IGNORES_ARMOR] = "Ignores armour"
     victims = {who.id: "Me"}
@@ -49,7 +57,17 @@ def attacked_form(who: Creature) -> AttackedForm:
         victims[BYSTANDER] = "An ally"
     ranges = RANGES if tested & {*RANGES, "projectile"} else ()
     opposed = opposed_hit(game) is not None
-    return AttackedForm(opposed, _verb(who, opposed), victims, {r: _name(r) for r in ranges}, kinds)
+    step, named = defence_of(game), {each: _name(each) for each in ranges}
+    untrained = untrained_stat(who, step) if step else ""
+    return AttackedForm(opposed, _verb(who, opposed), victims, named, kinds, untrained)
+
+
+@lru_cache(maxsize=8)
+def _given_by_defenders(rulebook: Rulebook) -> set[str]:
+    """Returns the tags that abilities put on a blow as they answer it. No GM calls those out."""
+    rules = (r for e in rulebook.among("ability") for r in e.rules if isinstance(r, Trigger))
+    answers = (rule for rule in rules if rule.on in _EVENTS and rule.whose != "mine")
+    return {getattr(step, "tag", "") for rule in answers for step in rule.steps}
 
 
 def _name(tag: str) -> str:
@@ -59,7 +77,8 @@ def _name(tag: str) -> str:
 def _verb(who: Creature, opposed: bool) -> str:
     game = who.rulebook.game
     if (step := defence_of(game)) and (checks := best_checks(who, step, frozenset())):
-        return f"Defend with {checks[0].name} {checks[0].roll.dice.short.removeprefix('d20')}"
+        named = f"{checks[0].name} {as_bonus(checks[0].roll.dice.short)}"
+        return named if named.startswith("Defend ") else f"Defend with {named}"
     spec = game.values.get(game.armor)
     if opposed and spec:
         return f"Defend with {spec.brief} {who.number(game.armor)}"

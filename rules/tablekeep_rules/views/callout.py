@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import compress
 from typing import NamedTuple
 
 from tablekeep_rules.engine.commands.attacked import Attacked
@@ -10,6 +11,8 @@ from tablekeep_rules.engine.fight.fight import STAND_INS
 from tablekeep_rules.engine.fight.remark import Remark
 from tablekeep_rules.views.result import Result, RolledDie, result_of
 from tablekeep_rules.views.sheet import chips_of
+
+_TO_HIT, _TAKEN = "to hit", "damage taken"
 
 
 class Callout(NamedTuple):
@@ -27,19 +30,25 @@ class Callout(NamedTuple):
     brief: str = ""
     # What the GM must be told of the creatures on paper.
     for_the_gm: tuple[str, ...] = ()
+    # Those of the dice that make up the total, and what is added to them.
+    counted: tuple[RolledDie, ...] = ()
+    bonus: int = 0
+    # The other dice, and what came off the damage.
+    working: str = ""
 
 
 def callout_of(draft: Draft, me: str, title: str = "") -> Callout:
     result = result_of(draft)
     title = title or draft.label.removeprefix(f"{draft.before[me].name}: ")
     dice = tuple(each for each in result.dice if each.who == me)
-    call = Callout(title, dice=dice, tone=result.tone, detail=_changes(result, me))
+    call = Callout(title, dice=dice, tone=result.tone, detail=_changes(draft, result, me))
     call = call._replace(for_the_gm=_on_others(draft))
     if isinstance(draft.command, Attacked):
         call = call._replace(title="Attacked" if draft.command.victim == me else "Ally attacked")
         call = _defending(call, draft, me)
     else:
         call = _acting(call, draft, result, me)
+    call = _with_arithmetic(call, draft, me)
     if moment := result.moment:
         headline = " · ".join(filter(None, (moment.headline, call.headline)))
         call = call._replace(headline=headline, tone=moment.tone)
@@ -47,13 +56,45 @@ def callout_of(draft: Draft, me: str, title: str = "") -> Callout:
     return call._replace(brief=", ".join(filter(None, said)))
 
 
-def _changes(result: Result, me: str) -> str:
+def _with_arithmetic(call: Callout, draft: Draft, me: str) -> Callout:
+    """Parts the dice that make up the total from those that came of it."""
+    rolls = [e for e in draft.questions if e.kind == "roll" and e.answered and e.who == me]
+    judged = [n for n, each in enumerate(draft.remarks) if each.verdict and each.number is not None]
+    counts = [
+        not judged or (each.after_remark <= judged[-1] and each.text != "Damage") for each in rolls
+    ]
+    if isinstance(draft.command, Attacked) and call.meaning == _TAKEN:
+        counts = [False] * len(rolls)
+    counted = tuple(compress(call.dice, counts))
+    bonus = sum(each.dice.bonus for each in compress(rolls, counts))
+    shown = sum(each.shown for each in counted)
+    # An attack's bonuses are added by its steps, and are no part of the dice that it asks for.
+    is_rerolled = len({each.label for each in counted}) < len(counted)
+    if call.meaning == _TO_HIT and counted and call.total.isdigit() and not is_rerolled:
+        bonus = int(call.total) - shown
+    adds_up = call.total == str(shown + bonus)
+    working = [draft.command.working] if isinstance(draft.command, Attacked) else []
+    # The GM's total is worth repeating where the player has rolled nothing against it.
+    blows = [e for e in _of(draft, "strike") if e.who == me and e.number is not None and e.text]
+    working += [] if counted else [f"{each.number} {each.text}" for each in blows]
+    for roll, die, is_counted in zip(rolls, call.dice, counts, strict=True):
+        if not is_counted:
+            working.append(f"{die.label} {roll.dice.short}: rolled {die.shown}")
+    working += [each.text for each in _of(draft, "damage")]
+    return call._replace(
+        counted=counted, bonus=bonus * adds_up, working=" · ".join(filter(None, working))
+    )
+
+
+def _changes(draft: Draft, result: Result, me: str) -> str:
     told: list[str] = []
     for each in result.touched:
         whose = "" if each.id == me else f"{each.name} "
         if each.before != each.after:
             told.append(f"{whose}{each.before} → {each.after} {each.unit}")
-        told += [whose + text for text in (*each.changes, *each.gained)]
+        chips = chips_of(draft.after, draft.after[each.id]) if each.gained else []
+        worked = {chip.name: f" ({chip.worked})" for chip in chips if chip.worked}
+        told += [whose + text + worked.get(text, "") for text in (*each.changes, *each.gained)]
     return " · ".join(told)
 
 
@@ -85,10 +126,12 @@ def _acting(call: Callout, draft: Draft, result: Result, me: str) -> Callout:
     strikes = [each for each in _of(draft, "strike") if each.source == me]
     blows = [each for each in _of(draft, "damage") if each.who != me]
     checks = [each for each in _of(draft, "check") if each.who == me]
+    # A die that follows from a check, as for an injury, is no part of its total.
+    checks = [each for each in checks if each.verdict] or checks
     missed = "Miss" * bool(strikes and not any(e.verdict in ("hit", "critical") for e in strikes))
     if to_hit := _listed(strikes):
         damage = f"{_listed(blows, ' + ')} damage" if blows else missed
-        return call._replace(total=to_hit, meaning="to hit", headline=damage)
+        return call._replace(total=to_hit, meaning=_TO_HIT, headline=damage)
     if blows:
         return call._replace(total=_listed(blows), meaning="damage", tone="accent")
     if total := _listed(checks):
@@ -99,7 +142,7 @@ def _acting(call: Callout, draft: Draft, result: Result, me: str) -> Callout:
         whom = " for someone else" * (healed[0].who in STAND_INS)
         return call._replace(total=str(healed[0].answer), meaning=f"healing{whom}", tone="good")
     if taken := _of(draft, "damage"):
-        return call._replace(total=_listed(taken), meaning="damage taken", tone="danger")
+        return call._replace(total=_listed(taken), meaning=_TAKEN, tone="danger")
     rolled = [e for e in draft.questions if e.kind == "roll" and e.answered and e.who == me]
     total = str(call.dice[-1].shown + rolled[-1].dice.bonus) if rolled and draft.complete else ""
     return call._replace(total=total, headline="" if result.moment else result.headline)
@@ -125,5 +168,5 @@ def _defending(call: Callout, draft: Draft, me: str) -> Callout:
     if not draft.complete:
         return call
     if taken or (hit and not friend):
-        return call._replace(total=str(taken), meaning="damage taken", headline=" · ".join(told))
+        return call._replace(total=str(taken), meaning=_TAKEN, headline=" · ".join(told))
     return call._replace(headline=" · ".join(told if friend else (verdict, *told)))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tablekeep_rules.engine.commands import RollCheck, RollValue
 from tablekeep_rules.engine.procedures.checks import Check
 from tablekeep_rules.packs.look import OF_VALUES, Block
+from tablekeep_rules.views.at_the_table import as_bonus
 from tablekeep_rules.views.lines import check_line, explanation
 from tablekeep_rules.views.outline import figure_of
 from tablekeep_rules.views.sheet import Sheet
@@ -53,7 +54,7 @@ def value_figure(sheet: Sheet, key: str, block: Block | None = None) -> Figure:
 
 
 def check_figure(sheet: Sheet, check: Check) -> Figure:
-    text, roll = check_line(check).figure, RollCheck(sheet.who.id, check.key)
+    text, roll = as_bonus(check_line(check).figure), RollCheck(sheet.who.id, check.key)
     return Figure(check.name, check.name, text, explanation=explanation(check.roll), roll=roll)
 
 

@@ -94,6 +94,8 @@ class EffectChip(NamedTuple):
     name: str
     ends: str
     about: str
+    # What a condition comes to for its bearer, such as "−1 Strength".
+    worked: str = ""
 
 
 class Sheet:
@@ -380,7 +382,7 @@ def chips_of(fight: Fight, who: Combatant) -> list[EffectChip]:
 
 
 def _chip(fight: Fight, who: Combatant, effect: Effect) -> EffectChip:
-    name, about = effects.name_of(who, effect), ""
+    name, about, worked = effects.name_of(who, effect), "", ""
     if entry := who.rulebook.entries.get(effect.entry):
         tests = [when for rule in entry.effect if (when := getattr(rule, "when", None))]
         if effect.mark in fight.combatants and any("marked" in test.uses for test in tests):
@@ -388,9 +390,10 @@ def _chip(fight: Fight, who: Combatant, effect: Effect) -> EffectChip:
         about = entry.text
         scope = Scope(who).within(Feature(entry), effect)
         if entry.kind == "condition" and entry.worked:
-            about += f" ({worked_line(entry, scope)})"
+            worked = worked_line(entry, scope)
+            about += f" ({worked})"
         elif effect.power != "0":
             name += f" {effect.power}"
         if entry.pack and not entry.worked:
             about = f"{about} {worked_line(entry, scope)}".strip()
-    return EffectChip(effect, name, effects.ending(fight, who, effect), about)
+    return EffectChip(effect, name, effects.ending(fight, who, effect), about, worked)

@@ -23,6 +23,7 @@ from tablekeep_rules.engine.procedures.options import (
     AttackOption,
     action_options,
     attack_options,
+    attacks_lacking,
     rider_options,
 )
 from tablekeep_rules.engine.procedures.plan import hindrances_to, plan_attack, weapons_of
@@ -235,6 +236,7 @@ class Turn:
             return costs.barred(self.who, "cannot_act")
         chosen = [self.attack, self.action, *self.chosen_riders]
         found = [text for each in chosen if each for text in each.obstacles]
+        found += attacks_lacking(self.who, self.action.owned.entry) if self.action else []
         if self.attack and not self.target:
             found.append("There is no one to attack")
         found += [f"{c.name} has no such check" for c, able in self._company.items() if not able]

@@ -15,7 +15,7 @@ from tablekeep.workspace.rolls import Favourite, Rolls
 from tablekeep_rules.dice.expression import Expression
 from tablekeep_rules.errors import TablekeepError
 
-_LONGEST_NAME = 24
+_LONGEST_NAME = 36
 
 
 class Favourites(QWidget):
@@ -30,6 +30,7 @@ class Favourites(QWidget):
     ) -> None:
         super().__init__()
         self._rolls, self._roll, self._suggested = rolls, roll, suggested
+        self._who = ""
         self._buttons = w.FlowLayout(gap=Space.XS)
         add = w.button("Favourite", self._ask, kind="chip", icon="plus", tip="Save some dice")
         self._line = QLineEdit(placeholderText="Fireball: 8d6, then Enter")
@@ -49,10 +50,18 @@ class Favourites(QWidget):
         rolls.favourites_changed.connect(self._show)
         self._show()
 
+    def show_character(self, character_id: str) -> None:
+        """Shows that character's own favourites too."""
+        self._who = character_id
+        self._show()
+
     def _show(self) -> None:
         w.clear(self._buttons)
         for each in self._rolls.favourites:
-            tip = f"{each.name}: {each.dice}\nRight-click or press Del to remove it."
+            if each.who not in ("", self._who):
+                continue
+            what = ": ".join(filter(None, (each.name, each.dice)))
+            tip = f"{what}\nRight-click or press Del to remove it."
             name = each.name[:_LONGEST_NAME]
             button = w.button(name, partial(self._roll, each), kind="chip", icon="star", tip=tip)
             remove = QAction("Remove", button)
@@ -80,8 +89,7 @@ class Favourites(QWidget):
             return
         self._line.hide()
         if dice:
-            others = [each for each in self._rolls.favourites if each.name != (name or dice)]
-            self._rolls.keep_favourites([*others, Favourite(name or dice, dice)])
+            self._rolls.add_favourite(Favourite(name or dice, dice))
 
     def _remove(self, favourite: Favourite, checked: bool = False) -> None:
         self._rolls.keep_favourites([each for each in self._rolls.favourites if each != favourite])

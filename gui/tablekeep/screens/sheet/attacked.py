@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import textwrap
 from functools import partial
 from random import random
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tablekeep import widgets as w
-from tablekeep.screens.sheet.block import BlockView, RequestHandler
+from tablekeep.screens.sheet.block import BlockView, Personalise, RequestHandler
 from tablekeep.theme import CARD_RADIUS, Space, colour, scaled, wash
+from tablekeep.widgets.painting import text_width
 from tablekeep.widgets.pool import Option, OptionButtons
 from tablekeep_rules.dice.syntax import MAX_NUMBER
-from tablekeep_rules.dice.typed_number import read_number, within
+from tablekeep_rules.dice.typed_number import Reading, read_number, within
 from tablekeep_rules.engine.commands.attacked import THEIR_DAMAGE, Attacked
 from tablekeep_rules.engine.fight.fight import STAND_IN
 from tablekeep_rules.errors import TablekeepError
@@ -41,7 +43,9 @@ class AttackedBlock(BlockView):
         self._sorts.picked.connect(self._sort)
         self._go = w.button("", self._defend, kind="primary", tip="Enter. H comes back here.")
         self._go.setMinimumWidth(scaled(80))
-        parts = (self._victims, self._roll_row, damage_row, self._sorts, self._go)
+        tip = "Nothing on the sheet is marked as used for defending."
+        self._train = w.button("Choose a defence…", self._choose_defence, kind="quiet", tip=tip)
+        parts = (self._victims, self._roll_row, damage_row, self._sorts, self._go, self._train)
         self._card = w.panel(w.column(*parts, gap=6, margin=Space.M))
         self.setLayout(w.column(w.section("I am attacked"), self._card, gap=6))
 
@@ -67,6 +71,7 @@ class AttackedBlock(BlockView):
             self._who, self._form, self._tone = sheet.who.id, form, sheet.tone
             self._victim = self._victim if self._victim in form.victims else self._who
             self._roll_row.setVisible(form.asks_for_roll)
+            self._train.setVisible(bool(form.untrained))
             self._show_choices()
             self.update()
         return STAND_IN in sheet.fight.combatants
@@ -84,7 +89,21 @@ class AttackedBlock(BlockView):
         self._sorts.show_options(
             [Option(k, name, checked=k in chosen) for k, name in sorts.items()]
         )
-        self._go.set_text(form.verb if self._victim == self._who else "See what I can do")
+        self._show_verb()
+
+    def _show_verb(self) -> None:
+        verb = self._form.verb if self._victim == self._who else "See what I can do"
+        room = max(self.width() - 2 * (Space.M + Space.L), scaled(80))
+        letters = len(verb) * room // max(text_width(verb, bold=True), 1)
+        self._go.set_text(textwrap.fill(verb, max(letters, 1)))
+        self._go.setAccessibleName(verb)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_verb()
+
+    def _choose_defence(self) -> None:
+        if self.ask:
+            self.ask(Personalise("slot", self._form.untrained))
 
     def _aim(self, victim: str) -> None:
         self._victim = victim
@@ -97,12 +116,12 @@ class AttackedBlock(BlockView):
             self._kinds ^= {tag}
         self._show_choices()
 
-    def _read(self, box: QLineEdit) -> int | None:
+    def _read(self, box: QLineEdit) -> Reading | None:
         """Returns the box's number, or None if it is empty. Other text is refused there."""
         if box.isHidden() or not box.text().strip():
             return None
         try:
-            return within(read_number(box.text(), random), 0, MAX_NUMBER).value
+            return within(read_number(box.text(), random), 0, MAX_NUMBER)
         except TablekeepError as error:
             w.refuse(box, str(error))
             box.setFocus()
@@ -115,7 +134,12 @@ class AttackedBlock(BlockView):
             return
         tags = (self._range, *sorted(self._kinds & self._form.kinds.keys()))
         command = Attacked(
-            self._who, self._victim, roll, "" if damage is None else str(damage), tags
+            self._who,
+            self._victim,
+            roll.value if roll else None,
+            str(damage.value) if damage else "",
+            tags,
+            " · ".join(each.working for each in (roll, damage) if each and each.working),
         )
         self._roll.clear()
         self._damage.clear()

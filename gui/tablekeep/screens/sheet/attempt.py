@@ -5,17 +5,19 @@ from __future__ import annotations
 import random
 from collections.abc import Mapping
 from typing import NamedTuple
+from uuid import uuid4
 
 from tablekeep.screens.sheet.undoing import SheetUndo
 from tablekeep.workspace import Workspace
-from tablekeep.workspace.rolls import Roll
+from tablekeep.workspace.rolls import Favourite, Roll, Unfinished
 from tablekeep.workspace.stages import RunningFight, Stage
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.engine.commands import Command, Use
 from tablekeep_rules.engine.commands.attacked import Attacked
 from tablekeep_rules.engine.fight.draft import Answer, Draft
 from tablekeep_rules.engine.fight.fight import STAND_INS
-from tablekeep_rules.engine.procedures.reactions import HARDEST_BLOW
+from tablekeep_rules.engine.fight.recording import unfinished_record
+from tablekeep_rules.engine.procedures.reactions import HARDEST_BLOW, React
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.views.callout import Callout, callout_of
 from tablekeep_rules.views.turn import Intent, Turn
@@ -29,7 +31,10 @@ class _Landing(NamedTuple):
 
 
 class Attempt:
-    """Lands as soon as nothing is left to ask. A second thought undoes it and plays it again."""
+    """Lands as soon as nothing is left to ask. A second thought undoes it and plays it again.
+
+    Until then, one that is under way is kept among the workspace's unfinished rolls.
+    """
 
     draft: Draft
     callout: Callout
@@ -42,6 +47,9 @@ class Attempt:
         # Whether the player's dice are typed, and whether they have made the opening choices.
         self.typing = self.accepted = False
         self._landing: _Landing | None = None
+        # Its key among the unfinished rolls, and the title that it was kept under.
+        self.key, self.title = uuid4().hex, ""
+        self.is_kept = False
 
     @property
     def has_landed(self) -> bool:
@@ -82,13 +90,41 @@ class Attempt:
             draft = draft.answering({roll.key: roll.dice.roll(random.random)})
         self.draft, self.callout = draft, callout_of(draft, self.who, self._title())
         if draft.complete and not self.awaits_accept:
+            self.give_up()
             self._land(stage)
+        elif self._is_under_way:
+            kept = Unfinished(self.who, self.callout.title, unfinished_record(draft), self.typing)
+            self.is_kept = True
+            self._workspace.rolls.keep_unfinished(self.key, kept)
+
+    @property
+    def _is_under_way(self) -> bool:
+        """Whether there is more to it than a click: a die, a blow, or a turn that has begun."""
+        draft, is_chosen = self.draft, isinstance(self.wish, Intent)
+        is_blow = isinstance(draft.command, Attacked)
+        return bool(self.is_kept or draft.answers or is_blow or (draft.lines and not is_chosen))
+
+    def give_up(self) -> None:
+        self.is_kept = False
+        self._workspace.rolls.keep_unfinished(self.key, None)
+
+    @property
+    def was_finished_elsewhere(self) -> bool:
+        return self.is_kept and self.key not in self._workspace.rolls.unfinished
+
+    def keep_as_favourite(self) -> None:
+        if self.turn:
+            intent, name = self.turn.intent, self.callout.title
+            kept = Favourite(name, "", self.who, intent.kind, intent.key, intent.riders)
+            self._workspace.rolls.add_favourite(kept)
 
     def _command(self, stage: Stage) -> Command:
         if not isinstance(self.wish, Intent):
             return self.wish
         self.turn = Turn(stage.fight, stage.fight[self.who], self.wish)
         command = self.turn.command
+        if not self.turn.intent.kind:
+            raise TablekeepError("The sheet no longer has that.")
         if command is None:
             raise TablekeepError("There is no one to attack.")
         # With no target named, the ability asks wherever there is a choice.
@@ -96,7 +132,7 @@ class Attempt:
 
     def _title(self) -> str:
         if not (self.turn and self.turn.attack):
-            return ""
+            return self.title
         riders = [each.owned.name for each in self.turn.chosen_riders]
         return ", ".join((*riders, self.turn.attack.plan.name))
 
@@ -107,7 +143,8 @@ class Attempt:
         if in_a_fight := isinstance(stage, RunningFight):
             self._undoing.note(stage)
         rolls: tuple[Roll, ...] = ()
-        if call.dice or isinstance(self.draft.command, Attacked):
+        is_called_out = call.total and isinstance(self.wish, Intent | React)
+        if call.dice or is_called_out or isinstance(self.draft.command, Attacked):
             faces = ", ".join(str(each.shown) for each in call.dice)
             rolls = (workspace.rolls.made(self.who, call.title, call.brief, call.total, faces),)
             workspace.rolls.add(*rolls)

@@ -12,9 +12,10 @@ from tablekeep.theme import CARD_RADIUS, Space, colour, scaled
 from tablekeep.widgets.painting import paint_avatar, paint_bar
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.views.emblems import emblem_of
-from tablekeep_rules.views.sheet import Sheet
+from tablekeep_rules.views.sheet import EffectChip, Sheet
 
 _PORTRAIT, _HEALTH_WIDTH, _BAR, _HUE_TURN = 58, 190, 8, 48
+_LONGEST_PLIGHT = 20
 
 
 class _Portrait(QAbstractButton):
@@ -49,13 +50,16 @@ class SheetBanner(QWidget):
         self._figures = w.panel(w.row(self._hp, self._most, w.STRETCH, self._armour, gap=6))
         self._figures.setMinimumWidth(scaled(_HEALTH_WIDTH))
         self._figures.setContentsMargins(0, 0, 0, scaled(_BAR) + Space.S)
+        self.plight = w.button("", kind="danger")
         names = w.column(w.STRETCH, self._name, self._headline, w.STRETCH, gap=0)
         self.buttons = w.row(gap=Space.XS)
-        layout = w.row(self.portrait, (names, 1), self.buttons, self._figures, gap=Space.M)
+        layout = w.row(
+            self.portrait, (names, 1), self.buttons, self.plight, self._figures, gap=Space.M
+        )
         layout.setContentsMargins(Space.M, Space.S, Space.L, Space.S)
         self.setLayout(layout)
 
-    def show_sheet(self, character: Character, sheet: Sheet) -> None:
+    def show_sheet(self, character: Character, sheet: Sheet, at_zero: list[EffectChip]) -> None:
         who, game, hp = sheet.who, sheet.game, sheet.pools[0]
         face = who.name, portrait_bytes(character.portrait), sheet.tone, emblem_of(who)
         drawn = face, tuple(sheet.tones), (hp.current, hp.maximum or 0)
@@ -67,6 +71,8 @@ class SheetBanner(QWidget):
         self._headline.setText(" · ".join(filter(None, (sheet.headline, game.short, player))))
         w.set_typeface(self._hp, game.look.typeface).setText(str(hp.current).replace("-", "−"))
         self._most.setText(f"of {hp.maximum} {hp.name}")
+        self.plight.set_text(at_zero[0].name[:_LONGEST_PLIGHT] if at_zero else "")
+        self.plight.setVisible(bool(at_zero))
         armour = sheet.values.get(game.armor)
         self._armour.setText(f"{armour.spec.brief} {armour.text}" if armour else "")
         self._figures.setHidden(bool(sheet.rulebook.game_pack.obstacle))

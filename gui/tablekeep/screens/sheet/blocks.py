@@ -17,6 +17,7 @@ from tablekeep.widgets.pool import Recycler
 from tablekeep_rules.engine.commands import SetUses
 from tablekeep_rules.packs.look import Block
 from tablekeep_rules.views import lines
+from tablekeep_rules.views.at_the_table import as_bonus, attack_cards, usable_cards
 from tablekeep_rules.views.figures import Figure, check_figure, stat_figure, value_figure
 from tablekeep_rules.views.outline import lines_in
 from tablekeep_rules.views.sheet import Sheet
@@ -88,7 +89,7 @@ class StatChecksBlock(BlockView):
     def __init__(self, block: Block, ask: RequestHandler | None) -> None:
         super().__init__(block, ask)
         self._cards = [_StatCard(ask) for _ in block.shows]
-        self.setLayout(EvenRows(*self._cards, least=114, gap=Space.S))
+        self.setLayout(EvenRows(*self._cards, least=140, gap=Space.S))
 
     def show_sheet(self, sheet: Sheet, lit: Lit | None) -> bool:
         groups = {group.stat.id: group for group in stat_groups(sheet, self.block)}
@@ -102,12 +103,16 @@ class StatChecksBlock(BlockView):
 class LinesBlock(BlockView):
     """Shows a list, such as attacks or gear, whose lines can be used and counted."""
 
+    always_titled = ""
+
     def __init__(self, block: Block, ask: RequestHandler | None) -> None:
         super().__init__(block, ask)
         self._who = ""
-        title = _AT_THE_TABLE.get(block.block, block.title) if ask else block.title
+        title = self.always_titled or (ask and _AT_THE_TABLE.get(block.block)) or block.title
         as_cards = ask is not None and block.block in (*_AT_THE_TABLE, "entries")
-        self._list = LineList(block.title, live=ask is not None, as_cards=as_cards)
+        self._list = LineList(
+            self.always_titled or block.title, live=ask is not None, as_cards=as_cards
+        )
         self._list.chosen.connect(self._use)
         self._list.uses_requested.connect(self._count)
         if ask:
@@ -124,9 +129,11 @@ class LinesBlock(BlockView):
         return bool(listed)
 
     def _lines(self, sheet: Sheet) -> list[lines.SheetLine]:
-        if self.block.block != "abilities":
-            return lines_in(sheet, self.block)
-        return lines.usable_lines(sheet) + (lines.other_action_lines(sheet) if self.ask else [])
+        if self.block.block == "abilities":
+            return usable_cards(sheet) if self.ask else lines.usable_lines(sheet)
+        if self.ask and self.block.block == "attacks":
+            return attack_cards(sheet)
+        return [each._replace(figure=as_bonus(each.figure)) for each in lines_in(sheet, self.block)]
 
     def _use(self, line: lines.SheetLine) -> None:
         if self.ask and line.doing:
@@ -140,8 +147,7 @@ class LinesBlock(BlockView):
 class PassivesBlock(LinesBlock):
     """Shows the abilities that work by themselves."""
 
-    def __init__(self, block: Block, ask: RequestHandler | None) -> None:
-        super().__init__(block.model_copy(update={"title": "Always in force"}), ask)
+    always_titled = "Always in force"
 
     def _lines(self, sheet: Sheet) -> list[lines.SheetLine]:
         return lines.passive_lines(sheet)

@@ -7,16 +7,16 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
-from tablekeep.theme import Space, TypeSize, colour, display_font, scaled
-from tablekeep.widgets.painting import CENTRE, paint_die, paint_text, text_width
+from tablekeep.theme import Space, colour, display_font, scaled
+from tablekeep.widgets.painting import paint_die, paint_text, text_width
 from tablekeep_rules.views.callout import Callout
 
-_TITLE, _TOTAL, _DICE, _HEADLINE, _DETAIL = 18, 74, 32, 30, 18
+_TOTAL, _DICE, _HEADLINE = 70, 32, 30
 _TOTAL_SIZES, _HEADLINE_SIZES, _MOST_DICE = (80, 60, 44, 30), (24, 20, 16, 13), 5
 
 
 class CalloutView(QWidget):
-    """Keeps one height whatever it shows, so that the buttons under it stay where they are."""
+    """Shows the total, its dice and a headline. A row with nothing in it takes no room."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -25,32 +25,35 @@ class CalloutView(QWidget):
 
     def show_value(self, callout: Callout, tone: str, typeface: str) -> None:
         self.callout, self._tone, self._typeface = callout, tone, typeface
-        self.setFixedHeight(scaled(_TITLE + _TOTAL + _DICE + _HEADLINE + _DETAIL))
+        self.setFixedHeight(sum(self._heights()))
         dice = ", ".join(f"{each.label} {each.shown}" for each in callout.dice)
         self.setAccessibleName(": ".join(filter(None, (callout.title, callout.brief))))
         self.setAccessibleDescription(". ".join(filter(None, (callout.detail, dice))))
         self.setToolTip(w.tooltip(self.accessibleDescription(), self.accessibleName()))
         self.update()
 
+    def _heights(self) -> list[int]:
+        call = self.callout
+        return [
+            scaled(_TOTAL) * bool(call.total or call.headline),
+            scaled(_DICE) * bool(call.counted or call.meaning),
+            scaled(_HEADLINE) * bool(call.total and call.headline),
+        ]
+
     def paintEvent(self, event: QPaintEvent) -> None:
         call, rows, top = self.callout, [], 0
-        for height in map(scaled, (_TITLE, _TOTAL, _DICE, _HEADLINE, _DETAIL)):
+        for height in self._heights():
             rows.append(QRect(0, top, self.width(), height))
             top += height
-        title, total, dice, headline, detail = rows
+        total, dice, headline = rows
         tone = self._tone if call.tone == "accent" else call.tone
         with QPainter(self) as painter:
-            small = TypeSize.SMALL
-            paint_text(
-                painter, title, call.title.upper(), "muted", size=small, bold=True, align=CENTRE
-            )
             if call.total:
                 self._paint_large(painter, total, call.total, self._tone, _TOTAL_SIZES)
                 self._paint_large(painter, headline, call.headline, tone, _HEADLINE_SIZES)
             else:
                 self._paint_large(painter, total, call.headline, tone, (34, *_HEADLINE_SIZES))
             self._paint_dice(painter, dice)
-            paint_text(painter, detail, call.detail, "muted", size=small, align=CENTRE)
 
     def _paint_large(
         self, painter: QPainter, area: QRect, text: str, tone: str, sizes: tuple[int, ...]
@@ -64,11 +67,9 @@ class CalloutView(QWidget):
         painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, shown)
 
     def _paint_dice(self, painter: QPainter, area: QRect) -> None:
-        dice, meaning, side = (
-            self.callout.dice[:_MOST_DICE],
-            self.callout.meaning,
-            area.height() - 2,
-        )
+        call, side = self.callout, area.height() - 2
+        bonus = f"{'+' if call.bonus > 0 else '−'} {abs(call.bonus)}" * bool(call.bonus)
+        dice, meaning = call.counted[:_MOST_DICE], ", ".join(filter(None, (bonus, call.meaning)))
         step = side + Space.XS
         left = max((area.width() - len(dice) * step - text_width(meaning)) / 2, 0)
         for die in dice:

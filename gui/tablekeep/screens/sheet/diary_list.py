@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
@@ -13,7 +15,7 @@ from tablekeep.widgets.models import ROW_ROLE, Index
 from tablekeep.workspace import Workspace
 from tablekeep_rules.documents import diary
 from tablekeep_rules.documents.character import Character
-from tablekeep_rules.documents.diary import NOTE, Line
+from tablekeep_rules.documents.diary import MONEY, NOTE, Line
 
 # The kind of a line that only gives the date of those below it.
 HEADING = "heading"
@@ -28,7 +30,8 @@ class DiaryList(w.CardList[Line]):
         def describe(line: Line) -> w.Row:
             text = f"“{line.text}”" if line.kind == NOTE else line.text
             clock = line.at[11:16] * timed
-            return w.Row(text, clock, line.result, tone=_TONES.get(line.kind, "text"))
+            result = f"leaves {line.result}" if line.kind == MONEY and line.result else line.result
+            return w.Row(text, clock, result, tone=_TONES.get(line.kind, "text"))
 
         super().__init__(name, w.ObjectListModel(describe), empty=empty)
         self.source.setParent(self)
@@ -42,35 +45,37 @@ class DiaryList(w.CardList[Line]):
         self.scheduleDelayedItemsLayout()
 
 
+def _areas(text: str, clock: str, result: str, whole: QRect) -> tuple[QRect, QRect]:
+    """Returns where a line's text and its result go."""
+    room = whole.adjusted(Space.XS + scaled(52) * bool(clock), 5, -Space.XS, -5)
+    spare = room.width() - painting.text_width(text, bold=True) - Space.M
+    width = min(painting.text_width(result, bold=True) + 1, max(spare, room.width() // 2))
+    return room.adjusted(0, 0, -width - Space.S, 0), room.adjusted(room.width() - width, 0, 0, 0)
+
+
+# `pixel_size` is only a key, so that a new text size is measured afresh.
+@lru_cache(maxsize=512)
+def _height(text: str, clock: str, result: str, tone: str, width: int, pixel_size: int) -> int:
+    areas = _areas(text, clock, result, QRect(0, 0, width, 9999))
+    return 10 + max(
+        QFontMetrics(font(TypeSize.BODY, bold=bold)).boundingRect(area, _WRAPPED, words).height()
+        for area, words, bold in zip(areas, (text, result), (tone != "text", True), strict=True)
+    )
+
+
 class _LineDelegate(QStyledItemDelegate):
     def __init__(self, view: DiaryList) -> None:
         super().__init__(view)
         self._view = view
 
-    def _areas(self, row: w.Row, whole: QRect) -> tuple[QRect, QRect]:
-        """Returns where the text and the result go."""
-        room = whole.adjusted(Space.XS + scaled(52) * bool(row.subtitle), 5, -Space.XS, -5)
-        result = min(painting.text_width(row.badge, bold=True), room.width() // 2)
-        text = room.adjusted(0, 0, -result - Space.S, 0)
-        return text, room.adjusted(room.width() - result, 0, 0, 0)
-
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        row: w.Row = index.data(ROW_ROLE)
-        text, result = self._areas(row, QRect(0, 0, self._view.viewport().width(), 9999))
-        height = max(
-            QFontMetrics(font(TypeSize.BODY, bold=bold))
-            .boundingRect(area, _WRAPPED, words)
-            .height()
-            for area, words, bold in (
-                (text, row.title, row.tone != "text"),
-                (result, row.badge, True),
-            )
-        )
-        return QSize(scaled(120), height + 10)
+        row, width = index.data(ROW_ROLE), self._view.viewport().width()
+        words = row.title, row.subtitle, row.badge
+        return QSize(scaled(120), _height(*words, row.tone, width, scaled(TypeSize.BODY)))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         row: w.Row = index.data(ROW_ROLE)
-        text, result = self._areas(row, option.rect)
+        text, result = _areas(row.title, row.subtitle, row.badge, option.rect)
         painter.save()
         if QStyle.StateFlag.State_Selected in option.state:
             focused = QStyle.StateFlag.State_HasFocus in option.state

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from tablekeep import widgets as w
 from tablekeep.screens.sheet.block import MOVING_KEYS, RequestHandler, explain_at
-from tablekeep.theme import RADIUS, Space, TypeSize, colour, paint_icon, scaled, wash
+from tablekeep.theme import RADIUS, Space, TypeSize, colour, font, paint_icon, scaled, wash
 from tablekeep.theme.dice import die_outline
 from tablekeep.widgets.buttons import ENTER
 from tablekeep.widgets.painting import CENTRE, RIGHT, paint_chip, paint_text, text_width
@@ -24,6 +24,7 @@ from tablekeep_rules.views.adjusting import AdjustedNumber
 from tablekeep_rules.views.figures import Figure
 
 _MARK_TONES = {"Overridden": "warn", "Modified": "good", "Burned": "danger"}
+_SECOND_LINE = 14
 
 
 class FigureButton(QAbstractButton):
@@ -190,11 +191,26 @@ class BigDieButton(FigureButton):
 
 
 class RowButton(FigureButton):
-    """Shows a name and its roll on one line."""
+    """Shows a name and its roll side by side. A long name takes two lines."""
 
     least = (90, 25)
+    # The width that it takes on one line.
+    _needs = 0
     framed = False
     always_acts = False
+
+    def show_value(self, figure: Figure, tone: str) -> None:
+        is_new = (figure.name, figure.text) != (self.figure.name, self.figure.text)
+        super().show_value(figure, tone)
+        if is_new:
+            self._needs = text_width(figure.name) + text_width(figure.text, bold=True) + Space.XL
+            self.updateGeometry()
+
+    def hasHeightForWidth(self) -> bool:
+        return True
+
+    def heightForWidth(self, width: int) -> int:
+        return scaled(self.least[1] + _SECOND_LINE * (self._needs > width))
 
     def _paint_face(self, painter: QPainter, area: QRectF) -> None:
         room, figure = area.adjusted(Space.S, 0, -Space.S, 0), self.figure
@@ -203,7 +219,13 @@ class RowButton(FigureButton):
             painter, room, figure.text, self.tone if acts else "muted", bold=acts, align=RIGHT
         )
         room.setRight(room.right() - text_width(figure.text, bold=True) - Space.XS)
-        paint_text(painter, room, figure.name)
+        if self._needs <= self.width():
+            paint_text(painter, room, figure.name)
+        else:
+            painter.setFont(font(TypeSize.SMALL))
+            painter.setPen(colour("text"))
+            wrapped = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignVCenter
+            painter.drawText(room, wrapped, figure.name)
 
 
 class MaximumButton(FigureButton):

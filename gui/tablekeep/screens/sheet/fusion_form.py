@@ -11,6 +11,8 @@ from tablekeep_rules.documents.character import Character
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.creature.explained import Explained
 from tablekeep_rules.engine.creature.fusion import TYPED, combined_values, stats_rule
+from tablekeep_rules.engine.procedures import effects
+from tablekeep_rules.engine.procedures.harm import AT_ZERO
 from tablekeep_rules.packs.game import Merging
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.views.sheet import headline
@@ -37,14 +39,17 @@ class FusionForm(FormCard):
         }
         fields = [w.panel(w.column(w.labelled(each))) for each in self._numbers.values()]
         done = partial(self._submit, lambda: keep(self._filled_in()))
+        fallen = w.Banner()
         super().__init__(
             w.heading(headline(fusion, rulebook), wrap=True),
+            fallen,
             w.labelled(self._name),
             w.FlowLayout(*fields, cell_width=scaled(_FIELD_WIDTH)),
             w.caption(_advice(untyped, fusion), wrap=True),
             self._buttons(action, done),
             margin=Space.M,
         )
+        fallen.show_value(_about_the_fallen(fusion, rulebook))
         w.restyle(self, selected=True)
         self._name.selectAll()
         self.setFocusProxy(self._name)
@@ -64,6 +69,16 @@ class FusionForm(FormCard):
 
 def _base(who: Creature, value: str) -> int:
     return Explained.of(who.base(value)).number
+
+
+def _about_the_fallen(fusion: Character, rulebook: Rulebook) -> str:
+    """Warns of any member who is in no state to take part."""
+    members = (Creature.of(each, rulebook) for each in fusion.fused_from)
+    return " ".join(
+        f"{who.name} is {effects.name_of(who, effect)}, so the GM must allow it."
+        for who in members
+        for effect in effects.tagged(who, AT_ZERO)[:1]
+    )
 
 
 def _advice(who: Creature, fusion: Character) -> str:

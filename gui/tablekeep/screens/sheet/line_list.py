@@ -34,6 +34,7 @@ from tablekeep_rules.views.lines import HOMEBREW, SheetLine
 _HEAD, _SECOND_ROW, _PIP, _MOST_PIPS = 32, 20, 13, 6
 # A card is this much larger than its line on each side, and this far from the next.
 _PADDING, _BETWEEN_CARDS = 4, 6
+_LARGE, _LONGEST_LARGE = 21, 10
 _PERIODS = {"combat": "each fight", "day": "each day", "supply": "carried"}
 _PRESS_KEYS = (*ENTER, Qt.Key.Key_Space)
 _USE_KEYS: dict[int, int] = {Qt.Key.Key_Minus: -1, Qt.Key.Key_Plus: 1}
@@ -61,6 +62,13 @@ def _prose_height(text: str, width: int) -> int:
 @lru_cache(maxsize=2048)
 def _bold_width(text: str, pixel_size: int) -> int:
     return painting.text_width(text, bold=True)
+
+
+def _large_width(line: SheetLine) -> int:
+    """Returns the room at a card's right for an attack's figure, if that is short enough."""
+    if not (line.doing and line.doing.kind == "attack" and len(line.figure) <= _LONGEST_LARGE):
+        return 0
+    return _bold_width(line.figure, scaled(TypeSize.BODY)) * _LARGE // TypeSize.BODY + Space.S
 
 
 def _head_height(line: SheetLine, width: int) -> int:
@@ -106,7 +114,14 @@ class _LineDelegate(QStyledItemDelegate):
             painter.setBrush(wash(view.tone, 0.07) if attended else colour("card"))
             card = QRectF(area).adjusted(0.5, 0.5, -0.5, -0.5 - _BETWEEN_CARDS)
             painter.drawRoundedRect(card, CARD_RADIUS, CARD_RADIUS)
-            area = view.inside(area)
+            area = view.inside(area, line)
+            if _large_width(line):
+                tone = view.tone if line.in_force else "muted"
+                beside = card.adjusted(0, 0, -Space.M, 0)
+                painting.paint_text(
+                    painter, beside, line.figure, tone, size=_LARGE, bold=True, align=painting.RIGHT
+                )
+                line = line._replace(figure="")
         elif attended:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(colour(view.tone), 1) if focused else Qt.PenStyle.NoPen)
@@ -202,11 +217,14 @@ class LineList(QListView):
     def height_of(self, line: SheetLine, width: int) -> int:
         if not self.as_cards:
             return _height(line, width)
-        return _height(line, width - 2 * _PADDING) + 2 * _PADDING + _BETWEEN_CARDS
+        if large := _large_width(line):
+            line = line._replace(figure="")
+        return _height(line, width - large - 2 * _PADDING) + 2 * _PADDING + _BETWEEN_CARDS
 
-    def inside(self, row: QRect) -> QRect:
+    def inside(self, row: QRect, line: SheetLine) -> QRect:
         """Returns the part of a row that its line is drawn in."""
-        return row.adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING) if self.as_cards else row
+        right = _PADDING + _large_width(line)
+        return row.adjusted(_PADDING, _PADDING, -right, -_PADDING) if self.as_cards else row
 
     def sizeHint(self) -> QSize:
         return QSize(scaled(280), self.heightForWidth(max(self.width(), scaled(280))))
@@ -233,7 +251,7 @@ class LineList(QListView):
             line := self._line(self.indexAt(at))
         ):
             return
-        pips = _pips_area(line, self.inside(self.visualRect(self.indexAt(at))))
+        pips = _pips_area(line, self.inside(self.visualRect(self.indexAt(at)), line))
         if line.uses and pips and pips.adjusted(-4, -8, 8, 8).contains(at):
             areas = painting.pip_areas(pips, line.uses.allowed)
             count = max(1, sum(pip.left() <= at.x() for pip in areas))

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, QSize, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QLineEdit, QSizePolicy, QStackedLayout, QTabBar, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QStackedLayout, QTabBar, QWidget
 from shiboken6 import isValid
 
 from tablekeep import widgets as w
@@ -30,11 +30,11 @@ from tablekeep.workspace.stages import RunningFight, Stage
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.kinds import RULES_KINDS
 from tablekeep_rules.engine.commands import Hurt, Restore
-from tablekeep_rules.engine.commands.alone import RollDice
 from tablekeep_rules.engine.creature.written import write_steps
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.templates import plural_of
+from tablekeep_rules.views.at_the_table import plight_of
 from tablekeep_rules.views.lines import HOMEBREW, Doing, in_brief
 from tablekeep_rules.views.sheet import Sheet
 from tablekeep_rules.views.special_blocks import Lit
@@ -47,7 +47,7 @@ if TYPE_CHECKING:
 # The tabs of the game's templates go after Gear.
 _TABS = ("Sheet", "Gear", "Story", "Diary", "Henchmen", "My GM")
 _NARROWEST_TRAY, _WIDEST_TRAY, _WIDEST = 290, 420, 2100
-_MOST_PROBLEMS, _LOWEST_TONIGHT = 3, 100
+_MOST_PROBLEMS = 3
 
 
 class CharacterPage(w.LivePage):
@@ -70,9 +70,13 @@ class CharacterPage(w.LivePage):
         self._fix = w.button("Open the builder", self.build_requested.emit)
         self._allow = AllowButton(workspace)
         self._problems = w.Banner("", self._allow, self._fix)
-        self._above = w.column(self._problems, gap=Space.M)
+        self._chances = w.row()
+        self._plight = w.Banner("", self._chances, tone="danger")
+        self._plight.hide()
+        self._above = w.column(self._plight, self._problems, gap=Space.M)
         self.banner, self._turns = SheetBanner(), TurnBar(self.ask)
         self.banner.portrait.clicked.connect(lambda: self.ask(Personalise("look")))
+        self.banner.plight.clicked.connect(self._show_the_top)
         self._fuse = w.button("", lambda: self.fusion.offer_partners(self._fuse), kind="chip")
         self._turns.buttons.addWidget(self._fuse)
         self._turns.fight_requested.connect(self._go_to_fight)
@@ -80,11 +84,10 @@ class CharacterPage(w.LivePage):
         self.tray.committed.connect(self._landed)
         self.tray.left.connect(self._take_keyboard_back)
         self.tonight = Tonight(workspace)
-        # It takes the height that a result leaves.
-        self.tonight.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.tonight.setMinimumHeight(scaled(_LOWEST_TONIGHT))
-        favourites = Favourites(workspace.rolls, self._roll_favourite, str, self.tray.real_dice)
-        w.add(self.tray.body, favourites, (self.tonight, 1))
+        self._favourites = Favourites(
+            workspace.rolls, self._roll_favourite, str, self.tray.real_dice
+        )
+        w.add(self.tray.body, self._favourites, (self.tonight, 1))
         self._scroll = w.ScrollPage(self._above, self.view, gap=Space.M, margin=0)
         self._scroll.body.setContentsMargins(0, 0, Space.XS, 0)
         table = w.row((w.column(self._turns, (self._scroll, 1)), 1), self.tray)
@@ -131,6 +134,7 @@ class CharacterPage(w.LivePage):
             self._id, self._lit = character_id, None
             self._scroll.verticalScrollBar().setValue(0)
             self.tonight.show_character(character_id)
+            self._favourites.show_character(character_id)
             self.refresh()
 
     def refresh(self) -> None:
@@ -158,17 +162,22 @@ class CharacterPage(w.LivePage):
 
             open_form(self._workspace, self.sheet, request, self)
         elif self.sheet:
-            focused = self.window().focusWidget()
-            self._came_from = focused if focused and self.view.isAncestorOf(focused) else None
-            # The keys for a roll must reach the page, and a box would take them as text.
-            if isinstance(focused, QLineEdit) and not isinstance(request, Hurt | Restore):
-                self._came_from = None
-            if self._came_from is None:
-                self.tray.setFocus()
+            self._make_way(request)
             self.tray.ask(request)
 
+    def _make_way(self, request: Request | Favourite) -> None:
+        """Notes where the keyboard is to go back to, or else hands it to the tray."""
+        focused = self.window().focusWidget()
+        self._came_from = focused if focused and self.view.isAncestorOf(focused) else None
+        # The keys for a roll must reach the page, and a box would take them as text.
+        if isinstance(focused, QLineEdit) and not isinstance(request, Hurt | Restore):
+            self._came_from = None
+        if self._came_from is None:
+            self.tray.setFocus()
+
     def _roll_favourite(self, favourite: Favourite) -> None:
-        self.ask(RollDice(self._id, *favourite))
+        self._make_way(favourite)
+        self.tray.play_favourite(favourite)
 
     def minimumSizeHint(self) -> QSize:
         """Returns a fixed size, since the sheet's columns give way as the window narrows."""
@@ -182,7 +191,12 @@ class CharacterPage(w.LivePage):
         self.tray.setFixedWidth(min(share, scaled(_WIDEST_TRAY)))
 
     def _show_heading(self, character: Character, sheet: Sheet) -> None:
-        self.banner.show_sheet(character, sheet)
+        plight = plight_of(sheet)
+        self.banner.show_sheet(character, sheet, plight.conditions)
+        self._plight.show_value(plight.advice)
+        w.clear(self._chances)
+        for name, key in plight.chances.items():
+            w.add(self._chances, w.button(name, partial(self.ask, Doing("action", key))))
         self._homebrew.setVisible(bool(sheet.homebrew))
         self._homebrew.setToolTip(w.tooltip("\n".join(sheet.homebrew)))
         self._show_written_tabs(character, sheet)

@@ -153,7 +153,8 @@ class PoolsBlock(BlockView):
     ) -> None:
         w.clear(self._effects)
         for bearer, chip in chips:
-            text = f"{chip.name} · {chip.ends}" if chip.ends else chip.name
+            lasting = chip.worked if chip.effect.lasts == "removed" else ""
+            text = " · ".join(filter(None, (chip.name, lasting or chip.ends)))
             if self.ask:
                 end = partial(self.ask, commands.RemoveEffect(bearer, chip.effect))
                 tip = f"{text}\n{chip.about}\n\nClick to end it."

@@ -15,9 +15,10 @@ from tablekeep.widgets.pool import Option, OptionButtons, WidgetPool
 from tablekeep_rules.dice.one_off import OneOff
 from tablekeep_rules.dice.typed import FinalTotal, read_roll
 from tablekeep_rules.engine.fight.draft import Answer, Draft, Question
-from tablekeep_rules.engine.fight.fight import STAND_IN, STAND_INS
+from tablekeep_rules.engine.fight.fight import STAND_INS
 from tablekeep_rules.engine.procedures.checks import PASSES
 from tablekeep_rules.engine.procedures.interpreter import HITS
+from tablekeep_rules.engine.procedures.reactions import HARDEST_BLOW
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.views import prompts
 
@@ -41,8 +42,8 @@ class Questions(QWidget):
         self.one_off = OneOffBar(self._rolls, self._grant, self.left.emit)
         self._choices = WidgetPool(lambda: ChoiceBox(self._answer), w.column())
         self.amounts = WidgetPool(lambda: AmountBox(self._amend), w.column(gap=Space.XS))
-        self._offers = OptionButtons(icon="bolt")
-        self._confirms = OptionButtons("chip", between=" – ")
+        self._offers = OptionButtons(icon="bolt", wrap=not in_a_row)
+        self._confirms = OptionButtons("chip", between=" – ", wrap=not in_a_row)
         # Its owner finds a place for these, and for `amounts`.
         self.misses = OptionButtons("chip")
         self.misses.picked.connect(self._flip)
@@ -58,8 +59,8 @@ class Questions(QWidget):
         self._typed = {}
         self.one_off.hide()
 
-    def show_draft(self, draft: Draft, *, dice: bool, rulings: bool) -> None:
-        """Shows the questions, with the die boxes and the results to overrule only if asked."""
+    def show_draft(self, draft: Draft, *, dice: bool, rulings: bool, thrown: bool = True) -> None:
+        """Shows the questions, with die boxes, those already `thrown` and rulings only if asked."""
         self._draft, questions = draft, prompts.in_sight(draft)
         self._asked, labels = {e.key: e for e in questions}, prompts.labels(draft, questions)
         if not rulings:
@@ -69,19 +70,24 @@ class Questions(QWidget):
             return [each for each in questions if each.kind in kinds]
 
         own = [each for each in of("roll") if dice and (rulings or each.who not in STAND_INS)]
+        own = [each for each in own if thrown or not each.answered]
         for box, each in self._rolls.paired_with(own):
             label = labels[each.key]
             box.ask(each, label, label, self._typed.get(each.key, _as_typed(each)))
         several = [each for each in of("choice", "pick") if each.needed or len(each.options) > 1]
         for choice, each in self._choices.paired_with(several):
             choice.ask(each, labels[each.key])
-        for amount, each in self.amounts.paired_with(of("number")):
+        # Points that were not spent ahead of the dice are no longer on offer.
+        rolled = (n for n, each in enumerate(questions) if each.kind == "roll" and each.answered)
+        passed = [] if rulings else questions[: next(rolled, 0)]
+        amounts = [e for e in of("number") if e.answer or e not in passed or e.most == HARDEST_BLOW]
+        for amount, each in self.amounts.paired_with(amounts):
             number = each.answer if isinstance(each.answer, int) else 0
             amount.show_value(each.key, labels[each.key], number, 0, each.most)
         self._offers.show_options(
             [Option(e.key, e.text, e.cost, bool(e.answer), e.about) for e in of("offer")]
         )
-        blows = [each for each in of("confirm") if (each.text, each.who) == (HITS, STAND_IN)]
+        blows = [each for each in of("confirm") if _is_the_gms_call(each)]
         about = "The GM says that it misses (M)"
         self.misses.show_options(
             [
@@ -90,7 +96,12 @@ class Questions(QWidget):
             ]
         )
         others = [each for each in of("confirm") if each not in blows]
-        others = [each for each in others if not (self._in_a_row and each.text.endswith(PASSES))]
+        # A check that has a number to reach needs no word from the GM.
+        settled = not rulings and any(
+            e.kind == "check" and e.verdict and e.text for e in draft.remarks
+        )
+        if self._in_a_row or settled:
+            others = [each for each in others if not each.text.endswith(PASSES)]
         self._confirms.show_options(
             [
                 Option(e.key, labels[e.key], "Yes" if e.answer else "No", bool(e.answer))

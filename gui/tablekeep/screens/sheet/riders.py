@@ -28,7 +28,10 @@ class Riders(QWidget):
         super().__init__()
         self._turn: Turn | None = None
         self._unfolded = False
-        self._riders, self._targets = OptionButtons("chip"), OptionButtons("chip", icon="target")
+        self._riders, self._targets = (
+            OptionButtons("chip", wrap=True),
+            OptionButtons("chip", icon="target"),
+        )
         self._amounts = WidgetPool(lambda: AmountBox(self._set_amount), w.column(gap=Space.XS))
         self._weapon: w.DropDown[str] = w.DropDown("Attack with")
         self._riders.picked.connect(self._toggle)
@@ -36,7 +39,8 @@ class Riders(QWidget):
         self._weapon.chosen.connect(self._wield)
         self.setLayout(w.column(self._amounts, self._targets, self._riders, self._weapon, gap=6))
 
-    def show_turn(self, turn: Turn | None) -> None:
+    def show_turn(self, turn: Turn | None, *, rolled: bool = False) -> None:
+        """Once dice are `rolled`, what was declared before them folds away behind a chip."""
         if not (turn and self._turn and turn.intent.key == self._turn.intent.key):
             self._unfolded = False
         self._turn = turn
@@ -45,14 +49,17 @@ class Riders(QWidget):
             return
         chosen = turn.chosen_riders
         due = sorted(turn.riders, key=lambda e: (not e.applies, e.owned.rule.use == "situation"))
+        in_brief = rolled and bool(chosen) and not self._unfolded
         first = [each for each in due[:_AT_FIRST] if each.applies]
+        first = [each for each in first if not (in_brief and each.owned.rule.use == "situation")]
         shown = [each for each in due if self._unfolded or each in first or each in chosen]
         options = [
             Option(e.key, e.owned.name, e.cost, e in chosen, e.owned.entry.text, e.obstacles)
             for e in shown
         ]
         folded = len(due) - len(shown)
-        self._riders.show_options(options + [Option(_MORE, f"{folded} more")] * bool(folded))
+        more = Option(_MORE, "More…" if in_brief else f"{folded} more")
+        self._riders.show_options(options + [more] * bool(folded or in_brief))
         varied = [each for each in (turn.action, *chosen) if each and each.owned.rule.variable]
         for box, each in self._amounts.paired_with(varied):
             x = turn.x if each is turn.action else each.owned.x
@@ -61,8 +68,8 @@ class Riders(QWidget):
             )
         among = [each for each in turn.candidates if turn.attack and each.id != ALLY]
         targets = [Option(e.id, e.name, checked=e.id in turn.intent.targets) for e in among]
-        self._targets.show_options(targets if targets[1:] else [])
-        self._weapon.setVisible(bool(turn.attack and chosen and turn.attacks[1:]))
+        self._targets.show_options(targets if targets[1:] and not in_brief else [])
+        self._weapon.setVisible(bool(turn.attack and chosen and turn.attacks[1:] and not in_brief))
         if not self._weapon.isHidden():
             self._weapon.set_options([(each.key, each.plan.name) for each in turn.attacks])
             self._weapon.show_value(turn.intent.key)

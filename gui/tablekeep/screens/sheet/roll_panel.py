@@ -55,7 +55,13 @@ class RollPanel(QWidget):
         self.why = w.icon_button("info", "How it was worked out", self._show_working)
         self.why.setCheckable(True)
         self._drop = w.button("It dropped", self.drop_requested.emit, kind="chip", icon="skull")
-        buttons = (self._undo, self._accept, self._roll, self._retype)
+        self._star = w.icon_button("star", "Keep as a favourite", self._keep_as_favourite)
+        self._title, self._detail = w.section(), w.caption(wrap=True)
+        self._title.setWordWrap(True)
+        self._unapplied = w.caption("Nothing is applied until this is answered.", tone="warn")
+        for label in (self._title, self._detail, self._unapplied):
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        buttons = (self._undo, self._accept, self._roll, self._retype, self._star)
         small = (self._drop, self._more, self.why)
         w.focus_by_tab_only(*buttons, *small)
         self._warning, self._working = w.caption(tone="warn", wrap=True), w.caption(wrap=True)
@@ -64,25 +70,34 @@ class RollPanel(QWidget):
         self.questions.answered.connect(self._play)
         self.questions.left.connect(self._place_keyboard)
         self.riders.changed.connect(self._intend)
-        top = (self.view, w.row(w.STRETCH, *buttons, w.STRETCH, gap=Space.XS), self._warning)
-        last = w.row((self.questions.misses, 9), self._drop, w.STRETCH, self._more, self.why, gap=2)
-        rest = (self._told, self._quotes, last, self.questions.amounts, self.riders, self._working)
-        self.setLayout(w.column(*top, self.questions, *rest, gap=Space.XS, margin=Space.S))
+        for corner in (self.why, self._more):
+            policy = corner.sizePolicy()
+            policy.setRetainSizeWhenHidden(True)
+            corner.setSizePolicy(policy)
+        head = w.row(self.why, (self._title, 1), self._more, gap=0)
+        top = (head, self.view, self._detail, self._unapplied, self._warning, self.questions)
+        calls = w.row((self.questions.misses, 9), self._drop, w.STRETCH, gap=2)
+        ends = w.row(w.STRETCH, *buttons, w.STRETCH, gap=Space.XS)
+        # What is least often wanted comes last, where a short window has to scroll for it.
+        rest = (self._told, self._quotes, ends, calls, self.questions.amounts, self.riders)
+        self.setLayout(w.column(*top, *rest, self._working, gap=Space.XS, margin=Space.S))
 
     @property
     def is_waiting(self) -> bool:
         return self.attempt is not None and not self.attempt.has_landed
 
-    def begin(self, attempt: Attempt) -> None:
+    def begin(self, attempt: Attempt, answers: Mapping[str, Answer]) -> None:
         self.attempt, self._overruling = attempt, False
         self.questions.forget()
-        self._play({})
+        self._play(answers)
 
     def follow_sheet(self) -> None:
         """Keeps up with a change that came from elsewhere."""
         if self._busy or not (attempt := self.attempt):
             return
-        if attempt.was_undone():
+        if attempt.was_finished_elsewhere:
+            self._close("")
+        elif attempt.was_undone():
             attempt.strike_from_history()
             self._close("")
         elif attempt.has_landed:
@@ -98,6 +113,11 @@ class RollPanel(QWidget):
         if (attempt := self.attempt) and attempt.can_change:
             self._close("")
             attempt.take_back()
+            attempt.give_up()
+
+    def _keep_as_favourite(self) -> None:
+        if self.attempt:
+            self.attempt.keep_as_favourite()
 
     def accept(self) -> None:
         if self.is_waiting and w.all_understood(self) and (attempt := self.attempt):
@@ -141,11 +161,17 @@ class RollPanel(QWidget):
     def _intend(self, intent: Intent) -> None:
         if attempt := self.attempt:
             attempt.wish, attempt.accepted = intent, attempt.accepted or attempt.has_landed
+            was_held = attempt.awaits_accept
             self._play(self.questions.typed_answers(), keyboard=False)
+            if self.attempt and attempt.awaits_accept != was_held:
+                self._place_keyboard()
 
     def _play(self, answers: Mapping[str, Answer] | None, *, keyboard: bool = True) -> None:
         attempt = self.attempt
         if answers is None or self._busy or not (attempt and attempt.can_change):
+            return
+        if attempt.was_finished_elsewhere:
+            self._close("")
             return
         self._busy = True
         try:
@@ -153,13 +179,15 @@ class RollPanel(QWidget):
             attempt.play(self._current()[0], answers)
             self._show(attempt)
         except (KeyError, TablekeepError) as error:
-            if not hasattr(attempt, "draft"):
+            title = attempt.draft.label if hasattr(attempt, "draft") else attempt.title
+            attempt.give_up()
+            if not title:
                 self._close(str(error))
                 if isinstance(error, KeyError):
                     raise
             else:
                 # The command ran a moment ago, so whatever it names has since left the sheet.
-                self._close(f"“{attempt.draft.label}” was dropped: the sheet no longer has it.")
+                self._close(f"“{title}” was dropped: the sheet no longer has it.")
             return
         finally:
             self._busy = False
@@ -189,6 +217,10 @@ class RollPanel(QWidget):
         typing = attempt.typing and not (landed or held)
         call = attempt.callout if landed or draft.answers else Callout(attempt.callout.title)
         self.view.show_value(call, sheet.tone, sheet.game.look.typeface)
+        self._title.setText(call.title.upper())
+        w.show_text(self._detail, "\n".join(filter(None, (call.working, call.detail))))
+        self._unapplied.setVisible(not landed and bool(call.total or call.headline))
+        self._star.setVisible(turn is not None)
         self._undo.set_text("Undo" if landed else "Cancel")
         self._undo.disable_because("" if live else "Something else has been done since.")
         self._accept.setVisible(held and not landed)
@@ -196,8 +228,12 @@ class RollPanel(QWidget):
         self._retype.setVisible(landed and live and bool(call.dice))
         self._more.setVisible(live and bool(draft.questions))
         self.questions.setVisible(live)
-        self.questions.show_draft(draft, dice=typing or self._overruling, rulings=self._overruling)
-        self.riders.show_turn(turn if live else None)
+        # Once there is a total its dice are drawn beside it, and their boxes give up their room.
+        every = self._overruling
+        self.questions.show_draft(
+            draft, dice=typing or every, rulings=every, thrown=every or not call.total
+        )
+        self.riders.show_turn(turn if live else None, rolled=bool(call.dice) and not held)
         w.show_text(self._warning, "\n".join(turn.obstacles) if turn else "")
         quotes = [each for each in draft.remarks if each.kind == "quote" and landed]
         for line, quote in self._quotes.paired_with(quotes[:_MOST_LINES]):

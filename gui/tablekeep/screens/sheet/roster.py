@@ -47,9 +47,9 @@ class Roster(QWidget):
         self._groups: dict[str, str] = {}
         self.list.setItemDelegate(w.UnderHeadings(self.list, lambda c: self._groups.get(c.id, "")))
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self._search = w.SearchField("Search characters")
-        self._search.textChanged.connect(self._find)
-        self._search.returnPressed.connect(self._open_found)
+        self.search = w.SearchField("Search characters")
+        self.search.textChanged.connect(self._find)
+        self.search.returnPressed.connect(self._open_found)
         self._filter = w.DropDown[str]("Campaign")
         self._filter.chosen.connect(self._narrow)
         sort = w.icon_button("settings", "Sort by")
@@ -57,7 +57,7 @@ class Roster(QWidget):
         sort.setMenu(self._sort_menu())
         new = w.button("New character", self.new_requested.emit, kind="primary", icon="plus")
         finding = w.row((self._filter, 1), sort, gap=Space.XS)
-        layout = w.column(self._search, finding, (self.list, 1), new)
+        layout = w.column(self.search, finding, (self.list, 1), new)
         layout.setContentsMargins(Space.L, Space.L, 0, Space.L)
         self.setLayout(layout)
         self._stale = QTimer(self, singleShot=True, interval=0)
@@ -116,7 +116,7 @@ class Roster(QWidget):
         """Chooses a character, and clears the search and the filter if they hide it."""
         self.include(character_id)
         if character_id and not self.list.select(character_id):
-            self._search.clear()
+            self.search.clear()
             self._filter.choose(EVERYONE)
             self.list.select(character_id)
 
@@ -151,7 +151,7 @@ class Roster(QWidget):
         self._find()
 
     def _find(self) -> None:
-        self.list.proxy.search(self._search.text())
+        self.list.proxy.search(self.search.text())
         if self.list.current is None:
             self.list.select_first()
         self.list.scrollTo(self.list.currentIndex())
@@ -177,6 +177,20 @@ class Roster(QWidget):
         self.refresh()
         self._find()
 
-    def _follow(self, kind: str) -> None:
-        if kind in ("character", "campaign"):
+    def _follow(self, kind: str, item_id: str) -> None:
+        if kind not in ("character", "campaign") or self._stale.isActive():
+            return
+        listed = self.list.source.items
+        old = next((each for each in listed if each.id == item_id), None)
+        new = old and self._workspace.get(Character, item_id)
+        # Most changes are made in play, and are no reason to sort a long list again.
+        if old and new and _listed_by(old) == _listed_by(new):
+            self.list.source.set_items([new if each is old else each for each in listed])
+        else:
             self._stale.start()
+
+
+def _listed_by(each: Character) -> tuple[object, ...]:
+    """Returns all that decides a character's place in the list, and its face."""
+    looks = each.portrait, each.colours
+    return each.name, each.level, each.system, each.player, each.state.is_dead, looks

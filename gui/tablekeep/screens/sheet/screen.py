@@ -11,6 +11,7 @@ from PySide6.QtGui import QHideEvent, QKeySequence, QPaintEvent, QResizeEvent, Q
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from tablekeep import widgets as w
+from tablekeep.screens.sheet.faces import Faces
 from tablekeep.screens.sheet.menu import CharacterMenu, export_menu
 from tablekeep.screens.sheet.roster import Roster
 from tablekeep.screens.sheet.undoing import SheetUndo
@@ -28,25 +29,28 @@ if TYPE_CHECKING:
     from tablekeep.screens.sheet.page import CharacterPage
 
 _LIST_WIDTH, _WIDE_LIST_WIDTH = 244, 300
-_LIST_BESIDE_FROM, _WIDE_FROM, _SIDEBAR_GIVES = 980, 1600, 138
+_LIST_BESIDE_FROM, _WIDE_FROM = 1118, 1738
 _ORDER, _LAST_SEEN = Setting("character_order"), Setting("character")
-_SHEET_ALONE = Setting("sheet_alone")
+_LIST_OPEN = Setting("character_list")
 
 
 class CharactersScreen(Screen):
-    """Shows the list of characters beside the chosen one's page, or else the builder."""
+    """Shows the chosen character's page, with the list beside it if asked, or else the builder."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._undoing = SheetUndo(workspace.undo_stack)
-        self._painted = self._building = self._narrow = False
+        self._painted = self._building = self._narrow = self._list_wanted = False
         self.roster, self._menu = Roster(workspace), CharacterMenu(self)
+        self._faces = Faces(workspace, self.roster)
+        self._faces.setParent(self)
+        self.needs_room = bool(self.roster.list.source.rowCount())
         self._beside = w.row(self.roster, (blank := QWidget(), 1), gap=0)
         self._blank, self._browsing = blank, w.panel(self._beside)
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self._browsing)
         self._stack.setSizeConstraint(QStackedLayout.SizeConstraint.SetNoConstraint)
-        self.setFocusProxy(self.roster.list)
+        self.roster.hide()
         listed = self.roster.list
         self.roster.new_requested.connect(self.start_new)
         listed.current_changed.connect(self._settle)
@@ -56,6 +60,7 @@ class CharactersScreen(Screen):
         self.roster.refreshed.connect(self._settle)
         w.on_delete_key(listed, self.delete)
         keys = {"Ctrl+E": self.edit, "Ctrl+L": self.level_up, "Ctrl+D": self.duplicate}
+        keys |= {"Ctrl+Tab": partial(self._step, 1), "Ctrl+Shift+Tab": partial(self._step, -1)}
         for key, action in keys.items():
             QShortcut(QKeySequence(key), self._browsing, action)
         QShortcut(QKeySequence.StandardKey.New, self._browsing, self.start_new)
@@ -63,6 +68,7 @@ class CharactersScreen(Screen):
     def shortcuts(self) -> Mapping[str, str]:
         return {
             "Ctrl+N": "New character",
+            "Ctrl+Tab": "The next character, or with Shift the one before",
             "Ctrl+E": "Edit in the builder",
             "Ctrl+L": "Level up",
             "Ctrl+Return": "The builder’s next step",
@@ -89,7 +95,13 @@ class CharactersScreen(Screen):
         else:
             self._finish_building(target_id)
             self._leave_list()
-            self.page.tab_bar.setCurrentIndex(0)
+
+    def search_field(self, *, reveal: bool = False) -> w.SearchField | None:
+        if shown := super().search_field():
+            return shown
+        if reveal and self._browsing.isVisible():
+            self._toggle_list()
+        return self.roster.search if self._browsing.isVisible() else None
 
     def current_documents(self) -> Sequence[Character]:
         chosen = self.builder.character if self._building else self.roster.list.current
@@ -165,10 +177,13 @@ class CharactersScreen(Screen):
         more.setMenu(self._menu)
         export.setMenu(export_menu(self))
         w.add(page.leading, w.icon_button("party", "Show or hide the list", self._toggle_list))
+        new = w.icon_button("plus", "Make a character", self.start_new)
         edit = w.button("Edit", self.edit, icon="edit", tip="Change any choice in the builder")
         w.add(page.banner.buttons, edit, level_up)
         w.add(
             page.buttons,
+            self._faces,
+            new,
             w.icon_button("print", "Print or save as PDF", partial(self.run_command, "print")),
             export,
             more,
@@ -219,8 +234,9 @@ class CharactersScreen(Screen):
         if isinstance(window := self.window(), MainWindow):
             self.roster.sort_by(window.preferences[_ORDER])
             last_seen = window.preferences[_LAST_SEEN]
-            if last_seen and not self._painted and window.preferences[_SHEET_ALONE]:
-                self.roster.hide()
+            if not self._painted and window.preferences[_LIST_OPEN]:
+                self._list_wanted = True
+                self.roster.setVisible(not self._narrow)
             if last_seen and not (self._painted or self.roster.list.select(last_seen)):
                 self.roster.include(last_seen)
                 self.roster.list.select(last_seen)
@@ -231,7 +247,7 @@ class CharactersScreen(Screen):
         if isinstance(window, MainWindow) and chosen and self._painted:
             window.preferences[_ORDER] = self.roster.order
             window.preferences[_LAST_SEEN] = chosen.id
-            window.preferences[_SHEET_ALONE] = "yes" * self.needs_room
+            window.preferences[_LIST_OPEN] = "yes" * self._list_wanted
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._painted:
@@ -240,14 +256,13 @@ class CharactersScreen(Screen):
 
     @raises_safely
     def resizeEvent(self, event: QResizeEvent) -> None:
-        # The room that the sidebar has given up does not count, or folding it would undo itself.
-        width = self.width() - scaled(_SIDEBAR_GIVES) * self.needs_room
+        width = self.width()
         narrow, wide = width < scaled(_LIST_BESIDE_FROM), width >= scaled(_WIDE_FROM)
         beside = scaled(_WIDE_LIST_WIDTH if wide else _LIST_WIDTH)
         self.roster.setFixedWidth(self.width() - Space.L if narrow else beside)
         if narrow != self._narrow:
             self._narrow = narrow
-            self.roster.setVisible(not narrow)
+            self.roster.setVisible(self._list_wanted and not narrow)
             self._settle()
 
     def _settle(self) -> None:
@@ -262,15 +277,17 @@ class CharactersScreen(Screen):
         chosen = self.roster.list.current
         if chosen is None:
             self.roster.show()
+        self._faces.refresh()
         self.page.show_character(chosen.id if chosen else "")
         list_alone = self._narrow and not self.roster.isHidden()
         # In this order, the sheet is laid out once and at its full width.
         self._blank.setVisible(chosen is None or list_alone)
         self.page.setVisible(chosen is not None and not list_alone)
-        self._take_room(self.roster.isHidden() and not self._narrow)
+        self.setFocusProxy(self.page.tray if self.roster.isHidden() else self.roster.list)
+        self._take_room(True)
 
     def _take_room(self, wanted: bool) -> None:
-        """Folds the sidebar for a sheet that has the screen to itself."""
+        """Folds the sidebar once there is a sheet to show."""
         if wanted != self.needs_room:
             self.needs_room = wanted
             self.room_changed.emit()
@@ -289,8 +306,9 @@ class CharactersScreen(Screen):
 
     def _finish_building(self, character_id: str) -> None:
         self._building, self._painted = False, True
-        self.setFocusProxy(self.roster.list)
         self.roster.select(character_id)
+        if self.roster.list.current:
+            self.page.tab_bar.setCurrentIndex(0)
 
     def _edit_from_afar(self, character_id: str) -> None:
         self.workspace.navigate.emit("characters", character_id)
@@ -298,8 +316,15 @@ class CharactersScreen(Screen):
         self.edit()
 
     def _toggle_list(self) -> None:
+        self._list_wanted = self.roster.isHidden() and not self._narrow
         self.roster.setVisible(self.roster.isHidden())
         self._settle()
+
+    def _step(self, by: int) -> None:
+        """Opens the next character in the list, or the one before."""
+        listed = self.roster.list
+        if count := listed.proxy.rowCount():
+            listed.select(listed.proxy.item((listed.currentIndex().row() + by) % count).id)
 
     def _leave_list(self) -> None:
         if self._narrow:
@@ -307,6 +332,7 @@ class CharactersScreen(Screen):
         self._settle()
 
     def _open(self) -> None:
+        self._list_wanted = False
         self.roster.hide()
         self._settle()
         self.page.tab_bar.setFocus()

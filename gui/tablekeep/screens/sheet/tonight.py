@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from datetime import datetime
 
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy
+
 from tablekeep import widgets as w
 from tablekeep.screens.sheet.diary_list import DiaryList, NoteBox
-from tablekeep.theme import Space
+from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.rolls import Roll
 from tablekeep_rules.documents import diary
@@ -16,6 +19,8 @@ from tablekeep_rules.documents.character import Character
 _MOST_SHOWN = 40
 # In seconds.
 _ONE_CLICK = 0.5
+# The least heights.
+_NOTE_ALONE, _WITH_A_LINE = 40, 100
 
 
 def _as_line(roll: Roll) -> diary.Line:
@@ -38,9 +43,16 @@ class Tonight(w.LivePage):
         self._workspace, self._id = workspace, ""
         self.lines, self._note = DiaryList("Tonight", "Nothing yet"), NoteBox(workspace)
         self.lines.opened.connect(self._note.rewrite)
-        self.setLayout(w.column(w.section("Tonight"), (self.lines, 1), self._note, gap=Space.XS))
+        self._listed = w.panel(w.column(w.section("Tonight"), (self.lines, 1), gap=Space.XS))
+        self.setLayout(w.column((self._listed, 99), w.STRETCH, self._note, gap=Space.XS))
+        # It takes the height that a result leaves.
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setMinimumHeight(scaled(_NOTE_ALONE))
         workspace.changed.connect(self._follow)
         workspace.rolls.changed.connect(self.fall_behind)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._listed.setVisible(self.height() >= scaled(_WITH_A_LINE))
 
     def show_character(self, character_id: str) -> None:
         if character_id != self._id:
@@ -55,6 +67,10 @@ class Tonight(w.LivePage):
         rolled = [line for line in map(_as_line, rolls) if line.evening == evening]
         # A roll already tells what it did.
         lines = [each for each in lines if not any(_is_of(each, roll) for roll in rolls)]
+        own = f"{character.name}: " if character else ""
+        lines = [
+            e._replace(text=e.text.removeprefix(own)) if e.kind == "play" else e for e in lines
+        ]
         latest = sorted(lines + rolled, key=lambda line: line.at, reverse=True)
         self.lines.show_lines(latest[:_MOST_SHOWN])
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -17,15 +17,18 @@ from tablekeep.shell.preferences import Setting
 from tablekeep.shell.window import MainWindow
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.overrides import raises_safely
+from tablekeep.widgets.pool import Option, OptionButtons
 from tablekeep.workspace import Workspace
+from tablekeep.workspace.rolls import Favourite
 from tablekeep.workspace.stages import Stage
+from tablekeep_rules.documents import diary
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.kinds import Item
 from tablekeep_rules.documents.state import Effect
-from tablekeep_rules.engine.commands import AddEffect, Command, RollCheck
-from tablekeep_rules.engine.commands.alone import DropTarget
-from tablekeep_rules.engine.fight.draft import Draft
+from tablekeep_rules.engine.commands import AddEffect, Command, Rider, RollCheck
+from tablekeep_rules.engine.commands.alone import DropTarget, RollDice
+from tablekeep_rules.engine.fight.draft import Answer, Draft
 from tablekeep_rules.engine.procedures.reactions import React
 from tablekeep_rules.views.adjusting import AdjustedNumber
 from tablekeep_rules.views.lines import Doing
@@ -59,6 +62,9 @@ class _FittedPage(w.ScrollPage):
         if (focused := self.window().focusWidget()) and self.isAncestorOf(focused):
             self.ensureWidgetVisible(focused, 0, Space.S)
 
+    def show_the_top(self) -> None:
+        self.verticalScrollBar().setValue(0)
+
     def sizeHint(self) -> QSize:
         content = self.widget()
         assert content is not None
@@ -88,13 +94,16 @@ class Tray(w.Card):
         tip = "A click then asks for your dice, instead of rolling them."
         self.real_dice = w.toggle_chip("I roll real dice", self._keep_habit, icon="dice", tip=tip)
         w.focus_by_tab_only(self.real_dice, self._close)
-        super().__init__(self._page, margin=Space.S)
+        self._unfinished = OptionButtons("primary", icon="clock", wrap=True)
+        self._unfinished.picked.connect(self._take_up)
+        super().__init__(self._unfinished, self._page, margin=Space.S)
         self.setAccessibleName("Play tray")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._workspace, self._undoing = workspace, undoing
         self._panel: QWidget | None = None
         self._who = self._weapon = ""
         self._open(None)
+        workspace.rolls.unfinished_changed.connect(self._show_unfinished)
 
     @cached_property
     def rolling(self) -> RollPanel:
@@ -103,6 +112,7 @@ class Tray(w.Card):
         panel = RollPanel(lambda: (self._stage, self._sheet))
         panel.setObjectName("rolling")
         panel.landed.connect(self.committed)
+        panel.landed.connect(self._page.show_the_top)
         panel.closed.connect(self._tell)
         panel.settled.connect(self._settle_keyboard)
         # The stack moves on only after the sheet has heard of an undo.
@@ -117,8 +127,15 @@ class Tray(w.Card):
 
         panel = RestPanel(self._workspace)
         panel.setObjectName("resting")
-        panel.done.connect(lambda label: self._tell(f"{label}."))
+        panel.done.connect(self._tell_of_rest)
         return panel
+
+    def _tell_of_rest(self, label: str) -> None:
+        own = self._workspace.get(Character, self._who)
+        lines = (
+            each for each in diary.latest_first(own.diary if own else ()) if each.text == label
+        )
+        self._tell(f"{label}: {next((each.result for each in lines), '') or 'no change'}.")
 
     @property
     def _is_rolling(self) -> bool:
@@ -184,6 +201,15 @@ class Tray(w.Card):
                 assert not isinstance(request, Personalise)
                 self._perform(request)
 
+    def play_favourite(self, favourite: Favourite) -> None:
+        from tablekeep_rules.views.turn import Intent
+
+        if favourite.kind:
+            riders = tuple(Rider(*each) for each in favourite.riders)
+            self._attempt(Intent(favourite.kind, favourite.key, (), riders))
+        else:
+            self.ask(RollDice(self._who, favourite.name, favourite.dice))
+
     def _intent(self, doing: Doing) -> Intent:
         """Returns what a click means. A rider goes with the last weapon that suits it."""
         from tablekeep_rules.views.turn import Intent, Turn, usual_intent
@@ -198,13 +224,17 @@ class Tray(w.Card):
         return turn.attack_with(doing.key, ()) or Intent()
 
     def _perform(self, command: Command) -> None:
-        """Runs a command. One that needs no answer leaves a form or an unfinished roll open."""
+        """Runs a command. A mere adjustment leaves a form or an unfinished roll open."""
         waiting = self.rolling.is_waiting if self._is_rolling else self._panel is not None
-        if waiting and not needs_a_look(draft := Draft(self._stage.fight, command)):
+        if waiting and self._is_adjustment(draft := Draft(self._stage.fight, command)):
             self._new_attempt(command).play(self._stage, {})
             w.show_text(self.message, "\n".join(draft.lines))
         else:
             self._attempt(command)
+
+    def _is_adjustment(self, draft: Draft) -> bool:
+        falls = draft.after[self._who].down != draft.before[self._who].down
+        return not (needs_a_look(draft) or draft.remarks or falls)
 
     def _new_attempt(self, wish: Command | Intent) -> Attempt:
         from tablekeep.screens.sheet.attempt import Attempt
@@ -214,9 +244,39 @@ class Tray(w.Card):
     def _attempt(self, wish: Command | Intent) -> None:
         attempt = self._new_attempt(wish)
         attempt.typing = self.real_dice.isChecked()
+        self._begin(attempt, {})
+
+    def _begin(self, attempt: Attempt, answers: Mapping[str, Answer]) -> None:
+        self.rolling.attempt = attempt
         self._open(self.rolling)
-        self._page.verticalScrollBar().setValue(0)
-        self.rolling.begin(attempt)
+        self._page.show_the_top()
+        self.rolling.begin(attempt, answers)
+
+    def _show_unfinished(self) -> None:
+        """Offers each of the character's unfinished rolls, but for the one on show."""
+        shown = self.rolling.attempt if self._is_rolling else None
+        about = "It waits for a die or a choice, and nothing of it is applied yet."
+        self._unfinished.show_options(
+            [
+                Option(key, f"Finish “{each.title}”", about=about)
+                for key, each in self._workspace.rolls.unfinished.items()
+                if each.who == self._who and not (shown and shown.key == key)
+            ]
+        )
+
+    def _take_up(self, key: str) -> None:
+        from tablekeep_rules.engine.fight.recalling import unfinished
+
+        kept = self._workspace.rolls.unfinished[key]
+        self.setFocus()
+        if (found := unfinished(kept.record)) is None:
+            self._workspace.rolls.keep_unfinished(key, None)
+            self._tell(f"“{kept.title}” was dropped: its record cannot be read.")
+            return
+        attempt = self._new_attempt(found[0])
+        attempt.key, attempt.title, attempt.typing = key, kept.title, kept.typing
+        attempt.is_kept = True
+        self._begin(attempt, found[1])
 
     def dismiss(self) -> None:
         self._tell("")
@@ -286,6 +346,7 @@ class Tray(w.Card):
             # Only the panels with a name are used again.
             if not before.objectName():
                 before.deleteLater()
+        self._show_unfinished()
         self._title.setText(title)
         self._title.setVisible(panel is not None and not self._is_rolling)
         self.message.setVisible(panel is None)

@@ -34,6 +34,8 @@ class Attacked(NamedTuple):
     roll: int | None = None
     damage: str = ""
     tags: tuple[str, ...] = ()
+    # How the GM's numbers were reached, where they were typed as dice or a sum.
+    working: str = ""
 
     def label(self, fight: Fight) -> str:
         return f"{fight[self.actor].name if self.victim == self.actor else 'An ally'} is attacked"

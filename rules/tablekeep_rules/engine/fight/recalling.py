@@ -6,6 +6,7 @@ next. So changed rules or a damaged log end the recall, and never change the pas
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -76,6 +77,14 @@ def earlier_steps(log: Sequence[LogEntry], fight: Fight) -> Iterator[Step]:
                 return
             yield Step.of(draft, entry, place)
             later, later_roster = before, roster
+
+
+def unfinished(record: str) -> tuple[commands.Command, dict[str, Answer]] | None:
+    """Returns the command and the answers that were written down, unless they are damaged."""
+    with suppress(*_UNUSABLE):
+        command, answers = json.loads(record)
+        return _read(commands.Command, command), _read(dict[str, Answer], answers)
+    return None
 
 
 def _rosters(log: Sequence[LogEntry]) -> list[_Roster]:

@@ -6,6 +6,7 @@ what differs from the record before, so a log grows by what happens and not by w
 
 from __future__ import annotations
 
+import json
 from typing import Any
 
 from pydantic_core import to_jsonable_python
@@ -46,6 +47,11 @@ def record_of(draft: Draft, earlier: Fight | None) -> dict[str, Any]:
     if not earlier or list(known) != list(fight.combatants):
         record["order"] = list(fight.combatants)
     return record
+
+
+def unfinished_record(draft: Draft) -> str:
+    """Returns a draft's command and its answers so far, for `recalling.unfinished`."""
+    return json.dumps([_plain(draft.command), _plain(draft.answers)])
 
 
 def _combatant(who: Combatant, earlier: Combatant | None) -> dict[str, Any]:

@@ -9,7 +9,7 @@ class Remark(NamedTuple):
     """A remark is one fact about a command's result.
 
     strike, check: a roll was judged. `number` is its total, and `text` what it was against.
-    damage: `number` got through.
+    damage: `number` got through, and `text` says how it came to that, if anything came off.
     quote: `text` is for the table to read, such as an attack's note or a row of a table.
     procedure: the game's procedure with the id `text` was run.
     payment: `number` coins of the kind `entry` leave the purse, for the reason in `text`.

@@ -100,7 +100,9 @@ def hurt(resolver: Resolver, event: Event, working: str = "") -> None:
     if resolver.explains:
         resolver.say(_sentence(resolver, event, working, due))
         source = event.source.id if event.source else ""
-        resolver.remarks.append(Remark("damage", victim.id, source, number=event.dealt))
+        less = _armor_working(event)
+        sum_text = f"{event.amount}{less} = {due}" if less else ""
+        resolver.remarks.append(Remark("damage", victim.id, source, sum_text, event.dealt))
         if is_immune(victim, event):
             resolver.remarks.append(Remark("quote", victim.id, source, f"{victim.name} is immune."))
     resolver.lose_hp(event)
@@ -195,6 +197,8 @@ def killer(resolver: Resolver, blow: Event) -> str:
         return blow.damage_type.capitalize()
     if resolver.fight.is_unseen(blow.source):
         return "Something unseen"
+    if blow.source.is_stand_in and blow.plan:
+        return blow.plan.name
     # A copy's letter could betray a hidden one, and means nothing after the fight.
     name = blow.source.profile.source.shown_name
     return f"{name} ({blow.plan.name})" if blow.plan else name

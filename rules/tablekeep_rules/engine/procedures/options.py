@@ -21,7 +21,8 @@ from tablekeep_rules.engine.procedures.plan import (
     rider_scope,
     weapons_of,
 )
-from tablekeep_rules.packs.rules import Action
+from tablekeep_rules.packs.entries import Entry
+from tablekeep_rules.packs.rules import Action, Trigger
 from tablekeep_rules.packs.steps import Strike
 
 
@@ -116,6 +117,14 @@ def cautions(who: Creature, scope: Scope, about: str, entry_id: str = "") -> lis
         for owned in who.active_rules.cautions
         if owned.rule.about == about and entry_id in ("", owned.entry.id) and scope.allows(owned)
     ]
+
+
+def attacks_lacking(who: Creature, entry: Entry) -> list[str]:
+    """Says which sorts of attack an entry or its effect would make, that the creature lacks."""
+    rules = [each for each in (*entry.rules, *entry.effect) if isinstance(each, Action | Trigger)]
+    sorts = {step.using for rule in rules for step in rule.steps if isinstance(step, Strike)}
+    lacking = [each for each in sorted(sorts) if each and best_weapon(who, each) is None]
+    return [f"{who.name} has no {each} attack for it to make." for each in lacking]
 
 
 def _option(fight: Fight, who: Combatant, owned: OwnedRule[Action], scope: Scope) -> ActionOption:

@@ -235,7 +235,11 @@ class AbilityRun:
         weapon = (
             last.weapon if last and not step.using else best_weapon(me, step.using or "attack", who)
         )
-        if weapon is None or who.down or me.down:
+        if who.down or me.down:
+            return
+        if weapon is None:
+            wanted = f"{step.using} attack".strip()
+            self.resolver.quote(f"{me.name} has no {wanted} for {self.owned.name}.", me)
             return
         hindrances = hindrances_to(me, weapon, who)
         question = f"{me.name} attacks in spite of {in_words(hindrances)}" if hindrances else ""

@@ -44,6 +44,7 @@ def test_an_empty_library_offers_a_start_and_a_built_character_opens(window):
 def test_search_and_sort(window, workspace, qtmodeltester):
     workspace.save(BRANN, HILD, ONYX.changed(player="Zoë"))
     assert listed(window) == ["Brann", "Hild", "Onyx"]
+    press(window, "Show or hide the list")
     qtmodeltester.check(window.current_screen.roster.list.model())
     choose(window, "Sort by", "By level")
     assert listed(window) == ["Hild", "Brann", "Onyx"]
@@ -57,6 +58,7 @@ def test_search_and_sort(window, workspace, qtmodeltester):
 def test_enter_goes_from_a_search_to_the_sheet_that_it_found(window, workspace):
     workspace.save(BRANN, HILD)
     assert listed(window) == ["Brann", "Hild"]
+    window.focus_search()
     search, page = named(window, "Search characters"), window.current_screen.page
     QTest.keyClicks(search, "hil\r")
     assert page.sheet.who.name == "Hild"
@@ -67,6 +69,7 @@ def test_the_list_follows_the_campaign_and_the_party_can_change(window, workspac
     workspace.save(BRANN, YSOLDE, PASS)
     workspace.set_campaign("pass")
     assert listed(window) == ["Brann"]
+    press(window, "Show or hide the list")
     named(window.current_screen, "Campaign", w.DropDown).choose("+none")
     assert listed(window) == ["Ysolde"]
     choose(window, "More", "Add to the party of Pass")
@@ -163,9 +166,10 @@ def test_the_order_and_the_open_sheet_outlast_a_restart(open_window):
     window.workspace.save(HILD)
     window.workspace.save(BRANN)
     screen = window.go("characters", BRANN.id)
+    press(window, "Show or hide the list")
     by_level = named(screen, "Sort by").menu().actions()[1]
     by_level.trigger()
     window.close()
     listed = open_window().go("characters").roster.list
     assert [each.name for each in listed.source.items] == ["Hild", "Brann"]
-    assert listed.current.name == "Brann"
+    assert (listed.current.name, listed.isVisible()) == ("Brann", True)

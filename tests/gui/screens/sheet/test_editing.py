@@ -73,7 +73,7 @@ def test_a_made_up_weapon_becomes_an_attack(play):
     assert hild.saved.gear[-1].damage is None
     hild.fill("Damage", "1d7")
     hild.tab("Sheet")
-    assert hild.line("<b>Bone</b> & club").figure.endswith("1d7+1+deed")
+    assert hild.line("<b>Bone</b> & club").rule_name.endswith("1d7+1+deed damage")
 
 
 def test_a_half_typed_note_stays_with_its_item(play):
@@ -183,7 +183,7 @@ def test_a_bonus_to_hit_with_a_dagger_in_the_hand_is_not_for_one_that_is_thrown(
     thrown = vex.line("Dagger (thrown)")
     adjust(vex, "Dagger: to hit")
     vex.fill("Override with", "7")
-    assert "+7 to hit" in vex.line("Dagger").figure
+    assert vex.line("Dagger").figure == "+d5+7"
     assert vex.line("Dagger (thrown)") == thrown
 
 

@@ -23,6 +23,8 @@ def test_the_list_reads_only_the_portraits_in_view(window, qtbot, monkeypatch):
     cast = [Character(system="dsas", name=f"Rex {n}", portrait=f"{n:04}") for n in range(60)]
     window.workspace.save(*cast)
     window.go("characters", cast[0].id)
+    window.grab()
+    window.focus_search()
     qtbot.keyClicks(window.search_field(), "Rex")
     window.grab()
     assert 0 < len(asked) < 30

@@ -243,8 +243,7 @@ def test_damage_is_explained_while_a_roll_is_open(play):
     brann = play(BRANN)
     brann.use("Bronze Hatchet")
     brann.fill("Damage or healing", "9")
-    assert brann.result in texts(brann.page.tray)
-    assert brann.result.startswith("Brann takes 9")
+    assert "9 − AC 6 = 3\n19 → 16 HP" in texts(brann.page.tray)
 
 
 def test_the_arrow_keys_have_each_power_explain_itself(play):
