@@ -8,7 +8,7 @@ from tablekeep_rules.documents import diary
 from tablekeep_rules.documents.character import Award, Character
 from tablekeep_rules.documents.diary import STARTING_XP, new_line
 from tablekeep_rules.engine.fight.draft import Draft
-from tablekeep_rules.engine.fight.fight import Fight
+from tablekeep_rules.engine.fight.fight import STAND_IN, Fight
 from tablekeep_rules.packs.coins import added, sum_text
 from tablekeep_rules.packs.game import Game
 from tablekeep_rules.wording import counted
@@ -32,7 +32,10 @@ def with_milestones(before: Character, after: Character, fight: str = "") -> Cha
         ]
     if after.state.is_dead != before.state.is_dead:
         cause = after.epitaph.cause if after.epitaph else ""
-        died = f"Killed by {cause}" if cause else "Died"
+        # One who lay dying has had an epitaph since they fell.
+        lingered = before.epitaph and before.epitaph.cause == cause
+        how = "Died of wounds from" if lingered else "Killed by"
+        died = f"{how} {cause}" if cause else "Died"
         new.append(new_line("death", died if after.state.is_dead else "Lives again", fight=fight))
     return after.noting(*new) if new else after
 
@@ -95,6 +98,8 @@ def after_play(before: Character, after: Character, draft: Draft) -> Character:
         said = [f"{change.before} → {change.after} {change.unit}"] * (change.before != change.after)
         said += [*change.changes, *change.gained, *(f"{each} ends" for each in change.ended)]
         if said or was.uses != who.uses or draft.before.hours != draft.after.hours:
+            blows = (e for e in draft.remarks if (e.kind, e.who) == ("damage", STAND_IN))
+            said += [f"{each.number} damage dealt" for each in blows]
             after = after.noting(new_line("play", draft.label, ", ".join(said)))
     return with_milestones(before, after)
 

@@ -57,7 +57,7 @@ class Faces(WidgetPool[_Face]):
     def refresh(self) -> None:
         listed = self._roster.list
         count = min(listed.proxy.rowCount(), _MOST) * self._roster.isHidden()
-        first = [listed.proxy.item(row) for row in range(count)]
+        first = [listed.proxy.item(listed.proxy.index(row, 0)) for row in range(count)]
         for face, each in self.paired_with(first if first[1:] else []):
             is_open = listed.current is not None and listed.current.id == each.id
             face.show_value(each, self._workspace.games.tone_of(each), is_open=is_open)

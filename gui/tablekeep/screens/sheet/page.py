@@ -175,6 +175,10 @@ class CharacterPage(w.LivePage):
         if self._came_from is None:
             self.tray.setFocus()
 
+    def _ask_on_the_sheet(self, request: Request) -> None:
+        self.tab_bar.setCurrentIndex(0)
+        self.ask(request)
+
     def _roll_favourite(self, favourite: Favourite) -> None:
         self._make_way(favourite)
         self.tray.play_favourite(favourite)
@@ -238,6 +242,7 @@ class CharacterPage(w.LivePage):
             which = (step, rulebook.standard) if step else name
             if which not in self._tabs:
                 self._tabs[which] = _new_tab(name, step, self._workspace, rulebook)
+                self._tabs[which].asked.connect(self._ask_on_the_sheet)
                 self._stack.addWidget(self._tabs[which])
             self._tabs[which].show_sheet(sheet)
             self._stack.setCurrentWidget(self._tabs[which])

@@ -324,7 +324,9 @@ class CharactersScreen(Screen):
         """Opens the next character in the list, or the one before."""
         listed = self.roster.list
         if count := listed.proxy.rowCount():
-            listed.select(listed.proxy.item((listed.currentIndex().row() + by) % count).id)
+            listed.setCurrentIndex(
+                listed.proxy.index((listed.currentIndex().row() + by) % count, 0)
+            )
 
     def _leave_list(self) -> None:
         if self._narrow:

@@ -133,7 +133,7 @@ class Tray(w.Card):
     def _tell_of_rest(self, label: str) -> None:
         own = self._workspace.get(Character, self._who)
         lines = (
-            each for each in diary.latest_first(own.diary if own else ()) if each.text == label
+            each for each in diary.latest_first(own.diary if own else {}) if each.text == label
         )
         self._tell(f"{label}: {next((each.result for each in lines), '') or 'no change'}.")
 
