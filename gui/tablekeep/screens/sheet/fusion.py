@@ -137,13 +137,19 @@ class FusionBar(QWidget):
         """Forms the fusion from its members as they are now, or else as it remembers them."""
         if own := self._workspace.get(Character, self._id):
             now = [self._workspace.get(Character, each.id) or each for each in own.fused_from]
-            self._fuse(fusions.proposed(self._workspace, now, self._sheet.rulebook))
+            self._propose(now, at_once=True)
 
-    def _propose(self, members: Sequence[Source]) -> None:
-        from tablekeep.screens.sheet.fusion_form import FusionForm
+    def _propose(self, members: Sequence[Source], *, at_once: bool = False) -> None:
+        """Opens the form, or fuses `at_once` if there is nothing to warn of."""
+        from tablekeep.screens.sheet.fusion_form import FusionForm, about_the_fallen
 
-        fusion = fusions.proposed(self._workspace, members, self._sheet.rulebook)
-        self._show_form(FusionForm(fusion, self._sheet.rulebook, self._words.verb, self._fuse))
+        rulebook, stands = self._sheet.rulebook, self._workspace.fights.as_it_stands
+        fusion = fusions.proposed(self._workspace, members, rulebook)
+        now = (stands(each) if isinstance(each, Character) else each for each in members)
+        if (warning := about_the_fallen(now, rulebook)) or not at_once:
+            self._show_form(FusionForm(fusion, rulebook, self._words.verb, self._fuse, warning))
+        else:
+            self._fuse(fusion)
 
     def _show_form(self, form: FormCard) -> None:
         w.clear(self._form)

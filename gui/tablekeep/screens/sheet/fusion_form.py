@@ -1,6 +1,6 @@
 """The form in which a fusion is named, and its stats are looked over."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from tablekeep import widgets as w
@@ -11,6 +11,7 @@ from tablekeep_rules.documents.character import Character
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.creature.explained import Explained
 from tablekeep_rules.engine.creature.fusion import TYPED, combined_values, stats_rule
+from tablekeep_rules.engine.creature.profile import Source
 from tablekeep_rules.engine.procedures import effects
 from tablekeep_rules.engine.procedures.harm import AT_ZERO
 from tablekeep_rules.packs.game import Merging
@@ -25,7 +26,12 @@ class FusionForm(FormCard):
     """This form starts filled in, so Enter is enough. A number that is typed over stays so."""
 
     def __init__(
-        self, fusion: Character, rulebook: Rulebook, action: str, keep: Callable[[Character], None]
+        self,
+        fusion: Character,
+        rulebook: Rulebook,
+        action: str,
+        keep: Callable[[Character], None],
+        warning: str = "",
     ) -> None:
         self._fusion = fusion
         rulebook, game = rulebook.carrying([fusion]), rulebook.game
@@ -49,7 +55,7 @@ class FusionForm(FormCard):
             self._buttons(action, done),
             margin=Space.M,
         )
-        fallen.show_value(_about_the_fallen(fusion, rulebook))
+        fallen.show_value(warning)
         w.restyle(self, selected=True)
         self._name.selectAll()
         self.setFocusProxy(self._name)
@@ -71,12 +77,11 @@ def _base(who: Creature, value: str) -> int:
     return Explained.of(who.base(value)).number
 
 
-def _about_the_fallen(fusion: Character, rulebook: Rulebook) -> str:
+def about_the_fallen(members: Iterable[Source], rulebook: Rulebook) -> str:
     """Warns of any member who is in no state to take part."""
-    members = (Creature.of(each, rulebook) for each in fusion.fused_from)
     return " ".join(
         f"{who.name} is {effects.name_of(who, effect)}, so the GM must allow it."
-        for who in members
+        for who in (Creature.of(each, rulebook) for each in members)
         for effect in effects.tagged(who, AT_ZERO)[:1]
     )
 
