@@ -8,7 +8,7 @@ from tablekeep.cli.import_pages import import_pages
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.detect_format import unpack_all
 from tablekeep_rules.exchange.import_plan import ImportPlan, OnRepeat, described
-from tablekeep_rules.exchange.returning import NO_BASE, Merge, saved_together
+from tablekeep_rules.exchange.returning import NO_BASE, CharacterMerge, saved_together
 from tablekeep_rules.library.journal_archive import destinations
 from tablekeep_rules.library.rulebook_cache import RulebookCache
 
@@ -96,7 +96,7 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
     return 0
 
 
-def _refuse_clashes(merges: list[Merge]) -> None:
+def _refuse_clashes(merges: list[CharacterMerge]) -> None:
     said = []
     for merge in merges:
         clashes = "; ".join(
@@ -112,7 +112,7 @@ def _refuse_clashes(merges: list[Merge]) -> None:
         raise TablekeepError(printable(" ".join((*said, remedy))))
 
 
-def _report(merge: Merge) -> None:
+def _report(merge: CharacterMerge) -> None:
     name = merge.mine.shown_name
     if not merge.brings_news:
         print(printable(f"{merge.source} has nothing new for {name}."))

@@ -9,7 +9,7 @@ from tablekeep.cli.common import game_named, print_json, printable, users_librar
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.library.rulebook_cache import RulebookCache
 from tablekeep_rules.packs.catalogue import definitions_of
-from tablekeep_rules.simulation.playtest.plan import USUAL_PARTIES, Plan
+from tablekeep_rules.simulation.playtest.plan import USUAL_PARTIES, PlaytestPlan
 from tablekeep_rules.simulation.playtest.playtester import Playtester
 from tablekeep_rules.simulation.playtest.report import HOW_TO_READ, Report
 from tablekeep_rules.wording import counted
@@ -40,9 +40,9 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
     return 0
 
 
-def _plan(options: Namespace) -> Plan:
+def _plan(options: Namespace) -> PlaytestPlan:
     rulebook = RulebookCache(users_library()).for_game(options.game)
-    plan = Plan(rulebook, options.level, options.seed, options.parties)
+    plan = PlaytestPlan(rulebook, options.level, options.seed, options.parties)
     if options.house_rule:
         key, _, setting = options.house_rule.partition("=")
         if key not in rulebook.house_rules:
@@ -57,7 +57,7 @@ def _plan(options: Namespace) -> Plan:
     return plan
 
 
-def _played(plan: Plan) -> Report:
+def _played(plan: PlaytestPlan) -> Report:
     with Playtester() as tester:
         tester.begin(plan)
         while not (reports := tester.collect()):

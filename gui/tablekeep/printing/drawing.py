@@ -31,7 +31,7 @@ class Shape(NamedTuple):
         painter.drawPath(self.path)
 
 
-class Picture(NamedTuple):
+class ClippedImage(NamedTuple):
     """An image that is clipped to an outline."""
 
     image: QImage

@@ -22,7 +22,7 @@ from tablekeep.printing.options import Options
 from tablekeep.printing.pen import CLOSE, SNUG, USUAL, Pen
 from tablekeep.printing.sections import Sections
 from tablekeep.printing.sheets import name_of
-from tablekeep.printing.tables import Column, table
+from tablekeep.printing.tables import TableColumn, table
 from tablekeep.printing.text_layout import Run, set_lines, set_text, width_of
 from tablekeep_rules.documents.campaign import Encounter, Group
 from tablekeep_rules.documents.foe import Foe
@@ -86,8 +86,10 @@ def _write(
     titles = [("Order", 36), ("Name", 220), ("Init", 50)]
     numbers = filter(None, (armor, pen.game.values["max_hp"]))
     titles += [(each.brief, min(max(42, 7 * len(each.brief)), 90)) for each in numbers]
-    columns = [Column(title, share, "left" if share > 99 else "centre") for title, share in titles]
-    columns.append(Column("Conditions", 170))
+    columns = [
+        TableColumn(title, share, "left" if share > 99 else "centre") for title, share in titles
+    ]
+    columns.append(TableColumn("Conditions", 170))
     order = table(pen, columns, rows, width, spare=1 if party else 5, air=pen.gap / 2, grid=True)
     flow.pour([*pen.section("Initiative", order, width), Piece(_rounds(pen), 5)])
     hazards = (

@@ -9,7 +9,7 @@ from contextlib import suppress
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage
 
-from tablekeep.printing.drawing import BlankSpace, Drawing, Picture, Piece
+from tablekeep.printing.drawing import BlankSpace, ClippedImage, Drawing, Piece
 from tablekeep.printing.facts import Fact
 from tablekeep.printing.pen import FAINT, Pen
 from tablekeep.printing.text_layout import (
@@ -115,4 +115,4 @@ def portrait_frame(pen: Pen, encoded: str, side: float) -> Drawing:
         grey.setAlphaChannel(image.convertToFormat(QImage.Format.Format_Alpha8))
         image = grey
     inside = pen.motif.frame(area.adjusted(2.2, 2.2, -2.2, -2.2))
-    return Drawing(Picture(image, inside)).put(pen.frame(area, double=True))
+    return Drawing(ClippedImage(image, inside)).put(pen.frame(area, double=True))

@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath, QPolygonF
 
 from tablekeep.theme.dice import die_outline
-from tablekeep_rules.packs.look import Look
+from tablekeep_rules.packs.look import GameLook
 
 Outline = Callable[[QRectF], QPainterPath]
 
@@ -92,7 +92,7 @@ class Motif(NamedTuple):
     slanted: bool
 
 
-def motif_of(look: Look) -> Motif:
+def motif_of(look: GameLook) -> Motif:
     """Returns the outlines that a game's look names."""
     scooped = partial(_cut_corners, scooped=True)
     frames: dict[str, Outline] = {"cut": _cut_corners, "scooped": scooped, "rounded": rounded}

@@ -9,10 +9,10 @@ from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage
 
 from tablekeep.printing import motifs
-from tablekeep.printing.drawing import Drawing, Picture, Piece, Shape, together, unbroken
+from tablekeep.printing.drawing import ClippedImage, Drawing, Piece, Shape, together, unbroken
 from tablekeep.printing.gm_page import foe_block, foe_groups, stat_block
 from tablekeep.printing.pen import GREY, Pen
-from tablekeep.printing.tables import Column, table
+from tablekeep.printing.tables import TableColumn, table
 from tablekeep.printing.text_layout import BOLD, Align, Run, Style, set_lines, set_text, width_of
 from tablekeep.screens.journal.pictures import image_of
 from tablekeep_rules.documents.campaign import Encounter
@@ -169,7 +169,7 @@ class BlockWriter:
         fair = width / len(grid)
         rest, wordy = width - sum(r for r in wanted if r <= fair), sum(r > fair for r in wanted)
         columns = [
-            Column(head.text, room if room <= fair else rest / wordy, _align(head))
+            TableColumn(head.text, room if room <= fair else rest / wordy, _align(head))
             for (head, *_), room in zip(grid, wanted, strict=True)
         ]
         cells = [[self._runs(cell.spans, pen.body) for cell in row] for row in rows]
@@ -184,7 +184,7 @@ class BlockWriter:
         if isinstance(block, model.Picture):
             image = self._image(block)
             return image.width() > image.height() and (block.width or image.width()) >= 700
-        return any(isinstance(b, model.Row) and len(b.blocks) > 4 for b in block.walk())
+        return any(isinstance(b, model.TableRow) and len(b.blocks) > 4 for b in block.walk())
 
     def _picture(self, picture: model.Picture, width: float) -> list[Piece]:
         pen = self.pen
@@ -198,7 +198,9 @@ class BlockWriter:
             grey.setAlphaChannel(image.convertToFormat(QImage.Format.Format_Alpha8))
             image = grey
         area = QRectF((width - size.width()) / 2, 0, size.width(), size.height())
-        return [Piece(Drawing(Picture(image, motifs.rounded(area, 0)), height=area.height()), 8)]
+        return [
+            Piece(Drawing(ClippedImage(image, motifs.rounded(area, 0)), height=area.height()), 8)
+        ]
 
     def thing(self, link: model.Link, width: float) -> list[Piece]:
         """Draws what a link names, unless it is a stat block that has been drawn already."""

@@ -12,7 +12,7 @@ from tablekeep.printing.drawing import BlankSpace, Drawing, Piece
 from tablekeep.printing.facts import Fact
 from tablekeep.printing.owned import owned
 from tablekeep.printing.pen import Pen
-from tablekeep.printing.tables import Cell, Column, figures, roll_table, table
+from tablekeep.printing.tables import Cell, TableColumn, figures, roll_table, table
 from tablekeep.printing.text_layout import Run, set_text, width_of
 from tablekeep.printing.tree import tree_pieces
 from tablekeep_rules.building.henchmen import wage_text
@@ -104,12 +104,16 @@ class Sections:
         for n, title in enumerate(["To hit", "Damage"][not rolled :], 1):
             widest = max((width_of(*row[n][0]) for row in rows), default=0)
             key = f"attack:{{}}:{title.lower().replace(' ', '_')}"
-            columns.append(Column(title, min(max(widest + 8, 48), self.width / 3), "centre", key))
+            columns.append(
+                TableColumn(title, min(max(widest + 8, 48), self.width / 3), "centre", key)
+            )
         rest = self.width - sum(column.share for column in columns)
-        return self._table([Column("Attack", rest, key="attack:{}:name"), *columns], rows, spare)
+        return self._table(
+            [TableColumn("Attack", rest, key="attack:{}:name"), *columns], rows, spare
+        )
 
     def _table(
-        self, columns: list[Column], rows: Sequence[Sequence[Cell]], spare: int
+        self, columns: list[TableColumn], rows: Sequence[Sequence[Cell]], spare: int
     ) -> list[Piece]:
         rows, numbers = [] if self.blank else rows, self._row_numbers
         return table(self.pen, columns, rows, self.width, spare=spare, grid=True, numbers=numbers)
@@ -137,9 +141,9 @@ class Sections:
         widest = max((width_of(each.entry.name, self.pen.strong) + 8 for each in held), default=999)
         names = min(max(widest, 70), self.width * 0.45)
         columns = [
-            Column("Item", names, key="gear:{}:name"),
-            Column("No.", _COUNT_WIDTH, "centre", "gear:{}:count"),
-            Column("Details", self.width - names - _COUNT_WIDTH, key="gear:{}:note"),
+            TableColumn("Item", names, key="gear:{}:name"),
+            TableColumn("No.", _COUNT_WIDTH, "centre", "gear:{}:count"),
+            TableColumn("Details", self.width - names - _COUNT_WIDTH, key="gear:{}:note"),
         ]
         rows = [self._gear_row(each, columns[-1].share - 6) for each in held]
         return self._table(columns, rows, spare if rows else max(spare, 1))
@@ -178,9 +182,9 @@ class Sections:
     def henchmen(self, character: Character) -> list[Piece]:
         pen, width = self.pen, self.width
         columns = [
-            Column("Name", 4, key="hire:{}:name"),
-            Column("Wage", 3, "centre", "hire:{}:wage"),
-            Column("Morale", 2, "centre", "hire:{}:morale"),
+            TableColumn("Name", 4, key="hire:{}:name"),
+            TableColumn("Wage", 3, "centre", "hire:{}:wage"),
+            TableColumn("Morale", 2, "centre", "hire:{}:morale"),
         ]
         wide, narrow = (QRectF(0, 0, width * n / 9 - 6, pen.body.size * 1.2) for n in (3, 2))
         rows: list[list[Cell]] = []

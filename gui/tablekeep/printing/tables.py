@@ -28,7 +28,7 @@ _SLIM, _APART = 0.75, 13
 _WHOLE_ROWS = 12
 
 
-class Column(NamedTuple):
+class TableColumn(NamedTuple):
     """A table's column, whose width is its share of the sum of them all."""
 
     title: str
@@ -44,7 +44,7 @@ Cell = Sequence[Run | Drawing]
 
 def table(
     pen: Pen,
-    columns: Sequence[Column],
+    columns: Sequence[TableColumn],
     rows: Sequence[Sequence[Cell]],
     width: float,
     *,
@@ -140,7 +140,7 @@ def roll_table(pen: Pen, block: Block, width: float) -> list[Piece]:
     else:
         wanted = [room + (width - sum(wanted)) / len(wanted) for room in wanted]
     columns = [
-        Column(title, room, "left" if room > width / 3 else "centre")
+        TableColumn(title, room, "left" if room > width / 3 else "centre")
         for title, room in zip(grid[0], wanted, strict=True)
     ]
     rows = [[[(cell, styles[bool(n)])] for n, cell in enumerate(cells)] for cells in grid[1:]]

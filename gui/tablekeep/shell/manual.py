@@ -63,7 +63,7 @@ def show_help(window: MainWindow, page: Path | None = None) -> None:
     manual.activateWindow()
 
 
-class Reader(QTextBrowser):
+class ManualReader(QTextBrowser):
     """Shows one page of the manual."""
 
     def scroll_to_heading(self, anchor: str) -> None:
@@ -102,7 +102,7 @@ class Manual(QDialog):
             empty="No page says that.",
         )
         self.search = w.SearchField("Search help")
-        self.reader = Reader()
+        self.reader = ManualReader()
         self.reader.setAccessibleName("Page")
         self.reader.setOpenLinks(False)
         contents = w.panel(w.column(self.search, self.pages))

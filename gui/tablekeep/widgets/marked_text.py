@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QTextEdit, QWidget
 from tablekeep.theme import Space, colour, scaled, wash
 from tablekeep.widgets.layouts import column
 from tablekeep.widgets.text import body, caption, show_text
-from tablekeep_rules.exchange.passage import Passage, Span
+from tablekeep_rules.exchange.passage import Passage, PassageSpan
 from tablekeep_rules.wording import first_few
 
 _KEY = "Bold: understood.  ¿Guessed?  ⟦Not understood⟧  The rest is kept as words."
@@ -74,7 +74,7 @@ class MarkedText(QWidget):
         self.source.setFixedHeight(min(needed, scaled(_TALLEST)))
 
 
-def _format(span: Span) -> QTextCharFormat:
+def _format(span: PassageSpan) -> QTextCharFormat:
     tone, style = _MARKS[span.status][0], QTextCharFormat()
     style.setForeground(colour(tone))
     style.setToolTip(f"<qt>{escape(span.meaning)}</qt>")

@@ -17,7 +17,7 @@ _SHOWN_MS = 6_000
 _WIDEST = 340
 
 
-class Remark(QLabel):
+class FloatingNote(QLabel):
     """A note that floats under a field for a while. It moves nothing, and clicks pass through."""
 
     def __init__(self, field: QWidget, text: str, tone: str) -> None:
@@ -66,7 +66,7 @@ class Remark(QLabel):
         self.setGeometry(max(0, min(corner.x(), window.width() - width)), top, width, height)
 
 
-_remarks: WeakKeyDictionary[QWidget, Remark] = WeakKeyDictionary()
+_remarks: WeakKeyDictionary[QWidget, FloatingNote] = WeakKeyDictionary()
 # The tooltip that each refused field had before the reason took its place.
 _refused: WeakKeyDictionary[QWidget, str] = WeakKeyDictionary()
 
@@ -76,7 +76,7 @@ def remark(field: QWidget, text: str, tone: str = "accent") -> None:
     if (earlier := _remarks.pop(field, None)) and isValid(earlier):
         earlier.dismiss()
     if text and field.isVisible():
-        _remarks[field] = Remark(field, text, tone)
+        _remarks[field] = FloatingNote(field, text, tone)
 
 
 def refuse(field: QWidget, reason: str) -> None:

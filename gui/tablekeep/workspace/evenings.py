@@ -24,14 +24,14 @@ if TYPE_CHECKING:
 RECAPS = "Recaps"
 
 
-def standing(workspace: Workspace, campaign: Campaign | None) -> list[Character]:
+def living_party(workspace: Workspace, campaign: Campaign | None) -> list[Character]:
     """Returns the living party, each in the state that its fight holds. They are not for saving."""
     return living(map(workspace.fights.as_it_stands, workspace.party(campaign)))
 
 
 def present(workspace: Workspace, campaign: Campaign | None) -> list[Character]:
-    """Returns those of `standing` whose players are at the table."""
-    return attending(standing(workspace, campaign))
+    """Returns those of `living_party` whose players are at the table."""
+    return attending(living_party(workspace, campaign))
 
 
 def mark_absent(workspace: Workspace, ids: Iterable[str], absent: bool, label: str) -> None:
@@ -54,7 +54,7 @@ def comings_and_goings(
     workspace: Workspace, campaign: Campaign
 ) -> Iterator[tuple[str, Callable[[], None]]]:
     """Yields a menu item for each player, which marks them absent or back."""
-    for own in by_player(standing(workspace, campaign)):
+    for own in by_player(living_party(workspace, campaign)):
         away = any(each.state.is_absent for each in own)
         text = f"{own[0].player or own[0].shown_name} is {'back' if away else 'absent'}"
         yield text, partial(mark_absent, workspace, [each.id for each in own], not away, text)

@@ -12,7 +12,7 @@ from tablekeep_rules.documents.campaign import Campaign, Encounter
 from tablekeep_rules.documents.character import Award, Character
 from tablekeep_rules.editing.prep import fight_sync
 from tablekeep_rules.engine.fight.fight import Fight
-from tablekeep_rules.engine.fight.history import Change
+from tablekeep_rules.engine.fight.history import HistoryChange
 from tablekeep_rules.engine.fight.remark import Remark
 
 if TYPE_CHECKING:
@@ -99,7 +99,7 @@ class FightSheets:
             sheets |= {e.id: diary_lines.back_in_fight(e, self._paying_id) for e in returning}
         return sheets
 
-    def settle_payments(self, change: Change, unsaved: Sheets) -> Sheets:
+    def settle_payments(self, change: HistoryChange, unsaved: Sheets) -> Sheets:
         """Returns `unsaved`, with the purses of those who have paid in the steps that change."""
         made = Counter(each for step in change.added for each in step.payments)
         undone = Counter(each for step in change.dropped for each in step.payments)

@@ -15,7 +15,7 @@ from tablekeep_rules.documents.kinds import OTHER_COPY
 from tablekeep_rules.editing.journal import arranging
 from tablekeep_rules.editing.journal.targets import Targets
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.library.journal import Edit, Journal
+from tablekeep_rules.library.journal import Journal, JournalEdit
 from tablekeep_rules.library.journal_archive import Journals, destinations
 from tablekeep_rules.pages.folder import as_text
 from tablekeep_rules.pages.merging import merged
@@ -80,7 +80,7 @@ class Pages(QObject):
                 self.changed.emit()
 
     def change(
-        self, journal: Journal, label: str, make: Callable[[], Edit], *, typed: bool = False
+        self, journal: Journal, label: str, make: Callable[[], JournalEdit], *, typed: bool = False
     ) -> bool:
         """Makes a change as one step to undo, or says why not."""
         try:
@@ -111,18 +111,18 @@ class Pages(QObject):
         """
         saved_in = path
 
-        def edit() -> Edit:
+        def edit() -> JournalEdit:
             nonlocal saved_in
             now = journal.read(path)
             both = text if now is None else merged(base, text, as_text(now))
             if both is not None:
-                return Edit({path: (now, both.encode(errors="replace"))})
+                return JournalEdit({path: (now, both.encode(errors="replace"))})
             journal.rescan()
             saved_in = journal.unused(f"{path[:-3]}{OTHER_COPY}.md")
             self._workspace.told.emit(
                 f"Another program changed the same lines, so yours are in “{name_of(saved_in)}”."
             )
-            return Edit({saved_in: (None, text.encode(errors="replace"))})
+            return JournalEdit({saved_in: (None, text.encode(errors="replace"))})
 
         made = self.change(journal, label or f"Edit {name_of(path)}", edit, typed=not label)
         return saved_in if made else ""
@@ -137,7 +137,7 @@ class Pages(QObject):
         finally:
             self._workspace.undo_stack.endMacro()
 
-    def replay(self, journal: Journal, edit: Edit) -> None:
+    def replay(self, journal: Journal, edit: JournalEdit) -> None:
         try:
             journal.apply(edit, undoing=True)
         except TablekeepError as error:
@@ -145,7 +145,7 @@ class Pages(QObject):
         else:
             self._announce(edit)
 
-    def _announce(self, edit: Edit) -> None:
+    def _announce(self, edit: JournalEdit) -> None:
         for old, new in edit.moves.items():
             self.moved.emit(old, new)
         self._indexing.start()
@@ -172,7 +172,9 @@ class Pages(QObject):
 class _Step(QUndoCommand):
     """A step that is pushed once its change is made. A run of typing in one page is one step."""
 
-    def __init__(self, label: str, pages: Pages, journal: Journal, edit: Edit, typed: bool) -> None:
+    def __init__(
+        self, label: str, pages: Pages, journal: Journal, edit: JournalEdit, typed: bool
+    ) -> None:
         super().__init__(label)
         self._replay, self._journal, self._edit, self._typed = pages.replay, journal, edit, typed
         self._done = True
@@ -199,6 +201,6 @@ class _Step(QUndoCommand):
         [(other_path, (other_middle, last))] = other._edit.files.items()
         if (path, middle) != (other_path, other_middle):
             return False
-        self._edit = Edit({path: (first, last)})
+        self._edit = JournalEdit({path: (first, last)})
         self.setObsolete(first == last)
         return True

@@ -20,7 +20,7 @@ from tablekeep_rules.engine.creature.profile import Source
 from tablekeep_rules.engine.fight.downtime import downtime_fight
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
-from tablekeep_rules.engine.fight.history import Change, History, LogEntry, Step
+from tablekeep_rules.engine.fight.history import History, HistoryChange, LogEntry, Step
 from tablekeep_rules.engine.fight.saving import Saver, changes_since, resumed
 
 if TYPE_CHECKING:
@@ -209,7 +209,7 @@ class RunningFight(QObject):
         stale = edited or rulebook is not fight.rulebook.own
         return commands.Refresh(edited, rulebook) if stale else None
 
-    def _go(self, change: Change, move: Callable[[], None]) -> None:
+    def _go(self, change: HistoryChange, move: Callable[[], None]) -> None:
         """Saves a change. Sheets go back through the steps dropped, and on through those added."""
         workspace, before = self._workspace, self.fight
         self.sheets.require_free(before, change.after)

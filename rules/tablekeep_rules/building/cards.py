@@ -16,10 +16,10 @@ from tablekeep_rules.building.sections import (
     FormSection,
     ListRow,
     ListSection,
-    Menu,
+    MenuField,
     Section,
     Shortcut,
-    Words,
+    WordsField,
 )
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.engine.creature.build_problems import givers, noun_of, unit_of
@@ -131,7 +131,7 @@ def question(build: Build, pending: PendingChoice) -> Section:
     title = choice.name if plain else f"{entry.name}: {choice.name}"
     if choice.free:
         hint = "Dice, such as 2d6" if choice.free == "dice" else "In your own words"
-        field = Words(choice.name, pending.answer, put, hint, choice.options)
+        field = WordsField(choice.name, pending.answer, put, hint, choice.options)
         return FormSection(key=key, title=title, follows=follows, fields=[field])
     answers = replies(pending, build.rulebook)
     if len(answers) > _MOST_CARDS:
@@ -146,7 +146,7 @@ def question(build: Build, pending: PendingChoice) -> Section:
             follows=follows,
             advice="".join(each.text for each in answers if each.id == pending.answer),
             shortcuts=(any_one,),
-            fields=[Menu(choice.name, pending.answer, put, (("", "Not chosen"), *named))],
+            fields=[MenuField(choice.name, pending.answer, put, (("", "Not chosen"), *named))],
         )
     # A default stands in on the sheet, but counts as chosen only if nothing else is asked for.
     current = pending.answer or choice.default * choice.optional
@@ -258,7 +258,9 @@ def points_status(left: int) -> str:
 def _own_answer(build: Build, step: Pick, level: int) -> Section:
     typed = "".join(step.picked(build.character, level)[:1])
     hint = "One from your rulebook, or of your own"
-    field = Words(spoken(step.key), typed, lambda who, it: step.with_answer(who, level, it), hint)
+    field = WordsField(
+        spoken(step.key), typed, lambda who, it: step.with_answer(who, level, it), hint
+    )
     return FormSection(key=f"own-{step.key}", title=step.typed, fields=[field])
 
 
@@ -271,7 +273,7 @@ def _own_gear(build: Build, step: Pick) -> Section:
             return who.changed(gear=spliced(who.gear, index, *renamed))
 
         note = f"× {gear.count}" if gear.count != 1 else ""
-        return ListRow([Words("Item", gear.name, rename)], note, partial(rename, name=""))
+        return ListRow([WordsField("Item", gear.name, rename)], note, partial(rename, name=""))
 
     rows = [row(index) for index, gear in enumerate(build.character.gear) if not gear.id]
     add = partial(with_item, rulebook=build.rulebook)

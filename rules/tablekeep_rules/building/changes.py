@@ -10,7 +10,7 @@ from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.views.sheet import Sheet
 
 
-class Change(NamedTuple):
+class SheetChange(NamedTuple):
     """One thing that reads differently on the later of two sheets."""
 
     name: str
@@ -38,18 +38,18 @@ class _Figure(NamedTuple):
     worth: float = 0
 
 
-def main_changes(before: Sheet, after: Sheet) -> list[Change]:
+def main_changes(before: Sheet, after: Sheet) -> list[SheetChange]:
     """Returns the changes that fit on a card: the sheet's values, and each attack's damage."""
     changes = _compared(_figures(before, brief=True), _figures(after, brief=True))
     return [change for change in changes if change.after]
 
 
-def rewordings(before: Sheet, after: Sheet) -> list[Change]:
+def rewordings(before: Sheet, after: Sheet) -> list[SheetChange]:
     """Returns the abilities that both sheets have, but with different dice."""
     was = {each.entry.id: each.worked.rstrip(".") for each in before.abilities if each.worked}
     now = {each.entry.id: each for each in after.abilities if each.worked}
     return [
-        Change(ability.entry.name, was[key], worked, is_number=False)
+        SheetChange(ability.entry.name, was[key], worked, is_number=False)
         for key, ability in now.items()
         if key in was and (worked := ability.worked.rstrip(".")) != was[key]
     ]
@@ -81,8 +81,8 @@ def _figures(sheet: Sheet, *, brief: bool) -> dict[str, _Figure]:
     return found
 
 
-def _compared(before: dict[str, _Figure], after: dict[str, _Figure]) -> Iterator[Change]:
+def _compared(before: dict[str, _Figure], after: dict[str, _Figure]) -> Iterator[SheetChange]:
     for name in after | before:
         old, new = before.get(name, _Figure()), after.get(name, _Figure())
         if old.text != new.text:
-            yield Change(name, old.text, new.text, new.worth - old.worth if old.text else 0)
+            yield SheetChange(name, old.text, new.text, new.worth - old.worth if old.text else 0)

@@ -8,12 +8,12 @@ from random import Random
 from typing import NamedTuple
 
 from tablekeep_rules.building import edits, random_choice
-from tablekeep_rules.building.changes import Change, main_changes, rewordings
+from tablekeep_rules.building.changes import SheetChange, main_changes, rewordings
 from tablekeep_rules.building.offered import suggested
 from tablekeep_rules.building.pages import (
     LEVELS,
     NAME,
-    Page,
+    StepsPage,
     level_summary,
     page_of,
     pages_of,
@@ -50,7 +50,7 @@ class Guide(Build):
     """A build with its pages, which knows what to do next and what else could be taken."""
 
     @cached_property
-    def pages(self) -> dict[str, Page]:
+    def pages(self) -> dict[str, StepsPage]:
         """The builder's pages by id, in order."""
         return pages_of(self)
 
@@ -120,7 +120,7 @@ class Guide(Build):
             return Advice([f"{opening}: {', '.join(waiting)}."], "open")
         return Advice(["This character is legal and ready to play."], "done")
 
-    def gains_at(self, level: int) -> list[Change]:
+    def gains_at(self, level: int) -> list[SheetChange]:
         """Returns what a level changed. The first has nothing to be compared with."""
         if level <= self.rulebook.game.levels.lowest:
             return []

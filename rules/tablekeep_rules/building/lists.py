@@ -17,10 +17,10 @@ from tablekeep_rules.building.sections import (
     Cards,
     ListRow,
     ListSection,
-    Menu,
-    Number,
+    MenuField,
     Section,
-    Words,
+    WholeNumberField,
+    WordsField,
 )
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.engine.creature import written
@@ -105,7 +105,7 @@ def _row(build: Build, step: Write, index: int, entry: Entry) -> ListRow:
     kind = build.rulebook.game.kinds.get(entry.kind)
     name = str(answer.get("name", ""))
     fields: list[AnyField] = [
-        Words(noun_of(step).capitalize(), name, partial(change, field="name"))
+        WordsField(noun_of(step).capitalize(), name, partial(change, field="name"))
     ]
     if step.presets:
         fields.append(_presets(build, step, index, entry))
@@ -131,22 +131,26 @@ def _field(build: Build, name: str, spec: FieldSpec, value: Any, put: Any) -> An
     game = build.rulebook.game
     match spec.type:
         case "number":
-            return Number(name, value, put, max(spec.least, -999), min(spec.most, 999))
+            return WholeNumberField(name, value, put, max(spec.least, -999), min(spec.most, 999))
         case "text" | "dice":
-            return Words(name, str(value), put, spec.help or name)
+            return WordsField(name, str(value), put, spec.help or name)
         case "flag":
             options = (("", f"Not {name.lower()}"), ("yes", name))
-            return Menu(name, "yes" * value, lambda who, chosen: put(who, bool(chosen)), options)
+            return MenuField(
+                name, "yes" * value, lambda who, chosen: put(who, bool(chosen)), options
+            )
         case "choice":
-            return Menu(name, value, put, tuple(spec.options.items()))
+            return MenuField(name, value, put, tuple(spec.options.items()))
         case "stat":
-            return Menu(name, value, put, tuple((key, game.values[key].name) for key in game.stats))
+            return MenuField(
+                name, value, put, tuple((key, game.values[key].name) for key in game.stats)
+            )
         case "attack":
             tied = {value: spoken(value), "": "Any attack"} | weapon_tags(build.who)
-            return Menu(name, value, put, tuple(tied.items()))
+            return MenuField(name, value, put, tuple(tied.items()))
         case "entry":
             named = ((each.id, each.name) for each in build.rulebook.among(spec.kind))
-            return Menu(name, value, put, (("", "None"), *named))
+            return MenuField(name, value, put, (("", "None"), *named))
     return None
 
 
@@ -164,7 +168,7 @@ def _weapon_presets(build: Build, step: Write) -> list[Preset]:
     return []
 
 
-def _presets(build: Build, step: Write, index: int, entry: Entry) -> Menu:
+def _presets(build: Build, step: Write, index: int, entry: Entry) -> MenuField:
     """Returns a menu of presets, set to the last that the entry matches, on offer or not."""
     presets = {each.name: each for each in (*step.presets, *_weapon_presets(build, step))}
     cleared = {field: None for each in step.presets for field in each.fields}
@@ -177,4 +181,4 @@ def _presets(build: Build, step: Write, index: int, entry: Entry) -> Menu:
         changes = cleared | presets[name].fields
         return written.with_written_changed(character, step.id, index, changes)
 
-    return Menu(step.menu, current, put, tuple((name, name) for name in names))
+    return MenuField(step.menu, current, put, tuple((name, name) for name in names))

@@ -10,10 +10,10 @@ from tablekeep_rules.building.cards import points_status
 from tablekeep_rules.building.preview import Build
 from tablekeep_rules.building.sections import (
     FormSection,
-    Menu,
+    MenuField,
     PointsSection,
     RollField,
-    Rolls,
+    RollSection,
     Section,
     Shortcut,
     Stat,
@@ -77,7 +77,7 @@ def rolls_section(build: Build, step: Roll, level: int) -> Section:
     dice = "" if step.together else f"{rolls[0].dice} "
     what = scope.game.values[step.adds_to].name.lower() if step.adds_to else step.label or "each"
     usual_title = f"Roll {with_article(dice) if dice.startswith('d') else dice}for {what}"
-    return Rolls(
+    return RollSection(
         key=f"{step.id}-{level}" if step.each_level and not step.together else step.id,
         title=scope.fill(step.title) or usual_title,
         advice=" ".join(scope.said(step.advice)),
@@ -114,7 +114,7 @@ def _stat(then: Build, step: Points, level: int, value: str, most: int | None) -
     )
 
 
-def _assigning(build: Build, step: Points, level: int, value: str) -> Menu:
+def _assigning(build: Build, step: Points, level: int, value: str) -> MenuField:
     def put(character: Character, chosen: str) -> Character:
         """Assigns a number. One that is in use changes places with this value's."""
         numbers, number = step.numbers(character, level), int(chosen) if chosen else None
@@ -127,7 +127,7 @@ def _assigning(build: Build, step: Points, level: int, value: str) -> Menu:
     spec, given = build.rulebook.game.values[value], step.numbers(build.character, level).get(value)
     numbers = dict.fromkeys((*step.assign, *([] if given is None else [given])))
     options = (("", "Not assigned"), *((str(each), spec.shown(each)) for each in numbers))
-    return Menu(spec.name, "" if given is None else str(given), put, options)
+    return MenuField(spec.name, "" if given is None else str(given), put, options)
 
 
 def _roll(build: Build, step: Roll, level: int, value: str) -> RollField:

@@ -13,7 +13,7 @@ from tablekeep_rules.building.cards import is_waiting, pick_cards, pick_sections
 from tablekeep_rules.building.lists import room_status, write_sections
 from tablekeep_rules.building.numbers import points_section, rolls_section
 from tablekeep_rules.building.preview import Build
-from tablekeep_rules.building.sections import Cards, FormSection, Section, Shortcut, Words
+from tablekeep_rules.building.sections import Cards, FormSection, Section, Shortcut, WordsField
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.engine.creature.build_problems import noun_of, rooms
 from tablekeep_rules.packs.build_steps import (
@@ -32,7 +32,7 @@ from tablekeep_rules.wording import counted, in_words, plural_of, with_article
 LEVELS, NAME = "levels", "name"
 
 
-class Page(NamedTuple):
+class StepsPage(NamedTuple):
     """One tab of the builder."""
 
     id: str
@@ -51,7 +51,7 @@ def page_of(step: BuildStep) -> str:
     return LEVELS if step.each_level and step.id != CLASS else id_of(step.page or step.key)
 
 
-def pages_of(build: Build) -> dict[str, Page]:
+def pages_of(build: Build) -> dict[str, StepsPage]:
     """Returns the pages that have something to show, in the order of their first steps."""
     game, character = build.rulebook.game, build.character
     grouped: dict[str, list[BuildStep]] = {}
@@ -60,11 +60,11 @@ def pages_of(build: Build) -> dict[str, Page]:
             grouped.setdefault(page_of(step), []).append(step)
     if game.has_levels:
         grouped.setdefault(LEVELS, [])
-    last = Page(NAME, "Name", character.name, tuple(grouped.pop(NAME, ())))
+    last = StepsPage(NAME, "Name", character.name, tuple(grouped.pop(NAME, ())))
     return {key: _page(build, key, tuple(steps)) for key, steps in grouped.items()} | {NAME: last}
 
 
-def sections_of(build: Build, page: Page, level: int) -> list[Section]:
+def sections_of(build: Build, page: StepsPage, level: int) -> list[Section]:
     """Returns what a page shows. `level` matters only on the page of levels."""
     found: list[Section] = []
     if page.id == LEVELS:
@@ -97,7 +97,7 @@ def level_summary(build: Build, level: int) -> str:
     return ""
 
 
-def _what_comes_first(build: Build, page: Page, level: int) -> Iterator[Section]:
+def _what_comes_first(build: Build, page: StepsPage, level: int) -> Iterator[Section]:
     """Yields a note of each earlier pick that the page's offers wait for."""
     for step in page.steps:
         if isinstance(step, Pick) and is_waiting(build, step, level):
@@ -168,11 +168,11 @@ def _class_at_level(build: Build, level: int) -> Iterator[Section]:
 
 
 def _name_form(build: Build) -> Section:
-    def words(field: str, hint: str, *, long: bool = False) -> Words:
+    def words(field: str, hint: str, *, long: bool = False) -> WordsField:
         def put(character: Character, text: str) -> Character:
             return character.changed(**{field: text})
 
-        return Words(field.capitalize(), getattr(build.character, field), put, hint, long=long)
+        return WordsField(field.capitalize(), getattr(build.character, field), put, hint, long=long)
 
     def suggest(character: Character, random: Random) -> Character:
         others = [name for name in build.names if name != character.name]
@@ -203,7 +203,7 @@ def _repick(build: Build, steps: list[Pick], character: Character, random: Rando
     return character
 
 
-def _page(build: Build, key: str, steps: tuple[BuildStep, ...]) -> Page:
+def _page(build: Build, key: str, steps: tuple[BuildStep, ...]) -> StepsPage:
     character, scope = build.character, build.scope()
     if key == LEVELS:
         titled = [step for step in steps if step.page]
@@ -211,7 +211,7 @@ def _page(build: Build, key: str, steps: tuple[BuildStep, ...]) -> Page:
         title = in_words(list(dict.fromkeys(step.page for step in titled))).capitalize()
         summaries = (_summary(build, step) for step in titled)
         summary = next(filter(None, summaries), "") if titled else f"Level {character.level}"
-        return Page(LEVELS, title or "Levels", summary, steps)
+        return StepsPage(LEVELS, title or "Levels", summary, steps)
     main = [step for step in steps if not _is_minor(step)] or steps
     summary = next(filter(None, (_summary(build, step) for step in main)), "")
     reminder = ""
@@ -222,7 +222,7 @@ def _page(build: Build, key: str, steps: tuple[BuildStep, ...]) -> Page:
             if_wanted = ", if you want any" if step.optional else ""
             reminder = f"There is room for {more}{if_wanted}." if room else ""
     has_room = any(step.id == GEAR for step in steps) and not build.who.profile.carried
-    return Page(key, steps[0].page or spoken(steps[0].key), summary, steps, has_room, reminder)
+    return StepsPage(key, steps[0].page or spoken(steps[0].key), summary, steps, has_room, reminder)
 
 
 def _is_minor(step: BuildStep) -> bool:

@@ -12,7 +12,7 @@ from tablekeep_rules.building.cards import entry_cards, pick_cards
 from tablekeep_rules.building.lists import write_sections
 from tablekeep_rules.building.offered import replies
 from tablekeep_rules.building.preview import Build
-from tablekeep_rules.building.sections import AnyField, FormSection, Menu, Section, Words
+from tablekeep_rules.building.sections import AnyField, FormSection, MenuField, Section, WordsField
 from tablekeep_rules.documents.character import Character, Gear
 from tablekeep_rules.engine.creature.active_rules import ATTACK
 from tablekeep_rules.engine.creature.edits import with_gear_changed
@@ -23,7 +23,7 @@ from tablekeep_rules.views.lines import attack_lines
 from tablekeep_rules.views.own_names import rule_name_of
 
 
-class Form(NamedTuple):
+class PersonalForm(NamedTuple):
     """A title, and the sections under it for the character as it is at any moment."""
 
     title: str
@@ -36,7 +36,7 @@ def with_own_name(character: Character, name: str, *, key: str) -> Character:
     return character.changed(own_names=others | {key: name} if name.strip() else others)
 
 
-def line_form(build: Build, name_key: str) -> Form | None:
+def line_form(build: Build, name_key: str) -> PersonalForm | None:
     """Returns the name and the questions of the attack or ability on a line of the sheet."""
     features, key, usual = build.who.profile.features, name_key, ""
     if weapon := build.who.active_rules.weapons.get(name_key.removeprefix(ATTACK)):
@@ -53,10 +53,12 @@ def line_form(build: Build, name_key: str) -> Form | None:
         name = _own_name(now, name_key, usual) if usual else None
         return _feature_sections(now, key, name)
 
-    return Form(usual or build.rulebook.entries.get(feature.entry.id, feature.entry).name, sections)
+    return PersonalForm(
+        usual or build.rulebook.entries.get(feature.entry.id, feature.entry).name, sections
+    )
 
 
-def slot_form(build: Build, stat: str) -> Form | None:
+def slot_form(build: Build, stat: str) -> PersonalForm | None:
     """Returns the list of what is written under one stat."""
     steps = [
         each for each in build.rulebook.game.build if isinstance(each, Write) and each.for_each
@@ -66,10 +68,10 @@ def slot_form(build: Build, stat: str) -> Form | None:
         lists = ((step, each) for step in steps for each in write_sections(now, step))
         return [each for step, each in lists if each.key.endswith(f"{step.id}-{stat}")]
 
-    return Form(build.rulebook.game.name_of(stat), sections) if steps else None
+    return PersonalForm(build.rulebook.game.name_of(stat), sections) if steps else None
 
 
-def entry_form(build: Build, entry_id: str) -> Form:
+def entry_form(build: Build, entry_id: str) -> PersonalForm:
     """Returns the cards that take or drop an entry of a tree, and the questions of each copy."""
     entry, among = build.rulebook.entries[entry_id], build.rulebook.among
     picks = (each for each in build.rulebook.game.build if isinstance(each, Pick) and each.among)
@@ -94,10 +96,10 @@ def entry_form(build: Build, entry_id: str) -> Form:
             each for key in dict.fromkeys(copies) for each in _feature_sections(now, key)
         ]
 
-    return Form(entry.name, sections)
+    return PersonalForm(entry.name, sections)
 
 
-def _feature_sections(build: Build, key: str, name: Words | None = None) -> list[Section]:
+def _feature_sections(build: Build, key: str, name: WordsField | None = None) -> list[Section]:
     """Returns a feature's form, headed by what its attacks come to."""
     profile = build.who.profile
     if not (feature := next((each for each in profile.features if each.name_key == key), None)):
@@ -121,12 +123,12 @@ def _with_its_power(feature: Feature) -> list[Feature]:
     return [feature, feature.chosen_for] if feature.chosen_for else [feature]
 
 
-def _own_name(build: Build, key: str, usual: str) -> Words:
+def _own_name(build: Build, key: str, usual: str) -> WordsField:
     own = build.character.own_names.get(key, "")
-    return Words("Your name for it", own, partial(with_own_name, key=key), usual)
+    return WordsField("Your name for it", own, partial(with_own_name, key=key), usual)
 
 
-def _gear_name(build: Build, feature: Feature) -> Words | None:
+def _gear_name(build: Build, feature: Feature) -> WordsField | None:
     """Returns the name of a listed item, which stays with it when it is stowed or handed on."""
     listed, rulebook = build.rulebook.entries.get(feature.entry.id), build.rulebook
     if listed is None or feature.granted_by:
@@ -144,14 +146,14 @@ def _gear_name(build: Build, feature: Feature) -> Words | None:
         return character
 
     found = carried(build.who.profile)
-    return Words("Your name for it", found[0].name, put, listed.name) if found else None
+    return WordsField("Your name for it", found[0].name, put, listed.name) if found else None
 
 
 def _answer(build: Build, pending: PendingChoice) -> AnyField:
     choice, put = pending.choice, partial(edits.with_answer, key=pending.key)
     if choice.free:
-        return Words(choice.name, pending.answer, put, choice.default, choice.options)
+        return WordsField(choice.name, pending.answer, put, choice.default, choice.options)
     usual = choice.default * choice.optional
     options = [("", "Not chosen")] * (not usual)
     options += [(each.id, each.name) for each in replies(pending, build.rulebook)]
-    return Menu(choice.name, pending.answer or usual, put, tuple(options))
+    return MenuField(choice.name, pending.answer or usual, put, tuple(options))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
-from tablekeep_rules.building.changes import Change, main_changes
+from tablekeep_rules.building.changes import SheetChange, main_changes
 from tablekeep_rules.dice.formula import Value
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.state import PlayState
@@ -30,7 +30,7 @@ _USUAL_NAMES = ("Ash", "Briar", "Corey", "Dale", "Ellis", "Finch", "Gale", "Harl
 class ChoicePreview(NamedTuple):
     """What a card says that its choice would do."""
 
-    changes: tuple[Change, ...] = ()
+    changes: tuple[SheetChange, ...] = ()
     # Why the rules forbid it.
     objections: tuple[str, ...] = ()
     # Why it would do little or nothing.

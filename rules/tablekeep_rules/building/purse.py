@@ -52,7 +52,7 @@ def spent(character: Character, coins: Coins, why: str, game: Game, fight: str =
 
 
 def can_pay(character: Character, coins: Coins, game: Game) -> bool:
-    left = with_change_made(added(gathered(character, game).money, coins, -1), game)
+    left = with_change_made(added(with_gear_money_moved(character, game).money, coins, -1), game)
     return all(count >= 0 for coin, count in left.items() if coin in (*coins, *game.coin_values))
 
 
@@ -60,7 +60,7 @@ def shortfall(character: Character, coins: Coins, game: Game) -> str:
     """Says what debt paying this would leave, or returns "" if the purse covers it."""
     if not coins or can_pay(character, coins, game):
         return ""
-    owed = _owed(added(gathered(character, game).money, coins, -1), game)
+    owed = _owed(added(with_gear_money_moved(character, game).money, coins, -1), game)
     return f"That would leave a debt of {sum_text(owed, game)}."
 
 
@@ -75,7 +75,7 @@ def recounted(character: Character, coin: str, count: int, game: Game) -> Charac
         if last.text.startswith("Counted ") and last.coins.keys() == {coin}:
             money = added(character.money, last.coins, -1)
             character = struck_out(character, last, game).changed(money=money)
-    character = gathered(character, game)
+    character = with_gear_money_moved(character, game)
     money = added(character.money | {coin: count}, {})
     return _with_money(character, money, f"Counted {count:,} {coin}", game)
 
@@ -89,7 +89,7 @@ def struck_out(character: Character, line: diary.Line, game: Game) -> Character:
     )
 
 
-def gathered(character: Character, game: Game) -> Character:
+def with_gear_money_moved(character: Character, game: Game) -> Character:
     """Moves into the purse any money that is listed as gear, such as "50 gp" or Gold × 340."""
     for gear in character.gear:
         if coins := _as_money(gear, game):
@@ -169,7 +169,7 @@ def acquired(character: Character, line: str, rulebook: Rulebook, *, free: bool)
 
 
 def _moved(character: Character, coins: Coins, text: str, game: Game, fight: str = "") -> Character:
-    character = gathered(character, game)
+    character = with_gear_money_moved(character, game)
     money = with_change_made(added(character.money, coins), game)
     return _with_money(character, money, text, game, fight)
 
@@ -183,9 +183,9 @@ def _with_money(
     return character.changed(money=money).noting(line)
 
 
-def standing(character: Character, game: Game) -> str:
+def balance_text(character: Character, game: Game) -> str:
     """Says what is in the purse, or how much is owed."""
-    money = gathered(character, game).money
+    money = with_gear_money_moved(character, game).money
     if owed := _owed(money, game):
         return f"Overspent by {sum_text(owed, game)}."
     return f"The purse holds {sum_text(with_change_made(money, game), game)}."
@@ -211,7 +211,7 @@ def billed(before: Character, after: Character, rulebook: Rulebook, *, free: boo
                 after = struck_out(after, line, game)
         elif not free:
             if not can_pay(after, price, game):
-                cost = f"{item.name} costs {sum_text(price, game)}. {standing(after, game)}"
+                cost = f"{item.name} costs {sum_text(price, game)}. {balance_text(after, game)}"
                 raise CannotPayError(f"{cost} If it was found, turn off Pay listed prices.")
             after = spent(after, price, f"on {item.name}", game)
     return after

@@ -59,7 +59,7 @@ class Field(Generic[T]):
 
 
 @dataclass(frozen=True)
-class Words(Field[str]):
+class WordsField(Field[str]):
     """A field of text."""
 
     hint: str = ""
@@ -68,7 +68,7 @@ class Words(Field[str]):
 
 
 @dataclass(frozen=True)
-class Number(Field[int]):
+class WholeNumberField(Field[int]):
     """A field for a whole number."""
 
     low: int = 0
@@ -76,13 +76,13 @@ class Number(Field[int]):
 
 
 @dataclass(frozen=True)
-class Menu(Field[str]):
+class MenuField(Field[str]):
     """A field that is chosen from a list of ids and labels."""
 
     options: tuple[tuple[str, str], ...] = ()
 
 
-AnyField = Words | Number | Menu
+AnyField = WordsField | WholeNumberField | MenuField
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -162,7 +162,7 @@ class RollField(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rolls(Section):
+class RollSection(Section):
     """A section of dice to roll."""
 
     rolls: Sequence[RollField]

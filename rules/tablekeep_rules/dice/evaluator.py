@@ -40,7 +40,7 @@ _OPERATORS = ("+", "-", "neg", *_LOGIC)
 _PASS_DICE_ON = ("+", "-", "neg", "half", "if", *ARITHMETIC)
 
 
-class Scope(Protocol):
+class FormulaScope(Protocol):
     """Gives a formula the values of its names and tests, and says how the table rounds."""
 
     def lookup(self, name: str) -> Value: ...
@@ -49,7 +49,7 @@ class Scope(Protocol):
     def half(self, dice: Dice) -> Dice: ...
 
 
-Compiled = Callable[[Scope], Value]
+Compiled = Callable[[FormulaScope], Value]
 
 
 def compile_formula(tree: Node, text: str) -> Compiled:
@@ -170,7 +170,7 @@ class _Compiler:
 
     def whole(
         self, node: Node, what: str = "This", least: int = 0, most: int = MAX_NUMBER
-    ) -> Callable[[Scope], int]:
+    ) -> Callable[[FormulaScope], int]:
         problem = f"{what} must be a whole number from {least} to {most:,}"
         if has_written_dice(node):
             self.fail(f"{problem}, and cannot be rolled here", node)
@@ -195,7 +195,9 @@ class _Compiler:
             tuple((word, sign, value(scope)) for word, sign, value in suffixes),
         )
 
-    def calculation(self, call: Call, values: list[Value], scope: Scope, exact: bool) -> Value:
+    def calculation(
+        self, call: Call, values: list[Value], scope: FormulaScope, exact: bool
+    ) -> Value:
         function = call.function
         if function in ROUNDINGS:
             return _rounded(function, values[0])
@@ -247,7 +249,7 @@ def _arithmetic(function: str, arguments: list[Compiled]) -> Compiled:
             -MAX_NUMBER, min(work(as_number(one(scope)), as_number(other(scope))), MAX_NUMBER)
         )
 
-    def of_two(scope: Scope) -> Value:
+    def of_two(scope: FormulaScope) -> Value:
         # Most tests in a fight are such a comparison, so it spares them calling `as_number`.
         left, right = one(scope), other(scope)
         return work(
@@ -284,23 +286,23 @@ def _call(function: str, arguments: list[Compiled], *, keeps_fractions: bool) ->
     )
 
 
-def _dice(scope: Scope, value: Value) -> Dice:
+def _dice(scope: FormulaScope, value: Value) -> Dice:
     return value if isinstance(value, Dice) else Dice((), scope.whole(value))
 
 
-def _add(scope: Scope, left: Value, right: Value) -> Value:
+def _add(scope: FormulaScope, left: Value, right: Value) -> Value:
     if isinstance(left, Dice) or isinstance(right, Dice):
         return _dice(scope, left) + _dice(scope, right)
     return left + right
 
 
-def _add_exactly(_: Scope, left: Value, right: Value) -> Value:
+def _add_exactly(_: FormulaScope, left: Value, right: Value) -> Value:
     if isinstance(left, Dice) or isinstance(right, Dice):
         return _exactly(left) + _exactly(right)
     return left + right
 
 
-def _half(scope: Scope, value: Value) -> Value:
+def _half(scope: FormulaScope, value: Value) -> Value:
     return scope.half(value) if isinstance(value, Dice) else value / 2
 
 

@@ -10,12 +10,18 @@ from typing import Any
 
 from pydantic_core import core_schema
 
-from tablekeep_rules.dice.evaluator import Scope, Value, as_number, compile_formula, typed_dice
+from tablekeep_rules.dice.evaluator import (
+    FormulaScope,
+    Value,
+    as_number,
+    compile_formula,
+    typed_dice,
+)
 from tablekeep_rules.dice.parser import parse, parse_typed
 from tablekeep_rules.dice.pool import Amount, Dice
 from tablekeep_rules.dice.syntax import Call, FormulaError, Name, Number, walk
 
-__all__ = ["Formula", "Scope", "Value", "formula", "plain_dice", "typed_formula"]
+__all__ = ["Formula", "FormulaScope", "Value", "formula", "plain_dice", "typed_formula"]
 
 
 class Formula:
@@ -38,19 +44,19 @@ class Formula:
             if isinstance(node, Name | Call)
         )
 
-    def holds(self, scope: Scope) -> bool:
+    def holds(self, scope: FormulaScope) -> bool:
         return bool(self.evaluate(scope))
 
-    def exact(self, scope: Scope) -> float:
+    def exact(self, scope: FormulaScope) -> float:
         return as_number(self.evaluate(scope))
 
-    def number(self, scope: Scope) -> int:
+    def number(self, scope: FormulaScope) -> int:
         if self.fixed is not None:
             return self.fixed
         value = self.evaluate(scope)
         return value if type(value) is int else scope.whole(as_number(value))
 
-    def amount(self, scope: Scope) -> Amount:
+    def amount(self, scope: FormulaScope) -> Amount:
         if self.fixed is not None:
             return self.fixed
         value = self.evaluate(scope)

@@ -55,7 +55,7 @@ def held_by(holder: Holder, rulebook: Rulebook) -> Treasure:
     """Returns the stash, or what a character has left. Debts are no part of it."""
     if isinstance(holder, Campaign):
         return holder.stash
-    own = purse.gathered(holder, rulebook.game)
+    own = purse.with_gear_money_moved(holder, rulebook.game)
     carried = holdings(Sheet.of(own, rulebook.carrying([own])))
     coins = {coin: count for coin, count in own.money.items() if count > 0}
     pile = piled(coins, (each.gear.changed(count=each.left) for each in carried))

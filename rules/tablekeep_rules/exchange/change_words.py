@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from tablekeep_rules.documents import diary
-from tablekeep_rules.exchange.changes import ABSENT, Change, Fields, Item, Path
+from tablekeep_rules.exchange.changes import ABSENT, FieldChange, Fields, Item, Path
 from tablekeep_rules.exchange.text import quoted
 from tablekeep_rules.packs.entries import spoken
 from tablekeep_rules.packs.rulebook import Rulebook
@@ -52,7 +52,7 @@ _INNER_WORDS = {"hp_roll": "HP roll", "base_hp_roll": "Starting HP roll", "left"
 _MOST_LETTERS = 160
 
 
-def in_plain_words(change: Change, rulebook: Rulebook, mine: Fields) -> str:
+def in_plain_words(change: FieldChange, rulebook: Rulebook, mine: Fields) -> str:
     """Returns a change as a short sentence. Items are named as they are in `mine`."""
     return _Wording(rulebook, mine).sentence(change)
 
@@ -61,7 +61,7 @@ class _Wording:
     def __init__(self, rulebook: Rulebook, mine: Fields) -> None:
         self._rulebook, self._mine = rulebook, mine
 
-    def sentence(self, change: Change) -> str:
+    def sentence(self, change: FieldChange) -> str:
         side, path, before, after, _ = change
         subject, record = self._subject(path), before if after is ABSENT else after
         match path:

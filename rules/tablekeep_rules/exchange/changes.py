@@ -33,7 +33,7 @@ class Item(NamedTuple):
     nth: int = 0
 
 
-class Change(NamedTuple):
+class FieldChange(NamedTuple):
     """One thing that one side has changed, or that both have changed alike."""
 
     side: Side
@@ -65,7 +65,7 @@ class Comparison:
         is_known: bool = True,
     ) -> None:
         self._left_out, self._is_known = left_out, is_known
-        self.changes: list[Change] = []
+        self.changes: list[FieldChange] = []
         self.result: Fields = self._merged((), base, mine, theirs)
 
     def _merged(self, path: Path, base: Any, mine: Any, theirs: Any) -> Any:
@@ -87,9 +87,12 @@ class Comparison:
     def _chosen(self, path: Path, base: Any, mine: Any, theirs: Any) -> Any:
         joined = ABSENT
         if mine == theirs:
-            made = [Change("both", path, base, mine)]
+            made = [FieldChange("both", path, base, mine)]
         else:
-            made = [Change("mine", path, base, mine), Change("theirs", path, base, theirs)]
+            made = [
+                FieldChange("mine", path, base, mine),
+                FieldChange("theirs", path, base, theirs),
+            ]
             made = [each for each in made if each.after != base]
         if len(made) > 1 and path == ("diary",):
             joined = diary.merged({} if base is ABSENT else base, mine, theirs)

@@ -34,7 +34,7 @@ _ORDER = (
 )
 
 
-class Form(NamedTuple):
+class FilledForm(NamedTuple):
     """The boxes that were changed on one character's sheet."""
 
     system: str
@@ -73,7 +73,7 @@ def take_forms(fields: Mapping[str, Mapping[str, Any]], file: ParsedFile, games:
         file.remarks_by_id[form.owner] = doubts
 
 
-def _forms_in(fields: Mapping[str, Mapping[str, Any]]) -> list[Form]:
+def _forms_in(fields: Mapping[str, Mapping[str, Any]]) -> list[FilledForm]:
     """Returns the sheets on which anything was typed, given a PDF's fields by name."""
     boxes = defaultdict[tuple[str, str], list[Box]](list)
     for name, field in fields.items():
@@ -83,7 +83,7 @@ def _forms_in(fields: Mapping[str, Mapping[str, Any]]) -> list[Form]:
             topic, _, about = parts[2].partition(":")
             label = str(field.get("/TU") or parts[2])
             boxes[parts[0], parts[1]].append(Box(topic, about, label, printed, typed))
-    return [Form(*sheet, found) for sheet, found in boxes.items()]
+    return [FilledForm(*sheet, found) for sheet, found in boxes.items()]
 
 
 def _text_of(field: Mapping[str, Any], key: str) -> str:
@@ -93,7 +93,9 @@ def _text_of(field: Mapping[str, Any], key: str) -> str:
     return "\n".join(text.strip().splitlines())
 
 
-def filled_in(character: Character, form: Form, rulebook: Rulebook) -> tuple[Character, list[str]]:
+def filled_in(
+    character: Character, form: FilledForm, rulebook: Rulebook
+) -> tuple[Character, list[str]]:
     """Returns the character with all that was typed, and a sentence for each box not understood.
 
     Those boxes are kept in its notes.

@@ -18,7 +18,7 @@ from tablekeep_rules.exchange.passage import Passage
 from tablekeep_rules.exchange.pasted_pack import own_version, pasted_pack, with_entries
 from tablekeep_rules.library.archive import Archive
 from tablekeep_rules.library.exchanged import Exchanged, stamped
-from tablekeep_rules.library.journal_archive import compared
+from tablekeep_rules.library.journal_archive import has_new_and_differing
 from tablekeep_rules.library.library import Library
 from tablekeep_rules.library.merging import keeping_both, replacing
 from tablekeep_rules.library.rulebook_cache import RulebookCache
@@ -27,8 +27,8 @@ from tablekeep_rules.packs.pack import Pack
 from tablekeep_rules.wording import counted, in_words
 
 if TYPE_CHECKING:
-    from tablekeep_rules.exchange.filled_forms import Form
-    from tablekeep_rules.exchange.returning import Merge
+    from tablekeep_rules.exchange.filled_forms import FilledForm
+    from tablekeep_rules.exchange.returning import CharacterMerge
     from tablekeep_rules.packs.rulebook import Rulebook
 
 # What to do with something that the library has in another form.
@@ -91,7 +91,7 @@ class ImportPlan:
         self.import_items = [
             self._import_item(key, item)._replace(
                 passage=self._passages.get(key),
-                has_other_pages=any(compared(item, self._journals, library)),
+                has_other_pages=any(has_new_and_differing(item, self._journals, library)),
             )
             for key, item in self._items.items()
         ]
@@ -120,15 +120,17 @@ class ImportPlan:
         general = [remark for remark in self.remarks if remark not in personal]
         return general + self._remarks_by_id.get(character_id, [])
 
-    def merge_of(self, key: Key, rulebook_for: Callable[[Character], Rulebook]) -> Merge | None:
+    def merge_of(
+        self, key: Key, rulebook_for: Callable[[Character], Rulebook]
+    ) -> CharacterMerge | None:
         """Compares a returning character with the library's, as that is now."""
-        from tablekeep_rules.exchange.returning import Merge
+        from tablekeep_rules.exchange.returning import CharacterMerge
 
         mine, theirs = self._library.find(*key), self._items[key]
         if not (isinstance(mine, Character) and isinstance(theirs, Character)):
             return None
         source, printed = self._sources[key], self._printed.get(mine.id)
-        return Merge(self._library, rulebook_for(mine), mine, theirs, source, printed)
+        return CharacterMerge(self._library, rulebook_for(mine), mine, theirs, source, printed)
 
     def remember(self, saved: Iterable[Item]) -> None:
         """Keeps the version of each exported character that was saved, for a later merge."""
@@ -210,7 +212,7 @@ class ImportPlan:
             self._sources[item.kind, item.id] = parsed_file.source
             self._passages[item.kind, item.id] = passage
 
-    def _typed_onto_own(self, form: Form) -> Character | None:
+    def _typed_onto_own(self, form: FilledForm) -> Character | None:
         """Fills a sheet in on the version that left last, since the PDF no longer holds it."""
         from tablekeep_rules.exchange.filled_forms import filled_in
 

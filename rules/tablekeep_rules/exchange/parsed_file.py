@@ -18,7 +18,7 @@ from tablekeep_rules.packs.game_pack import GamePack
 from tablekeep_rules.wording import first_few
 
 if TYPE_CHECKING:
-    from tablekeep_rules.exchange.filled_forms import Form
+    from tablekeep_rules.exchange.filled_forms import FilledForm
 
 
 class WhichGameError(TablekeepError):
@@ -73,7 +73,7 @@ class ParsedFile:
     # Each character of a PDF as it was before anything was typed, by its id.
     printed: dict[str, Character] = field(default_factory=dict)
     # What was typed for a character whose attachment the PDF has lost, by its id.
-    unattached: dict[str, Form] = field(default_factory=dict)
+    unattached: dict[str, FilledForm] = field(default_factory=dict)
 
     @property
     def doubts(self) -> list[str]:

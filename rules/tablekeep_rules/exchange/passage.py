@@ -11,7 +11,7 @@ from tablekeep_rules.exchange.text import quoted
 Status = Literal["understood", "guessed", "unread"]
 
 
-class Span(NamedTuple):
+class PassageSpan(NamedTuple):
     """A stretch of a passage's text. Text that lies in no span is kept as plain words."""
 
     start: int
@@ -29,7 +29,7 @@ class Passage:
     # Such as "line 12" or "row 3".
     place: str
     text: str
-    spans: list[Span] = field(default_factory=list)
+    spans: list[PassageSpan] = field(default_factory=list)
     # Sentences about numbers that the text does not give, and that were filled in.
     assumptions: list[str] = field(default_factory=list)
     # Why nothing could be made of it.

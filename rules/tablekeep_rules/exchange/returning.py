@@ -21,8 +21,8 @@ from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.change_words import in_plain_words
 from tablekeep_rules.exchange.changes import (
     ABSENT,
-    Change,
     Comparison,
+    FieldChange,
     Fields,
     Path,
     Side,
@@ -76,7 +76,7 @@ def _fields(character: Character) -> Fields:
     return whole.model_dump(mode="json", exclude=HEADING)
 
 
-class Merge:
+class CharacterMerge:
     """Sets the library's character beside another copy of it, and works out what to save.
 
     The copy is a file named `source`, or else a second file in the library. `printed` is what a
@@ -163,14 +163,14 @@ class Merge:
     def _compared(self, left_out: LeftOut) -> Comparison:
         return Comparison(*self._copies, left_out, is_known=self.is_known)
 
-    def words(self, change: Change) -> str:
+    def words(self, change: FieldChange) -> str:
         return in_plain_words(change, self._rulebook, self._copies[1])
 
     @property
     def brings_news(self) -> bool:
         return any(each.side == "theirs" for each in self.changes)
 
-    def rival_of(self, change: Change) -> Change:
+    def rival_of(self, change: FieldChange) -> FieldChange:
         """Returns the other side's change to the thing that a clashing change is about."""
         return next(c for c in self.changes if c.path == change.path and c.side != change.side)
 
@@ -180,7 +180,7 @@ class Merge:
         clashes = [c for c in self.changes if c.clash == "excludes" and c.side == "mine"]
         return {(c if c.after is ABSENT else self.rival_of(c)).key for c in clashes}
 
-    def outcome(self, change: Change) -> str:
+    def outcome(self, change: FieldChange) -> str:
         """Says what comes of keeping both of two changes that can be joined, if it is a number."""
         value: Any = self._compared(()).result
         if change.path[0] == "money" and any(count < 0 for count in value["money"].values()):
@@ -240,7 +240,7 @@ class Merge:
             self._exchanged.received(self._theirs, self.source, self._printed)
 
 
-def saved_together(merges: Iterable[Merge]) -> list[Item]:
+def saved_together(merges: Iterable[CharacterMerge]) -> list[Item]:
     """Returns what to save for several merges, whose characters may be in one fight."""
     items: dict[str, Item] = {}
     for merge in merges:

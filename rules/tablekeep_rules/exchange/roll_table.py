@@ -15,7 +15,7 @@ from tablekeep_rules import limits
 from tablekeep_rules.exchange import totals
 from tablekeep_rules.exchange.markup import with_whole_words
 from tablekeep_rules.exchange.parsed_file import check_count
-from tablekeep_rules.exchange.passage import Passage, Span, Status
+from tablekeep_rules.exchange.passage import Passage, PassageSpan, Status
 from tablekeep_rules.exchange.totals import Total
 from tablekeep_rules.packs.fields import Fields
 from tablekeep_rules.packs.table_rows import range_label, range_labels
@@ -82,7 +82,7 @@ class TypedTable:
 
     def mark(self, start: int, end: int, status: Status, meaning: str) -> None:
         """Notes what a stretch of the text was taken for."""
-        self.passage.spans.append(Span(start, end, status, meaning))
+        self.passage.spans.append(PassageSpan(start, end, status, meaning))
 
 
 def as_stored(rows: Sequence[TypedRow]) -> list[Fields]:

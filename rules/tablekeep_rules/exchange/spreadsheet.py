@@ -16,7 +16,7 @@ from tablekeep_rules.exchange.dcc.labels import HP_AS_DICE
 from tablekeep_rules.exchange.dcc.monster import form_for
 from tablekeep_rules.exchange.foe_labels import ATTACK_FIELDS, field_named, label_of, spellings
 from tablekeep_rules.exchange.parsed_file import ParsedFile, WhichGameError, check_count
-from tablekeep_rules.exchange.passage import Passage, Span
+from tablekeep_rules.exchange.passage import Passage, PassageSpan
 from tablekeep_rules.exchange.roll_table import HEADING
 from tablekeep_rules.exchange.text import DATE, quoted, squashed
 from tablekeep_rules.library.parse_document import check_values
@@ -159,7 +159,7 @@ def _passage(cells: list[str], separator: str, row: int, heading: str = "") -> P
     name = next(filter(None, cells), "")[:80]
     passage, start = Passage(name, f"row {row}", separator.join(written), heading=heading), 0
     for cell in written if heading else ():
-        passage.spans.append(Span(start, start + len(cell), "understood", ""))
+        passage.spans.append(PassageSpan(start, start + len(cell), "understood", ""))
         start += len(cell) + 1
     return passage
 

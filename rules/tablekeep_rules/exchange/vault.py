@@ -8,7 +8,7 @@ from pathlib import Path
 from tablekeep_rules import limits
 from tablekeep_rules.documents.file_names import folded, unused_name
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.library.journal import Edit, Journal, check_journal_size
+from tablekeep_rules.library.journal import Journal, JournalEdit, check_journal_size
 from tablekeep_rules.pages.folder import ORDER, OWN_FILES, PageFolder, check_file_size
 from tablekeep_rules.pages.model import is_page
 from tablekeep_rules.pages.portable import moved, portable_paths
@@ -64,7 +64,7 @@ class VaultImport:
             taken.add(folded(free))
         return files
 
-    def edit(self, on_repeat: str) -> Edit:
+    def edit(self, on_repeat: str) -> JournalEdit:
         files = self.files(on_repeat)
         if files and self._order:
             files[ORDER] = f"{self._journal.text(ORDER)}\n{self._order}".encode()

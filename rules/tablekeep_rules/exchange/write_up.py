@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tablekeep_rules import limits
 from tablekeep_rules.exchange import totals
-from tablekeep_rules.exchange.passage import Passage, Span, Status
+from tablekeep_rules.exchange.passage import Passage, PassageSpan, Status
 from tablekeep_rules.exchange.roll_table import PAGE_NUMBER, joined_lines, tables_in, without_markup
 from tablekeep_rules.packs.entries import spoken
 from tablekeep_rules.packs.fields import Fields
@@ -73,7 +73,7 @@ def read_write_up(text: str, kind: Kind) -> WriteUp:
 def _leave_out(passage: Passage, start: int, end: int, status: Status) -> None:
     passage.spans = [span for span in passage.spans if not start <= span.start < end]
     end = start + len(passage.text[start:end].rstrip())
-    passage.spans.append(Span(start, end, status, "It is left out."))
+    passage.spans.append(PassageSpan(start, end, status, "It is left out."))
 
 
 def _labels(text: str, kind: Kind) -> list[tuple[str, re.Match[str]]]:
@@ -94,23 +94,25 @@ def _read_name(read: WriteUp, end: int) -> None:
     first = re.search(r"\w.*", text)
     if first and len(first[0]) <= limits.MAX_NAME_LETTERS:
         read.fields["name"] = first[0].strip(_EDGES)
-        read.passage.spans.append(Span(*first.span(), "understood", "Name"))
+        read.passage.spans.append(PassageSpan(*first.span(), "understood", "Name"))
     start = first.end() if first and read.fields else 0
     if text[start:].strip(_EDGES + "-="):
-        read.passage.spans.append(Span(start, end, "unread", "It has no label, and is left out."))
+        read.passage.spans.append(
+            PassageSpan(start, end, "unread", "It has no label, and is left out.")
+        )
 
 
 def _read_field(read: WriteUp, kind: Kind, key: str, label: re.Match[str], end: int) -> None:
     spec, spans, start = kind.fields[key], read.passage.spans, label.end()
     text = read.passage.text[start:end]
-    spans.append(Span(label.start(), start, "understood", spec.name or spoken(key)))
+    spans.append(PassageSpan(label.start(), start, "understood", spec.name or spoken(key)))
     # A short field ends with its line, unless the next line runs on from it.
     short = re.match(r"[\s|]*+.*(?:\n[a-z(].*)*", text)
     cut = len(text) if spec.long or not short else short.end()
     value = text[:cut]
     for page in PAGE_NUMBER.finditer(value) if spec.long else ():
         at = (start + page.start(), start + page.end())
-        spans.append(Span(*at, "guessed", "It is taken for a page number, and left out."))
+        spans.append(PassageSpan(*at, "guessed", "It is taken for a page number, and left out."))
     value = joined_lines(PAGE_NUMBER.sub("", value) if spec.long else value).strip(_EDGES)
     value = value.removesuffix(")") if label[0].startswith("(") else value
     typed, wrong = kind.read_leniently({key: value} if value else {})
@@ -118,12 +120,14 @@ def _read_field(read: WriteUp, kind: Kind, key: str, label: re.Match[str], end: 
         typed[key] = f"{earlier} {value}"
     read.fields.update(typed)
     if wrong:
-        spans.append(Span(start, start + cut, "unread", f"It is no {spec.type} that fits here."))
+        spans.append(
+            PassageSpan(start, start + cut, "unread", f"It is no {spec.type} that fits here.")
+        )
     rest = joined_lines(text[cut:]).strip(_EDGES + "-= ")
     home = next((other for other, each in kind.fields.items() if each.long), "")
     if rest and home:
         read.fields[home] = f"{read.fields.get(home, '')} {rest}".strip()
         where = f"It has no label, and goes under {kind.fields[home].name or spoken(home)}."
-        spans.append(Span(start + cut, end, "guessed", where))
+        spans.append(PassageSpan(start + cut, end, "guessed", where))
     elif rest:
-        spans.append(Span(start + cut, end, "unread", "It has no label, and is left out."))
+        spans.append(PassageSpan(start + cut, end, "unread", "It has no label, and is left out."))

@@ -19,7 +19,7 @@ from tablekeep_rules.documents.kinds import FOLDERS, Item, bytes_of, saved_at_in
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.library import exchanged, fight_log, journal_archive
 from tablekeep_rules.library.atomic import write_export
-from tablekeep_rules.library.copies import Found, one_per_id
+from tablekeep_rules.library.copies import FoundFile, one_per_id
 from tablekeep_rules.library.library import Library
 from tablekeep_rules.library.parse_document import (
     DamagedError,
@@ -120,7 +120,7 @@ def read_archive(path: Path) -> Archive:
         values += count_values(member.data) if member.kind not in (_PAGE, _VERSION) else 0
         check_values(values, path.name, limits.MAX_ARCHIVE_VALUES)
         members.append(member)
-    found: dict[str, list[Found]] = {kind: [] for kind in FOLDERS}
+    found: dict[str, list[FoundFile]] = {kind: [] for kind in FOLDERS}
     for kind, name, data, modified in members:
         if kind in (_LOG, _PAGE, _VERSION):
             continue
@@ -128,7 +128,7 @@ def read_archive(path: Path) -> Archive:
             item = read_item(kind, data, name, derived_id(folded(f"{FOLDERS[kind]}/{name}")))
         except TablekeepError as error:
             raise TablekeepError(f"In {path.name}, {error}") from error
-        found[kind].append(Found(item, name, saved_at_in(data), modified))
+        found[kind].append(FoundFile(item, name, saved_at_in(data), modified))
     switched_on = {pack for each in found["campaign"] for pack in getattr(each.item, "packs", ())}
     listed = [
         each for files in found.values() for each in one_per_id(files, switched_on.__contains__)

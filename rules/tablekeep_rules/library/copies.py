@@ -18,7 +18,7 @@ from tablekeep_rules.documents.kinds import OTHER_COPY, Item, PackFile
 _OWN_ENDING = re.compile(r"(-restored)?([ -]\d+)?")
 
 
-class Found(NamedTuple):
+class FoundFile(NamedTuple):
     """Holds what was read from one file."""
 
     item: Item
@@ -37,9 +37,9 @@ class Listed(NamedTuple):
     is_copy: bool = False
 
 
-def one_per_id(files: Sequence[Found], is_switched_on: Callable[[str], bool]) -> list[Listed]:
+def one_per_id(files: Sequence[FoundFile], is_switched_on: Callable[[str], bool]) -> list[Listed]:
     """Sorts out the files of one kind. `is_switched_on` says if a campaign lists a pack's id."""
-    rivals: dict[str, list[Found]] = {}
+    rivals: dict[str, list[FoundFile]] = {}
     for found in files:
         if type(found.item) is PackFile and not found.item.holds_id:
             found = found._replace(item=_identified(found.item, files, is_switched_on))
@@ -56,7 +56,7 @@ def one_per_id(files: Sequence[Found], is_switched_on: Callable[[str], bool]) ->
     return listed
 
 
-def _newest(same_id: Sequence[Found]) -> Found:
+def _newest(same_id: Sequence[FoundFile]) -> FoundFile:
     """Returns the newest file. Among equals, the original is the one with the shorter name."""
     by_name = sorted(same_id, key=lambda each: (len(each.file_name), each.file_name))
     latest = max(by_name, key=lambda each: (each.saved_at, each.modified))
@@ -64,7 +64,7 @@ def _newest(same_id: Sequence[Found]) -> Found:
 
 
 def _identified(
-    pack: PackFile, files: Sequence[Found], is_switched_on: Callable[[str], bool]
+    pack: PackFile, files: Sequence[FoundFile], is_switched_on: Callable[[str], bool]
 ) -> PackFile:
     """Returns a pack that holds no id with its original's, if its file name and title match one."""
     originals = [
@@ -87,7 +87,7 @@ def _title(file: PackFile) -> tuple[str, str]:
     return pack.name, pack.system
 
 
-def _id_for_copy(found: Found, taken: Container[str]) -> str:
+def _id_for_copy(found: FoundFile, taken: Container[str]) -> str:
     """Returns an id for a copy that is the same at each start, while its file keeps its name."""
     item = found.item
     if isinstance(item, PackFile):

@@ -21,7 +21,7 @@ from tablekeep_rules.documents.kinds import (
 from tablekeep_rules.documents.portraits import put_away
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.library.atomic import cause_of
-from tablekeep_rules.library.copies import Found, one_per_id
+from tablekeep_rules.library.copies import FoundFile, one_per_id
 from tablekeep_rules.library.parse_document import TooNewError, check_size, read_item, unreadable
 from tablekeep_rules.library.shared_parts import SharedParts
 from tablekeep_rules.library.store import Stamp, Store
@@ -61,7 +61,7 @@ class FolderIndex:
         self._store = store
         self._is_switched_on = is_switched_on
         # What each file holds, by its name.
-        self._found: dict[str, Found] = {}
+        self._found: dict[str, FoundFile] = {}
         self._portrait_letters = 0
         self._parts = SharedParts()
         self._taken: set[str] = set()
@@ -132,8 +132,8 @@ class FolderIndex:
     def path(self, file_name: str) -> str:
         return f"{FOLDERS[self.kind]}/{file_name}"
 
-    def found(self, item_id: str) -> Found:
-        return Found(self.items[item_id], self.file_names[item_id], self.saved_at(item_id))
+    def found(self, item_id: str) -> FoundFile:
+        return FoundFile(self.items[item_id], self.file_names[item_id], self.saved_at(item_id))
 
     def saved_at(self, item_id: str) -> int:
         """Returns when the item's file says that it was saved, or 0."""
@@ -150,7 +150,7 @@ class FolderIndex:
             # Its mistakes name lines of the file, which begins with the id and the time.
             item = replace(item, file_name=file_name, lines_left_out=1 + bool(saved_at))
         self.items[item.id] = item
-        self._found[file_name] = Found(item, file_name, saved_at)
+        self._found[file_name] = FoundFile(item, file_name, saved_at)
         self.copies.pop(item.id, None)
         return file_name
 
@@ -224,7 +224,7 @@ class FolderIndex:
 
     def _list(self, files: dict[str, Stamp | None]) -> None:
         found = [
-            Found(item, name, saved_at, stamp[0] if (stamp := files[name]) else math.inf)
+            FoundFile(item, name, saved_at, stamp[0] if (stamp := files[name]) else math.inf)
             for item, name, saved_at, _ in self._found.values()
         ]
         listed = one_per_id(found, self._is_switched_on)
@@ -262,4 +262,4 @@ class FolderIndex:
             self._portrait_letters += len(portrait)
             if self._portrait_letters > PORTRAITS_IN_MEMORY:
                 item = item.changed(portrait=put_away(portrait))
-        self._found[file_name] = Found(item, file_name, saved_at_in(data))
+        self._found[file_name] = FoundFile(item, file_name, saved_at_in(data))

@@ -19,7 +19,7 @@ from tablekeep_rules.documents.kinds import (
     saved_at_in,
 )
 from tablekeep_rules.library.atomic import cause_of, write_atomically
-from tablekeep_rules.library.copies import Found
+from tablekeep_rules.library.copies import FoundFile
 from tablekeep_rules.library.parse_document import read_file, read_item
 from tablekeep_rules.library.store import Store
 
@@ -63,7 +63,7 @@ class VersionHistory:
     def __init__(self, store: Store, clock: Callable[[], float]) -> None:
         self._store = store
         # The versions that the disk has not taken yet, oldest first.
-        self._waiting: list[Found] = []
+        self._waiting: list[FoundFile] = []
         self._clock = clock
         self._last_kept: dict[tuple[str, str], float] = {}
 
@@ -89,7 +89,7 @@ class VersionHistory:
         last = self._last_kept.get((item.kind, item.id))
         return last is None or abs(self._clock() - last) >= PAUSE
 
-    def keep(self, found: Found) -> None:
+    def keep(self, found: FoundFile) -> None:
         """Keeps a version, now or later. It never fails, since a save must not depend on it."""
         self._last_kept[found.item.kind, found.item.id] = self._clock()
         self._waiting.append(found)
@@ -108,7 +108,7 @@ class VersionHistory:
             return cause_of(error)
         return ""
 
-    def _write(self, found: Found) -> None:
+    def _write(self, found: FoundFile) -> None:
         item, file_name = found.item, found.file_name
         for last in self.versions(item.kind, item.id)[:1]:
             with suppress(OSError):

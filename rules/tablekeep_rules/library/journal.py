@@ -28,16 +28,16 @@ class ChangedSinceError(TablekeepError):
 
 
 @dataclass(frozen=True)
-class Edit:
+class JournalEdit:
     """A change to a journal: each file before and after, where None stands for its absence."""
 
     files: Mapping[str, tuple[bytes | None, bytes | None]]
     # The new path of each file that moves, so that its earlier versions can follow it.
     moves: Mapping[str, str] = field(default_factory=dict)
 
-    def reversed(self) -> Edit:
+    def reversed(self) -> JournalEdit:
         files = {path: (after, before) for path, (before, after) in self.files.items()}
-        return Edit(files, {new: old for old, new in self.moves.items()})
+        return JournalEdit(files, {new: old for old, new in self.moves.items()})
 
 
 def is_folder_of(name: str, campaign_id: str) -> bool:
@@ -97,14 +97,18 @@ class Journal(PageFolder):
             check_file_size(path, file.stat().st_size)
         return self._store.read(self.prefix + path)
 
-    def putting(self, files: Mapping[str, bytes | None], moves: Mapping[str, str] = {}) -> Edit:
+    def putting(
+        self, files: Mapping[str, bytes | None], moves: Mapping[str, str] = {}
+    ) -> JournalEdit:
         """Returns the change that would leave these files as given, whatever they hold now."""
         pairs = {path: (self.read(path), data) for path, data in files.items()}
         # Where letter case does not count, a page's new name may be its old one.
         pairs |= {new: (None, files[new]) for new in moves.values()}
-        return Edit({path: pair for path, pair in pairs.items() if pair[0] != pair[1]}, moves)
+        return JournalEdit(
+            {path: pair for path, pair in pairs.items() if pair[0] != pair[1]}, moves
+        )
 
-    def apply(self, edit: Edit, *, typed: bool = False, undoing: bool = False) -> None:
+    def apply(self, edit: JournalEdit, *, typed: bool = False, undoing: bool = False) -> None:
         """Makes all of a change or none, and keeps whatever else has changed in its files.
 
         What it replaces becomes an earlier version, though typing makes one only now and then.

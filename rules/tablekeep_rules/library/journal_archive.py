@@ -45,7 +45,7 @@ def journals_among(files: Mapping[str, bytes], items: Sequence[Item], source: st
     return {key: own for key in campaigns for at, own in folders.items() if is_folder_of(at, key)}
 
 
-def compared(item: Item, journals: Journals, library: Library) -> tuple[bool, bool]:
+def has_new_and_differing(item: Item, journals: Journals, library: Library) -> tuple[bool, bool]:
     """Returns whether a campaign comes with pages that the library lacks, and ones that differ."""
     if not (isinstance(item, Campaign) and (files := journals.get(item.id))):
         return False, False

@@ -11,7 +11,7 @@ from tablekeep_rules.documents.document import Document, new_id
 from tablekeep_rules.documents.file_names import unused_name
 from tablekeep_rules.documents.kinds import RULES_KINDS, GameFile, Item, PackFile
 from tablekeep_rules.library.archive import Archive, belongs_to
-from tablekeep_rules.library.journal_archive import Journals, compared, to_write
+from tablekeep_rules.library.journal_archive import Journals, has_new_and_differing, to_write
 from tablekeep_rules.library.library import Library
 from tablekeep_rules.library.parse_document import read_document
 from tablekeep_rules.packs.game_pack import GamePack
@@ -24,7 +24,7 @@ def clashes(archive: Archive, library: Library) -> list[Item]:
         item
         for item in archive.items
         if (mine := library.find(item.kind, item.id))
-        and (mine != item or compared(item, archive.journals, library)[1])
+        and (mine != item or has_new_and_differing(item, archive.journals, library)[1])
     ]
 
 

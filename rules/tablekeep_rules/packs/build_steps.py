@@ -55,14 +55,14 @@ _FILE_FIELDS = (
 )
 
 
-class Remark(Content):
+class StepRemark(Content):
     """A sentence that is said while its condition holds."""
 
     when: Formula = ONE
     text: Template
 
 
-class Objection(Remark):
+class Objection(StepRemark):
     """A problem with an answer. A legal one is only pointed out."""
 
     legal: bool = False
@@ -81,7 +81,7 @@ def _remarks(given: object) -> object:
     return [{"text": given}] if isinstance(given, str) else given
 
 
-Remarks = Annotated[tuple[Remark, ...], BeforeValidator(_remarks)]
+Remarks = Annotated[tuple[StepRemark, ...], BeforeValidator(_remarks)]
 
 
 class BaseBuildStep(Content):

@@ -131,7 +131,7 @@ class CharacterClass(BaseEntry):
     progression: dict[ValueId, tuple[Formula, ...]] = {}
 
 
-class Row(Content):
+class RollTableRow(Content):
     """Holds a table's cells for the totals from `at` up to `to`, or else the next row's."""
 
     at: int
@@ -146,9 +146,9 @@ class RollTable(BaseEntry):
 
     kind: Literal["table"] = "table"
     columns: tuple[str, ...] = ()
-    rows: tuple[Row, ...] = ()
+    rows: tuple[RollTableRow, ...] = ()
 
-    def row_for(self, total: int) -> Row | None:
+    def row_for(self, total: int) -> RollTableRow | None:
         """Returns the row for a total. One beyond either end takes an open row at that end."""
         ordered = sorted(self.rows, key=lambda row: row.at)
         reached = [

@@ -22,7 +22,7 @@ from tablekeep_rules.packs.build_steps import (
 )
 from tablekeep_rules.packs.entries import id_of
 from tablekeep_rules.packs.kinds import FieldSpec, Kind
-from tablekeep_rules.packs.look import Block, BlockKind, Look, default_sheet
+from tablekeep_rules.packs.look import Block, BlockKind, GameLook, default_sheet
 from tablekeep_rules.packs.moments import Moment
 from tablekeep_rules.packs.procedures import (
     AttackProcedure,
@@ -152,7 +152,7 @@ class Game(Content):
     # Left out, a game has levels only if it has classes or a step that is taken at each level.
     levels: Levels = Field(NO_LEVELS, validate_default=True)
     names: tuple[NameList, ...] = ()
-    look: Look = Field(default_factory=Look)
+    look: GameLook = Field(default_factory=GameLook)
     # It follows the fields that its default is made from.
     sheet: tuple[Block, ...] = Field((), validate_default=True)
     # What the printed reference lists, the most useful first: a title, and a kind or tag.

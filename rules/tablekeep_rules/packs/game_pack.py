@@ -18,7 +18,7 @@ from tablekeep_rules.packs.entries import Entry, id_of
 from tablekeep_rules.packs.fields import explained
 from tablekeep_rules.packs.game import Game
 from tablekeep_rules.packs.loading import LoadedGame, built_in_text, read_game
-from tablekeep_rules.packs.look import Look
+from tablekeep_rules.packs.look import GameLook
 from tablekeep_rules.packs.mistakes import Mistake, id_meant, likely
 
 
@@ -72,12 +72,12 @@ class GamePack:
         return str(self._header.get("about", ""))
 
     @cached_property
-    def look(self) -> Look:
+    def look(self) -> GameLook:
         """Returns the look. A built-in game's is read apart, so that its card does not load it."""
         if self.is_built_in:
             text = self._read("rules/look.toml")
             return cached_content(
-                f"look {self.id}", text, lambda: Look.model_validate(tomli.loads(text)["look"])
+                f"look {self.id}", text, lambda: GameLook.model_validate(tomli.loads(text)["look"])
             )
         return self.game.look
 

@@ -34,7 +34,7 @@ OF_VALUES = ("scores", "dice", "big-die", "stat-checks", "numbers", "skills")
 _NAMED_FOR_THEIR_KIND = ("skills", "attacks", "checks", "abilities", "gear")
 
 
-class Look(Content):
+class GameLook(Content):
     """A game's colours and ornament."""
 
     icon: str = "book"

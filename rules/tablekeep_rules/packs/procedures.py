@@ -181,13 +181,13 @@ class RunProcedure(do.BaseStep):
     procedure: Annotated[str, Names("procedures")]
 
 
-class Damage(do.Damage):
+class NamedDamage(do.Damage):
     """Deals damage besides the blow, under a name of its own."""
 
     label: Template = ""
 
 
-class Scale(do.Scale):
+class NamedScale(do.Scale):
     """Multiplies the blow on its way, under a name of its own."""
 
     label: Template = ""
@@ -197,8 +197,17 @@ OwnStep = (
     Roll | RollBest | Let | Ask | Spend | Hit | Deal | Emit | LookUp | CallForSave | Refund
 ) | RunProcedure
 AbilityStep = (
-    (Damage | do.Heal | do.SetHp | do.Adjust | do.Burn | do.Apply | do.Remove | do.Strike)
-    | (do.Invoke | do.Alter | do.Divert | Scale | do.Mark | do.MakeCheck | do.Confirm | do.Choose)
+    (NamedDamage | do.Heal | do.SetHp | do.Adjust | do.Burn | do.Apply | do.Remove | do.Strike)
+    | (
+        do.Invoke
+        | do.Alter
+        | do.Divert
+        | NamedScale
+        | do.Mark
+        | do.MakeCheck
+        | do.Confirm
+        | do.Choose
+    )
     | do.Tell
 )
 ProcedureStep = Annotated[OwnStep | AbilityStep, Field(discriminator="do")]

@@ -15,7 +15,7 @@ from pathlib import Path
 from tablekeep_rules import limits
 from tablekeep_rules.documents.file_names import folded, unused_name
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.pages.links import Names, key_of, targets_in
+from tablekeep_rules.pages.links import FileNames, key_of, targets_in
 from tablekeep_rules.pages.model import is_page, is_picture, name_of
 from tablekeep_rules.pages.obsidian import front_matter
 
@@ -143,8 +143,8 @@ class PageFolder:
             return ""
 
     @cached_property
-    def names(self) -> Names:
-        return Names(self.files.keys() - set(OWN_FILES))
+    def names(self) -> FileNames:
+        return FileNames(self.files.keys() - set(OWN_FILES))
 
     @cached_property
     def children(self) -> dict[str, list[str]]:

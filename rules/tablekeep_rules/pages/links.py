@@ -25,7 +25,7 @@ def key_of(target: str) -> str:
     return folded(name_of(target))
 
 
-class Names:
+class FileNames:
     """Looks files up by any ending of their paths, in any letter case."""
 
     def __init__(self, paths: Iterable[str]) -> None:

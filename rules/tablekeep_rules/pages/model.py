@@ -106,7 +106,7 @@ class Table(Block):
     """A table. Its blocks are its rows, of which the first holds the headings."""
 
 
-class Row(Block):
+class TableRow(Block):
     """A row of a table. Its blocks are its cells."""
 
 

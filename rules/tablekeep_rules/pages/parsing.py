@@ -99,7 +99,7 @@ def _made_of(token: Token, inside: list[Block]) -> Sequence[Block]:
         case "table":
             return [model.Table(blocks=tuple(inside))]
         case "tr":
-            return [model.Row(blocks=tuple(inside))]
+            return [model.TableRow(blocks=tuple(inside))]
         case "th" | "td":
             align = str(token.attrs.get("style", "left")).removeprefix("text-align:")
             return [model.Cell(spans=spans, align=align)]

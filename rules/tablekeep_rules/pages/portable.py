@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 
 from tablekeep_rules.documents.file_names import folded, portable_name, unused_name
 from tablekeep_rules.pages.folder import ORDER, OWN_FILES
-from tablekeep_rules.pages.links import Names, with_targets
+from tablekeep_rules.pages.links import FileNames, with_targets
 from tablekeep_rules.pages.model import is_page
 
 # Windows allows 259 letters, and the library, the journal and a save's suffix need the rest.
@@ -50,7 +50,7 @@ def moved(files: Mapping[str, bytes], moves: Mapping[str, str]) -> dict[str, byt
     """Returns the files under their new paths, with their links and their order kept true."""
     if not moves:
         return dict(files)
-    before, after = Names(files), Names(moves.get(path, path) for path in files)
+    before, after = FileNames(files), FileNames(moves.get(path, path) for path in files)
     found = {}
     for path, data in files.items():
         if is_page(path):
@@ -63,7 +63,7 @@ def moved(files: Mapping[str, bytes], moves: Mapping[str, str]) -> dict[str, byt
 
 
 def relinked(
-    data: bytes, source: str, before: Names, after: Names, moves: Mapping[str, str]
+    data: bytes, source: str, before: FileNames, after: FileNames, moves: Mapping[str, str]
 ) -> bytes:
     """Returns a page with its links changed to lead where they did before the moves."""
 

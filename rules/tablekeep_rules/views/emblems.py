@@ -15,7 +15,7 @@ from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.documents.state import Effect
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.packs.entries import BaseEntry, id_of
-from tablekeep_rules.packs.look import Look
+from tablekeep_rules.packs.look import GameLook
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.views.sheet import headline_steps
 
@@ -53,13 +53,13 @@ def tone_of(who: Creature) -> str:
     return source.tone if isinstance(source, Character) else ""
 
 
-def foe_emblem(look: Look, foe: Foe) -> str:
+def foe_emblem(look: GameLook, foe: Foe) -> str:
     name = id_of(foe.name)
     by_name = emblem_for(look, {name}) or emblem_for(look, name.split("-"))
     return by_name or emblem_for(look, foe.tags, "foe")
 
 
-def entry_emblem(look: Look, entry: BaseEntry) -> str:
+def entry_emblem(look: GameLook, entry: BaseEntry) -> str:
     """Returns an entry's emblem. Every condition has one, and another entry may have none."""
     if entry.kind not in ("class", "condition"):
         return emblem_for(look, {entry.id} & look.emblems.keys())
@@ -73,7 +73,7 @@ def effect_emblem(rulebook: Rulebook, effect: Effect) -> str:
     return entry_emblem(rulebook.game.look, entry) if entry else ""
 
 
-def emblem_for(look: Look, words: Collection[str] = (), otherwise: str = "") -> str:
+def emblem_for(look: GameLook, words: Collection[str] = (), otherwise: str = "") -> str:
     """Returns the first emblem that the game, or else Tablekeep, lists for any of the words."""
     for wanted in (words, (otherwise,)):
         for listed in (look.emblems, _usual_emblems()):

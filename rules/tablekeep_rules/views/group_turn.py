@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tablekeep_rules.engine.commands.base import names
 from tablekeep_rules.engine.fight.draft import Draft, JoinedDraft
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
-from tablekeep_rules.engine.fight.group_turn import GroupTurn, Line, group_acting
+from tablekeep_rules.engine.fight.group_turn import GroupTurn, MemberAttack, group_acting
 from tablekeep_rules.engine.procedures.plan import weapons_of
 from tablekeep_rules.views.result import Result, result_of
 from tablekeep_rules.views.turn import usual_intent
@@ -62,7 +62,7 @@ def attack_names(who: Combatant) -> dict[str, str]:
     return {each.key: each.name for each in weapons_of(who) if each.rule.own_die is None}
 
 
-def _attack_line(fight: Fight, place: int, line: Line) -> AttackLine:
+def _attack_line(fight: Fight, place: int, line: MemberAttack) -> AttackLine:
     who, draft = fight[line.actor], line.draft
     name = who.name.removeprefix(f"{who.profile.source.name} ")
     whom = f"All {len(line.targets)}" if line.targets[1:] else names(fight, line.targets)

@@ -34,7 +34,7 @@ class OrderChip(NamedTuple):
     is_grave: bool
 
 
-class Column(NamedTuple):
+class OrderColumn(NamedTuple):
     """A number that the order shows for everyone who has it."""
 
     id: str
@@ -43,12 +43,12 @@ class Column(NamedTuple):
     is_spent: bool
 
 
-def columns_of(game: Game) -> tuple[Column, ...]:
+def columns_of(game: Game) -> tuple[OrderColumn, ...]:
     def title(key: str) -> str:
         return (game.values[key].brief if key in game.values else game.name_of(key)).upper()
 
-    spent = [Column(key, title(key), True) for key in game.tracked or [*game.pools][:2]]
-    return (*spent, Column(game.armor, title(game.armor), False)) if game.armor else (*spent,)
+    spent = [OrderColumn(key, title(key), True) for key in game.tracked or [*game.pools][:2]]
+    return (*spent, OrderColumn(game.armor, title(game.armor), False)) if game.armor else (*spent,)
 
 
 class OrderRow(NamedTuple):

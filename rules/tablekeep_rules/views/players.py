@@ -14,7 +14,7 @@ from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.fight.history import History
 from tablekeep_rules.engine.procedures.counts import COUNTED
 from tablekeep_rules.engine.procedures.effects import name_of, tagged, tags_of
-from tablekeep_rules.packs.look import Look
+from tablekeep_rules.packs.look import GameLook
 from tablekeep_rules.views.emblems import effect_emblem, emblem_for, emblem_of, portrait_of, tone_of
 from tablekeep_rules.views.group_turn import summed_up
 from tablekeep_rules.views.order import HP_KNOWN, columns_of, row_chips
@@ -70,7 +70,7 @@ class PublicRoll(NamedTuple):
 class PublicFight(NamedTuple):
     """The round, the turn order and the last roll as the players see them."""
 
-    look: Look = Look()
+    look: GameLook = GameLook()
     round: int = 0
     rows: tuple[PublicRow, ...] = ()
     roll: PublicRoll | None = None

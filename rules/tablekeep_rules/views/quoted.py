@@ -117,7 +117,7 @@ def _worked_out(text: str, me: Combatant) -> str:
     return re.sub(r"(?<=[0-9]) ?[x×] ?(?=[0-9])", "*", text)
 
 
-def read_dice(text: str) -> Dice | None:
+def dice_if_readable(text: str) -> Dice | None:
     with suppress(TablekeepError):
         return Expression(text.lower()).dice
     return None
@@ -129,7 +129,11 @@ def _dice_in(clause: str, quote: Remark, me: Combatant) -> Iterator[RollQuoted]:
     for found in DICE.finditer(clause):
         before, after = clause[: found.start()], clause[found.end() :]
         # Dice in brackets after a number are the working of a roll that has been made.
-        if not (dice := read_dice(found[0])) or not dice.dice or re.search(r"[0-9] \($", before):
+        if (
+            not (dice := dice_if_readable(found[0]))
+            or not dice.dice
+            or re.search(r"[0-9] \($", before)
+        ):
             continue
         harm = HARM.match(after)
         words = frozenset(harm[1].lower().split() if harm else ())
@@ -163,7 +167,7 @@ def _saves_in(clause: str, quote: Remark, who: Combatant) -> Iterator[RollQuoted
         for word in (check.name, spec.brief if spec else check.name) * (check.needs is None):
             checks[word.lower()] = check
     for found in re.finditer(save_pattern(any_of(checks)), clause, re.I):
-        number = read_dice(found["dc"] or found["number"])
+        number = dice_if_readable(found["dc"] or found["number"])
         word = (found["after"] or found["before"] or "").lower()
         failure = re.match(r",? or (.+)", clause[found.end() :])
         if number and (word or any("save" in each.tags for each in checks.values())):

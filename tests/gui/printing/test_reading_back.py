@@ -11,7 +11,7 @@ from support.paper import colours_on, composed
 from tablekeep_rules.building import random_character
 from tablekeep_rules.documents.character import Character, Gear, Henchman
 from tablekeep_rules.exchange.detect_format import unpack
-from tablekeep_rules.exchange.filled_forms import Form, filled_in
+from tablekeep_rules.exchange.filled_forms import FilledForm, filled_in
 from tablekeep_rules.exchange.form_boxes import Box
 from tablekeep_rules.exchange.import_plan import ImportPlan
 from tablekeep_rules.library.library import Library
@@ -38,7 +38,7 @@ def box(field, typed):
 def typed_into(own, typed):
     fields = fields_of(own)
     boxes = [box(fields[key], text) for key, text in typed.items()]
-    return filled_in(own, Form(own.system, own.id, boxes), BUILT_IN.rulebook(own.system))
+    return filled_in(own, FilledForm(own.system, own.id, boxes), BUILT_IN.rulebook(own.system))
 
 
 def another(field, own):
@@ -71,7 +71,7 @@ def test_every_field_changes_its_own_part_and_reads_as_it_was_typed(qapp, system
         boxes = [box(field, typed := another(field, own))]
         if topic in ("gear", "attack", "hire") and rest[1] != "name":
             boxes.append(Box(topic, f"{rest[0]}:name", "", "", "Zither"))
-        after, doubts = filled_in(own, Form(system, own.id, boxes), rulebook)
+        after, doubts = filled_in(own, FilledForm(system, own.id, boxes), rulebook)
         assert (key, doubts, after != own) == (key, [], True)
         assert (after.notes != own.notes) == (topic == "notes"), key
         if field.value and topic in ("value", "pool", "money", "left", "carried", "xp", "morale"):
@@ -85,7 +85,7 @@ def test_a_blank_sheet_has_no_field_without_a_place(qapp, system, four_up):
     rulebook, own = BUILT_IN.rulebook(system), character(system, "")
     fields = fields_of(own, kind="blank", four_up=four_up)
     for field in fields.values():
-        _, doubts = filled_in(own, Form(system, own.id, [box(field, "1")]), rulebook)
+        _, doubts = filled_in(own, FilledForm(system, own.id, [box(field, "1")]), rulebook)
         assert "no other place" not in "".join(doubts), field.key
     assert ("choice:deity" in fields) == (system == "deeds")
 

@@ -12,7 +12,7 @@ from tablekeep_resources import ROOT
 from tablekeep_resources.emblems import emblem_codes
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.packs.game_pack import game_pack
-from tablekeep_rules.packs.look import Look
+from tablekeep_rules.packs.look import GameLook
 from tablekeep_rules.packs.registry import BUILT_IN
 from tablekeep_rules.views.emblems import character_emblem, entry_emblem, foe_emblem
 
@@ -56,7 +56,7 @@ def test_a_characters_emblem_is_that_of_its_class_or_else_its_profession():
     ],
 )
 def test_a_game_that_declares_no_emblems_gets_the_usual_ones(name, tags, emblem):
-    assert foe_emblem(Look(), Foe(system="mine", name=name, tags=tags)) == f"emblem:{emblem}"
+    assert foe_emblem(GameLook(), Foe(system="mine", name=name, tags=tags)) == f"emblem:{emblem}"
 
 
 def test_the_usual_emblems_exist():

@@ -57,7 +57,7 @@ def test_every_item_of_a_priced_game_has_its_price():
 def test_money_that_is_listed_as_gear_joins_the_purse_and_goods_do_not():
     goods = (Gear(name="Gold ring"), Gear(name="Chisel", note="2 gp"))
     who = HILD.changed(money={}, gear=(Gear(name="50 gp"), Gear(name="Silver", count=7), *goods))
-    gathered = purse.gathered(who, GAME)
+    gathered = purse.with_gear_money_moved(who, GAME)
     assert (gathered.money, gathered.gear) == ({"gp": 50, "sp": 7}, goods)
 
 

@@ -18,7 +18,7 @@ from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.exchange.change_words import FIELD_WORDS
 from tablekeep_rules.exchange.detect_format import Pasted, unpack
 from tablekeep_rules.exchange.import_plan import ImportPlan
-from tablekeep_rules.exchange.returning import Merge, exported
+from tablekeep_rules.exchange.returning import CharacterMerge, exported
 from tablekeep_rules.library.archive import export_archive
 from tablekeep_rules.library.exchanged import HEADING
 from tablekeep_rules.library.library import Library
@@ -172,7 +172,9 @@ def test_two_machines_on_one_folder_merge_from_where_they_parted(tmp_path, gm):
     shutil.copytree(tmp_path / "laptop/history", tmp_path / "gm/history", dirs_exist_ok=True)
     synced = Table(tmp_path / "gm")
     copy = synced.library.successor(synced.own)
-    (saved,) = Merge(synced.library, synced.rules(START), synced.own, copy, "copy").to_save()
+    (saved,) = CharacterMerge(
+        synced.library, synced.rules(START), synced.own, copy, "copy"
+    ).to_save()
     assert (saved.name, saved.money, saved.gear) == ("Brann", {"gold": 55}, ())
 
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tablekeep_rules.pages import model
-from tablekeep_rules.pages.links import Names
+from tablekeep_rules.pages.links import FileNames
 from tablekeep_rules.pages.merging import merged
 from tablekeep_rules.pages.parsing import parse
 from tablekeep_rules.views.secrets import for_players
@@ -157,7 +157,7 @@ def test_any_text_is_a_page(text):
 )
 def test_a_link_needs_only_the_end_of_a_path(target, source, found):
     paths = "People/Quill.md Inn.md Places/Inn.md Places/Mill.md Old/Places/Mill.md Art/map.png"
-    assert Names(paths.split()).find(target, source) == found
+    assert FileNames(paths.split()).find(target, source) == found
 
 
 def test_changes_to_different_lines_merge():

@@ -8,7 +8,7 @@ from tablekeep_rules.building.preview import Build
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.registry import BUILT_IN
 from tablekeep_rules.simulation.playtest.builds import Builder, topics_of
-from tablekeep_rules.simulation.playtest.plan import Plan
+from tablekeep_rules.simulation.playtest.plan import PlaytestPlan
 from tablekeep_rules.simulation.playtest.playtester import Playtester, playtest
 from tablekeep_rules.simulation.playtest.probes import probe
 from tablekeep_rules.simulation.playtest.ranking import Estimate
@@ -18,7 +18,7 @@ from tablekeep_rules.simulation.playtest.trials import holder_of, rank_options
 
 @pytest.fixture(scope="module")
 def report():
-    return playtest(Plan(planted()))
+    return playtest(PlaytestPlan(planted()))
 
 
 def ranked(report, kind="ability"):
@@ -64,14 +64,14 @@ def test_an_interval_holds_the_truth_95_times_in_100(parties):
 def test_few_parties_always_win_or_lose_whatever_foes_the_game_has(hp):
     text = copy_of("plain").data.decode()
     edit = ("max_hp = 8", f"max_hp = {hp}") if hp else (text[text.index("[[foe]]") :], "")
-    rates = playtest(Plan(planted(edit), parties=5)).win_rates
+    rates = playtest(PlaytestPlan(planted(edit), parties=5)).win_rates
     assert sum(rate in (0, 1) for rate in rates) <= len(rates) / 5
     assert 0.3 < sum(rates) / len(rates) < 0.7
 
 
 @pytest.mark.parametrize("starter", STARTERS)
 def test_each_starter_has_something_ranked(starter):
-    assert playtest(Plan(rulebook_of(copy_of(starter)), parties=2)).rankings
+    assert playtest(PlaytestPlan(rulebook_of(copy_of(starter)), parties=2)).rankings
 
 
 def test_workers_give_the_same_report(report):
@@ -87,7 +87,9 @@ def test_an_ability_is_compared_only_within_one_character():
     topic = next(
         n for n, each in enumerate(topics_of(rulebook)) if getattr(each, "id", 0) == "picks"
     )
-    subjects = [v.scene.subject for v in rank_options(Plan(rulebook), topic, 0).versions.values()]
+    subjects = [
+        v.scene.subject for v in rank_options(PlaytestPlan(rulebook), topic, 0).versions.values()
+    ]
     assert len(subjects) > 3
     assert len({(c.levels[0].class_id, c.race, str(c.stats), c.gear) for c in subjects}) == 1
     problems = [each for subject in subjects for each in Build(subject, rulebook).problems]
@@ -95,7 +97,7 @@ def test_an_ability_is_compared_only_within_one_character():
 
 
 def test_a_house_rule_is_measured_with_the_same_dice():
-    plan = Plan(rulebook := planted(), parties=2)
+    plan = PlaytestPlan(rulebook := planted(), parties=2)
     epic, same = (
         playtest(plan.with_house_rule(rulebook.house_rules["vigour"], each))
         for each in ("epic", "same")
@@ -107,7 +109,7 @@ def test_a_house_rule_is_measured_with_the_same_dice():
 
 
 def breakages(rulebook, entry, level=1):
-    plan, builder = Plan(rulebook, level, about=entry), Builder(rulebook, level)
+    plan, builder = PlaytestPlan(rulebook, level, about=entry), Builder(rulebook, level)
     holders = [holder_of(plan, builder, turn, str(turn)) for turn in range(2)]
     return probe(plan, entry, holders)
 
@@ -160,6 +162,8 @@ effect = [{{ kind = "modifier", target = "{effect}", add = {add} }}]
 def test_a_spell_that_is_written_on_the_sheet_is_known_as_something_to_use():
     rulebook = BUILT_IN.rulebook("deeds")
     topic = [getattr(each, "id", "") for each in topics_of(rulebook)].index("spells")
-    version = rank_options(Plan(rulebook), topic, 0, ("cinder-spit",)).versions["cinder-spit"]
+    version = rank_options(PlaytestPlan(rulebook), topic, 0, ("cinder-spit",)).versions[
+        "cinder-spit"
+    ]
     assert version.usable
     assert "cinder-spit" in version.held

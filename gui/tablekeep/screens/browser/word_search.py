@@ -14,7 +14,7 @@ from tablekeep.workspace import Workspace
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.fight import SavedFight
 from tablekeep_rules.editing.journal.tables import tables_on
-from tablekeep_rules.editing.lookup.words import Found, Source, everything_in
+from tablekeep_rules.editing.lookup.words import FoundLine, Source, everything_in
 
 if TYPE_CHECKING:
     from tablekeep.shell.window import MainWindow
@@ -33,8 +33,8 @@ class Searcher(QObject):
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
         self._workspace = workspace
-        self.found: list[Found] = []
-        self._search: Iterator[Found | None] = iter(())
+        self.found: list[FoundLine] = []
+        self._search: Iterator[FoundLine | None] = iter(())
         self._later = QTimer(self, singleShot=True, interval=2)
         self._later.timeout.connect(self._go_on)
 
@@ -99,7 +99,7 @@ def notice_outside_changes(workspace: Workspace) -> None:
         workspace.pages.changed.emit()
 
 
-def row_of_found(found: Found) -> w.Row:
+def row_of_found(found: FoundLine) -> w.Row:
     source = found.source
     icon = _ICONS.get(source.document.kind, "sword")
     if found.number is None:
@@ -108,11 +108,11 @@ def row_of_found(found: Found) -> w.Row:
     return w.Row(found.excerpt(lead=28), f"{source.name} · {within}", icon=icon)
 
 
-def page_target(found: Found) -> str:
+def page_target(found: FoundLine) -> str:
     return found.source.part + ("" if found.number is None else f"#={found.number}")
 
 
-def go_to(window: MainWindow, found: Found) -> None:
+def go_to(window: MainWindow, found: FoundLine) -> None:
     from tablekeep.screens.encounters.logs import LogDialog
     from tablekeep.screens.sheet.screen import CharactersScreen
 

@@ -175,7 +175,7 @@ class BuildView(w.LivePage):
             price_of(item, rulebook.game) for item in rulebook.among("item")
         )
         self._pay.setVisible(is_shop)
-        w.show_text(self._purse, purse.standing(who, rulebook.game) if is_shop else "")
+        w.show_text(self._purse, purse.balance_text(who, rulebook.game) if is_shop else "")
 
     def refresh(self) -> None:
         if not (guide := self._session.guide):

@@ -18,9 +18,9 @@ from tablekeep_rules.building.sections import (
     FormSection,
     ListRow,
     ListSection,
-    Menu,
-    Number,
-    Words,
+    MenuField,
+    WholeNumberField,
+    WordsField,
 )
 from tablekeep_rules.wording import with_article
 
@@ -35,11 +35,11 @@ class _Editor:
         self.control = self._made(field)
 
     def _made(self, field: AnyField) -> _Control:
-        if isinstance(field, Number):
+        if isinstance(field, WholeNumberField):
             number = w.NumberField(field.name, field.value, low=field.low, high=field.high)
             number.valueChanged.connect(self.put)
             return number
-        if isinstance(field, Menu):
+        if isinstance(field, MenuField):
             menu = w.DropDown[str](field.name)
             menu.chosen.connect(self.put)
             return menu
@@ -50,7 +50,7 @@ class _Editor:
         return text
 
     def show_field(self, field: AnyField) -> None:
-        if isinstance(field, Menu) and isinstance(self.control, w.DropDown):
+        if isinstance(field, MenuField) and isinstance(self.control, w.DropDown):
             self.control.set_options(field.options)
         self._field = field
         value: Any = field.value
@@ -72,7 +72,7 @@ class FormView(SectionView[FormSection]):
         for editor, field in zip(self._editors, fields, strict=True):
             control = w.labelled(editor.control) if len(fields) > 1 else editor.control
             # Menus that follow each other share a row.
-            if not isinstance(field, Menu):
+            if not isinstance(field, MenuField):
                 menus = None
                 w.add(self.body, control)
             elif menus is None:
@@ -81,7 +81,7 @@ class FormView(SectionView[FormSection]):
                 w.add(menus, (control, 1))
             if isinstance(editor.control, w.TextField):
                 editor.control.returnPressed.connect(self.host.move_on)
-            if isinstance(field, Words) and field.suggestions:
+            if isinstance(field, WordsField) and field.suggestions:
                 chips = [
                     w.button(s, partial(editor.put, s), kind="chip") for s in field.suggestions
                 ]
@@ -106,9 +106,9 @@ class _LineRow(QWidget):
         self._editors[0].control.setMinimumWidth(scaled(130))
         row = w.row((self._editors[0].control, 1))
         for editor, field in zip(self._editors[1:], line.fields[1:], strict=True):
-            if isinstance(field, Number):
+            if isinstance(field, WholeNumberField):
                 w.add(row, w.caption(field.name))
-            elif isinstance(field, Menu):
+            elif isinstance(field, MenuField):
                 editor.control.setMaximumWidth(scaled(190))
             w.add(row, editor.control)
         w.add(row, self._note, self._remove)

@@ -11,7 +11,7 @@ from tablekeep.screens.builder.section import SectionView, tone_of
 from tablekeep.screens.builder.tabs import TabRow
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.pool import Recycler
-from tablekeep_rules.building.changes import Change
+from tablekeep_rules.building.changes import SheetChange
 from tablekeep_rules.building.sections import LevelsSection
 
 
@@ -56,7 +56,7 @@ class GainsCard(w.Card):
         super().__init__(self._title, self._list, margin=Space.M)
         w.restyle(self, selected=True)
 
-    def show_gains(self, level: int, gains: Sequence[Change]) -> None:
+    def show_gains(self, level: int, gains: Sequence[SheetChange]) -> None:
         self._title.setText(f"Level {level - 1} → level {level}".upper())
         for row, gain in self._rows.matched(gains, self._list, _GainRow):
             row.show_gain(gain)
@@ -72,7 +72,7 @@ class _GainRow(QWidget):
         figures = w.row((self._name, 1), self._before, self._after, gap=Space.XS)
         self.setLayout(w.column(figures, self._reads, gap=0))
 
-    def show_gain(self, gain: Change) -> None:
+    def show_gain(self, gain: SheetChange) -> None:
         self.setAccessibleName(str(gain))
         self._name.setText(gain.name)
         w.show_text(self._before, f"{gain.before or 'new'} →" * gain.is_number)

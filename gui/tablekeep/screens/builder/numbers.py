@@ -10,7 +10,7 @@ from tablekeep.screens.builder.section import SectionHost, SectionView
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.pool import Recycler
 from tablekeep.widgets.tabbing import focus_on
-from tablekeep_rules.building.sections import PointsSection, RollField, Rolls, Stat
+from tablekeep_rules.building.sections import PointsSection, RollField, RollSection, Stat
 from tablekeep_rules.errors import TablekeepError
 
 _CHANGES_SHOWN = 3
@@ -159,7 +159,7 @@ class _RollBox(QWidget):
         self._host.apply(lambda who: roll.rolled(who, random), f"Roll {roll.name}", None)
 
 
-class RollsView(SectionView[Rolls]):
+class RollsView(SectionView[RollSection]):
     """Shows a box for each roll, which takes typed dice or rolls them."""
 
     def build(self) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
 from tablekeep.theme import Space
-from tablekeep_rules.building.changes import Change
+from tablekeep_rules.building.changes import SheetChange
 from tablekeep_rules.building.sections import Edit, Section
 
 S = TypeVar("S", bound=Section)
@@ -27,7 +27,7 @@ class SectionHost(NamedTuple):
     random: Random
 
 
-def tone_of(change: Change) -> str:
+def tone_of(change: SheetChange) -> str:
     """Returns the colour of a gain, a loss or a change that is neither."""
     return "good" if change.worth > 0 else "danger" if change.worth else "text"
 

@@ -23,7 +23,7 @@ _VIEWS: dict[type[sections.Section], type[SectionView[Any]]] = {
     sections.Section: SectionView,
     sections.Cards: CardsView,
     sections.PointsSection: PointsView,
-    sections.Rolls: RollsView,
+    sections.RollSection: RollsView,
     sections.FormSection: FormView,
     sections.ListSection: ListSectionView,
     sections.LevelsSection: LevelsView,

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from tablekeep import widgets as w
 from tablekeep.theme import Space
 from tablekeep_rules.documents.campaign import RESTS, Encounter
-from tablekeep_rules.editing.prep.evenings import evening_of, evenings, moved
+from tablekeep_rules.editing.prep.evenings import encounters_with, evenings, moved
 
 
 class EveningBar(QWidget):
@@ -37,7 +37,7 @@ class EveningBar(QWidget):
         self._rest.chosen.connect(partial(set_field, "rest_after"))
 
     def show_value(self, encounter: Encounter, listed: list[Encounter]) -> None:
-        evening = evening_of(encounter, listed)
+        evening = encounters_with(encounter, listed)
         self._name.show_value(encounter.evening)
         others = evenings(each for each in listed if each.id != encounter.id)
         if (names := [*filter(None, others)]) != self._names.stringList():

@@ -14,8 +14,8 @@ from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.exchange.changes import Change, Path, Side
-from tablekeep_rules.exchange.returning import NO_BASE, Merge
+from tablekeep_rules.exchange.changes import FieldChange, Path, Side
+from tablekeep_rules.exchange.returning import NO_BASE, CharacterMerge
 from tablekeep_rules.wording import first_few
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ class MergeDialog(w.Dialog):
     # The user would rather replace the character, or keep both.
     declined = Signal()
 
-    def __init__(self, parent: QWidget, merge: Merge, remarks: Sequence[str] = ()) -> None:
+    def __init__(self, parent: QWidget, merge: CharacterMerge, remarks: Sequence[str] = ()) -> None:
         super().__init__(parent, f"Merge {merge.mine.shown_name[:40]}", action="Merge")
         self.merge = merge
         self.ticks: dict[tuple[Side, Path], QCheckBox] = {}
@@ -59,7 +59,7 @@ class MergeDialog(w.Dialog):
         rows = [self._row(each) for each in self.merge.changes if each.side == side]
         return w.Card(*(rows or [w.muted("Nothing has changed.")]), w.STRETCH, title=title)
 
-    def _row(self, change: Change) -> w.Part:
+    def _row(self, change: FieldChange) -> w.Part:
         words = self.merge.words(change)
         tick = w.check_box(
             "", partial(self._ticked, change), checked=change.key not in self._unticked
@@ -78,7 +78,7 @@ class MergeDialog(w.Dialog):
         row.setAlignment(tick, Qt.AlignmentFlag.AlignTop)
         return row
 
-    def _ticked(self, change: Change, checked: bool) -> None:
+    def _ticked(self, change: FieldChange, checked: bool) -> None:
         if checked and change.clash == "excludes":
             self.ticks[self.merge.rival_of(change).key].setChecked(False)
 
@@ -101,7 +101,7 @@ class _Words(QWidget):
 
 def review(
     window: MainWindow,
-    compare: Callable[[], Merge | None],
+    compare: Callable[[], CharacterMerge | None],
     remarks: Sequence[str] = (),
     *,
     then: Callable[[], object] = lambda: None,
@@ -127,7 +127,7 @@ def review(
     return True
 
 
-def save(workspace: Workspace, merge: Merge, left_out: set[tuple[Side, Path]]) -> bool:
+def save(workspace: Workspace, merge: CharacterMerge, left_out: set[tuple[Side, Path]]) -> bool:
     try:
         items = merge.to_save(left_out)
     except TablekeepError as error:
@@ -144,12 +144,12 @@ def merge_copies(window: MainWindow) -> bool:
     workspace = window.workspace
     library = workspace.library
 
-    def compare() -> Merge | None:
+    def compare() -> CharacterMerge | None:
         for copy in workspace.documents(Character):
             mine = workspace.get(Character, copy.copy_of) if copy.copy_of else None
             if mine and library.successor(mine) is copy:
                 rulebook, source = workspace.rulebook_for(mine), library.path_of(copy).name
-                return Merge(library, rulebook, mine, copy, source)
+                return CharacterMerge(library, rulebook, mine, copy, source)
         return None
 
     return review(window, compare, then=partial(merge_copies, window))

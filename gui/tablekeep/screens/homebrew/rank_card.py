@@ -56,11 +56,13 @@ class RankCard(w.Card):
         w.clear(self._found)
 
     def _begin(self) -> None:
-        from tablekeep_rules.simulation.playtest.plan import Plan
+        from tablekeep_rules.simulation.playtest.plan import PlaytestPlan
 
         w.commit_edits(self.window())
         try:
-            plan = Plan(self._rulebook, self._level.value(), about=self._definition.id).checked()
+            plan = PlaytestPlan(
+                self._rulebook, self._level.value(), about=self._definition.id
+            ).checked()
         except TablekeepError as error:
             self._say(str(error))
             return

@@ -20,7 +20,7 @@ from tablekeep_rules.engine.procedures.checks import checks_of
 from tablekeep_rules.wording import in_words
 
 
-class CheckLine(QWidget):
+class CharacterCheck(QWidget):
     """One character's check. It lands as on their sheet, once its dice are typed or rolled."""
 
     played = Signal()
@@ -123,7 +123,7 @@ class CheckPanel(QWidget):
     def __init__(self, workspace: Workspace, undoing: SheetUndo, called: CheckSpan) -> None:
         super().__init__()
         party = evenings.present(workspace, workspace.campaign)
-        self.lines = [CheckLine(workspace, undoing, each, called) for each in party]
+        self.lines = [CharacterCheck(workspace, undoing, each, called) for each in party]
         self._rest = w.button("Roll the rest", self._roll_the_rest, kind="primary", icon="dice")
         self._told = w.elided(tone="muted")
         self.header = w.row(w.heading(called.text), (self._told, 1), self._rest)

@@ -93,7 +93,7 @@ class TonightCard(_SideCard):
         w.add(self._header, self._more)
 
     def show_campaign(self, campaign: Campaign) -> None:
-        party, evening = evenings.standing(self._workspace, campaign), under_way(campaign)
+        party, evening = evenings.living_party(self._workspace, campaign), under_way(campaign)
         shown = [each for each in party if not (evening and each.state.is_absent)]
         for row, member in self._members.paired_with(shown):
             row.show_value(member, is_asked=not evening)

@@ -13,7 +13,7 @@ from tablekeep.theme import Space, TypeSize, colour, font, scaled
 from tablekeep.widgets import painting
 from tablekeep.widgets.models import ROW_ROLE, Index
 from tablekeep.workspace import Workspace
-from tablekeep_rules.editing.lookup.words import Found, pages_in
+from tablekeep_rules.editing.lookup.words import FoundLine, pages_in
 
 
 class _Delegate(QStyledItemDelegate):
@@ -39,7 +39,7 @@ class _Delegate(QStyledItemDelegate):
         painter.restore()
 
 
-class FoundLines(SearchResults[Found]):
+class FoundLines(SearchResults[FoundLine]):
     """Searches the open journal for what is typed in a field, and shows only while there is any."""
 
     # A target for the Journal screen to reveal.
@@ -73,6 +73,6 @@ class FoundLines(SearchResults[Found]):
             self.chosen.emit(page_target(self.current))
 
 
-def _row(found: Found) -> w.Row:
+def _row(found: FoundLine) -> w.Row:
     folder = found.source.part.rpartition("/")[0]
     return w.Row(found.source.name, found.excerpt(lead=20) or folder)

@@ -38,7 +38,7 @@ class _Drawn(NamedTuple):
     widget: QWidget
 
 
-class Reader(w.ScrollPage):
+class PageReader(w.ScrollPage):
     """Shows a page. When the page changes, the widgets of the blocks that have not are kept.
 
     It draws the blocks in view at once. Those above and a little below follow between events.

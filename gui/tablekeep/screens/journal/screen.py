@@ -20,9 +20,9 @@ from tablekeep.screens.journal.found_lines import FoundLines
 from tablekeep.screens.journal.inserting import insertions
 from tablekeep.screens.journal.page_list import PageList
 from tablekeep.screens.journal.pictures import copied_pictures, picture_files
-from tablekeep.screens.journal.reader import Reader
+from tablekeep.screens.journal.reader import PageReader
 from tablekeep.screens.journal.shown_page import ShownPage
-from tablekeep.screens.journal.tray import Playable, Tray
+from tablekeep.screens.journal.tray import PageTray, Playable
 from tablekeep.shell.screen import NEW, LibraryScreen
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.overrides import raises_safely
@@ -52,7 +52,7 @@ class JournalScreen(LibraryScreen):
         # The pages that have been open in each campaign, the present one last.
         self._trails: dict[str, list[str]] = {}
         self.search, self.pages = w.SearchField("Search the journal"), PageList()
-        self.title, self.reader = w.title_field("Name of the page"), Reader()
+        self.title, self.reader = w.title_field("Name of the page"), PageReader()
         self.editor, self._trouble = Editor(self.reveal), w.Banner()
         self._edit = w.icon_button("edit", "Edit the page", kind="plain")
         self._edit.setCheckable(True)
@@ -62,7 +62,7 @@ class JournalScreen(LibraryScreen):
         self._print = w.icon_button("print", "Print the page", printing, kind="plain")
         self.buttons = w.row(self._insert, self._edit, self._print)
         self.found = FoundLines(workspace, self.search)
-        self.tray, self.clocks = Tray(workspace), ClocksCard()
+        self.tray, self.clocks = PageTray(workspace), ClocksCard()
         self._body, self._states = QStackedWidget(), QStackedLayout(self)
         self._poll = QTimer(self, interval=_POLL_MS)
         self._lay_out()

@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QHBoxLayout, QLayout, QWidget
 from tablekeep import widgets as w
 from tablekeep.screens.journal.shown_page import ShownPage
 from tablekeep.workspace.handout import Handout
-from tablekeep_rules.editing.journal.handouts import shown_of
+from tablekeep_rules.editing.journal.handouts import handout_of
 from tablekeep_rules.pages.model import Block
 
 
 def with_show_button(part: QWidget | QLayout, block: Block, page: ShownPage) -> QHBoxLayout:
     """Returns a row of `part` and the button, unless the players may see nothing of the block."""
-    row, (text, picture) = w.row((part, 1)), shown_of(block)
+    row, (text, picture) = w.row((part, 1)), handout_of(block)
     if (text or picture) and not page.is_secret:
         w.add(row, button := _ShowButton(page, text, picture))
         row.setAlignment(button, Qt.AlignmentFlag.AlignTop)

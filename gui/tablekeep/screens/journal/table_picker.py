@@ -3,7 +3,7 @@
 from tablekeep import widgets as w
 from tablekeep.screens.journal import links, pills  # noqa: F401
 from tablekeep.screens.journal.shown_page import ShownPage
-from tablekeep.screens.journal.tray import Playable, Tray
+from tablekeep.screens.journal.tray import PageTray, Playable
 from tablekeep.workspace import Workspace
 from tablekeep_rules.editing.journal.table_rolls import table_at
 from tablekeep_rules.editing.journal.tables import ListedTable, tables_of
@@ -15,7 +15,7 @@ class TablePicker(w.LivePage):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, self.tray = workspace, Tray(workspace)
+        self._workspace, self.tray = workspace, PageTray(workspace)
         self._listed: dict[str, ListedTable] = {}
         self._choice: w.DropDown[str] = w.DropDown("Table")
         self._choice.setMinimumContentsLength(12)

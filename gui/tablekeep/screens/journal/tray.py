@@ -22,7 +22,7 @@ Playable = DiceSpan | CheckSpan | Rollable
 _TALLEST = 230
 
 
-class Tray(w.Card):
+class PageTray(w.Card):
     """Is hidden until something is rolled. It is as tall as its panel, up to a limit."""
 
     closed = Signal()

@@ -15,7 +15,7 @@ from tablekeep.workspace.game_choice import GameChoice
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.catalogue import definitions_of
 from tablekeep_rules.packs.rulebook import Rulebook
-from tablekeep_rules.simulation.playtest.plan import USUAL_PARTIES, Plan
+from tablekeep_rules.simulation.playtest.plan import USUAL_PARTIES, PlaytestPlan
 from tablekeep_rules.simulation.playtest.report import HOW_TO_READ, Report
 from tablekeep_rules.wording import in_words
 
@@ -131,9 +131,11 @@ class PlaytestPanel(w.LivePage):
         self.running.setFocus()
         self._play.disable_because("A playtest is under way.")
 
-    def _plan(self) -> Plan:
+    def _plan(self) -> PlaytestPlan:
         rulebook, (_, (sort, owner, choice)) = self._rulebook, self._key
-        plan = Plan(rulebook, seed=self._seed.value(), parties=self._length.value or USUAL_PARTIES)
+        plan = PlaytestPlan(
+            rulebook, seed=self._seed.value(), parties=self._length.value or USUAL_PARTIES
+        )
         if sort == "house-rule":
             return plan.with_house_rule(rulebook.house_rules[owner], choice)
         for each in definitions_of(pack for pack in rulebook.installed if pack.id == owner):

@@ -11,7 +11,7 @@ from tablekeep.screens.simulator.background import Background
 from tablekeep.screens.simulator.logs import write_log
 from tablekeep.theme import scaled
 from tablekeep_rules.packs.game import Game
-from tablekeep_rules.simulation.playtest.plan import Plan
+from tablekeep_rules.simulation.playtest.plan import PlaytestPlan
 from tablekeep_rules.simulation.playtest.playtester import Playtester
 from tablekeep_rules.simulation.playtest.report import Finding, Report
 from tablekeep_rules.simulation.pool import ProcessPool
@@ -35,7 +35,7 @@ class Running(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._tester, self._waiting = Playtester(), list[Plan]()
+        self._tester, self._waiting = Playtester(), list[PlaytestPlan]()
         self._background = Background(self, self._tester)
         self._background.arrived.connect(self._take)
         self._background.failed.connect(self._fail)
@@ -52,7 +52,7 @@ class Running(QWidget):
     def busy(self) -> bool:
         return self._tester.busy
 
-    def play(self, plans: Sequence[Plan]) -> None:
+    def play(self, plans: Sequence[PlaytestPlan]) -> None:
         """Takes these plans, which have been checked, in place of any that are under way."""
         plan, *self._waiting = plans
         self._tester.begin(plan)

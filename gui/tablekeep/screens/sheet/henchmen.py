@@ -44,7 +44,7 @@ class HenchmenTab(CharacterTab):
         employers = [e.shown_name for e in others if any(h.sheet == own.id for h in e.henchmen)]
         self._serves.show_value(" ".join(f"A henchman of {name}." for name in employers))
         about = f"A henchman stays in a tight spot on a morale roll of {game.morale.needs} or more."
-        self._about.setText(f"{about} {purse.standing(own, game) * bool(game.coins)}")
+        self._about.setText(f"{about} {purse.balance_text(own, game) * bool(game.coins)}")
         make = partial(_HenchmanCard, self.workspace)
         for card, henchman in self._cards.matched(own.henchmen, self._list, make):
             card.henchman = henchman

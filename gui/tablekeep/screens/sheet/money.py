@@ -39,7 +39,7 @@ class MoneyCard(CharacterTab):
 
     def refresh(self) -> None:
         game = self.sheet.game
-        money = purse.gathered(self.character, game).money
+        money = purse.with_gear_money_moved(self.character, game).money
         coins = list(dict.fromkeys((*game.coins, *money)))
         if coins != list(self._coins):
             w.clear(self._purse)
@@ -54,7 +54,7 @@ class MoneyCard(CharacterTab):
         for coin, field in self._coins.items():
             field.show_value(money.get(coin, 0))
         in_debt = any(count < 0 for count in money.values())
-        w.show_text(self._debt, purse.standing(self.character, game) * in_debt)
+        w.show_text(self._debt, purse.balance_text(self.character, game) * in_debt)
         self._rates.setText(rates_text(game))
         self._line.setPlaceholderText(f"12 {''.join(game.coins[:1])} at the market")
         self._moves.setVisible(bool(game.coins))

@@ -79,7 +79,7 @@ class FormDialog(_LiveDialog):
     """Shows a few of the builder's sections, and any problem that comes of using them."""
 
     def __init__(
-        self, parent: QWidget, workspace: Workspace, build: Build, form: personal.Form
+        self, parent: QWidget, workspace: Workspace, build: Build, form: personal.PersonalForm
     ) -> None:
         super().__init__(parent, form.title, workspace, build)
         self._form, self._problems = form, w.Banner()

@@ -20,7 +20,7 @@ from tablekeep.screens.simulator.verdict import VerdictCard
 from tablekeep.widgets.overrides import raises_safely
 from tablekeep.workspace import Workspace
 from tablekeep_rules.documents.campaign import Encounter
-from tablekeep_rules.editing.prep.evenings import evening_of
+from tablekeep_rules.editing.prep.evenings import encounters_with
 from tablekeep_rules.simulation.balance import CountSearch
 from tablekeep_rules.simulation.pool import ProcessPool
 from tablekeep_rules.simulation.results import Results
@@ -170,7 +170,7 @@ class SimulatorPanel(QWidget):
     def _setup_for(self, encounter: Encounter) -> Setup:
         campaign = self._workspace.campaign_of(encounter)
         others = encounters_in(self._workspace, campaign) if campaign and encounter.evening else []
-        evening = evening_of(encounter, others)
+        evening = encounters_with(encounter, others)
         self.whole.setVisible(len(evening) > 1)
         played = evening if self.whole.value and evening else [encounter]
         return setup_for(self._workspace, *played)._replace(

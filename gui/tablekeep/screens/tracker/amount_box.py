@@ -14,7 +14,7 @@ def starts_an_amount(event: QKeyEvent) -> bool:
     return event.text() in tuple("0123456789+-=")
 
 
-class AmountBox(FigureBox):
+class RowAmountBox(FigureBox):
     """This box lies over the row that is being typed into. It takes HP, or a column's points."""
 
     stepped = Signal(int)

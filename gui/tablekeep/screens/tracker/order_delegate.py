@@ -14,7 +14,7 @@ from tablekeep.theme import RADIUS, Space, TypeSize, colour, font, paint_icon, s
 from tablekeep.widgets import painting
 from tablekeep.widgets.models import Index
 from tablekeep.widgets.painting import CENTRE, RIGHT, paint_text, text_width
-from tablekeep_rules.views.order import Column, OrderChip, OrderRow
+from tablekeep_rules.views.order import OrderChip, OrderColumn, OrderRow
 from tablekeep_rules.views.order_groups import FALLEN, OrderGroup, OrderLine
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class WordAreas(NamedTuple):
     rest: QRect
 
 
-def line_areas(top: int, width: int, columns: tuple[Column, ...]) -> LineAreas:
+def line_areas(top: int, width: int, columns: tuple[OrderColumn, ...]) -> LineAreas:
     height, icon, roomy = scaled(_LINE), scaled(_ICON), width >= scaled(_ROOM_FOR_A_BAR)
     box = QRect(0, top, scaled(96 if roomy else 56), height)
     box.moveRight(width - Space.S)

@@ -5,7 +5,7 @@ from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEv
 from PySide6.QtWidgets import QApplication, QListView, QToolTip
 
 from tablekeep import widgets as w
-from tablekeep.screens.tracker.amount_box import AmountBox, starts_an_amount
+from tablekeep.screens.tracker.amount_box import RowAmountBox, starts_an_amount
 from tablekeep.screens.tracker.command_runner import Perform
 from tablekeep.screens.tracker.order_delegate import (
     LineAreas,
@@ -18,7 +18,7 @@ from tablekeep.theme import colour, scaled
 from tablekeep.widgets.buttons import ENTER
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.fight import Fight
-from tablekeep_rules.views.order import Column, Order, OrderChip, OrderRow, columns_of
+from tablekeep_rules.views.order import Order, OrderChip, OrderColumn, OrderRow, columns_of
 from tablekeep_rules.views.order_groups import FALLEN, OrderGroup, OrderLine, lines_of
 
 _HARM_HINT = "5 or 2d6 is damage, 5! ignores armour, +5 heals and =5 sets HP."
@@ -48,7 +48,7 @@ class OrderView(w.CardView):
         self._order = Order()
         # In turn order, wherever each is listed.
         self.combatants: list[OrderRow] = []
-        self.columns: tuple[Column, ...] = ()
+        self.columns: tuple[OrderColumn, ...] = ()
         self._harm_hint = _HARM_HINT
         self.targets: list[str] = []
         # The heading over each row that has one.
@@ -68,7 +68,7 @@ class OrderView(w.CardView):
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.selectionModel().selectionChanged.connect(self._redraw_groups)
-        self.box = AmountBox(self.viewport())
+        self.box = RowAmountBox(self.viewport())
         self.box.entered.connect(lambda: self.harm_typed.emit(self.box.text()))
         self.box.stepped.connect(self._step_box)
         self.box.left.connect(self.left)

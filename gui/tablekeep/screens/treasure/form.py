@@ -89,7 +89,7 @@ class HandOut(w.Dialog):
 
     def _make_takers(self, first: str) -> dict[str, Taker]:
         giver, takers = self._giver, dict[str, Taker]()
-        party = evenings.standing(self._workspace, self._campaign)
+        party = evenings.living_party(self._workspace, self._campaign)
         party = [each for each in party if not (giver and each.id == giver.id)]
         is_gift = isinstance(giver, Character) and not self._division.clears
         for each in sorted(party, key=lambda each: (each.id != first, each.state.is_absent)):
@@ -137,7 +137,9 @@ class HandOut(w.Dialog):
         """Brings the division up to date, and returns what to say under the typed line."""
         division, typed = self._division, self._typed.text()
         rulebook, game = division.rulebook, division.rulebook.game
-        party = {each.id for each in evenings.standing(self._workspace, self._campaign)} | {STASH}
+        party = {each.id for each in evenings.living_party(self._workspace, self._campaign)} | {
+            STASH
+        }
         for key in self._takers.keys() - party:
             self._takers.pop(key).hide()
         division.given = {to: count for to, count in division.given.items() if to[0] in party}
@@ -225,7 +227,7 @@ class HandOut(w.Dialog):
         workspace, campaign = self._workspace, self._standing(self._campaign)
         assert isinstance(campaign, Campaign)
         giver = self._giver and self._standing(self._giver)
-        party = {each.id: each for each in evenings.standing(workspace, campaign)}
+        party = {each.id: each for each in evenings.living_party(workspace, campaign)}
         keys = [each.key for each in self._finds if each.key]
         changed = treasure.handed_out(self._division, campaign, party, giver, keys)
         # A running fight keeps a character's state of play, which must stay out of the file.

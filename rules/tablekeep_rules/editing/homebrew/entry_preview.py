@@ -22,7 +22,7 @@ from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.views.sheet import Sheet
 
 
-class Trial(NamedTuple):
+class EntryTrial(NamedTuple):
     """What an entry did to a sample character's sheet, and in a practice fight."""
 
     # Such as "Reaction" and its cost.
@@ -32,7 +32,7 @@ class Trial(NamedTuple):
     story: list[str]
 
 
-def tried(entry: Entry, sample: Character, rulebook: Rulebook) -> Trial:
+def tried(entry: Entry, sample: Character, rulebook: Rulebook) -> EntryTrial:
     """Returns what an entry does for a sample character. The rulebook must hold the entry."""
     sample = _without(entry, sample.changed(state=PlayState(), homebrew=()))
     given = _given(entry, sample, rulebook)
@@ -41,7 +41,7 @@ def tried(entry: Entry, sample: Character, rulebook: Rulebook) -> Trial:
     shown = next((each for each in after.abilities if each.entry.id == entry.id), None)
     worked = worked_line(entry, Scope(after.who).within(feature or Feature(entry)))
     labels = [describe.use_text(entry), describe.cost_text(entry, rulebook.game)]
-    return Trial(
+    return EntryTrial(
         list(filter(None, labels)) if entry.kind == "ability" else [],
         shown.worked if shown else worked,
         differences(before, after),

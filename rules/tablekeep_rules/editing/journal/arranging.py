@@ -9,9 +9,9 @@ from collections.abc import Mapping
 
 from tablekeep_rules.documents.file_names import folded, safe_stem
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.library.journal import Edit, Journal
+from tablekeep_rules.library.journal import Journal, JournalEdit
 from tablekeep_rules.pages.folder import ORDER
-from tablekeep_rules.pages.links import Names, key_of
+from tablekeep_rules.pages.links import FileNames, key_of
 from tablekeep_rules.pages.model import name_of
 from tablekeep_rules.pages.portable import LONGEST_PATH, portable_path, relinked
 
@@ -41,21 +41,21 @@ def new_path(journal: Journal, name: str, folder: str = "") -> str:
     return journal.unused(portable_path(path) if len(path) > LONGEST_PATH else path)
 
 
-def adding(journal: Journal, path: str, text: str = "") -> Edit:
+def adding(journal: Journal, path: str, text: str = "") -> JournalEdit:
     """Puts a new page after the others in its folder."""
     neighbours = list(journal.children.get(posixpath.dirname(path), ()))
     pages = (at for at, each in enumerate(neighbours, 1) if each not in journal.children)
     neighbours.insert(max(pages, default=0), path)
     order = journal.read(ORDER), _order(journal, neighbours, {})
-    return Edit({path: (None, text.encode(errors="replace")), ORDER: order})
+    return JournalEdit({path: (None, text.encode(errors="replace")), ORDER: order})
 
 
-def deleting(journal: Journal, path: str) -> Edit:
+def deleting(journal: Journal, path: str) -> JournalEdit:
     """Deletes a page, or a folder's pages. Pictures stay, since other pages may show them."""
     return journal.putting(dict.fromkeys(journal.pages(path) or [path]))
 
 
-def moving(journal: Journal, old: str, new: str, place: int | None = None) -> Edit:
+def moving(journal: Journal, old: str, new: str, place: int | None = None) -> JournalEdit:
     """Moves or renames a page or a folder, and keeps every link to it or from it true.
 
     `place` is how many of its new neighbours come before it.
@@ -94,7 +94,7 @@ def _order(journal: Journal, neighbours: list[str], renamed: Mapping[str, str]) 
 def _relinked(journal: Journal, moves: Mapping[str, str]) -> dict[str, bytes]:
     """Returns the pages whose links must change, by their new paths."""
     journal.index_more()
-    after = Names(moves.get(path, path) for path in journal.files)
+    after = FileNames(moves.get(path, path) for path in journal.files)
     keys = {key_of(path) for move in moves.items() for path in move}
     found = {}
     for source, targets in journal.targets.items():

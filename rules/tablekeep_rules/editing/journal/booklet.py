@@ -88,7 +88,7 @@ def _lines(block: Block) -> list[str]:
             return ["", f"**{block.text}**"]
         case model.Code():
             return ["", "```", *block.text.split("\n"), "```"]
-        case model.Row():
+        case model.TableRow():
             return [" | ".join(" ".join(cell.text.split()) for cell in block.blocks)]
         case model.Table():
             return ["", *inside]

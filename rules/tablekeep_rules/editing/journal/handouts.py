@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from tablekeep_rules.pages.model import Block, Embed, Picture, Row
+from tablekeep_rules.pages.model import Block, Embed, Picture, TableRow
 from tablekeep_rules.views.secrets import for_players
 
 
-def shown_of(block: Block) -> tuple[str, str]:
+def handout_of(block: Block) -> tuple[str, str]:
     """Returns the words, and the path of the first picture. Either may be empty."""
     public = for_players(block)
     pictures = (each.link for each in public.walk() if isinstance(each, Picture))
@@ -16,4 +16,4 @@ def shown_of(block: Block) -> tuple[str, str]:
 def _words(block: Block) -> str:
     # The name of a file may give away what it shows.
     parts = ("" if isinstance(block, Embed) else block.text, *map(_words, block.blocks))
-    return (" · " if isinstance(block, Row) else "\n").join(filter(None, parts))
+    return (" · " if isinstance(block, TableRow) else "\n").join(filter(None, parts))

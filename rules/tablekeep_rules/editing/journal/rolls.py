@@ -15,7 +15,7 @@ from tablekeep_rules.engine.procedures.checks import Check, checks_of
 from tablekeep_rules.packs.entries import id_of
 from tablekeep_rules.packs.rules import CheckRule
 from tablekeep_rules.pages.model import Block, Code, Property, Span
-from tablekeep_rules.views.quoted import DICE, HARM, any_of, read_dice, save_pattern
+from tablekeep_rules.views.quoted import DICE, HARM, any_of, dice_if_readable, save_pattern
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +52,7 @@ def _in_backticks(span: Span, targets: Targets) -> Span:
     if type(span) is not Span or "code" not in span.styles:
         return span
     text, styles = span.text.removeprefix("dice:").strip(), span.styles - {"code"}
-    if (dice := read_dice(text)) and dice.dice:
+    if (dice := dice_if_readable(text)) and dice.dice:
         return DiceSpan(text, styles, dice=text)
     if name := check_names(targets).get(text.lower()):
         return CheckSpan(text, styles, check=name)
@@ -62,7 +62,7 @@ def _in_backticks(span: Span, targets: Targets) -> Span:
 
 
 def _dice(found: re.Match[str]) -> Span:
-    if not ((dice := read_dice(found[0])) and dice.dice):
+    if not ((dice := dice_if_readable(found[0])) and dice.dice):
         return Span(found[0])
     harm = HARM.match(found.string, found.end())
     tags = tuple(harm[1].lower().split() if harm else ())
@@ -72,7 +72,7 @@ def _dice(found: re.Match[str]) -> Span:
 def _check(targets: Targets) -> Callable[[re.Match[str]], Span]:
     def make(found: re.Match[str]) -> Span:
         word = found["after"] or found["before"] or found["alone"] or ""
-        number = read_dice(found["dc"] or found["number"] or "")
+        number = dice_if_readable(found["dc"] or found["number"] or "")
         name = check_names(targets).get(word.lower(), "")
         return CheckSpan(found[0], check=name, needs=number.bonus if number else None)
 
@@ -97,7 +97,7 @@ def check_names(targets: Targets) -> dict[str, str]:
     for entry in rulebook.entries.values():
         labels = (each.label or entry.name for each in entry.rules if isinstance(each, CheckRule))
         names += (label for label in labels if "{" not in label)
-    found = {name.lower(): name for name in map(_plain, names) if name}
+    found = {name.lower(): name for name in map(_without_brackets, names) if name}
     values = rulebook.game.values
     return found | {
         values[id_of(name)].brief.lower(): name for name in found.values() if id_of(name) in values
@@ -106,9 +106,11 @@ def check_names(targets: Targets) -> dict[str, str]:
 
 def check_called(name: str, who: Creature) -> Check | None:
     """Returns the check of that name, or else the best that only adds a remark in brackets."""
-    alike = [each for each in checks_of(who) if _plain(each.name).lower() == name.lower()]
+    alike = [
+        each for each in checks_of(who) if _without_brackets(each.name).lower() == name.lower()
+    ]
     return max(alike, key=lambda each: (each.name == name, each.roll.dice.middle), default=None)
 
 
-def _plain(name: str) -> str:
+def _without_brackets(name: str) -> str:
     return name.partition(" (")[0]

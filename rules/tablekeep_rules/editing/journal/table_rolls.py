@@ -24,9 +24,9 @@ from tablekeep_rules.pages.model import (
     Heading,
     Link,
     Property,
-    Row,
     Span,
     Table,
+    TableRow,
 )
 
 MOST_TABLES = 20
@@ -80,20 +80,20 @@ def roll_table(
 
 
 def _words(table: Rollable, row: Block) -> list[Span]:
-    between = Span(" · " if isinstance(row, Row) else " ")
-    parts = (each for block in row.blocks[table.has_totals :] for each in _own(block))
+    between = Span(" · " if isinstance(row, TableRow) else " ")
+    parts = (each for block in row.blocks[table.has_totals :] for each in _own_blocks(block))
     return [span for each in parts if each.spans for span in (between, *each.spans)][1:]
 
 
-def _own(block: Block) -> Iterator[Block]:
+def _own_blocks(block: Block) -> Iterator[Block]:
     """Walks a block, but not what it embeds from elsewhere."""
     yield block
     for each in () if isinstance(block, Embed) else block.blocks:
-        yield from _own(each)
+        yield from _own_blocks(each)
 
 
 def _tables(*blocks: Block) -> list[Rollable]:
-    return [each for block in blocks for each in _own(block) if isinstance(each, Rollable)]
+    return [each for block in blocks for each in _own_blocks(block) if isinstance(each, Rollable)]
 
 
 def _table_named(link: Link, targets: Targets) -> Rollable | None:
@@ -116,7 +116,7 @@ def _of_the_game(entry: RollTable, targets: Targets) -> Rollable | None:
     if not (dice := dice_of(entry)):
         return None
     rows = (
-        Row(blocks=tuple(recognise(Cell(spans=(Span(cell),)), targets) for cell in cells))
+        TableRow(blocks=tuple(recognise(Cell(spans=(Span(cell),)), targets) for cell in cells))
         for cells in ((str(dice), entry.name), *labelled_rows(entry))
     )
     return rollable(Table(blocks=tuple(rows)), entry.name)

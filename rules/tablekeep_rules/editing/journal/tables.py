@@ -13,7 +13,7 @@ from tablekeep_rules.exchange import totals
 from tablekeep_rules.exchange.totals import Total
 from tablekeep_rules.pages.folder import PageFolder
 from tablekeep_rules.pages.model import Block, Callout, ListItem, Page, Table, name_of
-from tablekeep_rules.views.quoted import DICE, read_dice
+from tablekeep_rules.views.quoted import DICE, dice_if_readable
 
 # The rule under a table's headings, or the first item of a numbered list.
 _BEGINS = re.compile(r"\n[ >]*+(?:(?P<rule>(?=[-: ]*+\|)[|: ]*+-[-|: ]*+$)|1[.)] )", re.M)
@@ -105,7 +105,7 @@ def with_tables(page: Page, text: str) -> Page:
                 yield rollable(first, name)
             elif run[1:]:
                 numbers = [each.marker for each in run if isinstance(each, ListItem)]
-                yield _made(run, name, _totals_in(numbers))
+                yield _with_dice(run, name, _totals_in(numbers))
             else:
                 yield first
 
@@ -136,15 +136,15 @@ def rollable(table: Table, name: str) -> Rollable:
     is_d66 = bool(found) and totals.is_d66([each.low for each in found])
     is_meant = named or DICE.search(name) or is_d66 or not has_gaps
     if table.blocks[0].blocks[1:] and 2 * len(found) > len(cells) and is_meant:
-        made = replace(_made([table], name, read), has_totals=True)
+        made = replace(_with_dice([table], name, read), has_totals=True)
         if is_d66 and found[-1].high > 60:
             return replace(made, dice=_TENS_AND_ONES)
-        if named and read_dice(named[0]):
+        if named and dice_if_readable(named[0]):
             return replace(made, dice=named[0].lower())
         # The totals may span more than any die has faces.
-        if read_dice(made.dice):
+        if dice_if_readable(made.dice):
             return made
-    return _made([table], name, _totals_in([str(n + 1) for n in range(len(cells))]))
+    return _with_dice([table], name, _totals_in([str(n + 1) for n in range(len(cells))]))
 
 
 def _totals_in(cells: Sequence[str]) -> list[Total | None]:
@@ -158,11 +158,15 @@ def _totals_in(cells: Sequence[str]) -> list[Total | None]:
     return read
 
 
-def _made(blocks: Sequence[Block], name: str, read: Sequence[Total | None]) -> Rollable:
+def _with_dice(blocks: Sequence[Block], name: str, read: Sequence[Total | None]) -> Rollable:
     found = list(filter(None, read))
     low, high = min((e.low for e in found), default=1), max((e.high for e in found), default=1)
     named = DICE.search(name)
-    if named and (dice := read_dice(named[0])) and low <= dice.lowest <= dice.highest <= high:
+    if (
+        named
+        and (dice := dice_if_readable(named[0]))
+        and low <= dice.lowest <= dice.highest <= high
+    ):
         text = named[0].lower()
     elif low in (2, 3) and high % low == 0 and high // low in (4, 6, 8, 10, 12, 20):
         text = f"{low}d{high // low}"

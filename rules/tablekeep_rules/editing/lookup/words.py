@@ -49,7 +49,7 @@ class Source(NamedTuple):
         return name_of(self.part) if self.is_page else self.document.shown_name
 
 
-class Found(NamedTuple):
+class FoundLine(NamedTuple):
     """A line that holds the words, counted from 0. A page found by its name has None."""
 
     source: Source
@@ -83,7 +83,7 @@ class WordSearch:
             kept = self._kept[key] = source.stamp, _plain(source.read())
         return kept[1]
 
-    def find(self, query: str, sources: Iterable[Source]) -> Iterator[Found | None]:
+    def find(self, query: str, sources: Iterable[Source]) -> Iterator[FoundLine | None]:
         """Yields pages of that name, lines with the phrase, and then the words in any order.
 
         None comes between them, so that the caller can pause a search at any point.
@@ -95,7 +95,7 @@ class WordSearch:
             name = _plain(source.part[:-3]) if source.is_page else b""
             listed.append((source, name))
             is_named = name and all(word in name for word in words)
-            yield Found(source, None, "") if is_named else None
+            yield FoundLine(source, None, "") if is_named else None
         for source, name in listed:
             text, wanted = self.ready(source), [word for word in words if word not in name]
             if all(word in text for word in wanted):
@@ -110,7 +110,7 @@ class WordSearch:
         yield from apart
 
 
-def _lines(source: Source, text: bytes, words: list[bytes]) -> list[Found]:
+def _lines(source: Source, text: bytes, words: list[bytes]) -> list[FoundLine]:
     def numbers() -> Iterator[int]:
         end = 0
         while (at := text.find(words[0], end)) >= 0:
@@ -119,7 +119,7 @@ def _lines(source: Source, text: bytes, words: list[bytes]) -> list[Found]:
             if all(word in line for word in words):
                 yield text.count(b"\n", 0, at)
 
-    return [Found(source, n, words[0].decode()) for n in islice(numbers(), _LINES_FROM_EACH)]
+    return [FoundLine(source, n, words[0].decode()) for n in islice(numbers(), _LINES_FROM_EACH)]
 
 
 def _plain(text: str) -> bytes:

@@ -22,7 +22,7 @@ def in_order(encounters: Iterable[Encounter]) -> list[Encounter]:
     return [each for evening in evenings(encounters).values() for each in evening]
 
 
-def evening_of(encounter: Encounter, encounters: Iterable[Encounter]) -> list[Encounter]:
+def encounters_with(encounter: Encounter, encounters: Iterable[Encounter]) -> list[Encounter]:
     """Returns the encounters of its evening in order, or none if it is in no evening."""
     name, others = encounter.evening.strip(), (e for e in encounters if e.id != encounter.id)
     return evenings([encounter, *others])[name] if name else []

@@ -16,8 +16,8 @@ from tablekeep_rules.packs.build_steps import (
     BuildStep,
     Pick,
     Points,
-    Remark,
     Roll,
+    StepRemark,
     Write,
     level_of,
 )
@@ -73,7 +73,7 @@ class BuildScope(Scope):
             return self._given_by(step, others[0]) if step and others else 0
         return super().query(function, words)
 
-    def said(self, remarks: tuple[Remark, ...]) -> list[str]:
+    def said(self, remarks: tuple[StepRemark, ...]) -> list[str]:
         """Returns the remarks whose conditions hold, with their formulas worked out."""
         return [self.fill(each.text) for each in remarks if each.when.holds(self)]
 

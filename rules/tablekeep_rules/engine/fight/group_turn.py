@@ -41,7 +41,7 @@ def _kind(who: Combatant) -> tuple[object, ...]:
 
 
 @dataclass
-class Line:
+class MemberAttack:
     """A line is one attack of the group's, with the answers that it has been given."""
 
     actor: str
@@ -62,11 +62,13 @@ class GroupTurn:
         self.fight = self._so_far = fight
         self.how: Aim = "spread"
         self._among: list[str] = []
-        self.lines: list[Line] = []
+        self.lines: list[MemberAttack] = []
         for actor, weapon in weapons.items():
             who = fight[actor]
             left = costs.actions_of(who) - who.actions_taken
-            self.lines += [Line(actor, weapon) for _ in range(max(left, 1) if weapon else 1)]
+            self.lines += [
+                MemberAttack(actor, weapon) for _ in range(max(left, 1) if weapon else 1)
+            ]
         self._arm(lambda line: line.weapon)
 
     def attack_with(self, weapon: str, place: int | None = None) -> None:
@@ -77,7 +79,7 @@ class GroupTurn:
             self.lines[place].weapon = weapon
         self.play()
 
-    def _arm(self, wanted: Callable[[Line], str]) -> None:
+    def _arm(self, wanted: Callable[[MemberAttack], str]) -> None:
         """Gives each line the attack wanted while its uses last, and then the strongest left."""
         used = Counter[tuple[str, str]]()
         for line in (each for each in self.lines if each.weapon):
@@ -94,7 +96,7 @@ class GroupTurn:
                 line.weapon = max(strength, key=strength.__getitem__)
             used[who.id, line.weapon] += 1
 
-    def is_area(self, line: Line) -> bool:
+    def is_area(self, line: MemberAttack) -> bool:
         weapon = self.fight[line.actor].active_rules.weapons.get(line.weapon)
         return weapon is not None and AREA in weapon.rule.tags
 
@@ -204,7 +206,7 @@ class GroupTurn:
         ends_turn = not after or after[0].actor != line.actor
         return ActInGroup(line.actor, line.weapon, line.targets, ends_turn, not after, not place)
 
-    def _targets(self, line: Line, fight: Fight, attacked: Counter[str]) -> tuple[str, ...]:
+    def _targets(self, line: MemberAttack, fight: Fight, attacked: Counter[str]) -> tuple[str, ...]:
         """Returns whom the line is meant for or, if they have fallen, the next best."""
         if not (line.meant_for and can_act(fight[line.actor])):
             return ()

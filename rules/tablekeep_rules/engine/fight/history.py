@@ -70,7 +70,7 @@ class Step(NamedTuple):
         return Step(draft.before, draft.after, draft.command, draft.answers, entry, place, payments)
 
 
-class Change(NamedTuple):
+class HistoryChange(NamedTuple):
     """A change is what one undo takes back: the last steps are `dropped`, and others `added`."""
 
     label: str
@@ -87,8 +87,8 @@ class Change(NamedTuple):
         return (self.dropped or self.added)[0].place
 
     @property
-    def reverse(self) -> Change:
-        return Change(self.label, self.added, self.dropped)
+    def reverse(self) -> HistoryChange:
+        return HistoryChange(self.label, self.added, self.dropped)
 
 
 class History:
@@ -99,8 +99,8 @@ class History:
         self.log = log
         # The steps that have led to the fight since it was opened, and any recalled before those.
         self.steps: list[Step] = []
-        self._done: list[Change] = []
-        self._undone: list[Change] = []
+        self._done: list[HistoryChange] = []
+        self._undone: list[HistoryChange] = []
         self._latest: Draft | None = None
         # The drafts of the last change, which need not be played again to be shown.
         self._just_played: Sequence[Draft] = ()
@@ -116,11 +116,11 @@ class History:
         return self._undone[-1].label if self._undone else None
 
     @property
-    def to_undo(self) -> Change | None:
+    def to_undo(self) -> HistoryChange | None:
         return self._done[-1].reverse if self._done else None
 
     @property
-    def to_redo(self) -> Change | None:
+    def to_redo(self) -> HistoryChange | None:
         return self._undone[-1] if self._undone else None
 
     def last_draft(self) -> Draft | None:
@@ -173,7 +173,9 @@ class History:
             self._joined = last, JoinedDraft([self.draft_of([each]) for each in action])
         return self._joined[1]
 
-    def change_by(self, label: str, drafts: Sequence[Draft], kept: int | None = None) -> Change:
+    def change_by(
+        self, label: str, drafts: Sequence[Draft], kept: int | None = None
+    ) -> HistoryChange:
         """Returns the change that puts the drafts after the first `kept` steps, or after all."""
         dropped = [] if kept is None else self.steps[kept:]
         first = dropped[0].place if dropped else len(self.log)
@@ -183,19 +185,19 @@ class History:
             entry, earlier = LogEntry.of(each, record_of(each, earlier)), each.before
             added.append(Step.of(each, entry, place))
         self._latest, self._just_played = drafts[-1] if drafts else None, drafts
-        return Change(label, dropped, added)
+        return HistoryChange(label, dropped, added)
 
     def commit(self, draft: Draft, *, replacing: bool = False) -> None:
         self.make(self.change_by(draft.label, [draft], -1 if replacing else None), merge=replacing)
 
-    def make(self, change: Change, *, merge: bool = False) -> None:
+    def make(self, change: HistoryChange, *, merge: bool = False) -> None:
         """Makes a change. With `merge` it replaces the last step, and joins the last change."""
         self._apply(change)
         if merge and self._done:
             last = self._done.pop()
             label = last.label if last.added[1:] or last.dropped else change.label
             dropped = last.dropped if last.added else [*change.dropped, *last.dropped]
-            change = Change(label, dropped, [*last.added[:-1], *change.added])
+            change = HistoryChange(label, dropped, [*last.added[:-1], *change.added])
         self._done.append(change)
         self._undone = []
 
@@ -207,7 +209,7 @@ class History:
         self._done.append(self._undone.pop())
         self._apply(self._done[-1])
 
-    def _apply(self, change: Change) -> None:
+    def _apply(self, change: HistoryChange) -> None:
         self.steps[len(self.steps) - len(change.dropped) :] = change.added
         self.log[change.place :] = [each.entry for each in change.added]
         self.fight = change.after

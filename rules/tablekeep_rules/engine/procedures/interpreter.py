@@ -69,7 +69,7 @@ class Interpreter:
     def _ability_step(self, step: Any) -> bool:
         """Takes a step that abilities have too, and returns whether the steps go on."""
         owned = self.owned
-        if isinstance(step, do.Damage | do.Scale) and step.label:
+        if isinstance(step, do.NamedDamage | do.NamedScale) and step.label:
             rule = BaseRule.model_construct(label=self.scope.fill(step.label))
             owned = OwnedRule(rule, owned.key, owned.feature)
         run = steps.AbilityRun(self.resolver, self.me, owned, self.event, self.event.target)

@@ -16,7 +16,7 @@ from tablekeep_rules.packs.rulebook import Rulebook
 
 # The steps that change nothing but names and tags, when there is no table to ask.
 _ONLY_NAME = (do.Rolling, do.Let, do.Ask, do.Hit, do.Spend, do.RunProcedure, steps.Mark, steps.Tell)
-_ONLY_DEAL = (*_ONLY_NAME, do.Deal, do.Scale)
+_ONLY_DEAL = (*_ONLY_NAME, do.Deal, do.NamedScale)
 _BLOW = "the.blow"
 _KNOWN_BEFOREHAND = {"strike", "action", "own_die", "fumbled_before"}
 

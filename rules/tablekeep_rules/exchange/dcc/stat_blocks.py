@@ -16,7 +16,7 @@ from tablekeep_rules.exchange.dcc.page_breaks import in_one_column, without_page
 from tablekeep_rules.exchange.dcc.tokens import Token, mark, spans_of, tokenize, trimmed, written
 from tablekeep_rules.exchange.markup import ADDED_BREAK, REMOVED_BREAK, without_markup
 from tablekeep_rules.exchange.parsed_file import ParsedFile, check_count
-from tablekeep_rules.exchange.passage import Passage, Span
+from tablekeep_rules.exchange.passage import Passage, PassageSpan
 from tablekeep_rules.exchange.text import DICE, quoted
 from tablekeep_rules.packs.game_pack import GamePack
 from tablekeep_rules.wording import in_words
@@ -127,19 +127,23 @@ class _BlockReader:
         if not name:
             raise TablekeepError("it has no name. Begin it like “Goblin: Init +1; …”")
         self.passage.name = name
-        span = Span(start, end, "understood", "Name")
+        span = PassageSpan(start, end, "understood", "Name")
         if len(name.split()) > (9 if ":" in self.text[end : label.start] else 5) or (
             re.search(r"[.;,\w]", self.text[end : label.start])
         ):
-            span = Span(start, end, "guessed", "It is taken for the name.")
+            span = PassageSpan(start, end, "guessed", "It is taken for the name.")
         if (count := _COUNT.search(name)) and count[0] != name:
             self.form.fill("count", count[1] or count[2] or count[3])
             name = _COUNT.sub("", name, count=1).strip()
             span = span._replace(meaning=span.meaning.replace("Name", "Name and number"))
             if count[3]:
-                span = Span(start, end, "guessed", f"There are taken to be {count[3]} of them.")
+                span = PassageSpan(
+                    start, end, "guessed", f"There are taken to be {count[3]} of them."
+                )
         elif re.search(r"\(\d[^()]*\)", name) and not re.search(r"tall|long|level|lbs", name):
-            span = Span(start, end, "guessed", "Its number is kept in the name, and one comes.")
+            span = PassageSpan(
+                start, end, "guessed", "Its number is kept in the name, and one comes."
+            )
         self.form.fill("name", name)
         self.passage.name = name
         self.passage.spans.append(span)
@@ -179,7 +183,9 @@ class _BlockReader:
             self.form.notes.append(prose)
         for run in islice(finder.runs_of_labels(self.outside[start:end]), 20):
             stop = finder.end_of(run[-1], self.outside[start:end], end - start)
-            self.passage.spans.append(Span(start + run[0].start, start + stop, "unread", _IN_NOTES))
+            self.passage.spans.append(
+                PassageSpan(start + run[0].start, start + stop, "unread", _IN_NOTES)
+            )
 
     def _read_description(self, end: int) -> None:
         """Hands on the paragraphs that give a DC, between the block and any heading."""

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from tablekeep_rules.exchange.passage import Span, Status
+from tablekeep_rules.exchange.passage import PassageSpan, Status
 
 _DIE = r"\d{0,4}d\d{1,5}"
 _NUMBER = r"\d{1,7}"
@@ -141,15 +141,19 @@ def trimmed(tokens: Sequence[Token]) -> list[Token]:
     return list(tokens[solid[0] : solid[-1] + 1]) if solid else []
 
 
-def spans_of(tokens: Iterable[Token]) -> Iterator[Span]:
+def spans_of(tokens: Iterable[Token]) -> Iterator[PassageSpan]:
     """Yields a span for each run of tokens that were taken for the same thing."""
-    run: Span | None = None
+    run: PassageSpan | None = None
     for token in tokens:
         if run and (run.status, run.meaning) == (token.status, token.meaning):
             run = run._replace(end=token.end)
             continue
         if run:
             yield run
-        run = Span(token.start, token.end, token.status, token.meaning) if token.status else None
+        run = (
+            PassageSpan(token.start, token.end, token.status, token.meaning)
+            if token.status
+            else None
+        )
     if run:
         yield run

@@ -13,7 +13,7 @@ USUAL_PARTIES = 8
 _HIGH_LEVEL = 5
 
 
-class Plan(NamedTuple):
+class PlaytestPlan(NamedTuple):
     """Holds the rules and options of one playtest. The same plan always gives the same report."""
 
     rulebook: Rulebook
@@ -37,7 +37,7 @@ class Plan(NamedTuple):
         """Returns how many fights a party plays with each option."""
         return 4 if self.is_slow else 6
 
-    def checked(self) -> Plan:
+    def checked(self) -> PlaytestPlan:
         """Returns the plan, or raises if it cannot be played."""
         pack, levels = self.rulebook.game_pack, self.rulebook.game.levels
         if mistake := pack.obstacle or next((each for each in pack.mistakes if each.disables), ""):
@@ -49,7 +49,7 @@ class Plan(NamedTuple):
             raise TablekeepError(f"{pack.name} has no level {self.level}. They go {span}.")
         return self
 
-    def with_house_rule(self, rule: HouseRule, setting: str) -> Plan:
+    def with_house_rule(self, rule: HouseRule, setting: str) -> PlaytestPlan:
         """Returns the plan that measures what this setting would change."""
         before = self.rulebook
         after = before.under({**before.house, rule.id: setting})
@@ -59,7 +59,7 @@ class Plan(NamedTuple):
         change = f"{rule.name} set to “{after.answer_to(rule)}”"
         return self._replace(rulebook=after, before=before, change=change)
 
-    def with_homebrew(self, definition: Definition) -> Plan:
+    def with_homebrew(self, definition: Definition) -> PlaytestPlan:
         """Returns the plan that measures what an entry changes, whether or not it is in play."""
         table, entries = self.rulebook, self.rulebook.entries
         defined = entries.definitions if isinstance(entries, Catalogue) else {}

@@ -13,7 +13,7 @@ from tablekeep_rules.documents.character import Character
 from tablekeep_rules.packs.build_steps import CLASS
 from tablekeep_rules.packs.rules import Action
 from tablekeep_rules.simulation.playtest.builds import Builder, Topic, defines_the_build, topics_of
-from tablekeep_rules.simulation.playtest.plan import Plan
+from tablekeep_rules.simulation.playtest.plan import PlaytestPlan
 from tablekeep_rules.simulation.playtest.probes import Breakage, probe
 from tablekeep_rules.simulation.playtest.ranking import against_alternatives
 from tablekeep_rules.simulation.playtest.report import MATTERS, Report
@@ -21,7 +21,7 @@ from tablekeep_rules.simulation.playtest.trials import BEFORE, Trial, measure_ch
 from tablekeep_rules.simulation.pool import ProcessPool
 from tablekeep_rules.simulation.workers import cores
 
-Job = Callable[[Plan], Trial | list[Breakage]]
+Job = Callable[[PlaytestPlan], Trial | list[Breakage]]
 # Some jobs that can be played at once, and how much of the playtest is done when they are.
 Stage = tuple[float, list[Job]]
 # A party plays several options, so at first only every so many of those that are short gets one.
@@ -32,7 +32,7 @@ _SUSPECTS, _HOLDERS = 6, 4
 class Playtest:
     """Holds what has been played. Each stage's jobs depend on the results of those before it."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: PlaytestPlan) -> None:
         self.plan = plan.checked()
         self.results: dict[int, Trial | list[Breakage]] = {}
         self._turns = defaultdict[int, Iterator[int]](count)
@@ -125,7 +125,7 @@ class Playtest:
         ]
 
 
-def playtest(plan: Plan) -> Report:
+def playtest(plan: PlaytestPlan) -> Report:
     """Plays it all in this process. `Playtester` gives the same report on every core."""
     test = Playtest(plan)
     for _, jobs in test.stages():
@@ -153,7 +153,7 @@ class Playtester(ProcessPool):
         played = len(self._test.results) - numbers.start if self._test else 0
         return start + (end - start) * played / max(len(numbers), 1)
 
-    def begin(self, plan: Plan) -> None:
+    def begin(self, plan: PlaytestPlan) -> None:
         """Takes this plan in place of any that is under way."""
         self.cancel()
         self._test = Playtest(plan)
@@ -192,6 +192,6 @@ def _do(plan: bytes, number: int, job: Job) -> tuple[int, object]:
 
 
 @lru_cache(maxsize=1)
-def _received(plan: bytes) -> Plan:
-    received: Plan = pickle.loads(plan)
+def _received(plan: bytes) -> PlaytestPlan:
+    received: PlaytestPlan = pickle.loads(plan)
     return received

@@ -23,7 +23,7 @@ from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.simulation.playtest.builds import stock_id
 from tablekeep_rules.simulation.playtest.ladder import SUBJECT, foes_near
-from tablekeep_rules.simulation.playtest.plan import Plan
+from tablekeep_rules.simulation.playtest.plan import PlaytestPlan
 from tablekeep_rules.simulation.policy.best_choice import aim
 from tablekeep_rules.simulation.setup import MOST_ROUNDS
 from tablekeep_rules.wording import in_words
@@ -147,7 +147,7 @@ def _uses(fight: Fight, me: Combatant, boss: Combatant, entry: str) -> Iterator[
             yield Use(me.id, owned.key, tuple(each.id for each in targets), owned.x)
 
 
-def probe(plan: Plan, entry: str, holders: Sequence[Character]) -> list[Breakage]:
+def probe(plan: PlaytestPlan, entry: str, holders: Sequence[Character]) -> list[Breakage]:
     """Returns the ways in which an ability breaks the game, in the hands of these characters."""
     rulebook, name = plan.rulebook, plan.rulebook.name_of(entry)
     at_level = f"At level {plan.level}, {name}" if rulebook.game.has_levels else name
@@ -182,7 +182,7 @@ def probe(plan: Plan, entry: str, holders: Sequence[Character]) -> list[Breakage
     return [*found.values()]
 
 
-def _bosses(plan: Plan, holder: Character) -> Sequence[Foe | Character]:
+def _bosses(plan: PlaytestPlan, holder: Character) -> Sequence[Foe | Character]:
     """Returns the bosses nearest the level, or else the toughest foe, or else the holder's twin."""
     foes = foes_near(plan.rulebook, plan.level)
     toughest = sorted(foes, key=lambda foe: (foe.level, str(foe.values.get("max_hp")).zfill(9)))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tablekeep_rules.packs.entries import spoken
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.simulation.playtest.ladder import Scene
-from tablekeep_rules.simulation.playtest.plan import Plan
+from tablekeep_rules.simulation.playtest.plan import PlaytestPlan
 from tablekeep_rules.simulation.playtest.probes import Breakage
 from tablekeep_rules.simulation.playtest.ranking import Estimate, against, against_alternatives
 from tablekeep_rules.simulation.playtest.trials import AFTER, BEFORE, UNFILLED, Trial
@@ -61,7 +61,12 @@ class Report:
     """Holds the rankings by kind, strongest first, and the findings, most serious first."""
 
     def __init__(
-        self, plan: Plan, trials: Sequence[Trial], breakages: Iterable[Breakage], *, whole: bool
+        self,
+        plan: PlaytestPlan,
+        trials: Sequence[Trial],
+        breakages: Iterable[Breakage],
+        *,
+        whole: bool,
     ) -> None:
         self.plan, self.whole = plan, whole
         self._rulebook = plan.rulebook

@@ -23,7 +23,7 @@ from tablekeep_rules.simulation.playtest.builds import (
     topics_of,
 )
 from tablekeep_rules.simulation.playtest.ladder import SUBJECT, Arena, Played, Scene, suitable_arena
-from tablekeep_rules.simulation.playtest.plan import Plan
+from tablekeep_rules.simulation.playtest.plan import PlaytestPlan
 from tablekeep_rules.simulation.setup import Setup
 from tablekeep_rules.views.sheet import headline_steps
 
@@ -34,7 +34,7 @@ _MOST_OPTIONS, _FEWEST_OPTIONS = 10, 3
 _BUILDS_TRIED = 21
 
 
-class Version(NamedTuple):
+class PartyVersion(NamedTuple):
     """Holds the fights of a party with one of the options."""
 
     scene: Scene
@@ -54,12 +54,12 @@ class Trial(NamedTuple):
     """Holds one party's versions by the id of their option. It is one independent observation."""
 
     topic: int
-    versions: dict[str, Version]
+    versions: dict[str, PartyVersion]
     # The ids of all that was on offer, played or not. For a change, the party's classes and races.
     offered: tuple[str, ...] = ()
 
 
-def rank_options(plan: Plan, topic: int, turn: int, wanted: tuple[str, ...] = ()) -> Trial:
+def rank_options(plan: PlaytestPlan, topic: int, turn: int, wanted: tuple[str, ...] = ()) -> Trial:
     """Plays a party with each option that is open to one member, or with the `wanted` and a few."""
     rulebook, seed = plan.rulebook, f"{plan.seed} {topic} {turn}"
     builder, choice = Builder(rulebook, plan.level), topics_of(rulebook)[topic]
@@ -83,7 +83,7 @@ def rank_options(plan: Plan, topic: int, turn: int, wanted: tuple[str, ...] = ()
     return Trial(topic, versions, tuple(offered))
 
 
-def measure_change(plan: Plan, turn: int) -> Trial:
+def measure_change(plan: PlaytestPlan, turn: int) -> Trial:
     """Plays a party under the rules before and after a change, against the same foes and dice."""
     before, after, seed = plan.before or plan.rulebook, plan.rulebook, f"{plan.seed} change {turn}"
     old, new = Builder(before, plan.level), Builder(after, plan.level)
@@ -112,7 +112,7 @@ def _defining(character: Character, rulebook: Rulebook) -> list[str]:
     return [each.class_id for each in character.levels[:1] if each.class_id] + picked
 
 
-def holder_of(plan: Plan, builder: Builder, turn: int, seed: str) -> Character:
+def holder_of(plan: PlaytestPlan, builder: Builder, turn: int, seed: str) -> Character:
     """Returns a character who has the entry: by choice, by birth, or else as the GM's gift."""
     entry = plan.rulebook.entries[plan.about]
     if entry.id in _held(character := builder.character(turn, seed), plan.rulebook):
@@ -187,7 +187,7 @@ def _held(character: Character, rulebook: Rulebook) -> tuple[str, ...]:
     return tuple(stock_id(e, rulebook) for e in Build(character, rulebook).who.profile.features)
 
 
-def _version(arena: Arena, scene: Scene, plan: Plan, option: str = "") -> Version:
+def _version(arena: Arena, scene: Scene, plan: PlaytestPlan, option: str = "") -> PartyVersion:
     rulebook = plan.rulebook
     fights = arena.play(scene.subject, scene.foes, scene.seed, plan.fights)
     opening = arena.opening(scene.subject, scene.foes)
@@ -200,4 +200,6 @@ def _version(arena: Arena, scene: Scene, plan: Plan, option: str = "") -> Versio
     ]
     left_out = any(each.name in limits.not_modelled for each in brought)
     usable = any(isinstance(rule, Weapon | Usable) for each in brought for rule in each.rules)
-    return Version(scene, fights, tuple(stock_id(e, rulebook) for e in features), left_out, usable)
+    return PartyVersion(
+        scene, fights, tuple(stock_id(e, rulebook) for e in features), left_out, usable
+    )

@@ -27,7 +27,7 @@ def enter(qtbot, text):
 
 
 def wounds(workspace):
-    return [each.state.wounds for each in evenings.standing(workspace, workspace.campaign)]
+    return [each.state.wounds for each in evenings.living_party(workspace, workspace.campaign)]
 
 
 @pytest.mark.parametrize("in_a_fight", [False, True])

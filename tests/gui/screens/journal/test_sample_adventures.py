@@ -10,7 +10,7 @@ from tablekeep_rules.editing.journal.treasure import TreasureBlock
 from tablekeep_rules.editing.treasure_text import read_treasure
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.pages.model import Link, Picture
-from tablekeep_rules.views.quoted import read_dice
+from tablekeep_rules.views.quoted import dice_if_readable
 
 
 @pytest.mark.parametrize("system", SYSTEM_IDS)
@@ -33,7 +33,7 @@ def test_every_link_check_table_and_treasure_works(window, workspace, system):
             assert check.needs and all(check_called(check.check, c) for c in creatures), check
         for block in blocks:
             if isinstance(block, Rollable):
-                dice = read_dice(block.dice)
+                dice = dice_if_readable(block.dice)
                 reached = {block.row_for(n) for n in range(dice.lowest, dice.highest + 1)}
                 assert reached == set(range(len(block.rows))), block.name
             if isinstance(block, TreasureBlock):
