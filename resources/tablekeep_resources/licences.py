@@ -18,7 +18,7 @@ def licences() -> dict[str, str]:
         re.split(r"[^\w.-]", each)[0] for each in requires("tablekeep") or () if ";" not in each
     )
     return {
-        package.name: licence_of(package) or package.metadata.get("License-Expression", "")
+        package.name: licence_of(package) or _named_licence(package)
         for package in map(distribution, ("tablekeep", *needed))
     }
 
@@ -32,3 +32,8 @@ def licence_of(package: Distribution) -> str:
             if _LICENCE_FILE.match(file.name) and file.suffix not in (".py", ".pyc")
         )
     )
+
+
+def _named_licence(package: Distribution) -> str:
+    fields = package.metadata.json
+    return str(fields.get("license_expression") or fields.get("license", ""))

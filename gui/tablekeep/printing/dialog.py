@@ -240,10 +240,12 @@ class PrintDialog(QDialog):
             self._deliver("Exporting", work, f"Exported {path.name}.")
 
     def _ask_printer(self) -> None:
-        from tablekeep.printing.printer import chosen_printer, paper_in, send
+        from tablekeep.printing.printer import chosen_printer, is_possible, paper_in, send
 
         assert self.printout
-        if printer := chosen_printer(self, self.printout):
+        if not is_possible():
+            self._fail("Windows has no printer set up. Add one, or export a PDF.")
+        elif printer := chosen_printer(self, self.printout):
             if paper := paper_in(printer):
                 self._paper.show_value(paper)
 

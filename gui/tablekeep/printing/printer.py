@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+import sys
+
 from PySide6.QtCore import QMarginsF
 from PySide6.QtGui import QPageLayout, QPageSize
-from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter, QPrinterInfo
 from PySide6.QtWidgets import QWidget
 
 from tablekeep.printing.job import Printout, Work
 from tablekeep.printing.options import PAPERS
 from tablekeep.printing.pdf import PAGE_SIZES, paint_pages
 from tablekeep_rules.errors import TablekeepError
+
+
+def is_possible() -> bool:
+    """Qt's print dialog on Windows closes without a word if there is no printer."""
+    return sys.platform != "win32" or bool(QPrinterInfo.availablePrinterNames())
 
 
 def chosen_printer(parent: QWidget, printout: Printout) -> QPrinter | None:

@@ -1,7 +1,9 @@
+from unittest.mock import Mock
+
 import pytest
 from PySide6.QtCore import QLocale
 from PySide6.QtGui import QPageSize
-from PySide6.QtPrintSupport import QPrintDialog
+from PySide6.QtPrintSupport import QPrinterInfo
 from PySide6.QtWidgets import QFileDialog, QProgressBar, QPushButton
 
 from support.cast import BRANN, GNOLL, YSOLDE
@@ -144,14 +146,14 @@ def test_nothing_to_print_is_said_and_cannot_be_exported(desk, workspace):
 
 
 def test_the_printer_gets_its_own_paper_and_the_pages_asked_for(desk, pdf_file, monkeypatch):
-    def choose(system_dialog):
-        printer = system_dialog.printer()
+    def choose(printer, _parent):
         printer.setOutputFileName(str(pdf_file))
         printer.setPageSize(QPageSize(QPageSize.PageSizeId.Letter))
         printer.setFromTo(2, 2)
-        return 1
+        return Mock()
 
-    monkeypatch.setattr(QPrintDialog, "exec", choose)
+    monkeypatch.setattr("tablekeep.printing.printer.QPrintDialog", choose)
+    monkeypatch.setattr(QPrinterInfo, "availablePrinterNames", lambda: ["Inkjet"])
     dialog = desk.open(CAMPAIGN)
     desk.pick("Paper", "A4")
     desk.press("Print…")
@@ -159,6 +161,14 @@ def test_the_printer_gets_its_own_paper_and_the_pages_asked_for(desk, pdf_file, 
     assert "Ysolde" in text_of(page)
     assert page.mediabox.height == 792
     assert dialog.printout.options.paper == "letter"
+
+
+def test_windows_with_no_printer_says_so(desk, monkeypatch):
+    monkeypatch.setattr("tablekeep.printing.printer.sys", Mock(platform="win32"))
+    monkeypatch.setattr(QPrinterInfo, "availablePrinterNames", list)
+    dialog = desk.open(CAMPAIGN)
+    desk.press("Print…")
+    assert "Windows has no printer set up. Add one, or export a PDF." in texts(dialog)
 
 
 def test_closing_the_dialog_drops_its_work(window):

@@ -80,7 +80,7 @@ def test_a_table_shows_its_rows(browser):
 def test_ctrl_k_finds_anything_from_anywhere(browser, window, qtbot, typed, screen):
     window.go("dice" if screen != "dice" else "abilities")
     qtbot.keyClick(window, Qt.Key.Key_K, Qt.KeyboardModifier.ControlModifier)
-    field = named(QApplication.activePopupWidget(), "Find a character, foe, ability or command")
+    field = QApplication.activePopupWidget().search
     qtbot.keyClicks(field, typed)
     qtbot.keyClick(field, Qt.Key.Key_Return)
     assert window.screen_id == screen
