@@ -16,6 +16,7 @@ from tablekeep.workspace import Workspace, fusions
 from tablekeep.workspace.stages import RunningFight
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.editing.fusing import overlap
+from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.creature.profile import Source
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.game import Merging
@@ -146,7 +147,7 @@ class FusionBar(QWidget):
         rulebook, stands = self._sheet.rulebook, self._workspace.fights.as_it_stands
         fusion = fusions.proposed(self._workspace, members, rulebook)
         now = (stands(each) if isinstance(each, Character) else each for each in members)
-        if (warning := about_the_fallen(now, rulebook)) or not at_once:
+        if (warning := about_the_fallen(Creature.of(e, rulebook) for e in now)) or not at_once:
             self._show_form(FusionForm(fusion, rulebook, self._words.verb, self._fuse, warning))
         else:
             self._fuse(fusion)

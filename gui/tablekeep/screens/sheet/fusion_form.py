@@ -11,7 +11,6 @@ from tablekeep_rules.documents.character import Character
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.creature.explained import Explained
 from tablekeep_rules.engine.creature.fusion import TYPED, combined_values, stats_rule
-from tablekeep_rules.engine.creature.profile import Source
 from tablekeep_rules.engine.procedures import effects
 from tablekeep_rules.engine.procedures.harm import AT_ZERO
 from tablekeep_rules.packs.game import Merging
@@ -77,11 +76,11 @@ def _base(who: Creature, value: str) -> int:
     return Explained.of(who.base(value)).number
 
 
-def about_the_fallen(members: Iterable[Source], rulebook: Rulebook) -> str:
+def about_the_fallen(members: Iterable[Creature]) -> str:
     """Warns of any member who is in no state to take part."""
     return " ".join(
         f"{who.name} is {effects.name_of(who, effect)}, so the GM must allow it."
-        for who in (Creature.of(each, rulebook) for each in members)
+        for who in members
         for effect in effects.tagged(who, AT_ZERO)[:1]
     )
 

@@ -173,7 +173,7 @@ class RosterMenu(w.Menu):
         return len(chosen) > 1 and free and bool(fight.rulebook.game.merging)
 
     def merge(self) -> None:
-        from tablekeep.screens.sheet.fusion_form import FusionForm
+        from tablekeep.screens.sheet.fusion_form import FusionForm, about_the_fallen
         from tablekeep.workspace import fusions
 
         running, members = self._running, self._subjects()
@@ -185,4 +185,5 @@ class RosterMenu(w.Menu):
 
         sources = [each.profile.source.changed(name=each.name) for each in self._chosen]
         fusion = fusions.proposed(self._workspace, sources, running.fight.rulebook)
-        self.form_opened.emit(FusionForm(fusion, running.fight.rulebook, self.merging.verb, keep))
+        verb, warning = self.merging.verb, about_the_fallen(self._chosen)
+        self.form_opened.emit(FusionForm(fusion, running.fight.rulebook, verb, keep, warning))
