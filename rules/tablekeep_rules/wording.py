@@ -1,6 +1,10 @@
 """Numbers and lists as a sentence has them."""
 
+import re
 from collections.abc import Sequence
+
+_GROUP = re.compile(r"(.+?)((?: of |,| \().*)? ×([\d,]+)")
+_IRREGULAR = (("(?<=l)fs$|(?<=ie)(?<!chie)fs$", "ves"), ("(?<![Hh]u)(?<![Ss]ha)mans$", "men"))
 
 
 def counted(number: int, unit: str, plural: str = "") -> str:
@@ -14,6 +18,16 @@ def plural_of(noun: str) -> str:
     return f"{noun}es" if noun.endswith(("s", "x", "ch", "sh")) else f"{noun}s"
 
 
+def as_counted(things: str) -> str:
+    """Turns "Priest of Salt ×3" into "3 Priests of Salt"."""
+    if not (group := _GROUP.fullmatch(things)):
+        return things
+    plural = group[1] if re.search("[^su]s$", group[1]) else plural_of(group[1])
+    for regular, ending in _IRREGULAR:
+        plural = re.sub(regular, ending, plural)
+    return f"{group[3]} {plural}{group[2] or ''}"
+
+
 def with_article(noun: str) -> str:
     """Returns a noun after "a" or "an"."""
     return f"{'an' if noun.startswith(tuple('aeiouAEIOU')) else 'a'} {noun}"
@@ -25,10 +39,25 @@ def ordinal(number: int) -> str:
 
 
 def in_words(parts: Sequence[str]) -> str:
-    """Such as "Brann, Ysolde and Pip"."""
+    """Returns a list such as "Brann, Ysolde and Pip"."""
     return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
 
 
+def dotted(*parts: str) -> str:
+    """Joins the parts that are not empty, as in "Warrior · Level 3"."""
+    return " · ".join(filter(None, parts))
+
+
+def capitalised(text: str) -> str:
+    """Returns the text with a capital at its start. Unlike `str.capitalize`, it keeps the rest."""
+    return text[:1].upper() + text[1:]
+
+
+def cut_short(text: str, most: int) -> str:
+    """Returns no more than so many letters, with an ellipsis if there were more."""
+    return text if len(text) <= most else f"{text[:most]}…"
+
+
 def first_few(parts: Sequence[str], most: int, rest: str = "{:,} more") -> list[str]:
-    """`rest` stands for those that are left out."""
+    """Returns the first parts, and then `rest` with the number of those that are left out."""
     return [*parts[:most], rest.format(len(parts) - most)] if len(parts) > most else list(parts)

@@ -21,6 +21,7 @@ from tablekeep_rules.engine.procedures.options import ActionOption, AttackOption
 from tablekeep_rules.views.draft_summary import still_true
 from tablekeep_rules.views.own_names import rule_name_of
 from tablekeep_rules.views.turn import Intent, Turn, usual_intent
+from tablekeep_rules.wording import capitalised, dotted
 
 _MORE, _CHECKS, _ATTACK = "+more", "+checks", "+attack "
 
@@ -253,8 +254,8 @@ class ActionPanel(QWidget):
         turn, one_offs = self.turn, draft.one_offs if draft else {}
         if turn and (turn, one_offs) != self._odds_of:
             self._odds_of, cost = (turn, one_offs), turn.cost and f"costs {turn.cost}"
-            summary = " · ".join(filter(None, (turn.odds_with(one_offs), cost)))
-            self._odds.setText(summary[:1].upper() + summary[1:])
+            summary = dotted(turn.odds_with(one_offs), cost)
+            self._odds.setText(capitalised(summary))
         reacted = draft is not None and any(offer.answer for offer in draft.offers)
         self._odds.setVisible(bool(self._odds.text()))
         self._odds.setEnabled(not reacted)

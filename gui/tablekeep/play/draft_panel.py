@@ -26,6 +26,7 @@ from tablekeep_rules.engine.fight.draft import Answer, Draft, JoinedDraft, Quest
 from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.views import prompts
+from tablekeep_rules.wording import dotted
 
 _BOXES_AND_HEADLINE, _MOST_LINES_KEPT = 130, 8
 
@@ -405,5 +406,5 @@ def _switch(draft: Draft, question: Question, labels: Mapping[str, str]) -> Opti
     if question.kind == "confirm":
         return Option(question.key, name, "Yes" if question.answer else "No", bool(question.answer))
     target = prompts.reaction_target(draft, question)
-    aside = " · ".join(filter(None, ("" if target in name else target, question.cost)))
+    aside = dotted("" if target in name else target, question.cost)
     return Option(question.key, name, aside, bool(question.answer), question.about)

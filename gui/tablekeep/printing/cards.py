@@ -13,6 +13,7 @@ from tablekeep.printing.pen import FAINT, Pen
 from tablekeep.printing.sheets import name_of
 from tablekeep.printing.text_layout import fitted, set_lines, set_text, shortened, width_of
 from tablekeep_rules.views.sheet import Ability, Sheet
+from tablekeep_rules.wording import dotted
 
 # 2.5 by 3.5 inches.
 WIDTH, HEIGHT = 180, 252
@@ -72,7 +73,7 @@ def _head(pen: Pen, ability: Ability) -> list[Piece]:
         use_label(ability),
         "Homebrew" if entry.pack else "",
     )
-    about = " · ".join(filter(None, kinds)) or entry.kind.capitalize()
+    about = dotted(*kinds) or entry.kind.capitalize()
     head += map(Piece, set_lines([(about, pen.quiet)], _ROOM, "centre"))
     bar, cost, style = Drawing(height=17), cost_label(ability), pen.worked.sized(10)
     medal = width_of(cost, style) + 16 if cost else 11

@@ -10,6 +10,7 @@ from tablekeep.printing.options import PAPERS, Options
 from tablekeep.printing.pen import DENSITIES, Density, Pen
 from tablekeep.printing.text_layout import set_text, shortened
 from tablekeep_rules.packs.rulebook import Rulebook
+from tablekeep_rules.wording import dotted
 
 MARGIN = 30
 FOOT = 40
@@ -72,7 +73,7 @@ class Flow:
         self._rule_notes()
         pen, width, pages = self.pen, self.width, []
         names = dict.fromkeys((name, pen.game.name if series is None else series))
-        whose = shortened(" · ".join(filter(None, names)), pen.quiet, width * 0.6)
+        whose = shortened(dotted(*names), pen.quiet, width * 0.6)
         for n, bands in enumerate(self._pages):
             body = stacked(Piece(band, self._gap) for band in bands)
             page = Drawing().put(body, MARGIN, MARGIN + (HEAD if n else 0))

@@ -34,7 +34,7 @@ from tablekeep_rules.packs.coins import price_of, sum_text
 from tablekeep_rules.packs.entries import CharacterClass, Entry, id_of, spoken
 from tablekeep_rules.packs.rules import Grant
 from tablekeep_rules.views.emblems import entry_emblem
-from tablekeep_rules.wording import counted, plural_of, with_article
+from tablekeep_rules.wording import counted, dotted, plural_of, with_article
 
 # A question with more answers than this is a menu, and not cards.
 _MOST_CARDS = 12
@@ -209,7 +209,7 @@ def _tagline(build: Build, entry: Entry, step: Pick, level: int) -> str:
         parts += [price, entry.text.removesuffix(f" {price}.")]
     elif entry.kind == "ability" and not entry.choices:
         parts += [describe.use_text(entry), describe.cost_text(entry, game)]
-    return " · ".join(filter(None, parts))
+    return dotted(*parts)
 
 
 def _title(build: Build, step: Pick, level: int) -> str:

@@ -29,7 +29,7 @@ from tablekeep_rules.packs.build_steps import UNLIMITED, Preset, Write
 from tablekeep_rules.packs.entries import Entry, spoken
 from tablekeep_rules.packs.kinds import FieldSpec
 from tablekeep_rules.views.own_names import weapon_tags
-from tablekeep_rules.wording import plural_of
+from tablekeep_rules.wording import capitalised, plural_of
 
 
 def write_sections(build: Build, step: Write) -> Iterator[Section]:
@@ -44,7 +44,7 @@ def write_sections(build: Build, step: Write) -> Iterator[Section]:
         filed = {step.for_each: stat} if stat else {}
         listing = ListSection(
             key=f"{step.id}-{stat}" if stat else step.id,
-            title=scope.fill(step.title) or plural_of(noun[0].upper() + noun[1:]),
+            title=scope.fill(step.title) or plural_of(capitalised(noun)),
             advice=advice,
             status=room_status(taken, room) if step.count else "",
             left=0 if room == UNLIMITED or not step.when.holds(scope) else room - taken,

@@ -12,6 +12,7 @@ from tablekeep_rules.documents.document import Document, Record, Whole
 from tablekeep_rules.documents.evening import Evening, Treasure
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.limits import MAX_COMBATANTS
+from tablekeep_rules.wording import dotted
 
 Side = Literal["party", "foes"]
 Rest = Literal["", "hour", "night"]
@@ -107,7 +108,7 @@ class Hazard(Record):
     @property
     def described(self) -> str:
         countdown = f"counts down from {self.countdown}" * bool(self.countdown)
-        return " · ".join(filter(None, (f"initiative {self.initiative}", countdown, self.note)))
+        return dotted(f"initiative {self.initiative}", countdown, self.note)
 
 
 class Encounter(Document):

@@ -16,15 +16,13 @@ from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.diary import Line
 from tablekeep_rules.documents.evening import Evening
-from tablekeep_rules.wording import in_words, plural_of
+from tablekeep_rules.wording import as_counted, in_words
 
 # The kinds of line in a campaign's diary. Only the first two are for the players' ears.
 TOLD, LOOT, ASIDE, ROLL = "told", "loot", "aside", "roll"
 # The kinds of line that the record takes from a character's diary, as a fight's end tells them.
 _MILESTONES = ("fight", "death", "xp", "level")
 _AT_ONCE = timedelta(minutes=1)
-_GROUP = re.compile(r"(.+?)((?: of |,| \().*)? ×([\d,]+)")
-_IRREGULAR = (("(?<=l)fs$|(?<=ie)(?<!chie)fs$", "ves"), ("(?<![Hh]u)(?<![Ss]ha)mans$", "men"))
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~=%]")
 
 
@@ -154,13 +152,3 @@ def _sentence(line: Line, who: str, *, several: bool) -> str:
     elif did == "lives again":
         did = "came back to life"
     return f"{who} {did}."
-
-
-def as_counted(things: str) -> str:
-    """Turns "Priest of Salt ×3" into "3 Priests of Salt"."""
-    if not (group := _GROUP.fullmatch(things)):
-        return things
-    plural = group[1] if re.search("[^su]s$", group[1]) else plural_of(group[1])
-    for regular, ending in _IRREGULAR:
-        plural = re.sub(regular, ending, plural)
-    return f"{group[3]} {plural}{group[2] or ''}"

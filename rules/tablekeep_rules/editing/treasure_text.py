@@ -10,13 +10,12 @@ from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.dice.syntax import MAX_NUMBER
 from tablekeep_rules.documents.character import Gear
 from tablekeep_rules.documents.evening import Treasure
-from tablekeep_rules.editing.evenings import as_counted
 from tablekeep_rules.engine.creature.gear_names import gear_named
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.limits import MAX_COMBATANTS, MAX_NAME_LETTERS, MAX_SHEET_LINES
 from tablekeep_rules.packs.coins import added, read_sum, sum_text
 from tablekeep_rules.packs.rulebook import Rulebook
-from tablekeep_rules.wording import in_words
+from tablekeep_rules.wording import as_counted, capitalised, in_words
 
 _MOST_LETTERS = 20 * MAX_COMBATANTS
 # A comma parts two things, unless it is inside brackets or a number such as 1,200.
@@ -77,7 +76,7 @@ def _parts(text: str, rulebook: Rulebook) -> Iterator[str]:
 def _item(part: str, rulebook: Rulebook) -> Gear:
     if (gear := gear_named(part, rulebook)).name:
         name = re.sub(r"^(?:[Aa]n?|[Tt]he|one) ", "", part)
-        gear = gear_named(name[0].upper() + name[1:], rulebook)
+        gear = gear_named(capitalised(name), rulebook)
     return gear
 
 

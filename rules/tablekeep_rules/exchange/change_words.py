@@ -9,7 +9,7 @@ from tablekeep_rules.exchange.changes import ABSENT, FieldChange, Fields, Item, 
 from tablekeep_rules.exchange.text import quoted
 from tablekeep_rules.packs.entries import spoken
 from tablekeep_rules.packs.rulebook import Rulebook
-from tablekeep_rules.wording import counted, first_few, in_words
+from tablekeep_rules.wording import counted, cut_short, first_few, in_words
 
 # What each field of a character, and of its state of play, is called. A field that holds
 # several things with names of their own may need no word. A build step goes by its id.
@@ -166,8 +166,7 @@ class _Wording:
 
 
 def _shortened(text: str) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= _MOST_LETTERS else f"{line[:_MOST_LETTERS]}…"
+    return cut_short(" ".join(text.split()), _MOST_LETTERS)
 
 
 def _prose_words(before: str, after: str) -> str:

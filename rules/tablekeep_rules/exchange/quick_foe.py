@@ -24,6 +24,7 @@ from tablekeep_rules.exchange.parsed_file import ParsedFile
 from tablekeep_rules.exchange.text import plain, quoted, squashed
 from tablekeep_rules.packs.entries import id_of
 from tablekeep_rules.packs.game_pack import GamePack
+from tablekeep_rules.wording import capitalised
 
 _LONGEST = 1_000
 _WITH_DICE = ("max_hp", HP_AS_DICE, "damage", "count")
@@ -63,7 +64,7 @@ def foe_from_line(text: str, pack: GamePack, known: KnownWords | None = None) ->
     except TablekeepError as error:
         cause = str(error).rstrip(".")
         stop = "" if cause.endswith("?") else "."
-        raise TablekeepError(f"{cause[0].upper()}{cause[1:]}{stop}") from None
+        raise TablekeepError(f"{capitalised(cause)}{stop}") from None
 
 
 @lru_cache(maxsize=32)

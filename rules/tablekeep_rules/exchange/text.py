@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from unicodedata import normalize
 
+from tablekeep_rules.wording import cut_short
+
 DICE = r"\d{0,4}d\d{1,5}(?: ?[+-] ?(?:\d{0,4}d)?\d{1,7})*"
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 # What a spreadsheet makes of a range such as 1-4.
@@ -42,5 +44,4 @@ def split_outside_brackets(text: str, separator: str) -> list[str]:
 
 
 def quoted(text: str) -> str:
-    line = " ".join(text[:200].split())
-    return f"“{line}”" if len(line) <= 40 else f"“{line[:40]}…”"
+    return f"“{cut_short(' '.join(text[:200].split()), 40)}”"

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from tablekeep_rules.documents.kinds import Item, PackFile
+from tablekeep_rules.wording import capitalised, cut_short
 
 _UNSHOWN = {"kind", "version", "id", "system", "log_length", "copy_of"}
 _LABELS = {"state": "State of play", "gm_notes": "GM notes", "values": "Numbers"}
@@ -59,7 +60,7 @@ def _text(key: str, value: Any, name_of: Callable[[str], str]) -> str:
         text = "\n".join(f"{n}. {_phrase(key, each)}" for n, each in enumerate(value, 1))
     else:
         text = _phrase(key, value)
-    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
+    return cut_short(text, _LONGEST)
 
 
 def _phrase(key: str, value: Any, depth: int = 0) -> str:
@@ -91,4 +92,4 @@ def _words(identifier: str) -> str:
         return identifier
     words = identifier.replace("_", " ").replace("-", " ").split()
     text = " ".join(word.upper() if _CAPITALS.fullmatch(word) else word for word in words)
-    return text[0].upper() + text[1:]
+    return capitalised(text)

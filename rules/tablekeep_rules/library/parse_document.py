@@ -25,6 +25,9 @@ from tablekeep_rules.library.atomic import cause_of
 from tablekeep_rules.library.migrations import migrated
 from tablekeep_rules.library.shared_parts import SharedParts
 from tablekeep_rules.library.sittings import SITTINGS
+from tablekeep_rules.wording import cut_short
+
+_LONGEST_QUOTED = 40
 
 # A TOML key such as a.b.c. Parsing one takes time and memory in the square of its depth.
 _DEEP_KEY = re.compile(rb"\.(?: ?[\w\"'-]{1,99} ?\.){%d}" % limits.MAX_NESTING)
@@ -112,7 +115,7 @@ def read_document(
     fields = migrated(fields, _version_of(fields, source))
     model = document_type(fields["kind"])
     if model is None:
-        kind = _shortened(fields["kind"])
+        kind = cut_short(fields["kind"], _LONGEST_QUOTED)
         raise NotADocumentError(f'{source} is not a Tablekeep file: its kind is "{kind}".')
     if fields["kind"] != "fight" and len(data) > limits.MAX_DOCUMENT_VALUES:
         # The commas in years of a diary's sentences are no values.
@@ -251,7 +254,7 @@ def _explained(error: ValidationError, source: str) -> TablekeepError:
     first = error.errors(include_url=False, include_input=False)[0]
     # People count entries from 1. The steps left out name a type, not a field.
     field = " › ".join(
-        str(step + 1) if isinstance(step, int) else _shortened(step)
+        str(step + 1) if isinstance(step, int) else cut_short(step, _LONGEST_QUOTED)
         for step in first["loc"]
         if isinstance(step, int) or not step.startswith(("constrained-", "function-", "["))
     )
@@ -264,7 +267,3 @@ def _explained(error: ValidationError, source: str) -> TablekeepError:
         return DamagedError(source, f"in {field}, {str(context['error']).rstrip('.')}")
     cause = _CAUSES.get(first["type"], first["msg"].removeprefix("Input "))
     return DamagedError(source, f"{field} {cause}")
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= 40 else text[:40] + "…"

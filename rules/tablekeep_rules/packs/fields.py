@@ -19,6 +19,7 @@ from tablekeep_rules.packs.game import Game
 from tablekeep_rules.packs.kinds import GENERAL_KINDS
 from tablekeep_rules.packs.mistakes import Mistake, Path, likely
 from tablekeep_rules.packs.templates import kind_names
+from tablekeep_rules.wording import capitalised
 
 Fields = dict[str, Any]
 
@@ -188,7 +189,7 @@ def explained(error: ErrorDetails, written: Any, own: Iterable[str] = ()) -> Mis
     problem, _, remedy = said.partition(". ")
     if problem.endswith("."):
         problem, remedy = "This cannot be used", problem
-    return Mistake(path, problem[:1].upper() + problem[1:], remedy or "Change it to fit.")
+    return Mistake(path, capitalised(problem), remedy or "Change it to fit.")
 
 
 def formula_mistake(path: Path, error: FormulaError) -> Mistake:

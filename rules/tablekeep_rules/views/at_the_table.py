@@ -15,6 +15,7 @@ from tablekeep_rules.packs.procedures import RollBest
 from tablekeep_rules.views import lines
 from tablekeep_rules.views.lines import SheetLine
 from tablekeep_rules.views.sheet import EffectChip, Sheet
+from tablekeep_rules.wording import dotted
 
 
 def as_bonus(roll: str) -> str:
@@ -45,7 +46,7 @@ def attack_cards(sheet: Sheet) -> list[SheetLine]:
         cards.append(
             line._replace(
                 figure=as_bonus(attack.roll) or attack.damage,
-                rule_name=" · ".join(filter(None, beneath)),
+                rule_name=dotted(*beneath),
                 in_force=not sheet.who.down,
             )
         )

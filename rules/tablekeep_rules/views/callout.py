@@ -11,6 +11,7 @@ from tablekeep_rules.engine.fight.fight import STAND_INS
 from tablekeep_rules.engine.fight.remark import Remark
 from tablekeep_rules.views.result import Result, RolledDie, result_of
 from tablekeep_rules.views.sheet import chips_of
+from tablekeep_rules.wording import dotted
 
 _TO_HIT, _TAKEN = "to hit", "damage taken"
 
@@ -50,7 +51,7 @@ def callout_of(draft: Draft, me: str, title: str = "") -> Callout:
         call = _acting(call, draft, result, me)
     call = _with_arithmetic(call, draft, me)
     if moment := result.moment:
-        headline = " · ".join(filter(None, (moment.headline, call.headline)))
+        headline = dotted(moment.headline, call.headline)
         call = call._replace(headline=headline, tone=moment.tone)
     said = f"{call.total} {call.meaning}".strip(), call.headline
     return call._replace(brief=", ".join(filter(None, said)))
@@ -81,9 +82,7 @@ def _with_arithmetic(call: Callout, draft: Draft, me: str) -> Callout:
         if not is_counted:
             working.append(f"{die.label} {roll.dice.short}: rolled {die.shown}")
     working += [each.text for each in _of(draft, "damage")]
-    return call._replace(
-        counted=counted, bonus=bonus * adds_up, working=" · ".join(filter(None, working))
-    )
+    return call._replace(counted=counted, bonus=bonus * adds_up, working=dotted(*working))
 
 
 def _changes(draft: Draft, result: Result, me: str) -> str:

@@ -13,6 +13,7 @@ from tablekeep_rules.packs.game import Game
 from tablekeep_rules.views.emblems import emblem_of, portrait_of, tone_of
 from tablekeep_rules.views.secrets import aliases
 from tablekeep_rules.views.sheet import EffectChip, Pool, chips_of, pools_of
+from tablekeep_rules.wording import dotted
 
 HP_KNOWN = Effect("hp-known")
 _DEAD = "dead"
@@ -170,5 +171,5 @@ def _chip(who: Combatant, chip: EffectChip) -> OrderChip:
     tags = effects.tags_of(who, effect)
     is_status = effects.STATUS in tags
     tip = f"{chip.name}, {chip.ends}. {chip.about}".strip()
-    text = " · ".join(filter(None, (chip.name, ends)))
+    text = dotted(chip.name, ends)
     return OrderChip(effect, chip.name, text, tip, is_status, AT_ZERO in tags)

@@ -10,6 +10,7 @@ from tablekeep_rules.engine.fight.draft import Answer, Draft, Question
 from tablekeep_rules.engine.fight.fight import STAND_IN
 from tablekeep_rules.engine.procedures.interpreter import HITS
 from tablekeep_rules.engine.procedures.turns import initiative_group
+from tablekeep_rules.wording import capitalised
 
 # The most points that may lie between a near miss and a hit.
 _NEAR = 5
@@ -96,7 +97,7 @@ def labels(draft: Draft, questions: list[Question]) -> dict[str, str]:
     asked = Counter(text for text, _ in {(each.text, each.who) for each in questions})
     found = {}
     for each in questions:
-        name, text = name_in(draft, each), each.text[:1].upper() + each.text[1:]
+        name, text = name_in(draft, each), capitalised(each.text)
         plain = asked[each.text] == 1 and (each.who == actor or each.kind == "confirm")
         named = name in text or (plain and each.kind != "offer")
         found[each.key] = text if named else f"{name}: {text}"

@@ -14,6 +14,7 @@ from tablekeep_rules.engine.procedures import effects
 from tablekeep_rules.packs.moments import Moment
 from tablekeep_rules.views.draft_summary import LitCell, lit_cell
 from tablekeep_rules.views.recovery import changes_in
+from tablekeep_rules.wording import capitalised, dotted
 
 _VERDICTS = {
     "": "",
@@ -95,7 +96,7 @@ def result_of(draft: Draft) -> Result:
     if moment and (not summary or judged[0].who == STAND_IN):
         summary = headline
     granted = [f"{label} {each}" for (_, label), each in draft.one_offs.items()]
-    summary = " · ".join(filter(None, (summary, *granted)))
+    summary = dotted(summary, *granted)
     rolls = (each for each in draft.questions if each.kind == "roll" and each.answered)
     return Result(
         draft.label,
@@ -103,7 +104,7 @@ def result_of(draft: Draft) -> Result:
         moment.headline if moment else headline,
         moment.tone if moment else tone,
         moment,
-        summary[:1].upper() + summary[1:],
+        capitalised(summary),
         touched,
         [each for each in draft.remarks if each.kind == "quote"],
         _working(draft),

@@ -16,6 +16,7 @@ from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character, Epitaph, buried
 from tablekeep_rules.engine.fight.death import bring_back
 from tablekeep_rules.views.sheet import headline
+from tablekeep_rules.wording import dotted
 
 if TYPE_CHECKING:
     from tablekeep.play import DraftPanel
@@ -85,7 +86,7 @@ class _Grave(w.Card):
         self._id, epitaph = "", character.epitaph or Epitaph()
         about = headline(character, self._workspace.rulebook_for(character))
         self._name.setText(character.shown_name)
-        self._about.setText(" · ".join(filter(None, (character.player, about))))
+        self._about.setText(dotted(character.player, about))
         self._back.setAccessibleName(f"Bring {character.shown_name} back")
         self._share.setAccessibleName(f"Hand out {character.shown_name}’s belongings")
         self._cause.show_value(epitaph.cause)

@@ -11,7 +11,7 @@ from tablekeep.workspace import Workspace
 from tablekeep_rules.building.funnel import classes_for, promoted
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.views.sheet import Sheet
-from tablekeep_rules.wording import counted
+from tablekeep_rules.wording import counted, dotted
 
 
 def ask_to_promote(parent: QWidget, workspace: Workspace, novices: Sequence[Character]) -> None:
@@ -25,7 +25,7 @@ def ask_to_promote(parent: QWidget, workspace: Workspace, novices: Sequence[Char
             f"{name} becomes", options, options[0][0]
         )
         choice.setFixedWidth(scaled(140))
-        title = " · ".join(filter(None, (name, each.player, sheet.headline, f"{each.xp:,} XP")))
+        title = dotted(name, each.player, sheet.headline, f"{each.xp:,} XP")
         stats = (sheet.values[key] for key in sheet.game.stats if key in sheet.values)
         scores = "  ".join(f"{stat.spec.brief} {stat.text}" for stat in stats)
         words = w.column(w.heading(title), w.elided(scores, tone="muted", small=True), gap=0)

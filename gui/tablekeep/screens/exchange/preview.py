@@ -30,6 +30,7 @@ from tablekeep_rules.packs.fields import Fields
 from tablekeep_rules.packs.pack import Pack
 from tablekeep_rules.packs.registry import Games
 from tablekeep_rules.views.sheet import Sheet, headline
+from tablekeep_rules.wording import cut_short
 
 _BADGES = {"new": ("New", "good"), "same": ("Have it", "muted"), "differs": ("Differs", "warn")}
 _LONGEST = 20_000
@@ -182,7 +183,7 @@ class ImportPreview(w.Card):
             w.add(self._above, w.body(f"Differs from yours in: {changed}", wrap=True, tone="warn"))
         for title, text in self._facts(item, sheet) if item else ():
             if text:
-                shown = w.body(text[:_LONGEST] + "…" * (len(text) > _LONGEST), wrap=True)
+                shown = w.body(cut_short(text, _LONGEST), wrap=True)
                 w.add(self._below, w.column(w.section(title), shown, gap=2))
 
     def _how_to_use(self, pack: Pack) -> str:

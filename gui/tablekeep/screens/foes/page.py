@@ -14,6 +14,7 @@ from tablekeep.workspace import Workspace
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.packs.bestiary import original_of
 from tablekeep_rules.views.sheet import Sheet
+from tablekeep_rules.wording import dotted
 
 if TYPE_CHECKING:
     from tablekeep.screens.foes.editor import FoeEditor
@@ -67,7 +68,7 @@ class FoePage(QWidget):
         level = f"level {foe.level}" if sheet.game.has_levels else ""
         facts = (sheet.headline, level, usually, origin)
         w.set_typeface(self._header.title, sheet.game.look.typeface)
-        self._header.show_value(foe.shown_name, " · ".join(filter(None, facts)))
+        self._header.show_value(foe.shown_name, dotted(*facts))
         if self._tabs.currentWidget() is self._reading:
             self._flavour.setText(foe.notes)
             self._flavour.setVisible(bool(foe.notes))

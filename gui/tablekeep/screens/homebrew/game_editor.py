@@ -22,6 +22,7 @@ from tablekeep_rules.documents.kinds import GameFile
 from tablekeep_rules.editing.game_forms import GameForms, edited, text_of
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.mistakes import Mistake
+from tablekeep_rules.wording import dotted
 
 _MOST_MISTAKES = 20
 _SELECTING = QTextCursor.MoveMode.KeepAnchor
@@ -92,7 +93,7 @@ class GameEditor(QWidget):
         read = self._workspace.games[self.file.id].file or self.file
         line = max(mistake.line - read.lines_left_out, 0)
         places = (f"Line {line}" if line else "", mistake.entry, mistake.field)
-        place = " · ".join(filter(None, places)) or "The game"
+        place = dotted(*places) or "The game"
         where = w.caption(place, tone="danger" if mistake.disables else "warn", wrap=True)
         card = w.OptionCard(place, where, w.body(mistake.advice, wrap=True), margin=Space.S)
         card.clicked.connect(partial(self._go_to, line))

@@ -24,7 +24,7 @@ from tablekeep_rules.packs.source import EntrySource
 from tablekeep_rules.packs.templates import (
     kind_names,
 )
-from tablekeep_rules.wording import counted
+from tablekeep_rules.wording import counted, dotted
 
 # Entries checked between two looks at the user's input.
 _BATCH = 40
@@ -112,7 +112,7 @@ class Overview(w.LivePage):
         replaces = "Replaces a built-in" if review and review.replaced(entry_source) else ""
         if review and review.is_set_aside(entry_source):
             replaces = "Off in this campaign"
-        return w.Row(name, " · ".join(filter(None, about)), replaces, "accent", icon=icon)
+        return w.Row(name, dotted(*about), replaces, "accent", icon=icon)
 
     def show_entry(self, pack: Pack, entry_source: EntrySource) -> None:
         """Selects an entry, and clears a search that would hide it."""

@@ -17,7 +17,7 @@ from tablekeep_rules.editing.journal.rolls import CheckSpan, check_called
 from tablekeep_rules.engine.commands import RollCheck
 from tablekeep_rules.engine.fight.draft import Answer
 from tablekeep_rules.engine.procedures.checks import checks_of
-from tablekeep_rules.wording import in_words
+from tablekeep_rules.wording import dotted, in_words
 
 
 class CharacterCheck(QWidget):
@@ -113,7 +113,7 @@ class CharacterCheck(QWidget):
         self._result.setVisible(call is not None)
         if call:
             tone = {"pass": "good", "fail": "danger"}.get(self.verdict, "accent")
-            self._result.show_value(" · ".join(filter(None, (call.total, call.headline))), tone)
+            self._result.show_value(dotted(call.total, call.headline), tone)
             self._result.setToolTip(w.tooltip(call.detail, call.brief))
 
 

@@ -18,6 +18,7 @@ from tablekeep_rules.editing.treasure import reward_of
 from tablekeep_rules.pages.model import Link
 from tablekeep_rules.simulation.run import Run
 from tablekeep_rules.simulation.setup import Setup
+from tablekeep_rules.wording import dotted
 
 _PAUSE_MS = 150
 
@@ -78,7 +79,7 @@ class EncounterCard(w.LivePage):
             return
         status = status_of(encounter, self._workspace.documents(SavedFight))
         row = playing.encounter_row(encounter, status)
-        self._foes.setText(" · ".join(filter(None, (row.badge, row.subtitle))))
+        self._foes.setText(dotted(row.badge, row.subtitle))
         self._play.set_text("Run" if status == "planned" else playing.PLAY_WORDS[status])
         self._play.disable_because(playing.why_not_playable(encounter, status))
         self._reward.setVisible(status == "done" and bool(encounter.rewards.strip()))

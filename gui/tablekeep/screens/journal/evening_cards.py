@@ -18,7 +18,7 @@ from tablekeep_rules.documents.character import Character
 from tablekeep_rules.editing.evenings import date_of, tonight, under_way
 from tablekeep_rules.editing.treasure_text import listed
 from tablekeep_rules.engine.creature.creature import Creature
-from tablekeep_rules.wording import first_few, in_words
+from tablekeep_rules.wording import capitalised, first_few, in_words
 
 _LINES_SHOWN, _ITEMS_SHOWN = 6, 12
 
@@ -159,7 +159,7 @@ class RecordCard(_SideCard):
 
     def _write(self) -> None:
         if text := self._note.text().strip():
-            sentence = text[0].upper() + text[1:] + "." * text[-1].isalnum()
+            sentence = capitalised(text) + "." * text[-1].isalnum()
             evenings.note(self._workspace, sentence, in_recap=True, label="Add a line")
             self._note.clear()
 

@@ -13,6 +13,7 @@ from tablekeep.widgets.painting import paint_avatar, paint_bar
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.views.emblems import emblem_of
 from tablekeep_rules.views.sheet import EffectChip, Sheet
+from tablekeep_rules.wording import dotted
 
 _PORTRAIT, _HEALTH_WIDTH, _BAR, _HUE_TURN = 58, 190, 8, 48
 _LONGEST_PLIGHT = 20
@@ -68,7 +69,7 @@ class SheetBanner(QWidget):
             self.update()
         w.set_typeface(self._name, game.look.typeface).setText(who.name)
         player = character.player and f"played by {character.player}"
-        self._headline.setText(" · ".join(filter(None, (sheet.headline, game.short, player))))
+        self._headline.setText(dotted(sheet.headline, game.short, player))
         w.set_typeface(self._hp, game.look.typeface).setText(str(hp.current).replace("-", "−"))
         self._most.setText(f"of {hp.maximum} {hp.name}")
         self.plight.set_text(at_zero[0].name[:_LONGEST_PLIGHT] if at_zero else "")

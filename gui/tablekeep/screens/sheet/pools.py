@@ -25,6 +25,7 @@ from tablekeep_rules.views.emblems import effect_emblem
 from tablekeep_rules.views.figures import value_figure
 from tablekeep_rules.views.sheet import EffectChip, Pool, Sheet, chips_of
 from tablekeep_rules.views.special_blocks import Lit
+from tablekeep_rules.wording import dotted
 
 _MOST_PIPS, _LONGEST_CHIP = 20, 32
 
@@ -154,7 +155,7 @@ class PoolsBlock(BlockView):
         w.clear(self._effects)
         for bearer, chip in chips:
             lasting = chip.worked if chip.effect.lasts == "removed" else ""
-            text = " · ".join(filter(None, (chip.name, lasting or chip.ends)))
+            text = dotted(chip.name, lasting or chip.ends)
             if self.ask:
                 end = partial(self.ask, commands.RemoveEffect(bearer, chip.effect))
                 tip = f"{text}\n{chip.about}\n\nClick to end it."

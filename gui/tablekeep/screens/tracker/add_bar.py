@@ -25,6 +25,7 @@ from tablekeep_rules.engine.creature.profile import Source
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.bestiary import bestiary, stat_line
 from tablekeep_rules.packs.registry import Games
+from tablekeep_rules.wording import dotted
 
 if TYPE_CHECKING:
     from tablekeep_rules.editing.prep.name_lookup import Called
@@ -170,7 +171,7 @@ def _hazard_as_read(hazard: AddHazard) -> str:
         hazard.note and f"note: {hazard.note}",
         "hidden" * hazard.hidden,
     )
-    return " · ".join(filter(None, parts))
+    return dotted(*parts)
 
 
 def _as_read(called: Called[Source], rulebook: Rulebook, games: Games) -> str:
@@ -186,7 +187,7 @@ def _as_read(called: Called[Source], rulebook: Rulebook, games: Games) -> str:
     else:
         parts.append("joins the foes" if called.side == "foes" else _brief(source, games))
     parts.append(f"arrives in round {called.arrives}" * (called.arrives > 1))
-    return " · ".join(filter(None, (*parts, "hidden" * called.hidden)))
+    return dotted(*parts, "hidden" * called.hidden)
 
 
 def _brief(source: Source, games: Games) -> str:

@@ -11,6 +11,7 @@ from tablekeep.theme import Space
 from tablekeep.workspace import Workspace
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.editing.treasure import Find, Holder
+from tablekeep_rules.wording import cut_short
 
 CHEST = "emblem:treasure-chest"
 _MOST_LETTERS = 600
@@ -56,8 +57,7 @@ class TreasureCard(w.Card):
         waiting = self._waiting()
         is_done = bool(self._finds) and not waiting
         text = ", ".join(each.text.strip().rstrip(".") for each in waiting or self._finds)
-        text = text[:_MOST_LETTERS] + "…" * (len(text) > _MOST_LETTERS)
-        self._text.setText(text or "Did they find anything?")
+        self._text.setText(cut_short(text, _MOST_LETTERS) or "Did they find anything?")
         self.button.disable_because(
             "" if self._campaign_id else "Put the party in a campaign first."
         )

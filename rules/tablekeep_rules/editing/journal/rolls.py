@@ -16,6 +16,7 @@ from tablekeep_rules.packs.entries import id_of
 from tablekeep_rules.packs.rules import CheckRule
 from tablekeep_rules.pages.model import Block, Code, Property, Span
 from tablekeep_rules.views.quoted import DICE, HARM, any_of, dice_if_readable, save_pattern
+from tablekeep_rules.wording import capitalised
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +57,7 @@ def _in_backticks(span: Span, targets: Targets) -> Span:
         return DiceSpan(text, styles, dice=text)
     if name := check_names(targets).get(text.lower()):
         return CheckSpan(text, styles, check=name)
-    if found := _checks(targets).fullmatch(text[:1].upper() + text[1:]):
+    if found := _checks(targets).fullmatch(capitalised(text)):
         return replace(_check(targets)(found), styles=styles)
     return Span(text, styles) if DICE.match(text) and HARM.search(text) else span
 

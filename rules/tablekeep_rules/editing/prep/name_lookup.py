@@ -20,6 +20,7 @@ from tablekeep_rules.exchange.text import DICE
 from tablekeep_rules.limits import MAX_COMBATANTS
 from tablekeep_rules.packs.entries import id_of
 from tablekeep_rules.packs.rulebook import Rulebook
+from tablekeep_rules.wording import dotted
 
 S = TypeVar("S", bound=Source)
 _COUNTED = re.compile(r"(?:([0-9]{1,9}) ?[x×]? )?(.+?)(?:(?: x| ?×) ?([0-9]{1,9}))?")
@@ -84,7 +85,7 @@ def as_read(foe: Foe, rulebook: Rulebook) -> str:
     for label, words in (("immune to", foe.immunities), ("tagged", foe.tags)):
         parts += [f"{label} {', '.join(words)}"] if words else []
     parts += [f"{label}: {text}" for label, text in foe.details.items()]
-    return " · ".join(filter(None, parts))
+    return dotted(*parts)
 
 
 def _attack_as_read(attack: FoeAttack) -> str:

@@ -20,6 +20,7 @@ from tablekeep_rules.packs.entries import Entry, spoken
 from tablekeep_rules.packs.procedures import Rolling
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.rules import Action, Modifier, Rule, Trigger, Usable, Weapon
+from tablekeep_rules.wording import capitalised
 
 # What a formula can read that is not known until the entry is used.
 _OF_THE_MOMENT = {name for name, term in NAMES.items() if term.volatile} | {
@@ -96,7 +97,7 @@ class _RuleDescriber:
     power: str = ""
 
     def sentences(self, rules: Iterable[Rule]) -> list[str]:
-        return [f"{each[0].upper()}{each[1:]}." for each in self._clauses(rules)]
+        return [f"{capitalised(each)}." for each in self._clauses(rules)]
 
     def _clauses(self, rules: Iterable[Rule]) -> Iterator[str]:
         for rule in rules:

@@ -12,6 +12,7 @@ from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.entries import Entry, id_of
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.rules import Weapon
+from tablekeep_rules.wording import capitalised
 
 _PLUS = re.compile(r"(?:^|(?<=[\s(,])|(?=\+))([+\-−]\d{1,2})(?=$|[\s),])")
 # How a weapon that no pack lists is known by the end of its noun, as "sword" ends "broadsword".
@@ -91,7 +92,7 @@ def _name_and_count(line: str) -> tuple[str, int]:
     if not count:
         raise TablekeepError("Add at least one.")
     name = _singular(name) if count > 1 else name
-    return name[0].upper() + name[1:], count
+    return capitalised(name), count
 
 
 def _singular(name: str) -> str:

@@ -10,6 +10,7 @@ from tablekeep_rules.documents.state import Effect, Lasts
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.entries import Entry, id_of
 from tablekeep_rules.packs.rulebook import Rulebook
+from tablekeep_rules.wording import capitalised
 
 DICE = r"[0-9]{0,2}d[0-9]{1,3}!?(?:\+[0-9]{1,3})?"
 _DURATION = re.compile(
@@ -51,7 +52,7 @@ def read_effect(text: str, rulebook: Rulebook, lasts: Lasts = "combat") -> tuple
     numbered = re.match(r"(.+?)[\s,]+(?:for\s+)?[-+d]?[0-9]", name, re.I)
     if numbered and (entry := conditions.get(_spelling(numbered[1]))):
         raise TablekeepError(f"{entry.name} lasts 1 or more turns, rounds, hours or days.")
-    return replace(effect, label=name[0].upper() + name[1:]), count
+    return replace(effect, label=capitalised(name)), count
 
 
 def condition_like(label: str, rulebook: Rulebook) -> Entry | None:

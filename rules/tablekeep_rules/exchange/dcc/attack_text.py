@@ -14,6 +14,7 @@ from itertools import groupby, pairwise, takewhile
 from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.documents.foe import FoeAttack, Save
 from tablekeep_rules.exchange.dcc.tokens import Token, first, mark, tokenize, trimmed, written
+from tablekeep_rules.wording import capitalised
 
 _CHECKS = {"fort": "fortitude", "ref": "reflex", "will": "will"}
 _TIMES = {"once": 1, "twice": 2, "two": 2, "thrice": 3, "three": 3}
@@ -125,7 +126,7 @@ def _attack(tokens: list[Token], deed_die: str) -> FoeAttack:
     ranged = not kinds[0] if kinds else any(_SHOOTS.match(each.lower) for each in tokens)
     dice = (to_hit + -to_hit.bonus).short if to_hit.dice else ""
     attack = FoeAttack(
-        name=_capitalised(written(name)) or "Attack",
+        name=capitalised(written(name)) or "Attack",
         to_hit=to_hit.bonus,
         to_hit_dice="" if dice == deed_die else dice,
         tags=("ranged",) * ranged,
@@ -301,7 +302,7 @@ def with_specials(attacks: list[FoeAttack], tokens: Sequence[Token]) -> list[Foe
         elif has_save and (first(part, "area", "uses", "half") or _AREAS.search(written(name))):
             named = [len(attacks)]
             # It has no bonus, so its save takes the place of a roll to hit.
-            attacks.append(FoeAttack(name=_capitalised(written(name)), tags=("ranged",), area=True))
+            attacks.append(FoeAttack(name=capitalised(written(name)), tags=("ranged",), area=True))
             mark(name, "It is taken for an attack.", "guessed")
         for at in named:
             for token in part[len(name) :]:
@@ -332,7 +333,3 @@ def _special_parts(tokens: Sequence[Token]) -> Iterator[list[Token]]:
 def stems_of(text: str) -> set[str]:
     """Returns the starts of the words, so that "breathe fire" finds "breath weapon"."""
     return {word[:5] for word in re.findall(r"[^\W\d]{3,}", text.lower())} - _TOO_COMMON - {"the"}
-
-
-def _capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
