@@ -122,10 +122,6 @@ class ActionPanel(QWidget):
         if self.turn:
             self._intend(Intent("action", action, self._friends + self._enemy_in_mind(self.turn)))
 
-    def choose_rider(self, rider: str) -> None:
-        if (turn := self.turn) and (intent := turn.attack_with(rider, self._enemy_in_mind(turn))):
-            self._intend(intent)
-
     def choose_check(self, check: str, company: tuple[str, ...] = ()) -> None:
         self._intend(Intent("check", check, company=company))
 

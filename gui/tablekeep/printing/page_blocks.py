@@ -14,7 +14,7 @@ from tablekeep.printing.gm_page import foe_block, foe_groups, stat_block
 from tablekeep.printing.pen import GREY, Pen
 from tablekeep.printing.tables import TableColumn, table
 from tablekeep.printing.text_layout import BOLD, Align, Run, Style, set_lines, set_text, width_of
-from tablekeep.screens.journal.pictures import image_of
+from tablekeep.screens.journal.picture_files import image_of
 from tablekeep_rules.documents.campaign import Encounter
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.foe import Foe

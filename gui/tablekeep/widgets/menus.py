@@ -25,6 +25,14 @@ class Menu(QMenu):
         self._typed = ""
         super().showEvent(event)
 
+    def show_items(self, items: MenuItems) -> None:
+        self.clear()
+        for item in items:
+            if item is None:
+                self.addSeparator()
+            else:
+                self.addAction(literal(item[0]), item[1])
+
     def submenu(self, title: str) -> QMenu:
         self.addMenu(menu := Menu(title, self))
         return menu
@@ -83,15 +91,6 @@ def drop_down(menu: QMenu, under: QWidget) -> None:
 def with_menu(button: Button, items: Callable[[], MenuItems]) -> Button:
     """Gives a button a menu, whose items are listed afresh each time that it opens."""
     menu = Menu(button)
-
-    def fill() -> None:
-        menu.clear()
-        for item in items():
-            if item is None:
-                menu.addSeparator()
-            else:
-                menu.addAction(literal(item[0]), item[1])
-
-    menu.aboutToShow.connect(fill)
+    menu.aboutToShow.connect(lambda: menu.show_items(items()))
     button.setMenu(menu)
     return button

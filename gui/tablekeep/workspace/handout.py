@@ -4,6 +4,10 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QImage
 
+from tablekeep.widgets.picture_reader import PictureReader
+
+_LARGEST_SIDE = 3840
+
 
 class Handout(NamedTuple):
     """With neither text nor a picture, the players see the fight."""
@@ -14,3 +18,8 @@ class Handout(NamedTuple):
     picture_file: bytes = b""
     # Where the picture is in the journal, if it comes from there.
     path: str = ""
+
+
+def picture_in(file: bytes) -> QImage | None:
+    picture = PictureReader(file).read_within(_LARGEST_SIDE)
+    return None if picture.isNull() else picture

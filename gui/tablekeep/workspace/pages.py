@@ -128,14 +128,11 @@ class Pages(QObject):
         return saved_in if made else ""
 
     def bring_in(self, journals: Journals, label: str, save_campaigns: Callable[[], bool]) -> bool:
-        self._workspace.undo_stack.beginMacro(label)
-        try:
+        with self._workspace.one_undo_step(label):
             return save_campaigns() and all(
                 self.change(journal, label, partial(journal.putting, files))
                 for journal, files in destinations(journals, self._workspace.library)
             )
-        finally:
-            self._workspace.undo_stack.endMacro()
 
     def replay(self, journal: Journal, edit: JournalEdit) -> None:
         try:

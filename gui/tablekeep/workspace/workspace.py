@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Hashable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeVar
 
@@ -248,6 +248,15 @@ class Workspace(QObject):
 
     def delete(self, *items: Item, label: str | None = None) -> None:
         self.save(delete=items, label=label)
+
+    @contextmanager
+    def one_undo_step(self, label: str) -> Iterator[None]:
+        """Makes one step to undo of all the labelled changes that are made inside it."""
+        self.undo_stack.beginMacro(label)
+        try:
+            yield
+        finally:
+            self.undo_stack.endMacro()
 
     def replace(
         self, *items: Item, label: str, logs: Logs | None = None, delete: Iterable[Item] = ()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import locale
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tablekeep_rules import limits
@@ -104,13 +104,14 @@ def unpack_each(
 
     A spreadsheet that fits several games is for the game of the other files, or else `hint`.
     """
-    results = [_tried(offer, system, None, games, reading) for offer in offers]
+    unpacker = _Unpacker(system, None, games, reading)
+    results = [unpacker.tried(offer) for offer in offers]
     if arriving := games_in(each for each in results if isinstance(each, ParsedFile)):
-        games = games.including(arriving)
+        unpacker = replace(unpacker, games=games.including(arriving))
         results = [
             result
             if isinstance(result, ParsedFile) and games_in([result])
-            else _tried(offer, system, None, games, reading)
+            else unpacker.tried(offer)
             for offer, result in zip(offers, results, strict=True)
         ]
     read = [result for result in results if isinstance(result, ParsedFile)]
@@ -119,7 +120,7 @@ def unpack_each(
         if isinstance(result, WhichGameError):
             fitting = systems.intersection(result.systems)
             if likely := fitting.pop() if len(fitting) == 1 else hint:
-                results[number] = _tried(offers[number], system, likely, games, reading)
+                results[number] = replace(unpacker, hint=likely).tried(offers[number])
     return results
 
 
@@ -132,15 +133,6 @@ def _documents(parsed_files: Iterable[ParsedFile]) -> list[Document]:
     ]
 
 
-def _tried(
-    offer: Offer, system: str | None, hint: str | None, games: Games, reading: ReadingOptions
-) -> ParsedFile | TablekeepError:
-    try:
-        return unpack(offer, system, hint, games, reading)
-    except TablekeepError as error:
-        return error
-
-
 def unpack(
     offer: Offer,
     system: str | None = None,
@@ -149,132 +141,132 @@ def unpack(
     reading: ReadingOptions = _AS_FOUND,
 ) -> ParsedFile:
     """Reads one file or paste. Blocks and rows that cannot be read are listed, not raised."""
-    if isinstance(offer, Pasted):
-        data = offer.text.encode(errors="replace")
-        check_size(len(data), PASTED)
-        return _own_text(data, PASTED, games, system, hint) or _other_text(
-            data.decode(), PASTED, system, hint, games, reading
-        )
-    source, data = offer.name, read_file(offer, limits.MAX_ARCHIVE_BYTES)
-    # A zip lists its parts at its end.
-    if _WORKBOOK.match(data[:200] + data[-20_000:]):
-        return _workbook(data, source, system, hint, games, reading)
-    if data.startswith(b"PK\x03\x04"):
-        from tablekeep_rules.library.archive import read_archive
-
-        archive = read_archive(offer)
-        items, logs, journals = list(archive.items), archive.logs, archive.journals
-        return ParsedFile(source, items, logs=logs, journals=journals, versions=archive.versions)
-    if b"%PDF-" in data[:8]:
-        return own_files.read_pdf(data, source, games)
-    check_size(len(data), source)
-    return _own_text(data, source, games, system, hint) or _saved_text(
-        data, source, system, hint, games, reading
-    )
+    return _Unpacker(system, hint, games, reading).unpack(offer)
 
 
-def _own_text(data: bytes, source: str, games: Games, *wanted: str | None) -> ParsedFile | None:
-    if data.lstrip().startswith(b"{\\rtf"):
-        raise TablekeepError(f"{source} is rich text (RTF). Open it, copy its text and paste it.")
-    if fenced := _FENCED.fullmatch(data.strip()):
-        data = fenced[1]
-    # Without a byte order mark, or the zeros of UTF-16.
-    opening = data[:_OPENING].translate(None, b"\0\xef\xbb\xbf\xff\xfe \t\r\n")
-    if not opening and len(data) < _OPENING:
-        raise TablekeepError(f"{source} is empty.")
-    if _JSON.match(opening):
-        return own_files.read_json_file(data, source, games, *wanted)
-    if _PACK.search(data[:_OPENING]):
-        if own_files.holds_a_game(data):
-            return own_files.read_game_file(data, source, pasted=source == PASTED)
-        return own_files.read_pack(data, source, games, pasted=source == PASTED)
-    return None
+@dataclass(frozen=True)
+class _Unpacker:
+    """Holds what the user has said about the files, and hands each to the reader of its format."""
 
+    # The game that they must be for, and the one to prefer where several fit.
+    system: str | None
+    hint: str | None
+    games: Games
+    reading: ReadingOptions
 
-def _saved_text(
-    data: bytes,
-    source: str,
-    system: str | None,
-    hint: str | None,
-    games: Games,
-    reading: ReadingOptions,
-) -> ParsedFile:
-    from charset_normalizer import from_bytes
-
-    # A few names are too little to tell a hundred encodings apart, so only likely ones are tried.
-    likely = [*_UNICODE, *_CODE_PAGES, locale.getencoding()]
-    # Valid UTF-8 is never an accident, though a line of emoji scores as more of a mess.
-    matches = from_bytes(data, cp_isolation=likely)
-    best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-    if best is None:
-        raise _UnknownError(source)
-    legacy = "" if best.encoding.startswith(("ascii", "utf")) else reading.encoding or best.encoding
-    text = data.decode(legacy, "replace") if legacy else str(best)
-    parsed_file = _other_text(text, source, system, hint, games, reading)
-    parsed_file.encoding = legacy
-    if legacy and not reading.encoding:
-        parsed_file.remarks.append(
-            f"{source} is read as {legacy}. Check that its letters look right."
-        )
-    return parsed_file
-
-
-def _workbook(
-    data: bytes,
-    source: str,
-    system: str | None,
-    hint: str | None,
-    games: Games,
-    reading: ReadingOptions,
-) -> ParsedFile:
-    from tablekeep_rules.exchange.workbook import sheets_of
-
-    sheets, whole = sheets_of(data, source), ParsedFile(source)
-    check_count(list(sheets), "sheets", source, _MAX_SHEETS)
-    if len(sheets) == 1:
-        return _other_text(sheets.popitem()[1], source, system, hint, games, reading)
-    for name, text in sheets.items():
+    def tried(self, offer: Offer) -> ParsedFile | TablekeepError:
         try:
-            place = f"{source}, sheet {name}"
-            whole.absorb(_other_text(text, place, system, hint, games, reading), name)
-        except _UnknownError:
-            whole.remarks.append(f"{source}: sheet {name} has no foes or table, and is left out.")
-    if not whole.items and not whole.refused:
+            return self.unpack(offer)
+        except TablekeepError as error:
+            return error
+
+    def unpack(self, offer: Offer) -> ParsedFile:
+        if isinstance(offer, Pasted):
+            data = offer.text.encode(errors="replace")
+            check_size(len(data), PASTED)
+            return self._own_text(data, PASTED) or self._other_text(data.decode(), PASTED)
+        source, data = offer.name, read_file(offer, limits.MAX_ARCHIVE_BYTES)
+        # A zip lists its parts at its end.
+        if _WORKBOOK.match(data[:200] + data[-20_000:]):
+            return self._workbook(data, source)
+        if data.startswith(b"PK\x03\x04"):
+            from tablekeep_rules.library.archive import read_archive
+
+            archive = read_archive(offer)
+            items, logs, journals = list(archive.items), archive.logs, archive.journals
+            return ParsedFile(
+                source, items, logs=logs, journals=journals, versions=archive.versions
+            )
+        if b"%PDF-" in data[:8]:
+            return own_files.read_pdf(data, source, self.games)
+        check_size(len(data), source)
+        return self._own_text(data, source) or self._saved_text(data, source)
+
+    def _own_text(self, data: bytes, source: str) -> ParsedFile | None:
+        """Reads the app's own JSON or TOML, and returns None for any other text."""
+        if data.lstrip().startswith(b"{\\rtf"):
+            raise TablekeepError(
+                f"{source} is rich text (RTF). Open it, copy its text and paste it."
+            )
+        if fenced := _FENCED.fullmatch(data.strip()):
+            data = fenced[1]
+        # Without a byte order mark, or the zeros of UTF-16.
+        opening = data[:_OPENING].translate(None, b"\0\xef\xbb\xbf\xff\xfe \t\r\n")
+        if not opening and len(data) < _OPENING:
+            raise TablekeepError(f"{source} is empty.")
+        if _JSON.match(opening):
+            return own_files.read_json_file(data, source, self.games, self.system, self.hint)
+        if _PACK.search(data[:_OPENING]):
+            if own_files.holds_a_game(data):
+                return own_files.read_game_file(data, source, pasted=source == PASTED)
+            return own_files.read_pack(data, source, self.games, pasted=source == PASTED)
+        return None
+
+    def _saved_text(self, data: bytes, source: str) -> ParsedFile:
+        """Decodes text that another program saved, in whichever encoding, and reads it."""
+        from charset_normalizer import from_bytes
+
+        # A few names cannot tell a hundred encodings apart, so only likely ones are tried.
+        likely = [*_UNICODE, *_CODE_PAGES, locale.getencoding()]
+        # Valid UTF-8 is never an accident, though a line of emoji scores as more of a mess.
+        matches = from_bytes(data, cp_isolation=likely)
+        best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
+        if best is None:
+            raise _UnknownError(source)
+        is_unicode = best.encoding.startswith(("ascii", "utf"))
+        legacy = "" if is_unicode else self.reading.encoding or best.encoding
+        text = data.decode(legacy, "replace") if legacy else str(best)
+        parsed_file = self._other_text(text, source)
+        parsed_file.encoding = legacy
+        if legacy and not self.reading.encoding:
+            parsed_file.remarks.append(
+                f"{source} is read as {legacy}. Check that its letters look right."
+            )
+        return parsed_file
+
+    def _workbook(self, data: bytes, source: str) -> ParsedFile:
+        from tablekeep_rules.exchange.workbook import sheets_of
+
+        sheets, whole = sheets_of(data, source), ParsedFile(source)
+        check_count(list(sheets), "sheets", source, _MAX_SHEETS)
+        if len(sheets) == 1:
+            return self._other_text(sheets.popitem()[1], source)
+        for name, text in sheets.items():
+            try:
+                place = f"{source}, sheet {name}"
+                whole.absorb(self._other_text(text, place), name)
+            except _UnknownError:
+                whole.remarks.append(
+                    f"{source}: sheet {name} has no foes or table, and is left out."
+                )
+        if not whole.items and not whole.refused:
+            raise _UnknownError(source)
+        check_count(whole.items, "rows", source)
+        return whole
+
+    def _other_text(self, text: str, source: str) -> ParsedFile:
+        """Reads a spreadsheet, characters, stat blocks or entries: the first of those that fits."""
+        from tablekeep_rules.exchange import pasted_entries, spreadsheet
+        from tablekeep_rules.exchange.dcc import labels, purple_sorcerer, stat_blocks
+
+        text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        if text.count("\n") > _MAX_LINES:
+            raise LimitError(source, "has too many lines", f"{_MAX_LINES:,}")
+        opening = text[:_OPENING]
+        if header := spreadsheet.find_header(opening, self.games, self.reading.columns):
+            return spreadsheet.read_spreadsheet(text, header, source, self.system, self.hint)
+        check_size(len(text), source, _MAX_PROSE)
+        if purple_sorcerer.looks_like_characters(opening):
+            return purple_sorcerer.read_text(text, source, self.games, self.system, self.hint)
+        chosen, *others = labels.games_to_read_for(self.games, self.system, self.hint)
+        if blocks := stat_blocks.read_stat_blocks(text, source, self.games[chosen]):
+            blocks.assumed_system = chosen if others else ""
+            return blocks
+        stem = source.rpartition(", sheet ")[2].rsplit(".", 1)[0]
+        title, system = "Pasted rows" if source == PASTED else stem, self.system or self.hint
+        if entries := pasted_entries.read_entries(text, source, title, system, self.games):
+            return entries
         raise _UnknownError(source)
-    check_count(whole.items, "rows", source)
-    return whole
-
-
-def _other_text(
-    text: str,
-    source: str,
-    system: str | None,
-    hint: str | None,
-    games: Games,
-    reading: ReadingOptions,
-) -> ParsedFile:
-    from tablekeep_rules.exchange import pasted_entries, spreadsheet
-    from tablekeep_rules.exchange.dcc import labels, purple_sorcerer, stat_blocks
-
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    if text.count("\n") > _MAX_LINES:
-        raise LimitError(source, "has too many lines", f"{_MAX_LINES:,}")
-    opening = text[:_OPENING]
-    if header := spreadsheet.find_header(opening, games, reading.columns):
-        return spreadsheet.read_spreadsheet(text, header, source, system, hint)
-    check_size(len(text), source, _MAX_PROSE)
-    if purple_sorcerer.looks_like_characters(opening):
-        return purple_sorcerer.read_text(text, source, games, system, hint)
-    chosen, *others = labels.games_to_read_for(games, system, hint)
-    if blocks := stat_blocks.read_stat_blocks(text, source, games[chosen]):
-        blocks.assumed_system = chosen if others else ""
-        return blocks
-    title = (
-        "Pasted rows" if source == PASTED else source.rpartition(", sheet ")[2].rsplit(".", 1)[0]
-    )
-    if entries := pasted_entries.read_entries(text, source, title, system or hint, games):
-        return entries
-    raise _UnknownError(source)
 
 
 class _UnknownError(TablekeepError):

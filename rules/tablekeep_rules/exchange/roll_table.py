@@ -2,36 +2,21 @@
 
 from __future__ import annotations
 
-import csv
-import html
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
-from unicodedata import normalize
 
 from tablekeep_rules import limits
 from tablekeep_rules.exchange import totals
-from tablekeep_rules.exchange.markup import with_whole_words
+from tablekeep_rules.exchange.markup import as_tabbed_text, with_whole_words
 from tablekeep_rules.exchange.parsed_file import check_count
 from tablekeep_rules.exchange.passage import Passage, PassageSpan, Status
 from tablekeep_rules.exchange.totals import Total
 from tablekeep_rules.packs.fields import Fields
 from tablekeep_rules.packs.table_rows import range_label, range_labels
 
-_MARKUP = [
-    (re.compile(pattern, re.I | re.M), plain)
-    for pattern, plain in (
-        (r"\r\n?|</(?:tr|li|p|h\d)>\s*+", "\n"),
-        (r"\xad(?=\n)", "-"),
-        (r"</t[dh]>\s*+", "\t"),
-        (r"<br ?/?>|[\xa0\u2000-\u200a\u202f]", " "),
-        (r"</?(?:t[rdh]|table|thead|tbody|[pbia]|em|strong|span|[ou]l|li|h\d)\b[^<>\n]*+>", ""),
-        (r"\[\[(?:/r(?:oll)? )?([^\[\]\n]*+)\]\]|\[([^\[\]\n]*+)\]\(http[^\s()]*+\)", r"\1\2"),
-        (r"\*\*++|__|`(?:dice: ?)?|[\0\xad\u200b\ufeff]|\\(?=[.+-])", ""),
-    )
-]
 _RULED = re.compile(r"[-=+|:_ \t]{3,}")
 _BULLET = re.compile(r"\s*[-*•] +")
 _RANGE = re.compile(r"\d{1,6}[-–]\d{1,6}")
@@ -39,12 +24,7 @@ _DIE = r"\d*[dw](?:\d+|%)"
 HEADING = re.compile(rf"[\s|#]*+(?:roll|total|{_DIE}) *(?:[|\t]|  |results?\s*$|$)", re.I)
 # Such as "Roll Result" and "2d6 Reaction", where only a space parts the two names.
 _TWO_NAMES = re.compile(rf"(?i:(roll|total|die|{_DIE})) ++([A-Z][a-zA-Z]*+(?: [a-zA-Z]++){{0,3}})")
-# A copy from a web page may lose the gap after the first cell, as in "3-4Fog".
-_GLUED = re.compile(
-    r"^((?:[≤≥] ?)?\d{1,3}(?:[-–]\d{1,3})?\+?|(?:Roll )?\d*[dD]\d+)(?=[A-Z][a-z]|[AI] )", re.M
-)
 PAGE_NUMBER = re.compile(r"^ *(?:[Pp]age )?\d{1,3} *$", re.M)
-_CSV_ROW = re.compile(r'^(?:"[-–\d, +]+"|[-–\d+]+)([,;])(?! ?\d+(?:[\s,.:)]|$))', re.M)
 
 
 class TypedRow(NamedTuple):
@@ -98,23 +78,6 @@ def as_stored(rows: Sequence[TypedRow]) -> list[Fields]:
     return stored
 
 
-def without_markup(text: str) -> str:
-    """Returns the text without Markdown, HTML and roll markup, and with CSV's cells tabbed."""
-    check_count(text, "letters", "The text", limits.MAX_ENTRY_LETTERS)
-    for pattern, plain in _MARKUP:
-        text = pattern.sub(plain, text)
-    text = re.sub("[ﬀ-ﬆ]", lambda joined: normalize("NFKC", joined[0]), text)
-    text = re.sub(r"&(?:[a-z]{2,6}|#\d{2,5});", lambda entity: html.unescape(entity[0]), text)
-    if len(_GLUED.findall(text)) > 1:
-        text = _GLUED.sub("\\1\t", text)
-    lines, separators = text.strip().split("\n"), _CSV_ROW.findall(text)
-    if 2 * len(separators) >= max(len(list(filter(None, lines))), 3):
-        csv.field_size_limit(limits.MAX_FILE_BYTES)
-        rows = csv.reader((f"{line} " for line in lines), delimiter=separators[0])
-        return "\n".join("\t".join(cells) for cells in rows)
-    return text
-
-
 def read_table(text: str) -> TypedTable:
     """Reads the first table in the text, or a plain list, whose lines count from 1."""
     first, *others = read_tables(text)
@@ -127,7 +90,7 @@ def read_table(text: str) -> TypedTable:
 
 def read_tables(text: str) -> list[TypedTable]:
     """Reads every table in the text. They share one passage."""
-    return tables_in(Passage("Table", "line 1", without_markup(text)))
+    return tables_in(Passage("Table", "line 1", as_tabbed_text(text)))
 
 
 def tables_in(passage: Passage, start: int = 0) -> list[TypedTable]:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from tablekeep_rules import limits
 from tablekeep_rules.exchange import totals
+from tablekeep_rules.exchange.markup import as_tabbed_text
 from tablekeep_rules.exchange.passage import Passage, PassageSpan, Status
-from tablekeep_rules.exchange.roll_table import PAGE_NUMBER, joined_lines, tables_in, without_markup
+from tablekeep_rules.exchange.roll_table import PAGE_NUMBER, joined_lines, tables_in
 from tablekeep_rules.packs.entries import spoken
 from tablekeep_rules.packs.fields import Fields
 from tablekeep_rules.packs.kinds import FieldSpec, Kind
@@ -36,7 +37,7 @@ def labelled_fields(kind: Kind) -> dict[str, FieldSpec]:
 
 def read_write_up(text: str, kind: Kind) -> WriteUp:
     """Reads one entry of a kind that has a list field. Text with no labels or totals is a list."""
-    passage = Passage(kind.name, "line 1", without_markup(text))
+    passage = Passage(kind.name, "line 1", as_tabbed_text(text))
     text, key = passage.text, list_field(kind)
     words = "|".join(map(re.escape, kind.fields[key].skips)) or "(?!)"
     skipped = re.compile(rf"[\W_]{{0,9}}(?:{words})\b", re.I)

@@ -156,11 +156,8 @@ class Callout(Block):
     folded: bool | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
 class Code(Block):
     """Text that is shown as typed."""
-
-    language: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -93,7 +93,7 @@ def _made_of(token: Token, inside: list[Block]) -> Sequence[Block]:
             return [_list_item([*before, *callouts])]
         case "fence" | "code_block":
             code = Span(token.content.rstrip("\n"), frozenset({"code"}))
-            return [model.Code(language=token.info.strip().lower(), spans=(code,))]
+            return [model.Code(spans=(code,))]
         case "hr":
             return [model.Divider()]
         case "table":

@@ -10,7 +10,7 @@ from tablekeep.screens.encounters.pickers import pick_characters
 from tablekeep.screens.sheet.portraits import portrait_bytes
 from tablekeep.shell.screen import NEW, Screen
 from tablekeep.theme import Space, scaled
-from tablekeep.workspace import evenings
+from tablekeep.workspace import attendance
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character, attending, by_player
 from tablekeep_rules.engine.creature.edits import with_award
@@ -128,7 +128,7 @@ class PartyPanel(QWidget):
         self._workspace.save(self._campaign.changed(party=party), label="Add to the party")
 
     def _menu(self) -> w.MenuItems:
-        yield from evenings.comings_and_goings(self._workspace, self._campaign)
+        yield from attendance.comings_and_goings(self._workspace, self._campaign)
         for member in self._workspace.party(self._campaign):
             yield f"Take {member.shown_name} out of the party", partial(self._drop, member)
 

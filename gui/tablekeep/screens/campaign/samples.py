@@ -21,10 +21,9 @@ def open_sample(workspace: Workspace, system: str) -> Campaign:
         missing = [each for each in parts if workspace.get(type(each), each.id) is None]
         journal, label = workspace.library.journal(campaign), f"Add {campaign.name}"
         pages = {path: data for path, data in journal_of(system).items() if not journal.read(path)}
-        workspace.undo_stack.beginMacro(label)
-        workspace.save(*missing, label=label)
-        workspace.pages.change(journal, label, partial(journal.putting, pages))
-        workspace.undo_stack.endMacro()
+        with workspace.one_undo_step(label):
+            workspace.save(*missing, label=label)
+            workspace.pages.change(journal, label, partial(journal.putting, pages))
     workspace.set_campaign(campaign.id)
     return campaign
 

@@ -10,7 +10,7 @@ from tablekeep.screens.sheet.attempt import Attempt
 from tablekeep.screens.sheet.questions import Questions
 from tablekeep.screens.sheet.undoing import SheetUndo
 from tablekeep.theme import Space, scaled
-from tablekeep.workspace import Workspace, evenings
+from tablekeep.workspace import Workspace, attendance
 from tablekeep.workspace.stages import Stage
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.editing.journal.rolls import CheckSpan, check_called
@@ -122,7 +122,7 @@ class CheckPanel(QWidget):
 
     def __init__(self, workspace: Workspace, undoing: SheetUndo, called: CheckSpan) -> None:
         super().__init__()
-        party = evenings.present(workspace, workspace.campaign)
+        party = attendance.present(workspace, workspace.campaign)
         self.lines = [CharacterCheck(workspace, undoing, each, called) for each in party]
         self._rest = w.button("Roll the rest", self._roll_the_rest, kind="primary", icon="dice")
         self._told = w.elided(tone="muted")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QLineEdit
 
 from tablekeep import widgets as w
-from tablekeep.screens.journal.pictures import copied_file
+from tablekeep.screens.journal.picture_files import copied_file
 from tablekeep.shell.desktop import open_in_desktop
 from tablekeep.widgets.file_dialogs import PICTURES, files_to_open
 from tablekeep_rules.editing.journal import arranging
@@ -139,10 +139,9 @@ def _give_stat_block(screen: JournalScreen, path: str) -> None:
     new = blank_foe(targets.rulebook).changed(name=name)
     embed = f"![[foe:{name}]]"
     if not known or embed not in targets.folder.text_if_readable(path):
-        workspace.undo_stack.beginMacro(label := f"Give {name} a stat block")
-        if not known:
-            workspace.save(new, label=label)
-        if embed not in targets.folder.text_if_readable(path):
-            screen.insert(embed, label)
-        workspace.undo_stack.endMacro()
+        with workspace.one_undo_step(label := f"Give {name} a stat block"):
+            if not known:
+                workspace.save(new, label=label)
+            if embed not in targets.folder.text_if_readable(path):
+                screen.insert(embed, label)
     workspace.navigate.emit("foes", (known or new).id)

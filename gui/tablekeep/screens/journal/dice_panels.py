@@ -13,7 +13,7 @@ from tablekeep.play.asking import FigureBox
 from tablekeep.screens.journal.shown_page import Prose, ShownPage
 from tablekeep.screens.sheet.undoing import SheetUndo
 from tablekeep.theme import Space, scaled
-from tablekeep.workspace import Workspace, evenings
+from tablekeep.workspace import Workspace, attendance
 from tablekeep.workspace.rolls import Roll
 from tablekeep.workspace.stages import Downtime, RunningFight
 from tablekeep_rules.dice.expression import Expression
@@ -115,7 +115,7 @@ class DicePanel(RolledPanel):
         self._undoing, self._tags = undoing, span.tags
         self._ticks = {
             each.id: w.toggle_chip(each.shown_name, self._show_state, checked=each.id in failed)
-            for each in evenings.present(workspace, workspace.campaign)
+            for each in attendance.present(workspace, workspace.campaign)
         }
         self._buttons = [
             w.button(name, partial(self._apply, name)) for name in ("Damage", "Half", "Heal")

@@ -18,7 +18,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QCompleter
 
 from tablekeep import widgets as w
-from tablekeep.screens.journal.pictures import copied_pictures
+from tablekeep.screens.journal.picture_files import copied_pictures
 from tablekeep.screens.journal.shown_page import TEXT_SIZE, ShownPage
 from tablekeep.theme import colour, font, scaled
 from tablekeep.widgets.buttons import ENTER

@@ -11,7 +11,7 @@ from tablekeep import widgets as w
 from tablekeep.screens.treasure.card import open_form
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.pool import WidgetPool
-from tablekeep.workspace import Workspace, evenings
+from tablekeep.workspace import Workspace, attendance, evenings
 from tablekeep_rules.documents import diary
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character
@@ -78,7 +78,7 @@ class _Member(QWidget):
 
     def _mark(self, is_here: bool) -> None:
         label = f"{self._name.text()} is {'back' if is_here else 'absent'}"
-        evenings.mark_absent(self._workspace, [self._id], not is_here, label)
+        attendance.mark_absent(self._workspace, [self._id], not is_here, label)
 
 
 class TonightCard(_SideCard):
@@ -93,7 +93,7 @@ class TonightCard(_SideCard):
         w.add(self._header, self._more)
 
     def show_campaign(self, campaign: Campaign) -> None:
-        party, evening = evenings.living_party(self._workspace, campaign), under_way(campaign)
+        party, evening = attendance.living_party(self._workspace, campaign), under_way(campaign)
         shown = [each for each in party if not (evening and each.state.is_absent)]
         for row, member in self._members.paired_with(shown):
             row.show_value(member, is_asked=not evening)
@@ -111,7 +111,7 @@ class TonightCard(_SideCard):
 
     def _menu(self) -> w.MenuItems:
         if campaign := self._workspace.campaign:
-            yield from evenings.comings_and_goings(self._workspace, campaign)
+            yield from attendance.comings_and_goings(self._workspace, campaign)
 
 
 class StashCard(_SideCard):

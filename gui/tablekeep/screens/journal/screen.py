@@ -19,7 +19,7 @@ from tablekeep.screens.journal.evening_cards import RecordCard, StashCard, Tonig
 from tablekeep.screens.journal.found_lines import FoundLines
 from tablekeep.screens.journal.inserting import insertions
 from tablekeep.screens.journal.page_list import PageList
-from tablekeep.screens.journal.pictures import copied_pictures, picture_files
+from tablekeep.screens.journal.picture_files import copied_pictures, picture_files
 from tablekeep.screens.journal.reader import PageReader
 from tablekeep.screens.journal.shown_page import ShownPage
 from tablekeep.screens.journal.tray import PageTray, Playable
@@ -297,8 +297,7 @@ class JournalScreen(LibraryScreen):
     def _drop_menu(self, at: QPoint) -> None:
         menu = w.Menu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for item in commands.for_path(self, self.pages.current):
-            menu.addAction(*item) if item else menu.addSeparator()
+        menu.show_items(commands.for_path(self, self.pages.current))
         menu.popup(self.pages.viewport().mapToGlobal(at))
 
     @raises_safely

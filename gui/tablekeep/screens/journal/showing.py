@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QLayout, QWidget
 
 from tablekeep import widgets as w
+from tablekeep.screens.journal.picture_files import image_of
 from tablekeep.screens.journal.shown_page import ShownPage
 from tablekeep.workspace.handout import Handout
 from tablekeep_rules.editing.journal.handouts import handout_of
@@ -38,8 +39,6 @@ class _ShowButton(w.Button):
         self.set_text("Hide" if self._is_up else "Show")
 
     def _switch(self) -> None:
-        from tablekeep.screens.journal.pictures import image_of
-
         page, handout = self._page, Handout()
         if not self._is_up:
             handout = Handout(self._text, path=self._picture)

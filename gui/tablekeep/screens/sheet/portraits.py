@@ -4,9 +4,10 @@ from base64 import b64decode, b64encode
 from functools import lru_cache
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QByteArray, QSize, Qt
-from PySide6.QtGui import QImage, QImageReader, QImageWriter
+from PySide6.QtCore import QBuffer, Qt
+from PySide6.QtGui import QImage, QImageWriter
 
+from tablekeep.widgets.picture_reader import PictureReader
 from tablekeep_rules.documents.portraits import full_portrait
 from tablekeep_rules.errors import TablekeepError
 
@@ -24,14 +25,12 @@ def portrait_bytes(portrait: str) -> bytes:
         return b""
     if len(picture) <= _LARGEST_SHOWN:
         return picture
-    source = QBuffer()
-    source.setData(QByteArray(picture))
-    return _encoded(_read(QImageReader(source), SIDE))
+    return _encoded(PictureReader(picture).read_within(SIDE))
 
 
 def picture_in(path: Path) -> QImage:
     """Returns a file's picture, with enough detail left to crop a portrait from."""
-    picture = _read(QImageReader(str(path)), 4 * SIDE)
+    picture = PictureReader(path).read_within(4 * SIDE)
     if picture.isNull():
         raise TablekeepError(f"{path.name} is not a picture that can be read. Try a PNG or JPEG.")
     return picture
@@ -42,15 +41,6 @@ def as_portrait(square: QImage) -> str:
     if square.width() > SIDE:
         square = square.scaledToWidth(SIDE, Qt.TransformationMode.SmoothTransformation)
     return b64encode(_encoded(square)).decode()
-
-
-def _read(reader: QImageReader, longest: int) -> QImage:
-    reader.setAutoTransform(True)
-    size = reader.size()
-    if max(size.width(), size.height()) > longest:
-        fitted = size.scaled(longest, longest, Qt.AspectRatioMode.KeepAspectRatio)
-        reader.setScaledSize(fitted.expandedTo(QSize(1, 1)))
-    return reader.read()
 
 
 def _encoded(image: QImage) -> bytes:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from tablekeep.shell.preferences import Preferences, Setting, make_folder_for, settings_folder
-from tablekeep.workspace.handout import Handout
+from tablekeep.workspace.handout import Handout, picture_in
 from tablekeep_rules.library.atomic import write_atomically
 
 _FOLDS, _TEXT = Setting("folds"), Setting("handout")
@@ -32,8 +32,6 @@ class AsLeft:
         self._saved[_FOLDS] = json.dumps({fight_id: list(folds.items())})
 
     def handout(self) -> Handout:
-        from tablekeep.screens.tracker.handout import picture_in
-
         with suppress(OSError):
             file = (settings_folder() / _PICTURE).read_bytes()
             return Handout(self._saved[_TEXT], picture_in(file), file)

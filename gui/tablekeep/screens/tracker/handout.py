@@ -2,27 +2,16 @@
 
 from contextlib import suppress
 
-from PySide6.QtCore import QBuffer, Qt, Signal
-from PySide6.QtGui import QImage, QImageReader, QKeySequence, QShortcut
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QImage, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
 from tablekeep.widgets.file_dialogs import PICTURES, file_to_open
-from tablekeep.workspace.handout import Handout
+from tablekeep.workspace.handout import Handout, picture_in
 
-_LARGEST_SIDE, _LARGEST_FILE = 3840, 100_000_000
+_LARGEST_FILE = 100_000_000
 _NO_PICTURE = "No picture"
-
-
-def picture_in(file: bytes) -> QImage | None:
-    buffer = QBuffer()
-    buffer.setData(file)
-    reader = QImageReader(buffer)
-    reader.setAutoTransform(True)
-    if max(reader.size().width(), reader.size().height()) > _LARGEST_SIDE:
-        keep = Qt.AspectRatioMode.KeepAspectRatio
-        reader.setScaledSize(reader.size().scaled(_LARGEST_SIDE, _LARGEST_SIDE, keep))
-    return None if (picture := reader.read()).isNull() else picture
 
 
 class HandoutDialog(w.Dialog):

@@ -12,7 +12,7 @@ from tablekeep import widgets as w
 from tablekeep.screens.treasure.takers import ItemList, Taker
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.tree import descendants
-from tablekeep.workspace import Workspace, evenings
+from tablekeep.workspace import Workspace, attendance
 from tablekeep_rules.building import purse
 from tablekeep_rules.dice.syntax import MAX_NUMBER
 from tablekeep_rules.documents.campaign import Campaign
@@ -89,7 +89,7 @@ class HandOut(w.Dialog):
 
     def _make_takers(self, first: str) -> dict[str, Taker]:
         giver, takers = self._giver, dict[str, Taker]()
-        party = evenings.living_party(self._workspace, self._campaign)
+        party = attendance.living_party(self._workspace, self._campaign)
         party = [each for each in party if not (giver and each.id == giver.id)]
         is_gift = isinstance(giver, Character) and not self._division.clears
         for each in sorted(party, key=lambda each: (each.id != first, each.state.is_absent)):
@@ -137,7 +137,7 @@ class HandOut(w.Dialog):
         """Brings the division up to date, and returns what to say under the typed line."""
         division, typed = self._division, self._typed.text()
         rulebook, game = division.rulebook, division.rulebook.game
-        party = {each.id for each in evenings.living_party(self._workspace, self._campaign)} | {
+        party = {each.id for each in attendance.living_party(self._workspace, self._campaign)} | {
             STASH
         }
         for key in self._takers.keys() - party:
@@ -227,7 +227,7 @@ class HandOut(w.Dialog):
         workspace, campaign = self._workspace, self._standing(self._campaign)
         assert isinstance(campaign, Campaign)
         giver = self._giver and self._standing(self._giver)
-        party = {each.id: each for each in evenings.living_party(workspace, campaign)}
+        party = {each.id: each for each in attendance.living_party(workspace, campaign)}
         keys = [each.key for each in self._finds if each.key]
         changed = treasure.handed_out(self._division, campaign, party, giver, keys)
         # A running fight keeps a character's state of play, which must stay out of the file.

@@ -16,7 +16,7 @@ from support.screens import assert_usable, named, press, select, showing, texts
 from support.starters import STARTERS, copy_of
 from tablekeep.cli import main
 from tablekeep.screens.treasure.form import HandOut
-from tablekeep.workspace import evenings
+from tablekeep.workspace import attendance, evenings
 from tablekeep_rules.documents import diary
 from tablekeep_rules.documents.campaign import Campaign, Encounter
 from tablekeep_rules.documents.character import Character, Gear, Henchman
@@ -40,7 +40,7 @@ def table(window, workspace):
     campaign = Campaign(system="deeds", name="Salt", party=NAMES)
     workspace.save(campaign, *party)
     workspace.set_campaign(campaign.id)
-    evenings.mark_absent(workspace, ["Hadrik"], True, "Away")
+    attendance.mark_absent(workspace, ["Hadrik"], True, "Away")
     return campaign
 
 

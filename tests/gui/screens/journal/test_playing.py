@@ -10,7 +10,7 @@ from tablekeep import widgets as w
 from tablekeep.screens.browser.palette import Palette
 from tablekeep.screens.campaign.samples import open_sample
 from tablekeep.screens.journal.encounter_card import EncounterCard
-from tablekeep.workspace import evenings
+from tablekeep.workspace import attendance
 from tablekeep_rules.documents.campaign import Encounter
 
 WIND = "| d4 | On the wind |\n|---|---|\n| 1-2 | Gulls |\n| 3 | Boots |\n| 4 | A king |\n"
@@ -27,7 +27,7 @@ def enter(qtbot, text):
 
 
 def wounds(workspace):
-    return [each.state.wounds for each in evenings.living_party(workspace, workspace.campaign)]
+    return [each.state.wounds for each in attendance.living_party(workspace, workspace.campaign)]
 
 
 @pytest.mark.parametrize("in_a_fight", [False, True])
@@ -35,7 +35,7 @@ def test_those_who_fail_a_check_take_the_damage_until_it_is_undone(
     window, party, qtbot, in_a_fight
 ):
     workspace = window.workspace
-    evenings.mark_absent(workspace, [each.id for each in party[2:]], True, "Away")
+    attendance.mark_absent(workspace, [each.id for each in party[2:]], True, "Away")
     text = f"DC 11 Reflex or 1d4 fire damage.\n\n![[{workspace.documents(Encounter)[0].name}]]"
     screen, before = open_page(window, text), wounds(workspace)
     if in_a_fight:

@@ -1,0 +1,54 @@
+"""Says who is at the table, and marks players absent or back."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from tablekeep_rules.documents.campaign import Campaign
+from tablekeep_rules.documents.character import Character, attending, by_player, living
+from tablekeep_rules.documents.state import ABSENT, Effect
+from tablekeep_rules.engine.commands import AddEffect, RemoveEffect
+from tablekeep_rules.engine.fight.draft import Draft
+
+if TYPE_CHECKING:
+    from tablekeep.workspace.workspace import Workspace
+
+
+def living_party(workspace: Workspace, campaign: Campaign | None) -> list[Character]:
+    """Returns the living party, each in the state that its fight holds. They are not for saving."""
+    return living(map(workspace.fights.as_it_stands, workspace.party(campaign)))
+
+
+def present(workspace: Workspace, campaign: Campaign | None) -> list[Character]:
+    """Returns those of `living_party` whose players are at the table."""
+    return attending(living_party(workspace, campaign))
+
+
+def mark_absent(workspace: Workspace, ids: Iterable[str], absent: bool, label: str) -> None:
+    """Marks each on their sheet, or in the fight that holds their state of play."""
+    mark, sheets = Effect(ABSENT, lasts="removed"), []
+    for each in filter(None, (workspace.get(Character, key) for key in ids)):
+        if running := workspace.fights.holding(each.id):
+            command = AddEffect((each.id,), mark) if absent else RemoveEffect(each.id, mark)
+            running.commit(Draft(running.fight, command).rolled(random.random))
+        else:
+            kept = (effect for effect in each.state.effects if effect.entry != ABSENT)
+            sheets.append(
+                each.changed(state=replace(each.state, effects=(*kept, *[mark] * absent)))
+            )
+    if sheets:
+        workspace.save(*sheets, label=label)
+
+
+def comings_and_goings(
+    workspace: Workspace, campaign: Campaign
+) -> Iterator[tuple[str, Callable[[], None]]]:
+    """Yields a menu item for each player, which marks them absent or back."""
+    for own in by_player(living_party(workspace, campaign)):
+        away = any(each.state.is_absent for each in own)
+        text = f"{own[0].player or own[0].shown_name} is {'back' if away else 'absent'}"
+        yield text, partial(mark_absent, workspace, [each.id for each in own], not away, text)
