@@ -75,7 +75,7 @@ def test_a_start_imports_and_reads_only_what_it_shows(workspace, library_folder,
         printed = subprocess.check_output([sys.executable, "-c", START], timeout=120)
     modules, opened, validated_a_game = json.loads(printed)
     assert f"tablekeep.screens.{'tracker' if screen == 'fight' else 'sheet'}.page" in modules
-    assert not {*NEVER, *NOT_FOR[screen]} & {*modules}
+    assert not sorted({*NEVER, *NOT_FOR[screen]} & {*modules})
     assert not validated_a_game
     assert sum("Extra " in path for path in opened) <= FILES_AT_A_TIME
     assert not [path for path in opened if "Imp " in path]
