@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from tablekeep_rules.building import diary_lines
 from tablekeep_rules.documents.campaign import Campaign, Encounter
 from tablekeep_rules.documents.character import Award, Character
 from tablekeep_rules.editing.prep import fight_sync
 from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.engine.fight.history import HistoryChange
 from tablekeep_rules.engine.fight.remark import Remark
+from tablekeep_rules.views import diary_lines
 
 if TYPE_CHECKING:
     from tablekeep.workspace.stages import RunningFight

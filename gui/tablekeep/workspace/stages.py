@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Protocol
 from PySide6.QtCore import QObject, Signal
 
 from tablekeep.workspace.fight_sheets import FightSheets, with_payments
-from tablekeep_rules.building import diary_lines
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.fight import SavedFight
@@ -22,6 +21,7 @@ from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.fight.history import History, HistoryChange, LogEntry, Step
 from tablekeep_rules.engine.fight.saving import Saver, changes_since, resumed
+from tablekeep_rules.views import diary_lines
 
 if TYPE_CHECKING:
     from tablekeep.workspace.workspace import Workspace

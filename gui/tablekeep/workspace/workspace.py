@@ -208,7 +208,7 @@ class Workspace(QObject):
         before = self.get(Character, item.id) if isinstance(item, Character) else None
         if not (before and isinstance(item, Character) and before.diary == item.diary):
             return item
-        from tablekeep_rules.building.diary_lines import with_milestones
+        from tablekeep_rules.views.diary_lines import with_milestones
 
         return with_milestones(before, item)
 

@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from tablekeep_rules.building.diary_lines import after_merge
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.fight import SavedCombatant, SavedFight
@@ -36,6 +35,7 @@ from tablekeep_rules.library.parse_document import read_document, read_file
 from tablekeep_rules.library.sittings import last_shared_save
 from tablekeep_rules.packs.coins import sum_text, with_change_made
 from tablekeep_rules.packs.rulebook import Rulebook
+from tablekeep_rules.views.diary_lines import after_merge
 from tablekeep_rules.views.secrets import for_players
 
 D = TypeVar("D", bound=Document)

@@ -10,7 +10,6 @@ import pytest
 
 from support.cast import BRANN
 from tablekeep_rules.building import purse
-from tablekeep_rules.building.diary_lines import with_milestones
 from tablekeep_rules.documents.character import Award, Character, Gear, Henchman, Level
 from tablekeep_rules.documents.diary import latest_first, new_line
 from tablekeep_rules.documents.state import PlayState
@@ -23,6 +22,7 @@ from tablekeep_rules.library.archive import export_archive
 from tablekeep_rules.library.exchanged import HEADING
 from tablekeep_rules.library.library import Library
 from tablekeep_rules.library.rulebook_cache import RulebookCache
+from tablekeep_rules.views.diary_lines import with_milestones
 
 START = BRANN.changed(money={"gold": 34}, notes="Owes Tam.", gear=(Gear(name="Rope"),))
 
