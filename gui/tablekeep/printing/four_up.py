@@ -14,7 +14,7 @@ from tablekeep.printing.pen import SNUG, Pen
 from tablekeep.printing.sections import Sections
 from tablekeep.printing.text_layout import fitted, set_lines, set_text
 from tablekeep.printing.tiles import TileMaker, in_rows
-from tablekeep_rules.packs.look import Block
+from tablekeep_rules.packs.look import SheetBlock
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.views.outline import details, figure_of
 from tablekeep_rules.views.sheet import Sheet
@@ -90,7 +90,7 @@ def _pieces(pen: Pen, sheet: Sheet, width: float, blank: bool) -> list[Piece]:
     return pieces + pen.paragraph(runs, width)
 
 
-def _small_frames(pen: Pen, sheet: Sheet, block: Block, width: float, blank: bool) -> Drawing:
+def _small_frames(pen: Pen, sheet: Sheet, block: SheetBlock, width: float, blank: bool) -> Drawing:
     values, row = sheet.values_in(block), Drawing()
     for n, value in enumerate(values):
         each = (width + 3) / len(values) - 3

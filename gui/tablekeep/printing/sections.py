@@ -19,7 +19,7 @@ from tablekeep_rules.building.henchmen import wage_text
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.engine.creature.written import write_steps
 from tablekeep_rules.engine.procedures.checks import Check
-from tablekeep_rules.packs.look import Block
+from tablekeep_rules.packs.look import SheetBlock
 from tablekeep_rules.packs.templates import kind_of
 from tablekeep_rules.views import lines
 from tablekeep_rules.views.gear import Holding, holdings
@@ -38,7 +38,7 @@ class Sections:
         self.pen, self.sheet, self.width, self.blank = pen, sheet, width, blank
         self._row_numbers = count()
 
-    def pieces(self, block: Block, *, brief: bool = True) -> list[Piece]:
+    def pieces(self, block: SheetBlock, *, brief: bool = True) -> list[Piece]:
         pen, sheet, width = self.pen, self.sheet, self.width
         on_blank, after_print = _SPARE.get(block.block, (0, 0))
         spare = round(after_print * pen.density.spare) + on_blank * self.blank

@@ -14,7 +14,7 @@ from tablekeep.printing.sections import Sections
 from tablekeep.printing.stat_checks import stat_panels
 from tablekeep.printing.tiles import Tile, TileMaker, in_rows
 from tablekeep_rules.documents.character import Character
-from tablekeep_rules.packs.look import Block
+from tablekeep_rules.packs.look import SheetBlock
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.views.sheet import Sheet
 from tablekeep_rules.views.special_blocks import stat_groups
@@ -55,7 +55,7 @@ def name_of(sheet: Sheet) -> str:
     return sheet.source.name.strip() or "Unnamed"
 
 
-def is_framed(block: Block) -> bool:
+def is_framed(block: SheetBlock) -> bool:
     tiles = ("dice", "scores", "stat-checks", "big-die", "pools")
     return block.block in tiles or (block.block == "numbers" and not block.title)
 
@@ -116,7 +116,7 @@ def _write_book(sheet: Sheet, flow: Flow) -> None:
     flow.leave_notes()
 
 
-def _lateness(block: Block) -> int:
+def _lateness(block: SheetBlock) -> int:
     return _LATE_BLOCKS.index(block.block) if block.block in _LATE_BLOCKS else -1
 
 

@@ -21,7 +21,7 @@ from tablekeep.printing.drawing import (
 from tablekeep.printing.facts import Fact
 from tablekeep.printing.pen import RULING, Pen
 from tablekeep.printing.text_layout import MEDIUM, Align, Run, name_and_figure, set_lines, width_of
-from tablekeep_rules.packs.look import Block
+from tablekeep_rules.packs.look import SheetBlock
 from tablekeep_rules.views.special_blocks import result_table
 
 _SLIM, _APART = 0.75, 13
@@ -114,7 +114,7 @@ def table(
     return unbroken(pieces) if len(rows) + spare <= _WHOLE_ROWS else pieces
 
 
-def roll_table(pen: Pen, block: Block, width: float) -> list[Piece]:
+def roll_table(pen: Pen, block: SheetBlock, width: float) -> list[Piece]:
     """Draws a roll table, on its side if that saves height."""
     if not (entry := result_table(pen.rulebook, block.shows[0], title=block.title)):
         return []

@@ -16,7 +16,7 @@ from tablekeep.printing.text_layout import fitted, set_text, shortened, width_of
 from tablekeep.theme.dice import die_outline
 from tablekeep_rules.engine.procedures.checks import best_checks
 from tablekeep_rules.packs.entries import spoken
-from tablekeep_rules.packs.look import Block
+from tablekeep_rules.packs.look import SheetBlock
 from tablekeep_rules.packs.procedures import RollBest
 from tablekeep_rules.views.sheet import Pool, Sheet, SheetValue
 
@@ -71,7 +71,7 @@ class TileMaker:
         self._height = pen.density.frame
         self._shown: set[str] = set()
 
-    def tiles(self, block: Block) -> Iterator[Tile]:
+    def tiles(self, block: SheetBlock) -> Iterator[Tile]:
         # A blank sheet has every block, even those that stand in for each other.
         fresh = [key for key in block.shows if key in self.sheet.values and key not in self._shown]
         values, height = [self.sheet.values[key] for key in fresh], self._height

@@ -21,7 +21,7 @@ SUBMENUS = {"File/export": "Export"}
 
 
 @dataclass(frozen=True)
-class Command:
+class MenuCommand:
     """One item of the menu bar, with its keys and what it does."""
 
     id: str
@@ -67,9 +67,9 @@ def needs_campaign(window: MainWindow) -> str:
     return "" if window.workspace.campaign else "Open a campaign first."
 
 
-COMMANDS: tuple[Command, ...] = (
-    Command("import", "File/import", "Import…", actions.choose_files, (Key.Open,)),
-    Command(
+COMMANDS: tuple[MenuCommand, ...] = (
+    MenuCommand("import", "File/import", "Import…", actions.choose_files, (Key.Open,)),
+    MenuCommand(
         "paste",
         "File/import",
         "Import from clipboard",
@@ -77,29 +77,29 @@ COMMANDS: tuple[Command, ...] = (
         # The first also works from a text field, which keeps the second for itself.
         ("Ctrl+Shift+V", Key.Paste),
     ),
-    Command("merge-copies", "File/import", "Merge two copies…", actions.merge_copies),
-    Command(
+    MenuCommand("merge-copies", "File/import", "Merge two copies…", actions.merge_copies),
+    MenuCommand(
         "import-pages",
         "File/import",
         "Import a folder of Markdown…",
         actions.import_pages,
         blocked=needs_campaign,
     ),
-    Command(
+    MenuCommand(
         "export-file",
         "File/export",
         "Export as a file…",
         actions.export_file,
         blocked=needs_documents,
     ),
-    Command(
+    MenuCommand(
         "export-markdown",
         "File/export",
         "Export as Markdown…",
         actions.export_markdown,
         blocked=needs_documents,
     ),
-    Command(
+    MenuCommand(
         "copy-markdown",
         "File/export",
         "Copy as Markdown",
@@ -107,47 +107,51 @@ COMMANDS: tuple[Command, ...] = (
         ("Ctrl+Shift+C",),
         blocked=needs_documents,
     ),
-    Command("export-bestiary", "File/export", "Export bestiary as CSV…", actions.export_bestiary),
-    Command("print", "File/print", "Print…", actions.print_preview, (Key.Print, "Ctrl+P")),
-    Command(
+    MenuCommand(
+        "export-bestiary", "File/export", "Export bestiary as CSV…", actions.export_bestiary
+    ),
+    MenuCommand("print", "File/print", "Print…", actions.print_preview, (Key.Print, "Ctrl+P")),
+    MenuCommand(
         "export-pdf",
         "File/print",
         "Export PDF…",
         lambda w: actions.print_preview(w, exporting=True),
         ("Ctrl+Shift+P",),
     ),
-    Command(
+    MenuCommand(
         "print-blank",
         "File/print",
         "Print a blank sheet…",
         lambda w: actions.print_preview(w, "blank"),
     ),
-    Command(
+    MenuCommand(
         "print-reference",
         "File/print",
         "Print the rules…",
         lambda w: actions.print_preview(w, "reference"),
     ),
-    Command(
+    MenuCommand(
         "export-campaign",
         "File/export",
         "Export campaign…",
         actions.export_archive,
         blocked=needs_campaign,
     ),
-    Command(
+    MenuCommand(
         "export-library",
         "File/export",
         "Export library…",
         lambda w: actions.export_archive(w, whole=True),
     ),
-    Command("restore", "File/library", "Restore from archive…", actions.restore),
-    Command("recover", "File/library", "Recover…", actions.recover),
-    Command("library", "File/library", "Show library folder", lambda w: w.show_library_folder()),
-    Command(
+    MenuCommand("restore", "File/library", "Restore from archive…", actions.restore),
+    MenuCommand("recover", "File/library", "Recover…", actions.recover),
+    MenuCommand(
+        "library", "File/library", "Show library folder", lambda w: w.show_library_folder()
+    ),
+    MenuCommand(
         "quit", "File/quit", "Quit", lambda w: w.close(), ("Ctrl+Q", Key.Quit), role=Role.QuitRole
     ),
-    Command(
+    MenuCommand(
         "undo",
         "Edit/history",
         "Undo",
@@ -156,7 +160,7 @@ COMMANDS: tuple[Command, ...] = (
         blocked=lambda w: "Nothing to undo." if w.current_screen.undo_label() is None else "",
         detail=lambda w: w.current_screen.undo_label(),
     ),
-    Command(
+    MenuCommand(
         "redo",
         "Edit/history",
         "Redo",
@@ -165,8 +169,8 @@ COMMANDS: tuple[Command, ...] = (
         blocked=lambda w: "Nothing to redo." if w.current_screen.redo_label() is None else "",
         detail=lambda w: w.current_screen.redo_label(),
     ),
-    Command("search", "Edit/find", "Search", actions.search, ("Ctrl+K",)),
-    Command(
+    MenuCommand("search", "Edit/find", "Search", actions.search, ("Ctrl+K",)),
+    MenuCommand(
         "find",
         "Edit/find",
         "Find on this screen",
@@ -174,7 +178,7 @@ COMMANDS: tuple[Command, ...] = (
         (Key.Find,),
         blocked=lambda w: "" if w.search_field() else "This screen has nothing to search.",
     ),
-    Command(
+    MenuCommand(
         "preferences",
         "Edit/preferences",
         "Preferences…",
@@ -182,13 +186,15 @@ COMMANDS: tuple[Command, ...] = (
         ("Ctrl+,",),
         role=Role.PreferencesRole,
     ),
-    Command("larger", "View/text", "Larger text", lambda w: w.step_text(1), (Key.ZoomIn, "Ctrl+=")),
-    Command("smaller", "View/text", "Smaller text", lambda w: w.step_text(-1), (Key.ZoomOut,)),
-    Command("theme", "View/look", "Switch light and dark", lambda w: w.switch_theme()),
-    Command(
+    MenuCommand(
+        "larger", "View/text", "Larger text", lambda w: w.step_text(1), (Key.ZoomIn, "Ctrl+=")
+    ),
+    MenuCommand("smaller", "View/text", "Smaller text", lambda w: w.step_text(-1), (Key.ZoomOut,)),
+    MenuCommand("theme", "View/look", "Switch light and dark", lambda w: w.switch_theme()),
+    MenuCommand(
         "full", "View/look", "Full screen", lambda w: w.switch_full_screen(), (Key.FullScreen,)
     ),
-    Command("help", "Help/help", "Tablekeep help", actions.manual, ("F1",)),
-    Command("keys", "Help/help", "Keyboard shortcuts", actions.keys, ("Ctrl+/",)),
-    Command("about", "Help/about", "About Tablekeep", actions.about, role=Role.AboutRole),
+    MenuCommand("help", "Help/help", "Tablekeep help", actions.manual, ("F1",)),
+    MenuCommand("keys", "Help/help", "Keyboard shortcuts", actions.keys, ("Ctrl+/",)),
+    MenuCommand("about", "Help/about", "About Tablekeep", actions.about, role=Role.AboutRole),
 )

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QMenu
 
-from tablekeep.shell.commands import MENUS, SUBMENUS, Command
+from tablekeep.shell.commands import MENUS, SUBMENUS, MenuCommand
 from tablekeep.widgets import OwnWindow, commit_edits, literal, tooltip
 
 if TYPE_CHECKING:
@@ -32,10 +32,10 @@ def _own_commands() -> Mapping[str, Callable[[], object]]:
 class _Menu(QMenu):
     """A menu that greys items only while it is open, so a shortcut never meets a stale state."""
 
-    def __init__(self, title: str, commands: list[Command], window: MainWindow) -> None:
+    def __init__(self, title: str, commands: list[MenuCommand], window: MainWindow) -> None:
         super().__init__(title, window)
         self._window = window
-        self._commands: dict[QAction, Command] = {}
+        self._commands: dict[QAction, MenuCommand] = {}
         for place in dict.fromkeys(command.place for command in commands):
             if self._commands:
                 self.addSeparator()
@@ -45,7 +45,7 @@ class _Menu(QMenu):
         self.aboutToShow.connect(self._describe)
         self.aboutToHide.connect(self._enable)
 
-    def _action(self, command: Command) -> QAction:
+    def _action(self, command: MenuCommand) -> QAction:
         action = QAction(literal(command.title), self)
         action.setObjectName(command.id)
         action.setShortcuts(command.shortcuts)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton
 
-from tablekeep.shell.commands import Command
+from tablekeep.shell.commands import MenuCommand
 from tablekeep.shell.screen import NEW
 from tablekeep.shell.screens import ScreenEntry
 from tablekeep.theme import Space, TypeSize, paint_icon, scaled
@@ -132,7 +132,10 @@ class Sidebar(QFrame):
     asked = Signal(str)
 
     def __init__(
-        self, workspace: Workspace, screens: Sequence[ScreenEntry], commands: Mapping[str, Command]
+        self,
+        workspace: Workspace,
+        screens: Sequence[ScreenEntry],
+        commands: Mapping[str, MenuCommand],
     ) -> None:
         super().__init__()
         self.setObjectName("sidebar")

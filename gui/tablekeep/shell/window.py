@@ -11,7 +11,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from tablekeep.shell import actions
-from tablekeep.shell.commands import COMMANDS, Command
+from tablekeep.shell.commands import COMMANDS, MenuCommand
 from tablekeep.shell.desktop import open_in_desktop
 from tablekeep.shell.menus import build_menus
 from tablekeep.shell.notices import NoticeBoard
@@ -235,10 +235,10 @@ class MainWindow(QMainWindow):
         )
 
 
-def _go_commands(screens: Sequence[ScreenEntry]) -> Iterable[Command]:
+def _go_commands(screens: Sequence[ScreenEntry]) -> Iterable[MenuCommand]:
     for number, entry in enumerate(screens, 1):
         go = partial(MainWindow.go, screen_id=entry.id)
-        yield Command(f"go-{entry.id}", "Go/screens", entry.title, go, (f"Ctrl+{number}",))
+        yield MenuCommand(f"go-{entry.id}", "Go/screens", entry.title, go, (f"Ctrl+{number}",))
 
 
 def _local_files(dragged: QMimeData) -> list[Path]:

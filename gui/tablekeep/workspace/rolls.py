@@ -15,7 +15,7 @@ from tablekeep_rules.library.atomic import write_atomically
 HISTORY_LENGTH = 500
 
 
-class Roll(NamedTuple):
+class PastRoll(NamedTuple):
     """One roll. `who` is a character's id, or "" for a roll on the Dice screen."""
 
     id: int
@@ -49,11 +49,11 @@ class Unfinished(NamedTuple):
     typing: bool
 
 
-_HISTORY, _FAVOURITES = TypeAdapter(list[Roll]), TypeAdapter(list[Favourite])
+_HISTORY, _FAVOURITES = TypeAdapter(list[PastRoll]), TypeAdapter(list[Favourite])
 _UNFINISHED = TypeAdapter(dict[str, Unfinished])
 
 
-class Rolls(QObject):
+class RollHistory(QObject):
     """Keeps its lists in the library's folder. The history has the latest roll first."""
 
     changed = Signal()
@@ -64,7 +64,7 @@ class Rolls(QObject):
         super().__init__(parent)
         self._history_file = folder / ".rolls"
         self._favourites_file = folder / ".favourite-rolls"
-        self.history: list[Roll] = []
+        self.history: list[PastRoll] = []
         self.favourites: list[Favourite] = []
         with suppress(OSError, ValueError):
             self.history = _HISTORY.validate_json(self._history_file.read_bytes())
@@ -76,23 +76,23 @@ class Rolls(QObject):
             self.unfinished = _UNFINISHED.validate_json(self._unfinished_file.read_bytes())
         self._last_id = max((each.id for each in self.history), default=0)
 
-    def of(self, character_id: str) -> list[Roll]:
+    def of(self, character_id: str) -> list[PastRoll]:
         """Returns a character's rolls, with those from the Dice screen."""
         return [each for each in self.history if each.who in (character_id, "")]
 
-    def made(self, who: str, title: str, result: str, total: str, faces: str = "") -> Roll:
+    def made(self, who: str, title: str, result: str, total: str, faces: str = "") -> PastRoll:
         """Returns a roll of this moment, for `add`."""
         self._last_id += 1
-        return Roll(self._last_id, time.time(), who, title, result, total, faces)
+        return PastRoll(self._last_id, time.time(), who, title, result, total, faces)
 
-    def add(self, *rolls: Roll) -> None:
+    def add(self, *rolls: PastRoll) -> None:
         self._keep([*reversed(rolls), *self.history][:HISTORY_LENGTH])
 
-    def forget(self, *rolls: Roll) -> None:
+    def forget(self, *rolls: PastRoll) -> None:
         gone = {each.id for each in rolls}
         self._keep([each for each in self.history if each.id not in gone])
 
-    def _keep(self, history: list[Roll]) -> None:
+    def _keep(self, history: list[PastRoll]) -> None:
         self.history = history
         # No click should wait for the disk to confirm what is only a record of dice.
         with suppress(OSError):

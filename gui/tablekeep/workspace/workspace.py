@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from tablekeep.workspace.fights import Fights
     from tablekeep.workspace.handout import Handout
     from tablekeep.workspace.pages import Pages
-    from tablekeep.workspace.rolls import Rolls
+    from tablekeep.workspace.rolls import RollHistory
     from tablekeep_rules.editing.lookup.words import WordSearch
     from tablekeep_rules.library.archive import Archive
     from tablekeep_rules.library.rulebook_cache import RulebookCache
@@ -166,10 +166,10 @@ class Workspace(QObject):
         return WordSearch()
 
     @cached_property
-    def rolls(self) -> Rolls:
-        from tablekeep.workspace.rolls import Rolls
+    def rolls(self) -> RollHistory:
+        from tablekeep.workspace.rolls import RollHistory
 
-        return Rolls(self.library.folder, self)
+        return RollHistory(self.library.folder, self)
 
     def hand_out(self, handout: Handout) -> None:
         self.handout = handout

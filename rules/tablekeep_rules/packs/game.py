@@ -22,7 +22,7 @@ from tablekeep_rules.packs.build_steps import (
 )
 from tablekeep_rules.packs.entries import id_of
 from tablekeep_rules.packs.kinds import FieldSpec, Kind
-from tablekeep_rules.packs.look import Block, BlockKind, GameLook, default_sheet
+from tablekeep_rules.packs.look import BlockKind, GameLook, SheetBlock, default_sheet
 from tablekeep_rules.packs.moments import Moment
 from tablekeep_rules.packs.procedures import (
     AttackProcedure,
@@ -154,7 +154,7 @@ class Game(Content):
     names: tuple[NameList, ...] = ()
     look: GameLook = Field(default_factory=GameLook)
     # It follows the fields that its default is made from.
-    sheet: tuple[Block, ...] = Field((), validate_default=True)
+    sheet: tuple[SheetBlock, ...] = Field((), validate_default=True)
     # What the printed reference lists, the most useful first: a title, and a kind or tag.
     reference: dict[str, str] = {}
     # Plain words for the conditions that this game adds to those of the homebrew editor.
@@ -166,7 +166,9 @@ class Game(Content):
 
     @field_validator("sheet")
     @classmethod
-    def _or_default(cls, sheet: tuple[Block, ...], so_far: ValidationInfo) -> tuple[Block, ...]:
+    def _or_default(
+        cls, sheet: tuple[SheetBlock, ...], so_far: ValidationInfo
+    ) -> tuple[SheetBlock, ...]:
         stats = {"shows": so_far.data.get("stats", ())}
         blocks = [
             b if b.shows or b.block != "scores" else b.model_copy(update=stats) for b in sheet

@@ -86,7 +86,7 @@ class GameLook(Content):
         return f"{light} {dark}" if light else "brand"
 
 
-class Block(Content):
+class SheetBlock(Content):
     """One part of a sheet. The screen, the page and `tablekeep show` all draw it."""
 
     block: BlockKind
@@ -124,7 +124,7 @@ def icon_names() -> list[str]:
     return sorted({path.stem for path in (ROOT / "icons").glob("*.svg")} - {"tablekeep"})
 
 
-def default_sheet(game: dict[str, Any]) -> tuple[Block, ...]:
+def default_sheet(game: dict[str, Any]) -> tuple[SheetBlock, ...]:
     """Lays out a sheet for a game that declares none, given the game's other fields."""
     values, stats = game.get("values", {}), game.get("stats", ())
     shown_elsewhere = {*stats, "max_hp", *(f"max_{pool}" for pool in game.get("pools", ()))}
@@ -149,4 +149,4 @@ def default_sheet(game: dict[str, Any]) -> tuple[Block, ...]:
         {"block": "abilities"},
         {"block": "gear"},
     ]
-    return tuple(Block.model_validate(each) for each in blocks if each.get("shows", True))
+    return tuple(SheetBlock.model_validate(each) for each in blocks if each.get("shows", True))

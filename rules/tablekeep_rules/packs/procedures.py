@@ -54,7 +54,7 @@ class Rolling(Naming):
     once: bool = False
 
 
-class Roll(Rolling):
+class ProcedureRoll(Rolling):
     """Rolls dice. A roll with a table or with no name is also written in the log."""
 
     do: Literal["roll"] = "roll"
@@ -194,7 +194,7 @@ class NamedScale(do.Scale):
 
 
 OwnStep = (
-    Roll | RollBest | Let | Ask | Spend | Hit | Deal | Emit | LookUp | CallForSave | Refund
+    ProcedureRoll | RollBest | Let | Ask | Spend | Hit | Deal | Emit | LookUp | CallForSave | Refund
 ) | RunProcedure
 AbilityStep = (
     (NamedDamage | do.Heal | do.SetHp | do.Adjust | do.Burn | do.Apply | do.Remove | do.Strike)
@@ -226,7 +226,7 @@ class Procedure(Content):
         for step in self.steps:
             if isinstance(step, Naming) and step.name:
                 yield from (step.name + end for end in ("", ".typed", ".found", ".text", ".nth"))
-            if isinstance(step, Roll) and step.face:
+            if isinstance(step, ProcedureRoll) and step.face:
                 yield step.face
 
 
@@ -249,7 +249,7 @@ class AttackProcedure(Procedure):
     after_rider: dict[KindId, Annotated[str, Names("procedures")]] = {}
     steps: Steps = (
         Hit.model_construct(),
-        Roll.model_construct(
+        ProcedureRoll.model_construct(
             name="harm", dice=formula("damage"), label="Damage", once=True, when=formula("hits")
         ),
         Deal.model_construct(amount=formula("harm"), when=formula("hits")),

@@ -27,7 +27,7 @@ def kind_names(*games: Game) -> dict[str, str]:
     return {"ability": "", "class": ""} | own | GENERAL_KINDS
 
 
-def plural_of(kind_id: str, game: Game) -> str:
+def plural_of_kind(kind_id: str, game: Game) -> str:
     """Returns what several entries of a kind are called."""
     kind = game.kinds.get(kind_id, _UNDECLARED)
     return kind.plural or f"{kind.name or spoken(kind_id)}s"

@@ -16,7 +16,7 @@ from tablekeep_rules.wording import dotted
 _TO_HIT, _TAKEN = "to hit", "damage taken"
 
 
-class Callout(NamedTuple):
+class ResultCallout(NamedTuple):
     """A result as one player sees it. `brief` is its line in the history of rolls."""
 
     title: str
@@ -38,11 +38,11 @@ class Callout(NamedTuple):
     working: str = ""
 
 
-def callout_of(draft: Draft, me: str, title: str = "") -> Callout:
+def callout_of(draft: Draft, me: str, title: str = "") -> ResultCallout:
     result = result_of(draft)
     title = title or draft.label.removeprefix(f"{draft.before[me].name}: ")
     dice = tuple(each for each in result.dice if each.who == me)
-    call = Callout(title, dice=dice, tone=result.tone, detail=_changes(draft, result, me))
+    call = ResultCallout(title, dice=dice, tone=result.tone, detail=_changes(draft, result, me))
     call = call._replace(for_the_gm=_on_others(draft))
     if isinstance(draft.command, Attacked):
         call = call._replace(title="Attacked" if draft.command.victim == me else "Ally attacked")
@@ -57,7 +57,7 @@ def callout_of(draft: Draft, me: str, title: str = "") -> Callout:
     return call._replace(brief=", ".join(filter(None, said)))
 
 
-def _with_arithmetic(call: Callout, draft: Draft, me: str) -> Callout:
+def _with_arithmetic(call: ResultCallout, draft: Draft, me: str) -> ResultCallout:
     """Parts the dice that make up the total from those that came of it."""
     rolls = [e for e in draft.questions if e.kind == "roll" and e.answered and e.who == me]
     judged = [n for n, each in enumerate(draft.remarks) if each.verdict and each.number is not None]
@@ -121,7 +121,7 @@ def _listed(remarks: list[Remark], between: str = " · ") -> str:
     return between.join(str(each.number) for each in remarks if each.number is not None)
 
 
-def _acting(call: Callout, draft: Draft, result: Result, me: str) -> Callout:
+def _acting(call: ResultCallout, draft: Draft, result: Result, me: str) -> ResultCallout:
     strikes = [each for each in _of(draft, "strike") if each.source == me]
     blows = [each for each in _of(draft, "damage") if each.who != me]
     checks = [each for each in _of(draft, "check") if each.who == me]
@@ -147,7 +147,7 @@ def _acting(call: Callout, draft: Draft, result: Result, me: str) -> Callout:
     return call._replace(total=total, headline="" if result.moment else result.headline)
 
 
-def _defending(call: Callout, draft: Draft, me: str) -> Callout:
+def _defending(call: ResultCallout, draft: Draft, me: str) -> ResultCallout:
     blows = _of(draft, "damage")
     taken = sum(each.number or 0 for each in blows if each.who == me)
     friend = [each for each in blows if each.who != me and draft.after[each.who].side == "party"]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tablekeep_rules.engine.commands import RollCheck, RollValue
 from tablekeep_rules.engine.procedures.checks import Check
-from tablekeep_rules.packs.look import OF_VALUES, Block
+from tablekeep_rules.packs.look import OF_VALUES, SheetBlock
 from tablekeep_rules.views.at_the_table import as_bonus
 from tablekeep_rules.views.lines import check_line, explanation
 from tablekeep_rules.views.outline import figure_of
@@ -31,7 +31,7 @@ class Figure(NamedTuple):
     roll: RollCheck | RollValue | None = None
 
 
-def value_figure(sheet: Sheet, key: str, block: Block | None = None) -> Figure:
+def value_figure(sheet: Sheet, key: str, block: SheetBlock | None = None) -> Figure:
     value, who = sheet.values[key], sheet.who
     dice = value.explained.dice.dice
     roll: RollCheck | RollValue | None = None
@@ -58,7 +58,7 @@ def check_figure(sheet: Sheet, check: Check) -> Figure:
     return Figure(check.name, check.name, text, explanation=explanation(check.roll), roll=roll)
 
 
-def stat_figure(sheet: Sheet, group: StatGroup, block: Block) -> Figure:
+def stat_figure(sheet: Sheet, group: StatGroup, block: SheetBlock) -> Figure:
     """Returns a stat's figure, with its own roll beside it."""
     figure = value_figure(sheet, group.stat.id, block)
     if group.own_check is None:
@@ -72,7 +72,9 @@ def brief_figures(sheet: Sheet) -> list[Figure]:
     """Returns a stat block's numbers: the pools, then the defences, then the stats."""
     blocks = sorted(sheet.blocks, key=lambda block: (bool(block.title), block.block != "numbers"))
     maximums = (f"max_{pool.id}" for pool in sheet.pools)
-    shown: list[tuple[str, Block | None]] = [(key, None) for key in maximums if key in sheet.values]
+    shown: list[tuple[str, SheetBlock | None]] = [
+        (key, None) for key in maximums if key in sheet.values
+    ]
     shown += [
         (key, block)
         for block in blocks

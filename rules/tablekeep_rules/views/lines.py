@@ -19,7 +19,7 @@ from tablekeep_rules.engine.procedures.reactions import reactions_of
 from tablekeep_rules.packs import describe
 from tablekeep_rules.packs.entries import spoken
 from tablekeep_rules.packs.game import Game
-from tablekeep_rules.packs.look import Block
+from tablekeep_rules.packs.look import SheetBlock
 from tablekeep_rules.packs.rules import FoeWeapon
 from tablekeep_rules.packs.templates import details_of, kind_of, lines_of
 from tablekeep_rules.views.gear import holdings
@@ -163,7 +163,7 @@ def _is_passive(line: SheetLine) -> bool:
     return line.marks[0] == "Passive" and not (line.uses or line.doing)
 
 
-def entry_lines(sheet: Sheet, block: Block | None = None) -> list[SheetLine]:
+def entry_lines(sheet: Sheet, block: SheetBlock | None = None) -> list[SheetLine]:
     """Returns the lines of an "entries" block, or of them all."""
     lines = []
     for each in sheet.listed_in(block):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tablekeep_rules.documents.campaign import Encounter
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.foe import Foe
-from tablekeep_rules.packs.look import OF_VALUES, Block
+from tablekeep_rules.packs.look import OF_VALUES, SheetBlock
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.views import lines
 from tablekeep_rules.views.sheet import Sheet, SheetValue
@@ -49,11 +49,11 @@ def subtitle(sheet: Sheet) -> str:
     return " · ".join((sheet.headline, *[f"× {count}"] * (count > 1), sheet.game.short))
 
 
-def figure_of(value: SheetValue, block: Block) -> str:
+def figure_of(value: SheetValue, block: SheetBlock) -> str:
     return f"d{value.text}" if block.block == "dice" else value.text
 
 
-def lines_in(sheet: Sheet, block: Block) -> list[lines.SheetLine]:
+def lines_in(sheet: Sheet, block: SheetBlock) -> list[lines.SheetLine]:
     """Returns the lines of a block that is a list."""
     if block.block == "entries":
         return lines.entry_lines(sheet, block)
@@ -70,7 +70,7 @@ def outline(sheet: Sheet) -> list[OutlineSection]:
     return [section for section in sections if section.facts]
 
 
-def _section(sheet: Sheet, block: Block) -> OutlineSection:
+def _section(sheet: Sheet, block: SheetBlock) -> OutlineSection:
     if block.block in (*_LISTS, "entries"):
         return OutlineSection(block.title, [_fact(line) for line in lines_in(sheet, block)])
     if block.block == "pools":
@@ -92,7 +92,7 @@ def _section(sheet: Sheet, block: Block) -> OutlineSection:
     return OutlineSection(block.title, [_number(value, block) for value in values], inline=True)
 
 
-def _number(value: SheetValue, block: Block) -> tuple[str, str]:
+def _number(value: SheetValue, block: SheetBlock) -> tuple[str, str]:
     asides = [value.aside] * bool(value.aside) + ["overridden"] * value.explained.overridden
     figure = figure_of(value, block)
     return value.spec.name, f"{figure} ({', '.join(asides)})" if asides else figure

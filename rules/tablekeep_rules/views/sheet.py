@@ -27,7 +27,7 @@ from tablekeep_rules.packs.build_steps import CLASS, Pick
 from tablekeep_rules.packs.entries import CharacterClass, Entry, spoken
 from tablekeep_rules.packs.game import Game, Merging, ValueSpec
 from tablekeep_rules.packs.kinds import GENERAL_KINDS
-from tablekeep_rules.packs.look import Block
+from tablekeep_rules.packs.look import SheetBlock
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.rules import Action, Grant, Note, Period, Usable
 from tablekeep_rules.packs.templates import caption_of, kind_of
@@ -132,7 +132,7 @@ class Sheet:
         return bool(merging and (not merging.needs or self.who.has(merging.needs)))
 
     @cached_property
-    def blocks(self) -> list[Block]:
+    def blocks(self) -> list[SheetBlock]:
         scope = Scope(self.who)
         return [each for each in self.game.sheet if each.when is None or each.when.holds(scope)]
 
@@ -145,7 +145,7 @@ class Sheet:
             if spec.role in ("sheet", "score") and (self.who.has("character") or spec.foe)
         }
 
-    def values_in(self, block: Block) -> list[SheetValue]:
+    def values_in(self, block: SheetBlock) -> list[SheetValue]:
         """Returns those of a block's values that this creature has."""
         return [self.values[key] for key in block.shows if key in self.values]
 
@@ -206,7 +206,7 @@ class Sheet:
         """Returns the entries of those kinds that have a block of their own."""
         return self._of_kind(*self._kinds_apart)
 
-    def listed_in(self, block: Block | None) -> list[Ability]:
+    def listed_in(self, block: SheetBlock | None) -> list[Ability]:
         """Returns the entries of one such block, or of them all, each once."""
         shown = (each for each in self.listed_apart if not block or each.entry.kind in block.shows)
         return list({each.entry.id: each for each in shown}.values())

@@ -9,7 +9,7 @@ from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.creature.problems import unmet
 from tablekeep_rules.engine.procedures.checks import Check
 from tablekeep_rules.packs.entries import Entry, RollTable, id_of
-from tablekeep_rules.packs.look import Block
+from tablekeep_rules.packs.look import SheetBlock
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.rules import CheckRule
 from tablekeep_rules.packs.table_rows import labelled_rows
@@ -68,7 +68,7 @@ class ResultTable(NamedTuple):
     lit: tuple[int, int] | None
 
 
-def stat_groups(sheet: Sheet, block: Block) -> list[StatGroup]:
+def stat_groups(sheet: Sheet, block: SheetBlock) -> list[StatGroup]:
     """Returns each stat with the entries that belong to it, then other checks of its tag."""
     checks = {check.key: check for check in sheet.checks}
     rested = Creature.in_state(sheet.who.profile)
@@ -94,7 +94,7 @@ def stat_groups(sheet: Sheet, block: Block) -> list[StatGroup]:
     return groups
 
 
-def entry_tree(sheet: Sheet, block: Block) -> list[TreeNode]:
+def entry_tree(sheet: Sheet, block: SheetBlock) -> list[TreeNode]:
     """Returns the nodes on offer, each after its parent: the first that it comes `after`."""
     who = sheet.who
     entries = {entry.id: entry for entry in who.rulebook.among(*block.shows)}

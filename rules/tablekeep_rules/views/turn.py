@@ -63,7 +63,7 @@ def usual_intent(fight: Fight, who: Combatant, weapon: str, targets: tuple[str, 
     return Intent("attack", weapon, () if AREA in weapons[weapon].rule.tags else standing)
 
 
-class Save(NamedTuple):
+class PendingSave(NamedTuple):
     """A check that a combatant has been called on to make."""
 
     who: Combatant
@@ -71,13 +71,13 @@ class Save(NamedTuple):
     needs: int
 
 
-def save_called_for(fight: Fight) -> Save | None:
+def save_called_for(fight: Fight) -> PendingSave | None:
     """Returns the check that the latest attack or ability calls for, until it is made."""
     threat = fight.threat
     if not (threat and (who := fight.combatants.get(threat.target))) or who.down:
         return None
     named = (each for each in saves_against(threat, who) if each.name in threat.text)
-    return next((Save(who, check, threat.needs) for check in named), None)
+    return next((PendingSave(who, check, threat.needs) for check in named), None)
 
 
 class Turn:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.theme import Space
-from tablekeep.workspace.rolls import Favourite, Rolls
+from tablekeep.workspace.rolls import Favourite, RollHistory
 from tablekeep_rules.dice.expression import Expression
 from tablekeep_rules.errors import TablekeepError
 
@@ -23,7 +23,7 @@ class Favourites(QWidget):
 
     def __init__(
         self,
-        rolls: Rolls,
+        rolls: RollHistory,
         roll: Callable[[Favourite], None],
         suggested: Callable[[], str] = str,
         *beside: QWidget,

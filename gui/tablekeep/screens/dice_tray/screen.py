@@ -21,7 +21,7 @@ from tablekeep.shell.screen import Screen
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.overrides import raises_safely
 from tablekeep.workspace import Workspace
-from tablekeep.workspace.rolls import Favourite, Roll
+from tablekeep.workspace.rolls import Favourite, PastRoll
 from tablekeep_rules.dice.expression import Expression
 from tablekeep_rules.dice.odds import MAX_EFFORT, QUICK_EFFORT, Odds, TooLargeToCount
 from tablekeep_rules.dice.rolling import Rolled, roll
@@ -142,7 +142,7 @@ class DiceScreen(Screen):
         self.forget = w.button("Clear", self._clear, kind="quiet")
         return w.column(w.row(w.section("History"), w.STRETCH, self.forget), (self.history, 1))
 
-    def _describe(self, past: Roll) -> w.Row:
+    def _describe(self, past: PastRoll) -> w.Row:
         who = past.who and self.workspace.get(Character, past.who)
         title = f"{who.shown_name}: {past.title}" if who else past.title
         told = past.result if past.who or past.result != past.total else past.faces
@@ -184,7 +184,7 @@ class DiceScreen(Screen):
         self.field.setText(with_bonus(self.field.text(), change))
         self.field.setFocus()
 
-    def _roll_again(self, past: Roll) -> None:
+    def _roll_again(self, past: PastRoll) -> None:
         if past.who:
             self.workspace.navigate.emit("characters", past.who)
         elif past.result != past.total:
@@ -193,7 +193,7 @@ class DiceScreen(Screen):
             self.field.setText(past.title)
             self.roll()
 
-    def _show_roll(self, past: Roll | None) -> None:
+    def _show_roll(self, past: PastRoll | None) -> None:
         self.total.setText(past.total if past else "–")
         self.rolled_text.setText(past.title if past else "Press Enter")
         self.faces.show_value(self._rolled.get(past.id) if past else None)

@@ -14,7 +14,7 @@ from tablekeep.screens.journal.shown_page import Prose, ShownPage
 from tablekeep.screens.sheet.undoing import SheetUndo
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace, attendance
-from tablekeep.workspace.rolls import Roll
+from tablekeep.workspace.rolls import PastRoll
 from tablekeep.workspace.stages import Downtime, RunningFight
 from tablekeep_rules.dice.expression import Expression
 from tablekeep_rules.dice.rolling import roll
@@ -34,7 +34,7 @@ class RolledPanel(QWidget):
     def __init__(self, workspace: Workspace, title: str, dice: str) -> None:
         super().__init__()
         self._workspace, self._title, self._dice = workspace, title, Expression(dice.lower())
-        self._kept: Roll | None = None
+        self._kept: PastRoll | None = None
         self.total = 0
         self._total, self._faces = w.number(tone="accent"), w.elided(tone="muted")
         self._box = FigureBox()

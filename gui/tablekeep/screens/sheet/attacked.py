@@ -20,7 +20,7 @@ from tablekeep_rules.dice.typed_number import Reading, read_number, within
 from tablekeep_rules.engine.commands.attacked import THEIR_DAMAGE, Attacked
 from tablekeep_rules.engine.fight.fight import STAND_IN
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.packs.look import Block
+from tablekeep_rules.packs.look import SheetBlock
 from tablekeep_rules.views.attacked import RANGES, AttackedForm, attacked_form
 from tablekeep_rules.views.sheet import Sheet
 from tablekeep_rules.views.special_blocks import Lit
@@ -29,7 +29,7 @@ from tablekeep_rules.views.special_blocks import Lit
 class AttackedBlock(BlockView):
     """Takes the GM's roll and damage. In the tracker's fights it hides, as the foes roll there."""
 
-    def __init__(self, block: Block, ask: RequestHandler | None) -> None:
+    def __init__(self, block: SheetBlock, ask: RequestHandler | None) -> None:
         super().__init__(block, ask)
         self._who, self._tone = "", "accent"
         self._form = AttackedForm(False, "", {}, {}, {})

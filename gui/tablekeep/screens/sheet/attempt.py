@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from tablekeep.screens.sheet.undoing import SheetUndo
 from tablekeep.workspace import Workspace
-from tablekeep.workspace.rolls import Favourite, Roll, Unfinished
+from tablekeep.workspace.rolls import Favourite, PastRoll, Unfinished
 from tablekeep.workspace.stages import RunningFight, Stage
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.engine.commands import Command, Use
@@ -19,7 +19,7 @@ from tablekeep_rules.engine.fight.fight import STAND_INS
 from tablekeep_rules.engine.fight.recording import unfinished_record
 from tablekeep_rules.engine.procedures.reactions import HARDEST_BLOW, React
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.views.callout import Callout, callout_of
+from tablekeep_rules.views.callout import ResultCallout, callout_of
 from tablekeep_rules.views.turn import Intent, Turn
 
 
@@ -27,7 +27,7 @@ class _Landing(NamedTuple):
     # Where undo stood afterwards. A roll that changes nothing is no step there.
     place: object
     is_a_step: bool
-    rolls: tuple[Roll, ...]
+    rolls: tuple[PastRoll, ...]
 
 
 class Attempt:
@@ -37,7 +37,7 @@ class Attempt:
     """
 
     draft: Draft
-    callout: Callout
+    callout: ResultCallout
 
     def __init__(
         self, workspace: Workspace, undoing: SheetUndo, who: str, wish: Command | Intent
@@ -142,7 +142,7 @@ class Attempt:
         stage.commit(self.draft)
         if in_a_fight := isinstance(stage, RunningFight):
             self._undoing.note(stage)
-        rolls: tuple[Roll, ...] = ()
+        rolls: tuple[PastRoll, ...] = ()
         is_called_out = call.total and isinstance(self.wish, Intent | React)
         if call.dice or is_called_out or isinstance(self.draft.command, Attacked):
             faces = ", ".join(str(each.shown) for each in call.dice)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from tablekeep.widgets.tabbing import ARROW_STEPS, pages_around
-from tablekeep_rules.packs.look import Block
+from tablekeep_rules.packs.look import SheetBlock
 from tablekeep_rules.views.adjusting import AdjustedNumber
 from tablekeep_rules.views.lines import Doing
 from tablekeep_rules.views.sheet import Sheet
@@ -43,7 +43,7 @@ MOVING_KEYS = {Qt.Key.Key_Tab, Qt.Key.Key_Backtab, Qt.Key.Key_Home, Qt.Key.Key_E
 class BlockView(QWidget):
     """Shows one block of a sheet. It is built once, and then handed each new sheet."""
 
-    def __init__(self, block: Block, ask: RequestHandler | None) -> None:
+    def __init__(self, block: SheetBlock, ask: RequestHandler | None) -> None:
         super().__init__()
         self.block, self.ask = block, ask
 

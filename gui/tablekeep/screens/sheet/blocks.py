@@ -15,7 +15,7 @@ from tablekeep.screens.sheet.own_controls import FreeSlots, offer_changes
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.pool import Recycler
 from tablekeep_rules.engine.commands import SetUses
-from tablekeep_rules.packs.look import Block
+from tablekeep_rules.packs.look import SheetBlock
 from tablekeep_rules.views import lines
 from tablekeep_rules.views.at_the_table import as_bonus, attack_cards, usable_cards
 from tablekeep_rules.views.figures import Figure, check_figure, stat_figure, value_figure
@@ -44,7 +44,7 @@ def titled_card(title: str, *parts: w.Part) -> QLayout:
 class NumbersBlock(BlockView):
     """Shows a block's values as buttons, in the shape that the block names."""
 
-    def __init__(self, block: Block, ask: RequestHandler | None) -> None:
+    def __init__(self, block: SheetBlock, ask: RequestHandler | None) -> None:
         super().__init__(block, ask)
         self._buttons = {key: _SHAPES[block.block](ask) for key in block.shows}
         buttons = self._buttons.values()
@@ -74,7 +74,7 @@ class _StatCard(w.Card):
         self._list = w.column(gap=0)
         super().__init__(self._head, self._list, self._free, w.STRETCH, gap=0, margin=Space.S)
 
-    def show_group(self, sheet: Sheet, group: StatGroup, block: Block) -> None:
+    def show_group(self, sheet: Sheet, group: StatGroup, block: SheetBlock) -> None:
         tone = sheet.tone
         self._head.show_value(stat_figure(sheet, group, block), tone)
         make = partial(figures.RowButton, self._ask)
@@ -86,7 +86,7 @@ class _StatCard(w.Card):
 class StatChecksBlock(BlockView):
     """Shows a card for each stat, with the checks that belong to it."""
 
-    def __init__(self, block: Block, ask: RequestHandler | None) -> None:
+    def __init__(self, block: SheetBlock, ask: RequestHandler | None) -> None:
         super().__init__(block, ask)
         self._cards = [_StatCard(ask) for _ in block.shows]
         self.setLayout(EvenRows(*self._cards, least=140, gap=Space.S))
@@ -105,7 +105,7 @@ class LinesBlock(BlockView):
 
     always_titled = ""
 
-    def __init__(self, block: Block, ask: RequestHandler | None) -> None:
+    def __init__(self, block: SheetBlock, ask: RequestHandler | None) -> None:
         super().__init__(block, ask)
         self._who = ""
         title = self.always_titled or (ask and _AT_THE_TABLE.get(block.block)) or block.title

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from tablekeep import widgets as w
 from tablekeep.theme import Space, colour, display_font, scaled
 from tablekeep.widgets.painting import paint_die, paint_text, text_width
-from tablekeep_rules.views.callout import Callout
+from tablekeep_rules.views.callout import ResultCallout
 
 _TOTAL, _DICE, _HEADLINE = 70, 32, 30
 _TOTAL_SIZES, _HEADLINE_SIZES, _MOST_DICE = (80, 60, 44, 30), (24, 20, 16, 13), 5
@@ -20,10 +20,10 @@ class CalloutView(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.callout = Callout("")
+        self.callout = ResultCallout("")
         self._tone, self._typeface = "accent", ""
 
-    def show_value(self, callout: Callout, tone: str, typeface: str) -> None:
+    def show_value(self, callout: ResultCallout, tone: str, typeface: str) -> None:
         self.callout, self._tone, self._typeface = callout, tone, typeface
         self.setFixedHeight(sum(self._heights()))
         dice = ", ".join(f"{each.label} {each.shown}" for each in callout.dice)

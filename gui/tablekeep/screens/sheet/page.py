@@ -33,7 +33,7 @@ from tablekeep_rules.engine.commands import Hurt, Restore
 from tablekeep_rules.engine.creature.written import write_steps
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.packs.rulebook import Rulebook
-from tablekeep_rules.packs.templates import plural_of
+from tablekeep_rules.packs.templates import plural_of_kind
 from tablekeep_rules.views.at_the_table import plight_of
 from tablekeep_rules.views.lines import HOMEBREW, Doing, in_brief
 from tablekeep_rules.views.sheet import Sheet
@@ -213,7 +213,7 @@ class CharacterPage(w.LivePage):
         shown = {each for block in sheet.blocks for each in block.shows}
         kinds = sheet.game.kinds
         wanted = [
-            (step, plural_of(kind, sheet.game))
+            (step, plural_of_kind(kind, sheet.game))
             for step, kind in write_steps(sheet.game).items()
             if kind in kinds
             and (character.answer(step) or kinds[kind].listed != "apart" or kind in shown)

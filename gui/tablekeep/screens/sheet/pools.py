@@ -19,7 +19,7 @@ from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.engine.fight.harm_kinds import typed_harm
 from tablekeep_rules.engine.fight.shorthand import WorkedOut
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.packs.look import Block
+from tablekeep_rules.packs.look import SheetBlock
 from tablekeep_rules.views.adjusting import AdjustedNumber, adjusted_out_of_sight
 from tablekeep_rules.views.emblems import effect_emblem
 from tablekeep_rules.views.figures import value_figure
@@ -85,7 +85,7 @@ class _Gauge(QWidget):
 class PoolsBlock(BlockView):
     """Shows the pools and effects, with the controls for damage and healing."""
 
-    def __init__(self, block: Block, ask: RequestHandler | None) -> None:
+    def __init__(self, block: SheetBlock, ask: RequestHandler | None) -> None:
         super().__init__(block, ask)
         self.who = ""
         self._fight: Fight | None = None

@@ -21,7 +21,7 @@ from tablekeep.workspace.stages import Stage
 from tablekeep_rules.engine.fight.draft import Answer
 from tablekeep_rules.engine.fight.fight import STAND_IN
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.views.callout import Callout
+from tablekeep_rules.views.callout import ResultCallout
 from tablekeep_rules.views.sheet import Sheet
 from tablekeep_rules.views.turn import Intent
 from tablekeep_rules.wording import first_few
@@ -215,7 +215,7 @@ class RollPanel(QWidget):
         draft, sheet, turn = attempt.draft, self._current()[1], attempt.turn
         live, landed, held = attempt.can_change, attempt.has_landed, attempt.awaits_accept
         typing = attempt.typing and not (landed or held)
-        call = attempt.callout if landed or draft.answers else Callout(attempt.callout.title)
+        call = attempt.callout if landed or draft.answers else ResultCallout(attempt.callout.title)
         self.view.show_value(call, sheet.tone, sheet.game.look.typeface)
         self._title.setText(call.title.upper())
         w.show_text(self._detail, "\n".join(filter(None, (call.working, call.detail))))

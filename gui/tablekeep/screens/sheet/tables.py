@@ -11,7 +11,7 @@ from tablekeep.screens.sheet.block import BlockView, RequestHandler
 from tablekeep.screens.sheet.blocks import titled_card
 from tablekeep.theme import Space, TypeSize, colour, scaled, wash
 from tablekeep.widgets.painting import CENTRE, paint_text, text_width
-from tablekeep_rules.packs.look import Block
+from tablekeep_rules.packs.look import SheetBlock
 from tablekeep_rules.views.sheet import Sheet
 from tablekeep_rules.views.special_blocks import Lit, ResultTable, result_table
 
@@ -87,7 +87,7 @@ class TableGrid(QWidget):
 class TableBlock(BlockView):
     """Shows the roll table that a block names."""
 
-    def __init__(self, block: Block, ask: RequestHandler | None) -> None:
+    def __init__(self, block: SheetBlock, ask: RequestHandler | None) -> None:
         super().__init__(block, ask)
         self._grid = TableGrid()
 

@@ -11,7 +11,7 @@ from tablekeep import widgets as w
 from tablekeep.screens.sheet.diary_list import DiaryList, NoteBox
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
-from tablekeep.workspace.rolls import Roll
+from tablekeep.workspace.rolls import PastRoll
 from tablekeep_rules.documents import diary
 from tablekeep_rules.documents.character import Character
 
@@ -23,12 +23,12 @@ _ONE_CLICK = 0.5
 _NOTE_ALONE, _WITH_A_LINE = 40, 100
 
 
-def _as_line(roll: Roll) -> diary.Line:
+def _as_line(roll: PastRoll) -> diary.Line:
     at = datetime.fromtimestamp(roll.when).isoformat()
     return diary.Line(at, f"roll {roll.id}", "roll", roll.title, roll.result)
 
 
-def _is_of(line: diary.Line, roll: Roll) -> bool:
+def _is_of(line: diary.Line, roll: PastRoll) -> bool:
     """Returns whether a line was written by the same click as a roll of the character's."""
     if line.kind != "play" or not roll.who:
         return False

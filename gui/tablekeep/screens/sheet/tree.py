@@ -26,7 +26,7 @@ from tablekeep.screens.sheet.blocks import titled_card
 from tablekeep.theme import Space, TypeSize, colour, scaled, wash
 from tablekeep.widgets.painting import CENTRE, paint_text
 from tablekeep.widgets.tabbing import ARROW_STEPS
-from tablekeep_rules.packs.look import Block
+from tablekeep_rules.packs.look import SheetBlock
 from tablekeep_rules.views.sheet import Sheet
 from tablekeep_rules.views.special_blocks import Lit, TreeNode, entry_tree
 
@@ -175,7 +175,7 @@ def _branch(parent: QRectF, child: QRectF) -> QPainterPath:
 class TreeBlock(BlockView):
     """Shows the tree of the entries that a block names."""
 
-    def __init__(self, block: Block, ask: RequestHandler | None) -> None:
+    def __init__(self, block: SheetBlock, ask: RequestHandler | None) -> None:
         super().__init__(block, ask)
         self._tree = EntryTree()
         self._tree.setAccessibleName(block.title)

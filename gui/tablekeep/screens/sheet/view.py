@@ -15,7 +15,7 @@ from tablekeep.screens.sheet.pools import PoolsBlock
 from tablekeep.screens.sheet.tables import TableBlock
 from tablekeep.screens.sheet.tree import TreeBlock
 from tablekeep_rules.packs.game import Game
-from tablekeep_rules.packs.look import Block
+from tablekeep_rules.packs.look import SheetBlock
 from tablekeep_rules.views.sheet import Sheet
 from tablekeep_rules.views.special_blocks import Lit
 
@@ -63,7 +63,7 @@ class _GameBlocks(QWidget):
 
 
 def _placings(
-    block: Block, rank: int, blocks: list[Block]
+    block: SheetBlock, rank: int, blocks: list[SheetBlock]
 ) -> Iterator[tuple[type[BlockView], Lane, int]]:
     kind, lane = _BLOCKS[block.block]
     earlier = [each.block for each in blocks[: blocks.index(block)]]

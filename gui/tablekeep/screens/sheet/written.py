@@ -20,7 +20,7 @@ from tablekeep_rules.exchange.write_up import list_field
 from tablekeep_rules.packs.entries import id_of, spoken
 from tablekeep_rules.packs.kinds import FieldSpec
 from tablekeep_rules.packs.rulebook import Rulebook
-from tablekeep_rules.packs.templates import caption_of, kind_names, plural_of
+from tablekeep_rules.packs.templates import caption_of, kind_names, plural_of_kind
 from tablekeep_rules.views.own_names import weapon_tags
 from tablekeep_rules.wording import ordinal
 
@@ -38,7 +38,7 @@ class WrittenTab(CharacterTab):
         self._kind, self._index = game.kinds[self._kind_id], -1
         # Each shows one field, given what the player wrote and what is in force.
         self._showers: list[Callable[[Written, Written], None]] = []
-        title, plural = kind_names(game)[self._kind_id], plural_of(self._kind_id, game)
+        title, plural = kind_names(game)[self._kind_id], plural_of_kind(self._kind_id, game)
         self._noun = noun = title.lower()
         model = w.ObjectListModel(self._describe, key=lambda numbered: numbered[0], parent=self)
         self._list = w.CardList(plural, model, empty=f"No {plural.lower()} yet")

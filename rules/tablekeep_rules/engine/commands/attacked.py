@@ -94,7 +94,7 @@ class Attacked(NamedTuple):
 
 
 def _rolls_to_hit(step: do.ProcedureStep) -> bool:
-    rolls_damage = isinstance(step, do.Roll) and "damage" in step.dice.uses
+    rolls_damage = isinstance(step, do.ProcedureRoll) and "damage" in step.dice.uses
     return isinstance(step, do.Rolling) and not rolls_damage
 
 

@@ -27,7 +27,7 @@ def attack_line(who: Creature, plan: Plan) -> tuple[str, str]:
         return sum([dice.get(t.text) or as_dice(t.amount(scope)) for t in terms], Dice())
 
     for step in _taken(plan.steps, scope, set()):
-        if isinstance(step, do.Roll):
+        if isinstance(step, do.ProcedureRoll):
             dice[step.name] = as_dice(step.dice.amount(scope))
             scope.named[step.name] = dice[step.name].highest
         elif isinstance(step, do.RollBest) and step.to == "self":

@@ -118,7 +118,7 @@ class Interpreter:
         event.named[name] = int(shown) + roll.dice.bonus
         if step.once:
             self.shared[name] = roll, shown
-        if type(shown) is WorkedBack and not (isinstance(step, do.Roll) and step.called):
+        if type(shown) is WorkedBack and not (isinstance(step, do.ProcedureRoll) and step.called):
             event.named[f"{name}.typed"] = 1
             event.typed += (name,)
         if self.resolver.explains:
@@ -135,7 +135,7 @@ class Interpreter:
         flat = {name: each for name, each in named.items() if not each.dice.dice}
         return sums.explained(dice, self.scope, known | flat)
 
-    def _roll(self, step: do.Roll) -> None:
+    def _roll(self, step: do.ProcedureRoll) -> None:
         resolver, me, name, keep = self.resolver, self.me, step.name, step.keep
         label = step.label or self.owned.name
         if step.table or not name:
@@ -174,7 +174,7 @@ class Interpreter:
             if not resolver.is_trial:
                 self.keep(step)
 
-    def keep(self, step: do.Roll) -> None:
+    def keep(self, step: do.ProcedureRoll) -> None:
         """Stores a roll's face among the turn's uses, so that the next turn forgets it."""
         if step.keep and self.resolver.fight.round and step.keep.holds(self.scope):
             face = as_dice(self.event.named.get(step.face or f"{step.name}.face", 0)).bonus
@@ -398,7 +398,7 @@ class Interpreter:
 
 
 _METHODS: Final[dict[type, Callable[[Interpreter, Any], object]]] = {
-    do.Roll: Interpreter._roll,
+    do.ProcedureRoll: Interpreter._roll,
     do.RollBest: Interpreter._roll_best,
     do.Let: Interpreter._let,
     do.Ask: Interpreter._ask,
@@ -413,11 +413,11 @@ _METHODS: Final[dict[type, Callable[[Interpreter, Any], object]]] = {
 }
 
 
-def _kept_key(step: do.Roll) -> str:
+def _kept_key(step: do.ProcedureRoll) -> str:
     return f"turn:{id_of(step.label or step.name)}"
 
 
-def kept_face(who: Combatant, step: do.Roll) -> int:
+def kept_face(who: Combatant, step: do.ProcedureRoll) -> int:
     """Returns the face kept from earlier this round, or 0. It lapses outside a turn order."""
     return who.uses.get(_kept_key(step), 0) if who.uses and who.initiative is not None else 0
 

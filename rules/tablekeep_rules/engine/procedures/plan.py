@@ -19,7 +19,7 @@ from tablekeep_rules.engine.procedures.costs import barred, is_used_up
 from tablekeep_rules.engine.procedures.damage_dice import damage_of
 from tablekeep_rules.engine.procedures.program import program_of
 from tablekeep_rules.limits import MAX_COMBATANTS
-from tablekeep_rules.packs.procedures import Deal, Roll, Steps
+from tablekeep_rules.packs.procedures import Deal, ProcedureRoll, Steps
 from tablekeep_rules.packs.rules import Action, Weapon
 
 Riders = tuple[OwnedRule[Action], ...]
@@ -224,11 +224,11 @@ def _work_out(
 def _for_an_area(steps: Steps, tags: frozenset[str]) -> Steps:
     """Returns a procedure in which all the targets share one roll for damage."""
     if NO_ROLL in tags:
-        roll = Roll.model_construct(name="harm", label="Damage", dice=formula("damage"))
+        roll = ProcedureRoll.model_construct(name="harm", label="Damage", dice=formula("damage"))
         steps = (roll, Deal.model_construct(amount=formula("harm")))
     return tuple(
         step.model_copy(update={"once": True})
-        if isinstance(step, Roll) and "damage" in step.dice.uses
+        if isinstance(step, ProcedureRoll) and "damage" in step.dice.uses
         else step
         for step in steps
     )

@@ -28,7 +28,7 @@ class StepReads(NamedTuple):
     names: tuple[str, ...]
     queries: tuple[tuple[str, tuple[str, ...]], ...]
     # Its rolls whose dice depend on more than formulas.
-    rolls: tuple[do.Roll | do.RollBest, ...]
+    rolls: tuple[do.ProcedureRoll | do.RollBest, ...]
     # The results that it reads or may name, and those that later steps read.
     touched: frozenset[str]
     needed_later: frozenset[str]
@@ -39,7 +39,7 @@ class SortedSteps(NamedTuple):
 
     opening: list[StepReads]
     rest: StepReads
-    kept_rolls: list[do.Roll]
+    kept_rolls: list[do.ProcedureRoll]
     # Whether the rest does nothing but deal the blow.
     only_deals: bool
 
@@ -81,7 +81,7 @@ class Program:
         self.natural = {
             step.name: step.label
             for step in every
-            if isinstance(step, do.Roll) and step.name in tested and not step.face
+            if isinstance(step, do.ProcedureRoll) and step.name in tested and not step.face
         }
         # By each name that a sum reads, the first step to hit or to deal damage with that sum.
         self.raised_by: dict[str, do.Hit | do.Deal] = {}
@@ -127,7 +127,11 @@ class Program:
             # The blow is added up beforehand, so that rolls with the same sum merge.
             opening += (do.Let.model_construct(name=_BLOW, be=deal.amount, when=deal.when),)
             rest = (deal.model_copy(update={"amount": formula(_BLOW)}), *rest[1:])
-        kept = [each for each in self._reached(opening) if isinstance(each, do.Roll) and each.keep]
+        kept = [
+            each
+            for each in self._reached(opening)
+            if isinstance(each, do.ProcedureRoll) and each.keep
+        ]
         wanted |= names_in(self._reached(rest))
         return SortedSteps(
             [
@@ -149,7 +153,8 @@ class Program:
             tuple(
                 each
                 for each in reached
-                if isinstance(each, do.RollBest) or (isinstance(each, do.Roll) and each.keep)
+                if isinstance(each, do.RollBest)
+                or (isinstance(each, do.ProcedureRoll) and each.keep)
             ),
             names_in(reached) | _given(reached),
             frozenset(name for name in later if name in self.rolled or name == _BLOW),
@@ -159,7 +164,7 @@ class Program:
 def _given(procedure: Iterable[do.ProcedureStep]) -> set[str]:
     """Returns every name that these steps may give to a result."""
     listed = tuple(procedure)
-    faces = [f"{each.name}.face" for each in listed if isinstance(each, do.Roll)]
+    faces = [f"{each.name}.face" for each in listed if isinstance(each, do.ProcedureRoll)]
     return {*do.Procedure.model_construct(steps=listed).gives(), *faces, *do.GIVEN_NAMES}
 
 

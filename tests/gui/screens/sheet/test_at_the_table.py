@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from support.cast import BRANN, CAPTAIN, HILD, JO, ONYX, YSOLDE
 from support.screens import assert_usable, named, press, showing, texts
 from tablekeep.screens.sheet.attacked import AttackedBlock
-from tablekeep.workspace.rolls import Favourite, Rolls
+from tablekeep.workspace.rolls import Favourite, RollHistory
 from tablekeep_rules.documents.fight import SavedFight
 from tablekeep_rules.engine import commands
 
@@ -180,7 +180,7 @@ def test_the_sheet_and_dice_share_a_history_and_favourites_that_last(play, windo
     showing(dice)
     press(dice, "Stomp")
     assert [(each.who, each.total) for each in dice.rolls.items] == [("", "4"), ("brann", "4")]
-    again = Rolls(workspace.library.folder, workspace)
+    again = RollHistory(workspace.library.folder, workspace)
     assert (again.history, again.favourites) == (dice.rolls.items, [Favourite("Stomp", "3d1+1")])
 
 
