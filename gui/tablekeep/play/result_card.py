@@ -1,13 +1,14 @@
 """A command's result is shown as a card, with its arithmetic a click away."""
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QLinearGradient, QPainter, QPaintEvent
+from PySide6.QtGui import QBrush, QLinearGradient, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.play.quote_line import QuoteLine
 from tablekeep.play.result_parts import LINE, Headline, TableExcerpt, TouchedBar
 from tablekeep.theme import CARD_RADIUS, Space, colour, scaled, wash
+from tablekeep.widgets.painting import paint_rounded
 from tablekeep.widgets.pool import WidgetPool
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.views.group_turn import summed_up
@@ -82,8 +83,6 @@ class ResultCard(QWidget):
         ground.setColorAt(0, wash(moment.tone) if moment else colour("ground"))
         ground.setColorAt(1, colour("ground"))
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(colour(moment.tone if moment else "line"))
-            painter.setBrush(ground)
             edge = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
-            painter.drawRoundedRect(edge, CARD_RADIUS, CARD_RADIUS)
+            pen = colour(moment.tone if moment else "line")
+            paint_rounded(painter, edge, CARD_RADIUS, QBrush(ground), edge=pen)

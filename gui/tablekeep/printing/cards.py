@@ -8,7 +8,7 @@ from tablekeep.printing.abilities import cost_label, use_label, uses_row, wordin
 from tablekeep.printing.cut_pages import CutPages
 from tablekeep.printing.drawing import Drawing, Piece, Shape, stacked
 from tablekeep.printing.options import PAPERS, Options
-from tablekeep.printing.owned import Owned, owned
+from tablekeep.printing.owned import PrintedAbility, owned
 from tablekeep.printing.pen import FAINT, Pen
 from tablekeep.printing.sheets import name_of
 from tablekeep.printing.text_layout import fitted, set_lines, set_text, shortened, width_of
@@ -36,7 +36,7 @@ class Deck(CutPages):
         return self.gather([card.owned_by(sheet.source.system, sheet.source.id) for card in cards])
 
 
-def _cards(pen: Pen, own: Owned, owner: str) -> list[Drawing]:
+def _cards(pen: Pen, own: PrintedAbility, owner: str) -> list[Drawing]:
     """Returns an ability's card, or as many as its text needs at the smallest size."""
     ability = own.ability
     head = _head(pen, ability)
@@ -96,7 +96,7 @@ def _words(pen: Pen, ability: Ability, size: float) -> list[Piece]:
     ]
 
 
-def _numbers(pen: Pen, own: Owned, size: float) -> list[Piece]:
+def _numbers(pen: Pen, own: PrintedAbility, size: float) -> list[Piece]:
     """Draws the owner's own dice and uses, which stand at the foot of a card."""
     ability, style = own.ability, pen.worked.sized(size * 1.2 // 1)
     rolls = {(each.roll, each.damage): each.plan.name for each in own.attacks}

@@ -11,16 +11,16 @@ from tablekeep_rules.packs.rules import Weapon
 from tablekeep_rules.views.sheet import Ability, Sheet
 
 
-class Owned(NamedTuple):
+class PrintedAbility(NamedTuple):
     """An ability as it is printed, with the attacks that it gives."""
 
     ability: Ability
     attacks: list[AttackOption]
 
 
-def owned(sheet: Sheet, abilities: list[Ability]) -> list[Owned]:
+def owned(sheet: Sheet, abilities: list[Ability]) -> list[PrintedAbility]:
     """Leaves out each outgrown ability. What was chosen for it moves to the one that follows."""
-    features, found = list(sheet.who.profile.features), list[Owned]()
+    features, found = list(sheet.who.profile.features), list[PrintedAbility]()
     for ability in abilities:
         if any(_outgrows(other.entry, ability.entry) for other in abilities):
             continue
@@ -28,7 +28,7 @@ def owned(sheet: Sheet, abilities: list[Ability]) -> list[Owned]:
         features.remove(feature)
         worked = " ".join(filter(None, (ability.worked, *_inherited(ability, abilities))))
         attacks = [each for each in sheet.attacks if _comes_from(each.plan.weapon.feature, feature)]
-        found.append(Owned(_as_named(ability._replace(worked=worked), feature), attacks))
+        found.append(PrintedAbility(_as_named(ability._replace(worked=worked), feature), attacks))
     return found
 
 

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QBrush, QFontMetrics, QImage, QPainter, QPen, QTransform
+from PySide6.QtGui import QBrush, QColor, QFontMetrics, QImage, QPainter, QPen, QTransform
 
 from tablekeep.theme import RADIUS, Space, TypeSize, colour, font, paint_icon, scaled, wash
 from tablekeep.theme.dice import die_outline
@@ -39,6 +39,21 @@ def text_width(text: str, size: int = TypeSize.BODY, *, bold: bool = False) -> i
     return QFontMetrics(font(size, bold=bold)).horizontalAdvance(text) + 1
 
 
+def paint_rounded(
+    painter: QPainter,
+    area: Area,
+    radius: float,
+    fill: QBrush | QColor | Qt.BrushStyle = Qt.BrushStyle.NoBrush,
+    *,
+    edge: QPen | QColor | Qt.PenStyle = Qt.PenStyle.NoPen,
+) -> None:
+    """Paints a box with smooth, rounded corners."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(edge)
+    painter.setBrush(fill)
+    painter.drawRoundedRect(area, radius, radius)
+
+
 def paint_card(
     painter: QPainter,
     area: Area,
@@ -49,11 +64,10 @@ def paint_card(
 ) -> None:
     width = 2 if focused else 1
     edge = "accent" if selected or focused else "outline" if hovered else "line"
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(QPen(colour(edge), width))
-    painter.setBrush(wash("accent") if selected else colour("card"))
     inset = width / 2
-    painter.drawRoundedRect(QRectF(area).adjusted(inset, inset, -inset, -inset), RADIUS, RADIUS)
+    inside = QRectF(area).adjusted(inset, inset, -inset, -inset)
+    ground = wash("accent") if selected else colour("card")
+    paint_rounded(painter, inside, RADIUS, ground, edge=QPen(colour(edge), width))
 
 
 def health_tone(current: int, maximum: int) -> str:
@@ -139,10 +153,7 @@ def paint_avatar(
         brush = QBrush(image.scaledToWidth(side, smooth))
         scale = box.width() / side
         brush.setTransform(QTransform(scale, 0, 0, scale, box.left(), box.top()))
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(brush)
-    painter.drawRoundedRect(box, box.width() * 0.28, box.width() * 0.28)
+    paint_rounded(painter, box, box.width() * 0.28, brush)
     if not image.isNull():
         return
     if icon:
@@ -168,7 +179,4 @@ def _square(portrait: bytes) -> QImage:
 
 
 def _fill_pill(painter: QPainter, area: QRectF, brush: QBrush) -> None:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(brush)
-    painter.drawRoundedRect(area, area.height() / 2, area.height() / 2)
+    paint_rounded(painter, area, area.height() / 2, brush)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from datetime import datetime
 from typing import TYPE_CHECKING
 
 from tablekeep.workspace.attendance import present
@@ -60,11 +59,8 @@ def _rolls(workspace: Workspace, campaign: Campaign) -> list[Line]:
     names = {each.id: f"{each.shown_name} rolled" for each in workspace.members(campaign)}
     names[""] = "Rolled"
     return [
-        Line(
-            datetime.fromtimestamp(each.when).isoformat(),
-            f"roll {each.id}",
-            evenings.ROLL,
-            f"{names[each.who]} {each.title}: {each.result.rstrip('.')}.",
+        each.as_line()._replace(
+            text=f"{names[each.who]} {each.title}: {each.result.rstrip('.')}.", result=""
         )
         for each in reversed(workspace.rolls.history)
         if each.who in names

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import time
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from pydantic import TypeAdapter
 from PySide6.QtCore import QObject, Signal
 
+from tablekeep_rules.documents.diary import ROLL, Line
 from tablekeep_rules.library.atomic import write_atomically
 
 HISTORY_LENGTH = 500
@@ -25,6 +27,11 @@ class PastRoll(NamedTuple):
     result: str
     total: str
     faces: str = ""
+
+    def as_line(self) -> Line:
+        """Returns the roll as a diary would have it."""
+        at = datetime.fromtimestamp(self.when).isoformat()
+        return Line(at, f"roll {self.id}", ROLL, self.title, self.result)
 
 
 class Favourite(NamedTuple):

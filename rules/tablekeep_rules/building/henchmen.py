@@ -12,7 +12,7 @@ from tablekeep_rules.documents.diary import new_line
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.packs.coins import sum_text
+from tablekeep_rules.packs.coins import sum_text, typed_sum
 from tablekeep_rules.packs.game import Game
 
 _WAGE = re.compile(r"(.+?)( (?:(?:an?|per|each|every) .+|\w+ly))?", re.I)
@@ -22,7 +22,7 @@ def wage_terms(typed: str, game: Game) -> dict[str, Any]:
     """Reads a wage such as "2 sp a day" into a henchman's fields."""
     if not (found := _WAGE.fullmatch(" ".join(typed.replace("/", " per ").split()))):
         return {"wage": {}, "wage_period": ""}
-    if not (coins := purse.typed_sum(found[1], game)):
+    if not (coins := typed_sum(found[1], game)):
         raise TablekeepError(f"Type a sum, such as 2 {''.join(game.coins[:1])} a day.")
     return {"wage": dict(coins), "wage_period": (found[2] or "").strip()}
 

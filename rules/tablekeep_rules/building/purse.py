@@ -18,12 +18,12 @@ from tablekeep_rules.packs.coins import (
     price_of,
     read_sum,
     sum_text,
+    typed_sum,
     with_change_made,
 )
 from tablekeep_rules.packs.game import Game
 from tablekeep_rules.packs.rulebook import Rulebook
 
-_REASON = re.compile(r"$|(?:at|for|from|in|on|to)\b", re.I)
 _VERB = re.compile(r"(?:(buy|bought)|found) +(?=\S)", re.I)
 _PRICE = re.compile(r"(.*\S) (?:for|at|@) (\$?\d.*?)( each| apiece)?", re.I)
 
@@ -107,25 +107,6 @@ def _as_money(gear: Gear, game: Game) -> Coins:
         return {}
     coin = coin_called(gear.name, game)
     return added({}, {coin: 1} if coin else read_sum(gear.name, game) or {}, gear.count)
-
-
-def sum_and_reason(line: str, game: Game) -> tuple[Coins, str]:
-    """Splits a line such as "12 gp at the pier". A bare number is in the game's first coin."""
-    words = line.split()
-    starts = [(" ".join(words[:n]), " ".join(words[n:])) for n in range(len(words), 0, -1)]
-    for start, reason in starts:
-        coins = typed_sum(start.rstrip(",:"), game)
-        # In "12 ep", the word may be a coin that this game lacks.
-        is_clear = len(game.coins) == 1 or not start[-1].isdigit() or _REASON.match(reason)
-        if coins and any(coins.values()) and is_clear:
-            return coins, reason
-    raise TablekeepError(f"Begin with a sum, such as 12 {game.coins[0]}.")
-
-
-def typed_sum(text: str, game: Game) -> Coins | None:
-    """Reads a sum, in which a bare number is in the game's first coin."""
-    is_bare = game.coins and text.replace(",", "").strip().isdigit()
-    return read_sum(f"{text} {game.coins[0]}" if is_bare else text, game)
 
 
 def priced(line: str, rulebook: Rulebook) -> Shopping:

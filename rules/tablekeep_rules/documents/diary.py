@@ -18,7 +18,7 @@ from tablekeep_rules.documents.document import new_id
 
 # Each evening's text, by its date.
 Diary = dict[Annotated[str, AfterValidator(lambda day: date.fromisoformat(day).isoformat())], str]
-NOTE, MONEY = "note", "money"
+NOTE, MONEY, ROLL = "note", "money", "roll"
 # The reason for the XP that a character is made with, which is no part of play.
 STARTING_XP = "Earlier adventures"
 # Play that runs past midnight belongs to the evening on which it began.
@@ -79,6 +79,10 @@ def lines_on(diary: Diary, evening: str) -> list[Line]:
 def latest_first(diary: Diary) -> Iterator[Line]:
     for evening in sorted(diary, reverse=True):
         yield from reversed(lines_on(diary, evening))
+
+
+def by_id(diary: Diary) -> dict[str, Line]:
+    return {line.id: line for line in latest_first(diary)}
 
 
 def with_lines(diary: Diary, lines: Iterable[Line]) -> Diary:

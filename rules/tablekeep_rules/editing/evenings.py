@@ -18,8 +18,8 @@ from tablekeep_rules.documents.diary import Line
 from tablekeep_rules.documents.evening import Evening
 from tablekeep_rules.wording import as_counted, in_words
 
-# The kinds of line in a campaign's diary. Only the first two are for the players' ears.
-TOLD, LOOT, ASIDE, ROLL = "told", "loot", "aside", "roll"
+# The kinds of line in a campaign's diary, besides rolls. Only the first two are for the players.
+TOLD, LOOT, ASIDE = "told", "loot", "aside"
 # The kinds of line that the record takes from a character's diary, as a fight's end tells them.
 _MILESTONES = ("fight", "death", "xp", "level")
 _AT_ONCE = timedelta(minutes=1)

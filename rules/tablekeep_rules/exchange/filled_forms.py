@@ -15,7 +15,7 @@ from urllib.parse import unquote
 from tablekeep_rules.building import blank_character
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.exchange.form_boxes import Box, Filler
+from tablekeep_rules.exchange.form_boxes import Box, BoxReader
 from tablekeep_rules.exchange.parsed_file import ParsedFile, check_count
 from tablekeep_rules.exchange.text import quoted
 from tablekeep_rules.packs.build_steps import CLASS, GEAR
@@ -101,7 +101,7 @@ def filled_in(
     Those boxes are kept in its notes.
     """
     rulebook = rulebook.under(character.house_rules).carrying([character])
-    filler, doubts = Filler(character, form.boxes, rulebook), []
+    filler, doubts = BoxReader(character, form.boxes, rulebook), []
     stats = rulebook.game.stats
 
     def turn(box: Box) -> tuple[int, bool]:

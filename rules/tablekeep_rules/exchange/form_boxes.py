@@ -74,7 +74,7 @@ def _named(typed: str, entries: Iterable[Entry]) -> Entry | None:
     return next((e for e in entries if wanted in (squashed(e.name), squashed(e.id))), None)
 
 
-class Filler:
+class BoxReader:
     """Changes a character box by box. A box that it cannot use raises, and changes nothing."""
 
     def __init__(self, character: Character, boxes: Sequence[Box], rulebook: Rulebook) -> None:

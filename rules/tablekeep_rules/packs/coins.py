@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Mapping
 from itertools import pairwise
 
+from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.entries import Entry
 from tablekeep_rules.packs.game import Game
 
@@ -14,6 +15,7 @@ from tablekeep_rules.packs.game import Game
 Coins = Mapping[str, int]
 
 _METALS = {"gp": "gold", "sp": "silver", "cp": "copper", "$": "dollars"}
+_REASON = re.compile(r"$|(?:at|for|from|in|on|to)\b", re.I)
 _NUMBER = r"\d{1,3}(?:,\d{3}){1,2}|\d{1,9}"
 
 
@@ -34,6 +36,25 @@ def read_sum(text: str, game: Game) -> dict[str, int] | None:
             number.replace(",", "")
         )
     return None if before or not found or "" in found else dict(found)
+
+
+def sum_and_reason(line: str, game: Game) -> tuple[Coins, str]:
+    """Splits a line such as "12 gp at the pier". A bare number is in the game's first coin."""
+    words = line.split()
+    starts = [(" ".join(words[:n]), " ".join(words[n:])) for n in range(len(words), 0, -1)]
+    for start, reason in starts:
+        coins = typed_sum(start.rstrip(",:"), game)
+        # In "12 ep", the word may be a coin that this game lacks.
+        is_clear = len(game.coins) == 1 or not start[-1].isdigit() or _REASON.match(reason)
+        if coins and any(coins.values()) and is_clear:
+            return coins, reason
+    raise TablekeepError(f"Begin with a sum, such as 12 {game.coins[0]}.")
+
+
+def typed_sum(text: str, game: Game) -> Coins | None:
+    """Reads a sum, in which a bare number is in the game's first coin."""
+    is_bare = game.coins and text.replace(",", "").strip().isdigit()
+    return read_sum(f"{text} {game.coins[0]}" if is_bare else text, game)
 
 
 def sum_text(coins: Coins, game: Game) -> str:

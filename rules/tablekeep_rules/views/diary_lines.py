@@ -57,7 +57,7 @@ def _xp_words(award: Award) -> tuple[str, str]:
 
 def after_merge(mine: Character, merged: Character, source: str, game: Game) -> Character:
     """Makes a merged diary agree with the sheet, and writes down the merge and what it moved."""
-    old, new = ({line.id: line for line in diary.latest_first(c.diary)} for c in (mine, merged))
+    old, new = diary.by_id(mine.diary), diary.by_id(merged.diary)
     arrived = [line for key, line in new.items() if key not in old]
     true, written = _milestones(merged), Counter((e.text, e.result) for e in new.values())
     doubtful = {(each.text, each.result) for each in arrived} | {*(_milestones(mine) - true)}

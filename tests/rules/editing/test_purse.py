@@ -13,6 +13,7 @@ from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.library.parse_document import read_document
 from tablekeep_rules.library.rulebook_cache import RulebookCache
 from tablekeep_rules.packs import coins
+from tablekeep_rules.packs.coins import sum_and_reason
 
 DEEDS = RulebookCache().for_game("deeds")
 GAME = DEEDS.game
@@ -64,11 +65,11 @@ def test_money_that_is_listed_as_gear_joins_the_purse_and_goods_do_not():
 @pytest.mark.parametrize("typed", ["", "ale", "0 gp", "2.5 gp", "1,5 gp", "1d6 gp", "12 ep"])
 def test_what_is_no_sum_is_refused(typed):
     with pytest.raises(TablekeepError):
-        purse.sum_and_reason(typed, GAME)
+        sum_and_reason(typed, GAME)
 
 
 def test_a_sum_is_told_from_its_reason():
-    read = purse.sum_and_reason("3 gp, 5 silver 2 nights at the inn", GAME)
+    read = sum_and_reason("3 gp, 5 silver 2 nights at the inn", GAME)
     assert read == ({"gp": 3, "sp": 5}, "2 nights at the inn")
 
 

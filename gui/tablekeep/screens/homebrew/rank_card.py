@@ -11,7 +11,7 @@ from tablekeep_rules.packs.catalogue import Definition
 from tablekeep_rules.packs.rulebook import Rulebook
 
 if TYPE_CHECKING:
-    from tablekeep.screens.playtest.running import Running
+    from tablekeep.screens.playtest.running import PlaytestProgress
     from tablekeep_rules.simulation.playtest.report import Report
 
 _NOT_RANKED = ("table", "ruling", "house-rule", "condition", "basics")
@@ -30,11 +30,11 @@ class RankCard(w.Card):
         self._text, self._is_asked = "", False
 
     @cached_property
-    def running(self) -> Running:
+    def running(self) -> PlaytestProgress:
         """Returns the progress bar, which brings the simulator with it and so is made late."""
-        from tablekeep.screens.playtest.running import Running
+        from tablekeep.screens.playtest.running import PlaytestProgress
 
-        running = Running()
+        running = PlaytestProgress()
         running.reported.connect(self._show_report)
         running.failed.connect(self._said.setText)
         self.body.insertWidget(1, running)

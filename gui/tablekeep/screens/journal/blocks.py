@@ -12,6 +12,7 @@ from tablekeep import widgets as w
 from tablekeep.screens.journal.showing import with_show_button
 from tablekeep.screens.journal.shown_page import TEXT_SIZE, Prose, ShownPage, widget_of
 from tablekeep.theme import RADIUS, Space, TypeSize, colour, scaled, wash
+from tablekeep.widgets.painting import paint_rounded
 from tablekeep_rules.pages import model
 from tablekeep_rules.views.secrets import for_players
 
@@ -45,10 +46,9 @@ class Aside(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(wash(self._tone, 0.08))
-            painter.drawRoundedRect(self.rect().adjusted(-RADIUS, 0, 0, 0), RADIUS, RADIUS)
+            paint_rounded(
+                painter, self.rect().adjusted(-RADIUS, 0, 0, 0), RADIUS, wash(self._tone, 0.08)
+            )
             painter.fillRect(0, 0, Space.XS, self.height(), colour(self._tone))
 
 

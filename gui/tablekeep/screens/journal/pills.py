@@ -7,7 +7,7 @@ from PySide6.QtGui import QGuiApplication, QImage, QPainter
 
 from tablekeep.screens.journal.shown_page import ShownPage, follow, html_of
 from tablekeep.theme import Look, TypeSize, current_look, paint_icon, scaled, wash
-from tablekeep.widgets.painting import paint_text, text_width
+from tablekeep.widgets.painting import paint_rounded, paint_text, text_width
 from tablekeep_rules.editing.journal.rolls import CheckSpan, DiceSpan
 
 
@@ -33,10 +33,7 @@ def _pill(text: str, icon: str, ratio: float, look: Look) -> str:
     image.setDevicePixelRatio(ratio)
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(wash("accent"))
-        painter.drawRoundedRect(area, height / 2, height / 2)
+        paint_rounded(painter, area, height / 2, wash("accent"))
         paint_icon(painter, QRectF(edge, (height - side) / 2, side, side), icon, "accent")
         lettered = QRectF(area.width() - edge - words, 0, words, height)
         paint_text(painter, lettered, text, "accent", bold=True)

@@ -7,12 +7,11 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from tablekeep.theme import Space, TypeSize, colour, scaled, wash
-from tablekeep.widgets.painting import CENTRE, paint_text, text_width
+from tablekeep.widgets.painting import CENTRE, RIGHT, paint_text, text_width
 from tablekeep_rules.simulation.playtest.ranking import signed
 from tablekeep_rules.simulation.playtest.report import Ranked, places_on_a_chart
 
 _ROW, _COLUMN, _MOST_LEVELS = 22, 34, 3
-_RIGHT = Qt.AlignmentFlag.AlignRight
 
 
 class RankingChart(QWidget):
@@ -46,13 +45,13 @@ class RankingChart(QWidget):
                 cells = [f"L{level}", *(scores.get(each.id, "") for each in self.ranking)]
                 for line, cell in enumerate(cells):
                     area = QRectF(right + nth * column, line * row, column, row)
-                    paint_text(painter, area, cell, "muted", size=small, align=_RIGHT)
+                    paint_text(painter, area, cell, "muted", size=small, align=RIGHT)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for each, figure, places in zip(self.ranking, self._figures, self._places, strict=True):
                 track.translate(0, row)
                 paint_text(painter, QRectF(0, track.top(), names, row), each.name)
                 area = QRectF(track.right(), track.top(), figures, row)
-                paint_text(painter, area, figure, size=small, align=_RIGHT)
+                paint_text(painter, area, figure, size=small, align=RIGHT)
                 _paint_interval(painter, track, places)
 
 

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from tablekeep import widgets as w
 from tablekeep.screens.playtest.chart import RankingChart
-from tablekeep.screens.playtest.running import Running, fight_button, levels_of
+from tablekeep.screens.playtest.running import PlaytestProgress, fight_button, levels_of
 from tablekeep.theme import Space
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.game_choice import GameChoice
@@ -49,7 +49,7 @@ class PlaytestPanel(w.LivePage):
         self._more_levels = w.check_box("Other levels too")
         self._play = w.button("Playtest", self._begin, kind="primary", icon="play")
         self._print = w.button("Print…", self._open_printing, icon="print")
-        self.running, self._notice, self._shown = Running(), w.Banner(), w.column()
+        self.running, self._notice, self._shown = PlaytestProgress(), w.Banner(), w.column()
         fields = ((w.labelled(self._game), 2), (w.labelled(self._test), 3), self._level_field)
         choices = w.row(*fields, w.labelled(self._length), w.labelled(self._seed))
         buttons = w.row(self._play, self._more_levels, (self.running, 9), w.STRETCH, self._print)

@@ -26,7 +26,7 @@ def levels_of(game: Game) -> list[tuple[int, str]]:
     return [(level, f"Level {level}") for level in sorted(levels, key=lambda level: not level)]
 
 
-class Running(QWidget):
+class PlaytestProgress(QWidget):
     """This plays playtests one after another, and is on show only while it does."""
 
     reported = Signal(object)

@@ -6,7 +6,6 @@ from functools import partial
 
 from tablekeep import widgets as w
 from tablekeep.workspace import Workspace
-from tablekeep_rules.building import allowances
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.views.sheet import Sheet
 
@@ -23,7 +22,13 @@ class AllowButton(w.Button):
         self.hide()
 
     def show_sheet(self, sheet: Sheet) -> None:
-        self.offer(sheet.source.id, allowances.objections(sheet.who) if sheet.problems else [])
+        warnings = []
+        if sheet.problems:
+            # A start with a sound sheet does without the builder.
+            from tablekeep_rules.building.allowances import objections
+
+            warnings = objections(sheet.who)
+        self.offer(sheet.source.id, warnings)
 
     def offer(self, character_id: str, warnings: list[str]) -> None:
         self._id, self._warnings = character_id, warnings
@@ -41,5 +46,7 @@ class AllowButton(w.Button):
         w.drop_down(self._menu, self)
 
     def _allow(self, warnings: list[str]) -> None:
+        from tablekeep_rules.building.allowances import allowing
+
         if own := self._workspace.get(Character, self._id):
-            self._workspace.save(allowances.allowing(own, warnings), label="My GM allows this")
+            self._workspace.save(allowing(own, warnings), label="My GM allows this")

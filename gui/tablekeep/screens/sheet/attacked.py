@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from tablekeep import widgets as w
 from tablekeep.screens.sheet.block import BlockView, Personalise, RequestHandler
 from tablekeep.theme import CARD_RADIUS, Space, colour, scaled, wash
-from tablekeep.widgets.painting import text_width
+from tablekeep.widgets.painting import paint_rounded, text_width
 from tablekeep.widgets.pool import Option, OptionButtons
 from tablekeep_rules.dice.syntax import MAX_NUMBER
 from tablekeep_rules.dice.typed_number import Reading, read_number, within
@@ -154,8 +154,5 @@ class AttackedBlock(BlockView):
         ) != self._go.styleSheet():
             self._go.setStyleSheet(ground)
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(colour(self._tone))
-            painter.setBrush(wash(self._tone))
             edge = QRectF(self._card.geometry()).adjusted(0.5, 0.5, -0.5, -0.5)
-            painter.drawRoundedRect(edge, CARD_RADIUS, CARD_RADIUS)
+            paint_rounded(painter, edge, CARD_RADIUS, wash(self._tone), edge=colour(self._tone))

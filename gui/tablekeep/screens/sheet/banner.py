@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QBrush, QColor, QLinearGradient, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.screens.sheet.portraits import portrait_bytes
 from tablekeep.theme import CARD_RADIUS, Space, colour, scaled
-from tablekeep.widgets.painting import paint_avatar, paint_bar
+from tablekeep.widgets.painting import paint_avatar, paint_bar, paint_rounded
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.views.emblems import emblem_of
 from tablekeep_rules.views.sheet import EffectChip, Sheet
@@ -33,9 +33,8 @@ class _Portrait(QAbstractButton):
         with QPainter(self) as painter:
             paint_avatar(painter, self.rect(), *self.face)
             if self.hasFocus():
-                painter.setPen(QPen(colour("text"), 2))
-                painter.setBrush(Qt.BrushStyle.NoBrush)
-                painter.drawRoundedRect(self.rect().adjusted(1, 1, -1, -1), Space.L, Space.L)
+                pen = QPen(colour("text"), 2)
+                paint_rounded(painter, self.rect().adjusted(1, 1, -1, -1), Space.L, edge=pen)
 
 
 class SheetBanner(QWidget):
@@ -86,10 +85,7 @@ class SheetBanner(QWidget):
         for nth, each in enumerate(colours):
             ground.setColorAt(nth / (len(colours) - 1), each)
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(ground)
-            painter.drawRoundedRect(self.rect(), CARD_RADIUS + 3, CARD_RADIUS + 3)
+            paint_rounded(painter, self.rect(), CARD_RADIUS + 3, QBrush(ground))
             if self._figures.isHidden():
                 return
             bar = QRectF(self._figures.geometry())

@@ -10,7 +10,7 @@ from tablekeep import widgets as w
 from tablekeep.screens.sheet.portraits import portrait_bytes
 from tablekeep.screens.sheet.roster import Roster
 from tablekeep.theme import RADIUS, colour, scaled
-from tablekeep.widgets.painting import paint_avatar
+from tablekeep.widgets.painting import paint_avatar, paint_rounded
 from tablekeep.widgets.pool import WidgetPool
 from tablekeep.workspace import Workspace
 from tablekeep_rules.documents.character import Character
@@ -41,13 +41,11 @@ class _Face(QAbstractButton):
             inside = self.rect().adjusted(3, 3, -3, -3)
             paint_avatar(painter, inside, name, portrait_bytes(portrait), tone)
             if self._is_open or self.hasFocus():
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.setPen(QPen(colour("text" if self.hasFocus() else tone), 2))
-                painter.setBrush(Qt.BrushStyle.NoBrush)
-                painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), RADIUS, RADIUS)
+                pen = QPen(colour("text" if self.hasFocus() else tone), 2)
+                paint_rounded(painter, QRectF(self.rect()).adjusted(1, 1, -1, -1), RADIUS, edge=pen)
 
 
-class Faces(WidgetPool[_Face]):
+class CharacterSwitcher(WidgetPool[_Face]):
     """Shows the first few in the list, and nothing for a lone character."""
 
     def __init__(self, workspace: Workspace, roster: Roster) -> None:

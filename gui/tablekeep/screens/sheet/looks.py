@@ -53,7 +53,7 @@ class _Swatch(QAbstractButton):
                 paint_icon(painter, self.rect().adjusted(6, 6, -6, -6), "check", "on_accent")
 
 
-class Looks(CharacterTab):
+class PortraitAndColour(CharacterTab):
     """Shows the portrait beside its buttons and a row of colours."""
 
     def __init__(self, workspace: Workspace) -> None:

@@ -14,7 +14,7 @@ from tablekeep.workspace import Workspace
 from tablekeep_rules.building import purse
 from tablekeep_rules.dice.syntax import MAX_NUMBER
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.packs.coins import rates_text, sum_text
+from tablekeep_rules.packs.coins import rates_text, sum_and_reason, sum_text
 from tablekeep_rules.packs.entries import spoken
 
 
@@ -69,7 +69,7 @@ class MoneyCard(CharacterTab):
         typed_sign = typed[0] if typed.startswith(("+", "-")) else ""
         self._line.setFocus()
         try:
-            coins, why = purse.sum_and_reason(typed.removeprefix(typed_sign), game)
+            coins, why = sum_and_reason(typed.removeprefix(typed_sign), game)
         except TablekeepError as error:
             w.refuse(self._line, str(error))
             return

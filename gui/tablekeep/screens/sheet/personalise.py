@@ -13,8 +13,9 @@ from tablekeep import widgets as w
 from tablekeep.screens.builder.section import SectionHost
 from tablekeep.screens.builder.step_view import StepView
 from tablekeep.screens.sheet.block import Personalise
-from tablekeep.screens.sheet.looks import Looks
+from tablekeep.screens.sheet.looks import PortraitAndColour
 from tablekeep.theme import scaled
+from tablekeep.widgets.buttons import ENTER
 from tablekeep.workspace import Workspace
 from tablekeep_rules.building import personal
 from tablekeep_rules.building.preview import Build
@@ -67,7 +68,7 @@ class LooksDialog(_LiveDialog):
 
     def __init__(self, parent: QWidget, workspace: Workspace, build: Build) -> None:
         super().__init__(parent, "Portrait and colour", workspace, build)
-        self._looks = Looks(workspace)
+        self._looks = PortraitAndColour(workspace)
         w.add(self.body, self._looks)
         self.show_build(build)
 
@@ -112,7 +113,7 @@ class FormDialog(_LiveDialog):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Closes on Enter only where there is nothing more to fill in."""
-        if self._is_one_field or event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if self._is_one_field or event.key() not in ENTER:
             super().keyPressEvent(event)
 
     def _apply(self, edit: Edit, label: str, merges: Hashable) -> None:

@@ -16,6 +16,7 @@ from tablekeep.screens.sheet.questions import Questions
 from tablekeep.screens.sheet.riders import Riders
 from tablekeep.theme import CARD_RADIUS, Space, wash
 from tablekeep.widgets.buttons import ENTER
+from tablekeep.widgets.painting import paint_rounded
 from tablekeep.widgets.pool import WidgetPool
 from tablekeep.workspace.stages import Stage
 from tablekeep_rules.engine.fight.draft import Answer
@@ -257,7 +258,6 @@ class RollPanel(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(wash(self._current()[1].tone, 0.09))
-            painter.drawRoundedRect(QRectF(self.rect()), CARD_RADIUS, CARD_RADIUS)
+            paint_rounded(
+                painter, QRectF(self.rect()), CARD_RADIUS, wash(self._current()[1].tone, 0.09)
+            )

@@ -11,7 +11,7 @@ from PySide6.QtGui import QHideEvent, QKeySequence, QPaintEvent, QResizeEvent, Q
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from tablekeep import widgets as w
-from tablekeep.screens.sheet.faces import Faces
+from tablekeep.screens.sheet.faces import CharacterSwitcher
 from tablekeep.screens.sheet.menu import CharacterMenu, export_menu
 from tablekeep.screens.sheet.roster import Roster
 from tablekeep.screens.sheet.undoing import SheetUndo
@@ -42,7 +42,7 @@ class CharactersScreen(Screen):
         self._undoing = SheetUndo(workspace.undo_stack)
         self._painted = self._building = self._narrow = self._list_wanted = False
         self.roster, self._menu = Roster(workspace), CharacterMenu(self)
-        self._faces = Faces(workspace, self.roster)
+        self._faces = CharacterSwitcher(workspace, self.roster)
         self._faces.setParent(self)
         self.needs_room = bool(self.roster.list.source.rowCount())
         self._beside = w.row(self.roster, (blank := QWidget(), 1), gap=0)

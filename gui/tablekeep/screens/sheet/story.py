@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu
 from tablekeep import widgets as w
 from tablekeep.screens.sheet.board import Board, Lane
 from tablekeep.screens.sheet.line_list import LineList
-from tablekeep.screens.sheet.looks import Looks
+from tablekeep.screens.sheet.looks import PortraitAndColour
 from tablekeep.screens.sheet.tab import CharacterTab
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
@@ -55,7 +55,7 @@ class StoryTab(CharacterTab):
         return w.Card(*parts, title=title, margin=Space.M)
 
     def _build_identity(self) -> w.Card:
-        self._looks, self._details = Looks(self.workspace), w.muted(wrap=True)
+        self._looks, self._details = PortraitAndColour(self.workspace), w.muted(wrap=True)
         names = w.row(w.labelled(self._fields["name"]), w.labelled(self._fields["player"]))
         return w.Card(names, self._looks, self._details, margin=Space.M)
 

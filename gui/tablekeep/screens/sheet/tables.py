@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -10,7 +10,7 @@ from tablekeep import widgets as w
 from tablekeep.screens.sheet.block import BlockView, RequestHandler
 from tablekeep.screens.sheet.blocks import titled_card
 from tablekeep.theme import Space, TypeSize, colour, scaled, wash
-from tablekeep.widgets.painting import CENTRE, paint_text, text_width
+from tablekeep.widgets.painting import CENTRE, paint_rounded, paint_text, text_width
 from tablekeep_rules.packs.look import SheetBlock
 from tablekeep_rules.views.sheet import Sheet
 from tablekeep_rules.views.special_blocks import Lit, ResultTable, result_table
@@ -79,9 +79,7 @@ class TableGrid(QWidget):
 
     @staticmethod
     def _fill(painter: QPainter, area: QRectF, ground: QColor) -> None:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(ground)
-        painter.drawRoundedRect(area, Space.XS, Space.XS)
+        paint_rounded(painter, area, Space.XS, ground)
 
 
 class TableBlock(BlockView):

@@ -23,11 +23,6 @@ _ONE_CLICK = 0.5
 _NOTE_ALONE, _WITH_A_LINE = 40, 100
 
 
-def _as_line(roll: PastRoll) -> diary.Line:
-    at = datetime.fromtimestamp(roll.when).isoformat()
-    return diary.Line(at, f"roll {roll.id}", "roll", roll.title, roll.result)
-
-
 def _is_of(line: diary.Line, roll: PastRoll) -> bool:
     """Returns whether a line was written by the same click as a roll of the character's."""
     if line.kind != "play" or not roll.who:
@@ -64,7 +59,7 @@ class Tonight(w.LivePage):
         character, evening = self._workspace.get(Character, self._id), diary.this_evening()
         lines = diary.lines_on(character.diary, evening) if character else []
         rolls = self._workspace.rolls.of(self._id)[:_MOST_SHOWN]
-        rolled = [line for line in map(_as_line, rolls) if line.evening == evening]
+        rolled = [line for roll in rolls if (line := roll.as_line()).evening == evening]
         # A roll already tells what it did.
         lines = [each for each in lines if not any(_is_of(each, roll) for roll in rolls)]
         own = f"{character.name}: " if character else ""

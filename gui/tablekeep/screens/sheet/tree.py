@@ -24,6 +24,7 @@ from tablekeep.screens.sheet.block import (
 )
 from tablekeep.screens.sheet.blocks import titled_card
 from tablekeep.theme import Space, TypeSize, colour, scaled, wash
+from tablekeep.widgets.buttons import ENTER
 from tablekeep.widgets.painting import CENTRE, paint_text
 from tablekeep.widgets.tabbing import ARROW_STEPS
 from tablekeep_rules.packs.look import SheetBlock
@@ -71,7 +72,7 @@ class EntryTree(QWidget):
         return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self._current and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+        if self._current and event.key() in (*ENTER, Qt.Key.Key_Space):
             self.chosen.emit(self._current)
         elif event.key() not in ARROW_STEPS:
             super().keyPressEvent(event)

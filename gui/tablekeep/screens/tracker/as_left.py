@@ -14,7 +14,7 @@ _FOLDS, _TEXT = Setting("folds"), Setting("handout")
 _PICTURE = "handout-picture"
 
 
-class AsLeft:
+class FightScreenMemory:
     """Keeps the folds of the fight that was last folded, and the handout."""
 
     @cached_property

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.screens.tracker import keys
-from tablekeep.screens.tracker.as_left import AsLeft
+from tablekeep.screens.tracker.as_left import FightScreenMemory
 from tablekeep.shell.screen import NEW, Screen
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.handout import Handout
@@ -37,7 +37,7 @@ class FightScreen(Screen):
         self.player_view: PlayerView | None = None
         self.handout_dialog: HandoutDialog | None = None
         self._list: FightList | None = None
-        self._as_left = AsLeft()
+        self._as_left = FightScreenMemory()
         # Where the workspace's undo stack stood when the open fight ended.
         self._undo_index_at_end: int | None = None
         self._stack = QStackedLayout(self)

@@ -13,7 +13,6 @@ from tablekeep.screens.treasure.takers import ItemList, Taker
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.tree import descendants
 from tablekeep.workspace import Workspace, attendance
-from tablekeep_rules.building import purse
 from tablekeep_rules.dice.syntax import MAX_NUMBER
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character
@@ -23,7 +22,7 @@ from tablekeep_rules.editing import treasure
 from tablekeep_rules.editing.treasure import STASH, Division, Find, Holder
 from tablekeep_rules.editing.treasure_text import item_text, listed, read_treasure
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.packs.coins import sum_text
+from tablekeep_rules.packs.coins import sum_and_reason, sum_text
 from tablekeep_rules.wording import first_few
 
 _HOW = "Drag an item to someone, or choose it and press their number."
@@ -155,7 +154,7 @@ class HandOut(w.Dialog):
         division.use(treasure.held_by(self._standing(self._giver), rulebook))
         division.coins, rest = {}, ""
         if typed.strip() and game.coins:
-            division.coins, rest = purse.sum_and_reason(typed, game)
+            division.coins, rest = sum_and_reason(typed, game)
         if rest or (typed.strip() and not game.coins):
             raise TablekeepError("Type only coins here, and choose items below.")
         if division.coins and not (division.sharers or division.clears):
