@@ -67,13 +67,16 @@ def unreadable(name: str, error: OSError) -> TablekeepError:
 
 def read_file(path: Path, limit: int = limits.MAX_FILE_BYTES) -> bytes:
     """Returns the bytes of a file that a user hands over, within a limit."""
+    data = bytearray()
     try:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            # Asked for the whole limit at once, Windows would set that much memory aside.
+            while len(data) <= limit and (piece := file.read(limits.MEGABYTE // 16)):
+                data += piece
     except OSError as error:
         raise unreadable(path.name or str(path.absolute()), error) from error
     check_size(len(data), path.name, limit)
-    return data
+    return bytes(data)
 
 
 def check_size(size: int, source: str, limit: int = limits.MAX_FILE_BYTES) -> None:
