@@ -80,9 +80,7 @@ _TAGGED = Clause("tagged {tags:words}", "Tags", {"tags": []})
 _RIDES = ("use", "rider", "situation")
 _PAID = (
     Clause("for {cost:cost}", "A cost", {"cost": {}}),
-    Clause(
-        "simulated if {assumed:condition}", "Simulated if…", {"assumed": "in_combat"}
-    ),
+    Clause("simulated if {assumed:condition}", "Simulated if…", {"assumed": "in_combat"}),
     Clause("priced as {cost_text:text}", "The cost in your own words", {"cost_text": ""}),
     Clause(
         "limited to {limit:amount} {per:periods}", "Limited uses", {"limit": 1, "per": "combat"}
