@@ -16,7 +16,7 @@ from tablekeep_rules.editing.journal.booklet import Booklet, links_in, pages_of
 from tablekeep_rules.editing.journal.targets import Targets
 from tablekeep_rules.editing.new_game import starters
 from tablekeep_rules.packs.rulebook import Rulebook
-from tablekeep_rules.pages.model import Page
+from tablekeep_rules.pages.model import Block, Page
 
 _DENSITY = Density(9.5, 5, 52, 1)
 # A page of the journal with more letters than this opens a chapter. Shorter ones share columns.
@@ -36,6 +36,10 @@ def compose_booklet(booklet: Booklet, targets: Targets, options: Options) -> Wor
         flow.pour(waiting, 2)
         waiting.clear()
 
+    def spans_the_page(block: Block) -> bool:
+        is_a_letter = booklet.is_recap and len(booklet.paths) == 1
+        return is_a_letter or writer.wants_the_whole_width(block)
+
     for page in pages_of(booklet, targets, players=options.for_players):
         if not pages or len(page.whole_text) > _CHAPTER_LETTERS:
             pour_what_waits()
@@ -45,7 +49,7 @@ def compose_booklet(booklet: Booklet, targets: Targets, options: Options) -> Wor
         else:
             waiting += writer.title(page.name, 17, column)
         pages.append(page)
-        for is_wide, blocks in groupby(page.blocks, writer.wants_the_whole_width):
+        for is_wide, blocks in groupby(page.blocks, spans_the_page):
             if is_wide:
                 pour_what_waits()
                 flow.pour(writer.blocks(blocks, flow.width, pen.body))

@@ -180,11 +180,13 @@ class PrintDialog(QDialog):
         return offer._replace(documents=(table or Character.model_validate({"system": system}),))
 
     def _choose(self) -> None:
-        kind, documents, _ = self._offer()
+        kind, documents, booklet = self._offer()
         novices = novices_among(characters_in(documents, self._context), self._context)
         self._game_row.setVisible(kind in ("blank", "reference"))
         self._fillable.setVisible(kind not in ("reference", "report", "graveyard"))
         self._for_players.setVisible(kind == "booklet")
+        if booklet and booklet.is_recap:
+            self._for_players.setChecked(True)
         self._four_up.setVisible(kind == "blank" or (kind == "sheets" and len(novices) > 1))
         self._four_up.setChecked(kind == "sheets")
         self.preview.verticalScrollBar().setValue(0)

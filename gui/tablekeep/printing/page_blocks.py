@@ -109,12 +109,14 @@ class BlockWriter:
         return self._boxed(inside, width, self.pen.accent, self.pen.tint)
 
     def _callout(self, callout: model.Callout, width: float) -> list[Piece]:
-        pen, room, is_secret = self.pen, _within(width), callout.kind.startswith("secret")
+        pen, room, is_secret = self.pen, _within(width), callout.gm_only
         colour = GREY if is_secret else pen.accent
         title, pips = self._runs(callout.spans, pen.strong), []
         if isinstance(callout, Clock) and (count := count_in(callout.text)):
             title, pips = [(count.name, pen.strong)], [self._clock(count.filled, count.size, room)]
-        tag = f"{callout.kind.upper()}  ", pen.tag._replace(colour=colour)
+        # Its own title says more than "note" or "quote" does.
+        is_plain = title and callout.kind in ("note", "info", "quote", "cite") and not is_secret
+        tag = "" if is_plain else f"{callout.kind.upper()}  ", pen.tag._replace(colour=colour)
         head = [Piece(line, clings=True) for line in set_lines([tag, *title], room)]
         inside = self.blocks(callout.blocks, room, pen.body)
         inside[:1] = [each._replace(gap=2) for each in inside[:1]]

@@ -111,6 +111,7 @@ class Manual(QDialog):
         w.fit_to_screen(self, QSize(scaled(1020), scaled(660)))
 
         self.search.textChanged.connect(self.pages.proxy.search)
+        self.search.returnPressed.connect(self._open_found)
         self.pages.current_changed.connect(self._show)
         self.reader.anchorClicked.connect(self._follow)
         self.pages.select_first()
@@ -123,6 +124,14 @@ class Manual(QDialog):
             self._show(self.pages.current)
             bar.setValue(place)
         super().changeEvent(event)
+
+    def _open_found(self) -> None:
+        """Goes to the words: on the page that is chosen, or else on the first that has them."""
+        if not self.pages.current:
+            self.pages.select_first()
+        if not self.reader.find(words := self.search.text().strip()):
+            self._show(self.pages.current)
+            self.reader.find(words)
 
     def _show(self, page: HelpPage | None) -> None:
         if page:

@@ -9,12 +9,11 @@ from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.diary import Line, new_line
 from tablekeep_rules.documents.evening import Evening
-from tablekeep_rules.editing import evenings
+from tablekeep_rules.editing import evenings, recap
+from tablekeep_rules.editing.treasure_text import in_a_sentence
 
 if TYPE_CHECKING:
     from tablekeep.workspace.workspace import Workspace
-
-RECAPS = "Recaps"
 
 
 def note(workspace: Workspace, sentence: str, *, in_recap: bool = False, label: str = "") -> None:
@@ -24,26 +23,40 @@ def note(workspace: Workspace, sentence: str, *, in_recap: bool = False, label: 
         workspace.save(campaign.noting(line), label=label or None)
 
 
+def note_handout(workspace: Workspace, text: str, picture: str) -> None:
+    """Keeps what the players were shown during an evening, for its recap."""
+    if (campaign := workspace.campaign) and evenings.under_way(campaign):
+        shown = ((evenings.READ_OUT, text), (evenings.PICTURE, picture))
+        workspace.save(campaign.noting(*(new_line(*e) for e in shown if e[1])), label=None)
+
+
 def record(workspace: Workspace, campaign: Campaign, evening: Evening) -> list[evenings.Happening]:
     rolls = () if evening.ended else _rolls(workspace, campaign)
     return evenings.record_of(evening, campaign, _cast(workspace, campaign, evening), rolls)
 
 
-def start(workspace: Workspace) -> None:
+def start(workspace: Workspace, page: str = "") -> None:
     if (campaign := workspace.campaign) and not evenings.under_way(campaign):
-        started = evenings.started(campaign, present(workspace, campaign))
+        started = evenings.started(campaign, present(workspace, campaign), page)
         workspace.save(started, label="Start the evening")
 
 
-def end(workspace: Workspace) -> str:
+def end(workspace: Workspace, page: str = "") -> str:
     """Ends the evening and drafts its recap, as one step to undo. Returns the recap's path."""
     if not (campaign := workspace.campaign):
         return ""
-    closed = evenings.ended(campaign, present(workspace, campaign), _rolls(workspace, campaign))
+    rolls = _rolls(workspace, campaign)
+    closed = evenings.ended(campaign, present(workspace, campaign), rolls, page)
     evening, path = closed.evenings[-1], ""
-    text = evenings.recap(evening, closed, _cast(workspace, closed, evening))
+    finds = " ".join(each.text for each in record(workspace, closed, evening))
+    stash = (
+        ""
+        if closed.stash.is_empty
+        else in_a_sentence(closed.stash, workspace.rulebook_for(closed), finds)
+    )
+    text = recap.draft(evening, closed, _cast(workspace, closed, evening), stash)
     with workspace.one_undo_step("End the evening"):
-        if path := workspace.pages.add(evenings.recap_title(evening, closed), text, RECAPS):
+        if path := workspace.pages.add(recap.title_of(evening, closed), text, recap.RECAPS):
             workspace.save(closed, label="End the evening")
     return path
 

@@ -145,6 +145,10 @@ class Pages(QObject):
     def _announce(self, edit: JournalEdit) -> None:
         for old, new in edit.moves.items():
             self.moved.emit(old, new)
+        campaign = self._workspace.campaign
+        if campaign and any(each.page in edit.moves for each in campaign.evenings):
+            moved = (e.changed(page=edit.moves.get(e.page, e.page)) for e in campaign.evenings)
+            self._workspace.save(campaign.changed(evenings=tuple(moved)), label=None)
         self._indexing.start()
         self.changed.emit()
         self._workspace.sync_soon()

@@ -84,8 +84,8 @@ class RollHistory(QObject):
         self._last_id = max((each.id for each in self.history), default=0)
 
     def of(self, character_id: str) -> list[PastRoll]:
-        """Returns a character's rolls, with those from the Dice screen."""
-        return [each for each in self.history if each.who in (character_id, "")]
+        """Returns a character's own rolls. Those from a page or Dice may be the GM's secrets."""
+        return [each for each in self.history if each.who == character_id]
 
     def made(self, who: str, title: str, result: str, total: str, faces: str = "") -> PastRoll:
         """Returns a roll of this moment, for `add`."""

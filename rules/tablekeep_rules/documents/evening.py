@@ -33,3 +33,5 @@ class Evening(Record):
     day: int = Field(default=1, ge=1)
     # The ids of the characters who were there.
     present: tuple[str, ...] = ()
+    # The path of the page from which it was run.
+    page: str = ""

@@ -1,12 +1,7 @@
-"""Starts and ends an evening, gathers its record from the diaries, and drafts its recap.
-
-The recap is made of the characters' own diary lines and of what the table was told, so it can
-name nothing that is hidden.
-"""
+"""Starts and ends an evening, and gathers its record from the diaries."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -16,14 +11,14 @@ from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.diary import Line
 from tablekeep_rules.documents.evening import Evening
-from tablekeep_rules.wording import as_counted, in_words
+from tablekeep_rules.wording import as_counted, cut_short, in_words
 
-# The kinds of line in a campaign's diary, besides rolls. Only the first two are for the players.
-TOLD, LOOT, ASIDE = "told", "loot", "aside"
+# The kinds of line in a campaign's diary that the players may hear, and those that they may not.
+TOLD, LOOT, GIFT, READ_OUT, PICTURE = "told", "loot", "gift", "read out", "picture"
+ASIDE, ROLL = "aside", "roll"
 # The kinds of line that the record takes from a character's diary, as a fight's end tells them.
 _MILESTONES = ("fight", "death", "xp", "level")
 _AT_ONCE = timedelta(minutes=1)
-_MARKUP = re.compile(r"[\\`*_\[\]<>#|~=%]")
 
 
 class Happening(NamedTuple):
@@ -32,6 +27,13 @@ class Happening(NamedTuple):
     at: datetime
     kind: str
     text: str
+
+    @property
+    def brief(self) -> str:
+        """A handout's line holds all its words or its path, which the record only mentions."""
+        if self.kind == READ_OUT:
+            return f"Showed “{cut_short(' '.join(self.text.split()), 50)}”"
+        return f"Showed {self.text.rpartition('/')[2]}" if self.kind == PICTURE else self.text
 
 
 def under_way(campaign: Campaign) -> Evening | None:
@@ -45,17 +47,21 @@ def tonight(campaign: Campaign) -> Evening:
     return under_way(campaign) or Evening(began=began, day=campaign.day)
 
 
-def started(campaign: Campaign, present: Iterable[Character]) -> Campaign:
-    new = Evening(began=datetime.now(), day=campaign.day, present=tuple(c.id for c in present))
+def started(campaign: Campaign, present: Iterable[Character], page: str = "") -> Campaign:
+    new = Evening(
+        began=datetime.now(), day=campaign.day, present=tuple(c.id for c in present), page=page
+    )
     return campaign.changed(evenings=(*campaign.evenings, new))
 
 
-def ended(campaign: Campaign, present: Iterable[Character], rolls: Iterable[Line]) -> Campaign:
+def ended(
+    campaign: Campaign, present: Iterable[Character], rolls: Iterable[Line], page: str = ""
+) -> Campaign:
     """Closes tonight's evening, and keeps its rolls, which the history of rolls will forget."""
     evening = tonight(campaign)
     came = tuple(dict.fromkeys((*evening.present, *(each.id for each in present))))
     earlier = campaign.evenings[:-1] if under_way(campaign) else campaign.evenings
-    closed = evening.changed(ended=datetime.now(), present=came)
+    closed = evening.changed(ended=datetime.now(), present=came, page=evening.page or page)
     kept = (each for each in rolls if _is_within(each, closed))
     return campaign.changed(evenings=(*earlier, closed)).noting(*kept)
 
@@ -78,26 +84,6 @@ def record_of(
         found.append(Happening(at, line.kind, _sentence(line, names, several=len(who) > 1)))
     order = {kind: place for place, kind in enumerate(_MILESTONES)}
     return sorted(found, key=lambda each: (each.at, order.get(each.kind, -1)))
-
-
-def recap_title(evening: Evening, campaign: Campaign) -> str:
-    return f"Day {evening.day}" + f" to {campaign.day}" * (campaign.day > evening.day)
-
-
-def recap(evening: Evening, campaign: Campaign, members: Sequence[Character]) -> str:
-    """Returns Markdown to read to the players, with a paragraph for each fight and its sequel."""
-    came = [each.shown_name for each in members if each.id in evening.present]
-    away = [c.shown_name for c in members if c.state.is_absent and c.id not in evening.present]
-    opening = [f"We played on {date_of(evening)}{' with ' * bool(came)}{in_words(came)}."]
-    opening += [f"{in_words(away)} {'were' if away[1:] else 'was'} away."] * bool(away)
-    paragraphs: list[list[str]] = [opening, []]
-    for _, kind, text in record_of(evening, campaign, members):
-        if kind == "fight":
-            paragraphs.append([])
-        if kind in (TOLD, LOOT, *_MILESTONES):
-            paragraphs[-1].append(text)
-    written = (_MARKUP.sub(r"\\\g<0>", " ".join(each)) for each in paragraphs if each)
-    return "\n\n".join(written) + "\n"
 
 
 def date_of(evening: Evening) -> str:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from tablekeep_rules.building import purse
 from tablekeep_rules.documents.campaign import Campaign, Encounter
 from tablekeep_rules.documents.character import Character, Gear
-from tablekeep_rules.documents.diary import new_line
+from tablekeep_rules.documents.diary import latest_first, new_line
 from tablekeep_rules.documents.evening import Treasure
-from tablekeep_rules.editing.evenings import ASIDE, LOOT
-from tablekeep_rules.editing.treasure_text import in_a_sentence, item_text, piled
+from tablekeep_rules.editing.evenings import GIFT, LOOT
+from tablekeep_rules.editing.treasure_text import added_up, in_a_sentence, item_text, piled
 from tablekeep_rules.engine.creature import edits
 from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.errors import TablekeepError
@@ -48,7 +48,7 @@ def on_the_fallen(fight: Fight, fight_id: str) -> Find:
     """Returns what the foes who are down were carrying. One that was never seen is not found."""
     fallen = (c for c in fight if c.side == "foes" and c.down and not fight.is_unseen(c))
     carried = (getattr(each.profile.source, "treasure", "").strip() for each in fallen)
-    return Find(f"bodies:{fight_id}", ", ".join(filter(None, carried)))
+    return Find(f"bodies:{fight_id}", added_up(carried))
 
 
 def held_by(holder: Holder, rulebook: Rulebook) -> Treasure:
@@ -75,6 +75,8 @@ class Division:
     sharers: Sequence[str] = ()
     # How many of an item each is given, by the taker's id and the item's place in the pile.
     given: dict[tuple[str, int], int] = field(default_factory=dict)
+    # A find as the GM worded it.
+    typed: str = ""
 
     def left_of(self, place: int) -> Gear:
         gone = sum(count for (_, item), count in self.given.items() if item == place)
@@ -142,7 +144,9 @@ def handed_out(
         else:
             portion = _with_rules(portion, division.pile.homebrew, rulebook)
             changed.append(_with(party[taker], portion, source, rulebook))
-    line = new_line(LOOT if division.clears else ASIDE, " ".join(_told(division, names, giver)))
+    earlier = (each.text for each in latest_first(campaign.diary) if each.kind == LOOT)
+    told = _told(division, names, giver, " ".join((division.typed, *earlier)))
+    line = new_line(LOOT if division.clears else GIFT, " ".join(told))
     noted = tuple(dict.fromkeys((*campaign.handed_out, *keys)))
     return [*changed, campaign.changed(handed_out=noted).noting(line)]
 
@@ -195,17 +199,19 @@ def _without(giver: Character, gone: Treasure, taker: str, rulebook: Rulebook) -
     return giver
 
 
-def _told(division: Division, names: Mapping[str, str], giver: Holder | None) -> Iterator[str]:
+def _told(
+    division: Division, names: Mapping[str, str], giver: Holder | None, usage: str
+) -> Iterator[str]:
     """Yields the sentences for the evening's record."""
     rulebook, portions = division.rulebook, division.portions
     if giver is None:
-        yield f"The party found {in_a_sentence(division.pile, rulebook)}."
+        yield f"The party found {in_a_sentence(division.pile, rulebook, usage)}."
     elif division.clears:
         yield f"The party shared out what {giver.shown_name} had carried."
     else:
         alike: dict[str, list[str]] = {}
         for taker, portion in portions.items():
-            alike.setdefault(in_a_sentence(portion, rulebook), []).append(names[taker])
+            alike.setdefault(in_a_sentence(portion, rulebook, usage), []).append(names[taker])
         for things, takers in alike.items():
             things += " each" * bool(takers[1:])
             if isinstance(giver, Character):
@@ -215,4 +221,5 @@ def _told(division: Division, names: Mapping[str, str], giver: Holder | None) ->
         return
     for taker, portion in portions.items():
         if portion.items and taker != STASH:
-            yield f"{names[taker]} took {in_a_sentence(portion.changed(coins={}), rulebook)}."
+            items = in_a_sentence(portion.changed(coins={}), rulebook, usage)
+            yield f"{names[taker]} took {items}."

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from random import Random
 
@@ -15,6 +16,7 @@ from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.limits import MAX_COMBATANTS, MAX_NAME_LETTERS, MAX_SHEET_LINES
 from tablekeep_rules.packs.coins import added, read_sum, sum_text
 from tablekeep_rules.packs.rulebook import Rulebook
+from tablekeep_rules.pages.obsidian import as_read_out
 from tablekeep_rules.wording import as_counted, capitalised, in_words
 
 _MOST_LETTERS = 20 * MAX_COMBATANTS
@@ -26,21 +28,36 @@ _COUNTED = re.compile(rf"(?:an?|the|{'|'.join(_NUMBERS)}|\$?\d\S*) ", re.I)
 _DICE = re.compile(r"(\d*d\d+(?: ?[+-] ?\d+)?)(?: ?[x×*] ?(\d[\d,]{0,8}))?(?= ?[^\W\d])", re.I)
 # The words around a sum in "a purse of 30 gold", "the guild's 50 gold" and "14 silver in a sock".
 _AROUND_A_SUM = re.compile(
-    r"^(?:.*\b(?:bag|box|chest|pouch|purse|sack) (?:of|with|holding)|.*['’]s) | in (?:an?|the) .*",
+    r"^(?:.*\b(?:bag|box|chest|pouch|purse|sack) (?:of|with|holding)"
+    r"|.*['’]s|an? (?:\w+ )?(?:reward|fee|sum|bounty) of|about) "
+    r"| (?:in|inside|under|beneath|behind|on|from) (?:an?|the|his|her|its|their) .*",
     re.I,
+)
+_LEAD_IN = re.compile(
+    r"^(?:(?!.*\b(?:that|which)\b).*\b(?:holds?|contains?|hides?|carries|carry|finds?|pays?)"
+    rf"|.*\b(?:there|inside) (?:is|are)):? (?={_COUNTED.pattern})",
+    re.I,
+)
+_EACH = re.compile(r" (?:each|apiece|(?:per|for each) (?:head|person|character|player|PC))$", re.I)
+_MULTIPLIES = re.compile(
+    r"(?!.* (?:and|plus) )(?:(\d{1,3})(d\d+ [a-z ]+| [a-z]+)|an? ([a-z' ]+))", re.I
 )
 _OWNED = re.compile(r"\w+['’]s ")
 _NEEDS_NO_ARTICLE = re.compile(rf"\d|{_OWNED.pattern}|(?:an?|any|some|the) ", re.I)
 
 
-def read_treasure(text: str, rulebook: Rulebook, seed: str = "") -> tuple[Treasure, list[str]]:
+def read_treasure(
+    text: str, rulebook: Rulebook, seed: str = "", sharers: int = 1
+) -> tuple[Treasure, list[str]]:
     """Returns the treasure, and what its dice came to. One seed always rolls the same."""
     if len(text) > _MOST_LETTERS:
         raise TablekeepError(f"Treasure can be {_MOST_LETTERS:,} letters long at most.")
     coins, items, rolls = dict[str, int](), [], list[str]()
-    for part in _parts(text, rulebook):
+    for part in _parts(as_read_out(text), rulebook):
         if len(part) > MAX_NAME_LETTERS:
             raise TablekeepError(f"“{part[:30]}…” is too long for a name. Put commas in it.")
+        times = max(sharers, 1) if _EACH.search(part) else 1
+        part = _LEAD_IN.sub("", _EACH.sub("", part))
         if dice := _DICE.match(part):
             amount = plain_dice(dice[1].lower())
             total = amount.roll(Random(f"{seed} {len(rolls)}").random) + amount.bonus
@@ -50,12 +67,36 @@ def read_treasure(text: str, rulebook: Rulebook, seed: str = "") -> tuple[Treasu
             if not total:
                 continue
         if found := read_sum(_AROUND_A_SUM.sub("", part), rulebook.game):
-            coins = added(coins, found)
+            coins = added(coins, {coin: count * times for coin, count in found.items()})
         elif re.fullmatch(r"[-−][\d,]+ ?\w*|[\d,]+|\d*d\d+", part):
             raise TablekeepError(f"“{part}” is neither a sum nor an item.")
         else:
-            items.append(_item(part, rulebook))
+            items += [_item(part, rulebook)] * times
     return piled(coins, items), rolls
+
+
+def sums_among(items: Iterable[Gear], rulebook: Rulebook) -> Iterator[str]:
+    """Yields the names that hold a sum other than a price, which may be meant as money."""
+    for gear in items:
+        sums = re.findall(r"\d[\d,]* ?[^\W\d]+", re.sub(r"\(.*|\bworth .*", "", gear.name))
+        if any(read_sum(each, rulebook.game) for each in sums):
+            yield gear.name
+
+
+def added_up(texts: Iterable[str]) -> str:
+    """Joins what several carried, so that twice "1d4 sp, a tail" is "2d4 sp, tail ×2"."""
+    parts = (part.strip() for text in texts for part in _BETWEEN.split(as_read_out(text)))
+    words = []
+    for part, times in Counter(filter(None, parts)).items():
+        if times == 1 or not (found := _MULTIPLIES.fullmatch(part)) or _EACH.search(part):
+            words += [part] * times
+        elif found[3]:
+            words.append(f"{found[3]} ×{times}")
+        elif found[1] == "1" and found[2][0] == " ":
+            words += [part] * times
+        else:
+            words.append(f"{int(found[1]) * times}{found[2]}")
+    return ", ".join(words)
 
 
 def _parts(text: str, rulebook: Rulebook) -> Iterator[str]:
@@ -105,13 +146,17 @@ def listed(treasure: Treasure, rulebook: Rulebook) -> list[str]:
     return coins + [item_text(each, rulebook) for each in treasure.items]
 
 
-def in_a_sentence(treasure: Treasure, rulebook: Rulebook) -> str:
-    """Returns words such as "40 sp, the flat boat and 2 Healing Draughts"."""
+def in_a_sentence(treasure: Treasure, rulebook: Rulebook, usage: str = "") -> str:
+    """Returns words such as "40 sp, the flat boat and 2 Healing Draughts".
+
+    A name that `usage` has in lower case is no proper name.
+    """
     words = listed(treasure.changed(items=()), rulebook)
     for gear in treasure.items:
         name = item_text(gear, rulebook)
         # A made-up name of one word, or one with more capitals, may be a proper name.
         is_common = name[1:].islower() and (not gear.name or " " in gear.name or gear.count > 1)
+        is_common |= bool(gear.name) and gear.name.lower() in usage
         name = as_counted(name.lower() if is_common and not _OWNED.match(name) else name)
         words.append(name if _NEEDS_NO_ARTICLE.match(name) else f"the {name}")
     return in_words(words)

@@ -57,10 +57,15 @@ def foe_from_line(text: str, pack: GamePack, known: KnownWords | None = None) ->
         for block in blocks.items:
             assert isinstance(block, Foe)
             return block.changed(id=new_id())
+    line, *carried = re.split(
+        r"(?i)(?:[,;] ?(?:treasure|loot):?| carr(?:ies|ying):?| (?:treasure|loot):) ",
+        line,
+        maxsplit=1,
+    )
     tokens = [_LineToken(str(each.lastgroup), each[0]) for each in _tokeniser(pack).finditer(line)]
     reader = _Reader(form_for(pack), _labels(pack), known or KnownWords())
     try:
-        return reader.read(tokens).changed(id=new_id())
+        return reader.read(tokens).changed(id=new_id(), treasure="".join(carried))
     except TablekeepError as error:
         cause = str(error).rstrip(".")
         stop = "" if cause.endswith("?") else "."

@@ -97,6 +97,10 @@ class Journal(PageFolder):
             check_file_size(path, file.stat().st_size)
         return self._store.read(self.prefix + path)
 
+    def in_memory(self) -> dict[str, bytes]:
+        """Returns the pages that have been read, by their paths in the library."""
+        return {self.prefix + path: text.encode() for path, text in self._texts.items()}
+
     def putting(
         self, files: Mapping[str, bytes | None], moves: Mapping[str, str] = {}
     ) -> JournalEdit:

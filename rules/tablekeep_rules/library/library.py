@@ -178,6 +178,8 @@ class Library:
         for index in self.folder_indexes.values():
             for item in list(index.items.values()):
                 files |= index.placed(item, index.saved_at(item.id))
+        for journal in self._journals.values():
+            files |= journal.in_memory()
         self._store.write(files)
 
     @property

@@ -52,6 +52,8 @@ class Block:
     blocks: tuple[Block, ...] = ()
     # The id by which a link can name it, as in [[Page#^id]].
     anchor: str = ""
+    # Whether it is marked as the GM's, or lies within something that is.
+    gm_only: bool = False
 
     @property
     def text(self) -> str:
@@ -73,6 +75,15 @@ class Block:
             return self
         changed = (change(block.mapped(change)) for block in self.blocks)
         return replace(self, blocks=tuple(filter(None, changed)))
+
+    def without(self, start: int, end: int) -> Self:
+        """Takes some letters out of its own words."""
+        spans, at = [], 0
+        for span in self.spans:
+            text = span.text[: max(start - at, 0)] + span.text[max(end - at, 0) :]
+            spans += [replace(span, text=text)] * bool(text)
+            at += len(span.text)
+        return replace(self, spans=tuple(spans))
 
     def with_spans(self, pattern: re.Pattern[str], make: Callable[[re.Match[str]], Span]) -> Self:
         """Turns each match in this block's plain text, outside code, into a span of its own."""

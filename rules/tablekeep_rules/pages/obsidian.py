@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from tablekeep_rules.limits import MAX_FRONT_MATTER_LETTERS
@@ -17,6 +19,9 @@ CODE = r"^[ \t>]*(?P<fence>```+|~~~+)[^`\n]*\n(?s:.*?)(?:^[ \t>]*(?P=fence)|\Z)|
 WIKILINK = re.compile(r"(!?)\[\[([^\[\]\n]+)\]\]")
 _COMMENT = re.compile(rf"{CODE}|(?P<comment>(?s:%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)))", re.M)
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*$\n?", re.S | re.M)
+_FOOTNOTE = re.compile(r" {0,3}\[\^([^\[\]\s]+)\]:(.*)")
+_FOOTNOTE_MARK = re.compile(rf"{CODE}|\[\^(?P<id>[^\[\]\s]+)\]|\^\[(?P<inline>[^\[\]\n]+)\]", re.M)
+_MOST_USES_OF_A_FOOTNOTE = 20
 _CALLOUT = re.compile(r"\[!([^\]|\n]+)(?:\|[^\]\n]*)?\]([+-]?)(.*)")
 
 
@@ -59,6 +64,47 @@ def without_comments(text: str, start: int) -> tuple[str, list[int]]:
 def _as_marks(found: re.Match[str]) -> str:
     """Puts one mark in the place of a comment, and another for each line break in it."""
     return "\0" + "\1" * found[0].count("\n") if found["comment"] else found[0]
+
+
+def comments_in(text: str) -> Iterator[tuple[int, str]]:
+    """Yields each comment's first line and its words."""
+    line = done = 0
+    for found in _COMMENT.finditer(text, front_matter(text)[1]):
+        line, done = line + text.count("\n", done, found.start()), found.start()
+        if words := re.sub(r"^(?:%%|<!--)|(?:%%|-->)$", "", found["comment"] or "").strip():
+            yield line, words
+
+
+def as_read_out(text: str) -> str:
+    """Returns a typed line without its comments, and with only the words that its links show."""
+    shown = without_comments(text, 0)[0]
+    return WIKILINK.sub(lambda link: link[2].rpartition("|")[2], shown)
+
+
+def with_footnotes_in_place(body: str, lines: list[int]) -> tuple[str, list[int]]:
+    """Puts each footnote in brackets where it is called for, so that a secret's goes with it."""
+    if "[^" not in body and "^[" not in body:
+        return body, lines
+    uses = Counter(each["id"] for each in _FOOTNOTE_MARK.finditer(body))
+    notes: dict[str, str] = {}
+    kept, open_note = [], ""
+    for number, line in zip(lines, body.split("\n"), strict=False):
+        found = _FOOTNOTE.fullmatch(line)
+        if found and found[1] not in notes and 1 < uses[found[1]] <= _MOST_USES_OF_A_FOOTNOTE:
+            notes[open_note := found[1]] = found[2].strip()
+        elif open_note and line.startswith(("  ", "\t")):
+            notes[open_note] += f" {line.strip()}"
+        else:
+            # Markdown would take a footnote of one word for a link's address, and drop it.
+            kept.append((number, f"\\{line.lstrip()}" if found else line))
+            open_note = ""
+
+    def in_place(mark: re.Match[str]) -> str:
+        note = mark["inline"] or notes.get(mark["id"])
+        return " ({})".format(re.sub(r"\\?\|", r"\\|", note)) if note else mark[0]
+
+    body = _FOOTNOTE_MARK.sub(in_place, "\n".join(line for _, line in kept))
+    return body, [*(number for number, _ in kept), lines[-1]]
 
 
 def plugin(markdown: MarkdownIt) -> None:

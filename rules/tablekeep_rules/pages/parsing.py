@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from tablekeep_rules.pages import model, obsidian
+from tablekeep_rules.pages import gm_only, model, obsidian
 from tablekeep_rules.pages.model import Block, Link, Span, WebLink
 
 _MARKDOWN = (
@@ -32,7 +32,7 @@ _SIZE = re.compile(r"(?:^|\|)(\d{1,5})(?:x\d+)?$")
 def parse(text: str, path: str = "") -> model.Page:
     """Returns a page whose links have yet to be looked up. Its comments are not in it."""
     properties, start = obsidian.front_matter(text)
-    body, lines = obsidian.without_comments(text, start)
+    body, lines = obsidian.with_footnotes_in_place(*obsidian.without_comments(text, start))
     listed = [
         model.Property(name=name, spans=spans_of(", ".join(values)))
         for name, values in properties.items()
@@ -40,7 +40,8 @@ def parse(text: str, path: str = "") -> model.Page:
     ]
     blocks, stray = _split_at_callouts(_blocks(iter(_MARKDOWN.parse(body)), lines))
     page = model.Page(path=path, end=lines[-1], blocks=(*listed, *blocks, *stray))
-    return page.mapped(lambda block: block.with_spans(_WEB, lambda m: WebLink(m[0], url=m[0])))
+    page = page.mapped(lambda block: block.with_spans(_WEB, lambda m: WebLink(m[0], url=m[0])))
+    return gm_only.marked(page)
 
 
 def spans_of(text: str) -> tuple[Span, ...]:
@@ -82,7 +83,9 @@ def _made_of(token: Token, inside: list[Block]) -> Sequence[Block]:
             return [model.Quote(blocks=tuple(before)), *callouts] if before else callouts
         case "callout":
             folded = token.markup == "-" if token.markup else None
-            return [_Title(callout=model.Callout(kind=token.info, folded=folded, spans=spans))]
+            callout = model.Callout(kind=token.info, folded=folded, spans=spans)
+            is_the_gms = gm_only.is_gms_callout(callout.kind, callout.text)
+            return [_Title(callout=replace(callout, gm_only=is_the_gms))]
         case "ordered_list":
             numbered = enumerate(inside, int(token.attrs.get("start", 1)))
             return [
@@ -118,7 +121,7 @@ def _split_at_callouts(inside: list[Block]) -> tuple[list[Block], list[Block]]:
     before: list[Block] = []
     titled: list[tuple[_Title, list[Block]]] = []
     for block in inside:
-        if isinstance(block, _Title) and not (titled and titled[-1][0].callout.kind == "secret"):
+        if isinstance(block, _Title) and not (titled and titled[-1][0].callout.gm_only):
             titled.append((block, []))
         elif isinstance(block, _Title):
             titled[-1][1].append(replace(block.callout, line=block.line, end=block.end))

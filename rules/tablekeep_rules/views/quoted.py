@@ -150,12 +150,12 @@ def any_of(words: Iterable[str]) -> str:
     return "|".join(map(re.escape, sorted(words, key=len, reverse=True))) or "(?!)"
 
 
-def save_pattern(named: str) -> str:
+def save_pattern(named: str, start: str = "(?-i:(?=[A-Z]))") -> str:
     """Returns the pattern of "DC 14 Reflex" and "Reflex 14", given that of the checks' names."""
     kind = r"(?: (?:save|saving throw|check))?"
     return (
         rf"\bDC ?(?P<dc>{_NUMBER})(?: (?P<after>{named})\b)?{kind}"
-        rf"|\b(?-i:(?=[A-Z]))(?P<before>{named}){kind},? (?:(?P<open>\()|vs\.? |against |at )?"
+        rf"|\b{start}(?P<before>{named}){kind},? (?:(?P<open>\()|vs\.? |against |at )?"
         rf"(?:DC ?)?(?P<number>{_NUMBER})(?(open)\)?)"
     )
 

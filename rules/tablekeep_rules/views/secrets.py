@@ -28,6 +28,8 @@ _OWN_SKILL = re.compile(r", needing -?\d+ or under")
 # The first sum of a sentence, up to its total; and the dice behind a roll that is no sum.
 _SUM = re.compile(r"(: | heals | takes )[-−]?\d(?:(?! against ).)*? = (?=-?\d)")
 _DICE = re.compile(r"((?:: | heals | takes )-?\d+) \(\d*d[^)]*\)")
+# A slip, such as a stray backtick, can leave a comment as plain text.
+_COMMENT = re.compile(r"%%.*?%%|<!--.*?-->", re.S)
 _UNSEEN = "Something unseen"
 _STAT_BLOCKS = ("character", "foe", "encounter")
 
@@ -67,15 +69,21 @@ def for_players(whole: T) -> T:
 
 def _page_in_sight(whole: object) -> object:
     """Returns a page or a block without front matter, secrets, treasure and stat blocks."""
-    from tablekeep_rules.pages.model import Block, Callout, Embed, Property
+    from tablekeep_rules.pages.gm_only import label_in
+    from tablekeep_rules.pages.model import Block, Callout, Cell, Embed, Property
 
     def kept(block: Block) -> Block | None:
-        is_secret = isinstance(block, Callout) and block.kind.startswith(("secret", "treasure"))
-        # A slip, such as an indent, can leave a secret or a comment as plain text.
-        has_slipped = "[!secret" in block.text.lower() or "%%" in block.text
+        is_treasure = isinstance(block, Callout) and block.kind.startswith(("treasure", "loot"))
         has_numbers = isinstance(block, Embed) and block.link.kind in _STAT_BLOCKS
-        is_the_gms = is_secret or has_slipped or has_numbers or isinstance(block, Property)
-        return None if is_the_gms else block
+        if block.gm_only or is_treasure or has_numbers or isinstance(block, Property):
+            return None
+        shown = block
+        for comment in list(_COMMENT.finditer(block.text))[::-1]:
+            shown = shown.without(*comment.span())
+        if (label := label_in(shown.text)) is not None:
+            shown = shown.without(label, len(shown.text))
+        is_emptied = block.spans and not (shown.spans or shown.blocks or isinstance(block, Cell))
+        return None if is_emptied or (isinstance(block, Embed) and not shown.spans) else shown
 
     if not isinstance(whole, Block):
         raise TypeError(f"Nothing says what players may see of a {type(whole).__name__}.")

@@ -7,7 +7,13 @@ from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Gear
 from tablekeep_rules.documents.state import PlayState
 from tablekeep_rules.editing.treasure import STASH, Division, handed_out, held_by
-from tablekeep_rules.editing.treasure_text import in_a_sentence, listed, read_treasure
+from tablekeep_rules.editing.treasure_text import (
+    added_up,
+    in_a_sentence,
+    listed,
+    read_treasure,
+    sums_among,
+)
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.library.rulebook_cache import RulebookCache
 
@@ -34,6 +40,9 @@ def book(workspace):
         ),
         ("3 gold rings", "Gold ring ×3"),
         ("2d1 sp, 3d1 x 10 gp, 1d1+1 opals, 1d1-1 rubies", "30 gp, 2 sp|Opal ×2"),
+        ("The chest holds 30 gold, there are 2d1 sp under the bed", "30 gp, 2 sp"),
+        ("a map %%fake, really%%, [[Orla|a stranger]]'s comb", "Map|Stranger's comb"),
+        ("2 loaves, a bag that holds a storm", "Loaf ×2|Bag that holds a storm"),
         (" , ", ""),
     ],
 )
@@ -94,3 +103,14 @@ def test_arrows_that_were_shot_are_not_given_away(book):
     division.give(0, "Ben", 12)
     ann, ben, _ = handed_out(division, TABLE, {"Ann": ann, "Ben": BEN}, ann)
     assert [held_by(each, book).items[0].count for each in (ann, ben)] == [3, 12]
+
+
+def test_a_sum_for_each_is_multiplied_and_one_in_a_name_is_pointed_out(book):
+    pile, _ = read_treasure("10 gold each, sadly 3 gp remain, a ruby (9 gp)", book, sharers=3)
+    assert pile.coins == {"gp": 30}
+    assert list(sums_among(pile.items, book)) == ["Sadly 3 gp remain"]
+
+
+def test_what_several_bodies_carry_is_added_up():
+    carried = ["1d4 silver, a rat tail, 10 foot pole"] * 2
+    assert added_up(carried) == "2d4 silver, rat tail ×2, 10 foot pole, 10 foot pole"

@@ -103,6 +103,22 @@ def test_a_section_runs_to_the_next_heading_of_its_rank():
         "a %%traitor%% b",
         "a %% b\n\n# traitor\n\n%%",
         "<!-- traitor -->",
+        "> [!gm]\n> traitor",
+        "> [!DM]- Title\n> [!note] traitor",
+        "> [!spoiler]\n> traitor",
+        "> [!warning] DM note\n> traitor",
+        "    > [!gm-only]\n    > traitor",
+        "Tall.\n**Secret:** a [[traitor]]\nand a traitor",
+        "Tall. *GM note*: traitor",
+        "**Secrets**\n\n- one\n- traitor",
+        "Tall.\nGM only:\n- traitor",
+        "- Secret: one\n  - traitor",
+        "## Secrets\ntraitor\n### Deeper\n1. traitor\n2. traitor",
+        "## The traitor (GM only)\ntraitor",
+        "A traitor #secret",
+        "| Name | Secret |\n|---|---|\n| Hob | traitor |",
+        "| a | b |\n|---|---|\n| Secret | traitor |",
+        "> [!secret] A note[^1]\n\n[^1]: traitor",
         "%% never closed\n\ntraitor",
     ],
 )
@@ -110,6 +126,32 @@ def test_the_players_never_get_a_secret(hidden):
     shown = for_players(parse(f"---\nis: traitor\n---\nWelcome\n\n{hidden}"))
     assert "traitor" not in repr(shown)
     assert "Welcome" in shown.whole_text
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        (r"A map \%\%fake\%\%, torn.", "A map , torn."),
+        (r"It is 100\%\% true.", "It is 100%% true."),
+        (
+            "## Secrets\na\n## The Secret Door\nIt is no secret: b",
+            "The Secret Door\nIt is no secret: b",
+        ),
+        ("Tall.\n**Secret:** a\n\nOn", "Tall.\n\nOn"),
+        (
+            "Salt[^a] and tar^[pitch].\n\n[^a]: grey\n  and wet",
+            "Salt (grey and wet) and tar (pitch).",
+        ),
+        ("[^1]: unused", "[^1]: unused"),
+    ],
+)
+def test_the_players_lose_nothing_else(text, shown):
+    assert for_players(parse(text)).whole_text == shown
+
+
+def test_a_part_of_a_secret_section_or_page_is_secret_wherever_it_is_shown():
+    for text in ("# Secrets\n## Plan\ntraitor", "---\ntags: [npc, gm-only]\n---\n## Plan\ntraitor"):
+        assert [for_players(each).text for each in parse(text).section("Plan")] == ["", ""]
 
 
 def test_what_follows_a_secret_is_not_secret():

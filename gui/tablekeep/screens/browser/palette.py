@@ -52,10 +52,10 @@ class Palette(QFrame):
         self.setObjectName("card")
         self._window = window
         self._places = list(_places(window))
-        self._index: Index[Destination] | None = None
+        self._index = self._first_index = _index_of(self._places)
         self._named: list[Destination] = []
         word_search.notice_outside_changes(window.workspace)
-        self._unread: Iterator[Callable[[], None]] | None = word_search.read_ahead(window.workspace)
+        self._unread: Iterator[Callable[[], object]] | None = self._chores()
         self.searcher = word_search.Searcher(window.workspace, self)
         self.searcher.went_on.connect(lambda: self._list(max(self.results.currentIndex().row(), 0)))
         self.search = w.SearchField("Find a name, a command, or words in pages, notes and logs")
@@ -73,26 +73,42 @@ class Palette(QFrame):
         self._find("")
         QTimer.singleShot(_AFTER_OPENING_MS, self, self._prepare)
 
+    def _chores(self) -> Iterator[Callable[[], object]]:
+        """Yields short steps that read the games and then the pages, with keys answered between."""
+        workspace = self._window.workspace
+        for game in workspace.games:
+            yield partial(self._read_game, game.id)
+        yield self._search_everything
+        yield from word_search.read_ahead(workspace)
+
+    def _read_game(self, game_id: str) -> None:
+        workspace = self._window.workspace
+        index_of(workspace.rulebooks.for_game(game_id, workspace.campaign))
+
+    def _search_everything(self) -> None:
+        self._index = self._everything()
+        if self.search.text():
+            self._find(self.search.text(), max(self.results.currentIndex().row(), 0))
+
     def _prepare(self) -> None:
-        """Reads a few more pages. Once all are read, their tables can be listed without a wait."""
+        """Does one more chore. Once all pages are read, their tables can be listed at once."""
         if self._unread and (chore := next(self._unread, None)):
             chore()
             QTimer.singleShot(1, self, self._prepare)
         elif self._unread:
-            self._unread = self._index = None
-            self._everything().prepare()
-            if self.search.text():
-                self._find(self.search.text())
+            self._unread = None
+            self._search_everything()
+            self._index.prepare()
 
-    def _find(self, query: str) -> None:
-        found = self._everything().search(query) if query.strip() else self._places
+    def _find(self, query: str, place: int = 0) -> None:
+        found = self._index.search(query) if query.strip() else self._places
         with suppress(FormulaError):
             if Expression(query).dice.dice:
                 row = w.Row(query.strip(), "Take these to the dice tray", icon="dice")
                 found = [_destination(row, partial(self._window.go, "dice", row.title)), *found]
         self._named = found
         self.searcher.start(query, word_search.all_sources(self._window.workspace))
-        self._list()
+        self._list(place)
 
     def _list(self, row: int = 0) -> None:
         go, row_of_found = partial(word_search.go_to, self._window), word_search.row_of_found
@@ -101,31 +117,30 @@ class Palette(QFrame):
             for each in self.searcher.found
         ]
         self.results.show_items(found := self._named + lines, row)
-        lack = "Searching…" if self.searcher.is_busy else "Nothing matches."
+        lack = "Searching…" if self.searcher.is_busy or self._unread else "Nothing matches."
         self.hint.setText("Enter opens it. Esc closes." if found else lack)
 
     def _everything(self) -> Index[Destination]:
-        """Returns the index, which is built only once the box has opened."""
-        if self._index is None:
-            workspace = self._window.workspace
-            campaign = workspace.campaign
-            rulebooks = (workspace.rulebooks.for_game(g.id, campaign) for g in workspace.games)
-            own_game_first = sorted(
-                index_of(*rulebooks).items,
-                key=lambda each: not campaign or each.rulebook.system != campaign.system,
-            )
-            foes = bestiary(workspace.documents(Foe), *workspace.games)
-            places = [
-                *self._places,
-                *(_document(self._window, foe, "foes", "skull") for foe in foes),
-                *(_entry(self._window, listing) for listing in own_game_first),
-                *(() if self._unread else _tables(self._window)),
-                *_help(self._window),
-            ]
-            self._index = Index(places, lambda each: each.name, lambda each: each.kind)
-        return self._index
+        workspace = self._window.workspace
+        campaign = workspace.campaign
+        rulebooks = (workspace.rulebooks.for_game(g.id, campaign) for g in workspace.games)
+        own_game_first = sorted(
+            index_of(*rulebooks).items,
+            key=lambda each: not campaign or each.rulebook.system != campaign.system,
+        )
+        foes = bestiary(workspace.documents(Foe), *workspace.games)
+        places = [
+            *self._places,
+            *(_document(self._window, foe, "foes", "skull") for foe in foes),
+            *(_entry(self._window, listing) for listing in own_game_first),
+            *(() if self._unread else _tables(self._window)),
+            *_help(self._window),
+        ]
+        return _index_of(places)
 
     def _go(self) -> None:
+        if self._index is self._first_index:
+            self._search_everything()
         if not self._named:
             while self._unread:
                 self._prepare()
@@ -133,6 +148,10 @@ class Palette(QFrame):
         if (found := self.results.current) and self.isVisible():
             self.close()
             found.go()
+
+
+def _index_of(places: list[Destination]) -> Index[Destination]:
+    return Index(places, lambda each: each.name, lambda each: each.kind)
 
 
 def _destination(row: w.Row, go: Callable[[], object]) -> Destination:

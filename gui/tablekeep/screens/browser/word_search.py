@@ -115,6 +115,7 @@ def page_target(found: FoundLine) -> str:
 def go_to(window: MainWindow, found: FoundLine) -> None:
     from tablekeep.screens.encounters.logs import LogDialog
     from tablekeep.screens.sheet.screen import CharactersScreen
+    from tablekeep.screens.sheet.story import StoryTab
 
     document, part = found.source.document, found.source.part
     if isinstance(document, Campaign):
@@ -127,6 +128,8 @@ def go_to(window: MainWindow, found: FoundLine) -> None:
     elif isinstance(screen := window.go(f"{document.kind}s", document.id), CharactersScreen):
         bar, tab = screen.page.tab_bar, "Diary" if part == "Diary" else "Story"
         bar.setCurrentIndex([bar.tabText(n) for n in range(bar.count())].index(tab))
+        for tab_page in descendants(screen.page, StoryTab) if part == "GM’s notes" else ():
+            tab_page.reveal.setChecked(True)
         for field in descendants(screen.page, w.SearchField) if tab == "Diary" else ():
             if field.isVisible():
                 field.setText(found.line)

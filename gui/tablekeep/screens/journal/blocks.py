@@ -13,6 +13,7 @@ from tablekeep.screens.journal.showing import with_show_button
 from tablekeep.screens.journal.shown_page import TEXT_SIZE, Prose, ShownPage, widget_of
 from tablekeep.theme import RADIUS, Space, TypeSize, colour, scaled, wash
 from tablekeep.widgets.painting import paint_rounded
+from tablekeep_rules.editing.journal.reading import Comment
 from tablekeep_rules.pages import model
 from tablekeep_rules.views.secrets import for_players
 
@@ -52,12 +53,38 @@ class Aside(QWidget):
             painter.fillRect(0, 0, Space.XS, self.height(), colour(self._tone))
 
 
+class FoldButton(w.Button):
+    """Shows or hides a callout's body."""
+
+    def __init__(self, name: str, body: QWidget, *, folded: bool) -> None:
+        super().__init__("", "chip", "down")
+        self._name, self._body = name, body
+        self.setCheckable(True)
+        self.setChecked(not folded)
+        self.toggled.connect(self._follow)
+        self._follow(not folded)
+
+    def _follow(self, is_open: bool) -> None:
+        self._body.setVisible(is_open)
+        self.set_text("Fold" if is_open else "Unfold")
+        self.setAccessibleName(f"{self.text()} {self._name}")
+
+
+@widget_of.register
+def _comment(comment: Comment, page: ShownPage) -> QWidget:
+    words = Prose(page, size=TypeSize.BODY)
+    words.show_html(words.html(comment.spans), comment.text, f"color: {colour('muted').name()}")
+    return w.panel(w.row(w.Icon("hidden", "muted"), (words, 1)))
+
+
 @widget_of.register
 def _heading(heading: model.Heading, page: ShownPage) -> QWidget:
     prose = Prose(page, size=_HEADING_SIZES.get(heading.level, TEXT_SIZE))
     prose.show_html(prose.html(heading.spans), heading.text, "font-weight: 700")
     prose.setContentsMargins(0, Space.S, 0, 0)
     prose.setIndent(0)
+    if heading.gm_only:
+        return w.panel(w.row((prose, 1), w.Chip("GM only", "brand")))
     return prose
 
 
@@ -69,7 +96,7 @@ def _quote(quote: model.Quote, page: ShownPage) -> QWidget:
 @widget_of.register
 def _callout(callout: model.Callout, page: ShownPage) -> QWidget:
     page = replace(page, is_secret=page.is_secret or for_players(callout) == model.Block())
-    tone, icon = _CALLOUTS.get(callout.kind, ("accent", "info"))
+    tone, icon = _CALLOUTS.get("secret" if callout.gm_only else callout.kind, ("accent", "info"))
     name = callout.text or callout.kind.capitalize()
     title = Prose(page)
     title.setAlignment(Qt.AlignmentFlag.AlignVCenter)
@@ -80,9 +107,7 @@ def _callout(callout: model.Callout, page: ShownPage) -> QWidget:
     box = Aside(with_show_button(header, callout, page) if is_for_them else header, body, tone=tone)
     body.setVisible(bool(callout.blocks) and not callout.folded)
     if callout.folded is not None and callout.blocks:
-        unfold = w.toggle_chip("Unfold", body.setVisible, checked=not callout.folded, icon="down")
-        unfold.setAccessibleName(f"Unfold {name}")
-        w.add(header, unfold)
+        w.add(header, FoldButton(name, body, folded=callout.folded))
     return box
 
 

@@ -133,6 +133,10 @@ class CheckPanel(QWidget):
         self._show_state()
 
     @property
+    def is_waiting(self) -> bool:
+        return any(line.is_waiting for line in self.lines)
+
+    @property
     def failed(self) -> list[Character]:
         return [line.who for line in self.lines if line.verdict == "fail"]
 
@@ -157,11 +161,10 @@ class CheckPanel(QWidget):
     def _show_state(self) -> None:
         for line in self.lines:
             line.show_state()
-        is_waiting = any(line.is_waiting for line in self.lines)
-        self._rest.disable_because("" if is_waiting else "No one is waiting to roll.")
+        self._rest.disable_because("" if self.is_waiting else "No one is waiting to roll.")
         if self.failed:
             self._told.setText(f"Failed: {in_words([each.shown_name for each in self.failed])}")
         elif self.lines:
-            self._told.setText("Type real dice, or press Enter" * is_waiting)
+            self._told.setText("Type real dice, or press Enter" * self.is_waiting)
         else:
             self._told.setText("No one is present.")

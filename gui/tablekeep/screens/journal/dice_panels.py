@@ -31,6 +31,8 @@ from tablekeep_rules.errors import TablekeepError
 class RolledPanel(QWidget):
     """Rolls as it opens. Typed dice take the place of that roll, in the history too."""
 
+    is_waiting = False
+
     def __init__(self, workspace: Workspace, title: str, dice: str) -> None:
         super().__init__()
         self._workspace, self._title, self._dice = workspace, title, Expression(dice.lower())
@@ -122,7 +124,10 @@ class DicePanel(RolledPanel):
         ]
         self._told = w.caption(wrap=True)
         everyone = w.button("Everyone", self._tick_everyone, kind="chip", icon="party")
-        whom = w.FlowLayout(*self._ticks.values(), everyone, gap=Space.XS)
+        game = workspace.games[campaign.system].game if (campaign := workspace.campaign) else None
+        self._pierces = w.toggle_chip(game.worded("Ignore armour") if game else "")
+        armour = [self._pierces] if game and game.soak else []
+        whom = w.FlowLayout(*self._ticks.values(), everyone, *armour, gap=Space.XS)
         self.setLayout(w.column(w.row((whom, 1), *self._buttons, gap=Space.XS), self._told))
         self._show_state()
         self.follow_undo()
@@ -153,7 +158,8 @@ class DicePanel(RolledPanel):
             stage = running or Downtime(workspace, characters, calendar=workspace.campaign)
             ids, amount = tuple(each.id for each in characters), max(self.total, 0)
             amount = stage.fight.rulebook.whole(amount / 2) if how == "Half" else amount
-            command = Restore(ids, amount) if how == "Heal" else Hurt(ids, amount, tags=self._tags)
+            hurt = Hurt(ids, amount, self._pierces.isChecked(), self._tags)
+            command = Restore(ids, amount) if how == "Heal" else hurt
             draft = Draft(stage.fight, command).rolled(random)
             while draft.open:
                 draft = draft.answering({draft.open[0].key: draft.open[0].answer}).rolled(random)

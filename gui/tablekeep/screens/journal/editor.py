@@ -98,10 +98,12 @@ class Editor(w.TextArea):
         if is_same and self.toPlainText() not in (self._base, text):
             return
         self._page, self._base = page, text
+        # Typing that was saved to another copy goes on there, where the caret was.
+        keeps_place = is_same or text == self.toPlainText()
         if text != self.toPlainText() or not is_same:
             at, top = self.textCursor().position(), self.verticalScrollBar().value()
             self.setPlainText(text)
-            if is_same:
+            if keeps_place:
                 cursor = self.textCursor()
                 cursor.setPosition(min(at, _units(text)))
                 self.setTextCursor(cursor)

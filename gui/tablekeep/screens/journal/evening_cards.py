@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QTimer
@@ -20,7 +21,7 @@ from tablekeep_rules.editing.treasure_text import listed
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.wording import capitalised, first_few, in_words
 
-_LINES_SHOWN, _ITEMS_SHOWN = 6, 12
+_LINES_SHOWN, _ITEMS_SHOWN = 6, 8
 
 
 class _SideCard(w.LivePage):
@@ -84,7 +85,8 @@ class _Member(QWidget):
 class TonightCard(_SideCard):
     """Asks who is present, starts the evening, and then shows how they are holding up."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, page: Callable[[], str]) -> None:
+        self._page = page
         self._members = WidgetPool(lambda: _Member(workspace), w.column(gap=Space.S))
         self._about = w.caption(wrap=True)
         self._start = w.button("Start the evening", self._begin, kind="primary", icon="play")
@@ -107,7 +109,7 @@ class TonightCard(_SideCard):
         self._more.setVisible(bool(party))
 
     def _begin(self) -> None:
-        evenings.start(self._workspace)
+        evenings.start(self._workspace, self._page())
 
     def _menu(self) -> w.MenuItems:
         if campaign := self._workspace.campaign:
@@ -127,9 +129,8 @@ class StashCard(_SideCard):
 
     def show_campaign(self, campaign: Campaign) -> None:
         held = listed(campaign.stash, self._workspace.rulebook_for(campaign))
-        self._held.setText(
-            ", ".join(first_few(held, _ITEMS_SHOWN)) or "What no one takes goes here."
-        )
+        lines = "\n".join(first_few(held, _ITEMS_SHOWN)).replace(" ×", "\N{NO-BREAK SPACE}×")
+        self._held.setText(lines or "What no one takes goes here.")
         w.restyle(self._held, tone="" if held else "muted")
         self._take.disable_because("" if held else "The stash is empty.")
 
@@ -139,22 +140,26 @@ class StashCard(_SideCard):
 
 
 class RecordCard(_SideCard):
-    """Shows the end of tonight's record, takes a line for the recap, and ends the evening."""
+    """Shows the latest of tonight's record, takes a line for the recap, and ends the evening."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, page: Callable[[], str]) -> None:
+        self._page = page
         self._lines = WidgetPool(_line, w.column(gap=Space.XS))
         self._note = QLineEdit(placeholderText="Add a line for the recap", maxLength=1_000)
         self._note.setAccessibleName("Add a line for the recap")
         self._end = w.button("End and draft a recap", self._finish, icon="moon")
-        super().__init__(workspace, "So far tonight", self._lines, self._note, self._end)
+        super().__init__(workspace, "So far tonight", self._lines)
+        # It goes under the column, where no length of record can push it out of sight.
+        self.footer = w.panel(w.column(self._note, self._end, gap=Space.XS))
         w.add(self._header, w.icon_button("clock", "The record of each evening", self._list))
         self._note.returnPressed.connect(self._write)
         workspace.rolls.changed.connect(self._note_change)
 
     def show_campaign(self, campaign: Campaign) -> None:
         record = evenings.record(self._workspace, campaign, tonight(campaign))
-        for label, happening in self._lines.paired_with(record[-_LINES_SHOWN:]):
-            label.setText(happening.text)
+        for label, happening in self._lines.paired_with(record[::-1][:_LINES_SHOWN]):
+            label.setText(happening.brief)
+        self._end.set_text("End and draft a recap" if under_way(campaign) else "Draft a recap")
         self._end.setVisible(bool(record or under_way(campaign)))
 
     def _write(self) -> None:
@@ -165,7 +170,7 @@ class RecordCard(_SideCard):
 
     def _finish(self) -> None:
         self._write()
-        if path := evenings.end(self._workspace):
+        if path := evenings.end(self._workspace, self._page()):
             self._workspace.navigate.emit("journal", path)
 
     def _list(self) -> None:
@@ -180,7 +185,9 @@ class RecordCard(_SideCard):
         def show() -> None:
             record = evenings.record(self._workspace, campaign, choice.value or tonight(campaign))
             lines.clear()
-            lines.addItems([f"{e.at:%H:%M}  {e.text}" for e in record] or ["Nothing has happened."])
+            lines.addItems(
+                [f"{e.at:%H:%M}  {e.brief}" for e in record] or ["Nothing has happened."]
+            )
 
         choice.chosen.connect(show)
         show()

@@ -32,7 +32,8 @@ def import_folder(window: MainWindow, folder: Path | None = None) -> None:
     def bring_in(on_repeat: str) -> None:
         report, files = vault.report(on_repeat), vault.files(on_repeat)
         if pages.change(journal, f"Import {chosen.name}", partial(vault.edit, on_repeat)):
-            window.go("journal", next((each for each in journal.pages() if each in files), ""))
+            written = (each for each in journal.pages() if files.get(each, b"").strip())
+            window.go("journal", min(written, key=lambda e: "template" in e.lower(), default=""))
             (window.offer_undo if files else window.tell)(report)
 
     if not vault.differing:

@@ -64,7 +64,7 @@ def _open(link: Link, page: ShownPage) -> None:
     else:
         folder = posixpath.dirname(link.target).strip("./")
         if path := workspace.pages.add(name_of(link.target), folder=folder):
-            workspace.navigate.emit("journal", path)
+            workspace.navigate.emit("journal", f"{path}#=0")
 
 
 @widget_of.register
@@ -80,7 +80,7 @@ def _embed(embed: Embed, page: ShownPage) -> QWidget:
     link, targets = embed.link, page.workspace.pages.targets
     name = Prose(page, (link,))
     if link.kind == "page":
-        inner = replace(page, path=link.id)
+        inner = replace(page, path=link.id, is_secret=page.is_secret or embed.gm_only)
         return w.Card(name, *(inner.column(each.blocks) for each in embed.blocks), margin=Space.M)
     if not (targets and (thing := targets.thing(link))):
         return name

@@ -30,6 +30,10 @@ ICONS = {"people": "person", "places": "map", "recaps": "clock"}
 class _Delegate(QStyledItemDelegate):
     """Draws a folder as a small heading, and a page as its icon and name."""
 
+    def __init__(self, parent: QTreeWidget) -> None:
+        super().__init__(parent)
+        self.marks: dict[str, str] = {}
+
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(scaled(120), scaled(30))
 
@@ -53,7 +57,8 @@ class _Delegate(QStyledItemDelegate):
             name = index.data().upper()
             painting.paint_text(painter, room, name, "muted", size=TypeSize.SMALL, bold=True)
         else:
-            paint_icon(painter, icon, ICONS.get(path.partition("/")[0].casefold(), "note"))
+            usual = ICONS.get(path.partition("/")[0].casefold(), "note")
+            paint_icon(painter, icon, self.marks.get(path, usual))
             room.setLeft(icon.right() + Space.S)
             painting.paint_text(painter, room, index.data())
         painter.restore()
@@ -77,7 +82,8 @@ class PageList(QTreeWidget):
         self.setIndentation(0)
         self.setUniformRowHeights(True)
         self.setExpandsOnDoubleClick(False)
-        self.setItemDelegate(_Delegate(self))
+        self._delegate = _Delegate(self)
+        self.setItemDelegate(self._delegate)
         self.setDragDropMode(QTreeWidget.DragDropMode.InternalMove)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         self._children: dict[str, list[str]] = {}
@@ -104,6 +110,12 @@ class PageList(QTreeWidget):
         self.select(current)
         self.doItemsLayout()
         self.verticalScrollBar().setValue(top)
+
+    def show_marks(self, icons: dict[str, str]) -> None:
+        """Gives some pages other icons, by their paths."""
+        if icons != self._delegate.marks:
+            self._delegate.marks = icons
+            self.viewport().update()
 
     def _item(self, path: str) -> QTreeWidgetItem:
         item = self._items[path] = QTreeWidgetItem([name_of(path)])

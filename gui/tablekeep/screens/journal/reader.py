@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import QEvent, QMargins, QObject, Qt, QTimer
+from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from tablekeep import widgets as w
@@ -22,6 +22,7 @@ from tablekeep.screens.journal import (  # noqa: F401
 )
 from tablekeep.screens.journal.shown_page import Prose, ShownPage, widget_of
 from tablekeep.theme import Space, TypeSize, current_look
+from tablekeep.widgets.painting import paint_card
 from tablekeep.widgets.tree import descendants
 from tablekeep_rules.pages.model import Block, Embed, Link, Page, Span, name_of
 
@@ -36,6 +37,18 @@ class _Drawn(NamedTuple):
     block: Block
     embedded: list[object]
     widget: QWidget
+
+
+class _Light(QObject):
+    """Paints a frame behind one block of the page, for as long as that block lasts."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Paint and isinstance(watched, QWidget):
+            lit = self.parent()
+            assert isinstance(lit, QWidget)
+            with QPainter(watched) as painter:
+                paint_card(painter, lit.geometry() + QMargins(5, 5, 5, 5), selected=True)
+        return False
 
 
 class PageReader(w.ScrollPage):
@@ -103,6 +116,19 @@ class PageReader(w.ScrollPage):
         else:
             self._draw(at, at + _BLOCKS_AT_ONCE)
         self._put(at, Space.S if line else self.height())
+
+    def light(self, line: int) -> None:
+        """Frames the block that holds a line that was found, and unfolds it."""
+        content = self.widget()
+        assert content
+        for each in self._drawn.values():
+            for earlier in (e for e in each.widget.children() if isinstance(e, _Light)):
+                content.removeEventFilter(earlier)
+            if each.block.line <= line < each.block.end:
+                content.installEventFilter(_Light(each.widget))
+                for fold in descendants(each.widget, blocks.FoldButton):
+                    fold.setChecked(True)
+        content.update()
 
     def _put(self, at: int, below_top: int) -> None:
         """Scrolls so that a block starts so many pixels below the top of the view."""

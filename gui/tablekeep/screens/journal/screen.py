@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, QTimer
@@ -18,7 +18,7 @@ from tablekeep.screens.journal.editor import Editor
 from tablekeep.screens.journal.evening_cards import RecordCard, StashCard, TonightCard
 from tablekeep.screens.journal.found_lines import FoundLines
 from tablekeep.screens.journal.inserting import insertions
-from tablekeep.screens.journal.page_list import PageList
+from tablekeep.screens.journal.page_list import ICONS, PageList
 from tablekeep.screens.journal.picture_files import copied_pictures, picture_files
 from tablekeep.screens.journal.reader import PageReader
 from tablekeep.screens.journal.shown_page import ShownPage
@@ -29,13 +29,11 @@ from tablekeep.widgets.overrides import raises_safely
 from tablekeep.workspace import Workspace
 from tablekeep_rules.editing.journal.arranging import checked_name
 from tablekeep_rules.editing.journal.booklet import for_chat
-from tablekeep_rules.editing.journal.reading import read_page
+from tablekeep_rules.editing.journal.reading import read_page, with_comments
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.pages.model import Page, name_of
 from tablekeep_rules.pages.parsing import parse
 
-# The cards of the right-hand column, from the top. Each keeps itself up to date.
-SIDE_CARDS: tuple[Callable[[Workspace], QWidget], ...] = (TonightCard, StashCard, RecordCard)
 _POLL_MS = 1_000
 _TARGET = re.compile(r"(.*?\.md)(?:#=(\d+)|#(.*))?", re.I)
 
@@ -63,7 +61,7 @@ class JournalScreen(LibraryScreen):
         self.buttons = w.row(self._insert, self._edit, self._print)
         self.found = FoundLines(workspace, self.search)
         self.tray, self.clocks = PageTray(workspace), ClocksCard()
-        self._body, self._states = QStackedWidget(), QStackedLayout(self)
+        self._body, self._states = QStackedWidget(), QStackedLayout()
         self._poll = QTimer(self, interval=_POLL_MS)
         self._lay_out()
         self._connect()
@@ -81,11 +79,15 @@ class JournalScreen(LibraryScreen):
         header = w.row((self.title, 1), self._back, self.buttons, more)
         card = w.Card(header, self._trouble, (self._body, 1), self.tray)
         card.setMaximumWidth(scaled(980))
-        whole = w.row(left, (card, 100), gap=Space.M, margin=Space.M)
-        tonight, *others = (make(self.workspace) for make in SIDE_CARDS)
-        side = w.ScrollPage(tonight, self.clocks, *others, gap=Space.S, margin=0)
-        side.setFixedWidth(scaled(240))
-        w.add(whole, side)
+        whole = w.row(left, (card, 100), gap=Space.M)
+        tonight = TonightCard(self.workspace, self._page_to_run)
+        stash, record = StashCard(self.workspace), RecordCard(self.workspace, self._page_to_run)
+        cards = w.ScrollPage(tonight, self.clocks, stash, record, gap=Space.S, margin=0)
+        self._side = w.panel(w.column((cards, 1), record.footer))
+        self._side.setFixedWidth(scaled(240))
+        states = QWidget()
+        states.setLayout(self._states)
+        self.setLayout(w.row((states, 1), self._side, gap=Space.M, margin=Space.M))
         start = partial(self.workspace.navigate.emit, "campaign", NEW)
         no_campaign = w.EmptyState(
             "note",
@@ -106,6 +108,7 @@ class JournalScreen(LibraryScreen):
     def _connect(self) -> None:
         pages, listed = self.workspace.pages, self.pages
         pages.changed.connect(self.fall_behind)
+        self.workspace.changed.connect(self._mark_evenings)
         pages.indexed.connect(self.fall_behind)
         pages.moved.connect(self._follow_move)
         pages.roll_asked.connect(self._play)
@@ -154,8 +157,11 @@ class JournalScreen(LibraryScreen):
                 self._trail.append(path)
             self.refresh()
             self.pages.select(path)
-            if line:
+            if line and self.shown and not self.shown.journal.text_if_readable(path):
+                self._edit.setChecked(True)
+            elif line:
                 self._go_to(int(line))
+                self.reader.light(int(line))
             elif heading and self.shown:
                 page = parse(self.shown.journal.text_if_readable(path), path)
                 for first in page.section(heading)[:1]:
@@ -167,6 +173,8 @@ class JournalScreen(LibraryScreen):
     def refresh(self) -> None:
         pages, trail = self.workspace.pages, self._trail
         targets, journal = pages.targets, pages.journal
+        self._side.setVisible(bool(journal))
+        self._mark_evenings()
         if not (targets and journal):
             self.shown = None
             self._states.setCurrentIndex(2)
@@ -182,9 +190,11 @@ class JournalScreen(LibraryScreen):
         before = self.shown
         self.shown = ShownPage(self.workspace, journal, trail[-1]) if trail else None
         if not self.shown:
+            self.clocks.hide()
             return
         path = self.shown.path
         if self.shown != before:
+            self.tray.put_away_unless_waiting()
             self.pages.select(path)
             self.title.setText(name_of(path))
             self.title.setCursorPosition(0)
@@ -197,13 +207,23 @@ class JournalScreen(LibraryScreen):
             if self._edit.isChecked():
                 self.editor.show_page(self.shown)
             else:
-                self.reader.show_page(read_page(path, targets), self.shown)
+                page = with_comments(read_page(path, targets), journal.text(path))
+                self.reader.show_page(page, self.shown)
             self._edit.disable_because("")
         except TablekeepError as error:
             self.reader.show_page(Page(), self.shown)
             self._edit.setChecked(False)
             self._edit.disable_because(trouble := str(error))
         self._trouble.show_value(trouble)
+
+    def _page_to_run(self) -> str:
+        """Returns the open page, unless it is a person, a place or a recap."""
+        path = self.current_page()
+        return "" if path.partition("/")[0].casefold() in ICONS else path
+
+    def _mark_evenings(self) -> None:
+        evenings = campaign.evenings if (campaign := self.workspace.campaign) else ()
+        self.pages.show_marks({each.page: "check" if each.ended else "play" for each in evenings})
 
     def add_page(self, name: str = "Untitled", folder: str | None = None) -> None:
         """Adds a page, by default beside the open one, and waits for its name."""
@@ -223,6 +243,7 @@ class JournalScreen(LibraryScreen):
             return
         if self._edit.isChecked():
             self.editor.insertPlainText(f"\n{markdown}\n")
+            self.editor.centerCursor()
             w.commit_edits(self)
         else:
             base = page.journal.text(page.path)

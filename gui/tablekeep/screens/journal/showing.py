@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLayout, QWidget
 from tablekeep import widgets as w
 from tablekeep.screens.journal.picture_files import image_of
 from tablekeep.screens.journal.shown_page import ShownPage
+from tablekeep.workspace import evenings
 from tablekeep.workspace.handout import Handout
 from tablekeep_rules.editing.journal.handouts import handout_of
 from tablekeep_rules.pages.model import Block
@@ -45,4 +46,5 @@ class _ShowButton(w.Button):
             if self._picture and not (image := image_of(page.journal, self._picture)).isNull():
                 file = page.journal.read(self._picture) or b""
                 handout = handout._replace(picture=image, picture_file=file)
+            evenings.note_handout(page.workspace, self._text, self._picture)
         page.workspace.hand_out(handout)

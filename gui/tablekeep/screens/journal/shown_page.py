@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from base64 import b64encode
 from dataclasses import dataclass
 from functools import singledispatch
 from html import escape
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
@@ -14,9 +15,10 @@ from tablekeep import widgets as w
 from tablekeep.theme import Space, colour, scaled, wash
 from tablekeep.workspace import Workspace
 from tablekeep_rules.library.journal import Journal
-from tablekeep_rules.pages.model import Block, Span
+from tablekeep_rules.pages.model import Block, Link, Span
 
 TEXT_SIZE = 17
+_THUMBNAIL_SIDE = 120
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,7 @@ class Prose(QLabel):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus if self.links else Qt.FocusPolicy.NoFocus)
 
     def _styled(self, span: Span) -> str:
-        html = html_of(span)
+        html = self._thumbnail(span) or html_of(span)
         for style in sorted(span.styles):
             if style in ("mark", "code"):
                 ground = wash("warn", 0.25) if style == "mark" else wash("muted")
@@ -104,6 +106,17 @@ class Prose(QLabel):
             return html
         self.links.append(span)
         return f'<a href="{len(self.links) - 1}" style="text-decoration: none">{html}</a>'
+
+    def _thumbnail(self, span: Span) -> str:
+        """Returns the markup for a picture among words, as in a table's cell."""
+        from tablekeep.screens.journal.picture_files import reader_of
+
+        if not (isinstance(span, Link) and span.embeds and span.kind == "picture"):
+            return ""
+        reader, file = reader_of(self._page.journal, span.id), QBuffer()
+        if not (reader and reader.read_within(scaled(_THUMBNAIL_SIDE)).save(file, "PNG")):
+            return ""
+        return f'<img src="data:image/png;base64,{b64encode(file.data().data()).decode()}">'
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         """Goes straight to a link, where Qt would wait for a second Tab."""

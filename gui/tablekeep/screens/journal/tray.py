@@ -64,6 +64,10 @@ class PageTray(w.Card):
         if self.panel:
             self.panel.follow_undo()
 
+    def put_away_unless_waiting(self) -> None:
+        if not (self.panel and self.panel.is_waiting):
+            self.put_away()
+
     def put_away(self) -> None:
         self.panel = None
         self.hide()

@@ -146,7 +146,8 @@ class GearTab(CharacterTab):
         w.commit_edits(self)
         own = self.character
         if campaign := self.workspace.campaign_of(own):
-            hand_out(self, self.workspace, campaign, own if gives else campaign, own.id)
+            chosen = self._editing.gear if gives and self._editing else None
+            hand_out(self, self.workspace, campaign, own if gives else campaign, own.id, chosen)
 
     def _pick(self) -> None:
         if self._editing:

@@ -33,10 +33,10 @@ class StoryTab(CharacterTab):
         }
         for key, field in self._fields.items():
             field.committed.connect(partial(self._write, key))
-        self._reveal = w.toggle_chip("Show", self._fields["gm_notes"].setVisible, icon="eye")
-        self._reveal.setAccessibleName("Show the GM’s notes")
+        self.reveal = w.toggle_chip("Show", self._fields["gm_notes"].setVisible, icon="eye")
+        self.reveal.setAccessibleName("Show the GM’s notes")
         secret = self._card("GM’s notes", self._fields["gm_notes"])
-        secret.header.addWidget(self._reveal)
+        secret.header.addWidget(self.reveal)
         self._fields["gm_notes"].hide()
         cards = (
             (self._build_identity(), Lane(0, 0)),
@@ -81,7 +81,7 @@ class StoryTab(CharacterTab):
         character = self.character
         if character.id != self._shown:
             self._shown = character.id
-            self._reveal.setChecked(False)
+            self.reveal.setChecked(False)
         for key, field in self._fields.items():
             field.show_value(getattr(character, key))
         self._looks.show_sheet(self.sheet)

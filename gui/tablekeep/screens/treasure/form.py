@@ -15,12 +15,12 @@ from tablekeep.widgets.tree import descendants
 from tablekeep.workspace import Workspace, attendance
 from tablekeep_rules.dice.syntax import MAX_NUMBER
 from tablekeep_rules.documents.campaign import Campaign
-from tablekeep_rules.documents.character import Character
+from tablekeep_rules.documents.character import Character, Gear
 from tablekeep_rules.documents.document import new_id
 from tablekeep_rules.documents.evening import Treasure
 from tablekeep_rules.editing import treasure
 from tablekeep_rules.editing.treasure import STASH, Division, Find, Holder
-from tablekeep_rules.editing.treasure_text import item_text, listed, read_treasure
+from tablekeep_rules.editing.treasure_text import item_text, listed, read_treasure, sums_among
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.coins import sum_and_reason, sum_text
 from tablekeep_rules.wording import first_few
@@ -34,6 +34,7 @@ def hand_out(
     campaign: Campaign,
     source: Holder | Sequence[Find],
     taker: str = "",
+    chosen: Gear | None = None,
 ) -> None:
     """Opens the form beside the window, in place of any that is open. `taker` has first pick."""
     for earlier in list(descendants(parent.window(), HandOut)):
@@ -43,6 +44,8 @@ def hand_out(
         return
     form = HandOut(parent.window(), workspace, campaign, source, taker)
     form.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    if chosen:
+        form.choose(chosen)
     form.show()
 
 
@@ -85,6 +88,11 @@ class HandOut(w.Dialog):
             coins = self._division.pile.coins
             self._typed.setText(sum_text(coins, self._division.rulebook.game) if coins else "")
         (self._items if self._division.pile.items else self._typed).setFocus()
+
+    def choose(self, gear: Gear) -> None:
+        sorts = [each.changed(count=1) for each in self._division.pile.items]
+        if (sort := gear.changed(count=1, equipped=True)) in sorts:
+            self._items.setCurrentRow(sorts.index(sort))
 
     def _make_takers(self, first: str) -> dict[str, Taker]:
         giver, takers = self._giver, dict[str, Taker]()
@@ -144,12 +152,14 @@ class HandOut(w.Dialog):
         division.given = {to: count for to, count in division.given.items() if to[0] in party}
         division.sharers = [key for key, card in self._takers.items() if card.shares.isChecked()]
         if not self._giver:
-            pile, rolls = read_treasure(typed, rulebook, self._seed)
+            pile, rolls = read_treasure(typed, rulebook, self._seed, len(division.sharers))
             division.use(pile)
-            division.coins = pile.coins
+            division.coins, division.typed = pile.coins, typed
             said = [f"{', '.join(first_few(rolls, 6))}. Type over dice that you roll."] * bool(
                 rolls
             )
+            for name in list(sums_among(pile.items, rulebook))[:1]:
+                said.append(f"“{name}” is taken as an item. For money, put a comma around the sum.")
             return " ".join([f"{sum_text(pile.coins, game)} to split."] * bool(pile.coins) + said)
         division.use(treasure.held_by(self._standing(self._giver), rulebook))
         division.coins, rest = {}, ""

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from tablekeep_rules.editing.journal.reading import read_page
 from tablekeep_rules.editing.journal.targets import Targets
+from tablekeep_rules.editing.recap import is_recap
 from tablekeep_rules.pages import model
+from tablekeep_rules.pages.gm_only import names_the_gm
 from tablekeep_rules.pages.model import Block, Link, Page, Span, name_of
 from tablekeep_rules.views.secrets import for_players
 
@@ -22,6 +25,10 @@ class Booklet(NamedTuple):
     paths: tuple[str, ...]
     # Whether the pages that they link to follow, such as an evening's people and places.
     with_linked: bool = False
+
+    @property
+    def is_recap(self) -> bool:
+        return all(map(is_recap, self.paths))
 
 
 def booklets_around(path: str, targets: Targets) -> Iterator[tuple[Booklet, str]]:
@@ -43,15 +50,22 @@ def pages_of(booklet: Booklet, targets: Targets, *, players: bool) -> Iterator[P
         page = read_page(path, targets)
         return _shared(page) if players else page
 
+    def is_wanted(path: str) -> bool:
+        """A page that is wholly the GM's is left out, name and all."""
+        names = map(name_of, path.split("/"))
+        return not (players and (any(map(names_the_gm, names)) or read(path).gm_only))
+
     linked: set[str] = set()
-    for path in booklet.paths:
+    for path in filter(is_wanted, booklet.paths) if booklet.paths[1:] else booklet.paths:
         yield (page := read(path))
         # Its neighbours in a folder are the other evenings.
         beside = targets.folder.children.get(posixpath.dirname(path), ()) if "/" in path else ()
         shown = {each.path for each in page.walk() if isinstance(each, Page)}
         linked |= {link.id for link in links_in(page, "page")} - {*beside, *shown}
     if booklet.with_linked:
-        yield from (read(path) for path in targets.folder.pages() if path in linked)
+        yield from (
+            read(path) for path in targets.folder.pages() if path in linked and is_wanted(path)
+        )
 
 
 def links_in(block: Block, kind: str) -> Iterator[Link]:
@@ -67,7 +81,7 @@ def _shared(page: Page) -> Page:
             return block if block.blocks or block.link.kind == "entry" else None
         return block
 
-    return for_players(page).mapped(kept)
+    return replace(page, blocks=()) if page.gm_only else for_players(page).mapped(kept)
 
 
 def for_chat(path: str, targets: Targets) -> str:

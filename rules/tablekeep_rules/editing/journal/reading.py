@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from tablekeep_rules.documents.file_names import folded
 from tablekeep_rules.editing.journal import clocks, rolls, treasure
-from tablekeep_rules.editing.journal.tables import with_tables
+from tablekeep_rules.editing.journal.tables import tables_on, with_tables
 from tablekeep_rules.editing.journal.targets import Targets
 from tablekeep_rules.limits import MAX_EMBED_DEPTH, MAX_EMBEDS
-from tablekeep_rules.pages.model import Block, Embed, Link, Page, Property
+from tablekeep_rules.pages.model import Block, Cell, Embed, Link, Page, Property, Span
+from tablekeep_rules.pages.obsidian import comments_in
 from tablekeep_rules.pages.parsing import parse
 
 # Each is shown every block, the innermost first, and returns it or a block of a kind of its own.
@@ -32,7 +34,7 @@ def _completed(
     def completed(block: Block) -> Block:
         if any(isinstance(span, Link) for span in block.spans):
             spans = (
-                targets.looked_up(span, page.path) if isinstance(span, Link) else span
+                _looked_up(span, block, page.path, targets) if isinstance(span, Link) else span
                 for span in block.spans
             )
             block = replace(block, spans=tuple(spans))
@@ -46,6 +48,29 @@ def _completed(
         return block
 
     return with_tables(page.mapped(completed), targets.folder.text_if_readable(page.path))
+
+
+def _looked_up(link: Link, block: Block, source: str, targets: Targets) -> Link:
+    """A link that names nothing else may name a table: on its page or, from a cell, on any."""
+    link, folder = targets.looked_up(link, source), targets.folder
+    others = folder.targets if isinstance(block, Cell) else ()
+    for path in () if link.kind or link.embeds else (source, *others):
+        if any(folded(each.name) == folded(link.target) for each in tables_on(folder, path)):
+            return replace(link, kind="page", id=path, heading=link.target)
+    return link
+
+
+class Comment(Block):
+    """A comment, as the GM's own screen shows it."""
+
+
+def with_comments(page: Page, text: str) -> Page:
+    """Puts each comment of the page's file after the block that it is in."""
+    comments = (
+        Comment(line=line, end=line + 1 + words.count("\n"), spans=(Span(words),), gm_only=True)
+        for line, words in comments_in(text)
+    )
+    return replace(page, blocks=tuple(sorted((*page.blocks, *comments), key=lambda b: b.line)))
 
 
 def _part(path: str, heading: str, targets: Targets) -> Page:

@@ -83,8 +83,10 @@ def _check(targets: Targets) -> Callable[[re.Match[str]], Span]:
 @lru_cache(maxsize=1)
 def _checks(targets: Targets) -> re.Pattern[str]:
     named = any_of(check_names(targets))
-    alone = rf"\b(?-i:(?=[A-Z]))(?P<alone>{named}) (?:save|saving throw|check|roll)\b"
-    return re.compile(f"{save_pattern(named)}|{alone}", re.I)
+    # In "they will check" there is none, but there is in "a will check".
+    start = rf"(?:(?-i:(?=[A-Z]))|(?:(?<=\ba )|(?<=\ban ))(?=(?:{named}) (?:check|sav)))"
+    alone = rf"\b{start}(?P<alone>{named}) (?:save|saving throw|check|roll)\b"
+    return re.compile(f"{save_pattern(named, start)}|{alone}", re.I)
 
 
 @lru_cache(maxsize=1)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
@@ -30,6 +31,7 @@ from tablekeep_rules.pages.model import (
 )
 
 MOST_TABLES = 20
+_ROLL_ON = re.compile(r"\broll (?:again |once )?on (?:the )?$", re.I)
 
 
 class TableRoll(NamedTuple):
@@ -63,7 +65,11 @@ def roll_table(
         total = roll(Expression(table.dice), random).total if total is None else total
         if (at := table.row_for(total)) is None:
             return TableRoll(table, total, None, (Span(f"No row has {total}."),))
-        spans = (each for span in _words(table, table.rows[at]) for each in filled(span))
+        spans: list[Span] = []
+        for span in _words(table, table.rows[at]):
+            if spans and isinstance(span, Link) and named(span):
+                spans[-1] = replace(spans[-1], text=_ROLL_ON.sub("", spans[-1].text))
+            spans += filled(span)
         return TableRoll(table, total, at, tuple(spans))
 
     def filled(span: Span) -> tuple[Span, ...]:
@@ -107,12 +113,12 @@ def _table_named(link: Link, targets: Targets) -> Rollable | None:
         return body[0] if len(body) == 1 and isinstance(body[0], Rollable) else None
     if link.kind:
         entry = targets.thing(link)
-        return _of_the_game(entry, targets) if isinstance(entry, RollTable) else None
+        return of_the_game(entry, targets) if isinstance(entry, RollTable) else None
     listed = (e for e in tables_of(targets.folder) if folded(e.name) == folded(link.target))
     return next((table_at(each, targets) for each in listed), None)
 
 
-def _of_the_game(entry: RollTable, targets: Targets) -> Rollable | None:
+def of_the_game(entry: RollTable, targets: Targets) -> Rollable | None:
     if not (dice := dice_of(entry)):
         return None
     rows = (

@@ -172,7 +172,6 @@ def _with_dice(blocks: Sequence[Block], name: str, read: Sequence[Total | None])
         text = f"{low}d{high // low}"
     else:
         text = f"d{high - low + 1}{low - 1:+}".removesuffix("+0")
-    place = blocks[0].line, blocks[-1].end
-    return Rollable(
-        line=place[0], end=place[1], blocks=tuple(blocks), name=name, dice=text, totals=tuple(read)
-    )
+    made = Rollable(blocks=tuple(blocks), name=name, dice=text, totals=tuple(read))
+    is_the_gms = all(each.gm_only for each in blocks)
+    return replace(made, line=blocks[0].line, end=blocks[-1].end, gm_only=is_the_gms)

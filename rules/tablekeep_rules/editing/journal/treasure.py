@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from zlib import crc32
+from difflib import SequenceMatcher
 
 from tablekeep_rules.editing.journal.targets import Targets
 from tablekeep_rules.editing.treasure import Find
 from tablekeep_rules.pages.folder import PageFolder
 from tablekeep_rules.pages.model import Block, Callout, ListItem, Paragraph, Span
+from tablekeep_rules.pages.parsing import parse
 
 _LABEL = re.compile(r"(?:treasure|loot):\s*", re.I)
+_KEY_LETTERS, _ALIKE = 300, 0.6
 
 
 class TreasureBlock(Callout):
     """Some treasure, which is listed in its spans. Its blocks are notes about it."""
 
 
-def recognise(block: Block, targets: Targets) -> Block:
+def recognise(block: Block, targets: Targets | None = None) -> Block:
     notes: tuple[Block, ...] = ()
     if type(block) is Callout and block.kind in ("treasure", "loot"):
         # With no title, its first paragraph lists the treasure, and so does any list.
@@ -41,13 +43,20 @@ def recognise(block: Block, targets: Targets) -> Block:
 
 
 def find_of(block: TreasureBlock, folder: PageFolder, path: str) -> Find:
-    """Returns the treasure under a key that outlasts edits around it, and the page's renaming."""
-    lines = folder.text_if_readable(path).split("\n")
+    """Returns the treasure under a key that outlasts edits, rewording and the page's renaming."""
+    text, words = folder.text_if_readable(path), block.text[:_KEY_LETTERS]
+    lines = text.split("\n")
     own = lines[block.line : block.end]
-    twins = sum(lines[at : at + len(own)] == own for at in range(block.line))
-    start = f"page:{crc32(block.text.encode(errors='replace')):x}:{twins}:"
-    return Find(start + path, block.text, lambda key: _is_orphan(key, start, folder))
+    start = f"page:{sum(lines[at : at + len(own)] == own for at in range(block.line))}:"
 
+    def was_known_as(key: str) -> bool:
+        where, _, earlier = key.removeprefix(start).partition("\n")
+        if not key.startswith(start) or (where != path and where in folder.files):
+            return False
+        if earlier == words or where != path:
+            return earlier == words
+        found = (e for e in map(recognise, parse(text, path).walk()) if type(e) is TreasureBlock)
+        is_gone = all(each.text[:_KEY_LETTERS] != earlier for each in found)
+        return is_gone and SequenceMatcher(None, earlier, words).ratio() >= _ALIKE
 
-def _is_orphan(key: str, start: str, folder: PageFolder) -> bool:
-    return key.startswith(start) and key.removeprefix(start) not in folder.files
+    return Find(f"{start}{path}\n{words}", block.text, was_known_as)

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
-from itertools import groupby, islice
+from itertools import groupby, islice, tee
 from typing import NamedTuple
 
 from tablekeep_rules.documents import diary
@@ -25,6 +25,7 @@ from tablekeep_rules.pages.folder import NOTES
 from tablekeep_rules.pages.model import name_of
 
 _LINES_FROM_EACH, _MOST_WORDS, _EXCERPT_LETTERS = 3, 12, 160
+_MISSPELT_LETTERS = range(5, 25)
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
 _MARKUP = re.compile(r"^[>#\s|]*(?:\[![^\]]*\][-+]?|[-*+] )?|!?\[\[|\]\]|[*`]+|==|~~|%%|\|\s*$")
 _fold_run = lru_cache(maxsize=50_000)(fold)
@@ -84,6 +85,29 @@ class WordSearch:
         return kept[1]
 
     def find(self, query: str, sources: Iterable[Source]) -> Iterator[FoundLine | None]:
+        """Yields what has the words or, if nothing has, what has words that are one typo away."""
+        first, again = tee(sources)
+        has_found = False
+        for found in self._as_typed(query, first):
+            has_found |= found is not None
+            yield found
+        words = _plain(query).split()[:_MOST_WORDS]
+        if has_found or not any(len(word) in _MISSPELT_LETTERS for word in words):
+            return
+        listed, spelt = list(again), []
+        for word in words:
+            near = b""
+            for source in listed if len(word) in _MISSPELT_LETTERS else ():
+                if word in (text := self.ready(source)):
+                    near = word
+                    break
+                near = near or _near_spelling(word, text)
+                yield None
+            spelt.append(near or word)
+        if spelt != words:
+            yield from self._as_typed(b" ".join(spelt).decode(errors="replace"), listed)
+
+    def _as_typed(self, query: str, sources: Iterable[Source]) -> Iterator[FoundLine | None]:
         """Yields pages of that name, lines with the phrase, and then the words in any order.
 
         None comes between them, so that the caller can pause a search at any point.
@@ -108,6 +132,21 @@ class WordSearch:
             apart += [] if lines else _lines(source, text, wanted[:1])[:1]
             yield None
         yield from apart
+
+
+def _near_spelling(word: bytes, text: bytes) -> bytes:
+    """Returns the first word of a text that is a letter or a swap away from this one, or b""."""
+    half = len(word) // 2
+    if not word.isalpha() or (word[: half - 1] not in text and word[half + 1 :] not in text):
+        return b""
+    slips = (
+        word[:at] + middle + word[at + 2 :]
+        for at in range(1, len(word))
+        for pair in [word[at : at + 2]]
+        for middle in (b"[a-z]?" + pair[1:], b"[a-z]" + pair, pair[::-1])
+    )
+    found = re.search(rb"\b(?:%s)\b" % b"|".join(slips), text)
+    return found[0] if found else b""
 
 
 def _lines(source: Source, text: bytes, words: list[bytes]) -> list[FoundLine]:

@@ -34,6 +34,8 @@ _MEASURED = re.compile(r"\b(?:rope|chain|cord|pole|ladder|wand|staff|rod)\b", re
 _PLURALS = (
     ("(ch|sh|ss|ox)es", r"\1"),
     ("ives", "ife"),
+    ("(?<=[Ss]ta)ves", "ff"),
+    ("([Ll]oa|[Ss]car|[Hh]al|[Ww]ol|[Hh]oo)ves", r"\1f"),
     ("([bdr])ies", r"\1y"),
     ("([^su])s", r"\1"),
 )

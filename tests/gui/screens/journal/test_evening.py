@@ -1,6 +1,7 @@
 """An evening from its start to its recap, and treasure from a page, a fight or a sheet."""
 
 import json
+import shutil
 
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
@@ -9,12 +10,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from support.cast import HILD, foe
-from support.journal import open_page
+from support.journal import open_page, words
 from support.player import Player
 from support.prepping import choose_from_menu, dialog_of, enter
 from support.screens import assert_usable, named, press, select, showing, texts
 from support.starters import STARTERS, copy_of
 from tablekeep.cli import main
+from tablekeep.screens.journal import commands as commands_of_pages
 from tablekeep.screens.treasure.form import HandOut
 from tablekeep.workspace import attendance, evenings
 from tablekeep_rules.documents import diary
@@ -205,8 +207,14 @@ def test_an_evening_ends_in_a_recap_that_names_nothing_hidden(window, workspace,
     press(screen, "End and draft a recap")
     assert screen.shown.path == "Recaps/Day 1.md"
     opening, *rest = screen.shown.journal.text(screen.shown.path).strip().split("\n\n")
-    assert opening.endswith("with Brunna, Osric and Ulla. Hadrik was away.")
-    assert rest == [r"They crossed the \*brine\* pans.", " ".join(told)]
+    assert opening.endswith("with Brunna, Osric and Ulla. Hadrik was away.*")
+    assert rest == [
+        "## What happened",
+        r"They crossed the \*brine\* pans. The party defeated 2 Wolves in a single round. "
+        "Ulla died.",
+        "## Experience",
+        told[2],
+    ]
     assert "Lurker" not in for_players(workspace.campaign).to_json().decode()
     workspace.rolls.forget(*workspace.rolls.history)
     saved = Library(workspace.library.folder).get(Campaign, table.id)
@@ -278,3 +286,59 @@ def test_a_game_that_is_only_a_pack_has_treasure(window, workspace, starter):
     press(form_in(window), "Give to Ash")
     form_in(window).accept()
     assert owned(workspace, ash.id) == (coins, [("Odd key", 1)])
+
+
+def test_a_recap_has_what_was_shown_and_found_and_is_named_after_its_page(window, workspace, table):
+    text = "> The tide is out.\n\nTreasure: 3 gp, a lantern\n\n## Secrets\n\n> Hob lies."
+    screen = open_page(window, text, "Evenings/1. Ebb.md")
+    press(screen, "Start the evening")
+    press(screen, "Show")
+    press(screen, "Hand out…")
+    form_in(window).accept()
+    commands_of_pages.rename(screen, "Evenings/1. Ebb.md", "1. Low Water")
+    path = evenings.end(workspace)
+    assert path == "Recaps/1. Low Water (recap).md"
+    assert workspace.pages.journal.text(path).strip().split("\n\n")[1:] == [
+        "## What happened",
+        "> The tide is out.",
+        "## Treasure",
+        "- 3 gp and the lantern.",
+        "## Where we left off",
+        "The party stash holds the lantern.",
+    ]
+
+
+def test_reworded_treasure_stays_handed_out_but_another_in_its_place_does_not(window, table):
+    screen = open_page(window, "Treasure: 30 gp, a brass key\n")
+    press(screen, "Hand out…")
+    form_in(window).accept()
+    assert named(open_page(window, "Treasure: 30 gp and a small brass key\n"), "Handed out")
+    assert named(open_page(window, "Treasure: Tidecutter\n"), "Hand out…")
+
+
+def test_an_encounters_card_offers_its_reward_once_it_is_won(window, workspace, table):
+    fought(workspace, table)
+    screen = open_page(window, "![[The Lurker]]")
+    press(screen, "Hand out…")
+    form_in(window).accept()
+    assert owned(workspace, "Osric") == ({"gp": 3}, [])
+    assert named(screen, "Handed out")
+
+
+def test_a_roll_from_a_page_is_on_no_ones_sheet(workspace):
+    workspace.rolls.add(workspace.rolls.made("", "Hob's plan", "Poison", "4"))
+    assert workspace.rolls.of("Ulla") == []
+
+
+def test_a_near_spelling_is_found_and_opened_unfolded(window, table, qtbot):
+    screen = open_page(window, "Bells %%ring twice%%\n\n> [!secret]- Roof\n> Green with verdigris")
+    assert "ring twice" in words(screen)
+    enter(screen, "Search the journal", "verdegris")
+    assert "Green with verdigris" in words(screen)
+
+
+def test_pages_are_written_again_after_the_library_is_lost(window, workspace, table):
+    journal = open_page(window, "Salt").shown.journal
+    shutil.rmtree(workspace.library.folder)
+    workspace.library.start_again()
+    assert (journal.folder / "Page.md").read_text("utf-8") == "Salt"

@@ -10,6 +10,7 @@ from tablekeep import widgets as w
 from tablekeep.screens.browser.palette import Palette
 from tablekeep.screens.campaign.samples import open_sample
 from tablekeep.screens.journal.encounter_card import EncounterCard
+from tablekeep.screens.journal.shown_page import Prose
 from tablekeep.workspace import attendance
 from tablekeep_rules.documents.campaign import Encounter
 
@@ -163,3 +164,22 @@ def test_insert_writes_the_markdown_around_what_is_selected(window, party, qtbot
     qtbot.keyClicks(screen.editor, "Tide")
     written = "> [!secret]\n> He lies.\n> \n> Often.\n\n> [!clock] Tide 0/6\n"
     assert screen.editor.toPlainText() == written
+
+
+def test_a_row_may_name_a_list_and_hold_a_picture(window, party):
+    save_picture(window.workspace.pages.journal.folder / "map.png")
+    text = (
+        "| d1 | Hold |\n|---|---|\n| 1 | creak, roll on [[Smells]] |\n\n## Smells\n1. tar\n2. tar"
+    )
+    screen = open_page(window, f"{text}\n\n| a |\n|---|\n| ![[map.png]] |\n\nMake a reflex save.")
+    shown = showing(screen.reader, Prose)
+    assert [each.kind for prose in shown for each in prose.links if each.text == "Smells"] == [
+        "page"
+    ]
+    assert any("<img" in each.text() for each in shown)
+    press(screen, "Roll Hold")
+    assert window.workspace.rolls.history[0].result == "creak, tar"
+    open_page(window, "Make a reflex save.", "Other.md")
+    assert screen.tray.isHidden()
+    click(screen, "reflex save")
+    assert screen.tray.panel.is_waiting

@@ -1,0 +1,91 @@
+"""Drafts an evening's recap: its story, then its treasure and experience.
+
+It is made of the characters' own diary lines and of what the table was told or shown, so it can
+name nothing that is hidden.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import cycle
+
+from tablekeep_rules.documents.campaign import Campaign
+from tablekeep_rules.documents.character import Character
+from tablekeep_rules.documents.evening import Evening
+from tablekeep_rules.editing import evenings
+from tablekeep_rules.editing.evenings import GIFT, LOOT, PICTURE, READ_OUT, TOLD, Happening
+from tablekeep_rules.pages.obsidian import as_read_out
+from tablekeep_rules.wording import capitalised, in_words
+
+RECAPS = "Recaps"
+_MARKUP = re.compile(r"[\\`*_\[\]<>#|~=%]")
+# Any other page may be named after something that the players have yet to learn.
+_AN_EVENINGS_PAGE = re.compile(
+    r"(?:^|/)(?:(?:evening|session)s/([^/]+)|((?:evening|session|chapter) ?\d[^/]*))\.md$", re.I
+)
+
+
+def is_recap(path: str) -> bool:
+    return path.casefold().startswith(f"{RECAPS.casefold()}/")
+
+
+def title_of(evening: Evening, campaign: Campaign) -> str:
+    if named := _AN_EVENINGS_PAGE.search(evening.page):
+        return f"{(named[1] or named[2])[:40].strip()} (recap)"
+    return f"Day {evening.day}" + f" to {campaign.day}" * (campaign.day > evening.day)
+
+
+def draft(
+    evening: Evening, campaign: Campaign, members: Sequence[Character], stash: str = ""
+) -> str:
+    """Returns Markdown to send to the players. `stash` words what the party holds in common."""
+    came = [each.shown_name for each in members if each.id in evening.present]
+    away = [c.shown_name for c in members if c.state.is_absent and c.id not in evening.present]
+    opening = f"We played on {evenings.date_of(evening)}{' with ' * bool(came)}{in_words(came)}."
+    opening += f" {in_words(away)} {'were' if away[1:] else 'was'} away." * bool(away)
+    record = evenings.record_of(evening, campaign, members)
+    spoils = (each.text for each in record if each.kind in (LOOT, GIFT))
+    found = [capitalised(each.removeprefix("The party found ")) for each in spoils]
+    earned = [each.text for each in record if each.kind in ("xp", "level")]
+    standing = [f"It is now day {campaign.day}."] * (campaign.day > evening.day)
+    standing += [f"The party stash holds {stash}."] * bool(stash)
+    sections = {
+        "What happened": "\n\n".join(_story(record)),
+        "Treasure": "\n".join(f"- {_escaped(each)}" for each in found),
+        "Experience": _escaped(" ".join(earned)),
+        "Where we left off": _escaped(" ".join(standing)),
+    }
+    written = (f"## {title}\n\n{text}" for title, text in sections.items() if text)
+    return "\n\n".join((f"*{_escaped(opening)}*", *written)) + "\n"
+
+
+def _story(record: Sequence[Happening]) -> Iterator[str]:
+    """Yields paragraphs. A handout stands alone, and a fight ends the paragraph that led to it."""
+    sentences: list[str] = []
+    later, seen = cycle(("Later they", "After that they", "Then they")), set[str]()
+    has_fought = is_closed = False
+    for _, kind, text in record:
+        is_handout = kind in (READ_OUT, PICTURE) and text not in seen
+        if sentences and (is_handout or (is_closed and kind in (TOLD, "fight"))):
+            yield _escaped(" ".join(sentences))
+            sentences = []
+        if is_handout:
+            seen.add(text)
+            quoted = "\n".join(f"> {_escaped(line)}" for line in text.split("\n"))
+            yield quoted if kind == READ_OUT else f"![[{text}]]"
+        elif kind == "fight":
+            text = re.sub(r" won a fight against (.+) after ", r" defeated \1 in ", text)
+            text = re.sub(r" 1 round\.$", " a single round.", text)
+            if has_fought and text.startswith("The party "):
+                text = next(later) + text.removeprefix("The party")
+            has_fought = True
+        if kind in (TOLD, "fight", "death"):
+            sentences.append(text)
+            is_closed = kind != TOLD
+    if sentences:
+        yield _escaped(" ".join(sentences))
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", re.sub("  +", " ", as_read_out(text)))

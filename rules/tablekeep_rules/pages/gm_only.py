@@ -1,0 +1,114 @@
+"""Finds the parts of a page that are plainly marked as the GM's, however that is worded."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import TypeVar
+
+from tablekeep_rules.pages.model import (
+    Block,
+    Cell,
+    Heading,
+    ListItem,
+    Page,
+    Paragraph,
+    Property,
+    Table,
+    TableRow,
+)
+
+B = TypeVar("B", bound=Block)
+_GM = r"(?:gm|dm|game ?master|dungeon ?master)"
+_WHOSE = (
+    rf"(?:{_GM}|referee|judge|keeper)(?:['’]?s)?[ _-]?(?:only|notes?|eyes(?: only)?|info|secrets?)"
+    rf"|(?:notes? )?for (?:the )?{_GM}(?: only)?|not for (?:the )?players"
+)
+_MARK = rf"(?:{_WHOSE}|{_GM}|secrets?|spoilers?|hidden|private)"
+_ALONE = re.compile(rf"\W*{_MARK}\W*", re.I)
+_KIND = re.compile(rf"secret|{_MARK}\b", re.I)
+# "The Secret Door" is only a name, but "Secret: the door" and "The door (secret)" are marked.
+_TITLE = re.compile(
+    rf"^[\W\d]*(?:{_GM}s?\b|{_MARK}(?:\W*$|:| [-–—] ))|\b(?:{_WHOSE})\b|[(\[]{_MARK}[)\]]", re.I
+)
+_TAG = re.compile(rf"(?<!\S)#{_MARK}(?![\w-])|[(\[](?:{_WHOSE}|{_GM}|secret)[)\]]", re.I)
+_LABEL = re.compile(rf"(?:^[^\w\n]{{0,4}}|(?<=[.!?;] )|[(\[]){_MARK}(?::| [-–—] )", re.I | re.M)
+# A slip, such as an indent, can leave a callout as plain text.
+_SLIPPED = re.compile(rf"\[!(?:{_KIND.pattern})", re.I)
+
+
+def names_the_gm(name: str) -> bool:
+    """Returns whether a page or a folder is called something like "GM notes"."""
+    return bool(_TITLE.search(name))
+
+
+def is_gms_callout(kind: str, title: str) -> bool:
+    return bool(_KIND.match(kind)) or names_the_gm(title)
+
+
+def label_in(text: str) -> int | None:
+    """Returns where a label such as "Secret:" begins. The rest of the text is the GM's."""
+    return found.start() if (found := _LABEL.search(text)) else None
+
+
+def marked(page: Page) -> Page:
+    """Sets `gm_only` on each block that is the GM's, and on every block inside those."""
+    page = _with_marked_parts(page.mapped(_with_marked_parts))
+    if any(isinstance(each, Property) and _hides_the_page(each) for each in page.blocks):
+        return _the_gms(page)
+    return page
+
+
+def _the_gms(block: B) -> B:
+    return replace(block.mapped(lambda each: replace(each, gm_only=True)), gm_only=True)
+
+
+def _hides_the_page(listed: Property) -> bool:
+    if listed.name.lower() in ("tags", "tag", "visibility"):
+        return any(map(_ALONE.fullmatch, listed.text.split(",")))
+    return bool(_ALONE.fullmatch(listed.name)) and listed.text.lower() in ("true", "yes")
+
+
+def _with_marked_parts(block: B) -> B:
+    parts = list(block.blocks)
+    if isinstance(block, Table):
+        columns = {at for at, cell in enumerate(parts[0].blocks) if _ALONE.fullmatch(cell.text)}
+        parts = [_with_marked(row, columns) for row in parts]
+        block = replace(block, blocks=tuple(parts))
+    places: set[int] = set()
+    for at in range(len(parts)):
+        if at not in places:
+            places.update(range(at, _end_of_secret(parts, at)))
+    return _with_marked(block, places)
+
+
+def _with_marked(block: B, places: set[int]) -> B:
+    parts = (_the_gms(each) if at in places else each for at, each in enumerate(block.blocks))
+    return replace(block, blocks=tuple(parts)) if places else block
+
+
+def _end_of_secret(blocks: list[Block], at: int) -> int:
+    """Returns the place after the secret that begins at `at`, or `at` if none does."""
+    block, later = blocks[at], range(at + 1, len(blocks))
+    if isinstance(block, Heading) and (names_the_gm(block.text) or _TAG.search(block.text)):
+        ends = (n for n in later if isinstance(b := blocks[n], Heading) and b.level <= block.level)
+        return next(ends, len(blocks))
+    if _is_a_lead_in(block) and "\n" not in block.text:
+        return at + 1
+    # A label with nothing after it stands for the list or the block that follows.
+    if at and _is_a_lead_in(blocks[at - 1]) and not isinstance(block, Heading):
+        others = (n for n in later if not isinstance(blocks[n], ListItem))
+        return next(others, len(blocks)) if isinstance(block, ListItem) else at + 1
+    if isinstance(block, ListItem | TableRow) and block.blocks:
+        first = block.blocks[0]
+        is_labelled = _ALONE.fullmatch(first.text) or label_in(first.text) == 0
+        is_heading_row = isinstance(block, TableRow) and not at
+        is_tagged = any(_TAG.search(each.text) for each in block.blocks)
+        return at + bool((is_labelled or is_tagged) and not is_heading_row)
+    is_tagged = _TAG.search(block.text) and not isinstance(block, Cell)
+    return at + bool(block.gm_only or is_tagged or _SLIPPED.search(block.text))
+
+
+def _is_a_lead_in(block: Block) -> bool:
+    line = block.text.rpartition("\n")[2] if isinstance(block, Paragraph) else ""
+    return bool(_ALONE.fullmatch(line)) and not line.endswith((".", "!", "?", '"', "”"))
