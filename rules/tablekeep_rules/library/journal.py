@@ -149,6 +149,11 @@ class Journal(PageFolder):
         removals_first = sorted(files.keys() - set(alone), key=lambda p: files[p] is not None)
         self._store.write({self.prefix + path: files[path] for path in removals_first})
         for old, new in moves.items():
+            # Where letter case does not count, a folder keeps its old spelling until it is renamed.
+            for was, now in zip(Path(old).parents, Path(new).parents, strict=False):
+                with suppress(OSError):
+                    if was.name != now.name and (self.folder / was).samefile(self.folder / now):
+                        (self.folder / was).rename(self.folder / now)
             for version in self.versions(old):
                 with suppress(OSError):
                     (self._history / new).mkdir(parents=True, exist_ok=True)

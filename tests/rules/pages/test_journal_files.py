@@ -1,4 +1,5 @@
 import zipfile
+from contextlib import suppress
 
 import pytest
 
@@ -106,10 +107,11 @@ def test_nothing_outside_is_read_or_written(library, tmp_path):
     journal = holding(
         library, {"Inn.md": f"![[Diary]] ![[../../../outside/Diary]] ![[{outside}/Diary]]"}
     )
-    try:
+    with suppress(OSError):
         (journal.folder / "Diary.md").symlink_to(outside / "Diary.md")
         (journal.folder / "Way").symlink_to(outside, target_is_directory=True)
-    except OSError:
+    # Windows may refuse, and Wine only pretends.
+    if not (journal.folder / "Way").is_symlink():
         pytest.skip("This user cannot make symbolic links.")
     journal.rescan()
     assert journal.pages() == ["Inn.md"]
