@@ -96,7 +96,11 @@ def test_an_archive_from_another_system_loses_no_page_on_windows():
 
 
 @pytest.mark.parametrize(("old", "new"), [("mill/al.md", "mill/Al.md"), ("mill", "Mill")])
-def test_a_rename_may_change_only_letter_case(journal, old, new):
+def test_a_rename_may_change_only_letter_case(journal, tmp_path, old, new):
+    (tmp_path / "probe").mkdir()
+    (tmp_path / "probe").rename(tmp_path / "Probe")
+    if old == "mill" and "Probe" not in (each.name for each in tmp_path.iterdir()):
+        pytest.skip("Wine ignores such a rename of a folder.")
     journal.apply(arranging.adding(journal, "mill/al.md", "Words"))
     journal.apply(arranging.moving(journal, old, new))
     journal.rescan()
