@@ -17,7 +17,9 @@ from tablekeep_rules.building import random_character
 from tablekeep_rules.documents.campaign import Encounter, Group
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.foe import Foe
+from tablekeep_rules.editing.new_game import starters
 from tablekeep_rules.packs.registry import BUILT_IN
+from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.samples import sample_of
 from tablekeep_rules.simulation.pilot import Rehearsals, Tactics
 from tablekeep_rules.simulation.policy.alternatives import alternatives
@@ -28,6 +30,16 @@ from tablekeep_rules.simulation.simulator import Simulator
 MOST_POINTS = 5
 # So many fights in all for each rival that is left, and how many are left after them.
 HEATS = ((12, 8), (40, 3), (120, 1))
+RULEBOOKS = {system: BUILT_IN.rulebook(system) for system in BUILT_IN.ids}
+RULEBOOKS |= {each.id: Rulebook(each, each.entries, {}) for each in starters()}
+# The built-in games have more to choose from, so they are drawn more often.
+DRAWN = (*BUILT_IN.ids, *RULEBOOKS)
+# The counts with which each sample's second and third encounters were once played badly.
+SAMPLE_COUNTS = {
+    "dsas": ((1, 3, 2), (1, 3, 2)),
+    "deeds": ((3, 2), (1, 2, 2)),
+    "steven-universe": ((2, 1, 3), (1, 2)),
+}
 
 
 class Gap(NamedTuple):
@@ -92,7 +104,7 @@ def against(party: list[Character], *groups: tuple[Foe, int]) -> Setup:
     system = party[0].system
     encounter = Encounter(system=system, groups=tuple(Group(foe=f, count=n) for f, n in groups))
     named = [each.changed(id=f"hero-{n}") for n, each in enumerate(party)]
-    return Setup(encounter, tuple(named), BUILT_IN.rulebook(system))
+    return Setup(encounter, tuple(named), RULEBOOKS[system])
 
 
 def evened(setup: Setup) -> Setup:
@@ -129,23 +141,30 @@ def known_cases() -> Iterator[tuple[str, Setup]]:
         made = (random_character(BUILT_IN.rulebook("deeds"), 7, dice) for _ in range(99))
         party.append(next(each for each in made if each.levels[0].class_id == class_id))
     yield "A level 7 party with a wizard", evened(against(party, (foes["Grandmother Pike"], 2)))
-    for system in BUILT_IN.ids:
+    for system, all_counts in SAMPLE_COUNTS.items():
         sample = sample_of(system)
-        for encounter in sample.encounters[1:]:
-            yield encounter.name, Setup(encounter, tuple(sample.party), BUILT_IN.rulebook(system))
+        for encounter, counts in zip(sample.encounters[1:], all_counts, strict=True):
+            setup = Setup(encounter, tuple(sample.party), RULEBOOKS[system])
+            for group, count in enumerate(counts):
+                setup = setup.with_count(group, count)
+            yield encounter.name, setup
 
 
 def random_case(seed: int) -> tuple[str, Setup]:
-    dice, system = Random(seed), BUILT_IN.ids[seed % len(BUILT_IN.ids)]
-    level, size = dice.randint(1, 7), dice.choice((2, 3, 4, 4))
-    party = [random_character(BUILT_IN.rulebook(system), level, dice) for _ in range(size)]
-    bestiary = sorted(BUILT_IN[system].foes.values(), key=lambda foe: abs(foe.level - level - 1))
-    kinds = dice.sample(bestiary[:7], dice.randint(1, 2))
+    dice, system = Random(seed), DRAWN[seed % len(DRAWN)]
+    rulebook = RULEBOOKS[system]
+    level, size = dice.randint(1, 10), dice.choice((2, 3, 4, 4))
+    party = [random_character(rulebook, level, dice) for _ in range(size)]
+    level, foes_known = len(party[0].levels), rulebook.game_pack.foes.values()
+    bestiary = sorted(foes_known, key=lambda foe: abs(foe.level - level - 1))[:7]
+    kinds = dice.sample(bestiary, min(dice.randint(1, 2), len(bestiary)))
     groups = [
         (foe, min(math.ceil(size * (level + 1) / (foe.level + 1) / len(kinds)), 5)) for foe in kinds
     ]
     foes = ", ".join(f"{foe.name} ×{count}" for foe, count in groups)
-    return f"{seed}: {size} of level {level} against {foes}", evened(against(party, *groups))
+    return f"{seed}: {system}, {size} of level {level} against {foes}", evened(
+        against(party, *groups)
+    )
 
 
 def main() -> int:

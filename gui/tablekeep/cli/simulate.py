@@ -11,6 +11,7 @@ from tablekeep_rules.dice.odds import percent
 from tablekeep_rules.documents.campaign import RESTS
 from tablekeep_rules.editing.prep.evenings import in_order
 from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.simulation.caveats import plan_in_words
 from tablekeep_rules.simulation.results import MOST_FIGHTS
 from tablekeep_rules.simulation.run import Run
 from tablekeep_rules.simulation.setup import Setup
@@ -121,6 +122,7 @@ def _fields(run: Run, found: Survey) -> dict[str, object]:
             for place, each in enumerate(run.setup.encounters)
             for wins, dies in [results.through(place)]
         ],
+        "tactics": plan_in_words(run.setup, run.plan),
         "used": {name: results.share(fights) for name, fights in sorted(results.used.items())},
         "rounds": dict(sorted(results.rounds.items())),
         "odds": [
@@ -151,7 +153,8 @@ def _report(run: Run, found: Survey) -> Iterator[str]:
     yield f"{verdict.word}. {verdict.meaning}\n"
     wins = f"{percent(results.party_wins)} of {results.fights:,} {many} ({results.likely_range})"
     yield f"The party wins {wins}. {one} lasts {results.mean_rounds:.1f} rounds on average."
-    yield f"Someone dies in {percent(results.someone_dies)}."
+    yield results.deaths
+    yield from textwrap.wrap(plan_in_words(run.setup, run.plan), _WIDTH)
     if results.stalemates:
         yield f"{percent(results.stalemates)} end in a stalemate."
     if run.setup.later:

@@ -15,6 +15,8 @@ MOST_TRIED = 64
 _CLEAR = 2.2
 # Counts are first tried with no pilot. One that is won this often may be fair with better tactics.
 _WORTH_A_PILOT = 0.5
+# The most fights of such a first try. The counts that matter are played further.
+_FIRST_TRY = 60
 
 
 class CountSearch:
@@ -57,8 +59,9 @@ class CountSearch:
     def _is_in_doubt(self) -> bool:
         """Returns whether one more than was found has come close, and has yet to get a pilot."""
         run = self.tried.get(self._too_many) if self._closed_in else None
-        close = run is not None and run.results.party_wins >= _WORTH_A_PILOT
-        return close and not self._piloted(self._too_many)
+        if run is None or self._piloted(self._too_many):
+            return False
+        return min(run.results.party_wins, 1 - run.results.someone_dies) >= _WORTH_A_PILOT
 
     def _piloted(self, count: int) -> bool:
         return self.tried[count].setup.tactics == self._setup.tactics
@@ -78,10 +81,10 @@ class CountSearch:
         """Returns the run of the next count, which must be played before the search goes on."""
         count = self.trying
         setup = self._setup.with_count(self._group, count)
-        if not self._closed_in:
-            setup = setup._replace(tactics=())
-        until = None if self._closed_in and count == self.found else _is_clear
-        self.tried[count] = Run(setup, self._fights, until)
+        if self._closed_in:
+            self.tried[count].carry_on(setup, None if count == self.found else _is_clear)
+        else:
+            self.tried[count] = Run(setup._replace(tactics=()), self._fights, _is_placed)
         return self.tried[count]
 
     @property
@@ -105,6 +108,10 @@ class CountSearch:
         wins, dies = (percent(n, places=0) for n in (results.party_wins, results.someone_dies))
         deaths = f" and someone dies in {about}{dies}" if results.someone_dies else ""
         return f"the party wins {about}{wins}{deaths}"
+
+
+def _is_placed(results: Results) -> bool:
+    return results.fights >= _FIRST_TRY or _is_clear(results)
 
 
 def _is_clear(results: Results) -> bool:

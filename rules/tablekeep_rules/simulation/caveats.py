@@ -13,9 +13,12 @@ from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.packs.describe import automation
 from tablekeep_rules.packs.entries import AUTOMATED, Entry
 from tablekeep_rules.packs.rules import Action, Trigger
+from tablekeep_rules.simulation.pilot import Plan
 from tablekeep_rules.simulation.policy.evaluator import UNWEIGHED, changes_attack
+from tablekeep_rules.simulation.policy.tactics import Tactic
 from tablekeep_rules.simulation.results import Results
 from tablekeep_rules.simulation.setup import CROWD, MOST_ROUNDS, Setup
+from tablekeep_rules.wording import in_words
 
 _HARM_OR_HELP = re.compile(r"d[0-9].*\b(?:damage|dmg)|\b(?:heal|regain|restore).*d[0-9]", re.I)
 
@@ -48,6 +51,30 @@ def caveats(setup: Setup, opening: Fight) -> Caveats:
             e.name for e in entries for rule in _chosen(e) if not _is_frame(e) and _plays(e, rule)
         ),
     )
+
+
+def plan_in_words(setup: Setup, plan: Plan | None) -> str:
+    """Returns a sentence for each encounter in which the pilot found tactics, or else ""."""
+    sentences = []
+    for encounter, tactics in zip(setup.encounters, plan or (), strict=False):
+        if habits := [_habit(each, setup) for each in tactics]:
+            who = f"In “{encounter.shown_name}”, the party" if setup.later else "The party"
+            sentences.append(f"{who} {in_words(habits)}, which did best in practice fights.")
+    return " ".join(sentences)
+
+
+def _habit(tactic: Tactic, setup: Setup) -> str:
+    match tactic.kind:
+        case "always":
+            detail = f"up to {tactic.amount:g}" if tactic.amount else tactic.option
+            return f"uses {tactic.name}{f' ({detail})' if detail else ''} whenever it can"
+        case "never":
+            return f"never uses {tactic.name}"
+        case "mode":
+            return f"starts in {setup.rulebook.name_of(tactic.name)}"
+        case "thrift":
+            return "spends freely" if tactic.amount < 1 else "spends sparingly"
+    return f"goes for the {tactic.name} foe first"
 
 
 def _is_frame(entry: Entry) -> bool:

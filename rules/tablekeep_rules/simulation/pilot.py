@@ -7,6 +7,7 @@ soon. The most promising is always the next to be tried, and most are given up a
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from random import Random
 from statistics import fmean
 
@@ -18,13 +19,18 @@ from tablekeep_rules.simulation.policy.tactics import Tactic
 from tablekeep_rules.simulation.simulated_fight import SimulatedFight
 
 Tactics = tuple[Tactic, ...]
+# The party's tactics in each encounter of a setup.
+Plan = tuple[Tactics, ...]
+# Something to do after each practice fight, such as keeping other processes busy.
+Chore = Callable[[], object]
 # A party that loses once at most in so many fights, or wins the first few with ease, is let be.
 _SURE_AFTER, _EASY_AFTER, _EASY_SCORE = 40, 12, 0.935
 # The most fights for a party that loses one in five, or more. A long fight counts as several.
+# Each tactic that is kept renews it, up to twice as many in all.
 _BUDGET, _TURNS_A_FIGHT = 600, 60
 _BATCH = 4
-# The least gain in score that is worth looking for.
-_WORTHWHILE = 0.035
+# The least gain in score that is worth looking for, and one that makes it another fight.
+_WORTHWHILE, _GREAT_GAIN = 0.035, 0.15
 # A tactic may yet turn a fight round. That is less likely while it has changed nothing at all.
 _UNSEEN_SWING, _UNSEEN_IF_IDLE = 0.5, 0.15
 
@@ -32,8 +38,11 @@ _UNSEEN_SWING, _UNSEEN_IF_IDLE = 0.5, 0.15
 class Rehearsals:
     """Plays numbered fights in which each turn has the same dice, whatever the tactics."""
 
-    def __init__(self, opening: Fight, policy: Policy, seed: object) -> None:
+    def __init__(
+        self, opening: Fight, policy: Policy, seed: object, meanwhile: Chore | None = None
+    ) -> None:
         self._opening, self._policy, self._seed = opening, policy, seed
+        self._meanwhile = meanwhile
         self._scores: dict[tuple[Tactics, int], float] = {}
         self.effort = 0.0
         # The names of all that the party has used.
@@ -43,6 +52,8 @@ class Rehearsals:
         """Returns how well a fight went: over a half for a win, and more the more HP are left."""
         if (tactics, number) not in self._scores:
             self._scores[tactics, number] = self._play(tactics, number)
+            if self._meanwhile:
+                self._meanwhile()
         return self._scores[tactics, number]
 
     def _play(self, tactics: Tactics, number: int) -> float:
@@ -82,13 +93,18 @@ class _Trial:
         squares += (_UNSEEN_SWING if any(self.gains) else _UNSEEN_IF_IDLE) ** 2
         return mean + errors * math.sqrt(squares) / count
 
+    def is_hopeful_after(self, kept: _Trial) -> bool:
+        """Returns whether to try it anew. After a great change, its record says little."""
+        touches_all = self.tactic.kind == "thrift" or kept.gain(0) > _GREAT_GAIN
+        return self is not kept and (touches_all or self.gain(1) > 0.02)
+
 
 class Pilot:
     """Looks for the tactics that do best in one encounter. A seed always finds the same."""
 
-    def __init__(self, opening: Fight, policy: Policy, seed: int) -> None:
+    def __init__(self, opening: Fight, policy: Policy, seed: int, meanwhile: Chore | None) -> None:
         self._policy = policy
-        self._rehearsals = Rehearsals(opening, policy, seed)
+        self._rehearsals = Rehearsals(opening, policy, seed, meanwhile)
 
     def best_tactics(self) -> Tactics:
         kept: Tactics = ()
@@ -105,9 +121,8 @@ class Pilot:
                 trial.gains.append(tried - rehearsals.score(kept, number))
             if len(trial.gains) >= 4 * _BATCH and trial.gain(-2.2) > 0:
                 kept = (*[each for each in kept if each.about != trial.tactic.about], trial.tactic)
-                hopeful = [each for each in trials if each is not trial and each.gain(1) > 0.02]
-                trials = [_Trial(each.tactic) for each in hopeful]
-                budget = min(budget, rehearsals.effort + self._budget(kept))
+                trials = [_Trial(each.tactic) for each in trials if each.is_hopeful_after(trial)]
+                budget = min(2 * _BUDGET, rehearsals.effort + self._budget(kept))
         best = max(trials, key=lambda each: each.gain(-1), default=None)
         return (*kept, best.tactic) if best and best.gain(-1) > 0.005 else kept
 

@@ -134,6 +134,14 @@ class Results:
         return self.to_win + (dies if self.someone_dies else "")
 
     @property
+    def deaths(self) -> str:
+        """Returns a sentence on deaths, which does not pass a defeat off as harmless."""
+        if self.someone_dies:
+            return f"Someone dies in {percent(self.someone_dies)}."
+        fallen = "The rules kill no one here, so you decide what a defeat costs."
+        return fallen if self.outcomes["loss"] else "No one died."
+
+    @property
     def summary(self) -> str:
         return f"{self.verdict.word} · {self.chances}"
 

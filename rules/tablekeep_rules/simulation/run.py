@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 
+from tablekeep_rules.simulation.pilot import Plan
 from tablekeep_rules.simulation.results import MARGIN, MOST_FIGHTS, Results
 from tablekeep_rules.simulation.setup import Setup
 
@@ -28,6 +29,9 @@ class Run:
 
     It plays exactly `fights` or, with None, until the chance to win is settled. `until` may end it
     sooner. Batches are judged in the order of their numbers, so who plays them changes nothing.
+
+    While a pilot is at work, fights are played ahead with no tactics. They are shown to no one
+    until it has found none, and are thrown away if it finds some.
     """
 
     def __init__(
@@ -37,17 +41,47 @@ class Run:
         until: Callable[[Results], bool] | None = None,
     ) -> None:
         self.setup, self.fights, self._until = setup, fights, until
-        self.done = False
-        # All that has come so far and, once it is done, just the batches that were needed.
-        self.results = Results()
+        # What the pilot has found, if the setup calls for one.
+        self.plan: Plan | None = None
+        self.awaits_pilot = False
         self._size = min(max(fights // 16, BATCH), _LONGEST_BATCH) if fights else BATCH
         if until:
             self._size = BATCH
-        self._judged = Results()
+        self._start_from(Results())
+
+    def _start_from(self, judged: Results) -> None:
+        self._results = self._judged = judged
+        self._done = False
         # By the number of fights before each.
         self._batches = defaultdict[int, Results](Results)
-        self._handed_out = 0
+        self._handed_out = judged.fights
         self._given_back: list[range] = []
+
+    @property
+    def done(self) -> bool:
+        return self._done and not self.awaits_pilot
+
+    @property
+    def results(self) -> Results:
+        """Returns all that has come so far and, once it is done, just what was needed."""
+        return Results() if self.awaits_pilot else self._results
+
+    @property
+    def played_by(self) -> Plan:
+        """Returns the tactics with which its fights are played just now."""
+        return self.plan or (self.setup.tactics or (),) * len(self.setup.encounters)
+
+    def follow(self, plan: Plan) -> None:
+        """Takes what the pilot has found."""
+        self.plan, self.awaits_pilot = plan, False
+        if any(plan):
+            self._start_from(Results())
+
+    def carry_on(self, setup: Setup, until: Callable[[Results], bool] | None) -> None:
+        """Takes up a finished run again, with a new end and perhaps a setup that has a pilot."""
+        self.setup, self._until = setup, until
+        if not (self.is_whole or (until and until(self._results))):
+            self._start_from(self._results)
 
     @property
     def is_whole(self) -> bool:
@@ -56,7 +90,7 @@ class Run:
 
     def take(self) -> range:
         """Returns the numbers of some fights to play, or none if no more are wanted just now."""
-        if self.done:
+        if self._done:
             return range(0)
         if self._given_back:
             return self._given_back.pop(0)
@@ -69,13 +103,13 @@ class Run:
 
     def record(self, numbers: range, results: Results) -> None:
         """Takes the results of the first few of those fights. The others are handed out again."""
-        if self.done:
+        if self._done:
             return
         if left := numbers[results.fights :]:
             self._given_back.append(left)
-        self.results += results
+        self._results += results
         self._batches[(numbers[0] - 1) // self._size * self._size] += results
-        while not self.done:
+        while not self._done:
             before = self._judged.fights
             if self._batches[before].fights < len(self._batch_after(before)):
                 return
@@ -88,4 +122,4 @@ class Run:
         judged = self._judged = self._judged + batch
         settled = not self.fights and is_settled(judged.outcomes["win"], judged.fights)
         if settled or judged.fights == self.fights or (self._until and self._until(judged)):
-            self.done, self.results = True, replace(judged, settled=settled)
+            self._done, self._results = True, replace(judged, settled=settled)

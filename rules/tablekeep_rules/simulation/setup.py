@@ -56,9 +56,8 @@ class Setup(NamedTuple):
 
     @classmethod
     def from_here(cls, fight: SavedFight, rulebook: Rulebook) -> Setup:
-        """Returns the setup of a fight under way. There is no time for a pilot between turns."""
-        blank = Encounter(id="", system=fight.system)
-        return cls(blank, (), rulebook, tactics=(), under_way=fight)
+        """Returns the setup of a fight under way."""
+        return cls(Encounter(id="", system=fight.system), (), rulebook, under_way=fight)
 
     @classmethod
     def from_documents(

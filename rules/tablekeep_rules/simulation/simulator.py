@@ -11,9 +11,8 @@ from tablekeep_rules.engine.commands import Command, apply
 from tablekeep_rules.engine.creature.creature import HP, Creature
 from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
-from tablekeep_rules.simulation.pilot import Pilot
+from tablekeep_rules.simulation.pilot import Chore, Pilot, Plan, Tactics
 from tablekeep_rules.simulation.policy.policy import Policy
-from tablekeep_rules.simulation.policy.tactics import Tactic
 from tablekeep_rules.simulation.results import BANDS, Outcome, Results
 from tablekeep_rules.simulation.setup import Setup
 from tablekeep_rules.simulation.simulated_fight import RESTING, SimulatedFight
@@ -48,11 +47,22 @@ class Simulator:
         self._later = [Simulator(each) for each in setup.each_alone()[1:]]
 
     @cached_property
-    def tactics(self) -> tuple[Tactic, ...]:
+    def tactics(self) -> Tactics:
         """Returns the setup's tactics, or else those that a pilot finds best."""
-        if self.setup.tactics is not None:
-            return self.setup.tactics
-        return Pilot(self.opening, self.policy, self.setup.seed).best_tactics()
+        return self._piloted() if self.setup.tactics is None else self.setup.tactics
+
+    def _piloted(self, meanwhile: Chore | None = None) -> Tactics:
+        return Pilot(self.opening, self.policy, self.setup.seed, meanwhile).best_tactics()
+
+    def find_plan(self, meanwhile: Chore | None = None) -> Plan:
+        """Returns what a pilot finds for each encounter."""
+        return tuple(each._piloted(meanwhile) for each in (self, *self._later))
+
+    def following(self, plan: Plan | None) -> Simulator:
+        """Returns itself, playing by a plan that was found elsewhere if there is one."""
+        for stage, tactics in zip((self, *self._later), plan or (), strict=False):
+            stage.tactics = tactics
+        return self
 
     def simulated_fight(self, number: int, after: SimulatedFight | None = None) -> SimulatedFight:
         """Returns a fight that is ready to play. The party comes to it as `after` left them."""

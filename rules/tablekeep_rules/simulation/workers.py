@@ -9,7 +9,9 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from itertools import takewhile
 from time import monotonic
+from typing import NamedTuple
 
+from tablekeep_rules.simulation.pilot import Chore, Plan
 from tablekeep_rules.simulation.pool import ProcessPool
 from tablekeep_rules.simulation.results import Results
 from tablekeep_rules.simulation.run import Run
@@ -29,6 +31,23 @@ def cores() -> int:
     return min(len(allowed(0)) if allowed else os.cpu_count() or 1, _MOST_WORKERS)
 
 
+class _Job(NamedTuple):
+    """A job is some of a run's fights or, with no numbers, its pilot."""
+
+    key: int
+    numbers: range | None
+    plan: Plan | None
+    seconds: float
+
+    def do(self, simulator: Simulator, meanwhile: Chore | None = None) -> Results | Plan:
+        """Plays as many of the fights as there is time for, and at least one."""
+        if self.numbers is None:
+            return simulator.find_plan(meanwhile)
+        first, until = self.numbers[0], monotonic() + self.seconds
+        in_time = takewhile(lambda number: number == first or monotonic() < until, self.numbers)
+        return simulator.following(self.plan).play(in_time)
+
+
 class Workers(ProcessPool):
     """Plays runs in short batches, so that there is an estimate long before the last one."""
 
@@ -37,6 +56,8 @@ class Workers(ProcessPool):
         self._runs: dict[int, Run] = {}
         self._sent: dict[int, bytes] = {}
         self._jobs = Counter[int]()
+        # The runs whose pilot is yet to be handed out.
+        self._unpiloted: set[int] = set()
         self._seconds = _SECONDS_AMONG_FEW
 
     @property
@@ -47,84 +68,85 @@ class Workers(ProcessPool):
         """Takes these runs in place of any that are under way. `collect` then keeps them going."""
         self.cancel()
         self._runs = dict(enumerate(runs))
+        for run in runs:
+            run.awaits_pilot = run.setup.tactics is None and run.plan is None
+        self._unpiloted = {key for key, run in self._runs.items() if run.awaits_pilot}
         self._seconds = _SECONDS_AMONG_FEW if len(runs) <= _FEW else _SECONDS_AMONG_MANY
         if self.size:
             self.start()
 
     def cancel(self) -> None:
         super().cancel()
-        self._runs, self._sent, self._jobs = {}, {}, Counter()
+        self._runs, self._sent, self._jobs, self._unpiloted = {}, {}, Counter(), set()
 
     def collect(self) -> list[Run]:
         """Returns the runs that have new results, and never waits."""
-        news: dict[int, Run] = {}
-        for key, numbers, results in super().collect():
-            self._jobs[key] -= 1
-            if key in self._runs:
-                news[key] = self._record(key, numbers, results)
+        news: list[Run] = []
+        for job, outcome in super().collect():
+            self._jobs[job.key] -= 1
+            news += self._record(job, outcome)
         while self.ready and self._jobs.total() < _JOBS_EACH * self.size and (job := self._take()):
-            key, numbers = job
-            if key not in self._sent:
-                self._sent[key] = pickle.dumps(self._runs[key].setup)
-            self._jobs[key] += 1
-            self.add(partial(_play_a_batch, key, self._sent[key], numbers, self._seconds))
-        return list(news.values())
+            if job.key not in self._sent:
+                # Setups that differ only in their tactics then share a worker's simulator.
+                self._sent[job.key] = pickle.dumps(self._runs[job.key].setup._replace(tactics=None))
+            self._jobs[job.key] += 1
+            self.add(partial(_do_in_a_worker, job, self._sent[job.key]))
+        return list(dict.fromkeys(news))
 
     def finish(self, *runs: Run, progress: Callable[[Run], object] = lambda _: None) -> None:
         """Plays the runs to their end. This process plays too, so there may be no workers."""
         self.begin(*runs)
         simulator = lru_cache(maxsize=4)(lambda key: Simulator(runs[key].setup))
-        if self.size and len(runs) == 1 and not (setup := runs[0].setup).later:
-            # The tactics are found while the workers start, so that none has to find them again.
-            self._sent[0] = pickle.dumps(setup._replace(tactics=simulator(0).tactics))
-        while self.busy:
-            news = self.collect()
-            if job := self._take():
-                key, numbers = job
-                results = _play_for(self._seconds, simulator(key), numbers)
-                news.append(self._record(key, numbers, results))
-            elif self.busy:
-                self.wait()
-            for run in dict.fromkeys(news):
+
+        def report(news: list[Run] | None = None) -> None:
+            for run in dict.fromkeys([*(news or ()), *self.collect()]):
                 progress(run)
 
-    def _take(self) -> tuple[int, range] | None:
-        """Returns a batch of the first run that no one is playing, or else of the least busy."""
+        while self.busy:
+            if job := self._take():
+                report(self._record(job, job.do(simulator(job.key), report)))
+            else:
+                self.wait()
+                report()
+
+    def _take(self) -> _Job | None:
+        """Returns work for the first run that no one is playing, or else for the least busy."""
         for key in sorted(self._runs, key=self._jobs.__getitem__):
-            if numbers := self._runs[key].take():
-                return key, numbers
+            run = self._runs[key]
+            if key in self._unpiloted:
+                self._unpiloted.remove(key)
+                return _Job(key, None, None, self._seconds)
+            if numbers := run.take():
+                return _Job(key, numbers, run.played_by, self._seconds)
         return None
 
-    def _record(self, key: int, numbers: range, results: Results) -> Run:
-        run = self._runs[key]
-        run.record(numbers, results)
+    def _record(self, job: _Job, outcome: Results | Plan) -> list[Run]:
+        """Returns the job's run, if this gives it something to show."""
+        if (run := self._runs.get(job.key)) is None:
+            return []
+        if not isinstance(outcome, Results):
+            run.follow(outcome)
+        elif job.numbers and job.plan == run.played_by:
+            run.record(job.numbers, outcome)
         if run.done:
-            del self._runs[key]
-            self._sent.pop(key, None)
+            del self._runs[job.key]
+            self._sent.pop(job.key, None)
         if not self._runs:
             self.cancel()
-        return run
+        return [run] if run.results.fights else []
 
 
-def replay(setup: Setup, number: int) -> Replay:
-    """Plays one fight again, with its log."""
-    return Simulator(setup).replay(number)
+def replay(setup: Setup, number: int, plan: Plan | None = None) -> Replay:
+    """Plays one fight again, with its log. Given the run's plan, it needs no pilot."""
+    return Simulator(setup).following(plan).replay(number)
 
 
 def _warm_up() -> None:
     """Is a worker's first job, which has it import the engine before any fight waits for that."""
 
 
-def _play_a_batch(
-    key: int, setup: bytes, numbers: range, seconds: float
-) -> tuple[int, range, Results]:
-    return key, numbers, _play_for(seconds, _simulator(setup), numbers)
-
-
-def _play_for(seconds: float, simulator: Simulator, numbers: range) -> Results:
-    """Plays as many of the fights as there is time for, and at least one."""
-    until = monotonic() + seconds
-    return simulator.play(takewhile(lambda n: n == numbers[0] or monotonic() < until, numbers))
+def _do_in_a_worker(job: _Job, setup: bytes) -> tuple[_Job, Results | Plan]:
+    return job, job.do(_simulator(setup))
 
 
 @lru_cache(maxsize=4)

@@ -7,8 +7,6 @@ from tablekeep_rules.simulation.simulator import simulate
 from tablekeep_rules.views.sheet import Sheet
 
 FIGHTS = 80
-# The party's chance to win in an easy, a fair and a hard fight.
-BANDS = ((0.98, 1), (0.85, 0.95), (0.6, 0.75))
 
 
 @pytest.mark.parametrize("system", SYSTEM_IDS)
@@ -22,9 +20,7 @@ def test_each_sample_has_an_easy_a_fair_and_a_hard_encounter(system):
     _, party, encounters = sample_of(system)
     setups = [Setup(each, tuple(party), standard_rulebook(system)) for each in encounters]
     easy, fair, hard = results = [simulate(each, FIGHTS) for each in setups]
-    # So few fights place a chance only to within its interval.
-    for found, (least, most) in zip(results, BANDS, strict=True):
-        low, high = found.interval
-        assert low <= most and high >= least, found.party_wins
-    assert easy.share(easy.costly) < 0.35 <= fair.share(fair.costly)
+    assert easy.share(easy.costly) < fair.share(fair.costly) < hard.share(hard.costly)
+    assert easy.verdict.word in ("Trivial", "Easy")
+    assert [each.verdict.word for each in results[1:]] == ["Fair", "Hard"]
     assert easy.party_wins >= fair.party_wins > hard.party_wins

@@ -1,10 +1,19 @@
 """The party follows its tactics, and a pilot finds those that its estimates miss."""
 
+from collections import Counter
+
 from support.cast import BRANN, GNOLL, foe, hero
 from support.setups import setup_of
+from tablekeep_rules.documents.fight import SavedFight
+from tablekeep_rules.engine.fight.saving import Saver
+from tablekeep_rules.simulation.caveats import plan_in_words
 from tablekeep_rules.simulation.pilot import Rehearsals
 from tablekeep_rules.simulation.policy.tactics import Tactic
+from tablekeep_rules.simulation.results import Results
+from tablekeep_rules.simulation.run import Run
+from tablekeep_rules.simulation.setup import Setup
 from tablekeep_rules.simulation.simulator import Simulator, simulate
+from tablekeep_rules.simulation.workers import Workers, replay
 
 OGRE = foe("dsas", "Ogre", 60, "2d6+4", ac=2)
 # Its harm comes after any estimate has stopped looking.
@@ -64,3 +73,41 @@ def test_the_party_goes_for_whom_it_is_told():
     for focus, name in (("weakest", "Rat"), ("toughest", "Oak"), ("most dangerous", "Asp")):
         lines = Simulator(setup_of([BRANN], *foes, tactics=(Tactic("focus", focus),))).replay(1)
         assert next(e for e in lines.lines if "Brann hits" in e).startswith(f"Brann hits {name}")
+
+
+def test_fights_played_ahead_of_the_pilot_count_only_if_it_finds_nothing():
+    for tactics, kept in (((), 20), ((Tactic("never", "Curse"),), 0)):
+        run = Run(cursed())
+        run.awaits_pilot = True
+        run.record(run.take(), Results(Counter(loss=20)))
+        assert not run.results.fights
+        run.follow((tactics,))
+        assert run.results.fights == kept and run.take()[0] == kept + 1
+
+
+def test_workers_share_one_pilot_and_show_nothing_that_it_overrules():
+    run, shown = Run(cursed(), 100), set()
+    with Workers(2) as workers:
+        workers.begin(run)
+        while workers.busy:
+            workers.wait()
+            shown |= {each.results.party_wins for each in workers.collect()}
+    assert shown == {1} and run.results == simulate(cursed(), 100)
+    assert replay(cursed(), 3, run.plan) == Simulator(cursed()).replay(3)
+
+
+def test_the_tactics_are_told_in_a_sentence():
+    plan = (
+        (Tactic("always", "Bloodbath", 12), Tactic("mode", "frost"), Tactic("thrift", amount=4)),
+    )
+    assert plan_in_words(cursed(), plan) == (
+        "The party uses Bloodbath (up to 12) whenever it can, starts in Frost and spends "
+        "sparingly, which did best in practice fights."
+    )
+    assert plan_in_words(cursed(), ((),)) == plan_in_words(cursed(), None) == ""
+
+
+def test_the_chance_from_here_is_the_verdicts_at_the_start():
+    setup = cursed()
+    saved = Saver().saved(SavedFight(system="dsas"), setup.opening(), 0)
+    assert simulate(Setup.from_here(saved, setup.rulebook), 20).party_wins == 1

@@ -8,6 +8,7 @@ from support.setups import setup_of
 from tablekeep_rules.documents.campaign import Group
 from tablekeep_rules.documents.state import Effect, PlayState
 from tablekeep_rules.simulation.balance import MOST_TRIED, CountSearch
+from tablekeep_rules.simulation.policy.tactics import Tactic
 from tablekeep_rules.simulation.results import Results
 from tablekeep_rules.simulation.setup import MOST_ROUNDS
 from tablekeep_rules.simulation.simulator import Simulator, simulate
@@ -159,6 +160,8 @@ def test_a_count_that_is_fair_only_with_the_pilots_tactics_is_found():
     search = CountSearch(setup_of([BRANN], GNOLL), 0)
     while not search.done:
         count, run = search.trying, search.next_run()
+        if run.setup.tactics is None and not run.plan:
+            run.follow(((Tactic("focus", "weakest"),),))
         wins = 18 if count <= (2 if run.setup.tactics == () else 3) else 12
         while numbers := run.take():
             run.record(numbers, results_of(wins, 20 - wins))
@@ -169,3 +172,19 @@ def test_a_leap_from_easy_to_hard_is_not_called_fair():
     search = searched(lambda count, fight: 0.95 if count <= 3 else 0.6)
     assert not search.is_fair
     assert search.answer.startswith("No count is fair. Gnoll ×3 is easy: the party wins 95%.")
+
+
+def test_a_defeat_that_kills_no_one_is_not_called_harmless():
+    assert results_of(10, 0).deaths == "No one died."
+    assert "you decide what a defeat costs" in results_of(5, 5).deaths
+    assert results_of(5, 5, deaths=5).deaths == "Someone dies in 50%."
+
+
+def test_a_count_goes_on_from_its_first_try_when_the_pilot_finds_nothing():
+    search, played = CountSearch(setup_of([BRANN], GNOLL), 0), []
+    while not search.done:
+        count, run = search.trying, search.next_run()
+        while numbers := run.take():
+            played += [(count, number) for number in numbers]
+            run.record(numbers, results_of(*((17, 3) if count <= 2 else (12, 8))))
+    assert search.found == 2 and len(played) == len(set(played))

@@ -9,6 +9,7 @@ from tablekeep import widgets as w
 from tablekeep.screens.simulator.background import Background
 from tablekeep.theme import scaled
 from tablekeep.widgets.overrides import raises_safely
+from tablekeep_rules.simulation.pilot import Plan
 from tablekeep_rules.simulation.pool import ProcessPool
 from tablekeep_rules.simulation.results import MOST_FIGHTS, Outcome, Results
 from tablekeep_rules.simulation.setup import Setup
@@ -36,6 +37,7 @@ class Logs(QWidget):
         choosing = w.FlowLayout(self.number, *self.examples.values(), gap=0)
         self.setLayout(w.column(choosing, self.summary, (self.text, 1)))
         self._setup: Setup | None = None
+        self._plan: Plan | None = None
         self._firsts: dict[Outcome, int] = {}
         self.worker = ProcessPool()
         self._background = Background(self, self.worker)
@@ -44,11 +46,11 @@ class Logs(QWidget):
         self.number.valueChanged.connect(self._replay)
 
     def show_setup(self, setup: Setup) -> None:
-        self._setup = setup
+        self._setup, self._plan = setup, None
         self._replay()
 
-    def show_results(self, results: Results) -> None:
-        self._firsts = results.examples
+    def show_results(self, results: Results, plan: Plan | None) -> None:
+        self._firsts, self._plan = results.examples, plan
         for outcome, button in self.examples.items():
             button.setVisible(outcome in results.examples)
 
@@ -61,7 +63,7 @@ class Logs(QWidget):
 
     def _replay(self) -> None:
         if self._setup and self.isVisible():
-            self.worker.give(partial(replay, self._setup, self.number.value()))
+            self.worker.give(partial(replay, self._setup, self.number.value(), self._plan))
             self._background.watch()
 
     def _write(self, replay: Replay) -> None:

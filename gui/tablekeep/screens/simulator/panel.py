@@ -239,10 +239,10 @@ class SimulatorPanel(QWidget):
         running = self.workers.busy
         if run := self._first_look if running and not results else self._run:
             self.verdict.show_value(run, running=running)
-        if results and found and self._setup:
+        if results and found and self._setup and self._run:
             self.stages.show_value(self._setup.encounters, results)
             self.drops.show_value(found.party, results)
             self.charts.show_value(results, self._setup.rulebook.game)
-            self.logs.show_results(results)
+            self.logs.show_results(results, self._run.plan)
             if self.assumptions.isVisible():
                 self.assumptions.show_value(found.caveats, results)

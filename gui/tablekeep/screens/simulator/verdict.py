@@ -8,6 +8,7 @@ from tablekeep import widgets as w
 from tablekeep.theme import Space, colour, scaled
 from tablekeep.widgets.painting import paint_bar
 from tablekeep_rules.dice.odds import percent
+from tablekeep_rules.simulation.caveats import plan_in_words
 from tablekeep_rules.simulation.results import TOO_MANY_DEATHS
 from tablekeep_rules.simulation.run import Run
 from tablekeep_rules.simulation.setup import MOST_ROUNDS
@@ -52,7 +53,8 @@ class VerdictCard(w.Card):
         self.word, self.chance = w.title(), w.number()
         self.meaning = w.body(wrap=True)
         self.bar = ChanceBar("Chance to win")
-        self.deaths = w.body()
+        self.deaths = w.body(wrap=True)
+        self.tactics = w.muted(wrap=True)
         self.status = w.caption(wrap=True)
         self.stop = w.button("Stop", kind="quiet", icon="pause")
         self.resume = w.button("Play", kind="quiet", icon="play", tip="Play all the fights")
@@ -62,11 +64,13 @@ class VerdictCard(w.Card):
             self.bar,
             self.meaning,
             self.deaths,
+            self.tactics,
             w.row((self.status, 1), self.stop, self.resume),
             gap=Space.XS,
             margin=Space.M,
         )
         self.setAccessibleName("Verdict")
+        self.tactics.hide()
 
     def show_value(self, run: Run, *, running: bool) -> None:
         results = run.results
@@ -90,8 +94,9 @@ class VerdictCard(w.Card):
         self._tint(verdict.tone)
         self.meaning.setText(verdict.meaning + stuck)
         dies = results.someone_dies
-        self.deaths.setText(f"{percent(dies)} that someone dies" if dies else "No one died.")
+        self.deaths.setText(f"{percent(dies)} that someone dies" if dies else results.deaths)
         w.restyle(self.deaths, tone="danger" if dies >= TOO_MANY_DEATHS else "")
+        w.show_text(self.tactics, plan_in_words(run.setup, run.plan))
         self.bar.show_value(results.party_wins, verdict.tone, results.interval)
         self.status.setText(f"Likely {results.likely_range}, from {count}")
 

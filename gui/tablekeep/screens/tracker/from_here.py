@@ -34,6 +34,9 @@ class FromHere(QWidget):
     def __init__(self, running: RunningFight) -> None:
         super().__init__()
         self._running, self._started = running, False
+        # The latest run, and the ids of those who were in the fight then.
+        self._run: Run | None = None
+        self._fighters: set[str] = set()
         self._saved = Preferences("from-here.json")
         self.button = w.button(_NAME, self._switch, kind="quiet", icon="chart")
         w.focus_by_tab_only(self.button)
@@ -87,7 +90,12 @@ class FromHere(QWidget):
 
         if self.isVisible():
             setup = Setup.from_here(self._running.file, self._running.fight.rulebook.own)
-            self._forecaster.play([Run(setup)])
+            run, fighters = Run(setup), set(self._running.fight.combatants)
+            # Tactics take a while to find, so they are kept until someone joins or leaves.
+            if self._run and self._run.plan and fighters == self._fighters:
+                run.follow(self._run.plan)
+            self._run, self._fighters = run, fighters
+            self._forecaster.play([run])
 
     def _show_run(self, run: Run) -> None:
         if (results := run.results).fights >= _FEWEST_FIGHTS:

@@ -175,14 +175,16 @@ class Policy(Answers):
         if me.number("cannot_act"):
             return
         choice, affordable = self._choice(me), self.affordable.of(me)
-        untried = affordable.free
+        untried, done = affordable.free, list[str]()
         while untried:
             action, *untried = untried
             if use := choice.use([action])[1]:
                 yield self._noted(me, use)
                 self.evaluator.look_again(choice.target)
-                keys, affordable = [each.key for each in untried], self.affordable.of(me)
-                untried = [each for each in affordable.free if each.key in keys]
+                done.append(action.key)
+                # One that was passed over may now be needed, such as a ward after paying in HP.
+                affordable = self.affordable.of(me)
+                untried = [each for each in affordable.free if each.key not in done]
         taken = 0
         while me.actions_taken < actions_of(me) and not me.number("cannot_act"):
             if taken or choice.target is None or choice.target.down:

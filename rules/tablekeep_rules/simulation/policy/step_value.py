@@ -118,7 +118,9 @@ class StepEstimate:
         scope, entry = self.scope, step.effect or self.owned.entry.id
         earlier = next((each for each in who.effects if each.entry == entry), None)
         if earlier and not step.stacks:
-            return 0
+            if not self._ends_this_turn(who, earlier):
+                return 0
+            earlier = None
         mark = "" if self.event.target is who else self.event.target.id
         left, power, had = step.duration.number(scope), str(step.power.amount(scope)), 0.0
         if earlier and earlier.power.isdecimal() and power.isdecimal():
@@ -126,6 +128,10 @@ class StepEstimate:
             had = self.evaluator.effect(self.me, who, earlier)
         effect = effect_of(entry, "", step.lasts, left, power=power, mark=mark, choice=scope.choice)
         return self.evaluator.effect(self.me, who, effect) - had
+
+    def _ends_this_turn(self, who: Combatant, effect: Effect) -> bool:
+        is_last = effect.lasts == "turns" and effect.left == 1 and not effect.fresh
+        return is_last and who.id == self.evaluator.fight.acting
 
     def _lifted(self, who: Combatant, effect: Effect) -> float:
         """Returns what ending an effect does for its bearer, with all that ends along with it."""

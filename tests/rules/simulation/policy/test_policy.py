@@ -166,3 +166,13 @@ def test_homebrew_that_only_harms_its_user_is_left_alone():
     folly = {"name": "Folly", "rules": [{"kind": "action", "use": "free", "steps": ZAP}]}
     fool = hero("Tam", "", "savage", (6, 3, 2), "folly")
     assert not saying(log([fool], DUMMY, abilities=[folly]), "Folly")
+
+
+def test_a_ward_is_renewed_on_the_turn_that_it_would_end():
+    savage = hero("Tam", "", "savage", (6, 3, 2), "last-stand", level=4, kit="aggressors-kit")
+    giant = foe("dsas", "Giant", 999, "99", agility=1)
+    lines = log([savage], giant, tactics=())
+    # Each use covers his next two turns, and he falls only when he cannot pay for another.
+    uses = saying(lines, "uses Last Stand")
+    assert len(uses) > 1 and "(0 left)" in uses[-1]
+    assert f"Round {2 * len(uses)}." in lines
