@@ -7,6 +7,7 @@ name nothing that is hidden.
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import cycle
 
@@ -47,13 +48,12 @@ def draft(
     record = evenings.record_of(evening, campaign, members)
     spoils = (each.text for each in record if each.kind in (LOOT, GIFT))
     found = [capitalised(each.removeprefix("The party found ")) for each in spoils]
-    earned = [each.text for each in record if each.kind in ("xp", "level")]
     standing = [f"It is now day {campaign.day}."] * (campaign.day > evening.day)
     standing += [f"The party stash holds {stash}."] * bool(stash)
     sections = {
         "What happened": "\n\n".join(_story(record)),
         "Treasure": "\n".join(f"- {_escaped(each)}" for each in found),
-        "Experience": _escaped(" ".join(earned)),
+        "Experience": _escaped(" ".join(_experience(record))),
         "Where we left off": _escaped(" ".join(standing)),
     }
     written = (f"## {title}\n\n{text}" for title, text in sections.items() if text)
@@ -85,6 +85,18 @@ def _story(record: Sequence[Happening]) -> Iterator[str]:
             is_closed = kind != TOLD
     if sentences:
         yield _escaped(" ".join(sentences))
+
+
+def _experience(record: Sequence[Happening]) -> Iterator[str]:
+    """Yields the evening's awards, added up for those who shared them, and then the rest."""
+    totals, others = Counter[tuple[str, str]](), []
+    for _, kind, text in record:
+        if kind == "xp" and (award := re.fullmatch(r"(.+ earned) (\d+) ([^(]+)", text)):
+            totals[award[1], award[3]] += int(award[2])
+        elif kind in ("xp", "level"):
+            others.append(text)
+    yield from (f"{who} {total:,} {unit}" for (who, unit), total in totals.items())
+    yield from others
 
 
 def _escaped(text: str) -> str:

@@ -105,7 +105,7 @@ def _end_of_secret(blocks: list[Block], at: int) -> int:
         is_heading_row = isinstance(block, TableRow) and not at
         is_tagged = any(_TAG.search(each.text) for each in block.blocks)
         return at + bool((is_labelled or is_tagged) and not is_heading_row)
-    is_tagged = _TAG.search(block.text) and not isinstance(block, Cell)
+    is_tagged = bool(_TAG.search(block.text)) and not isinstance(block, Cell)
     return at + bool(block.gm_only or is_tagged or _SLIPPED.search(block.text))
 
 

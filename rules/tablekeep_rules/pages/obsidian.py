@@ -92,7 +92,7 @@ def with_footnotes_in_place(body: str, lines: list[int]) -> tuple[str, list[int]
         found = _FOOTNOTE.fullmatch(line)
         if found and found[1] not in notes and 1 < uses[found[1]] <= _MOST_USES_OF_A_FOOTNOTE:
             notes[open_note := found[1]] = found[2].strip()
-        elif open_note and line.startswith(("  ", "\t")):
+        elif open_note and line.strip() and line.startswith(("  ", "\t")):
             notes[open_note] += f" {line.strip()}"
         else:
             # Markdown would take a footnote of one word for a link's address, and drop it.

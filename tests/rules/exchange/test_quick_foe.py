@@ -103,3 +103,8 @@ def test_an_unknown_label_is_named(line):
 def test_damage_keeps_the_rules_of_its_dice(typed, damage):
     imp = foe_from_line(f"Imp hp 8 {typed} x2", BUILT_IN["dsas"])
     assert brief(imp)[:4] == ("Imp", 2, {"max_hp": 8}, [damage])
+
+
+def test_a_line_may_end_in_what_the_foe_carries():
+    foe = foe_from_line("Smuggler, hp 2, cutlass 1d6, carries 5 gold and a key", BUILT_IN["dsas"])
+    assert (foe.name, foe.treasure) == ("Smuggler", "5 gold and a key")

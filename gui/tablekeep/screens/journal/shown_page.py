@@ -8,7 +8,7 @@ from functools import singledispatch
 from html import escape
 
 from PySide6.QtCore import QBuffer, Qt
-from PySide6.QtGui import QFocusEvent
+from PySide6.QtGui import QFocusEvent, QImageWriter
 from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
 from tablekeep import widgets as w
@@ -114,7 +114,8 @@ class Prose(QLabel):
         if not (isinstance(span, Link) and span.embeds and span.kind == "picture"):
             return ""
         reader, file = reader_of(self._page.journal, span.id), QBuffer()
-        if not (reader and reader.read_within(scaled(_THUMBNAIL_SIDE)).save(file, "PNG")):
+        side = scaled(_THUMBNAIL_SIDE)
+        if not (reader and QImageWriter(file, b"png").write(reader.read_within(side))):
             return ""
         return f'<img src="data:image/png;base64,{b64encode(file.data().data()).decode()}">'
 

@@ -59,8 +59,8 @@ class TablePicker(w.LivePage):
 
     def roll_named(self, name: str) -> None:
         self.refresh()
-        tables = (*self._listed.items(), *self._of_the_game.items())
-        self.roll(next((key for key, each in tables if each.name == name), ""))
+        tables: dict[str, ListedTable | RollTable] = {**self._listed, **self._of_the_game}
+        self.roll(next((key for key, each in tables.items() if each.name == name), ""))
 
     def _play(self, asked: Playable) -> None:
         if self.isVisible() and (journal := self._workspace.pages.journal):

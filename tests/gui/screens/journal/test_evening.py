@@ -325,6 +325,14 @@ def test_an_encounters_card_offers_its_reward_once_it_is_won(window, workspace, 
     assert named(screen, "Handed out")
 
 
+def test_a_recap_adds_up_the_experience_of_its_fights(workspace, table):
+    fought(workspace, table)
+    fought(workspace, table)
+    recap = workspace.pages.journal.text(evenings.end(workspace))
+    assert "Later they defeated 2 Wolves" in recap
+    assert recap.endswith("The party earned 6 XP each.\n")
+
+
 def test_a_roll_from_a_page_is_on_no_ones_sheet(workspace):
     workspace.rolls.add(workspace.rolls.made("", "Hob's plan", "Poison", "4"))
     assert workspace.rolls.of("Ulla") == []

@@ -183,3 +183,20 @@ def test_a_row_may_name_a_list_and_hold_a_picture(window, party):
     assert screen.tray.isHidden()
     click(screen, "reflex save")
     assert screen.tray.panel.is_waiting
+
+
+def test_a_pages_damage_can_ignore_armour(window, qtbot):
+    open_sample(workspace := window.workspace, "dsas")
+    screen, before = open_page(window, "A fall does 1d4 damage."), wounds(workspace)
+    click(screen, "1d4")
+    enter(qtbot, "1")
+    for name in ("Everyone", "Ignore armour", "Damage"):
+        press(screen.tray, name)
+    assert wounds(workspace) == [each + 1 for each in before]
+
+
+def test_a_found_line_is_framed(window, party):
+    screen = open_page(window, "One\n\nTwo")
+    plain = screen.reader.grab().toImage()
+    screen.reveal("Page.md#=2")
+    assert screen.reader.grab().toImage() != plain
