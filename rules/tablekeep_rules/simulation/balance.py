@@ -6,7 +6,7 @@ import math
 
 from tablekeep_rules.dice.odds import percent
 from tablekeep_rules.limits import MAX_COMBATANTS
-from tablekeep_rules.simulation.results import FAIR, TOO_MANY_DEATHS, Results
+from tablekeep_rules.simulation.results import FAIR, MARGIN, TOO_MANY_DEATHS, Results
 from tablekeep_rules.simulation.run import Run
 from tablekeep_rules.simulation.setup import Setup
 
@@ -15,6 +15,8 @@ MOST_TRIED = 64
 _CLEAR = 2.2
 # Counts are first tried with no pilot. One that is won this often may be fair with better tactics.
 _WORTH_A_PILOT = 0.5
+# A pilot looks hard for tactics only where the party wins less often than this.
+_SEARCHED_BELOW = 0.9
 # The most fights of such a first try. The counts that matter are played further.
 _FIRST_TRY = 60
 
@@ -53,7 +55,10 @@ class CountSearch:
     def done(self) -> bool:
         if not self._closed_in or self._is_in_doubt:
             return False
-        return not self.found or (self.tried[self.found].is_whole and self._piloted(self.found))
+        return not self.found or self._is_settled(self.found)
+
+    def _is_settled(self, count: int) -> bool:
+        return self.tried[count].is_whole and self._piloted(count)
 
     @property
     def _is_in_doubt(self) -> bool:
@@ -61,7 +66,14 @@ class CountSearch:
         run = self.tried.get(self._too_many) if self._closed_in else None
         if run is None or self._piloted(self._too_many):
             return False
-        return min(run.results.party_wins, 1 - run.results.someone_dies) >= _WORTH_A_PILOT
+        if min(run.results.party_wins, 1 - run.results.someone_dies) < _WORTH_A_PILOT:
+            return False
+        if not (self.found and _is_clear(run.results)):
+            return True
+        # A pilot that searched in vain with one foe fewer would hardly turn this fight round.
+        fewer = self.tried[self.found]
+        in_vain = not any(fewer.plan or ()) and fewer.results.party_wins < _SEARCHED_BELOW
+        return self._is_settled(self.found) and not in_vain
 
     def _piloted(self, count: int) -> bool:
         return self.tried[count].setup.tactics == self._setup.tactics
@@ -74,7 +86,8 @@ class CountSearch:
         if self._is_in_doubt:
             return self._too_many
         if self._too_many > self._most:
-            return min(math.ceil(1.5 * self.found), self._most)
+            at_the_edge = _room(self.tried[self.found].results) < MARGIN
+            return min(self.found + 1 if at_the_edge else math.ceil(1.5 * self.found), self._most)
         return (self.found + self._too_many) // 2
 
     def next_run(self) -> Run:
@@ -116,5 +129,9 @@ def _is_placed(results: Results) -> bool:
 
 def _is_clear(results: Results) -> bool:
     """Returns whether more fights are unlikely to carry a count across the edge of fair."""
-    room = min(results.party_wins - FAIR, TOO_MANY_DEATHS - results.someone_dies)
-    return abs(room) > _CLEAR * math.sqrt(FAIR * (1 - FAIR) / results.fights)
+    return abs(_room(results)) > _CLEAR * math.sqrt(FAIR * (1 - FAIR) / results.fights)
+
+
+def _room(results: Results) -> float:
+    """Returns by how much a fight is easier than the hardest fair one."""
+    return min(results.party_wins - FAIR, TOO_MANY_DEATHS - results.someone_dies)
