@@ -107,7 +107,7 @@ def _connect_desktop(window: MainWindow, instance: Instance) -> None:
         window.open_files(files)
 
     instance.called.connect(come_forward)
-    # Other windows, such as the player view, must not keep the application alive.
+    # Other windows, such as the players' screen, must not keep the application alive.
     window.closed.connect(QApplication.closeAllWindows, Qt.ConnectionType.QueuedConnection)
     if sys.platform == "darwin" and (app := QApplication.instance()):
         finder = FinderFiles(window)

@@ -9,8 +9,9 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tablekeep import widgets as w
-from tablekeep.theme import Space, scaled
+from tablekeep.theme import Space, TypeSize, scaled
 from tablekeep.widgets.buttons import ENTER
+from tablekeep.widgets.painting import text_width
 from tablekeep.widgets.pool import Option, OptionButtons
 from tablekeep_rules.engine.fight.draft import Answer, Question
 
@@ -108,6 +109,9 @@ class ChoiceBox(QWidget):
     def ask(self, question: Question, label: str) -> None:
         self.question = question
         self._label.setText(label)
+        # Left to itself, Qt wraps a short label after each word.
+        words = text_width(label, TypeSize.SMALL) + Space.XS
+        self._label.setMinimumWidth(min(words, self._label.maximumWidth()))
         self._list.setAccessibleName(label)
         listed = list(question.options.items())
         as_buttons = question.several or len(listed) <= _MOST_BUTTONS

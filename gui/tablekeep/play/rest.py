@@ -19,6 +19,7 @@ from tablekeep_rules.engine.commands import Command
 from tablekeep_rules.engine.commands.clock import MOST_DAYS, PassTime
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.views.recovery import assumed_in, changes_in, time_passing
+from tablekeep_rules.wording import in_words
 
 _MOST_HOURS = 96
 _KINDS = (
@@ -127,9 +128,14 @@ class RestPanel(w.LivePage):
             others = (each for each in workspace.party(calendar) if each.id not in self._ids)
             party += [each for each in others if each.system == calendar.system]
         fights = {each.id: workspace.fights.holding(each.id) for each in party}
-        busy = [
-            f"{c.name} is still in “{held.file.name}”." for c in party if (held := fights[c.id])
-        ]
+        fighting: dict[str, list[str]] = {}
+        for each in party:
+            if held := fights[each.id]:
+                fighting.setdefault(held.file.name, []).append(each.name)
+        busy = (
+            f"{in_words(names)} {'are' if names[1:] else 'is'} still in “{fight}”."
+            for fight, names in fighting.items()
+        )
         w.show_text(self._absent, " ".join(busy))
         self._stage = None
         if any(not fights[each.id] for each in given):

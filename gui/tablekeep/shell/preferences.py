@@ -26,8 +26,9 @@ class Setting:
 THEME = Setting(
     "theme", "Theme", "system", {"system": "Same as the system", "light": "Light", "dark": "Dark"}
 )
+TEXT_SIZES = (90, 100, 115, 130, 150, 175)
 TEXT_SIZE = Setting(
-    "text_size", "Text size", "100", {str(size): f"{size}%" for size in (90, 100, 115, 130, 150)}
+    "text_size", "Text size", "", {"": "To suit the screen"} | {str(n): f"{n}%" for n in TEXT_SIZES}
 )
 PAPER = Setting("paper", "Paper", "", {"": "Usual for my region", "a4": "A4", "letter": "Letter"})
 CHOICES = (THEME, TEXT_SIZE, PAPER)

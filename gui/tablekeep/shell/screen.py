@@ -31,6 +31,12 @@ class Screen(LivePage):
     def refresh(self) -> None:
         """Draws the screen afresh, unless its parts keep themselves up to date."""
 
+    def take_room(self, wanted: bool) -> None:
+        """Asks the window to fold its sidebar, or to unfold it."""
+        if wanted != self.needs_room:
+            self.needs_room = wanted
+            self.room_changed.emit()
+
     def run_command(self, command_id: str) -> None:
         """Asks the window to run one of the menu bar's commands."""
         self.command_asked.emit(command_id)

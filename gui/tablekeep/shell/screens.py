@@ -13,6 +13,8 @@ class ScreenEntry(NamedTuple):
     title: str
     icon: str
     load: Callable[[], type[Screen]]
+    # The title of the group of screens that this one begins.
+    heading: str = ""
 
 
 def _characters() -> type[Screen]:
@@ -70,13 +72,13 @@ def _dice() -> type[Screen]:
 
 
 SCREENS = (
-    ScreenEntry("characters", "Characters", "party", _characters),
-    ScreenEntry("abilities", "Abilities", "book", _abilities),
-    ScreenEntry("campaign", "Campaign", "flag", _campaign),
-    ScreenEntry("journal", "Journal", "note", _journal),
-    ScreenEntry("foes", "Foes", "skull", _foes),
-    ScreenEntry("encounters", "Encounters", "map", _encounters),
+    ScreenEntry("characters", "Characters", "party", _characters, "Play"),
     ScreenEntry("fight", "Fight", "swords", _fight),
-    ScreenEntry("homebrew", "Homebrew", "flask", _homebrew),
     ScreenEntry("dice", "Dice", "dice", _dice),
+    ScreenEntry("campaign", "Campaign", "flag", _campaign, "Prepare"),
+    ScreenEntry("journal", "Journal", "note", _journal),
+    ScreenEntry("encounters", "Encounters", "map", _encounters),
+    ScreenEntry("foes", "Foes", "skull", _foes),
+    ScreenEntry("abilities", "Abilities", "book", _abilities, "Rules"),
+    ScreenEntry("homebrew", "Homebrew", "flask", _homebrew),
 )

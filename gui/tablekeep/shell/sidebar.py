@@ -7,12 +7,12 @@ from functools import partial
 
 from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QMenu, QPushButton
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QSizePolicy, QWidget
 
 from tablekeep.shell.commands import MenuCommand
 from tablekeep.shell.screen import NEW
 from tablekeep.shell.screens import ScreenEntry
-from tablekeep.theme import Space, TypeSize, paint_icon, scaled
+from tablekeep.theme import Space, TypeSize, colour, paint_icon, scaled
 from tablekeep.widgets import (
     STRETCH,
     Button,
@@ -37,6 +37,7 @@ class CampaignSwitcher(QPushButton):
     def __init__(self, workspace: Workspace, *, can_create: bool) -> None:
         super().__init__()
         self._workspace, self._can_create = workspace, can_create
+        self.setObjectName("switcher")
         self.setAccessibleName("Switch campaign")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -64,8 +65,9 @@ class CampaignSwitcher(QPushButton):
                 painter, self.rect(), hovered=self.underMouse(), focused=self.hasFocus()
             )
             if self.width() < 2 * scaled(_FOLDED_WIDTH):
-                letters = painting.initials(self._name)
-                painting.paint_text(painter, self.rect(), letters, bold=True, align=painting.CENTRE)
+                emblem = QRect(0, 0, scaled(22), scaled(22))
+                emblem.moveCenter(self.rect().center())
+                paint_icon(painter, emblem, self._icon, "accent")
                 return
             size = TypeSize.BODY if fits else TypeSize.SMALL
             painting.paint_text(painter, name, self._name, size=size, bold=True)
@@ -76,6 +78,7 @@ class CampaignSwitcher(QPushButton):
         campaign = self._workspace.campaign
         self._name = _name_of(campaign)
         self._detail = f"Day {campaign.day}" if campaign else "All games"
+        self._icon = self._workspace.games[campaign.system].look.icon if campaign else "down"
         self.setAccessibleDescription(self._name)
         self.setToolTip(tooltip("Switch campaign", self._name))
         self.update()
@@ -125,6 +128,29 @@ class _Link(Button):
             )
 
 
+class _Heading(QWidget):
+    """Names a group of links. In a folded sidebar or a short window it is only a line."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self._title = title.upper()
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, scaled(30))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.rect().adjusted(Space.M, 0, -Space.M, 0)
+        with QPainter(self) as painter:
+            if self.width() < 2 * scaled(_FOLDED_WIDTH) or self.height() < scaled(22):
+                painter.fillRect(area.x(), area.center().y(), area.width(), 1, colour("outline"))
+            else:
+                area.setTop(Space.S)
+                painting.paint_text(
+                    painter, area, self._title, "muted", size=TypeSize.SMALL, bold=True
+                )
+
+
 class Sidebar(QFrame):
     """The column at the window's left, whose buttons each ask for a command."""
 
@@ -144,13 +170,15 @@ class Sidebar(QFrame):
         self.links: dict[str, Button] = {}
         self.folded = False
         self._foldable: list[_Link] = []
-        layout = column(self.switcher, Space.S, gap=0, margin=Space.S)
+        layout = column(self.switcher, Space.XS, gap=0, margin=Space.S)
         if search := commands.get("search"):
             link = _Link("Search", "search", search.shortcut_text, show_keys=True)
             link.clicked.connect(partial(self._ask, search.id))
-            add(layout, link, Space.XS)
+            add(layout, link)
             self._foldable.append(link)
         for screen in screens:
+            if screen.heading:
+                add(layout, _Heading(screen.heading))
             command = commands[f"go-{screen.id}"]
             link = self.links[screen.id] = _Link(screen.title, screen.icon, command.shortcut_text)
             link.setCheckable(True)
@@ -165,6 +193,10 @@ class Sidebar(QFrame):
             add(footer, tool)
         add(footer, STRETCH)
         self._footer = panel(footer)
+        # In a short window, the headings would otherwise grow into its room and move the links.
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        policy.setRetainSizeWhenHidden(True)
+        self._footer.setSizePolicy(policy)
         add(layout, STRETCH, self._footer)
         self.setLayout(layout)
 

@@ -19,6 +19,7 @@ from tablekeep.shell.preferences import (
     GEOMETRY,
     LAST_SCREEN,
     TEXT_SIZE,
+    TEXT_SIZES,
     THEME,
     Preferences,
     Setting,
@@ -45,6 +46,8 @@ from tablekeep.widgets.tabbing import step_focus
 from tablekeep.workspace import Workspace
 
 _FIRST_SIZE = QSize(1280, 800)
+# The text size that suits a screen of at least this width and height, after the system's scaling.
+_TEXT_FOR_SCREEN = {(3600, 2000): 175, (2800, 1600): 130, (2400, 1300): 115, (0, 0): 100}
 
 
 class MainWindow(QMainWindow):
@@ -67,6 +70,7 @@ class MainWindow(QMainWindow):
         self.screen_id = ""
         self._screens: dict[str, Screen] = {}
         self._theme = Theme(self)
+        self._suitable_text = min(_text_size_for(each.size()) for each in QApplication.screens())
         self._apply_look()
 
         self.sidebar = Sidebar(workspace, screens, self.commands)
@@ -91,7 +95,7 @@ class MainWindow(QMainWindow):
         workspace.campaign_changed.connect(self._apply_look)
         workspace.packs_changed.connect(self._apply_look)
         if not self.restoreGeometry(QByteArray.fromHex(preferences[GEOMETRY].encode())):
-            fit_to_screen(self, _FIRST_SIZE)
+            fit_to_screen(self, _FIRST_SIZE * (self._text_size / 100))
 
     def start(self) -> None:
         """Shows the window on the screen where it was left."""
@@ -174,11 +178,14 @@ class MainWindow(QMainWindow):
             field.setFocus()
             field.selectAll()
 
+    @property
+    def _text_size(self) -> int:
+        return int(self.preferences[TEXT_SIZE] or self._suitable_text)
+
     def step_text(self, step: int) -> None:
-        sizes = list(TEXT_SIZE.options)
-        wanted = sizes.index(self.preferences[TEXT_SIZE]) + step
-        if 0 <= wanted < len(sizes):
-            self.prefer(TEXT_SIZE, sizes[wanted])
+        wanted = TEXT_SIZES.index(self._text_size) + step
+        if 0 <= wanted < len(TEXT_SIZES):
+            self.prefer(TEXT_SIZE, str(TEXT_SIZES[wanted]))
 
     def switch_theme(self) -> None:
         self.prefer(THEME, "light" if current_look().dark else "dark")
@@ -226,13 +233,17 @@ class MainWindow(QMainWindow):
         campaign = self.workspace.campaign
         named = f"{campaign.name} – " if campaign and campaign.name else ""
         self.setWindowTitle(f"{named}Tablekeep")
-        text_scale = int(self.preferences[TEXT_SIZE]) / 100
         self._theme.apply(
             self.preferences[THEME],
             self.workspace.games[campaign.system].look.tone if campaign else "brand",
-            text_scale,
+            self._text_size / 100,
             self.workspace.games[campaign.system].look.typeface if campaign else "plain",
         )
+
+
+def _text_size_for(screen: QSize) -> int:
+    sizes = _TEXT_FOR_SCREEN.items()
+    return next(size for least, size in sizes if screen.expandedTo(QSize(*least)) == screen)
 
 
 def _go_commands(screens: Sequence[ScreenEntry]) -> Iterable[MenuCommand]:

@@ -109,6 +109,10 @@ def _style_sheet(look: Look) -> str:
         "radius": f"{RADIUS}px",
         "card_radius": f"{CARD_RADIUS}px",
         "line_height": f"{look.scaled(22)}px",
+        "tick_box": f"{look.scaled(16)}px",
+        # These centre an icon in the folded sidebar.
+        "nav_inset": f"{look.scaled(11) - 1}px",
+        "nav_focus_inset": f"{look.scaled(11) - 2}px",
         "controls": (ICONS / "controls").as_posix(),
         "scheme": "dark" if look.dark else "light",
     }

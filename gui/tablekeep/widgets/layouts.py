@@ -67,7 +67,7 @@ def panel(layout: QLayout) -> QWidget:
     return widget
 
 
-def centred(layout: QLayout, widest: int) -> QHBoxLayout:
+def centred(layout: QLayout, widest: int = 1500) -> QHBoxLayout:
     """Returns a row that centres a layout, and keeps it readable in a very wide window."""
     page = panel(layout)
     page.setMaximumWidth(scaled(widest))

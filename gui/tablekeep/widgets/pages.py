@@ -58,12 +58,14 @@ class PageHeader(QWidget):
 
 
 class ScrollPage(QScrollArea):
-    """A column that scrolls. Add to `body`; what is there stays at the top."""
+    """A column that scrolls. Add to `body`; what is there stays at the top, unless it `fill`s."""
 
-    def __init__(self, *parts: Part, gap: int = Space.L, margin: int = Space.XL) -> None:
+    def __init__(
+        self, *parts: Part, gap: int = Space.L, margin: int = Space.XL, fill: bool = False
+    ) -> None:
         super().__init__()
         self.body = column(*parts, gap=gap)
-        content = panel(column(self.body, STRETCH, gap=0, margin=margin))
+        content = panel(column(self.body, 0 if fill else STRETCH, gap=0, margin=margin))
         self.setWidget(content)
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -65,7 +65,7 @@ class FightSheets:
                 fight_sync.paid(unpaid, award if xp else None, self._running.fight[own.id])
             )
         if sheets != party:
-            self._workspace.save(*sheets, label="Give XP")
+            self._workspace.save(*sheets, label="Award XP")
 
     def obstacle_to_correcting(self, index: int) -> str:
         """Says what has happened outside the fight that correcting a step would overwrite."""

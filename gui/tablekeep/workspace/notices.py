@@ -93,5 +93,5 @@ def _shared_characters(library: Library) -> Iterator[Notice]:
         for held, name in () if library.is_copy(fight) else characters_held(fight).items():
             if (other := holders.setdefault(held, fight)) is not fight:
                 both = f"“{other.name}” and “{fight.name}”"
-                yield Notice("copy", f"{name} is in both {both}. Discard one of those fights.")
+                yield Notice("copy", f"{name} is in both {both}. Delete one of those fights.")
                 break

@@ -13,6 +13,9 @@ def round_trip(window, key):
     visited = []
     for _ in range(300):
         QTest.keyClick(window.focusWidget(), key)
+        # A paragraph keeps the keyboard while Tab goes through its links.
+        if window.focusWidget() in visited[-1:]:
+            continue
         if window.focusWidget() in visited:
             break
         visited.append(window.focusWidget())

@@ -1,8 +1,8 @@
 from collections import Counter
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtCore import QMimeData, QPoint, QPointF, QSize, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QScreen
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QMenu
 
@@ -138,6 +138,28 @@ def test_the_text_size_reaches_every_control_at_once(window):
         window.prefer(TEXT_SIZE, str(size))
         for control in (window.sidebar.links["dice"], window.menuBar()):
             assert control.font().pixelSize() == round(TypeSize.BODY * size / 100)
+
+
+@pytest.mark.parametrize(
+    ("screen", "scale"), [((1920, 1080), 1), ((1440, 2560), 1), ((3840, 2160), 1.75)]
+)
+def test_the_text_suits_the_screen_until_a_size_is_chosen(open_window, monkeypatch, screen, scale):
+    monkeypatch.setattr(QScreen, "size", lambda _: QSize(*screen))
+    window = open_window(GALLERY)
+    assert current_look().text_scale == scale
+    window.prefer(TEXT_SIZE, "100")
+    assert current_look().text_scale == 1
+
+
+def test_folding_the_sidebar_moves_no_link_even_in_a_short_window(window):
+    window.resize(960, 540)
+    places = []
+    for folded in (False, True):
+        window.sidebar.fold(folded)
+        showing(window)
+        places.append([link.y() for link in window.sidebar.links.values()])
+    assert places[0] == places[1]
+    assert window.height() == 540
 
 
 def test_closing_saves_what_is_half_typed(kit, workspace, open_window, qtbot):

@@ -137,7 +137,7 @@ def test_a_replaced_character_fights_on_and_its_new_file_stays(gm, start, system
 
 
 def test_a_discarded_fight_leaves_the_party_as_it_was_until_it_is_restored(gm, start):
-    gm.press("Pause and list the fights", "Discard")
+    gm.press("Pause and list the fights", "Delete")
     assert (hp(start()), xp(start())) == (19, [0, 0])
     gm.workspace.undo_stack.undo()
     assert (hp(start()), len(gm.workspace.fights.holding(BRANN.id).history.log)) == (15, 2)
@@ -148,7 +148,7 @@ def test_no_restore_puts_a_character_in_two_fights(window, workspace, tmp_path):
     workspace.told.connect(told.append)
     first = ambush(workspace).file
     export_archive(workspace.library, tmp_path / "all.zip")
-    workspace.delete(first, label="Discard")
+    workspace.delete(first, label="Delete")
     wound(ambush(workspace, "Rematch"), 1)
     workspace.undo_stack.undo()
     restore_from_archive(workspace, window, tmp_path / "all.zip")

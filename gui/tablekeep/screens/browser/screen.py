@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from tablekeep_rules.editing.lookup.for_character import Prospects
 
 _BEFORE_TYPING_MS = 100
-_WIDEST = 1360
 
 
 class BrowserScreen(LibraryScreen):
@@ -74,9 +73,9 @@ class BrowserScreen(LibraryScreen):
             filters,
             (w.row((listed, 2), (self._pane, 3), gap=Space.L), 1),
             gap=Space.M,
-            margin=Space.XL,
+            margin=Space.L,
         )
-        self.setLayout(w.centred(page, _WIDEST))
+        self.setLayout(w.centred(page))
 
     def _connect(self) -> None:
         self.search.textChanged.connect(lambda: self._list())

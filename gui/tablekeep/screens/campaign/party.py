@@ -65,7 +65,7 @@ class PartyPanel(QWidget):
             w.add(self._groups, w.panel(self._cards))
         if not party:
             bring_in = partial(self._screen.run_command, "import")
-            self._invite("plus", "Make a character", "Step by step, or at random.", self._make)
+            self._invite("plus", "New character", "Step by step, or at random.", self._make)
             self._invite("import", "Import characters", "From your players’ files.", bring_in)
 
     def _card(self, member: Character) -> w.OptionCard:
@@ -119,7 +119,7 @@ class PartyPanel(QWidget):
             self._make()
             return
         picker = pick_characters(self._screen, "Who joins the party?", "Add", offered, self._add)
-        new = w.button("Someone new", picker.reject, kind="quiet", icon="plus")
+        new = w.button("New character", picker.reject, kind="quiet", icon="plus")
         new.clicked.connect(self._make)
         picker.footer.insertWidget(0, new)
 
@@ -134,7 +134,7 @@ class PartyPanel(QWidget):
 
     def _drop(self, member: Character) -> None:
         party = tuple(each for each in self._campaign.party if each != member.id)
-        self._workspace.save(self._campaign.changed(party=party), label="Take out of the party")
+        self._workspace.save(self._campaign.changed(party=party), label="Remove from the party")
         self._screen.undo_offered.emit(f"{member.name} has left the party.")
 
     def _ask_for_award(self) -> None:

@@ -18,8 +18,6 @@ from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.fight import SavedFight
 
-_WIDEST = 1500
-
 
 class CampaignScreen(LibraryScreen):
     """This screen shows a campaign's party, calendar, encounters and house rules."""
@@ -38,7 +36,7 @@ class CampaignScreen(LibraryScreen):
         self._house_rules.setContentsMargins(0, Space.M, 0, 0)
         self._tabs = QTabWidget()
         self._pages = QStackedLayout()
-        self.setLayout(w.centred(self._pages, _WIDEST))
+        self.setLayout(w.centred(self._pages))
         self._pages.addWidget(self._lay_out())
         self._name.committed.connect(self._rename)
         self._calendar.passed.connect(self.undo_offered)

@@ -38,6 +38,7 @@ class CampaignStart(w.ScrollPage):
             w.Card(fields, self._about),
             self._existing,
             w.column(w.section("Or try a sample"), samples),
+            margin=Space.L,
         )
         self.setFocusProxy(self._name)
         self._describe_game()

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from tablekeep.screens.journal.table_picker import TablePicker
 
 _OPEN_LABEL = re.compile(r"\[[^\]]*")
-_ODDS_HEIGHT, _WIDEST = 330, 1560
+_ODDS_HEIGHT = 330
 _TABLES_MS = 100
 _QUICK_DICE = (3, 4, 5, 6, 7, 8, 10, 12, 20, 100)
 _EXAMPLES = "Try 3d7+2, 4d6kh3, d20 adv, d6! (explodes), 10d10>=8 (successes), 4dF or 6#3d6."
@@ -71,9 +71,7 @@ class DiceScreen(Screen):
         self._under_tray = w.column()
         table = w.ScrollPage(tray, self._under_tray, self.odds, margin=0)
         both = w.row((table, 5), (self._history(), 2), gap=Space.L)
-        self.setLayout(
-            w.centred(w.column(header, (both, 1), gap=Space.L, margin=Space.XL), _WIDEST)
-        )
+        self.setLayout(w.centred(w.column(header, (both, 1), gap=Space.L, margin=Space.L)))
         self.setFocusProxy(self.field)
         self._show_roll(None)
         workspace.rolls.changed.connect(self._follow_history)

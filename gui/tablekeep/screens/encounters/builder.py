@@ -46,7 +46,7 @@ class GroupRow(w.Card):
         self._cue = w.caption(tone="accent", wrap=True)
         self._tune = w.icon_button("edit", "Tune for this encounter", tune)
         self._more = w.with_menu(w.icon_button("more", "More"), menu)
-        self._remove = w.icon_button("close", "Take out", lambda: self.edited.emit(None))
+        self._remove = w.icon_button("close", "Remove", lambda: self.edited.emit(None))
         self._count.setFixedWidth(scaled(76))
         self._arrives.setFixedWidth(scaled(104))
         who = w.column(self._name, self._line, gap=0)
@@ -108,7 +108,7 @@ class HazardRow(w.Card):
     def __init__(self) -> None:
         self._name, self._line = w.heading(wrap=True), w.caption(wrap=True)
         self._hidden = w.toggle_chip("Hidden")
-        self._remove = w.icon_button("close", "Take out", lambda: self.edited.emit(None))
+        self._remove = w.icon_button("close", "Remove", lambda: self.edited.emit(None))
         what = w.column(self._name, self._line, gap=0)
         super().__init__(w.row((what, 1), self._hidden, self._remove), margin=Space.M)
         self._hidden.clicked.connect(lambda on: self.edited.emit(self._hazard.changed(hidden=on)))
@@ -215,7 +215,7 @@ class EncounterBuilder(QWidget):
 
     def _set_group(self, place: int, group: Group | None) -> None:
         if (encounter := self._encounter) and (before := self._group(place)):
-            label = f"{'Change' if group else 'Take out'} {before.foe.name}"
+            label = f"{'Change' if group else 'Remove'} {before.foe.name}"
             self._save(with_group(encounter, place, group), label)
 
     def _bestiary(self) -> list[Foe]:

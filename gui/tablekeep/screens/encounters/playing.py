@@ -19,7 +19,7 @@ _STATUS_TONES: dict[Status, str] = {
     "lost": "danger",
 }
 PLAY_WORDS: dict[Status, str] = {
-    "planned": "Start fight",
+    "planned": "Run",
     "running": "Resume",
     "done": "Run again",
     "fled": "Run again",

@@ -7,8 +7,8 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QResizeEvent
 
 from tablekeep import widgets as w
 from tablekeep.screens.encounters import playing
@@ -31,10 +31,10 @@ _KEYS = {
     "Ctrl+Return": "Start or resume the fight",
     "Alt+Up": "Move the encounter earlier",
     "Alt+Down": "Move it later",
+    "Ctrl+D": "Duplicate the encounter",
 }
 # Below this, the list gives way to a drop-down so that the verdict stays beside the builder.
 _ROOM_FOR_LIST = 1000
-_WIDEST = 1500
 # Long enough for an encounter to be painted before its simulation is set up.
 _SIMULATOR_MS = 20
 
@@ -48,14 +48,14 @@ class EncountersScreen(LibraryScreen):
         super().__init__(workspace)
         self._fights: list[SavedFight] = []
         self._shown_id = ""
-        self._search = w.SearchField("Search")
+        self._search = w.SearchField("Search encounters")
         self.list = w.CardList(
             "Encounters", w.ObjectListModel(self._row), avatars=False, empty="None matches."
         )
         headings = w.UnderHeadings(self.list, lambda each: each.evening.strip(), avatars=False)
         self.list.setItemDelegate(headings)
         self._name = w.title_field("Name of the encounter")
-        self._play = w.button("Start fight", self._start, kind="primary", icon="play")
+        self._play = w.button("Run", self._start, kind="primary", icon="play")
         self._log = w.button("Log", self._read_log, icon="note")
         self._switch = w.with_menu(w.icon_button("map", "Other encounters"), self._others)
         self._stray = w.Banner("", w.button("Move it here", self._adopt))
@@ -69,15 +69,15 @@ class EncountersScreen(LibraryScreen):
         self._search.textChanged.connect(self._narrow)
         self.list.current_changed.connect(self._show_current)
         self.list.opened.connect(lambda: self.builder.setFocus())
-        context = Qt.ShortcutContext.WidgetWithChildrenShortcut
         slots = (self._new, self._start, partial(self._move, -1), partial(self._move, 1))
-        for key, slot in zip(_KEYS, slots, strict=True):
-            QShortcut(QKeySequence(key), self, context=context).activated.connect(slot)
+        for key, slot in zip(_KEYS, (*slots, self._duplicate), strict=True):
+            w.shortcut_within(self, key, slot)
+        w.on_delete_key(self.list, self._delete)
 
     def _lay_out(self) -> None:
         new = w.icon_button("plus", "New encounter", self._new, kind="primary")
         self._side = w.panel(w.column(w.row(self._search, new, gap=Space.XS), self.list))
-        self._side.setFixedWidth(scaled(220))
+        self._side.setFixedWidth(scaled(224))
         header = w.row(
             self._switch,
             (self._name, 1),
@@ -90,14 +90,13 @@ class EncountersScreen(LibraryScreen):
             (w.ScrollPage(self.builder, margin=0), 1), (w.panel(self._beside), 1), gap=Space.M
         )
         self._page = w.panel(w.column(header, self._evening, self._stray, (halves, 1), gap=Space.M))
-        to_campaigns = w.button(
-            "Go to campaigns", partial(self.run_command, "go-campaign"), kind="primary"
-        )
-        plan = w.button("Plan an encounter", self._new, kind="primary", icon="plus")
+        start = partial(self.workspace.navigate.emit, "campaign", NEW)
+        to_campaigns = w.button("New campaign", start, kind="primary", icon="plus")
+        plan = w.button("New encounter", self._new, kind="primary", icon="plus")
         self._no_campaign = w.EmptyState(
-            "flag",
+            "map",
             "An encounter needs a party",
-            "Open a campaign, or start one. The samples come with three encounters each.",
+            "Start a campaign, or open a sample: each comes with three encounters.",
             to_campaigns,
         )
         self._none_yet = w.EmptyState(
@@ -112,7 +111,7 @@ class EncountersScreen(LibraryScreen):
         for each in (self._side, self._page, self._no_campaign, self._none_yet):
             each.hide()
         pages = ((each, 1) for each in (self._page, self._no_campaign, self._none_yet))
-        self.setLayout(w.centred(w.row(self._side, *pages, gap=Space.L, margin=Space.L), _WIDEST))
+        self.setLayout(w.centred(w.row(self._side, *pages, gap=Space.L, margin=Space.L)))
 
     @cached_property
     def simulator(self) -> SimulatorPanel:
@@ -128,7 +127,7 @@ class EncountersScreen(LibraryScreen):
         self.simulator.show_encounter(self.workspace.get(Encounter, self._shown_id))
 
     def shortcuts(self) -> Mapping[str, str]:
-        return _KEYS
+        return _KEYS | {"Del": "Delete the encounter chosen in the list"}
 
     def current_documents(self) -> Sequence[Encounter]:
         return [encounter] if (encounter := self.workspace.get(Encounter, self._shown_id)) else []

@@ -24,7 +24,6 @@ from tablekeep_rules.editing.prep.foe_form import blank_foe
 from tablekeep_rules.packs.bestiary import bestiary, original_of
 
 _KEYS = {"Ctrl+N": "New foe", "Ctrl+D": "Duplicate the foe", "Del": "Delete the selected foes"}
-_WIDEST = 1500
 
 
 class FoesScreen(LibraryScreen):
@@ -55,7 +54,7 @@ class FoesScreen(LibraryScreen):
             "skull",
             "No foe to show",
             "Make one, or bring in a spreadsheet of them.",
-            w.button("Make a foe", self._new, kind="primary", icon="plus"),
+            w.button("New foe", self._new, kind="primary", icon="plus"),
             w.button("Import…", partial(self.run_command, "import"), icon="import"),
         )
         self._nothing.hide()
@@ -80,7 +79,7 @@ class FoesScreen(LibraryScreen):
         side.setMinimumWidth(scaled(250))
         side.setMaximumWidth(scaled(340))
         page = w.row((side, 2), (self.page, 5), (self._nothing, 5), gap=0)
-        self.setLayout(w.centred(page, _WIDEST))
+        self.setLayout(w.centred(page))
 
     def _listen(self) -> None:
         self._search.textChanged.connect(self._narrow)

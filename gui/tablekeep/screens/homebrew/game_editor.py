@@ -39,7 +39,7 @@ class GameEditor(QWidget):
         self._workspace, self.file = workspace, file
         self._writing = False
         self._title, self._icon = w.title(), w.row()
-        self._build = w.button("Make a character", self._make_character, kind="primary")
+        self._build = w.button("New character", self._make_character, kind="primary")
         header = w.row(
             w.icon_button("left", "Back to the games", self.closed.emit, kind="plain"),
             self._icon,

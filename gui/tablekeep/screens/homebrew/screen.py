@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 # As targets to reveal, besides "pack/<id>", "game/<id>[/edit]" and "<system>/<entry id>".
 HOUSE_RULES, PLAYTEST = "house-rules", "playtest"
 _GAMES_TAB, _PLAYTEST_TAB = 2, 3
-_WIDEST = 1460
 
 
 class HomebrewScreen(Screen):
@@ -69,8 +68,8 @@ class HomebrewScreen(Screen):
         )
         self._front = w.panel(w.column(header, (self._tabs, 1)))
         self._editing = w.column()
-        page = w.column(self._front, self._editing, gap=0, margin=Space.XL)
-        self.setLayout(w.centred(page, _WIDEST))
+        page = w.column(self._front, self._editing, gap=0, margin=Space.L)
+        self.setLayout(w.centred(page))
         QShortcut(QKeySequence.StandardKey.New, self._front, lambda: self._new_entry())
         self._tabs.currentChanged.connect(self._make_house_rules)
         self._tabs.currentChanged.connect(lambda: self.games)

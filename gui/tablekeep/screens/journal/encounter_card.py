@@ -80,7 +80,7 @@ class EncounterCard(w.LivePage):
         status = status_of(encounter, self._workspace.documents(SavedFight))
         row = playing.encounter_row(encounter, status)
         self._foes.setText(dotted(row.badge, row.subtitle))
-        self._play.set_text("Run" if status == "planned" else playing.PLAY_WORDS[status])
+        self._play.set_text(playing.PLAY_WORDS[status])
         self._play.disable_because(playing.why_not_playable(encounter, status))
         self._reward.setVisible(status == "done" and bool(encounter.rewards.strip()))
         self._reward.show_value(self._workspace.campaign_of(encounter), [reward_of(encounter)])

@@ -42,7 +42,6 @@ class JournalScreen(LibraryScreen):
     """Reveals "Quill.md", "Quill.md#A heading" or, for a line counted from 0, "Quill.md#=12"."""
 
     watches = ("character", "foe", "encounter")
-    needs_room = True
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -68,7 +67,9 @@ class JournalScreen(LibraryScreen):
         self.setAcceptDrops(True)
 
     def _lay_out(self) -> None:
-        add = w.with_menu(w.icon_button("plus", "Add"), partial(commands.additions, self))
+        add = w.with_menu(
+            w.icon_button("plus", "Add", kind="primary"), partial(commands.additions, self)
+        )
         top = w.row((self.search, 1), add, gap=Space.XS)
         left = w.panel(w.column(top, (self.pages, 1), (self.found, 1)))
         left.setFixedWidth(scaled(224))
@@ -78,8 +79,7 @@ class JournalScreen(LibraryScreen):
         self._body.addWidget(self.editor)
         header = w.row((self.title, 1), self._back, self.buttons, more)
         card = w.Card(header, self._trouble, (self._body, 1), self.tray)
-        card.setMaximumWidth(scaled(980))
-        whole = w.row(left, (card, 100), gap=Space.M)
+        whole = w.row(left, (card, 1), gap=Space.M)
         tonight = TonightCard(self.workspace, self._page_to_run)
         stash, record = StashCard(self.workspace), RecordCard(self.workspace, self._page_to_run)
         cards = w.ScrollPage(tonight, self.clocks, stash, record, gap=Space.S, margin=0)
@@ -87,19 +87,19 @@ class JournalScreen(LibraryScreen):
         self._side.setFixedWidth(scaled(240))
         states = QWidget()
         states.setLayout(self._states)
-        self.setLayout(w.row((states, 1), self._side, gap=Space.M, margin=Space.M))
+        self.setLayout(w.centred(w.row((states, 1), self._side, gap=Space.M, margin=Space.M)))
         start = partial(self.workspace.navigate.emit, "campaign", NEW)
         no_campaign = w.EmptyState(
             "note",
             "A journal belongs to a campaign",
             "Start one, or open a sample, and write the adventure here.",
-            w.button("Start a campaign", start, kind="primary"),
+            w.button("New campaign", start, kind="primary", icon="plus"),
         )
         no_pages = w.EmptyState(
             "note",
             "Write the adventure here",
             "Evenings, people and places are pages of Markdown that link to one another.",
-            w.button("Write a page", self.add_page, kind="primary", icon="plus"),
+            w.button("New page", self.add_page, kind="primary", icon="plus"),
             w.with_menu(w.button("More"), partial(commands.additions, self)),
         )
         for state in (w.panel(whole), no_pages, no_campaign):
@@ -174,6 +174,7 @@ class JournalScreen(LibraryScreen):
         pages, trail = self.workspace.pages, self._trail
         targets, journal = pages.targets, pages.journal
         self._side.setVisible(bool(journal))
+        self.take_room(bool(journal))
         self._mark_evenings()
         if not (targets and journal):
             self.shown = None

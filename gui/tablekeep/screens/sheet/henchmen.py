@@ -28,11 +28,17 @@ class HenchmenTab(CharacterTab):
         super().__init__(workspace)
         self._new = SuggestingLine("Henchman to hire", "A name, or one of your characters")
         self._new.entered.connect(self._hire)
-        self._serves, self._about = w.Banner(tone="accent"), w.muted(wrap=True)
+        self._serves, self._about = w.Banner(tone="accent"), w.caption(wrap=True)
         self._cards, self._list = Recycler[_HenchmanCard](), w.column()
         hire = w.row((self._new, 1), w.button("Hire", self._hire, icon="plus"))
-        parts = (self._serves, hire, self._about, self._list)
-        self.setLayout(w.column(w.ScrollPage(*parts, gap=Space.M, margin=Space.L)))
+        card = w.Card(self._about, hire, title="Hire a henchman", margin=Space.M)
+        self._nobody = w.EmptyState(
+            "party", "No henchmen yet", "Each one that you hire has a wage and morale here."
+        )
+        hiring = w.ScrollPage(self._serves, card, gap=Space.M, margin=0)
+        self._hired = w.ScrollPage(self._list, margin=0)
+        either = (self._nobody, 3), (self._hired, 3)
+        self.setLayout(w.row((hiring, 2), *either, gap=Space.M, margin=Space.L))
 
     def _others(self) -> list[Character]:
         own, everyone = self.character, self.workspace.documents(Character)
@@ -45,6 +51,8 @@ class HenchmenTab(CharacterTab):
         self._serves.show_value(" ".join(f"A henchman of {name}." for name in employers))
         about = f"A henchman stays in a tight spot on a morale roll of {game.morale.needs} or more."
         self._about.setText(f"{about} {purse.balance_text(own, game) * bool(game.coins)}")
+        self._nobody.setVisible(not own.henchmen)
+        self._hired.setVisible(bool(own.henchmen))
         make = partial(_HenchmanCard, self.workspace)
         for card, henchman in self._cards.matched(own.henchmen, self._list, make):
             card.henchman = henchman
@@ -106,7 +114,7 @@ class _HenchmanCard(CharacterTab):
             f"Check morale: {henchmen.morale_dice(self.sheet.who, henchman).short}"
         )
         has_sheet = self.workspace.get(Character, henchman.sheet)
-        self._open.set_text("Open sheet" if has_sheet else "Make a sheet")
+        self._open.set_text("Open the sheet" if has_sheet else "Make a sheet")
 
     def _set(self, **terms: object) -> None:
         key = self.henchman.id

@@ -52,7 +52,7 @@ class CharacterMenu(QMenu):
         self.addSeparator()
         for campaign in screen.workspace.documents(Campaign):
             if campaign.system == character.system:
-                verb = "Take out of" if character.id in campaign.party else "Add to"
+                verb = "Remove from" if character.id in campaign.party else "Add to"
                 label = f"{verb} the party of {campaign.name[:40]}"
                 enlist = partial(self._enlist, character, campaign, label)
                 self.addAction(icon("flag"), w.literal(label), enlist)

@@ -32,7 +32,7 @@ class SheetWindow(w.OwnWindow):
             self.page.buttons,
             w.icon_button("undo", "Undo", self._undo),
             w.icon_button("redo", "Redo", undoing.redo),
-            w.icon_button("print", "Print or save as PDF", self._print),
+            w.icon_button("print", "Print", self._print),
         )
         self.commands = {"undo": self._undo, "redo": undoing.redo, "print": self._print}
         for key, name in ((_Key.Undo, "undo"), (_Key.Redo, "redo"), (_Key.Print, "print")):

@@ -87,7 +87,8 @@ class CharacterPage(w.LivePage):
         self._favourites = Favourites(
             workspace.rolls, self._roll_favourite, str, self.tray.real_dice
         )
-        w.add(self.tray.body, self._favourites, (self.tonight, 1))
+        # Without a layout around it, the page would not count Tonight's least height.
+        w.add(self.tray.below, self._favourites, (w.column(self.tonight), 1))
         self._scroll = w.ScrollPage(self._above, self.view, gap=Space.M, margin=0)
         self._scroll.body.setContentsMargins(0, 0, Space.XS, 0)
         table = w.row((w.column(self._turns, (self._scroll, 1)), 1), self.tray)

@@ -77,7 +77,7 @@ class RollPanel(QWidget):
             corner.setSizePolicy(policy)
         head = w.row(self.why, (self._title, 1), self._more, gap=0)
         top = (head, self.view, self._detail, self._unapplied, self._warning, self.questions)
-        calls = w.row((self.questions.misses, 9), self._drop, w.STRETCH, gap=2)
+        calls = w.row((self.questions.misses, 999), w.STRETCH, self._drop, gap=2)
         ends = w.row(w.STRETCH, *buttons, w.STRETCH, gap=Space.XS)
         # What is least often wanted comes last, where a short window has to scroll for it.
         rest = (self._told, self._quotes, ends, calls, self.questions.amounts, self.riders)

@@ -44,6 +44,7 @@ class CharactersScreen(Screen):
         self.roster, self._menu = Roster(workspace), CharacterMenu(self)
         self._faces = CharacterSwitcher(workspace, self.roster)
         self._faces.setParent(self)
+        self._new = w.icon_button("plus", "New character", self.start_new)
         self.needs_room = bool(self.roster.list.source.rowCount())
         self._beside = w.row(self.roster, (blank := QWidget(), 1), gap=0)
         self._blank, self._browsing = blank, w.panel(self._beside)
@@ -84,6 +85,9 @@ class CharactersScreen(Screen):
             "R": "Roll the dice that are left",
             "M": "The GM says that the attack misses",
             "O": "Overrule the result",
+            "B": "A one-off bonus, advantage or ±1d",
+            "Q": "Go to the dice in a quoted text",
+            "Y": "How the result was worked out",
             "F2": "Adjust the number that has the keyboard",
             "Esc": "Close a form",
         }
@@ -177,14 +181,13 @@ class CharactersScreen(Screen):
         more.setMenu(self._menu)
         export.setMenu(export_menu(self))
         w.add(page.leading, w.icon_button("party", "Show or hide the list", self._toggle_list))
-        new = w.icon_button("plus", "Make a character", self.start_new)
         edit = w.button("Edit", self.edit, icon="edit", tip="Change any choice in the builder")
         w.add(page.banner.buttons, edit, level_up)
         w.add(
             page.buttons,
             self._faces,
-            new,
-            w.icon_button("print", "Print or save as PDF", partial(self.run_command, "print")),
+            self._new,
+            w.icon_button("print", "Print", partial(self.run_command, "print")),
             export,
             more,
         )
@@ -209,11 +212,13 @@ class CharactersScreen(Screen):
         """Builds what is shown while the library has no characters."""
         from tablekeep.screens.campaign.samples import SampleOffer
 
-        advice = "Make a character for any of your games, or bring one in from a file."
-        page = w.ScrollPage(
+        advice = "Make a character to play from its sheet, or run a fight. The rest can wait."
+        fight = partial(self.workspace.navigate.emit, "fight", NEW)
+        offer = w.ScrollPage(
             w.column(w.title("Welcome to Tablekeep"), w.muted(advice, wrap=True), gap=Space.XS),
             w.row(
                 w.button("New character", self.start_new, kind="primary", icon="plus"),
+                w.button("New fight", fight, icon="swords"),
                 w.button("Import…", partial(self.run_command, "import"), icon="import"),
                 w.STRETCH,
             ),
@@ -222,6 +227,7 @@ class CharactersScreen(Screen):
             SampleOffer(self.workspace),
             margin=2 * Space.XL,
         )
+        page = w.panel(w.centred(w.column(offer)))
         QShortcut(QKeySequence.StandardKey.New, page, self.start_new)
         self._stack.addWidget(page)
         return page
@@ -271,7 +277,7 @@ class CharactersScreen(Screen):
             return
         if not self.roster.list.source.rowCount():
             self._stack.setCurrentWidget(self._welcome)
-            self._take_room(False)
+            self.take_room(False)
             return
         self._stack.setCurrentWidget(self._browsing)
         chosen = self.roster.list.current
@@ -279,18 +285,13 @@ class CharactersScreen(Screen):
             self.roster.show()
         self._faces.refresh()
         self.page.show_character(chosen.id if chosen else "")
+        self._new.setVisible(self.roster.isHidden())
         list_alone = self._narrow and not self.roster.isHidden()
         # In this order, the sheet is laid out once and at its full width.
         self._blank.setVisible(chosen is None or list_alone)
         self.page.setVisible(chosen is not None and not list_alone)
         self.setFocusProxy(self.page.tray if self.roster.isHidden() else self.roster.list)
-        self._take_room(True)
-
-    def _take_room(self, wanted: bool) -> None:
-        """Folds the sidebar once there is a sheet to show."""
-        if wanted != self.needs_room:
-            self.needs_room = wanted
-            self.room_changed.emit()
+        self.take_room(True)
 
     def _saved(self) -> Character | None:
         w.commit_edits(self)

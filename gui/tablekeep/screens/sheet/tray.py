@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -15,7 +15,7 @@ from tablekeep.screens.sheet.block import OpenForm, Personalise, Request
 from tablekeep.screens.sheet.undoing import SheetUndo
 from tablekeep.shell.preferences import Setting
 from tablekeep.shell.window import MainWindow
-from tablekeep.theme import Space, scaled
+from tablekeep.theme import Space
 from tablekeep.widgets.overrides import raises_safely
 from tablekeep.widgets.pool import Option, OptionButtons
 from tablekeep.workspace import Workspace
@@ -46,12 +46,12 @@ _HINT = "Click a stat, an attack or an ability to roll it. Right-click a number 
 _REAL_DICE = Setting("real_dice")
 
 
-class _FittedPage(w.ScrollPage):
-    """A scrolling page that is as tall as its contents, as far as there is room."""
+class _TrayPage(w.ScrollPage):
+    """A scrolling page that its contents fill. A tall result pushes the rest out of sight."""
 
     def __init__(self, *parts: w.Part) -> None:
-        super().__init__(*parts, gap=Space.S, margin=0)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        super().__init__(*parts, gap=Space.S, margin=0, fill=True)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.verticalScrollBar().rangeChanged.connect(self._follow_keyboard)
 
     def _follow_keyboard(self) -> None:
@@ -65,20 +65,6 @@ class _FittedPage(w.ScrollPage):
     def show_the_top(self) -> None:
         self.verticalScrollBar().setValue(0)
 
-    def sizeHint(self) -> QSize:
-        content = self.widget()
-        assert content is not None
-        height = content.heightForWidth(self.width())
-        return QSize(scaled(300), content.sizeHint().height() if height < 0 else height)
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(scaled(100), 0)
-
-    def event(self, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
-            self.updateGeometry()
-        return super().event(event)
-
 
 class Tray(w.Card):
     """Plays whatever the sheet asks for. It never blocks the sheet."""
@@ -90,13 +76,17 @@ class Tray(w.Card):
     def __init__(self, workspace: Workspace, undoing: SheetUndo) -> None:
         self._title, self.message = w.heading(wrap=True), w.muted(_HINT, wrap=True)
         self._close = w.icon_button("close", "Close the tray", self.dismiss)
-        self._page = _FittedPage(w.row((self._title, 1), self._close), self.message)
+        self._panels = w.column(w.row((self._title, 1), self._close), self.message)
+        self._result = w.panel(self._panels)
+        self._page = _TrayPage(self._result)
+        # The sheet puts its favourites and the evening's lines here.
+        self.below = self._page.body
         tip = "A click then asks for your dice, instead of rolling them."
         self.real_dice = w.toggle_chip("I roll real dice", self._keep_habit, icon="dice", tip=tip)
         w.focus_by_tab_only(self.real_dice, self._close)
         self._unfinished = OptionButtons("primary", icon="clock", wrap=True)
         self._unfinished.picked.connect(self._take_up)
-        super().__init__(self._unfinished, self._page, margin=Space.S)
+        super().__init__(self._unfinished, (self._page, 1), margin=Space.S)
         self.setAccessibleName("Play tray")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._workspace, self._undoing = workspace, undoing
@@ -303,7 +293,7 @@ class Tray(w.Card):
     @property
     def _has_keyboard(self) -> bool:
         focused = self.window().focusWidget()
-        return focused is not None and self._page.isAncestorOf(focused)
+        return focused is not None and self._result.isAncestorOf(focused)
 
     def roll_quoted(self, command: RollQuoted) -> None:
         self._attempt(command.among(self._stage.fight))
@@ -352,6 +342,6 @@ class Tray(w.Card):
         self.message.setVisible(panel is None)
         self._close.setVisible(panel is not None and not self._is_rolling)
         if panel is not None:
-            if self._page.body.indexOf(panel) < 0:
-                self._page.body.addWidget(panel)
+            if self._panels.indexOf(panel) < 0:
+                self._panels.addWidget(panel)
             panel.show()

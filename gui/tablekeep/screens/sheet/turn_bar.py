@@ -13,6 +13,7 @@ from tablekeep.theme import Space
 from tablekeep.workspace.stages import RunningFight, Stage
 from tablekeep_rules.engine.commands import End, NextTurn
 from tablekeep_rules.engine.commands.alone import EndMyTurn, StartMyFight, StartMyTurn
+from tablekeep_rules.wording import cut_short
 
 
 class TurnBar(QWidget):
@@ -29,7 +30,7 @@ class TurnBar(QWidget):
             return w.button(name, partial(ask, request), kind="chip", icon=icon, tip=tip)
 
         self._step = w.button("", self.step, kind="chip", icon="swords", tip="N")
-        self._end = chip("End combat", End(), "flag", "Passing effects end, and uses return.")
+        self._end = chip("End fight", End(), "flag", "Passing effects end, and uses return.")
         self._tick = chip("Next turn", NextTurn(), "play", "Effects count down and tick.")
         self._resting = (
             chip(
@@ -56,7 +57,8 @@ class TurnBar(QWidget):
         w.show_text(self._round, own_round.upper())
         if isinstance(stage, RunningFight):
             when = f", round {fight.round}" if fight.round else ""
-            self._in_fight.set_text(f"In “{stage.file.name[:24]}”{when}{': their turn' * mine}")
+            name = cut_short(stage.file.name, 40)
+            self._in_fight.set_text(f"In “{name}”{when}{': their turn' * mine}")
             self._next = None
         elif not fight.round:
             self._offer("Start a fight", StartMyFight(who))

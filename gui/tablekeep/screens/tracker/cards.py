@@ -76,7 +76,7 @@ class ActingCard(w.Card):
     ) -> None:
         self._runner, self._actor, perform = runner, "", runner.perform
         self.panel = ActionPanel()
-        self._name = w.number()
+        self._name = w.set_typeface(w.number(), runner.stage.fight.rulebook.game.look.typeface)
         self._name.setWordWrap(True)
         self._name.setMinimumWidth(scaled(60))
         self._save = w.button("", save, icon="shield", tip="K")
@@ -195,7 +195,7 @@ class EndCard(w.Card):
         self.rest.done.connect(lambda label: workspace.told.emit(f"{label}: done."))
         self._xp = w.NumberField("XP for each survivor", 0, low=0, high=999_999)
         self._xp.lineEdit().returnPressed.connect(self._give_xp)
-        give = w.button("Give XP", self._give_xp)
+        give = w.button("Award XP", self._give_xp)
         self._giving = w.panel(w.row(w.muted("XP for each survivor"), self._xp, give, w.STRETCH))
         self._back = w.button("Back to the page", lambda: workspace.navigate.emit("journal", ""))
         title = w.row(w.title("The fight is over"), w.STRETCH, self._back)

@@ -39,16 +39,17 @@ class FightList(w.LivePage):
         self._list_games()
         self._other_game = w.button("Choose the game", kind="quiet")
         self._other_game.setMenu(self._games)
+        self._first = w.button("New fight", self.start_new, kind="primary", icon="plus")
         self._empty = w.EmptyState(
             "swords",
             "No fight yet",
             "Start one with the party and type the foes in as they come, or run an encounter.",
-            w.button("Set one up", self.start_new),
+            self._first,
         )
         resume = w.button("Open", lambda: self._with_current(self.opened), icon="play")
         rename = w.button("Rename", lambda: self._with_current(self.rename_asked), kind="quiet")
-        discard = w.button("Discard", self._discard, kind="quiet", icon="trash")
-        tools = w.row(resume, rename, w.STRETCH, discard)
+        delete = w.button("Delete", self._delete, kind="quiet", icon="trash")
+        tools = w.row(resume, rename, w.STRETCH, delete)
         self._listed = w.panel(w.column((self.fights, 1), tools))
         self._encounters, self.rest = OptionButtons(icon="play"), RestPanel(workspace)
         self._prepared = w.Card(self._encounters, title="Run an encounter")
@@ -58,7 +59,10 @@ class FightList(w.LivePage):
         header = w.PageHeader(
             "Fights", "A fight waits where you leave it.", self._other_game, self._new
         )
-        self.setLayout(w.column(header, (halves, 1), gap=Space.L, margin=Space.XL))
+        self.setLayout(w.centred(w.column(header, (halves, 1), gap=Space.L, margin=Space.L)))
+        w.shortcut_within(self, "Ctrl+N", self.start_new)
+        w.shortcut_within(self.fights, "F2", rename.click)
+        w.on_delete_key(self.fights, self._delete)
         self.setFocusProxy(self._new)
         self.fights.opened.connect(lambda: self._with_current(self.opened))
         self._encounters.picked.connect(self._run)
@@ -81,7 +85,7 @@ class FightList(w.LivePage):
         if len(games) == 1:
             self._start(games.pop())
         else:
-            w.drop_down(self._games, self._new)
+            w.drop_down(self._games, self._new if self._new.isVisible() else self._first)
 
     def _follow(self, kind: str = "campaign") -> None:
         if kind in ("fight", "encounter", "campaign", "character", "game"):
@@ -97,6 +101,8 @@ class FightList(w.LivePage):
         self._other_game.setVisible(campaign is None)
         self._listed.setVisible(bool(fights))
         self._empty.setVisible(not fights)
+        self._new.setVisible(bool(fights))
+        self.setFocusProxy(self._new if fights else self._first)
         prepared = encounters_in(workspace, campaign) if campaign else []
         self._encounters.show_options([Option(each.id, each.name) for each in prepared])
         self._prepared.setVisible(bool(prepared))
@@ -140,11 +146,11 @@ class FightList(w.LivePage):
         if fight := self.fights.current:
             signal.emit(fight.id)
 
-    def _discard(self) -> None:
+    def _delete(self) -> None:
         if fight := self.fights.current:
-            self._workspace.delete(fight, label=f"Discard {fight.name}")
+            self._workspace.delete(fight, label=f"Delete {fight.name}")
             kept = "" if fight.ended else " Its characters are as they were before it."
-            self.undo_offered.emit(f"Discarded {fight.name}.{kept}")
+            self.undo_offered.emit(f"Deleted {fight.name}.{kept}")
 
 
 def _describe(games: Games, fight: SavedFight) -> w.Row:

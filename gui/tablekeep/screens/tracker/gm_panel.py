@@ -96,9 +96,10 @@ class GmPanel(QWidget):
         # The log takes whatever height the cards leave, and never scrolls out of sight with them.
         left = w.column((self._main, _NEARLY_ALL_THE_HEIGHT), (log, 1), gap=Space.XS)
         # The notes have a place of their own, so that no stat block pushes them out of sight.
-        self._left, self._right = left, w.column((self._side, 1))
+        self._left, self._right = w.column(self._notes), w.column((self._side, 1))
+        self._left.setContentsMargins(0, 0, Space.M, 0)
         self._apart = w.panel(self._right)
-        w.add(left, self._notes)
+        w.add(left, self._left)
         self.setLayout(w.column(self._news, (w.row((left, 22), (self._apart, 10), gap=0), 1)))
         self.asking.hide()
         self._apart.hide()

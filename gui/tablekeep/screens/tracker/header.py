@@ -23,7 +23,7 @@ class FightHeader(QWidget):
             w.set_typeface(title, running.fight.rulebook.game.look.typeface)
         self.back = w.icon_button("left", "Pause and list the fights")
         self.undo, self.redo = w.icon_button("undo", "Undo"), w.icon_button("redo", "Redo")
-        self.players = w.icon_button("screen", "Player view")
+        self.players = w.icon_button("screen", "Players’ screen")
         self.handout = w.icon_button("eye", "Show the players a picture or text")
         self.keys = w.icon_button("keyboard", "Keyboard shortcuts")
         self.end = w.button("End fight", kind="quiet")

@@ -71,7 +71,7 @@ KEYS = (
     Key(("M",), "More for the selected", lambda p, _: p.gm_panel.selection.more.click()),
     Key(("Shift+E",), "End the fight", lambda p, _: p.end()),
     Key(("Shift+R",), "Go to the rest, once it is over", lambda p, _: p.gm_panel.go_to_rest()),
-    Key(("V",), "Player view", lambda p, _: p.header.players.click()),
+    Key(("V",), "Players’ screen", lambda p, _: p.header.players.click()),
     Key(("Shift+V",), "Show a picture or text there", lambda p, _: p.header.handout.click()),
     Key(("?",), "This list", lambda p, _: p.header.keys.click()),
 )

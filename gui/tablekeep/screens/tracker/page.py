@@ -37,6 +37,7 @@ from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.views.draft_summary import verdicts
 from tablekeep_rules.views.turn import save_called_for
 
+_WIDEST = 2100
 _THREE_COLUMNS = 1040
 
 
@@ -83,7 +84,8 @@ class FightPage(w.LivePage):
         order = order_card(self.order, game.name_of(HP).upper(), self._ignore_armor)
         left = w.column((order, 1), self.replacements, self.add_bar, gap=Space.XS)
         self._halves = w.row((left, 10), (self.gm_panel, 10))
-        self.setLayout(w.column(self.header, (self._halves, 1), gap=Space.XS, margin=Space.S))
+        page = w.column(self.header, (self._halves, 1), gap=Space.XS, margin=Space.S)
+        self.setLayout(w.centred(page, _WIDEST))
         self._ignore_armor.setVisible(bool(game.soak))
 
     def _connect(self) -> None:

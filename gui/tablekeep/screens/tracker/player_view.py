@@ -14,8 +14,8 @@ class PlayerView(QWidget):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Window)
-        self.setWindowTitle("Tablekeep: player view")
-        self.setAccessibleName("Player view")
+        self.setWindowTitle("Tablekeep: players’ screen")
+        self.setAccessibleName("Players’ screen")
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.title, self.fight, self.handout = "", PublicFight(), Handout()
         self.setMinimumSize(WIDTH // 3, HEIGHT // 3)

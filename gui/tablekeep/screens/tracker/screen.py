@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from tablekeep.screens.tracker.page import FightPage
     from tablekeep.screens.tracker.player_view import PlayerView
 
+_LIST_KEYS = {"Ctrl+N": "New fight", "F2": "Rename the fight", "Del": "Delete the fight"}
+
 
 class FightScreen(Screen):
     """This screen undoes in the open fight's own history, after any rest taken since its end."""
@@ -108,7 +110,7 @@ class FightScreen(Screen):
         return [self.page.running.file] if self.page else ()
 
     def shortcuts(self) -> Mapping[str, str]:
-        return keys.listed()
+        return keys.listed() if self.page else _LIST_KEYS
 
     def undo_label(self) -> str | None:
         if self.page is None or self._changed_since_the_end():
@@ -206,8 +208,7 @@ class FightScreen(Screen):
             self.page.deleteLater()
             self.page = None
         self._stack.setCurrentWidget(shown)
-        self.needs_room = shown is not self._list
-        self.room_changed.emit()
+        self.take_room(shown is not self._list)
         self.setFocusProxy(shown)
         self._show_the_players()
 

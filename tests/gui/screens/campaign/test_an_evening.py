@@ -53,7 +53,7 @@ def test_an_encounter_is_planned_weighed_printed_and_run(window, qtbot, hero, hp
     assert named(preview, "Pages").currentText() == "GM’s page"
     preview.reject()
 
-    press(encounters, "Start fight")
+    press(encounters, "Run")
     fight = window.current_screen
     press(fight, "Roll for me")
     press(fight, "Start the fight")

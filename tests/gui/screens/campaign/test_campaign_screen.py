@@ -32,7 +32,7 @@ def test_a_campaign_is_created_renamed_and_there_after_a_restart(window, workspa
     enter(screen, "Campaign name", "Fen")
     assert workspace.campaign.system == "steven-universe"
     choose_from_menu(screen, "More for this campaign", "Play Mighty Deeds instead")
-    assert "Make a character" in texts(screen)
+    assert "New character" in texts(screen)
     enter(screen, "Name of the campaign", "<b>Fen</b> & Moor")
     window.close()
     campaign = open_window().workspace.campaign
@@ -70,7 +70,7 @@ def test_deleting_keeps_the_characters_and_can_be_undone(window, workspace):
 def test_a_campaign_with_a_running_fight_is_not_deleted(window, workspace):
     open_sample(workspace, "dsas")
     screen = window.go("campaign")
-    press(screen, "Start fight: 1. The Toll Bar")
+    press(screen, "Run: 1. The Toll Bar")
     window.go("campaign")
     assert named(screen, "Resume: 1. The Toll Bar").isEnabled()
     choose_from_menu(screen, "More for this campaign", "Delete this campaign")

@@ -18,7 +18,7 @@ def screen(window, workspace):
     screen = window.go("encounters")
     # Hidden, it starts no processes. test_an_evening.py runs it.
     screen.simulator.hide()
-    press(screen, "Plan an encounter")
+    press(screen, "New encounter")
     enter(screen, "Name of the encounter", "Ambush")
     return screen
 
@@ -30,7 +30,7 @@ def groups(screen):
 
 def test_foes_allies_and_reinforcements_reach_the_fight(screen, workspace, qtmodeltester):
     qtmodeltester.check(screen.list.proxy)
-    assert not named(screen, "Start fight").isEnabled()
+    assert not named(screen, "Run").isEnabled()
     enter(screen, "Add a foe", "gnoll")
     enter(screen, "Add a foe", "gnoll")
     press(screen, "Gnoll: hidden")
@@ -38,7 +38,7 @@ def test_foes_allies_and_reinforcements_reach_the_fight(screen, workspace, qtmod
     press(screen, "Guide: ally")
     enter(screen, "Guide: round of arrival", 3)
     assert groups(screen) == [("Gnoll", 2, "foes", True, 1), ("Guide", 1, "party", False, 3)]
-    press(screen, "Start fight")
+    press(screen, "Run")
     (fight,) = workspace.documents(SavedFight)
     assert {(c.name, c.side, c.hidden, c.arrives) for c in fight.combatants} == {
         ("Brann", "party", False, 1),
@@ -51,7 +51,7 @@ def test_foes_allies_and_reinforcements_reach_the_fight(screen, workspace, qtmod
 
 def test_a_running_encounter_is_resumed_and_not_deleted(screen, window, workspace):
     enter(screen, "Add a foe", "gnoll")
-    press(screen, "Start fight")
+    press(screen, "Run")
     window.go("encounters")
     choose_from_menu(screen, "More for this encounter", "Delete")
     press(screen, "Resume")
@@ -134,6 +134,6 @@ def test_a_number_given_as_dice_is_rolled_when_the_fight_starts(screen, workspac
     press(screen, "Gnoll: roll how many")
     assert not screen.current_documents()[0].groups[0].count_dice
     press(screen, "Gnoll: roll how many")
-    press(screen, "Start fight")
+    press(screen, "Run")
     (fight,) = workspace.documents(SavedFight)
     assert sum(each.side == "foes" for each in fight.combatants) == 6

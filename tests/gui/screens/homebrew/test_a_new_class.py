@@ -77,7 +77,7 @@ def fight_an_ogre(window):
 def simulated(window, qtbot):
     screen = window.go("encounters")
     screen.simulator.assumptions.fights.show_value(500)
-    press(screen, "Plan an encounter")
+    press(screen, "New encounter")
     enter(screen, "Add a foe", "Troll hp 45 ac 0 2d10")
     panel = screen.simulator
     qtbot.waitUntil(lambda: panel.results is not None and not panel.busy, timeout=PATIENCE)

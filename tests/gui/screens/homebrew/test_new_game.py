@@ -89,7 +89,7 @@ def test_a_game_is_made_by_forms_then_built_played_simulated_and_printed(
     assert [each.block for each in game_in(workspace).sheet[:2]] == ["pools", "scores"]
     assert sees(editor.preview, "VIGOUR")
 
-    press(editor, "Make a character")
+    press(editor, "New character")
     builder = Builder.of(window)
     builder.press("Start building")
     builder.spend(brawn=2, nerve=3)
@@ -184,7 +184,7 @@ def test_the_keyboard_follows_a_stat_and_each_move_is_undone(window, workspace, 
 
 
 def test_an_open_builder_follows_the_stats(window, editor):
-    press(editor, "Make a character")
+    press(editor, "New character")
     builder = Builder.of(window)
     builder.press("Start building")
     builder.set_number("Points in Grace", 2)

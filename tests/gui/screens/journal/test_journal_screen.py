@@ -41,7 +41,7 @@ def file_text(journal, path="Page.md"):
 
 def test_a_page_is_named_written_and_there_after_a_restart(window, open_window):
     screen = window.go("journal")
-    press(screen, "Write a page")
+    press(screen, "New page")
     QTest.keyClicks(window.focusWidget(), "The mill\r")
     QTest.keyClicks(window.focusWidget(), "1. Wheel\rRace\r\rDone")
     assert window.close()

@@ -133,7 +133,7 @@ def test_a_fight_of_my_own_is_saved_turn_by_turn(play):
     assert (onyx.figure("Strength").figure.text, onyx.saved.own_fight.turn) == ("15", "over")
     onyx.press("Start my turn")
     assert (onyx.figure("Strength").figure.text, onyx.saved.own_fight.round) == ("5", 2)
-    onyx.press("End combat")
+    onyx.press("End fight")
     assert (onyx.line("Strength Boost").uses.left, onyx.saved.own_fight.round) == (1, 0)
 
 

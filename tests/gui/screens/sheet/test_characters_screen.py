@@ -75,7 +75,7 @@ def test_the_list_follows_the_campaign_and_the_party_can_change(window, workspac
     choose(window, "More", "Add to the party of Pass")
     assert workspace.campaign.party == ("brann", "ysolde")
     window.go("characters", "brann")
-    choose(window, "More", "Take out of the party of Pass")
+    choose(window, "More", "Remove from the party of Pass")
     assert workspace.campaign.party == ("ysolde",)
 
 

@@ -110,7 +110,7 @@ def test_a_boost_lasts_until_the_next_turn_and_its_use_until_combat_ends(play):
     assert (onyx.figure("Strength").figure.text, onyx.line("Strength Boost").uses.left) == ("15", 0)
     onyx.press("Next turn")
     assert (onyx.figure("Strength").figure.text, onyx.line("Strength Boost").uses.left) == ("5", 0)
-    onyx.press("End combat")
+    onyx.press("End fight")
     assert onyx.line("Strength Boost").uses.left == 1
 
 
@@ -227,7 +227,7 @@ def test_a_click_counts_a_reaction_that_is_once_a_fight(play):
     brann.throw()
     assert "Fireblood on the target: 8 damage." in brann.result
     assert brann.line("Fireblood").uses.left == 0
-    brann.press("End combat")
+    brann.press("End fight")
     assert brann.line("Fireblood").uses.left == 1
 
 

@@ -98,6 +98,16 @@ def test_what_is_declared_with_a_spell_is_all_in_sight(play):
     assert card.verticalScrollBar().maximum() == card.horizontalScrollBar().maximum() == 0
 
 
+def test_a_cast_spell_with_its_luck_and_riders_fits_a_laptop(play, window):
+    window.resize(1280, 672)
+    vex = play(VEX)
+    vex.use("Ember Lash")
+    vex.throw(15, 4, 3)
+    (page,), card = showing(vex.page.tray, QScrollArea), vex.page.tray.rolling
+    assert "Spellburn" in buttons(card)
+    assert card.heightForWidth(card.width()) <= card.height() <= page.height()
+
+
 def test_a_blow_shows_its_dice_and_what_came_off(play):
     brann = play(BRANN)
     brann.press("My ward")

@@ -49,7 +49,7 @@ def test_the_gm_groups_orders_and_rests_an_evening(screen, window, workspace, qt
 
 def test_the_gm_alone_sees_the_chance_from_here(screen, window, qtbot, monkeypatch):
     monkeypatch.setattr("tablekeep.screens.tracker.from_here.PAUSE_MS", 0)
-    press(screen, "Start fight")
+    press(screen, "Run")
     tracker = window.go("fight")
     page, players = tracker.page, tracker.show_player_view()
     chance = page.header.from_here.button

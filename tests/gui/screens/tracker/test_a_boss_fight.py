@@ -76,7 +76,7 @@ def test_a_wave_is_given_a_cue_and_brought_in_early(window, workspace):
     screen = window.go("encounters", encounter.id)
     screen.simulator.hide()
     choose_from_menu(screen, "Ghoul: more", "Arrive when Wyrm enters phase Rage")
-    press(screen, "Start fight")
+    press(screen, "Run")
     gm = Gm(window)
     gm.press("Start the fight")
     assert gm.rows["Ghoul B"].away == "Arrives when Wyrm enters phase Rage"

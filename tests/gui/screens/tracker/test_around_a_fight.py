@@ -62,7 +62,7 @@ def test_the_players_letters_leave_no_gap_for_a_hidden_foe(gm):
         return [row.name for row in gm.screen.player_view.fight.rows if not row.in_party]
 
     gm.select("Gnoll C")
-    gm.press("Steady Shot", "Accept", "Player view")
+    gm.press("Steady Shot", "Accept", "Players’ screen")
     gm.select("Gnoll B")
     gm.keys("h")
     assert foes() == ["Gnoll A", "Gnoll B"]

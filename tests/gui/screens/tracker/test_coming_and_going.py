@@ -52,7 +52,7 @@ def test_a_hazard_is_prepared_in_an_encounter_and_joins_its_fight(window):
     press(screen, "Rising tide: hidden")
     shown = for_players(window.workspace.get(Encounter, cellar.id))
     assert b"tide" not in shown.to_json()
-    press(screen, "Start fight")
+    press(screen, "Run")
     (tide,) = (each for each in Gm(window).page.running.fight if each.is_hazard)
     assert (tide.name, tide.initiative, tide.hidden) == ("Rising tide", 12, True)
     assert tide.note == "the floor floods"

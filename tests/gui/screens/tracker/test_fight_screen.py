@@ -160,7 +160,7 @@ def test_the_player_view_gives_nothing_hidden_away(gm):
     gm.select("Gnoll A")
     gm.fill("GM note", "Knows the password")
     gm.enter("")
-    gm.press("Player view")
+    gm.press("Players’ screen")
     view = gm.screen.player_view
     gm.press("Next turn", "Next turn", "Next turn")
     gm.select("Lurker")
@@ -207,17 +207,27 @@ def test_wounds_carry_into_the_next_fight_and_effects_do_not(gm):
     assert (gm.hp("Brann"), gm.chips("Zik"), gm.chips("Brann")) == (14, [], [])
 
 
-def test_fights_are_paused_resumed_and_discarded(gm, qtmodeltester):
+def test_the_list_of_fights_has_the_keys_of_every_list(gm):
+    gm.press("Pause and list the fights")
+    gm.key(Qt.Key.Key_N, Qt.KeyboardModifier.ControlModifier)
+    gm.press("Pause and list the fights")
+    assert len(gm.workspace.documents(SavedFight)) == 2
+    gm.control("Fights").setFocus()
+    gm.key(Qt.Key.Key_Delete)
+    assert len(gm.workspace.documents(SavedFight)) == 1
+
+
+def test_fights_are_paused_resumed_and_deleted(gm, qtmodeltester):
     gm.harm("Brann", "5!")
     gm.press("Pause and list the fights")
     qtmodeltester.check(gm.control("Fights").source)
-    assert gm.sees("Brann is still in “Fight 1”")
+    assert gm.sees("Ysolde, Zik and Brann are still in “Fight 1”")
     assert_usable(gm.screen)
     gm.press("New fight")
     assert gm.rows == {}
     gm.press("Pause and list the fights", "Open")
     assert gm.hp("Brann") == 14
-    gm.press("Pause and list the fights", "Discard")
+    gm.press("Pause and list the fights", "Delete")
     assert [each.name for each in gm.workspace.documents(SavedFight)] == ["Fight 2"]
     gm.undo()
     assert len(gm.workspace.documents(SavedFight)) == 2

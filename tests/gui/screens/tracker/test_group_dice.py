@@ -104,7 +104,7 @@ def test_blows_are_spread_across_players_from_a_random_start(window, chance, fir
 def test_the_card_and_the_players_screen_sum_up_the_turn(window):
     """Each villager has 2 HP and AC 10. The first blow is a critical hit, and the last misses."""
     gm = funnel(window, "Beastman x4 hp 3 ac 12 1d6", foes_first=True)
-    gm.press("Player view")
+    gm.press("Players’ screen")
     gm.keys("e20")
     while gm.page.runner.group.turn.drafts == []:
         gm.enter(2)
@@ -127,7 +127,7 @@ def test_the_card_and_the_players_screen_sum_up_the_turn(window):
 
 def test_a_hidden_groups_turn_is_not_on_the_players_screen(window):
     gm = funnel(window, "Beastman x2 hp 3 ac 12 1d6 hidden", foes_first=True)
-    gm.press("Player view")
+    gm.press("Players’ screen")
     gm.keys("e15 1 4")
     gm.enter("")
     assert gm.page.gm_panel.result_card.result.headline == "1 hit"

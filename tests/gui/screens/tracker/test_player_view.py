@@ -19,7 +19,7 @@ SHIFT = Qt.KeyboardModifier.ShiftModifier
 def gm(window):
     gm = Gm.setting_up(window, [ZIK, YSOLDE], "Gnoll x3 hp 8 ac 0 1d6+2")
     gm.start_in_order("Ysolde", "Gnoll A", "Zik")
-    gm.press("Start the fight", "Player view")
+    gm.press("Start the fight", "Players’ screen")
     return gm
 
 
@@ -96,7 +96,7 @@ def test_a_funnel_of_twenty_against_twenty_shows_everyones_luck(window):
     villager = sample_of("deeds").party[0]
     party = [villager.changed(id=f"villager-{n}", name=f"Hob {n}") for n in range(20)]
     gm = Gm.setting_up(window, party, "Ghoul x20 hp 8 ac 12 1d6")
-    gm.press("Start the fight", "Player view")
+    gm.press("Start the fight", "Players’ screen")
     rows = seen(gm).folded_rows()
     luck = f"LUCK {gm.rows['Hob 0'].numbers['luck']}"
     assert [row.points for row in rows if row.in_party] == [luck] * 20
