@@ -3,24 +3,29 @@
 Run it as python tests/screenshots.py. It needs pdftoppm and ImageMagick.
 """
 
+import json
 import os
 import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog
 
 from support.brewing import Brewer
 from support.building import Builder
 from support.paper import printed
-from support.screens import find
+from support.player import Player
+from support.screens import find, named, press, select, showing
 from support.tracker import Gm
 from tablekeep.screens.campaign.samples import open_sample
+from tablekeep.screens.playtest.panel import PlaytestPanel
 from tablekeep.screens.simulator.panel import SimulatorPanel
 from tablekeep.shell.preferences import THEME, Preferences
 from tablekeep.shell.window import MainWindow
 from tablekeep.workspace import Workspace
+from tablekeep_rules.documents.character import Award
 from tablekeep_rules.library.library import Library
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
@@ -30,7 +35,8 @@ def shoot(window, name, theme="light"):
     window.prefer(THEME, theme)
     window.toast.hide()
     QTest.qWait(400)
-    window.grab().save(str(IMAGES / f"{name}.png"))
+    shown = next(iter(showing(window, QDialog)), window)
+    shown.grab().save(str(IMAGES / f"{name}.png"))
 
 
 def party_of(window, system):
@@ -41,7 +47,9 @@ def party_of(window, system):
 def players_side(window, scratch):
     gem = party_of(window, "steven-universe")[0]
     wizard = next(each for each in party_of(window, "deeds") if each.answer("spells"))
-    window.go("characters", wizard.id)
+    player = Player(window, wizard)
+    player.use("Staff")
+    player.throw(14, 3, 4)
     shoot(window, "sheet", "dark")
     sentry = party_of(window, "dsas")[0]
     browser = window.go("abilities")
@@ -57,6 +65,8 @@ def players_side(window, scratch):
 
 
 def gms_side(window):
+    window.go("journal")
+    shoot(window, "journal")
     screen = window.go("encounters")
     QTest.qWait(500)
     while find(screen, SimulatorPanel).busy:
@@ -75,6 +85,29 @@ def gms_side(window):
     shoot(window, "fight")
     Brewer(window).new("Rending Blow", start="Over time")
     shoot(window, "homebrew", "dark")
+
+
+def merging(window, scratch):
+    """Shows a character that was changed both at home and here."""
+    hero, file = party_of(window, "dsas")[1], scratch / "Maren.tablekeep"
+    window.go("characters", hero.id)
+    with patch.object(QFileDialog, "getSaveFileName", return_value=(str(file), "")):
+        window.run("export-file")
+    at_home = {"money": {"gold": 3}, "notes": "Pim knows who lit the forge."}
+    file.write_text(json.dumps(json.loads(file.read_bytes()) | at_home), "utf-8")
+    window.workspace.replace(hero.changed(awards=(Award(xp=50),), money={"gold": 40}), label="Play")
+    window.open_files([file])
+    shoot(window, "merge")
+    press(window, "Cancel")
+
+
+def playtesting(window):
+    panel = find(window.go("homebrew", "playtest"), PlaytestPanel)
+    select(named(panel, "Length"), "A quick look")
+    press(panel, "Playtest")
+    while panel.running.busy:
+        QTest.qWait(100)
+    shoot(window, "playtest")
 
 
 def building(window):
@@ -97,6 +130,8 @@ if __name__ == "__main__":
         window.resize(1280, 720)
         window.start()
         players_side(window, Path(folder))
+        merging(window, Path(folder))
+        playtesting(window)
         gms_side(window)
         building(window)
         window.close()
