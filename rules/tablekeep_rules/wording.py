@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-_GROUP = re.compile(r"(.+?)((?: of |,| \().*)? ×([\d,]+)")
+_GROUP = re.compile(r"(.+) ×([\d,]+)")
+_QUALIFIER = re.compile(r"(?<=.)(?= of |,| \()")
 _IRREGULAR = (("(?<=l)fs$|(?<=ie)(?<!chie)fs$", "ves"), ("(?<![Hh]u)(?<![Ss]ha)mans$", "men"))
 
 
@@ -20,12 +21,17 @@ def plural_of(noun: str) -> str:
 
 def as_counted(things: str) -> str:
     """Turns "Priest of Salt ×3" into "3 Priests of Salt"."""
-    if not (group := _GROUP.fullmatch(things)):
-        return things
-    plural = group[1] if re.search("[^su]s$", group[1]) else plural_of(group[1])
+    group = _GROUP.fullmatch(things)
+    return f"{group[2]} {plural_name(group[1])}" if group else things
+
+
+def plural_name(name: str) -> str:
+    """Turns "Priest of Salt" into "Priests of Salt", and "Rat-man" into "Rat-men"."""
+    noun, *rest = _QUALIFIER.split(name, maxsplit=1)
+    plural = noun if re.search("[^su]s$", noun) else plural_of(noun)
     for regular, ending in _IRREGULAR:
         plural = re.sub(regular, ending, plural)
-    return f"{group[3]} {plural}{group[2] or ''}"
+    return plural + "".join(rest)
 
 
 def with_article(noun: str) -> str:

@@ -270,10 +270,13 @@ def test_survivors_are_promoted_together(gm):
     assert_usable(dialog, (1280, 672))
     select(named(dialog, "Wat becomes", QComboBox), "Thief")
     select(named(dialog, "Ida becomes", QComboBox), "Not yet")
+    die = named(dialog, "Wat rolls")
+    assert (die.minimum(), die.maximum()) == (1, 6)
+    die.setValue(5)
     press(dialog, "Promote")
     levels = [on_disk(gm, each).levels for each in (HOB, SIB, WAT, IDA)]
     assert [[each.class_id for each in own] for own in levels] == [[], ["dwarf"], ["thief"], []]
-    assert 1 <= levels[2][0].hp_roll <= 6
+    assert levels[2][0].hp_roll == 5
     assert on_disk(gm, WAT).gear == WAT.gear
 
 
@@ -368,7 +371,7 @@ def test_a_traps_note_has_buttons(gm):
     gm.keys("f")
     gm.enter("trap: Spiked pit DC 12 Reflex 1d6 hidden")
     gm.select("Spiked pit")
-    assert {"Reflex DC 12", "1d6 damage"} <= gm.buttons.keys()
+    assert "Reflex DC 12 or 1d6 damage" in gm.buttons
 
 
 def test_a_foe_typed_in_one_fight_is_recalled_in_the_next(window):

@@ -54,7 +54,8 @@ class ActionPanel(QWidget):
         self._about, self._odds = w.caption(wrap=True), w.caption(tone="", wrap=True)
         self._warning = w.body(tone="warn", wrap=True)
         self._checks = w.Menu(self)
-        choosing = (self._choices, self._about, self._riders, self._variables)
+        self._declared = w.caption(wrap=True)
+        choosing = (self._choices, self._about, self._riders, self._declared, self._variables)
         self.draft_panel.redrawn.connect(self._show_odds)
         self._aim = w.row(self._targets, (self._odds, 1))
         aiming = (self._aim, self._warning, self.draft_panel, self._last)
@@ -269,6 +270,8 @@ class ActionPanel(QWidget):
             about = f"Not called for now: {', '.join(others)}"
             options.append(Option(_MORE, f"{len(others)} more", about=about))
         self._riders.show_options(options)
+        entries = (each.owned.entry for each in chosen)
+        w.show_text(self._declared, " ".join(e.text for e in entries if e.kind in e.tags))
 
     def _show_variables(self, turn: Turn) -> None:
         found = []
@@ -301,6 +304,8 @@ def _action(option: ActionOption, checked: bool) -> Option:
     about = "\n".join(filter(None, (_text_of(option), option.worked)))
     entry = option.owned.entry
     kind = entry.kind if entry.kind in entry.tags else ""
+    if kind and (level := entry.own.get("level")):
+        kind = f"level {level}"
     aside = ", ".join(filter(None, (kind, option.cost, left)))
     return Option(option.key, option.owned.name, aside, checked, about, option.obstacles)
 

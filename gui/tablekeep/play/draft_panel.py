@@ -1,6 +1,7 @@
 """The draft panel asks a draft's questions in place, shows what would happen, and commits it."""
 
 import random
+import re
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -20,7 +21,7 @@ from tablekeep.widgets.buttons import ENTER
 from tablekeep.widgets.pool import Option, OptionButtons, WidgetPool
 from tablekeep.workspace.stages import Stage
 from tablekeep_rules.dice.one_off import OneOff
-from tablekeep_rules.dice.typed import FinalTotal, read_roll
+from tablekeep_rules.dice.typed import FinalTotal, is_finished, read_roll
 from tablekeep_rules.engine.commands import Command
 from tablekeep_rules.engine.fight.draft import Answer, Draft, JoinedDraft, Question
 from tablekeep_rules.engine.fight.fight import Fight
@@ -155,7 +156,9 @@ class DraftPanel(QWidget):
 
     @property
     def buttons_end(self) -> int:
-        """Returns how far down the panel Accept ends, which no answer changes."""
+        """Returns how far down the panel Accept ends or, while a choice holds it back, that."""
+        if self._next_choice():
+            return self.height()
         return self._upper.height() + Space.S + self._accept.sizeHint().height()
 
     def end_buttons_by(self, height: int) -> None:
@@ -274,7 +277,7 @@ class DraftPanel(QWidget):
         return str(known + roll.dice.bonus * self._totals) if isinstance(known, int) else ""
 
     def _type(self, question: Question, text: str) -> None:
-        if not (draft := self.draft):
+        if not (draft := self.draft) or self._passes_on(draft, question, text):
             return
         self._typed[question.key] = text
         answers = {key: each for key, each in draft.answers.items() if key != question.key}
@@ -282,6 +285,25 @@ class DraftPanel(QWidget):
         with suppress(TablekeepError):
             answers[question.key] = self._read(question, text)
         self._redraft(Draft(draft.before, draft.command, answers))
+
+    def _passes_on(self, draft: Draft, question: Question, text: str) -> bool:
+        """Where several roll, takes faces beyond one roll's as the next roll's, and says so."""
+        count = sum(die.number for die in question.dice.thrown)
+        run = re.fullmatch(rf"((?:[0-9]+ +){{{count}}})([0-9][0-9 ]*)", text)
+        rollers = {each.who for each in draft.all_questions if each.kind == "roll"}
+        if not (run and len(rollers) > 1 and is_finished(question.dice, run[1])):
+            return False
+        try:
+            draft = draft.answering({question.key: self._read(question, run[1])})
+        except TablekeepError:
+            return False
+        if not (draft.open and draft.open[0].kind == "roll"):
+            return False
+        self._typed[question.key] = run[1].strip()
+        self._redraft(draft)
+        self.take_keyboard()
+        self._type(draft.open[0], run[2])
+        return True
 
     def _enter(self, question: Question) -> None:
         if not (draft := self.draft):
@@ -347,7 +369,10 @@ class DraftPanel(QWidget):
         self._asked = {each.key: each for each in questions}
         self._raised_by_dice = {each.key for each in prompts.raised_by_the_dice(draft)}
         labels = prompts.labels(draft, questions)
-        rulings = [each for each in questions if prompts.is_ruling(each)]
+        crowded = [] if self._whole else prompts.in_a_crowd(questions)
+        rulings = [each for each in questions if prompts.is_ruling(each)] + crowded
+        spending = any(each.most for each in crowded)
+        self._overrule.set_text("Overrule or spend" if spending else "Overrule")
         if not self._overrule.isChecked():
             questions = [each for each in questions if each.answered or each not in rulings]
 

@@ -16,7 +16,7 @@ from tablekeep.widgets.pool import Option, OptionButtons
 from tablekeep.workspace.stages import RunningFight
 from tablekeep_rules.dice.typed import is_finished, read_roll
 from tablekeep_rules.engine.fight.draft import Draft, Question
-from tablekeep_rules.engine.fight.group_turn import Aim, GroupTurn, group_acting
+from tablekeep_rules.engine.fight.group_turn import Aim, GroupTurn, group_acting, interrupting_roll
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.views.group_turn import attack_lines, attack_names, group_headline, group_name
 from tablekeep_rules.views.prompts import raised_by_the_dice
@@ -42,6 +42,8 @@ class GroupPanel(CompactPanel):
         self._running, self._selected, self._place = running, selected, 0
         # The line, roll and text of the box that the keyboard has just left by itself.
         self._just_left: tuple[int, Question, str] | None = None
+        # Once dice are parted by spaces, digits with none between them are one number.
+        self._types_spaces = False
         typeface = running.fight.rulebook.game.look.typeface
         self._title, self._headline = w.title("", typeface), w.title("", typeface)
         self._title.setWordWrap(True)
@@ -66,7 +68,7 @@ class GroupPanel(CompactPanel):
         self._accept.installEventFilter(self)
 
     def open(self, turn: GroupTurn) -> None:
-        self.turn, self._place = turn, 0
+        self.turn, self._place, self._types_spaces = turn, 0, False
         members = group_acting(turn.fight)
         self._title.setText(group_name(members))
         shared = attack_names(members[0]) if members[0].group else {}
@@ -144,7 +146,9 @@ class GroupPanel(CompactPanel):
         if not (self._just_left and (text or key in (*ENTER, Qt.Key.Key_Backspace))):
             return False
         (place, roll, typed), self._just_left = self._just_left, None
-        if key == Qt.Key.Key_Backspace or text in ("+", "-"):
+        goes_on = self._types_spaces and text.isdigit() and not typed.endswith(" ")
+        self._types_spaces |= text == " "
+        if key == Qt.Key.Key_Backspace or text in ("+", "-") or goes_on:
             self._go_to(place)
             super()._type(roll, typed[:-1] if key == Qt.Key.Key_Backspace else typed + text)
             for each in self._rolls.shown:
@@ -163,6 +167,12 @@ class GroupPanel(CompactPanel):
             left = self._place, question, text
             self._ask_for_the_next_die()
             self._just_left = left
+
+    def _redraft(self, draft: Draft) -> None:
+        """Rolls for the GM any die that would cut into the players' run. It can be typed over."""
+        while (roll := interrupting_roll(draft)) and roll.key not in self._typed:
+            draft = draft.answering({roll.key: roll.dice.roll(self.random)})
+        super()._redraft(draft)
 
     def _fill_in_run(self, question: Question, text: str) -> bool:
         """Takes more faces than one roll needs as the same roll on each line, and says so."""

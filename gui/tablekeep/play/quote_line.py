@@ -43,8 +43,10 @@ def _host_of(widget: QWidget) -> QuoteHost | None:
 class QuotedRolls(OptionButtons):
     """These buttons make the rolls that some texts name."""
 
-    def __init__(self) -> None:
-        super().__init__("chip", icon="dice")
+    letters_in_a_line = 24
+
+    def __init__(self, *, wrap: bool = False) -> None:
+        super().__init__("chip", icon="dice", wrap=wrap)
         self._rolls: dict[str, RollQuoted] = {}
         self.picked.connect(self._roll)
 

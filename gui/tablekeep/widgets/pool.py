@@ -16,8 +16,6 @@ from tablekeep.widgets.buttons import ENTER, Kind
 
 W = TypeVar("W", bound=QWidget)
 T = TypeVar("T")
-# In characters.
-_LINE = 30
 
 
 class Recycler(list[W]):
@@ -80,6 +78,7 @@ class OptionButtons(WidgetPool[w.Button]):
     """A flow of buttons. It only asks: the owner answers `picked` with `show_options`."""
 
     picked = Signal(str)
+    letters_in_a_line = 30
 
     def __init__(
         self, kind: Kind = "plain", icon: str = "", between: str = " · ", *, wrap: bool = False
@@ -96,8 +95,8 @@ class OptionButtons(WidgetPool[w.Button]):
             if self._options.get(button) != option:
                 self._options[button] = option
                 text = self._between.join(filter(None, (option.name, option.aside)))
-                if self._wrap and len(text) > _LINE:
-                    text = f"{textwrap.fill(option.name, _LINE)}\n{option.aside}".strip()
+                if self._wrap and len(text) > (most := self.letters_in_a_line):
+                    text = f"{textwrap.fill(option.name, most)}\n{option.aside}".strip()
                 button.set_text(text)
                 button.setAccessibleName(option.name)
                 button.setAccessibleDescription(". ".join(option.obstacles))

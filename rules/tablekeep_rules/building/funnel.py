@@ -10,7 +10,9 @@ from tablekeep_rules.building import edits, random_characters
 from tablekeep_rules.building.offered import offered
 from tablekeep_rules.building.preview import Build
 from tablekeep_rules.building.random_choice import filled
+from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.documents.character import Character
+from tablekeep_rules.engine.creature.base_numbers import dice_of
 from tablekeep_rules.engine.creature.edits import with_award
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.build_steps import CLASS, Pick, Roll
@@ -59,9 +61,31 @@ def classes_for(novice: Character, rulebook: Rulebook, random: Random) -> list[E
     return []
 
 
-def promoted(novice: Character, class_id: str, rulebook: Rulebook, random: Random) -> Character:
-    """Returns the character at level 1, with that level's XP and dice, and its choices open."""
-    risen = edits.with_class(edits.with_level_added(novice, rulebook), class_id, [1], rulebook)
+def _at_level_one(novice: Character, class_id: str, rulebook: Rulebook) -> Character:
+    return edits.with_class(edits.with_level_added(novice, rulebook), class_id, [1], rulebook)
+
+
+def promotion_roll(
+    novice: Character, class_id: str, rulebook: Rulebook
+) -> tuple[Roll, Dice] | None:
+    """Returns the first single roll that level 1 of a class calls for, such as its hit die."""
+    scope = Build(_at_level_one(novice, class_id, rulebook), rulebook).scope(1)
+    steps = (each for each in rulebook.game.build if isinstance(each, Roll))
+    rolls = ((each, dice_of(each, scope)) for each in steps if each.each_level and each.is_single)
+    return next((each for each in rolls if each[1].dice), None)
+
+
+def promoted(
+    novice: Character, class_id: str, rulebook: Rulebook, random: Random, rolled: int | None = None
+) -> Character:
+    """Returns the character at level 1, with that level's XP and dice, and its choices open.
+
+    `rolled` is the total of its `promotion_roll`, if that has been made already.
+    """
+    risen = _at_level_one(novice, class_id, rulebook)
+    if rolled is not None and (roll := promotion_roll(novice, class_id, rulebook)):
+        value = roll[0].adds_to or ""
+        risen = edits.with_number(risen, rolled, step=roll[0], level=1, value=value)
     if (short := sum(rulebook.game.xp_for_level[1:2]) - risen.xp) > 0:
         risen = with_award(risen, short, "Promotion")
     build = Build(risen, rulebook)

@@ -14,6 +14,7 @@ from tablekeep_rules.packs.coins import (
     Coins,
     added,
     coin_called,
+    covers,
     price_by_the_lot,
     price_of,
     read_sum,
@@ -52,8 +53,7 @@ def spent(character: Character, coins: Coins, why: str, game: Game, fight: str =
 
 
 def can_pay(character: Character, coins: Coins, game: Game) -> bool:
-    left = with_change_made(added(with_gear_money_moved(character, game).money, coins, -1), game)
-    return all(count >= 0 for coin, count in left.items() if coin in (*coins, *game.coin_values))
+    return covers(with_gear_money_moved(character, game).money, coins, game)
 
 
 def shortfall(character: Character, coins: Coins, game: Game) -> str:

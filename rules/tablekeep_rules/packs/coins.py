@@ -114,6 +114,12 @@ def with_change_made(purse: Coins, game: Game) -> dict[str, int]:
     return added({**purse, **left}, _fewest_coins(abs(owed), game), -1 if owed > 0 else 1)
 
 
+def covers(purse: Coins, coins: Coins, game: Game) -> bool:
+    """Returns whether the purse can pay the coins, with change made."""
+    left = with_change_made(added(purse, coins, -1), game)
+    return all(count >= 0 for coin, count in left.items() if coin in (*coins, *game.coin_values))
+
+
 def shares(coins: Coins, among: int, game: Game) -> tuple[dict[str, int], dict[str, int]]:
     """Returns one even share and what is left over. Odd coins are changed for smaller ones."""
     share, over, order = {}, dict(coins), _by_worth(game)

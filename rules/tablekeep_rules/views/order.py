@@ -135,6 +135,8 @@ def row_of(fight: Fight, who: Combatant, alias: str = "") -> OrderRow:
     left = effects.tagged(who, OUT_OF_PLAY) if who.is_out and not hazard else []
     lost = ((key, n) for key, n in who.changes.items() if key in game.values and key not in columns)
     dead = any(effect.entry == _DEAD for effect in who.effects)
+    # A narrow row shows only its first chip, so being dead, dying or gone comes first.
+    chips = [_chip(who, chip) for chip in row_chips(fight, who)]
     return OrderRow(
         who.id,
         who.name,
@@ -143,7 +145,11 @@ def row_of(fight: Fight, who: Combatant, alias: str = "") -> OrderRow:
         hp,
         tuple(pools),
         {each.id: who.amount_of(each.id) for each in columns_of(game) if each.id in has},
-        tuple(_chip(who, chip) for chip in row_chips(fight, who)),
+        tuple(
+            sorted(
+                chips, key=lambda e: (e.effect.entry != _DEAD, not e.is_grave, e.effect not in left)
+            )
+        ),
         who.id == fight.acting,
         who.down and not hazard,
         who.hidden,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from itertools import groupby, islice
 from typing import NamedTuple
 
@@ -216,6 +217,10 @@ def _last_roll(history: History) -> PublicRoll | None:
         )
         if result.moment and result.moment.condition == PHASE and not secret:
             return None
+        # The players see HP drop, and an older result would seem to be the cause.
+        hurt = (each.id for each in result.touched if each.after < each.before)
+        if secret and any(not draft.after.is_unseen(draft.after[each]) for each in hurt):
+            return None
         if result.headline and not secret:
             if isinstance(draft, JoinedDraft):
                 return PublicRoll([], result.headline, result.tone, _group_caption(draft, result))
@@ -227,12 +232,18 @@ def _last_roll(history: History) -> PublicRoll | None:
 
 
 def _group_caption(draft: JoinedDraft, result: Result) -> str:
-    """Names the group, its moments and whom it hurt, as the players know them."""
+    """Names the group, its moments and who dealt or took each blow, as the players know them."""
     seen = for_players(draft.after).combatants
     first = seen.get(getattr(draft.parts[0].command, "actor", ""))
     # A foe under another name may be in disguise.
     is_known = first and (first.player or first.name.startswith(first.profile.source.name))
     summary = result.summary if is_known else result.summary.removeprefix(result.title).strip(" ·")
-    hurt = [seen[e.id].name for e in result.touched if e.after < e.before and e.id in seen]
-    hit = f"Hit: {', '.join(first_few(hurt, 4, '{} more'))}" if hurt else ""
+    by_the_party, dealt = bool(first and first.side == "party"), Counter[str]()
+    for part in draft.parts:
+        for blow in (each for each in part.remarks if each.kind == "damage" and each.who in seen):
+            actor = getattr(part.command, "actor", "")
+            if actor in seen and seen[actor].side != seen[blow.who].side:
+                dealt[seen[actor if by_the_party else blow.who].name] += blow.number or 0
+    verb = "deals" if by_the_party else "takes"
+    hit = ", ".join(first_few([f"{name} {verb} {n}" for name, n in dealt.items()], 4, "{} more"))
     return "\n".join(filter(None, (summary, hit)))

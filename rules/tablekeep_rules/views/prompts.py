@@ -8,17 +8,30 @@ from typing import NamedTuple
 
 from tablekeep_rules.engine.fight.draft import Answer, Draft, Question
 from tablekeep_rules.engine.fight.fight import STAND_IN
+from tablekeep_rules.engine.procedures.checks import PASSES
 from tablekeep_rules.engine.procedures.interpreter import HITS
 from tablekeep_rules.engine.procedures.turns import initiative_group
 from tablekeep_rules.wording import capitalised
 
 # The most points that may lie between a near miss and a hit.
 _NEAR = 5
+# The most creatures whose verdicts and points are all on show without being asked for.
+_FEW = 4
 
 
 def is_ruling(question: Question) -> bool:
     """Returns whether the question is a result that stands unless the GM changes it."""
     return question.text == HITS or (question.kind == "number" and question.most is None)
+
+
+def in_a_crowd(questions: list[Question]) -> list[Question]:
+    """Returns the verdicts and the points to spend, if they concern too many to show at once."""
+    found = [
+        each
+        for each in questions
+        if each.most is not None or (each.kind == "confirm" and each.text.endswith(f" {PASSES}"))
+    ]
+    return found if len({each.who for each in found}) > _FEW else []
 
 
 def supposed_hits(draft: Draft) -> list[Question]:

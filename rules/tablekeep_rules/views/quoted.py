@@ -79,6 +79,8 @@ def rolls_in(quote: Remark, fight: Fight) -> list[RollQuoted]:
             rolls += (*_dice_in(clause, quote, me), *_saves_in(clause, quote, who or me))
             if _HALVES.search(clause):
                 _join_save_to_damage(rolls, earlier)
+            elif me.is_hazard:
+                rolls[earlier:] = _save_or_damage(rolls[earlier:])
         for each in rolls:
             # What heals in a stat block, or in a blow at an enemy, heals its owner.
             own = each.kind == "healing" and (who is None or who.side != me.side)
@@ -103,6 +105,17 @@ def _join_save_to_damage(rolls: list[RollQuoted], earlier: int) -> None:
             name=name, check=save.check, needs=save.needs, failure=save.failure
         )
         rolls.remove(save)
+
+
+def _save_or_damage(rolls: list[RollQuoted]) -> list[RollQuoted]:
+    """Makes one roll of a hazard's damage and the save that avoids it, if that is all it has."""
+    if [each.kind for each in rolls] != ["damage", "save"]:
+        return rolls
+    harm, save = rolls
+    if save.failure and not HARM.search(save.failure):
+        return rolls
+    name = f"{save.name} or {harm.name}"
+    return [harm._replace(name=name, check=save.check, needs=save.needs, avoids=True)]
 
 
 def _worked_out(text: str, me: Combatant) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from tablekeep_rules.dice.typed import FinalTotal
 from tablekeep_rules.engine.commands.clock import PassTime
@@ -78,6 +79,10 @@ class Result(NamedTuple):
         return bool(self.headline or self.quotes)
 
 
+# A draft never changes, and a group's are each asked about by several cards.
+_RESULTS: WeakKeyDictionary[Draft, Result] = WeakKeyDictionary()
+
+
 def is_eventful(draft: Draft) -> bool:
     """Returns whether a step has more to show than, say, the turn passing."""
     return not isinstance(draft.command, Begin) and bool(draft.remarks or result_of(draft).headline)
@@ -85,6 +90,12 @@ def is_eventful(draft: Draft) -> bool:
 
 def result_of(draft: Draft) -> Result:
     """Returns a draft's result as far as it is certain. No bar moves until the last die."""
+    if draft not in _RESULTS:
+        _RESULTS[draft] = _result_of(draft)
+    return _RESULTS[draft]
+
+
+def _result_of(draft: Draft) -> Result:
     judged = [each for each in draft.remarks if each.verdict]
     # With several rolls to tell of, each goes beside its creature.
     told = judged or [each for each in draft.remarks if each.kind == "check"]

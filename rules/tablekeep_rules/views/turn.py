@@ -58,6 +58,13 @@ def usual_intent(fight: Fight, who: Combatant, weapon: str, targets: tuple[str, 
     weapons = {key: each for key, each in weapons.items() if each.rule.own_die is None} or weapons
     usable = {key: each for key, each in weapons.items() if not hindrances_to(who, each, None)}
     weapons = usable or weapons
+    if weapon in weapons and AREA in weapons[weapon].rule.tags and targets:
+        if standing:
+            return Intent("attack", weapon, standing)
+        # All whom it caught have fallen, and it must not turn on everyone else unasked.
+        weapons = {key: each for key, each in weapons.items() if AREA not in each.rule.tags}
+        if not weapons:
+            return Intent()
     if weapon not in weapons:
         weapon = max(weapons, key=lambda key: plan_attack(who, weapons[key]).damage.dice.middle)
     return Intent("attack", weapon, () if AREA in weapons[weapon].rule.tags else standing)
@@ -222,6 +229,13 @@ class Turn:
         own = [Rider(self.intent.key, self.x)] if self.intent.kind == "action" else []
         owed = costs.bill(self.who, declared(self.who, (*own, *self.intent.riders)))
         return {resource: n for resource, n in owed.items() if n}
+
+    @property
+    def count_of_actions(self) -> str:
+        """Says which of several actions in a turn this is, as in "Action 2 of 2"."""
+        now, most = self.who.actions_taken + 1, costs.actions_of(self.who)
+        counts = self.fight.acting == self.who.id and most > 1 and now <= most
+        return f"Action {now} of {most}" if counts else ""
 
     @property
     def cost(self) -> str:

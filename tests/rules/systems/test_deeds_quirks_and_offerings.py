@@ -14,7 +14,7 @@ def test_a_mercurial_effect_is_read_out_as_its_spell_is_cast():
 
 
 def test_each_offering_narrows_the_disapproval_range_by_one():
-    fight = Skirmish(ODO, begin=False)
+    fight = Skirmish(ODO.changed(money={"gp": 100}), begin=False)
     fight.do(AdjustPool("odo", "disapproval", 3))
     fight.use("Odo", "Sacrifice", x=2)
     assert fight["Odo"].amount_of("disapproval") == 2

@@ -8,15 +8,37 @@ from PySide6.QtWidgets import QWidget
 from tablekeep import widgets as w
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
-from tablekeep_rules.building.funnel import classes_for, promoted
+from tablekeep_rules.building.funnel import classes_for, promoted, promotion_roll
+from tablekeep_rules.building.random_choice import total
 from tablekeep_rules.documents.character import Character
+from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.views.sheet import Sheet
 from tablekeep_rules.wording import counted, dotted
 
 
+class _LevelRoll(QWidget):
+    """This shows a class's die for the new level with a roll of it, which can be typed over."""
+
+    def __init__(self, novice: Character, rulebook: Rulebook, random: Random) -> None:
+        super().__init__()
+        self._novice, self._rulebook, self._random = novice, rulebook, random
+        self._dice, self.field = w.muted(), w.NumberField(f"{novice.shown_name} rolls")
+        self.field.setFixedWidth(scaled(72))
+        self.setLayout(w.row(w.STRETCH, self._dice, self.field))
+        self.setFixedWidth(scaled(130))
+
+    def roll_for(self, class_id: str | None) -> None:
+        roll = class_id is not None and promotion_roll(self._novice, class_id, self._rulebook)
+        self.field.setVisible(bool(roll))
+        self._dice.setText(str(roll[1]) if roll else "")
+        if roll:
+            self.field.setRange(roll[1].lowest, roll[1].highest)
+            self.field.show_value(total(roll[1], self._random))
+
+
 def ask_to_promote(parent: QWidget, workspace: Workspace, novices: Sequence[Character]) -> None:
     """Offers each of them a class, with a suitable one already chosen."""
-    random, rows, choices = Random(), [], {}
+    random, rows, choices, rolls = Random(), [], {}, {}
     for each in novices:
         sheet, name = Sheet.of(each, workspace.rulebook_for(each)), each.shown_name
         classes = [(entry.id, entry.name) for entry in classes_for(each, sheet.rulebook, random)]
@@ -25,15 +47,20 @@ def ask_to_promote(parent: QWidget, workspace: Workspace, novices: Sequence[Char
             f"{name} becomes", options, options[0][0]
         )
         choice.setFixedWidth(scaled(140))
+        rolls[each.id] = roll = _LevelRoll(each, sheet.rulebook, random)
+        roll.roll_for(choice.value)
+        choice.chosen.connect(roll.roll_for)
         title = dotted(name, each.player, sheet.headline, f"{each.xp:,} XP")
         stats = (sheet.values[key] for key in sheet.game.stats if key in sheet.values)
         scores = "  ".join(f"{stat.spec.brief} {stat.text}" for stat in stats)
         words = w.column(w.heading(title), w.elided(scores, tone="muted", small=True), gap=0)
-        rows.append(w.row((words, 1), choice))
+        rows.append(w.row((words, 1), choice, roll))
 
     def promote() -> None:
         risen = [
-            promoted(own, choice.value, workspace.rulebook_for(own), random)
+            promoted(
+                own, choice.value, workspace.rulebook_for(own), random, rolls[key].field.value()
+            )
             for key, choice in choices.items()
             if choice.value is not None and (own := workspace.get(Character, key)) and not own.level
         ]
@@ -41,11 +68,11 @@ def ask_to_promote(parent: QWidget, workspace: Workspace, novices: Sequence[Char
             workspace.told.emit(f"Promoted {counted(len(risen), 'survivor')}.")
 
     advice = w.muted(
-        "Anyone short of the level’s XP is given it. Its dice are rolled: edit a sheet to type "
-        "your own.",
+        "Anyone short of the level’s XP is given it. Each die is rolled beside the class: type over "
+        "it what the player rolls.",
         wrap=True,
     )
     listed = w.ScrollPage(*rows, gap=Space.S, margin=0)
     dialog = w.Dialog(parent, "Promote the survivors", advice, (listed, 1), action="Promote")
-    dialog.resize(scaled(640), scaled(min(220 + 48 * len(rows), 600)))
+    dialog.resize(scaled(760), scaled(min(220 + 48 * len(rows), 600)))
     w.open_once(dialog, promote)

@@ -159,7 +159,8 @@ class _LineDelegate(QStyledItemDelegate):
             below = room.translated(0, drop)
             painting.paint_text(painter, below, figure, tone, bold=True, align=painting.RIGHT)
         elif figure:
-            width = min(painting.text_width(figure, bold=True), room.width() * 2 // 3)
+            spare = room.width() - painting.text_width(line.name, bold=True) - Space.S
+            width = min(painting.text_width(figure, bold=True), max(room.width() * 2 // 3, spare))
             box = room.adjusted(room.width() - width, 0, 0, 0)
             painting.paint_text(painter, box, figure, tone, bold=True, align=painting.RIGHT)
             room.setRight(box.left() - Space.S)
@@ -188,6 +189,8 @@ class LineList(QListView):
         super().__init__()
         self.live, self.as_cards, self.tone = live, as_cards, "accent"
         self.lines = w.ObjectListModel[SheetLine](_describe, key=lambda line: line.key, parent=self)
+        # By width and text size. Qt asks again and again, at every level of nesting.
+        self._heights: dict[tuple[int, int], int] = {}
         self.setObjectName("cards")
         self.setAccessibleName(name)
         self.setModel(self.lines)
@@ -207,12 +210,15 @@ class LineList(QListView):
         if (lines, tone) != (self.lines.items, self.tone):
             self.tone, height = tone, self.heightForWidth(self.width())
             self.lines.set_items(lines)
+            self._heights = {}
             self.doItemsLayout()
             if height != self.heightForWidth(self.width()):
                 self.updateGeometry()
 
     def heightForWidth(self, width: int) -> int:
-        return sum(self.height_of(line, width) for line in self.lines.items)
+        if (key := (width, scaled(_HEAD))) not in self._heights:
+            self._heights[key] = sum(self.height_of(line, width) for line in self.lines.items)
+        return self._heights[key]
 
     def height_of(self, line: SheetLine, width: int) -> int:
         if not self.as_cards:

@@ -52,7 +52,9 @@ class _Gauge(QWidget):
         self._pips.requested.connect(self._set)
         self._pips.setEnabled(block.ask is not None)
         self._maximum = MaximumButton(block.ask)
-        layout = w.row(w.section(pool.name), self._pips, w.STRETCH, gap=Space.XS)
+        name = w.section(pool.name)
+        name.setWordWrap(True)
+        layout = w.row(name, self._pips, w.STRETCH, gap=Space.XS)
         if block.ask:
             less = w.icon_button("minus", f"Lower {pool.name}", partial(self._step, -1))
             more = w.icon_button("plus", f"Raise {pool.name}", partial(self._step, 1))

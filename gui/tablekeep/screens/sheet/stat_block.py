@@ -45,8 +45,10 @@ class StatBlock(QWidget):
         self._body.hide()
 
     def show_sheet(self, sheet: Sheet | None) -> None:
-        self.sheet = sheet
-        self._body.setVisible(sheet is not None)
+        before, self.sheet = self.sheet, sheet
+        # Each part that appears in a visible widget lays out the whole window again.
+        if not (before and sheet and before.who.profile.source.id == sheet.who.profile.source.id):
+            self._body.hide()
         if sheet is None:
             return
         tone = sheet.tone
@@ -71,3 +73,4 @@ class StatBlock(QWidget):
         for name, shown in listed.items():
             self._lists[name].show_lines(shown, tone)
             self._sections[name].setVisible(bool(shown))
+        self._body.show()

@@ -20,7 +20,7 @@ from tablekeep_rules.views.order_groups import FALLEN, OrderGroup, OrderLine
 if TYPE_CHECKING:
     from tablekeep.screens.tracker.order_view import OrderView
 
-_LINE, _ICON, _CROSS, _LEAST_CHIP, _GAP = 26, 17, 18, 62, 4
+_LINE, _ICON, _CROSS, _LEAST_CHIP, _GAP = 26, 17, 14, 62, 4
 # In a narrower list the bar goes under the figures.
 _ROOM_FOR_A_BAR = 380
 _ROOM_OF_NUMBERS = 56
@@ -212,7 +212,10 @@ def _paint_words(
         _paint_chip(painter, area, chip, hovered)
     unseen = len(row.chips) - len(words.chips)
     if unseen or words.rest.width() > scaled(_LINE):
-        text = f"+{unseen}" if unseen else shortened(row.aside, words.rest.width())
+        # A bare "+1" after a condition would read as a bonus.
+        more = f"{unseen} more"
+        more = more if text_width(more, TypeSize.SMALL) <= words.rest.width() else "…"
+        text = more if unseen else shortened(row.aside, words.rest.width())
         paint_text(painter, words.rest, text, "muted", size=TypeSize.SMALL)
 
 
@@ -239,10 +242,12 @@ def _paint_chip(painter: QPainter, area: QRect, chip: OrderChip, hovered: bool) 
     )
     painter.setBrush(Qt.BrushStyle.NoBrush if chip.effect.paused else wash(tone))
     painter.drawRoundedRect(area, area.height() / 2, area.height() / 2)
-    closer, cross = closer_of(area), QRect(0, 0, scaled(10), scaled(10))
-    cross.moveCenter(closer.center())
     text = chip.text if _chip_width(chip.text) <= area.width() + _GAP else chip.name
-    words = area.adjusted(Space.M // 2, 0, -closer.width() * hovered, 0)
+    words = area.adjusted(Space.M // 2, 0, 0, 0)
     paint_text(painter, words, shortened(text, words.width()), tone, size=TypeSize.SMALL)
     if hovered:
-        paint_icon(painter, cross, "close", tone)
+        # The cross sits on the corner, so that it takes no room from the name.
+        cross = QRect(0, 0, scaled(12), scaled(12))
+        cross.moveTopRight(area.topRight() + QPoint(2, -2))
+        _rounded(painter, cross, colour("card"), tone, 1)
+        paint_icon(painter, cross.adjusted(2, 2, -2, -2), "close", tone)

@@ -14,11 +14,12 @@ from tablekeep.workspace.stages import RunningFight
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.document import new_id
 from tablekeep_rules.documents.foe import Foe
-from tablekeep_rules.documents.state import APART, HAZARD, Effect
+from tablekeep_rules.documents.state import ABSENT, APART, HAZARD, Effect
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.commands.base import names
 from tablekeep_rules.engine.creature.creature import OUT_OF_PLAY
 from tablekeep_rules.engine.fight.fight import Combatant
+from tablekeep_rules.engine.procedures.effects import tagged
 from tablekeep_rules.engine.procedures.turns import yet_to_act
 from tablekeep_rules.packs.bestiary import original_of
 from tablekeep_rules.packs.game import Merging
@@ -94,7 +95,19 @@ class RosterMenu(w.Menu):
             for state in self._running.fight.rulebook.among(OUT_OF_PLAY):
                 if state.id != HAZARD:
                     self._offer(state.name, commands.AddEffect(playing, Effect(state.id)), out)
+        self._offer_returns(chosen)
         self.addAction("Remove\tX", self.remove)
+
+    def _offer_returns(self, chosen: list[Combatant]) -> None:
+        """Offers to bring back the selected who left, and all of each absent player's at once."""
+        left = [each for each in chosen if each.is_out and not each.is_hazard and each.hp > 0]
+        returns = {"Back into the fight": left} if left else {}
+        for who in self._running.fight:
+            if who.has(ABSENT):
+                returns.setdefault(f"{who.player or who.name} is back", []).append(who)
+        for label, own in returns.items():
+            ends = (commands.RemoveEffect(c.id, e) for c in own for e in tagged(c, OUT_OF_PLAY))
+            self._offer(label, commands.Together(label, tuple(ends)))
 
     def _fill_for_one(self, who: Combatant) -> None:
         fight, source = self._running.fight, who.profile.source

@@ -41,7 +41,7 @@ class SelectionCard(w.Card):
         self.act = w.button("Act", icon="bolt", tip="Attack or use an ability out of turn (A)")
         self.check = w.button("Check…", icon="dice", tip="A check or save for each selected (K)")
         self._merge = w.button(f"{menu.merging.verb}…", menu.merge, icon=menu.merging.icon)
-        self._menu, self._quoted = menu, QuotedRolls()
+        self._menu, self._quoted = menu, QuotedRolls(wrap=True)
         self._doing = w.panel(w.row((self.act, 1), (self.check, 1), (self._merge, 1)))
         super().__init__(
             w.row(self._avatar, (w.column(self._name, self._headline, gap=0), 1), self.more),
@@ -79,8 +79,11 @@ class SelectionCard(w.Card):
             alone.setVisible(alike and not who.is_hazard)
         self.note.setVisible(len(ids) == 1 and not ended)
         self.note.show_value(who.note)
-        if (everyone := [fight[each] for each in ids]) != self._shown:
-            self._shown = everyone
+        everyone = [fight[each] for each in ids]
+        # A hazard's rolls are for the selected, so they stay at hand while victims are picked.
+        hazards = [e for e in fight if e.is_hazard and e is not who and ids != (actor,)]
+        if [*everyone, *hazards] != self._shown:
+            self._shown = [*everyone, *hazards]
             # The stat block stands for them all, so it has only the effects that all share.
             had = [[name_of(each, effect) for effect in each.effects] for each in everyone]
             shared = tuple(e for e in who.effects if all(name_of(who, e) in each for each in had))
@@ -90,7 +93,8 @@ class SelectionCard(w.Card):
             sheet, some = Sheet(fight, who), [e for e in tallied(had) if e not in had[-1]]
             self._headline.setText(" · ".join((sheet.headline, *some)))
             self.stat_block.show_sheet(sheet)
-            self._quoted.show_value(stat_block_quotes(who), fight)
+            quotes = [quote for each in (*hazards, who) for quote in stat_block_quotes(each)]
+            self._quoted.show_value(quotes, fight)
 
     def _add_effect(self, effect: Effect) -> None:
         """Gives the effect to the selected, who may have gone while it was being typed."""

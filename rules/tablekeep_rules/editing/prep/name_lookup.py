@@ -20,7 +20,7 @@ from tablekeep_rules.exchange.text import DICE
 from tablekeep_rules.limits import MAX_COMBATANTS
 from tablekeep_rules.packs.entries import id_of
 from tablekeep_rules.packs.rulebook import Rulebook
-from tablekeep_rules.wording import dotted
+from tablekeep_rules.wording import dotted, plural_name
 
 S = TypeVar("S", bound=Source)
 _COUNTED = re.compile(r"(?:([0-9]{1,9}) ?[x×]? )?(.+?)(?:(?: x| ?×) ?([0-9]{1,9}))?")
@@ -132,14 +132,21 @@ def _by_whole_name(text: str, named: Mapping[str, S]) -> Called[S] | None:
     if exact := named.get(fold(text)):
         return Called(exact)
     if rolled := _ROLLED.fullmatch(fold(text)):
-        foe = named.get(rolled["name"]) or named.get(rolled["name"].removesuffix("s"))
+        foe = _one_or_many(rolled["name"], named)
         if isinstance(foe, Foe):
             dice = plain_dice(rolled["dice"])
             usual = min(average_hp(dice), MAX_COMBATANTS)
             return Called(foe.changed(count=usual, count_dice=str(dice)))
     name, copies = _name_and_copies(text)
-    found = named.get(name) or named.get(name.removesuffix("s"))
+    found = _one_or_many(name, named)
     return _copies_of(found, copies) if found else None
+
+
+def _one_or_many(name: str, named: Mapping[str, S]) -> S | None:
+    """Returns whoever has this folded name, or has it in the plural."""
+    alike = (each for key, each in named.items() if key[:2] == name[:2])
+    plurals = (each for each in alike if fold(plural_name(each.name)) == name)
+    return named.get(name) or named.get(name.removesuffix("s")) or next(plurals, None)
 
 
 def _by_line(text: str, named: Mapping[str, S], rulebook: Rulebook) -> Called[S]:

@@ -35,6 +35,8 @@ class RollQuoted(NamedTuple):
     failure: str = ""
     # Whether a save halves the damage. With no `check`, the table is asked who made theirs.
     halves: bool = False
+    # Whether the save comes first, and spares those who make it all of the damage.
+    avoids: bool = False
 
     @property
     def actor(self) -> str:
@@ -60,6 +62,8 @@ class RollQuoted(NamedTuple):
         among = candidates(fight, me, "friend" if self.kind == "healing" else "anyone")
         targets = [fight[each] for each in self.targets]
         targets = targets or resolver.answers.pick(me, self.name, among, True)
+        if self.avoids:
+            targets = [who for who in targets if not self._save(resolver, me, who)]
         if self.kind == "save":
             for who in targets:
                 self._save(resolver, me, who)

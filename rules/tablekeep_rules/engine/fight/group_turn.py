@@ -40,6 +40,17 @@ def _kind(who: Combatant) -> tuple[object, ...]:
     return who.player or who.group, who.side, who.hidden
 
 
+def interrupting_roll(draft: Draft) -> Question | None:
+    """Returns the next roll if it is the GM's and comes of a player's blow, as a summons does."""
+    command, roll = draft.command, next(iter(draft.open), None)
+    if not (roll and roll.kind == "roll" and isinstance(command, ActInGroup)):
+        return None
+    landed = any(each.kind == "damage" for each in draft.remarks)
+    asked_for = command.targets[1:] or any(each.answer for each in draft.offers)
+    sides = draft.before[command.actor].side, draft.after[roll.who].side
+    return roll if landed and not asked_for and sides == ("party", "foes") else None
+
+
 @dataclass
 class MemberAttack:
     """A line is one attack of the group's, with the answers that it has been given."""

@@ -121,8 +121,8 @@ def choices_of(source: Source) -> Source:
     """Returns the part of a sheet that bears on a fight."""
     if isinstance(source, Foe):
         return source
-    source = source.changed(diary={}, henchmen=())
-    return source.changed(portrait="", notes="", background="", gm_notes="", state=PlayState())
+    unwritten = dict.fromkeys(("portrait", "notes", "background", "gm_notes"), "")
+    return source.changed(diary={}, henchmen=(), state=PlayState(), **unwritten)
 
 
 def sheet_state_of(combatant: Combatant) -> PlayState | None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from tablekeep_rules.dice.formula import Formula
 from tablekeep_rules.dice.pool import Dice, as_dice
 from tablekeep_rules.dice.typed import WorkedBack
+from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.state import effect_of
 from tablekeep_rules.engine.creature.active_rules import OwnedRule
 from tablekeep_rules.engine.creature.explained import Explained, Part
@@ -20,6 +21,7 @@ from tablekeep_rules.engine.procedures.plan import Riders, best_weapon, hindranc
 from tablekeep_rules.engine.procedures.program import names_in
 from tablekeep_rules.engine.procedures.targeting import recipients
 from tablekeep_rules.packs import steps as do
+from tablekeep_rules.packs.coins import covers
 from tablekeep_rules.packs.entries import AUTOMATED, spoken
 from tablekeep_rules.packs.rules import BaseRule, Trigger
 from tablekeep_rules.wording import in_words
@@ -95,7 +97,7 @@ class AbilityRun:
                 copies = resolver.total(self.me, "How many come", step.count.amount(scope), False)
                 arrivals.summon(resolver, self.me, step.foe, copies)
             case do.Pay():
-                self._pay(step)
+                return self._pay(step)
             case do.Rewind():
                 rounds = max(step.rounds.number(scope), 0)
                 resolver.remarks.append(Remark("rewind", self.me.id, "", self.owned.name, rounds))
@@ -272,15 +274,25 @@ class AbilityRun:
             self.scope.choice = self.resolver.answers.choose(self.me, question, options, default)
         return bool(options)
 
-    def _pay(self, step: do.Pay) -> None:
-        """Notes a payment. Money is no part of a fight, so whoever keeps the sheet makes it."""
+    def _pay(self, step: do.Pay) -> bool:
+        """Notes a payment for whoever keeps the sheet to make, and returns whether it is made."""
         resolver, me, amount = self.resolver, self.me, step.amount.number(self.scope)
         coins = resolver.rulebook.game.coins
         if amount > 0 and (coin := step.coin or next(iter(coins), "")) in coins:
+            if not self._can_pay(coin, amount) and not resolver.answers.confirm(
+                me, f"{me.name} goes into debt", False
+            ):
+                resolver.quote(f"{me.name} cannot afford {amount} {coin}.", me)
+                return False
             resolver.say(f"{me.name} pays {amount} {coin}.")
             resolver.remarks.append(
                 Remark("payment", me.id, "", self.owned.name, amount, entry=coin)
             )
+        return True
+
+    def _can_pay(self, coin: str, amount: int) -> bool:
+        source, game = self.me.profile.source, self.resolver.rulebook.game
+        return not isinstance(source, Character) or covers(source.money, {coin: amount}, game)
 
     def _burn(self, step: do.Burn) -> None:
         """Pays with scores. The highest pays whatever the player does not take from others."""

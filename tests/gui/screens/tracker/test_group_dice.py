@@ -117,7 +117,7 @@ def test_the_card_and_the_players_screen_sum_up_the_turn(window):
     assert result.summary.startswith("Beastman ×4 · Crit")
     assert result.summary.endswith("Dead ×2")
     assert gm.sees("Crit Table M, 2")
-    assert "Sam0, Kit0, Lou0" in view.fight.roll.caption
+    assert "Kit0 takes 3, Lou0 takes 1" in view.fight.roll.caption
     headings = [tuple(each) for each in view.fight.grouped_rows() if len(each) == 2]
     assert headings == [("Sam", "3 of 4"), ("Kit", "3 of 4"), ("Lou", "4 of 4"), ("Max", "4 of 4")]
     assert_usable(window)

@@ -58,6 +58,12 @@ def test_a_sacrifice_leaves_the_purse_and_undo_returns_it(window, in_a_fight):
     assert workspace.get(Character, odo.id).money == {"gp": 30}
     if in_a_fight:
         assert not gm.page.running.news
+    stage = workspace.fights.stage_for(workspace.get(Character, odo.id))
+    too_dear = Draft(stage.fight, commands.Use(odo.id, key, x=1))
+    assert too_dear.after[odo.id].amount_of("disapproval") == 2
+    assert too_dear.lines[-1] == "Odo cannot afford 50 gp."
+    owing = too_dear.answering({too_dear.questions[-1].key: True})
+    assert owing.after[odo.id].amount_of("disapproval") == 1
     (gm.screen if in_a_fight else workspace.undo_stack).undo()
     assert workspace.get(Character, odo.id).money == {"gp": 130}
 

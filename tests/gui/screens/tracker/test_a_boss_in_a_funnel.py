@@ -1,0 +1,134 @@
+"""A boss with a cone and a summons, and a trap, among many villagers."""
+
+import pytest
+
+from support.cast import character, foe
+from support.tracker import Gm
+from tablekeep_rules.editing.prep.name_lookup import called_for
+from tablekeep_rules.packs.registry import BUILT_IN
+
+RAT = foe("deeds", "Rat-man", 3, "1d4")
+MILLER = foe(
+    "deeds",
+    "Miller",
+    20,
+    attacks=[
+        {"name": "Flail", "damage": "1d6"},
+        {"name": "Flour", "damage": "1d4", "tags": ["area"], "note": "DC 11 Reflex or blind"},
+    ],
+    ac=10,
+    extra_actions=1,
+    phases=[{"name": "Rats", "at": 90, "summons": [{"foe": RAT, "count": "1d3"}]}],
+)
+
+
+def fighting(window, *lines, foes_first=False):
+    """Sam and Kit have four villagers each, with 2 HP."""
+    party = [character("deeds", f"{e}{n}", player=e) for e in ("Sam", "Kit") for n in range(4)]
+    gm = Gm.setting_up(window, party, *lines, bestiary=[MILLER])
+    gm.press("I type totals")
+    for place, roll in enumerate(gm.page.draft_panel._rolls.shown):
+        in_party = gm.page.running.fight[roll.question.who].side == "party"
+        gm.fill(roll.box.accessibleName(), 18 - place if in_party else 20 if foes_first else 2)
+    gm.press("Start the fight")
+    gm.page.runner.panel.random = lambda: 0.0
+    return gm
+
+
+def faces(gm):
+    return [each.die and each.die[1] for each in gm.page.runner.group.lines.source.items]
+
+
+def test_a_summons_die_does_not_cut_into_the_players_run(window):
+    gm = fighting(window, "Miller")
+    gm.press("Player view")
+    gm.keys("e15 3 14 2 5 6")
+    assert faces(gm) == [15, 14, 5, 6]
+    gm.enter("")
+    assert gm.hp("Miller") == 15
+    assert "Rat-man" in gm.rows
+
+
+def test_among_spaced_dice_two_digits_are_one_number(window):
+    gm = fighting(window, "Ogre hp 30 ac 10 1d6")
+    gm.keys("e15 14")
+    assert (gm.focused.text(), faces(gm)) == ("14", [15, None, None, None])
+
+
+def test_the_players_see_who_hit_and_how_hard(window):
+    gm = fighting(window, "Ogre hp 30 ac 10 1d6")
+    gm.press("Player view")
+    gm.keys("e15 3 14 2 5 6")
+    gm.enter("")
+    assert "Sam0 deals 3, Sam1 deals 2" in gm.screen.player_view.fight.roll.caption
+
+
+def test_morale_is_offered_above_the_card(window):
+    gm = fighting(window, "Beastman x10 hp 3 ac 12 1d6")
+    gm.keys("e15 3 7 5 6")
+    gm.enter("")
+    offer = next(button for name, button in gm.buttons.items() if "check morale" in name)
+    card = gm.page.runner.group.outcome
+    assert offer.mapTo(window, offer.rect().center()).y() < card.mapTo(window, card.pos()).y()
+    assert not offer.visibleRegion().isEmpty()
+
+
+def test_an_areas_dice_are_one_run_and_a_second_action_keeps_to_those_caught(window):
+    gm = fighting(window, "Miller", foes_first=True)
+    gm.press("Flour")
+    gm.select("Sam0", "Sam1")
+    gm.keys("1 15 14")
+    assert gm.page.draft_panel.draft.complete
+    gm.enter("")
+    assert gm.hp("Sam0", "Sam1", "Sam2") == (1, 1, 2)
+    turn = gm.page.actions_panel.turn
+    assert [turn.fight[each].name for each in turn.intent.targets] == ["Sam0", "Sam1"]
+    assert turn.count_of_actions == "Action 2 of 2"
+
+
+def test_a_crowds_verdicts_wait_until_they_are_asked_for(window):
+    gm = fighting(window, "Miller", foes_first=True)
+    gm.press("Flour")
+    gm.keys("r")
+    assert "Sam0 passes" not in gm.buttons
+    gm.press("Overrule or spend")
+    assert "Sam0 passes" in gm.buttons
+
+
+def test_a_trap_hurts_only_the_selected_who_fail(window):
+    gm = fighting(window, "Ogre hp 30 ac 10 1d6", "trap: Pit DC 12 Reflex 1d6 hidden")
+    gm.press("Player view")
+    gm.enter(3)
+    assert gm.screen.player_view.fight.roll.headline == "Miss"
+    gm.select("Kit0", "Kit1")
+    gm.press("Reflex DC 12 or 1d6 damage")
+    gm.enter(18, 4, 1)
+    assert gm.hp("Kit0", "Kit1") == (2, 1)
+    assert gm.screen.player_view.fight.roll is None
+
+
+def test_an_absent_player_comes_back_in_one_step(window):
+    gm = fighting(window, "Miller")
+    gm.select("Kit0")
+    gm.keys("gc")
+    gm.enter("absent")
+    assert gm.rows["Kit3"].out
+    gm.select("Miller")
+    gm.menu("Kit is back")
+    assert not any(row.out for row in gm.rows.values())
+
+
+def test_death_is_the_first_chip(window):
+    gm = fighting(window, "Miller")
+    gm.condition("Kit0", "groggy")
+    gm.harm("Kit0", "9")
+    assert gm.rows["Kit0"].chips[0].name == "Dead"
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [("Mill Rat-man", "mill rat-men"), ("Wolf", "wolves"), ("Priest of Salt", "priests of salt")],
+)
+def test_a_foe_is_found_by_its_plural(name, typed):
+    known = foe("deeds", name, 3, "1d4")
+    assert called_for(f"10 {typed}", [known], BUILT_IN.rulebook("deeds"))[:2] == (known, 10)
