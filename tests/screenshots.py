@@ -82,6 +82,8 @@ def gms_side(window):
     gm.select("Oathless Sergeant")
     gm.press("Wooden Wand", "Empower Spell")
     gm.keys("5 4")
+    # The odds from here are worked out in the background.
+    QTest.qWait(8000)
     shoot(window, "fight")
     Brewer(window).new("Rending Blow", start="Over time")
     shoot(window, "homebrew", "dark")

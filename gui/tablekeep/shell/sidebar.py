@@ -65,9 +65,10 @@ class CampaignSwitcher(QPushButton):
                 painter, self.rect(), hovered=self.underMouse(), focused=self.hasFocus()
             )
             if self.width() < 2 * scaled(_FOLDED_WIDTH):
-                emblem = QRect(0, 0, scaled(22), scaled(22))
-                emblem.moveCenter(self.rect().center())
+                emblem = QRect((self.width() - scaled(20)) // 2, inset, scaled(20), scaled(20))
                 paint_icon(painter, emblem, self._icon, "accent")
+                chevron.moveLeft((self.width() - arrow) // 2)
+                paint_icon(painter, chevron, "down")
                 return
             size = TypeSize.BODY if fits else TypeSize.SMALL
             painting.paint_text(painter, name, self._name, size=size, bold=True)
@@ -78,7 +79,7 @@ class CampaignSwitcher(QPushButton):
         campaign = self._workspace.campaign
         self._name = _name_of(campaign)
         self._detail = f"Day {campaign.day}" if campaign else "All games"
-        self._icon = self._workspace.games[campaign.system].look.icon if campaign else "down"
+        self._icon = self._workspace.games[campaign.system].look.icon if campaign else "folder"
         self.setAccessibleDescription(self._name)
         self.setToolTip(tooltip("Switch campaign", self._name))
         self.update()

@@ -46,10 +46,11 @@ class MergeDialog(w.Dialog):
         advice = f"Ticked changes are kept. Your version is compared with {merge.source}."
         w.add(self.body, w.elided(advice, tone="muted"), (page, 1))
         if not merge.copy:
-            self.instead = w.button("Replace or keep both…", self._decline, kind="quiet")
+            self.instead = w.button("Replace or keep both…", self._decline)
             self.footer.insertWidget(0, self.instead)
         self.confirm.setFocus()
-        self.resize(scaled(880), scaled(560))
+        lines = len(merge.changes) + len(notices)
+        self.resize(scaled(880), scaled(min(260 + 44 * lines, 560)))
 
     @property
     def left_out(self) -> set[tuple[Side, Path]]:
