@@ -69,8 +69,9 @@ class EncountersScreen(LibraryScreen):
         self._search.textChanged.connect(self._narrow)
         self.list.current_changed.connect(self._show_current)
         self.list.opened.connect(lambda: self.builder.setFocus())
-        slots = (self._new, self._start, partial(self._move, -1), partial(self._move, 1))
-        for key, slot in zip(_KEYS, (*slots, self._duplicate), strict=True):
+        moves = partial(self._move, -1), partial(self._move, 1)
+        slots = (self._new, self._start, *moves, self._duplicate)
+        for key, slot in zip(_KEYS, slots, strict=True):
             w.shortcut_within(self, key, slot)
         w.on_delete_key(self.list, self._delete)
 
