@@ -125,6 +125,11 @@ class ChoiceBox(QWidget):
             self._list.set_options(listed)
             self._list.show_value(self._chosen[0])
 
+    @property
+    def shows_an_answer(self) -> bool:
+        """Whether it is a list, which shows the likeliest option before any is chosen."""
+        return not self._list.isHidden()
+
     def take_keyboard(self) -> None:
         buttons = sorted(self._buttons.shown, key=lambda each: not each.isChecked())
         (buttons[0] if buttons else self._list).setFocus(Qt.FocusReason.TabFocusReason)

@@ -230,6 +230,10 @@ class DraftPanel(QWidget):
         """Rolls the dice that were left empty and commits, unless a choice is still open."""
         if not self._dice_are_understood():
             return
+        if self._offers_its_default():
+            self.advance()
+            if not (self.draft and self.draft.complete):
+                return
         if self.draft and not self.draft.complete:
             self.roll_the_rest()
         if self.draft and self.draft.complete:
@@ -264,6 +268,10 @@ class DraftPanel(QWidget):
 
     def _next_choice(self) -> ChoiceBox | None:
         return next((each for each in self._choices.shown if self._is_next(each.question)), None)
+
+    def _offers_its_default(self) -> bool:
+        choice = None if self._whole else self._next_choice()
+        return bool(choice and choice.shows_an_answer)
 
     def _read(self, question: Question, text: str) -> int | FinalTotal:
         as_total = self._totals and not text.lstrip().startswith("=")
@@ -408,7 +416,7 @@ class DraftPanel(QWidget):
         # The two take turns in one place, so they are made alike in width.
         self._accept.setMinimumWidth(self._roll.sizeHint().width())
         self._accept.setVisible(self._whole or not to_roll)
-        self._accept.setEnabled(self._whole or draft.complete)
+        self._accept.setEnabled(self._whole or draft.complete or self._offers_its_default())
         self._roll.setVisible(to_roll)
         self._granting.setVisible(bool(self._rolls.shown))
         if not self._rolls.shown:

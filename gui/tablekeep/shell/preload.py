@@ -34,12 +34,13 @@ def preload(window: MainWindow) -> None:
 
 def _chores(window: MainWindow) -> Iterator[Callable[[], object]]:
     yield startup.settle
+    # A fight that is under way is the likeliest place to go next.
+    if window.workspace.fights.last_played():
+        yield from (_play_pages, partial(window.build, "fight"))
     yield from (entry.load for entry in window.entries.values())
     yield from (_play_pages, _other_pages)
     for game in window.workspace.games:
         yield from (partial(getattr, game, part) for part in ("entries", "rulings", "foes"))
-    if window.workspace.fights.last_played():
-        yield partial(window.build, "fight")
     for pack in window.workspace.rulebooks.packs:
         for start in range(0, len(pack.entry_sources), _ENTRIES_AT_ONCE):
             some = pack.entry_sources[start : start + _ENTRIES_AT_ONCE]
@@ -58,7 +59,8 @@ def _play_pages() -> object:
 
 
 def _other_pages() -> object:
+    from tablekeep.play import correction_panel, group_panel
     from tablekeep.screens.browser import palette
     from tablekeep.screens.builder import page
 
-    return palette, page
+    return correction_panel, group_panel, palette, page

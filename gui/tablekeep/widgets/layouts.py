@@ -97,7 +97,7 @@ class FlowLayout(QLayout):
         super().__init__()
         self._items: list[QLayoutItem] = []
         # Qt asks again and again, at every level of nesting.
-        self._heights: dict[int, int] = {}
+        self._known: dict[int, list[tuple[QLayoutItem, QRect]]] = {}
         self._cell_width, self._most_columns = cell_width, columns
         self.setSpacing(gap)
         self.setContentsMargins(0, 0, 0, 0)
@@ -106,7 +106,7 @@ class FlowLayout(QLayout):
 
     def addItem(self, item: QLayoutItem) -> None:
         self._items.append(item)
-        self._heights = {}
+        self._known = {}
 
     def count(self) -> int:
         return len(self._items)
@@ -127,13 +127,11 @@ class FlowLayout(QLayout):
         return True
 
     def heightForWidth(self, width: int) -> int:
-        if width not in self._heights:
-            bottoms = (place.bottom() + 1 for _, place in self._places(width))
-            self._heights[width] = max(bottoms, default=0)
-        return self._heights[width]
+        places = self._places(width)
+        return places[-1][1].bottom() + 1 if places else 0
 
     def invalidate(self) -> None:
-        self._heights = {}
+        self._known = {}
         super().invalidate()
 
     def minimumSize(self) -> QSize:
@@ -151,6 +149,11 @@ class FlowLayout(QLayout):
             item.setGeometry(place.translated(area.topLeft()))
 
     def _places(self, width: int) -> list[tuple[QLayoutItem, QRect]]:
+        if width not in self._known:
+            self._known[width] = self._arranged(width)
+        return self._known[width]
+
+    def _arranged(self, width: int) -> list[tuple[QLayoutItem, QRect]]:
         gap = self.spacing()
         lines: list[list[tuple[QLayoutItem, QRect]]] = [[]]
         left = 0

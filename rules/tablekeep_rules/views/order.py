@@ -137,6 +137,7 @@ def row_of(fight: Fight, who: Combatant, alias: str = "") -> OrderRow:
     dead = any(effect.entry == _DEAD for effect in who.effects)
     # A narrow row shows only its first chip, so being dead, dying or gone comes first.
     chips = [_chip(who, chip) for chip in row_chips(fight, who)]
+    chips.sort(key=lambda e: (e.effect.entry != _DEAD, not e.is_grave, e.effect not in left))
     return OrderRow(
         who.id,
         who.name,
@@ -145,11 +146,7 @@ def row_of(fight: Fight, who: Combatant, alias: str = "") -> OrderRow:
         hp,
         tuple(pools),
         {each.id: who.amount_of(each.id) for each in columns_of(game) if each.id in has},
-        tuple(
-            sorted(
-                chips, key=lambda e: (e.effect.entry != _DEAD, not e.is_grave, e.effect not in left)
-            )
-        ),
+        tuple(chips),
         who.id == fight.acting,
         who.down and not hazard,
         who.hidden,

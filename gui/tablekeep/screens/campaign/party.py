@@ -93,7 +93,10 @@ class PartyPanel(QWidget):
         if running:
             chips.append(w.Chip("In a fight", "warn", tip=running.file.name))
         if problems := sheet.problems:
-            chips.append(w.Chip(f"{len(problems)} to settle", "warn", tip="\n".join(problems)))
+            more = f" And {len(problems) - 1} more." * (len(problems) > 1)
+            unsettled = w.caption(problems[0] + more, tone="warn", wrap=True)
+            unsettled.setToolTip(w.tooltip("\n".join(problems)))
+            w.add(card.body, unsettled)
         chips += [w.Chip(e.name, "danger", tip=e.ends) for e in sheet.effects[:_MOST_CHIPS]]
         w.add(card.body, w.STRETCH, w.FlowLayout(*chips, gap=Space.XS))
         card.clicked.connect(partial(self._workspace.navigate.emit, "characters", member.id))

@@ -22,18 +22,22 @@ class _LevelRoll(QWidget):
     def __init__(self, novice: Character, rulebook: Rulebook, random: Random) -> None:
         super().__init__()
         self._novice, self._rulebook, self._random = novice, rulebook, random
-        self._dice, self.field = w.muted(), w.NumberField(f"{novice.shown_name} rolls")
-        self.field.setFixedWidth(scaled(72))
-        self.setLayout(w.row(w.STRETCH, self._dice, self.field))
+        self._dice, self._field = w.muted(), w.NumberField(f"{novice.shown_name} rolls")
+        self._field.setFixedWidth(scaled(72))
+        self.setLayout(w.row(w.STRETCH, self._dice, self._field))
         self.setFixedWidth(scaled(130))
+
+    @property
+    def value(self) -> int:
+        return self._field.value()
 
     def roll_for(self, class_id: str | None) -> None:
         roll = class_id is not None and promotion_roll(self._novice, class_id, self._rulebook)
-        self.field.setVisible(bool(roll))
+        self._field.setVisible(bool(roll))
         self._dice.setText(str(roll[1]) if roll else "")
         if roll:
-            self.field.setRange(roll[1].lowest, roll[1].highest)
-            self.field.show_value(total(roll[1], self._random))
+            self._field.setRange(roll[1].lowest, roll[1].highest)
+            self._field.show_value(total(roll[1], self._random))
 
 
 def ask_to_promote(parent: QWidget, workspace: Workspace, novices: Sequence[Character]) -> None:
@@ -68,8 +72,8 @@ def ask_to_promote(parent: QWidget, workspace: Workspace, novices: Sequence[Char
             workspace.told.emit(f"Promoted {counted(len(risen), 'survivor')}.")
 
     advice = w.muted(
-        "Anyone short of the level’s XP is given it. Each die is rolled beside the class: type over "
-        "it what the player rolls.",
+        "Anyone short of the level’s XP is given it. Each die is rolled beside the class: type "
+        "over it what the player rolls.",
         wrap=True,
     )
     listed = w.ScrollPage(*rows, gap=Space.S, margin=0)

@@ -1,4 +1,4 @@
-"""How the Fight screen was left is kept on this machine: its folds, and the handout on show."""
+"""How the Fight screen was left is kept on this machine: folds, dice and the players' screen."""
 
 from __future__ import annotations
 
@@ -11,11 +11,12 @@ from tablekeep.workspace.handout import Handout, picture_in
 from tablekeep_rules.library.atomic import write_atomically
 
 _FOLDS, _TEXT = Setting("folds"), Setting("handout")
+_START, _PLAYERS = Setting("start"), Setting("players-screen")
 _PICTURE = "handout-picture"
 
 
 class FightScreenMemory:
-    """Keeps the folds of the fight that was last folded, and the handout."""
+    """Keeps the latest fight's folds and opening dice, and what the players were shown."""
 
     @cached_property
     def _saved(self) -> Preferences:
@@ -30,6 +31,23 @@ class FightScreenMemory:
 
     def keep_folds(self, fight_id: str, folds: dict[str, bool]) -> None:
         self._saved[_FOLDS] = json.dumps({fight_id: list(folds.items())})
+
+    def start(self, fight_id: str) -> str:
+        """Returns the record of what was answered for a fight that has yet to start."""
+        whose, _, record = self._saved[_START].partition("\n")
+        return record if whose == fight_id else ""
+
+    def keep_start(self, fight_id: str, record: str) -> None:
+        if record != self.start(fight_id):
+            self._saved[_START] = f"{fight_id}\n{record}"
+
+    @property
+    def shows_players(self) -> bool:
+        return bool(self._saved[_PLAYERS])
+
+    def keep_showing_players(self, is_open: bool) -> None:
+        if is_open != self.shows_players:
+            self._saved[_PLAYERS] = "open" * is_open
 
     def handout(self) -> Handout:
         with suppress(OSError):

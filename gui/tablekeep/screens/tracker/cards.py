@@ -63,6 +63,16 @@ class StartCard(w.Card):
             advice = "The order of turns needs no dice."
         self._advice.setText(advice)
 
+    def resume(self, record: str) -> None:
+        """Takes up the answers and the surprise that were written down by `unfinished_record`."""
+        from tablekeep_rules.engine.fight.recalling import unfinished
+
+        command, answers = unfinished(record) or (None, {})
+        if isinstance(command, commands.Begin) and (draft := self.panel.draft):
+            self._surprised = next((e.side for e in draft.before if e.id in command.surprised), "")
+            self.panel.draft = draft.answering(answers)
+            self.refresh()
+
     def _surprise(self, side: str) -> None:
         self._surprised = "" if side == self._surprised else side
         self.refresh()
@@ -101,7 +111,10 @@ class ActingCard(w.Card):
             "", icon="emblem:account-group", tip="They all act in one step (E)"
         )
         w.focus_by_tab_only(self.as_group, self._reveal, self._delay, self._back, self._save)
-        header = w.row((self._name, 1), self.as_group, self._reveal, self._delay, self._back)
+        self._count = w.muted()
+        header = w.row(
+            (self._name, 1), self._count, self.as_group, self._reveal, self._delay, self._back
+        )
         self._idle = w.caption("Enter passes the turn.")
         self._follow_up = w.button("", self.follow_up, tip="U")
         w.focus_by_tab_only(self._follow_up)
@@ -149,6 +162,7 @@ class ActingCard(w.Card):
         if not (turn := self.panel.turn):
             return
         self._name.setText(names(turn.fight, (turn.who.id, *turn.intent.company)))
+        w.show_text(self._count, turn.count_of_actions)
         self._idle.setVisible(not turn.intent.kind and turn.who.id == turn.fight.acting)
         save = None if turn.check else save_called_for(turn.fight)
         self._save.setVisible(save is not None)

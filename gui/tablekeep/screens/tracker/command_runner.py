@@ -1,15 +1,15 @@
 """A command in a fight is run by asking what it needs and then committing it to the stage."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
 from tablekeep import widgets as w
 from tablekeep.play import DraftPanel
-from tablekeep.play.correction_panel import TOO_EARLY, CorrectionPanel
-from tablekeep.play.group_panel import GroupPanel
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.stages import Downtime, RunningFight, Stage
 from tablekeep_rules.documents.kinds import RULES_KINDS
@@ -19,6 +19,10 @@ from tablekeep_rules.engine.fight.history import Step
 from tablekeep_rules.views.follow_up import FollowUp
 from tablekeep_rules.views.group_turn import group_turn
 from tablekeep_rules.views.result import is_eventful
+
+if TYPE_CHECKING:
+    from tablekeep.play.correction_panel import CorrectionPanel
+    from tablekeep.play.group_panel import GroupPanel
 
 Perform = Callable[[commands.Command], None]
 P = TypeVar("P", bound=DraftPanel)
@@ -67,6 +71,8 @@ class CommandRunner(QObject):
 
     def act_as_group(self, weapon: str, selected: Callable[[], Sequence[str]]) -> None:
         """Opens the turn of the group that is acting. Once open, it changes how they aim."""
+        from tablekeep.play.group_panel import GroupPanel
+
         self.about_to_play.emit()
         if self.group:
             self.group.next_aim()
@@ -82,6 +88,8 @@ class CommandRunner(QObject):
 
     def correct(self, place: int | None = None) -> None:
         """Opens the action at a place in the log to be corrected, or else the latest."""
+        from tablekeep.play.correction_panel import TOO_EARLY, CorrectionPanel
+
         self.about_to_play.emit()
         if self.panel is not self._correction and not self.settle(self.panel):
             return

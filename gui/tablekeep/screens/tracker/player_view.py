@@ -1,7 +1,14 @@
 """The players' window, for a second screen, is handed only what they may know."""
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import (
+    QCloseEvent,
+    QGuiApplication,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+)
 from PySide6.QtWidgets import QWidget
 
 from tablekeep.screens.tracker.player_painter import HEIGHT, WIDTH, PlayerPainter
@@ -11,6 +18,9 @@ from tablekeep_rules.views.players import PublicFight
 
 class PlayerView(QWidget):
     """This shows the players the fight. F11 or a double click makes it fill the screen."""
+
+    # The user has closed it, as opposed to the app on its way out.
+    dismissed = Signal()
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Window)
@@ -42,6 +52,10 @@ class PlayerView(QWidget):
             lines.append(", ".join(filter(None, facts)))
         self.setAccessibleDescription("\n".join(filter(None, lines)))
         self.update()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if event.spontaneous():
+            self.dismissed.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

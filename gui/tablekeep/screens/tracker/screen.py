@@ -20,6 +20,7 @@ from tablekeep.workspace.stages import RunningFight
 from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.fight import SavedFight
 from tablekeep_rules.engine.fight.fight import Fight
+from tablekeep_rules.engine.fight.recording import unfinished_record
 
 if TYPE_CHECKING:
     from tablekeep.screens.tracker.fight_list import FightList
@@ -49,6 +50,8 @@ class FightScreen(Screen):
         workspace.undo_stack.indexChanged.connect(self._show_header)
         workspace.handed_out.connect(self._follow_handout)
         self._follow_handout()
+        if self.page and self._as_left.shows_players:
+            QTimer.singleShot(0, self, self.show_player_view)
 
     def reveal(self, target_id: str) -> None:
         if target_id == NEW:
@@ -79,9 +82,11 @@ class FightScreen(Screen):
 
         if self.player_view is None:
             self.player_view = PlayerView(self)
+            self.player_view.dismissed.connect(partial(self._as_left.keep_showing_players, False))
             self.player_view.show_handout(self._as_left.handout())
             self._show_header()
         self.player_view.show()
+        self._as_left.keep_showing_players(True)
         self._show_the_players()
         return self.player_view
 
@@ -183,6 +188,9 @@ class FightScreen(Screen):
         page.order.folded = self._as_left.folds(file.id)
         page.order.folds_changed.connect(partial(self._as_left.keep_folds, file.id))
         page.refresh()
+        if not page.running.fight.round and (record := self._as_left.start(file.id)):
+            page.gm_panel.start.resume(record)
+        page.gm_panel.start.panel.redrawn.connect(self._keep_start)
         self._stack.addWidget(page)
         self._change_to(page)
         self.page, self._undo_index_at_end = page, None
@@ -199,6 +207,10 @@ class FightScreen(Screen):
         self._show_header()
         self._show_the_players()
         page.take_keyboard()
+
+    def _keep_start(self) -> None:
+        if self.page and (draft := self.page.gm_panel.start.panel.draft):
+            self._as_left.keep_start(self.page.running.id, unfinished_record(draft))
 
     def _change_to(self, shown: QWidget) -> None:
         if self.page:

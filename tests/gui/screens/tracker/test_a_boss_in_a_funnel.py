@@ -4,9 +4,11 @@ import pytest
 
 from support.cast import character, foe
 from support.tracker import Gm
+from tablekeep.screens.tracker.screen import FightScreen
 from tablekeep_rules.editing.prep.name_lookup import called_for
 from tablekeep_rules.packs.registry import BUILT_IN
 
+HALF = {"check": "reflex", "needs": 11, "half": True}
 RAT = foe("deeds", "Rat-man", 3, "1d4")
 MILLER = foe(
     "deeds",
@@ -14,7 +16,7 @@ MILLER = foe(
     20,
     attacks=[
         {"name": "Flail", "damage": "1d6"},
-        {"name": "Flour", "damage": "1d4", "tags": ["area"], "note": "DC 11 Reflex or blind"},
+        {"name": "Flour", "damage": "1d4", "area": True, "save": HALF},
     ],
     ac=10,
     extra_actions=1,
@@ -41,7 +43,6 @@ def faces(gm):
 
 def test_a_summons_die_does_not_cut_into_the_players_run(window):
     gm = fighting(window, "Miller")
-    gm.press("Player view")
     gm.keys("e15 3 14 2 5 6")
     assert faces(gm) == [15, 14, 5, 6]
     gm.enter("")
@@ -57,7 +58,7 @@ def test_among_spaced_dice_two_digits_are_one_number(window):
 
 def test_the_players_see_who_hit_and_how_hard(window):
     gm = fighting(window, "Ogre hp 30 ac 10 1d6")
-    gm.press("Player view")
+    gm.press("Players’ screen")
     gm.keys("e15 3 14 2 5 6")
     gm.enter("")
     assert "Sam0 deals 3, Sam1 deals 2" in gm.screen.player_view.fight.roll.caption
@@ -77,13 +78,13 @@ def test_an_areas_dice_are_one_run_and_a_second_action_keeps_to_those_caught(win
     gm = fighting(window, "Miller", foes_first=True)
     gm.press("Flour")
     gm.select("Sam0", "Sam1")
-    gm.keys("1 15 14")
+    gm.keys("2 15 14")
     assert gm.page.draft_panel.draft.complete
     gm.enter("")
     assert gm.hp("Sam0", "Sam1", "Sam2") == (1, 1, 2)
     turn = gm.page.actions_panel.turn
     assert [turn.fight[each].name for each in turn.intent.targets] == ["Sam0", "Sam1"]
-    assert turn.count_of_actions == "Action 2 of 2"
+    assert gm.sees("Action 2 of 2")
 
 
 def test_a_crowds_verdicts_wait_until_they_are_asked_for(window):
@@ -97,7 +98,7 @@ def test_a_crowds_verdicts_wait_until_they_are_asked_for(window):
 
 def test_a_trap_hurts_only_the_selected_who_fail(window):
     gm = fighting(window, "Ogre hp 30 ac 10 1d6", "trap: Pit DC 12 Reflex 1d6 hidden")
-    gm.press("Player view")
+    gm.press("Players’ screen")
     gm.enter(3)
     assert gm.screen.player_view.fight.roll.headline == "Miss"
     gm.select("Kit0", "Kit1")
@@ -123,6 +124,35 @@ def test_death_is_the_first_chip(window):
     gm.condition("Kit0", "groggy")
     gm.harm("Kit0", "9")
     assert gm.rows["Kit0"].chips[0].name == "Dead"
+
+
+def test_the_players_screen_and_typed_initiative_outlast_a_restart(window, qtbot):
+    gm = Gm.setting_up(window, [character("deeds", "Sam")], "Miller", bestiary=[MILLER])
+    gm.fill("Sam: Initiative", 17)
+    gm.press("The foes", "Players’ screen")
+    qtbot.addWidget(again := FightScreen(window.workspace))
+    draft = again.page.draft_panel.draft
+    assert list(draft.answers.values()) == [17]
+    assert [draft.before[each].name for each in draft.command.surprised] == ["Miller"]
+    qtbot.waitUntil(lambda: bool(again.player_view and again.player_view.isVisible()))
+
+
+def test_a_friend_who_is_shown_in_the_list_can_be_accepted(window):
+    crowd = [character("deeds", f"Kit{n}", player="Kit") for n in range(13)]
+    cleric = character("deeds", "Odo", levels=[{"class": "cleric"}])
+    gm = Gm.setting_up(window, [cleric, *crowd], "Ogre hp 30 ac 10 1d6")
+    gm.press("Start the fight")
+    while gm.acting != "Odo":
+        gm.keys("n")
+    gm.harm("Kit5", "1")
+    gm.press("Smitey Deed")
+    gm.enter(15, 3, 1)
+    gm.press("Heal a friend")
+    assert gm.sees("Smitey Deed: on whom?")
+    gm.press("Accept")
+    while gm.page.draft_panel.draft:
+        gm.enter("")
+    assert gm.hp("Kit5") == 2
 
 
 @pytest.mark.parametrize(
