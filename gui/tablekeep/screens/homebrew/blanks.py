@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QStyle, QStyleOptionComboBox, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.screens.homebrew.typed import Blank, FormulaField
@@ -51,15 +51,19 @@ class InlineDropDown(w.DropDown[object]):
 
     def __init__(self, name: str, options: Options, value: object) -> None:
         super().__init__(name, options.items(), value)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.currentIndexChanged.connect(self.updateGeometry)
 
     def sizeHint(self) -> QSize:
-        width = self.fontMetrics().horizontalAdvance(self.currentText()) + scaled(48)
-        return QSize(width, super().sizeHint().height())
+        # Qt's own hint measures every option. The size policy that would stop it starts a precise
+        # timer for each drop-down, and Windows has only a few of those.
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        words = self.fontMetrics().size(0, self.currentText()) + QSize(0, 2)
+        box = self.style().sizeFromContents(QStyle.ContentsType.CT_ComboBox, option, words, self)
+        return QSize(words.width() + scaled(48), box.height())
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(scaled(48), super().sizeHint().height())
+        return QSize(scaled(48), self.sizeHint().height())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Opens the list and chooses nothing yet, since each choice rewrites the sentence."""
