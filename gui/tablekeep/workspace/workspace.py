@@ -87,7 +87,6 @@ class Workspace(QObject):
         self._survey.start(_SURVEY_MS)
         self._watcher = Watcher(library.folder, self)
         self._watcher.touched.connect(self.refresh)
-        self._watcher.start()
         QTimer.singleShot(0, self, lambda: self._announce([]))
 
     def _last_campaigns(self) -> list[str]:
@@ -306,7 +305,6 @@ class Workspace(QObject):
         self._was_missing = False
         self.library.flush()
         self._campaign_ids = self._campaign_ids or self._last_campaigns()
-        self._watcher.start()
 
     def start_again(self) -> None:
         """Makes a new folder in place of one that is gone for good."""

@@ -146,3 +146,11 @@ def test_a_large_import_is_safe_at_once_and_its_files_follow(qtbot, workspace, t
     workspace.undo_stack.undo()
     assert workspace.flush()
     assert (start().documents(Foe), len(start().library.trash())) == ([], 100)
+
+
+def test_a_folder_that_changed_is_looked_at_before_its_turn(workspace, qtbot):
+    pack = PackFile.named("Mine", b"a = 1")
+    workspace.documents(PackFile)
+    with qtbot.waitSignal(workspace.packs_changed, timeout=3000):
+        write_atomically(workspace.library.folder / "packs" / "Mine.toml", pack.data)
+    assert [each.id for each in workspace.documents(PackFile)] == [pack.id]
