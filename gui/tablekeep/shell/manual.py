@@ -22,17 +22,22 @@ if TYPE_CHECKING:
 
 # A wheel carries the pages among the resources; a checkout has them at its top.
 DOCS = ROOT / "docs" if (ROOT / "docs").is_dir() else ROOT.parents[1] / "docs"
-# A player's pages, a GM's, then reference. Any other page comes last.
-_CONTENTS = (
-    *("window", "building", "playing", "making-it-yours", "diary-and-money", "fusions"),
-    *("looking-up", "dice", "printing"),
-    *("prep", "journal", "playing-a-page", "evenings"),
-    *("fights", "bosses", "hazards-and-harm", "funnel", "simulator"),
-    *("homebrew", "your-own-game", "own-games", "making-a-game", "playtest", "games"),
-    *("home-and-back", "importing", "files", "command-line", "pack-format", "game-format"),
-    *("game-format-building", "game-format-procedures", "game-format-kinds", "game-format-look"),
-    *("installing", "architecture", "performance"),
-)
+# The pages in order, under who reads them. Any other page comes last.
+CONTENTS = {
+    "For everyone": ("window", "installing", "dice", "printing", "games", "importing", "files"),
+    "For players": ("building", "playing", "gear-and-story", "home-and-back"),
+    "For GMs": (
+        *("prep", "fights", "hazards-and-harm", "secrets", "funnel", "simulator"),
+        *("journal", "evenings"),
+    ),
+    "For game authors": (
+        *("homebrew", "own-games", "making-a-game", "playtest", "pack-format", "game-format"),
+        *("game-format-building", "game-format-procedures"),
+        *("game-format-kinds", "game-format-look"),
+    ),
+    "For programmers": ("command-line", "file-format", "developing", "architecture", "performance"),
+}
+_READERS = {page: reader for reader, pages in CONTENTS.items() for page in pages}
 
 
 class HelpPage(NamedTuple):
@@ -44,9 +49,12 @@ class HelpPage(NamedTuple):
     def row(self) -> w.Row:
         return w.Row(self.text.partition("\n")[0].lstrip("# ") or self.id.stem, keywords=self.text)
 
+    def reader(self) -> str:
+        return _READERS.get(self.id.stem, "")
+
 
 def _place(page: Path) -> tuple[int, Path]:
-    return (*_CONTENTS, page.stem).index(page.stem), page
+    return (*_READERS, page.stem).index(page.stem), page
 
 
 def pages_in(folder: Path) -> list[HelpPage]:
@@ -101,6 +109,8 @@ class Manual(QDialog):
             avatars=False,
             empty="No page says that.",
         )
+        self.pages.setUniformItemSizes(False)
+        self.pages.setItemDelegate(w.UnderHeadings(self.pages, HelpPage.reader, avatars=False))
         self.search = w.SearchField("Search help")
         self.reader = ManualReader()
         self.reader.setAccessibleName("Page")
