@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -70,7 +70,7 @@ class EncountersScreen(LibraryScreen):
         self.list.current_changed.connect(self._show_current)
         self.list.opened.connect(lambda: self.builder.setFocus())
         moves = partial(self._move, -1), partial(self._move, 1)
-        slots = (self._new, self._start, *moves, self._duplicate)
+        slots: list[Callable[[], None]] = [self._new, self._start, *moves, self._duplicate]
         for key, slot in zip(_KEYS, slots, strict=True):
             w.shortcut_within(self, key, slot)
         w.on_delete_key(self.list, self._delete)
