@@ -108,9 +108,9 @@ class ChoiceBox(QWidget):
 
     def ask(self, question: Question, label: str) -> None:
         self.question = question
-        self._label.setText(label)
+        self._label.setText(f"{label}: on whom?" if question.kind == "pick" else label)
         # Left to itself, Qt wraps a short label after each word.
-        words = text_width(label, TypeSize.SMALL) + Space.XS
+        words = text_width(self._label.text(), TypeSize.SMALL) + Space.XS
         self._label.setMinimumWidth(min(words, self._label.maximumWidth()))
         self._list.setAccessibleName(label)
         listed = list(question.options.items())

@@ -41,6 +41,9 @@ class Screen(LivePage):
         """Asks the window to run one of the menu bar's commands."""
         self.command_asked.emit(command_id)
 
+    def fill(self) -> None:
+        """Makes the first contents, for a screen that leaves them until it is in the window."""
+
     def reveal(self, target_id: str) -> None:
         """Shows the thing that a link or a search result names."""
 

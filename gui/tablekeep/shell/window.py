@@ -114,13 +114,16 @@ class MainWindow(QMainWindow):
         return screen
 
     def build(self, screen_id: str) -> Screen:
-        """Returns a screen, which is not put in the window until it is first visited."""
+        """Returns a screen, which stays out of sight until it is first visited."""
         if screen_id not in self._screens:
             built = self.entries[screen_id].load()(self.workspace)
+            # Each new parent has every control styled again, so it gets its last one while empty.
+            built.setParent(self._stack)
             built.undo_offered.connect(self.offer_undo)
             built.command_asked.connect(self.run)
             built.room_changed.connect(self._fit_sidebar)
             self._screens[screen_id] = built
+            built.fill()
         return self._screens[screen_id]
 
     def go(self, screen_id: str, target_id: str = "") -> Screen:

@@ -62,9 +62,7 @@ def ask_to_promote(parent: QWidget, workspace: Workspace, novices: Sequence[Char
 
     def promote() -> None:
         risen = [
-            promoted(
-                own, choice.value, workspace.rulebook_for(own), random, rolls[key].field.value()
-            )
+            promoted(own, choice.value, workspace.rulebook_for(own), random, rolls[key].value)
             for key, choice in choices.items()
             if choice.value is not None and (own := workspace.get(Character, key)) and not own.level
         ]

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QPoint, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QPlainTextEdit, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.play import ActionPanel, DraftPanel
@@ -39,6 +39,7 @@ from tablekeep_rules.views.turn import save_called_for
 
 _WIDEST = 2100
 _THREE_COLUMNS = 1040
+_NESTED_LAYOUTS = 6
 
 
 class FightPage(w.LivePage):
@@ -53,8 +54,8 @@ class FightPage(w.LivePage):
     gm_panel: GmPanel
     replacements: Replacements
 
-    def __init__(self, workspace: Workspace, running: RunningFight) -> None:
-        super().__init__()
+    def __init__(self, workspace: Workspace, running: RunningFight, parent: QWidget) -> None:
+        super().__init__(parent)
         self._workspace, self.running = workspace, running
         # Whose turn it was at the last refresh, and who is acting out of turn.
         self._turn, self._out_of_turn = (0, ""), ""
@@ -290,6 +291,9 @@ class FightPage(w.LivePage):
         self.refreshed.emit()
         if turn_passed:
             self.take_keyboard()
+            # Layouts settle one level in each pass of the event loop, and each pass would paint.
+            for _ in range(_NESTED_LAYOUTS * self.isVisible()):
+                QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def _remember_the_fight(self) -> None:
         self._before_letter = self.running.fight

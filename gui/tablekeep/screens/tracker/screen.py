@@ -44,11 +44,13 @@ class FightScreen(Screen):
         # Where the workspace's undo stack stood when the open fight ended.
         self._undo_index_at_end: int | None = None
         self._stack = QStackedLayout(self)
-        self._resume()
         workspace.campaign_changed.connect(self._follow_campaign)
         workspace.fights.changed.connect(self._follow)
         workspace.undo_stack.indexChanged.connect(self._show_header)
         workspace.handed_out.connect(self._follow_handout)
+
+    def fill(self) -> None:
+        self._resume()
         self._follow_handout()
         if self.page and self._as_left.shows_players:
             QTimer.singleShot(0, self, self.show_player_view)
@@ -184,7 +186,7 @@ class FightScreen(Screen):
 
         if self.page and self.page.running.id == file.id:
             return
-        page = FightPage(self.workspace, self.workspace.fights.open(file))
+        page = FightPage(self.workspace, self.workspace.fights.open(file), self)
         page.order.folded = self._as_left.folds(file.id)
         page.order.folds_changed.connect(partial(self._as_left.keep_folds, file.id))
         page.refresh()
