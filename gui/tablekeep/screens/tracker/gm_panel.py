@@ -154,9 +154,12 @@ class GmPanel(QWidget):
             self.aftermath.refresh()
         else:
             self.aftermath.hide()
+        # A card that appears has its column laid out at once, which can wait until all are ready.
+        self._main.body.setEnabled(False)
         self.asking.setVisible(bool(asking))
         self.start.setVisible(setting_up and not asking)
         self.acting.setVisible(bool(actor) and not asking)
+        self._main.body.setEnabled(True)
         steps = self._runner.reopenable()
         self.second_chances.show_for([] if asking else steps)
         self.log.refresh()

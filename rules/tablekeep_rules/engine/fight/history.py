@@ -30,7 +30,7 @@ class LogEntry(NamedTuple):
         # One who has just come into sight is no secret, and one who left unseen stays one.
         unseen = dict.fromkeys(
             each.name
-            for each in (*before, *after)
+            for each in dict.fromkeys((*before, *after))
             for last in [after if each.id in after.combatants else before]
             if last.is_unseen(last[each.id])
         )
