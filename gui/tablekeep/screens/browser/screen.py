@@ -69,7 +69,7 @@ class BrowserScreen(LibraryScreen):
         )
         listed = w.column((self.results, 1), self.count)
         page = w.column(
-            w.row(w.number("Abilities"), Space.L, (self.search, 1)),
+            w.row(w.set_typeface(w.number("Abilities"), ""), Space.L, (self.search, 1)),
             filters,
             (w.row((listed, 2), (self._pane, 3), gap=Space.L), 1),
             gap=Space.M,
