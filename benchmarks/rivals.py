@@ -64,9 +64,9 @@ def described(tactic: Tactic) -> str:
 def rivals(simulator: Simulator) -> dict[str, Tactics]:
     """Returns the simulator's play with each one habit changed, and some that owe it nothing."""
     own, habits = simulator.tactics, alternatives(simulator.policy)
-    habits += [Tactic("thrift", amount=0), *(Tactic("focus", focus) for focus in FOCUSES)]
+    habits += [Tactic("thrift", amount=0.01), *(Tactic("focus", focus) for focus in FOCUSES)]
     found = {described(habit): (*own, habit) for habit in habits}
-    found["burn everything"] = found.pop("thrift")
+    found["spend everything"] = found.pop("thrift 0.01")
     found["plain attacks only"] = tuple(each for each in habits if each.kind == "never")
     return found | ({"estimates alone": ()} if own else {})
 

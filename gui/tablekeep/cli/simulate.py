@@ -108,6 +108,7 @@ def _fields(run: Run, found: Survey) -> dict[str, object]:
         "fights": results.fights,
         "party_wins": results.party_wins,
         "someone_dies": results.someone_dies,
+        "mean_dead": results.share(results.dead),
         "mean_rounds": results.mean_rounds,
         "not_modelled": found.caveats.not_modelled,
         "verdict": results.verdict.word,
@@ -153,7 +154,7 @@ def _report(run: Run, found: Survey) -> Iterator[str]:
     yield f"{verdict.word}. {verdict.meaning}\n"
     wins = f"{percent(results.party_wins)} of {results.fights:,} {many} ({results.likely_range})"
     yield f"The party wins {wins}. {one} lasts {results.mean_rounds:.1f} rounds on average."
-    yield results.deaths
+    yield textwrap.fill(results.deaths, _WIDTH)
     yield from textwrap.wrap(plan_in_words(run.setup, run.plan), _WIDTH)
     if results.stalemates:
         yield f"{percent(results.stalemates)} end in a stalemate."

@@ -21,6 +21,9 @@ from tablekeep_rules.simulation.setup import CROWD, MOST_ROUNDS, Setup
 from tablekeep_rules.wording import in_words
 
 _HARM_OR_HELP = re.compile(r"d[0-9].*\b(?:damage|dmg)|\b(?:heal|regain|restore).*d[0-9]", re.I)
+_CLAUSE = re.compile(r"(?:\([^)]*\)|[^,;])+")
+# An area's size, such as "20' cone".
+_SHAPE = re.compile(r"\d+\s*(?:['’]|ft\.?|feet)\s*(?:cone|line|radius|cloud|burst)", re.I)
 
 
 class Caveats(NamedTuple):
@@ -39,14 +42,15 @@ class Caveats(NamedTuple):
 def caveats(setup: Setup, opening: Fight) -> Caveats:
     profiles = list(dict.fromkeys(each.profile for each in opening))
     entries = list({f.entry.name: f.entry for each in profiles for f in each.features}.values())
-    left_out = [
-        *(entry.name for entry in entries if _is_left_out(entry)),
-        *(name for profile in profiles for name in _written_only(profile)),
-    ]
+    # What the GM has put into this encounter comes first, since only the first few are on show.
+    hazards = [each.name for each in setup.encounter.hazards]
+    written = _in_order(name for profile in profiles for name in _written_only(profile))
+    abilities = _in_order(entry.name for entry in entries if _is_left_out(entry))
+    left_out = dict.fromkeys((*hazards, *_wide_areas(opening), *written, *abilities))
     return Caveats(
         _targets(setup),
         list(_assumed(setup, opening, entries)),
-        [*_in_order(left_out), *opening.rulebook.game.attack.left_to_the_table],
+        [*left_out, *opening.rulebook.game.attack.left_to_the_table],
         _in_order(
             e.name for e in entries for rule in _chosen(e) if not _is_frame(e) and _plays(e, rule)
         ),
@@ -102,6 +106,8 @@ def _assumed(setup: Setup, opening: Fight, entries: list[Entry]) -> Iterator[str
     yield "Everyone is in range of everyone, and a guard stays beside the frailest ally."
     yield f"Whatever can catch several enemies catches up to {CROWD}."
     yield "Points are spent whenever they help, with none saved for a later fight."
+    if opening.rulebook.game.check.spend:
+        yield "No one burns over a third of a score, unless a night’s rest would bring it back."
     yield "Each question for the GM gets its usual answer, and each player's the most useful."
     yield "No one is surprised or surrenders, and no one attacks those who are down."
     yield f"A fight that is undecided after {MOST_ROUNDS} rounds is a stalemate."
@@ -159,15 +165,33 @@ def _is_left_out(entry: Entry) -> bool:
     return any(not _plays(entry, rule) and not rule.label for rule in _chosen(entry))
 
 
+def _wide_areas(opening: Fight) -> list[str]:
+    """Names the foes' areas where the party is much larger than the few that one is given."""
+    if sum(each.side == "party" for each in opening) <= 2 * CROWD:
+        return []
+    foes = [c.profile.source for c in opening if c.side == "foes"]
+    areas = [a for foe in foes if isinstance(foe, Foe) for a in foe.every_attack if a.area]
+    return _in_order(f"{each.name} catching more than {CROWD}" for each in areas)
+
+
+def _is_among(clause: str, attacks: tuple[str, ...]) -> bool:
+    """Returns whether a clause only gives one of those attacks, with its figures in brackets."""
+    name, bracket, _ = clause.partition("(")
+    return bool(bracket) and name.strip().casefold() in attacks
+
+
 def _written_only(profile: Profile) -> Iterator[str]:
     """Yields what a file names or describes in words, with no rules behind it."""
     yield from profile.missing
     if isinstance(foe := profile.source, Foe):
-        if special := foe.details.get("Special"):
-            yield f"{foe.name}: {special}"
+        attacks = tuple(each.name.casefold() for each in foe.every_attack if each.name)
+        parts = map(str.strip, _CLAUSE.findall(foe.details.get("Special", "")))
+        if special := [each for each in parts if each and not _is_among(each, attacks)]:
+            yield f"{foe.name}: {', '.join(special)}"
         for each in foe.every_attack:
             effect = each.save.effect if each.save else ""
             unread = "" if effect_steps(effect, profile.rulebook) else effect
             _, note = read_note(each.note, profile.rulebook)
+            note = _SHAPE.sub("", note).strip(" ,;") if each.area else note
             if words := "; ".join(filter(None, (note, unread))):
                 yield f"{foe.name}, {each.name}: {words}"

@@ -18,6 +18,8 @@ MARGIN = 0.03
 BANDS = 5
 MOST_FIGHTS = 1_000_000
 _Z_95 = 1.96
+# From this many deaths in an average fight, their number says more than their chance.
+_SEVERAL = 1.5
 
 
 class Verdict(NamedTuple):
@@ -47,6 +49,11 @@ class Results:
     # the evening's first death came in it.
     won: Counter[int] = field(default_factory=Counter)
     first_deaths: Counter[int] = field(default_factory=Counter)
+    # How many characters set out, and how many died in all the fights together.
+    heads: int = 0
+    dead: int = 0
+    # For each player with several characters: in how many fights all of them died.
+    wiped_out: Counter[str] = field(default_factory=Counter)
     # Whether these fights ended because the chance to win was known to within `MARGIN`.
     settled: bool = False
 
@@ -62,6 +69,9 @@ class Results:
             dict(sorted(both, reverse=True)),
             self.won + other.won,
             self.first_deaths + other.first_deaths,
+            max(self.heads, other.heads),
+            self.dead + other.dead,
+            self.wiped_out + other.wiped_out,
         )
 
     @property
@@ -78,6 +88,12 @@ class Results:
     @property
     def someone_dies(self) -> float:
         return self.share(self.first_deaths.total())
+
+    @property
+    def _toll(self) -> str:
+        """Returns words such as "5 of 16 die", where several die as a rule, and otherwise ""."""
+        mean = self.share(self.dead)
+        return f"{mean:.0f} of {self.heads} die" if mean >= _SEVERAL else ""
 
     def through(self, place: int) -> tuple[float, float]:
         """Returns the chances of winning an evening as far as one encounter, and of a death."""
@@ -131,13 +147,19 @@ class Results:
     def chances(self) -> str:
         """Returns words such as "86% to win · 9% that someone dies"."""
         dies = f" · {percent(self.someone_dies, places=0)} that someone dies"
+        dies = f" · about {self._toll}" if self._toll else dies
         return self.to_win + (dies if self.someone_dies else "")
 
     @property
     def deaths(self) -> str:
-        """Returns a sentence on deaths, which does not pass a defeat off as harmless."""
+        """Returns sentences on deaths, which do not pass a defeat off as harmless."""
         if self.someone_dies:
-            return f"Someone dies in {percent(self.someone_dies)}."
+            said = f"Someone dies in {percent(self.someone_dies)}."
+            if self.share(self.dead) >= 0.05 and self.heads > 1:
+                said += f" On average, {self.share(self.dead):.1f} of {self.heads} die."
+            wiped_out = sorted(self.wiped_out.items(), key=lambda pair: (-pair[1], pair[0]))
+            players = [f"{name} {percent(self.share(count))}" for name, count in wiped_out]
+            return said + (f" Left with no one: {', '.join(players)}." if players else "")
         fallen = "The rules kill no one here, so you decide what a defeat costs."
         return fallen if self.outcomes["loss"] else "No one died."
 
@@ -156,6 +178,8 @@ class Results:
             return Verdict("Easy", "The party wins, usually with everyone standing.", "good")
         if self.is_fair_or_easier:
             return Verdict("Fair", "The party should win, but someone may fall.", "good")
+        if wins >= FAIR and self._toll:
+            return Verdict("Hard", "The party should win, but it will cost lives.", "warn")
         if wins >= FAIR:
             return Verdict("Hard", "The party should win, but it may well cost a life.", "warn")
         if wins >= 0.55:

@@ -12,7 +12,7 @@ from tablekeep_rules.simulation.setup import Setup
 
 # Whether to stop is asked after every so many fights.
 BATCH = 20
-_LONGEST_BATCH = 200
+_LONGEST_BATCH, _FEWEST_JUDGED = 200, 10
 # Frey's rule for an interval of fixed width: doubt is measured as if there had been this many more
 # wins and as many more losses, so that a lucky streak ends nothing, and with a little over 1.96.
 _PADDING, _Z = 7, 2.02
@@ -82,6 +82,11 @@ class Run:
         self.setup, self._until = setup, until
         if not (self.is_whole or (until and until(self._results))):
             self._start_from(self._results)
+
+    @property
+    def has_a_verdict(self) -> bool:
+        """Returns whether enough has been played to put a word to it."""
+        return self.done or self.results.fights >= _FEWEST_JUDGED
 
     @property
     def is_whole(self) -> bool:

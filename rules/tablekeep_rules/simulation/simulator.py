@@ -7,6 +7,8 @@ from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
+from tablekeep_rules.documents.character import Character
+from tablekeep_rules.documents.state import DEAD
 from tablekeep_rules.engine.commands import Command, apply
 from tablekeep_rules.engine.creature.creature import HP, Creature
 from tablekeep_rules.engine.creature.scope import Scope
@@ -44,6 +46,12 @@ class Simulator:
         party = [each for each in self.opening if each.side == "party"]
         full = {key: sum(_most(each, key) for each in party) for key in _resources(self.opening)}
         self._full = {resource: most for resource, most in full.items() if most}
+        # The player of each living character, by the character's id.
+        self._players = {
+            each.id: source.player
+            for each in party
+            if isinstance(source := each.profile.source, Character) and not each.has(DEAD)
+        }
         self._later = [Simulator(each) for each in setup.each_alone()[1:]]
 
     @cached_property
@@ -109,6 +117,7 @@ class Simulator:
             if not died and (died := played.someone_died):
                 results.first_deaths[place] += 1
             if not goes_on:
+                self._count_the_dead(results, played)
                 results.outcomes[played.outcome] += 1
                 results.examples.setdefault(played.outcome, number)
                 break
@@ -116,6 +125,13 @@ class Simulator:
         results.dropped.update(dropped)
         results.costly += bool(dropped)
         results.used.update(used)
+
+    def _count_the_dead(self, results: Results, played: SimulatedFight) -> None:
+        players, results.heads = self._players, len(self._players)
+        if dead := [players[c.id] for c in played.party if c.id in players and c.has(DEAD)]:
+            results.dead += len(dead)
+            had = [*players.values()]
+            results.wiped_out.update({p for p in dead if p and 1 < had.count(p) == dead.count(p)})
 
     def _count_what_is_left(self, results: Results, played: SimulatedFight) -> None:
         for resource, most in self._full.items():

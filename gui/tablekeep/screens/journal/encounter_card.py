@@ -111,7 +111,7 @@ class EncounterCard(w.LivePage):
             self.verdict.setToolTip(w.tooltip(reason))
 
     def _show_verdict(self, run: Run) -> None:
-        if self._run and run.setup is self._run.setup and (results := run.results).fights:
-            self._run = run
+        if self._run and run.setup is self._run.setup and run.has_a_verdict:
+            self._run, results = run, run.results
             self.verdict.show_value(results.summary, results.verdict.tone)
             self.verdict.setToolTip(w.tooltip(results.verdict.meaning, results.summary))

@@ -17,7 +17,7 @@ from tablekeep_rules.packs.catalogue import definitions_of
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.simulation.playtest.plan import USUAL_PARTIES, PlaytestPlan
 from tablekeep_rules.simulation.playtest.report import HOW_TO_READ, Report
-from tablekeep_rules.wording import in_words
+from tablekeep_rules.wording import counted, in_words
 
 # What is tested: the whole game, a house rule with a setting, or a pack with one of its entries.
 _Test = tuple[str, str, str]
@@ -57,6 +57,7 @@ class PlaytestPanel(w.LivePage):
         for each in (self._game, self._test, self._level):
             each.chosen.connect(lambda _: self.refresh())
         self.running.reported.connect(self._keep)
+        self.running.sketched.connect(self._show_so_far)
         self.running.failed.connect(self._notice.show_value)
         self.running.ended.connect(self._offer_to_play)
         workspace.packs_changed.connect(self.fall_behind)
@@ -104,10 +105,7 @@ class PlaytestPanel(w.LivePage):
                 w.row((w.body(e.sentence, wrap=True), 1), *fight_button(e, self)) for e in found
             ]
             w.add(findings, w.Card(*lines, title=heading, margin=Space.M))
-        for kind, ranking in report.rankings.items():
-            by_level = {e.plan.level: e.rankings[kind] for e in others if kind in e.rankings}
-            chart = RankingChart(f"Ranking: {report.name_of_kind(kind)}", ranking, by_level)
-            w.add(charts, w.Card(chart, title=report.name_of_kind(kind), margin=Space.M))
+        w.add(charts, *_charts(report, others))
         if report.rankings and not report.findings:
             w.add(findings, w.Card(w.body("Nothing stands out.", wrap=True), margin=Space.M))
         w.add(findings, w.caption(HOW_TO_READ * bool(report.rankings), wrap=True), w.STRETCH)
@@ -115,6 +113,18 @@ class PlaytestPanel(w.LivePage):
         heading = w.column(w.heading(report.title), w.muted(report.summary, wrap=True), gap=2)
         both = w.row((findings, 1), (charts, 1), gap=Space.M)
         return w.ScrollPage(heading, both, gap=Space.M, margin=0)
+
+    def _show_so_far(self, report: Report) -> None:
+        """Puts the rankings so far in place of the empty page, but never of a report."""
+        is_chosen = self._playing[0] == self._key and report.plan.level == (self._level.value or 0)
+        if self._drawn or not is_chosen:
+            return
+        self._drawn = None
+        said = f"So far, from {counted(len(report.win_rates), 'party', 'parties')}. It may change."
+        charts = w.column(*_charts(report, []), w.STRETCH, gap=Space.M)
+        both = w.row((w.column(w.muted(said, wrap=True), w.STRETCH), 1), (charts, 1), gap=Space.M)
+        w.clear(self._shown)
+        w.add(self._shown, (w.ScrollPage(w.heading(report.title), both, gap=Space.M, margin=0), 1))
 
     def _begin(self) -> None:
         if not w.all_understood(self):
@@ -155,6 +165,7 @@ class PlaytestPanel(w.LivePage):
 
     def _offer_to_play(self) -> None:
         self._play.disable_because("")
+        self.fall_behind()
         if self.running.hasFocus():
             self._play.setFocus()
 
@@ -165,6 +176,13 @@ class PlaytestPanel(w.LivePage):
         reports = sorted(self._drawn or (), key=lambda each: each.plan.level)
         own = ("Playtest report", partial(compose_reports, reports))
         w.open_once(PrintDialog(self._workspace, self.window(), (), own=own))
+
+
+def _charts(report: Report, others: list[Report]) -> Iterator[w.Card]:
+    for kind, ranking in report.rankings.items():
+        by_level = {e.plan.level: e.rankings[kind] for e in others if kind in e.rankings}
+        chart = RankingChart(f"Ranking: {report.name_of_kind(kind)}", ranking, by_level)
+        yield w.Card(chart, title=report.name_of_kind(kind), margin=Space.M)
 
 
 def _tests(rulebook: Rulebook) -> Iterator[tuple[_Test, str]]:

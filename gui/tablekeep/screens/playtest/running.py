@@ -3,20 +3,19 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QSize, QTimer, Signal
-from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QWidget
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.screens.simulator.background import Background
-from tablekeep.screens.simulator.logs import write_log
-from tablekeep.theme import scaled
+from tablekeep.screens.simulator.logs import log_dialog, write_log
 from tablekeep_rules.packs.game import Game
 from tablekeep_rules.simulation.playtest.plan import PlaytestPlan
 from tablekeep_rules.simulation.playtest.playtester import Playtester
 from tablekeep_rules.simulation.playtest.report import Finding, Report
 from tablekeep_rules.simulation.pool import ProcessPool
 
-_STEPS, _MS_BETWEEN_STEPS = 1000, 200
+_STEPS, _MS_BETWEEN_STEPS, _MS_BETWEEN_SKETCHES = 1000, 200, 4000
 _HIGHEST_LEVEL_LISTED = 20
 
 
@@ -30,6 +29,8 @@ class PlaytestProgress(QWidget):
     """This plays playtests one after another, and is on show only while it does."""
 
     reported = Signal(object)
+    # Every few seconds, a report of what has been played so far.
+    sketched = Signal(object)
     failed = Signal(str)
     ended = Signal()
 
@@ -45,6 +46,9 @@ class PlaytestProgress(QWidget):
         self.setFocusProxy(self._stop)
         self._timer = QTimer(self, interval=_MS_BETWEEN_STEPS)
         self._timer.timeout.connect(self._move_the_bar)
+        self._sketching = QTimer(self, interval=_MS_BETWEEN_SKETCHES)
+        self._sketching.timeout.connect(self._sketch)
+        self.ended.connect(self._sketching.stop)
         self.setLayout(w.row(self._doing, (self._bar, 1), self._stop))
         self.hide()
 
@@ -60,6 +64,7 @@ class PlaytestProgress(QWidget):
         self._bar.setValue(0)
         self._background.watch()
         self._timer.start()
+        self._sketching.start()
         self.show()
 
     def stop(self) -> None:
@@ -69,6 +74,10 @@ class PlaytestProgress(QWidget):
 
     def _move_the_bar(self) -> None:
         self._bar.setValue(round(self._tester.progress * _STEPS))
+
+    def _sketch(self) -> None:
+        if self.isVisible() and (report := self._tester.so_far()) and report.rankings:
+            self.sketched.emit(report)
 
     def _take(self, report: Report) -> None:
         self.reported.emit(report)
@@ -93,16 +102,13 @@ def fight_button(finding: Finding, parent: QWidget) -> list[QWidget]:
     if not finding.fight:
         return []
     opening = partial(_open_fight, parent, finding.sentence, finding.fight)
-    button = w.button("Read the fight", opening, kind="quiet")
+    button = w.button("Read the fight", opening, kind="quiet", icon="note")
     button.setAccessibleDescription(finding.sentence)
     return [button]
 
 
 def _open_fight(parent: QWidget, sentence: str, fight: Callable[[], list[str]]) -> None:
-    text = QPlainTextEdit(readOnly=True, placeholderText="Playing it again…")
-    text.setAccessibleName("Log of the fight")
-    dialog = w.Dialog(parent, "A fight to read", w.body(sentence, wrap=True), (text, 1))
-    dialog.resize(QSize(scaled(760), scaled(640)).boundedTo(parent.window().size() * 0.9))
+    dialog, text = log_dialog(parent, "A fight to read", sentence)
     pool = ProcessPool()
     background = Background(dialog, pool)
     background.arrived.connect(partial(write_log, text))

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QFont, QShowEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
@@ -34,7 +35,9 @@ class Logs(QWidget):
         self.text = QPlainTextEdit(readOnly=True)
         self.text.setAccessibleName("Log of the simulated fight")
         self.text.setMinimumHeight(scaled(240))
-        choosing = w.FlowLayout(self.number, *self.examples.values(), gap=0)
+        self._lines: list[str] = []
+        self._enlarge = w.button("Read in a window…", self._open_in_a_window, kind="quiet")
+        choosing = w.FlowLayout(self.number, *self.examples.values(), self._enlarge, gap=0)
         self.setLayout(w.column(choosing, self.summary, (self.text, 1)))
         self._setup: Setup | None = None
         self._plan: Plan | None = None
@@ -47,6 +50,8 @@ class Logs(QWidget):
 
     def show_setup(self, setup: Setup) -> None:
         self._setup, self._plan = setup, None
+        self.worker.cancel()
+        self._show_lines("Playing it again…", [])
         self._replay()
 
     def show_results(self, results: Results, plan: Plan | None) -> None:
@@ -67,8 +72,27 @@ class Logs(QWidget):
             self._background.watch()
 
     def _write(self, replay: Replay) -> None:
-        self.summary.setText(replay.summary)
-        write_log(self.text, replay.lines)
+        self._show_lines(replay.summary, replay.lines)
+
+    def _show_lines(self, summary: str, lines: list[str]) -> None:
+        self._lines = lines
+        self.summary.setText(summary)
+        self._enlarge.setVisible(bool(lines))
+        write_log(self.text, lines)
+
+    def _open_in_a_window(self) -> None:
+        dialog, text = log_dialog(self, self.number.text(), self.summary.text())
+        write_log(text, self._lines)
+        w.open_once(dialog)
+
+
+def log_dialog(parent: QWidget, title: str, sentence: str) -> tuple[w.Dialog, QPlainTextEdit]:
+    """Returns a window that is large enough to read a fight in, and its empty text box."""
+    text = QPlainTextEdit(readOnly=True, placeholderText="Playing it again…")
+    text.setAccessibleName("Log of the fight")
+    dialog = w.Dialog(parent, title, w.body(sentence, wrap=True), (text, 1))
+    dialog.resize(QSize(scaled(760), scaled(640)).boundedTo(parent.window().size() * 0.9))
+    return dialog, text
 
 
 def write_log(text: QPlainTextEdit, lines: list[str]) -> None:

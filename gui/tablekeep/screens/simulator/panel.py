@@ -237,7 +237,8 @@ class SimulatorPanel(QWidget):
     def _show(self) -> None:
         results, found = self.results, self._survey
         running = self.workers.busy
-        if run := self._first_look if running and not results else self._run:
+        is_early = running and not (self._run and self._run.has_a_verdict)
+        if run := self._first_look if is_early else self._run:
             self.verdict.show_value(run, running=running)
         if results and found and self._setup and self._run:
             self.stages.show_value(self._setup.encounters, results)

@@ -78,7 +78,7 @@ class VerdictCard(w.Card):
         self.resume.setVisible(not (running or run.done))
         of = f" of {run.fights:,}" if run.fights and not run.done else ""
         count = f"{results.fights:,}{of} {'evenings' if run.setup.later else 'fights'}"
-        if not results.fights:
+        if not run.has_a_verdict:
             # The last verdict stays, greyed, so that the panel does not jump with each edit.
             self.word.setText(self.word.text() or "Playing…")
             self._tint("muted")
@@ -93,9 +93,8 @@ class VerdictCard(w.Card):
         self.chance.setText(percent(results.party_wins))
         self._tint(verdict.tone)
         self.meaning.setText(verdict.meaning + stuck)
-        dies = results.someone_dies
-        self.deaths.setText(f"{percent(dies)} that someone dies" if dies else results.deaths)
-        w.restyle(self.deaths, tone="danger" if dies >= TOO_MANY_DEATHS else "")
+        self.deaths.setText(results.deaths)
+        w.restyle(self.deaths, tone="danger" if results.someone_dies >= TOO_MANY_DEATHS else "")
         w.show_text(self.tactics, plan_in_words(run.setup, run.plan))
         self.bar.show_value(results.party_wins, verdict.tone, results.interval)
         self.status.setText(f"Likely {results.likely_range}, from {count}")

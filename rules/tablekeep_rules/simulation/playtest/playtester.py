@@ -167,9 +167,12 @@ class Playtester(ProcessPool):
 
     def stop(self) -> Report | None:
         """Ends the processes, and returns the report of what had been played."""
-        test = self._test
+        report = self.so_far()
         self.close()
-        return test.report(whole=False) if test else None
+        return report
+
+    def so_far(self) -> Report | None:
+        return self._test.report(whole=False) if self._test else None
 
     def collect(self) -> list[Any]:
         if not (test := self._test):

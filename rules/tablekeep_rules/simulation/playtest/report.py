@@ -7,8 +7,10 @@ from functools import partial
 from statistics import fmean, median
 from typing import NamedTuple
 
+from tablekeep_rules.packs.build_steps import Pick
 from tablekeep_rules.packs.entries import spoken
 from tablekeep_rules.packs.rulebook import Rulebook
+from tablekeep_rules.simulation.playtest.builds import Topic, topics_of
 from tablekeep_rules.simulation.playtest.ladder import Scene
 from tablekeep_rules.simulation.playtest.plan import PlaytestPlan
 from tablekeep_rules.simulation.playtest.probes import Breakage
@@ -18,8 +20,8 @@ from tablekeep_rules.views.sheet import headline
 from tablekeep_rules.wording import counted, in_words, ordinal, plural_of
 
 CHANGES, BREAKS, DOMINATES = "What it changes", "What breaks", "What dominates"
-NOT_WORTH, NOT_JUDGED = "Never worth taking", "Not judged"
-HEADINGS = (CHANGES, BREAKS, DOMINATES, NOT_WORTH, NOT_JUDGED)
+BEHIND, NOT_WORTH, NOT_JUDGED = "What falls behind", "Never worth taking", "Not judged"
+HEADINGS = (CHANGES, BREAKS, DOMINATES, BEHIND, NOT_WORTH, NOT_JUDGED)
 # The kind under which a change's effects are ranked, and the id of its effect on all parties.
 CHANGE, EVERYONE = "change", "every-party"
 # A smaller difference is not worth an author's attention, however certain it is.
@@ -78,6 +80,7 @@ class Report:
         elif not plan.before:
             found += self._rank()
             found += self._unplayed(trials) if whole and not plan.about else ()
+            found += self._unreached(trials) if self._trials and not (whole or plan.about) else ()
         found += self._stalemates()
         for ranking in self.rankings.values():
             ranking.sort(key=lambda each: (-each.estimate.score, each.name))
@@ -150,7 +153,7 @@ class Report:
         played = [t.versions for t in self._trials if key in t.versions]
         if not (pairs := [(each[key], each[UNFILLED]) for each in played if UNFILLED in each]):
             is_poor = high < 0 and estimate.score <= -MATTERS and self._trails(key, ranking)
-            return (NOT_WORTH, f"falls behind: it scores {estimate}") if is_poor else None
+            return (BEHIND, f"falls behind: it scores {estimate}") if is_poor else None
         unchanged = f"it changed none of {sum(len(taken.fights) for taken, _ in pairs)} fights"
         if leads_to := [e.name for e in ranking if key in self._rulebook.entries[e.id].parents]:
             unchanged += f", though it leads to {in_words(leads_to)}"
@@ -158,7 +161,7 @@ class Report:
             if any(taken.left_out for taken, _ in pairs):
                 return NOT_JUDGED, "is not modelled: a GM must rule on it, so it counts as nothing"
             if any(taken.usable for taken, _ in pairs):
-                return NOT_WORTH, f"never came in useful: {unchanged}"
+                return NOT_WORTH if self.whole else NOT_JUDGED, f"never came in useful: {unchanged}"
             return NOT_WORTH, f"does nothing in a fight: {unchanged}"
         gain = against(self._trials, key, UNFILLED)
         if gain.interval(among=len(ranking))[1] < 0:
@@ -177,6 +180,19 @@ class Report:
         if names := sorted(map(self._rulebook.name_of, unplayed)):
             words = "No random character of this level had a legal choice to make about"
             yield Finding(NOT_JUDGED, "", f"{words} {in_words(names)}.")
+
+    def _unreached(self, trials: Sequence[Trial]) -> Iterator[Finding]:
+        """Says what a playtest that was stopped had yet to do."""
+        reached, topics = {each.topic for each in trials}, enumerate(topics_of(self._rulebook))
+        left = [self._name_of_topic(each).lower() for n, each in topics if n not in reached]
+        missed = f"It was stopped before it came to {in_words(left)}. " * bool(left)
+        yield Finding(NOT_JUDGED, "", f"{missed}The search for what breaks was not finished.")
+
+    def _name_of_topic(self, topic: Topic) -> str:
+        if isinstance(topic, str):
+            return self.name_of_kind(topic)
+        kinds = topic.among if isinstance(topic, Pick) else ()
+        return self.name_of_kind(kinds[0]) if kinds else topic.page or spoken(topic.id)
 
     def _measure_the_change(self) -> Iterator[Finding]:
         overall = against(self._trials, AFTER, BEFORE)

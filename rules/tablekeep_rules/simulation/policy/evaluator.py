@@ -46,6 +46,8 @@ _POINT, _LEAST_POINT = 0.2, 0.6
 # In points: one use of something limited, and a point of a score, which does not come back.
 _USE = {"action": 0, "turn": 0, "combat": 0.5, "day": 1, "supply": 2}
 _SCORE = 5
+# There are other fights to come, so no one burns more than one point in so many of a score.
+_BURNS_ONE_IN = 3
 _SIDES = ("party", "foes")
 _OTHER = {"party": "foes", "foes": "party"}
 # Steps that roll are read with their dice this high in turn, and the readings averaged.
@@ -187,9 +189,16 @@ class Evaluator:
         price = points * self.point(who) * (1 + points / max(who.amount_of(resource), 1))
         if resource in who.rulebook.game.pools:
             return price
+        burned = -min(who.changes.get(resource, 0), 0)
+        share = (who.amount_of(resource) + burned) // _BURNS_ONE_IN
+        if burned + points > max(share, who.remembered(_regained_at_rest).get(resource, 0)):
+            return math.inf
         (hp, dealt), (their_hp, taken) = self._side(who.side), self._side(_OTHER[who.side])
         safety = (hp / taken) / max(their_hp / dealt, 0.1)
-        return price * min(max(safety**2 / 2, 0.3), 4 * _SCORE)
+        threat = self.effect_values.threat
+        # One whom a blow could fell is in danger, however safe the side is.
+        is_frail = any(who.hp <= 2 * threat[each.profile] for each in self.fight.enemies_of(who))
+        return price * min(max(safety**2, 0.5), 2 if is_frail else 4 * _SCORE)
 
     def at_stake(self, spending: Spending) -> float:
         """Returns what it is worth to turn a roll round, less the chance that dice fall short."""
@@ -332,6 +341,15 @@ def _pays_to_react(who: Combatant) -> bool:
     return any(
         each.rule.cost for event in ("targeted", "incoming") for each in triggers.get(event, ())
     )
+
+
+def _regained_at_rest(who: Combatant) -> dict[str, int]:
+    return {
+        step.resource: step.amount.number(Scope(who).reading(owned))
+        for owned in who.active_rules.triggers.get("rest", ())
+        for step in owned.rule.steps
+        if isinstance(step, do.Adjust)
+    }
 
 
 def _heals(owned: OwnedRule[Usable]) -> list[do.Heal]:

@@ -87,3 +87,18 @@ def test_the_editor_says_where_an_ability_ranks(window, workspace, qtbot, entry,
     press(card, "Rank it")
     qtbot.waitUntil(lambda: not card.running.busy, timeout=WAIT)
     assert said in " ".join(texts(card))
+
+
+@pytest.fixture
+def frequent_sketches(monkeypatch):
+    monkeypatch.setattr("tablekeep.screens.playtest.running._MS_BETWEEN_SKETCHES", 50)
+
+
+def test_rankings_so_far_are_shown_and_a_stop_says_what_was_missed(frequent_sketches, panel, qtbot):
+    select(named(panel, "Length"), "Thorough")
+    press(panel, "Playtest")
+    qtbot.waitUntil(lambda: any(each.startswith("So far") for each in texts(panel)), timeout=WAIT)
+    assert find(panel, RankingChart).ranking
+    press(panel, "Stop")
+    said = " ".join(texts(panel))
+    assert "So far" not in said and "The search for what breaks was not finished." in said

@@ -5,7 +5,9 @@ from support.dsas import caster
 from support.games import built_in_foes
 from support.setups import setup_of
 from tablekeep_rules.documents.campaign import Cue, Group
+from tablekeep_rules.engine.commands import apply
 from tablekeep_rules.packs.fields import read_entry
+from tablekeep_rules.simulation.policy.tactics import Tactic
 from tablekeep_rules.simulation.simulator import Simulator, simulate
 from tablekeep_rules.simulation.survey import survey
 
@@ -138,3 +140,30 @@ def test_a_wave_that_waits_for_the_gm_comes_once_the_field_is_clear():
     lines = log([BRANN], rat, Group(foe=wolf, cue=Cue()))
     assert lines.index("Rat: Defeated.") < lines.index("Wolf arrives.")
     assert "Wolf: Defeated." in lines
+
+
+def test_no_one_burns_over_a_third_of_a_score_even_when_spending_freely():
+    setup = setup_of([wizard(CINDER_SPIT)], TROLL, tactics=(Tactic("thrift", amount=0.01),))
+    simulator, most = Simulator(setup), 0
+    (before,) = [each for each in simulator.opening if each.side == "party"]
+    for number in range(10):
+        played = simulator.simulated_fight(number)
+        for command in played.commands():
+            apply(played.fight, command, simulator.policy, explains=False)
+        for score in ("strength", "agility", "stamina", "luck"):
+            burned = before.amount_of(score) - played.party[0].amount_of(score)
+            assert burned <= before.amount_of(score) // 3
+            most = max(most, burned)
+    assert most >= 3
+
+
+def test_a_caster_does_not_charge_and_a_warrior_does():
+    assert used([HILD], POST)["Charging"] and not used([wizard(CINDER_SPIT)], POST)["Charging"]
+
+
+def test_no_one_checks_morale_for_the_summoned_or_while_fleeing():
+    rat, chief = foe("deeds", "Rat", 1, "1", ac=1), foe("deeds", "Chief", 90, "0", will=-30)
+    assert saying(log([HILD], rat, chief), "Chief, Morale")
+    assert not saying(log([HILD], rat.changed(tags=("summoned",)), chief), "Chief, Morale")
+    rats = Group(foe=rat.changed(values=rat.values | {"will": 30}), count=3)
+    assert len(saying(log([HILD], rats, chief), "Chief, Morale")) == 1
