@@ -271,8 +271,8 @@ def test_survivors_are_promoted_together(gm):
     select(named(dialog, "Wat becomes", QComboBox), "Thief")
     select(named(dialog, "Ida becomes", QComboBox), "Not yet")
     die = named(dialog, "Wat rolls")
-    assert (die.minimum(), die.maximum()) == (1, 6)
-    die.setValue(5)
+    assert 1 <= die.value() <= 6
+    die.show_value(5)
     press(dialog, "Promote")
     levels = [on_disk(gm, each).levels for each in (HOB, SIB, WAT, IDA)]
     assert [[each.class_id for each in own] for own in levels] == [[], ["dwarf"], ["thief"], []]

@@ -53,7 +53,7 @@ class FightScreen(Screen):
         self._resume()
         self._follow_handout()
         if self.page and self._as_left.shows_players:
-            QTimer.singleShot(0, self, self.show_player_view)
+            QTimer.singleShot(0, self, self._reopen_player_view)
 
     def reveal(self, target_id: str) -> None:
         if target_id == NEW:
@@ -91,6 +91,10 @@ class FightScreen(Screen):
         self._as_left.keep_showing_players(True)
         self._show_the_players()
         return self.player_view
+
+    def _reopen_player_view(self) -> None:
+        self.show_player_view()
+        self.window().activateWindow()
 
     def _prepare_handout(self) -> None:
         from tablekeep.screens.tracker.handout import HandoutDialog

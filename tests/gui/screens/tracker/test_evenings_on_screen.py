@@ -251,7 +251,7 @@ def test_the_corrupted_gem(window):
     gm.attack("Jo", 18, 2, 8, "")
     assert (gm.acting, gm.hp("Jo")) == ("Jo", 0)
     gm.enter(18, 2, 6, "")
-    assert gm.chips("Jo")[-1].startswith("Unconscious")
+    assert gm.chips("Jo")[0].startswith("Unconscious")
     gm.enter(18, 2, 4, "", 18, 2, 1, "")
     assert gm.hp(beast) == 9
 
