@@ -174,5 +174,5 @@ def test_a_character_brings_its_game_and_never_replaces_one(window, workspace, e
     if theirs:
         workspace.save(theirs)
     import_file(window, exported())
-    assert workspace.documents(Character) == [ODA]
+    assert [each.changed(versions=()) for each in workspace.documents(Character)] == [ODA]
     assert workspace.documents(GameFile) == [theirs or LANTERN]

@@ -2,11 +2,24 @@
 
 import pytest
 
-from support.cast import BRANN, CORRUPTED_GEM, JO, ODO, ONYX, PIP, VEX, YSOLDE, adventurer, foe
+from support.cast import (
+    BRANN,
+    CORRUPTED_GEM,
+    JO,
+    ODO,
+    ONYX,
+    PIP,
+    VEX,
+    YSOLDE,
+    adventurer,
+    character,
+    foe,
+)
 from support.dsas import Duel, ada, caster, ogre
 from support.games import SYSTEM_IDS, standard_rulebook
 from support.skirmish import Skirmish
 from tablekeep_rules.dice.typed import shown_by
+from tablekeep_rules.editing.fusing import fusion_of
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.creature.problems import problems_of
 from tablekeep_rules.engine.fight.draft import Draft
@@ -172,6 +185,16 @@ def _(house):
     )
 
 
+@case("steven-universe", "fusion-stats", "best", 3 + 1, 3)
+def _(house):
+    members = [
+        character("steven-universe", name, race="gem", levels=[{"stats": {"smarts": smarts}}])
+        for name, smarts in (("Opal", 3), ("Ruby", 1))
+    ]
+    fusion = fusion_of(members, standard_rulebook("steven-universe"), ())
+    return Skirmish(fusion, house=house)[fusion.name].number("smarts")
+
+
 @pytest.mark.parametrize(("system", "rule"), CASES)
 def test_the_house_rule_changes_the_result(system, rule):
     play, option, usual, switched = CASES[system, rule]
@@ -182,7 +205,7 @@ def test_every_games_own_house_rules_are_covered():
     declared = {(each, rule) for each in SYSTEM_IDS for rule in standard_rulebook(each).house_rules}
     # This one is shared by all games, and is played in the tracker's tests.
     declared -= {(each, "rerolling-initiative") for each in SYSTEM_IDS}
-    assert (len(declared), set(CASES)) == (23, declared)
+    assert (len(declared), set(CASES)) == (24, declared)
 
 
 def test_an_explanation_names_the_house_rule_that_shaped_it():

@@ -236,6 +236,9 @@ class FightPage(w.LivePage):
 
     def take_keyboard(self) -> None:
         """Moves the keyboard to where the next key is most likely wanted."""
+        if not self.isVisible():
+            # A fight that is built ahead must not interrupt typing on another screen.
+            return
         fight = self.running.fight
         if not (fight.round or fight.ended) and all(each.side == "party" for each in fight):
             self.add_bar.line.setFocus()
