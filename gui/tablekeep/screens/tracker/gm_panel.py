@@ -113,6 +113,8 @@ class GmPanel(QWidget):
         bar.rangeChanged.connect(lambda _, most: bar.setVisible(most > 0))
         # A preview that grows does so over several passes of the layout.
         bar.rangeChanged.connect(self._bring_dice_into_view)
+        # Heights that are read in the middle of a pass are out by a little, so they are read again.
+        bar.rangeChanged.connect(lambda: self._settled.start())
         self._with_cards = (self.acting.panel.draft_panel, runner.panel)
         for panel in self._with_cards:
             panel.redrawn.connect(self._settled.start)
