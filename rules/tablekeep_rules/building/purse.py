@@ -89,6 +89,13 @@ def struck_out(character: Character, line: diary.Line, game: Game) -> Character:
     )
 
 
+def taken_back(character: Character, line: diary.Line, rulebook: Rulebook) -> Character:
+    """Strikes a line out, and returns what is left of any gear that it paid for."""
+    if line.bought:
+        character = edits.without_item(character, line.bought, rulebook)
+    return struck_out(character, line, rulebook.game)
+
+
 def with_gear_money_moved(character: Character, game: Game) -> Character:
     """Moves into the purse any money that is listed as gear, such as "50 gp" or Gold × 340."""
     for gear in character.gear:
@@ -146,22 +153,34 @@ def acquired(character: Character, line: str, rulebook: Rulebook, *, free: bool)
     character = edits.with_item(character, name, rulebook)
     if free or not price:
         return character.noting(diary.new_line("gear", f"Got {name}"))
-    return spent(character, price, f"on {name}", game)
+    return _paid_for(character, price, name, game)
 
 
-def _moved(character: Character, coins: Coins, text: str, game: Game, fight: str = "") -> Character:
+def _paid_for(character: Character, price: Coins, gear: str, game: Game) -> Character:
+    text = f"Spent {sum_text(price, game)} on {gear}"
+    return _moved(character, added({}, price, -1), text, game, bought=gear)
+
+
+def _moved(
+    character: Character, coins: Coins, text: str, game: Game, fight: str = "", bought: str = ""
+) -> Character:
     character = with_gear_money_moved(character, game)
     money = with_change_made(added(character.money, coins), game)
-    return _with_money(character, money, text, game, fight)
+    return _with_money(character, money, text, game, fight, bought)
 
 
 def _with_money(
-    character: Character, money: dict[str, int], text: str, game: Game, fight: str = ""
+    character: Character,
+    money: dict[str, int],
+    text: str,
+    game: Game,
+    fight: str = "",
+    bought: str = "",
 ) -> Character:
     if not (moved := added(money, character.money, -1)):
         return character
     line = diary.new_line(diary.MONEY, text, sum_text(money, game), moved, fight)
-    return character.changed(money=money).noting(line)
+    return character.changed(money=money).noting(line._replace(bought=bought))
 
 
 def balance_text(character: Character, game: Game) -> str:
@@ -194,5 +213,5 @@ def billed(before: Character, after: Character, rulebook: Rulebook, *, free: boo
             if not can_pay(after, price, game):
                 cost = f"{item.name} costs {sum_text(price, game)}. {balance_text(after, game)}"
                 raise CannotPayError(f"{cost} If it was found, turn off Pay listed prices.")
-            after = spent(after, price, f"on {item.name}", game)
+            after = _paid_for(after, price, item.name, game)
     return after

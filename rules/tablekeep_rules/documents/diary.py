@@ -40,6 +40,8 @@ class Line(NamedTuple):
     coins: Mapping[str, int] = {}
     # The id of the fight whose undo takes it back.
     fight: str = ""
+    # The gear that it paid for, such as "3 torches".
+    bought: str = ""
 
     @property
     def evening(self) -> str:
@@ -48,7 +50,16 @@ class Line(NamedTuple):
     @property
     def row(self) -> str:
         coins = json.dumps(self.coins, ensure_ascii=False) if self.coins else ""
-        parts = (self.at, self.id, self.kind, self.text, self.result, coins, self.fight)
+        parts = (
+            self.at,
+            self.id,
+            self.kind,
+            self.text,
+            self.result,
+            coins,
+            self.fight,
+            self.bought,
+        )
         return "\t".join(" ".join(part.split()) for part in parts).rstrip("\t")
 
 
@@ -122,9 +133,9 @@ def _with_rows(diary: Diary, evening: str, rows: list[str]) -> Diary:
 
 
 def _read(row: str, evening: str) -> Line:
-    at, line_id, kind, text, result, coins, fight, *_ = row.split("\t") + [""] * 6
+    at, line_id, kind, text, result, coins, fight, bought, *_ = row.split("\t") + [""] * 7
     with suppress(ValueError, TypeError, AttributeError, OverflowError, RecursionError):
         moved = {coin: int(n) for coin, n in json.loads(coins).items()} if coins else {}
         if text and evening_of(datetime.fromisoformat(at)) == evening:
-            return Line(at, line_id, kind, text, result, moved, fight)
+            return Line(at, line_id, kind, text, result, moved, fight, bought)
     return Line(f"{evening}T12:00", " ".join(row.split()), NOTE, row)

@@ -91,5 +91,5 @@ class DiaryTab(CharacterTab):
 
     def _strike_out(self) -> None:
         if (line := self.lines.current) and line.at:
-            game = self.sheet.game
-            self.edit("Strike out a line", lambda own: purse.struck_out(own, line, game))
+            rulebook = self.rulebook
+            self.edit("Strike out a line", lambda own: purse.taken_back(own, line, rulebook))

@@ -87,14 +87,9 @@ def with_gear(
     It is counted with gear of the same name or, if `exactly`, only with gear alike in every way.
     """
     listed = character.gear
-    name, profile = _item(new, rulebook).name, Profile(character, rulebook)
-    for gear, entry in profile.carried:
-        alike = (id_of(entry.name) or entry.name) == (id_of(name) or name)
-        if exactly:
-            alike = gear.changed(count=new.count, equipped=new.equipped) == new
-        alike = alike and new.damage in (None, gear.damage) and new.armor in (0, gear.armor)
-        if alike and plus_in(entry.name) == plus_in(name):
-            return with_gear_changed(character, gear, rulebook, count=gear.count + new.count)
+    profile = Profile(character, rulebook)
+    if gear := _counted_with(new, profile, exactly=exactly):
+        return with_gear_changed(character, gear, rulebook, count=gear.count + new.count)
     new = new.changed(equipped=not _rivals(new, profile))
     if new.id:
         bundled = tuple(g for g, _ in profile.carried if g.id == new.id and g not in listed)
@@ -102,6 +97,28 @@ def with_gear(
     used = character.state.uses.get(supply_key(_item(new, rulebook).id), 0)
     new = new.changed(count=new.count + used + _spent_before(character, new, rulebook))
     return character.changed(gear=(*listed, new))
+
+
+def without_item(character: Character, name: str, rulebook: Rulebook) -> Character:
+    """Removes the gear that the line names, or as many of it as are left."""
+    gone = gear_named(name, rulebook)
+    if not (gear := _counted_with(gone, Profile(character, rulebook))):
+        return character
+    used = character.state.uses.get(supply_key(_item(gear, rulebook).id), 0)
+    count = gear.count - gone.count
+    return with_gear_changed(character, gear, rulebook, count=count if count > used else 0)
+
+
+def _counted_with(new: Gear, profile: Profile, *, exactly: bool = False) -> Gear | None:
+    name = _item(new, profile.rulebook).name
+    for gear, entry in profile.carried:
+        alike = (id_of(entry.name) or entry.name) == (id_of(name) or name)
+        if exactly:
+            alike = gear.changed(count=new.count, equipped=new.equipped) == new
+        alike = alike and new.damage in (None, gear.damage) and new.armor in (0, gear.armor)
+        if alike and plus_in(entry.name) == plus_in(name):
+            return gear
+    return None
 
 
 def _spent_before(character: Character, new: Gear, rulebook: Rulebook) -> int:
