@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Container
 from functools import partial
 from random import random
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
@@ -13,6 +14,7 @@ from tablekeep.play.asking import FigureBox
 from tablekeep.screens.journal.shown_page import Prose, ShownPage
 from tablekeep.screens.sheet.undoing import SheetUndo
 from tablekeep.theme import Space, scaled
+from tablekeep.widgets.pool import Option, OptionButtons
 from tablekeep.workspace import Workspace, attendance
 from tablekeep.workspace.rolls import PastRoll
 from tablekeep.workspace.stages import Downtime, RunningFight
@@ -24,7 +26,7 @@ from tablekeep_rules.editing.journal.rolls import DiceSpan
 from tablekeep_rules.editing.journal.table_rolls import roll_table
 from tablekeep_rules.editing.journal.tables import Rollable
 from tablekeep_rules.engine.commands import Hurt, Restore
-from tablekeep_rules.engine.fight.draft import Draft
+from tablekeep_rules.engine.fight.draft import Answer, Draft
 from tablekeep_rules.errors import TablekeepError
 
 
@@ -107,6 +109,14 @@ class TablePanel(RolledPanel):
         return rolled.text
 
 
+class _Dealing(NamedTuple):
+    how: str
+    total: int
+    pierces: bool
+    whom: tuple[str, ...]
+    answers: dict[str, Answer]
+
+
 class DicePanel(RolledPanel):
     """Shows a total, and deals it to those who are ticked. `failed` are ticked from the start."""
 
@@ -122,13 +132,18 @@ class DicePanel(RolledPanel):
         self._buttons = [
             w.button(name, partial(self._apply, name)) for name in ("Damage", "Half", "Heal")
         ]
-        self._told = w.caption(wrap=True)
+        self._told, self._reactions = w.caption(wrap=True), OptionButtons(icon="bolt")
+        self._reactions.picked.connect(self._react)
+        self._dealt: _Dealing | None = None
+        # Where undo stood before the latest dealing, and after each of its steps.
+        self._places: list[object] = []
         everyone = w.button("Everyone", self._tick_everyone, kind="chip", icon="party")
         game = workspace.games[campaign.system].game if (campaign := workspace.campaign) else None
         self._pierces = w.toggle_chip(game.worded("Ignore armour") if game else "")
         armour = [self._pierces] if game and game.soak else []
         whom = w.FlowLayout(*self._ticks.values(), everyone, *armour, gap=Space.XS)
-        self.setLayout(w.column(w.row((whom, 1), *self._buttons, gap=Space.XS), self._told))
+        dealing = w.row((whom, 1), *self._buttons, gap=Space.XS)
+        self.setLayout(w.column(dealing, self._told, self._reactions))
         self._show_state()
         self.follow_undo()
         if span.total is None:
@@ -137,6 +152,7 @@ class DicePanel(RolledPanel):
             self._show(span.total, "")
 
     def follow_undo(self) -> None:
+        self._reactions.show_options([])
         w.show_text(self._told, "")
 
     def _tick_everyone(self) -> None:
@@ -149,25 +165,51 @@ class DicePanel(RolledPanel):
             button.disable_because("" if is_aimed else "Tick whom it is for.")
 
     def _apply(self, how: str) -> None:
-        workspace, lines = self._workspace, []
-        ticked = (workspace.get(Character, key) for key, e in self._ticks.items() if e.isChecked())
+        ticked = tuple(key for key, tick in self._ticks.items() if tick.isChecked())
+        self._deal(_Dealing(how, max(self.total, 0), self._pierces.isChecked(), ticked, {}))
+        self.take_keyboard()
+        for tick in self._ticks.values():
+            tick.setChecked(False)
+
+    def _react(self, key: str) -> None:
+        """Deals the same again in place of the last, with a reaction taken or given up."""
+        if not (dealt := self._dealt) or self._places[-1] != self._undoing.place:
+            self._reactions.show_options([])
+            w.show_text(self._told, "It is too late to react, since something else has happened.")
+            return
+        for _ in self._places[1:]:
+            self._undoing.undo()
+        self._deal(dealt._replace(answers=dealt.answers | {key: not dealt.answers.get(key)}))
+
+    def _deal(self, dealing: _Dealing) -> None:
+        workspace, lines, offers = self._workspace, [], []
+        how, total, pierces, whom, answers = dealing
+        places = [self._undoing.place]
         by_fight: dict[RunningFight | None, list[Character]] = {}
-        for each in filter(None, ticked):
+        for each in filter(None, (workspace.get(Character, key) for key in whom)):
             by_fight.setdefault(workspace.fights.holding(each.id), []).append(each)
         for running, characters in by_fight.items():
             stage = running or Downtime(workspace, characters, calendar=workspace.campaign)
-            ids, amount = tuple(each.id for each in characters), max(self.total, 0)
-            amount = stage.fight.rulebook.whole(amount / 2) if how == "Half" else amount
-            hurt = Hurt(ids, amount, self._pierces.isChecked(), self._tags)
+            ids = tuple(each.id for each in characters)
+            amount = stage.fight.rulebook.whole(total / 2) if how == "Half" else total
+            hurt = Hurt(ids, amount, pierces, self._tags)
             command = Restore(ids, amount) if how == "Heal" else hurt
-            draft = Draft(stage.fight, command).rolled(random)
+            draft = Draft(stage.fight, command, answers).rolled(random)
             while draft.open:
                 draft = draft.answering({draft.open[0].key: draft.open[0].answer}).rolled(random)
             stage.commit(draft)
             if running:
                 self._undoing.note(running)
+            if self._undoing.place != places[-1]:
+                places.append(self._undoing.place)
+            answers = draft.answers
             lines += draft.lines
-        self.take_keyboard()
-        for tick in self._ticks.values():
-            tick.setChecked(False)
+            offers += [
+                Option(
+                    e.key, f"{draft.before[e.who].name}: {e.text}", e.cost, bool(e.answer), e.about
+                )
+                for e in draft.offers
+            ]
+        self._dealt, self._places = dealing._replace(answers=answers), places
+        self._reactions.show_options(offers)
         w.show_text(self._told, " ".join(lines))

@@ -13,6 +13,7 @@ from tablekeep.screens.journal.encounter_card import EncounterCard
 from tablekeep.screens.journal.shown_page import Prose
 from tablekeep.workspace import attendance
 from tablekeep_rules.documents.campaign import Encounter
+from tablekeep_rules.documents.character import Character
 
 WIND = "| d4 | On the wind |\n|---|---|\n| 1-2 | Gulls |\n| 3 | Boots |\n| 4 | A king |\n"
 
@@ -200,3 +201,26 @@ def test_a_found_line_is_framed(window, party):
     plain = screen.reader.grab().toImage()
     screen.reveal("Page.md#=2")
     assert screen.reader.grab().toImage() != plain
+
+
+@pytest.mark.parametrize("in_a_fight", [False, True])
+def test_a_pages_damage_offers_reactions_and_stays_one_step(window, qtbot, in_a_fight):
+    workspace = window.workspace
+    who = workspace.party(open_sample(workspace, "dsas"))[0]
+    workspace.save(workspace.get(Character, who.id).changed(granted=("danger-sense",)))
+    text = f"A fall does 1d8 damage.\n\n![[{workspace.documents(Encounter)[0].name}]]"
+    screen, before = open_page(window, text), wounds(workspace)[0]
+    if in_a_fight:
+        press(screen, "Run")
+        window.go("journal")
+    click(screen, "1d8")
+    enter(qtbot, "6")
+    for name in (who.name, "Ignore armour", "Damage"):
+        press(screen.tray, name)
+    # Danger Sense halves the damage, and a second press gives it up.
+    for taken in (3, 6, 3):
+        press(screen.tray, f"{who.name}: Danger Sense")
+        assert wounds(workspace)[0] == before + taken
+    assert_usable(screen.tray)
+    screen.undo()
+    assert wounds(workspace)[0] == before
