@@ -2,11 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import AliasChoices, BeforeValidator, ConfigDict, Field, with_config
+from pydantic import (
+    AliasChoices,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SerializerFunctionWrapHandler,
+    model_serializer,
+    model_validator,
+    with_config,
+)
 
 # The condition that every game has for death. A game's pack says when it comes.
 DEAD = "dead"
@@ -23,9 +32,33 @@ _Modes = Annotated[
 ]
 
 
+@dataclass(frozen=True, slots=True)
+class _KeepsUnknownFields:
+    """Sets aside the fields of a file that this version does not know, and writes them back."""
+
+    unknown_fields: dict[str, Any] | None = field(
+        default=None, kw_only=True, hash=False, repr=False
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _set_aside(cls, saved: Any) -> Any:
+        if not isinstance(saved, dict):
+            return saved
+        known = {"school", *(each.name for each in fields(cls))}
+        unknown = {key: value for key, value in saved.items() if key not in known}
+        return saved | {"unknown_fields": unknown} if unknown else saved
+
+    @model_serializer(mode="wrap")
+    def _written_back(self, write: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        saved: dict[str, Any] = write(self)
+        unknown: dict[str, Any] = saved.pop("unknown_fields", None) or {}
+        return saved | unknown
+
+
 @with_config(ConfigDict(extra="ignore"))
 @dataclass(frozen=True, slots=True)
-class Effect:
+class Effect(_KeepsUnknownFields):
     """An entry's `effect` rules on a creature, or just a label, with an expiry.
 
     Turns are the bearer's, so an effect ends on time whatever becomes of its source.
@@ -51,6 +84,8 @@ class Effect:
 
     def timed(self, left: int, *, fresh: bool, lasts: Lasts | None = None) -> Effect:
         """Returns a copy with another expiry, many times as fast as `dataclasses.replace`."""
+        if self.unknown_fields:
+            return replace(self, left=left, fresh=fresh, lasts=lasts or self.lasts)
         what = (self.source, self.power, self.mark, self.choice, self.paused)
         return effect_of(self.entry, self.label, lasts or self.lasts, left, fresh, *what)
 
@@ -61,7 +96,7 @@ effect_of = lru_cache(maxsize=2048, typed=True)(Effect)
 
 @with_config(ConfigDict(extra="ignore"))
 @dataclass(frozen=True, slots=True)
-class PlayState:
+class PlayState(_KeepsUnknownFields):
     """Holds how a creature differs from a rested one, so that a level-up carries over."""
 
     wounds: int = 0

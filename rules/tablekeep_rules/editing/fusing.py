@@ -75,7 +75,7 @@ def fusion_of(
         colours=tuple(_renewed(fusion.colours, colours_lent, colours_brought)),
         player=" and ".join(_once([each.player for each in characters if each.player])),
         homebrew=tuple(carried.values()),
-        state=PlayState(habits=fusion.state.habits),
+        state=PlayState(habits=fusion.state.habits, unknown_fields=fusion.state.unknown_fields),
         own_fight=OwnFight(),
         epitaph=None,
     )

@@ -42,6 +42,7 @@ class Creature:
     _effects: tuple[Effect, ...]
     _modes: tuple[str, ...]
     habits: dict[str, str]
+    unknown_fields: dict[str, Any] | None
     id: str
     name: str
 
@@ -69,6 +70,7 @@ class Creature:
             state.effects,
             modes,
             state.habits,
+            state.unknown_fields,
             profile.source.id,
             profile.source.shown_name,
         )
@@ -77,7 +79,15 @@ class Creature:
     def state(self) -> PlayState:
         known = zip(self._modes, self.profile.modes.values(), strict=True)
         modes = tuple(active for active, others in known if len(others) > 1)
-        return PlayState(self.wounds, self._changes, self.uses, self._effects, modes, self.habits)
+        return PlayState(
+            self.wounds,
+            self._changes,
+            self.uses,
+            self._effects,
+            modes,
+            self.habits,
+            unknown_fields=self.unknown_fields,
+        )
 
     @property
     def rulebook(self) -> Rulebook:
@@ -123,6 +133,7 @@ class Creature:
         self.profile, self.active_rules = other.profile, other.active_rules
         self.wounds, self.uses, self.habits = other.wounds, other.uses, other.habits
         self._changes, self._effects, self._modes = other.changes, other.effects, other.modes
+        self.unknown_fields = other.unknown_fields or self.unknown_fields
 
     def _rebuild_rules(self) -> None:
         self.active_rules = active_rules_for(

@@ -37,6 +37,7 @@ def use_of(name: str) -> Action | None:
         return None
     return Action.model_construct(
         label=f"{'Drink' if drink else 'Use'} {name}",
+        targets="friend" if healing else "self",
         limit=formula("count"),
         per="supply",
         steps=(Heal.model_construct(amount=typed_formula(healing)),) if healing else (),

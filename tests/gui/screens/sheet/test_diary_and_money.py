@@ -124,6 +124,7 @@ def test_a_helm_protects_and_a_potion_is_drunk(play):
     assert brann.page.sheet.who.number("ac") == armour + 1
     brann.fill("Item to add", "2 potions of healing 2d4")
     brann.press("Drink")
+    brann.press("Brann")
     brann.throw(5)
     assert brann.saved.state.wounds == 15 - 5
     brann.tab("Gear")
@@ -295,3 +296,17 @@ def test_a_game_that_is_only_a_pack_has_it_all(play, workspace, starter):
         ash.tab(tab)
         assert_usable(ash.window)
     assert listed(named(ash.page, "Diary"))[0] == "Hired Wat"
+
+
+@pytest.mark.parametrize("found", [0, 2])
+def test_taking_a_purchase_back_returns_what_it_bought_and_no_more(play, found):
+    gear = (*HILD.gear, *[Gear(name="Candle", count=found)] * bool(found))
+    hild = play(HILD.changed(money={"gp": 5}, gear=gear))
+    hild.tab("Gear")
+    hild.fill("Item to add", "3 candles for 1 gp each")
+    assert (hild.saved.money, hild.saved.gear[-1].count) == ({"gp": 2}, found + 3)
+    hild.tab("Diary")
+    lines = named(hild.page, "Diary")
+    lines.select(lines.source.item(1).id)
+    hild.press("Take back")
+    assert (hild.saved.money, hild.saved.gear) == ({"gp": 5}, gear)
