@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from tablekeep.screens.sheet.portraits import portrait_bytes
-from tablekeep.theme import RADIUS, Space, TypeSize, colour, font, paint_icon, scaled, wash
+from tablekeep.theme import RADIUS, Space, TypeSize, colour, paint_icon, scaled, wash
 from tablekeep.widgets import painting
 from tablekeep.widgets.models import Index
 from tablekeep.widgets.painting import CENTRE, RIGHT, paint_text, text_width
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from tablekeep.screens.tracker.order_view import OrderView
 
 _LINE, _ICON, _CROSS, _LEAST_CHIP, _GAP = 26, 17, 14, 62, 4
+# A chip shrinks to its first letters before the name is cut.
+_SHRUNK_CHIP, _ROOM_OF_MORE = 36, 18
 # In a narrower list the bar goes under the figures.
 _ROOM_FOR_A_BAR = 380
 _ROOM_OF_NUMBERS = 56
@@ -75,10 +77,12 @@ def word_areas(row: OrderRow, words: QRect) -> WordAreas:
     marks = (1 + row.hidden + bool(row.note)) * scaled(_ICON)
     least = scaled(_LEAST_CHIP) if row.chips else 0
     name = QRect(words)
-    name.setWidth(min(text_width(row.name, bold=True), max(words.width() - marks - least, least)))
+    for_chips = scaled(_SHRUNK_CHIP + _ROOM_OF_MORE * bool(row.chips[1:])) if row.chips else 0
+    for_name = max(words.width() - marks - for_chips, least)
+    name.setWidth(min(text_width(row.name, bold=True), for_name))
     rest = words.adjusted(name.width() + marks + _GAP, 0, 0, 0)
     shown = row.chips[: max(rest.width() // least, 1)] if least else ()
-    room = rest.width() - scaled(18) * (shown != row.chips)
+    room = rest.width() - scaled(_ROOM_OF_MORE) * (shown != row.chips)
     widths = [_chip_width(chip.text) for chip in shown]
     if sum(widths) > room:
         widths = [_chip_width(chip.name) for chip in shown]
@@ -106,6 +110,16 @@ def shortened(text: str, width: int) -> str:
     cut = (f"{words[:length]}…" for length in range(len(words), 0, -1))
     tries = (each + number for each in (whole_word, *cut))
     return next((t for t in tries if text_width(t, TypeSize.SMALL) <= width), number.strip())
+
+
+def fitted_name(name: str, width: int) -> str:
+    """Returns a name that fits, cut at its end but with the letter that tells copies apart."""
+    if text_width(name, bold=True) <= width:
+        return name
+    letter = found[0] if (found := re.search(r" (?:[A-Z]{1,2}|[0-9]+)$", name)) else ""
+    words = name.removesuffix(letter)
+    tries = (f"{words[:length].rstrip()}…{letter}" for length in range(len(words), 0, -1))
+    return next((each for each in tries if text_width(each, bold=True) <= width), letter.strip())
 
 
 def closer_of(chip: QRect) -> QRect:
@@ -171,10 +185,7 @@ def _paint_ground(
 
 def _paint_name(painter: QPainter, area: QRect, line: OrderLine, tone: str, *marks: str) -> int:
     """Draws a name and the marks that follow it, and returns where they end."""
-    # The letter at the end is what tells copies apart.
-    painter.setFont(font(bold=True))
-    name = painter.fontMetrics().elidedText(line.name, Qt.TextElideMode.ElideMiddle, area.width())
-    paint_text(painter, area, name, tone, bold=True)
+    paint_text(painter, area, fitted_name(line.name, area.width()), tone, bold=True)
     side = scaled(_ICON) - 2
     place = QRect(area.right() + _GAP, area.center().y() - side // 2 + 1, side, side)
     for mark in filter(None, marks):
