@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import groupby
 
 from tablekeep import widgets as w
 from tablekeep.screens.playtest.chart import RankingChart
+from tablekeep.screens.playtest.kept import keep_report, kept_reports
 from tablekeep.screens.playtest.running import PlaytestProgress, fight_button, levels_of
 from tablekeep.theme import Space
 from tablekeep.workspace import Workspace
@@ -32,13 +34,13 @@ _ADVICE = (
 
 
 class PlaytestPanel(w.LivePage):
-    """This runs playtests, and keeps their reports until the window closes."""
+    """This runs playtests, and shows the latest report of each."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        # By game and test and then by level, with the table's rules as they were then.
-        self._reports: dict[tuple[str, _Test], dict[int, tuple[Report, Rulebook]]] = {}
+        # By game and test and then by level, with the table's rules as they were then, if known.
+        self._reports: dict[tuple[str, _Test], dict[int, tuple[Report, Rulebook | None]]] = {}
         self._drawn: list[Report] | None = None
         campaign = workspace.campaign
         self._game = GameChoice(workspace, campaign.system if campaign else None, short=True)
@@ -84,7 +86,7 @@ class PlaytestPanel(w.LivePage):
         others = [*map(str, self._other_levels)]
         self._more_levels.setText(f"Then level{'s' * (len(others) > 1)} {in_words(others)}")
         self._more_levels.setVisible(bool(others))
-        kept = self._reports.get(self._key, {})
+        kept = self._reports_of_the_test()
         report, played_under = kept.get(self._level.value or 0, (None, rulebook))
         stale = "The rules have changed since this report was made. Playtest again."
         self._notice.show_value("" if played_under is rulebook else stale)
@@ -94,6 +96,14 @@ class PlaytestPanel(w.LivePage):
             self._drawn = reports
             w.clear(self._shown)
             w.add(self._shown, (self._page(reports), 1))
+
+    def _reports_of_the_test(self) -> dict[int, tuple[Report, Rulebook | None]]:
+        if self._key not in self._reports:
+            found = self._reports[self._key] = {}
+            with suppress(TablekeepError):
+                for each in kept_reports(self._key, self._plan()):
+                    found[each.plan.level] = each, self._rulebook if each.is_current else None
+        return self._reports[self._key]
 
     def _page(self, reports: list[Report]) -> w.EmptyState | w.ScrollPage:
         if not reports:
@@ -159,6 +169,7 @@ class PlaytestPanel(w.LivePage):
         # Stopping at once should not cost the report that was there.
         if report.rankings or level not in kept:
             kept[level] = report, rulebook
+            keep_report(key, report)
         self.fall_behind()
         if report.whole and not self.isVisible():
             self._workspace.told.emit(f"The playtest of {report.title} is ready, under Homebrew.")

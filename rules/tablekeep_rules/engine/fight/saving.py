@@ -50,7 +50,7 @@ def resumed(
 
 def changes_since(file: SavedFight, fight: Fight) -> list[str]:
     """Returns sentences about the rules, sheets and HP that differ since the fight was saved."""
-    same_rules = file.rules in (None, _checksum(fight.rulebook.own))
+    same_rules = file.rules in (None, rules_checksum(fight.rulebook.own))
     said = [] if same_rules else ["The rules have changed under this fight."]
     for saved in file.combatants:
         if (who := fight.combatants.get(saved.id)) is None:
@@ -97,7 +97,7 @@ class Saver:
             acting=fight.acting,
             ended=fight.ended,
             outcome=fight.outcome,
-            rules=_checksum(fight.rulebook.own),
+            rules=rules_checksum(fight.rulebook.own),
             hours=fight.hours,
             serial=fight.serial,
             threat=fight.threat,
@@ -131,7 +131,7 @@ def sheet_state_of(combatant: Combatant) -> PlayState | None:
 
 
 @lru_cache(maxsize=8)
-def _checksum(rulebook: Rulebook) -> str:
+def rules_checksum(rulebook: Rulebook) -> str:
     """Returns a checksum that is the same wherever the house rules and homebrew are the same."""
     rules, entries = rulebook.house_rules, rulebook.entries
     house = [f"{key}={now}" for key, now in rulebook.house.items() if now != rules[key].default]

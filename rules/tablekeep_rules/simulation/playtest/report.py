@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from statistics import fmean, median
 from typing import NamedTuple
@@ -57,6 +58,17 @@ class Finding(NamedTuple):
     about: str
     sentence: str
     fight: Callable[[], list[str]] | None = None
+
+
+@dataclass(frozen=True)
+class Replay:
+    """Plays one of a playtest's fights again when it is called, and returns the log."""
+
+    scene: Scene
+    rulebook: Rulebook
+
+    def __call__(self) -> list[str]:
+        return _log(self.scene, self.rulebook)
 
 
 class Report:
@@ -221,7 +233,7 @@ class Report:
         stuck = [(v, n) for v, n in fights if v.fights[n].outcome == "stalemate"]
         if len(stuck) > len(fights) / 20:
             share, (version, number) = len(stuck) / len(fights), stuck[-1]
-            fight = partial(_log, version.scene._replace(number=number), self._rulebook)
+            fight = Replay(version.scene._replace(number=number), self._rulebook)
             yield Finding(BREAKS, "", f"In {share:.0%} of fights, neither side could win.", fight)
 
     def _telling(self, key: str, sign: int) -> Callable[[], list[str]]:
@@ -234,7 +246,7 @@ class Report:
         )
         _, number, trial = max(leads, key=lambda each: each[0])
         scene = trial.versions[key].scene._replace(number=number)
-        return partial(_log, scene, self._rulebook)
+        return Replay(scene, self._rulebook)
 
 
 def _log(scene: Scene, rulebook: Rulebook) -> list[str]:

@@ -55,7 +55,7 @@ def test_a_report_is_charted_read_and_printed(panel, window, qtbot):
     assert "Left Twin" in printed
     assert "Bookworm does nothing" in printed
     dialog.reject()
-    next(each for each in showing(panel, QPushButton) if each.text() == "Read the fight").click()
+    next(each for each in showing(panel, QPushButton) if "Read the fight" in each.text()).click()
     log = named(find(window, w.Dialog), "Log of the fight")
     qtbot.waitUntil(lambda: "Round 1." in log.toPlainText(), timeout=WAIT)
 
@@ -102,3 +102,27 @@ def test_rankings_so_far_are_shown_and_a_stop_says_what_was_missed(frequent_sket
     press(panel, "Stop")
     said = " ".join(texts(panel))
     assert "So far" not in said and "The search for what breaks was not finished." in said
+
+
+def test_a_report_outlasts_a_restart_and_knows_when_the_rules_change(
+    panel, window, open_window, qtbot
+):
+    def reopened(earlier):
+        earlier.close()
+        later = open_window()
+        found = find(later.go("homebrew", "playtest"), PlaytestPanel)
+        named(found, "Game").choose("mine")
+        return later, found
+
+    play(panel, qtbot)
+    said, ranking = texts(find(panel, w.ScrollPage)), find(panel, RankingChart).ranking
+    window, panel = reopened(window)
+    assert texts(find(panel, w.ScrollPage)) == said
+    assert find(panel, RankingChart).ranking == ranking
+    assert "rules have changed" not in " ".join(texts(panel))
+    [each for each in showing(panel, QPushButton) if "Read the fight" in each.text()][-1].click()
+    log = named(dialog := find(window, w.Dialog), "Log of the fight")
+    qtbot.waitUntil(lambda: "Round 1." in log.toPlainText(), timeout=WAIT)
+    dialog.reject()
+    window.workspace.save(PackFile.named("more", PACK.encode()))
+    assert "rules have changed" in " ".join(texts(reopened(window)[1]))
