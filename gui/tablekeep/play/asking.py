@@ -103,7 +103,7 @@ class ChoiceBox(QWidget):
         self._list: w.DropDown[str] = w.DropDown("")
         self._buttons.picked.connect(self._pick)
         self._list.chosen.connect(self._pick)
-        self._label.setMaximumWidth(scaled(140))
+        self._label.setMaximumWidth(scaled(128))
         self.setLayout(w.row(self._label, (self._buttons, 1), (self._list, 1)))
 
     def ask(self, question: Question, label: str) -> None:

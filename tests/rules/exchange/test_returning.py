@@ -83,7 +83,8 @@ def words(merge, side):
 
 def test_every_field_has_words():
     named = {*Character.model_fields, *(each.name for each in fields(PlayState))} - HEADING
-    assert named == set(FIELD_WORDS)
+    # Unknown fields are compared under their own names.
+    assert named - {"unknown_fields"} == set(FIELD_WORDS)
 
 
 def test_each_sides_changes_are_said_and_kept(gm, player):
