@@ -121,4 +121,4 @@ def test_the_window_opens_every_screen_and_quits(program, bare, display):
         finally:
             app.kill()
     assert not list(bare["cwd"].rglob("errors.log"))
-    assert any("dice" in each.read_text() for each in bare["cwd"].rglob("preferences*"))
+    assert any("homebrew" in each.read_text() for each in bare["cwd"].rglob("preferences*"))
