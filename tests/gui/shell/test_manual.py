@@ -1,14 +1,17 @@
 """The manual's contents are whole, and its links lead somewhere."""
 
 import re
+from pathlib import Path
 
 import pytest
 
 from tablekeep.shell.manual import CONTENTS, DOCS, Manual
 from tablekeep_rules.packs.entries import id_of
 
-README = DOCS.parent / "README.md"
-PAGES = sorted(DOCS.glob("*.md"))
+# An installed copy has the pages, but not the files beside them.
+CHECKOUT = Path(__file__).parents[3]
+README = CHECKOUT / "README.md"
+PAGES = sorted((CHECKOUT / "docs").glob("*.md"))
 
 
 def prose(page):
@@ -27,7 +30,7 @@ def test_the_readme_lists_the_pages_as_help_does():
 
 
 @pytest.mark.parametrize(
-    "page", [README, DOCS.parent / "CHANGELOG.md", *PAGES], ids=lambda page: page.name
+    "page", [README, CHECKOUT / "CHANGELOG.md", *PAGES], ids=lambda page: page.name
 )
 def test_every_link_leads_to_a_file_and_a_heading(page):
     for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", prose(page)):
