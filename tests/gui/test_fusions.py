@@ -4,9 +4,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from support.cast import JO, ONYX, PIP
+from support.journal import click, open_page
 from support.player import Player
-from support.screens import assert_usable, named, texts
+from support.screens import assert_usable, named, press, texts
 from support.tracker import Gm
+from tablekeep.workspace import evenings
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.engine import commands
@@ -106,3 +108,31 @@ def test_the_gm_fuses_in_the_tracker(window):
     assert not window.workspace.fights.as_it_stands(fusions(window)[0]).state.is_apart
     running.commit(Draft(running.fight, commands.End()))
     assert [(each.name, each.state.is_apart) for each in fusions(window)] == [("Jet", False)]
+
+
+def test_the_journal_plays_a_fusion_in_its_members_place_and_the_recap_tells_of_it(window):
+    workspace, told = window.workspace, []
+    campaign = Campaign(system=ONYX.system, party=(ONYX.id, PIP.id, JO.id))
+    workspace.save(campaign, ONYX, PIP, JO)
+    workspace.set_campaign(campaign.id)
+    gm = Gm.setting_up(window, [ONYX, PIP, JO], "Beast hp 40 1d8")
+    gm.start_in_order("Onyx", "Pip", "Jo", "Beast")
+    gm.enter("")
+    gm.select("Onyx")
+    gm.menu("Fuse with", "Pip")
+    gm.enter("Jet")
+    running = workspace.fights.holding(ONYX.id)
+    for command in (commands.SetHp(fusions(window)[0].id, 37), commands.End()):
+        running.commit(Draft(running.fight, command))
+    screen = open_page(window, "Speed 14")
+    click(screen, "Speed 14")
+    QApplication.processEvents()
+    assert {line.who.name for line in screen.tray.panel.lines} == {"Jet", "Jo"}
+    assert "37/48" in texts(screen) and "Onyx" not in texts(screen)
+    recap = workspace.pages.journal.text(evenings.end(workspace))
+    assert "Onyx and Pip became Jet." in recap
+    assert "Onyx and Pip are still Jet, with 37 of 48 HP." in recap
+    workspace.told.connect(told.append)
+    window.go("characters", ONYX.id)
+    press(window.current_screen, "Unfuse")
+    assert told == ["Jet’s 11 damage does not pass to Onyx and Pip."]

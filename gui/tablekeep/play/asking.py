@@ -19,6 +19,7 @@ Answering = Callable[[Question, Answer], None]
 _MOST_BUTTONS = 12
 _NO_ONE = ""
 _LARGEST = 99_999
+_LETTERS_IN_A_LINE = 22
 _ROLL_HINT = (
     "Type the faces or their sum, or = and a total with every bonus in it. Enter alone rolls it."
 )
@@ -65,8 +66,10 @@ class RollBox(QWidget):
         left: Callable[[RollBox], object],
         *,
         in_a_list: bool,
+        has_room: bool = False,
     ) -> None:
         super().__init__()
+        self._has_room = has_room
         self._label = w.heading(wrap=True) if in_a_list else w.elided(tone="muted", small=True)
         self._dice, self.box = w.caption() if in_a_list else w.heading(), FigureBox()
         self._label.setMaximumWidth(scaled(220))
@@ -84,6 +87,8 @@ class RollBox(QWidget):
     def ask(self, question: Question, label: str, caption: str, text: str) -> None:
         self.question = question
         self._label.setText(f"{caption} ({question.one_off})" if any(question.one_off) else caption)
+        if self._has_room:
+            self._label.setWordWrap(len(self._label.text()) > _LETTERS_IN_A_LINE)
         self._dice.setText(str(question.dice))
         self.box.setAccessibleName(label)
         self.box.setAccessibleDescription(f"Roll {question.dice}")

@@ -105,6 +105,13 @@ def search(window: MainWindow) -> None:
     show_palette(window)
 
 
+def players_screen(window: MainWindow) -> None:
+    from tablekeep.screens.tracker.screen import FightScreen
+
+    if isinstance(screen := window.build("fight"), FightScreen):
+        screen.show_player_view()
+
+
 def preferences(window: MainWindow) -> None:
     from tablekeep.shell.preferences_dialog import PreferencesDialog
 

@@ -157,7 +157,9 @@ COMMANDS: tuple[MenuCommand, ...] = (
         "Undo",
         lambda w: w.undo(),
         (Key.Undo,),
-        blocked=lambda w: "Nothing to undo." if w.current_screen.undo_label() is None else "",
+        blocked=lambda w: (
+            w.current_screen.nothing_to_undo() if w.current_screen.undo_label() is None else ""
+        ),
         detail=lambda w: w.current_screen.undo_label(),
     ),
     MenuCommand(
@@ -194,6 +196,7 @@ COMMANDS: tuple[MenuCommand, ...] = (
     MenuCommand(
         "full", "View/look", "Full screen", lambda w: w.switch_full_screen(), (Key.FullScreen,)
     ),
+    MenuCommand("players", "View/players", "Players’ screen", actions.players_screen),
     MenuCommand("help", "Help/help", "Tablekeep help", actions.manual, ("F1",)),
     MenuCommand("keys", "Help/help", "Keyboard shortcuts", actions.keys, ("Ctrl+/",)),
     MenuCommand("about", "Help/about", "About Tablekeep", actions.about, role=Role.AboutRole),

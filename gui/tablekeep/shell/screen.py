@@ -63,6 +63,10 @@ class Screen(LivePage):
         """Returns this screen's own keys and what each does, for the list of shortcuts."""
         return {}
 
+    def nothing_to_undo(self) -> str:
+        """Returns what Undo says when it has no step to take back."""
+        return "Nothing to undo."
+
     # The Edit menu uses these four. A screen with a history of its own overrides them all.
 
     def undo_label(self) -> str | None:

@@ -28,6 +28,30 @@ def present(workspace: Workspace, campaign: Campaign | None) -> list[Character]:
     return attending(living_party(workspace, campaign))
 
 
+def with_fusions(
+    workspace: Workspace, members: list[Character]
+) -> list[tuple[Character, list[Character]]]:
+    """Puts each fusion in its members' place. Each comes with the members that it stands for."""
+    inside: dict[str, Character] = {}
+    if members and workspace.rulebook_for(members[0]).game.merging:
+        from tablekeep.workspace import fusions
+
+        inside = fusions.formed(fusions.everyone_so_far(workspace, members[0].system))
+    found: dict[str, tuple[Character, list[Character]]] = {}
+    for member in members:
+        who, passed = member, set[str]()
+        while who.id in inside and who.id not in passed:
+            passed.add(who.id)
+            who = inside[who.id]
+        found.setdefault(who.id, (who, []))[1].append(member)
+    return list(found.values())
+
+
+def playing(workspace: Workspace, campaign: Campaign | None) -> list[Character]:
+    """Returns who rolls and is hurt: those present, with each fusion in its members' place."""
+    return [who for who, _ in with_fusions(workspace, present(workspace, campaign))]
+
+
 def mark_absent(workspace: Workspace, ids: Iterable[str], absent: bool, label: str) -> None:
     """Marks each on their sheet, or in the fight that holds their state of play."""
     mark, sheets = Effect(ABSENT, lasts="removed"), []

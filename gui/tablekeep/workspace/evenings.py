@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from tablekeep.workspace.attendance import present
+from tablekeep.workspace.attendance import living_party, present, with_fusions
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.diary import Line, new_line
 from tablekeep_rules.documents.evening import Evening
 from tablekeep_rules.editing import evenings, recap
 from tablekeep_rules.editing.treasure_text import in_a_sentence
+from tablekeep_rules.engine.creature.creature import Creature
+from tablekeep_rules.wording import in_words
 
 if TYPE_CHECKING:
     from tablekeep.workspace.workspace import Workspace
@@ -54,11 +57,22 @@ def end(workspace: Workspace, page: str = "") -> str:
         if closed.stash.is_empty
         else in_a_sentence(closed.stash, workspace.rulebook_for(closed), finds)
     )
-    text = recap.draft(evening, closed, _cast(workspace, closed, evening), stash)
+    text = recap.draft(
+        evening, closed, _cast(workspace, closed, evening), stash, _still_fused(workspace, closed)
+    )
     with workspace.one_undo_step("End the evening"):
         if path := workspace.pages.add(recap.title_of(evening, closed), text, recap.RECAPS):
             workspace.save(closed, label="End the evening")
     return path
+
+
+def _still_fused(workspace: Workspace, campaign: Campaign) -> Iterator[str]:
+    for each, _ in with_fusions(workspace, living_party(workspace, campaign)):
+        if each.fused_from:
+            who = Creature.of(each, workspace.rulebook_for(each))
+            members = in_words([member.shown_name for member in each.fused_from])
+            hp = f"{who.hp} of {who.max_hp} {who.rulebook.game.name_of('hp')}"
+            yield f"{members} are still {each.shown_name}, with {hp}."
 
 
 def _cast(workspace: Workspace, campaign: Campaign, evening: Evening) -> list[Character]:

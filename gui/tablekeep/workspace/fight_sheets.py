@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 
 from tablekeep_rules.documents.campaign import Campaign, Encounter
 from tablekeep_rules.documents.character import Award, Character
+from tablekeep_rules.documents.diary import new_line
 from tablekeep_rules.editing.prep import fight_sync
+from tablekeep_rules.engine.commands import Merge
 from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.engine.fight.history import HistoryChange
 from tablekeep_rules.engine.fight.remark import Remark
@@ -121,10 +123,23 @@ class FightSheets:
                 leaving = fight_sync.handed_back(earlier, later, award, find, file.name, hours)
                 for each in leaving:
                     was = find(each.id) or each
-                    sheets[each.id] = diary_lines.after_fight(
-                        was, each, later, earlier.round, self._paying_id
-                    )
+                    told = diary_lines.after_fight(was, each, later, earlier.round, self._paying_id)
+                    sheets[each.id] = self._with_fusions_noted(told) if earlier.round else told
         return sheets
+
+    def _with_fusions_noted(self, own: Character) -> Character:
+        """Writes in the diary each fusion that the character joined in plain sight."""
+        from tablekeep_rules.editing.evenings import BECAME
+
+        names = (
+            step.command.fusion.shown_name
+            for step in self._running.history.steps
+            if isinstance(step.command, Merge) and own.id in step.command.members
+            if not step.after[step.command.fusion.id].hidden
+        )
+        for name in dict.fromkeys(names):
+            own = own.noting(new_line("play", BECAME + name, fight=self._paying_id))
+        return own
 
     def keep_newcomers(self, before: Fight, earliest: Fight, after: Fight) -> None:
         """Puts a new character in the library and the party as it joins. Undo takes it out."""

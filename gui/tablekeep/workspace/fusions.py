@@ -9,12 +9,14 @@ from tablekeep.workspace.stages import RunningFight
 from tablekeep.workspace.workspace import Workspace
 from tablekeep_rules.documents.character import Character, living
 from tablekeep_rules.documents.diary import new_line
+from tablekeep_rules.editing.evenings import BECAME
 from tablekeep_rules.editing.fusing import fusion_of, overlap
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.creature.profile import Source
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.rulebook import Rulebook
+from tablekeep_rules.wording import in_words
 
 
 def everyone(workspace: Workspace, system: str) -> list[Character]:
@@ -87,7 +89,7 @@ def fuse(workspace: Workspace, fusion: Character, label: str) -> RunningFight | 
     if running is None:
         workspace.fights.require_free(fusion)
         at_hand = filter(None, (workspace.get(Character, each) for each in ids))
-        noted = (each.noting(new_line("play", f"Became {fusion.shown_name}")) for each in at_hand)
+        noted = (each.noting(new_line("play", BECAME + fusion.shown_name)) for each in at_hand)
         workspace.save(fusion, *noted, label=label)
         return None
     for member in fusion.fused_from:
@@ -99,8 +101,12 @@ def fuse(workspace: Workspace, fusion: Character, label: str) -> RunningFight | 
 
 def unfuse(workspace: Workspace, fusion: Character, label: str) -> RunningFight | None:
     """Parts a fusion, and returns the fight in which that happened, if any."""
+    wounds = workspace.fights.as_it_stands(fusion).state.wounds
     if running := workspace.fights.holding(fusion.id):
         running.commit(Draft(running.fight, commands.Split(fusion.id)).rolled(random.random))
     else:
         workspace.save(fusion.changed(state=fusion.state.taken_apart()), label=label)
+    if wounds:
+        members = in_words([each.shown_name for each in fusion.fused_from])
+        workspace.told.emit(f"{fusion.shown_name}’s {wounds} damage does not pass to {members}.")
     return running

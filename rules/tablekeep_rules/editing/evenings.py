@@ -18,6 +18,8 @@ TOLD, LOOT, GIFT, READ_OUT, PICTURE = "told", "loot", "gift", "read out", "pictu
 ASIDE, ROLL = "aside", "roll"
 # The kinds of line that the record takes from a character's diary, as a fight's end tells them.
 _MILESTONES = ("fight", "death", "xp", "level")
+# How a character's diary tells of joining a fusion.
+BECAME = "Became "
 _AT_ONCE = timedelta(minutes=1)
 
 
@@ -81,7 +83,8 @@ def record_of(
         # A fight's end is written to one sheet after another, but is a single moment.
         if line.fight and at - fights.setdefault(line.fight, at) < timedelta(seconds=1):
             at = fights[line.fight]
-        found.append(Happening(at, line.kind, _sentence(line, names, several=len(who) > 1)))
+        kind = line.kind if line.kind in _MILESTONES else TOLD
+        found.append(Happening(at, kind, _sentence(line, names, several=len(who) > 1)))
     order = {kind: place for place, kind in enumerate(_MILESTONES)}
     return sorted(found, key=lambda each: (each.at, order.get(each.kind, -1)))
 
@@ -104,13 +107,17 @@ def _lines_in(written: diary.Diary, evening: Evening) -> Iterator[Line]:
         yield from (each for each in diary.lines_on(written, day) if _is_within(each, evening))
 
 
+def _is_milestone(line: Line) -> bool:
+    return line.kind in _MILESTONES or (line.kind == "play" and line.text.startswith(BECAME))
+
+
 def _shared_lines(
     members: Sequence[Character], evening: Evening
 ) -> list[tuple[Line, list[Character]]]:
     """Returns each milestone with those whose diaries have it."""
     alike: dict[tuple[str, ...], list[tuple[Line, list[Character]]]] = {}
     for member in members:
-        for line in (e for e in _lines_in(member.diary, evening) if e.kind in _MILESTONES):
+        for line in (e for e in _lines_in(member.diary, evening) if _is_milestone(e)):
             groups = alike.setdefault((line.kind, line.text, line.result, line.fight), [])
             for first, who in groups:
                 if who[-1] is not member and abs(_time_of(line) - _time_of(first)) < _AT_ONCE:

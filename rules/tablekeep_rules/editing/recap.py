@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle
 
 from tablekeep_rules.documents.campaign import Campaign
@@ -38,9 +38,16 @@ def title_of(evening: Evening, campaign: Campaign) -> str:
 
 
 def draft(
-    evening: Evening, campaign: Campaign, members: Sequence[Character], stash: str = ""
+    evening: Evening,
+    campaign: Campaign,
+    members: Sequence[Character],
+    stash: str = "",
+    fused: Iterable[str] = (),
 ) -> str:
-    """Returns Markdown to send to the players. `stash` words what the party holds in common."""
+    """Returns Markdown to send to the players.
+
+    `stash` words what the party holds in common, and `fused` has a sentence for each fusion.
+    """
     came = [each.shown_name for each in members if each.id in evening.present]
     away = [c.shown_name for c in members if c.state.is_absent and c.id not in evening.present]
     opening = f"We played on {evenings.date_of(evening)}{' with ' * bool(came)}{in_words(came)}."
@@ -49,6 +56,7 @@ def draft(
     spoils = (each.text for each in record if each.kind in (LOOT, GIFT))
     found = [capitalised(each.removeprefix("The party found ")) for each in spoils]
     standing = [f"It is now day {campaign.day}."] * (campaign.day > evening.day)
+    standing += fused
     standing += [f"The party stash holds {stash}."] * bool(stash)
     sections = {
         "What happened": "\n\n".join(_story(record)),

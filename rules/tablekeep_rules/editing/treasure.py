@@ -221,5 +221,5 @@ def _told(
         return
     for taker, portion in portions.items():
         if portion.items and taker != STASH:
-            items = in_a_sentence(portion.changed(coins={}), rulebook, usage)
+            items = in_a_sentence(portion.changed(coins={}), rulebook, usage, division.pile.items)
             yield f"{names[taker]} took {items}."

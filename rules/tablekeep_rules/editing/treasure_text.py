@@ -16,6 +16,7 @@ from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.limits import MAX_COMBATANTS, MAX_NAME_LETTERS, MAX_SHEET_LINES
 from tablekeep_rules.packs.coins import added, read_sum, sum_text
 from tablekeep_rules.packs.rulebook import Rulebook
+from tablekeep_rules.pages.gm_only import public_name, without_secrets
 from tablekeep_rules.pages.obsidian import as_read_out
 from tablekeep_rules.wording import as_counted, capitalised, in_words
 
@@ -53,7 +54,7 @@ def read_treasure(
     if len(text) > _MOST_LETTERS:
         raise TablekeepError(f"Treasure can be {_MOST_LETTERS:,} letters long at most.")
     coins, items, rolls = dict[str, int](), [], list[str]()
-    for part in _parts(as_read_out(text), rulebook):
+    for part in _parts(text, rulebook):
         if len(part) > MAX_NAME_LETTERS:
             raise TablekeepError(f"“{part[:30]}…” is too long for a name. Put commas in it.")
         times = max(sharers, 1) if _EACH.search(part) else 1
@@ -85,7 +86,7 @@ def sums_among(items: Iterable[Gear], rulebook: Rulebook) -> Iterator[str]:
 
 def added_up(texts: Iterable[str]) -> str:
     """Joins what several carried, so that twice "1d4 sp, a tail" is "2d4 sp, tail ×2"."""
-    parts = (part.strip() for text in texts for part in _BETWEEN.split(as_read_out(text)))
+    parts = (part for text in texts for part in _public_parts(text))
     words = []
     for part, times in Counter(filter(None, parts)).items():
         if times == 1 or not (found := _MULTIPLIES.fullmatch(part)) or _EACH.search(part):
@@ -99,8 +100,14 @@ def added_up(texts: Iterable[str]) -> str:
     return ", ".join(words)
 
 
+def _public_parts(text: str) -> Iterator[str]:
+    """Splits a list without the GM's remarks, since the players read what they are given."""
+    lines = map(without_secrets, as_read_out(text).split("\n"))
+    return (public_name(part) for line in lines for part in _BETWEEN.split(line))
+
+
 def _parts(text: str, rulebook: Rulebook) -> Iterator[str]:
-    for listed in _BETWEEN.split(text):
+    for listed in _public_parts(text):
         listed = re.sub(r"(?i)^(?:and|plus|[-*•]) ", "", " ".join(listed.split())).rstrip(".")
         first, *rest = _AND.split(listed)
         # The "and" in "Cloak of Smoke and Mirrors" belongs to the name.
@@ -146,17 +153,22 @@ def listed(treasure: Treasure, rulebook: Rulebook) -> list[str]:
     return coins + [item_text(each, rulebook) for each in treasure.items]
 
 
-def in_a_sentence(treasure: Treasure, rulebook: Rulebook, usage: str = "") -> str:
+def in_a_sentence(
+    treasure: Treasure, rulebook: Rulebook, usage: str = "", among: Iterable[Gear] = ()
+) -> str:
     """Returns words such as "40 sp, the flat boat and 2 Healing Draughts".
 
-    A name that `usage` has in lower case is no proper name.
+    A name that `usage` has in lower case is no proper name. One of several `among` a
+    larger pile is "one opal".
     """
     words = listed(treasure.changed(items=()), rulebook)
+    several = {(each.id, each.name) for each in among if each.count > 1}
     for gear in treasure.items:
         name = item_text(gear, rulebook)
         # A made-up name of one word, or one with more capitals, may be a proper name.
         is_common = name[1:].islower() and (not gear.name or " " in gear.name or gear.count > 1)
         is_common |= bool(gear.name) and gear.name.lower() in usage
         name = as_counted(name.lower() if is_common and not _OWNED.match(name) else name)
-        words.append(name if _NEEDS_NO_ARTICLE.match(name) else f"the {name}")
+        article = "one" if (gear.id, gear.name) in several else "the"
+        words.append(name if _NEEDS_NO_ARTICLE.match(name) else f"{article} {name}")
     return in_words(words)

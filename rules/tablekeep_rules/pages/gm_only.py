@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TypeVar
 
@@ -33,6 +34,11 @@ _TITLE = re.compile(
 )
 _TAG = re.compile(rf"(?<!\S)#{_MARK}(?![\w-])|[(\[](?:{_WHOSE}|{_GM}|secret)[)\]]", re.I)
 _LABEL = re.compile(rf"(?:^[^\w\n]{{0,4}}|(?<=[.!?;] )|[(\[]){_MARK}(?::| [-–—] )", re.I | re.M)
+_ASIDE = re.compile(
+    rf"[(\[](?:secrets?\b|[^()\[\]]{{0,200}}?\b(?:secretly|in secret|{_WHOSE})\b)", re.I
+)
+_STARTS = re.compile(rf"(?P<aside>{_ASIDE.pattern})|{_LABEL.pattern}", re.I | re.M)
+_IN_A_NAME = re.compile(rf"{_TAG.pattern}|\W*\b(?:secretly\b|{_MARK}:).*", re.I)
 # A slip, such as an indent, can leave a callout as plain text.
 _SLIPPED = re.compile(rf"\[!(?:{_KIND.pattern})", re.I)
 
@@ -49,6 +55,43 @@ def is_gms_callout(kind: str, title: str) -> bool:
 def label_in(text: str) -> int | None:
     """Returns where a label such as "Secret:" begins. The rest of the text is the GM's."""
     return found.start() if (found := _LABEL.search(text)) else None
+
+
+def secret_parts(text: str) -> Iterator[tuple[int, int]]:
+    """Yields where each secret among the words begins and ends.
+
+    One in brackets ends with them. Any other runs on to the end of the text.
+    """
+    end = 0
+    while found := _STARTS.search(text, end):
+        start, end = found.start(), len(text)
+        if found[0].lstrip()[0] in "([":
+            closed = _end_of_brackets(text, start)
+            # Brackets that hold only a label, as in "(Secret:) he lies", mark what follows.
+            end = end if re.search(r":\W*$", text[start:closed]) else closed
+            start = len(text[:start].rstrip(" "))
+        yield start, end
+
+
+def _end_of_brackets(text: str, start: int) -> int:
+    """A stray closing bracket further on, as after "1) this", is taken for the real end."""
+    depth, lowest, end = 0, 1, len(text)
+    for bracket in re.finditer(r"[()\[\]]", text[start:]):
+        depth += 1 if bracket[0] in "([" else -1
+        if depth < lowest:
+            lowest, end = depth, start + bracket.end()
+    return end
+
+
+def without_secrets(line: str) -> str:
+    for start, end in list(secret_parts(line))[::-1]:
+        line = line[:start] + line[end:]
+    return line
+
+
+def public_name(name: str) -> str:
+    """Returns an item's name without a tag, or a remark such as "secretly cursed"."""
+    return _IN_A_NAME.sub("", name).strip()
 
 
 def marked(page: Page) -> Page:

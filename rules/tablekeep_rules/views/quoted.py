@@ -166,10 +166,11 @@ def any_of(words: Iterable[str]) -> str:
 def save_pattern(named: str, start: str = "(?-i:(?=[A-Z]))") -> str:
     """Returns the pattern of "DC 14 Reflex" and "Reflex 14", given that of the checks' names."""
     kind = r"(?: (?:save|saving throw|check))?"
+    needs = r"(?:DC ?|difficulty (?:of )?)"
     return (
-        rf"\bDC ?(?P<dc>{_NUMBER})(?: (?P<after>{named})\b)?{kind}"
-        rf"|\b{start}(?P<before>{named}){kind},? (?:(?P<open>\()|vs\.? |against |at )?"
-        rf"(?:DC ?)?(?P<number>{_NUMBER})(?(open)\)?)"
+        rf"\b{needs}(?P<dc>{_NUMBER})(?: (?P<after>{named})(?!\w))?{kind}"
+        rf"|\b{start}(?P<before>{named}){kind},? (?:(?P<open>\()|vs\.? |against |at |with a )?"
+        rf"{needs}?(?P<number>{_NUMBER})(?(open)\)?)"
     )
 
 

@@ -69,7 +69,7 @@ def for_players(whole: T) -> T:
 
 def _page_in_sight(whole: object) -> object:
     """Returns a page or a block without front matter, secrets, treasure and stat blocks."""
-    from tablekeep_rules.pages.gm_only import label_in
+    from tablekeep_rules.pages.gm_only import secret_parts
     from tablekeep_rules.pages.model import Block, Callout, Cell, Embed, Property
 
     def kept(block: Block) -> Block | None:
@@ -80,8 +80,8 @@ def _page_in_sight(whole: object) -> object:
         shown = block
         for comment in list(_COMMENT.finditer(block.text))[::-1]:
             shown = shown.without(*comment.span())
-        if (label := label_in(shown.text)) is not None:
-            shown = shown.without(label, len(shown.text))
+        for secret in list(secret_parts(shown.text))[::-1]:
+            shown = shown.without(*secret)
         is_emptied = block.spans and not (shown.spans or shown.blocks or isinstance(block, Cell))
         return None if is_emptied or (isinstance(block, Embed) and not shown.spans) else shown
 

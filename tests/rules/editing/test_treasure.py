@@ -43,6 +43,9 @@ def book(workspace):
         ("The chest holds 30 gold, there are 2d1 sp under the bed", "30 gp, 2 sp"),
         ("a map %%fake, really%%, [[Orla|a stranger]]'s comb", "Map|Stranger's comb"),
         ("2 loaves, a bag that holds a storm", "Loaf ×2|Bag that holds a storm"),
+        ("a key (secretly CURSED), a map (GM only: fake, sadly), 3 gp", "3 gp|Key|Map"),
+        ("a key, secretly cursed, a map #secret, a comb (secret)", "Key|Map|Comb"),
+        ("a key. Secret: cursed, badly\n3 gp", "3 gp|Key"),
         (" , ", ""),
     ],
 )
@@ -114,3 +117,8 @@ def test_a_sum_for_each_is_multiplied_and_one_in_a_name_is_pointed_out(book):
 def test_what_several_bodies_carry_is_added_up():
     carried = ["1d4 silver, a rat tail, 10 foot pole"] * 2
     assert added_up(carried) == "2d4 silver, rat tail ×2, 10 foot pole, 10 foot pole"
+
+
+def test_one_of_several_is_not_called_the_only_one(book):
+    pile, share = (read_treasure(each, book)[0] for each in ("2 longswords", "a longsword"))
+    assert in_a_sentence(share, book, among=pile.items) == "one longsword"

@@ -38,7 +38,7 @@ class CharacterCheck(QWidget):
         stage = self._stage()
         assert stage
         creature = stage.fight[who.id]
-        named = check_called(called.check, creature)
+        named = check_called(called.check, creature, called.speciality)
         options = [("", "Choose a check"), *((e.key, e.name) for e in checks_of(creature))]
         other = w.DropDown(f"Check for {who.shown_name}", options, "")
         other.chosen.connect(self._begin)
@@ -122,7 +122,7 @@ class CheckPanel(QWidget):
 
     def __init__(self, workspace: Workspace, undoing: SheetUndo, called: CheckSpan) -> None:
         super().__init__()
-        party = attendance.present(workspace, workspace.campaign)
+        party = attendance.playing(workspace, workspace.campaign)
         self.lines = [CharacterCheck(workspace, undoing, each, called) for each in party]
         self._rest = w.button("Roll the rest", self._roll_the_rest, kind="primary", icon="dice")
         self._told = w.elided(tone="muted")

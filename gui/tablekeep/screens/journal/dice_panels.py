@@ -127,7 +127,7 @@ class DicePanel(RolledPanel):
         self._undoing, self._tags = undoing, span.tags
         self._ticks = {
             each.id: w.toggle_chip(each.shown_name, self._show_state, checked=each.id in failed)
-            for each in attendance.present(workspace, workspace.campaign)
+            for each in attendance.playing(workspace, workspace.campaign)
         }
         self._buttons = [
             w.button(name, partial(self._apply, name)) for name in ("Damage", "Half", "Heal")

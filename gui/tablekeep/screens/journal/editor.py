@@ -34,6 +34,8 @@ _OPEN_LINK = re.compile(r"\[\[([^\[\]|]*)$")
 _REST_OF_LINK = re.compile(r"([^\[\]|\\]*)(\]\]|(?=\\?\|[^\[\]]*\]\]))")
 # What a line of a quotation or a list starts with.
 _LEAD = re.compile(r"(\s*(?:> ?)*\s*)(?:([-*+] |(\d{1,9})[.)] )(\[.\] )?)?")
+# The start of a list's item that Enter wrote, and then one that was typed as well.
+_TWO_MARKERS = re.compile(r"[\s>]*((?:[-*+]|\d+[.)]) (?:\[ \] )?((?:[-*+]|\d+[.)]) ))")
 # What is picked out, in which tone, and whether in bold.
 _MARKED = (
     (re.compile(r"^#{1,6} .*|\*\*[^*]+\*\*"), "text", True),
@@ -176,6 +178,8 @@ class Editor(w.TextArea):
             self._start_line(plain=bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
         else:
             super().keyPressEvent(event)
+            if event.text() == " " and (twice := _TWO_MARKERS.fullmatch(self._halves()[0])):
+                self._replace(twice[1], "", twice[2])
             if event.text() or self.popup.isVisible():
                 self._suggest()
 

@@ -57,7 +57,7 @@ class _Member(QWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, self._id = workspace, ""
+        self._workspace, self._ids = workspace, list[str]()
         self._here, self._name, self._hp = w.check_box(""), w.elided(), w.caption(tone="")
         self._bar = w.PoolBar("", figures=False)
         self._bar.setFixedHeight(scaled(10))
@@ -66,20 +66,20 @@ class _Member(QWidget):
         )
         self._here.clicked.connect(self._mark)
 
-    def show_value(self, member: Character, *, is_asked: bool) -> None:
+    def show_value(self, member: Character, stands_for: list[Character], *, is_asked: bool) -> None:
         who = Creature.of(member, self._workspace.rulebook_for(member))
-        self._id = member.id
+        self._ids = [each.id for each in stands_for]
         self._name.setText(member.shown_name)
         self._hp.setText(f"{who.hp}/{who.max_hp}".replace("-", "−"))
         self._bar.setAccessibleName(member.shown_name)
         self._bar.show_value(who.hp, who.max_hp)
         self._here.setAccessibleName(f"{member.shown_name} is here")
-        self._here.setChecked(not member.state.is_absent)
+        self._here.setChecked(not all(each.state.is_absent for each in stands_for))
         self._here.setVisible(is_asked)
 
     def _mark(self, is_here: bool) -> None:
         label = f"{self._name.text()} is {'back' if is_here else 'absent'}"
-        attendance.mark_absent(self._workspace, [self._id], not is_here, label)
+        attendance.mark_absent(self._workspace, self._ids, not is_here, label)
 
 
 class TonightCard(_SideCard):
@@ -93,12 +93,14 @@ class TonightCard(_SideCard):
         super().__init__(workspace, "Tonight", self._members, self._about, self._start)
         self._more = w.with_menu(w.icon_button("party", "Who is here"), self._menu)
         w.add(self._header, self._more)
+        workspace.all_read.connect(self._note_change)
 
     def show_campaign(self, campaign: Campaign) -> None:
         party, evening = attendance.living_party(self._workspace, campaign), under_way(campaign)
         shown = [each for each in party if not (evening and each.state.is_absent)]
-        for row, member in self._members.paired_with(shown):
-            row.show_value(member, is_asked=not evening)
+        playing = attendance.with_fusions(self._workspace, shown)
+        for row, (member, stands_for) in self._members.paired_with(playing):
+            row.show_value(member, stands_for, is_asked=not evening)
         away = [each.shown_name for each in party if evening and each.state.is_absent]
         said = [f"{in_words(away)} {'are' if away[1:] else 'is'} away"] * bool(away)
         if evening and diary.evening_of(evening.began) != diary.this_evening():

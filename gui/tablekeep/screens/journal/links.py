@@ -72,7 +72,7 @@ def _paragraph(paragraph: Paragraph, page: ShownPage) -> QWidget:
     match paragraph.spans:
         case [Link(kind="encounter")]:
             return _embed(Embed(spans=paragraph.spans), page)
-    return Prose(page, paragraph.spans)
+    return Prose(page, paragraph.spans, is_secret=paragraph.gm_only and not page.is_secret)
 
 
 @widget_of.register

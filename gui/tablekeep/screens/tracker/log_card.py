@@ -35,6 +35,8 @@ class LogView(QPlainTextEdit):
         self.document().setDocumentMargin(0)
         # With no margin a wrapped line can overhang, and the two bars then toggle each other.
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        # Following the caret to such an overhang would cut off the first letter of each line.
+        self.horizontalScrollBar().valueChanged.connect(self._to_the_left)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setProperty("role", "log")
         # False while someone has scrolled up to read, which lasts until the log next changes.
@@ -73,6 +75,9 @@ class LogView(QPlainTextEdit):
     def _scrolled(self) -> None:
         bar = self.verticalScrollBar()
         self._following = bar.sliderPosition() == bar.maximum()
+
+    def _to_the_left(self) -> None:
+        self.horizontalScrollBar().setValue(0)
 
     def _to_the_end(self) -> None:
         if self._following:

@@ -16,6 +16,7 @@ _MARGIN, _TOP, _GAP = 32, 92, 6
 _TALLEST_ROW, _MOST_IN_A_COLUMN, _MOST_DICE = 84, 14, 4
 # The most rows for each number of columns, and the share of the width that they then take.
 _COLUMNS = ((10, 0.42), (20, 0.57), (3 * _MOST_IN_A_COLUMN, 0.7))
+_DIE_LABEL = 22
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 
 
@@ -84,7 +85,9 @@ class PlayerPainter:
                 0, 0, -6, -6
             )
             paint_die(self._painter, box, die.sides, str(die.shown), self._accent)
-        inner.setTop(inner.top() + side * bool(roll.dice))
+            under = QRectF(box.left() - 3, box.bottom(), side, _DIE_LABEL)
+            self._line(under, die.label, 16, "muted", CENTRE)
+        inner.setTop(inner.top() + (side + _DIE_LABEL - 6) * bool(roll.dice))
         tone = self._accent if roll.tone == "accent" else roll.tone
         self._paragraph(inner.adjusted(0, 0, 0, -58), roll.headline, 56, tone, display=True)
         self._paragraph(inner.adjusted(0, inner.height() - 58, 0, 0), roll.caption, 26)

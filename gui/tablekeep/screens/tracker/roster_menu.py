@@ -137,6 +137,11 @@ class RosterMenu(w.Menu):
             self.addAction(
                 "Open the sheet", partial(self._workspace.navigate.emit, "characters", who.id)
             )
+        allies = (c for c in fight if c.side == who.side and c is not who and self._is_free(c))
+        if game.merging and self._is_free(who) and (partners := list(allies)):
+            menu = self.submenu(w.literal(f"{self.merging.verb} with"))
+            for each in partners:
+                menu.addAction(w.literal(each.name), partial(self._propose, (who.id, each.id)))
         if any(each.part_of == who.id for each in fight):
             self._offer(self.merging.undo, commands.Split(who.id))
         self._offer(
@@ -180,23 +185,28 @@ class RosterMenu(w.Menu):
     @property
     def can_merge(self) -> bool:
         fight, chosen = self._running.fight, self._chosen
-        free = all(
-            fight.is_present(each) and not (each.is_out or each.has(APART)) for each in chosen
-        )
+        free = all(map(self._is_free, chosen))
         return len(chosen) > 1 and free and bool(fight.rulebook.game.merging)
 
+    def _is_free(self, who: Combatant) -> bool:
+        return self._running.fight.is_present(who) and not (who.is_out or who.has(APART))
+
     def merge(self) -> None:
+        self._propose(self._subjects())
+
+    def _propose(self, members: tuple[str, ...]) -> None:
         from tablekeep.screens.sheet.fusion_form import FusionForm, about_the_fallen
         from tablekeep.workspace import fusions
 
-        running, members = self._running, self._subjects()
+        running = self._running
+        chosen = [running.fight[each] for each in members]
 
         def keep(fusion: Character) -> None:
             here = [running.fight.combatants.get(each) for each in members]
             if not running.fight.ended and all(each and not each.part_of for each in here):
                 fusions.fuse_in(self._workspace, running, members, fusion, self._perform)
 
-        sources = [each.profile.source.changed(name=each.name) for each in self._chosen]
+        sources = [each.profile.source.changed(name=each.name) for each in chosen]
         fusion = fusions.proposed(self._workspace, sources, running.fight.rulebook)
-        verb, warning = self.merging.verb, about_the_fallen(self._chosen)
+        verb, warning = self.merging.verb, about_the_fallen(chosen)
         self.form_opened.emit(FusionForm(fusion, running.fight.rulebook, verb, keep, warning))

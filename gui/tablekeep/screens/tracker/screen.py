@@ -123,6 +123,12 @@ class FightScreen(Screen):
     def shortcuts(self) -> Mapping[str, str]:
         return keys.listed() if self.page else _LIST_KEYS
 
+    def nothing_to_undo(self) -> str:
+        said = super().nothing_to_undo()
+        if self.page and self.page.running.history.log:
+            said += " The log’s Correct (Shift+O) reaches back past a restart."
+        return said
+
     def undo_label(self) -> str | None:
         if self.page is None or self._changed_since_the_end():
             return super().undo_label()

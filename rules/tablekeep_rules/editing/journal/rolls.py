@@ -36,6 +36,8 @@ class CheckSpan(Span):
 
     check: str
     needs: int | None = None
+    # What stands in brackets, as in "Strength (Jump)".
+    speciality: str = ""
 
 
 def recognise(block: Block, targets: Targets) -> Block:
@@ -74,15 +76,19 @@ def _check(targets: Targets) -> Callable[[re.Match[str]], Span]:
     def make(found: re.Match[str]) -> Span:
         word = found["after"] or found["before"] or found["alone"] or ""
         number = dice_if_readable(found["dc"] or found["number"] or "")
-        name = check_names(targets).get(word.lower(), "")
-        return CheckSpan(found[0], check=name, needs=number.bonus if number else None)
+        word, _, speciality = word.removesuffix(")").partition(" (")
+        name, needs = check_names(targets).get(word.lower(), ""), number.bonus if number else None
+        return CheckSpan(found[0], check=name, needs=needs, speciality=speciality)
 
     return make
 
 
 @lru_cache(maxsize=1)
 def _checks(targets: Targets) -> re.Pattern[str]:
-    named = any_of(check_names(targets))
+    known = any_of(check_names(targets))
+    # Brackets that hold no check's name are a mere remark, unless the call goes on after them.
+    goes_on = r"(?=,? (?:check|roll|sav|DC|difficulty)| \d)"
+    named = rf"(?:{known})(?: \((?:{known})\)| \([^\d():\n]{{1,40}}\){goes_on})?"
     # In "they will check" there is none, but there is in "a will check".
     start = rf"(?:(?-i:(?=[A-Z]))|(?:(?<=\ba )|(?<=\ban ))(?=(?:{named}) (?:check|sav)))"
     alone = rf"\b{start}(?P<alone>{named}) (?:save|saving throw|check|roll)\b"
@@ -107,8 +113,13 @@ def check_names(targets: Targets) -> dict[str, str]:
     }
 
 
-def check_called(name: str, who: Creature) -> Check | None:
-    """Returns the check of that name, or else the best that only adds a remark in brackets."""
+def check_called(name: str, who: Creature, speciality: str = "") -> Check | None:
+    """Returns the check of that name, or else the best that only adds a remark in brackets.
+
+    Whoever has the `speciality` rolls that.
+    """
+    if speciality and (trained := check_called(speciality, who)):
+        return trained
     alike = [
         each for each in checks_of(who) if _without_brackets(each.name).lower() == name.lower()
     ]

@@ -17,7 +17,9 @@ from tablekeep_rules.views.quoted import DICE, dice_if_readable
 
 # The rule under a table's headings, or the first item of a numbered list.
 _BEGINS = re.compile(r"\n[ >]*+(?:(?P<rule>(?=[-: ]*+\|)[|: ]*+-[-|: ]*+$)|1[.)] )", re.M)
-_TITLE = re.compile(r"#+ (.+)|\[![^\]]+\][-+]? (.+)|\*\*(.{1,60})\*\*:?|(.{1,60}):")
+_TITLE = re.compile(
+    r"#+ (.+)|\[![^\]]+\][-+]? (.+)|\*\*(.{1,60})\*\*:?|(.{1,60}):|(\d*d\d+ [^.|]{1,60})"
+)
 _MARKS = re.compile(r"\[\[(?:[^\]|]*\|)?|\]\]|[*`]|%%.*?%%")
 _SAYS_NOTHING = re.compile(rf"|#|roll|die|total|results?|{DICE.pattern}", re.I)
 _TENS_AND_ONES = "d6*10+d6"

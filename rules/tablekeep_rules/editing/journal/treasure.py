@@ -9,6 +9,7 @@ from difflib import SequenceMatcher
 from tablekeep_rules.editing.journal.targets import Targets
 from tablekeep_rules.editing.treasure import Find
 from tablekeep_rules.pages.folder import PageFolder
+from tablekeep_rules.pages.gm_only import label_in
 from tablekeep_rules.pages.model import Block, Callout, ListItem, Paragraph, Span
 from tablekeep_rules.pages.parsing import parse
 
@@ -27,7 +28,10 @@ def recognise(block: Block, targets: Targets | None = None) -> Block:
         untitled = (b for b in block.blocks[:1] if type(b) is Paragraph and not block.spans)
         lists = [block, *untitled, *(e for e in block.blocks if type(e) is ListItem and e.blocks)]
         lines = [e.blocks[0].spans if type(e) is ListItem else e.spans for e in lists]
-        spans = [span for line in lines if line for span in (Span(", "), *line)][1:]
+        # A label such as "Secret:" hides the rest of its line, which must then end.
+        has_label = any(label_in(Block(spans=line).text) is not None for line in lines)
+        between = Span("\n" if has_label else ", ")
+        spans = [span for line in lines if line for span in (between, *line)][1:]
         notes = tuple(each for each in block.blocks if each not in lists)
     elif type(block) is Paragraph and (label := _LABEL.match(block.text)):
         spans, skipped = [], label.end()

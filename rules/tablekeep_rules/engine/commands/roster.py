@@ -211,5 +211,8 @@ class Split(NamedTuple):
         return f"{parting.words_of(fight).undo} {fight[self.target].name}"
 
     def run(self, resolver: Resolver) -> None:
-        parting.step_out(resolver, resolver.fight[self.target])
+        fusion = resolver.fight[self.target]
+        parting.step_out(resolver, fusion)
+        if fusion.wounds:
+            resolver.say(f"{fusion.name}’s wounds do not pass to its members.")
         Leave((self.target,)).run(resolver)

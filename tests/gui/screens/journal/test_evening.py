@@ -110,7 +110,7 @@ def test_a_pages_treasure_is_handed_out_once_and_undone_as_one_change(window, wo
     assert window.focusWidget() is named(screen, "More for this treasure")
     assert record(workspace) == [
         "The party found 137 gp, the Tidecutter and 2 Healing Draughts. "
-        "Brunna took the Tidecutter. Osric took the Healing Draught."
+        "Brunna took the Tidecutter. Osric took one Healing Draught."
     ]
     workspace.undo_stack.undo()
     assert (workspace.campaign, workspace.members(table)) == before

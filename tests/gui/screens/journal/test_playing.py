@@ -1,5 +1,7 @@
 """Dice, checks, tables, encounters, handouts and clocks, played from a page."""
 
+import re
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLineEdit
@@ -14,6 +16,8 @@ from tablekeep.screens.journal.shown_page import Prose
 from tablekeep.workspace import attendance
 from tablekeep_rules.documents.campaign import Encounter
 from tablekeep_rules.documents.character import Character
+from tablekeep_rules.engine.creature.creature import Creature
+from tablekeep_rules.engine.procedures.checks import checks_of
 
 WIND = "| d4 | On the wind |\n|---|---|\n| 1-2 | Gulls |\n| 3 | Boots |\n| 4 | A king |\n"
 
@@ -224,3 +228,35 @@ def test_a_pages_damage_offers_reactions_and_stays_one_step(window, qtbot, in_a_
     assert_usable(screen.tray)
     screen.undo()
     assert wounds(workspace)[0] == before
+
+
+def test_words_that_the_players_never_get_are_tinted(window, party):
+    screen = open_page(window, "> It hums (secret: plum). It glows.\n\nA spy #secret")
+    tinted = r'background-color: #\w+">([^<]*)</span>'
+    found = [re.findall(tinted, each.text()) for each in showing(screen.reader, Prose)]
+    assert sorted(filter(None, found)) == [[" (secret: plum)"], ["A spy #secret"]]
+
+
+def test_a_typed_number_takes_the_place_of_the_automatic_one(window, party, qtbot):
+    screen = open_page(window, "")
+    for line in ("1. A boot", "2. 1d4 gulls", "A donut"):
+        qtbot.keyClicks(screen.editor, line)
+        qtbot.keyClick(screen.editor, Qt.Key.Key_Return)
+    assert screen.editor.toPlainText() == "1. A boot\n2. 1d4 gulls\n3. A donut\n4. "
+
+
+@pytest.mark.parametrize(
+    "written", ["Smarts ({}) DC 12", "Smarts ({}) check, difficulty 12", "DC 12 Smarts ({})"]
+)
+def test_a_check_may_name_a_sub_stat_and_those_who_lack_it_roll_the_stat(window, written):
+    party = window.workspace.party(open_sample(window.workspace, "steven-universe"))
+    book = window.workspace.rulebook_for(party[0])
+    trained = [
+        [e.name for e in checks_of(Creature.of(who, book)) if "smarts" in e.tags] for who in party
+    ]
+    name = next(e for own in trained for e in own if e != "Smarts (untrained)")
+    screen = open_page(window, f"Make a {written.format(name)}.")
+    click(screen, written.format(name))
+    asked = [line.attempt.draft.open[0] for line in screen.tray.panel.lines]
+    for question, own in zip(asked, trained, strict=True):
+        assert (name if name in own else "Smarts (untrained)") in question.text

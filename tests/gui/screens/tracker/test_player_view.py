@@ -7,9 +7,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from support.cast import YSOLDE, ZIK
-from support.screens import press, texts
+from support.screens import press, showing, texts
 from support.tracker import Gm
 from tablekeep.screens.tracker import handout
+from tablekeep.screens.tracker.log_card import LogView
 from tablekeep_rules.packs.samples import sample_of
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
@@ -101,3 +102,19 @@ def test_a_funnel_of_twenty_against_twenty_shows_everyones_luck(window):
     luck = f"LUCK {gm.rows['Hob 0'].numbers['luck']}"
     assert [row.points for row in rows if row.in_party] == [luck] * 20
     assert len(rows) <= 22
+
+
+def test_the_view_menu_opens_it_with_no_fight_and_nothing_to_show(window):
+    window.run("players")
+    assert window.build("fight").player_view.isVisible()
+
+
+def test_with_nothing_to_undo_a_fight_points_to_its_log(gm):
+    assert "Correct (Shift+O) reaches back past a restart" in gm.screen.nothing_to_undo()
+
+
+def test_the_log_never_slides_sideways(gm):
+    (log,) = showing(gm.screen, LogView)
+    log.horizontalScrollBar().setRange(0, 3)
+    log.horizontalScrollBar().setValue(3)
+    assert log.horizontalScrollBar().value() == 0

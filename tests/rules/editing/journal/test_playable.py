@@ -113,3 +113,8 @@ def test_a_table_that_always_rolls_itself_is_stopped(written):
 def test_a_tick_changes_only_the_count(title, count, after):
     assert list(clocks_in(f"Type [!clock].\n> [!clock] {title}")) == [(1, count)]
     assert ticked(f"> [!clock] {title}", 4) == f"> [!clock] {after}"
+
+
+def test_a_line_that_starts_with_dice_names_the_list_under_it(written):
+    targets = written("d2 Things in the surf\n1. A boot\n2. A gull")
+    assert first_table(targets).name == "d2 Things in the surf"
