@@ -186,7 +186,7 @@ class _Attack:
             and event.plan
         ):
             run = self._interpreter(trial, event)
-            blow = event.plan.scales, bool(event.plan.damage.value), harm.softening(event)
+            blow = event.plan.scales, event.plan.does_damage, harm.softening(event)
             key = _read_by(self.steps.rest, run), event.subject.id, blow
         if key is None or key not in stage.blows:
             outcomes = merged(self._played(stage, trial, event, is_last or key is not None))

@@ -7,7 +7,7 @@ from typing import Any
 from tablekeep_rules.documents import diary
 from tablekeep_rules.exchange.changes import ABSENT, FieldChange, Fields, Item, Path
 from tablekeep_rules.exchange.text import quoted
-from tablekeep_rules.packs.entries import spoken
+from tablekeep_rules.packs.entries import id_of, spoken
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.wording import counted, cut_short, first_few, in_words
 
@@ -119,6 +119,9 @@ class _Wording:
             return known.name
         if not lower and (entry := self._rulebook.entries.get(key)):
             return entry.name
+        for gear in self._mine.get("gear", ()) if key.startswith("own-") else ():
+            if isinstance(gear, dict) and key == f"own-{id_of(gear.get('name', ''))}":
+                return str(gear["name"])
         return _INNER_WORDS.get(key) or (spoken(key).lower() if lower else spoken(key))
 
     def _shown(self, value: Any) -> str:

@@ -13,10 +13,10 @@ from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.documents.state import PlayState
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.answers import Answers
+from tablekeep_rules.engine.creature.creature import AT_ZERO
 from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.engine.fight.saving import resumed
 from tablekeep_rules.engine.fight.staging import joining
-from tablekeep_rules.engine.procedures import harm
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.simulation.policy.tactics import Tactic
@@ -145,7 +145,7 @@ def _rested(character: Character, rulebook: Rulebook) -> Character:
     lasting = [
         effect
         for effect in state.effects
-        if effect.lasts == "removed" and harm.AT_ZERO not in _tags(effect.entry, rulebook)
+        if effect.lasts == "removed" and AT_ZERO not in _tags(effect.entry, rulebook)
     ]
     supplies = {key: n for key, n in state.uses.items() if key.startswith("supply:")}
     rested = PlayState(0, {}, supplies, tuple(lasting), state.modes, state.habits)

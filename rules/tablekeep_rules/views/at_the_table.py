@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from tablekeep_rules.engine.creature.creature import Creature
+from tablekeep_rules.engine.creature.creature import AT_ZERO, Creature
 from tablekeep_rules.engine.fight.death import last_chances
 from tablekeep_rules.engine.procedures import effects
 from tablekeep_rules.engine.procedures.checks import best_checks
-from tablekeep_rules.engine.procedures.harm import AT_ZERO
 from tablekeep_rules.engine.procedures.options import attacks_lacking
 from tablekeep_rules.packs.procedures import RollBest
 from tablekeep_rules.views import lines

@@ -56,10 +56,10 @@ def line_as_read(line: str, rulebook: Rulebook) -> str:
         said = [f"Counts as {listed.name}." * bool(gear.name), listed.text]
     elif is_weapon(entry):
         said = [f"A {gear.tags[0]} weapon of your own."]
-    elif potions.use_of(gear.name):
+    elif potions.use_of(gear.name, game):
         said = [
             ""
-            if potions.healing_in(gear.name)
+            if potions.effects_of(gear.name, game)
             else "To heal, it needs a name like Healing potion 2d4."
         ]
     else:
@@ -109,8 +109,8 @@ def _own_numbers(
     gear: Gear, game: Game, *, replaces_damage: bool, adds_armor: bool = False
 ) -> Iterator[str]:
     """Yields a sentence for each number that the player has given the gear."""
-    if not (gear.id or gear.damage) and (healing := potions.healing_in(gear.name)):
-        yield f"Heals {healing}."
+    if not (gear.id or gear.damage):
+        yield from potions.effects_of(gear.name, game)
     if gear.damage:
         yield f"{gear.damage} damage{' instead' * replaces_damage}."
     if gear.bonus:

@@ -5,10 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from tablekeep_rules.documents.state import Effect
-from tablekeep_rules.engine.creature.creature import OUT_OF_PLAY
+from tablekeep_rules.engine.creature.creature import AT_ZERO, OUT_OF_PLAY
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.procedures import effects
-from tablekeep_rules.engine.procedures.harm import AT_ZERO
 from tablekeep_rules.packs.game import Game
 from tablekeep_rules.views.emblems import emblem_of, portrait_of, tone_of
 from tablekeep_rules.views.secrets import aliases

@@ -39,6 +39,19 @@ def supposed_hits(draft: Draft) -> list[Question]:
     return [e for e in draft.questions if (e.text, e.who) == (HITS, STAND_IN) and e.answer]
 
 
+def past_armor(draft: Draft) -> dict[str, str]:
+    """Labels, by key, each blow on a paper foe whose armour decides how much the player heals."""
+    game = draft.before.rulebook.game
+    if not (armor := game.values.get(game.soak)):
+        return {}
+    numbers = [each for each in draft.questions if each.kind == "number"]
+    heals = any(each.text == "healing" and each.who != STAND_IN for each in numbers)
+    blows = [each for each in numbers if (each.text, each.who) == ("damage", STAND_IN)]
+    is_attack = bool(supposed_hits(draft))
+    label = f"Damage past its {armor.brief}"
+    return {e.key: label for e in blows if is_attack and (heals or e.key in draft.answers)}
+
+
 def needs_a_look(draft: Draft) -> bool:
     """Returns whether the draft has anything to ask or offer before it is applied."""
     return not all(map(is_ruling, draft.questions))

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from tablekeep_rules.engine.commands.clock import PassTime
+from tablekeep_rules.engine.creature.creature import AT_ZERO
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.procedures import effects
-from tablekeep_rules.engine.procedures.harm import AT_ZERO
 from tablekeep_rules.views.sheet import pools_of
 from tablekeep_rules.wording import counted
 

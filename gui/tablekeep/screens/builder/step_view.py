@@ -34,7 +34,8 @@ _BEFORE_SCROLLING_MS = 350
 
 def _shape(section: sections.Section) -> object:
     """Returns the parts of a section that its view cannot change in place."""
-    return type(section), [shortcut.label for shortcut in section.shortcuts]
+    size = (section.small, section.brief) if isinstance(section, sections.Cards) else None
+    return type(section), size, [shortcut.label for shortcut in section.shortcuts]
 
 
 class StepView(w.ScrollPage):

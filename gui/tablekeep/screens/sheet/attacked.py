@@ -143,6 +143,7 @@ class AttackedBlock(BlockView):
         )
         self._roll.clear()
         self._damage.clear()
+        self._kinds = set()
         self._aim(self._who)
         if self.ask:
             self.ask(command)

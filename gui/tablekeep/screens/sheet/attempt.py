@@ -153,7 +153,7 @@ class Attempt:
 
     def take_back(self) -> None:
         if self._landing and self._landing.is_a_step:
-            self._undoing.undo()
+            self._undoing.undo_step()
         self.strike_from_history()
 
     def strike_from_history(self) -> None:

@@ -8,11 +8,10 @@ from tablekeep.screens.tracker.forms import FormCard
 from tablekeep.theme import Space, scaled
 from tablekeep_rules.dice.syntax import MAX_NUMBER
 from tablekeep_rules.documents.character import Character
-from tablekeep_rules.engine.creature.creature import Creature
+from tablekeep_rules.engine.creature.creature import AT_ZERO, Creature
 from tablekeep_rules.engine.creature.explained import Explained
 from tablekeep_rules.engine.creature.fusion import TYPED, combined_values, stats_rule
 from tablekeep_rules.engine.procedures import effects
-from tablekeep_rules.engine.procedures.harm import AT_ZERO
 from tablekeep_rules.packs.game import Merging
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.views.sheet import headline

@@ -39,6 +39,7 @@ class GearTab(CharacterTab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._editing: Holding | None = None
+        self._who = ""
         self._model = GearModel(self)
         self._model.equip_requested.connect(self._equip)
         self._model.count_requested.connect(self._count)
@@ -120,6 +121,9 @@ class GearTab(CharacterTab):
         return card
 
     def refresh(self) -> None:
+        if self._who != self.character.id:
+            self._who = self.character.id
+            self._new.clear()
         earlier = [each.gear for each in self._model.holdings]
         row, column = self._table.currentIndex().row(), self._table.currentIndex().column()
         chosen = earlier[row] if row >= 0 else None
@@ -208,13 +212,14 @@ class GearTab(CharacterTab):
             return
         try:
             name, price, is_bought = purse.priced(line, self.rulebook)
-            unread = unread_number(gear_named(name, self.rulebook))
+            unread = unread_number(gear_named(name, self.rulebook), self.sheet.game)
         except TablekeepError as error:
             w.refuse(self._new, str(error))
             return
         free = not is_bought if free is None else free
         doubts = [
             unread and f"It is not clear what the {unread} is for, so it would be only words.",
+            unread and "To raise a stat with it, right-click the stat on the sheet.",
             "" if free else purse.shortfall(self.character, price, self.sheet.game),
         ]
         doubt = " ".join(filter(None, doubts))

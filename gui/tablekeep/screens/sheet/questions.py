@@ -63,8 +63,13 @@ class Questions(QWidget):
         """Shows the questions, with die boxes, those already `thrown` and rulings only if asked."""
         self._draft, questions = draft, prompts.in_sight(draft)
         self._asked, labels = {e.key: e for e in questions}, prompts.labels(draft, questions)
+        labels |= (soaked := prompts.past_armor(draft))
         if not rulings:
-            questions = [e for e in questions if not prompts.is_ruling(e) or _is_the_gms_call(e)]
+            questions = [
+                each
+                for each in questions
+                if not prompts.is_ruling(each) or _is_the_gms_call(each) or each.key in soaked
+            ]
 
         def of(*kinds: str) -> list[Question]:
             return [each for each in questions if each.kind in kinds]

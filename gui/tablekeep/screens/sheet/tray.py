@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
+from shiboken6 import isValid
 
 from tablekeep import widgets as w
 from tablekeep.screens.sheet.block import OpenForm, Personalise, Request
@@ -101,6 +102,7 @@ class Tray(w.Card):
 
         panel = RollPanel(lambda: (self._stage, self._sheet))
         panel.setObjectName("rolling")
+        panel.landed.connect(self._note_roll)
         panel.landed.connect(self.committed)
         panel.landed.connect(self._page.show_the_top)
         panel.closed.connect(self._tell)
@@ -110,6 +112,15 @@ class Tray(w.Card):
         stack.indexChanged.connect(panel.follow_undo, Qt.ConnectionType.QueuedConnection)
         panel.drop_requested.connect(lambda: self.ask(DropTarget(self._who)))
         return panel
+
+    def _note_roll(self) -> None:
+        if (attempt := self.rolling.attempt) and attempt.changed_nothing:
+            self._undoing.note_roll(attempt, partial(self._close_card, attempt))
+
+    def _close_card(self, attempt: Attempt) -> None:
+        # A sheet's own window may have been closed since the roll.
+        if isValid(self) and self._is_rolling and self.rolling.attempt is attempt:
+            self.rolling.undo()
 
     @cached_property
     def _resting(self) -> RestPanel:
@@ -218,7 +229,7 @@ class Tray(w.Card):
         waiting = self.rolling.is_waiting if self._is_rolling else self._panel is not None
         if waiting and self._is_adjustment(draft := Draft(self._stage.fight, command)):
             self._new_attempt(command).play(self._stage, {})
-            w.show_text(self.message, "\n".join(draft.lines))
+            w.show_text(self.message, "\n".join(draft.lines) or f"Done: {draft.label}.")
         else:
             self._attempt(command)
 

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtGui import QUndoStack
 from shiboken6 import isValid
 
 if TYPE_CHECKING:
+    from tablekeep.screens.sheet.attempt import Attempt
     from tablekeep.workspace.stages import RunningFight
     from tablekeep_rules.engine.fight.history import LogEntry
+
+_MOST_ROLLS = 50
 
 
 class _FightStep(NamedTuple):
@@ -19,6 +23,12 @@ class _FightStep(NamedTuple):
     mark: tuple[int, str]
 
 
+class _Roll(NamedTuple):
+    attempt: Attempt
+    # Takes its card away.
+    close: Callable[[], None]
+
+
 class SheetUndo:
     """Takes back a fight's step only if a sheet made it and nothing has happened since."""
 
@@ -26,12 +36,26 @@ class SheetUndo:
         self._stack = stack
         self._done: list[_FightStep] = []
         self._undone: list[_FightStep] = []
+        self._rolls: list[_Roll] = []
 
     def note(self, fight: RunningFight) -> None:
         self._done.append(_FightStep(fight, fight.history.log[-1], self._mark))
         self._undone.clear()
 
+    def note_roll(self, attempt: Attempt, close: Callable[[], None]) -> None:
+        """Keeps a roll that changed no file, and so is in neither history, to undo in its turn."""
+        self._rolls = [*self._rolls[-_MOST_ROLLS:], _Roll(attempt, close)]
+
+    @property
+    def _roll_to_undo(self) -> _Roll | None:
+        for roll in reversed(self._rolls):
+            if roll.attempt.has_landed and roll.attempt.changed_nothing and roll.attempt.can_change:
+                return roll
+        return None
+
     def undo_label(self) -> str | None:
+        if roll := self._roll_to_undo:
+            return roll.attempt.draft.label
         if step := self._to_undo:
             return step.entry.label
         return self._stack.undoText() if self._stack.canUndo() else None
@@ -42,6 +66,13 @@ class SheetUndo:
         return self._stack.redoText() if self._stack.canRedo() else None
 
     def undo(self) -> None:
+        if roll := self._roll_to_undo:
+            roll.close()
+            roll.attempt.strike_from_history()
+        else:
+            self.undo_step()
+
+    def undo_step(self) -> None:
         if step := self._to_undo:
             self._undone.append(self._done.pop())
             step.fight.undo()

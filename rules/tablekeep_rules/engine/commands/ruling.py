@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tablekeep_rules.documents.state import ABSENT, DEAD, Effect
 from tablekeep_rules.engine.commands.base import names
-from tablekeep_rules.engine.creature.creature import OUT_OF_PLAY
+from tablekeep_rules.engine.creature.creature import AT_ZERO, OUT_OF_PLAY
 from tablekeep_rules.engine.fight.event import Event
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.procedures import arrivals, effects, harm, turns
@@ -157,9 +157,9 @@ class RemoveEffect(NamedTuple):
         effects.remove(resolver, who, self.effect)
         if was_absent and not who.has(ABSENT):
             _come_back(resolver, who)
-        if who.hp <= 0 and not who.down and harm.AT_ZERO in effects.tags_of(who, self.effect):
+        if who.hp <= 0 and not who.down and AT_ZERO in effects.tags_of(who, self.effect):
             # One who fights on at 0 HP for a time will fall by themselves.
-            remaining = effects.tagged(who, harm.AT_ZERO)
+            remaining = effects.tagged(who, AT_ZERO)
             if all(each.lasts == "removed" for each in remaining):
                 harm.set_hp(resolver, who, 1)
 

@@ -21,6 +21,8 @@ Ts = TypeVarTuple("Ts")
 HP: Final = "hp"
 # On a condition that takes its bearer out of a fight unharmed, such as having fled.
 OUT_OF_PLAY: Final = "out-of-play"
+# On a condition that holds only while its bearer is at 0 HP or less.
+AT_ZERO: Final = "at-zero"
 _MOST_KEPT: Final = 2048
 _RESTED: Final = PlayState()
 _NOTHING: Final = Explained(0)
@@ -51,7 +53,7 @@ class Creature:
         state = source.state if source.kind == "character" else _RESTED
         who = Creature.in_state(Profile(source, rulebook), state)
         # Only play brings someone down, and not a maximum that has shrunk under their wounds.
-        if who.wounds and who.hp < (1 if who.profile.missing else 0) and not who.down:
+        if who.wounds and who.hp < (1 if who.profile.missing else 0) and not who.has_dropped:
             who.wounds = max(who.max_hp - 1, 0)
         return who
 
@@ -228,6 +230,12 @@ class Creature:
             return False
         known = self.active_rules.numbers.get("down")
         return (self.number("down") if known is None else known) > 0
+
+    @property
+    def has_dropped(self) -> bool:
+        """Returns whether it is down, or is still on its feet by a rule for 0 HP or less."""
+        entries = [self.rulebook.entries.get(effect.entry) for effect in self._effects]
+        return self.down or any(each is not None and AT_ZERO in each.tags for each in entries)
 
     @property
     def is_out(self) -> bool:

@@ -19,6 +19,7 @@ from tablekeep_rules.engine.creature.gear_names import (
 )
 from tablekeep_rules.engine.creature.generated_entries import RANGES
 from tablekeep_rules.engine.creature.profile import Profile
+from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.creature.wearing import worn_on
 from tablekeep_rules.engine.creature.written import supply_key
 from tablekeep_rules.errors import TablekeepError
@@ -95,7 +96,7 @@ def with_gear(
         bundled = tuple(g for g, _ in profile.carried if g.id == new.id and g not in listed)
         listed = tuple(gear for gear in listed if gear.count or gear.id != new.id) + bundled
     used = character.state.uses.get(supply_key(_item(new, rulebook).id), 0)
-    new = new.changed(count=new.count + used + _spent_before(character, new, rulebook))
+    new = new.changed(count=new.count + used + _held_before(character, new, rulebook))
     return character.changed(gear=(*listed, new))
 
 
@@ -106,6 +107,9 @@ def without_item(character: Character, name: str, rulebook: Rulebook) -> Charact
         return character
     used = character.state.uses.get(supply_key(_item(gear, rulebook).id), 0)
     count = gear.count - gone.count
+    for key, pool in rulebook.game.pools.items():
+        if pool.counts(_item(gear, rulebook).name, gear.count):
+            count = max(count, gear.count - Creature.of(character, rulebook).amount_of(key))
     return with_gear_changed(character, gear, rulebook, count=count if count > used else 0)
 
 
@@ -121,13 +125,17 @@ def _counted_with(new: Gear, profile: Profile, *, exactly: bool = False) -> Gear
     return None
 
 
-def _spent_before(character: Character, new: Gear, rulebook: Rulebook) -> int:
-    """Returns what was spent of a pool that this gear is the first to fill."""
+def _held_before(character: Character, new: Gear, rulebook: Rulebook) -> int:
+    """Returns what to add to the first gear of a pool, so that the pool grows by just that gear.
+
+    Such gear takes the place of the pool's own start, and bears what has been spent of it.
+    """
     for key, pool in rulebook.game.pools.items():
         if pool.counts(new.name or rulebook.name_of(new.id), new.count):
-            carried = Profile(character, rulebook).carried
-            if not any(pool.counts(entry.name, gear.count) for gear, entry in carried):
-                return max(-character.state.changes.get(key, 0), 0)
+            who = Creature.of(character, rulebook)
+            if not any(pool.counts(entry.name, gear.count) for gear, entry in who.profile.carried):
+                has_pool = pool.when is None or pool.when.holds(Scope(who))
+                return max(who.amount_of(key) * has_pool - who.changes.get(key, 0), 0)
     return 0
 
 

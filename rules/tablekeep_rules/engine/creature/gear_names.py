@@ -10,6 +10,7 @@ from tablekeep_rules.documents.character import Gear
 from tablekeep_rules.engine.creature import potions, wearing
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.entries import Entry, id_of
+from tablekeep_rules.packs.game import Game
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.rules import Weapon
 from tablekeep_rules.wording import capitalised
@@ -31,6 +32,7 @@ _TIMES = re.compile(r"^(\d{1,4}) ?[x×] | \(?[x×] ?(\d{1,4})\)?$", re.I)
 _NUMBER_AFTER = re.compile(r"(\D+?)(?: ?[(\[](\d{1,4})[)\]]|[,:] ?(\d{1,4}))")
 # The number after one of these is its length or its charges.
 _MEASURED = re.compile(r"\b(?:rope|chain|cord|pole|ladder|wand|staff|rod)\b", re.I)
+_AFTER_THE_NOUN = re.compile(r"(?= of | [(+]| [-−d]?\d|[,:])|(?<=s)(?= (?:heals?|restores?|that) )")
 _PLURALS = (
     ("(ch|sh|ss|ox)es", r"\1"),
     ("ives", "ife"),
@@ -71,9 +73,9 @@ def _with_armor(name: str, rulebook: Rulebook) -> Gear | None:
     return gear.changed(name=named, armor=gear.armor + amount)
 
 
-def unread_number(gear: Gear) -> str:
+def unread_number(gear: Gear, game: Game) -> str:
     """Returns a plus or dice in the name of typed gear that came to nothing, or ""."""
-    if gear.bonus or gear.damage or gear.armor or potions.healing_in(gear.name):
+    if gear.bonus or gear.damage or gear.armor or potions.effects_of(gear.name, game):
         return ""
     found = _DICE.search(gear.name) or _PLUS.search(gear.name)
     return found[0] if found else ""
@@ -99,7 +101,7 @@ def _name_and_count(line: str) -> tuple[str, int]:
 
 def _singular(name: str) -> str:
     """Turns "potions of healing" into "potion of healing", by the usual English endings."""
-    noun, *rest = re.split(r"(?= of | \(| \+|,)", name, maxsplit=1)
+    noun, *rest = _AFTER_THE_NOUN.split(name, maxsplit=1)
     for plural, one in _PLURALS:
         if (shorter := re.sub(f"{plural}$", one, noun)) != noun:
             return "".join((shorter, *rest))
@@ -108,7 +110,7 @@ def _singular(name: str) -> str:
 
 def _with_numbers(name: str, rulebook: Rulebook) -> Gear:
     """Reads the dice, the plus and the sort of weapon or armour from a name that no item has."""
-    may_strike = not (_NEVER_WEAPONS.search(name) or potions.use_of(name))
+    may_strike = not (_NEVER_WEAPONS.search(name) or potions.use_of(name, rulebook.game))
     dice, stated = (each.search(name) if may_strike else None for each in (_DICE, _DAMAGE))
     if dice or stated:
         name = _DAMAGE.sub("", _DICE.sub("", name))

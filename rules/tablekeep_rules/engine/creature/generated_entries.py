@@ -42,9 +42,9 @@ def item(gear: Gear, base: Entry | None, rulebook: Rulebook) -> Entry:
     if gear.armor:
         place = gear.place or wearing.place_for(name, own_tags, rulebook.game)
         rules.append(_armor(gear.armor, place if made_up else "", rulebook))
-    if made_up and not is_weapon and (use := potions.use_of(name)):
+    if made_up and not is_weapon and (use := potions.use_of(name, rulebook.game)):
         rules.append(use)
-        own_tags += ("potion",) if potions.is_drink(name) else ()
+        own_tags += ("potion",) if potions.is_drink(name, rulebook.game) else ()
     if made_up and not RANGES.isdisjoint(own_tags):
         # A class may be trained in every weapon, by this tag.
         own_tags = tuple(dict.fromkeys(("weapon", *own_tags)))

@@ -1,4 +1,4 @@
-"""Lets a made-up potion or remedy be used up, and heal by the dice in its name."""
+"""Lets a made-up potion or remedy be used up, and heal or restore what its name says."""
 
 from __future__ import annotations
 
@@ -6,21 +6,32 @@ import re
 
 from tablekeep_rules.dice.formula import formula, typed_formula
 from tablekeep_rules.engine.creature.wearing import noun_of
+from tablekeep_rules.packs.game import Game
 from tablekeep_rules.packs.rules import Action
-from tablekeep_rules.packs.steps import Heal
+from tablekeep_rules.packs.steps import Adjust, Heal
 
 _DRINK = re.compile(r"(?:potion|elixir|draught|tonic|philtre)s?")
 _HEALS = re.compile(r"\b(?:heal(?:s|ing|th)?|cur(?:e|es|ing)|hp)\b", re.I)
 _LASTING = re.compile(r"\b(?:ring|amulet|wand|staff|rod)\b", re.I)
+_DICE = r"\b(?:[1-9]\d?)?d[1-9]\d{0,2}(?: ?[+-] ?\d{1,3})?\b"
 _AMOUNT = re.compile(
-    r"\b(?:[1-9]\d?)?d[1-9]\d{0,2}(?: ?[+-] ?\d{1,3})?\b"
-    r"|\b\d{1,3}(?= ?hp\b)|(?<=heals )\d{1,3}\b",
+    _DICE + r"|\b\d{1,3}(?= ?hp\b)|(?<=heals )\d{1,3}\b",
     re.I,
 )
 
 
-def is_drink(name: str) -> bool:
-    bare = _AMOUNT.sub("", name.partition(",")[0])
+def _split(name: str, game: Game) -> tuple[str, dict[str, str]]:
+    """Returns a name without such words as "restores 3 AP", and their amounts by pool."""
+    amounts = {}
+    for key, pool in game.pools.items():
+        stated = rf"(?:restores |\+)?(?<![-−])({_DICE}|\b\d{{1,3}}) ?{re.escape(pool.name)}\b"
+        if not pool.gear and (found := re.search(stated, name, re.I)):
+            name, amounts[key] = name.replace(found[0], "").replace("()", ""), found[1].lower()
+    return name.strip(), amounts
+
+
+def is_drink(name: str, game: Game) -> bool:
+    bare = _AMOUNT.sub("", _split(name, game)[0].partition(",")[0])
     return any(_DRINK.fullmatch(noun_of(each)) for each in (bare, _HEALS.sub("", bare)))
 
 
@@ -30,15 +41,33 @@ def healing_in(name: str) -> str:
     return found[0].lower() if found else ""
 
 
-def use_of(name: str) -> Action | None:
+def _gains(name: str, game: Game) -> tuple[str, dict[str, str]]:
+    """Returns what using one heals, and what a drink puts back in each pool."""
+    rest, amounts = _split(name, game)
+    return healing_in(rest), amounts if amounts and is_drink(name, game) else {}
+
+
+def effects_of(name: str, game: Game) -> list[str]:
+    """Returns a sentence for each thing that using one does."""
+    healing, amounts = _gains(name, game)
+    restored = [f"Restores {amount} {game.name_of(key)}." for key, amount in amounts.items()]
+    return [f"Heals {healing}.", *restored] if healing else restored
+
+
+def use_of(name: str, game: Game) -> Action | None:
     """Returns the action that uses up one of a made-up item, if its name gives it one."""
-    healing, drink = healing_in(name), is_drink(name)
+    (healing, amounts), drink = _gains(name, game), is_drink(name, game)
     if not (healing or drink):
         return None
+    heals = [Heal.model_construct(amount=typed_formula(healing))] if healing else []
+    restores = [
+        Adjust.model_construct(resource=key, amount=typed_formula(amount))
+        for key, amount in amounts.items()
+    ]
     return Action.model_construct(
         label=f"{'Drink' if drink else 'Use'} {name}",
         targets="friend" if healing else "self",
         limit=formula("count"),
         per="supply",
-        steps=(Heal.model_construct(amount=typed_formula(healing)),) if healing else (),
+        steps=(*heals, *restores),
     )

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from tablekeep_rules.documents.state import DEAD
 from tablekeep_rules.engine.commands import RemoveEffect, Together, Use
+from tablekeep_rules.engine.creature.creature import AT_ZERO
 from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.procedures import effects
-from tablekeep_rules.engine.procedures.harm import AT_ZERO
 
 # On an action that the dead are prompted to use when a fight ends.
 AFTER_DEATH = "after-death"

@@ -42,7 +42,11 @@ def attack_line(who: Creature, plan: Plan) -> tuple[str, str]:
             roll += f" ≤ {step.against.number(scope)}" if step.under else ""
         elif isinstance(step, do.Deal):
             extras = [words.get(term.text, "") for term in terms_of(step.amount.text)]
-            return roll, f"{added(step.amount)}{''.join(extras)}"
+            damage = added(step.amount)
+            is_fixed = not (damage.dice or any(extras))
+            if step.least and is_fixed and plan.does_damage and damage.bonus < step.least:
+                return roll, str(step.least)
+            return roll, f"{damage}{''.join(extras)}"
     return roll, str(plan.damage.dice)
 
 

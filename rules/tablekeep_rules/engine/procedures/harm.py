@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from tablekeep_rules.documents.state import Effect
-from tablekeep_rules.engine.creature.creature import Creature
+from tablekeep_rules.engine.creature.creature import AT_ZERO, Creature
 from tablekeep_rules.engine.creature.explained import Explained, Part
 from tablekeep_rules.engine.creature.foe_entries import IMMUNE
 from tablekeep_rules.engine.creature.scope import Scope
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from tablekeep_rules.engine.resolver import Resolver
 
 IGNORES_ARMOR: Final = "ignores-armor"
-# On a condition that holds only while its bearer is at 0 HP or less.
-AT_ZERO: Final = "at-zero"
 # The tag of damage that cannot kill, and the condition that counts it.
 SUBDUAL: Final = "subdual"
 _KNOCKED_OUT: Final = Effect("knocked-out", lasts="hours", left=1)

@@ -357,7 +357,7 @@ class Interpreter:
         typed = self._typed_total(step.amount) if event.typed else None
         total = step.amount.number(self.scope) if typed is None else typed
         event.final = typed is not None
-        raised = step.least and total < step.least and not event.final and plan.damage.value
+        raised = step.least and total < step.least and not event.final and plan.does_damage
         if self.resolver.explains:
             working, shown = self._working(step.amount)
             text = working.worked_out(shown) + (f", never below {step.least}" if raised else "")

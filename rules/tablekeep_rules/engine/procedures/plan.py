@@ -51,6 +51,11 @@ class Plan:
     silent_steps: Steps
 
     @property
+    def does_damage(self) -> bool:
+        """Returns whether it has any damage, even if a penalty cancels that exactly."""
+        return bool(self.damage.value) or any(part.value for part in self.damage.parts)
+
+    @property
     def is_area(self) -> bool:
         return AREA in self.tags
 
