@@ -141,3 +141,14 @@ def test_escape_gives_up_a_new_character(window, keys, begun):
         builder.begin("dsas")
     QTest.keyClick(window.focusWidget(), Key.Key_Escape)
     assert (showing(window, BuilderPage), window.workspace.documents(Character)) == ([], [])
+
+
+def test_class_cards_are_as_full_after_a_look_at_a_later_page(window):
+    builder = Builder.new(window)
+    builder.begin("dsas")
+    showing(window)
+    height = builder.control("Spellcaster").height()
+    builder.step("Abilities")
+    builder.step("Class")
+    showing(window)
+    assert builder.control("Spellcaster").height() == height
