@@ -339,6 +339,8 @@ class Workspace(QObject):
         self._sync.stop()
         sync_folders()
         self._survey.stop()
+        # Qt empties the stack as it destroys it, and a screen that heard would read what is gone.
+        self.undo_stack.blockSignals(True)
 
     def _store(self, changes: Sequence[ItemChange], logs: Logs | None = None) -> bool:
         saved = [change.after for change in changes if change.after]

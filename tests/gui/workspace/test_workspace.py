@@ -154,3 +154,13 @@ def test_a_folder_that_changed_is_looked_at_before_its_turn(workspace, qtbot):
     with qtbot.waitSignal(workspace.packs_changed, timeout=3000):
         write_atomically(workspace.library.folder / "packs" / "Mine.toml", pack.data)
     assert [each.id for each in workspace.documents(PackFile)] == [pack.id]
+
+
+def test_a_closed_workspaces_undo_stack_is_destroyed_in_silence(workspace, rex, qtbot):
+    edit(workspace, rex, "Rename", name="Max")
+    workspace.close()
+    heard = []
+    workspace.undo_stack.indexChanged.connect(heard.append)
+    with qtbot.waitSignal(workspace.undo_stack.destroyed):
+        workspace.undo_stack.deleteLater()
+    assert heard == []
