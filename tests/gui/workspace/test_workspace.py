@@ -1,12 +1,14 @@
 import shutil
 
 from support.disk import edit_outside, refusing_disk
+from tablekeep.workspace import Workspace
 from tablekeep_rules.documents.campaign import Campaign, Encounter
 from tablekeep_rules.documents.character import Award, Character, Level
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.documents.kinds import PackFile
 from tablekeep_rules.documents.state import PlayState
 from tablekeep_rules.library.atomic import write_atomically
+from tablekeep_rules.library.library import Library
 
 
 def edit(workspace, character, label=None, merge_key=None, **fields):
@@ -156,8 +158,9 @@ def test_a_folder_that_changed_is_looked_at_before_its_turn(workspace, qtbot):
     assert [each.id for each in workspace.documents(PackFile)] == [pack.id]
 
 
-def test_a_closed_workspaces_undo_stack_is_destroyed_in_silence(workspace, rex, qtbot):
-    edit(workspace, rex, "Rename", name="Max")
+def test_a_closed_workspaces_undo_stack_is_destroyed_in_silence(library_folder, qtbot):
+    workspace = Workspace(Library(library_folder))
+    workspace.save(Character(system="dsas", name="Max"), label="Add")
     workspace.close()
     heard = []
     workspace.undo_stack.indexChanged.connect(heard.append)
