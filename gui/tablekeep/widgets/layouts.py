@@ -98,6 +98,7 @@ class FlowLayout(QLayout):
         self._items: list[QLayoutItem] = []
         # Qt asks again and again, at every level of nesting.
         self._known: dict[int, list[tuple[QLayoutItem, QRect]]] = {}
+        self._heights: dict[int, int] = {}
         self._cell_width, self._most_columns = cell_width, columns
         self.setSpacing(gap)
         self.setContentsMargins(0, 0, 0, 0)
@@ -106,7 +107,7 @@ class FlowLayout(QLayout):
 
     def addItem(self, item: QLayoutItem) -> None:
         self._items.append(item)
-        self._known = {}
+        self._known, self._heights = {}, {}
 
     def count(self) -> int:
         return len(self._items)
@@ -127,11 +128,14 @@ class FlowLayout(QLayout):
         return True
 
     def heightForWidth(self, width: int) -> int:
-        places = self._places(width)
-        return places[-1][1].bottom() + 1 if places else 0
+        if width not in self._heights:
+            # In a layout of columns, the last one placed need not be the lowest.
+            bottoms = (place.bottom() + 1 for _, place in self._places(width))
+            self._heights[width] = max(bottoms, default=0)
+        return self._heights[width]
 
     def invalidate(self) -> None:
-        self._known = {}
+        self._known, self._heights = {}, {}
         super().invalidate()
 
     def minimumSize(self) -> QSize:
