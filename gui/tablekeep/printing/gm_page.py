@@ -137,7 +137,7 @@ def stat_block(pen: Pen, sheet: Sheet, copies: Sequence[Combatant], width: float
     numbers = [
         (each.brief, f"{each.text} ({rolls.pop(each.brief)})" if each.brief in rolls else each.text)
         for each in brief_figures(sheet)
-        if each.text != "0" or each.value == pen.game.armor
+        if each.text != "0" or each.value == pen.game.armor or each.brief in rolls
     ]
     body += together(set_lines(pen.run_in([*numbers, *rolls.items()]), width), 2)
     body += [Piece(Drawing(), 3), *sections.attacks()] if sheet.attacks else []

@@ -72,7 +72,12 @@ def _paragraph(paragraph: Paragraph, page: ShownPage) -> QWidget:
     match paragraph.spans:
         case [Link(kind="encounter")]:
             return _embed(Embed(spans=paragraph.spans), page)
-    return Prose(page, paragraph.spans, is_secret=paragraph.gm_only and not page.is_secret)
+    words = Prose(page, paragraph.spans, is_secret=paragraph.gm_only and not page.is_secret)
+    # An encounter that a sentence names can be run from there, unless the page shows it anyway.
+    links = (e for e in paragraph.spans if isinstance(e, Link) and e.kind == "encounter")
+    named = {e.id: e for e in links if f"![[{e.target}]]" not in page.journal.text(page.path)}
+    cards = [_embed(Embed(spans=(each,)), page) for each in named.values()]
+    return w.panel(w.column(words, *cards)) if cards else words
 
 
 @widget_of.register

@@ -260,3 +260,12 @@ def test_a_check_may_name_a_sub_stat_and_those_who_lack_it_roll_the_stat(window,
     asked = [line.attempt.draft.open[0] for line in screen.tray.panel.lines]
     for question, own in zip(asked, trained, strict=True):
         assert (name if name in own else "Smarts (untrained)") in question.text
+
+
+@pytest.mark.parametrize("more", ["", "\n\n![[{0}]]"])
+def test_an_encounter_named_in_a_sentence_is_run_from_the_page(window, party, more):
+    name = window.workspace.documents(Encounter)[0].name
+    screen = open_page(window, ("If they shout, [[{0}]] begins." + more).format(name))
+    (card,) = showing(screen, EncounterCard)
+    press(card, "Run")
+    assert window.screen_id == "fight"
