@@ -149,3 +149,9 @@ def test_the_gms_page_gives_an_area_its_save_and_uses_and_no_roll_to_hit(printed
     assert ("d20+3 1d6" in text, "2d6" in text, "d20 2d6" in text) == (True, True, False)
     assert (text.count("Breath"), text.count("one of 1d3")) == (3, 2)
     assert_legible(page)
+
+
+def test_a_stat_of_zero_is_printed_beside_its_roll(printed):
+    crab = Foe(system="steven-universe", name="Crab", values={"max_hp": 9, "skill": 2})
+    text = text_of(*printed(Encounter(system=crab.system, groups=(Group(foe=crab),))).pages)
+    assert "Strength 0 (d20)" in text

@@ -53,7 +53,9 @@ class Questions(QWidget):
         self.setLayout((w.row if in_a_row else w.column)(*parts, gap=6))
 
     def _roll_box(self) -> RollBox:
-        return RollBox(self._type, self._enter, lambda box: None, in_a_list=True)
+        return RollBox(
+            self._type, self._enter, lambda box: None, in_a_list=True, has_room=self._in_a_row
+        )
 
     def forget(self) -> None:
         self._typed = {}

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
 from support.journal import click, open_page, save_picture
 from support.screens import assert_usable, find, named, press, showing
@@ -269,3 +269,11 @@ def test_an_encounter_named_in_a_sentence_is_run_from_the_page(window, party, mo
     (card,) = showing(screen, EncounterCard)
     press(card, "Run")
     assert window.screen_id == "fight"
+
+
+def test_a_checks_name_takes_one_line_where_there_is_room(window):
+    open_sample(window.workspace, "steven-universe")
+    screen = open_page(window, "Speed 14")
+    click(screen, "Speed 14")
+    names = [e for e in showing(screen.tray, QLabel) if e.text() == "Speed (untrained)"]
+    assert names and not any(each.wordWrap() for each in names)
