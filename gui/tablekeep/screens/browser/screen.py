@@ -75,7 +75,8 @@ class BrowserScreen(LibraryScreen):
             gap=Space.M,
             margin=Space.L,
         )
-        self.setLayout(w.centred(page))
+        # Narrower than other pages, so that lines of rules text stay easy to read.
+        self.setLayout(w.centred(page, 1360))
 
     def _connect(self) -> None:
         self.search.textChanged.connect(lambda: self._list())
