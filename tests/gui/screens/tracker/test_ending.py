@@ -10,6 +10,7 @@ from support.cast import BRANN, GNOLL, YSOLDE
 from support.screens import assert_usable, press
 from support.tracker import Gm
 from tablekeep.workspace import Workspace
+from tablekeep.workspace.watcher import Watcher
 from tablekeep_rules.documents.campaign import Campaign, Encounter, Group
 from tablekeep_rules.documents.character import Award, Character
 from tablekeep_rules.documents.fight import SavedFight
@@ -65,6 +66,8 @@ def status(gm):
 
 def end_elsewhere(gm):
     """Another machine deals Brann 7 more and ends the fight."""
+    # Each test says when the change is noticed, which a poll might otherwise do first.
+    next(each for each in gm.workspace.children() if isinstance(each, Watcher)).stop()
     other = Workspace(Library(gm.workspace.library.folder))
     play(other.fights.holding(BRANN.id), wound(7), commands.End())
     other.close()
