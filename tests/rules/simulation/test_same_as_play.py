@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from support.games import SYSTEM_IDS
 from support.setups import sample_setup
 from tablekeep_rules.building import random_character
+from tablekeep_rules.engine.answers import Answers
 from tablekeep_rules.engine.commands import apply
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.simulation.simulator import Simulator
@@ -21,10 +22,22 @@ class Spent(int):
     """Points that were spent on a roll. A simulation passes over those that it does not spend."""
 
 
-class Listening:
+def noted(question):
+    def ask(self, *arguments):
+        answer = getattr(self.policy, question)(*arguments)
+        self.answers.append(tuple(c.id for c in answer) if question == "pick" else answer)
+        return answer
+
+    return ask
+
+
+class Listening(Answers):
     """Passes each question on to the policy, and notes its answer."""
 
+    roll, offer, amend, choose, pick = map(noted, ("roll", "offer", "amend", "choose", "pick"))
+
     def __init__(self, policy):
+        super().__init__(policy.random)
         self.policy, self.answers = policy, []
 
     def meet(self, summoned):
@@ -44,14 +57,6 @@ class Listening:
             self.answers.append(Spent(spent))
             self.answers[-1].who = spending.who.id
         return spent
-
-    def __getattr__(self, question):
-        def ask(*arguments):
-            answer = getattr(self.policy, question)(*arguments)
-            self.answers.append(tuple(c.id for c in answer) if question == "pick" else answer)
-            return answer
-
-        return ask
 
 
 def at_the_table(fight, command, answers):
