@@ -53,7 +53,7 @@ class Headline(QWidget):
         with QPainter(self) as painter:
             for place, die in enumerate(dice):
                 shape = QRectF(place * step + (step - side) / 2, 0, side, side)
-                tone = "danger" if die.is_lowest else "good" if die.is_highest else "accent"
+                tone = "danger" if die.is_worst else "good" if die.is_best else "accent"
                 paint_die(painter, shape, die.sides, str(die.shown), tone)
                 under = QRect(place * step, side, step, self.height() - side)
                 paint_text(painter, under, die.label, "muted", size=12, align=CENTRE)

@@ -55,6 +55,10 @@ class FoeAttack(Record):
     # How often it can be used before `per` renews it, or 0 for no limit.
     uses: Annotated[Whole, Field(ge=0)] = 0
     per: Renewal = "day"
+    # It can be used once in this many rounds, or 0 for no wait.
+    recharge: Annotated[Whole, Field(ge=0)] = 0
+    # How many the simulator takes an area to catch, or 0 for its usual number.
+    catches: Annotated[Whole, Field(ge=0)] = 0
 
     @property
     def is_only_saved_against(self) -> bool:
@@ -65,7 +69,10 @@ class FoeAttack(Record):
     def described(self) -> str:
         """Returns its area, uses, note and save in words."""
         uses = f"{self.uses}/{RENEWALS[self.per]}" * bool(self.uses)
-        return "; ".join(filter(None, ("Area" * self.area, uses, self.note, str(self.save or ""))))
+        rounds = f"{self.recharge} rounds" if self.recharge > 1 else "round"
+        limits = (uses, f"once every {rounds}" * bool(self.recharge))
+        parts = ("Area" * self.area, *limits, self.note, str(self.save or ""))
+        return "; ".join(filter(None, parts))
 
 
 class Summons(Record):

@@ -191,6 +191,9 @@ class FoeWeapon(Weapon):
     described: str = ""
     # Counts its uses, if they are limited.
     limited: Action | None = None
+    # These are as the stat block's attack gives them.
+    recharge: int = 0
+    catches: int = 0
     # What a failed save leads to, for the simulator to weigh.
     failure: tuple[Step, ...] = ()
 

@@ -11,7 +11,7 @@ from tablekeep_rules.engine.creature.foe_entries import effect_steps, read_note
 from tablekeep_rules.engine.creature.profile import Profile
 from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.packs.describe import automation
-from tablekeep_rules.packs.entries import AUTOMATED, Entry
+from tablekeep_rules.packs.entries import AUTOMATED, Entry, id_of
 from tablekeep_rules.packs.rules import Action, Trigger
 from tablekeep_rules.simulation.pilot import Plan
 from tablekeep_rules.simulation.policy.evaluator import UNWEIGHED, changes_attack
@@ -22,6 +22,8 @@ from tablekeep_rules.wording import in_words
 
 _HARM_OR_HELP = re.compile(r"d[0-9].*\b(?:damage|dmg)|\b(?:heal|regain|restore).*d[0-9]", re.I)
 _CLAUSE = re.compile(r"(?:\([^)]*\)|[^,;])+")
+_LIMIT = re.compile(r"\b(?:once|twice|every|recharges?)\b", re.I)
+_SUMMONS = re.compile(r"\b(?:summon|call|conjure|raise)s?\b", re.I)
 # An area's size, such as "20' cone".
 _SHAPE = re.compile(r"\d+\s*(?:['’]|ft\.?|feet)\s*(?:cone|line|radius|cloud|burst)", re.I)
 
@@ -43,7 +45,8 @@ def caveats(setup: Setup, opening: Fight) -> Caveats:
     profiles = list(dict.fromkeys(each.profile for each in opening))
     entries = list({f.entry.name: f.entry for each in profiles for f in each.features}.values())
     # What the GM has put into this encounter comes first, since only the first few are on show.
-    hazards = [each.name for each in setup.encounter.hazards]
+    hazards = [f"“{name}”, which has only hazards" for name in setup.skipped]
+    hazards += [each.name for each in setup.encounter.hazards]
     written = _in_order(name for profile in profiles for name in _written_only(profile))
     abilities = _in_order(entry.name for entry in entries if _is_left_out(entry))
     left_out = dict.fromkeys((*hazards, *_wide_areas(opening), *written, *abilities))
@@ -104,7 +107,10 @@ def _assumed(setup: Setup, opening: Fight, entries: list[Entry]) -> Iterator[str
     if setup.tactics is None:
         yield "Where practice fights show that another simple tactic does better, it is taken up."
     yield "Everyone is in range of everyone, and a guard stays beside the frailest ally."
-    yield f"Whatever can catch several enemies catches up to {CROWD}."
+    yield (
+        f"Whatever can catch several enemies catches up to {CROWD}, "
+        "unless a foe’s attack has another number under Catches."
+    )
     yield "Points are spent whenever they help, with none saved for a later fight."
     if opening.rulebook.game.check.spend:
         yield "No one burns over a third of a score, unless a night’s rest would bring it back."
@@ -171,22 +177,27 @@ def _wide_areas(opening: Fight) -> list[str]:
         return []
     foes = [c.profile.source for c in opening if c.side == "foes"]
     areas = [a for foe in foes if isinstance(foe, Foe) for a in foe.every_attack if a.area]
-    return _in_order(f"{each.name} catching more than {CROWD}" for each in areas)
+    return _in_order(
+        f"{each.name} catching more than {CROWD}" for each in areas if not each.catches
+    )
 
 
-def _is_among(clause: str, attacks: tuple[str, ...]) -> bool:
-    """Returns whether a clause only gives one of those attacks, with its figures in brackets."""
-    name, bracket, _ = clause.partition("(")
-    return bool(bracket) and name.strip().casefold() in attacks
+def _is_played(clause: str, foe: Foe) -> bool:
+    """Returns whether a clause only gives a summons, or an attack with its figures in brackets."""
+    name, bracket, figures = clause.partition("(")
+    for attack in foe.every_attack if bracket else ():
+        if attack.name and attack.name.casefold() == name.strip().casefold():
+            return bool(attack.uses or attack.recharge) or not _LIMIT.search(figures)
+    called = (e.foe if isinstance(e.foe, str) else e.foe.name for e in foe.every_summons)
+    return bool(_SUMMONS.search(clause)) and any(id_of(each) in id_of(clause) for each in called)
 
 
 def _written_only(profile: Profile) -> Iterator[str]:
     """Yields what a file names or describes in words, with no rules behind it."""
     yield from profile.missing
     if isinstance(foe := profile.source, Foe):
-        attacks = tuple(each.name.casefold() for each in foe.every_attack if each.name)
         parts = map(str.strip, _CLAUSE.findall(foe.details.get("Special", "")))
-        if special := [each for each in parts if each and not _is_among(each, attacks)]:
+        if special := [each for each in parts if each and not _is_played(each, foe)]:
             yield f"{foe.name}: {', '.join(special)}"
         for each in foe.every_attack:
             effect = each.save.effect if each.save else ""

@@ -53,6 +53,8 @@ class Setup(NamedTuple):
     hours: int = 0
     # A fight to play on from where it stands, in place of the encounter and the party.
     under_way: SavedFight | None = None
+    # The names of the evening's encounters that are left out because they hold only hazards.
+    skipped: tuple[str, ...] = ()
 
     @classmethod
     def from_here(cls, fight: SavedFight, rulebook: Rulebook) -> Setup:
@@ -75,7 +77,7 @@ class Setup(NamedTuple):
         if loose and later:
             raise TablekeepError("An evening takes only encounters. Put the other foes in one.")
         encounter = encounter.changed(groups=(*encounter.groups, *loose))
-        if not any(group.side == "foes" for group in encounter.groups):
+        if not any(map(_has_foes, (encounter, *later))):
             raise TablekeepError("There are no foes to fight. Add an encounter or a file of foes.")
         given = (each for each in documents if isinstance(each, Campaign))
         campaign = next(given, None) or library.get(Campaign, encounter.campaign)
@@ -98,6 +100,21 @@ class Setup(NamedTuple):
     def encounters(self) -> tuple[Encounter, ...]:
         return self.encounter, *self.later
 
+    def without_hazard_rooms(self) -> Setup:
+        """Returns the evening without encounters of only hazards, but with their rests."""
+        if not any(map(_has_foes, self.encounters)):
+            return self
+        kept: list[Encounter] = []
+        skipped = []
+        for each in self.encounters:
+            if _has_foes(each) or not each.hazards:
+                kept.append(each)
+                continue
+            skipped.append(each.shown_name)
+            if kept and each.rest_after and kept[-1].rest_after != "night":
+                kept[-1] = kept[-1].changed(rest_after=each.rest_after)
+        return self._replace(encounter=kept[0], later=tuple(kept[1:]), skipped=tuple(skipped))
+
     def each_alone(self) -> list[Setup]:
         """Returns a setup for each encounter of the evening."""
         return [self._replace(encounter=each, later=()) for each in self.encounters]
@@ -110,8 +127,10 @@ class Setup(NamedTuple):
             return f"The result would be wrong until the game is mended. {mistake}"
         if self.under_way:
             return ""
+        if self.encounter.hazards and not any(map(_has_foes, self.encounters)):
+            return "Hazards are not simulated. Add some foes, and their fight is played out here."
         for each in self.encounters if self.later else ():
-            if not any(group.side == "foes" for group in each.groups):
+            if not _has_foes(each):
                 return f"“{each.shown_name}” has no foes yet."
         sides = {group.side for group in self.encounter.groups}
         if "foes" not in sides:
@@ -137,6 +156,10 @@ class Setup(NamedTuple):
         groups = list(self.encounter.groups)
         groups[group] = groups[group].changed(count=count)
         return self._replace(encounter=self.encounter.changed(groups=tuple(groups)))
+
+
+def _has_foes(encounter: Encounter) -> bool:
+    return any(group.side == "foes" for group in encounter.groups)
 
 
 def _rested(character: Character, rulebook: Rulebook) -> Character:

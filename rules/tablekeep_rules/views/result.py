@@ -12,6 +12,7 @@ from tablekeep_rules.engine.fight.draft import Draft, Question
 from tablekeep_rules.engine.fight.fight import STAND_IN, Combatant
 from tablekeep_rules.engine.fight.remark import Remark
 from tablekeep_rules.engine.procedures import effects
+from tablekeep_rules.engine.procedures.checks import checks_of
 from tablekeep_rules.packs.moments import Moment
 from tablekeep_rules.views.draft_summary import LitCell, lit_cell
 from tablekeep_rules.views.recovery import changes_in
@@ -36,8 +37,8 @@ class RolledDie(NamedTuple):
     label: str
     sides: int
     shown: int
-    is_lowest: bool
-    is_highest: bool
+    is_worst: bool
+    is_best: bool
 
 
 class Touched(NamedTuple):
@@ -111,7 +112,7 @@ def _result_of(draft: Draft) -> Result:
     rolls = (each for each in draft.questions if each.kind == "roll" and each.answered)
     return Result(
         draft.label,
-        [_die(each) for each in rolls],
+        [_die(draft, each) for each in rolls],
         moment.headline if moment else headline,
         moment.tone if moment else tone,
         moment,
@@ -123,13 +124,17 @@ def _result_of(draft: Draft) -> Result:
     )
 
 
-def _die(roll: Question) -> RolledDie:
+def _die(draft: Draft, roll: Question) -> RolledDie:
     dice, sides = roll.dice, roll.dice.dice[0].sides
     if isinstance(roll.answer, FinalTotal):
         return RolledDie(roll.who, roll.text, sides, roll.answer.total, False, False)
     shown = roll.answer if isinstance(roll.answer, int) else 0
     total = shown + dice.bonus
-    return RolledDie(roll.who, roll.text, sides, shown, total == dice.lowest, total == dice.highest)
+    is_worst, is_best = total == dice.lowest, total == dice.highest
+    who = draft.before.combatants.get(roll.who) if is_worst or is_best else None
+    if who and any(each.under and each.name == roll.text for each in checks_of(who)):
+        is_worst, is_best = is_best, is_worst
+    return RolledDie(roll.who, roll.text, sides, shown, is_worst, is_best)
 
 
 def _verdict(remark: Remark) -> str:

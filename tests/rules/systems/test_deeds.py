@@ -273,7 +273,7 @@ def test_level_zero_dies_at_once_and_the_body_can_be_recovered():
 
 def test_morale_is_offered_at_the_first_death():
     fight = Skirmish(HILD, (CULTIST, 3))
-    fight.hurt("Cultist A", 99, take=["The rest check morale"], dice=[10, 11])
+    fight.hurt("Cultist A", 99, take=["Its allies check morale"], dice=[10, 11])
     assert [fight[f"Cultist {each}"].has("fleeing") for each in "BC"] == [True, False]
 
 

@@ -161,6 +161,8 @@ class EncounterBuilder(QWidget):
 
     def show_value(self, encounter: Encounter) -> None:
         """Shows an encounter. Call `commit_edits` first if it is a different one."""
+        if encounter.id != self._id:
+            self._adder.clear()
         self._id = encounter.id
         for row, group in self._rows.paired_with(encounter.groups):
             row.show_value(group, encounter, self._workspace.games)
@@ -245,7 +247,9 @@ class EncounterBuilder(QWidget):
                 joined = with_called(encounter, called)
             except TablekeepError as error:
                 self._adder.setText(typed)
-                self._workspace.told.emit(f"No foe was added. {error}")
+                may_be_hazard = "DC" in typed.upper().split() and ":" not in typed
+                advice = " For a trap, begin the line with “hazard:”." * may_be_hazard
+                self._workspace.told.emit(f"No foe was added. {error}{advice}")
             else:
                 self._save(joined, f"Add {called.source.name}")
                 w.remark(self._adder, as_read(called.source, rulebook) if called.is_new else "")

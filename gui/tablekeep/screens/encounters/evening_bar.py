@@ -16,7 +16,10 @@ class EveningBar(QWidget):
     """This bar edits where an encounter comes. `move` takes -1 for earlier and 1 for later."""
 
     def __init__(
-        self, set_field: Callable[[str, object], None], move: Callable[[int], None]
+        self,
+        set_evening: Callable[[str], None],
+        set_rest: Callable[[object], None],
+        move: Callable[[int], None],
     ) -> None:
         super().__init__()
         self._name = w.TextField("Evening", placeholder="Name one, to group encounters")
@@ -32,9 +35,9 @@ class EveningBar(QWidget):
         }
         parts = (self._place, *self._moves.values(), self._then, self._rest)
         self.setLayout(w.row(w.muted("Evening"), (self._name, 1), *parts, gap=Space.S))
-        self._name.committed.connect(partial(set_field, "evening"))
+        self._name.committed.connect(set_evening)
         completer.activated.connect(self._name.committed)
-        self._rest.chosen.connect(partial(set_field, "rest_after"))
+        self._rest.chosen.connect(set_rest)
 
     def show_value(self, encounter: Encounter, listed: list[Encounter]) -> None:
         evening = encounters_with(encounter, listed)

@@ -21,7 +21,7 @@ from tablekeep.workspace import Workspace
 from tablekeep_rules.documents.campaign import RESTS, Encounter
 from tablekeep_rules.documents.fight import SavedFight
 from tablekeep_rules.editing.prep.encounters import Status, blank_encounter, status_of
-from tablekeep_rules.editing.prep.evenings import in_order, moved
+from tablekeep_rules.editing.prep.evenings import in_order, moved, put_in_evening
 
 if TYPE_CHECKING:
     from tablekeep.screens.simulator.panel import SimulatorPanel
@@ -60,7 +60,8 @@ class EncountersScreen(LibraryScreen):
         self._switch = w.with_menu(w.icon_button("map", "Other encounters"), self._others)
         self._stray = w.Banner("", w.button("Move it here", self._adopt))
         self.builder, self._beside = EncounterBuilder(workspace), w.column()
-        self._evening = EveningBar(self.builder.set_field, self._move)
+        set_rest = partial(self.builder.set_field, "rest_after")
+        self._evening = EveningBar(self._set_evening, set_rest, self._move)
         self._simulate_soon = QTimer(self, singleShot=True, interval=_SIMULATOR_MS)
         self._simulate_soon.timeout.connect(self._simulate)
         self._lay_out()
@@ -246,6 +247,13 @@ class EncountersScreen(LibraryScreen):
     def _read_log(self) -> None:
         for encounter in self._as_typed():
             w.open_once(LogDialog(self, self.workspace, encounter))
+
+    def _set_evening(self, name: str) -> None:
+        for encounter in self.current_documents():
+            if name != encounter.evening:
+                listed = filter(self._belongs, self.workspace.documents(Encounter))
+                placed = put_in_evening(encounter, name, listed)
+                self.workspace.save(*placed, label=f"Edit {encounter.name}")
 
     def _move(self, step: int) -> None:
         for encounter in self._as_typed():

@@ -28,6 +28,10 @@ class AttackRules(QWidget):
         self._uses = w.NumberField(f"Uses of {whose}", high=999)
         periods = [(key, f"a {word}") for key, word in RENEWALS.items()]
         self._per = w.DropDown(f"Renewal of {whose}", periods)
+        self._recharge = w.NumberField(f"Recharge of {whose}", high=99)
+        self._catches = w.NumberField(f"Number caught by {whose}", high=999)
+        self._catches.setToolTip(w.tooltip("How many the simulator takes this area to catch"))
+        self._crowd = w.panel(w.row(w.labelled(self._catches, "Catches (0: usual)")))
         self._understood = w.caption(wrap=True)
         self._dice = DiceField(f"Dice added to hit of {whose}", blank="")
         self._check = w.DropDown[str](f"Save against {whose}", [])
@@ -52,13 +56,16 @@ class AttackRules(QWidget):
             (w.labelled(self._dice, "Dice added to hit"), 1),
             self._area,
         )
-        self._fields = w.panel(w.column(always, self._save))
+        limits = w.row(w.labelled(self._recharge, "Recharge, in rounds"), self._crowd, w.STRETCH)
+        self._fields = w.panel(w.column(always, limits, self._save))
         self._unfold = w.button("Area, save or uses", self._open, kind="quiet", icon="plus")
         self._unfold.setAccessibleName(f"Area, save or uses of {whose}")
         self._fields.hide()
         self.setLayout(w.column(w.row(self._unfold, w.STRETCH), self._fields, gap=0))
         self._area.clicked.connect(lambda: self._edit(area=self._area.isChecked()))
         self._uses.valueChanged.connect(lambda uses: self._edit(uses=uses))
+        self._recharge.valueChanged.connect(lambda rounds: self._edit(recharge=rounds))
+        self._catches.valueChanged.connect(lambda catches: self._edit(catches=catches))
         self._per.chosen.connect(lambda per: self._edit(per=per))
         self._dice.accepted.connect(lambda dice: self._edit(to_hit_dice=dice))
         self._check.chosen.connect(self._choose_save)
@@ -76,6 +83,9 @@ class AttackRules(QWidget):
         self._area.setChecked(attack.area)
         self._uses.show_value(attack.uses)
         self._per.show_value(attack.per)
+        self._recharge.show_value(attack.recharge)
+        self._catches.show_value(attack.catches)
+        self._crowd.setVisible(attack.area)
         self._dice.show_value(attack.to_hit_dice)
         self._save.setVisible(save is not None)
         if save:
@@ -84,7 +94,7 @@ class AttackRules(QWidget):
             self._damage.show_value(save.damage)
             self._effect.show_value(save.effect)
             w.show_text(self._understood, foe_form.effect_as_read(save.effect, rulebook))
-        if save or attack.area or attack.uses or attack.to_hit_dice:
+        if save or attack.area or attack.uses or attack.recharge or attack.to_hit_dice:
             self._open()
 
     def _open(self) -> None:

@@ -73,7 +73,7 @@ class CalloutView(QWidget):
         step = side + Space.XS
         left = max((area.width() - len(dice) * step - text_width(meaning)) / 2, 0)
         for die in dice:
-            tone = "danger" if die.is_lowest else "good" if die.is_highest else self._tone
+            tone = "danger" if die.is_worst else "good" if die.is_best else self._tone
             paint_die(
                 painter, QRectF(left, area.top(), side, side), die.sides, str(die.shown), tone
             )

@@ -37,6 +37,22 @@ def moved(encounter: Encounter, step: int, encounters: Iterable[Encounter]) -> l
     groups, own = list(grouped.values()), grouped.get(encounter.evening.strip(), [])
     if encounter not in own or not (_swap(own, encounter, step) or _swap(groups, own, step)):
         return []
+    return _renumbered(groups)
+
+
+def put_in_evening(
+    encounter: Encounter, name: str, encounters: Iterable[Encounter]
+) -> list[Encounter]:
+    """Returns those that change when one is given an evening, in which it comes last."""
+    renamed = encounter.changed(evening=name)
+    grouped = evenings(each for each in encounters if each.id != encounter.id)
+    if name.strip() in ("", encounter.evening.strip()) or name.strip() not in grouped:
+        return [renamed]
+    grouped[name.strip()].append(renamed.changed(place=0))
+    return _renumbered(grouped.values())
+
+
+def _renumbered(groups: Iterable[list[Encounter]]) -> list[Encounter]:
     places = enumerate((each for group in groups for each in group), 1)
     return [each.changed(place=place) for place, each in places if each.place != place]
 

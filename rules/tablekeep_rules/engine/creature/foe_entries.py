@@ -97,7 +97,7 @@ def _attacks(foe: Foe) -> Iterator[tuple[FoeAttack, str]]:
 def _weapon(attack: FoeAttack, described: str, when: str, failure: tuple[do.Step, ...]) -> Rule:
     to_hit = f"{attack.to_hit_dice}{attack.to_hit:+}" if attack.to_hit_dice else str(attack.to_hit)
     marks = (AREA,) * attack.area + (NO_ROLL,) * attack.is_only_saved_against
-    limit = formula(str(attack.uses))
+    limit, per = formula(str(attack.uses or 1)), attack.per if attack.uses else "turn"
     return FoeWeapon.model_construct(
         label=attack.name,
         when=formula(when) if when else None,
@@ -106,9 +106,11 @@ def _weapon(attack: FoeAttack, described: str, when: str, failure: tuple[do.Step
         tags=with_range((FINAL, "weapon", *tags(attack.tags), *marks)),
         note=attack.note,
         described=described,
-        limited=Action.model_construct(use="option", limit=limit, per=attack.per)
-        if attack.uses
+        limited=Action.model_construct(use="option", limit=limit, per=per)
+        if attack.uses or attack.recharge
         else None,
+        recharge=attack.recharge,
+        catches=attack.catches * attack.area,
         failure=failure,
     )
 

@@ -116,6 +116,8 @@ class _Asking(Answers):
         cost = costs.price_text(who.rulebook, amounts)
         event = offer.event
         other = event.source if event.target is who and event.source else event.target
+        if event.target is who and owned.rule.targets == "allies":
+            other = who
         question = Question(
             "offer",
             who.id,

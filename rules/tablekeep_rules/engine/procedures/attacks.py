@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
@@ -50,6 +51,8 @@ def attack(
     """Makes an attack that is paid for. `tags` tell triggers more, such as that it is a counter."""
     if limit := costs.limit_on(weapon):
         costs.pay(resolver, attacker, limit, aloud=False)
+        if resolver.fight.round:
+            costs.begin_recharging(attacker, weapon)
     plan = plan_attack(attacker, weapon, riders, targets[0])
     strikes, rolled, stood = plan.strikes, False, not attacker.down
     for group in [[target] for target in targets] if SEPARATE_ROLLS in plan.tags else [targets]:
@@ -154,7 +157,11 @@ def land(
     event.hit = True
     is_immune = harm.is_immune(event.target, event)
     if resolver.explains and not is_immune and (note := plan.weapon.rule.note):
-        resolver.quote(f"{plan.name}: {note.rstrip('.')}.", event.target, attacker)
+        line = f"{plan.name}: {note.rstrip('.')}."
+        # An area's note is told once, unless it holds something to roll for each target.
+        is_told = plan.is_area and any(each.text == line for each in resolver.remarks)
+        if not is_told or re.search(r"d[0-9]", note):
+            resolver.quote(line, event.target, attacker)
         resolver.fight.threat = checks.threat_in(note, plan.name, event.target)
     if plan.riders and resolver.lands_riders and not is_immune:
         for rider in plan.riders:

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from tablekeep_rules.engine.resolver import Resolver
 
 Used = OwnedRule[Action] | OwnedRule[Trigger]
+# The rounds until an attack is ready are kept among the uses that a new fight gives back.
+_RECHARGING = "combat:recharging:"
 
 
 def price(who: Creature, owned: Used) -> dict[str, int]:
@@ -62,7 +64,25 @@ def limit_on(weapon: OwnedRule[Weapon]) -> OwnedRule[Action] | None:
 
 
 def is_used_up(who: Creature, weapon: OwnedRule[Weapon]) -> bool:
-    return bool(who.uses and (limit := limit_on(weapon)) and not uses_left(who, limit))
+    if not (who.uses and (limit := limit_on(weapon))):
+        return False
+    return not uses_left(who, limit) or rounds_to_wait(who, weapon) > 0
+
+
+def rounds_to_wait(who: Creature, weapon: OwnedRule[Weapon]) -> int:
+    return who.uses.get(_RECHARGING + weapon.key, 0)
+
+
+def begin_recharging(who: Creature, weapon: OwnedRule[Weapon]) -> None:
+    if type(weapon.rule) is FoeWeapon and weapon.rule.recharge:
+        who.uses = {**who.uses, _RECHARGING + weapon.key: weapon.rule.recharge}
+
+
+def recharge(who: Creature) -> None:
+    """Brings each attack that is recharging a round nearer to being ready."""
+    for key in [each for each in who.uses if each.startswith(_RECHARGING)]:
+        left = {**who.uses, key: who.uses[key] - 1}
+        who.uses = {each: n for each, n in left.items() if n or each != key}
 
 
 def use_key(owned: Used) -> str:

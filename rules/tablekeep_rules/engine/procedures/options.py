@@ -87,7 +87,11 @@ def attack_obstacles(
     elif plan.weapon.key in who.used_this_turn:
         found.append("Already used this turn")
     if limit := costs.limit_on(plan.weapon):
-        found += costs.obstacles(fight, who, limit)
+        wait = costs.rounds_to_wait(who, plan.weapon)
+        if wait and (limit.rule.per == "turn" or costs.uses_left(who, limit)):
+            found.append(f"Ready again in round {max(who.began, 1) + wait}")
+        else:
+            found += costs.obstacles(fight, who, limit)
     found += costs.shortfalls(who, costs.bill(who, riders)) + _compulsions(fight, who, target)
     return found + cautions(who, scope, "attack")
 

@@ -124,6 +124,7 @@ def begin_turn(resolver: Resolver, who: Combatant) -> None:
     who.actions_taken, who.used_this_turn = 0, ()
     if who.uses:
         costs.renew(who, "turn")
+        costs.recharge(who)
     if who.effects:
         effects.expire(resolver, who, ("turn-start",))
         if who.has(counts.COUNTDOWN):

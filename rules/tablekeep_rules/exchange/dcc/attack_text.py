@@ -7,6 +7,7 @@ details = damage, an area, a save, half on a save, uses a day, and words for the
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, pairwise, takewhile
@@ -14,12 +15,13 @@ from itertools import groupby, pairwise, takewhile
 from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.documents.foe import FoeAttack, Save
 from tablekeep_rules.exchange.dcc.tokens import Token, first, mark, tokenize, trimmed, written
-from tablekeep_rules.wording import capitalised
+from tablekeep_rules.wording import capitalised, counted
 
 _CHECKS = {"fort": "fortitude", "ref": "reflex", "will": "will"}
 _TIMES = {"once": 1, "twice": 2, "two": 2, "thrice": 3, "three": 3}
+_ROUNDS = {"other": 2, "two": 2, "three": 3, "four": 4, "five": 5}
 _FIGURES = ("bonus", "reach", "dice", "open", "save", "uses", "area", "score", "length")
-_RULES = ("dice", "bonus", "number", "fraction", "save", "difficulty", "deed", "uses")
+_RULES = ("dice", "bonus", "number", "fraction", "save", "difficulty", "deed", "uses", "recharge")
 _BEFORE_DAMAGE = {"or", "take", "takes", "suffer", "suffers", "an", "additional", "extra", ",", "+"}
 _SHOOTS = re.compile(r"range|(?:long|short|cross)?bow$|sling$|blowgun$|pistol$|rifle$")
 _AREAS = re.compile(r"\b(?:breath(?:es?|s)?|gaze|stare|cone|aura)\b", re.I)
@@ -190,9 +192,13 @@ def with_details(attack: FoeAttack, tokens: list[Token], *, deals_its_own: bool)
         if attack.damage == "0" and not is_aimed:
             attack = attack.changed(tags=("ranged",))
     if uses := first(tokens, "uses"):
-        mark([uses], "Uses a day")
+        is_daily = uses.lower.endswith("day")
+        mark([uses], "Uses a day" if is_daily else "Uses a fight")
+        attack = attack.changed(per="day" if is_daily else "combat")
         times = (_TIMES[word] for word in re.findall(r"[a-z]+", uses.lower) if word in _TIMES)
         attack = attack.changed(uses=next(times, None) or uses.numbers[0])
+    if recharge := first(tokens, "recharge"):
+        attack = _with_recharge(attack, recharge)
     save = first(tokens, "save")
     half = first(tokens, "half") if save else None
     before = tokens[: tokens.index(save)] if save else tokens
@@ -224,6 +230,25 @@ def with_details(attack: FoeAttack, tokens: list[Token], *, deals_its_own: bool)
         mark((each for each in outcome if not each.status), "What a failed save does, in words")
     found = Save(check=check, needs=save.numbers[0], half=bool(half), damage=failing, effect=effect)
     return attack.changed(save=found)
+
+
+def _with_recharge(attack: FoeAttack, token: Token) -> FoeAttack:
+    """Returns the attack with the wait between its uses. A wait that is rolled is its average."""
+    words = re.split(r"[ /]", token.lower)
+    if is_chance := words[-1][-1] == "6":
+        rounds = round(6 / (7 - token.numbers[0]))
+    elif is_chance := bool(re.match(r"\d?d\d", words[-2])):
+        rounds = math.ceil(plain_dice(words[-2]).middle)
+    else:
+        rounds = int(words[-2]) if words[-2].isdecimal() else _ROUNDS.get(words[-2], 1)
+    # On a bite, "once a round" or a bare "every 2 rounds" may be how often its poison works.
+    if not attack.area and (rounds == 1 or words[0] == "every"):
+        return attack
+    if is_chance:
+        mark([token], f"It is taken as its average: once in {counted(rounds, 'round')}.", "guessed")
+    else:
+        mark([token], "Recharge")
+    return attack.changed(recharge=rounds)
 
 
 def _damage_after(tokens: Sequence[Token]) -> Token | None:

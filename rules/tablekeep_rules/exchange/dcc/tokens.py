@@ -25,6 +25,7 @@ _TIME = r"\s?(?:rounds?|rds?|rnds?|turns?|minutes?|hours?|days?|weeks?|years?|ta
 # In "1d6 + 1d4 Strength" the second dice are not a part of the first.
 _MORE = rf"(?:(?:[+-]\s?{_DIE}|\s[+-]\s?(?:{_DIE}|{_NUMBER}))(?!{_SCORE})|[+-]\s?{_NUMBER})"
 _SUM = rf"{_DIE}(?:{_MORE}(?![\w'’/]\d|\w)){{0,9}}"
+_HOW_MANY = r"(?:[1-9]?d[1-9]\d?(?:\+\d)?|[1-9]\d?|other|two|three|four|five)"
 _DAMAGE = r"(?:dmg|damage)\b"
 _OWN_HP = (
     r"(?:(?:its|his|her|their|(?:the\s)?\w{1,20}['’]s)\s)?(?:(?:current|full|max\w{0,4})\s)?"
@@ -39,7 +40,11 @@ _KINDS = {
     r"|(?:half|1/2)(?:\sdamage|\sdmg)?(?:\s(?:on|with|if)\s(?:a\s)?(?:successful\s)?"
     r"(?:sav\w+|success\w*)|(?=\s(?:on|with)\s(?:a\s)?(?:DC|fort|ref|will)|\s?[),;]|$))",
     "uses": r"(?:[1-9]\d?\s?(?:x|times)?|once|twice|thrice|(?:two|three)\stimes)"
-    r"\s?(?:/\s?|per\s|a\s|each\s)day\b",
+    r"\s?(?:/\s?|per\s|a\s|each\s)(?:day|fight|combat|encounter|battle)\b",
+    "recharge": r"(?:(?:once|1x?)\s?(?:/\s?|(?:every|per|each|a|in)\s)|usable\severy\s"
+    rf"|(?:(?<=[,;] )|(?<=\())every\s(?!round))(?:{_HOW_MANY}\s)?(?:round|rd|rnd)s?\b"
+    rf"|recharges?:?\s(?:(?:in|after|every)\s)?{_HOW_MANY}\s(?:round|rd|rnd)s?\b"
+    r"|recharges?:?\s(?:on\s(?:a\s)?)?(?:[2-5]\s?-\s?)?6\b",
     "area": rf"(?:{_NUMBER}{_LENGTH}?\s?x\s?)?{_NUMBER}{_LENGTH}[\s-]?(?:(?:long|wide)\s)?{_SHAPE}"
     rf"|{_SHAPE},?\s(?:of\s)?{_NUMBER}{_LENGTH}(?:\s(?:long|wide)\b)?"
     r"|(?:cone|radius|area\s(?:of\s)?effect)\b|(?:all|everyone)\s(?:\w+\s)?(?:within|in)\b",

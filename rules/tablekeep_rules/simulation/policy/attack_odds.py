@@ -143,7 +143,8 @@ class AttackCandidate:
             self.tried += riders[-1:]
         self.rolled = int(plan.damage.dice.middle)
         self.failure = weapon.rule.failure if isinstance(weapon.rule, FoeWeapon) else ()
-        self.reach = min(plan.targets, CROWD)
+        catches = weapon.rule.catches if isinstance(weapon.rule, FoeWeapon) else 0
+        self.reach = min(plan.targets, catches or CROWD)
         self.to_hit, self._chances = self._odds(without_last)
         self.mean = sum([n * chance for n, chance in self._chances])
         self._carrying: dict[tuple[Rider, ...], AttackCandidate | None] = {}

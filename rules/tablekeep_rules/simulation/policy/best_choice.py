@@ -175,11 +175,11 @@ class BestChoice:
             return ()
         if line.reach == 1:
             return (target.id,)
-        return (target.id, *[each.id for each in self._beside(target)[: line.reach - 1]])
+        return (target.id, *[each.id for each in self._beside(target, line.reach)])
 
-    def _beside(self, target: Combatant) -> list[Combatant]:
+    def _beside(self, target: Combatant, crowd: int = CROWD) -> list[Combatant]:
         others = [each for each in self._evaluator.fight.enemies_of(self._me) if each is not target]
-        return picked(self._me, others, several=True)
+        return picked(self._me, others, several=True, crowd=crowd)
 
     def _damage(self, line: AttackCandidate, target: Combatant) -> float:
         evaluator, me = self._evaluator, self._me
@@ -190,7 +190,7 @@ class BestChoice:
             failed = evaluator.steps(me, owned, line.failure, Event(target, me))
             worth += line.to_hit * line.reach * failed / 2
         if line.reach > 1:
-            worth += sum([evaluator.blow(line, c) for c in self._beside(target)[: line.reach - 1]])
+            worth += sum([evaluator.blow(line, c) for c in self._beside(target, line.reach)])
         return worth
 
     def _side_effects(

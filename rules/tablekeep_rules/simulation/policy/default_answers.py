@@ -19,13 +19,18 @@ class Picking(Answers):
 
 
 def picked(
-    me: Combatant, among: Sequence[Combatant], *, several: bool, first: Combatant | None = None
+    me: Combatant,
+    among: Sequence[Combatant],
+    *,
+    several: bool,
+    first: Combatant | None = None,
+    crowd: int = CROWD,
 ) -> list[Combatant]:
     """Returns the weakest enemies, after the `first`, or else the friend who is most in need."""
     if enemies := [each for each in among if each.side != me.side]:
         leading = [each for each in enemies if each is first]
         others = sorted([each for each in enemies if each is not first], key=_ease)
-        return [*leading, *others[: CROWD - 1]][: CROWD if several else 1]
+        return [*leading, *others[: crowd - 1]][: crowd if several else 1]
     living = [each for each in among if not each.number("cannot_heal")]
     return [min(living, key=_need)] if living and not several else []
 

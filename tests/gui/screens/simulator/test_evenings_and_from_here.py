@@ -3,7 +3,7 @@ import pytest
 from support.cast import BRANN, foe
 from support.prepping import enter
 from support.screens import assert_usable, named, press, texts
-from tablekeep_rules.documents.campaign import Campaign, Encounter, Group
+from tablekeep_rules.documents.campaign import Campaign, Encounter, Group, Hazard
 from tablekeep_rules.engine import commands
 
 PATIENCE = 20_000
@@ -66,3 +66,25 @@ def test_the_gm_alone_sees_the_chance_from_here(screen, window, qtbot, monkeypat
     tracker.show_list()
     tracker.reveal(fight_id)
     assert not tracker.page.header.from_here.button.text().strip()
+
+
+def test_an_evening_keeps_the_order_typed_and_plays_past_a_trap(screen, workspace, qtbot):
+    trap = workspace.get(Encounter, "A").changed(groups=(), hazards=(Hazard(name="Pit"),))
+    workspace.save(trap)
+    for name in "CAB":
+        screen.reveal(name)
+        enter(screen, "Evening", "Friday")
+    assert [each.name for each in screen.list.source.items] == ["C", "A", "B"]
+    qtbot.waitUntil(lambda: screen.simulator.whole.isVisible(), timeout=PATIENCE)
+    named(screen, "What to simulate").choose(True)
+    qtbot.waitUntil(lambda: "only hazards" in screen.simulator.left_out.text(), timeout=PATIENCE)
+
+
+def test_a_refused_trap_gets_a_pointer_and_stays_in_its_own_encounter(screen, workspace):
+    told = []
+    workspace.told.connect(told.append)
+    screen.reveal("A")
+    named(screen, "Add a foe").picked.emit("Spiked pit trap, DC 12 Reflex or 1d6")
+    assert "“hazard:”" in told[-1] and named(screen, "Add a foe").text()
+    screen.reveal("B")
+    assert not named(screen, "Add a foe").text()

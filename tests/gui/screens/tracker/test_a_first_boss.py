@@ -201,3 +201,15 @@ def test_one_key_reveals_a_hidden_attacker(window):
     gm.key(Qt.Key.Key_H, Qt.KeyboardModifier.ShiftModifier)
     assert not gm.rows["Queen"].hidden
     assert not gm.sees("still hidden")
+
+
+def test_the_editor_takes_a_recharge_and_how_many_an_area_catches(window, workspace):
+    workspace.save(GNOLL)
+    screen = window.go("foes", GNOLL.id)
+    screen.page.edit()
+    press(screen, "Area, save or uses of attack 1")
+    named(screen, "Area of attack 1").click()
+    named(screen, "Recharge of attack 1").setValue(3)
+    named(screen, "Number caught by attack 1").setValue(8)
+    attack = workspace.get(Foe, GNOLL.id).attacks[0]
+    assert (attack.recharge, attack.catches) == (3, 8)

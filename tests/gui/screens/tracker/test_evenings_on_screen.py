@@ -166,7 +166,7 @@ def test_the_temple_crypt(window):
     assert gm.chips("Cultist") == ["Cowed · until the end of round 2"]
     gm.keys("n")
     gm.attack("Cultist", 10, 3, 1, riders=["Ember Lash", "Spellburn"])
-    assert "Cultist: The rest check morale" in gm.buttons
+    assert "Cultist: Its allies check morale" in gm.buttons
     gm.enter("")
     assert gm.rows["Cultist"].down
     gm.press("How it was worked out")

@@ -68,9 +68,9 @@ def test_spaces_and_enter_may_be_left_out_and_morale_waits(window, run):
     for key in run:
         gm.enter("") if key == "\n" else gm.keys(key)
     assert faces(gm) == [15, 7, 2, 19]
-    assert "The rest check morale?" in lines(gm)[0].remark
+    assert "Its allies check morale?" in lines(gm)[0].remark
     gm.enter("")
-    assert any("The rest check morale" in each for each in gm.buttons)
+    assert any("Its allies check morale" in each for each in gm.buttons)
     assert_usable(window)
     gm.enter("")
     assert gm.hp("Beastman A", "Beastman B", "Beastman C", "Beastman D") == (0, 3, 3, 1)
