@@ -62,7 +62,7 @@ def test_a_limit_that_is_not_understood_is_named_as_not_modelled():
 
 def test_a_breath_is_ready_again_three_rounds_later():
     fight = Skirmish(mother(), HILD)
-    fight.attack("Mother", "Hild", weapon=BREATH, dice=[20, 2])
+    fight.attack("Mother", "Hild", weapon=BREATH, dice=[2, 20])
     waits = []
     for _ in range(4):
         waits.append(fight.option("Mother", "Hild", weapon=BREATH).obstacles)

@@ -74,7 +74,7 @@ def test_an_evening_keeps_the_order_typed_and_plays_past_a_trap(screen, workspac
     for name in "CAB":
         screen.reveal(name)
         enter(screen, "Evening", "Friday")
-    assert [each.name for each in screen.list.source.items] == ["C", "A", "B"]
+    qtbot.waitUntil(lambda: [each.name for each in screen.list.source.items] == ["C", "A", "B"])
     qtbot.waitUntil(lambda: screen.simulator.whole.isVisible(), timeout=PATIENCE)
     named(screen, "What to simulate").choose(True)
     qtbot.waitUntil(lambda: "only hazards" in screen.simulator.left_out.text(), timeout=PATIENCE)
