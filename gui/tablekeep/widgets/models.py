@@ -108,9 +108,10 @@ class ObjectListModel(QAbstractListModel, Generic[T]):
 
     def set_items(self, items: Iterable[T]) -> None:
         wanted = {self.key(item): item for item in items}
-        self._remove_all_but(wanted)
-        self._append({key: item for key, item in wanted.items() if key not in self._items})
-        self._reorder(list(wanted))
+        if (keys := list(wanted)) != self._keys:
+            self._remove_all_but(wanted)
+            self._append({key: item for key, item in wanted.items() if key not in self._items})
+            self._reorder(keys)
         for row, (key, item) in enumerate(wanted.items()):
             before, self._items[key] = self._items[key], item
             if before is not item and before != item:

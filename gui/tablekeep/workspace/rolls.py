@@ -103,7 +103,11 @@ class RollHistory(QObject):
         self.history = history
         # No click should wait for the disk to confirm what is only a record of dice.
         with suppress(OSError):
-            self._history_file.write_bytes(_HISTORY.dump_json(history))
+            self._history_file.touch()
+            # Emptying the file first would make some file systems wait for it all the same.
+            with self._history_file.open("r+b") as file:
+                file.write(_HISTORY.dump_json(history))
+                file.truncate()
         self.changed.emit()
 
     def keep_unfinished(self, key: str, unfinished: Unfinished | None) -> None:

@@ -69,11 +69,10 @@ def adjustment_text(adjustment: Adjustment) -> str:
 
 def adjusted_out_of_sight(sheet: Sheet) -> dict[AdjustedNumber, str]:
     """Returns labels for the adjusted numbers that no block of the sheet shows."""
-    if not sheet.adjustments:
-        return {}
     marked = {"damage", "to_hit", *(f"max_{pool.id}" for pool in sheet.pools)}
     marked.update(key for block in sheet.blocks for key in block.shows)
-    unmarked = {each.target for each in sheet.adjustments} - marked
+    if not (unmarked := {each.target for each in sheet.adjustments} - marked):
+        return {}
     return {
         number: f"{each.name} {each.text}"
         for number, each in adjustables(sheet).items()

@@ -62,10 +62,12 @@ class SheetBanner(QWidget):
     def show_sheet(self, character: Character, sheet: Sheet, at_zero: list[EffectChip]) -> None:
         who, game, hp = sheet.who, sheet.game, sheet.pools[0]
         face = who.name, portrait_bytes(character.portrait), sheet.tone, emblem_of(who)
-        drawn = face, tuple(sheet.tones), (hp.current, hp.maximum or 0)
-        if drawn != (self.portrait.face, self._tones, self._health):
-            self.portrait.face, self._tones, self._health = drawn
+        if (looks := (face, tuple(sheet.tones))) != (self.portrait.face, self._tones):
+            self.portrait.face, self._tones = looks
             self.update()
+        if (health := (hp.current, hp.maximum or 0)) != self._health:
+            self._health = health
+            self._figures.update()
         w.set_typeface(self._name, game.look.typeface).setText(who.name)
         player = character.player and f"played by {character.player}"
         self._headline.setText(dotted(sheet.headline, game.short, player))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from datetime import datetime
 
 from PySide6.QtGui import QResizeEvent
@@ -11,7 +12,6 @@ from tablekeep import widgets as w
 from tablekeep.screens.sheet.diary_list import DiaryList, NoteBox
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
-from tablekeep.workspace.rolls import PastRoll
 from tablekeep_rules.documents import diary
 from tablekeep_rules.documents.character import Character
 
@@ -23,11 +23,12 @@ _ONE_CLICK = 0.5
 _NOTE_ALONE, _WITH_A_LINE = 40, 100
 
 
-def _is_of(line: diary.Line, roll: PastRoll) -> bool:
-    """Returns whether a line was written by the same click as a roll of the character's."""
-    if line.kind != "play" or not roll.who:
+def _came_with_a_roll(line: diary.Line, roll_times: list[float]) -> bool:
+    """Returns whether a line was written by the same click as a roll. The times are sorted."""
+    if line.kind != "play" or not roll_times:
         return False
-    return abs(datetime.fromisoformat(line.at).timestamp() - roll.when) < _ONE_CLICK
+    at = datetime.fromisoformat(line.at).timestamp()
+    return bisect(roll_times, at - _ONE_CLICK) < bisect(roll_times, at + _ONE_CLICK)
 
 
 class Tonight(w.LivePage):
@@ -60,8 +61,9 @@ class Tonight(w.LivePage):
         lines = diary.lines_on(character.diary, evening) if character else []
         rolls = self._workspace.rolls.of(self._id)[:_MOST_SHOWN]
         rolled = [line for roll in rolls if (line := roll.as_line()).evening == evening]
+        roll_times = sorted(roll.when for roll in rolls)
         # A roll already tells what it did.
-        lines = [each for each in lines if not any(_is_of(each, roll) for roll in rolls)]
+        lines = [each for each in lines if not _came_with_a_roll(each, roll_times)]
         own = f"{character.name}: " if character else ""
         lines = [
             e._replace(text=e.text.removeprefix(own)) if e.kind == "play" else e for e in lines

@@ -191,3 +191,11 @@ def test_an_attack_is_taken_from_the_keyboard(play):
     hild.type(18, 7)
     assert hild.pools["hp"] == 22
     assert_usable(hild.window)
+
+
+def test_a_history_that_has_grown_shorter_is_read_again(workspace):
+    rolls = workspace.rolls
+    kept, struck = (rolls.made("", title, "7", "7") for title in ("Kept", "Struck out"))
+    rolls.add(kept, struck)
+    rolls.forget(struck)
+    assert RollHistory(workspace.library.folder, workspace).history == [kept]
