@@ -29,6 +29,7 @@ OWN_FILES = (ORDER, NAMES, NOTES)
 _FORBIDDEN = re.compile(r"[\x00-\x1f\\\ud800-\udfff]")
 _FORBIDDEN_HERE = frozenset('<>:"|?*' * (os.name == "nt"))
 _LONGEST_NAME_BYTES = 200
+_CALLOUT = re.compile(r"\[!(\w+)\]")
 
 
 def may_hold(path: str, *, anywhere: bool = False) -> bool:
@@ -67,6 +68,8 @@ class PageFolder:
         # For each page that has been indexed, its aliases, and its links' targets by `key_of`.
         self.aliases: dict[str, list[str]] = {}
         self.targets: dict[str, dict[str, list[str]]] = {}
+        # The kinds of callout that each of those pages may have, in lower case.
+        self.callouts: dict[str, set[str]] = {}
         self.rescan()
 
     def rescan(self) -> bool:
@@ -82,7 +85,7 @@ class PageFolder:
                 vars(self).pop(worked_out, None)
         self.files = files
         for path in changed:
-            for known in (self._texts, self.aliases, self.targets):
+            for known in (self._texts, self.aliases, self.targets, self.callouts):
                 known.pop(path, None)
 
     def _listed(self) -> dict[str, tuple[int, int]]:
@@ -176,13 +179,14 @@ class PageFolder:
         return unused_name(*posixpath.splitext(path), lambda each: folded(each) in taken)
 
     def index_more(self, at_most: int | None = None) -> bool:
-        """Notes the links and aliases of some more pages, and returns whether there were any."""
+        """Notes the links, aliases and callouts of more pages, and returns whether it found any."""
         unread = list(islice(filter(is_page, self.files.keys() - self.targets.keys()), at_most))
         for path in unread:
             text = self.text_if_readable(path)
             self.targets[path] = {}
             for target in targets_in(text):
                 self.targets[path].setdefault(key_of(target), []).append(target)
+            self.callouts[path] = {kind.lower() for kind in _CALLOUT.findall(text)}
             if "alias" in text and (aliases := front_matter(text)[0].get("aliases")):
                 self.aliases[path] = aliases
         return bool(unread)

@@ -59,7 +59,8 @@ class ClocksCard(w.Card):
     def show_value(self, page: ShownPage) -> None:
         journal, on = page.journal, partial(replace, page)
         # A page that has yet to be indexed is not worth a wait.
-        others = sorted(journal.targets.keys() - {page.path})
+        with_clocks = {path for path, kinds in journal.callouts.items() if "clock" in kinds}
+        others = sorted(with_clocks - {page.path})
         clocks = [
             (on(path=path), line, count)
             for path in (page.path, *others)

@@ -143,7 +143,7 @@ def test_the_players_see_a_quotation_without_its_secrets(window, party):
 def test_a_clock_ticks_in_its_file_from_beside_another_page(window, party, qtbot):
     for evening in window.workspace.pages.journal.folder.glob("Evenings/*.md"):
         evening.unlink()  # The sample has clocks of its own.
-    others = {"Sea.md": "Words\n\n> [!clock] Rising tide 3/6\n\n> [!clock] Later 0/4\n"}
+    others = {"Sea.md": "Words\n\n> [!Clock] Rising tide 3/6\n\n> [!clock] Later 0/4\n"}
     screen = open_page(window, "Nothing here.", others=others)
     qtbot.waitUntil(lambda: len(showing(screen.clocks, w.Pips)) == 1)
     qtbot.keyClick(named(screen.clocks, "Rising tide", w.Pips), Qt.Key.Key_Right)
