@@ -77,6 +77,9 @@ def emblem_for(look: GameLook, words: Collection[str] = (), otherwise: str = "")
     """Returns the first emblem that the game, or else Tablekeep, lists for any of the words."""
     for wanted in (words, (otherwise,)):
         for listed in (look.emblems, _usual_emblems()):
+            # Most words are not listed, which this finds without going through the list.
+            if listed.keys().isdisjoint(wanted):
+                continue
             if name := next((name for word, name in listed.items() if word in wanted), ""):
                 return EMBLEM + name
     return ""

@@ -128,7 +128,7 @@ def row_of(fight: Fight, who: Combatant, alias: str = "") -> OrderRow:
         for key in game.tracked
         if key in game.values and (source.kind == "character" or game.values[key].foe)
     }
-    hazard, columns = who.is_hazard, {each.id for each in columns_of(game)}
+    hazard, columns = who.is_hazard, [each.id for each in columns_of(game)]
     if hazard:
         hp, pools, has = hp._replace(maximum=None), [], set()
     left = effects.tagged(who, OUT_OF_PLAY) if who.is_out and not hazard else []
@@ -144,7 +144,7 @@ def row_of(fight: Fight, who: Combatant, alias: str = "") -> OrderRow:
         who.side == "party",
         hp,
         tuple(pools),
-        {each.id: who.amount_of(each.id) for each in columns_of(game) if each.id in has},
+        {key: who.amount_of(key) for key in columns if key in has},
         tuple(chips),
         who.id == fight.acting,
         who.down and not hazard,

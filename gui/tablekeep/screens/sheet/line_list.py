@@ -240,7 +240,8 @@ class LineList(QListView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.doItemsLayout()
+        if event.size().width() != event.oldSize().width():
+            self.doItemsLayout()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

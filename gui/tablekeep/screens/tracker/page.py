@@ -290,6 +290,9 @@ class FightPage(w.LivePage):
             self.order.clearSelection()
             self.order.scroll_to(fight.acting)
             self.gm_panel.scroll_to_top()
+            if self.gm_panel.asking.isAncestorOf(self.window().focusWidget() or self):
+                # Hiding the card would otherwise search the whole window for the next control.
+                self.setFocus()
         self._show_cards()
         self.refreshed.emit()
         if turn_passed:
