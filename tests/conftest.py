@@ -42,7 +42,7 @@ def library_folder(tmp_path, monkeypatch):
 def no_forecasts(request, monkeypatch):
     """Keeps every slow test with a fight open from starting a process for the chance to win."""
     if "qapp" in request.fixturenames:
-        monkeypatch.setattr("tablekeep.screens.tracker.from_here.PAUSE_MS", 10**8)
+        monkeypatch.setattr("tablekeep.screens.tracker.win_chance.PAUSE_MS", 10**8)
 
 
 @pytest.fixture

@@ -13,7 +13,8 @@ from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.fight import SavedFight
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.engine.fight.staging import joining
-from tablekeep_rules.library.library import FILES_AT_A_TIME, Library
+from tablekeep_rules.library.contents import FILES_AT_A_TIME
+from tablekeep_rules.library.library import Library
 from tablekeep_rules.packs.game_pack import built_in_ids
 from tablekeep_rules.packs.samples import sample_of
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Literal
 
 from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.kinds import Item
-from tablekeep_rules.library.library import Library, characters_held
+from tablekeep_rules.library.library import Library
+from tablekeep_rules.library.save_checks import characters_held
 from tablekeep_rules.wording import first_few, in_words
 
 if TYPE_CHECKING:

@@ -90,7 +90,7 @@ class Pages(QObject):
             self._workspace.told.emit(f"That change was not made. {error}")
             return False
         if edit.files:
-            self._workspace.undo_stack.push(_Step(label, self, journal, edit, typed))
+            self._workspace.undo_stack.push(_PageUndoStep(label, self, journal, edit, typed))
             self._announce(edit)
         return True
 
@@ -170,7 +170,7 @@ class Pages(QObject):
             self.indexed.emit()
 
 
-class _Step(QUndoCommand):
+class _PageUndoStep(QUndoCommand):
     """A step that is pushed once its change is made. A run of typing in one page is one step."""
 
     def __init__(
@@ -196,7 +196,7 @@ class _Step(QUndoCommand):
 
     @raises_safely
     def mergeWith(self, other: QUndoCommand) -> bool:
-        if not isinstance(other, _Step) or other._journal is not self._journal:
+        if not isinstance(other, _PageUndoStep) or other._journal is not self._journal:
             return False
         [(path, (first, middle))] = self._edit.files.items()
         [(other_path, (other_middle, last))] = other._edit.files.items()

@@ -87,7 +87,7 @@ def forecast(
     while len(found) < options:
         effort = _EFFORT_FOR_BLOWS if blows_only else _EFFORT
         answers = EveryWay(reacts=reacts, option=len(found), effort=effort)
-        attack = _Attack(answers, attacker.id, plan, target.id)
+        attack = _AttackWalk(answers, attacker.id, plan, target.id)
         try:
             outcomes = attack.outcomes(fight, blows_only, one_offs or {})
         except TooManyOutcomes:
@@ -132,7 +132,7 @@ def _summed(
     )
 
 
-class _Attack:
+class _AttackWalk:
     """Follows one attack through its strikes, as `attacks.attack` does in play."""
 
     def __init__(self, answers: EveryWay, attacker: str, plan: Plan, target: str) -> None:
@@ -168,14 +168,14 @@ class _Attack:
         results = self.answers.results
         for (trial, event), aim_ways, aim_of in results(partial(self._aim, start, nth), _PLAYING):
             skips = event.negated or self.only_saves
-            stage = _Stage(frozenset(), _START) if skips else self._opening(trial, event)
-            outcomes = self._after(stage, trial, event, nth)
+            checkpoint = _Checkpoint(frozenset(), _START) if skips else self._opening(trial, event)
+            outcomes = self._after(checkpoint, trial, event, nth)
             of = sum(outcomes.values()) * aim_of
             for outcome, weight in outcomes.items():
                 yield outcome, aim_ways * weight, of
 
     def _after(
-        self, stage: _Stage, trial: TrialResolver, event: Event, nth: int
+        self, checkpoint: _Checkpoint, trial: TrialResolver, event: Event, nth: int
     ) -> dict[_Outcome, int]:
         """Plays the rest from each state. A blow that no trigger can touch is remembered."""
         is_last, key = nth + 1 >= self.plan.strikes, None
@@ -188,16 +188,16 @@ class _Attack:
             run = self._interpreter(trial, event)
             blow = event.plan.scales, event.plan.does_damage, harm.softening(event)
             key = _read_by(self.steps.rest, run), event.subject.id, blow
-        if key is None or key not in stage.blows:
-            outcomes = merged(self._played(stage, trial, event, is_last or key is not None))
+        if key is None or key not in checkpoint.blows:
+            outcomes = merged(self._played(checkpoint, trial, event, is_last or key is not None))
             if key is None:
                 return outcomes
-            stage.blows[key] = outcomes
+            checkpoint.blows[key] = outcomes
             _remembered(trial.rulebook).size += len(outcomes)
         if is_last:
-            return stage.blows[key]
+            return checkpoint.blows[key]
         self.trials[start := trial.state()] = trial
-        return {(start, hit, wounds): n for (_, hit, wounds), n in stage.blows[key].items()}
+        return {(start, hit, wounds): n for (_, hit, wounds), n in checkpoint.blows[key].items()}
 
     def _interpreter(self, trial: TrialResolver, event: Event) -> Interpreter:
         return Interpreter(trial, trial.fight[self.attacker], self.plan.weapon, event)
@@ -220,7 +220,7 @@ class _Attack:
         self.answers.declaring = False
         return trial, event
 
-    def _opening(self, trial: TrialResolver, event: Event) -> _Stage:
+    def _opening(self, trial: TrialResolver, event: Event) -> _Checkpoint:
         """Returns the weighted states that the opening steps can leave."""
         program, run = program_of(trial.rulebook), self._interpreter(trial, event)
         wanted = {
@@ -233,19 +233,19 @@ class _Attack:
             reached = do.steps_reached(after, trial.rulebook.game.procedures)
             wanted.update(names_in([*rider.rule.steps, *reached]))
         granted = (self.attacker, self.target, *trial.one_offs.items()) if trial.one_offs else ()
-        stage = _remembered(trial.rulebook).first(
+        checkpoint = _remembered(trial.rulebook).first(
             frozenset(wanted & program.rolled) | self._kept(trial, event),
             (trial.lands_riders, granted),
         )
         for step in self.steps.opening:
             key = _read_by(step, run)
-            if key not in stage.next:
-                needed = stage.wanted | step.needed_later
-                states = merged(self._through(step, trial, event, stage.states, needed))
-                stage.next[key] = _Stage(stage.wanted, states)
+            if key not in checkpoint.next:
+                needed = checkpoint.wanted | step.needed_later
+                states = merged(self._through(step, trial, event, checkpoint.states, needed))
+                checkpoint.next[key] = _Checkpoint(checkpoint.wanted, states)
                 _remembered(trial.rulebook).size += len(states)
-            stage = stage.next[key]
-        return stage
+            checkpoint = checkpoint.next[key]
+        return checkpoint
 
     def _through(
         self,
@@ -280,12 +280,12 @@ class _Attack:
                 yield (kept + given, added), weight * ways, of
 
     def _played(
-        self, stage: _Stage, start: TrialResolver, aimed: Event, is_last: bool
+        self, checkpoint: _Checkpoint, start: TrialResolver, aimed: Event, is_last: bool
     ) -> Iterator[tuple[_Outcome, int, int]]:
         """Yields each outcome. What follows a blow is played once for all blows that look alike."""
         results = self.answers.results
         known: dict[Hashable, list[tuple[_Outcome, int, int]]] = {}
-        for state, weight in stage.states.items():
+        for state, weight in checkpoint.states.items():
             for (trial, event), ways, of in results(
                 partial(self._blow, start, aimed, state), _PLAYING
             ):
@@ -378,29 +378,29 @@ def _read_by(step: StepReads, run: Interpreter) -> Hashable:
     return tuple(read)
 
 
-class _Stage:
-    """Holds the states after some opening steps, and the next stage for each thing read."""
+class _Checkpoint:
+    """Holds the states after some opening steps, and the next checkpoint for each thing read."""
 
     def __init__(self, wanted: frozenset[str], states: dict[_State, int]) -> None:
         self.wanted, self.states = wanted, states
-        self.next: dict[Hashable, _Stage] = {}
+        self.next: dict[Hashable, _Checkpoint] = {}
         self.blows: dict[Hashable, dict[_Outcome, int]] = {}
 
 
-class _Stages:
-    """Keeps the stages that have been worked out under one rulebook."""
+class _Checkpoints:
+    """Keeps the checkpoints that have been worked out under one rulebook."""
 
     def __init__(self) -> None:
         self.size = 0
-        self._first: dict[Hashable, _Stage] = {}
+        self._first: dict[Hashable, _Checkpoint] = {}
 
-    def first(self, wanted: frozenset[str], manner: Hashable) -> _Stage:
-        """Returns the stage before any step, where triggers and riders want these names."""
+    def first(self, wanted: frozenset[str], manner: Hashable) -> _Checkpoint:
+        """Returns the checkpoint before any step, where triggers and riders want these names."""
         if self.size > _MOST_REMEMBERED:
             self.size, self._first = 0, {}
-        return self._first.setdefault((wanted, manner), _Stage(wanted, _START))
+        return self._first.setdefault((wanted, manner), _Checkpoint(wanted, _START))
 
 
 @lru_cache(maxsize=4)
-def _remembered(rulebook: Rulebook) -> _Stages:
-    return _Stages()
+def _remembered(rulebook: Rulebook) -> _Checkpoints:
+    return _Checkpoints()

@@ -30,8 +30,9 @@ from tablekeep_rules.exchange.changes import (
 from tablekeep_rules.exchange.embedding import packed
 from tablekeep_rules.exchange.played import played
 from tablekeep_rules.library.exchanged import HEADING, Exchanged, stamped
-from tablekeep_rules.library.library import Library, characters_held
+from tablekeep_rules.library.library import Library
 from tablekeep_rules.library.parse_document import read_document, read_file
+from tablekeep_rules.library.save_checks import characters_held
 from tablekeep_rules.library.sittings import last_shared_save
 from tablekeep_rules.packs.coins import sum_text, with_change_made
 from tablekeep_rules.packs.rulebook import Rulebook

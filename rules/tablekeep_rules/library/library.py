@@ -3,41 +3,38 @@
 from __future__ import annotations
 
 import os
-import re
 import time
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, cast
 
-from tablekeep_rules.documents.file_names import folded, safe_stem, unused_name
-from tablekeep_rules.documents.kinds import FOLDERS, Item, PackFile, bytes_of, kind_of, suffix_of
+from tablekeep_rules.documents.file_names import unused_name
+from tablekeep_rules.documents.kinds import FOLDERS, Item, PackFile, bytes_of, suffix_of
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.library import copies, fight_log
 from tablekeep_rules.library.atomic import cause_of
-from tablekeep_rules.library.folder_index import READ_GRADUALLY, BadFile, FolderIndex
+from tablekeep_rules.library.contents import LibraryContents
+from tablekeep_rules.library.folder_index import BadFile
 from tablekeep_rules.library.history import Version, VersionHistory
 from tablekeep_rules.library.logbook import Logbook
 from tablekeep_rules.library.outside_changes import OutsideChanges
-from tablekeep_rules.library.parse_document import check_pack, check_size, read_document
-from tablekeep_rules.library.sittings import Sittings, sittings_in, with_sittings
+from tablekeep_rules.library.save_checks import check_one_fight_each, checked_bytes
 from tablekeep_rules.library.store import Store
+from tablekeep_rules.library.this_sitting import ThisSitting
 
 if TYPE_CHECKING:
     from tablekeep_rules.documents.campaign import Campaign
     from tablekeep_rules.documents.fight import SavedFight
     from tablekeep_rules.library.journal import Journal
 
-T = TypeVar("T", bound=Item)
 # Fights' new log entries, by the fight's id.
 Logs = Mapping[str, Sequence[Any]]
 
 SET_ASIDE = "damaged"
 # More new things than this are an import, whose source is their backup.
 _BULK = 50
-# Enough to fill a list on screen, and few enough to be read between two frames.
-FILES_AT_A_TIME = 40
 
 
 def default_folder() -> Path:
@@ -48,8 +45,8 @@ def default_folder() -> Path:
     return platformdirs.user_data_path("Tablekeep", appauthor=False) / "library"
 
 
-class Library:
-    """Reads and saves all that a table keeps. Each kind is read when it is first asked for.
+class Library(LibraryContents):
+    """Saves, deletes and recovers all that a table keeps.
 
     A disk that refuses never raises: the work stays in memory, `failure` says why, and every later
     save or `flush` tries again.
@@ -65,75 +62,15 @@ class Library:
         *,
         expected: bool = False,
     ) -> None:
-        self.folder = (folder or default_folder()).absolute()
-        self.folder_indexes: dict[str, FolderIndex] = {}
-        self._begun: set[str] = set()
+        super().__init__(Store((folder or default_folder()).absolute(), expected=expected))
         self._clock = clock
         self._journals: dict[str, Journal] = {}
-        self._store = Store(self.folder, expected=expected)
         self._history = VersionHistory(self._store, clock)
         self._logbook = Logbook(self._store)
         self._outside = OutsideChanges(self._history)
         self.displaced = self._outside.displaced
         self._tried_to_write_id: set[PackFile] = set()
-        # The name that each thing had before it was first saved in this sitting.
-        self._touched: dict[tuple[str, str], str] = {}
-        # The sittings of each character that has been saved in this one.
-        self._sittings: dict[str, Sittings] = {}
-
-    def folder_index(self, kind: str) -> FolderIndex:
-        """Returns a kind's folder with all of its files read."""
-        index = self._opened(kind)
-        index.read_more()
-        return index
-
-    def _index_of(self, item: Item) -> FolderIndex:
-        """Returns the item's folder, with its own file read if it has one."""
-        index = self._opened(item.kind)
-        index.find(item.id)
-        return index
-
-    def _opened(self, kind: str) -> FolderIndex:
-        if kind not in self.folder_indexes:
-            self.folder_indexes[kind] = FolderIndex(kind, self._store, self._is_switched_on)
-        return self.folder_indexes[kind]
-
-    def _is_switched_on(self, pack_id: str) -> bool:
-        campaigns = self.folder_index("campaign").items.values()
-        return any(pack_id in getattr(campaign, "packs", ()) for campaign in campaigns)
-
-    def read_all(self) -> None:
-        for kind in FOLDERS:
-            self.folder_index(kind)
-
-    def read_more(self) -> bool:
-        """Reads a few of the files that have not been, and returns whether there were any."""
-        index = next((each for each in map(self._opened, READ_GRADUALLY) if each.unread), None)
-        if index:
-            index.read_more(FILES_AT_A_TIME)
-        return index is not None
-
-    def documents(self, item_type: type[T]) -> list[T]:
-        """Returns all the items of one type, in order of name."""
-        self.folder_index(kind_of(item_type))
-        return self.documents_so_far(item_type)
-
-    def documents_so_far(self, item_type: type[T], wanted: Container[str] = ()) -> list[T]:
-        """Returns those that have been read: at least the first few, and any with a wanted id."""
-        index = self._opened(kind_of(item_type))
-        if wanted:
-            index.read_ahead(wanted)
-        if index.kind not in self._begun:
-            self._begun.add(index.kind)
-            index.read_more(FILES_AT_A_TIME)
-        items = sorted(index.items.values(), key=lambda item: (item.name.casefold(), item.id))
-        return cast("list[T]", items)
-
-    def get(self, item_type: type[T], item_id: str) -> T | None:
-        return cast("T | None", self.find(kind_of(item_type), item_id))
-
-    def find(self, kind: str, item_id: str) -> Item | None:
-        return self._opened(kind).find(item_id)
+        self._sitting = ThisSitting(self, self._store, self._history)
 
     def journal(self, campaign: Campaign) -> Journal:
         """Returns a campaign's pages, which are not so much as listed until this is asked."""
@@ -142,17 +79,6 @@ class Library:
         if campaign.id not in self._journals:
             self._journals[campaign.id] = Journal(self._store, self._clock, campaign)
         return self._journals[campaign.id]
-
-    def path_of(self, item: Item) -> Path:
-        return self.folder / self._index_of(item).path_of(item.id)
-
-    def is_copy(self, item: Item) -> bool:
-        """Returns whether this is the older of two files with one id, and unchanged here."""
-        return item.id in self._index_of(item).copies
-
-    def successor(self, item: Item) -> Item | None:
-        """Returns the copy that would take the item's place if it were deleted."""
-        return copies.successor(item, self.folder_index(item.kind).items.values())
 
     @property
     def is_missing(self) -> bool:
@@ -190,11 +116,6 @@ class Library:
     @property
     def is_briefly_held(self) -> bool:
         return self._store.is_briefly_held
-
-    @property
-    def bad_files(self) -> list[BadFile]:
-        """Lists the files that cannot be read, among the kinds that have been asked for."""
-        return [bad for index in self.folder_indexes.values() for bad in index.bad_files.values()]
 
     @property
     def backlog(self) -> int:
@@ -238,8 +159,8 @@ class Library:
     ) -> dict[str, bytes | None]:
         """Changes the indexes, and returns the files to write."""
         times = [self._next_time(item) for item in items]
-        contents = list(map(_checked_bytes, items, times))
-        self._check_one_fight_each(items, delete)
+        contents = list(map(checked_bytes, items, times))
+        check_one_fight_each(self, items, delete)
         changes: dict[str, bytes | None] = {}
         for item in items:
             if entries := logs.get(item.id):
@@ -247,46 +168,25 @@ class Library:
                 index = self.folder_index("fight")
                 changes |= self._logbook.extend(fight, entries, index, at_once=alone)
         for item, saved_at, data in zip(items, times, contents, strict=True):
-            index = self._index_of(item)
+            index = self.index_of(item)
             before = index.items.get(item.id)
             if before is not None and self._history.is_due(before):
                 self.keep_version(before)
-            file = self._in_this_sitting(item, saved_at, data) if item.kind == "character" else data
-            if before is not None and self._is_being_named(before, item):
+            file = self._sitting.marked(item, saved_at, data) if item.kind == "character" else data
+            if before is not None and self._sitting.is_being_named(before, item):
                 changes[index.path(index.remove(item.id))] = None
             changes[index.path(index.place(item, saved_at))] = file
             self.displaced.pop((item.kind, item.id), None)
             if before is not None or len(items) <= _BULK:
-                self._touched.setdefault((item.kind, item.id), (before or item).name)
+                self._sitting.note(before or item)
         # Copies go first, so that none that is being deleted takes its original's place.
         for item in sorted(delete, key=lambda each: not each.copy_of):
             changes |= self._remove(item.kind, item.id)
         return changes
 
-    def _in_this_sitting(self, item: Item, saved_at: int, data: bytes) -> bytes:
-        """Returns a character's file with its sittings. One that was saved elsewhere is kept."""
-        index, sittings = self._index_of(item), self._sittings.get(item.id, {})
-        if item.id not in index.items:
-            sittings = {saved_at: saved_at}
-        elif sittings and sittings[max(sittings)] == index.saved_at(item.id):
-            sittings[max(sittings)] = saved_at
-        else:
-            self.keep_version(item)
-            sittings = sittings_in(self.path_of(item)) | {saved_at: saved_at}
-        self._sittings[item.id] = sittings
-        return with_sittings(data, sittings)
-
-    def _is_being_named(self, before: Item, item: Item) -> bool:
-        """Returns whether something that began this sitting unnamed needs its file renamed now."""
-        index = self._index_of(item)
-        first_name = self._touched.get((item.kind, item.id), before.name)
-        if first_name or item.name == before.name or index.is_damaged(item.id):
-            return False
-        return not _is_named_for(item, index.file_names[item.id])
-
     def _next_time(self, item: Item) -> int:
         """Returns a time later than the last save's, even one made by a faster clock."""
-        return max(int(self._clock() * 1000), self._index_of(item).saved_at(item.id) + 1)
+        return max(int(self._clock() * 1000), self.index_of(item).saved_at(item.id) + 1)
 
     def write_ids_into(self, packs: Iterable[PackFile]) -> None:
         """Adds their ids to packs that go by their files' names, so that those may change.
@@ -306,23 +206,6 @@ class Library:
                     index.place(replace(pack, holds_id=True), 0)
                     self._tried_to_write_id.remove(pack)
 
-    def _check_one_fight_each(self, items: Sequence[Item], deleted: Sequence[Item]) -> None:
-        """Refuses a restored or imported fight that would take a character from one under way."""
-        arriving = {each.id: each for each in items if each.kind == "fight"}
-        if not arriving:
-            return
-        fights = self.folder_index("fight").items
-        # The older of two files for one fight holds no one until it is played.
-        leaving = {*arriving, *self.folder_index("fight").copies, *(each.id for each in deleted)}
-        staying = (fight for fight_id, fight in fights.items() if fight_id not in leaving)
-        holders = {held: fight for fight in staying for held in characters_held(fight)}
-        for fight in arriving.values():
-            already = characters_held(fights.get(fight.id))
-            for held, name in characters_held(fight).items():
-                if held in holders and held not in already:
-                    other = holders[held].name
-                    raise TablekeepError(f"{name} is in “{other}”. End that fight first.")
-
     def delete(self, *items: Item) -> None:
         self.save(delete=items)
 
@@ -338,7 +221,7 @@ class Library:
                 changes |= self._logbook.merge(item_id, copy.id, index)
             changes |= index.placed(staying, self._next_time(staying))
         file_name = index.remove(item.id)
-        self._touched.pop((kind, item.id), None)
+        self._sitting.forget(item)
         self._history.thin(item)
         changes[self._history.next_path(item, file_name)] = bytes_of(item)
         if file_name not in index.bad_files:
@@ -358,21 +241,7 @@ class Library:
         """Ends a sitting: files follow their new names, and the final versions are kept."""
         if self.is_missing:
             return
-        for (kind, item_id), old_name in self._touched.items():
-            index = self._opened(kind)
-            if (item := index.find(item_id)) is None or index.is_damaged(item_id):
-                continue
-            file_name = index.file_names[item_id]
-            # A sitting that ended in a crash leaves a new character in Unnamed.json.
-            old_stem = safe_stem("" if file_name.startswith(safe_stem("")) else old_name)
-            renamed = safe_stem(item.name).casefold() != old_stem.casefold()
-            if renamed and not _is_named_for(item, file_name):
-                # A new file name is no new work, so it must not outdate work done elsewhere.
-                saved_at = index.saved_at(item_id) + 1
-                old_path = index.path(index.remove(item_id))
-                self._store.write({old_path: None, **index.placed(item, saved_at)})
-            self.keep_version(item)
-        self._touched.clear()
+        self._sitting.end()
         for index in self.folder_indexes.values():
             index.cache_ids()
 
@@ -392,7 +261,7 @@ class Library:
 
     def keep_version(self, item: Item) -> None:
         """Keeps the library's present copy of the item, before something replaces all of it."""
-        index = self._index_of(item)
+        index = self.index_of(item)
         if item.id in index.items:
             self._history.keep(index.found(item.id))
 
@@ -437,29 +306,3 @@ class Library:
         ]
         index.rescan()
         self.save(*still_open)
-
-
-def characters_held(item: Item | None) -> dict[str, str]:
-    """Returns the names, by id, of the characters whose state of play an unfinished fight owns."""
-    fight = cast("SavedFight | None", item)
-    if fight is None or fight.kind != "fight" or fight.ended:
-        return {}
-    return {each.id: each.name for each in fight.combatants if each.source.kind == "character"}
-
-
-def _is_named_for(item: Item, file_name: str) -> bool:
-    """Returns whether the file has the item's name, with or without a number after it."""
-    stem = re.escape(folded(safe_stem(item.name)))
-    return bool(re.fullmatch(rf"{stem}( \d+)?\.\w+", folded(file_name)))
-
-
-def _checked_bytes(item: Item, saved_at: int) -> bytes:
-    data, source = bytes_of(item, saved_at), item.name or f"This {item.kind}"
-    if isinstance(item, PackFile):
-        check_pack(data, source)
-    elif item.kind == "fight":
-        # It is saved after every action, and only the engine writes it.
-        check_size(len(data), source)
-    else:
-        read_document(data, source)
-    return data

@@ -197,7 +197,7 @@ OwnStep = (
     ProcedureRoll | RollBest | Let | Ask | Spend | Hit | Deal | Emit | LookUp | CallForSave | Refund
 ) | RunProcedure
 AbilityStep = (
-    (NamedDamage | do.Heal | do.SetHp | do.Adjust | do.Burn | do.Apply | do.Remove | do.Strike)
+    (NamedDamage | do.Heal | do.AssignHp | do.Adjust | do.Burn | do.Apply | do.Remove | do.Strike)
     | (
         do.Invoke
         | do.Alter

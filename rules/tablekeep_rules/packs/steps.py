@@ -55,7 +55,7 @@ class Heal(Aimed):
     amount: Rolled
 
 
-class SetHp(Aimed):
+class AssignHp(Aimed):
     """Sets HP to a number."""
 
     do: Literal["set-hp"] = "set-hp"
@@ -171,7 +171,7 @@ class Mark(BaseStep):
     tag: str
 
 
-class RollDice(BaseStep):
+class MakeRoll(BaseStep):
     """Rolls dice, whose total later steps read as `roll`. A `table` is consulted with it."""
 
     do: Literal["roll"] = "roll"
@@ -229,7 +229,7 @@ def _with_general_name(step: object) -> object:
 Step = Annotated[
     Damage
     | Heal
-    | SetHp
+    | AssignHp
     | Adjust
     | Burn
     | Apply
@@ -243,7 +243,7 @@ Step = Annotated[
     | Divert
     | Scale
     | Mark
-    | RollDice
+    | MakeRoll
     | MakeCheck
     | Confirm
     | Choose

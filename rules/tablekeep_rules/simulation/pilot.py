@@ -77,7 +77,7 @@ class Rehearsals:
         return 0.5 + margin if won else 0.5 - margin
 
 
-class _Trial:
+class _TacticGains:
     """Holds what one tactic has gained in each fight so far."""
 
     def __init__(self, tactic: Tactic) -> None:
@@ -93,7 +93,7 @@ class _Trial:
         squares += (_UNSEEN_SWING if any(self.gains) else _UNSEEN_IF_IDLE) ** 2
         return mean + errors * math.sqrt(squares) / count
 
-    def is_hopeful_after(self, kept: _Trial) -> bool:
+    def is_hopeful_after(self, kept: _TacticGains) -> bool:
         """Returns whether to try it anew. After a great change, its record says little."""
         touches_all = self.tactic.kind == "thrift" or kept.gain(0) > _GREAT_GAIN
         return self is not kept and (touches_all or self.gain(1) > 0.02)
@@ -111,7 +111,7 @@ class Pilot:
         if not alternatives(self._policy):
             return kept
         rehearsals, budget = self._rehearsals, self._budget(kept)
-        trials = [*map(_Trial, alternatives(self._policy, rehearsals.used))]
+        trials = [*map(_TacticGains, alternatives(self._policy, rehearsals.used))]
         while trials and rehearsals.effort < budget:
             trial = max(trials, key=lambda each: each.gain(1.8))
             if trial.gain(1.8) < _WORTHWHILE:
@@ -121,7 +121,9 @@ class Pilot:
                 trial.gains.append(tried - rehearsals.score(kept, number))
             if len(trial.gains) >= 4 * _BATCH and trial.gain(-2.2) > 0:
                 kept = (*[each for each in kept if each.about != trial.tactic.about], trial.tactic)
-                trials = [_Trial(each.tactic) for each in trials if each.is_hopeful_after(trial)]
+                trials = [
+                    _TacticGains(each.tactic) for each in trials if each.is_hopeful_after(trial)
+                ]
                 budget = min(2 * _BUDGET, rehearsals.effort + self._budget(kept))
         best = max(trials, key=lambda each: each.gain(-1), default=None)
         return (*kept, best.tactic) if best and best.gain(-1) > 0.005 else kept

@@ -7,7 +7,7 @@ import pytest
 
 from tablekeep_rules import cache
 from tablekeep_rules.documents.character import Character, Gear
-from tablekeep_rules.library.library import FILES_AT_A_TIME
+from tablekeep_rules.library.contents import FILES_AT_A_TIME
 
 COUNT = 2 * FILES_AT_A_TIME + 5
 

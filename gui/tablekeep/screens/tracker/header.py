@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
-from tablekeep.screens.tracker.from_here import FromHere
+from tablekeep.screens.tracker.win_chance import WinChance
 from tablekeep.theme import Space
 from tablekeep.workspace.stages import RunningFight
 
@@ -30,11 +30,11 @@ class FightHeader(QWidget):
         self.next = w.button("Next turn", next_turn, kind="primary", icon="right", tip="N")
         tools = (self.undo, self.redo, self.players, self.handout, self.keys, self.end)
         w.focus_by_tab_only(*tools, self.next)
-        self.from_here = FromHere(running)
+        self.win_chance = WinChance(running)
         parts = (
             self.back,
             (self.name, 1),
-            self.from_here,
+            self.win_chance,
             Space.S,
             self._round,
             Space.L,

@@ -37,7 +37,7 @@ _WEAPONS = {"melee": "a club", "ranged": "a sling", "magic": "magic"}
 _OF_AN_ATTACK = ("targeted", "incoming", "hit", "resolved", "damaged", "would-drop", "dropped")
 
 
-class _Scene(NamedTuple):
+class _EventScene(NamedTuple):
     """One way for an event to come about. A trigger's condition may hold in only some of them."""
 
     attack_range: str = "melee"
@@ -79,7 +79,7 @@ class _Practice(Resolver):
     answers: _Obliging
 
     def __init__(
-        self, entry: Entry, character: Character, rulebook: Rulebook, scene: _Scene
+        self, entry: Entry, character: Character, rulebook: Rulebook, scene: _EventScene
     ) -> None:
         super().__init__(Fight(rulebook), _Obliging(entry))
         self.entry, self.scene = entry, scene
@@ -226,7 +226,7 @@ class _Practice(Resolver):
 
 def story_of(entry: Entry, character: Character, rulebook: Rulebook) -> list[str]:
     """Returns a log of the entry being used, and of each trigger that this did not set off."""
-    first = _Practice(entry, character, rulebook, _Scene())
+    first = _Practice(entry, character, rulebook, _EventScene())
     first.use()
     story, fired = first.lines[:_MOST_LINES], first.fired
     idle = []
@@ -250,7 +250,7 @@ def story_of(entry: Entry, character: Character, rulebook: Rulebook) -> list[str
     return story + list(dict.fromkeys(idle))
 
 
-def _scenes(rule: Trigger) -> Iterator[_Scene]:
+def _scenes(rule: Trigger) -> Iterator[_EventScene]:
     """Yields scenes that vary only what a trigger's condition reads, the plainest first."""
     asked = list(queries(rule.when)) if rule.when else []
     words = (w for test, words in asked if test in ("tag", "target_has") for w in words)
@@ -262,4 +262,4 @@ def _scenes(rule: Trigger) -> Iterator[_Scene]:
         (False, True) if uses & {"hit", "dealt"} else (False,),
         _WEAPONS if "tag" in uses else ("melee",),
     ):
-        yield _Scene(attack_range, misses, hurt, own_tags)
+        yield _EventScene(attack_range, misses, hurt, own_tags)

@@ -151,7 +151,7 @@ RULES = {
 STEPS = {
     "damage": _says(steps.Damage, "Deal {amount:amount} damage to {to:who}", _TAGGED, _IF),
     "heal": _says(steps.Heal, "Heal {to:who} by {amount:amount}", _IF),
-    "set-hp": _says(steps.SetHp, "Set the HP of {to:who} to {amount:amount}", _IF),
+    "set-hp": _says(steps.AssignHp, "Set the HP of {to:who} to {amount:amount}", _IF),
     "adjust": _says(steps.Adjust, "Give {amount:amount} {resource:resources} to {to:who}", _IF),
     "burn": _says(steps.Burn, "Pay {amount:amount} split over {among:resources+}", _IF),
     "apply": _says(
@@ -194,7 +194,7 @@ STEPS = {
     "scale": _says(steps.Scale, "Multiply the damage by {by:amount}", _IF),
     "tag": _says(steps.Mark, "Count this attack as {tag:word}", _IF),
     "roll": _says(
-        steps.RollDice,
+        steps.MakeRoll,
         "Roll {dice:amount}",
         Clause("on {table:tables}", "Look it up on a table", {"table": ""}),
         Clause("once for all the targets", "One roll for everyone", {"once": True}),

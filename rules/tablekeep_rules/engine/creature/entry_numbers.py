@@ -164,7 +164,7 @@ class _RuleDescriber:
                 hp = game.name_of("hp")
                 healed = f"{healed} {hp}" if healed[0].isdigit() else f"{hp} equal to {healed}"
                 return f"heals{of and f'{of} by'} {healed}"
-            case steps.SetHp():
+            case steps.AssignHp():
                 amount = self._amount(step.amount)
                 return f"sets {game.name_of('hp')} to {amount}{of and f' for{of}'}"
             case steps.Adjust():
@@ -174,7 +174,7 @@ class _RuleDescriber:
                 return f"burns {self._amount(step.amount)} {among}"
             case steps.Scale():
                 return f"damage ×{self._factor(step.by)}"
-            case steps.RollDice():
+            case steps.MakeRoll():
                 table = f" on {self.rulebook.name_of(step.table)}" if step.table else ""
                 return f"rolls {self._amount(step.dice)}{table}"
             case steps.MakeCheck() if step.needs:

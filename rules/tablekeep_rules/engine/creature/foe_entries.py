@@ -219,7 +219,7 @@ def _part_steps(text: str, rulebook: Rulebook) -> list[do.Step]:
                 if dice.fixed is not None:
                     return [do.Adjust.model_construct(resource=key, amount=formula(f"0 - {dice}"))]
                 return [
-                    do.RollDice.model_construct(dice=dice, label=label),
+                    do.MakeRoll.model_construct(dice=dice, label=label),
                     do.Adjust.model_construct(resource=key, amount=formula("0 - roll")),
                 ]
         text = re.sub(r"^(?:be(?:come)?|fall|knocked) +", "", text.strip(), flags=re.I)

@@ -86,9 +86,9 @@ class AbilityRun:
                     return False
             case do.Choose():
                 return self._choose(step)
-            case do.RollDice(once=True) if id(step) in event.shared_rolls:
+            case do.MakeRoll(once=True) if id(step) in event.shared_rolls:
                 scope.roll = event.shared_rolls[id(step)]
-            case do.RollDice():
+            case do.MakeRoll():
                 label, dice = step.label or self.owned.name, step.dice.amount(scope)
                 read = not resolver.is_trial or "roll" in names_in(self._steps)
                 scope.roll = resolver.roll_aloud(self.me, label, dice, step.table, matters=read)
@@ -127,7 +127,7 @@ class AbilityRun:
                 self._damage(step, who)
             case do.Heal():
                 self._heal(step, who)
-            case do.SetHp():
+            case do.AssignHp():
                 harm.set_hp(resolver, who, step.amount.number(scope))
             case do.Adjust():
                 amount = resolver.total(self.me, self.owned.name, step.amount.amount(scope))

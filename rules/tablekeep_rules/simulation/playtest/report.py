@@ -61,7 +61,7 @@ class Finding(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Replay:
+class LogOnDemand:
     """Plays one of a playtest's fights again when it is called, and returns the log."""
 
     scene: Scene
@@ -233,7 +233,7 @@ class Report:
         stuck = [(v, n) for v, n in fights if v.fights[n].outcome == "stalemate"]
         if len(stuck) > len(fights) / 20:
             share, (version, number) = len(stuck) / len(fights), stuck[-1]
-            fight = Replay(version.scene._replace(number=number), self._rulebook)
+            fight = LogOnDemand(version.scene._replace(number=number), self._rulebook)
             yield Finding(BREAKS, "", f"In {share:.0%} of fights, neither side could win.", fight)
 
     def _telling(self, key: str, sign: int) -> Callable[[], list[str]]:
@@ -246,7 +246,7 @@ class Report:
         )
         _, number, trial = max(leads, key=lambda each: each[0])
         scene = trial.versions[key].scene._replace(number=number)
-        return Replay(scene, self._rulebook)
+        return LogOnDemand(scene, self._rulebook)
 
 
 def _log(scene: Scene, rulebook: Rulebook) -> list[str]:

@@ -13,7 +13,7 @@ from tablekeep_rules.engine.fight.saving import rules_checksum
 from tablekeep_rules.simulation.playtest.ladder import Scene
 from tablekeep_rules.simulation.playtest.plan import PlaytestPlan
 from tablekeep_rules.simulation.playtest.ranking import Estimate
-from tablekeep_rules.simulation.playtest.report import Finding, Ranked, Replay, Report
+from tablekeep_rules.simulation.playtest.report import Finding, LogOnDemand, Ranked, Report
 
 # An option's id, its name, and what each party gained by it.
 _Line = tuple[str, str, Annotated[list[FiniteFloat], Field(min_length=1)]]
@@ -51,8 +51,8 @@ def report_as_json(report: Report, version: str) -> str:
                 heading=heading,
                 about=about,
                 sentence=sentence,
-                scene=fight.scene if isinstance(fight, Replay) else None,
-                log=fight() if fight and not isinstance(fight, Replay) else [],
+                scene=fight.scene if isinstance(fight, LogOnDemand) else None,
+                log=fight() if fight and not isinstance(fight, LogOnDemand) else [],
             )
             for heading, about, sentence, fight in report.findings
         ],
@@ -80,7 +80,7 @@ class RestoredReport(Report):
     def _finding(self, saved: _SavedFinding) -> Finding:
         finding = Finding(saved.heading, saved.about, saved.sentence)
         if saved.scene and self.is_current:
-            return finding._replace(fight=Replay(saved.scene, self.plan.rulebook))
+            return finding._replace(fight=LogOnDemand(saved.scene, self.plan.rulebook))
         return finding._replace(fight=partial(list, saved.log)) if saved.log else finding
 
 

@@ -37,7 +37,7 @@ from tablekeep_rules.simulation.policy.step_value import StepEstimate
 from tablekeep_rules.simulation.policy.written_results import WrittenResults
 
 # Steps that have no worth of their own.
-UNWEIGHED = (do.Tell, do.RollDice, do.MakeCheck, do.Confirm, do.Choose, do.Mark, do.Burn)
+UNWEIGHED = (do.Tell, do.MakeRoll, do.MakeCheck, do.Confirm, do.Choose, do.Mark, do.Burn)
 # No one counts on more rounds than this.
 HORIZON = 5
 NEGLIGIBLE = 1e-6

@@ -59,7 +59,7 @@ class StepEstimate:
             elif isinstance(step, do.Confirm):
                 if not step.default.holds(scope):
                     break
-            elif isinstance(step, do.RollDice):
+            elif isinstance(step, do.MakeRoll):
                 dice = as_dice(step.dice.amount(scope))
                 scope.roll, self.rolled = dice.roll(lambda: self.height) + dice.bonus, True
             elif isinstance(step, do.Summon):
@@ -82,7 +82,7 @@ class StepEstimate:
             case do.Damage():
                 event = Event(who, self.me, frozenset(("indirect", *step.tags)))
                 return -evaluator.loss(who, harm.gets_through(event, step.amount.number(scope)))
-            case do.SetHp():
+            case do.AssignHp():
                 return self.evaluator.moved(who, step.amount.number(scope) - who.hp)
             case do.Adjust():
                 return self._adjusted(who, step.resource, step.amount.number(scope))

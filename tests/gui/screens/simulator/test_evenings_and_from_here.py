@@ -48,11 +48,11 @@ def test_the_gm_groups_orders_and_rests_an_evening(screen, window, workspace, qt
 
 
 def test_the_gm_alone_sees_the_chance_from_here(screen, window, qtbot, monkeypatch):
-    monkeypatch.setattr("tablekeep.screens.tracker.from_here.PAUSE_MS", 0)
+    monkeypatch.setattr("tablekeep.screens.tracker.win_chance.PAUSE_MS", 0)
     press(screen, "Run")
     tracker = window.go("fight")
     page, players = tracker.page, tracker.show_player_view()
-    chance = page.header.from_here.button
+    chance = page.header.win_chance.button
     page.perform(commands.Begin())
     qtbot.waitUntil(lambda: chance.text().strip() == "100% to win", timeout=PATIENCE)
     assert_usable(window, within=(960, 540))
@@ -65,7 +65,7 @@ def test_the_gm_alone_sees_the_chance_from_here(screen, window, qtbot, monkeypat
     fight_id = page.running.id
     tracker.show_list()
     tracker.reveal(fight_id)
-    assert not tracker.page.header.from_here.button.text().strip()
+    assert not tracker.page.header.win_chance.button.text().strip()
 
 
 def test_an_evening_keeps_the_order_typed_and_plays_past_a_trap(screen, workspace, qtbot):

@@ -28,7 +28,7 @@ _ABOUT = "The simulator plays on from here. The players’ screen never shows it
 _FEWEST_FIGHTS = 60
 
 
-class FromHere(QWidget):
+class WinChance(QWidget):
     """This shows the party's chance to win, which another process works out between actions."""
 
     def __init__(self, running: RunningFight) -> None:
