@@ -41,7 +41,7 @@ def fill(folder: Path, entries: int) -> None:
     campaign, party, encounters = sample_of("dsas")
     for place, hero in enumerate(party if entries else ()):
         first, *later = hero.levels
-        first = first.changed(picks=(*first.picks, f"e{1000 + place}"))
+        first = first.with_answer("picks", (*first.picked("picks"), f"e{1000 + place}"))
         party[place] = hero.changed(levels=(first, *later))
     Library(folder).save(pack, campaign.changed(packs=(pack.id,)), *party, *encounters)
     (folder / _OPEN_CAMPAIGN).write_text(campaign.id)

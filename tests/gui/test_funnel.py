@@ -276,7 +276,7 @@ def test_survivors_are_promoted_together(gm):
     press(dialog, "Promote")
     levels = [on_disk(gm, each).levels for each in (HOB, SIB, WAT, IDA)]
     assert [[each.class_id for each in own] for own in levels] == [[], ["dwarf"], ["thief"], []]
-    assert levels[2][0].hp_roll == 5
+    assert levels[2][0].number("hp_roll") == 5
     assert on_disk(gm, WAT).gear == WAT.gear
 
 

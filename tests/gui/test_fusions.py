@@ -15,7 +15,10 @@ from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.draft import Draft
 
 GIFTED = ONYX.changed(
-    levels=(*ONYX.levels[:-1], ONYX.levels[-1].changed(picks=(*ONYX.levels[-1].picks, "fusion")))
+    levels=(
+        *ONYX.levels[:-1],
+        ONYX.levels[-1].with_answer("picks", (*ONYX.levels[-1].picked("picks"), "fusion")),
+    )
 )
 
 

@@ -31,7 +31,7 @@ def anyone(rulebook, random):
     if not isinstance(source, Character):
         ap = {"max_ap": 9} if "max_ap" in rulebook.game.values else {}
         return source.changed(abilities=some(["ability", "school"], 4), values=source.values | ap)
-    first = source.levels[0].changed(picks=some(["ability", "school"], 10))
+    first = source.levels[0].with_answer("picks", some(["ability", "school"], 10))
     return Character.model_validate(
         source.model_dump()
         | {

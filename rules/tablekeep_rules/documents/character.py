@@ -86,15 +86,12 @@ class Level(BuildAnswers):
     """Holds what was chosen and rolled at one level."""
 
     class_id: str = Field("", alias="class")
-    hp_roll: Whole | None = None
-    picks: tuple[str, ...] = ()
 
     @property
     def is_blank(self) -> bool:
         """Whether nothing has been answered at this level but its class."""
-        more = (self.model_extra or {}).values()
-        answered = any(any(each.values()) if isinstance(each, dict) else each for each in more)
-        return self.hp_roll is None and not (self.picks or answered)
+        answers = (self.model_extra or {}).values()
+        return not any(any(each.values()) if isinstance(each, dict) else each for each in answers)
 
 
 class Gear(Record):
@@ -165,10 +162,10 @@ class Henchman(Record):
 
 
 class Character(Document, BuildAnswers):
-    """A character. Its answers to build steps are extra fields, except for the most usual."""
+    """A character. Its answers to its game's build steps are extra fields."""
 
     kind: Literal["character"] = "character"
-    race: str = ""
+    # The numbers that the step "stats" gave, or that were typed for a fusion, which has no steps.
     stats: dict[str, Whole] = Field(default_factory=dict)
     levels: tuple[Level, ...] = Field((), max_length=MAX_LEVELS)
     # Keyed by the id of what asks; a second copy of it asks as "<id>-2".

@@ -66,7 +66,10 @@ class Document(Record):
     def to_json(self) -> bytes:
         """Returns the file as it is saved: what the document is, then all that is not a default."""
         heading = {"kind": self.kind, "version": self.version, "id": self.id, "system": self.system}
-        fields = heading | self.model_dump(mode="json", exclude_defaults=True)
+        body = self.model_dump(mode="json", exclude_defaults=True)
+        # A character's answers are extra fields, which would otherwise come after its portrait.
+        first = {key: body[key] for key in ("name", *(self.model_extra or ())) if key in body}
+        fields = heading | first | body
         if isinstance(portrait := fields.get("portrait"), str):
             fields["portrait"] = full_portrait(portrait)
         return f"{json.dumps(fields, indent=2, ensure_ascii=False)}\n".encode()

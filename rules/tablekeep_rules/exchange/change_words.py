@@ -7,6 +7,7 @@ from typing import Any
 from tablekeep_rules.documents import diary
 from tablekeep_rules.exchange.changes import ABSENT, FieldChange, Fields, Item, Path
 from tablekeep_rules.exchange.text import quoted
+from tablekeep_rules.packs.build_steps import Roll
 from tablekeep_rules.packs.entries import id_of, spoken
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.wording import counted, cut_short, first_few, in_words
@@ -15,7 +16,6 @@ from tablekeep_rules.wording import counted, cut_short, first_few, in_words
 # several things with names of their own may need no word. A build step goes by its id.
 FIELD_WORDS = {
     "name": "Name",
-    "race": "Race",
     "stats": "Base",
     "levels": "Level",
     "choices": "",
@@ -48,7 +48,7 @@ FIELD_WORDS = {
     "modes": "Active",
     "habits": "Usual answer for",
 }
-_INNER_WORDS = {"hp_roll": "HP roll", "base_hp_roll": "Starting HP roll", "left": "time left"}
+_INNER_WORDS = {"left": "time left"}
 _MOST_LETTERS = 160
 
 
@@ -117,6 +117,10 @@ class _Wording:
         game, key = self._rulebook.game, key.rpartition(":")[2].partition("/")[0]
         if known := game.pools.get(key) or game.values.get(key):
             return known.name
+        for step in game.build:
+            if isinstance(step, Roll) and step.adds_to and key in (step.id, f"base_{step.id}"):
+                name = f"{game.values[step.adds_to].brief} roll"
+                return name if key == step.id else f"Starting {name}"
         if not lower and (entry := self._rulebook.entries.get(key)):
             return entry.name
         for gear in self._mine.get("gear", ()) if key.startswith("own-") else ():

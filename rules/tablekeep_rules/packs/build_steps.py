@@ -42,16 +42,8 @@ _FILE_FIELDS = (
     *("levels", "choices", "adjustments"),
     *("money", "awards", "player", "background", "notes", "gm_notes", "portrait", "state"),
     *("diary", "henchmen", "granted", "allowed"),
-    *(
-        "hours_passed",
-        "house_rules",
-        "homebrew",
-        "class_id",
-        "epitaph",
-        "colours",
-        "own_names",
-    ),
-    "fused_from",
+    *("hours_passed", "house_rules", "homebrew", "class_id", "epitaph", "colours", "own_names"),
+    *("fused_from", "own_fight"),
 )
 
 
@@ -112,27 +104,14 @@ class BaseBuildStep(Content):
     def _has_a_field_of_its_own(self) -> Self:
         if self.id in _FILE_FIELDS or (self.id in (CLASS, GEAR) and not isinstance(self, Pick)):
             raise ValueError(f"A character file uses “{self.id}” already. Choose another id.")
-        if not self._fits_its_field():
+        by_value = isinstance(self, Points) or (isinstance(self, Roll) and not self.is_single)
+        if self.id == "stats" and not (by_value or self.each_level):
             raise ValueError(f"“{self.id}” is kept for another sort of answer. Choose another id.")
         if "." in self.id and not isinstance(self, Pick if "choices." in self.id else Roll):
             raise ValueError("Only a pick is kept in choices, and a roll in money. Drop the dot.")
         if self.each_level and ("." in self.id or self.id == GEAR or isinstance(self, Write)):
             raise ValueError("This step cannot be taken at each level. Remove each_level.")
         return self
-
-    def _fits_its_field(self) -> bool:
-        """The most usual answers have fields in every character file, each of a fixed shape."""
-        single_roll = isinstance(self, Roll) and self.is_single
-        match self.id, self.each_level:
-            case "race", False:
-                return isinstance(self, Pick) and self.count is None
-            case "stats", False:
-                return isinstance(self, NumberStep) and not single_roll
-            case "picks", True:
-                return isinstance(self, Pick) and self.count is not None
-            case "hp_roll", True:
-                return single_roll
-        return True
 
     @property
     def key(self) -> str:

@@ -145,7 +145,7 @@ def test_typed_hp_becomes_the_rolls_that_were_open(qapp, tmp_path):
     scores = {f"value:{stat}": "10" for stat in BUILT_IN["deeds"].game.stats}
     type_into(path, {"class": "Warrior", "level": "2", "value:max_hp": "25", **scores})
     assert run("import", path) == 0
-    rolls = [own().number("base_hp_roll"), *(level.hp_roll for level in own().levels)]
+    rolls = [own().number("base_hp_roll"), *(level.number("hp_roll") for level in own().levels)]
     assert (sum(rolls), own().adjustments) == (25, ())
     assert all(roll <= sides for roll, sides in zip(rolls, (4, 12, 12), strict=True))
 

@@ -19,7 +19,7 @@ HOMEBREW = (
 )
 CARRIER = BRANN.changed(
     gear=(Gear(id="acid"),),
-    levels=(*BRANN.levels, Level(class_id="sentry", picks=("zap",))),
+    levels=(*BRANN.levels, Level(class_id="sentry", picks=["zap"])),
     homebrew=HOMEBREW,
 )
 OGRE = foe("dsas", "Ogre", 20, abilities=["acid", "zap"], homebrew=HOMEBREW)

@@ -17,7 +17,7 @@ from tablekeep_rules.editing.fusing import fusion_of
 
 POWERS = ("element-control-2", "element-control-3", "special-attack", "special-attack")
 LARIMAR = ONYX.changed(
-    levels=(*ONYX.levels, Level(picks=POWERS)),
+    levels=(*ONYX.levels, Level(picks=list(POWERS))),
     choices={
         "element-control-1": "Water",
         "special-attack": "Riptide",

@@ -97,7 +97,7 @@ def test_a_body_swap_changes_the_deed_and_nothing_else():
 
 def test_a_new_class_rerolls_hit_dice_and_asks_a_cleric_for_a_god():
     cleric = choosing(HILD, "class", "Cleric")
-    assert [level.hp_roll for level in cleric.levels] == [None] * 3
+    assert [level.number("hp_roll") for level in cleric.levels] == [None] * 3
     assert {"Choose the alignment.", "Choose the deity for Smitey Deed."} <= {
         *guide(cleric).problems
     }

@@ -134,7 +134,7 @@ def test_a_draenei_is_asked_for_a_stat_and_an_imbuer_for_a_channel():
 
 def test_changing_an_early_pick_leaves_the_later_levels():
     changed = choosing(BRANN, "levels", "Mocking Blow", 1)
-    assert changed.levels[0].picks == ("mocking-blow",)
+    assert changed.levels[0].picked("picks") == ("mocking-blow",)
     assert changed.levels[1] == BRANN.levels[1]
 
 
@@ -188,7 +188,9 @@ def test_why_an_entry_cannot_be_taken(entry_id, reason):
 
 def test_an_entry_goes_to_the_level_that_has_room():
     banked = with_level(BRANN, 1, picks=())
-    assert guide(banked).with_entry(RULES.entries["follow-up"]).levels[0].picks == ("follow-up",)
+    assert guide(banked).with_entry(RULES.entries["follow-up"]).levels[0].picked("picks") == (
+        "follow-up",
+    )
     with pytest.raises(TablekeepError):
         guide(BRANN).with_entry(RULES.entries["stunned"])
 

@@ -67,7 +67,11 @@ def test_finishing_a_build_keeps_what_was_chosen(begun):
     finished = guide(edits.at_level(begun, 6, standard_rulebook(begun.system))).completed(Random(2))
     assert guide(finished).problems == []
     assert finished.levels[: begun.level] == begun.levels
-    assert (finished.name, finished.race, finished.stats) == (begun.name, begun.race, begun.stats)
+    assert (finished.name, finished.answer("race"), finished.stats) == (
+        begun.name,
+        begun.answer("race"),
+        begun.stats,
+    )
     assert all(gear in finished.gear for gear in begun.gear)
 
 

@@ -95,7 +95,7 @@ def test_a_power_at_an_earlier_level_than_its_prerequisite_is_flagged():
 def test_a_power_that_repeats_can_be_taken_twice_at_one_level():
     once = choosing(with_level_added(ONYX, RULES), "levels", "Speed Boost", 3)
     twice = choosing(once, "levels", "Speed Boost again", 3)
-    assert twice.levels[2].picks == ("speed-boost", "speed-boost")
+    assert twice.levels[2].picked("picks") == ("speed-boost", "speed-boost")
     assert section(twice, "levels", "stats-3", 3).left == 4
     assert choosing(twice, "levels", "Speed Boost ×2", 3) == once
 

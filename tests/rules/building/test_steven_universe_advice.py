@@ -22,7 +22,9 @@ def test_with_every_point_spent_the_price_is_said_once_and_on_no_card():
 
 def test_a_power_that_cannot_be_afforded_says_so_once_it_is_taken():
     first, second = ONYX.levels
-    greedy = ONYX.changed(levels=(first, second.changed(picks=(*second.picks, "speed-boost"))))
+    greedy = ONYX.changed(
+        levels=(first, second.with_answer("picks", (*second.picked("picks"), "speed-boost")))
+    )
     assert powers(greedy)[1]["Speed Boost"] == ("Level 2 has 1 point too many.",)
 
 

@@ -15,7 +15,9 @@ def test_ties_follow_their_attacks():
     rulebook = standard_rulebook("steven-universe")
     entry = rulebook.entries["special-attack"]
     step = next(each for each in rulebook.game.build if getattr(each, "title", "") == "Gem powers")
-    onyx = ONYX.changed(levels=(*ONYX.levels, *[ONYX.levels[0].changed(picks=(entry.id,))] * 2))
+    onyx = ONYX.changed(
+        levels=(*ONYX.levels, *[ONYX.levels[0].with_answer("picks", (entry.id,))] * 2)
+    )
     aims = [{"stat": "skill", "name": tag, "use": "attack", "only": tag} for tag in (FIRST, SECOND)]
     onyx = onyx.with_answer("sub_stats", aims)
     dropped = without_chosen(onyx, entry.id, step, 3, rulebook)

@@ -93,7 +93,7 @@ def test_each_sides_changes_are_said_and_kept(gm, player):
         money={"gold": 340},
         gear=(Gear(name="Rope", count=2), Gear(name="Lamp")),
         notes="Owes Tam.\nPaid him.",
-        levels=(*START.levels, Level(class_id="spellcaster", hp_roll=3, picks=("heal",))),
+        levels=(*START.levels, Level(class_id="spellcaster", hp_roll=3, picks=["heal"])),
     )
     merge = gm.take(player.export())
     assert words(merge, "mine") == ["You gave 50 XP", "Damage taken 0 → 4"]

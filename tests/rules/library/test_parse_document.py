@@ -102,7 +102,7 @@ REFUSALS = [
     (character(version=2, kind="spaceship"), TooNewError, "newer Tablekeep"),
     (character(version="one"), DamagedError, "version"),
     (character(system=5), DamagedError, "system should be text"),
-    (character(levels=[{}, {"hp_roll": "x"}]), DamagedError, "levels › 2 › hp_roll should be a"),
+    (character(levels=[{}, {"class": 5}]), DamagedError, "levels › 2 › class should be text"),
     (character(gear=[{"damage": "1d"}]), DamagedError, "in gear › 1 › damage"),
     (character(levels=[{}] * 201), LimitError, "too many levels: the limit is 200"),
     (character(kind="foe", count=1001), LimitError, "count: the limit is 1,000"),

@@ -115,7 +115,9 @@ def test_playing_checks_only_the_entries_in_use(monkeypatch):
 
 
 def test_a_character_carries_what_it_has_grants_applies_and_is_offered():
-    arrived = sent(RHEA.changed(levels=(RHEA.levels[0].changed(picks=()),)), rulebook_with(PACK))
+    arrived = sent(
+        RHEA.changed(levels=(RHEA.levels[0].with_answer("picks", ()),)), rulebook_with(PACK)
+    )
     ids = {each["id"] for each in arrived.homebrew}
     assert ids == {"reaver", "thick-skin", "gash", "bleeding"}
 

@@ -91,7 +91,9 @@ def test_an_ability_is_compared_only_within_one_character():
         v.scene.subject for v in rank_options(PlaytestPlan(rulebook), topic, 0).versions.values()
     ]
     assert len(subjects) > 3
-    assert len({(c.levels[0].class_id, c.race, str(c.stats), c.gear) for c in subjects}) == 1
+    assert (
+        len({(c.levels[0].class_id, c.answer("race"), str(c.stats), c.gear) for c in subjects}) == 1
+    )
     problems = [each for subject in subjects for each in Build(subject, rulebook).problems]
     assert "illegal" not in {each.kind for each in problems}
 

@@ -32,7 +32,7 @@ from tablekeep_rules.views.turn import Intent, Turn
 SUITED = {
     "Combat Finesse": BRANN.changed(stats=BRANN.stats | {"strength": 3, "agility": 8}),
     "Blessing of Prosperity": BRANN.changed(
-        levels=(BRANN.levels[0].changed(picks=("gift-of-the-naaru", "heal")),)
+        levels=(BRANN.levels[0].with_answer("picks", ("gift-of-the-naaru", "heal")),)
     ),
     "Augur 14: spell damage": VEX.changed(stats=VEX.stats | {"luck": 18}),
 }
@@ -130,7 +130,9 @@ def holders(system, entry):
             yield each.changed(gear=(Gear(id=entry.id), *each.gear))
         elif each.levels:
             first, *later = each.levels
-            yield each.changed(levels=(first.changed(picks=(*first.picks, entry.id)), *later))
+            yield each.changed(
+                levels=(first.with_answer("picks", (*first.picked("picks"), entry.id)), *later)
+            )
 
 
 @patches_the_engine

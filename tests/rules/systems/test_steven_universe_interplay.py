@@ -123,7 +123,10 @@ def test_a_foe_with_keep_fighting_gets_its_last_turn():
 
 
 def test_a_strength_boost_counts_for_both_blows_of_a_dual_wield():
-    levels = (*ONYX.levels[:1], ONYX.levels[1].changed(picks=(*ONYX.levels[1].picks, "dual-wield")))
+    levels = (
+        *ONYX.levels[:1],
+        ONYX.levels[1].with_answer("picks", (*ONYX.levels[1].picked("picks"), "dual-wield")),
+    )
     fight = Skirmish(ONYX.changed(levels=levels), ROCK)
     fight.use("Onyx", "Strength Boost")
     fight.attack("Onyx", "Rock", "Dual Wield", dice=[9, 1, 1, 9, 1, 2])

@@ -12,11 +12,9 @@ from tablekeep_rules.engine.creature.edits import with_gear_changed
 from tablekeep_rules.engine.creature.entry_numbers import worked_line
 from tablekeep_rules.engine.creature.profile import Feature
 from tablekeep_rules.engine.creature.scope import Scope
-from tablekeep_rules.engine.creature.written import (
-    with_written,
-)
+from tablekeep_rules.engine.creature.written import with_written
 from tablekeep_rules.packs import describe
-from tablekeep_rules.packs.build_steps import Pick, Write
+from tablekeep_rules.packs.build_steps import Pick, Roll, Write
 from tablekeep_rules.packs.entries import Entry
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.views.sheet import Sheet
@@ -34,7 +32,7 @@ class EntryTrial(NamedTuple):
 
 def tried(entry: Entry, sample: Character, rulebook: Rulebook) -> EntryTrial:
     """Returns what an entry does for a sample character. The rulebook must hold the entry."""
-    sample = _without(entry, sample.changed(state=PlayState(), homebrew=()))
+    sample = _without(entry, sample.changed(state=PlayState(), homebrew=()), rulebook)
     given = _given(entry, sample, rulebook)
     before, after = Sheet.of(sample, rulebook), Sheet.of(given, rulebook)
     feature = next((each for each in after.who.profile.features if each.entry.id == entry.id), None)
@@ -49,16 +47,16 @@ def tried(entry: Entry, sample: Character, rulebook: Rulebook) -> EntryTrial:
     )
 
 
-def _without(entry: Entry, sample: Character) -> Character:
-    levels = [
-        level.changed(picks=tuple(pick for pick in level.picks if pick != entry.id))
-        for level in sample.levels
-    ]
-    if entry.kind == "class":
-        # Both then have the average of their hit die.
-        levels = [level.changed(hp_roll=None) for level in levels]
-    gear = tuple(each for each in sample.gear if each.id != entry.id)
-    return sample.changed(levels=tuple(levels), gear=gear)
+def _without(entry: Entry, sample: Character, rulebook: Rulebook) -> Character:
+    for step in rulebook.game.build:
+        for level in step.levels(sample, rulebook.game.levels.lowest):
+            if isinstance(step, Pick) and step.grants and entry.id in step.picked(sample, level):
+                others = [pick for pick in step.picked(sample, level) if pick != entry.id]
+                sample = step.with_answer(sample, level, others)
+            elif isinstance(step, Roll) and step.each_level and level and entry.kind == "class":
+                # The new class has rolled nothing, so both take the average.
+                sample = step.with_answer(sample, level, None)
+    return sample.changed(gear=tuple(each for each in sample.gear if each.id != entry.id))
 
 
 def _given(entry: Entry, sample: Character, rulebook: Rulebook) -> Character:
@@ -80,5 +78,4 @@ def _given(entry: Entry, sample: Character, rulebook: Rulebook) -> Character:
             held = step.picked(sample, at)
             sample = sample.changed(gear=()) if step.as_gear else sample
             return step.with_answer(sample, at, (*held, entry.id) if step.count else entry.id)
-    first, *later = sample.levels or (Level.model_construct(),)
-    return sample.changed(levels=(first.changed(picks=(*first.picks, entry.id)), *later))
+    return sample.changed(granted=(*sample.granted, entry.id))

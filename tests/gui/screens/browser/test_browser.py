@@ -6,7 +6,7 @@ from support.cast import BRANN, HILD
 from support.screens import assert_usable, named, press, texts
 from tablekeep_rules.documents.character import Character
 
-LEVEL_THREE = BRANN.changed(levels=(*BRANN.levels, BRANN.levels[1].changed(picks=())))
+LEVEL_THREE = BRANN.changed(levels=(*BRANN.levels, BRANN.levels[1].with_answer("picks", ())))
 
 
 @pytest.fixture
@@ -58,9 +58,9 @@ def test_an_open_ability_is_added_and_that_undoes(browser, window):
     assert ("Follow Up" in names(browser), "Godslayer" in names(browser)) == (True, False)
     browser.reveal("dsas/follow-up")
     press(browser, "Add")
-    assert window.workspace.get(Character, "brann").levels[2].picks == ("follow-up",)
+    assert window.workspace.get(Character, "brann").levels[2].picked("picks") == ("follow-up",)
     window.undo()
-    assert window.workspace.get(Character, "brann").levels[2].picks == ()
+    assert window.workspace.get(Character, "brann").levels[2].picked("picks") == ()
 
 
 def test_a_link_leads_to_a_term_that_the_search_hides(browser, qtbot):

@@ -190,14 +190,14 @@ def test_a_level_up_takes_an_awarded_level_and_adds_no_second(builder, workspace
     workspace.save(awarded)
     builder.page.level_up(awarded)
     builder.type("Level 3 HP roll", 5)
-    assert [level.hp_roll for level in builder.character.levels] == [None, 4, 5]
+    assert [level.number("hp_roll") for level in builder.character.levels] == [None, 4, 5]
 
 
 def test_a_hit_die_is_rolled_and_redo_does_not_roll_again(builder, workspace):
     workspace.save(HILD)
     builder.page.level_up(HILD)
     builder.press("Roll Level 4 HP")
-    rolled = builder.character.levels[3].hp_roll
+    rolled = builder.character.levels[3].number("hp_roll")
     assert 1 <= rolled <= 12
     workspace.undo_stack.undo()
     assert named(builder.page, "Level 4 HP roll").text() == ""
@@ -241,7 +241,7 @@ def test_half_typed_text_is_kept_when_something_else_is_pressed(builder):
     field = named(builder.page, "Gem location", QLineEdit)
     QTest.keyClicks(field, "<b>Knee</b>")
     builder.press("Half-gem")
-    assert builder.character.race == "half-gem"
+    assert builder.character.answer("race") == "half-gem"
     assert builder.character.choices["gem-location"] == "<b>Knee</b>"
 
 

@@ -29,7 +29,7 @@ def test_a_villager_who_takes_a_class_goes_on_to_its_hit_die(window):
     assert window.focusWidget().accessibleName() == "Level 1 HP roll"
     (level,) = enter(window).levels
     assert level.class_id == "warrior"
-    assert 1 <= level.hp_roll <= 12
+    assert 1 <= level.number("hp_roll") <= 12
 
 
 def test_a_spellcaster_goes_on_to_the_school(window):
@@ -56,5 +56,5 @@ def test_a_power_goes_on_to_its_question(window):
     click(window, "Element Control 1")
     QTest.keyClicks(window.focusWidget(), "Glass")
     character = enter(window)
-    assert character.levels[0].picks == ("element-control-1",)
+    assert character.levels[0].picked("picks") == ("element-control-1",)
     assert character.choices["element-control-1"] == "Glass"

@@ -131,7 +131,7 @@ def test_a_level_up_waits_for_the_hit_die(window, keys):
     window.workspace.save(HILD)
     window.go("characters", HILD.id).level_up()
     keys("8", Key.Key_Return)
-    assert Builder.of(window).character.levels[3].hp_roll == 8
+    assert Builder.of(window).character.levels[3].number("hp_roll") == 8
 
 
 @pytest.mark.parametrize("begun", [False, True])

@@ -62,7 +62,7 @@ def test_the_builder_opens_on_a_character_whose_pick_has_a_mistake(gm):
     screen = gm.window.go("characters", "rhea")
     assert any("“Gash”, rules 1, cost" in text for text in texts(screen))
     press(screen, "Level up")
-    assert screen.builder.character.levels[0].picks == ("gash",)
+    assert screen.builder.character.levels[0].picked("picks") == ("gash",)
 
 
 def test_a_pack_with_a_broken_header_is_listed_with_the_reason(gm):

@@ -13,7 +13,9 @@ from tablekeep_rules.engine import commands
 
 def knowing(character, *picks):
     first, *later = character.levels
-    return character.changed(levels=(first.changed(picks=(*first.picks, *picks)), *later))
+    return character.changed(
+        levels=(first.with_answer("picks", (*first.picked("picks"), *picks)), *later)
+    )
 
 
 def attacked(player, damage, roll=None):

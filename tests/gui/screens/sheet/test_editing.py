@@ -158,7 +158,7 @@ def test_a_file_that_is_no_picture_is_refused(themed, tmp_path):
 
 def test_homebrew_is_marked(play):
     knack = {"kind": "ability", "id": "knack", "name": "Knack", "pack": "Our table"}
-    first = BRANN.levels[0].changed(picks=("knack",))
+    first = BRANN.levels[0].with_answer("picks", ("knack",))
     brann = play(BRANN.changed(homebrew=(knack,), levels=(first,)))
     assert "Homebrew" in brann.line("Knack").marks
     assert "Knack" in named(brann.page, "Homebrew").toolTip()

@@ -45,7 +45,7 @@ def test_a_hit_whose_penalty_cancels_its_damage_does_one(play):
 
 def test_a_drain_asks_what_got_past_the_armour(play):
     first, *later = YSOLDE.levels
-    levels = (first.changed(picks=(*first.picks, "invoke-vitality")), *later)
+    levels = (first.with_answer("picks", (*first.picked("picks"), "invoke-vitality")), *later)
     ysolde = play(YSOLDE.changed(levels=levels))
     ysolde.page.tray.ask(SetHp(ysolde.id, 1))
     ysolde.use("Invoke Vitality")

@@ -193,7 +193,7 @@ def test_a_miss_leaves_the_reaction_that_follows_from_it_on_offer(play):
 
 def knowing(character, pick):
     first, *later = character.levels
-    return character.changed(levels=(first.changed(picks=(pick,)), *later))
+    return character.changed(levels=(first.with_answer("picks", (pick,)), *later))
 
 
 def test_a_clicked_reaction_is_paid_for_and_takes_the_blow(play):

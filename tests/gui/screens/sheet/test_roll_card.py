@@ -126,7 +126,7 @@ def test_only_the_dice_of_the_total_stand_beside_it(play):
 
 def test_a_shield_with_no_magic_attack_says_so_before_and_after(play):
     first, *later = BRANN.levels
-    brann = play(BRANN.changed(levels=(first.changed(picks=("lightning-shield",)), *later)))
+    brann = play(BRANN.changed(levels=(first.with_answer("picks", ("lightning-shield",)), *later)))
     assert "has no magic attack" in brann.line("Lightning Shield").worked
     brann.use("Lightning Shield")
     assert "Returned" not in buttons(brann.page)

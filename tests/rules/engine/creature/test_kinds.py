@@ -6,6 +6,7 @@ from support.skirmish import Skirmish
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.kinds import GameFile
 from tablekeep_rules.documents.state import Effect
+from tablekeep_rules.editing.homebrew.entry_preview import tried
 from tablekeep_rules.engine.creature import written
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.procedures.checks import checks_of
@@ -133,7 +134,7 @@ def test_setting_its_effects_is_enough_to_change_its_numbers(rulebook):
         ('[[knack]]\nname = "A"', "“stat” is missing"),
         ('[[knack]]\nname = "A"\nstat = "brawn"\nrank = 4', "rank"),
         ('[[knack]]\nname = "A"\nstat = "brawn"\nrnak = 1', "Did you mean “rank”?"),
-        ('[[build]]\nid = "race"\nkind = "write"', "kept for another sort of answer"),
+        ('[[build]]\nid = "stats"\nkind = "write"', "kept for another sort of answer"),
         ('[[knak]]\nname = "A"', "Did you mean “knack”?"),
         ('[kinds.rune.fields]\nname = { type = "text" }', "cannot have the id “name”"),
         ('[kinds.rune.fields]\nhue = { type = "choice" }', "nothing to choose from"),
@@ -141,3 +142,23 @@ def test_setting_its_effects_is_enough_to_change_its_numbers(rulebook):
 )
 def test_a_mistake_in_a_kind_or_its_entry_is_explained(more, said):
     assert said in " ".join(map(str, loaded(more).mistakes))
+
+
+def test_a_game_may_answer_a_step_called_race_in_any_way():
+    pack = loaded('[[build]]\nid = "race"\nkind = "write"\ntemplate = "knack"')
+    assert not pack.mistakes
+    file = Character(system="knacks", race=[{"name": "Swimming", "stat": "brawn"}]).to_json()
+    who = Creature.of(Character.model_validate_json(file), Rulebook(pack, pack.entries, {}))
+    assert "Swimming" in [each.name for each in checks_of(who)]
+
+
+def test_an_entry_is_tried_against_a_sample_without_it_whichever_step_picked_it():
+    pack = loaded(
+        '[[build]]\nid = "gifts"\nkind = "pick"\namong = ["gift"]\ncount = 2\n'
+        '[[ability]]\nname = "Wary"\ntags = ["gift"]\n'
+        'rules = [{ kind = "modifier", target = "brawn", add = 2 }]'
+    )
+    rulebook = Rulebook(pack, pack.entries, {})
+    for gifts in ([], ["wary"]):
+        trial = tried(rulebook.entries["wary"], Character(system="knacks", gifts=gifts), rulebook)
+        assert trial.changes == ["Brawn: 3 → 5"]
