@@ -18,6 +18,7 @@ from tablekeep_rules.packs.coins import (
     price_by_the_lot,
     price_of,
     read_sum,
+    refuse_part_of_a_coin,
     sum_text,
     typed_sum,
     with_change_made,
@@ -131,6 +132,7 @@ def priced(line: str, rulebook: Rulebook) -> Shopping:
             coin = next(iter(game.coins), "")
             advice = f"Write whole coins, such as 5 {coin} each." if coin else "There are no coins."
             raise TablekeepError(f"“{typed}” is no price in this game. {advice}")
+    refuse_part_of_a_coin(line, game)
     if read_sum(line, game):
         return Shopping(line, {})
     gear = gear_named(line, rulebook)

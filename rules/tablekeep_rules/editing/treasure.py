@@ -47,7 +47,7 @@ def reward_of(encounter: Encounter) -> Find:
 def on_the_fallen(fight: Fight, fight_id: str) -> Find:
     """Returns what the foes who are down were carrying. One that was never seen is not found."""
     fallen = (c for c in fight if c.side == "foes" and c.down and not fight.is_unseen(c))
-    carried = (getattr(each.profile.source, "treasure", "").strip() for each in fallen)
+    carried = [getattr(each.profile.source, "treasure", "").strip() for each in fallen]
     return Find(f"bodies:{fight_id}", added_up(carried))
 
 

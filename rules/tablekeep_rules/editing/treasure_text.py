@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 
 from tablekeep_rules.dice.formula import plain_dice
@@ -14,9 +14,9 @@ from tablekeep_rules.documents.evening import Treasure
 from tablekeep_rules.engine.creature.gear_names import gear_named
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.limits import MAX_COMBATANTS, MAX_NAME_LETTERS, MAX_SHEET_LINES
-from tablekeep_rules.packs.coins import added, read_sum, sum_text
+from tablekeep_rules.packs.coins import added, read_sum, refuse_part_of_a_coin, sum_text
 from tablekeep_rules.packs.rulebook import Rulebook
-from tablekeep_rules.pages.gm_only import public_name, without_secrets
+from tablekeep_rules.pages.gm_only import public_name, secret_parts, without_secrets
 from tablekeep_rules.pages.obsidian import as_read_out
 from tablekeep_rules.wording import as_counted, capitalised, in_words
 
@@ -39,6 +39,14 @@ _LEAD_IN = re.compile(
     rf"|.*\b(?:there|inside) (?:is|are)):? (?={_COUNTED.pattern})",
     re.I,
 )
+# "Secret: a ruby" lists hidden treasure, but "Secret: 2 are fake" is a remark on it.
+_LABEL_OF_A_LIST = re.compile(
+    r"^(?:secret|hidden)(?::| [-–—]) +(?!the |.*\b(?:is|are|was|were|will)\b)"
+    rf"(?={_COUNTED.pattern})",
+    re.I,
+)
+# Words around a sum are worth a mention if they are more than "a purse of" or "in a sock".
+_FEW_WORDS = 3
 _EACH = re.compile(r" (?:each|apiece|(?:per|for each) (?:head|person|character|player|PC))$", re.I)
 _MULTIPLIES = re.compile(
     r"(?!.* (?:and|plus) )(?:(\d{1,3})(d\d+ [a-z ]+| [a-z]+)|an? ([a-z' ]+))", re.I
@@ -69,9 +77,10 @@ def read_treasure(
                 continue
         if found := read_sum(_AROUND_A_SUM.sub("", part), rulebook.game):
             coins = added(coins, {coin: count * times for coin, count in found.items()})
-        elif re.fullmatch(r"[-−][\d,]+ ?\w*|[\d,]+|\d*d\d+", part):
+        elif re.fullmatch(r"[-−][\d,]+ ?\w*|[\d,.]+|\d*d\d+", part):
             raise TablekeepError(f"“{part}” is neither a sum nor an item.")
         else:
+            refuse_part_of_a_coin(part, rulebook.game)
             items += [_item(part, rulebook)] * times
     return piled(coins, items), rolls
 
@@ -84,7 +93,32 @@ def sums_among(items: Iterable[Gear], rulebook: Rulebook) -> Iterator[str]:
             yield gear.name
 
 
-def added_up(texts: Iterable[str]) -> str:
+def left_out(text: str, rulebook: Rulebook) -> list[str]:
+    """Returns the words that go to nobody: the GM's remarks, and what a sum was found in."""
+    lines = _lines(text)
+    words = [line[start:end] for line in lines for start, end in secret_parts(line)]
+    for part in (part for line in lines for part in _BETWEEN.split(without_secrets(line))):
+        words.append(part.replace(public_name(part), "", 1))
+    for part in _parts(text, rulebook):
+        whole = _EACH.sub("", part)
+        kept = _LEAD_IN.sub("", whole)
+        bare = _AROUND_A_SUM.sub("", kept)
+        around = whole.replace(bare if read_sum(_DICE.sub("1", bare), rulebook.game) else kept, "")
+        words += [around] * (len(around.split()) > _FEW_WORDS)
+    return [each for each in (each.strip(" ;") for each in words) if each]
+
+
+def on_one_line(texts: Iterable[str]) -> str:
+    """Joins lists of treasure. A secret runs to the end of its line, so those go last."""
+    public, secret = [], []
+    for line in (line for text in texts for line in _lines(text)):
+        cut = next((start for start, end in secret_parts(line) if end == len(line)), len(line))
+        public.append(line[:cut])
+        secret.append(re.sub(r"^[^\w(\[]+", "", line[cut:]))
+    return "; ".join(filter(None, (" ".join(each.split()) for each in (*public, *secret))))
+
+
+def added_up(texts: Sequence[str]) -> str:
     """Joins what several carried, so that twice "1d4 sp, a tail" is "2d4 sp, tail ×2"."""
     parts = (part for text in texts for part in _public_parts(text))
     words = []
@@ -97,12 +131,18 @@ def added_up(texts: Iterable[str]) -> str:
             words += [part] * times
         else:
             words.append(f"{int(found[1]) * times}{found[2]}")
-    return ", ".join(words)
+    lines = dict.fromkeys(line for text in texts for line in _lines(text))
+    secrets = (line[start:end].strip() for line in lines for start, end in secret_parts(line))
+    return "\n".join((", ".join(words), *secrets)).strip()
+
+
+def _lines(text: str) -> list[str]:
+    return _LABEL_OF_A_LIST.sub("", as_read_out(text).strip()).split("\n")
 
 
 def _public_parts(text: str) -> Iterator[str]:
     """Splits a list without the GM's remarks, since the players read what they are given."""
-    lines = map(without_secrets, as_read_out(text).split("\n"))
+    lines = map(without_secrets, _lines(text))
     return (public_name(part) for line in lines for part in _BETWEEN.split(line))
 
 

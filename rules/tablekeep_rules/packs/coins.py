@@ -16,7 +16,10 @@ Coins = Mapping[str, int]
 
 _METALS = {"gp": "gold", "sp": "silver", "cp": "copper", "$": "dollars"}
 _REASON = re.compile(r"$|(?:at|for|from|in|on|to)\b", re.I)
-_NUMBER = r"\d{1,3}(?:,\d{3}){1,2}|\d{1,9}"
+_NUMBER = r"(?:\d{1,3}(?:,\d{3}){1,2}|\d{1,9})(?:\.\d{1,2})?"
+_PART_OF_A_COIN = re.compile(
+    r"(?:and )?(?P<sum>\$ ?[\d,]*\.\d+|[\d,]*[./]\d+ ?(?P<coin>\w+)|\d+ ?cents?\b)", re.I
+)
 
 
 def coin_called(word: str, game: Game) -> str:
@@ -28,18 +31,38 @@ def coin_called(word: str, game: Game) -> str:
 
 
 def read_sum(text: str, game: Game) -> dict[str, int] | None:
-    """Returns the coins in a text such as "3 gp, 5 sp" or "$12", or None if it is no sum."""
-    before, *parts = re.split(f"({_NUMBER})", re.sub(r"^\$ ?([\d,]+)$", r"\1 $", text.strip()))
+    """Returns the coins in a text such as "3 gp, 5 sp" or "$12", or None if it is no sum.
+
+    Part of a coin, as in "2.5 gp", must come out even in smaller ones.
+    """
+    before, *parts = re.split(f"({_NUMBER})", re.sub(r"^\$ ?([\d,.]+)$", r"\1 $", text.strip()))
     found = Counter[str]()
     for number, word in zip(parts[::2], parts[1::2], strict=True):
-        found[coin_called(re.sub(r"(,| and|\+) *$", "", word), game)] += int(
-            number.replace(",", "")
-        )
+        coin = coin_called(re.sub(r"(,| and|\+) *$", "", word), game)
+        whole, _, decimals = number.replace(",", "").partition(".")
+        found[coin] += int(whole)
+        if hundredths := int(decimals.ljust(2, "0")):
+            worth = game.coin_values.get(coin, 0) * hundredths
+            change = added({}, _fewest_coins(worth // 100, game))
+            if not worth or 100 * sum(game.coin_values[c] * n for c, n in change.items()) != worth:
+                return None
+            found.update(change)
     return None if before or not found or "" in found else dict(found)
+
+
+def refuse_part_of_a_coin(text: str, game: Game) -> None:
+    """Raises if the text begins with a sum, such as "$12.50", that the coins cannot make."""
+    found = _PART_OF_A_COIN.match(text.strip())
+    if not found or not game.coins or read_sum(found["sum"], game):
+        return
+    if not found["coin"] or coin_called(found["coin"], game):
+        coins = ", ".join(game.coins)
+        raise TablekeepError(f"Write “{found['sum']}” in whole {coins}.")
 
 
 def sum_and_reason(line: str, game: Game) -> tuple[Coins, str]:
     """Splits a line such as "12 gp at the pier". A bare number is in the game's first coin."""
+    refuse_part_of_a_coin(line, game)
     words = line.split()
     starts = [(" ".join(words[:n]), " ".join(words[n:])) for n in range(len(words), 0, -1)]
     for start, reason in starts:
@@ -47,6 +70,7 @@ def sum_and_reason(line: str, game: Game) -> tuple[Coins, str]:
         # In "12 ep", the word may be a coin that this game lacks.
         is_clear = len(game.coins) == 1 or not start[-1].isdigit() or _REASON.match(reason)
         if coins and any(coins.values()) and is_clear:
+            refuse_part_of_a_coin(reason, game)
             return coins, reason
     raise TablekeepError(f"Begin with a sum, such as 12 {game.coins[0]}.")
 

@@ -2,7 +2,9 @@
 
 import pytest
 
-from support.cast import HILD
+from support.cast import HILD, JO
+from support.games import standard_rulebook
+from tablekeep_rules.building import purse
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Gear
 from tablekeep_rules.documents.state import PlayState
@@ -10,12 +12,15 @@ from tablekeep_rules.editing.treasure import STASH, Division, handed_out, held_b
 from tablekeep_rules.editing.treasure_text import (
     added_up,
     in_a_sentence,
+    left_out,
     listed,
+    on_one_line,
     read_treasure,
     sums_among,
 )
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.library.rulebook_cache import RulebookCache
+from tablekeep_rules.packs.coins import sum_and_reason
 
 TABLE = Campaign(system="deeds")
 ANN, BEN = (HILD.changed(id=name, name=name, money={}, gear=()) for name in ("Ann", "Ben"))
@@ -46,6 +51,10 @@ def book(workspace):
         ("a key (secretly CURSED), a map (GM only: fake, sadly), 3 gp", "3 gp|Key|Map"),
         ("a key, secretly cursed, a map #secret, a comb (secret)", "Key|Map|Comb"),
         ("a key. Secret: cursed, badly\n3 gp", "3 gp|Key"),
+        ("Secret: a ruby, 20 gp", "20 gp|Ruby"),
+        ("Hidden: 20 gp, a ruby. Secret: glass", "20 gp|Ruby"),
+        ("Secret: 2 are fake\n3 opals", "Opal ×3"),
+        ("2.5 gp, 1.25 gp, 3.00 sp", "3 gp, 10 sp, 5 cp"),
         (" , ", ""),
     ],
 )
@@ -54,7 +63,18 @@ def test_treasure_is_read_as_a_gm_types_it(book, typed, read):
 
 
 @pytest.mark.parametrize(
-    "typed", ["-5 gp", "137", "2d6", "x" * 200, "999999999 gp, " * 9, "a," * 20_000]
+    "typed",
+    [
+        "-5 gp",
+        "1.5 cp",
+        "1/2 gp",
+        "12.50",
+        "137",
+        "2d6",
+        "x" * 200,
+        "999999999 gp, " * 9,
+        "a," * 20_000,
+    ],
 )
 def test_what_is_no_treasure_is_refused(book, typed):
     with pytest.raises(TablekeepError):
@@ -122,3 +142,35 @@ def test_what_several_bodies_carry_is_added_up():
 def test_one_of_several_is_not_called_the_only_one(book):
     pile, share = (read_treasure(each, book)[0] for each in ("2 longswords", "a longsword"))
     assert in_a_sentence(share, book, among=pile.items) == "one longsword"
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [
+        ("a key. Secret: a ruby, 20 gp", ["Secret: a ruby, 20 gp"]),
+        ("a key, secretly 20 gp", ["secretly 20 gp"]),
+        ("a jewelled ivory box with 2d6 gp", ["a jewelled ivory box with"]),
+        ("a purse of 3 gold, 2 sp each, a key", []),
+    ],
+)
+def test_words_that_go_to_nobody_are_named(book, typed, words):
+    assert left_out(typed, book) == words
+
+
+def test_a_secret_does_not_swallow_the_treasure_after_it(book):
+    bodies = added_up(["1 opal. Secret: glass", "Secret: 5 sp"])
+    line = on_one_line(["a key. Secret: cursed; badly\n3 gp", "Secret: a ruby", bodies])
+    assert listed(read_treasure(line, book)[0], book) == ["3 gp, 5 sp", "Key", "Ruby", "Opal"]
+    assert left_out(line, book) == ["Secret: cursed; badly; Secret: glass"]
+
+
+@pytest.mark.parametrize("typed", ["$12.50", "12.50 dollars", "50 cents"])
+def test_cents_are_refused_wherever_money_is_typed(typed):
+    book = standard_rulebook("steven-universe")
+    for read in (
+        lambda: read_treasure(typed, book),
+        lambda: sum_and_reason(typed, book.game),
+        lambda: purse.acquired(JO, typed, book, free=True),
+    ):
+        with pytest.raises(TablekeepError, match="whole dollars"):
+            read()

@@ -20,7 +20,14 @@ from tablekeep_rules.documents.document import new_id
 from tablekeep_rules.documents.evening import Treasure
 from tablekeep_rules.editing import treasure
 from tablekeep_rules.editing.treasure import STASH, Division, Find, Holder
-from tablekeep_rules.editing.treasure_text import item_text, listed, read_treasure, sums_among
+from tablekeep_rules.editing.treasure_text import (
+    item_text,
+    left_out,
+    listed,
+    on_one_line,
+    read_treasure,
+    sums_among,
+)
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.coins import sum_and_reason, sum_text
 from tablekeep_rules.wording import first_few
@@ -117,9 +124,7 @@ class HandOut(w.Dialog):
         self._typed.setAccessibleName("Coins to share" if self._giver else "What was found")
         example = f"12 {coin}" if self._giver else f"2d6 {coin}, " * bool(coin) + "a key, 3 torches"
         self._typed.setPlaceholderText(example)
-        self._typed.setText(
-            ", ".join(" ".join(e.text.replace("\n", "; ").split()) for e in self._finds)
-        )
+        self._typed.setText(on_one_line(each.text for each in self._finds))
         self._typed.setCursorPosition(0)
         self._how = w.caption(_HOW, wrap=True)
         self._counting = w.panel(w.row((w.caption("How many at a time"), 1), self._count))
@@ -160,6 +165,8 @@ class HandOut(w.Dialog):
             )
             for name in list(sums_among(pile.items, rulebook))[:1]:
                 said.append(f"“{name}” is taken as an item. For money, put a comma around the sum.")
+            if rest_of_it := [f"“{each:.80}”" for each in left_out(typed, rulebook)]:
+                said.append(f"Nobody gets {', '.join(first_few(rest_of_it, 4))}.")
             return " ".join([f"{sum_text(pile.coins, game)} to split."] * bool(pile.coins) + said)
         division.use(treasure.held_by(self._standing(self._giver), rulebook))
         division.coins, rest = {}, ""

@@ -104,7 +104,7 @@ def test_enter_pays_only_if_the_line_says_so(play, line, left):
         ("Gear", "Sum and reason", "21 gp on wine", True),
         ("Gear", "Item to add", "Cloak +1 Stealth", True),
         ("Gear", "Item to add", "Rope for 5 ep", False),
-        ("Gear", "Item to add", "Rope for 2.5 gp", False),
+        ("Gear", "Item to add", "Rope for 2.5 cp", False),
     ],
 )
 def test_a_debt_or_a_doubt_is_asked_about(play, tab, box, line, can_insist):
