@@ -101,13 +101,8 @@ class RollHistory(QObject):
 
     def _keep(self, history: list[PastRoll]) -> None:
         self.history = history
-        # No click should wait for the disk to confirm what is only a record of dice.
         with suppress(OSError):
-            self._history_file.touch()
-            # Emptying the file first would make some file systems wait for it all the same.
-            with self._history_file.open("r+b") as file:
-                file.write(_HISTORY.dump_json(history))
-                file.truncate()
+            write_atomically(self._history_file, _HISTORY.dump_json(history))
         self.changed.emit()
 
     def keep_unfinished(self, key: str, unfinished: Unfinished | None) -> None:
@@ -119,7 +114,7 @@ class RollHistory(QObject):
         else:
             del self.unfinished[key]
         with suppress(OSError):
-            self._unfinished_file.write_bytes(_UNFINISHED.dump_json(self.unfinished))
+            write_atomically(self._unfinished_file, _UNFINISHED.dump_json(self.unfinished))
         self.unfinished_changed.emit()
 
     def add_favourite(self, new: Favourite) -> None:

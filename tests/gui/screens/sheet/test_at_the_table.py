@@ -201,3 +201,15 @@ def test_a_history_that_has_grown_shorter_is_read_again(workspace):
     rolls.add(kept, struck)
     rolls.forget(struck)
     assert RollHistory(workspace.library.folder, workspace).history == [kept]
+
+
+def test_a_write_that_stops_halfway_leaves_the_earlier_rolls(workspace, monkeypatch):
+    def stop(descriptor):
+        raise OSError
+
+    rolls = workspace.rolls
+    rolls.add(first := rolls.made("", "d20", "7", "7"))
+    with monkeypatch.context() as patch:
+        patch.setattr("os.fsync", stop)
+        rolls.add(rolls.made("", "d6", "3", "3"))
+    assert RollHistory(workspace.library.folder, workspace).history == [first]
