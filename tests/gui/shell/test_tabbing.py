@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox
 
 from support.screens import showing
 from tablekeep.screens.campaign.samples import open_sample
+from tablekeep.screens.journal.table_picker import TablePicker
 from tablekeep.screens.simulator.panel import SimulatorPanel
 from tablekeep.shell.screens import SCREENS
 
@@ -33,6 +34,9 @@ def test_tab_reaches_every_button_and_shift_tab_retraces_the_way(window, qtbot, 
     if screen_id == "encounters":
         # The simulator is built late, and its buttons come and go while it plays.
         qtbot.waitUntil(lambda: has_simulated(window), timeout=60_000)
+    if screen_id == "dice":
+        # The picker of tables arrives a moment after the screen is drawn.
+        qtbot.waitUntil(lambda: bool(showing(window, TablePicker)))
     onward = round_trip(window, Qt.Key.Key_Tab)
     controls = [*showing(window.centralWidget(), QAbstractButton), *showing(window, QComboBox)]
     wanted = [c for c in controls if c.isEnabled() and c.focusPolicy() & Qt.FocusPolicy.TabFocus]
