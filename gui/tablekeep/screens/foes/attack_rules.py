@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.screens.foes.dice_field import DiceField
+from tablekeep.theme import Space
 from tablekeep_rules.documents.foe import RENEWALS, FoeAttack, Save
 from tablekeep_rules.editing.prep import foe_form
 from tablekeep_rules.packs.entries import spoken
@@ -45,19 +46,18 @@ class AttackRules(QWidget):
         self._save = w.panel(
             w.column(
                 w.row(w.labelled(self._needs, "DC"), (w.labelled(self._damage, "Failure adds"), 1)),
-                w.row((w.labelled(self._effect, "Failure also means"), 1), self._half),
+                w.row((w.labelled(self._effect, "Failure also means"), 1), _level(self._half)),
                 self._understood,
             )
         )
-        always = w.row(
-            w.labelled(self._check, "Save"),
+        limits = w.row(
             w.labelled(self._uses, "Uses (0: any)"),
             w.labelled(self._per, "Counted in"),
+            w.labelled(self._recharge, "Recharge, in rounds"),
             (w.labelled(self._dice, "Dice added to hit"), 1),
-            self._area,
         )
-        limits = w.row(w.labelled(self._recharge, "Recharge, in rounds"), self._crowd, w.STRETCH)
-        self._fields = w.panel(w.column(always, limits, self._save))
+        reach = w.row(w.labelled(self._check, "Save"), _level(self._area), self._crowd, w.STRETCH)
+        self._fields = w.panel(w.column(limits, reach, self._save))
         self._unfold = w.button("Area, save or uses", self._open, kind="quiet", icon="plus")
         self._unfold.setAccessibleName(f"Area, save or uses of {whose}")
         self._fields.hide()
@@ -115,3 +115,8 @@ class AttackRules(QWidget):
     def _edit_save(self, **fields: object) -> None:
         if save := self._attack.save:
             self._edit(save=save.changed(**fields))
+
+
+def _level(tick_box: QWidget) -> QLayout:
+    """Leaves a caption's room above a tick box, so that it is level with the fields beside it."""
+    return w.column(w.caption(" "), (tick_box, 1), gap=Space.XS)
