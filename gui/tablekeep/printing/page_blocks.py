@@ -30,6 +30,8 @@ _INSET, _INDENT, _TALLEST_PICTURE = 8, 15, 400
 _NARROWEST = 110
 # A table with columns narrower than this is written out row by row.
 _NARROWEST_CELL = 26
+# The longest side of a picture in a table.
+_THUMBNAIL = 72
 _POINTS_TO_A_PIXEL = 0.75
 _SHADE = "#efefef"
 _ALIGNS: dict[str, Align] = {"center": "centre", "right": "right"}
@@ -162,10 +164,7 @@ class BlockWriter:
         grid = list(zip_longest(*(row.blocks for row in block.blocks), fillvalue=model.Cell()))
         rows = list(zip(*grid, strict=True))[1:]
         if not grid or width / len(grid) < _NARROWEST_CELL:
-            facts = (
-                [(c[0].text, cell.text) for c, cell in zip(grid, r, strict=True)] for r in rows
-            )
-            return [piece for each in facts for piece in pen.paragraph(pen.run_in(each), width)]
+            return [piece for row in rows for piece in self._row_in_words(grid, row, width)]
         wanted = [max(width_of(cell.text[:80], pen.strong) for cell in each) + 8 for each in grid]
         # Short columns keep their room, and the wordy ones share the rest.
         fair = width / len(grid)
@@ -174,9 +173,28 @@ class BlockWriter:
             TableColumn(head.text, room if room <= fair else rest / wordy, _align(head))
             for (head, *_), room in zip(grid, wanted, strict=True)
         ]
-        cells = [[self._runs(cell.spans, pen.body) for cell in row] for row in rows]
+        points = width / sum(column.share for column in columns)
+        rooms = [column.share * points - _INSET for column in columns]
+        cells = [list(map(self._cell, row, rooms)) for row in rows]
         pieces = table(pen, columns, cells, width)
         return [*(each._replace(gap=pen.gap) for each in pieces[:1]), *pieces[1:]]
+
+    def _row_in_words(
+        self, grid: Sequence[Sequence[Block]], row: Sequence[Block], width: float
+    ) -> list[Piece]:
+        words = ("".join(e.text for e in cell.spans if not _is_picture(e)) for cell in row)
+        facts = [(column[0].text, text) for column, text in zip(grid, words, strict=True)]
+        pictures = (piece for cell in row for piece in self._thumbnails(cell, width))
+        return [*self.pen.paragraph(self.pen.run_in(facts), width), *pictures]
+
+    def _cell(self, cell: Block, width: float) -> list[Run | Drawing]:
+        words = self._runs((each for each in cell.spans if not _is_picture(each)), self.pen.body)
+        return [*words, *(each.drawing for each in self._thumbnails(cell, width))]
+
+    def _thumbnails(self, cell: Block, width: float) -> list[Piece]:
+        pictures = (model.Picture(spans=(each,)) for each in cell.spans if _is_picture(each))
+        room = min(width, _THUMBNAIL)
+        return [piece for each in pictures for piece in self._picture(each, room, _THUMBNAIL)]
 
     def _image(self, picture: model.Picture) -> QImage:
         link = picture.link
@@ -188,13 +206,15 @@ class BlockWriter:
             return image.width() > image.height() and (block.width or image.width()) >= 700
         return any(isinstance(b, model.TableRow) and len(b.blocks) > 4 for b in block.walk())
 
-    def _picture(self, picture: model.Picture, width: float) -> list[Piece]:
+    def _picture(
+        self, picture: model.Picture, width: float, tallest: float = _TALLEST_PICTURE
+    ) -> list[Piece]:
         pen = self.pen
         if (image := self._image(picture)).isNull():
             return pen.paragraph([("A picture is missing here.", pen.aside)], width)
         widest = min(width, (picture.width or image.width()) * _POINTS_TO_A_PIXEL)
         keep = Qt.AspectRatioMode.KeepAspectRatio
-        size = QSizeF(image.size()).scaled(widest, _TALLEST_PICTURE, keep)
+        size = QSizeF(image.size()).scaled(widest, tallest, keep)
         if not pen.colour:
             grey = image.convertToFormat(QImage.Format.Format_Grayscale8)
             grey.setAlphaChannel(image.convertToFormat(QImage.Format.Format_Alpha8))
@@ -239,6 +259,10 @@ class BlockWriter:
         blocks = (stat_block(pen, sheet, copies, width) for sheet, copies, _ in groups)
         box = self._boxed(inside, width, pen.accent, pen.tint)
         return box + [piece for block in blocks for piece in block]
+
+
+def _is_picture(span: Span) -> bool:
+    return isinstance(span, model.Link) and span.embeds and span.kind == "picture"
 
 
 def _within(width: float) -> float:

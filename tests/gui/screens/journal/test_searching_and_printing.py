@@ -166,3 +166,13 @@ def test_odd_pages_print(tmp_path, text):
     page = write_files(tmp_path / "loose", {"Odd.md": text}) / "Odd.md"
     assert main(["pdf", str(page), "-o", str(tmp_path / "out.pdf")]) == 0
     assert "Odd" in PdfReader(tmp_path / "out.pdf").pages[0].extract_text()
+
+
+@pytest.mark.parametrize("others", [1, 30])
+def test_a_picture_in_a_tables_cell_is_printed(tmp_path, others):
+    folder = save_picture(tmp_path / "loose/map.png").parent
+    rows = ("|Where" + "|a" * others, "|-" + "|-" * others, "|![[map.png]]" + "|b" * others)
+    page = write_files(folder, {"One.md": "\n".join(rows)}) / "One.md"
+    assert main(["pdf", str(page), "-o", str(tmp_path / "out.pdf")]) == 0
+    [sheet] = PdfReader(tmp_path / "out.pdf").pages
+    assert len(sheet.images) == 1 and "map" not in sheet.extract_text()
