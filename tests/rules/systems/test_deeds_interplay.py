@@ -6,8 +6,12 @@ import pytest
 
 from support.cast import GHOUL, HILD, ODO, VEX, adventurer, foe
 from support.skirmish import Skirmish
+from tablekeep_rules.dice.pool import Dice
+from tablekeep_rules.documents.foe import FoeAttack, Save
 from tablekeep_rules.documents.state import Effect
 from tablekeep_rules.engine import commands
+from tablekeep_rules.engine.commands.quoted import RollQuoted
+from tablekeep_rules.engine.fight.remark import Remark
 from tablekeep_rules.engine.procedures.checks import checks_of
 
 TROLL = foe("deeds", "Troll", 100, "1d30", ac=15)
@@ -203,3 +207,22 @@ def test_a_spell_with_its_own_checks_uses_them_and_stops_at_its_last():
     fight = Skirmish(adventurer("Ada", "wizard", "dagger", level=7, spells=[spark]), TROLL)
     line = fight.attack("Ada", "Troll", "Spark", dice=[15, 9, 1]).lines[-1]
     assert line.endswith("3rd result (a check of 26+; save DC 26): c")
+
+
+@pytest.mark.parametrize(("save", "has_dc"), [("None", False), ("N/A", False), ("Will", True)])
+def test_a_spell_with_no_save_has_no_dc(save, has_dc):
+    glow = {"name": "Glow", "save": save}
+    fight = Skirmish(adventurer("Ada", "wizard", "dagger", level=7, spells=[glow]), TROLL)
+    line = fight.attack("Ada", "Troll", "Glow", dice=[15, 9, 1]).lines[-1]
+    assert ("save DC 32" in line, fight.fight.threat is not None) == (has_dc, has_dc)
+
+
+def test_half_of_one_damage_is_still_one():
+    breath = FoeAttack(name="Breath", damage="1d6", save=Save(check="reflex", needs=5, half=True))
+    fight = Skirmish(foe("deeds", "Imp", 9, attacks=[breath]), HILD)
+    fight.attack("Imp", "Hild", dice=[19, 1, 19])
+    assert fight["Hild"].wounds == 1
+    quote = Remark("quote", "hild", fight["Imp"].id)
+    fire = RollQuoted(quote, "Fire", "damage", ("hild",), Dice.of(1, 6), check="reflex", needs=5)
+    fight.do(fire._replace(halves=True), dice=[1, 19])
+    assert fight["Hild"].wounds == 2

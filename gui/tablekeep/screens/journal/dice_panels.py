@@ -27,6 +27,7 @@ from tablekeep_rules.editing.journal.table_rolls import roll_table
 from tablekeep_rules.editing.journal.tables import Rollable
 from tablekeep_rules.engine.commands import Hurt, Restore
 from tablekeep_rules.engine.fight.draft import Answer, Draft
+from tablekeep_rules.engine.procedures.harm import scaled_damage
 from tablekeep_rules.errors import TablekeepError
 
 
@@ -191,7 +192,11 @@ class DicePanel(RolledPanel):
         for running, characters in by_fight.items():
             stage = running or Downtime(workspace, characters, calendar=workspace.campaign)
             ids = tuple(each.id for each in characters)
-            amount = stage.fight.rulebook.whole(total / 2) if how == "Half" else total
+            amount = (
+                scaled_damage(stage.fight[ids[0]], total, 0.5, frozenset(self._tags))
+                if how == "Half"
+                else total
+            )
             hurt = Hurt(ids, amount, pierces, self._tags)
             command = Restore(ids, amount) if how == "Heal" else hurt
             draft = Draft(stage.fight, command, answers).rolled(random)

@@ -73,7 +73,7 @@ class RollQuoted(NamedTuple):
                 event = Event(who, me, self.tags | {"indirect"})
                 event.amount = amount
                 if self.halves and self._save(resolver, me, who):
-                    event.amount = resolver.rulebook.whole(amount / 2)
+                    event.amount = harm.scaled_damage(who, amount, 0.5, event.tags)
                     harm.hurt(resolver, event, f"{who.name} takes half of {amount}")
                 elif self.kind == "damage":
                     harm.hurt(resolver, event, f"{who.name} takes {amount}")

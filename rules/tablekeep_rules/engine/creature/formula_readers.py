@@ -60,7 +60,8 @@ def own_field(scope: Scope, field: str) -> Value:
 
 
 def _own_is(scope: Scope, words: Words) -> bool:
-    return bool(scope.owned and scope.owned.entry.own.get(words[0]) in words[1:])
+    value = scope.owned.entry.own.get(words[0]) if scope.owned else None
+    return value in words[1:] or (isinstance(value, str) and id_of(value) in words[1:])
 
 
 def _power(scope: Scope) -> Value:

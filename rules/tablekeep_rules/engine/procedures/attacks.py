@@ -139,7 +139,7 @@ def steps_after(rulebook: Rulebook, rider: OwnedRule[Action]) -> Steps:
 def outgoing(attacker: Combatant, plan: Plan, total: int) -> int:
     """Returns a rolled total once the attacker's own multipliers have been applied."""
     if plan.scales:
-        total = attacker.rulebook.whole(total * product(plan.scales))
+        total = harm.scaled_damage(attacker, total, product(plan.scales), plan.tags)
     return max(total, 0)
 
 

@@ -39,6 +39,8 @@ def gets_through(event: Event, amount: int) -> int:
         return 0
     scale = product(event.scales) if event.scales else 1.0
     armor, rulebook = victim.remembered(_armor, event.tags), victim.profile.rulebook
+    if scale == 0:
+        return 0
     if scale == 1:
         left = amount - armor.amount
     elif armor.comes_first:
@@ -46,6 +48,12 @@ def gets_through(event: Event, amount: int) -> int:
     else:
         left = rulebook.whole(amount * scale) - armor.amount
     return max(max(left, 0), min(armor.least, amount))
+
+
+def scaled_damage(who: Creature, amount: int, by: float, tags: frozenset[str]) -> int:
+    """Returns damage that is multiplied before it is dealt, down to the game's least."""
+    least = who.remembered(_armor, tags).least if by else 0
+    return max(who.rulebook.whole(amount * by), min(least, amount))
 
 
 def softening(event: Event) -> Hashable:
