@@ -51,6 +51,8 @@ class FieldSpec(Content):
     # `copied` from it once, or while the player has filled in the field named by `unless`.
     copied: bool = False
     unless: str = ""
+    # A number with its sign at either end of a typed name, as in "Climbing +1", goes here.
+    in_name: bool = False
     # The bounds of a number. For a list, `most` is how many lines a form offers.
     least: int = -MAX_NUMBER
     most: int = MAX_NUMBER

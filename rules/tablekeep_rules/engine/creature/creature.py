@@ -291,6 +291,5 @@ def _unsuppressed(who: Creature) -> frozenset[str]:
 
 def _start_of(who: Creature, resource: str) -> int:
     pool = who.rulebook.game.pools[resource]
-    carried = who.profile.carried if pool.gear else []
-    counts = [gear.count for gear, entry in carried if pool.counts(entry.name, gear.count)]
-    return sum(counts) if counts else pool.start.number(Scope(who))
+    held = who.profile.held_of(pool) if pool.gear else None
+    return pool.start.number(Scope(who)) if held is None else held

@@ -133,7 +133,7 @@ def _held_before(character: Character, new: Gear, rulebook: Rulebook) -> int:
     for key, pool in rulebook.game.pools.items():
         if pool.counts(new.name or rulebook.name_of(new.id), new.count):
             who = Creature.of(character, rulebook)
-            if not any(pool.counts(entry.name, gear.count) for gear, entry in who.profile.carried):
+            if not who.profile.held_of(pool):
                 has_pool = pool.when is None or pool.when.holds(Scope(who))
                 return max(who.amount_of(key) * has_pool - who.changes.get(key, 0), 0)
     return 0
@@ -159,7 +159,22 @@ def with_gear_changed(
         character = _with_replaced(character, rival, rival.changed(equipped=False), profile)
     if "name" in changes:
         character = _renamed(character, _item(gear, rulebook).id, _item(changed, rulebook).id)
-    return _with_replaced(character, gear, changed, profile)
+    after = _with_replaced(character, gear, changed, profile)
+    return _with_pools_emptied(after, profile) if changed.count < gear.count else after
+
+
+def _with_pools_emptied(character: Character, before: Profile) -> Character:
+    """Leaves an empty line where a pool's last gear was, or the pool's own start would return."""
+    who = Creature.of(character, before.rulebook)
+    for key, pool in before.rulebook.game.pools.items():
+        has_pool = pool.when is None or pool.when.holds(Scope(who))
+        if has_pool and before.held_of(pool) and who.profile.held_of(pool) is None:
+            changes = {each: n for each, n in character.state.changes.items() if each != key}
+            gear = (*character.gear, Gear(name=pool.gear[0], count=0))
+            character = character.changed(
+                gear=gear, state=replace(character.state, changes=changes)
+            )
+    return character
 
 
 def _renamed(character: Character, old_id: str, new_id: str) -> Character:

@@ -16,6 +16,7 @@ from tablekeep_rules.engine.creature.gear_names import is_weapon
 from tablekeep_rules.engine.creature.written import written_entries
 from tablekeep_rules.packs.build_steps import Pick, Write
 from tablekeep_rules.packs.entries import CharacterClass, Choice, Entry
+from tablekeep_rules.packs.game import PoolSpec
 from tablekeep_rules.packs.kinds import Kind
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.rules import Grant
@@ -232,6 +233,13 @@ class Profile:
     def _take_id(self, entry_id: str, granted_by: Feature | None = None) -> None:
         if entry := self._find(entry_id):
             self._take(entry, granted_by)
+
+    def held_of(self, pool: PoolSpec) -> int | None:
+        """Returns how much of a pool's gear is listed, or None if the sheet has no line of it."""
+        counts = [gear.count for gear, entry in self.carried if pool.counts(entry.name, gear.count)]
+        listed = self.source.gear if isinstance(self.source, Character) else ()
+        was_emptied = any(gear.count == 0 and pool.counts(gear.name, 0) for gear in listed)
+        return sum(counts) if counts or was_emptied else None
 
     def _take(self, entry: Entry, granted_by: Feature | None = None, count: int = 1) -> None:
         again = entry.kind == "item" or (entry.repeats and granted_by is None)

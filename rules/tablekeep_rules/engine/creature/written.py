@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -19,6 +20,9 @@ from tablekeep_rules.packs.templates import filled_text, kind_names, lines_of
 
 # One written entry as the character file holds it: its name, and the fields that were filled in.
 Written = dict[str, Any]
+
+_SIGNED = r"\(?([-+−] ?\d{1,3})\)?"
+_NUMBER_IN_A_NAME = re.compile(rf"^{_SIGNED} +|(?:[ ,:]+|(?=[+(])){_SIGNED}$")
 
 
 def write_steps(game: Game) -> dict[str, str]:
@@ -137,6 +141,15 @@ def misfilled(character: Character, rulebook: Rulebook) -> Iterator[tuple[str, s
                 yield step_id, f"“{_name(answer):.60}” has no usable {field}."
 
 
+def _typed(name: str, kind: Kind) -> tuple[str, Written]:
+    """Splits a typed name such as "Climbing +1" into the name and the field that it fills."""
+    field = next((key for key, spec in kind.fields.items() if spec.in_name), "")
+    if not (field and (found := _NUMBER_IN_A_NAME.search(name.strip()))):
+        return name, {}
+    number = int((found[1] or found[2]).replace("−", "-").replace(" ", ""))
+    return name.replace(found[0], "").strip(), {field: number}
+
+
 def with_written(
     character: Character, step_id: str, name: str, rulebook: Rulebook, given: Written | None = None
 ) -> Character:
@@ -146,6 +159,7 @@ def with_written(
     """
     kind_id, held = write_steps(rulebook.game)[step_id], character.written(step_id)
     kind = _kind(kind_id, rulebook)
+    name, numbers = _typed(name, kind)
     if not id_of(name):
         raise TablekeepError(f"Give the {kind_names(rulebook.game)[kind_id].lower()} a name.")
     new: Written = {"name": name.strip()}
@@ -159,7 +173,7 @@ def with_written(
         if spec.needed:
             stats = rulebook.game.stats if spec.type == "stat" else ()
             new.setdefault(key, next(iter(stats), spec.blank))
-    new |= given or {}
+    new |= numbers | (given or {})
     if new in held and not written_entry(new, kind_id, rulebook).repeats:
         raise TablekeepError(f"{character.shown_name} has {new['name']} already.")
     return character.with_answer(step_id, [*held, new])
@@ -192,9 +206,10 @@ def with_written_renamed(
 ) -> Character:
     """Returns the character with one renamed. It keeps what a stock entry had lent to it."""
     kind_id, answer = write_steps(rulebook.game)[step_id], character.written(step_id)[index]
-    blanks, filled = _kind(kind_id, rulebook).blanks, filled_in(answer, kind_id, rulebook)
-    kept = {key: filled[key] for key, blank in blanks.items() if filled[key] != blank}
-    return with_written_changed(character, step_id, index, kept | {"name": name})
+    kind, filled = _kind(kind_id, rulebook), filled_in(answer, kind_id, rulebook)
+    kept = {key: filled[key] for key, blank in kind.blanks.items() if filled[key] != blank}
+    name, numbers = _typed(name, kind)
+    return with_written_changed(character, step_id, index, kept | numbers | {"name": name})
 
 
 def without_written(

@@ -9,8 +9,14 @@ from tablekeep_rules.building import purse
 from tablekeep_rules.documents import diary
 from tablekeep_rules.documents.state import PlayState
 from tablekeep_rules.engine.commands import NextTurn, SetHp
+from tablekeep_rules.engine.creature import edits
 from tablekeep_rules.engine.creature.gear_names import gear_named
-from tablekeep_rules.engine.creature.written import supply_key
+from tablekeep_rules.engine.creature.written import (
+    filled_in,
+    supply_key,
+    with_written,
+    with_written_renamed,
+)
 from tablekeep_rules.exchange.change_words import in_plain_words
 from tablekeep_rules.exchange.changes import FieldChange
 from tablekeep_rules.views.lines import Doing
@@ -127,3 +133,33 @@ def test_a_merge_calls_a_made_up_potion_by_its_name():
     mine = {"gear": [{"name": "Mana potion (3 AP)"}]}
     said = in_plain_words(FieldChange("theirs", path, 0, 1, None), standard_rulebook("dsas"), mine)
     assert said == "Uses of Mana potion (3 AP) 0 → 1"
+
+
+@pytest.mark.parametrize("change", [0, -5, 7])
+def test_an_archer_who_drops_the_last_arrows_has_none(change):
+    book, ash = standard_rulebook("deeds"), adventurer("Ash", "warrior", "longbow")
+    ash = purse.acquired(ash, "12 arrows", book, free=True)
+    ash = ash.changed(state=PlayState(changes={"arrows": change}))
+    ash = edits.with_gear_changed(ash, ash.gear[-1], book, count=0)
+    assert Sheet.of(ash, book).who.amount_of("arrows") == 0
+    ash = purse.acquired(ash, "6 arrows", book, free=True)
+    assert Sheet.of(ash, book).who.amount_of("arrows") == 6
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("Skateboarding +1", ("Skateboarding", 1, "other")),
+        ("+2 Skateboarding", ("Skateboarding", 2, "other")),
+        ("Archery (+2)", ("Archery", 2, "attack")),
+        ("Dodge arrows, −1", ("Dodge arrows", -1, "defend")),
+        ("Catch-22", ("Catch-22", 0, "other")),
+    ],
+)
+def test_a_sub_stat_is_read_as_a_player_types_it(typed, read):
+    book, blank = standard_rulebook("steven-universe"), JO.with_answer("sub_stats", [])
+    added = with_written(blank, "sub_stats", typed, book, {"stat": "skill"})
+    other = with_written(blank, "sub_stats", "Mime", book, {"stat": "skill"})
+    for who in (added, with_written_renamed(other, "sub_stats", 0, typed, book)):
+        own = filled_in(who.written("sub_stats")[0], "sub-stat", book)
+        assert (own["name"], own["bonus"], own["use"]) == read
