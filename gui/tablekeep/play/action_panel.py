@@ -123,8 +123,10 @@ class ActionPanel(QWidget):
         if self.turn:
             self._intend(Intent("action", action, self._friends + self._enemy_in_mind(self.turn)))
 
-    def choose_check(self, check: str, company: tuple[str, ...] = ()) -> None:
-        self._intend(Intent("check", check, company=company))
+    def choose_check(
+        self, check: str, company: tuple[str, ...] = (), *, together: bool = False
+    ) -> None:
+        self._intend(Intent("check", check, company=company, together=together))
 
     def offer_checks(self, company: tuple[str, ...] = ()) -> None:
         """Opens the menu of checks. Any in `company` make the chosen check too."""
@@ -136,6 +138,9 @@ class ActionPanel(QWidget):
             action = self._checks.addAction(text, partial(self.choose_check, check.key, company))
             if (threat := turn.fight.threat) and check.name in threat.text:
                 self._checks.setActiveAction(action)
+            if company and check.is_shared:
+                as_one = partial(self.choose_check, check.key, company, together=True)
+                self._checks.addAction(f"One roll for all: {w.literal(check.name)}", as_one)
         button = self._choices.shown[-1]
         button.setChecked(turn.check is not None)
         w.drop_down(self._checks, button)

@@ -115,6 +115,7 @@ class Workspace(QObject):
         if wanted != self._campaign_ids[:1]:
             earlier = [each for each in self._campaign_ids if self.get(Campaign, each)]
             self._campaign_ids = wanted and list(dict.fromkeys(wanted + earlier))[:2]
+            self.handout = None
             listed = "\n".join(self._campaign_ids).encode()
             with suppress(OSError):
                 write_atomically(self.library.folder / _OPEN_CAMPAIGN, listed)

@@ -110,6 +110,8 @@ class CheckRule(BaseRule):
     adds: tuple[Addend, ...] = ()
     # It is listed after the other checks that have this tag.
     beside: str = ""
+    # With these, a group can make one roll for all. They run for each member, and read `passed`.
+    together: tuple[Step, ...] = ()
 
 
 class Caution(BaseRule):

@@ -43,8 +43,9 @@ class Intent:
     targets: tuple[str, ...] = ()
     riders: tuple[Rider, ...] = ()
     x: int | None = None
-    # Those who make a check together with it.
+    # Those who make a check with it, and whether its one roll decides for them all.
     company: tuple[str, ...] = ()
+    together: bool = False
 
 
 def usual_intent(fight: Fight, who: Combatant, weapon: str, targets: tuple[str, ...]) -> Intent:
@@ -221,7 +222,7 @@ class Turn:
             return commands.Use(actor, intent.key, intent.targets, self.x, intent.riders)
         if intent.kind == "check":
             others = tuple(each.id for each in self._company if self._company[each])
-            return commands.RollCheck(actor, intent.key, self.x or None, others)
+            return commands.RollCheck(actor, intent.key, self.x or None, others, intent.together)
         return None
 
     @cached_property

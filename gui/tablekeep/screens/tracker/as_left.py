@@ -12,6 +12,7 @@ from tablekeep_rules.library.atomic import write_atomically
 
 _FOLDS, _TEXT = Setting("folds"), Setting("handout")
 _START, _PLAYERS = Setting("start"), Setting("players-screen")
+_WHOSE = Setting("handout-campaign")
 _PICTURE = "handout-picture"
 
 
@@ -49,13 +50,17 @@ class FightScreenMemory:
         if is_open != self.shows_players:
             self._saved[_PLAYERS] = "open" * is_open
 
-    def handout(self) -> Handout:
+    def handout(self, campaign_id: str) -> Handout:
+        """Returns the last handout, unless it was for another campaign's players."""
+        if self._saved[_WHOSE] != campaign_id:
+            return Handout()
         with suppress(OSError):
             file = (settings_folder() / _PICTURE).read_bytes()
             return Handout(self._saved[_TEXT], picture_in(file), file)
         return Handout(self._saved[_TEXT])
 
-    def keep_handout(self, handout: Handout) -> None:
+    def keep_handout(self, handout: Handout, campaign_id: str) -> None:
+        self._saved[_WHOSE] = campaign_id
         self._saved[_TEXT], path = handout.text, settings_folder() / _PICTURE
         with suppress(OSError):
             path.unlink(missing_ok=True)

@@ -85,7 +85,7 @@ class FightScreen(Screen):
         if self.player_view is None:
             self.player_view = PlayerView(self)
             self.player_view.dismissed.connect(partial(self._as_left.keep_showing_players, False))
-            self.player_view.show_handout(self._as_left.handout())
+            self.player_view.show_handout(self._as_left.handout(self._campaign_id))
             self._show_header()
         self.player_view.show()
         self._as_left.keep_showing_players(True)
@@ -110,7 +110,7 @@ class FightScreen(Screen):
             return
         if view := self.show_player_view() if handout.text or handout.picture else self.player_view:
             view.show_handout(handout)
-        self._as_left.keep_handout(handout)
+        self._as_left.keep_handout(handout, self._campaign_id)
         self._show_header()
 
     def _uncover(self) -> None:
@@ -171,7 +171,14 @@ class FightScreen(Screen):
         else:
             self.show_list()
 
+    @property
+    def _campaign_id(self) -> str:
+        return self.workspace.campaign.id if self.workspace.campaign else ""
+
     def _follow_campaign(self) -> None:
+        if self.player_view:
+            self.player_view.show_handout(self._as_left.handout(self._campaign_id))
+            self._show_header()
         if self.page and self.workspace.fights.is_elsewhere(self.page.running.file):
             self._resume()
 

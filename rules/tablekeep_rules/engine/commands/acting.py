@@ -75,12 +75,16 @@ class Use(NamedTuple):
 
 
 class RollCheck(NamedTuple):
-    """Rolls a check. Any `others` make it too, each with their own dice and modifier."""
+    """Rolls a check. Any `others` make it too, each with their own dice and modifier.
+
+    If they make it `together`, the actor's roll decides for all.
+    """
 
     actor: str
     check: str
     needs: int | None = None
     others: tuple[str, ...] = ()
+    together: bool = False
 
     def _check(self, who: Combatant) -> checks.Check:
         for check in checks.checks_of(who):
@@ -91,7 +95,20 @@ class RollCheck(NamedTuple):
     def label(self, fight: Fight) -> str:
         return f"{names(fight, (self.actor, *self.others))}: {self._check(fight[self.actor]).name}"
 
+    def _run_together(self, resolver: Resolver) -> None:
+        me = resolver.fight[self.actor]
+        check = self._check(me)
+        owned = next(each for each in me.active_rules.checks.values() if each.key == check.key)
+        passed = checks.make_check(resolver, me, check, self.needs)
+        for who in (me, *(resolver.fight[each] for each in self.others)):
+            run = AbilityRun(resolver, me, owned, Event(who, me), who)
+            run.scope.passed = passed
+            run.run(owned.rule.together)
+
     def run(self, resolver: Resolver) -> None:
+        if self.together:
+            self._run_together(resolver)
+            return
         fight, ids = resolver.fight, (self.actor, *self.others)
         failed = [
             each

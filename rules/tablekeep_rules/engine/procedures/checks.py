@@ -36,6 +36,8 @@ class Check(NamedTuple):
     tags: frozenset[str]
     needs: int | None = None
     under: bool = False
+    # Whether a group can make one roll for all.
+    is_shared: bool = False
 
 
 def checks_of(who: Creature) -> list[Check]:
@@ -86,7 +88,8 @@ def _check(who: Creature, owned: OwnedRule[CheckRule]) -> Check:
         parts = list(who.explain(rule.dice.text).parts)
     roll = Explained.of([*parts, *(Part(each.label, each.add.amount(scope)) for each in rule.adds)])
     needs = None if rule.needs is None else rule.needs.number(scope)
-    return Check(owned.key, owned.name, roll, frozenset((owned.key, *rule.tags)), needs, rule.under)
+    tags = frozenset((owned.key, *rule.tags))
+    return Check(owned.key, owned.name, roll, tags, needs, rule.under, bool(rule.together))
 
 
 def _adjusted(who: Creature, check: Check) -> Check:

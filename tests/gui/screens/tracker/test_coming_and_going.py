@@ -1,5 +1,6 @@
 """Foes run, players come back, hazards are prepared, and the screen is found as it was left."""
 
+import pytest
 from PySide6.QtGui import QColor, QImage
 
 from support.cast import HILD, NIX
@@ -7,6 +8,7 @@ from support.prepping import enter
 from support.screens import press
 from support.tracker import Gm
 from tablekeep.screens.tracker import handout
+from tablekeep.workspace.handout import Handout
 from tablekeep_rules.documents.campaign import Campaign, Encounter
 from tablekeep_rules.documents.state import ABSENT, Effect, PlayState
 from tablekeep_rules.views.secrets import for_players
@@ -77,3 +79,26 @@ def test_folds_and_the_handout_outlast_a_restart(window, open_window, tmp_path, 
     again.page.header.uncover.click()
     again.window.close()
     assert Gm(open_window()).screen.show_player_view().handout.picture is None
+
+
+@pytest.mark.parametrize(("bonus", "fleeing"), [("+1", ["Rat A", "Rat B", "Rat C"]), ("+2", [])])
+def test_a_group_makes_one_morale_roll_with_a_one_off(window, bonus, fleeing):
+    gm = rats(window, party=[HILD])
+    gm.select("Rat B")
+    gm.keys("g")
+    gm.check("One roll for all: Morale")
+    gm.keys("b")
+    gm.enter(bonus, 9)
+    assert [each.name for each in gm.page.running.fight if each.has("fleeing")] == fleeing
+    assert str(gm.log).count("needing 11") == 1
+
+
+def test_another_campaigns_players_do_not_see_the_handout(window, open_window):
+    gm, workspace = rats(window, party=[HILD]), window.workspace
+    workspace.hand_out(Handout("A riddle"))
+    assert gm.screen.player_view.handout.text == "A riddle"
+    workspace.save(other := Campaign(system="deeds", name="Thursdays"))
+    workspace.set_campaign(other.id)
+    assert not gm.screen.player_view.handout.text
+    window.close()
+    assert not open_window().go("fight").show_player_view().handout.text
