@@ -44,9 +44,9 @@ def ordinal(number: int) -> str:
     return f"{number}{endings.get(number % 10, 'th')}"
 
 
-def in_words(parts: Sequence[str]) -> str:
+def in_words(parts: Sequence[str], joined_by: str = "and") -> str:
     """Returns a list such as "Brann, Ysolde and Pip"."""
-    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
+    return f" {joined_by} ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
 
 
 def dotted(*parts: str) -> str:

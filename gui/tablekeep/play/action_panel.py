@@ -40,6 +40,8 @@ class ActionPanel(QWidget):
         # Each combatant's last weapon and targets.
         self._weapons: dict[str, str] = {}
         self._aims: dict[str, tuple[str, ...]] = {}
+        # Whom each combatant's areas last caught, by its id and the attack's key.
+        self._caught: dict[tuple[str, str], tuple[str, ...]] = {}
         # Friends who are selected, for an ability that is chosen next.
         self._friends: tuple[str, ...] = ()
         # All who are selected, for an area that is chosen next.
@@ -86,8 +88,9 @@ class ActionPanel(QWidget):
             return
         if turn and not self.draft_panel.draft:
             self._remember(turn)
-        habits = self._weapons.get(who.id, ""), self._aims.get(who.id, ())
-        self._show(Turn(stage.fight, who, usual_intent(stage.fight, who, *habits)))
+        weapon = self._weapons.get(who.id, "")
+        aims = self._caught.get((who.id, weapon)) or self._aims.get(who.id, ())
+        self._show(Turn(stage.fight, who, usual_intent(stage.fight, who, weapon, aims)))
 
     def clear(self) -> None:
         self.turn = None
@@ -116,7 +119,9 @@ class ActionPanel(QWidget):
             intent = self.turn.intent
             riders = intent.riders if intent.kind == "attack" else ()
             is_area = any(each.key == weapon and each.plan.is_area for each in self.turn.attacks)
-            targets = self._selected if is_area else self._enemy_in_mind(self.turn)
+            caught = self._caught.get((self.turn.who.id, weapon), ())
+            standing = tuple(c.id for c in self.turn.fight if c.id in caught and not c.down)
+            targets = (self._selected or standing) if is_area else self._enemy_in_mind(self.turn)
             self._intend(Intent("attack", weapon, targets, riders))
 
     def choose_action(self, action: str) -> None:
@@ -192,7 +197,12 @@ class ActionPanel(QWidget):
     def _remember(self, turn: Turn) -> None:
         if turn.attack:
             self._weapons[turn.who.id] = turn.intent.key
-        self._aims[turn.who.id] = self._enemy_in_mind(turn)
+        if turn.is_area:
+            self._caught[turn.who.id, turn.intent.key] = turn.intent.targets
+        aims = self._enemy_in_mind(turn)
+        # With no action left, a turn has only the first of several targets in mind.
+        if turn.intent.kind or not set(aims) <= set(self._aims.get(turn.who.id, ())):
+            self._aims[turn.who.id] = aims
 
     def _follow_commit(self, draft: Draft) -> None:
         if self.turn and self.turn.who.id in self._stage.fight.combatants:

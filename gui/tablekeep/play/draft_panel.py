@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
@@ -60,11 +60,13 @@ class DraftPanel(QWidget):
         self._asked: dict[str, Question] = {}
         # The fight as it stood when the latest answer was given.
         self._answered_in: Fight | None = None
+        # The roll and the text of the box that the keyboard has just left by itself.
+        self._just_left: tuple[Question, str] | None = None
+        # Once dice are parted by a space or Enter, digits with neither between them are one number.
+        self._parts_dice = False
 
         grid = w.FlowLayout(cell_width=scaled(170)) if whole else None
-        self._rolls = WidgetPool(
-            lambda: RollBox(self._type, self._enter, self._is_understood, in_a_list=whole), grid
-        )
+        self._rolls = WidgetPool(self._new_roll_box, grid)
         self.one_off = OneOffBar(self._rolls, self._grant, self.take_keyboard)
         tip = "A bonus, advantage or ±1d for one roll (B, or ↑ and ↓ in its box)"
         self._granting = w.button("±", self.one_off.open, kind="quiet", tip=tip)
@@ -226,6 +228,30 @@ class DraftPanel(QWidget):
         else:
             super().keyPressEvent(event)
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Takes the space, Enter, bonus or Backspace that follows a die which needed none."""
+        pressed = self._just_left and event.type() == QEvent.Type.KeyPress
+        if not (pressed and self._just_left and isinstance(event, QKeyEvent)):
+            return False
+        key, text = event.key(), event.text()
+        if not (text or key in (*ENTER, Qt.Key.Key_Backspace)):
+            return False
+        (roll, typed), self._just_left = self._just_left, None
+        goes_on = self._parts_dice and text.isdigit() and not typed.endswith(" ")
+        if key == Qt.Key.Key_Backspace or text in ("+", "-") or goes_on:
+            self._return_to(roll, typed[:-1] if key == Qt.Key.Key_Backspace else typed + text)
+            return True
+        if text in (" ", ","):
+            self._just_left = roll, f"{typed.rstrip()} "
+        parts = key in ENTER or text in (" ", ",")
+        self._parts_dice |= parts
+        return parts
+
+    def _new_roll_box(self) -> RollBox:
+        roll = RollBox(self._type, self._enter, self._is_understood, in_a_list=self._whole)
+        roll.box.installEventFilter(self)
+        return roll
+
     def _go_ahead(self) -> None:
         """Rolls the dice that were left empty and commits, unless a choice is still open."""
         if not self._dice_are_understood():
@@ -259,7 +285,7 @@ class DraftPanel(QWidget):
         return refused is None
 
     def _forget(self) -> None:
-        self._typed = {}
+        self._typed, self._parts_dice = {}, False
         self.one_off.hide()
         self._overrule.setChecked(False)
 
@@ -285,7 +311,29 @@ class DraftPanel(QWidget):
         return str(known + roll.dice.bonus * self._totals) if isinstance(known, int) else ""
 
     def _type(self, question: Question, text: str) -> None:
-        if not (draft := self.draft) or self._passes_on(draft, question, text):
+        """Goes on to the next die as soon as this one can have no further digit."""
+        if not self.draft or self._passes_on(self.draft, question, text):
+            return
+        self._take_text(question, text)
+        taken = not self._whole and question.key in self.draft.answers
+        if taken and is_finished(question.dice, text) and self._wants_another_die():
+            self._ask_for_the_next_die()
+            self._just_left = question, text
+
+    def _wants_another_die(self) -> bool:
+        return bool(self.draft and self.draft.open and self.draft.open[0].kind == "roll")
+
+    def _ask_for_the_next_die(self) -> None:
+        self.take_keyboard()
+
+    def _return_to(self, roll: Question, text: str) -> None:
+        self._take_text(roll, text)
+        for each in self._rolls.shown:
+            if each.question.key == roll.key:
+                each.box.setFocus()
+
+    def _take_text(self, question: Question, text: str) -> None:
+        if not (draft := self.draft):
             return
         self._typed[question.key] = text
         answers = {key: each for key, each in draft.answers.items() if key != question.key}
@@ -295,11 +343,10 @@ class DraftPanel(QWidget):
         self._redraft(Draft(draft.before, draft.command, answers))
 
     def _passes_on(self, draft: Draft, question: Question, text: str) -> bool:
-        """Where several roll, takes faces beyond one roll's as the next roll's, and says so."""
+        """Takes pasted faces beyond one roll's as the next roll's, and says so."""
         count = sum(die.number for die in question.dice.thrown)
         run = re.fullmatch(rf"((?:[0-9]+ +){{{count}}})([0-9][0-9 ]*)", text)
-        rollers = {each.who for each in draft.all_questions if each.kind == "roll"}
-        if not (run and len(rollers) > 1 and is_finished(question.dice, run[1])):
+        if not (run and is_finished(question.dice, run[1])):
             return False
         try:
             draft = draft.answering({question.key: self._read(question, run[1])})
@@ -373,6 +420,7 @@ class DraftPanel(QWidget):
     def _show(self) -> None:
         if not (draft := self.draft):
             return
+        self._just_left = None
         questions = draft.all_questions if self._whole else prompts.in_sight(draft)
         self._asked = {each.key: each for each in questions}
         self._raised_by_dice = {each.key for each in prompts.raised_by_the_dice(draft)}

@@ -14,7 +14,7 @@ from tablekeep.theme import Space
 from tablekeep.widgets.buttons import ENTER
 from tablekeep.widgets.pool import Option, OptionButtons
 from tablekeep.workspace.stages import RunningFight
-from tablekeep_rules.dice.typed import is_finished, read_roll
+from tablekeep_rules.dice.typed import read_roll
 from tablekeep_rules.engine.fight.draft import Draft, Question
 from tablekeep_rules.engine.fight.group_turn import Aim, GroupTurn, group_acting, interrupting_roll
 from tablekeep_rules.errors import TablekeepError
@@ -40,10 +40,10 @@ class GroupPanel(CompactPanel):
     def __init__(self, running: RunningFight, selected: Callable[[], Sequence[str]]) -> None:
         super().__init__()
         self._running, self._selected, self._place = running, selected, 0
-        # The line, roll and text of the box that the keyboard has just left by itself.
-        self._just_left: tuple[int, Question, str] | None = None
-        # Once dice are parted by spaces, digits with none between them are one number.
-        self._types_spaces = False
+        # The line that was on show when the last die was typed.
+        self._typed_at = 0
+        # Whether the app has just rolled the dice, and no reaction has been shown since.
+        self._just_rolled = False
         typeface = running.fight.rulebook.game.look.typeface
         self._title, self._headline = w.title("", typeface), w.title("", typeface)
         self._title.setWordWrap(True)
@@ -68,7 +68,7 @@ class GroupPanel(CompactPanel):
         self._accept.installEventFilter(self)
 
     def open(self, turn: GroupTurn) -> None:
-        self.turn, self._place, self._types_spaces = turn, 0, False
+        self.turn, self._place, self._parts_dice = turn, 0, False
         members = group_acting(turn.fight)
         self._title.setText(group_name(members))
         shared = attack_names(members[0]) if members[0].group else {}
@@ -113,6 +113,7 @@ class GroupPanel(CompactPanel):
             self.turn.play(self.random)
             self._go_to(self._place if self.turn.complete else len(self.turn.drafts))
             self.take_keyboard()
+            self._just_rolled = self.turn.complete
 
     def react(self) -> None:
         """Goes to the next attack with a reaction on offer, or reacts if this one has any."""
@@ -126,47 +127,35 @@ class GroupPanel(CompactPanel):
         super().react()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        accepts = event.key() in ENTER and self.focusWidget() is self._accept
         if step := _ARROWS.get(event.key()):
             self._go_to((self._place + step) % len(self.turn.lines))
-        else:
+        elif not (accepts and self._just_rolled and self._show_first_reaction()):
             super().keyPressEvent(event)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if not (event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent)):
-            return False
         # A button would use the arrows to move the keyboard on.
-        if watched is self._accept and event.key() in _ARROWS:
+        pressed = watched is self._accept and event.type() == QEvent.Type.KeyPress
+        if pressed and isinstance(event, QKeyEvent) and event.key() in _ARROWS:
             self.keyPressEvent(event)
             return True
-        return self._belongs_to_the_last_die(event)
-
-    def _belongs_to_the_last_die(self, event: QKeyEvent) -> bool:
-        """Takes the space, Enter, bonus or Backspace that follows a die which needed none."""
-        key, text = event.key(), event.text()
-        if not (self._just_left and (text or key in (*ENTER, Qt.Key.Key_Backspace))):
-            return False
-        (place, roll, typed), self._just_left = self._just_left, None
-        goes_on = self._types_spaces and text.isdigit() and not typed.endswith(" ")
-        self._types_spaces |= text == " "
-        if key == Qt.Key.Key_Backspace or text in ("+", "-") or goes_on:
-            self._go_to(place)
-            super()._type(roll, typed[:-1] if key == Qt.Key.Key_Backspace else typed + text)
-            for each in self._rolls.shown:
-                if each.question.key == roll.key:
-                    each.box.setFocus()
-            return True
-        return key in ENTER or text in (" ", ",")
+        return super().eventFilter(watched, event)
 
     def _type(self, question: Question, text: str) -> None:
-        """Goes on to the next die as soon as this one can have no further digit."""
-        if self._fill_in_run(question, text):
-            return
-        super()._type(question, text)
-        taken = self.draft and question.key in self.draft.answers
-        if taken and is_finished(question.dice, text) and not self.turn.complete:
-            left = self._place, question, text
-            self._ask_for_the_next_die()
-            self._just_left = left
+        if not self._fill_in_run(question, text):
+            self._typed_at = self._place
+            super()._type(question, text)
+
+    def _passes_on(self, draft: Draft, question: Question, text: str) -> bool:
+        """Leaves a pasted handful to `_fill_in_run`."""
+        return False
+
+    def _wants_another_die(self) -> bool:
+        return not self.turn.complete
+
+    def _return_to(self, roll: Question, text: str) -> None:
+        self._go_to(self._typed_at)
+        super()._return_to(roll, text)
 
     def _redraft(self, draft: Draft) -> None:
         """Rolls for the GM any die that would cut into the players' run. It can be typed over."""
@@ -195,10 +184,15 @@ class GroupPanel(CompactPanel):
             super()._enter(question)
         elif not self.turn.complete:
             self._ask_for_the_next_die()
-        elif raised := [n for n, each in enumerate(self.turn.drafts) if raised_by_the_dice(each)]:
-            self._go_to(raised[0])
-        else:
+        elif not self._show_first_reaction():
             self._commit_if_complete()
+
+    def _show_first_reaction(self) -> bool:
+        """Goes to the first attack whose dice brought up a reaction, and says if there is one."""
+        raised = [n for n, each in enumerate(self.turn.drafts) if raised_by_the_dice(each)]
+        if raised:
+            self._go_to(raised[0])
+        return bool(raised)
 
     def _ask_for_the_next_die(self) -> None:
         if self.draft and self.draft.complete:
@@ -219,8 +213,10 @@ class GroupPanel(CompactPanel):
 
     def _go_to(self, place: int) -> None:
         stays = next((each for each in (self.lines, self._target) if each.hasFocus()), None)
-        self._place, self._just_left = place, None
+        self._place, self._just_rolled, parts_dice = place, False, self._parts_dice
         self.take_up(self.turn.draft_of(place), self._go_on, ask=True)
+        # The run of dice goes on from one attack to the next.
+        self._parts_dice = parts_dice
         if stays:
             stays.setFocus()
 
@@ -239,8 +235,6 @@ class GroupPanel(CompactPanel):
         if draft.answers != line.answers:
             line.answers = draft.answers
             turn.play()
-        for roll in self._rolls.shown:
-            roll.box.installEventFilter(self)
         with QSignalBlocker(self.lines):
             self.lines.show_lines(attack_lines(turn))
             self.lines.select(self._place)

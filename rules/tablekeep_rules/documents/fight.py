@@ -45,6 +45,7 @@ class SavedCombatant(Record):
     note: str = ""
     earlier_awards: int = 0
     felled_by: str = ""
+    unseen_killer: tuple[str, str] | None = None
     id: str
     name: str
     # For a character, its choices as a fallback for when its own file is gone.

@@ -10,7 +10,7 @@ from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.engine.commands import NextTurn
 from tablekeep_rules.engine.creature.creature import OUT_OF_PLAY
 from tablekeep_rules.engine.creature.foe_entries import PHASE, phase_trait
-from tablekeep_rules.engine.fight.draft import JoinedDraft
+from tablekeep_rules.engine.fight.draft import Draft, JoinedDraft
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.fight.history import History
 from tablekeep_rules.engine.procedures.counts import COUNTED
@@ -112,9 +112,22 @@ class PublicFight(NamedTuple):
 
 def public_fight(whole: Fight, history: History) -> PublicFight:
     fight = for_players(whole)
+    if whole.acting and whole[whole.acting].hidden:
+        # The turn on show must not move when a hidden one fells whoever has it.
+        earlier = for_players(_as_the_turn_began(whole, history))
+        if earlier.acting in fight.combatants:
+            fight.round, fight.acting = earlier.round, earlier.acting
     rows = tuple(_row(fight, who) for who in fight if not who.part_of)
     roll = (_announcement(history, fight) or _last_roll(history)) if fight.round else None
     return PublicFight(fight.rulebook.game.look, fight.round, rows, roll)
+
+
+def _as_the_turn_began(fight: Fight, history: History) -> Fight:
+    for step in reversed(history.steps):
+        if (step.before.round, step.before.acting) != (fight.round, fight.acting):
+            break
+        fight = step.before
+    return fight
 
 
 def _row(fight: Fight, who: Combatant) -> PublicRow:
@@ -220,7 +233,7 @@ def _last_roll(history: History) -> PublicRoll | None:
         # The players see HP drop, and an older result would seem to be the cause.
         hurt = (each.id for each in result.touched if each.after < each.before)
         if secret and any(not draft.after.is_unseen(draft.after[each]) for each in hurt):
-            return None
+            return _harm_to_the_party(draft, result, now)
         if result.headline and not secret:
             if isinstance(draft, JoinedDraft):
                 return PublicRoll([], result.headline, result.tone, _group_caption(draft, result))
@@ -229,6 +242,17 @@ def _last_roll(history: History) -> PublicRoll | None:
             dice = [die for die in result.dice if die.who in party]
             return PublicRoll(dice, result.headline, result.tone, told[0].label if told else "")
     return None
+
+
+def _harm_to_the_party(draft: Draft, result: Result, now: Fight) -> PublicRoll | None:
+    """Tells what the party's rows already show of a result, and nothing of what caused it."""
+    party = {who.id for who in for_players(now) if who.side == "party"}
+    hurt = [each for each in result.touched if each.id in party and each.after < each.before]
+    fallen = sum(draft.after[each.id].down and each.before > 0 for each in hurt)
+    lost = [f"{each.name} loses {each.before - each.after}" for each in hurt]
+    headline = f"{fallen} down" if fallen else f"{len(hurt)} hurt"
+    caption = ", ".join(first_few(lost, 4, "{} more"))
+    return PublicRoll([], headline, "danger", caption) if hurt else None
 
 
 def _group_caption(draft: JoinedDraft, result: Result) -> str:

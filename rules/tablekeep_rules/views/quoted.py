@@ -10,12 +10,12 @@ from tablekeep_rules.dice.expression import Expression
 from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.engine.commands.quoted import RollQuoted
-from tablekeep_rules.engine.creature.foe_entries import read_note
+from tablekeep_rules.engine.creature.foe_entries import effect_steps, read_note
 from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.fight.remark import Remark
-from tablekeep_rules.engine.procedures.checks import checks_of
+from tablekeep_rules.engine.procedures.checks import Check, checks_of
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.entries import RollTable, id_of
 
@@ -35,6 +35,7 @@ _HALVES = re.compile(
     r"(?:[a-z0-9]+ ){0,4}(?:save|saving|success)",
     re.I,
 )
+_GENERAL_DC = re.compile(r"(?<=[(;]) ?save DC (?P<dc>[0-9]{1,3})(?:, (?P<usual>.*?))?\)(?=:)")
 _POINTS = re.compile(r" ?(?:hp|hit points?|points? of damage|damage|[,)]|and\b|$)", re.I)
 
 
@@ -74,9 +75,11 @@ def rolls_in(quote: Remark, fight: Fight) -> list[RollQuoted]:
     found: dict[str, RollQuoted] = {}
     for paragraph in _worked_out(quote.text, me).split("\n"):
         rolls: list[RollQuoted] = []
-        for clause in re.split(r"[.;](?:\s|$)", paragraph):
-            earlier = len(rolls)
-            rolls += (*_dice_in(clause, quote, me), *_saves_in(clause, quote, who or me))
+        for clause in re.split(r"[.;](?:\s|$)", _with_its_dc(paragraph, who or me)):
+            earlier, saves = len(rolls), list(_saves_in(clause, quote, who or me))
+            # A failed save rolls its own dice, such as those for how long it blinds.
+            played = (e.failure for e in saves if effect_steps(e.failure, fight.rulebook))
+            rolls += (*_dice_in(clause.removesuffix(next(played, "")), quote, me), *saves)
             if _HALVES.search(clause):
                 _join_save_to_damage(rolls, earlier)
             elif me.is_hazard:
@@ -87,6 +90,42 @@ def rolls_in(quote: Remark, fight: Fight) -> list[RollQuoted]:
             targets = (me.id,) if own else (who.id,) if who else ()
             found.setdefault(each.name, each._replace(targets=targets))
     return list(found.values())[:_MOST]
+
+
+def roll_with_save(draft: Draft, who: str, check: str, needs: int) -> RollQuoted | None:
+    """Returns the roll in a result's texts that makes this save and applies what comes of it."""
+    quotes = (each for each in draft.remarks if each.kind == "quote" and each.who == who)
+    rolls = (each for quote in quotes for each in rolls_in(quote, draft.after))
+    return next((each for each in rolls if (each.check, each.needs) == (check, needs)), None)
+
+
+def _with_its_dc(text: str, who: Combatant) -> str:
+    """Moves the DC in "(save DC 12, Will)" to each later save that has none of its own.
+
+    A save that the text leaves unnamed is the one named in those brackets.
+    """
+    if not (given := _GENERAL_DC.search(text)):
+        return text
+    name = rf"\b(?-i:(?=[A-Z]))(?:{any_of(_checks_by_word(who))})\b"
+    usual = f"{found[0]} " if (found := re.search(name, given["usual"] or "", re.I)) else ""
+    kind = r"(?:save|saving throw)\b"
+    against = r"(?: (?:vs\.?|versus|against) (?:[a-z’']+ ){0,3}?(?:check|DC)(?: DC| result)?)?"
+    saves = (
+        rf"(?P<whole>{save_pattern(any_of(_checks_by_word(who)))})"
+        rf"|(?:(?P<name>{name})(?: {kind}| check|(?= for half| halves| negates| or ))"
+        rf"|\b{kind}(?! DC)){against}"
+    )
+
+    def with_dc(save: re.Match[str]) -> str:
+        if save["whole"]:
+            return save[0]
+        named = f"{save['name']} " if save["name"] else usual
+        return f"{named}save DC {given['dc']}"
+
+    rest = text[given.end() :]
+    if (moved := re.sub(saves, with_dc, rest, flags=re.I)) != rest:
+        return text[: given.start()] + moved
+    return f"{text[: given.start()]}{usual}save DC {given['dc']}){rest}"
 
 
 def _join_save_to_damage(rolls: list[RollQuoted], earlier: int) -> None:
@@ -174,12 +213,18 @@ def save_pattern(named: str, start: str = "(?-i:(?=[A-Z]))") -> str:
     )
 
 
-def _saves_in(clause: str, quote: Remark, who: Combatant) -> Iterator[RollQuoted]:
+def _checks_by_word(who: Combatant) -> dict[str, Check]:
+    """Returns the checks that take a DC, by their names and abbreviations in lower case."""
     values, checks = who.rulebook.game.values, {}
     for check in checks_of(who):
         spec = values.get(id_of(check.name))
         for word in (check.name, spec.brief if spec else check.name) * (check.needs is None):
             checks[word.lower()] = check
+    return checks
+
+
+def _saves_in(clause: str, quote: Remark, who: Combatant) -> Iterator[RollQuoted]:
+    checks = _checks_by_word(who)
     for found in re.finditer(save_pattern(any_of(checks)), clause, re.I):
         number = dice_if_readable(found["dc"] or found["number"])
         word = (found["after"] or found["before"] or "").lower()

@@ -120,7 +120,7 @@ def _fight_in_sight(whole: Fight) -> Fight:
     fight.combatants, fight.threat = {each.id: each for each in seen}, None
     fight.later_threats = ()
     for who in seen:
-        who.name, who.note = renamed.get(who.id, who.name), ""
+        who.name, who.note, who.unseen_killer = renamed.get(who.id, who.name), "", None
     return fight
 
 

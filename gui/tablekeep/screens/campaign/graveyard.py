@@ -14,7 +14,8 @@ from tablekeep.widgets.pool import WidgetPool
 from tablekeep.workspace.stages import Downtime
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character, Epitaph, buried
-from tablekeep_rules.engine.fight.death import bring_back
+from tablekeep_rules.documents.fight import SavedFight
+from tablekeep_rules.engine.fight.death import bring_back, died_within_the_hour, last_chances
 from tablekeep_rules.views.sheet import headline
 from tablekeep_rules.wording import dotted
 
@@ -50,7 +51,7 @@ class Graveyard(w.ScrollPage):
         )
         self._print.disable_because("" if dead else "No one has died yet.")
         for grave, character in self._graves.paired_with(dead):
-            grave.show_value(character)
+            grave.show_value(character, campaign)
 
     def _open_printing(self) -> None:
         from tablekeep.printing.dialog import open_printing
@@ -69,17 +70,21 @@ class _Grave(w.Card):
         self._day = w.NumberField("On day", 1, low=1, high=999_999)
         self._back = w.button("Bring back", self._bring_back, kind="quiet", icon="heart")
         self._share = w.icon_button("bag", "Hand out their belongings", self._share_out)
+        tip = "Opens the fight, where this is still on offer"
+        self._try = w.button("", self._open_the_fight, icon="dice", tip=tip)
+        self._chance, self._fight_id = w.panel(w.row(w.STRETCH, self._try)), ""
         who: QWidget = w.panel(w.column(self._name, self._about, gap=0))
         fields = ((w.labelled(self._cause), 3), (w.labelled(self._fight), 2), w.labelled(self._day))
         super().__init__(
             w.row(w.Avatar(icon="skull"), (who, 3), *fields, self._share, self._back),
+            self._chance,
             margin=Space.S,
         )
         self._cause.committed.connect(partial(self._edit, "cause"))
         self._fight.committed.connect(partial(self._edit, "fight"))
         self._day.valueChanged.connect(partial(self._edit, "day"))
 
-    def show_value(self, character: Character) -> None:
+    def show_value(self, character: Character, campaign: Campaign) -> None:
         if character.id != self._id:
             w.commit_edits(self)
         # With no id, filling the fields in saves nothing.
@@ -93,6 +98,27 @@ class _Grave(w.Card):
         self._fight.show_value(epitaph.fight)
         self._day.setValue(epitaph.day)
         self._id = character.id
+        self._offer_a_last_chance(character, campaign)
+
+    def _offer_a_last_chance(self, dead: Character, campaign: Campaign) -> None:
+        """Leads to the fight that killed them, since that pays its XP to whoever lives."""
+        workspace, self._fight_id = self._workspace, ""
+        is_recent = died_within_the_hour(dead, campaign.hours_passed)
+        if is_recent and (uses := last_chances(fight := Downtime(workspace, [dead]).fight)):
+            self._try.set_text(uses[0].label(fight))
+            self._fight_id = next(
+                (
+                    file.id
+                    for file in workspace.documents(SavedFight)
+                    if file.ended
+                    and any(c.id == dead.id and c.state.is_dead for c in file.combatants)
+                ),
+                "",
+            )
+        self._chance.setVisible(bool(self._fight_id))
+
+    def _open_the_fight(self) -> None:
+        self._workspace.navigate.emit("fight", self._fight_id)
 
     def _edit(self, field: str, value: str | int) -> None:
         if own := self._workspace.get(Character, self._id):

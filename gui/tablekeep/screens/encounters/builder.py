@@ -130,6 +130,8 @@ class EncounterBuilder(QWidget):
         self._workspace, self._id = workspace, ""
         self._rows: WidgetPool[GroupRow] = WidgetPool(self._new_row, w.column(gap=Space.M))
         self._adder = Suggester("Add a foe", "Add a foe: a name, or Bandit x3, HP 8, 1d6")
+        # How the last line was read says nothing of the next.
+        self._adder.textEdited.connect(lambda: w.remark(self._adder, ""))
         browse = w.icon_button("skull", "Choose from the bestiary", self._browse, kind="plain")
         self._hazards = WidgetPool(self._new_hazard_row, w.column(gap=Space.M))
         clock = w.icon_button(

@@ -45,8 +45,12 @@ class AttackRules(QWidget):
         )
         self._save = w.panel(
             w.column(
-                w.row(w.labelled(self._needs, "DC"), (w.labelled(self._damage, "Failure adds"), 1)),
-                w.row((w.labelled(self._effect, "Failure also means"), 1), _level(self._half)),
+                w.row(
+                    w.labelled(self._needs, "DC"),
+                    _level(self._half),
+                    (w.labelled(self._damage, "Failure adds"), 1),
+                ),
+                w.labelled(self._effect, "Failure also means"),
                 self._understood,
             )
         )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TypeVar
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
@@ -13,6 +13,7 @@ from tablekeep.screens.foes.attack_rules import AttackRules
 from tablekeep.screens.foes.dice_field import DiceField
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.pool import WidgetPool
+from tablekeep.widgets.tabbing import pages_around
 from tablekeep.widgets.word_picker import Suggester, WordPicker
 from tablekeep_rules.dice.pool import as_dice
 from tablekeep_rules.documents.foe import Foe, FoeAttack
@@ -25,6 +26,8 @@ from tablekeep_rules.packs.entries import id_of, spoken
 from tablekeep_rules.packs.rulebook import Rulebook
 
 _HIGHEST = 99_999
+# Long enough for nested layouts to settle.
+_SETTLING_MS = 50
 T = TypeVar("T")
 
 
@@ -84,6 +87,7 @@ class AttackRow(QWidget):
         super().__init__()
         self._attack = FoeAttack()
         self._name = w.TextField(f"Name of {whose}")
+        self.setFocusProxy(self._name)
         self._damage = DiceField(f"Damage of {whose}")
         self._to_hit = w.NumberField(f"Bonus to hit of {whose}", low=-99, high=99)
         ranges = [(each, spoken(each)) for each in ("melee", "ranged", "magic")]
@@ -156,12 +160,25 @@ class Attacks(QWidget):
 
     def _add(self) -> None:
         self.edited.emit((*self._attacks, FoeAttack(damage="1d6")))
+        go_to_new(self._rows.shown[-1])
 
     def _set(self, place: int, attack: FoeAttack | None) -> None:
         if attack is None:
             # What is half typed belongs to an attack that is about to move up a row.
             w.commit_edits(self)
         self.edited.emit(replaced(self._attacks, place, attack))
+
+
+def go_to_new(row: QWidget) -> None:
+    """Gives a row that has just been added the keyboard, and scrolls to it once it is laid out."""
+
+    def scroll() -> None:
+        for page in pages_around(row):
+            page.ensureWidgetVisible(row)
+            page.ensureWidgetVisible(row.focusProxy() or row)
+
+    row.setFocus(Qt.FocusReason.TabFocusReason)
+    QTimer.singleShot(_SETTLING_MS, row, scroll)
 
 
 def replaced(things: tuple[T, ...], place: int, thing: T | None) -> tuple[T, ...]:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
 from tablekeep.screens.foes.dice_field import DiceField
-from tablekeep.screens.foes.fields import Attacks, Numbers, replaced
+from tablekeep.screens.foes.fields import Attacks, Numbers, go_to_new, replaced
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.pool import WidgetPool
 from tablekeep.widgets.word_picker import Suggester
@@ -107,6 +107,7 @@ class _PhaseRow(QWidget):
         super().__init__()
         owner = f" in phase {number}"
         self._name = w.TextField(f"Name of phase {number}", placeholder="Enraged")
+        self.setFocusProxy(self._name)
         self._at = w.NumberField(f"Percent of HP for phase {number}", low=1, high=99)
         self._number, self._at_label = number, w.caption("")
         self._text = w.TextField(f"Announcement of phase {number}", placeholder="What they see")
@@ -194,6 +195,7 @@ class Phases(QWidget):
     def _add(self) -> None:
         last = self._phases[-1].at if self._phases else 100
         self.edited.emit((*self._phases, Phase(at=max(last // 2, 1))))
+        go_to_new(self._rows.shown[-1])
 
     def _set(self, place: int, phase: Phase | None) -> None:
         if phase is None:

@@ -77,7 +77,12 @@ class WrittenTab(CharacterTab):
         totals = {spec.totals for spec in fields.values()}
         for key, spec in fields.items():
             if spec.type == "list" and key not in totals:
-                w.add(body, w.caption(spec.help or spec.name or spoken(key), wrap=True))
+                heading = w.row((w.caption(spec.help or spec.name or spoken(key), wrap=True), 1))
+                if spec.totals:
+                    column = w.caption(fields[spec.totals].name or spoken(spec.totals))
+                    column.setMinimumWidth(scaled(64))
+                    w.add(heading, column)
+                w.add(body, heading)
                 for nth in range(min(spec.most, _MOST_LINES)):
                     label = w.muted(ordinal(nth + 1))
                     label.setFixedWidth(scaled(32))

@@ -156,6 +156,10 @@ class SimulatorPanel(QWidget):
         if setup.obstacle:
             self._show_obstacle(setup.obstacle)
         elif setup != self._setup:
+            if not self._setup or self._setup.encounter.id != setup.encounter.id:
+                # Their figures are another encounter's, until the first results come.
+                self.drops.hide()
+                self.charts.hide()
             self._setup, self._survey = setup, None
             self.empty.hide()
             self._content.show()
@@ -244,6 +248,8 @@ class SimulatorPanel(QWidget):
             self.stages.show_value(self._setup.encounters, results)
             self.drops.show_value(found.party, results)
             self.charts.show_value(results, self._setup.rulebook.game)
+            self.drops.show()
+            self.charts.show()
             self.logs.show_results(results, self._run.plan)
             if self.assumptions.isVisible():
                 self.assumptions.show_value(found.caveats, results)

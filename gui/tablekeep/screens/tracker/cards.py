@@ -134,7 +134,9 @@ class ActingCard(w.Card):
         self.as_group.setVisible(bool(members))
         self._delay.setVisible(actor_id == fight.acting)
         self._back.setVisible(fight.acting not in ("", actor_id))
-        won = {"party": "Every foe is down.", "foes": "The party is down."}
+        gone = fight.winners and any(c.is_out and c.side != fight.winners for c in fight)
+        how = "out of the fight" if gone else "down"
+        won = {"party": f"Every foe is {how}.", "foes": f"The party is {how}."}
         self._over.show_value(won.get(fight.winners, ""))
         self.panel.show_for(self._runner.stage, actor_id)
         last = self._runner.last_result() if fight.round else None
@@ -142,7 +144,13 @@ class ActingCard(w.Card):
             self.panel.tell(last)
         struck = last and any(each.kind in ("strike", "damage") for each in last.remarks)
         attacker = fight.combatants.get(getattr(last and last.command, "actor", ""))
-        self._attacker = attacker.id if struck and attacker and attacker.hidden else ""
+        if not struck:
+            # The offer outlasts what follows a death, such as a replacement.
+            has_killed = any(
+                c.unseen_killer and c.unseen_killer[0] == self._attacker for c in fight
+            )
+            attacker = fight.combatants.get(self._attacker) if has_killed else None
+        self._attacker = attacker.id if attacker and attacker.hidden else ""
         unseen = self._attacker and f"{fight[self._attacker].name} attacked, and is still hidden."
         self._unseen.show_value(unseen)
         self._last, offer = last, follow_up_to(fight, last)

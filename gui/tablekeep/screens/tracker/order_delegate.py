@@ -100,6 +100,9 @@ def _chip_width(text: str) -> int:
 
 def shortened(text: str, width: int) -> str:
     """Returns small text that fits. A number at its end is the last thing to go."""
+    if text_width(text, TypeSize.SMALL) > width:
+        # Of "Phase: Molten", the second part says more.
+        text = text.partition(": ")[2] or text
     ending = re.fullmatch(r"(.+?)( \(?[0-9][0-9d+]*\)?)", text)
     if not ending or text_width(text, TypeSize.SMALL) <= width:
         return text

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QPlainTextEdit, QWidget
 
 from tablekeep import widgets as w
@@ -23,6 +23,7 @@ from tablekeep.screens.tracker.stray_typing import StrayTyping
 from tablekeep.screens.tracker.the_dead import Replacements
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.buttons import ENTER
+from tablekeep.widgets.overrides import raises_safely
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.stages import RunningFight
 from tablekeep_rules.documents.campaign import Campaign, Encounter
@@ -35,6 +36,7 @@ from tablekeep_rules.engine.fight.harm_kinds import typed_harm
 from tablekeep_rules.engine.fight.shorthand import spending_from
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.views.draft_summary import verdicts
+from tablekeep_rules.views.quoted import roll_with_save
 from tablekeep_rules.views.turn import save_called_for
 
 _WIDEST = 2100
@@ -208,7 +210,12 @@ class FightPage(w.LivePage):
         return saved
 
     def make_save(self) -> None:
-        if save := save_called_for(self.running.fight):
+        if not (save := save_called_for(self.running.fight)):
+            return
+        last = self.runner.last_result()
+        if quoted := last and roll_with_save(last, save.who.id, save.check.key, save.needs):
+            self.perform(quoted)
+        else:
             self._let_act(save.who.id)
             self.actions_panel.choose_check(save.check.key)
 
@@ -271,6 +278,16 @@ class FightPage(w.LivePage):
             self._workspace.told.emit(self.running.fight.rulebook.game.worded(advice))
         else:
             super().keyPressEvent(event)
+
+    @raises_safely
+    def hideEvent(self, event: QHideEvent) -> None:
+        """Accepts a result on show in a fight that is over, since nothing leads back to it."""
+        is_left = self.window().isVisible() and not event.spontaneous()
+        if is_left and self.running.fight.ended and (draft := self.draft_panel.half_done):
+            if not draft.complete:
+                self._workspace.told.emit(f"“{draft.label}” was not finished.")
+            elif self.runner.settle(self.draft_panel):
+                self._workspace.told.emit(f"“{draft.label}” is accepted.")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         wide = self.width() >= scaled(_THREE_COLUMNS)

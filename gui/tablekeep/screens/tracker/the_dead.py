@@ -12,7 +12,7 @@ from tablekeep.workspace import Workspace
 from tablekeep.workspace.stages import RunningFight
 from tablekeep_rules.documents.character import Character, living
 from tablekeep_rules.engine import commands
-from tablekeep_rules.engine.fight.death import last_chances
+from tablekeep_rules.engine.fight.death import died_within_the_hour, last_chances
 
 
 class Replacements(QWidget):
@@ -93,9 +93,8 @@ class Aftermath(w.Card):
         return prompts
 
     def _is_within_the_hour(self) -> bool:
-        days, hour = divmod(self._runner.stage.fight.hours, 24)
-        epitaphs = (each.epitaph for each in self._running.party())
-        return any(each and (each.day, each.hour) == (days + 1, hour) for each in epitaphs)
+        hours = self._runner.stage.fight.hours
+        return any(died_within_the_hour(each, hours) for each in self._running.party())
 
     def _ready_for_a_level(self) -> list[Character]:
         game = self._running.fight.rulebook.game

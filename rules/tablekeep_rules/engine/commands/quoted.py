@@ -35,7 +35,7 @@ class RollQuoted(NamedTuple):
     failure: str = ""
     # Whether a save halves the damage. With no `check`, the table is asked who made theirs.
     halves: bool = False
-    # Whether the save comes first, and spares those who make it all of the damage.
+    # Whether the save spares those who make it all of the damage.
     avoids: bool = False
 
     @property
@@ -62,14 +62,14 @@ class RollQuoted(NamedTuple):
         among = candidates(fight, me, "friend" if self.kind == "healing" else "anyone")
         targets = [fight[each] for each in self.targets]
         targets = targets or resolver.answers.pick(me, self.name, among, True)
-        if self.avoids:
-            targets = [who for who in targets if not self._save(resolver, me, who)]
         if self.kind == "save":
             for who in targets:
                 self._save(resolver, me, who)
         elif targets:
             amount = max(resolver.roll_aloud(me, self.kind.capitalize(), self.dice), 0)
             for who in targets:
+                if self.avoids and self._save(resolver, me, who):
+                    continue
                 event = Event(who, me, self.tags | {"indirect"})
                 event.amount = amount
                 if self.halves and self._save(resolver, me, who):

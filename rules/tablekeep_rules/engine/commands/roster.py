@@ -13,7 +13,7 @@ from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.creature.profile import Profile, Source
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.fight.sheet_changes import caught_up
-from tablekeep_rules.engine.procedures import arrivals, parting, turns
+from tablekeep_rules.engine.procedures import arrivals, harm, parting, turns
 from tablekeep_rules.engine.resolver import Resolver
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.limits import MAX_COMBATANTS
@@ -146,6 +146,8 @@ class Edit(NamedTuple):
         for field, value in self._asdict().items():
             if field != "target" and value is not None:
                 setattr(who, field, value)
+        if not resolver.fight.is_unseen(who):
+            harm.name_as_killer(resolver, who)
         if self.initiative is not None and resolver.fight.round:
             turns.slot_in(resolver, who)
 

@@ -36,7 +36,7 @@ class Hurt(NamedTuple):
             harm.hurt(resolver, event, f"{who.name} takes {self.amount}")
             # The foe is only blamed: typed damage is no attack, and sets off none of its rules.
             if stood and who.hp <= 0 and acting and acting.side == "foes" != who.side:
-                who.felled_by = harm.killer(resolver, Event(who, acting))
+                harm.blame(resolver, who, Event(who, acting))
 
 
 class Restore(NamedTuple):

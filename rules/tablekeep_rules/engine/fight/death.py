@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.state import DEAD
 from tablekeep_rules.engine.commands import RemoveEffect, Together, Use
 from tablekeep_rules.engine.creature.creature import AT_ZERO
@@ -22,6 +23,11 @@ def last_chances(fight: Fight) -> list[Use]:
         for key, owned in who.active_rules.actions.items()
         if AFTER_DEATH in owned.rule.tags and Scope(who).allows(owned)
     ]
+
+
+def died_within_the_hour(dead: Character, hours_passed: int) -> bool:
+    days, hour = divmod(hours_passed, 24)
+    return bool(dead.epitaph and (dead.epitaph.day, dead.epitaph.hour) == (days + 1, hour))
 
 
 def bring_back(who: Combatant) -> Together:

@@ -42,6 +42,8 @@ class Combatant(Creature):
     earlier_awards: int = 0
     # What brought it down, in words that the players may read.
     felled_by: str = ""
+    # The id of a hidden foe that did so, and the words for when it is revealed.
+    unseen_killer: tuple[str, str] | None = None
 
     @staticmethod
     def joining(creature: Creature, side: Side) -> Combatant:

@@ -121,8 +121,8 @@ def burns(who: Creature, owned: Used) -> list[tuple[int, tuple[str, ...]]]:
 
 
 def burn_text(rulebook: Rulebook, points: int, among: Sequence[str]) -> str:
-    scores = in_words([rulebook.game.name_of(score) for score in among])
-    return f"{counted(points, 'point')} from {scores}"
+    scores = in_words([rulebook.game.name_of(score) for score in among], "or")
+    return f"{counted(points, 'point')}{' in all' * (points > 1 < len(among))} from {scores}"
 
 
 def _burn_shortfalls(who: Creature, owned: Used) -> list[str]:

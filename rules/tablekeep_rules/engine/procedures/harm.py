@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 IGNORES_ARMOR: Final = "ignores-armor"
 # The tag of damage that cannot kill, and the condition that counts it.
 SUBDUAL: Final = "subdual"
+_UNSEEN: Final = "Something unseen"
 _KNOCKED_OUT: Final = Effect("knocked-out", lasts="hours", left=1)
 
 
@@ -176,7 +177,7 @@ def set_hp(resolver: Resolver, who: Combatant, hp: int, cause: Event | None = No
     if resolver.explains and not who.is_stand_in:
         resolver.say(f"{who.name} has {hp} of {most} {who.rulebook.game.name_of('hp')}.")
         if hp > 0 or before > 0:
-            who.felled_by = killer(resolver, cause) if cause and hp <= 0 else ""
+            blame(resolver, who, cause if hp <= 0 else None)
     if hp <= 0 < before and who.rulebook.game.merging and parting.is_fusion(resolver.fight, who):
         for member in parting.come_apart(resolver, who):
             set_hp(resolver, member, 0, cause)
@@ -197,12 +198,24 @@ def set_hp(resolver: Resolver, who: Combatant, hp: int, cause: Event | None = No
             effects.remove(resolver, who, effect)
 
 
-def killer(resolver: Resolver, blow: Event) -> str:
-    """Names who dealt a blow, and with what. One who is hidden stays unnamed."""
+def blame(resolver: Resolver, who: Combatant, blow: Event | None) -> None:
+    """Records what felled someone. One who is hidden stays unnamed until they are revealed."""
+    who.felled_by, who.unseen_killer = _killer(blow) if blow else "", None
+    if blow and blow.source and resolver.fight.is_unseen(blow.source):
+        who.felled_by, who.unseen_killer = _UNSEEN, (blow.source.id, who.felled_by)
+
+
+def name_as_killer(resolver: Resolver, revealed: Combatant) -> None:
+    """Puts down to someone who is now in sight all whom they felled while hidden."""
+    for who in resolver.fight:
+        if (killer := who.unseen_killer) and killer[0] == revealed.id and who.felled_by == _UNSEEN:
+            who.felled_by, who.unseen_killer = killer[1], None
+
+
+def _killer(blow: Event) -> str:
+    """Names who dealt a blow, and with what."""
     if blow.source is None:
         return blow.damage_type.capitalize()
-    if resolver.fight.is_unseen(blow.source):
-        return "Something unseen"
     if blow.source.is_stand_in and blow.plan:
         return blow.plan.name
     # A copy's letter could betray a hidden one, and means nothing after the fight.
