@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from pydantic import TypeAdapter
+from pydantic import ConfigDict, TypeAdapter
 from PySide6.QtCore import QObject, Signal
 
 from tablekeep_rules.documents.diary import ROLL, Line
@@ -56,8 +56,10 @@ class Unfinished(NamedTuple):
     typing: bool
 
 
-_HISTORY, _FAVOURITES = TypeAdapter(list[PastRoll]), TypeAdapter(list[Favourite])
-_UNFINISHED = TypeAdapter(dict[str, Unfinished])
+_WHEN_USED = ConfigDict(defer_build=True)
+_HISTORY = TypeAdapter(list[PastRoll], config=_WHEN_USED)
+_FAVOURITES = TypeAdapter(list[Favourite], config=_WHEN_USED)
+_UNFINISHED = TypeAdapter(dict[str, Unfinished], config=_WHEN_USED)
 
 
 class RollHistory(QObject):

@@ -19,30 +19,56 @@ from tablekeep_rules.dice.evaluator import (
 )
 from tablekeep_rules.dice.parser import parse, parse_typed
 from tablekeep_rules.dice.pool import Amount, Dice
-from tablekeep_rules.dice.syntax import Call, FormulaError, Name, Number, walk
+from tablekeep_rules.dice.syntax import Call, FormulaError, Name, Node, walk
 
 __all__ = ["Formula", "FormulaScope", "Value", "formula", "plain_dice", "typed_formula"]
+
+_BARE_NUMBER = re.compile("[0-9]{1,9}")
 
 
 class Formula:
     """A pack's formula compares, prints and saves as its text."""
 
-    __slots__ = ("evaluate", "fixed", "text", "tree", "uses")
+    __slots__ = ("_tree", "_uses", "evaluate", "fixed", "text")
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, is_checked: bool = False) -> None:
+        """Raises any mistake in the text. One that `is_checked` already is parsed on first use."""
         self.text = text
-        try:
-            self.tree = parse(text)
-            self.evaluate = compile_formula(self.tree, text)
-        except RecursionError:
-            raise FormulaError("This formula has too many parts", text) from None
+        self._tree: Node | None = None
+        self._uses: frozenset[str] | None = None
+        self.evaluate: Callable[[FormulaScope], Value] = self._parse_and_evaluate
         # Most costs and durations are a bare number.
-        self.fixed = int(text) if isinstance(self.tree, Number) and text.isdecimal() else None
-        self.uses = frozenset(
-            node.name if isinstance(node, Name) else node.function
-            for node in walk(self.tree)
-            if isinstance(node, Name | Call)
-        )
+        self.fixed = int(text) if _BARE_NUMBER.fullmatch(text) else None
+        if not is_checked:
+            self._parse()
+
+    def _parse(self) -> Node:
+        try:
+            tree = parse(self.text)
+            self.evaluate = compile_formula(tree, self.text)
+        except RecursionError:
+            raise FormulaError("This formula has too many parts", self.text) from None
+        self._tree = tree
+        return tree
+
+    def _parse_and_evaluate(self, scope: FormulaScope) -> Value:
+        self._parse()
+        return self.evaluate(scope)
+
+    @property
+    def tree(self) -> Node:
+        return self._parse() if self._tree is None else self._tree
+
+    @property
+    def uses(self) -> frozenset[str]:
+        """The names and functions that it mentions."""
+        if self._uses is None:
+            self._uses = frozenset(
+                node.name if isinstance(node, Name) else node.function
+                for node in walk(self.tree)
+                if isinstance(node, Name | Call)
+            )
+        return self._uses
 
     def holds(self, scope: FormulaScope) -> bool:
         return bool(self.evaluate(scope))

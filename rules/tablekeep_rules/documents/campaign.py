@@ -1,9 +1,7 @@
 """A campaign and its encounters, as they are saved."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field
 
@@ -47,14 +45,14 @@ class Campaign(Document):
     def hours_into_day(self) -> int:
         return self.hours_passed % 24
 
-    def noting(self, *lines: Line) -> Campaign:
+    def noting(self, *lines: Line) -> Self:
         """Returns a copy with these lines in its diary."""
         return self.changed(diary=with_lines(self.diary, lines))
 
-    def on_day(self, day: int) -> Campaign:
+    def on_day(self, day: int) -> Self:
         return self.changed(hours_passed=24 * (day - 1) + self.hours_into_day)
 
-    def playing(self, system: str) -> Campaign:
+    def playing(self, system: str) -> Self:
         """Returns the campaign in another game, without its house rules and homebrew."""
         return self.changed(system=system, house_rules={}, packs=(), restored=())
 

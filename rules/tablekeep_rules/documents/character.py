@@ -1,7 +1,5 @@
 """The character file: choices, level by level, and never a derived number."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal, Self
 
@@ -190,7 +188,7 @@ class Character(Document, BuildAnswers):
     # What the player calls things: an entry by its feature's key, one attack by "attack:<key>".
     own_names: dict[str, str] = Field(default_factory=dict)
     # For a fusion, copies of its members as they were when they last formed it.
-    fused_from: tuple[Annotated[Character | Foe, _BY_KIND, _WITH_KIND], ...] = ()
+    fused_from: tuple[Annotated["Character | Foe", _BY_KIND, _WITH_KIND], ...] = ()
     state: PlayState = Field(default_factory=PlayState)
     own_fight: OwnFight = Field(default_factory=OwnFight)
     # Kept for as long as the character is dead or dying.

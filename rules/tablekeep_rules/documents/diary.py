@@ -4,8 +4,6 @@ The file holds one text for each evening, with a line to a row and tabs between 
 of play are a few hundred values to save, and only the evenings that are looked at are parsed.
 """
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """What everything saved in the library has in common."""
 
-from __future__ import annotations
-
 import json
 import os
 from typing import Annotated, Any, Self

@@ -1,7 +1,5 @@
 """An evening of play and a pile of treasure, as a campaign saves them."""
 
-from __future__ import annotations
-
 from datetime import datetime
 from typing import Any
 

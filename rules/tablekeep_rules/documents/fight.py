@@ -1,7 +1,5 @@
 """A fight as a file. A character in it is named by id, and the fight holds its state of play."""
 
-from __future__ import annotations
-
 import json
 from typing import Any, Literal, NamedTuple
 

@@ -1,9 +1,7 @@
 """A foe's stat block. Its numbers are final: nothing is derived and added to them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
@@ -78,7 +76,7 @@ class FoeAttack(Record):
 class Summons(Record):
     """Names the foes that another calls in: a copy of their stat block, or a bestiary's name."""
 
-    foe: Foe | str
+    foe: "Foe | str"
     count: DiceText = "1"
     # How often in a fight, where it takes an action.
     uses: Annotated[Whole, Field(ge=1)] = 1
@@ -153,7 +151,7 @@ class Foe(Document):
         rolled = _rolled(self.count_dice, random) if self.count_dice else self.count
         return min(rolled, MAX_COMBATANTS)
 
-    def with_own_hp(self, place: int, random: Callable[[], float] | None) -> Foe:
+    def with_own_hp(self, place: int, random: Callable[[], float] | None) -> Self:
         """Returns one copy, with the HP listed at that place or, given `random`, rolled."""
         if self.hp_each:
             hp = self.hp_each[place % len(self.hp_each)]

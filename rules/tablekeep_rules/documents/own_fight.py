@@ -1,7 +1,5 @@
 """What a character remembers of a fight that its GM runs on paper."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 from pydantic import Field

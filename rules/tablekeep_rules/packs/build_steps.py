@@ -1,7 +1,5 @@
 """The steps by which a game's characters are built. A character is its answers to them."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 

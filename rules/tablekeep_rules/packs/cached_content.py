@@ -6,19 +6,21 @@ What is kept is data alone: it can name pack models and formulas, and nothing el
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from typing import Any, TypeVar, cast
 
 from tablekeep_rules import cache
-from tablekeep_rules.dice.formula import Formula, formula
+from tablekeep_rules.dice.formula import Formula
 from tablekeep_rules.packs.base import Content
 
 T = TypeVar("T")
+_HOLDERS = (dict, list)
 
 
 def cached_content(name: str, text: str, read: Callable[[], T]) -> T:
     """Returns what `read` makes of the text: models, alone or in tuples and dictionaries."""
     if (data := cache.recall(name, text.encode())) is not None:
-        return cast("T", _content(data, {_name(each): each for each in _models(Content)}))
+        return cast("T", _content(data, _makers()))
     content = read()
     if cache.is_in_use():
         cache.keep(name, text.encode(), _data(content))
@@ -42,20 +44,27 @@ def _data(value: object) -> object:
     return value
 
 
-def _content(data: Any, models: dict[str, type[Content]]) -> Any:
-    if type(data) is dict:
-        # Most fields are plain, and a call for each would slow the start.
-        holders = (key for key, each in data.items() if type(each) in (dict, list))
-        return data | {key: _content(data[key], models) for key in holders}
-    if type(data) is not list:
-        return data
-    what, *parts = data
-    if what == "formula":
-        return formula(parts[0])
-    if what in models:
-        return models[what].model_construct({*parts[1:]}, **_content(parts[0], models))
-    items = [_content(each, models) for each in parts]
-    return tuple(items) if what == "tuple" else items
+def _content(data: Any, makers: dict[str, Callable[..., object]]) -> Any:
+    """Returns what a list or a dictionary of `_data` stands for, using it up."""
+    # Most parts are plain, and a call for each would slow the start.
+    for key, each in data.items() if type(data) is dict else enumerate(data):
+        if type(each) in _HOLDERS:
+            data[key] = _content(each, makers)
+    return data if type(data) is dict else makers[data[0]](*data[1:])
+
+
+def _makers() -> dict[str, Callable[..., object]]:
+    """Returns, by the word that a list begins with, what makes its value from the rest."""
+    return {
+        "formula": lru_cache(maxsize=None)(partial(Formula, is_checked=True)),
+        "tuple": lambda *items: items,
+        "list": lambda *items: list(items),
+        **{_name(model): partial(_restored, model) for model in _models(Content)},
+    }
+
+
+def _restored(model: type[Content], fields: dict[str, Any], *given: str) -> Content:
+    return model.model_construct({*given}, **fields)
 
 
 def _models(base: type[Content]) -> Iterator[type[Content]]:

@@ -1,7 +1,5 @@
 """The entries of a pack. Built-in content and a GM's homebrew have the same form."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 from typing import Annotated, Literal

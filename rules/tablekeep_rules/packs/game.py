@@ -1,7 +1,5 @@
 """What a game declares about itself: its numbers, its pools and the face of its sheet."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from functools import cached_property

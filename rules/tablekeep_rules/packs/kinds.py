@@ -1,7 +1,5 @@
 """The kinds of entry that a game declares, with the typed fields that each one has."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from functools import cached_property

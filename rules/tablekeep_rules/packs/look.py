@@ -1,9 +1,6 @@
 """How a game looks: its colours, its printed ornament and the blocks of its sheet."""
 
-from __future__ import annotations
-
 import re
-from difflib import get_close_matches
 from typing import Any, Literal, Self
 
 from pydantic import field_validator, model_validator
@@ -75,6 +72,8 @@ class GameLook(Content):
     def _are_emblems(cls, emblems: dict[str, str]) -> dict[str, str]:
         for name in emblems.values():
             if name not in emblem_codes():
+                from difflib import get_close_matches
+
                 near = ", ".join(get_close_matches(name, emblem_codes())) or "sword, paw, skull"
                 raise ValueError(f"There is no emblem called “{name}”. Try one of: {near}.")
         return emblems

@@ -1,7 +1,5 @@
 """The moments of a game, such as a critical hit, each of which has a headline and a colour."""
 
-from __future__ import annotations
-
 from typing import Annotated, Literal
 
 from pydantic import Field

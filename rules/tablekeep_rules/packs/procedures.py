@@ -4,8 +4,6 @@ A procedure is a list of steps. It may use any step of an ability, and the furth
 give names to their results for later steps and for triggers to read.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Literal
 

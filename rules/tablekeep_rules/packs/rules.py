@@ -1,7 +1,5 @@
 """The typed rules that an entry or an effect is made of."""
 
-from __future__ import annotations
-
 from typing import Annotated, Literal
 
 from pydantic import Field

@@ -3,8 +3,6 @@
 A `text` or `label` may hold formulas in braces, which are worked out when it is shown.
 """
 
-from __future__ import annotations
-
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
