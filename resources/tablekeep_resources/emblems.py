@@ -1,6 +1,7 @@
 """The Material Design Icons, read from QtAwesome's files because importing it is slow."""
 
 import json
+import re
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,11 +18,25 @@ def package_folder(package: str) -> Path:
     return Path(next(iter(spec.submodule_search_locations)))
 
 
+@cache
 def emblem_file(suffix: str) -> Path:
     return max((package_folder("qtawesome") / "fonts").glob(f"materialdesignicons6-*{suffix}"))
+
+
+def emblem_letter(name: str) -> str:
+    """Returns the letter that draws an emblem, without parsing the codes of thousands of others."""
+    code = re.search(rf'"{re.escape(name)}":\s*"(\w+)"', _codes_text())
+    if code is None:
+        raise KeyError(name)
+    return chr(int(code[1], 16))
+
+
+@cache
+def _codes_text() -> str:
+    return emblem_file(".json").read_text(encoding="utf-8")
 
 
 @cache
 def emblem_codes() -> dict[str, str]:
     """Returns each emblem's place in the font, in hexadecimal, by its name."""
-    return dict(json.loads(emblem_file(".json").read_bytes()))
+    return dict(json.loads(_codes_text()))

@@ -8,7 +8,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 from tablekeep.theme.look import colour
 from tablekeep_resources import ROOT
-from tablekeep_resources.emblems import EMBLEM, emblem_codes, emblem_file
+from tablekeep_resources.emblems import EMBLEM, emblem_file, emblem_letter
 
 ICONS = ROOT / "icons"
 # Large enough for a button at 300%; Qt scales it down smoothly.
@@ -45,7 +45,7 @@ def _paint(painter: QPainter, area: QRectF, name: str, ink: str) -> None:
 def _outline(emblem: str) -> QPainterPath:
     """Returns an emblem's shape, centred on the origin."""
     font = _emblem_font()
-    letter = chr(int(emblem_codes()[emblem.removeprefix(EMBLEM)], 16))
+    letter = emblem_letter(emblem.removeprefix(EMBLEM))
     path = font.pathForGlyph(font.glyphIndexesForString(letter)[0])
     return path.translated(-path.boundingRect().center())
 

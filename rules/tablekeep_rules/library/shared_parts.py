@@ -6,8 +6,11 @@ import sys
 from typing import Any
 
 from tablekeep_rules.documents.document import Document, Record
+from tablekeep_rules.documents.state import PlayState
 
 _NEVER_ALIKE = ("id", "name", "portrait")
+# The defaults that are made anew for each document.
+_DEFAULTS = (Record, PlayState, dict)
 
 
 class SharedParts:
@@ -23,16 +26,20 @@ class SharedParts:
 
     def used_in(self, document: Document, written: dict[str, Any]) -> Document:
         """Returns an equal document. `written` holds the fields that it was validated from."""
-        shared = {}
+        fields, given = dict(vars(document)), document.model_fields_set
         for name, value in vars(document).items():
             raw = written.get(name)
             if type(value) is tuple and type(raw) is list and len(raw) == len(value):
-                shared[name] = tuple(map(self._one, [name] * len(raw), raw, value))
+                fields[name] = tuple(map(self._one, [name] * len(raw), raw, value))
             elif type(raw) in (dict, str) and name not in _NEVER_ALIKE:
-                shared[name] = self._one(name, raw, value)
-            elif isinstance(value, Record) and name not in document.model_fields_set:
-                shared[name] = self._one(name, None, value)
-        return document.changed(**shared)
+                fields[name] = self._one(name, raw, value)
+            elif name not in given and name not in _NEVER_ALIKE and isinstance(value, _DEFAULTS):
+                fields[name] = self._one(name, None, value)
+        # A copy would have a set of its own, which is as large as all of its fields.
+        made = document.model_construct(self._one("", sorted(given), given), **fields)
+        if made.model_extra is not None:
+            made.model_extra.update(document.model_extra or {})
+        return made
 
     def _one(self, name: str, raw: object, value: Any) -> Any:
         if (key := (name, repr(raw))) not in self._parts:
