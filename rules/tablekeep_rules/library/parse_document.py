@@ -10,8 +10,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from tablekeep_rules import limits
-from tablekeep_rules.documents.document import FORMAT_VERSION, Document
+from tablekeep_rules.documents.campaign import Encounter
+from tablekeep_rules.documents.character import Character
+from tablekeep_rules.documents.document import FORMAT_VERSION, Document, Record
+from tablekeep_rules.documents.fight import SavedCombatant, SavedFight
 from tablekeep_rules.documents.file_names import folded
+from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.documents.kinds import (
     RULES_KINDS,
     SAVED_AT,
@@ -28,6 +32,12 @@ from tablekeep_rules.library.sittings import SITTINGS
 from tablekeep_rules.wording import cut_short
 
 _LONGEST_QUOTED = 40
+# pydantic reuses an inner model's validator only if that was built first, and else builds it anew.
+_HELD_BY: dict[type[Document], tuple[type[Record], ...]] = {
+    Character: (Foe,),
+    Encounter: (Foe,),
+    SavedFight: (Foe, Character, SavedCombatant),
+}
 
 # A TOML key such as a.b.c. Parsing one takes time and memory in the square of its depth.
 _DEEP_KEY = re.compile(rb"\.(?: ?[\w\"'-]{1,99} ?\.){%d}" % limits.MAX_NESTING)
@@ -134,6 +144,8 @@ def read_document(
         fields |= {"id": default_id} if default_id else {}
     if isinstance(portrait := fields.get("portrait"), str):
         check_size(len(portrait) * 3 // 4, f"The portrait in {source}", limits.MAX_PORTRAIT_BYTES)
+    for inner in _HELD_BY.get(model, ()):
+        inner.model_rebuild()
     try:
         document = model.model_validate(fields)
     except ValidationError as error:
