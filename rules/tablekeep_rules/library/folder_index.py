@@ -8,12 +8,12 @@ from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from tablekeep_rules import cache
+from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.file_names import derived_id, folded, numbered, safe_stem
 from tablekeep_rules.documents.kinds import (
     FOLDERS,
     GameFile,
     Item,
-    PackFile,
     bytes_of,
     saved_at_in,
     suffix_of,
@@ -258,8 +258,8 @@ class FolderIndex:
             self.bad_files[file_name] = BadFile(self.kind, file_name, str(fault), too_new)
             return
         self.bad_files.pop(file_name, None)
-        if not isinstance(item, PackFile) and (portrait := vars(item).get("portrait")):
+        if isinstance(item, Document) and (portrait := vars(item).get("portrait")):
             self._portrait_letters += len(portrait)
             if self._portrait_letters > PORTRAITS_IN_MEMORY:
-                item = item.changed(portrait=put_away(portrait))
+                item = self._parts.changed(item, {"portrait": put_away(portrait)})
         self._found[file_name] = FoundFile(item, file_name, saved_at_in(data))

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import sys
-from typing import Any
+from typing import Any, TypeVar
 
 from tablekeep_rules.documents.document import Document, Record
 from tablekeep_rules.documents.state import PlayState
+
+D = TypeVar("D", bound=Document)
 
 _NEVER_ALIKE = ("id", "name", "portrait")
 # The defaults that are made anew for each document.
@@ -26,7 +28,7 @@ class SharedParts:
 
     def used_in(self, document: Document, written: dict[str, Any]) -> Document:
         """Returns an equal document. `written` holds the fields that it was validated from."""
-        fields, given = dict(vars(document)), document.model_fields_set
+        fields, given = {}, document.model_fields_set
         for name, value in vars(document).items():
             raw = written.get(name)
             if type(value) is tuple and type(raw) is list and len(raw) == len(value):
@@ -35,10 +37,18 @@ class SharedParts:
                 fields[name] = self._one(name, raw, value)
             elif name not in given and name not in _NEVER_ALIKE and isinstance(value, _DEFAULTS):
                 fields[name] = self._one(name, None, value)
-        # A copy would have a set of its own, which is as large as all of its fields.
-        made = document.model_construct(self._one("", sorted(given), given), **fields)
-        if made.model_extra is not None:
-            made.model_extra.update(document.model_extra or {})
+        return self.changed(document, fields)
+
+    def changed(self, document: D, fields: dict[str, Any]) -> D:
+        """Returns a copy with other values, which shares its large `model_fields_set`."""
+        given = document.model_fields_set
+        made = document.model_construct(
+            self._one("", sorted(given), given), **vars(document) | fields
+        )
+        if (extra := made.model_extra) is not None:
+            # It comes empty, but with room for every field.
+            extra.clear()
+            extra.update(document.model_extra or {})
         return made
 
     def _one(self, name: str, raw: object, value: Any) -> Any:

@@ -69,5 +69,7 @@ class Pack:
 
 def _game_named(name: str) -> str:
     """Returns the id that a header means. A built-in game may also be given by its name."""
+    if name in built_in_ids():
+        return name
     built_in = (game_pack(game_id, None) for game_id in built_in_ids())
     return game_named(name, built_in) or id_of(name)

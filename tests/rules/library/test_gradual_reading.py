@@ -58,6 +58,16 @@ def test_parts_are_shared_only_where_the_files_say_exactly_the_same(library, res
     assert (repr(first.knots), repr(other.knots)) == ("1", "True")
 
 
+def test_sharing_keeps_each_ones_unknown_fields_and_edits_apart(library, restart):
+    unknown = [{"cls": "a", "omen": 1}, {"cls": "b", "omen": 2}]
+    library.save(*(hero(n).changed(**fields) for n, fields in enumerate(unknown)))
+    first, second = restart().documents(Character)
+    assert [first.model_extra, second.model_extra] == unknown
+    assert first.state is second.state
+    assert "notes" in first.changed(notes="Edited").model_fields_set
+    assert "notes" not in second.model_fields_set
+
+
 def test_asking_for_all_gives_all(folder, restart):
     assert restart().documents(Character) == [*map(hero, range(COUNT))]
 
