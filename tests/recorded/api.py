@@ -17,7 +17,8 @@ from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.engine.odds import forecast
 from tablekeep_rules.engine.procedures.options import attack_options
 from tablekeep_rules.engine.resolver import Resolver
-from tablekeep_rules.views.sheet import Sheet, chips_of, pools_of
+from tablekeep_rules.views.sheet import Sheet
+from tablekeep_rules.views.status import chips_of, pools_of
 
 
 def character(game, name):

@@ -15,7 +15,6 @@ from tablekeep.play.targets import TargetPicker
 from tablekeep.theme import Space
 from tablekeep.widgets.pool import Option, OptionButtons, WidgetPool
 from tablekeep.workspace.stages import Stage
-from tablekeep_rules.engine.commands import Rider
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.procedures.options import ActionOption, AttackOption
 from tablekeep_rules.views.draft_summary import still_true
@@ -33,7 +32,7 @@ class ActionPanel(QWidget):
     # The ids of the targets in mind.
     aimed = Signal(list)
 
-    def __init__(self, *, wide: bool = False) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.turn: Turn | None = None
         self.draft_panel = DraftPanel(can_cancel=False)
@@ -61,11 +60,7 @@ class ActionPanel(QWidget):
         self.draft_panel.redrawn.connect(self._show_odds)
         self._aim = w.row(self._targets, (self._odds, 1))
         aiming = (self._aim, self._warning, self.draft_panel, self._last)
-        if wide:
-            halves = (w.column(*choosing, w.STRETCH), 2), (w.column(*aiming, w.STRETCH), 3)
-            self.setLayout(w.row(*halves, gap=Space.L))
-        else:
-            self.setLayout(w.column(*choosing, *aiming, gap=Space.XS + 2))
+        self.setLayout(w.column(*choosing, *aiming, gap=Space.XS + 2))
 
         self._choices.picked.connect(self._choose)
         self._riders.picked.connect(self._toggle_rider)
@@ -221,19 +216,13 @@ class ActionPanel(QWidget):
     def _toggle_rider(self, key: str) -> None:
         if not (turn := self.turn):
             return
-        riders = tuple(each for each in turn.intent.riders if each.key != key)
         if key == _MORE:
             self._riders_shown += [each.key for each in turn.riders]
-        elif riders == turn.intent.riders:
-            riders += (Rider(key, turn.who.active_rules.actions[key].rule.usual),)
-        self._intend(replace(turn.intent, riders=riders), keep_answers=True)
+        self._intend(turn.intent if key == _MORE else turn.toggling(key), keep_answers=True)
 
     def _set_variable(self, key: str, x: int) -> None:
         if self.turn:
-            intent = self.turn.intent
-            riders = tuple(Rider(key, x) if each.key == key else each for each in intent.riders)
-            changed = replace(intent, riders=riders, x=x if key == intent.key else intent.x)
-            self._intend(changed, keep_answers=True)
+            self._intend(self.turn.intent.with_amount(key, x), keep_answers=True)
 
     def _show(self, turn: Turn, *, keep_answers: bool = False) -> None:
         self.turn, intent = turn, turn.intent

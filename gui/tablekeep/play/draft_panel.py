@@ -303,13 +303,6 @@ class DraftPanel(QWidget):
         as_total = self._totals and not text.lstrip().startswith("=")
         return read_roll(question.dice, f"={text}" if as_total else text)
 
-    def _as_typed(self, roll: Question) -> str:
-        """Returns the text for a roll's box when its answer was not typed there."""
-        if isinstance(roll.answer, FinalTotal):
-            return f"={roll.answer.total}"
-        known = roll.answer if roll.answered else None
-        return str(known + roll.dice.bonus * self._totals) if isinstance(known, int) else ""
-
     def _type(self, question: Question, text: str) -> None:
         """Goes on to the next die as soon as this one can have no further digit."""
         if not self.draft or self._passes_on(self.draft, question, text):
@@ -442,8 +435,9 @@ class DraftPanel(QWidget):
             caption = (
                 prompts.rollers(draft, each) if self._whole else prompts.caption(draft, each, label)
             )
-            roll.ask(each, label, caption, self._typed.get(each.key, self._as_typed(each)))
-        several = [each for each in of("choice", "pick") if each.needed or len(each.options) > 1]
+            typed = self._typed.get(each.key, prompts.as_typed(each, as_total=self._totals))
+            roll.ask(each, label, caption, typed)
+        several = [each for each in questions if prompts.needs_choosing(each)]
         for choice, each in self._choices.paired_with(several):
             choice.ask(each, labels[each.key])
         for box, each in self._amounts.paired_with(of("number")):

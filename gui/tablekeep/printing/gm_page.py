@@ -35,7 +35,8 @@ from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.views.figures import brief_figures
 from tablekeep_rules.views.lines import check_lines
 from tablekeep_rules.views.outline import details
-from tablekeep_rules.views.sheet import Ability, Sheet, Uses, pools_of
+from tablekeep_rules.views.sheet import Ability, Sheet, Uses
+from tablekeep_rules.views.status import pools_of
 
 _ROUNDS, _MOST_PIPS, _INDENT = 10, 60, 30
 

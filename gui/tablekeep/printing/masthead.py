@@ -110,9 +110,6 @@ def portrait_frame(pen: Pen, encoded: str, side: float) -> Drawing:
     image = image.copy((image.width() - least) // 2, (image.height() - least) // 4, least, least)
     if least > _PORTRAIT_PIXELS:
         image = image.scaledToWidth(_PORTRAIT_PIXELS, Qt.TransformationMode.SmoothTransformation)
-    if not pen.colour:
-        grey = image.convertToFormat(QImage.Format.Format_Grayscale8)
-        grey.setAlphaChannel(image.convertToFormat(QImage.Format.Format_Alpha8))
-        image = grey
+    image = pen.in_ink(image)
     inside = pen.motif.frame(area.adjusted(2.2, 2.2, -2.2, -2.2))
     return Drawing(ClippedImage(image, inside)).put(pen.frame(area, double=True))

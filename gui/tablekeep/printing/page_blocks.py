@@ -215,10 +215,7 @@ class BlockWriter:
         widest = min(width, (picture.width or image.width()) * _POINTS_TO_A_PIXEL)
         keep = Qt.AspectRatioMode.KeepAspectRatio
         size = QSizeF(image.size()).scaled(widest, tallest, keep)
-        if not pen.colour:
-            grey = image.convertToFormat(QImage.Format.Format_Grayscale8)
-            grey.setAlphaChannel(image.convertToFormat(QImage.Format.Format_Alpha8))
-            image = grey
+        image = pen.in_ink(image)
         area = QRectF((width - size.width()) / 2, 0, size.width(), size.height())
         return [
             Piece(Drawing(ClippedImage(image, motifs.rounded(area, 0)), height=area.height()), 8)

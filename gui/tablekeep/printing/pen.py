@@ -9,6 +9,7 @@ from math import ceil
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage
 
 from tablekeep.printing import motifs
 from tablekeep.printing.drawing import (
@@ -94,6 +95,14 @@ class Pen:
     def use_tones(self, tones: Sequence[str]) -> None:
         if self.colour:
             self.accents = [Look(accent=tone).colour("accent").name() for tone in tones]
+
+    def in_ink(self, image: QImage) -> QImage:
+        """Returns a picture as it is printed: in grey, unless the page is in colour."""
+        if self.colour:
+            return image
+        grey = image.convertToFormat(QImage.Format.Format_Grayscale8)
+        grey.setAlphaChannel(image.convertToFormat(QImage.Format.Format_Alpha8))
+        return grey
 
     def band(self, width: float) -> Drawing:
         """Draws a stripe with an equal stretch of each colour."""

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 from tablekeep.printing.drawing import Drawing, one_under_another
 from tablekeep.printing.pen import GREY, PIP, Pen
 from tablekeep.printing.text_layout import set_text, width_of
-from tablekeep_rules.views.sheet import Pool
+from tablekeep_rules.views.status import Pool
 
 _BLANK_PIPS, _MOST_PIPS = 40, 150
 _PIP_SIDES = (11, 9, PIP)

@@ -18,7 +18,8 @@ from tablekeep_rules.engine.procedures.checks import best_checks
 from tablekeep_rules.packs.entries import spoken
 from tablekeep_rules.packs.look import SheetBlock
 from tablekeep_rules.packs.procedures import RollBest
-from tablekeep_rules.views.sheet import Pool, Sheet, SheetValue
+from tablekeep_rules.views.sheet import Sheet, SheetValue
+from tablekeep_rules.views.status import Pool
 
 GAP = 7
 

@@ -30,9 +30,8 @@ class BarChart(QWidget):
 
     bar_clicked = Signal(int)
 
-    def __init__(self, name: str, bars: Sequence[Bar] = (), *, tone: str = "accent") -> None:
+    def __init__(self, name: str, bars: Sequence[Bar] = ()) -> None:
         super().__init__()
-        self.tone = tone
         self.setAccessibleName(name)
         self.setMouseTracking(True)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -95,7 +94,7 @@ class BarChart(QWidget):
             slot.setWidth(width * stride)
             slot.setTop(slot.bottom() - slot.height() * bar.value / highest)
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(colour(self.tone) if bar.lit else wash("muted", 0.35))
+            painter.setBrush(colour("accent") if bar.lit else wash("muted", 0.35))
             painter.drawRoundedRect(slot.adjusted(gap, 0, -gap, 0), min(gap, 3), min(gap, 3))
             if figures_fit:
                 above = QRectF(slot.left(), slot.top() - scaled(20), width, scaled(20))

@@ -31,9 +31,9 @@ def title(text: str = "", typeface: str = "") -> QLabel:
     return set_typeface(_styled(ElidedLabel(), text, "title", ""), typeface)
 
 
-def headline(text: str = "", typeface: str = "", *, tone: str = "") -> QLabel:
+def headline(text: str = "", typeface: str = "") -> QLabel:
     """Returns the largest label, for what has just happened."""
-    return set_typeface(_styled(ElidedLabel(), text, "headline", tone), typeface)
+    return set_typeface(_styled(ElidedLabel(), text, "headline", ""), typeface)
 
 
 def set_typeface(widget: W, typeface: str) -> W:

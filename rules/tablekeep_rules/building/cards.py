@@ -32,7 +32,6 @@ from tablekeep_rules.packs import describe
 from tablekeep_rules.packs.build_steps import CLASS, GEAR, UNLIMITED, Pick
 from tablekeep_rules.packs.coins import price_of, sum_text
 from tablekeep_rules.packs.entries import CharacterClass, Entry, id_of, spoken
-from tablekeep_rules.packs.rules import Grant
 from tablekeep_rules.views.emblems import entry_emblem
 from tablekeep_rules.wording import counted, dotted, plural_of, with_article
 
@@ -59,7 +58,7 @@ def option(
         return after.preview(before, entry.name, concerns)
 
     granted = [choice.default for choice in entry.choices if entry.kind == CLASS and choice.among]
-    granted += [rule.entry for rule in entry.rules if isinstance(rule, Grant)]
+    granted += entry.granted
     given = [build.rulebook.entries[each] for each in granted if each in build.rulebook.entries]
     gives = tuple((each.name, each.text) for each in given)
     return CardOption(

@@ -11,7 +11,6 @@ from tablekeep_rules.engine.creature.written import suggestions
 from tablekeep_rules.packs.build_steps import GEAR, Pick, Write
 from tablekeep_rules.packs.entries import Entry, Plain, id_of, spoken
 from tablekeep_rules.packs.rulebook import Rulebook
-from tablekeep_rules.packs.rules import Grant
 
 
 def offered(build: Build, step: Pick, level: int) -> list[Entry]:
@@ -63,8 +62,7 @@ def _gear(build: Build, step: Pick) -> list[Entry]:
     """Returns the items that no other pick has granted, with those that a class names first."""
     game, scope = build.rulebook.game, build.scope()
     packages = [each for each in game.build if isinstance(each, Pick) and each.as_gear]
-    rules = [rule for each in packages for entry in scope.answers(each) for rule in entry.rules]
-    packed = {rule.entry for rule in rules if isinstance(rule, Grant)}
+    packed = {key for each in packages for entry in scope.answers(each) for key in entry.granted}
     named = {each for chosen in build.who.profile.classes for each in chosen.proficient}
     items = [
         item

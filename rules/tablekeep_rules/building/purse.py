@@ -47,10 +47,10 @@ def gained(character: Character, coins: Coins, why: str, game: Game) -> Characte
     return _moved(character, coins, f"Gained {sum_text(coins, game)} {why}", game)
 
 
-def spent(character: Character, coins: Coins, why: str, game: Game, fight: str = "") -> Character:
+def spent(character: Character, coins: Coins, why: str, game: Game) -> Character:
     """Pays, making change. What the purse lacks becomes a debt, so ask `can_pay` first."""
     text = f"Spent {sum_text(coins, game)} {why}"
-    return _moved(character, added({}, coins, -1), text, game, fight)
+    return _moved(character, added({}, coins, -1), text, game)
 
 
 def can_pay(character: Character, coins: Coins, game: Game) -> bool:

@@ -127,6 +127,15 @@ def _from_file(value: object) -> Formula:
 _USUAL_DICE = re.compile(r"([1-9][0-9]?)d([1-9][0-9]{0,2})([+-][0-9]{1,5})?")
 
 
+@lru_cache(maxsize=256)
+def amount_or_zero(text: str) -> Amount:
+    """Returns the number or dice in a text that may hold other words, or else 0."""
+    try:
+        return plain_dice(text).amount
+    except FormulaError:
+        return 0
+
+
 @lru_cache(maxsize=4096)
 def plain_dice(text: str) -> Dice:
     """Returns dice that depend on no one, such as a foe's "1d8+4", however they are typed.

@@ -15,7 +15,7 @@ from tablekeep_rules.wording import as_counted, cut_short, in_words
 
 # The kinds of line in a campaign's diary that the players may hear, and those that they may not.
 TOLD, LOOT, GIFT, READ_OUT, PICTURE = "told", "loot", "gift", "read out", "picture"
-ASIDE, ROLL = "aside", "roll"
+ASIDE = "aside"
 # The kinds of line that the record takes from a character's diary, as a fight's end tells them.
 _MILESTONES = ("fight", "death", "xp", "level")
 # How a character's diary tells of joining a fusion.

@@ -30,7 +30,8 @@ from tablekeep_rules.packs.entries import Entry
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.templates import kind_of
 from tablekeep_rules.views import lines
-from tablekeep_rules.views.sheet import Pool, Sheet
+from tablekeep_rules.views.sheet import Sheet
+from tablekeep_rules.views.status import Pool
 
 FROM_THE_SHEET = "Written on the sheet"
 _MOST, _MOST_VALUE = 999_999, 9_999

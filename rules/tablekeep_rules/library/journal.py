@@ -72,7 +72,7 @@ class Journal(PageFolder):
     def __init__(self, store: Store, clock: Callable[[], float], campaign: Campaign) -> None:
         self._store, self._clock = store, clock
         self._last_kept: dict[str, float] = {}
-        self.campaign_id, key = campaign.id, id_as_name(campaign.id)
+        key = id_as_name(campaign.id)
         self._history = store.folder / HISTORY / JOURNALS / key
         names = sorted(each.name for each in (store.folder / JOURNALS).glob(f"*({key})"))
         name = next(iter(names), f"{safe_stem(campaign.name)} ({key})")

@@ -10,7 +10,7 @@ from tablekeep_rules.dice.formula import Formula
 from tablekeep_rules.dice.syntax import Call, Word, walk
 from tablekeep_rules.packs.base import ONE, Content, EntryId, Names, StatId, Template, ValueId
 from tablekeep_rules.packs.kinds import FieldValue
-from tablekeep_rules.packs.rules import Rule
+from tablekeep_rules.packs.rules import Grant, Rule
 
 # On an entry whose rules do all that its quoted texts say.
 AUTOMATED = "automated"
@@ -87,6 +87,11 @@ class BaseEntry(Content):
     pack: str = ""
     # The values of the fields that its kind declares. A file holds them beside the other fields.
     own: dict[str, FieldValue] = {}
+
+    @property
+    def granted(self) -> list[str]:
+        """Returns the ids of the entries that its rules grant."""
+        return [rule.entry for rule in self.rules if isinstance(rule, Grant)]
 
     @property
     def parents(self) -> tuple[str, ...]:

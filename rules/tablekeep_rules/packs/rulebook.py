@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
 
-from tablekeep_rules.dice.formula import plain_dice
+from tablekeep_rules.dice.formula import amount_or_zero, plain_dice
 from tablekeep_rules.dice.pool import Amount, Dice
 from tablekeep_rules.dice.syntax import FormulaError
 from tablekeep_rules.documents.document import Document
@@ -130,7 +130,7 @@ class Rulebook:
 
     def setting(self, rule_id: str) -> Amount:
         """Returns a house rule's number or dice, or 0 while it is set to a named option."""
-        return _amount(self.house.get(rule_id, "0"))
+        return amount_or_zero(self.house.get(rule_id, "0"))
 
     def answer_to(self, rule: HouseRule) -> str:
         """Returns the table's setting for a house rule, in words."""
@@ -159,14 +159,6 @@ def _from_kind(
 ) -> tuple[tuple[str, ...], tuple[Any, ...]]:
     entry = BaseEntry.model_construct(kind=kind, id=key, name=name, own=dict(own))
     return from_kind(entry, game.game)
-
-
-@lru_cache(maxsize=256)
-def _amount(setting: str) -> Amount:
-    try:
-        return plain_dice(setting).amount
-    except FormulaError:
-        return 0
 
 
 def _is_option(rule: HouseRule, setting: str | None) -> bool:

@@ -13,7 +13,8 @@ from tablekeep_rules.engine.procedures.options import attacks_lacking
 from tablekeep_rules.packs.procedures import RollBest
 from tablekeep_rules.views import lines
 from tablekeep_rules.views.lines import SheetLine
-from tablekeep_rules.views.sheet import EffectChip, Sheet
+from tablekeep_rules.views.sheet import Sheet
+from tablekeep_rules.views.status import EffectChip
 from tablekeep_rules.wording import dotted
 
 

@@ -10,7 +10,7 @@ from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.fight import STAND_INS
 from tablekeep_rules.engine.fight.remark import Remark
 from tablekeep_rules.views.result import Result, RolledDie, result_of
-from tablekeep_rules.views.sheet import chips_of
+from tablekeep_rules.views.status import chips_of
 from tablekeep_rules.wording import dotted
 
 _TO_HIT, _TAKEN = "to hit", "damage taken"

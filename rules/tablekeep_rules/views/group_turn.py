@@ -144,9 +144,5 @@ def summed_up(draft: Draft) -> Result:
         headline=headline,
         tone=tone,
         summary=" · ".join((title, *told)),
-        touched=[
-            each._replace(verdicts=())
-            for each in result.touched
-            if each.before != each.after or each.gained or each.ended or each.changes
-        ],
+        touched=[each._replace(verdicts=()) for each in result.touched if each.has_changed],
     )

@@ -11,7 +11,7 @@ from tablekeep_rules.engine.procedures import effects
 from tablekeep_rules.packs.game import Game
 from tablekeep_rules.views.emblems import emblem_of, portrait_of, tone_of
 from tablekeep_rules.views.secrets import aliases
-from tablekeep_rules.views.sheet import EffectChip, Pool, chips_of, pools_of
+from tablekeep_rules.views.status import EffectChip, Pool, chips_of, pools_of
 from tablekeep_rules.wording import dotted
 
 HP_KNOWN = Effect("hp-known")

@@ -21,7 +21,7 @@ from tablekeep_rules.views.group_turn import summed_up
 from tablekeep_rules.views.order import HP_KNOWN, columns_of, row_chips
 from tablekeep_rules.views.result import Result, RolledDie
 from tablekeep_rules.views.secrets import FightLog, for_players, hp_is_known
-from tablekeep_rules.views.sheet import Pool, pools_of
+from tablekeep_rules.views.status import Pool, pools_of
 from tablekeep_rules.wording import first_few
 
 # How many actions are looked through for a roll that the players saw.

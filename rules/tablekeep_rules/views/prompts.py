@@ -6,6 +6,7 @@ from collections import Counter
 from itertools import takewhile
 from typing import NamedTuple
 
+from tablekeep_rules.dice.typed import FinalTotal
 from tablekeep_rules.engine.fight.draft import Answer, Draft, Question
 from tablekeep_rules.engine.fight.fight import STAND_IN
 from tablekeep_rules.engine.procedures.checks import PASSES
@@ -22,6 +23,19 @@ _FEW = 4
 def is_ruling(question: Question) -> bool:
     """Returns whether the question is a result that stands unless the GM changes it."""
     return question.text == HITS or (question.kind == "number" and question.most is None)
+
+
+def needs_choosing(question: Question) -> bool:
+    """Returns whether it is a choice that is worth a box: one that is needed or has options."""
+    return question.kind in ("choice", "pick") and (question.needed or len(question.options) > 1)
+
+
+def as_typed(roll: Question, *, as_total: bool = False) -> str:
+    """Returns the text for a roll's box when its answer was not typed there."""
+    if isinstance(roll.answer, FinalTotal):
+        return f"={roll.answer.total}"
+    known = roll.answer if roll.answered else None
+    return str(known + roll.dice.bonus * as_total) if isinstance(known, int) else ""
 
 
 def in_a_crowd(questions: list[Question]) -> list[Question]:

@@ -9,7 +9,7 @@ from tablekeep_rules.engine.creature.creature import AT_ZERO
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.procedures import effects
-from tablekeep_rules.views.sheet import pools_of
+from tablekeep_rules.views.status import pools_of
 from tablekeep_rules.wording import counted
 
 

@@ -58,6 +58,10 @@ class Touched(NamedTuple):
     # The game's word for HP.
     unit: str = "HP"
 
+    @property
+    def has_changed(self) -> bool:
+        return self.before != self.after or bool(self.gained or self.ended or self.changes)
+
 
 class Result(NamedTuple):
     """A result is all that a card shows. Only `headline` and `tone` never name anyone."""
@@ -73,11 +77,6 @@ class Result(NamedTuple):
     quotes: list[Remark]
     working: list[str]
     table: LitCell | None
-
-    @property
-    def is_eventful(self) -> bool:
-        """Whether there is more to it than, say, the turn passing."""
-        return bool(self.headline or self.quotes)
 
 
 # A draft never changes, and a group's are each asked about by several cards.
@@ -158,8 +157,7 @@ def _touched(draft: Draft, judged: list[Remark]) -> list[Touched]:
         if (who := after.get(key)) and not who.is_stand_in:
             verdicts = tuple(_verdict(each) for each in judged if each.who == key)
             each = change_in(before.get(key, who), who, verdicts)
-            moved = each.before != each.after or each.gained or each.ended or each.changes
-            if moved or key in aimed or key not in before:
+            if each.has_changed or key in aimed or key not in before:
                 found.append(each)
     return found
 

@@ -8,9 +8,7 @@ from typing import Any, NamedTuple
 
 from tablekeep_rules.documents.character import Adjustment
 from tablekeep_rules.documents.foe import Foe
-from tablekeep_rules.documents.state import Effect
 from tablekeep_rules.engine.creature.active_rules import OwnedRule
-from tablekeep_rules.engine.creature.creature import HP
 from tablekeep_rules.engine.creature.entry_numbers import worked_line
 from tablekeep_rules.engine.creature.explained import Explained
 from tablekeep_rules.engine.creature.problems import problems_of
@@ -18,7 +16,7 @@ from tablekeep_rules.engine.creature.profile import Carried, Feature, Source
 from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.fight.downtime import downtime_fight
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
-from tablekeep_rules.engine.procedures import costs, effects
+from tablekeep_rules.engine.procedures import costs
 from tablekeep_rules.engine.procedures.checks import Check, checks_of
 from tablekeep_rules.engine.procedures.options import AttackOption, attack_options
 from tablekeep_rules.engine.procedures.turns import initiative_of
@@ -29,9 +27,10 @@ from tablekeep_rules.packs.game import Game, Merging, ValueSpec
 from tablekeep_rules.packs.kinds import GENERAL_KINDS
 from tablekeep_rules.packs.look import SheetBlock
 from tablekeep_rules.packs.rulebook import Rulebook
-from tablekeep_rules.packs.rules import Action, Grant, Note, Period, Usable
+from tablekeep_rules.packs.rules import Action, Note, Period, Usable
 from tablekeep_rules.packs.templates import caption_of, kind_of
 from tablekeep_rules.views.phases import phase_facts
+from tablekeep_rules.views.status import EffectChip, Pool, chips_of, pools_of
 from tablekeep_rules.wording import in_words
 
 
@@ -44,17 +43,6 @@ class SheetValue(NamedTuple):
     text: str
     # A small second figure, such as a score's modifier.
     aside: str
-
-
-class Pool(NamedTuple):
-    """HP or another count that changes in play."""
-
-    id: str
-    name: str
-    current: int
-    maximum: int | None
-    # True for one that starts low and fills in play, as stress does.
-    counts_up: bool = False
 
 
 class Uses(NamedTuple):
@@ -85,17 +73,6 @@ class Ability(NamedTuple):
     # Its key among the own names, and the rule's name for it where `entry` bears the player's.
     key: str = ""
     rule_name: str = ""
-
-
-class EffectChip(NamedTuple):
-    """An effect on a creature, with words for what it is and when it ends."""
-
-    effect: Effect
-    name: str
-    ends: str
-    about: str
-    # What a condition comes to for its bearer, such as "−1 Strength".
-    worked: str = ""
 
 
 class Sheet:
@@ -329,8 +306,7 @@ def _is_ability(entry: Entry, game: Game) -> bool:
         return any(isinstance(rule, Usable | Note) for rule in entry.rules)
     if isinstance(entry, CharacterClass):
         # A class that no level is taken in, or whose levels bring nothing, is an ability itself.
-        grants = any(isinstance(rule, Grant) for rule in entry.rules)
-        brings = grants or entry.offers or entry.progression
+        brings = entry.granted or entry.offers or entry.progression
         return not (brings and any(step.id == CLASS for step in game.build))
     if entry.kind in GENERAL_KINDS:
         return entry.kind == "ability"
@@ -363,37 +339,3 @@ def headline_steps(game: Game) -> list[Pick]:
     """Returns the build steps that say what a character is: those that pick one entry, once."""
     picks = (step for step in game.build if isinstance(step, Pick) and step.grants)
     return [step for step in picks if step.count is None and not step.each_level]
-
-
-def pools_of(who: Combatant) -> list[Pool]:
-    """Returns a combatant's pools, with HP first."""
-    scope = Scope(who)
-    pools = [Pool(HP, who.rulebook.game.name_of(HP), who.hp, who.max_hp)]
-    for key, spec in who.rulebook.game.pools.items():
-        if spec.when is None or spec.when.holds(scope):
-            most = spec.maximum.number(scope) if spec.maximum else None
-            counts_up = most is not None and spec.start.number(scope) < most
-            pools.append(Pool(key, spec.name, who.amount_of(key), most, counts_up))
-    return pools
-
-
-def chips_of(fight: Fight, who: Combatant) -> list[EffectChip]:
-    return [_chip(fight, who, effect) for effect in who.effects]
-
-
-def _chip(fight: Fight, who: Combatant, effect: Effect) -> EffectChip:
-    name, about, worked = effects.name_of(who, effect), "", ""
-    if entry := who.rulebook.entries.get(effect.entry):
-        tests = [when for rule in entry.effect if (when := getattr(rule, "when", None))]
-        if effect.mark in fight.combatants and any("marked" in test.uses for test in tests):
-            name += f": {fight[effect.mark].name}"
-        about = entry.text
-        scope = Scope(who).within(Feature(entry), effect)
-        if entry.kind == "condition" and entry.worked:
-            worked = worked_line(entry, scope)
-            about += f" ({worked})"
-        elif effect.power != "0":
-            name += f" {effect.power}"
-        if entry.pack and not entry.worked:
-            about = f"{about} {worked_line(entry, scope)}".strip()
-    return EffectChip(effect, name, effects.ending(fight, who, effect), about, worked)

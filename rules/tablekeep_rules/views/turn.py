@@ -47,6 +47,11 @@ class Intent:
     company: tuple[str, ...] = ()
     together: bool = False
 
+    def with_amount(self, key: str, x: int) -> Intent:
+        """Returns a copy with this variable for a rider, or for the action or check itself."""
+        riders = tuple(Rider(key, x) if each.key == key else each for each in self.riders)
+        return replace(self, riders=riders, x=x if key == self.key else self.x)
+
 
 def usual_intent(fight: Fight, who: Combatant, weapon: str, targets: tuple[str, ...]) -> Intent:
     """Returns the last attack or else the strongest, while an action and an enemy are left."""
@@ -141,6 +146,13 @@ class Turn:
         among = [each for each in self.candidates if not enemies or each in enemies]
         place = among.index(self.target) + step if self.target in among else 0
         return among[place % len(among)] if among else None
+
+    def toggling(self, rider: str) -> Intent:
+        """Returns the intent without a rider that it has, or else with it at its usual amount."""
+        riders = tuple(each for each in self.intent.riders if each.key != rider)
+        if riders == self.intent.riders:
+            riders += (Rider(rider, self.who.active_rules.actions[rider].rule.usual),)
+        return replace(self.intent, riders=riders)
 
     def attack_with(self, rider: str, targets: tuple[str, ...]) -> Intent | None:
         """Returns the chosen attack with this rider, or else the first that the rider suits."""

@@ -14,8 +14,8 @@ class DiceField(w.TextField):
 
     accepted = Signal(str)
 
-    def __init__(self, name: str, text: str = "", *, blank: str = "0") -> None:
-        super().__init__(name, text, placeholder="1d6+2" if blank else "")
+    def __init__(self, name: str, *, blank: str = "0") -> None:
+        super().__init__(name, placeholder="1d6+2" if blank else "")
         self._blank = blank
         self.committed.connect(self._check)
 

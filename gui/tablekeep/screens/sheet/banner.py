@@ -12,7 +12,8 @@ from tablekeep.theme import CARD_RADIUS, Space, colour, scaled
 from tablekeep.widgets.painting import paint_avatar, paint_bar, paint_rounded
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.views.emblems import emblem_of
-from tablekeep_rules.views.sheet import EffectChip, Sheet
+from tablekeep_rules.views.sheet import Sheet
+from tablekeep_rules.views.status import EffectChip
 from tablekeep_rules.wording import dotted
 
 _PORTRAIT, _HEALTH_WIDTH, _BAR, _HUE_TURN = 58, 190, 8, 48

@@ -23,8 +23,9 @@ from tablekeep_rules.packs.look import SheetBlock
 from tablekeep_rules.views.adjusting import AdjustedNumber, adjusted_out_of_sight
 from tablekeep_rules.views.emblems import effect_emblem
 from tablekeep_rules.views.figures import value_figure
-from tablekeep_rules.views.sheet import EffectChip, Pool, Sheet, chips_of
+from tablekeep_rules.views.sheet import Sheet
 from tablekeep_rules.views.special_blocks import Lit
+from tablekeep_rules.views.status import EffectChip, Pool, chips_of
 from tablekeep_rules.wording import dotted
 
 _MOST_PIPS, _LONGEST_CHIP = 20, 32

@@ -13,7 +13,7 @@ from tablekeep.play.one_off_bar import OneOffBar
 from tablekeep.theme import Space
 from tablekeep.widgets.pool import Option, OptionButtons, WidgetPool
 from tablekeep_rules.dice.one_off import OneOff
-from tablekeep_rules.dice.typed import FinalTotal, read_roll
+from tablekeep_rules.dice.typed import read_roll
 from tablekeep_rules.engine.fight.draft import Answer, Draft, Question
 from tablekeep_rules.engine.fight.fight import STAND_INS
 from tablekeep_rules.engine.procedures.checks import PASSES
@@ -80,8 +80,8 @@ class Questions(QWidget):
         own = [each for each in own if thrown or not each.answered]
         for box, each in self._rolls.paired_with(own):
             label = labels[each.key]
-            box.ask(each, label, label, self._typed.get(each.key, _as_typed(each)))
-        several = [each for each in of("choice", "pick") if each.needed or len(each.options) > 1]
+            box.ask(each, label, label, self._typed.get(each.key, prompts.as_typed(each)))
+        several = [each for each in questions if prompts.needs_choosing(each)]
         for choice, each in self._choices.paired_with(several):
             choice.ask(each, labels[each.key])
         # Points that were not spent ahead of the dice are no longer on offer.
@@ -181,9 +181,3 @@ class Questions(QWidget):
 
 def _is_the_gms_call(question: Question) -> bool:
     return question.text == HITS and question.who in STAND_INS
-
-
-def _as_typed(roll: Question) -> str:
-    if isinstance(roll.answer, FinalTotal):
-        return f"={roll.answer.total}"
-    return str(roll.answer) if roll.answered else ""

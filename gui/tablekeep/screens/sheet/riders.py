@@ -11,7 +11,6 @@ from tablekeep import widgets as w
 from tablekeep.play.asking import AmountBox
 from tablekeep.theme import Space
 from tablekeep.widgets.pool import Option, OptionButtons, WidgetPool
-from tablekeep_rules.engine.commands import Rider
 from tablekeep_rules.engine.fight.fight import ALLY
 from tablekeep_rules.views.turn import Turn
 
@@ -89,19 +88,12 @@ class Riders(QWidget):
         if key == _MORE:
             self._unfolded = True
             self.show_turn(turn)
-            return
-        riders = tuple(each for each in turn.intent.riders if each.key != key)
-        if riders == turn.intent.riders:
-            riders += (Rider(key, turn.who.active_rules.actions[key].rule.usual),)
-        self.changed.emit(replace(turn.intent, riders=riders))
+        else:
+            self.changed.emit(turn.toggling(key))
 
     def _set_amount(self, key: str, x: int) -> None:
         if self._turn and self.isVisible():
-            intent = self._turn.intent
-            riders = tuple(Rider(key, x) if each.key == key else each for each in intent.riders)
-            self.changed.emit(
-                replace(intent, riders=riders, x=x if key == intent.key else intent.x)
-            )
+            self.changed.emit(self._turn.intent.with_amount(key, x))
 
     def _aim(self, key: str) -> None:
         if turn := self._turn:

@@ -22,12 +22,11 @@ def open_form(
     workspace: Workspace,
     campaign: Campaign | None,
     source: Holder | Sequence[Find],
-    taker: str = "",
 ) -> None:
     from tablekeep.screens.treasure.form import hand_out
 
     if campaign:
-        hand_out(parent, workspace, campaign, source, taker)
+        hand_out(parent, workspace, campaign, source)
 
 
 class TreasureCard(w.Card):

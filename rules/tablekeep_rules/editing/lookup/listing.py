@@ -13,7 +13,7 @@ from tablekeep_rules.packs import describe
 from tablekeep_rules.packs.entries import CharacterClass, Entry, Ruling
 from tablekeep_rules.packs.kinds import Kind
 from tablekeep_rules.packs.rulebook import Rulebook
-from tablekeep_rules.packs.rules import Grant, Usable
+from tablekeep_rules.packs.rules import Usable
 from tablekeep_rules.packs.steps import Apply
 from tablekeep_rules.packs.templates import kind_names, kind_of
 
@@ -115,10 +115,9 @@ class Contents:
 
 
 def _given_by(entry: Entry) -> Iterable[str]:
-    granted = [rule.entry for rule in entry.rules if isinstance(rule, Grant)]
     usual = [choice.default for choice in entry.choices if choice.among and choice.grants]
     offered = entry.offers if isinstance(entry, CharacterClass) else ()
-    return dict.fromkeys((*granted, *usual, *offered))
+    return dict.fromkeys((*entry.granted, *usual, *offered))
 
 
 def _in_order(name: str) -> str:

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Final, NamedTuple
 
-from tablekeep_rules.dice.formula import Value, plain_dice
+from tablekeep_rules.dice.formula import Value, amount_or_zero
 from tablekeep_rules.dice.pool import Amount, Dice, as_dice
-from tablekeep_rules.dice.syntax import FormulaError
 from tablekeep_rules.engine.creature.held_weapons import held_weapons, in_hand, took
 from tablekeep_rules.packs.entries import RollTable, id_of
 
@@ -33,13 +32,6 @@ def _steady(read: Callable[[Scope], Value]) -> Term:
     return Term(read, volatile=False)
 
 
-def _typed(text: str) -> Value:
-    try:
-        return plain_dice(text).amount
-    except FormulaError:
-        return 0
-
-
 def choices_in(scope: Scope) -> Words:
     """Returns the option just chosen, or else the answers given for the entry being read."""
     return (scope.choice,) if scope.choice else scope.owned.feature.choices if scope.owned else ()
@@ -56,7 +48,7 @@ def own_field(scope: Scope, field: str) -> Value:
         return len(value) if isinstance(value, tuple) else value
     if spec.type == "stat":
         return scope.lookup(value) if value in scope.me.rulebook.game.stats else 0
-    return _typed(value) if spec.type == "dice" else bool(value)
+    return amount_or_zero(value) if spec.type == "dice" else bool(value)
 
 
 def _own_is(scope: Scope, words: Words) -> bool:
@@ -65,7 +57,7 @@ def _own_is(scope: Scope, words: Words) -> bool:
 
 
 def _power(scope: Scope) -> Value:
-    return _typed(scope.owned.effect.power) if scope.owned and scope.owned.effect else 0
+    return amount_or_zero(scope.owned.effect.power) if scope.owned and scope.owned.effect else 0
 
 
 def _on_record(scope: Scope) -> bool:
@@ -175,7 +167,7 @@ def _cell(scope: Scope, words: Words) -> Value:
     at = float(words[1]) if words[1].lstrip("-")[:1].isdigit() else scope.lookup(words[1])
     row = table.row_for(int(at.middle if isinstance(at, Dice) else at))
     cells = dict(zip(map(id_of, table.columns[1:]), row.cells if row else (), strict=False))
-    return _typed(cells.get(id_of(words[2]), "0"))
+    return amount_or_zero(cells.get(id_of(words[2]), "0"))
 
 
 NAMES: Final = {
@@ -185,7 +177,7 @@ NAMES: Final = {
     "count": _steady(lambda s: s.owned.feature.count if s.owned else 0),
     "x": _steady(lambda s: s.owned.x if s.owned else 0),
     "power": _steady(_power),
-    "chosen_dice": _steady(lambda s: _typed(choices_in(s)[-1]) if choices_in(s) else 0),
+    "chosen_dice": _steady(lambda s: amount_or_zero(choices_in(s)[-1]) if choices_in(s) else 0),
     "matches_choice": _steady(lambda s: not s.tags.isdisjoint(choices_in(s))),
     "own_attack": _steady(lambda s: bool(s.owned and f"from-{s.owned.feature.key}" in s.tags)),
     "declared": Term(_declared),

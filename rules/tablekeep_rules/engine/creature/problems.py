@@ -129,12 +129,12 @@ def _about(feature: Feature, creature: Creature, text: str, kind: Kind = "illega
     return Problem(text, kind, *place_of(feature, creature))
 
 
-def pointless(creature: Creature, entry_id: str = "") -> list[Problem]:
+def pointless(creature: Creature) -> list[Problem]:
     scope = Scope(creature)
     return [
         _about(owned.feature, creature, scope.fill(owned.rule.text), "pointless")
         for owned in creature.active_rules.cautions
-        if owned.rule.about == "sheet" and entry_id in ("", owned.entry.id) and scope.allows(owned)
+        if owned.rule.about == "sheet" and scope.allows(owned)
     ]
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -19,7 +18,6 @@ from tablekeep_rules.packs.entries import CharacterClass, Choice, Entry
 from tablekeep_rules.packs.game import PoolSpec
 from tablekeep_rules.packs.kinds import Kind
 from tablekeep_rules.packs.rulebook import Rulebook
-from tablekeep_rules.packs.rules import Grant
 
 if TYPE_CHECKING:
     from tablekeep_rules.engine.creature.active_rules import ActiveRules
@@ -189,8 +187,8 @@ class Profile:
         listed = {gear.id for gear in character.gear}
         bundled = [
             Gear.model_construct(id=item)
-            for bundle in bundles
-            for item in _granted(self._find(bundle))
+            for bundle in filter(None, map(self._find, bundles))
+            for item in bundle.granted
             if item not in listed
         ]
         for gear in (*bundled, *character.gear):
@@ -260,7 +258,7 @@ class Profile:
         self.features.append(feature)
         for choice in entry.choices:
             self._ask(feature, choice, (choice.id or entry.id) + suffix)
-        for granted in _granted(entry):
+        for granted in entry.granted:
             self._take_id(granted, feature)
 
     def _ask(self, feature: Feature, choice: Choice, key: str) -> None:
@@ -275,10 +273,6 @@ class Profile:
         elif choice.options and not choice.free:
             self.traits.add(answer)
             self._take_id(choice.entries.get(answer, ""), feature)
-
-
-def _granted(entry: Entry | None) -> Iterable[str]:
-    return [rule.entry for rule in entry.rules if isinstance(rule, Grant)] if entry else []
 
 
 def _descends_from(feature: Feature | None, entry: Entry) -> bool:

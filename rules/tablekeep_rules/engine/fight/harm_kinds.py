@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from random import random
 from typing import NamedTuple
 
@@ -61,11 +60,7 @@ class Suffer(NamedTuple):
 
 
 def typed_harm(
-    text: str,
-    fight: Fight,
-    targets: tuple[str, ...],
-    ignore_armor: bool = False,
-    random: Callable[[], float] = random,
+    text: str, fight: Fight, targets: tuple[str, ...], ignore_armor: bool = False
 ) -> Command:
     """Reads all that an HP box takes. A bare number harms or adds to a count, and = sets."""
     if not (targets := tuple(each for each in targets if not fight[each].is_hazard)):

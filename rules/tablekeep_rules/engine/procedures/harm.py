@@ -105,7 +105,7 @@ def hurt(resolver: Resolver, event: Event, working: str = "") -> None:
     due = gets_through(event, event.amount)
     event.dealt = max(resolver.answers.amend(victim, "damage", due), 0)
     if resolver.explains:
-        resolver.say(_sentence(resolver, event, working, due))
+        resolver.say(_sentence(event, working, due))
         source = event.source.id if event.source else ""
         less = _armor_working(event)
         sum_text = f"{event.amount}{less} = {due}" if less else ""
@@ -116,7 +116,7 @@ def hurt(resolver: Resolver, event: Event, working: str = "") -> None:
     event.subject = event.target
 
 
-def _sentence(resolver: Resolver, event: Event, working: str, due: int) -> str:
+def _sentence(event: Event, working: str, due: int) -> str:
     victim = event.subject
     if is_immune(victim, event):
         working += f", but {victim.name} is immune"
