@@ -61,7 +61,8 @@ def compose_booklet(booklet: Booklet, targets: Targets, options: Options) -> Wor
         waiting += writer.title("Stat blocks", 17, column) + appendix
     pour_what_waits()
     drawn = flow.pages(booklet.title, series)
-    return Printout(booklet.title, options, drawn, dict, font_warning(drawn))
+    linked = tuple(page.name for page in pages[1:] if booklet.with_linked)
+    return Printout(booklet.title, options, drawn, dict, font_warning(drawn), linked)
 
 
 def _chapter_head(pen: Pen, title: str, series: str, width: float) -> list[Piece]:

@@ -26,7 +26,7 @@ from tablekeep_rules.documents.character import Character, buried, living
 from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.file_names import safe_stem
 from tablekeep_rules.documents.foe import Foe
-from tablekeep_rules.wording import counted
+from tablekeep_rules.wording import counted, first_few, in_words
 
 if TYPE_CHECKING:
     from tablekeep_rules.editing.journal.booklet import Booklet
@@ -128,7 +128,7 @@ class PrintDialog(QDialog):
         self._fillable.setToolTip(w.tooltip("Pools, uses and notes can be filled in on a tablet."))
         self._game_row = w.panel(w.labelled(self._game))
         self.preview, self.progress = PagePreview(), Progress()
-        self._notice, self._count = w.Banner(), w.muted()
+        self._notice, self._count, self._linked = w.Banner(), w.muted(), w.caption(wrap=True)
         self._export = w.button(
             "Export PDF…", self._ask_where, kind="primary" if exporting else "plain", icon="export"
         )
@@ -160,6 +160,7 @@ class PrintDialog(QDialog):
                 self._for_players,
                 self._four_up,
                 self._fillable,
+                self._linked,
                 w.STRETCH,
                 gap=Space.M,
             )
@@ -208,6 +209,7 @@ class PrintDialog(QDialog):
         self.printout = None
         self._notice.show_value("")
         self._count.setText("")
+        self._linked.hide()
         self._hold("The pages are not ready.")
         self.progress.start("Laying out", self._composing(), self._show)
 
@@ -216,6 +218,8 @@ class PrintDialog(QDialog):
         self.preview.show_value(printout.pages, PAPERS[printout.options.paper])
         self._notice.show_value(printout.warning)
         self._count.setText(counted(count, "page"))
+        linked = in_words(first_few(printout.linked, 12))
+        w.show_text(self._linked, linked and f"With the pages that it links to: {linked}.")
         self._hold("")
 
     def _hold(self, reason: str) -> None:

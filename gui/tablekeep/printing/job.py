@@ -39,6 +39,8 @@ class Printout(NamedTuple):
     # Gives the files by name. The characters in them then count as having left the library.
     attachments: Callable[[], dict[str, bytes]]
     warning: str
+    # The names of the journal's pages that came in through a link.
+    linked: tuple[str, ...] = ()
 
 
 def finished(work: Work[T]) -> T:

@@ -19,6 +19,7 @@ from tablekeep_rules.documents.campaign import Encounter
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.editing.journal.clocks import Clock, count_in
+from tablekeep_rules.editing.journal.reading import Comment
 from tablekeep_rules.editing.journal.targets import Targets
 from tablekeep_rules.packs.entries import Entry
 from tablekeep_rules.pages import model
@@ -73,6 +74,8 @@ class BlockWriter:
             case model.Property():
                 runs = [(f"{block.name.upper()}  ", pen.label), (block.text, pen.quiet)]
                 return together(set_lines(runs, width), 1)
+            case Comment():
+                return pen.paragraph([("COMMENT  ", pen.label), (block.text, pen.aside)], width)
             case model.Divider():
                 return [Piece(Drawing(pen.emblem(width / 2 - 4, 2, 8), height=12), pen.gap)]
         words = pen.paragraph(self._runs(block.spans, style), width, whole=3)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from tablekeep.workspace.attendance import living_party, present, with_fusions
+from tablekeep.workspace.attendance import living_party, mark_absent, present, with_fusions
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.diary import Line, new_line
@@ -45,7 +45,10 @@ def start(workspace: Workspace, page: str = "") -> None:
 
 
 def end(workspace: Workspace, page: str = "") -> str:
-    """Ends the evening and drafts its recap, as one step to undo. Returns the recap's path."""
+    """Ends the evening and its absences and drafts its recap, as one step to undo.
+
+    Returns the recap's path.
+    """
     if not (campaign := workspace.campaign):
         return ""
     rolls = _rolls(workspace, campaign)
@@ -63,6 +66,10 @@ def end(workspace: Workspace, page: str = "") -> str:
     with workspace.one_undo_step("End the evening"):
         if path := workspace.pages.add(recap.title_of(evening, closed), text, recap.RECAPS):
             workspace.save(closed, label="End the evening")
+            # A fight that is left for next time keeps its own say on who is in it.
+            free = (c for c in workspace.party(closed) if not workspace.fights.holding(c.id))
+            away = [each.id for each in free if each.state.is_absent]
+            mark_absent(workspace, away, False, "End the evening")
     return path
 
 

@@ -59,12 +59,12 @@ class FightSheets:
 
     def give_xp(self, xp: int) -> None:
         """Pays each survivor of an ended fight, in place of whatever it has paid them so far."""
-        award = Award(xp=xp, reason=self._running.file.name, fight=self._paying_id)
+        award, name = Award(xp=xp, fight=self._paying_id), self._running.file.name
         party, sheets = self.party(), []
         for own in party:
             unpaid = own.changed(awards=tuple(a for a in own.awards if a.fight != award.fight))
             sheets.append(
-                fight_sync.paid(unpaid, award if xp else None, self._running.fight[own.id])
+                fight_sync.paid(unpaid, award if xp else None, self._running.fight[own.id], name)
             )
         if sheets != party:
             self._workspace.save(*sheets, label="Award XP")

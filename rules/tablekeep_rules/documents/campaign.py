@@ -121,6 +121,6 @@ class Encounter(Document):
     rewards: str = ""
     # The name that it shares with the encounters that are played on the same evening.
     evening: str = ""
-    # Its place in the GM's order, from 1. Those with none come last, by name.
+    # Its place in the GM's order, from 1. Those with none come last, by evening and name.
     place: Whole = 0
     rest_after: Rest = ""

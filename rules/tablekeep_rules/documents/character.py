@@ -134,6 +134,18 @@ class Award(Record):
     # The id of the fight that paid it, so that no fight pays twice.
     fight: str = ""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _without_the_fights_name(cls, fields: object) -> object:
+        """A fight's award holds no reason, since the fight's name may give the plot away."""
+        if isinstance(fields, dict) and fields.get("fight"):
+            return fields | {"reason": ""}
+        return fields
+
+    @property
+    def shown_reason(self) -> str:
+        return "Experience from the fight" if self.fight else " ".join(self.reason.split())
+
 
 class Epitaph(Record):
     """Records what brought a character down, in which fight, and on which day."""

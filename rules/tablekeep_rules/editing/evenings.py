@@ -11,6 +11,7 @@ from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.diary import Line
 from tablekeep_rules.documents.evening import Evening
+from tablekeep_rules.pages.obsidian import as_read_out, comments_in
 from tablekeep_rules.wording import as_counted, cut_short, in_words
 
 # The kinds of line in a campaign's diary that the players may hear, and those that they may not.
@@ -32,7 +33,10 @@ class Happening(NamedTuple):
 
     @property
     def brief(self) -> str:
-        """A handout's line holds all its words or its path, which the record only mentions."""
+        """Returns the line for the GM to read. A handout is only mentioned."""
+        if self.kind == TOLD:
+            comments = (f"(Comment: {words})" for _, words in comments_in(self.text))
+            return " ".join((*as_read_out(self.text).split(), *comments)).replace(" . ", ". ")
         if self.kind == READ_OUT:
             return f"Showed “{cut_short(' '.join(self.text.split()), 50)}”"
         return f"Showed {self.text.rpartition('/')[2]}" if self.kind == PICTURE else self.text

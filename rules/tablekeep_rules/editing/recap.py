@@ -17,6 +17,7 @@ from tablekeep_rules.documents.evening import Evening
 from tablekeep_rules.editing import evenings
 from tablekeep_rules.editing.evenings import GIFT, LOOT, PICTURE, READ_OUT, TOLD, Happening
 from tablekeep_rules.pages.obsidian import as_read_out
+from tablekeep_rules.views.secrets import for_players
 from tablekeep_rules.wording import capitalised, in_words
 
 RECAPS = "Recaps"
@@ -29,6 +30,10 @@ _AN_EVENINGS_PAGE = re.compile(
 
 def is_recap(path: str) -> bool:
     return path.casefold().startswith(f"{RECAPS.casefold()}/")
+
+
+def is_named_as_an_evening(path: str) -> bool:
+    return bool(_AN_EVENINGS_PAGE.search(path)) and not is_recap(path)
 
 
 def title_of(evening: Evening, campaign: Campaign) -> str:
@@ -74,6 +79,8 @@ def _story(record: Sequence[Happening]) -> Iterator[str]:
     later, seen = cycle(("Later they", "After that they", "Then they")), set[str]()
     has_fought = is_closed = False
     for _, kind, text in record:
+        if kind == TOLD and not (text := _as_told(text)):
+            continue
         is_handout = kind in (READ_OUT, PICTURE) and text not in seen
         if sentences and (is_handout or (is_closed and kind in (TOLD, "fight"))):
             yield _escaped(" ".join(sentences))
@@ -91,8 +98,28 @@ def _story(record: Sequence[Happening]) -> Iterator[str]:
         if kind in (TOLD, "fight", "death"):
             sentences.append(text)
             is_closed = kind != TOLD
+        # A label such as "Treasure:" speaks for its whole paragraph, so nothing may follow it.
+        if sentences and re.match(r"\w+:", sentences[0]):
+            yield _escaped(sentences.pop())
     if sentences:
         yield _escaped(" ".join(sentences))
+
+
+def _as_told(line: str) -> str:
+    """Returns what the players may hear of a typed line, as a whole sentence or else "".
+
+    Each line is judged alone, and its secrets are never written into the recap. So no secret
+    depends on what the line is joined to, or on how the page is edited later.
+    """
+    from tablekeep_rules.pages.parsing import parse
+
+    page = parse(line)
+    public = for_players(page).whole_text
+    words = as_read_out(line) if public == page.whole_text else public
+    words = re.sub(r" (?=[.,;!?](?: |$))", "", " ".join(words.split())).strip(",;: ")
+    if not re.search(r"\w", words):
+        return ""
+    return capitalised(words) + "." * (not re.search(r"[.!?…][\"'”’)*_]*$", words))
 
 
 def _experience(record: Sequence[Happening]) -> Iterator[str]:

@@ -219,6 +219,9 @@ def _told(
             else:
                 yield f"{in_words(takers)} took {things} from the party stash."
         return
+    paid = [names[taker] for taker, portion in portions.items() if portion.coins and taker != STASH]
+    if paid and len(paid) < len(names.keys() - {STASH}):
+        yield f"{in_words(paid)} {'shared' if paid[1:] else 'took'} the money."
     for taker, portion in portions.items():
         if portion.items and taker != STASH:
             items = in_a_sentence(portion.changed(coins={}), rulebook, usage, division.pile.items)

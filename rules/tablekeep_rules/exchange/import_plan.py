@@ -24,6 +24,7 @@ from tablekeep_rules.library.merging import keeping_both, replacing
 from tablekeep_rules.library.rulebook_cache import RulebookCache
 from tablekeep_rules.packs.bestiary import original_of
 from tablekeep_rules.packs.pack import Pack
+from tablekeep_rules.views.secrets import with_secrets_kept
 from tablekeep_rules.wording import counted, in_words
 
 if TYPE_CHECKING:
@@ -280,8 +281,7 @@ class ImportPlan:
         if isinstance(item, Character) and item.versions:
             item = stamped(item)
         if isinstance(item, Character) and isinstance(mine, Character):
-            # An exported character has no GM notes, and its return must not wipe them.
-            item = item.changed(gm_notes=item.gm_notes or mine.gm_notes)
+            item = with_secrets_kept(item, mine)
         if isinstance(mine, Document) and item != mine and self._is_export_of(mine, item):
             item = mine
         return ImportItem(item, self._sources.get(key, ""), mine)

@@ -72,9 +72,11 @@ class Exchanged:
 
     def sent_if_own(self, character: Character) -> Character:
         """Does the same for a character from a file, if it is just what the library has."""
+        from tablekeep_rules.views.secrets import for_players
+
         mine = self._library.get(Character, character.id)
         carried = {"homebrew": character.homebrew, "house_rules": character.house_rules}
-        if mine and _content(mine.changed(gm_notes="", **carried)) == _content(character):
+        if mine and _content(for_players(mine).changed(**carried)) == _content(character):
             return self.sent(character.changed(versions=mine.versions))
         return character
 

@@ -51,7 +51,8 @@ class ThisSitting:
         """Returns whether something that began this sitting unnamed needs its file renamed now."""
         index = self._library.index_of(item)
         first_name = self._touched.get((item.kind, item.id), before.name)
-        if first_name or item.name == before.name or index.is_damaged(item.id):
+        was_unnamed = first_name in ("", f"New {item.kind}")
+        if not was_unnamed or item.name == before.name or index.is_damaged(item.id):
             return False
         return not _is_named_for(item, index.file_names[item.id])
 

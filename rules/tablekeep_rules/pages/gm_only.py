@@ -33,7 +33,9 @@ _TITLE = re.compile(
     rf"^[\W\d]*(?:{_GM}s?\b|{_MARK}(?:\W*$|:| [-–—] ))|\b(?:{_WHOSE})\b|[(\[]{_MARK}[)\]]", re.I
 )
 _TAG = re.compile(rf"(?<!\S)#{_MARK}(?![\w-])|[(\[](?:{_WHOSE}|{_GM}|secret)[)\]]", re.I)
-_LABEL = re.compile(rf"(?:^[^\w\n]{{0,4}}|(?<=[.!?;] )|[(\[]){_MARK}(?::| [-–—] )", re.I | re.M)
+_LABEL = re.compile(
+    rf"(?:^[^\w\n]{{0,4}}|(?<=[.!?;…)\]\"”] )|[(\[]){_MARK}(?::| [-–—] )", re.I | re.M
+)
 _ASIDE = re.compile(
     rf"[(\[](?:secrets?\b|[^()\[\]]{{0,200}}?\b(?:secretly|in secret|{_WHOSE})\b)", re.I
 )

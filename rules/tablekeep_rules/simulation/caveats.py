@@ -18,7 +18,7 @@ from tablekeep_rules.simulation.policy.evaluator import UNWEIGHED, changes_attac
 from tablekeep_rules.simulation.policy.tactics import Tactic
 from tablekeep_rules.simulation.results import Results
 from tablekeep_rules.simulation.setup import CROWD, MOST_ROUNDS, Setup
-from tablekeep_rules.wording import in_words
+from tablekeep_rules.wording import first_few, in_words
 
 _HARM_OR_HELP = re.compile(r"d[0-9].*\b(?:damage|dmg)|\b(?:heal|regain|restore).*d[0-9]", re.I)
 _CLAUSE = re.compile(r"(?:\([^)]*\)|[^,;])+")
@@ -58,6 +58,12 @@ def caveats(setup: Setup, opening: Fight) -> Caveats:
             e.name for e in entries for rule in _chosen(e) if not _is_frame(e) and _plays(e, rule)
         ),
     )
+
+
+def absence_in_words(setup: Setup) -> str:
+    """Returns such words as "Without Ann", or "" if the whole party plays."""
+    away = [each.shown_name for each in setup.party if each.state.is_absent]
+    return f"Without {in_words(first_few(away, 3))}" * bool(away)
 
 
 def plan_in_words(setup: Setup, plan: Plan | None) -> str:

@@ -50,9 +50,7 @@ def _surplus(one: Character, other: Character) -> list[Award]:
 
 
 def _xp_words(award: Award) -> tuple[str, str]:
-    # A fight is often named after a foe that the players never saw.
-    reason = "Experience from the fight" if award.fight else " ".join(award.reason.split())
-    return reason or "Experience", f"{award.xp:+} XP"
+    return award.shown_reason or "Experience", f"{award.xp:+} XP"
 
 
 def after_merge(mine: Character, merged: Character, source: str, game: Game) -> Character:

@@ -59,7 +59,7 @@ def line_as_read(line: str, rulebook: Rulebook) -> str:
     elif potions.use_of(gear.name, game):
         said = [
             ""
-            if potions.effects_of(gear.name, game)
+            if potions.effects_of(gear.name, game) or potions.advice_on(gear.name, game)
             else "To heal, it needs a name like Healing potion 2d4."
         ]
     else:
@@ -111,6 +111,7 @@ def _own_numbers(
     """Yields a sentence for each number that the player has given the gear."""
     if not (gear.id or gear.damage):
         yield from potions.effects_of(gear.name, game)
+        yield from filter(None, [potions.advice_on(gear.name, game)])
     if gear.damage:
         yield f"{gear.damage} damage{' instead' * replaces_damage}."
     if gear.bonus:

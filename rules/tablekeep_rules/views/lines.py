@@ -237,7 +237,7 @@ def gear_lines(sheet: Sheet) -> list[SheetLine]:
 def award_lines(character: Character) -> list[SheetLine]:
     """Returns the awards of XP, latest first, each keyed by its place in the ledger."""
     awards = reversed(list(enumerate(character.awards)))
-    return [SheetLine(str(nth), each.reason or "Award", f"{each.xp:+}") for nth, each in awards]
+    return [SheetLine(str(n), each.shown_reason or "Award", f"{each.xp:+}") for n, each in awards]
 
 
 def xp_standing(character: Character, game: Game) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple, TypeVar, cast
 
 from tablekeep_rules.documents.campaign import Campaign, Encounter
@@ -46,7 +47,8 @@ def for_players(whole: T) -> T:
     shown: object
     match whole:
         case Character():
-            shown = whole.changed(gm_notes="")
+            epitaph = whole.epitaph and whole.epitaph.changed(fight="")
+            shown = whole.changed(gm_notes="", epitaph=epitaph)
         case Foe():
             shown = whole.changed(notes="", treasure="", phases=(), summons=())
         case Campaign():
@@ -67,10 +69,24 @@ def for_players(whole: T) -> T:
     return cast("T", shown)
 
 
+def with_secrets_kept(returning: Character, mine: Character) -> Character:
+    """Gives a character who comes back from a player what `for_players` took out."""
+    epitaph = returning.epitaph
+    if epitaph and mine.epitaph and epitaph == mine.epitaph.changed(fight=""):
+        epitaph = mine.epitaph
+    return returning.changed(gm_notes=returning.gm_notes or mine.gm_notes, epitaph=epitaph)
+
+
 def _page_in_sight(whole: object) -> object:
-    """Returns a page or a block without front matter, secrets, treasure and stat blocks."""
+    """Returns a page or a block without front matter, secrets, treasure, foes and fights."""
     from tablekeep_rules.pages.gm_only import secret_parts
-    from tablekeep_rules.pages.model import Block, Callout, Cell, Embed, Property
+    from tablekeep_rules.pages.model import Block, Callout, Cell, Embed, Link, Property, Span
+
+    def names_a_fight(span: Span) -> bool:
+        """A link that the GM has given other words keeps them."""
+        if not (isinstance(span, Link) and span.kind == "encounter"):
+            return False
+        return span.text.startswith(span.target.removeprefix("encounter:"))
 
     def kept(block: Block) -> Block | None:
         is_treasure = isinstance(block, Callout) and block.kind.startswith(("treasure", "loot"))
@@ -78,7 +94,11 @@ def _page_in_sight(whole: object) -> object:
         if block.gm_only or is_treasure or has_numbers or isinstance(block, Property):
             return None
         shown = block
-        for comment in list(_COMMENT.finditer(block.text))[::-1]:
+        if any(map(names_a_fight, block.spans)):
+            words = (Span("a fight", e.styles) if names_a_fight(e) else e for e in block.spans)
+            is_alone = not any(e.text.strip() for e in block.spans if not names_a_fight(e))
+            shown = replace(block, spans=() if is_alone else tuple(words))
+        for comment in list(_COMMENT.finditer(shown.text))[::-1]:
             shown = shown.without(*comment.span())
         for secret in list(secret_parts(shown.text))[::-1]:
             shown = shown.without(*secret)

@@ -127,3 +127,9 @@ def test_morale_is_not_offered_against_the_killer():
     draft = fight.attack("Giant", "Cultist A", dice=[19])
     offered = [(each.name, each.target) for each in second_chances(draft)]
     assert offered == [("Cultist A: Its allies check morale", "")]
+
+
+def test_evenings_that_were_never_moved_go_by_their_numbers():
+    named = {"Pell": "Evening 1", "Ghouls": "Evening 2", "Abbot": "Evening 10", "A spare": ""}
+    listed = [Encounter(system="deeds", name=name, evening=e) for name, e in named.items()]
+    assert [each.name for each in in_order(reversed(listed))] == list(named)

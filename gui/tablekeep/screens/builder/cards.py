@@ -59,7 +59,10 @@ class CardsView(SectionView[Cards]):
 
     def first_open(self) -> QWidget | None:
         wanting = self.section.left > 0 or not any(each.chosen for each in self.section.options)
-        return next((card for card in self._cards if wanting and not card.option.chosen), None)
+        cards = [card for card in self._cards if wanting and not card.option.chosen]
+        # Enter takes the card that has the keyboard, so it should be one that the rules allow.
+        allowed = (card for card in cards if not card.option.preview.objections)
+        return next(allowed, cards[0] if cards else None)
 
     def _card_width(self) -> int:
         """Returns the width of a card. Small cards are as narrow as their names allow."""

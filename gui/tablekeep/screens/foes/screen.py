@@ -21,7 +21,9 @@ from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.editing.prep.encounters import blank_encounter, with_foe
 from tablekeep_rules.editing.prep.foe_form import blank_foe
+from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.bestiary import bestiary, original_of
+from tablekeep_rules.wording import dotted
 
 _KEYS = {"Ctrl+N": "New foe", "Ctrl+D": "Duplicate the foe", "Del": "Delete the selected foes"}
 
@@ -41,7 +43,8 @@ class FoesScreen(LibraryScreen):
             "Foes", w.ObjectListModel(partial(foe_row, workspace)), empty="No foe matches."
         )
         self.list.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
-        self._line = w.TextField("Foe in one line")
+        self._line, self._reading = w.TextField("Foe in one line"), w.caption(wrap=True)
+        self._reading.hide()
         self._to_encounter = w.button("Add to encounter  ", icon="map")
         self._to_encounter.setAccessibleName("Add to encounter")
         self.page = FoePage(
@@ -72,6 +75,7 @@ class FoesScreen(LibraryScreen):
                 w.row(self._search, new, more, gap=Space.XS),
                 w.row((self._game, 3), (self._show, 2), gap=Space.XS),
                 (self.list, 1),
+                self._reading,
                 w.labelled(self._line, "Add one in a line"),
             )
         )
@@ -87,6 +91,7 @@ class FoesScreen(LibraryScreen):
         self.workspace.all_read.connect(self.fall_behind)
         self._game.chosen.connect(self.refresh)
         self._show.chosen.connect(self.refresh)
+        self._line.textChanged.connect(self._read_line)
         self._line.returnPressed.connect(self._add_line)
         self.list.current_changed.connect(self._show_current)
         self.list.opened.connect(self.page.edit)
@@ -174,6 +179,17 @@ class FoesScreen(LibraryScreen):
     def _new(self) -> None:
         if self._add(blank_foe(self.workspace.games.rulebook(self._system)), label="New foe"):
             self.page.edit()
+
+    def _read_line(self, line: str) -> None:
+        from tablekeep_rules.editing.prep.name_lookup import as_read, new_foe, without_placing
+
+        try:
+            rulebook = self.workspace.games.rulebook(self._system)
+            foe = new_foe(without_placing(line)[0], rulebook)
+            said = dotted(foe.name, as_read(foe, rulebook))
+        except TablekeepError as error:
+            said = str(error)
+        w.show_text(self._reading, said if line.strip() else "")
 
     def _add_line(self) -> None:
         from tablekeep_rules.editing.prep.name_lookup import new_foe, without_placing

@@ -16,6 +16,7 @@ from tablekeep_rules.documents.fight import SavedFight
 from tablekeep_rules.editing.prep.encounters import status_of
 from tablekeep_rules.editing.treasure import reward_of
 from tablekeep_rules.pages.model import Link
+from tablekeep_rules.simulation.caveats import absence_in_words
 from tablekeep_rules.simulation.run import Run
 from tablekeep_rules.simulation.setup import Setup
 from tablekeep_rules.wording import dotted
@@ -79,7 +80,8 @@ class EncounterCard(w.LivePage):
             return
         status = status_of(encounter, self._workspace.documents(SavedFight))
         row = playing.encounter_row(encounter, status)
-        self._foes.setText(dotted(row.badge, row.subtitle))
+        without = absence_in_words(setup_for(self._workspace, encounter))
+        self._foes.setText(dotted(row.badge, row.subtitle, without * (status != "done")))
         self._play.set_text(playing.PLAY_WORDS[status])
         self._play.disable_because(playing.why_not_playable(encounter, status))
         self._reward.setVisible(status == "done" and bool(encounter.rewards.strip()))

@@ -18,7 +18,7 @@ from tablekeep.screens.journal.editor import Editor
 from tablekeep.screens.journal.evening_cards import RecordCard, StashCard, TonightCard
 from tablekeep.screens.journal.found_lines import FoundLines
 from tablekeep.screens.journal.inserting import insertions
-from tablekeep.screens.journal.page_list import ICONS, PageList
+from tablekeep.screens.journal.page_list import PageList
 from tablekeep.screens.journal.picture_files import copied_pictures, picture_files
 from tablekeep.screens.journal.reader import PageReader
 from tablekeep.screens.journal.shown_page import ShownPage
@@ -30,12 +30,17 @@ from tablekeep.workspace import Workspace
 from tablekeep_rules.editing.journal.arranging import checked_name
 from tablekeep_rules.editing.journal.booklet import for_chat
 from tablekeep_rules.editing.journal.reading import read_page, with_comments
+from tablekeep_rules.editing.recap import is_named_as_an_evening, is_recap
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.pages.model import Page, name_of
+from tablekeep_rules.pages.model import Page, is_among_subjects, name_of
 from tablekeep_rules.pages.parsing import parse
 
 _POLL_MS = 1_000
 _TARGET = re.compile(r"(.*?\.md)(?:#=(\d+)|#(.*))?", re.I)
+
+
+def _is_a_plain_page(path: str) -> bool:
+    return not (is_among_subjects(path) or is_recap(path))
 
 
 class JournalScreen(LibraryScreen):
@@ -220,16 +225,16 @@ class JournalScreen(LibraryScreen):
     def _page_to_run(self) -> str:
         """Returns the open page, unless it is a person, a place or a recap."""
         path = self.current_page()
-        return "" if path.partition("/")[0].casefold() in ICONS else path
+        return path if is_named_as_an_evening(path) or _is_a_plain_page(path) else ""
 
     def _mark_evenings(self) -> None:
         evenings = campaign.evenings if (campaign := self.workspace.campaign) else ()
         self.pages.show_marks({each.page: "check" if each.ended else "play" for each in evenings})
 
     def add_page(self, name: str = "Untitled", folder: str | None = None) -> None:
-        """Adds a page, by default beside the open one, and waits for its name."""
+        """Adds a page, by default beside the latest plain one, and waits for its name."""
         if folder is None:
-            folder = posixpath.dirname(self.shown.path) if self.shown else ""
+            folder = posixpath.dirname(next(filter(_is_a_plain_page, reversed(self._trail)), ""))
         w.commit_edits(self)
         if path := self.workspace.pages.add(name, folder=folder):
             self.search.clear()

@@ -8,7 +8,7 @@ from tablekeep import widgets as w
 from tablekeep.theme import Space, colour, scaled
 from tablekeep.widgets.painting import paint_bar
 from tablekeep_rules.dice.odds import percent
-from tablekeep_rules.simulation.caveats import plan_in_words
+from tablekeep_rules.simulation.caveats import absence_in_words, plan_in_words
 from tablekeep_rules.simulation.results import TOO_MANY_DEATHS
 from tablekeep_rules.simulation.run import Run
 from tablekeep_rules.simulation.setup import MOST_ROUNDS
@@ -92,7 +92,8 @@ class VerdictCard(w.Card):
         self.word.setText(verdict.word)
         self.chance.setText(percent(results.party_wins))
         self._tint(verdict.tone)
-        self.meaning.setText(verdict.meaning + stuck)
+        meaning, without = verdict.meaning + stuck, absence_in_words(run.setup)
+        self.meaning.setText(f"{without}: {meaning}" if without else meaning)
         self.deaths.setText(results.deaths)
         w.restyle(self.deaths, tone="danger" if results.someone_dies >= TOO_MANY_DEATHS else "")
         w.show_text(self.tactics, plan_in_words(run.setup, run.plan))

@@ -28,6 +28,7 @@ from tablekeep_rules.editing.treasure_text import (
     read_treasure,
     sums_among,
 )
+from tablekeep_rules.engine.creature import potions
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.coins import sum_and_reason, sum_text
 from tablekeep_rules.wording import first_few
@@ -167,6 +168,10 @@ class HandOut(w.Dialog):
                 said.append(f"“{name}” is taken as an item. For money, put a comma around the sum.")
             if rest_of_it := [f"“{each:.80}”" for each in left_out(typed, rulebook)]:
                 said.append(f"Nobody gets {', '.join(first_few(rest_of_it, 4))}.")
+            for each in (each for each in pile.items if not each.id):
+                if advice := potions.advice_on(each.name, game):
+                    said.append(f"{each.name}: {advice}")
+                    break
             return " ".join([f"{sum_text(pile.coins, game)} to split."] * bool(pile.coins) + said)
         division.use(treasure.held_by(self._standing(self._giver), rulebook))
         division.coins, rest = {}, ""

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from tablekeep_rules.editing.journal.reading import read_page
+from tablekeep_rules.editing.journal.reading import read_page, with_comments
 from tablekeep_rules.editing.journal.targets import Targets
-from tablekeep_rules.editing.recap import is_recap
+from tablekeep_rules.editing.recap import is_named_as_an_evening, is_recap
 from tablekeep_rules.pages import model
 from tablekeep_rules.pages.gm_only import names_the_gm
-from tablekeep_rules.pages.model import Block, Link, Page, Span, name_of
+from tablekeep_rules.pages.model import Block, Link, Page, Span, is_among_subjects, name_of
 from tablekeep_rules.views.secrets import for_players
 
 _MARKS = {"code": "`", "em": "*", "strong": "**", "s": "~~"}
@@ -48,7 +48,7 @@ def pages_of(booklet: Booklet, targets: Targets, *, players: bool) -> Iterator[P
 
     def read(path: str) -> Page:
         page = read_page(path, targets)
-        return _shared(page) if players else page
+        return _shared(page) if players else with_comments(page, targets.folder.text(path))
 
     def is_wanted(path: str) -> bool:
         """A page that is wholly the GM's is left out, name and all."""
@@ -58,14 +58,26 @@ def pages_of(booklet: Booklet, targets: Targets, *, players: bool) -> Iterator[P
     linked: set[str] = set()
     for path in filter(is_wanted, booklet.paths) if booklet.paths[1:] else booklet.paths:
         yield (page := read(path))
-        # Its neighbours in a folder are the other evenings.
-        beside = targets.folder.children.get(posixpath.dirname(path), ()) if "/" in path else ()
         shown = {each.path for each in page.walk() if isinstance(each, Page)}
-        linked |= {link.id for link in links_in(page, "page")} - {*beside, *shown}
+        others = {link.id for link in links_in(page, "page")} - shown
+        linked |= {e for e in others if not _may_be_an_evening(e, path, targets, players=players)}
     if booklet.with_linked:
         yield from (
             read(path) for path in targets.folder.pages() if path in linked and is_wanted(path)
         )
+
+
+def _may_be_an_evening(path: str, evening: str, targets: Targets, *, players: bool) -> bool:
+    """Returns whether a page that an evening links to is to be taken for another evening.
+
+    Among pages in no folder nothing tells a person from next week's plot, so the players get none.
+    """
+    folder, run = posixpath.dirname(path), targets.campaign.evenings if targets.campaign else ()
+    if is_named_as_an_evening(path) or any(each.page == path for each in run):
+        return True
+    if not folder:
+        return players
+    return folder == posixpath.dirname(evening) and not is_among_subjects(path)
 
 
 def links_in(block: Block, kind: str) -> Iterator[Link]:

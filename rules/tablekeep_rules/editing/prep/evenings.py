@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import TypeVar
 
@@ -13,9 +14,18 @@ T = TypeVar("T")
 def evenings(encounters: Iterable[Encounter]) -> dict[str, list[Encounter]]:
     """Returns the encounters by the name of their evening, which is "" for those in none."""
     grouped: dict[str, list[Encounter]] = {}
-    for each in sorted(encounters, key=lambda e: (not e.place, e.place, e.name.casefold(), e.id)):
+    for each in sorted(encounters, key=_rank):
         grouped.setdefault(each.evening.strip(), []).append(each)
     return grouped
+
+
+def _rank(encounter: Encounter) -> tuple[bool, int, bool, str, str, str]:
+    """Those that the GM has not placed come last, by evening and then by name, with 2 before 10."""
+    evening, name = (
+        re.sub(r"\d+", lambda number: number[0].zfill(9), each.strip().casefold())
+        for each in (encounter.evening, encounter.name)
+    )
+    return not encounter.place, encounter.place, not evening, evening, name, encounter.id
 
 
 def in_order(encounters: Iterable[Encounter]) -> list[Encounter]:

@@ -37,19 +37,19 @@ def earned(ended: Fight, encounter: Encounter | None) -> Encounter | None:
 
 def award_for(ended: Fight, fight_id: str, encounter: Encounter | None) -> Award | None:
     won = earned(ended, encounter)
-    return Award(xp=won.xp, reason=won.name, fight=fight_id) if won and won.xp else None
+    return Award(xp=won.xp, fight=fight_id) if won and won.xp else None
 
 
 def handed_back(
     before: Fight, after: Fight, award: Award | None, find: Finder, name: str, hours: int
 ) -> list[Character]:
     """Whoever leaves takes their state along, and if alive an award that they have not had yet."""
-    name = "" if any(_may_give_away(name, c) for c in after if after.is_unseen(c)) else name
+    shown = "" if any(_may_give_away(name, c) for c in after if after.is_unseen(c)) else name
     changed = []
     for each in {*held_characters(before)} - {*held_characters(after)}:
         if own := find(each):
             who = _as_it_left(each, before, after)
-            changed.append(paid(in_state_of(own, who, name, hours), award, who))
+            changed.append(paid(in_state_of(own, who, shown, hours), award, who, name))
     return changed
 
 
@@ -86,23 +86,24 @@ def in_state_of(own: Character, who: Combatant, fight_name: str, hours: int) -> 
     return own.changed(state=state, epitaph=epitaph, own_fight=OwnFight())
 
 
-def paid(own: Character, award: Award | None, who: Combatant) -> Character:
+def paid(own: Character, award: Award | None, who: Combatant, fight_name: str = "") -> Character:
     """The character with a fight's award, unless it is dead, absent, paid or with the foes."""
     # A fusion has no levels of its own to earn, and its members are paid.
     missed = own.state.is_dead or own.state.is_absent or own.fused_from
-    if award and who.side == "party" and not (missed or _has(own, award, who)):
+    if award and who.side == "party" and not (missed or _has(own, award, who, fight_name)):
         return own.changed(awards=(*own.awards, award))
     return own
 
 
-def _has(own: Character, award: Award, who: Combatant) -> bool:
+def _has(own: Character, award: Award, who: Combatant, fight_name: str) -> bool:
     """Whether the fight has paid this character already.
 
     Awards in the first files name no fight. So one for the same encounter counts too, if it came
     after the character joined this fight.
     """
     named = any(each.fight == award.fight for each in own.awards)
-    return named or any(each.reason == award.reason for each in own.awards[who.earlier_awards :])
+    since = (each.reason for each in own.awards[who.earlier_awards :] if each.reason)
+    return named or fight_name in since
 
 
 def taken_back(before: Fight, after: Fight, fight_id: str, find: Finder) -> list[Character]:

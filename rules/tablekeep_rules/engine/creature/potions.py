@@ -54,6 +54,13 @@ def effects_of(name: str, game: Game) -> list[str]:
     return [f"Heals {healing}.", *restored] if healing else restored
 
 
+def advice_on(name: str, game: Game) -> str:
+    """Returns a sentence for a drink that is named for healing but gives no amount, or else ""."""
+    if _HEALS.search(name) and is_drink(name, game) and not effects_of(name, game):
+        return f"It heals nothing until its name has dice, as in “{name} 2d4”."
+    return ""
+
+
 def use_of(name: str, game: Game) -> Action | None:
     """Returns the action that uses up one of a made-up item, if its name gives it one."""
     (healing, amounts), drink = _gains(name, game), is_drink(name, game)
@@ -64,8 +71,9 @@ def use_of(name: str, game: Game) -> Action | None:
         Adjust.model_construct(resource=key, amount=typed_formula(amount))
         for key, amount in amounts.items()
     ]
+    note = " (no healing dice)" * bool(advice_on(name, game))
     return Action.model_construct(
-        label=f"{'Drink' if drink else 'Use'} {name}",
+        label=f"{'Drink' if drink else 'Use'} {name}{note}",
         targets="friend" if healing else "self",
         limit=formula("count"),
         per="supply",

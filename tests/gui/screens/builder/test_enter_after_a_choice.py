@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from support.building import Builder
 from support.cast import BRANN, HILD
 from support.screens import showing
+from tablekeep.screens.builder.step_view import StepView
 
 
 def click(window, name):
@@ -58,3 +59,13 @@ def test_a_power_goes_on_to_its_question(window):
     character = enter(window)
     assert character.levels[0].picked("picks") == ("element-control-1",)
     assert character.choices["element-control-1"] == "Glass"
+
+
+def test_the_keyboard_waits_on_a_card_that_the_rules_allow(window):
+    builder = Builder.new(window)
+    builder.begin("dsas")
+    builder.press("Martial Artist")
+    builder.step("Abilities")
+    assert builder.control("Dual-Wield").option.preview.objections
+    assert showing(window, StepView)[0].focus_open()
+    assert not window.focusWidget().option.preview.objections

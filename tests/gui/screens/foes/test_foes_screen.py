@@ -187,3 +187,14 @@ def test_an_alignment_is_one_fact_even_in_a_file_that_has_it_twice(window, qtbot
     editor.show()
     named(editor, "Alignment").choose("lawful")
     assert (editor.foe.tags, editor.foe.details) == (("humanoid", "lawful"), {})
+
+
+def test_a_line_is_read_out_as_it_is_typed(screen):
+    QTest.keyClicks(named(screen, "Foe in one line"), "Ghoul hp 14 1d8+5")
+    assert any(each.startswith("Ghoul") and "HP 14" in each for each in texts(screen))
+
+
+def test_a_new_foes_file_takes_its_name_at_once(screen, workspace):
+    press(screen, "New foe")
+    enter(screen, "Name", "Ash Witch")
+    assert workspace.library.path_of(workspace.documents(Foe)[0]).name == "Ash Witch.json"

@@ -4,6 +4,7 @@ import json
 import shutil
 
 import pytest
+from pypdf import PdfReader
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
@@ -21,11 +22,12 @@ from tablekeep.screens.treasure.form import HandOut
 from tablekeep.workspace import attendance, evenings
 from tablekeep_rules.documents import diary
 from tablekeep_rules.documents.campaign import Campaign, Encounter
-from tablekeep_rules.documents.character import Character, Gear, Henchman
+from tablekeep_rules.documents.character import Award, Character, Gear, Henchman
 from tablekeep_rules.documents.evening import Treasure
 from tablekeep_rules.documents.fight import SavedFight
 from tablekeep_rules.documents.state import DEAD, Effect
 from tablekeep_rules.editing.evenings import date_of, tonight
+from tablekeep_rules.editing.journal.booklet import for_chat
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.procedures.options import attack_options
@@ -68,7 +70,7 @@ def drag(items, card):
     QApplication.sendEvent(card, QDropEvent(QPointF(5, 5), *held))
 
 
-def fought(workspace, table, *, dead=()):
+def fought(workspace, table, *, dead=(), hidden=True):
     """Two wolves are beaten, and a lurker is never seen."""
     plan = Encounter(system="deeds", name="The Lurker", campaign=table.id, xp=3, rewards="9 gp")
     workspace.save(plan)
@@ -76,7 +78,7 @@ def fought(workspace, table, *, dead=()):
     wolf = foe("deeds", "Wolf", 4).changed(treasure="3d1 gp, a pelt")
     lurker = foe("deeds", "Lurker", 4).changed(treasure="Black crown")
     joining = [commands.Add(workspace.get(Character, name)) for name in NAMES[:3]]
-    joining += [commands.Add(wolf), commands.Add(wolf), commands.Add(lurker, hidden=True)]
+    joining += [commands.Add(wolf), commands.Add(wolf), commands.Add(lurker, hidden=hidden)]
     running = workspace.fights.start(blank, joining)
     fallen = (*dead, *(each.id for each in running.fight if each.side == "foes"))
     death = commands.AddEffect(fallen, Effect(DEAD, lasts="removed"))
@@ -110,6 +112,7 @@ def test_a_pages_treasure_is_handed_out_once_and_undone_as_one_change(window, wo
     assert window.focusWidget() is named(screen, "More for this treasure")
     assert record(workspace) == [
         "The party found 137 gp, the Tidecutter and 2 Healing Draughts. "
+        "Brunna, Osric and Ulla shared the money. "
         "Brunna took the Tidecutter. Osric took one Healing Draught."
     ]
     workspace.undo_stack.undo()
@@ -302,7 +305,7 @@ def test_a_recap_has_what_was_shown_and_found_and_is_named_after_its_page(window
         "## What happened",
         "> The tide is out.",
         "## Treasure",
-        "- 3 gp and the lantern.",
+        "- 3 gp and the lantern. Brunna, Osric and Ulla shared the money.",
         "## Where we left off",
         "The party stash holds the lantern.",
     ]
@@ -350,3 +353,113 @@ def test_pages_are_written_again_after_the_library_is_lost(window, workspace, ta
     shutil.rmtree(workspace.library.folder)
     workspace.library.start_again()
     assert (journal.folder / "Page.md").read_text("utf-8") == "Salt"
+
+
+def recap_of(window, *lines):
+    """Types the lines and ends the evening. Returns the recap's file and the players' story."""
+    screen = open_page(window, "Salt")
+    press(screen, "Start the evening")
+    for line in lines:
+        enter(screen, "Add a line for the recap", line)
+    path = evenings.end(window.workspace)
+    told = for_chat(path, window.workspace.pages.targets).partition("**What happened**")[2]
+    return window.workspace.pages.journal.text(path), " ".join(told.split())
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        "Secret: hush",
+        "**GM**: hush",
+        "hush (GM only)",
+        "hush #secret",
+        "> [!secret] hush",
+        "%%hush",
+        "(secret: hush)",
+    ],
+)
+def test_a_secret_line_is_not_in_the_recap_and_takes_no_other_with_it(window, table, secret):
+    written, told = recap_of(window, secret, "Ulla bought a boat (2 gp)", secret, "they slept")
+    assert "hush" not in written.lower()
+    assert told == "Ulla bought a boat (2 gp). They slept."
+
+
+def test_a_line_of_the_recap_loses_only_its_secret_part(window, table):
+    lines = ("they swore (secret: hush)", "a boat (2 gp) Secret: hush", "[[Hush|Hob]] ran %%hush%%")
+    written, told = recap_of(window, "Treasure: 3 gp", *lines)
+    assert "hush" not in written.lower()
+    assert told == "They swore. A boat (2 gp). Hob ran."
+
+
+def test_the_record_shows_a_typed_line_without_its_marks(window, table, qtbot):
+    screen = open_page(window, "Salt")
+    enter(screen, "Add a line for the recap", "Met [[Pell|the pilot]] %%he lies%%")
+    qtbot.waitUntil(lambda: "Met the pilot (Comment: he lies)" in texts(screen))
+
+
+@pytest.mark.parametrize("name", ["Osric", "Ulla"])
+def test_a_fights_name_leaves_with_no_character(window, workspace, table, tmp_path, name):
+    """Ulla dies in it, and Osric is paid for it."""
+    fought(workspace, table, dead=["Ulla"], hidden=False)
+    assert workspace.get(Character, "Ulla").epitaph.fight == "The Lurker"
+    file, pdf = tmp_path / "own.json", tmp_path / "own.pdf"
+    assert main(["export", name, "-o", str(file)]) == 0
+    [kept] = workspace.library.folder.glob(f"characters/{name}*.json")
+    assert main(["pdf", str(kept), "-o", str(pdf)]) == 0
+    [[attached]] = PdfReader(pdf).attachments.values()
+    assert b"The Lurker" not in file.read_bytes() + attached
+    assert main(["import", str(file)]) == 0
+    assert Library(workspace.library.folder).get(Character, "Ulla").epitaph.fight == "The Lurker"
+
+
+def test_a_sheet_does_not_name_the_fight_in_an_award_that_was_saved_with_it(window, table):
+    award = {"xp": 3, "reason": "The Lurker", "fight": "f"}
+    own = Character.model_validate_json(json.dumps({"system": "deeds", "awards": [award]}))
+    assert b"Lurker" not in own.to_json()
+    player = Player(window, own)
+    player.tab("Story")
+    ledger = named(window, "XP ledger").model()
+    assert "Experience from the fight" in ledger.index(0, 0).data()
+
+
+def test_an_award_with_no_reason_is_not_taken_for_the_fights(workspace, table):
+    running = fought(workspace, table)
+    running.undo()
+    workspace.save(workspace.get(Character, "Osric").changed(awards=(Award(xp=1),)))
+    running.commit(Draft(running.fight, commands.End()).rolled(lambda: 0.5))
+    assert workspace.get(Character, "Osric").xp == 1 + 3
+
+
+def test_an_absence_is_named_on_an_encounter_and_ends_with_the_evening(window, workspace, table):
+    workspace.save(Encounter(system="deeds", name="Ford", campaign=table.id))
+    screen = open_page(window, "![[Ford]]")
+    assert any("Without Hadrik" in each for each in texts(screen))
+    press(screen, "Start the evening")
+    assert "Hadrik was away" in workspace.pages.journal.text(evenings.end(workspace))
+    assert len(attendance.present(workspace, workspace.campaign)) == 4
+    workspace.undo_stack.undo()
+    assert len(attendance.present(workspace, workspace.campaign)) == 3
+    assert not workspace.campaign.evenings[0].ended
+
+
+def test_a_healing_potion_without_dice_says_so(window, workspace, table):
+    press(open_page(window, "Treasure: Healing Potion"), "Hand out…")
+    form = form_in(window)
+    assert any("as in “Healing Potion 2d4”" in each for each in texts(form))
+    press(form, "Give to Ulla")
+    form.accept()
+    ulla = Player(window, workspace.get(Character, "Ulla"))
+    assert "Drink Healing Potion (no healing dice)" in str(ulla.lines())
+
+
+@pytest.mark.parametrize("folder", ["People", "Places", "Recaps"])
+def test_a_new_page_is_not_filed_as_a_person_a_place_or_a_recap(window, table, folder):
+    open_page(window, "Salt", "Acts/One.md")
+    screen = open_page(window, "Salt", f"{folder}/Pell.md")
+    choose_from_menu(screen, "Add", "Page")
+    assert screen.shown.path == "Acts/Untitled.md"
+
+
+def test_an_evening_that_is_filed_under_people_is_still_run(window, workspace, table):
+    press(open_page(window, "Salt", "People/Evening 2.md"), "Start the evening")
+    assert evenings.end(workspace) == "Recaps/Evening 2 (recap).md"

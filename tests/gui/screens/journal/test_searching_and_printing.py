@@ -126,7 +126,14 @@ def test_an_evening_prints_for_the_gm_and_for_the_players(qtbot, window):
 
     select(named(dialog, "Pages"), "The whole evening")
     whole = printed()
-    for words in ("Hushbody", "Hushembedded", "Hushlinked", "Afraid of geese", "Low beams"):
+    for words in (
+        "Hushbody",
+        "hushcomment",
+        "Hushembedded",
+        "Hushlinked",
+        "Afraid of geese",
+        "Low beams",
+    ):
         assert words in whole
     press(dialog, "For the players")
     shared = printed()
@@ -176,3 +183,32 @@ def test_a_picture_in_a_tables_cell_is_printed(tmp_path, others):
     assert main(["pdf", str(page), "-o", str(tmp_path / "out.pdf")]) == 0
     [sheet] = PdfReader(tmp_path / "out.pdf").pages
     assert len(sheet.images) == 1 and "map" not in sheet.extract_text()
+
+
+@pytest.mark.parametrize(
+    ("tonight", "later"),
+    [
+        ("One.md", "People/Evening 2.md"),
+        ("One.md", "The Cellar.md"),
+        ("Acts/One.md", "Acts/The Cellar.md"),
+        ("One.md", "Sessions/The Cellar.md"),
+        ("People/Evening 1.md", "People/Evening 2.md"),
+    ],
+)
+def test_the_players_evening_has_its_people_but_not_next_week(qtbot, window, tonight, later):
+    others = {later: "Hushplot", "People/Quill.md": "A clerk"}
+    screen = open_page(window, f"[[Quill]], then [[{later[:-3]}|more]]", tonight, others)
+    press(screen, "Print the page")
+    dialog = find(window, PrintDialog)
+    select(named(dialog, "Pages"), "The whole evening")
+    press(dialog, "For the players")
+    qtbot.waitUntil(lambda: dialog.printout is not None)
+    printed = " ".join(text for page in dialog.printout.pages for text in page.every_text())
+    assert "A clerk" in printed and "Hushplot" not in printed
+    assert "With the pages that it links to: Quill." in texts(dialog)
+
+
+def test_a_link_does_not_give_the_players_an_encounters_name(window):
+    text = "[[Hushfight]]\n\nThen [[encounter:Hushfight]] begins, or [[Hushfight|a brawl]]."
+    choose_from_menu(open_page(window, text), "More for this page", "Copy for chat")
+    assert QApplication.clipboard().text() == "**Page**\n\nThen a fight begins, or a brawl."

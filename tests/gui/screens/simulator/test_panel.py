@@ -9,7 +9,7 @@ from support.cast import BRANN, YSOLDE, foe
 from support.screens import assert_usable, press, texts
 from tablekeep.screens.simulator.panel import SimulatorPanel
 from tablekeep_rules.documents.campaign import Campaign, Encounter, Group
-from tablekeep_rules.documents.state import PlayState
+from tablekeep_rules.documents.state import ABSENT, Effect, PlayState
 
 CAMPAIGN = Campaign(system="dsas", party=(BRANN.id,))
 RAT = foe("dsas", "<b>Rat</b>", 1, "1d4")
@@ -115,3 +115,11 @@ def test_it_shows_progress_and_can_be_stopped(panel, qtbot):
     assert panel.busy
     panel.hide()
     qtbot.waitUntil(lambda: not panel.busy)
+
+
+def test_the_verdict_says_who_is_away(panel, workspace, settle):
+    away = YSOLDE.changed(state=PlayState(effects=(Effect(ABSENT, lasts="removed"),)))
+    workspace.save(away, CAMPAIGN.changed(party=(BRANN.id, away.id)))
+    panel.show_encounter(against(RAT))
+    settle()
+    assert panel.verdict.meaning.text().startswith("Without Ysolde: ")

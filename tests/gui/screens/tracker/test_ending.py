@@ -124,9 +124,7 @@ def test_the_question_holds_nothing_up(gm):
 
 def test_undo_and_redo_move_the_award_and_the_wounds_together(gm):
     gm.end()
-    assert gm.workspace.get(Character, BRANN.id).awards == (
-        Award(xp=3, reason="Ambush", fight=gm.page.running.id),
-    )
+    assert gm.workspace.get(Character, BRANN.id).awards == (Award(xp=3, fight=gm.page.running.id),)
     gm.workspace.save(ENCOUNTER.changed(name="Ambush at dawn", xp=5))
     gm.undo()
     assert (brann(gm), gm.hp("Brann"), gm.page.running.news) == ((0, 0), 15, [])
