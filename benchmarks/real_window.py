@@ -3,8 +3,10 @@
 import json
 import sys
 from collections.abc import Callable, Iterable
+from operator import sub
 from pathlib import Path
 from subprocess import check_output
+from time import perf_counter
 
 from benchmarks.figure import Figure
 from benchmarks.timing import process_in_b, seconds
@@ -63,8 +65,27 @@ def until_painted(action: Callable[[], object], repeats: int = 1) -> float:
     return seconds(whole, repeats=repeats)
 
 
+def until_filled(window, action: Callable[[], object]) -> tuple[float, float]:
+    """The longest that the window is held, and the time until it shows everything, in seconds.
+
+    A hold is any two turns of the event loop, since what one turn makes is painted in the next.
+    """
+    from PySide6.QtWidgets import QApplication
+
+    times = [perf_counter()]
+    action()
+    turns_left = 4
+    while turns_left:
+        times.append(perf_counter())
+        turns_left = 4 if window.filling.is_busy else turns_left - 1
+        QApplication.processEvents()
+    times.append(perf_counter())
+    return max(map(sub, times[2:], times)), times[-1] - times[0]
+
+
 def open_screen(window, screen_id: str) -> None:
-    window.go(screen_id)
+    """As a click in the sidebar does."""
+    window.run(f"go-{screen_id}")
     if screen_id == "encounters":
         # The simulator's timer would now and then fall among the repaints.
         window.current_screen._simulate_soon.stop()

@@ -10,13 +10,22 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from benchmarks.figure import Figure
-from benchmarks.real_window import begin_a_fight, figures_of, open_screen, start_in_b, until_painted
+from benchmarks.real_window import (
+    begin_a_fight,
+    figures_of,
+    open_screen,
+    start_in_b,
+    until_filled,
+    until_painted,
+)
 from benchmarks.timing import in_b, quick, seconds
 
 # Characters and foes.
 SIZES = ((50, 100), (500, 1_000), (5_000, 10_000))
 # Up to this many characters, no click may hold the window for more than 0.5 B.
 USUAL_SIZE = 500
+# The screens that appear a part at a time.
+IN_PARTS = ("fight", "journal")
 # Long enough for every screen, game and file to have been loaded.
 SETTLED_MS = 6_000
 
@@ -43,7 +52,7 @@ def _opening(size: str, library: Path, *, is_large: bool) -> Iterator[Figure]:
         figures_of(settle)
     for screen in SCREENS[1:]:
         target = 0.5 if not is_large else 1 if screen.id == "foes" else None
-        yield _first_visit(screen.id, screen.title, target)
+        yield from _first_visit(screen.id, screen.title, target)
     taken = in_b(lambda: figures_of(search_foes)[0].value, repeats=3)
     yield Figure("  First search among foes", taken, at_most=None if is_large else 0.5)
     (library / ".open-campaign").rename(library / ".closed")
@@ -52,8 +61,8 @@ def _opening(size: str, library: Path, *, is_large: bool) -> Iterator[Figure]:
     figures_of(leave_in_mid_fight)
     yield Figure("  Start in mid-fight", start_in_b(), at_most=3.2)
     figures_of(leave_on_characters)
-    yield _first_visit("fight", "a fight under way", None if is_large else 0.5)
-    taken = in_b(lambda: figures_of(visit_later, "fight")[0].value, repeats=3)
+    yield from _first_visit("fight", "a fight under way", None if is_large else 0.5)
+    taken = in_b(lambda: figures_of(visit_later, "fight")[1].value, repeats=3)
     yield Figure("  The same once the window has been idle", taken, at_most=0.5)
 
 
@@ -62,9 +71,16 @@ def _uncached_start(library: Path) -> float:
     return seconds(lambda: figures_of(leave_on_characters), repeats=1)
 
 
-def _first_visit(screen_id: str, title: str, target: float | None) -> Figure:
-    taken = in_b(lambda: figures_of(visit, screen_id)[0].value, repeats=7)
-    return Figure(f"  First visit to {title}, at once", taken, at_most=target)
+def _first_visit(screen_id: str, title: str, target: float | None) -> Iterator[Figure]:
+    def taken(which: int) -> float:
+        return figures_of(visit, screen_id)[which].value
+
+    name = f"  First visit to {title}, at once"
+    if screen_id in IN_PARTS:
+        yield Figure(f"{name}: longest hold", in_b(lambda: taken(0), repeats=7), at_most=target)
+        yield Figure(f"{name}: until all is shown", in_b(lambda: taken(1), repeats=3))
+    else:
+        yield Figure(name, in_b(lambda: taken(1), repeats=7), at_most=target)
 
 
 def fill(characters: int, foes: int) -> None:
@@ -146,7 +162,8 @@ def visit_later(window, screen_id: str) -> Iterator[Figure]:
 def visit(window, screen_id: str) -> Iterator[Figure]:
     """Before the window has loaded anything ahead."""
     first = window.screen_id
-    taken = until_painted(lambda: open_screen(window, screen_id))
+    held, taken = until_filled(window, lambda: open_screen(window, screen_id))
     # The next process starts on the screen where this one was left.
     window.go(first)
-    yield Figure(screen_id, taken, "s")
+    yield Figure("held", held, "s")
+    yield Figure("shown", taken, "s")

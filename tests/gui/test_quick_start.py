@@ -3,15 +3,23 @@
 import json
 import subprocess
 import sys
+from random import Random
 
 import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
+from support.screens import named, showing
 from tablekeep import startup
+from tablekeep.screens.tracker.order_view import OrderView
 from tablekeep.shell import preload
 from tablekeep_rules import cache
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.fight import SavedFight
 from tablekeep_rules.documents.foe import Foe
+from tablekeep_rules.engine.commands import Begin
+from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.staging import joining
 from tablekeep_rules.library.contents import FILES_AT_A_TIME
 from tablekeep_rules.library.library import Library
@@ -101,10 +109,69 @@ def test_a_fight_under_way_is_built_ahead_without_disturbing_the_window(window, 
     for chore in preload._chores(window):
         if chore is not startup.settle:
             chore()
+    qtbot.waitUntil(lambda: not window.filling.is_busy)
     assert (window.screen_id, window.focusWidget()) == ("characters", focused)
     monkeypatch.setattr("tablekeep.screens.tracker.page.FightPage", None)
     page = window.go("fight").page
     assert (page.running, page.isVisible()) == (running, True)
+
+
+def a_fight_begun(workspace):
+    campaign, party, encounters = sample_of("dsas")
+    workspace.save(campaign, *party, *encounters)
+    workspace.set_campaign(campaign.id)
+    blank = SavedFight(system="dsas", campaign=campaign.id)
+    running = workspace.fights.start(blank, joining(encounters[0], party))
+    running.commit(Draft(running.fight, Begin()).rolled(Random(1).random))
+    assert running.fight.round == 1
+    return running
+
+
+def test_a_first_visit_shows_the_order_first_and_it_stays_where_it_is(window, qtbot):
+    a_fight_begun(window.workspace)
+    window.resize(1280, 720)
+    window.run("go-fight")
+    screen, places = window.current_screen, set()
+    while window.filling.is_busy:
+        QApplication.processEvents()
+        if not screen.page:
+            places |= {(e.mapTo(window, QPoint()), e.width()) for e in showing(screen, OrderView)}
+    qtbot.wait(1)
+    assert places == {(screen.page.order.mapTo(window, QPoint()), screen.page.order.width())}
+    assert screen.page.gm_panel.acting.isVisible()
+
+
+def test_a_key_that_is_pressed_while_a_fight_appears_is_obeyed(window, qtbot):
+    running = a_fight_begun(window.workspace)
+    first = running.fight.acting
+    window.activateWindow()
+    qtbot.waitUntil(window.isActiveWindow)
+    window.run("go-fight")
+    assert window.filling.is_busy
+    QTest.keyClick(window.windowHandle(), Qt.Key.Key_N)
+    assert running.fight.acting != first
+
+
+def test_a_fight_that_is_deleted_while_it_appears_leaves_the_list(window, qtbot):
+    running = a_fight_begun(window.workspace)
+    window.run("go-fight")
+    while not showing(window.current_screen, OrderView):
+        QApplication.processEvents()
+    window.workspace.delete(running.file)
+    qtbot.waitUntil(lambda: not window.filling.is_busy)
+    assert window.current_screen.page is None
+
+
+def test_a_first_visit_shows_the_list_of_pages_and_then_the_rest(window, qtbot):
+    a_fight_begun(window.workspace)
+    window.workspace.pages.add("0 Mill", "The wheel turns.")
+    window.run("go-journal")
+    screen = window.current_screen
+    assert (screen.pages.current, window.filling.is_busy) == (screen.current_page(), True)
+    qtbot.waitUntil(lambda: not window.filling.is_busy)
+    assert screen.reader.isVisible()
+    assert screen.reader.page.path == screen.current_page() != ""
+    assert named(screen, "Start the evening").isVisible()
 
 
 @pytest.fixture

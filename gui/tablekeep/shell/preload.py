@@ -36,9 +36,9 @@ def _chores(window: MainWindow) -> Iterator[Callable[[], object]]:
     yield startup.settle
     # A fight that is under way is the likeliest place to go next.
     if window.workspace.fights.last_played():
-        yield from (_play_pages, partial(window.build, "fight"))
+        yield from (_play_pages, partial(window.build, "fight", in_parts=True))
     yield from (entry.load for entry in window.entries.values())
-    yield from (_play_pages, _other_pages)
+    yield from (_play_pages, _journal_pages, _other_pages)
     for game in window.workspace.games:
         yield from (partial(getattr, game, part) for part in ("entries", "rulings", "foes"))
     for pack in window.workspace.rulebooks.packs:
@@ -56,6 +56,12 @@ def _play_pages() -> object:
     from tablekeep.screens.tracker import page
 
     return roll_panel, page
+
+
+def _journal_pages() -> object:
+    from tablekeep.screens.journal import reader
+
+    return reader
 
 
 def _other_pages() -> object:

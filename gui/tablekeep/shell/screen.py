@@ -1,6 +1,6 @@
 """What the window asks of each screen."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
 from PySide6.QtCore import QTimer, Signal
@@ -41,8 +41,12 @@ class Screen(LivePage):
         """Asks the window to run one of the menu bar's commands."""
         self.command_asked.emit(command_id)
 
-    def fill(self) -> None:
-        """Makes the first contents, for a screen that leaves them until it is in the window."""
+    def fill_in_parts(self) -> Iterator[None]:
+        """Makes a large screen's contents, yielding wherever the window may paint those so far.
+
+        No key, click or command reaches the screen until this has ended.
+        """
+        yield from ()
 
     def reveal(self, target_id: str) -> None:
         """Shows the thing that a link or a search result names."""

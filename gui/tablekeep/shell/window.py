@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 from tablekeep.shell import actions
 from tablekeep.shell.commands import COMMANDS, MenuCommand
 from tablekeep.shell.desktop import open_in_desktop
+from tablekeep.shell.filling import Filling
 from tablekeep.shell.menus import build_menus
 from tablekeep.shell.notices import NoticeBoard
 from tablekeep.shell.preferences import (
@@ -69,6 +70,7 @@ class MainWindow(QMainWindow):
         self.commands = {each.id: each for each in (*COMMANDS, *_go_commands(screens))}
         self.screen_id = ""
         self._screens: dict[str, Screen] = {}
+        self.filling = Filling(self)
         self._theme = Theme(self)
         self._suitable_text = min(_text_size_for(each.size()) for each in QApplication.screens())
         self._apply_look()
@@ -113,7 +115,7 @@ class MainWindow(QMainWindow):
         assert isinstance(screen, Screen)
         return screen
 
-    def build(self, screen_id: str) -> Screen:
+    def build(self, screen_id: str, *, in_parts: bool = False) -> Screen:
         """Returns a screen, which stays out of sight until it is first visited."""
         if screen_id not in self._screens:
             built = self.entries[screen_id].load()(self.workspace)
@@ -123,12 +125,15 @@ class MainWindow(QMainWindow):
             built.command_asked.connect(self.run)
             built.room_changed.connect(self._fit_sidebar)
             self._screens[screen_id] = built
-            built.fill()
+            self.filling.begin(built.fill_in_parts())
+        if not in_parts:
+            self.filling.finish()
         return self._screens[screen_id]
 
-    def go(self, screen_id: str, target_id: str = "") -> Screen:
+    def go(self, screen_id: str, target_id: str = "", *, in_parts: bool = False) -> Screen:
+        """Shows a screen. With `in_parts`, a new one may still be filling when this returns."""
         commit_edits(self)
-        screen = self.build(screen_id)
+        screen = self.build(screen_id, in_parts=in_parts)
         if self._stack.indexOf(screen) < 0:
             self._stack.addWidget(screen)
         if screen_id != self.screen_id:
@@ -143,6 +148,7 @@ class MainWindow(QMainWindow):
 
     def run(self, command_id: str) -> None:
         """Runs a command, or says why it cannot be run."""
+        self.filling.finish()
         commit_edits(self)
         command = self.commands[command_id]
         if reason := command.blocked(self):
@@ -251,7 +257,7 @@ def _text_size_for(screen: QSize) -> int:
 
 def _go_commands(screens: Sequence[ScreenEntry]) -> Iterable[MenuCommand]:
     for number, entry in enumerate(screens, 1):
-        go = partial(MainWindow.go, screen_id=entry.id)
+        go = partial(MainWindow.go, screen_id=entry.id, in_parts=True)
         yield MenuCommand(f"go-{entry.id}", "Go/screens", entry.title, go, (f"Ctrl+{number}",))
 
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from tablekeep_rules.building import purse
 from tablekeep_rules.documents.campaign import Campaign, Encounter
@@ -12,7 +11,7 @@ from tablekeep_rules.documents.character import Character, Gear
 from tablekeep_rules.documents.diary import latest_first, new_line
 from tablekeep_rules.documents.evening import Treasure
 from tablekeep_rules.editing.evenings import GIFT, LOOT
-from tablekeep_rules.editing.treasure_text import added_up, in_a_sentence, item_text, piled
+from tablekeep_rules.editing.treasure_text import Find, added_up, in_a_sentence, item_text, piled
 from tablekeep_rules.engine.creature import edits
 from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.errors import TablekeepError
@@ -26,18 +25,6 @@ from tablekeep_rules.wording import in_words
 # Stands for the party's stash, where a character's id could be.
 STASH = ""
 Holder = Campaign | Character
-
-
-class Find(NamedTuple):
-    """Treasure as it was typed, with the key that the campaign notes once it is handed out."""
-
-    key: str
-    text: str
-    # Says whether it was once known by some other key.
-    was_known_as: Callable[[str], bool] = lambda _: False
-
-    def is_among(self, keys: Sequence[str]) -> bool:
-        return self.key in keys or any(map(self.was_known_as, keys))
 
 
 def reward_of(encounter: Encounter) -> Find:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from random import Random
+from typing import NamedTuple
 
 from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.dice.syntax import MAX_NUMBER
@@ -53,6 +54,18 @@ _MULTIPLIES = re.compile(
 )
 _OWNED = re.compile(r"\w+['’]s ")
 _NEEDS_NO_ARTICLE = re.compile(rf"\d|{_OWNED.pattern}|(?:an?|any|some|the) ", re.I)
+
+
+class Find(NamedTuple):
+    """Treasure as it was typed, with the key that the campaign notes once it is handed out."""
+
+    key: str
+    text: str
+    # Says whether it was once known by some other key.
+    was_known_as: Callable[[str], bool] = lambda _: False
+
+    def is_among(self, keys: Sequence[str]) -> bool:
+        return self.key in keys or any(map(self.was_known_as, keys))
 
 
 def read_treasure(

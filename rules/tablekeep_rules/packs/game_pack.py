@@ -113,8 +113,10 @@ class GamePack:
 
     @cached_property
     def rulings(self) -> list[Entry]:
-        loaded = read_game(self._read("rules/rulings.toml")) if self.is_built_in else self._loaded
-        return loaded.rulings
+        if not self.is_built_in:
+            return self._loaded.rulings
+        text = self._read("rules/rulings.toml")
+        return cached_content(f"rulings {self.id}", text, lambda: read_game(text).rulings)
 
     @property
     def foes(self) -> dict[str, Foe]:

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
 from tablekeep.screens.encounters import playing
-from tablekeep.screens.encounters.logs import LogDialog
 from tablekeep.shell.screen import NEW
 from tablekeep.theme import Space
 from tablekeep.workspace import Workspace
@@ -113,4 +112,6 @@ class EncountersCard(w.Card):
         return card
 
     def _read_log(self, encounter: Encounter) -> None:
+        from tablekeep.screens.encounters.logs import LogDialog
+
         w.open_once(LogDialog(self, self._workspace, encounter))

@@ -14,7 +14,6 @@ from tablekeep.screens.journal.picture_files import copied_file
 from tablekeep.shell.desktop import open_in_desktop
 from tablekeep.widgets.file_dialogs import PICTURES, files_to_open
 from tablekeep_rules.editing.journal import arranging
-from tablekeep_rules.editing.prep.foe_form import blank_foe
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.library.journal import Journal
 from tablekeep_rules.pages.model import is_page, name_of
@@ -132,6 +131,8 @@ def add_pictures(screen: JournalScreen) -> None:
 
 def _give_stat_block(screen: JournalScreen, path: str) -> None:
     """Shows the foe of the page's name on the page, making one if need be, and goes to it."""
+    from tablekeep_rules.editing.prep.foe_form import blank_foe
+
     workspace, name = screen.workspace, name_of(path)
     if not ((targets := workspace.pages.targets) and targets.rulebook):
         return

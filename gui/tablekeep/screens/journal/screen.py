@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QHideEvent, QShowEvent
@@ -13,27 +14,20 @@ from PySide6.QtWidgets import QStackedLayout, QStackedWidget, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.screens.journal import commands
-from tablekeep.screens.journal.clocks import ClocksCard
-from tablekeep.screens.journal.editor import Editor
-from tablekeep.screens.journal.evening_cards import RecordCard, StashCard, TonightCard
-from tablekeep.screens.journal.found_lines import FoundLines
-from tablekeep.screens.journal.inserting import insertions
 from tablekeep.screens.journal.page_list import PageList
 from tablekeep.screens.journal.picture_files import copied_pictures, picture_files
-from tablekeep.screens.journal.reader import PageReader
 from tablekeep.screens.journal.shown_page import ShownPage
-from tablekeep.screens.journal.tray import PageTray, Playable
 from tablekeep.shell.screen import NEW, LibraryScreen
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.overrides import raises_safely
 from tablekeep.workspace import Workspace
 from tablekeep_rules.editing.journal.arranging import checked_name
-from tablekeep_rules.editing.journal.booklet import for_chat
-from tablekeep_rules.editing.journal.reading import read_page, with_comments
 from tablekeep_rules.editing.recap import is_named_as_an_evening, is_recap
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.pages.model import Page, is_among_subjects, name_of
-from tablekeep_rules.pages.parsing import parse
+
+if TYPE_CHECKING:
+    from tablekeep.screens.journal.tray import Playable
 
 _POLL_MS = 1_000
 _TARGET = re.compile(r"(.*?\.md)(?:#=(\d+)|#(.*))?", re.I)
@@ -54,41 +48,76 @@ class JournalScreen(LibraryScreen):
         # The pages that have been open in each campaign, the present one last.
         self._trails: dict[str, list[str]] = {}
         self.search, self.pages = w.SearchField("Search the journal"), PageList()
-        self.title, self.reader = w.title_field("Name of the page"), PageReader()
-        self.editor, self._trouble = Editor(self.reveal), w.Banner()
+        self.title, self._trouble = w.title_field("Name of the page"), w.Banner()
         self._edit = w.icon_button("edit", "Edit the page", kind="plain")
         self._edit.setCheckable(True)
         self._back = w.icon_button("left", "Back", self._go_back)
-        self._insert = w.with_menu(w.button("Insert", icon="plus"), partial(insertions, self))
+        self._insert = w.button("Insert", icon="plus")
         printing = partial(self.run_command, "print")
         self._print = w.icon_button("print", "Print the page", printing, kind="plain")
         self.buttons = w.row(self._insert, self._edit, self._print)
-        self.found = FoundLines(workspace, self.search)
-        self.tray, self.clocks = PageTray(workspace), ClocksCard()
+        self._is_whole = False
         self._body, self._states = QStackedWidget(), QStackedLayout()
         self._poll = QTimer(self, interval=_POLL_MS)
         self._lay_out()
-        self._connect()
         self.setAcceptDrops(True)
+
+    def fill_in_parts(self) -> Iterator[None]:
+        """Shows the list, then the page, and then the cards. Each part imports what it needs."""
+        yield
+        from tablekeep.screens.journal.reader import PageReader
+
+        self.reader = PageReader()
+        self._body.addWidget(self.reader)
+        if self.shown:
+            self._show_page(self.shown)
+        yield
+        self._add_tools()
+        self._add_cards()
+        self._connect()
+        self._is_whole = True
+        self.stale = True
+        self._catch_up_if_shown()
+
+    def _add_tools(self) -> None:
+        from tablekeep.screens.journal.editor import Editor
+        from tablekeep.screens.journal.found_lines import FoundLines
+        from tablekeep.screens.journal.inserting import insertions
+        from tablekeep.screens.journal.tray import PageTray
+
+        self.editor, self.tray = Editor(self.reveal), PageTray(self.workspace)
+        self.found = FoundLines(self.workspace, self.search)
+        w.with_menu(self._insert, partial(insertions, self))
+        self._body.addWidget(self.editor)
+        w.add(self._card.body, self.tray)
+        w.add(self._left, (self.found, 1))
+
+    def _add_cards(self) -> None:
+        from tablekeep.screens.journal.clocks import ClocksCard
+        from tablekeep.screens.journal.evening_cards import RecordCard, StashCard, TonightCard
+
+        tonight, self.clocks = TonightCard(self.workspace, self._page_to_run), ClocksCard()
+        stash, record = StashCard(self.workspace), RecordCard(self.workspace, self._page_to_run)
+        cards = w.ScrollPage(tonight, self.clocks, stash, record, gap=Space.S, margin=0)
+        w.add(self._cards, (cards, 1), record.footer)
+        cards.show()
+        record.footer.show()
 
     def _lay_out(self) -> None:
         add = w.with_menu(
             w.icon_button("plus", "Add", kind="primary"), partial(commands.additions, self)
         )
         top = w.row((self.search, 1), add, gap=Space.XS)
-        left = w.panel(w.column(top, (self.pages, 1), (self.found, 1)))
+        self._left, self._cards = w.column(top, (self.pages, 1)), w.column()
+        left = w.panel(self._left)
         left.setFixedWidth(scaled(224))
         more = w.icon_button("more", "More for this page")
         w.with_menu(more, self._more)
-        self._body.addWidget(self.reader)
-        self._body.addWidget(self.editor)
         header = w.row((self.title, 1), self._back, self.buttons, more)
-        card = w.Card(header, self._trouble, (self._body, 1), self.tray)
-        whole = w.row(left, (card, 1), gap=Space.M)
-        tonight = TonightCard(self.workspace, self._page_to_run)
-        stash, record = StashCard(self.workspace), RecordCard(self.workspace, self._page_to_run)
-        cards = w.ScrollPage(tonight, self.clocks, stash, record, gap=Space.S, margin=0)
-        self._side = w.panel(w.column((cards, 1), record.footer))
+        self._card = w.Card(header, self._trouble, (self._body, 1))
+        self._trouble.hide()
+        whole = w.row(left, (self._card, 1), gap=Space.M)
+        self._side = w.panel(self._cards)
         self._side.setFixedWidth(scaled(240))
         states = QWidget()
         states.setLayout(self._states)
@@ -152,6 +181,8 @@ class JournalScreen(LibraryScreen):
         return self._trails.setdefault(campaign.id if campaign else "", [])
 
     def reveal(self, target_id: str) -> None:
+        from tablekeep_rules.pages.parsing import parse
+
         if target_id == NEW:
             self.add_page()
         elif target := _TARGET.fullmatch(target_id):
@@ -185,7 +216,7 @@ class JournalScreen(LibraryScreen):
             self.shown = None
             self._states.setCurrentIndex(2)
             return
-        if self.shown and self.shown.journal is not journal:
+        if self._is_whole and self.shown and self.shown.journal is not journal:
             w.commit_edits(self)
             self.search.clear()
             self.tray.put_away()
@@ -195,29 +226,37 @@ class JournalScreen(LibraryScreen):
         self._states.setCurrentIndex(0 if trail else 1)
         before = self.shown
         self.shown = ShownPage(self.workspace, journal, trail[-1]) if trail else None
-        if not self.shown:
-            self.clocks.hide()
-            return
-        path = self.shown.path
-        if self.shown != before:
-            self.tray.put_away_unless_waiting()
-            self.pages.select(path)
-            self.title.setText(name_of(path))
+        if self.shown and self.shown != before:
+            self.pages.select(self.shown.path)
+            self.title.setText(name_of(self.shown.path))
             self.title.setCursorPosition(0)
             w.withdraw_refusal(self.title)
         self._back.setVisible(len(trail) > 1)
         self._insert.setVisible(self._edit.isChecked())
+        if not self._is_whole:
+            return
+        if not self.shown:
+            self.clocks.hide()
+            return
+        if self.shown != before:
+            self.tray.put_away_unless_waiting()
         self.clocks.show_value(self.shown)
+        self._show_page(self.shown)
+
+    def _show_page(self, shown: ShownPage) -> None:
+        from tablekeep_rules.editing.journal.reading import read_page, with_comments
+
+        path, journal, targets = shown.path, shown.journal, self.workspace.pages.targets
         trouble = "This journal has too many files, so some are not listed." * journal.overflows
         try:
             if self._edit.isChecked():
-                self.editor.show_page(self.shown)
-            else:
+                self.editor.show_page(shown)
+            elif targets:
                 page = with_comments(read_page(path, targets), journal.text(path))
-                self.reader.show_page(page, self.shown)
+                self.reader.show_page(page, shown)
             self._edit.disable_because("")
         except TablekeepError as error:
-            self.reader.show_page(Page(), self.shown)
+            self.reader.show_page(Page(), shown)
             self._edit.setChecked(False)
             self._edit.disable_because(trouble := str(error))
         self._trouble.show_value(trouble)
@@ -316,6 +355,8 @@ class JournalScreen(LibraryScreen):
         yield from commands.for_path(self, self.current_page())
 
     def _copy_for_chat(self) -> None:
+        from tablekeep_rules.editing.journal.booklet import for_chat
+
         w.commit_edits(self)
         if self.shown and self._edit.isEnabled() and (targets := self.workspace.pages.targets):
             QGuiApplication.clipboard().setText(for_chat(self.shown.path, targets))

@@ -37,6 +37,14 @@ class _Column(w.ScrollPage):
         return super().eventFilter(watched, event)
 
 
+def _keep_room_for_the_bar(column: w.ScrollPage) -> None:
+    """Spares the cards from flowing anew each time that the scroll bar comes or goes."""
+    column.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+    bar = column.verticalScrollBar()
+    bar.hide()
+    bar.rangeChanged.connect(lambda _, most: bar.setVisible(most > 0))
+
+
 class _Notes(w.Card):
     """This card is as tall as the encounter's notes, up to a limit beyond which they scroll."""
 
@@ -106,11 +114,9 @@ class GmPanel(QWidget):
         self._settled = QTimer(self, singleShot=True, interval=_SETTLING_MS)
         self.acting.panel.committed.connect(self._show_the_result)
         self._settled.timeout.connect(self._bring_dice_into_view)
-        # The bar's room is kept for it, or the buttons would flow anew each time that it came.
-        self._main.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        for column in (self._main, self._side):
+            _keep_room_for_the_bar(column)
         bar = self._main.verticalScrollBar()
-        bar.hide()
-        bar.rangeChanged.connect(lambda _, most: bar.setVisible(most > 0))
         # A preview that grows does so over several passes of the layout.
         bar.rangeChanged.connect(self._bring_dice_into_view)
         # Heights that are read in the middle of a pass are out by a little, so they are read again.

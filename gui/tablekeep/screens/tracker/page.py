@@ -61,10 +61,24 @@ class FightPage(w.LivePage):
         self._workspace, self.running = workspace, running
         # Whose turn it was at the last refresh, and who is acting out of turn.
         self._turn, self._out_of_turn = (0, ""), ""
-        self.runner = runner = CommandRunner(workspace, running, self)
-        self.perform = runner.perform
+        self.stale = self._has_cards = False
         self.header = FightHeader(running, self.next_turn)
         self.order = OrderView(self.perform)
+        game = running.fight.rulebook.game
+        self._ignore_armor = w.check_box(game.worded("Ignore armour"))
+        self._stray_typing, self._before_letter = StrayTyping(self), running.fight
+        self._asked_before_letter = False
+        self._lay_out()
+
+    def show_order(self) -> None:
+        """Draws the header and the order, which is all that a new page has."""
+        self.header.refresh(None, None)
+        self.order.show_fight(self.running.fight)
+
+    def make_cards(self) -> None:
+        """Makes the rest of the page, which stays out of sight until `show_whole`."""
+        workspace, running = self._workspace, self.running
+        self.runner = runner = CommandRunner(workspace, running, self)
         self.menu = RosterMenu(workspace, running, self.perform, self.subjects, self)
         self.add_bar = AddBar(workspace, running, self.perform)
         self.replacements = Replacements(workspace, running, runner)
@@ -72,21 +86,27 @@ class FightPage(w.LivePage):
             workspace, running, runner, self.back_to_the_turn, self.make_save, self.menu
         )
         self.selection, self.log = self.gm_panel.selection, self.gm_panel.log
-        game = running.fight.rulebook.game
-        self._ignore_armor = w.check_box(game.worded("Ignore armour"))
-        self._stray_typing, self._before_letter = StrayTyping(self), running.fight
-        self._asked_before_letter = False
-        self._lay_out()
+
+    def show_whole(self) -> None:
+        w.add(self._left, self.replacements, self.add_bar)
+        w.add(self._right, self.gm_panel)
         self._connect()
         keys.bind(self)
+        self._has_cards = True
+        self._spread()
+        self.refresh()
+        self.gm_panel.show()
+
+    def perform(self, command: commands.Command) -> None:
+        self.runner.perform(command)
 
     def _lay_out(self) -> None:
         self._ignore_armor.setToolTip(w.tooltip("For damage typed into a row"))
         w.focus_by_tab_only(self._ignore_armor)
         game = self.running.fight.rulebook.game
         order = order_card(self.order, game.name_of(HP).upper(), self._ignore_armor)
-        left = w.column((order, 1), self.replacements, self.add_bar, gap=Space.XS)
-        self._halves = w.row((left, 10), (self.gm_panel, 10))
+        self._left, self._right = w.column((order, 1), gap=Space.XS), w.column()
+        self._halves = w.row((self._left, 10), (w.panel(self._right), 10))
         page = w.column(self.header, (self._halves, 1), gap=Space.XS, margin=Space.S)
         self.setLayout(w.centred(page, _WIDEST))
         self._ignore_armor.setVisible(bool(game.soak))
@@ -290,9 +310,13 @@ class FightPage(w.LivePage):
                 self._workspace.told.emit(f"“{draft.label}” is accepted.")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._spread()
+
+    def _spread(self) -> None:
         wide = self.width() >= scaled(_THREE_COLUMNS)
         self._halves.setStretch(1, 19 if wide else 10)
-        self.gm_panel.spread(wide)
+        if self._has_cards:
+            self.gm_panel.spread(wide)
 
     def refresh(self) -> None:
         fight, self.stale = self.runner.stage.fight, False

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -49,8 +49,19 @@ class FightScreen(Screen):
         workspace.undo_stack.indexChanged.connect(self._show_header)
         workspace.handed_out.connect(self._follow_handout)
 
-    def fill(self) -> None:
-        self._resume()
+    def fill_in_parts(self) -> Iterator[None]:
+        if self.workspace.fights.last_played():
+            self.take_room(True)
+            yield
+        if last := self.workspace.fights.last_played():
+            for _ in self._open_in_parts(last):
+                yield
+                # Another program may have deleted the fight between two parts.
+                if self.workspace.get(SavedFight, last.id) is None:
+                    w.clear(self._stack)
+                    break
+        if self.page is None:
+            self.show_list()
         self._follow_handout()
         if self.page and self._as_left.shows_players:
             QTimer.singleShot(0, self, self._reopen_player_view)
@@ -199,6 +210,11 @@ class FightScreen(Screen):
             self._undo_index_at_end = self.workspace.undo_stack.index()
 
     def _open(self, file: SavedFight) -> None:
+        for _ in self._open_in_parts(file):
+            pass
+
+    def _open_in_parts(self, file: SavedFight) -> Iterator[None]:
+        """Shows the order and then the cards. The screen has no `page` until that is whole."""
         from tablekeep.screens.tracker.page import FightPage
 
         if self.page and self.page.running.id == file.id:
@@ -206,12 +222,16 @@ class FightScreen(Screen):
         page = FightPage(self.workspace, self.workspace.fights.open(file), self)
         page.order.folded = self._as_left.folds(file.id)
         page.order.folds_changed.connect(partial(self._as_left.keep_folds, file.id))
-        page.refresh()
+        page.show_order()
+        self._stack.addWidget(page)
+        self._change_to(page)
+        yield
+        page.make_cards()
+        yield
+        page.show_whole()
         if not page.running.fight.round and (record := self._as_left.start(file.id)):
             page.gm_panel.start.resume(record)
         page.gm_panel.start.panel.redrawn.connect(self._keep_start)
-        self._stack.addWidget(page)
-        self._change_to(page)
         self.page, self._undo_index_at_end = page, None
         self._note_the_end(page.running.fight)
         page.header.back.clicked.connect(self.show_list)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
@@ -10,8 +11,11 @@ from tablekeep import widgets as w
 from tablekeep.theme import Space
 from tablekeep.workspace import Workspace
 from tablekeep_rules.documents.campaign import Campaign
-from tablekeep_rules.editing.treasure import Find, Holder
+from tablekeep_rules.editing.treasure_text import Find
 from tablekeep_rules.wording import cut_short
+
+if TYPE_CHECKING:
+    from tablekeep_rules.editing.treasure import Holder
 
 CHEST = "emblem:treasure-chest"
 _MOST_LETTERS = 600

@@ -19,8 +19,9 @@ from tablekeep_rules.documents.character import Character, Gear
 from tablekeep_rules.documents.document import new_id
 from tablekeep_rules.documents.evening import Treasure
 from tablekeep_rules.editing import treasure
-from tablekeep_rules.editing.treasure import STASH, Division, Find, Holder
+from tablekeep_rules.editing.treasure import STASH, Division, Holder
 from tablekeep_rules.editing.treasure_text import (
+    Find,
     item_text,
     left_out,
     listed,

@@ -7,7 +7,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from tablekeep_rules.editing.journal.targets import Targets
-from tablekeep_rules.editing.treasure import Find
+from tablekeep_rules.editing.treasure_text import Find
 from tablekeep_rules.pages.folder import PageFolder
 from tablekeep_rules.pages.gm_only import label_in
 from tablekeep_rules.pages.model import Block, Callout, ListItem, Paragraph, Span

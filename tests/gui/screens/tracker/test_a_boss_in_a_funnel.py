@@ -131,7 +131,7 @@ def test_the_players_screen_and_typed_initiative_outlast_a_restart(window, qtbot
     gm.fill("Sam: Initiative", 17)
     gm.press("The foes", "Players’ screen")
     qtbot.addWidget(again := FightScreen(window.workspace))
-    again.fill()
+    list(again.fill_in_parts())
     draft = again.page.draft_panel.draft
     assert list(draft.answers.values()) == [17]
     assert [draft.before[each].name for each in draft.command.surprised] == ["Miller"]
