@@ -58,6 +58,8 @@ class _Menu(QMenu):
         _own_commands().get(command_id, partial(self._window.run, command_id))()
 
     def _describe(self) -> None:
+        # The menu bar of a Mac opens without the window seeing a click.
+        self._window.filling.finish()
         commit_edits(self._window)
         for action, command in self._commands.items():
             reason, detail = command.blocked(self._window), command.detail(self._window)
