@@ -58,7 +58,6 @@ def _read(options: Namespace) -> tuple[Setup, Survey]:
         )
         setup = setup._replace(encounter=first, later=tuple(later), seed=options.seed)
         setup = setup._replace(rested=options.rested, foes_focus=options.focus)
-        setup = setup.without_hazard_rooms()
         if setup.obstacle:
             raise TablekeepError(setup.obstacle)
         return setup, survey(setup)

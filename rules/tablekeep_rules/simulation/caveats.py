@@ -13,6 +13,7 @@ from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.packs.describe import automation
 from tablekeep_rules.packs.entries import AUTOMATED, Entry, id_of
 from tablekeep_rules.packs.rules import Action, Trigger
+from tablekeep_rules.simulation.hazards import harms_of
 from tablekeep_rules.simulation.pilot import Plan
 from tablekeep_rules.simulation.policy.evaluator import UNWEIGHED, changes_attack
 from tablekeep_rules.simulation.policy.tactics import Tactic
@@ -45,8 +46,7 @@ def caveats(setup: Setup, opening: Fight) -> Caveats:
     profiles = list(dict.fromkeys(each.profile for each in opening))
     entries = list({f.entry.name: f.entry for each in profiles for f in each.features}.values())
     # What the GM has put into this encounter comes first, since only the first few are on show.
-    hazards = [f"“{name}”, which has only hazards" for name in setup.skipped]
-    hazards += [each.name for each in setup.encounter.hazards]
+    hazards = [each.name for each in opening if each.is_hazard and not harms_of(each, opening)]
     written = _in_order(name for profile in profiles for name in _written_only(profile))
     abilities = _in_order(entry.name for entry in entries if _is_left_out(entry))
     left_out = dict.fromkeys((*hazards, *_wide_areas(opening), *written, *abilities))
@@ -134,7 +134,12 @@ def _assumed(setup: Setup, opening: Fight, entries: list[Entry]) -> Iterator[str
             yield f"These are {when}: {', '.join(names)}."
     if any(each.cue and not each.cue.foe for each in opening):
         yield "A wave that waits for you to bring it in comes once the other foes are down."
-    if any(each.hidden for each in opening):
+    if any(each.is_hazard and harms_of(each, opening) for each in opening):
+        yield (
+            "A hazard strikes once, on its first turn or as its countdown ends. "
+            f"It catches up to {CROWD} of the party at random, and no one avoids or disarms it."
+        )
+    if any(each.hidden and not each.is_hazard for each in opening):
         yield "Hidden foes are in plain sight."
     rulebook = opening.rulebook
     changed = [

@@ -28,7 +28,7 @@ class Matchup(NamedTuple):
 
 def matchups(opening: Fight) -> list[Matchup]:
     """Returns the matchups, with the party's attacks first. Copies of one foe share a row."""
-    groups = {each.profile: each for each in opening}.values()
+    groups = {each.profile: each for each in opening if not each.is_hazard}.values()
     kinds = {(each.side, each.profile.source.to_json()): each for each in groups}.values()
     return [
         _matchup(attacker, defender)

@@ -16,9 +16,10 @@ from tablekeep_rules.engine.answers import Answers
 from tablekeep_rules.engine.creature.creature import AT_ZERO
 from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.engine.fight.saving import resumed
-from tablekeep_rules.engine.fight.staging import joining
+from tablekeep_rules.engine.fight.staging import hazards_of, joining
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.rulebook import Rulebook
+from tablekeep_rules.simulation.hazards import yet_to_strike
 from tablekeep_rules.simulation.policy.tactics import Tactic
 
 # A fight that is still undecided after this many rounds is a stalemate.
@@ -53,8 +54,6 @@ class Setup(NamedTuple):
     hours: int = 0
     # A fight to play on from where it stands, in place of the encounter and the party.
     under_way: SavedFight | None = None
-    # The names of the evening's encounters that are left out because they hold only hazards.
-    skipped: tuple[str, ...] = ()
 
     @classmethod
     def from_here(cls, fight: SavedFight, rulebook: Rulebook) -> Setup:
@@ -77,7 +76,7 @@ class Setup(NamedTuple):
         if loose and later:
             raise TablekeepError("An evening takes only encounters. Put the other foes in one.")
         encounter = encounter.changed(groups=(*encounter.groups, *loose))
-        if not any(map(_has_foes, (encounter, *later))):
+        if not any(_has_foes(each) or each.hazards for each in (encounter, *later)):
             raise TablekeepError("There are no foes to fight. Add an encounter or a file of foes.")
         given = (each for each in documents if isinstance(each, Campaign))
         campaign = next(given, None) or library.get(Campaign, encounter.campaign)
@@ -100,21 +99,6 @@ class Setup(NamedTuple):
     def encounters(self) -> tuple[Encounter, ...]:
         return self.encounter, *self.later
 
-    def without_hazard_rooms(self) -> Setup:
-        """Returns the evening without encounters of only hazards, but with their rests."""
-        if not any(map(_has_foes, self.encounters)):
-            return self
-        kept: list[Encounter] = []
-        skipped = []
-        for each in self.encounters:
-            if _has_foes(each) or not each.hazards:
-                kept.append(each)
-                continue
-            skipped.append(each.shown_name)
-            if kept and each.rest_after and kept[-1].rest_after != "night":
-                kept[-1] = kept[-1].changed(rest_after=each.rest_after)
-        return self._replace(encounter=kept[0], later=tuple(kept[1:]), skipped=tuple(skipped))
-
     def each_alone(self) -> list[Setup]:
         """Returns a setup for each encounter of the evening."""
         return [self._replace(encounter=each, later=()) for each in self.encounters]
@@ -127,17 +111,24 @@ class Setup(NamedTuple):
             return f"The result would be wrong until the game is mended. {mistake}"
         if self.under_way:
             return ""
-        if self.encounter.hazards and not any(map(_has_foes, self.encounters)):
-            return "Hazards are not simulated. Add some foes, and their fight is played out here."
-        for each in self.encounters if self.later else ():
-            if not _has_foes(each):
+        if not any(_has_foes(each) or self._can_harm(each) for each in self.encounters):
+            if self.encounter.hazards:
+                return "These hazards name no damage or save to roll, so there is nothing to play."
+            return "Add some foes, and the fight is played out here hundreds of times."
+        for each in self.encounters:
+            if not (_has_foes(each) or each.hazards):
                 return f"“{each.shown_name}” has no foes yet."
         sides = {group.side for group in self.encounter.groups}
-        if "foes" not in sides:
-            return "Add some foes, and the fight is played out here hundreds of times."
         if attending(self.party) or "party" in sides:
             return ""
         return "The whole party is absent." if self.party else "The campaign needs a party first."
+
+    def _can_harm(self, encounter: Encounter) -> bool:
+        """Returns whether any of an encounter's hazards can be played."""
+        fight = Fight(self.rulebook)
+        for add in hazards_of(encounter):
+            commands.apply(fight, add, Answers(), explains=False)
+        return bool(yet_to_strike(fight))
 
     def opening(self) -> Fight:
         """Returns the fight as it stands before initiative, unless it is under way."""
@@ -148,7 +139,8 @@ class Setup(NamedTuple):
         foes = [group.foe for group in self.encounter.groups]
         fight = Fight(self.rulebook.carrying([*self.party, *foes]), hours=self.hours)
         party = [_rested(c, fight.rulebook) if self.rested else c for c in attending(self.party)]
-        for add in joining(self.encounter, party):
+        adds: list[commands.Command] = [*joining(self.encounter, party)]
+        for add in (*adds, *hazards_of(self.encounter)):
             commands.apply(fight, add, Answers(), explains=False)
         return fight
 

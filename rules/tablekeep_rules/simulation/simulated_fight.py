@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from tablekeep_rules.documents.state import DEAD
 from tablekeep_rules.engine.commands import Arrive, Begin, Command, End, NextTurn
 from tablekeep_rules.engine.commands.clock import PassTime
-from tablekeep_rules.engine.fight.fight import Fight
+from tablekeep_rules.engine.fight.fight import Combatant, Fight
+from tablekeep_rules.engine.procedures.counts import COUNTDOWN, count_of
+from tablekeep_rules.simulation.hazards import aimed, yet_to_strike
 from tablekeep_rules.simulation.policy.policy import Policy
 from tablekeep_rules.simulation.results import Outcome
-from tablekeep_rules.simulation.setup import MOST_ROUNDS
+from tablekeep_rules.simulation.setup import CROWD, MOST_ROUNDS
 
 _BEGIN, _NEXT_TURN = Begin(), NextTurn()
 RESTING = {"hour": PassTime(hours=1, rest=False), "night": PassTime()}
@@ -24,12 +26,15 @@ class SimulatedFight:
     def __init__(self, fight: Fight, policy: Policy) -> None:
         self.fight, self.policy = fight, policy
         self.party = [each for each in fight if each.side == "party"]
-        self._foes = [each for each in fight if each.side == "foes"]
+        self._foes = [each for each in fight if each.side == "foes" and not each.is_hazard]
+        self._hazards = yet_to_strike(fight)
         # One foe of each wave that waits for the GM, who is taken to send it into an empty field.
         waiting = {c.group or c.id: c.id for c in self._foes if c.cue and not c.cue.foe}
         self._waves = list(waiting.values())
         self._living = [c for c in self.party if c.has("character") and not c.has(DEAD)]
         self._last_round = MOST_ROUNDS + max(fight.round, *(each.arrives for each in fight)) - 1
+        if not self._foes:
+            self._last_round += max([count_of(each, COUNTDOWN) for each in fight])
         self.dropped: set[str] = set()
         self.outcome: Outcome = "stalemate"
 
@@ -46,13 +51,20 @@ class SimulatedFight:
         if not fight.acting:
             yield _NEXT_TURN if fight.round else _BEGIN
         while not self._decided() and fight.round <= self._last_round:
-            for command in self.policy.turn(fight.combatants[fight.acting]):
+            who = fight.combatants[fight.acting]
+            for command in self._hazard_turn(who) if who.is_hazard else self.policy.turn(who):
                 yield command
                 if self._decided():
                     return
             if self._waves and not fight.foes_left():
                 yield Arrive((self._waves.pop(0),))
             yield _NEXT_TURN
+
+    def _hazard_turn(self, hazard: Combatant) -> Iterator[Command]:
+        if hazard.id in self._hazards and not hazard.has(COUNTDOWN):
+            party = self.fight.enemies_of(hazard)
+            yield from aimed(self._hazards[hazard.id], party, CROWD, self.policy.random)
+            del self._hazards[hazard.id]
 
     def aftermath(self, *, goes_on: bool) -> Iterator[Command]:
         """Yields what decides the fate of the fallen. It ends the fight if the evening goes on."""
@@ -90,6 +102,8 @@ class SimulatedFight:
         for each in self._foes:
             if not (each.down or each.cue):
                 return False
+        if self._hazards and not self._foes:
+            return False
         if self._waves or (
             len(self.fight.combatants) > len(self.party) + len(self._foes)
             and self.fight.foes_left()

@@ -1,11 +1,11 @@
-"""A boss with a breath and a summons, at the end of an evening with a trap in it."""
+"""A boss with a breath and a summons, at the end of an evening."""
 
 import pytest
 
 from support.cast import CULTIST, HILD, ODO, foe
 from support.setups import setup_of
 from support.skirmish import Skirmish
-from tablekeep_rules.documents.campaign import Encounter, Hazard
+from tablekeep_rules.documents.campaign import Encounter
 from tablekeep_rules.documents.foe import Summons
 from tablekeep_rules.editing.prep.evenings import in_order, put_in_evening
 from tablekeep_rules.engine.procedures.options import rider_options
@@ -95,17 +95,6 @@ def test_a_breath_gives_its_size_once_and_offers_no_range():
     assert not offered & {"Medium range", "Long range", "Into melee"}
     draft = fight.attack("Mother", ["Hild", "Odo"], weapon=BREATH, dice=[2, 2, 2])
     assert sum("20' cone" in line for line in draft.lines) == 1
-
-
-def test_an_evening_skips_a_room_of_hazards_and_keeps_its_rest():
-    setup = setup_of([HILD], CULTIST, tactics=())
-    trap = Encounter(system="deeds", name="Trap", hazards=(Hazard(name="Pit"),), rest_after="hour")
-    evening = setup._replace(later=(trap, setup.encounter)).without_hazard_rooms()
-    assert [each.rest_after for each in evening.encounters] == ["hour", ""]
-    assert not evening.obstacle
-    assert "“Trap”, which has only hazards" in survey(evening).caveats.not_modelled
-    alone = setup._replace(encounter=trap).without_hazard_rooms()
-    assert alone.obstacle.startswith("Hazards are not simulated")
 
 
 def test_an_encounter_joins_its_evening_last():

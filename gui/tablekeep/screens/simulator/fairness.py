@@ -37,7 +37,7 @@ class Fairness(w.Card):
     def show_groups(self, groups: tuple[Group, ...]) -> None:
         foes = [(n, each.foe.shown_name) for n, each in enumerate(groups) if each.side == "foes"]
         self.group.set_options(foes)
-        if len(groups) != len(self._groups):
+        if foes and len(groups) != len(self._groups):
             self.group.show_value(max((n for n, _ in foes), key=lambda n: groups[n].count))
         self._groups = groups
         self.show_note("")

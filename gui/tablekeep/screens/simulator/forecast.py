@@ -24,7 +24,7 @@ def setup_for(workspace: Workspace, encounter: Encounter, *later: Encounter) -> 
         workspace.rulebook_for(encounter),
         later=tuple(each.changed(**unused) for each in later),
         hours=campaign.hours_passed if campaign and later else 0,
-    ).without_hazard_rooms()
+    )
 
 
 class Forecaster(Background):

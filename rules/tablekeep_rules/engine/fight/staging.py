@@ -31,7 +31,7 @@ def joining(
 
 
 def hazards_of(encounter: Encounter) -> list[AddHazard]:
-    """Returns a command for each hazard and clock. A simulation leaves them out."""
+    """Returns a command for each hazard and clock."""
     return [
         AddHazard(e.name, e.initiative, e.countdown, e.note, e.hidden) for e in encounter.hazards
     ]

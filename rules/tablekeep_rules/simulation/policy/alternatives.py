@@ -16,7 +16,8 @@ _THRIFTS = (0.15, 4.0)
 def alternatives(policy: Policy, used: set[str] | None = None) -> list[Tactic]:
     """Returns the tactics. Given what the party has `used`, it gives up nothing else."""
     opening, found = policy.opening, list[Tactic]()
-    foes = list({c.profile.source.name: c for c in opening if c.side == "foes"}.values())
+    enemies = [each for each in opening if each.side == "foes" and not each.is_hazard]
+    foes = list({each.profile.source.name: each for each in enemies}.values())
     spends = bool(opening.rulebook.game.check.spend)
     for me in {each.profile: each for each in opening if each.side == "party"}.values():
         for known in me.profile.modes.values():

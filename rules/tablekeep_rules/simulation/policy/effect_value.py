@@ -46,7 +46,8 @@ class EffectValues:
         self._attack_odds = attack_odds
         self._models = {each.profile: stand_in(each, each.id) for each in opening}
         self._heads = {
-            profile: sum(each.profile is profile for each in opening) for profile in self._models
+            profile: sum(each.profile is profile and not each.is_hazard for each in opening)
+            for profile in self._models
         }
         self._known = Memo[EffectValue]()
         # The damage that each deals in a round, that with its best rider, and that it should take.
@@ -70,6 +71,8 @@ class EffectValues:
 
     def _opposite(self, who: Combatant) -> list[Combatant]:
         others = [self._models[each] for each in self._heads if self._models[each].side != who.side]
+        # A hazard is something to measure against only in a room with no foes.
+        others = [each for each in others if not each.is_hazard] or others
         return sorted(others, key=lambda each: -self._heads[each.profile])[:_KINDS_TRIED]
 
     def _dealt(self, who: Combatant, among: list[Combatant] | None = None) -> float:
@@ -89,7 +92,7 @@ class EffectValues:
             self._attack_odds.measured(enemy, who) * self._heads[enemy.profile]
             for enemy in self._opposite(who)
         ]
-        return sum(blows) / friends
+        return sum(blows) / max(friends, 1)
 
     def _try(self, profile: Profile, effect: Effect) -> EffectValue:
         plain = self._models[profile].clone()
