@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from functools import lru_cache, partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from tablekeep_rules.dice.odds import Odds, TooManyOutcomes
@@ -24,6 +25,7 @@ from tablekeep_rules.engine.procedures import attacks, checks, costs, harm
 from tablekeep_rules.engine.procedures.interpreter import Interpreter, kept_face
 from tablekeep_rules.engine.procedures.plan import Plan, plan_attack, plan_strike
 from tablekeep_rules.engine.procedures.program import StepReads, names_in, program_of
+from tablekeep_rules.engine.resolver import concerns
 from tablekeep_rules.engine.trial import (
     EveryWay,
     TrialResolver,
@@ -82,46 +84,80 @@ def forecast(
     A choice that is made before the roll is made for the most damage. If riders bring too many
     dice to count, the odds are those of the blows alone.
     """
-    found: list[Forecast] = []
-    options = 1
+    try:
+        found = _by_option(fight, attacker, plan, target, reacts, blows_only, one_offs or {})
+    except TooManyOutcomes:
+        if blows_only:
+            raise
+        return forecast(
+            fight, attacker, plan, target, reacts=reacts, blows_only=True, one_offs=one_offs
+        )
+    return max([_summed(fight, target, each, blows_only) for each in found], key=attrgetter("mean"))
+
+
+def blow_chances(
+    fight: Fight, attacker: Combatant, plan: Plan, target: Combatant
+) -> tuple[float, list[tuple[int, float]]]:
+    """Returns the chance to hit and of each amount, as `forecast` has them for the blows alone."""
+    found = _by_option(fight, attacker, plan, target, False, True, {})
+    if len(found) > 1:
+        found = [max(found, key=lambda each: _summed(fight, target, each, True).mean)]
+    _, weights, hits = _dealt(target, found[0])
+    total = sum(weights.values())
+    return sum(hits.values()) / total, [(n, weights[n] / total) for n in sorted(weights)]
+
+
+def _by_option(
+    fight: Fight,
+    attacker: Combatant,
+    plan: Plan,
+    target: Combatant,
+    reacts: bool,
+    blows_only: bool,
+    one_offs: OneOffs,
+) -> list[dict[_Outcome, int]]:
+    """Returns the outcomes under each answer to a choice that is made before the roll."""
+    found: list[dict[_Outcome, int]] = []
+    effort, options = _EFFORT_FOR_BLOWS if blows_only else _EFFORT, 1
     while len(found) < options:
-        effort = _EFFORT_FOR_BLOWS if blows_only else _EFFORT
         answers = EveryWay(reacts=reacts, option=len(found), effort=effort)
         attack = _AttackWalk(answers, attacker.id, plan, target.id)
-        try:
-            outcomes = attack.outcomes(fight, blows_only, one_offs or {})
-        except TooManyOutcomes:
-            if blows_only:
-                raise
-            return forecast(
-                fight, attacker, plan, target, reacts=reacts, blows_only=True, one_offs=one_offs
-            )
-        found.append(_summed(fight, target, outcomes, blows_only))
+        found.append(attack.outcomes(fight, blows_only, one_offs))
         options = answers.options
-    return max(found, key=lambda each: each.mean)
+    return found
+
+
+def _dealt(
+    target: Combatant, outcomes: dict[_Outcome, int]
+) -> tuple[str, dict[int, int], dict[int, int]]:
+    """Returns who takes the blows, the ways to each amount, and those of them that are hits."""
+    struck = (each.victim for _, _, wounds in outcomes for each in wounds if each.from_the_blow)
+    victim = next(struck, target.id)
+    weights: dict[int, int] = {}
+    hits: dict[int, int] = {}
+    for (_, came_to, wounds), weight in outcomes.items():
+        amount = 0
+        for each in wounds:
+            amount += each.amount if each.victim == victim else 0
+        weights[amount] = weights.get(amount, 0) + weight
+        if came_to >= _HIT:
+            hits[amount] = hits.get(amount, 0) + weight
+    return victim, weights, hits
 
 
 def _summed(
     fight: Fight, target: Combatant, outcomes: dict[_Outcome, int], blows_only: bool
 ) -> Forecast:
-    struck = (each.victim for _, _, wounds in outcomes for each in wounds if each.from_the_blow)
-    victim = fight[next(struck, target.id)]
-    weights: dict[int, int] = {}
-    on_a_hit, hits, reached = [], 0, Counter[str]()
-    for (_, came_to, wounds), weight in outcomes.items():
-        amount = sum([each.amount for each in wounds if each.victim == victim.id])
-        weights[amount] = weights.get(amount, 0) + weight
+    victim_id, weights, hits = _dealt(target, outcomes)
+    victim, dealt, reached = fight[victim_id], Odds(weights), Counter[str]()
+    for (_, came_to, _), weight in outcomes.items():
         for procedure in came_to - _HIT:
             reached[procedure] += weight
-        if came_to >= _HIT:
-            on_a_hit.append(amount)
-            hits += weight
-    dealt = Odds(weights)
     can_drop = victim.hp > 0 and not victim.number("stays_standing")
     return Forecast(
         victim.id,
-        Fraction(hits, dealt.total),
-        min(on_a_hit, default=0),
+        Fraction(sum(hits.values()), dealt.total),
+        min(hits, default=0),
         dealt.highest,
         dealt.mean,
         dealt.at_least(1),
@@ -182,7 +218,7 @@ class _AttackWalk:
         if (
             self.steps.only_deals
             and not (trial.lands_riders or trial.wounds or self._kept(trial, event))
-            and not any(each.remembered(_shaping_triggers) for each in trial.fight)
+            and not self._may_be_shaped(trial, event, is_last)
             and event.plan
         ):
             run = self._interpreter(trial, event)
@@ -198,6 +234,19 @@ class _AttackWalk:
             return checkpoint.blows[key]
         self.trials[start := trial.state()] = trial
         return {(start, hit, wounds): n for (_, hit, wounds), n in checkpoint.blows[key].items()}
+
+    def _may_be_shaped(self, trial: TrialResolver, event: Event, is_last: bool) -> bool:
+        """Returns whether any trigger could answer the blow, or change a strike that follows."""
+        for who in trial.fight:
+            for rule in who.remembered(_shaping_triggers):
+                if rule.use != "automatic" and not self.answers.reacts:
+                    continue
+                if rule.on == "resolved":
+                    if not is_last:
+                        return True
+                elif concerns(rule.whose, who, event):
+                    return True
+        return False
 
     def _interpreter(self, trial: TrialResolver, event: Event) -> Interpreter:
         return Interpreter(trial, trial.fight[self.attacker], self.plan.weapon, event)

@@ -173,7 +173,7 @@ class Resolver:
         if len(answering) > 1:
             answering.sort(key=_order)
         for owner, owned in answering:
-            if _concerns(owned.rule.whose, owner, event) and _in_force(name, owner, owned):
+            if concerns(owned.rule.whose, owner, event) and _in_force(name, owner, owned):
                 self.fire(owner, owned, event)
                 if (event.negated or event.succeeds) and name != "resolved":
                     return
@@ -225,7 +225,8 @@ def _order(answer: tuple[Combatant, OwnedRule[Trigger]]) -> int:
     return answer[1].rule.order
 
 
-def _concerns(whose: str, owner: Combatant, event: Event) -> bool:
+def concerns(whose: str, owner: Combatant, event: Event) -> bool:
+    """Returns whether a trigger with this `whose` answers the event."""
     subject = event.subject
     if whose == "self":
         return owner is subject

@@ -121,7 +121,7 @@ def _prepare(lifeline: Connection) -> None:
     """Sets up a new process, which ends when the other end of `lifeline` is closed."""
     # Ctrl+C reaches every process of a terminal, and is for the main one to deal with.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(50_000)
+    gc.set_threshold(300_000)
 
     def end_when_cut() -> None:
         try:

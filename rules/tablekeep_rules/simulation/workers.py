@@ -1,4 +1,7 @@
-"""Shares the fights of one simulation, or of many, among processes."""
+"""Shares the fights of one simulation, or of many, among processes.
+
+It imports the engine only when it plays, so that workers can be started before that is done.
+"""
 
 from __future__ import annotations
 
@@ -9,14 +12,16 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from itertools import takewhile
 from time import monotonic
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from tablekeep_rules.simulation.pilot import Chore, Plan
 from tablekeep_rules.simulation.pool import ProcessPool
-from tablekeep_rules.simulation.results import Results
-from tablekeep_rules.simulation.run import Run
-from tablekeep_rules.simulation.setup import Setup
-from tablekeep_rules.simulation.simulator import Replay, Simulator
+
+if TYPE_CHECKING:
+    from tablekeep_rules.simulation.pilot import Chore, Plan
+    from tablekeep_rules.simulation.results import Results
+    from tablekeep_rules.simulation.run import Run
+    from tablekeep_rules.simulation.setup import Setup
+    from tablekeep_rules.simulation.simulator import Replay, Simulator
 
 # Windows waits on 63 handles at most, and each process takes some memory.
 _MOST_WORKERS = 32
@@ -96,7 +101,7 @@ class Workers(ProcessPool):
     def finish(self, *runs: Run, progress: Callable[[Run], object] = lambda _: None) -> None:
         """Plays the runs to their end. This process plays too, so there may be no workers."""
         self.begin(*runs)
-        simulator = lru_cache(maxsize=4)(lambda key: Simulator(runs[key].setup))
+        simulator = lru_cache(maxsize=4)(lambda key: _simulator_class()(runs[key].setup))
 
         def report(news: list[Run] | None = None) -> None:
             for run in dict.fromkeys([*(news or ()), *self.collect()]):
@@ -104,6 +109,8 @@ class Workers(ProcessPool):
 
         while self.busy:
             if job := self._take():
+                # The workers are given theirs first, since this may take a while.
+                report()
                 report(self._record(job, job.do(simulator(job.key), report)))
             else:
                 self.wait()
@@ -124,7 +131,7 @@ class Workers(ProcessPool):
         """Returns the job's run, if this gives it something to show."""
         if (run := self._runs.get(job.key)) is None:
             return []
-        if not isinstance(outcome, Results):
+        if isinstance(outcome, tuple):
             run.follow(outcome)
         elif job.numbers and job.plan == run.played_by:
             run.record(job.numbers, outcome)
@@ -138,11 +145,18 @@ class Workers(ProcessPool):
 
 def replay(setup: Setup, number: int, plan: Plan | None = None) -> Replay:
     """Plays one fight again, with its log. Given the run's plan, it needs no pilot."""
-    return Simulator(setup).following(plan).replay(number)
+    return _simulator_class()(setup).following(plan).replay(number)
 
 
 def _warm_up() -> None:
     """Is a worker's first job, which has it import the engine before any fight waits for that."""
+    _simulator_class()
+
+
+def _simulator_class() -> type[Simulator]:
+    from tablekeep_rules.simulation.simulator import Simulator
+
+    return Simulator
 
 
 def _do_in_a_worker(job: _Job, setup: bytes) -> tuple[_Job, Results | Plan]:
@@ -152,4 +166,4 @@ def _do_in_a_worker(job: _Job, setup: bytes) -> tuple[_Job, Results | Plan]:
 @lru_cache(maxsize=4)
 def _simulator(setup: bytes) -> Simulator:
     """Keeps a process's simulators between batches, with all that they have worked out."""
-    return Simulator(pickle.loads(setup))
+    return _simulator_class()(pickle.loads(setup))

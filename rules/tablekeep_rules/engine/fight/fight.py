@@ -18,38 +18,48 @@ ALLY, BYSTANDER = "stand-in/ally", "stand-in/bystander"
 STAND_INS = (STAND_IN, ALLY, BYSTANDER)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, init=False)
 class Combatant(Creature):
     """A combatant is a creature with its place in one fight."""
 
-    side: Side = "party"
+    side: Side
     # Those of one group share an initiative roll.
-    group: str = ""
-    initiative: int | None = None
-    hidden: bool = False
-    arrives: int = 1
+    group: str
+    initiative: int | None
+    hidden: bool
+    arrives: int
     # What it is still waiting for before it arrives.
-    cue: Cue | None = None
+    cue: Cue | None
     # The last round in which its turn began, and the last in which it ended.
-    began: int = 0
-    finished: int = 0
-    actions_taken: int = 0
-    used_this_turn: tuple[str, ...] = ()
+    began: int
+    finished: int
+    actions_taken: int
+    used_this_turn: tuple[str, ...]
     # The combatant that it has merged into.
-    part_of: str = ""
-    note: str = ""
+    part_of: str
+    note: str
     # How many awards of XP a character had when it joined.
-    earlier_awards: int = 0
+    earlier_awards: int
     # What brought it down, in words that the players may read.
-    felled_by: str = ""
+    felled_by: str
     # The id of a hidden foe that did so, and the words for when it is revealed.
-    unseen_killer: tuple[str, str] | None = None
+    unseen_killer: tuple[str, str] | None
+
+    # This and `clone` are written out because a dataclass's own methods are not compiled.
+    def __init__(self, like: Creature, side: Side) -> None:
+        self.profile, self.active_rules = like.profile, like.active_rules
+        self.wounds, self.uses, self.habits = like.wounds, like.uses, like.habits
+        self._changes, self._effects, self._modes = like._changes, like._effects, like._modes
+        self.id, self.name, self.unknown_fields = like.id, like.name, like.unknown_fields
+        self.side, self.group, self.initiative, self.hidden = side, "", None, False
+        self.arrives, self.cue, self.began, self.finished = 1, None, 0, 0
+        self.actions_taken, self.used_this_turn, self.part_of = 0, (), ""
+        self.note, self.earlier_awards, self.felled_by = "", 0, ""
+        self.unseen_killer = None
 
     @staticmethod
     def joining(creature: Creature, side: Side) -> Combatant:
-        joined = Combatant(*_creature_fields(creature))
-        joined.side = side
-        return joined
+        return Combatant(creature, side)
 
     @property
     def player(self) -> str:
@@ -61,13 +71,19 @@ class Combatant(Creature):
         return self.id in STAND_INS
 
     def clone(self) -> Combatant:
-        return Combatant(*_combatant_fields(self))
+        copy = Combatant(self, self.side)
+        copy.group, copy.initiative, copy.hidden = self.group, self.initiative, self.hidden
+        copy.arrives, copy.cue, copy.part_of = self.arrives, self.cue, self.part_of
+        copy.began, copy.finished, copy.note = self.began, self.finished, self.note
+        copy.actions_taken, copy.used_this_turn = self.actions_taken, self.used_this_turn
+        copy.earlier_awards, copy.felled_by = self.earlier_awards, self.felled_by
+        copy.unseen_killer = self.unseen_killer
+        return copy
 
     def same_as(self, other: Combatant) -> bool:
         return bool(_combatant_fields(self) == _combatant_fields(other))
 
 
-_creature_fields = attrgetter(*(each.name for each in fields(Creature)))
 _combatant_fields = attrgetter(*(each.name for each in fields(Combatant)))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from operator import attrgetter
 
 from tablekeep_rules.dice.formula import formula
@@ -90,17 +91,15 @@ def weapons_of(who: Creature) -> list[OwnedRule[Weapon]]:
 def _weapons_of(who: Creature) -> list[OwnedRule[Weapon]]:
     usable = [owned for owned in who.active_rules.weapons.values() if Scope(who).allows(owned)]
     items = [owned.rule for owned in usable if owned.entry.kind == "item"]
+    return sorted(usable, key=partial(_place, items))
 
-    def bettered(owned: OwnedRule[Weapon]) -> bool:
-        return owned.entry.kind != "item" and any(
-            item.damage == owned.rule.damage and {*item.tags} >= {*owned.rule.tags}
-            for item in items
-        )
 
-    def place(owned: OwnedRule[Weapon]) -> tuple[bool, ...]:
-        return "unarmed" in owned.rule.tags, bettered(owned), owned.rule.own_die is not None
-
-    return sorted(usable, key=place)
+def _place(items: list[Weapon], owned: OwnedRule[Weapon]) -> tuple[bool, ...]:
+    rule = owned.rule
+    bettered = owned.entry.kind != "item" and any(
+        item.damage == rule.damage and {*item.tags} >= {*rule.tags} for item in items
+    )
+    return "unarmed" in rule.tags, bettered, rule.own_die is not None
 
 
 def attack_scope(

@@ -16,6 +16,7 @@ from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.simulation.policy.attack_odds import AttackOddsCache
 from tablekeep_rules.simulation.policy.policy import Policy
+from tablekeep_rules.simulation.policy.rider_trials import RiderTrials
 from tablekeep_rules.simulation.results import Outcome
 from tablekeep_rules.simulation.simulated_fight import SimulatedFight
 
@@ -67,7 +68,7 @@ class Arena:
     ) -> None:
         self.foe = foe
         # Working out odds takes longer than fighting, so every fight here shares them.
-        self._odds = AttackOddsCache()
+        self._odds, self._trials = AttackOddsCache(), RiderTrials()
         self._with_subject: dict[int, tuple[Character, Fight]] = {}
         self._everyone = fight = Fight(rulebook)
         copies = _MOST_FOES if isinstance(foe, Foe) else 1
@@ -93,7 +94,7 @@ class Arena:
 
     def play(self, subject: Character, count: float, seed: str, fights: int) -> list[Played]:
         opening = self.opening(subject, count)
-        policy = Policy(opening, odds=self._odds)
+        policy = Policy(opening, odds=self._odds, trials=self._trials)
         return [_play(opening, policy, f"{seed} {number}", None) for number in range(fights)]
 
     def guess(self, subject: Character) -> float:

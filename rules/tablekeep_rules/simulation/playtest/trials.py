@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import islice
 from random import Random
 from statistics import fmean
 from typing import NamedTuple
@@ -139,18 +137,17 @@ def _subjects(
     options = [*opening.options]
     Random(seed).shuffle(options)
     options.sort(key=lambda each: (each.id not in wanted[:1], each.id not in wanted))
-
-    def legal() -> Iterator[tuple[Entry, Character]]:
-        return ((each, made) for each in options if (made := opening.taking(each)))
-
     if wanted and not (options and options[0].id == wanted[0]):
         return {}
     found: dict[str, Character] = {}
-    for entry, made in islice(legal(), _MOST_OPTIONS):
-        if wanted and not found and entry.id != wanted[0]:
-            return {}
-        if many or not wanted or entry.id in wanted or len(found) < _FEWEST_OPTIONS:
+    for entry in options:
+        is_spare = wanted and not many and entry.id not in wanted
+        if len(found) >= (_FEWEST_OPTIONS if is_spare else _MOST_OPTIONS):
+            break
+        if made := opening.taking(entry):
             found[entry.id] = _as(SUBJECT, made)
+        elif wanted and not found:
+            return {}
     if found and opening.unfilled:
         found[UNFILLED] = _as(SUBJECT, opening.unfilled)
     return found if len(found) > 1 else {}

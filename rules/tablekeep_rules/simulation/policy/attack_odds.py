@@ -7,7 +7,7 @@ the same whichever fight asked first, and a seed gives one result on any number 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from operator import attrgetter
@@ -20,7 +20,7 @@ from tablekeep_rules.engine.creature.active_rules import OwnedRule
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
-from tablekeep_rules.engine.odds import Forecast, forecast
+from tablekeep_rules.engine.odds import Forecast, blow_chances, forecast
 from tablekeep_rules.engine.procedures import costs
 from tablekeep_rules.engine.procedures.attacks import attack, steps_after
 from tablekeep_rules.engine.procedures.effects import STATUS
@@ -69,12 +69,14 @@ def is_a_note(who: Creature, effect: Effect) -> bool:
     )
 
 
-def under(who: Combatant, effects: Iterable[Effect]) -> Combatant:
+def under(who: Combatant, effects: Sequence[Effect]) -> Combatant:
     """Returns a copy with its scores whole and only these effects, however they came."""
     copy = who.clone()
+    if not (copy.changes or copy.effects or effects):
+        return copy
     copy.changes = {}
     kept = sorted([each for each in effects if not is_a_note(who, each)], key=_what_it_is)
-    copy.effects = tuple([replace(each, source="") for each in kept])
+    copy.effects = tuple([replace(each, source="") if each.source else each for each in kept])
     return copy
 
 
@@ -134,7 +136,10 @@ class AttackCandidate:
             for rider, owned in zip(riders, plan.riders, strict=True)
             if owned.rule.steps or owned.rule.before
         ]
-        self._bare: AttackCandidate = without_last._bare if without_last else self
+        # The riders that need no other. Linking to the bare attack would make a cycle to collect.
+        self._first: list[tuple[tuple[Rider, ...], OwnedRule[Action]]] = []
+        if without_last:
+            self._first = without_last._first if without_last.riders else without_last.further
         # The riders that only a trial can weigh, with any that ride on them.
         self.tried: tuple[Rider, ...] = without_last.tried if without_last else ()
         # The keys of all its owner's riders of that sort.
@@ -165,9 +170,7 @@ class AttackCandidate:
         # With a save or a second strike, counting every way takes a hundred times as long.
         if plan.strikes == 1 and not plan.is_area and not self.failure:
             with suppress(TooManyOutcomes):
-                odds = forecast(self._fight, self.attacker, plan, self.target, blows_only=True)
-                ways = odds.dealt.weights.items()
-                return float(odds.to_hit), [(n, each / odds.dealt.total) for n, each in ways]
+                return blow_chances(self._fight, self.attacker, plan, self.target)
         hits, dealt = 0, Counter[int]()
         for nth in range(_TRIALS):
             trial = TrialResolver(self._fight.clone(), EvenDice(nth, _TRIALS), True)
@@ -185,7 +188,7 @@ class AttackCandidate:
         return None
 
     def _rides_on_tried(self) -> bool:
-        return bool(self.tried) and all(each != self.riders[-1:] for each, _ in self._bare.further)
+        return bool(self.tried) and all(each != self.riders[-1:] for each, _ in self._first)
 
     def against(self, hp: int) -> tuple[float, float]:
         """Returns the HP that it should take from one with this many, and the chance of all."""

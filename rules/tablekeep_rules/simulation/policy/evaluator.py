@@ -19,7 +19,6 @@ from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.fight.event import Event
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.procedures import costs
-from tablekeep_rules.engine.procedures.plan import weapons_of
 from tablekeep_rules.packs import steps as do
 from tablekeep_rules.packs.entries import Entry
 from tablekeep_rules.packs.rules import Action, Usable
@@ -27,14 +26,11 @@ from tablekeep_rules.simulation.policy.attack_odds import (
     AttackCandidate,
     AttackOddsCache,
     needs_trial,
-    options_of,
-    under,
 )
 from tablekeep_rules.simulation.policy.effect_value import EffectValues
 from tablekeep_rules.simulation.policy.memo import Memo
-from tablekeep_rules.simulation.policy.rider_trials import FRIEND, ME, Consequence, consequences
+from tablekeep_rules.simulation.policy.rider_trials import FRIEND, ME, Consequence, RiderTrials
 from tablekeep_rules.simulation.policy.step_value import StepEstimate
-from tablekeep_rules.simulation.policy.written_results import WrittenResults
 
 # Steps that have no worth of their own.
 UNWEIGHED = (do.Tell, do.MakeRoll, do.MakeCheck, do.Confirm, do.Choose, do.Mark, do.Burn)
@@ -65,8 +61,8 @@ _DELAYED = 0.7
 class Evaluator:
     """Weighs things in the fight that it is shown. It changes nothing."""
 
-    def __init__(self, opening: Fight, odds: AttackOddsCache | None = None) -> None:
-        self.attack_odds = odds or AttackOddsCache()
+    def __init__(self, opening: Fight, odds: AttackOddsCache | None = None, trials: RiderTrials | None = None) -> None:
+        self.attack_odds, self._trials = odds or AttackOddsCache(), trials or RiderTrials()
         self.effect_values = EffectValues(opening, self.attack_odds)
         self.fight = opening
         # What its side loses with its last HP.
@@ -77,9 +73,8 @@ class Evaluator:
         # The enemy that the acting side is going for, and each side's HP and damage in a round.
         self._focus: Combatant | None = None
         self._sums: dict[str, tuple[float, float]] = {}
-        self.written = WrittenResults()
         self._consequences = Memo[list[tuple[str, list[Consequence]]]]()
-        self._openers = list(self.effect_values.threat)
+        self._openers = list({each.profile: each for each in opening}.values())
         for each in opening:
             self.meet(each)
         # How many rounds the fight should take.
@@ -216,14 +211,10 @@ class Evaluator:
         me, target = line.attacker, line.target
         key = (me.profile, me.modes, target.profile, target.modes, tried)
         if (known := self._consequences.get(key)) is None:
-            plain, known = under(me, ()), []
-            weapons = weapons_of(plain)
-            if weapons and all(each.key in plain.active_rules.actions for each in tried):
-                for option in options_of(plain, tried) or ("",):
-                    aimed = (plain, weapons[0], tried, under(target, ()))
-                    found = consequences(*aimed, option, self.written)
-                    if telling := [each for each in found if self._matters(each, line)]:
-                        known.append((option, telling))
+            known = []
+            for option, found in self._trials.of(me, tried, target):
+                if telling := [each for each in found if self._matters(each, line)]:
+                    known.append((option, telling))
             self._consequences.keep(key, known)
         return known
 
@@ -308,18 +299,25 @@ class Evaluator:
             rule = owned.rule
             steps = (*rule.before, *rule.steps)
             acts = changes_attack(owned.entry, rule) or needs_trial(me.rulebook, owned)
-            self._idle[key] = not acts and all(self._idles(s, owned) for s in steps)
+            self._idle[key] = not acts and all(self._idles(me, s, owned) for s in steps)
         return self._idle[key]
 
-    def _idles(self, step: do.Step, owned: OwnedRule[Usable]) -> bool:
+    def _idles(self, me: Combatant, step: do.Step, owned: OwnedRule[Action]) -> bool:
         if not isinstance(step, do.Apply):
             return isinstance(step, UNWEIGHED)
         if step.power.uses or any(isinstance(each, do.Choose) for each in owned.rule.steps):
             return False
         effect = Effect(step.effect or owned.entry.id, power=step.power.text)
+        # Its likely bearer comes first, on whom it will have to be measured anyway.
+        is_hostile = owned.rule.rides or owned.rule.targets in ("enemy", "enemies", "several")
+        is_own = step.to == "self" or not is_hostile
+        bearers = sorted(
+            self._openers,
+            key=lambda each: each.profile is not me.profile if is_own else each.side == me.side,
+        )
         return not any(
-            self.effect_values.of(profile, replace(effect, mark=mark)).tells
-            for profile in self._openers
+            self.effect_values.of(each.profile, replace(effect, mark=mark)).tells
+            for each in bearers
             for mark in ("", "someone")
         )
 

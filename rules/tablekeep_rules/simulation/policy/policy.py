@@ -23,6 +23,7 @@ from tablekeep_rules.simulation.policy.attack_odds import (
 )
 from tablekeep_rules.simulation.policy.best_choice import BestChoice, aim
 from tablekeep_rules.simulation.policy.evaluator import Evaluator
+from tablekeep_rules.simulation.policy.rider_trials import RiderTrials
 from tablekeep_rules.simulation.policy.step_value import StepEstimate
 from tablekeep_rules.simulation.policy.tactics import Habits, Tactic, name_of
 
@@ -34,11 +35,16 @@ class Policy(Answers):
     """Chooses each combatant's commands, and answers the engine's questions."""
 
     def __init__(
-        self, opening: Fight, *, foes_focus: bool = False, odds: AttackOddsCache | None = None
+        self,
+        opening: Fight,
+        *,
+        foes_focus: bool = False,
+        odds: AttackOddsCache | None = None,
+        trials: RiderTrials | None = None,
     ) -> None:
-        """Policies for the same combatants can share `odds`, and are then quicker to start."""
+        """Policies for the same combatants can share `odds` and `trials`, and start sooner."""
         super().__init__()
-        self._odds = odds or AttackOddsCache()
+        self._odds, self._trials = odds or AttackOddsCache(), trials or RiderTrials()
         self._foes_focus, self._habits = foes_focus, _NO_HABITS
         self._measure(opening)
         # Those who choose a mode as the fight starts are measured again in that mode.
@@ -51,7 +57,7 @@ class Policy(Answers):
 
     def _measure(self, opening: Fight) -> None:
         self.opening = opening
-        self.evaluator = Evaluator(opening, self._odds)
+        self.evaluator = Evaluator(opening, self._odds, self._trials)
         self.affordable = AffordableActionsCache(self.evaluator)
         self.start_fight(opening, middling)
 
@@ -167,7 +173,7 @@ class Policy(Answers):
             self._line = None
             while self._unread:
                 source, about, text = self._unread.pop(0)
-                rolls = self.evaluator.written.rolls(self.fight, source, about, text)
+                rolls = self._trials.written.rolls(self.fight, source, about, text)
                 yield from [each for each in rolls if each.targets]
         self._aimed_at = None
 

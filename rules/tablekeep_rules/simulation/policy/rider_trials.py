@@ -14,10 +14,18 @@ from tablekeep_rules.engine.creature.active_rules import OwnedRule
 from tablekeep_rules.engine.fight.fight import Combatant
 from tablekeep_rules.engine.procedures import attacks
 from tablekeep_rules.engine.procedures.interpreter import HITS
+from tablekeep_rules.engine.procedures.plan import weapons_of
 from tablekeep_rules.engine.trial import TrialResolver
 from tablekeep_rules.packs.rules import Weapon
-from tablekeep_rules.simulation.policy.attack_odds import is_a_note, scratch_fight, stand_in
+from tablekeep_rules.simulation.policy.attack_odds import (
+    is_a_note,
+    options_of,
+    scratch_fight,
+    stand_in,
+    under,
+)
 from tablekeep_rules.simulation.policy.even_dice import EvenDice
+from tablekeep_rules.simulation.policy.memo import Memo
 from tablekeep_rules.simulation.policy.written_results import WrittenResults
 
 ME, TARGET, OTHER, FRIEND = "me", "target", "other", "friend"
@@ -58,7 +66,30 @@ class _Hitting(EvenDice):
         self.texts.append(text)
 
 
-def consequences(
+class RiderTrials:
+    """Remembers what riders were found to do, which is the same in any fight."""
+
+    def __init__(self) -> None:
+        self.written = WrittenResults()
+        self._known = Memo[list[tuple[str, list[Consequence]]]]()
+
+    def of(
+        self, me: Combatant, tried: tuple[Rider, ...], target: Combatant
+    ) -> list[tuple[str, list[Consequence]]]:
+        """Returns what a hit with these riders does, for each answer to their question."""
+        key = (me.profile, me.modes, target.profile, target.modes, tried)
+        if (known := self._known.get(key)) is None:
+            plain, known = under(me, ()), []
+            weapons = weapons_of(plain)
+            if weapons and all(each.key in plain.active_rules.actions for each in tried):
+                aimed = (plain, weapons[0], tried, under(target, ()))
+                for option in options_of(plain, tried) or ("",):
+                    known.append((option, _consequences(*aimed, option, self.written)))
+            self._known.keep(key, known)
+        return known
+
+
+def _consequences(
     me: Combatant,
     weapon: OwnedRule[Weapon],
     riders: tuple[Rider, ...],
