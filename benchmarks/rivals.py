@@ -8,6 +8,9 @@ import math
 import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
 from random import Random
 from statistics import fmean, stdev
 from typing import NamedTuple
@@ -26,14 +29,21 @@ from tablekeep_rules.simulation.policy.alternatives import alternatives
 from tablekeep_rules.simulation.policy.tactics import FOCUSES, Tactic
 from tablekeep_rules.simulation.setup import Setup
 from tablekeep_rules.simulation.simulator import Simulator
+from tablekeep_rules.simulation.workers import cores
 
 MOST_POINTS = 5
 # So many fights in all for each rival that is left, and how many are left after them.
 HEATS = ((12, 8), (40, 3), (120, 1))
 RULEBOOKS = {system: BUILT_IN.rulebook(system) for system in BUILT_IN.ids}
 RULEBOOKS |= {each.id: Rulebook(each, each.entries, {}) for each in starters()}
-# The built-in games have more to choose from, so they are drawn more often.
-DRAWN = (*BUILT_IN.ids, *RULEBOOKS)
+# Cases take these games and levels in turn, so that any ten in a row cover them all.
+DRAWN = [(system, levels) for levels in ((7, 10), (1, 6)) for system in BUILT_IN.ids]
+DRAWN += [(each.id, (1, 10)) for each in starters()]
+PASTED_SPELL = {
+    "name": "Bolt",
+    "level": 1,
+    "results": [f"It does {n}d6 damage." for n in range(1, 9)],
+}
 # The counts with which each sample's second and third encounters were once played badly.
 SAMPLE_COUNTS = {
     "dsas": ((1, 3, 2), (1, 3, 2)),
@@ -140,7 +150,10 @@ def known_cases() -> Iterator[tuple[str, Setup]]:
     for class_id in ("warrior", "cleric", "thief", "wizard"):
         made = (random_character(BUILT_IN.rulebook("deeds"), 7, dice) for _ in range(99))
         party.append(next(each for each in made if each.levels[0].class_id == class_id))
-    yield "A level 7 party with a wizard", evened(against(party, (foes["Grandmother Pike"], 2)))
+    pikes = (foes["Grandmother Pike"], 2)
+    yield "A level 7 party with a wizard", evened(against(party, pikes))
+    party[-1] = party[-1].with_answer("spells", (PASTED_SPELL,))
+    yield "A level 7 party whose wizard has one pasted spell", evened(against(party, pikes))
     for system, all_counts in SAMPLE_COUNTS.items():
         sample = sample_of(system)
         for encounter, counts in zip(sample.encounters[1:], all_counts, strict=True):
@@ -151,9 +164,9 @@ def known_cases() -> Iterator[tuple[str, Setup]]:
 
 
 def random_case(seed: int) -> tuple[str, Setup]:
-    dice, system = Random(seed), DRAWN[seed % len(DRAWN)]
+    dice, (system, levels) = Random(seed), DRAWN[seed % len(DRAWN)]
     rulebook = RULEBOOKS[system]
-    level, size = dice.randint(1, 10), dice.choice((2, 3, 4, 4))
+    level, size = dice.randint(*levels), dice.choice((2, 3, 4, 4))
     party = [random_character(rulebook, level, dice) for _ in range(size)]
     level, foes_known = len(party[0].levels), rulebook.game_pack.foes.values()
     bestiary = sorted(foes_known, key=lambda foe: abs(foe.level - level - 1))[:7]
@@ -175,11 +188,13 @@ def main() -> int:
     add("--fights", type=int, default=1000, metavar="N", help="the most to measure a gap with")
     options = parser.parse_args()
     first, gaps = options.seed or 0, {}
-    cases = map(random_case, range(first, first + options.cases))
-    for source in (known_cases(), cases) if options.seed is None else (cases,):
-        for name, setup in source:
-            gaps[name] = gap(setup, options.fights)
-            print(f"{name}\n    {gaps[name]}", flush=True)
+    with ProcessPoolExecutor(cores(), get_context("spawn")) as pool:
+        drawn = pool.map(random_case, range(first, first + options.cases))
+        cases = dict([*(known_cases() if options.seed is None else ()), *drawn])
+        measured = pool.map(partial(gap, fights=options.fights), cases.values())
+        for name, found in zip(cases, measured, strict=True):
+            gaps[name] = found
+            print(f"{name}\n    {found}", flush=True)
     worst = max(gaps, key=lambda name: gaps[name].points)
     beaten = sum(each.points > MOST_POINTS for each in gaps.values())
     close = sum(0.05 < each.own_wins < 0.95 for each in gaps.values())

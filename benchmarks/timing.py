@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from statistics import median
 from time import perf_counter
 
@@ -14,6 +15,11 @@ BARE_WINDOW = (
 )
 # It is in the environment so that the processes being measured see it too.
 QUICK = "TABLEKEEP_QUICK_BENCHMARK"
+_PROGRAM = "tablekeep-cli.exe" if sys.platform == "win32" else "tablekeep"
+_BUNDLE = Path(__file__).resolve().parent.parent / "dist" / "tablekeep" / _PROGRAM
+# What is timed where a target is stated for the bundle, and the words that say which it was.
+_SHIPPED = [str(_BUNDLE)] if _BUNDLE.exists() else [sys.executable, "-m", "tablekeep"]
+SHIPPED_AS = "in dist/" if _BUNDLE.exists() else "with no bundle built"
 
 
 def quick() -> bool:
@@ -41,6 +47,10 @@ def seconds(
 
 def _run(*python_arguments: str) -> None:
     subprocess.run([sys.executable, *python_arguments], check=True, stdout=subprocess.DEVNULL)
+
+
+def run_as_shipped(*arguments: str) -> None:
+    subprocess.run([*_SHIPPED, *arguments], check=True, stdout=subprocess.DEVNULL)
 
 
 def process_seconds(*python_arguments: str, repeats: int = 5) -> float:

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter, sleep
 
 from benchmarks.figure import Figure
-from benchmarks.timing import process_in_b, quick, seconds
+from benchmarks.timing import SHIPPED_AS, in_b, quick, run_as_shipped, seconds
 from tablekeep_rules.documents.campaign import Encounter, Group
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.foe import Foe
@@ -69,8 +69,8 @@ def level_five() -> Setup:
 def measure(b: float) -> Iterator[Figure]:
     samples = {system: sample_of(system) for system in BUILT_IN.ids}
     verdicts = [verdict_in_b(s.party, each) for s in samples.values() for each in s.encounters]
-    yield Figure("A sample's verdict as a whole process, the median", median(verdicts), at_most=6)
-    yield Figure("A sample's verdict as a whole process, the slowest", max(verdicts))
+    yield Figure(f"A sample's verdict {SHIPPED_AS}, the median", median(verdicts), at_most=6)
+    yield Figure(f"A sample's verdict {SHIPPED_AS}, the slowest", max(verdicts))
     with Workers() as workers:
         yield Figure("First estimate, with workers to start", first_estimate(workers, plain()) / b)
         play(workers, Run(plain(), 100))
@@ -98,7 +98,9 @@ def verdict_in_b(party: list[Character], encounter: Encounter) -> float:
         files = {Path(folder, f"{each.id}.json"): each for each in (*party, encounter)}
         for path, document in files.items():
             path.write_bytes(document.to_json())
-        return process_in_b("-m", "tablekeep", "simulate", *map(str, files), repeats=3)
+        run = partial(run_as_shipped, "simulate", *map(str, files))
+        run()
+        return in_b(partial(seconds, run, repeats=1), repeats=3)
 
 
 def play(workers: Workers, run: Run) -> Results:

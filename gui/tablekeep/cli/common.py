@@ -1,4 +1,6 @@
-"""What several subcommands share."""
+"""What several subcommands share. It imports the rules only as they are needed."""
+
+from __future__ import annotations
 
 import json
 import re
@@ -6,16 +8,21 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from tablekeep.shell.preferences import LIBRARY, Preferences, library_is_fixed
-from tablekeep_rules.documents.document import Document
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.library.library import Library
-from tablekeep_rules.library.rulebook_cache import RulebookCache
+
+if TYPE_CHECKING:
+    from tablekeep_rules.documents.document import Document
+    from tablekeep_rules.library.library import Library
+    from tablekeep_rules.library.rulebook_cache import RulebookCache
 
 
 def users_library() -> Library:
     """Returns the library that the window uses."""
+    from tablekeep.shell.preferences import LIBRARY, Preferences, library_is_fixed
+    from tablekeep_rules.library.library import Library
+
     preferences = Preferences()
     chosen = bool(preferences[LIBRARY]) and not library_is_fixed()
     return Library(preferences.library_folder, expected=chosen)
@@ -23,6 +30,8 @@ def users_library() -> Library:
 
 def game_named(name: str) -> str:
     """Returns the id of a built-in game or one of the user's own, as an argument's `type`."""
+    from tablekeep_rules.library.rulebook_cache import RulebookCache
+
     games = RulebookCache(users_library()).games
     if not (game_id := games.named(name)):
         raise ArgumentTypeError(f"invalid choice: “{name}” (choose from {', '.join(games.ids)})")
@@ -41,6 +50,7 @@ def read_given(
     """Returns the documents in these files, and their rules, with any game that came along."""
     from tablekeep_rules.exchange.detect_format import documents_in, unpack_all
     from tablekeep_rules.exchange.parsed_file import games_in
+    from tablekeep_rules.library.rulebook_cache import RulebookCache
 
     parsed_files = unpack_all(files, system, RulebookCache(library).games)
     documents = documents_in(parsed_files)

@@ -4,8 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from tablekeep.cli.common import add_system
-from tablekeep_rules.limits import MOST_FIGHTS
-from tablekeep_rules.simulation.workers import Workers, cores
+from tablekeep_rules.simulation.workers import MOST_FIGHTS, Workers, cores
 
 # A process pays for its start only if it gets this many fights. A verdict takes about 600.
 _FIGHTS_FOR_A_WORKER, _LIKELY_FIGHTS = 150, 600

@@ -2,22 +2,20 @@
 
 import sys
 import textwrap
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from collections.abc import Iterator
-from pathlib import Path
 
-from tablekeep.cli.common import add_system, print_json, read_given, users_library
+from tablekeep.cli.common import print_json, read_given, users_library
 from tablekeep_rules.dice.odds import percent
 from tablekeep_rules.documents.campaign import RESTS
 from tablekeep_rules.editing.prep.evenings import in_order
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.simulation.caveats import plan_in_words
-from tablekeep_rules.simulation.results import MOST_FIGHTS
 from tablekeep_rules.simulation.run import Run
 from tablekeep_rules.simulation.setup import Setup
 from tablekeep_rules.simulation.simulator import Replay, Simulator
 from tablekeep_rules.simulation.survey import Survey, survey
-from tablekeep_rules.simulation.workers import Workers, cores
+from tablekeep_rules.simulation.workers import Workers
 
 _WIDTH = 88
 

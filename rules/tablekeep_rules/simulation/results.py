@@ -16,7 +16,6 @@ FAIR, TOO_MANY_DEATHS = 0.8, 0.2
 MARGIN = 0.03
 # What is left of HP or a pool is counted in this many equal bands.
 BANDS = 5
-MOST_FIGHTS = 1_000_000
 _Z_95 = 1.96
 # From this many deaths in an average fight, their number says more than their chance.
 _SEVERAL = 1.5

@@ -7,8 +7,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from tablekeep_rules.simulation.pilot import Plan
-from tablekeep_rules.simulation.results import MARGIN, MOST_FIGHTS, Results
+from tablekeep_rules.simulation.results import MARGIN, Results
 from tablekeep_rules.simulation.setup import Setup
+from tablekeep_rules.simulation.workers import MOST_FIGHTS
 
 # Whether to stop is asked after every so many fights.
 BATCH = 20

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from tablekeep_rules.simulation.setup import Setup
     from tablekeep_rules.simulation.simulator import Replay, Simulator
 
+MOST_FIGHTS = 1_000_000
 # Windows waits on 63 handles at most, and each process takes some memory.
 _MOST_WORKERS = 32
 # How long a worker plays before it reports. Among many setups it stays longer, since whoever

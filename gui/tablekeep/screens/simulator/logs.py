@@ -12,10 +12,10 @@ from tablekeep.theme import scaled
 from tablekeep.widgets.overrides import raises_safely
 from tablekeep_rules.simulation.pilot import Plan
 from tablekeep_rules.simulation.pool import ProcessPool
-from tablekeep_rules.simulation.results import MOST_FIGHTS, Outcome, Results
+from tablekeep_rules.simulation.results import Outcome, Results
 from tablekeep_rules.simulation.setup import Setup
 from tablekeep_rules.simulation.simulator import Replay
-from tablekeep_rules.simulation.workers import replay
+from tablekeep_rules.simulation.workers import MOST_FIGHTS, replay
 
 _EXAMPLES: dict[Outcome, str] = {"win": "A win", "loss": "A loss", "stalemate": "A stalemate"}
 

@@ -61,7 +61,9 @@ _DELAYED = 0.7
 class Evaluator:
     """Weighs things in the fight that it is shown. It changes nothing."""
 
-    def __init__(self, opening: Fight, odds: AttackOddsCache | None = None, trials: RiderTrials | None = None) -> None:
+    def __init__(
+        self, opening: Fight, odds: AttackOddsCache | None = None, trials: RiderTrials | None = None
+    ) -> None:
         self.attack_odds, self._trials = odds or AttackOddsCache(), trials or RiderTrials()
         self.effect_values = EffectValues(opening, self.attack_odds)
         self.fight = opening

@@ -15,6 +15,7 @@ from support.games import SYSTEM_IDS, standard_rulebook
 from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.dice.one_off import OneOff
 from tablekeep_rules.dice.typed import FinalTotal
+from tablekeep_rules.documents.campaign import Cue
 from tablekeep_rules.documents.fight import SavedCombatant, SavedFight
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.commands.hazards import AddHazard
@@ -106,3 +107,15 @@ def test_a_combatant_is_saved_with_all_its_fields():
     in_a_fight = {each.name for each in fields(Combatant)} - {e.name for e in fields(Creature)}
     of_the_creature = {"id", "name", "source", "state", "max_hp", "sheet_state"}
     assert in_a_fight == SavedCombatant.model_fields.keys() - of_the_creature
+
+
+def test_a_combatant_is_cloned_with_all_its_fields():
+    who = history_of().fight[ZIK.id].clone()
+    who.side, who.group, who.initiative, who.hidden, who.arrives = "foes", "g", 3, True, 4
+    who.cue, who.began, who.finished, who.actions_taken = Cue(), 5, 6, 7
+    who.used_this_turn, who.part_of, who.note = ("a",), "b", "c"
+    who.earlier_awards, who.felled_by = 8, "d"
+    plain = Combatant.joining(who, "party")
+    own = {each.name for each in fields(Combatant)} - {each.name for each in fields(Creature)}
+    assert all(getattr(who, name) != getattr(plain, name) for name in own)
+    assert who.clone().same_as(who)
