@@ -11,9 +11,9 @@ from tablekeep_rules.simulation.playtest.builds import Builder, topics_of
 from tablekeep_rules.simulation.playtest.plan import PlaytestPlan
 from tablekeep_rules.simulation.playtest.playtester import Playtester, playtest
 from tablekeep_rules.simulation.playtest.probes import probe
-from tablekeep_rules.simulation.playtest.ranking import Estimate
-from tablekeep_rules.simulation.playtest.report import DOMINATES, NOT_JUDGED, NOT_WORTH
-from tablekeep_rules.simulation.playtest.trials import holder_of, rank_options
+from tablekeep_rules.simulation.playtest.ranking import Estimate, against_alternatives
+from tablekeep_rules.simulation.playtest.report import DOMINATES, NOT_JUDGED, NOT_WORTH, Report
+from tablekeep_rules.simulation.playtest.trials import UNFILLED, holder_of, rank_options
 
 
 @pytest.fixture(scope="module")
@@ -169,3 +169,16 @@ def test_a_spell_that_is_written_on_the_sheet_is_known_as_something_to_use():
     ]
     assert version.usable
     assert "cinder-spit" in version.held
+
+
+def test_a_party_tries_several_of_its_picks_and_counts_once_for_each_option():
+    rulebook = BUILT_IN.rulebook("dsas")
+    topic = [getattr(each, "id", "") for each in topics_of(rulebook)].index("picks")
+    wanted = ("intercept", *(each.id for each in rulebook.among("ability")))
+    first = rank_options(PlaytestPlan(rulebook, 4), topic, 0, wanted, "sentry")
+    trials = [first, *first.more]
+    assert first.more and all(UNFILLED in each.versions for each in trials)
+    subjects = [version.scene.subject for each in trials for version in each.versions.values()]
+    assert {each.levels[0].class_id for each in subjects} == {"sentry"}
+    assert {len(each.gains) for each in against_alternatives(trials).values()} == {1}
+    assert len(Report(PlaytestPlan(rulebook, 4), trials, [], whole=True).win_rates) == 1

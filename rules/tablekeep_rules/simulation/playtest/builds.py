@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from random import Random
 from typing import NamedTuple
@@ -29,6 +29,9 @@ class Opening(NamedTuple):
     taking: Callable[[Entry], Character | None]
     # The character with nothing in that place, where it is one pick among several.
     unfilled: Character | None = None
+    # The id of what was in that place, and the same character's other places, to be read once.
+    held: str = ""
+    others: Iterable[Opening] = ()
 
 
 def topics_of(rulebook: Rulebook) -> list[Topic]:
@@ -79,7 +82,8 @@ class Builder:
         whole = Build(self.character(turn, seed), self._rulebook)
         if isinstance(topic, str):
             return _asked(whole, topic, seed)
-        return _vacated(whole, topic, seed, wanted)
+        places = _vacated(whole, topic, seed, wanted)
+        return first._replace(others=places) if (first := next(places, None)) else None
 
     def _begun(self, turn: int) -> Character:
         if not (self.classes and self._class_step):
@@ -109,8 +113,8 @@ def _answering(character: Character, key: str, entry: Entry) -> Character:
     return edits.with_answer(character, entry.id, key=key)
 
 
-def _vacated(whole: Build, step: Pick | Write, seed: str, wanted: str) -> Opening | None:
-    """Returns the place of a pick that nothing else depends on, that of `wanted` if it is held."""
+def _vacated(whole: Build, step: Pick | Write, seed: str, wanted: str) -> Iterator[Opening]:
+    """Yields the place of each pick that nothing else depends on, that of `wanted` first."""
     character, rulebook = whole.character, whole.rulebook
     places: list[tuple[str, int, Character]] = []
     if isinstance(step, Write):
@@ -126,7 +130,7 @@ def _vacated(whole: Build, step: Pick | Write, seed: str, wanted: str) -> Openin
     Random(seed).shuffle(places)
     # The latest pick comes first, since the most is open to it.
     places.sort(key=lambda place: (place[0] != wanted, -place[1]))
-    for _, level, rest in places:
+    for held, level, rest in places:
         if not (open_ := whole.changed(rest)).new_problems(whole, "illegal"):
             options = (
                 suggested(open_, step, "")
@@ -134,12 +138,13 @@ def _vacated(whole: Build, step: Pick | Write, seed: str, wanted: str) -> Openin
                 else offered(open_, step, level)
             )
             put = partial(edits.with_chosen, rest, step=step, level=level, rulebook=rulebook)
-            return Opening(options, partial(_legal, whole, put, seed), rest)
-    return None
+            yield Opening(options, partial(_legal, whole, put, seed, held=held), rest, held)
 
 
 def _legal(
-    whole: Build, taking: Callable[[Entry], Character], seed: str, entry: Entry
+    whole: Build, taking: Callable[[Entry], Character], seed: str, entry: Entry, held: str = ""
 ) -> Character | None:
+    if entry.id == held:
+        return whole.character
     made = with_questions_answered(whole.changed(taking(entry)), Random(seed))
     return made.character if made.is_sound(whole) else None

@@ -6,7 +6,7 @@ import pickle
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
-from itertools import count
+from itertools import count, cycle, islice
 from typing import Any
 
 from tablekeep_rules.documents.character import Character
@@ -24,8 +24,8 @@ from tablekeep_rules.simulation.workers import cores
 Job = Callable[[PlaytestPlan], Trial | list[Breakage]]
 # Some jobs that can be played at once, and how much of the playtest is done when they are.
 Stage = tuple[float, list[Job]]
-# A party plays several options, so at first only every so many of those that are short gets one.
-_CATCHING_UP = ((0.7, 6), (0.76, 3), (0.8, 2))
+# How much is done after each round of parties for the options that were played too seldom.
+_CATCHING_UP = (0.7, 0.76, 0.8)
 _SUSPECTS, _HOLDERS = 6, 4
 
 
@@ -41,7 +41,8 @@ class Playtest:
 
     @property
     def _trials(self) -> list[Trial]:
-        return [e for _, e in sorted(self.results.items()) if isinstance(e, Trial)]
+        firsts = [e for _, e in sorted(self.results.items()) if isinstance(e, Trial)]
+        return [each for first in firsts for each in (first, *first.more)]
 
     def report(self, *, whole: bool = True) -> Report:
         found = [b for _, e in sorted(self.results.items()) if isinstance(e, list) for b in e]
@@ -58,8 +59,8 @@ class Playtest:
         else:
             sizes = map(self._first_parties, topics)
             yield 0.5, [self._trial(t) for t, size in enumerate(sizes) for _ in range(size)]
-            for done, stride in _CATCHING_UP:
-                yield done, self._catching_up(stride)
+            for done in _CATCHING_UP:
+                yield done, [job for topic in self._turns for job in self._catching_up(topic)]
             yield 0.95, self._second_looks()
         yield 1, self._probes()
 
@@ -76,20 +77,37 @@ class Playtest:
             -(plan.parties + spare) // 4
         )
 
-    def _trial(self, topic: int, *wanted: str) -> Job:
-        return partial(rank_options, topic=topic, turn=next(self._turns[topic]), wanted=wanted)
+    def _trial(self, topic: int, *wanted: str, class_id: str = "") -> Job:
+        turn = next(self._turns[topic])
+        return partial(rank_options, topic=topic, turn=turn, wanted=wanted, class_id=class_id)
 
-    def _catching_up(self, stride: int) -> list[Job]:
+    def _catching_up(self, topic: int) -> list[Job]:
         """Returns parties for the options that have been played too seldom."""
-        jobs, enough = [], self.plan.parties - self.plan.is_slow * self.plan.parties // 4
-        for topic in self._turns:
-            trials = [each for each in self._trials if each.topic == topic]
-            played = Counter(key for each in trials for key in each.versions)
-            offered = dict.fromkeys(key for each in trials for key in each.offered)
-            rare = [key for key in offered if not played[key] and key not in self._sought]
-            self._sought.update(rare)
-            short = [k for k in offered if played[k] for _ in range(played[k], enough)]
-            jobs += [self._trial(topic, key, *rare, *short) for key in (*rare, *short[::stride])]
+        enough = self.plan.parties - self.plan.is_slow * self.plan.parties // 4
+        trials = [each for each in self._trials if each.topic == topic]
+        by_class = not defines_the_build(topics_of(self.plan.rulebook)[topic])
+        # For each option, the class of each member who has played it.
+        takers = defaultdict[str, list[str]](list)
+        for trial in trials:
+            for key in trial.counted:
+                levels = trial.versions[key].scene.subject.levels
+                takers[key].append(levels[0].class_id if levels and by_class else "")
+        offered = dict.fromkeys(key for each in trials for key in each.offered)
+        rare = [key for key in offered if key not in takers and key not in self._sought]
+        self._sought.update(rare)
+        jobs = [self._trial(topic, key, *rare) for key in rare]
+        # One party serves every option that its member's class is still short of.
+        short = defaultdict[str, Counter[str]](Counter)
+        for key, classes in takers.items():
+            for class_id in islice(cycle(classes), max(enough - len(classes), 0)):
+                short[class_id][key] += 1
+        for class_id, lacking in short.items():
+            # Only the first that is wanted is sure to be played, so the neediest take turns at it.
+            unsure = lacking.copy()
+            for nth in range(max(lacking.values())):
+                wanted = [key for key, _ in unsure.most_common() if lacking[key] > nth]
+                unsure[wanted[0]] -= 1
+                jobs.append(self._trial(topic, *wanted, class_id=class_id))
         return jobs
 
     def _second_looks(self) -> list[Job]:

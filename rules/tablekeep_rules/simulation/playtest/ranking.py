@@ -48,7 +48,7 @@ def against_alternatives(trials: Iterable[Trial]) -> dict[str, Estimate]:
     gains = defaultdict[str, list[float]](list)
     for trial in trials:
         scores = {key: each.score for key, each in trial.versions.items()}
-        for key in (key for key in scores if key != UNFILLED):
+        for key in trial.counted:
             others = [score for other, score in scores.items() if other not in (key, UNFILLED)]
             gains[key].append(scores[key] - fmean(others or [scores[UNFILLED]]))
     return {key: Estimate(each) for key, each in gains.items()}
@@ -56,7 +56,7 @@ def against_alternatives(trials: Iterable[Trial]) -> dict[str, Estimate]:
 
 def against(trials: Iterable[Trial], key: str, other: str) -> Estimate:
     """Returns how one version did beside another, in the parties that played both."""
-    both = [each.versions for each in trials if key in each.versions and other in each.versions]
+    both = [each.versions for each in trials if key in each.counted and other in each.versions]
     return Estimate([each[key].score - each[other].score for each in both])
 
 

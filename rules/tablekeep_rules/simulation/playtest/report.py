@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from statistics import fmean, median
 from typing import NamedTuple
 
@@ -12,7 +14,7 @@ from tablekeep_rules.packs.build_steps import Pick
 from tablekeep_rules.packs.entries import spoken
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.simulation.playtest.builds import Topic, topics_of
-from tablekeep_rules.simulation.playtest.ladder import Scene
+from tablekeep_rules.simulation.playtest.ladder import Played, Scene
 from tablekeep_rules.simulation.playtest.plan import PlaytestPlan
 from tablekeep_rules.simulation.playtest.probes import Breakage
 from tablekeep_rules.simulation.playtest.ranking import Estimate, against, against_alternatives
@@ -104,10 +106,17 @@ class Report:
         return f"{game.name} at level {self.plan.level}" if game.has_levels else game.name
 
     @property
+    def _fights(self) -> list[list[Played]]:
+        """Returns each party's fights. Those that several of its trials share count once."""
+        parties = defaultdict[str, dict[int, list[Played]]](dict)
+        for version in (each for trial in self._trials for each in trial.versions.values()):
+            parties[version.scene.seed][id(version.fights)] = version.fights
+        return [[*chain.from_iterable(each.values())] for each in parties.values()]
+
+    @property
     def win_rates(self) -> list[float]:
         """Returns the share of its fights that each party won."""
-        played = ([f for v in t.versions.values() for f in v.fights] for t in self._trials)
-        return [fmean(fight.outcome == "win" for fight in fights) for fights in played]
+        return [fmean(fight.outcome == "win" for fight in fights) for fights in self._fights]
 
     @property
     def summary(self) -> str:
@@ -117,7 +126,7 @@ class Report:
                 if self.whole
                 else "it was stopped before any party had played."
             )
-        fights = sum(len(v.fights) for t in self._trials for v in t.versions.values())
+        fights = sum(map(len, self._fights))
         lopsided = sum(rate in (0, 1) for rate in rates)
         return (
             f"{'' if self.whole else 'Stopped early. '}{counted(len(rates), 'party', 'parties')} "
@@ -162,7 +171,7 @@ class Report:
         low, high = estimate.interval(among=1 if self.plan.about else len(ranking))
         if low > 0 and estimate.score >= MATTERS:
             return DOMINATES, f"dominates: it scores {estimate} beside its alternatives"
-        played = [t.versions for t in self._trials if key in t.versions]
+        played = [t.versions for t in self._trials if key in t.counted]
         if not (pairs := [(each[key], each[UNFILLED]) for each in played if UNFILLED in each]):
             is_poor = high < 0 and estimate.score <= -MATTERS and self._trails(key, ranking)
             return (BEHIND, f"falls behind: it scores {estimate}") if is_poor else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from random import Random
 from statistics import fmean
 from typing import NamedTuple
@@ -49,21 +50,38 @@ class PartyVersion(NamedTuple):
 
 
 class Trial(NamedTuple):
-    """Holds one party's versions by the id of their option. It is one independent observation."""
+    """Holds one party's versions by the id of their option, for one of its choices."""
 
     topic: int
     versions: dict[str, PartyVersion]
     # The ids of all that was on offer, played or not. For a change, the party's classes and races.
     offered: tuple[str, ...] = ()
+    # The same party's trials of other choices.
+    more: tuple[Trial, ...] = ()
+    # The options that are here only for comparison, since an earlier trial of the party had them.
+    repeated: frozenset[str] = frozenset()
+
+    @property
+    def counted(self) -> list[str]:
+        """Returns the options for which this is an independent observation."""
+        return [key for key in self.versions if key != UNFILLED and key not in self.repeated]
 
 
-def rank_options(plan: PlaytestPlan, topic: int, turn: int, wanted: tuple[str, ...] = ()) -> Trial:
-    """Plays a party with each option that is open to one member, or with the `wanted` and a few."""
+def rank_options(
+    plan: PlaytestPlan, topic: int, turn: int, wanted: tuple[str, ...] = (), class_id: str = ""
+) -> Trial:
+    """Plays a party with each option that is open to one member, or with the `wanted` and a few.
+
+    Setting a party up is most of the work, so any other of the `wanted` that the member already
+    has is tried too, in its own place.
+    """
     rulebook, seed = plan.rulebook, f"{plan.seed} {topic} {turn}"
     builder, choice = Builder(rulebook, plan.level), topics_of(rulebook)[topic]
     offered: dict[str, None] = {}
+    fixed = next((n for n, each in enumerate(builder.classes) if each.id == class_id), None)
     for attempt in range(_BUILDS_TRIED if wanted else max(len(builder.classes), 1)):
-        opening = builder.opening(choice, turn + attempt, f"{seed} {attempt}", *wanted[:1])
+        whose = turn + attempt if fixed is None else fixed
+        opening = builder.opening(choice, whose, f"{seed} {attempt}", *wanted[:1])
         offered |= dict.fromkeys(each.id for each in opening.options) if opening else {}
         if opening and (subjects := _subjects(opening, wanted, seed, many=bool(plan.about))):
             break
@@ -74,11 +92,27 @@ def rank_options(plan: PlaytestPlan, topic: int, turn: int, wanted: tuple[str, .
     Random(seed).shuffle(sample)
     arena = _arena(builder, rulebook, sample[0], companions, seed)
     count = arena.even_count(sample if defines_the_build(choice) else sample[:2], seed)
-    versions = {
-        key: _version(arena, Scene(subject, companions, arena.foe, count, seed), plan, key)
-        for key, subject in subjects.items()
-    }
-    return Trial(topic, versions, tuple(offered))
+    earlier: list[PartyVersion] = []
+
+    def played(subjects: dict[str, Character]) -> dict[str, PartyVersion]:
+        versions = {
+            key: _version(
+                arena, Scene(each, companions, arena.foe, count, seed), plan, key, earlier
+            )
+            for key, each in subjects.items()
+        }
+        earlier.extend(versions.values())
+        return versions
+
+    first, more, seen = played(subjects), list[Trial](), frozenset(subjects)
+    for other in opening.others if wanted[1:] else ():
+        left = tuple(each for each in wanted if each not in seen)
+        if other.held in left and (
+            found := _subjects(other, (other.held, *left), seed, many=False)
+        ):
+            more.append(Trial(topic, played(found), repeated=seen))
+            seen |= found.keys()
+    return Trial(topic, first, tuple(offered), tuple(more))
 
 
 def measure_change(plan: PlaytestPlan, turn: int) -> Trial:
@@ -184,9 +218,16 @@ def _held(character: Character, rulebook: Rulebook) -> tuple[str, ...]:
     return tuple(stock_id(e, rulebook) for e in Build(character, rulebook).who.profile.features)
 
 
-def _version(arena: Arena, scene: Scene, plan: PlaytestPlan, option: str = "") -> PartyVersion:
+def _version(
+    arena: Arena,
+    scene: Scene,
+    plan: PlaytestPlan,
+    option: str = "",
+    earlier: Sequence[PartyVersion] = (),
+) -> PartyVersion:
     rulebook = plan.rulebook
-    fights = arena.play(scene.subject, scene.foes, scene.seed, plan.fights)
+    fights = next((each.fights for each in earlier if each.scene.subject == scene.subject), None)
+    fights = fights or arena.play(scene.subject, scene.foes, scene.seed, plan.fights)
     opening = arena.opening(scene.subject, scene.foes)
     features = opening[SUBJECT].profile.features
     limits = caveats(Setup(Encounter(id="", system=rulebook.system), (), rulebook), opening)
