@@ -105,15 +105,22 @@ class Setup(NamedTuple):
 
     @property
     def obstacle(self) -> str:
-        """Returns why the fight cannot be played, or "" if it can."""
+        """Returns why the fight cannot be played or is not worth playing, or else ""."""
+        if self._fault or self.under_way:
+            return self._fault
+        if any(_has_foes(each) or self._can_harm(each) for each in self.encounters):
+            return ""
+        return "These hazards name no damage or save to roll, so there is nothing to play."
+
+    @property
+    def _fault(self) -> str:
+        """Returns why it cannot even be set up. A harmless room can be, as part of an evening."""
         game = self.rulebook.game_pack
         if mistake := game.obstacle or next((each for each in game.mistakes if each.disables), ""):
             return f"The result would be wrong until the game is mended. {mistake}"
         if self.under_way:
             return ""
-        if not any(_has_foes(each) or self._can_harm(each) for each in self.encounters):
-            if self.encounter.hazards:
-                return "These hazards name no damage or save to roll, so there is nothing to play."
+        if not any(_has_foes(each) or each.hazards for each in self.encounters):
             return "Add some foes, and the fight is played out here hundreds of times."
         for each in self.encounters:
             if not (_has_foes(each) or each.hazards):
@@ -132,8 +139,8 @@ class Setup(NamedTuple):
 
     def opening(self) -> Fight:
         """Returns the fight as it stands before initiative, unless it is under way."""
-        if self.obstacle:
-            raise TablekeepError(self.obstacle)
+        if self._fault:
+            raise TablekeepError(self._fault)
         if self.under_way:
             return resumed(self.under_way, self.rulebook, lambda _: None)
         foes = [group.foe for group in self.encounter.groups]

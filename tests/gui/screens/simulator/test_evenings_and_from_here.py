@@ -78,6 +78,8 @@ def test_an_evening_keeps_the_order_typed_and_plays_past_a_trap(screen, workspac
     qtbot.waitUntil(lambda: screen.simulator.whole.isVisible(), timeout=PATIENCE)
     named(screen, "What to simulate").choose(True)
     qtbot.waitUntil(lambda: "Pit" in screen.simulator.left_out.text(), timeout=PATIENCE)
+    qtbot.waitUntil(lambda: not screen.simulator.busy, timeout=PATIENCE)
+    assert screen.simulator.results.won[1] == screen.simulator.results.won[0] > 0
 
 
 def test_a_refused_trap_gets_a_pointer_and_stays_in_its_own_encounter(screen, workspace):

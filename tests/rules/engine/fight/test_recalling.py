@@ -114,7 +114,7 @@ def test_a_combatant_is_cloned_with_all_its_fields():
     who.side, who.group, who.initiative, who.hidden, who.arrives = "foes", "g", 3, True, 4
     who.cue, who.began, who.finished, who.actions_taken = Cue(), 5, 6, 7
     who.used_this_turn, who.part_of, who.note = ("a",), "b", "c"
-    who.earlier_awards, who.felled_by = 8, "d"
+    who.earlier_awards, who.felled_by, who.unseen_killer = 8, "d", ("e", "f")
     plain = Combatant.joining(who, "party")
     own = {each.name for each in fields(Combatant)} - {each.name for each in fields(Creature)}
     assert all(getattr(who, name) != getattr(plain, name) for name in own)
