@@ -309,6 +309,8 @@ class TurnRules(Content):
     ties: tuple[Formula, ...] = ()
     actions: Formula = formula("1")
     takes_turns: Formula | None = None
+    # The length of a round, or 0 if the game does not say.
+    seconds: int = Field(default=0, ge=0, le=3600)
 
 
 def steps_reached(steps: Steps, procedures: dict[str, Procedure]) -> Iterator[ProcedureStep]:

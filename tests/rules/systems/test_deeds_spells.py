@@ -8,6 +8,8 @@ from support.cast import HILD, adventurer, foe
 from support.compiled import patches_the_engine
 from support.games import standard_rulebook
 from support.skirmish import Skirmish
+from tablekeep_rules.engine.commands import AddEffect, End, PassTime
+from tablekeep_rules.engine.creature.typed_effects import read_effect
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.odds import forecast
 from tablekeep_rules.engine.trial import TrialResolver
@@ -200,3 +202,30 @@ def test_unwrite_the_hour_takes_back_an_action_a_round_or_a_minute(nth, rounds):
     fight = fight_with("Unwrite the Hour")
     draft = cast(fight, "Unwrite the Hour", nth)
     assert follow_up_to(fight.fight, draft).rounds_back == rounds
+
+
+@pytest.mark.parametrize(
+    ("name", "nth", "text"),
+    results("Scab Mail", "Corpse Candle", "Borrowed Tongue", "Stolen Face", "Door of Ribs"),
+)
+def test_a_spell_lasts_through_the_fights_end_and_the_hours_as_it_says(name, nth, text):
+    fight = fight_with(name)
+    cast(fight, name, nth)
+    hours = {"a minute": 0, "ten minutes": 1, "an hour": 1, "a day": 24, "a week": 168}
+    left = next((n for words, n in hours.items() if words in text), 720)
+    fight.do(End())
+    for span in filter(None, (left - 1, 1)) if left else ():
+        assert fight["Vex"].effects
+        fight.do(PassTime(hours=span))
+    assert not fight["Vex"].effects
+
+
+def test_minutes_that_are_typed_go_on_beyond_an_hour():
+    fight = Skirmish(HILD, OGRE)
+    effect, count = read_effect("blessed 90 minutes", fight.fight.rulebook)
+    fight.do(AddEffect((HILD.id,), effect.timed(effect.left * int(count), fresh=False)))
+    fight.do(End())
+    fight.do(PassTime(hours=1))
+    assert [each.left for each in fight["Hild"].effects] == [30 * 6]
+    fight.do(PassTime(hours=1))
+    assert not fight["Hild"].effects

@@ -71,10 +71,9 @@ def _regain_stats(resolver: Resolver, who: Combatant) -> None:
 def _pass_an_hour(resolver: Resolver) -> None:
     everyone = list(resolver.fight)
     resolver.triggers_fired = 0
-    # What is counted in turns and rounds runs its course long before the hour is up.
     for combatant in everyone:
         if combatant.effects:
-            effects.expire(resolver, combatant, effects.BRIEF)
+            effects.pass_an_hour(resolver, combatant)
         costs.renew(combatant, "combat", "turn")
     resolver.announce("hour", everyone)
     for combatant in everyone:

@@ -108,7 +108,7 @@ class End(NamedTuple):
         for combatant in fight:
             # A foe who fled or gave in stays so in the finished fight.
             if combatant.side == "party" or not combatant.is_out:
-                effects.expire(resolver, combatant, effects.BRIEF, spare=effects.LINGERS)
+                effects.expire(resolver, combatant, effects.BRIEF, fight_ends=True)
             costs.renew(combatant, "combat", "turn")
             combatant.actions_taken, combatant.used_this_turn = 0, ()
         fight.round, fight.acting, fight.ended = 0, "", True

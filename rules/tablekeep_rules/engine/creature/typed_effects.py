@@ -34,12 +34,16 @@ def read_effect(text: str, rulebook: Rulebook, lasts: Lasts = "combat") -> tuple
     name, effect, count = " ".join(text.split()), Effect(lasts=lasts), "0"
     conditions = {_spelling(each.name): each for each in rulebook.among("condition")}
     if (timed := _DURATION.search(name)) and _spelling(name) not in conditions:
-        unit = next((each for each in _UNITS if each.startswith(timed["unit"].lower())), None)
+        seconds = rulebook.game.turns.seconds
+        units = dict(_UNITS)
+        if seconds:
+            units["minutes"] = ("rounds", max(60 // seconds, 1))
+        unit = next((each for each in units if each.startswith(timed["unit"].lower())), None)
         named = conditions.get(_spelling(name[: timed.start()]))
         is_power = "d" in timed["count"].lower() and not timed["unit"]
         is_power = is_power and (named is None or _has_power(named))
         if unit and not is_power and timed["count"].strip("0"):
-            lasts, each = _UNITS[unit]
+            lasts, each = units[unit]
             name, effect = name[: timed.start()], Effect(lasts=lasts, left=each)
             count = timed["count"].lower()
     if not name:

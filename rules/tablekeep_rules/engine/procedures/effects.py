@@ -32,6 +32,8 @@ LINGERS: Final = "lingers"
 BRIEF: tuple[Lasts, ...] = ("turns", "turn-start", "rounds", "combat")
 _COUNTED: tuple[Lasts, ...] = ("turns", "turn-start", "rounds")
 _MOST_TICKS: Final = 100
+# In seconds. An effect with no more than this left runs out while a fight is cleared up.
+_AFTERMATH: Final = 120
 
 
 def name_of(who: Creature, effect: Effect) -> str:
@@ -73,19 +75,38 @@ def span_text(days: int, hours: int) -> str:
     return " and ".join([counted(n, unit) for n, unit in ((days, "day"), (hours, "hour")) if n])
 
 
+def minutes_left(who: Creature, effect: Effect) -> int:
+    """Returns the minutes left of a count of rounds that would outlast a fight, or else 0."""
+    seconds = effect.left * who.rulebook.game.turns.seconds
+    return -(-seconds // 60) if effect.lasts == "rounds" and seconds > _AFTERMATH else 0
+
+
+def time_left(who: Creature, effect: Effect) -> str:
+    """Returns how long the effect lasts in a word or two, or "" if it lasts until removed."""
+    if minutes := minutes_left(who, effect):
+        return counted(minutes, "minute")
+    return {
+        "turns": counted(effect.left, "turn") if effect.left else "this turn",
+        "rounds": counted(effect.left, "round"),
+        "hours": span_text(*divmod(effect.left, 24)),
+        "turn-start": "until next turn",
+        "combat": "this fight",
+        "day": "today",
+        "removed": "",
+    }[effect.lasts]
+
+
 def ending(fight: Fight, who: Combatant, effect: Effect) -> str:
     """Returns in words when the effect ends."""
     if effect.lasts == "turns" and fight.round:
         waits = who.finished >= fight.round or effect.fresh
         last = fight.round + waits + effect.left - 1 if effect.left else fight.round
         return f"until the end of {who.name}’s round {last} turn"
-    if effect.lasts == "rounds" and fight.round:
+    if effect.lasts == "rounds" and fight.round and not minutes_left(who, effect):
         return f"until the end of round {fight.round + effect.left - 1}"
-    if effect.lasts == "hours":
-        return f"for {span_text(*divmod(effect.left, 24))}"
+    if effect.lasts in ("turns", "rounds", "hours"):
+        return f"for {time_left(who, effect)}"
     return {
-        "turns": f"for {counted(effect.left, 'turn')}" if effect.left else "for this turn",
-        "rounds": f"for {counted(effect.left, 'round')}",
         "turn-start": f"until {who.name}’s next turn",
         "combat": "until the fight ends",
         "day": "until a new day",
@@ -181,19 +202,38 @@ def remove(resolver: Resolver, who: Combatant, effect: Effect, why: EventName = 
 
 
 def expire(
-    resolver: Resolver, who: Combatant, lasting: tuple[Lasts, ...], *, spare: str = ""
+    resolver: Resolver, who: Combatant, lasting: tuple[Lasts, ...], *, fight_ends: bool = False
 ) -> None:
     """Ends effects ahead of their time, with any healing that they had yet to give."""
     ended = [
         effect
         for effect in who.effects
-        if effect.lasts in lasting and not (spare and spare in tags_of(who, effect))
+        if effect.lasts in lasting and not (fight_ends and _outlasts_a_fight(who, effect))
     ]
+    _end_early(resolver, who, ended)
+
+
+def _end_early(resolver: Resolver, who: Combatant, ended: list[Effect]) -> None:
     if len(ended) > 1:
         # Healing goes last, since its turns would have come after whatever the others do now.
         ended.sort(key=lambda effect: bool(_healing_ticks(who, effect)))
     for effect in ended:
         _run_its_course(resolver, who, effect)
+
+
+def pass_an_hour(resolver: Resolver, who: Combatant) -> None:
+    """Ends what is counted in turns and rounds, but for the rounds that go on beyond the hour."""
+    seconds = who.rulebook.game.turns.seconds
+    rounds = 3600 // seconds if seconds else 0
+    longer = [e for e in who.effects if rounds and e.lasts == "rounds" and e.left > rounds]
+    _end_early(resolver, who, [e for e in who.effects if e.lasts in BRIEF and e not in longer])
+    if longer:
+        later = [e.timed(e.left - rounds, fresh=False) if e in longer else e for e in who.effects]
+        who.retime(tuple(later))
+
+
+def _outlasts_a_fight(who: Creature, effect: Effect) -> bool:
+    return LINGERS in tags_of(who, effect) or minutes_left(who, effect) > 0
 
 
 def _healing_ticks(who: Combatant, effect: Effect) -> list[OwnedRule[Trigger]]:
