@@ -11,6 +11,8 @@ from support.tracker import Gm
 from tablekeep.workspace import evenings
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character
+from tablekeep_rules.documents.diary import latest_first
+from tablekeep_rules.documents.state import PlayState
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.draft import Draft
 
@@ -139,3 +141,31 @@ def test_the_journal_plays_a_fusion_in_its_members_place_and_the_recap_tells_of_
     window.go("characters", ONYX.id)
     press(window.current_screen, "Unfuse")
     assert told == ["Jet’s 11 damage does not pass to Onyx and Pip."]
+
+
+def test_fusing_and_parting_carry_on_ones_own_fight(window, onyx):
+    onyx.page.tray.real_dice.setChecked(False)
+    for button in ("Start a fight", "Start my turn"):
+        onyx.press(button)
+    onyx.use("Strength Boost")
+    fuse(onyx, "With Pip", "Jet")
+    assert (onyx.line("Strength Boost").uses.left, onyx.figure("Strength").figure.text) == (0, "19")
+    for button in ("End my turn", "Start my turn", "Unfuse"):
+        onyx.press(button)
+    shown(onyx)
+    assert (onyx.saved.own_fight.round, onyx.saved.own_fight.turn) == (2, "now")
+    assert (onyx.line("Strength Boost").uses.left, onyx.figure("Strength").figure.text) == (0, "5")
+    assert "Stepped out of Jet" in [each.text for each in latest_first(onyx.saved.diary)]
+
+
+@pytest.mark.parametrize("from_the_fusion", [True, False])
+def test_a_fusion_and_its_members_rest_together(window, onyx, from_the_fusion):
+    window.workspace.save(JO.changed(state=PlayState(uses={"day:adrenaline": 1}, wounds=3)))
+    fuse(onyx, "With Jo", "Jet")
+    assert onyx.line("Adrenaline").uses.left == 0
+    if not from_the_fusion:
+        shown(onyx)
+    onyx.press("Rest")
+    onyx.press("Apply")
+    rested = (fusions(window)[0], window.workspace.get(Character, JO.id))
+    assert [(each.state.uses, each.state.wounds) for each in rested] == [({}, 0)] * 2

@@ -11,6 +11,7 @@ from tablekeep.theme import Space
 from tablekeep.widgets.buttons import ENTER
 from tablekeep.widgets.pool import Option, OptionButtons
 from tablekeep.workspace import Workspace
+from tablekeep.workspace.attendance import with_kin
 from tablekeep.workspace.stages import Downtime, RunningFight
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character, living
@@ -127,6 +128,7 @@ class RestPanel(w.LivePage):
         if calendar:
             others = (each for each in workspace.party(calendar) if each.id not in self._ids)
             party += [each for each in others if each.system == calendar.system]
+        party = with_kin(workspace, party)
         fights = {each.id: workspace.fights.holding(each.id) for each in party}
         fighting: dict[str, list[str]] = {}
         for each in party:

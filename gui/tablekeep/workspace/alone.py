@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from tablekeep.workspace.stages import Downtime
 from tablekeep_rules.documents.character import Character
+from tablekeep_rules.documents.own_fight import OwnFight
 from tablekeep_rules.engine.fight import alone
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.fight import Combatant
@@ -29,7 +30,16 @@ class Alone(Downtime):
 
     def _as_played(self, own: Character, who: Combatant, hours: int) -> Character:
         played = super()._as_played(own, who, hours)
-        return played.changed(own_fight=self._own_fight) if own.id == self._id else played
+        if own.id == self._id:
+            is_apart = played.state.is_apart
+            return played.changed(own_fight=OwnFight() if is_apart else self._own_fight)
+        fusion = self.fight[own.id].part_of
+        if not who.part_of and (left := fusion and self._workspace.get(Character, fusion)):
+            # Few sheets are a fusion's, and the first is shown without this.
+            from tablekeep_rules.editing.fusing import stepped_out
+
+            return stepped_out(played, left, self._own_fight)
+        return played
 
 
 def _members_at_hand(workspace: Workspace, fusion: Character) -> Iterator[Character]:

@@ -47,6 +47,21 @@ def with_fusions(
     return list(found.values())
 
 
+def with_kin(workspace: Workspace, party: list[Character]) -> list[Character]:
+    """Adds the fusions that any of these are in, and everyone in those whose sheet is here."""
+    found = {each.id: each for each in party}
+    waiting = [who for who, _ in with_fusions(workspace, party)]
+    seen = set[str]()
+    while waiting:
+        own = workspace.get(Character, waiting.pop().id)
+        if own and own.id not in seen:
+            seen.add(own.id)
+            found.setdefault(own.id, own)
+            inside = () if own.state.is_apart else own.fused_from
+            waiting += [each for each in inside if isinstance(each, Character)]
+    return list(found.values())
+
+
 def playing(workspace: Workspace, campaign: Campaign | None) -> list[Character]:
     """Returns who rolls and is hurt: those present, with each fusion in its members' place."""
     return [who for who, _ in with_fusions(workspace, present(workspace, campaign))]

@@ -10,7 +10,7 @@ from tablekeep.workspace.workspace import Workspace
 from tablekeep_rules.documents.character import Character, living
 from tablekeep_rules.documents.diary import new_line
 from tablekeep_rules.editing.evenings import BECAME
-from tablekeep_rules.editing.fusing import fusion_of, overlap
+from tablekeep_rules.editing.fusing import formed_from, fusion_of, overlap, parted
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.creature.profile import Source
 from tablekeep_rules.engine.fight.draft import Draft
@@ -88,8 +88,9 @@ def fuse(workspace: Workspace, fusion: Character, label: str) -> RunningFight | 
     running = next(filter(None, map(workspace.fights.holding, ids)), None)
     if running is None:
         workspace.fights.require_free(fusion)
-        at_hand = filter(None, (workspace.get(Character, each) for each in ids))
-        noted = (each.noting(new_line("play", BECAME + fusion.shown_name)) for each in at_hand)
+        rulebook = workspace.rulebook_for(fusion)
+        fusion, *members = formed_from(fusion, _at_hand(workspace, fusion), rulebook)
+        noted = (each.noting(new_line("play", BECAME + fusion.shown_name)) for each in members)
         workspace.save(fusion, *noted, label=label)
         return None
     for member in fusion.fused_from:
@@ -99,13 +100,20 @@ def fuse(workspace: Workspace, fusion: Character, label: str) -> RunningFight | 
     return running
 
 
+def _at_hand(workspace: Workspace, fusion: Character) -> list[Character]:
+    """Returns the members whose sheets are in this library, and in no fight of the tracker."""
+    found = (workspace.get(Character, each.id) for each in fusion.fused_from)
+    return [each for each in found if each and not workspace.fights.holding(each.id)]
+
+
 def unfuse(workspace: Workspace, fusion: Character, label: str) -> RunningFight | None:
     """Parts a fusion, and returns the fight in which that happened, if any."""
     wounds = workspace.fights.as_it_stands(fusion).state.wounds
     if running := workspace.fights.holding(fusion.id):
         running.commit(Draft(running.fight, commands.Split(fusion.id)).rolled(random.random))
     else:
-        workspace.save(fusion.changed(state=fusion.state.taken_apart()), label=label)
+        rulebook = workspace.rulebook_for(fusion)
+        workspace.save(*parted(fusion, _at_hand(workspace, fusion), rulebook), label=label)
     if wounds:
         members = in_words([each.shown_name for each in fusion.fused_from])
         workspace.told.emit(f"{fusion.shown_name}’s {wounds} damage does not pass to {members}.")

@@ -5,17 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TypeVar
 
-from tablekeep_rules.documents.character import Character, Level
+from tablekeep_rules.documents.character import Character, Gear, Level
+from tablekeep_rules.documents.diary import new_line
 from tablekeep_rules.documents.document import new_id
 from tablekeep_rules.documents.file_names import derived_id
 from tablekeep_rules.documents.own_fight import OwnFight
 from tablekeep_rules.documents.state import PlayState
-from tablekeep_rules.engine.creature.profile import Profile, Source
-from tablekeep_rules.engine.creature.written import write_steps
+from tablekeep_rules.engine.creature.creature import Creature
+from tablekeep_rules.engine.creature.profile import Carried, Profile, Source
+from tablekeep_rules.engine.creature.written import supply_key, write_steps
+from tablekeep_rules.engine.procedures import parting
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.limits import MAX_LEVELS
 from tablekeep_rules.packs.game import Merging
 from tablekeep_rules.packs.rulebook import Rulebook
+from tablekeep_rules.packs.rules import Action
 from tablekeep_rules.views.secrets import for_players
 
 T = TypeVar("T")
@@ -58,10 +62,6 @@ def fusion_of(
             [e for c in some for e in c.written(step)] for some in (before, characters)
         )
         fusion = fusion.with_answer(step, _renewed(fusion.written(step), lent, _once(brought)))
-    gear_lent, gear_brought = (
-        [carried.gear for each in some for carried in Profile(each, rulebook).carried]
-        for some in (before, characters)
-    )
     colours_lent, colours_brought = (
         _once([colour for each in some for colour in each.colours]) for some in (before, characters)
     )
@@ -71,7 +71,7 @@ def fusion_of(
         fused_from=tuple(map(_copy_of, members)),
         levels=(*fusion.levels, *[Level.model_construct()] * (level - fusion.level)),
         house_rules=fusion.house_rules | (characters[0].house_rules if characters else {}),
-        gear=tuple(_renewed(fusion.gear, gear_lent, gear_brought)),
+        gear=_gear_of(fusion, before, characters, rulebook),
         colours=tuple(_renewed(fusion.colours, colours_lent, colours_brought)),
         player=" and ".join(_once([each.player for each in characters if each.player])),
         homebrew=tuple(carried.values()),
@@ -79,6 +79,71 @@ def fusion_of(
         own_fight=OwnFight(),
         epitaph=None,
     )
+
+
+def _gear_of(
+    fusion: Character, before: list[Character], now: list[Character], rulebook: Rulebook
+) -> tuple[Gear, ...]:
+    """Returns its own gear and its members'. Each supply is one line, since it has one count."""
+    held, lent, brought = (
+        [carried for each in some for carried in Profile(each, rulebook).carried]
+        for some in ([fusion], before, now)
+    )
+    supplies = {
+        entry.id: gear
+        for gear, entry in (*held, *brought)
+        if any(isinstance(rule, Action) and rule.per == "supply" for rule in entry.rules)
+    }
+    pooled = [gear for gear, entry in (*held, *brought) if entry.id in supplies]
+    lines = _renewed(fusion.gear, [each.gear for each in lent], [each.gear for each in brought])
+    lines = [each for each in lines if each not in pooled]
+    for key, gear in supplies.items():
+        # It used up what it was lent before any that it found.
+        gone = max(_count(lent, key), fusion.state.uses.get(supply_key(key), 0))
+        if count := max(_count(held, key) - gone, 0) + _count(brought, key):
+            lines.append(gear.changed(count=count))
+    return tuple(lines)
+
+
+def _count(carried: list[Carried], entry_id: str) -> int:
+    return sum(gear.count for gear, entry in carried if entry.id == entry_id)
+
+
+def formed_from(
+    fusion: Character, at_hand: Sequence[Character], rulebook: Rulebook
+) -> list[Character]:
+    """Returns a fusion that is formed on a sheet, and then its members. It takes on their fight."""
+    whole, *parts = _creatures([fusion, *at_hand], rulebook)
+    parting.take_over(whole, parts)
+    fight = max((each.own_fight for each in at_hand), key=lambda e: e.round, default=OwnFight())
+    members = [
+        own.changed(state=part.state, own_fight=OwnFight())
+        for own, part in zip(at_hand, parts, strict=True)
+    ]
+    return [fusion.changed(state=whole.state, own_fight=fight), *members]
+
+
+def parted(fusion: Character, at_hand: Sequence[Character], rulebook: Rulebook) -> list[Character]:
+    """Returns a fusion that is parted on a sheet, and then its members."""
+    whole, *parts = _creatures([fusion, *at_hand], rulebook)
+    parting.hand_back(whole, parts)
+    members = [
+        stepped_out(own.changed(state=part.state), fusion, fusion.own_fight)
+        for own, part in zip(at_hand, parts, strict=True)
+    ]
+    return [fusion.changed(state=fusion.state.taken_apart(), own_fight=OwnFight()), *members]
+
+
+def stepped_out(member: Character, fusion: Character, fight: OwnFight) -> Character:
+    """Returns a member who has left a fusion, and goes on with the fight that it was in."""
+    return member.changed(own_fight=fight).noting(
+        new_line("play", f"Stepped out of {fusion.shown_name}")
+    )
+
+
+def _creatures(characters: Sequence[Character], rulebook: Rulebook) -> list[Creature]:
+    rulebook = rulebook.carrying(characters)
+    return [Creature.of(each, rulebook) for each in characters]
 
 
 def _ids(members: Sequence[Source]) -> list[str]:

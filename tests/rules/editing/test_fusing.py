@@ -7,14 +7,18 @@ from support.cast import BRANN, JO, ONYX, PIP, character, foe
 from support.skirmish import Skirmish
 from support.starters import copy_of, rulebook_of
 from tablekeep_rules.building import random_character
-from tablekeep_rules.documents.character import Character, Gear
+from tablekeep_rules.documents.character import Character, Gear, Level
 from tablekeep_rules.documents.fight import SavedFight
 from tablekeep_rules.documents.kinds import GameFile
-from tablekeep_rules.editing.fusing import fusion_of
+from tablekeep_rules.documents.state import PlayState
+from tablekeep_rules.editing.fusing import formed_from, fusion_of, parted
 from tablekeep_rules.engine import commands
+from tablekeep_rules.engine.creature.written import supply_key
 from tablekeep_rules.engine.fight.saving import resumed
+from tablekeep_rules.engine.procedures.costs import uses_left
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.embedding import packed
+from tablekeep_rules.views.gear import holdings
 from tablekeep_rules.views.result import result_of
 from tablekeep_rules.views.sheet import Sheet
 
@@ -178,3 +182,64 @@ def test_any_game_can_declare_it(starter):
         assert fusion.who.number(value) == sum(each.who.number(value) for each in members)
     for member in members:
         assert {a.plan.name for a in member.attacks} <= {a.plan.name for a in fusion.attacks}
+
+
+def boosts_left(*creatures):
+    return [uses_left(each, each.active_rules.actions["strength-boost"]) for each in creatures]
+
+
+@pytest.mark.parametrize(
+    ("before", "fused_uses", "pooled", "after"),
+    [
+        ((), 1, 2, [0, 1]),
+        (("Opal",), 0, 1, [0, 1]),
+        (("Ruby",), 1, 1, [0, 0]),
+        (("Opal", "Ruby"), 0, 0, [0, 0]),
+    ],
+)
+def test_no_use_is_gained_or_lost_by_fusing_and_parting(before, fused_uses, pooled, after):
+    fight = Skirmish(OPAL, RUBY, ROCK)
+    for name in before:
+        fight.use(name, "Strength Boost")
+    fight.do(commands.Merge(fight.ids(["Opal", "Ruby"]), fused(OPAL, RUBY)))
+    assert boosts_left(fight["Jet"]) == [pooled]
+    for _ in range(fused_uses):
+        fight.use("Jet", "Strength Boost")
+    fight.do(commands.Split(fight["Jet"].id))
+    assert boosts_left(fight["Opal"], fight["Ruby"]) == after
+
+
+def potions(count, drunk):
+    name = "Healing potion 1d6"
+    key = supply_key("own-healing-potion-1d6")
+    return {"gear": (Gear(name=name, count=count),), "state": PlayState(uses={key: drunk})}
+
+
+def potions_left(*characters):
+    return [sum(each.left for each in holdings(Sheet.of(c, RULES))) for c in characters]
+
+
+def test_potions_are_pooled_and_what_the_fusion_drinks_is_gone():
+    members = [OPAL.changed(**potions(2, 1)), RUBY.changed(**potions(3, 1))]
+    jet, *members = formed_from(fused(*members), members, RULES)
+    assert potions_left(jet) == [3]
+    jet = jet.changed(state=potions(5, 4)["state"])
+    assert potions_left(*parted(jet, members, RULES)[1:]) == [0, 1]
+
+
+def test_what_a_fusion_found_and_drank_does_not_come_back_with_it():
+    first = fused(OPAL, RUBY).changed(**potions(2, 1))
+    again, *_ = formed_from(fused(OPAL, RUBY, known=[first]), [OPAL, RUBY], RULES)
+    assert potions_left(again) == [1]
+
+
+def test_a_power_that_is_taken_again_adds_one_use_to_those_left():
+    tired = OPAL.changed(state=PlayState(uses={"combat:strength-boost": 1}))
+    risen = tired.changed(levels=(*OPAL.levels, Level(picks=["strength-boost"])))
+    assert boosts_left(*(Sheet.of(each, RULES).who for each in (tired, risen))) == [0, 1]
+
+
+def test_a_potion_that_it_adds_to_its_members_does_not_double_theirs():
+    members = [OPAL.changed(**potions(2, 0)), RUBY]
+    first = fused(*members).changed(**potions(3, 0))
+    assert potions_left(fused(*members, known=[first])) == [3]

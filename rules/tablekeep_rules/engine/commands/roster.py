@@ -175,7 +175,7 @@ class Refresh(NamedTuple):
 
 
 class Merge(NamedTuple):
-    """Brings in a fusion, rested, in the first member's place. Its members wait inside it."""
+    """Brings in a fusion, unhurt, in the first member's place. Its members wait inside it."""
 
     members: tuple[str, ...]
     fusion: Character
@@ -193,6 +193,7 @@ class Merge(NamedTuple):
         fusion = Combatant.joining(rested, first.side)
         fusion.initiative, fusion.hidden = first.initiative, any(c.hidden for c in members)
         fusion.began, fusion.finished = first.began, first.finished
+        parting.take_over(fusion, members)
         others = [key for key in fight.combatants if key != fusion.id]
         turns.place(fight, fusion, others.index(first.id))
         for member in members:

@@ -93,6 +93,18 @@ def allowance(who: Creature, owned: Used) -> int | None:
     return None if owned.rule.limit is None else owned.rule.limit.number(Scope(who).reading(owned))
 
 
+def allowances(who: Creature) -> dict[str, int]:
+    """Returns how many uses each limited rule has when rested, by the key that counts them."""
+    usable: list[Used] = [*who.active_rules.actions.values()]
+    usable += [owned for triggers in who.active_rules.triggers.values() for owned in triggers]
+    return {use_key(each): most for each in usable if (most := allowance(who, each))}
+
+
+def is_supply(key: str) -> bool:
+    """Returns whether a key counts things that are used up, which never come back."""
+    return key.startswith("supply:")
+
+
 def uses_left(who: Creature, owned: Used) -> int | None:
     limit = allowance(who, owned)
     return None if limit is None else max(limit - who.uses.get(use_key(owned), 0), 0)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.state import APART, Effect
+from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
-from tablekeep_rules.engine.procedures import effects
+from tablekeep_rules.engine.procedures import costs, effects
 from tablekeep_rules.packs.game import Merging
 
 if TYPE_CHECKING:
@@ -33,10 +35,59 @@ def enclose_members(fight: Fight, fusion: Combatant) -> None:
                 member.part_of = fusion.id
 
 
+def take_over(fusion: Creature, members: Sequence[Creature]) -> None:
+    """Gives a new fusion its members' spent uses, and moves their running powers to it."""
+    running: dict[tuple[str, str], Effect] = {}
+    for member in members:
+        own = _running_powers(member, member.id)
+        running.update({each.key: each for each in own})
+        member.effects = tuple([each for each in member.effects if each not in own])
+    fusion.uses = _spent_by(members)
+    fusion.effects = (*fusion.effects, *running.values())
+
+
+def hand_back(fusion: Creature, members: Sequence[Creature]) -> None:
+    """Shares out among the members what their fusion has used or regained since it was formed.
+
+    Their running powers go back to them too.
+    """
+    brought = _spent_by(members)
+    owed = {key: fusion.uses.get(key, 0) - brought.get(key, 0) for key in {*brought, *fusion.uses}}
+    for member in members:
+        for key, most in costs.allowances(member).items():
+            had = min(member.uses.get(key, 0), most)
+            least = had if costs.is_supply(key) else 0
+            if (spent := max(min(had + owed.get(key, 0), most), least)) != had:
+                member.uses = {each: n for each, n in {**member.uses, key: spent}.items() if n}
+                owed[key] -= spent - had
+        own = [
+            each for each in _running_powers(fusion, member.id) if not effects.live(member, each)
+        ]
+        member.effects = (*member.effects, *own)
+
+
+def _spent_by(members: Sequence[Creature]) -> dict[str, int]:
+    """Returns the uses that they have spent between them. A supply that was dropped has none."""
+    spent: dict[str, int] = {}
+    for member in members:
+        allowed = costs.allowances(member)
+        for key, used in member.uses.items():
+            if n := min(used, allowed.get(key, 0 if costs.is_supply(key) else used)):
+                spent[key] = spent.get(key, 0) + n
+    return spent
+
+
+def _running_powers(who: Creature, source: str) -> list[Effect]:
+    passing = effects.tagged(who, "")
+    return [each for each in passing if each.source == source and each.lasts in effects.BRIEF]
+
+
 def step_out(resolver: Resolver, fusion: Combatant) -> None:
     """Frees the members, who lose their turn only if the fusion has used its own."""
     spent = fusion.began if fusion.actions_taken else fusion.finished
-    for member in inside(resolver.fight, fusion):
+    members = inside(resolver.fight, fusion)
+    hand_back(fusion, members)
+    for member in members:
         member.part_of, member.finished = "", max(member.finished, spent)
         resolver.say(f"{member.name} steps out of {fusion.name}.")
 
