@@ -5,6 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from tablekeep_rules.documents import diary
+from tablekeep_rules.documents.character import Character
+from tablekeep_rules.engine.creature.creature import Creature
+from tablekeep_rules.engine.procedures import costs
 from tablekeep_rules.exchange.changes import ABSENT, FieldChange, Fields, Item, Path
 from tablekeep_rules.exchange.text import quoted
 from tablekeep_rules.packs.build_steps import Roll
@@ -41,9 +44,9 @@ FIELD_WORDS = {
     "house_rules": "House rule",
     "homebrew": "Homebrew",
     "state": "",
-    "wounds": "Damage taken",
+    "wounds": "",
     "changes": "",
-    "uses": "Uses of",
+    "uses": "",
     "effects": "Effect",
     "modes": "Active",
     "habits": "Usual answer for",
@@ -52,14 +55,17 @@ _INNER_WORDS = {"left": "time left"}
 _MOST_LETTERS = 160
 
 
-def in_plain_words(change: FieldChange, rulebook: Rulebook, mine: Fields) -> str:
-    """Returns a change as a short sentence. Items are named as they are in `mine`."""
-    return _Wording(rulebook, mine).sentence(change)
+def in_plain_words(change: FieldChange, rulebook: Rulebook, mine: Fields, whose: Character) -> str:
+    """Returns a change as a short sentence. Items are named as they are in `mine`.
+
+    What was lost or used is told as what is left, on the sheet `whose` change it is.
+    """
+    return _Wording(rulebook, mine, whose).sentence(change)
 
 
 class _Wording:
-    def __init__(self, rulebook: Rulebook, mine: Fields) -> None:
-        self._rulebook, self._mine = rulebook, mine
+    def __init__(self, rulebook: Rulebook, mine: Fields, whose: Character) -> None:
+        self._rulebook, self._mine, self._whose = rulebook, mine, whose
 
     def sentence(self, change: FieldChange) -> str:
         side, path, before, after, _ = change
@@ -83,6 +89,12 @@ class _Wording:
                 return "New portrait" if after else "Portrait removed"
             case ("state", "changes", _) if before is not ABSENT and max(before, after) <= 0:
                 return f"{subject} spent {-before} → {-after}"
+            case ("state", "wounds"):
+                return f"{self._rulebook.game.name_of('hp')} {self._left(self._who.max_hp, change)}"
+            case ("state", "uses", str(key)) if most := costs.allowances(self._who).get(key):
+                return f"{subject}: {self._left(most, change)} left"
+            case ("state", "uses", _):
+                subject += ": used"
             case ("levels", Item()):
                 what = "removed" if after is ABSENT else "gained"
                 return f"{subject} {what}: {self._shown(record)}"
@@ -92,6 +104,14 @@ class _Wording:
         if before is ABSENT:
             return f"{subject}: {self._shown(after)}"
         return f"{subject} {self._shown(before)} → {self._shown(after)}"
+
+    @property
+    def _who(self) -> Creature:
+        return Creature.of(self._whose, self._rulebook)
+
+    def _left(self, most: int, spent: FieldChange) -> str:
+        known = (each for each in (spent.before, spent.after) if each is not ABSENT)
+        return " → ".join(self._shown(most - each) for each in known)
 
     def _subject(self, path: Path) -> str:
         words: list[str] = []

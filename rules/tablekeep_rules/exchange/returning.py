@@ -165,7 +165,8 @@ class CharacterMerge:
         return Comparison(*self._copies, left_out, is_known=self.is_known)
 
     def words(self, change: FieldChange) -> str:
-        return in_plain_words(change, self._rulebook, self._copies[1])
+        whose = self._standing if change.side == "mine" else self._theirs
+        return in_plain_words(change, self._rulebook, self._copies[1], whose)
 
     @property
     def brings_news(self) -> bool:

@@ -96,7 +96,7 @@ def test_each_sides_changes_are_said_and_kept(gm, player):
         levels=(*START.levels, Level(class_id="spellcaster", hp_roll=3, picks=["heal"])),
     )
     merge = gm.take(player.export())
-    assert words(merge, "mine") == ["You gave 50 XP", "Damage taken 0 → 4"]
+    assert words(merge, "mine") == ["You gave 50 XP", "HP 19 → 15"]
     assert words(merge, "theirs") == [
         "Level 3 gained: Spellcaster (HP roll 3, Heal)",
         "Gear Rope: count 1 → 2",

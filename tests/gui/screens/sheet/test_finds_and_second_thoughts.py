@@ -7,6 +7,7 @@ from support.games import standard_rulebook
 from support.screens import named, texts
 from tablekeep_rules.building import purse
 from tablekeep_rules.documents import diary
+from tablekeep_rules.documents.character import Gear
 from tablekeep_rules.documents.state import PlayState
 from tablekeep_rules.engine.commands import NextTurn, SetHp
 from tablekeep_rules.engine.creature import edits
@@ -128,11 +129,13 @@ def test_undo_takes_back_rolls_that_changed_nothing_before_the_step_under_them(p
     assert brann.pools["hp"] == 19
 
 
-def test_a_merge_calls_a_made_up_potion_by_its_name():
-    path = ("state", "uses", supply_key("own-mana-potion-3-ap"))
-    mine = {"gear": [{"name": "Mana potion (3 AP)"}]}
-    said = in_plain_words(FieldChange("theirs", path, 0, 1, None), standard_rulebook("dsas"), mine)
-    assert said == "Uses of Mana potion (3 AP) 0 → 1"
+@pytest.mark.parametrize(("count", "words"), [(2, "2 → 1 left"), (0, "used 0 → 1")])
+def test_a_merge_calls_a_made_up_potion_by_its_name(count, words):
+    change = FieldChange("theirs", ("state", "uses", supply_key("own-mana-potion-3-ap")), 0, 1)
+    mine = {"gear": [{"name": "Mana potion (3 AP)", "count": count}]}
+    theirs = YSOLDE.changed(gear=(Gear(**mine["gear"][0]),))
+    said = in_plain_words(change, standard_rulebook("dsas"), mine, theirs)
+    assert said == f"Mana potion (3 AP): {words}"
 
 
 @pytest.mark.parametrize("change", [0, -5, 7])
