@@ -14,7 +14,7 @@ from tablekeep.printing.text_layout import Run, set_lines, set_text, width_of
 from tablekeep_rules.packs.templates import details_of, lines_of
 from tablekeep_rules.views.sheet import Ability, Uses
 
-_PERIODS = {"combat": "per fight", "day": "per day", "supply": "in all"}
+_PERIODS = {"combat": "per fight", "day": "per day"}
 _MOST_PIPS = 10
 
 
@@ -83,7 +83,7 @@ def uses_row(pen: Pen, uses: Uses, name: str) -> UsesRow:
     """Draws a pip for each use, or a box to write in where there would be too many."""
     words = _PERIODS.get(uses.per, "")
     if uses.allowed > _MOST_PIPS:
-        words, room = f"of {uses.allowed} {words}", 26.0
+        words, room = f"of {uses.allowed} {words}".strip(), 26.0
         row = pen.pencil_box(
             QRectF(0, 0, room - 3, 10), f"left:{uses.key}", f"{name} left", str(uses.left)
         )
@@ -92,7 +92,8 @@ def uses_row(pen: Pen, uses: Uses, name: str) -> UsesRow:
         row, spent = Drawing(), uses.allowed - uses.left
         for pips in pen.pips(uses.allowed, 999, f"used:{uses.key}", f"{name} used", spent):
             row.put(pips)
-    words += f", {uses.left} left" if uses.left != uses.allowed else ""
+    if uses.left != uses.allowed or not words:
+        words = ", ".join(filter(None, (words, f"{uses.left} left")))
     needed = width_of(words, pen.quiet)
     return UsesRow(row.put(set_text(words, pen.quiet, needed), room), room + needed)
 

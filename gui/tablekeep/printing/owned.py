@@ -19,10 +19,11 @@ class PrintedAbility(NamedTuple):
 
 
 def owned(sheet: Sheet, abilities: list[Ability]) -> list[PrintedAbility]:
-    """Leaves out each outgrown ability. What was chosen for it moves to the one that follows."""
+    """Leaves out what is used up or outgrown. What was chosen for the latter moves on."""
     features, found = list(sheet.who.profile.features), list[PrintedAbility]()
     for ability in abilities:
-        if any(_outgrows(other.entry, ability.entry) for other in abilities):
+        is_gone = ability.uses and ability.uses.per == "supply" and not ability.uses.left
+        if is_gone or any(_outgrows(other.entry, ability.entry) for other in abilities):
             continue
         feature = next(each for each in features if each.entry.id == ability.entry.id)
         features.remove(feature)

@@ -132,12 +132,12 @@ class Sections:
         kind = kind_of(entry, self.sheet.game)
         if kind.exclusive and who.state.modes:
             return Tick("active", f"mode:{entry.id}", ability.active)
-        meant = (kind.tick_means, ability.rule_name or entry.name)
-        is_set = any(effect.key == meant for effect in who.effects)
+        is_set = self.sheet.is_ticked(ability)
         return Tick(kind.tick, f"tick:{entry.id}", is_set) if kind.tick else None
 
     def gear(self, spare: int = 0) -> list[Piece]:
         held = [] if self.blank else holdings(self.sheet)
+        held = [each for each in held if each.left or not self.sheet.uses_of(each.entry)]
         widest = max((width_of(each.entry.name, self.pen.strong) + 8 for each in held), default=999)
         names = min(max(widest, 70), self.width * 0.45)
         columns = [

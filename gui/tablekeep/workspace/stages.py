@@ -166,6 +166,11 @@ class RunningFight(QObject):
         change = self.history.change_by(label, drafts, kept)
         self._go(change, partial(self.history.make, change))
 
+    def last_draft(self) -> Draft | None:
+        """Returns the latest step as a draft, whose answers can be changed."""
+        steps = self.history.steps[-1:] if self.history.undo_label else ()
+        return next((Draft(each.before, each.command, each.answers) for each in steps), None)
+
     def recall(self, place: int) -> bool:
         """Makes the history's steps reach back to a place in the log, and says whether they do."""
         steps = self.history.steps

@@ -12,6 +12,8 @@ from tablekeep_rules.documents import diary
 from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.kinds import Item
 
+WRITE_A_NOTE = "Write a note"
+
 
 class ItemChange(NamedTuple):
     """One item of the library before and after a save. None stands for its absence."""
@@ -59,6 +61,10 @@ class UndoStep(QUndoCommand):
         self._merge_key = merge_key
         self._apply = apply
         self._done = True
+
+    @property
+    def changes(self) -> list[ItemChange]:
+        return self._changes
 
     def id(self) -> int:
         return -1 if self._merge_key is None else 1

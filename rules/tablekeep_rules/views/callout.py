@@ -9,7 +9,7 @@ from tablekeep_rules.engine.commands.attacked import Attacked
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.fight import STAND_INS
 from tablekeep_rules.engine.fight.remark import Remark
-from tablekeep_rules.views.result import Result, RolledDie, result_of
+from tablekeep_rules.views.result import Result, RolledDie, numbers_moved, result_of
 from tablekeep_rules.views.status import chips_of
 from tablekeep_rules.wording import dotted
 
@@ -42,7 +42,9 @@ def callout_of(draft: Draft, me: str, title: str = "") -> ResultCallout:
     result = result_of(draft)
     title = title or draft.label.removeprefix(f"{draft.before[me].name}: ")
     dice = tuple(each for each in result.dice if each.who == me)
-    call = ResultCallout(title, dice=dice, tone=result.tone, detail=_changes(draft, result, me))
+    call = ResultCallout(
+        title, dice=dice, tone=result.tone, detail=_changes(draft, result, me, title)
+    )
     call = call._replace(for_the_gm=_on_others(draft))
     if isinstance(draft.command, Attacked):
         call = call._replace(title="Attacked" if draft.command.victim == me else "Ally attacked")
@@ -78,14 +80,17 @@ def _with_arithmetic(call: ResultCallout, draft: Draft, me: str) -> ResultCallou
     # The GM's total is worth repeating where the player has rolled nothing against it.
     blows = [e for e in _of(draft, "strike") if e.who == me and e.number is not None and e.text]
     working += [] if counted else [f"{each.number} {each.text}" for each in blows]
+    sums = [each.sum_text for each in _of(draft, "damage") if each.source == me and each.sum_text]
     for roll, die, is_counted in zip(rolls, call.dice, counts, strict=True):
-        if not is_counted:
+        if not is_counted and roll.text == "Damage" and sums:
+            working.append(f"Damage: {sums.pop(0)}")
+        elif not is_counted:
             working.append(f"{die.label} {roll.dice.short}: rolled {die.shown}")
     working += [each.text for each in _of(draft, "damage")]
     return call._replace(counted=counted, bonus=bonus * adds_up, working=dotted(*working))
 
 
-def _changes(draft: Draft, result: Result, me: str) -> str:
+def _changes(draft: Draft, result: Result, me: str, title: str) -> str:
     told: list[str] = []
     for each in result.touched:
         whose = "" if each.id == me else f"{each.name} "
@@ -93,7 +98,11 @@ def _changes(draft: Draft, result: Result, me: str) -> str:
             told.append(f"{whose}{each.before} → {each.after} {each.unit}")
         chips = chips_of(draft.after, draft.after[each.id]) if each.gained else []
         worked = {chip.name: f" ({chip.worked})" for chip in chips if chip.worked}
-        told += [whose + text + worked.get(text, "") for text in (*each.changes, *each.gained)]
+        was = draft.before.combatants.get(each.id)
+        moved = numbers_moved(was, draft.after[each.id]) if was and each.gained else []
+        # The title need not be said again, unless there is more to say of it.
+        gained = [name for name in each.gained if name != title or name in worked or whose]
+        told += [whose + text + worked.get(text, "") for text in (*each.changes, *gained, *moved)]
     return " · ".join(told)
 
 
@@ -144,6 +153,8 @@ def _acting(call: ResultCallout, draft: Draft, result: Result, me: str) -> Resul
         return call._replace(total=_listed(taken), meaning=_TAKEN, tone="danger")
     rolled = [e for e in draft.questions if e.kind == "roll" and e.answered and e.who == me]
     total = str(call.dice[-1].shown + rolled[-1].dice.bonus) if rolled and draft.complete else ""
+    if result.headline == call.title and call.detail and not result.moment:
+        return call._replace(total=total, headline=call.detail, detail="")
     return call._replace(total=total, headline="" if result.moment else result.headline)
 
 

@@ -88,13 +88,15 @@ def _milestones(character: Character) -> Counter[tuple[str, str]]:
 def after_play(before: Character, after: Character, draft: Draft) -> Character:
     """Writes down what a command outside a fight did to the character, if it did anything."""
     # The first sheet is shown without this.
-    from tablekeep_rules.views.result import change_in
+    from tablekeep_rules.views.result import change_in, numbers_moved
 
     was, who = draft.before.combatants.get(after.id), draft.after.combatants.get(after.id)
     if was and who:
         change = change_in(was, who, ())
         said = [f"{change.before} → {change.after} {change.unit}"] * (change.before != change.after)
-        said += [*change.changes, *change.gained, *(f"{each} ends" for each in change.ended)]
+        moved = numbers_moved(was, who) if change.gained else []
+        gained = (each for each in change.gained if not (moved and draft.label.endswith(each)))
+        said += [*change.changes, *gained, *moved, *(f"{each} ends" for each in change.ended)]
         if said or was.uses != who.uses or draft.before.hours != draft.after.hours:
             blows = (e for e in draft.remarks if (e.kind, e.who) == ("damage", STAND_IN))
             said += [f"{each.number} damage dealt" for each in blows]

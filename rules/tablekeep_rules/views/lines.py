@@ -168,9 +168,7 @@ def entry_lines(sheet: Sheet, block: SheetBlock | None = None) -> list[SheetLine
     lines = []
     for each in sheet.listed_in(block):
         entry, line = each.entry, _ability(sheet, each)
-        # An effect of its name stands for the box that is ticked beside it on paper.
-        ticked = any(effect.label == (each.rule_name or entry.name) for effect in sheet.who.effects)
-        tick = kind_of(entry, sheet.game).tick.capitalize() if ticked else ""
+        tick = kind_of(entry, sheet.game).tick.capitalize() if sheet.is_ticked(each) else ""
         use = "" if each.caption or each.use == "Passive" else each.use
         details = (f"{name}: {text}" for name, text in details_of(entry, sheet.game))
         numbered = (f"{nth}. {text}" for nth, text in enumerate(lines_of(entry), 1) if text)

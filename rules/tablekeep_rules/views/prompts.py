@@ -92,6 +92,12 @@ def raised_by_the_dice(draft: Draft) -> list[Question]:
     return [e for e in later if not e.answered and (e.kind == "offer" or len(e.options) > 1)]
 
 
+def untaken_offer(draft: Draft, who: str, name: str) -> str:
+    """Returns the key of the first offer of someone's reaction that is not taken, or ""."""
+    offers = (each for each in draft.offers if (each.who, each.text) == (who, name))
+    return next((each.key for each in offers if not each.answer), "")
+
+
 class SecondChance(NamedTuple):
     """A named way to answer a step differently."""
 

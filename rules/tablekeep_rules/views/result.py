@@ -14,6 +14,7 @@ from tablekeep_rules.engine.fight.remark import Remark
 from tablekeep_rules.engine.procedures import effects
 from tablekeep_rules.engine.procedures.checks import checks_of
 from tablekeep_rules.packs.moments import Moment
+from tablekeep_rules.packs.rules import Modifier
 from tablekeep_rules.views.draft_summary import LitCell, lit_cell
 from tablekeep_rules.views.recovery import changes_in
 from tablekeep_rules.wording import capitalised, dotted
@@ -182,6 +183,20 @@ def change_in(was: Combatant, who: Combatant, verdicts: tuple[str, ...]) -> Touc
         changes,
         who.rulebook.game.name_of("hp"),
     )
+
+
+def numbers_moved(was: Combatant, who: Combatant) -> list[str]:
+    """Returns the numbers on the sheet that a newly used ability has moved: "Strength 6 → 16"."""
+    had, game = {each.key for each in was.effects}, who.rulebook.game
+    gained = (who.rulebook.entries.get(each.entry) for each in who.effects if each.key not in had)
+    rules = (rule for each in gained if each and each.kind != "condition" for rule in each.effect)
+    targets = dict.fromkeys(rule.target for rule in rules if isinstance(rule, Modifier))
+    return [
+        f"{spec.name} {was.number(key)} → {who.number(key)}"
+        for key in targets
+        if (spec := game.values.get(key)) and spec.role in ("sheet", "score")
+        if was.number(key) != who.number(key)
+    ]
 
 
 def _moment(draft: Draft) -> Moment | None:

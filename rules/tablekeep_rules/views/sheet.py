@@ -277,6 +277,12 @@ class Sheet:
         varies = isinstance(rule, Action) and rule.variable
         return f"{price} for {x}" if varies else price
 
+    def is_ticked(self, ability: Ability) -> bool:
+        """Returns whether the effect is on that its kind's tick stands for, as for a lost spell."""
+        entry = ability.entry
+        meant = (kind_of(entry, self.game).tick_means, ability.rule_name or entry.name)
+        return any(effect.key == meant for effect in self.who.effects)
+
     def uses_of(self, entry: Entry) -> Uses | None:
         """Returns the uses of an ability with a limit, or of an item that is used up."""
         active_rules = self.who.active_rules

@@ -33,6 +33,8 @@ class EffectChip(NamedTuple):
     about: str
     # What a condition comes to for its bearer, such as "−1 Strength".
     worked: str = ""
+    # `ends` in a word or two.
+    time_left: str = ""
 
 
 def pools_of(who: Combatant) -> list[Pool]:
@@ -66,4 +68,5 @@ def _chip(fight: Fight, who: Combatant, effect: Effect) -> EffectChip:
             name += f" {effect.power}"
         if entry.pack and not entry.worked:
             about = f"{about} {worked_line(entry, scope)}".strip()
-    return EffectChip(effect, name, effects.ending(fight, who, effect), about, worked)
+    ends, left = effects.ending(fight, who, effect), effects.time_left(who, effect)
+    return EffectChip(effect, name, ends, about, worked, left)

@@ -27,7 +27,7 @@ from tablekeep_rules.engine.procedures.options import (
     rider_options,
 )
 from tablekeep_rules.engine.procedures.plan import hindrances_to, plan_attack, weapons_of
-from tablekeep_rules.engine.procedures.targeting import candidates
+from tablekeep_rules.engine.procedures.targeting import candidates_for
 from tablekeep_rules.packs.procedures import RunProcedure, steps_reached
 
 # On a rider whose attack can be aimed at its own user, as one that needs blood can.
@@ -171,9 +171,10 @@ class Turn:
         if self.intent.kind == "check":
             return []
         if self.intent.kind == "action":
-            targets = who.active_rules.actions[self.intent.key].rule.targets
+            owned = who.active_rules.actions[self.intent.key]
+            targets = owned.rule.targets
             one = targets in ("friend", "ally", "enemy", "anyone")
-            return candidates(fight, who, targets) if one else []
+            return candidates_for(fight, who, owned, targets) if one else []
         others = [each for each in fight.present() if each is not who and not each.is_hazard]
         others.sort(key=lambda each: (each.side == who.side, each.down, each.hidden))
         riders = [who.active_rules.actions.get(each.key) for each in self.intent.riders]

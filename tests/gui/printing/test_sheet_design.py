@@ -152,3 +152,11 @@ def test_arabic_starts_at_the_right_and_has_its_full_stop_at_the_left(qapp):
     assert start > 100
     assert any(map(any, stopped[: start - 2]))
     assert any(map(any, bare[-12:]))
+
+
+@pytest.mark.parametrize("drunk", [1, 2])
+def test_a_potion_is_printed_only_while_some_is_left(printed, drunk):
+    state = PlayState(uses={"supply:healing-draught": drunk})
+    brann = BRANN.changed(gear=(Gear(id="healing-draught", count=2),), state=state)
+    text = text_of(*printed(brann).pages)
+    assert ("Healing Draught" in text, "in all" in text) == (drunk < 2, False)

@@ -89,7 +89,9 @@ class Evening:
         """Yields each thing that can happen, as commands to play from the start of a turn."""
         sheet, me = self.sheet, self.me
         usable = lines.usable_lines(sheet) + lines.other_action_lines(sheet)
-        for line in usable + lines.entry_lines(sheet):
+        # The card of what answers a fall is refused to anyone who is on their feet.
+        answers_a_fall = any(getattr(rule, "on", "") == "would-drop" for rule in entry.rules)
+        for line in [] if answers_a_fall else usable + lines.entry_lines(sheet):
             if line.doing and (entry.name in SUITED or line.doing.key.split("/")[0] == entry.id):
                 yield [line.doing, EndMyTurn(me), StartMyTurn(me)]
         for line in lines.attack_lines(sheet):

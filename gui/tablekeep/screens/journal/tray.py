@@ -32,7 +32,7 @@ class PageTray(w.Card):
         self._scroll = w.ScrollPage(self._holder, margin=0, gap=0)
         close = w.icon_button("close", "Close the roll", self._dismiss)
         super().__init__(w.row((self._header, 1), close), self._scroll, margin=Space.M)
-        self.undoing = SheetUndo(workspace.undo_stack)
+        self.undoing = SheetUndo(workspace)
         self.panel: CheckPanel | RolledPanel | None = None
         w.shortcut_within(self, "Esc", self._dismiss)
         self.hide()

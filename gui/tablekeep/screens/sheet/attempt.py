@@ -143,7 +143,8 @@ class Attempt:
         if in_a_fight := isinstance(stage, RunningFight):
             self._undoing.note(stage)
         rolls: tuple[PastRoll, ...] = ()
-        is_called_out = call.total and isinstance(self.wish, Intent | React)
+        strikes = any(each.kind == "strike" for each in self.draft.remarks)
+        is_called_out = (call.total or strikes) and isinstance(self.wish, Intent | React)
         if call.dice or is_called_out or isinstance(self.draft.command, Attacked):
             faces = ", ".join(str(each.shown) for each in call.dice)
             rolls = (workspace.rolls.made(self.who, call.title, call.brief, call.total, faces),)

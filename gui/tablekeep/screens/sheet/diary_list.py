@@ -13,6 +13,7 @@ from tablekeep.theme import Space, TypeSize, colour, font, scaled
 from tablekeep.widgets import painting
 from tablekeep.widgets.models import ROW_ROLE, Index
 from tablekeep.workspace import Workspace
+from tablekeep.workspace.undo import WRITE_A_NOTE
 from tablekeep_rules.documents import diary
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.diary import MONEY, NOTE, Line
@@ -123,4 +124,4 @@ class NoteBox(w.TextField):
         if character := self._workspace.get(Character, self._character_id):
             note = self._note = (self._note or diary.new_line(NOTE, ""))._replace(text=text.strip())
             written = character.changed(diary=diary.rewritten(character.diary, note))
-            self._workspace.save(written, label="Write a note", merge_key=note.id)
+            self._workspace.save(written, label=WRITE_A_NOTE, merge_key=note.id)

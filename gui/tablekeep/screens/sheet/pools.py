@@ -26,9 +26,9 @@ from tablekeep_rules.views.figures import value_figure
 from tablekeep_rules.views.sheet import Sheet
 from tablekeep_rules.views.special_blocks import Lit
 from tablekeep_rules.views.status import EffectChip, Pool, chips_of
-from tablekeep_rules.wording import dotted
+from tablekeep_rules.wording import cut_short, dotted
 
-_MOST_PIPS, _LONGEST_CHIP = 20, 32
+_MOST_PIPS, _LONGEST_CHIP = 20, 34
 
 
 def _chips_on_anyone(sheet: Sheet) -> list[tuple[str, EffectChip]]:
@@ -162,7 +162,8 @@ class PoolsBlock(BlockView):
             if self.ask:
                 end = partial(self.ask, commands.RemoveEffect(bearer, chip.effect))
                 tip = f"{text}\n{chip.about}\n\nClick to end it."
-                short = text if len(text) <= _LONGEST_CHIP else f"{text[: _LONGEST_CHIP - 1]}…"
+                left = chip.time_left or cut_short(lasting, _LONGEST_CHIP // 2)
+                short = dotted(cut_short(chip.name, _LONGEST_CHIP - len(left)), left)
                 emblem = effect_emblem(sheet.rulebook, chip.effect)
                 button = w.button(f"{short}  ×", end, kind="chip", icon=emblem, tip=tip)
                 button.setAccessibleName(f"End {chip.name}")

@@ -46,9 +46,9 @@ class Questions(QWidget):
         self._confirms = OptionButtons("chip", between=" – ", wrap=not in_a_row)
         # Its owner finds a place for these, and for `amounts`.
         self.misses = OptionButtons("chip")
-        self.misses.picked.connect(self._flip)
-        self._offers.picked.connect(self._flip)
-        self._confirms.picked.connect(self._flip)
+        self.misses.picked.connect(self.flip)
+        self._offers.picked.connect(self.flip)
+        self._confirms.picked.connect(self.flip)
         parts = (self._rolls, self.one_off, self._offers, self._choices, self._confirms)
         self.setLayout((w.row if in_a_row else w.column)(*parts, gap=6))
 
@@ -171,7 +171,7 @@ class Questions(QWidget):
         if key in self._asked and self.isVisible():
             self._answer(self._asked[key], number)
 
-    def _flip(self, key: str) -> None:
+    def flip(self, key: str) -> None:
         self._answer(self._asked[key], not self._asked[key].answer)
 
     def _grant(self, roll: Question, one_off: OneOff) -> None:

@@ -62,6 +62,8 @@ class Riders(QWidget):
         varied = [each for each in (turn.action, *chosen) if each and each.owned.rule.variable]
         for box, each in self._amounts.paired_with(varied):
             x = turn.x if each is turn.action else each.owned.x
+            # Before the dice, the cost on show follows each keystroke.
+            box.field.setKeyboardTracking(not rolled)
             box.show_value(
                 each.key, f"{each.owned.name}: {each.owned.rule.variable}", x, 1, each.most
             )

@@ -23,6 +23,7 @@ from tablekeep_rules.engine.fight.draft import Answer
 from tablekeep_rules.engine.fight.fight import STAND_IN
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.views.callout import ResultCallout
+from tablekeep_rules.views.prompts import untaken_offer
 from tablekeep_rules.views.sheet import Sheet
 from tablekeep_rules.views.turn import Intent
 from tablekeep_rules.wording import first_few
@@ -125,6 +126,14 @@ class RollPanel(QWidget):
             attempt.accepted = True
             if not attempt.has_landed:
                 self._play(self.questions.typed_answers())
+
+    def take_offer(self, name: str) -> bool:
+        """Takes a reaction that the roll on show offers, and returns whether there was one."""
+        if not ((attempt := self.attempt) and attempt.can_change):
+            return False
+        if key := untaken_offer(attempt.draft, attempt.who, name):
+            self.questions.flip(key)
+        return bool(key)
 
     def roll_the_rest(self) -> None:
         if self.is_waiting and self.attempt and self.questions.typed_answers() is not None:
@@ -236,12 +245,14 @@ class RollPanel(QWidget):
         )
         self.riders.show_turn(turn if live else None, rolled=bool(call.dice) and not held)
         w.show_text(self._warning, "\n".join(turn.obstacles) if turn else "")
-        quotes = [each for each in draft.remarks if each.kind == "quote" and landed]
-        for line, quote in self._quotes.paired_with(quotes[:_MOST_LINES]):
+        quotes = [each for each in draft.remarks if each.kind == "quote"][:_MOST_LINES]
+        for line, quote in self._quotes.paired_with(quotes * landed):
             line.show_value(quote, draft)
         hurt = any((each.kind, each.who) == ("damage", STAND_IN) for each in draft.remarks)
         self._drop.setVisible(landed and hurt)
-        w.show_text(self._told, "\n".join(call.for_the_gm))
+        # What it will cost is told before the dice, and nothing in that can be rolled yet.
+        ahead = [] if landed else [each.text for each in quotes]
+        w.show_text(self._told, "\n".join((*ahead, *call.for_the_gm)))
         if not live:
             self.questions.misses.hide()
             self.questions.amounts.hide()

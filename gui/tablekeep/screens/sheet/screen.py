@@ -39,7 +39,7 @@ class CharactersScreen(Screen):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._undoing = SheetUndo(workspace.undo_stack)
+        self._undoing = SheetUndo(workspace)
         self._painted = self._building = self._narrow = self._list_wanted = False
         self.roster, self._menu = Roster(workspace), CharacterMenu(self)
         self._faces = CharacterSwitcher(workspace, self.roster)

@@ -21,7 +21,7 @@ from tablekeep.widgets.overrides import raises_safely
 from tablekeep.widgets.pool import Option, OptionButtons
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.rolls import Favourite
-from tablekeep.workspace.stages import Stage
+from tablekeep.workspace.stages import RunningFight, Stage
 from tablekeep_rules.documents import diary
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character
@@ -30,10 +30,10 @@ from tablekeep_rules.documents.state import Effect
 from tablekeep_rules.engine.commands import AddEffect, Command, Rider, RollCheck
 from tablekeep_rules.engine.commands.alone import DropTarget, RollDice
 from tablekeep_rules.engine.fight.draft import Answer, Draft
-from tablekeep_rules.engine.procedures.reactions import React
+from tablekeep_rules.engine.procedures.reactions import React, reactions_of
 from tablekeep_rules.views.adjusting import AdjustedNumber
 from tablekeep_rules.views.lines import Doing
-from tablekeep_rules.views.prompts import needs_a_look
+from tablekeep_rules.views.prompts import needs_a_look, untaken_offer
 from tablekeep_rules.views.sheet import Sheet
 
 if TYPE_CHECKING:
@@ -195,12 +195,34 @@ class Tray(w.Card):
             case Doing("check", key):
                 self._attempt(RollCheck(self._who, key))
             case Doing("reaction", key):
-                self._attempt(React(self._who, key))
+                self._react(key)
             case Doing():
                 self._attempt(self._intent(request))
             case _:
                 assert not isinstance(request, Personalise)
                 self._perform(request)
+
+    def _react(self, key: str) -> None:
+        """Takes a reaction where it is on offer, or else against something on the table."""
+        name, stage = reactions_of(self._sheet.who)[key].name, self._stage
+        if self._is_rolling and self.rolling.take_offer(name):
+            return
+        if (
+            isinstance(stage, RunningFight)
+            and (last := stage.last_draft())
+            and (offer := untaken_offer(last, self._who, name))
+        ):
+            self._take_in_fight(stage, last.answering({offer: True}), name)
+        else:
+            self._attempt(React(self._who, key))
+
+    def _take_in_fight(self, running: RunningFight, draft: Draft, name: str) -> None:
+        """Plays the fight's last step again. Any new dice or choices are the tracker's to ask."""
+        if draft.complete:
+            running.commit(draft, replacing=True)
+            self._tell(f"{name} is taken, and the fight’s last step is worked out again.")
+        else:
+            self._tell(f"{name} needs more dice or a choice, so take it in the fight.")
 
     def play_favourite(self, favourite: Favourite) -> None:
         from tablekeep_rules.views.turn import Intent

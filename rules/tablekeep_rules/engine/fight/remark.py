@@ -28,3 +28,5 @@ class Remark(NamedTuple):
     entry: str = ""
     # For a quote, whether its entry's rules do what it says, so that nothing is left to roll.
     is_done: bool = False
+    # For an attack's damage, the dice and bonuses that were added up.
+    sum_text: str = ""

@@ -148,10 +148,11 @@ def land(
 ) -> None:
     """Deals a hit's `total`, which `sum_` spells out, and then lands its riders."""
     event.amount = max(total, 0) if event.final else outgoing(attacker, plan, total)
+    working = ""
     if resolver.explains:
-        scaled = "".join(f", ×{by:g} {name}" for name, by in plan.scales if not event.final)
-        sum_ = f"{attacker.name} hits {event.target.name} with {plan.name}: {sum_}{scaled}"
-    harm.hurt(resolver, event, sum_)
+        sum_ += "".join(f", ×{by:g} {name}" for name, by in plan.scales if not event.final)
+        working = f"{attacker.name} hits {event.target.name} with {plan.name}: {sum_}"
+    harm.hurt(resolver, event, working, sum_)
     if event.negated:
         return
     event.hit = True

@@ -93,8 +93,8 @@ def _armor_working(event: Event) -> str:
     return rulebook.credit(scales + less, *armor.credits)
 
 
-def hurt(resolver: Resolver, event: Event, working: str = "") -> None:
-    """Deals `event.amount`. `working` is the start of the log's sentence."""
+def hurt(resolver: Resolver, event: Event, working: str = "", sum_text: str = "") -> None:
+    """Deals `event.amount`, which `sum_text` spells out. `working` starts the log's sentence."""
     if event.plan and is_immune(event.target, event):
         event.tags |= {IMMUNE}
     resolver.emit("incoming", event)
@@ -108,8 +108,9 @@ def hurt(resolver: Resolver, event: Event, working: str = "") -> None:
         resolver.say(_sentence(event, working, due))
         source = event.source.id if event.source else ""
         less = _armor_working(event)
-        sum_text = f"{event.amount}{less} = {due}" if less else ""
-        resolver.remarks.append(Remark("damage", victim.id, source, sum_text, event.dealt))
+        text = f"{event.amount}{less} = {due}" if less else ""
+        remark = Remark("damage", victim.id, source, text, event.dealt, sum_text=sum_text)
+        resolver.remarks.append(remark)
         if is_immune(victim, event):
             resolver.remarks.append(Remark("quote", victim.id, source, f"{victim.name} is immune."))
     resolver.lose_hp(event)

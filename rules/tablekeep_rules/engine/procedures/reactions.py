@@ -11,6 +11,7 @@ from tablekeep_rules.engine.fight.fight import STAND_IN, Combatant, Fight
 from tablekeep_rules.engine.procedures import costs, harm
 from tablekeep_rules.engine.procedures.steps import AbilityRun
 from tablekeep_rules.engine.resolver import Resolver
+from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.rules import Trigger
 
 HARDEST_BLOW = 9_999
@@ -29,7 +30,10 @@ def reactions_of(who: Creature) -> dict[str, OwnedRule[Trigger]]:
 
 
 class React(NamedTuple):
-    """Plays a reaction out against the stand-in. In a running fight it is only paid for."""
+    """Plays a reaction out against the stand-in. In a running fight it is only paid for.
+
+    One that prevents a fall to 0 HP is taken once its owner has fallen, in any fight.
+    """
 
     actor: str
     reaction: str
@@ -41,10 +45,19 @@ class React(NamedTuple):
     def run(self, resolver: Resolver) -> None:
         who = resolver.fight[self.actor]
         owned = reactions_of(who)[self.reaction]
+        saves = (owned.rule.on, owned.rule.whose) == ("would-drop", "self")
+        if saves and (who.hp > 0 or who.is_out):
+            hp = resolver.rulebook.game.name_of("hp")
+            raise TablekeepError(f"{owned.name} answers a fall to 0 {hp}. Nothing was spent.")
         for obstacle in costs.obstacles(resolver.fight, who, owned):
-            resolver.say(f"{obstacle}.")
+            resolver.quote(f"{obstacle}.", who)
         costs.pay(resolver, who, owned)
-        if other := resolver.fight.combatants.get(STAND_IN):
+        if saves:
+            fall = Event(who)
+            AbilityRun(resolver, who, owned, fall, who).run(owned.rule.steps)
+            if fall.negated:
+                harm.set_hp(resolver, who, 1)
+        elif other := resolver.fight.combatants.get(STAND_IN):
             _play_out(resolver, who, owned, _cause(who, other, owned.rule))
 
 

@@ -308,6 +308,11 @@ class AbilityRun:
             paid = min(self.resolver.answers.amend(me, f"{name} burned", forced, most), most)
             adjust(self.resolver, me, score, -paid)
             owed -= paid
+        if owed and self.resolver.explains:
+            name, had = self.resolver.rulebook.game.name_of(highest), me.amount_of(highest)
+            points = f"{owed}, the rest" if others else str(owed)
+            rest = f"{name} burned: {points} ({had} → {max(had - owed, 0)})."
+            self.resolver.remarks.append(Remark("quote", me.id, me.id, rest, is_done=True))
         adjust(self.resolver, me, highest, -owed)
 
 

@@ -18,7 +18,7 @@ def candidates(fight: Fight, me: Combatant, targets: Targets) -> list[Combatant]
         case "party":
             return _friends(fight, me)
         case "friend":
-            return sorted(_friends(fight, me), key=lambda friend: -friend.wounds)
+            return sorted(_friends(fight, me), key=_need, reverse=True)
         case "ally":
             return sorted(candidates(fight, me, "allies"), key=lambda ally: ally.hp > 0)
         case "allies":
@@ -27,6 +27,23 @@ def candidates(fight: Fight, me: Combatant, targets: Targets) -> list[Combatant]
             return fight.enemies_of(me)
         case "anyone" | "several":
             return [*fight.enemies_of(me), *[c for c in fight.side_of(me) if not c.down]]
+
+
+def _need(friend: Combatant) -> float:
+    """Returns its wounds. A stand-in's are made up, so it comes after anyone who is hurt."""
+    return 0.5 if friend.is_stand_in else float(friend.wounds)
+
+
+def candidates_for(
+    fight: Fight, me: Combatant, owned: OwnedRule[BaseRule], targets: Targets
+) -> list[Combatant]:
+    """Returns the same for one rule. A remedy is its owner's, unless only a friend is hurt."""
+    among = candidates(fight, me, targets)
+    if targets != "friend" or owned.entry.kind != "item":
+        return among
+    if me.wounds or not any(each.wounds and not each.is_stand_in for each in among):
+        among.sort(key=lambda each: each is not me)
+    return among
 
 
 def _friends(fight: Fight, me: Combatant) -> list[Combatant]:
@@ -57,7 +74,7 @@ def recipients(
             near = candidates(fight, me, "enemy" if who == "another" else "anyone")
             among = [each for each in near if each is not event.target]
         case _:
-            among = candidates(fight, me, who)
+            among = candidates_for(fight, me, owned, who)
             if who == "enemy":
                 among.sort(key=lambda each: each is not event.target)
     several = who in ("others", "enemies", "several")

@@ -121,7 +121,7 @@ def test_only_the_dice_of_the_total_stand_beside_it(play):
     nix.use("Dagger")
     nix.type(8, 2, 3)
     assert [die.shown for die in nix.callout.counted] == [8, 2]
-    assert nix.callout.working == "Damage d4: rolled 3"
+    assert nix.callout.working == "Damage: 3 (1d4)"
 
 
 def test_a_shield_with_no_magic_attack_says_so_before_and_after(play):
