@@ -21,7 +21,8 @@ _NO_ONE = ""
 _LARGEST = 99_999
 _LETTERS_IN_A_LINE = 22
 _ROLL_HINT = (
-    "Type the faces or their sum, or = and a total with every bonus in it. Enter alone rolls it."
+    "Type the faces or their sum, or = and a total with every bonus in it. The cursor moves on by "
+    "itself once no digit can follow. Enter alone rolls it."
 )
 
 
@@ -160,7 +161,6 @@ class AmountBox(QWidget):
         super().__init__()
         self._key = ""
         self._label, self.field = w.elided(tone="muted", small=True), w.NumberField("")
-        self.field.setFixedWidth(scaled(72))
         self.field.setKeyboardTracking(live)
         self.field.valueChanged.connect(lambda value: changed(self._key, value))
         self.setLayout(w.row(self._label, self.field, gap=Space.XS + 2))
@@ -169,6 +169,7 @@ class AmountBox(QWidget):
         self._key = key
         self._label.setText(label)
         self.field.setAccessibleName(label)
+        self.field.setFixedWidth(scaled(62 if high is not None and high < 100 else 72))
         with QSignalBlocker(self.field):
             self.field.setRange(low, _LARGEST if high is None else max(high, low))
         self.field.show_value(value)

@@ -16,8 +16,9 @@ class CompactPanel(DraftPanel):
             layout.removeWidget(self._upper)
             before, after = w.column(beside_dice, w.STRETCH), w.column(self._granting, w.STRETCH)
             layout.insertLayout(0, w.column(above, w.row(before, (self._roll_rows, 1), after)))
-            # Reactions go straight under the buttons, since the card may end out of sight.
-            layout.insertWidget(2, self._offer_rows)
+            # Reactions and points go under the buttons, since the card may end out of sight.
+            for place, rows in enumerate(self._under_the_card, 2):
+                layout.insertWidget(place, rows)
             layout.addLayout(w.column(*below, self._upper))
 
     def _keep_room(self, height: int) -> None:

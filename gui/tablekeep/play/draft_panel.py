@@ -77,6 +77,7 @@ class DraftPanel(QWidget):
         self._confirms = OptionButtons("chip", between=" – ")
         self._offers = OptionButtons(icon="bolt")
         self._offer_rows = ScrollingRows(self._offers, 3)
+        self._amount_rows = None if whole else ScrollingRows(self._amounts, 2)
         self._roll_rows = None if whole else ScrollingRows(self._rolls, 2)
         self._error, self.outcome = w.caption(tone="danger", wrap=True), ResultCard(scrolls=True)
         self._accept = w.button(accept, self._go_ahead, kind="primary", tip="Enter")
@@ -87,11 +88,14 @@ class DraftPanel(QWidget):
         footer = w.row(self._accept, self._roll, self._overrule, cancel, w.STRETCH, gap=Space.XS)
         if not whole:
             footer.addWidget(self.outcome.why)
-        self._questions = (self._choices, self._confirms, self._amounts)
-        # The card gives up room to reactions, which are then in sight whenever Accept is.
+        self._questions: list[QWidget] = [self._choices, self._confirms]
+        self._questions += [self._amounts] * whole
+        # The card gives up room to reactions and points, which are then in sight with Accept.
+        self._under_the_card = [each for each in (self._offer_rows, self._amount_rows) if each]
         granting = w.column(self._granting, w.STRETCH)
         rolls = w.row((self._roll_rows or self._rolls, 1), granting, gap=0)
-        self._upper = w.panel(w.column(rolls, (self.outcome, 1), self._offer_rows, gap=Space.XS))
+        upper = w.column(rolls, (self.outcome, 1), *self._under_the_card, gap=Space.XS)
+        self._upper = w.panel(upper)
         self._lower = w.column(*self._questions, self.one_off, gap=Space.XS)
         parts = (self._error, self._lower, footer) if whole else (footer, self._error, self._lower)
         self.setLayout(w.column(self._upper, *parts, gap=Space.S if whole else Space.XS + 2))
@@ -445,7 +449,8 @@ class DraftPanel(QWidget):
             box.show_value(each.key, labels[each.key], amount, 0, each.most)
         self._confirms.show_options([_switch(draft, each, labels) for each in of("confirm")])
         self._offers.show_options([_switch(draft, each, labels) for each in of("offer")])
-        self._offer_rows.fit()
+        for rows in self._under_the_card:
+            rows.fit()
         if self._roll_rows:
             self._roll_rows.fit()
             self._show_card(draft)

@@ -127,18 +127,20 @@ class GroupPanel(CompactPanel):
         super().react()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        accepts = event.key() in ENTER and self.focusWidget() is self._accept
         if step := _ARROWS.get(event.key()):
             self._go_to((self._place + step) % len(self.turn.lines))
-        elif not (accepts and self._just_rolled and self._show_first_reaction()):
+        else:
             super().keyPressEvent(event)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        # A button would use the arrows to move the keyboard on.
         pressed = watched is self._accept and event.type() == QEvent.Type.KeyPress
-        if pressed and isinstance(event, QKeyEvent) and event.key() in _ARROWS:
-            self.keyPressEvent(event)
-            return True
+        if pressed and isinstance(event, QKeyEvent):
+            # A button would use the arrows to move the keyboard on.
+            if event.key() in _ARROWS:
+                self.keyPressEvent(event)
+                return True
+            if event.key() in ENTER and self._just_rolled and self._show_first_reaction():
+                return True
         return super().eventFilter(watched, event)
 
     def _type(self, question: Question, text: str) -> None:
@@ -192,6 +194,8 @@ class GroupPanel(CompactPanel):
         raised = [n for n, each in enumerate(self.turn.drafts) if raised_by_the_dice(each)]
         if raised:
             self._go_to(raised[0])
+            if any(not each.answer for each in self.turn.drafts[raised[0]].offers):
+                self._accept.set_text("Decline and accept")
         return bool(raised)
 
     def _ask_for_the_next_die(self) -> None:

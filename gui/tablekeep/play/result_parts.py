@@ -93,7 +93,7 @@ class TouchedBar(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        line, left = scaled(LINE), min(scaled(110), self.width() // 4)
+        line, left = scaled(LINE), min(scaled(150), self.width() * 3 // 10)
         with QPainter(self) as painter:
             paint_text(painter, QRect(0, 0, left - Space.XS, line), self.touched.name, bold=True)
             if self._has_bar:

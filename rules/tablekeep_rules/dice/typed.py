@@ -61,14 +61,21 @@ def read_roll(dice: Dice, typed: str) -> int | FinalTotal:
 
 
 def is_finished(dice: Dice, typed: str) -> bool:
-    """Returns whether each die has its face, and the last is closed by a space or cannot grow."""
+    """Returns whether the text has each die's face, or a sum that is no face, and is closed.
+
+    A number is closed by a space, or by being too large for a further digit.
+    """
     thrown = [die for die in dice.thrown for _ in range(die.number)]
     faces = typed.split()
-    if len(faces) != len(thrown) or not re.fullmatch(r"[0-9 ]{1,60}", typed):
+    if not (faces and thrown and re.fullmatch(r"[0-9 ]{1,60}", typed)):
         return False
     if any(die.rules.reroll or die.rules.explode for die in thrown):
         return False
-    return typed.endswith(" ") or int(faces[-1]) * 10 > max(thrown[-1].faces)
+    last = int(faces[-1])
+    if len(faces) == len(thrown):
+        return typed.endswith(" ") or last * 10 > max(thrown[-1].faces)
+    is_a_sum = len(faces) == 1 and last > max(max(die.faces) for die in thrown)
+    return is_a_sum and (typed.endswith(" ") or last * 10 > Dice(dice.dice).highest)
 
 
 def _shown(dice: Dice, text: str) -> int:

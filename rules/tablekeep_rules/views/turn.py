@@ -255,7 +255,10 @@ class Turn:
     def cost(self) -> str:
         who, rulebook = self.who, self.who.rulebook
         burned = [burn for each in self.chosen_riders for burn in costs.burns(who, each.owned)]
-        prices = [costs.burn_text(rulebook, *burn) for burn in burned]
+        prices = [
+            costs.burn_text(rulebook, points, among) + ", highest first" * bool(among[1:])
+            for points, among in burned
+        ]
         return " and ".join(filter(None, (costs.price_text(rulebook, self._owed), *prices)))
 
     @property

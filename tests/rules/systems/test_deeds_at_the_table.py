@@ -112,8 +112,8 @@ def burning(wizard, bonus):
 @pytest.mark.parametrize(
     ("bonus", "warnings"),
     [
-        (6, ["Needs 21 points from Strength, Agility and Stamina, has 12"]),
-        (4, ["Burning 10 points from Strength, Agility and Stamina leaves a score at 0"]),
+        (6, ["Needs 21 points in all from Strength, Agility or Stamina, has 12"]),
+        (4, ["Burning 10 points in all from Strength, Agility or Stamina leaves a score at 0"]),
         (3, []),
     ],
 )
@@ -123,7 +123,8 @@ def test_spellburn_warns_before_the_roll(bonus, warnings):
 
 
 def test_spellburn_names_its_price():
-    assert burning(VEX, 3).cost == "6 points from Strength, Agility and Stamina"
+    price = "6 points in all from Strength, Agility or Stamina, highest first"
+    assert burning(VEX, 3).cost == price
 
 
 def test_spellburn_empties_no_score_while_another_can_pay():

@@ -26,9 +26,9 @@ class Key(NamedTuple):
 
 _STEP = (1, -1)
 KEYS = (
-    Key(("R",), "Roll the remaining dice", lambda p, _: p.draft_panel.roll_the_rest()),
+    Key(("R",), "Roll the remaining dice", lambda p, _: p.roll_the_rest()),
     Key(("E",), "Everyone in the group acts; again changes the aim", lambda p, _: p.act_as_group()),
-    Key(("N",), "Next turn", lambda p, _: p.next_turn()),
+    Key(("N",), "Accept, and go to the next turn", lambda p, _: p.next_turn()),
     Key(
         ("T", "Shift+T"),
         "Next or previous target",

@@ -29,15 +29,17 @@ from tablekeep.workspace.stages import RunningFight
 from tablekeep_rules.documents.campaign import Campaign, Encounter
 from tablekeep_rules.documents.kinds import Item
 from tablekeep_rules.engine import commands
+from tablekeep_rules.engine.commands.group import ActInGroup
 from tablekeep_rules.engine.commands.quoted import RollQuoted
 from tablekeep_rules.engine.creature.creature import HP
 from tablekeep_rules.engine.fight.draft import Draft
+from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.engine.fight.harm_kinds import typed_harm
 from tablekeep_rules.engine.fight.shorthand import spending_from
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.views.draft_summary import verdicts
 from tablekeep_rules.views.quoted import roll_with_save
-from tablekeep_rules.views.turn import save_called_for
+from tablekeep_rules.views.turn import PendingSave, save_called_for
 
 _WIDEST = 2100
 _THREE_COLUMNS = 1040
@@ -61,6 +63,8 @@ class FightPage(w.LivePage):
         self._workspace, self.running = workspace, running
         # Whose turn it was at the last refresh, and who is acting out of turn.
         self._turn, self._out_of_turn = (0, ""), ""
+        # The fight as a group's turn left it. The next group is then likely to act as one too.
+        self._after_a_group: Fight | None = None
         self.stale = self._has_cards = False
         self.header = FightHeader(running, self.next_turn)
         self.order = OrderView(self.perform)
@@ -190,8 +194,13 @@ class FightPage(w.LivePage):
             self.runner.reopen_last()
         self.draft_panel.overrule()
 
+    def roll_the_rest(self) -> None:
+        if self.gm_panel.acting.as_group.hasFocus():
+            self.act_as_group()
+        self.draft_panel.roll_the_rest()
+
     def act_as_group(self) -> None:
-        turn = self.actions_panel.turn
+        turn, self._after_a_group = self.actions_panel.turn, None
         self.runner.act_as_group(turn.intent.key if turn else "", lambda: self.order.selected)
 
     def act_out_of_turn(self) -> None:
@@ -201,7 +210,10 @@ class FightPage(w.LivePage):
 
     def make_check(self) -> None:
         """Offers a check for the selected, or else a save that is due, or one for the actor."""
-        if not (self.order.selected or self._out_of_turn) and save_called_for(self.running.fight):
+        save, selected = save_called_for(self.running.fight), self.order.selected
+        # A spell's target is still selected from being aimed at.
+        is_meant = save and (not selected or (selected == (save.who.id,) and self._quoted(save)))
+        if is_meant and not self._out_of_turn:
             self.make_save()
         elif self.subjects() and self._actor():
             first, *others = self.subjects()
@@ -232,15 +244,18 @@ class FightPage(w.LivePage):
     def make_save(self) -> None:
         if not (save := save_called_for(self.running.fight)):
             return
-        last = self.runner.last_result()
-        if quoted := last and roll_with_save(last, save.who.id, save.check.key, save.needs):
+        if quoted := self._quoted(save):
             self.perform(quoted)
         else:
             self._let_act(save.who.id)
             self.actions_panel.choose_check(save.check.key)
 
+    def _quoted(self, save: PendingSave) -> RollQuoted | None:
+        last = self.runner.last_result()
+        return roll_with_save(last, save.who.id, save.check.key, save.needs) if last else None
+
     def back_to_the_turn(self) -> None:
-        self._out_of_turn = ""
+        self._out_of_turn, self._after_a_group = "", None
         self.order.clearSelection()
         self.actions_panel.clear()
         self._show_cards()
@@ -269,10 +284,17 @@ class FightPage(w.LivePage):
         fight = self.running.fight
         if not (fight.round or fight.ended) and all(each.side == "party" for each in fight):
             self.add_bar.line.setFocus()
+        elif self._expects_a_group():
+            self.gm_panel.acting.as_group.setFocus(Qt.FocusReason.TabFocusReason)
         elif self.draft_panel.draft:
             self.draft_panel.take_keyboard()
         elif not self.gm_panel.aftermath.take_keyboard():
             (self.order if fight.ended else self.header.next).setFocus()
+
+    def _expects_a_group(self) -> bool:
+        draft = self.draft_panel.draft
+        untouched = self._after_a_group is self.running.fight and bool(draft and not draft.answers)
+        return untouched and self.gm_panel.acting.as_group.isVisible()
 
     def event(self, event: QEvent) -> bool:
         # Qt offers a key to each parent of the focused widget before it looks for a shortcut.
@@ -290,6 +312,10 @@ class FightPage(w.LivePage):
         elif event.key() in ENTER and isinstance(button := self.focusWidget(), w.Button):
             if not event.isAutoRepeat():
                 button.click()
+        elif event.text().isdigit() and self.gm_panel.acting.as_group.hasFocus():
+            self.act_as_group()
+            if isinstance(box := self.focusWidget(), FigureBox):
+                QCoreApplication.sendEvent(box, event)
         elif starts_an_amount(event) and self.order.selected:
             self.order.open_box(self.order.selected[-1], event.text())
         elif starts_an_amount(event):
@@ -328,6 +354,9 @@ class FightPage(w.LivePage):
         self.replacements.refresh()
         self.add_bar.setVisible(not self.running.fight.ended)
         if turn_passed:
+            steps = self.running.history.steps
+            in_groups = steps and isinstance(steps[-1].command, ActInGroup)
+            self._after_a_group = fight if in_groups else None
             self.order.clearSelection()
             self.order.scroll_to(fight.acting)
             self.gm_panel.scroll_to_top()

@@ -103,9 +103,9 @@ def test_a_trap_hurts_only_the_selected_who_fail(window):
     assert gm.screen.player_view.fight.roll.headline == "Miss"
     gm.select("Kit0", "Kit1")
     gm.press("Reflex DC 12 or 1d6 damage")
-    gm.enter(18, 4, 1)
+    gm.enter(1, 18, 4)
     assert gm.hp("Kit0", "Kit1") == (2, 1)
-    assert gm.screen.player_view.fight.roll is None
+    assert gm.screen.player_view.fight.roll.caption == "Kit1 loses 1"
 
 
 def test_an_absent_player_comes_back_in_one_step(window):

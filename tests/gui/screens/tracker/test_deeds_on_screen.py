@@ -50,7 +50,7 @@ def test_spellburn_beyond_a_wizards_scores_warns_before_any_die(window):
     gm.attack("Ogre", riders=["Ember Lash", "Spellburn"])
     gm.fill("Spellburn: Bonus", 6)
     gm.enter("")
-    assert gm.sees("Needs 21 points from Strength, Agility and Stamina, has 12")
+    assert gm.sees("Needs 21 points in all from Strength, Agility or Stamina, has 12")
 
 
 def test_raising_full_luck_raises_the_score(window):

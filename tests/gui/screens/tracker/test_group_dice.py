@@ -125,13 +125,14 @@ def test_the_card_and_the_players_screen_sum_up_the_turn(window):
     assert view.fight.roll is None
 
 
-def test_a_hidden_groups_turn_is_not_on_the_players_screen(window):
+def test_of_a_hidden_groups_turn_the_players_see_only_their_own_harm(window):
     gm = funnel(window, "Beastman x2 hp 3 ac 12 1d6 hidden", foes_first=True)
     gm.press("Players’ screen")
     gm.keys("e15 1 4")
     gm.enter("")
     assert gm.page.gm_panel.result_card.result.headline == "1 hit"
-    assert gm.screen.player_view.fight.roll is None
+    roll = gm.screen.player_view.fight.roll
+    assert (roll.dice, roll.headline, roll.caption) == ([], "1 hurt", "Sam0 loses 1")
 
 
 def test_one_fleeing_foe_does_not_label_the_mob(window):

@@ -34,17 +34,14 @@ def test_the_victim_of_a_blow_saves_against_the_number_in_its_note(window):
     gm.start_in_order("Fisher", "Hild")
     gm.press("Start the fight")
     gm.enter(18, 1)
-    gm.select("Hild")
+    gm.select("Hild", "Fisher")
     gm.check("Will")
     assert gm.control("Difficulty").value() == 0
     gm.key(Qt.Key.Key_Escape)
     gm.press("Hild: Reflex against 11")
     gm.enter(8)
     assert "Hild, Reflex: 8 (1d20) + 2 Reflex = 10, needing 11 or more: fails." in gm.log
-    assert gm.sees("Net on Hild: Reflex 11 or entangled.")
     assert gm.sees("Fails, 10 needing 11") and "Hild: Reflex against 11" not in gm.buttons
-    gm.keys("c")
-    gm.enter("entangled")
     assert gm.chips("Hild") == ["Entangled"]
     gm.keys("n")
     gm.enter(2, 1)

@@ -1,0 +1,145 @@
+"""A written spell, a breath used twice, a hidden trap and the bodies afterwards."""
+
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QTabWidget
+
+from support.cast import VEX, adventurer, character, foe
+from support.screens import find, press
+from support.tracker import Gm
+
+VILLAGERS = [character("deeds", f"{e}{n}", player=e) for e in ("Sam", "Kit") for n in range(4)]
+BREATH = {
+    "name": "Breath",
+    "damage": "1d4",
+    "area": True,
+    "save": {"check": "reflex", "needs": 11, "half": True},
+}
+WYRM = foe("deeds", "Wyrm", 20, attacks=[{"name": "Bite", "damage": "1d6"}, BREATH], ac=10)
+
+
+def funnel(window, *lines, foes_first=False):
+    """Each villager has 2 HP."""
+    gm = Gm.setting_up(window, VILLAGERS, *lines, bestiary=[WYRM])
+    gm.press("I type totals")
+    for place, roll in enumerate(gm.page.draft_panel._rolls.shown):
+        in_party = gm.page.running.fight[roll.question.who].side == "party"
+        gm.fill(roll.box.accessibleName(), 18 - place if in_party else 20 if foes_first else 2)
+    gm.press("Start the fight")
+    gm.page.runner.panel.random = lambda: 0.0
+    return gm
+
+
+def duel(window, wizard):
+    gm = Gm.setting_up(window, [wizard], "Ogre hp 40 ac 10 1d6")
+    gm.start_in_order("Vex", "Ogre")
+    gm.press("Start the fight")
+    return gm
+
+
+def cast(window, result, **fields):
+    """The blow deals 4, and the spell has its first result, whose DC is 12."""
+    spell = {"name": "Glare", "results": [result] * 8, **fields}
+    gm = duel(window, adventurer("Vex", "wizard", "dagger", spells=[spell]))
+    gm.attack("Ogre", 15, 3, 1, riders=["Glare"])
+    return gm
+
+
+@pytest.mark.parametrize(
+    ("result", "fields"),
+    [("2d6 damage, Will save for half.", {}), ("2d6 damage, save for half.", {"save": "Will"})],
+)
+def test_a_written_spell_is_halved_by_the_save_that_it_names(window, result, fields):
+    gm = cast(window, result, **fields)
+    gm.press(next(name for name in gm.buttons if name.startswith("2d6 damage")))
+    gm.keys("8")
+    assert "Will" in gm.asked
+    gm.enter(12)
+    assert gm.hp("Ogre") == 40 - 4 - 4
+
+
+@pytest.mark.parametrize("keys", ["k", "q\r"])
+def test_a_written_spells_failed_save_applies_its_condition(window, keys):
+    gm = cast(window, "Will save or be blinded for 1d4 rounds.")
+    gm.keys(keys)
+    gm.enter(11, 3)
+    assert [chip.name for chip in gm.rows["Ogre"].chips] == ["Blinded"]
+    assert gm.rows["Ogre"].chips[0].effect.left == 3
+
+
+def test_an_area_is_aimed_at_the_same_victims_in_the_next_round(window):
+    gm = funnel(window, "Wyrm", foes_first=True)
+    gm.press("Breath")
+    gm.select("Sam0", "Sam1", "Kit2")
+    gm.keys("1 15 14 13\r")
+    gm.keys("n" * 9)
+    turn = gm.page.actions_panel.turn
+    assert [turn.fight[each].name for each in turn.intent.targets] == ["Sam0", "Sam1", "Kit2"]
+
+
+def test_enter_shows_morale_before_it_accepts_the_apps_dice(window):
+    gm = funnel(window, "Beastman x10 hp 1 ac 5 1d6")
+    gm.page.runner.panel.random = lambda: 0.6
+    gm.keys("er\r")
+    assert any("check morale" in each for each in gm.buttons)
+    assert gm.focused.accessibleName() == "Decline and accept"
+    gm.keys("\r")
+    assert sum(row.down for row in gm.rows.values()) == 4
+
+
+@pytest.mark.parametrize("run", ["153", "15 3", "15\r3"])
+def test_a_lone_attack_takes_a_run_of_dice(window, run):
+    gm = funnel(window, "Ogre hp 30 ac 10 1d6")
+    gm.keys(f"{run}n")
+    assert (gm.hp("Ogre"), gm.acting) == (27, "Sam1")
+
+
+def test_a_hidden_trap_is_named_as_the_killer_once_it_is_revealed(window):
+    gm = funnel(window, "Ogre hp 30 ac 10 1d6", "trap: Pit DC 12 Reflex 1d6 hidden")
+    gm.press("Players’ screen")
+    gm.select("Kit0", "Kit1")
+    gm.press("Reflex DC 12 or 1d6 damage")
+    gm.keys("5 18 4\r")
+    roll = gm.screen.player_view.fight.roll
+    assert (roll.headline, "Kit1" in roll.caption, "Pit" in str(roll)) == ("1 down", True, False)
+    assert gm.page.running.fight["kit1"].felled_by == "Something unseen"
+    gm.page.replacements.take_keyboard()
+    gm.enter("")
+    gm.press("Reveal (Shift+H)")
+    assert gm.page.running.fight["kit1"].felled_by == "Pit"
+
+
+def test_the_graveyard_leads_to_a_luck_check_which_stands_if_it_is_left(window):
+    gm = funnel(window, "Ogre hp 30 ac 10 1d6")
+    gm.harm("Kit0", "9")
+    gm.end()
+    campaign = window.go("campaign")
+    find(campaign, QTabWidget).setCurrentIndex(2)
+    press(campaign, "Kit0: Recover the body")
+    gm.press("Kit0: Recover the body")
+    gm.keys("3")
+    gm.keys("r")
+    window.go("campaign")
+    assert "Kit0" in [each.name for each in gm.workspace.party(gm.workspace.campaign)]
+
+
+def test_foes_who_fled_are_not_said_to_be_down(window):
+    gm = funnel(window, "Ogre hp 30 ac 10 1d6")
+    gm.condition("Ogre", "fled")
+    assert gm.sees("Every foe is out of the fight.")
+
+
+def test_luck_and_spellburn_are_in_sight_with_accept_on_a_small_screen(window):
+    gm = duel(window, VEX)
+    gm.select("Ogre")
+    gm.press("Ember Lash", "Spellburn")
+    gm.fill("Spellburn: Bonus", 2)
+    gm.keys("\r53")
+    QTest.qWait(100)
+    assert gm.sees("3 points in all from Strength, Agility or Stamina, highest first")
+    accept = gm.control("Accept")
+    for name in ("Agility burned", "Stamina burned", "Luck on the attack"):
+        box = gm.control(name)
+        assert box.visibleRegion().boundingRect().height() == box.height()
+        assert box.mapTo(window, box.rect().center()).y() < accept.mapTo(window, QPoint()).y()
