@@ -11,7 +11,7 @@ from benchmarks.figure import Figure
 from benchmarks.timing import seconds
 from tablekeep_rules import limits
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.exchange.detect_format import unpack
+from tablekeep_rules.exchange.detect_format import unpack_all
 from tablekeep_rules.exchange.import_plan import ImportPlan
 from tablekeep_rules.library.library import Library
 
@@ -43,7 +43,7 @@ def past_limits() -> Iterator[bytes]:
 
 def _import(path: Path, saving: bool) -> None:
     library = Library(Path(mkdtemp(dir=path.parent)))
-    items = ImportPlan([unpack(path)], library).to_save("keep-both").items
+    items = ImportPlan(unpack_all([path]), library).to_save("keep-both").items
     if saving:
         library.save(*items)
 
@@ -51,12 +51,12 @@ def _import(path: Path, saving: bool) -> None:
 def _until_safe(path: Path) -> None:
     """The window waits this long, and writes the files between frames."""
     library = Library(Path(mkdtemp(dir=path.parent)))
-    library.save(*ImportPlan([unpack(path)], library).to_save("keep-both").items, at_most=0)
+    library.save(*ImportPlan(unpack_all([path]), library).to_save("keep-both").items, at_most=0)
 
 
 def _refuse(path: Path) -> None:
     with suppress(TablekeepError):
-        unpack(path)
+        unpack_all([path])
         raise AssertionError("An input past a limit was read.")
 
 

@@ -12,8 +12,9 @@ from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.state import Effect
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.answers import Answers
+from tablekeep_rules.engine.fight.alone import stand_in
 from tablekeep_rules.engine.fight.downtime import downtime_fight
-from tablekeep_rules.engine.fight.fight import Fight
+from tablekeep_rules.engine.fight.fight import STAND_IN, Fight
 from tablekeep_rules.engine.odds import forecast
 from tablekeep_rules.engine.procedures.options import attack_options
 from tablekeep_rules.engine.resolver import Resolver
@@ -174,7 +175,8 @@ class Replay:
         party = [character(game, name) for name in setup["party"]]
         self.seed, self.count = setup["seed"], 0
         if not setup["foes"]:
-            self.fight = downtime_fight(party, rulebook, stand_in=True)
+            self.fight = downtime_fight(party, rulebook)
+            self.fight.combatants[STAND_IN] = stand_in(rulebook, STAND_IN)
             return
         self.fight = Fight(rulebook)
         joining = [(each, 1) for each in party]

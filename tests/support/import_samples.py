@@ -12,7 +12,7 @@ from support.games import SYSTEM_IDS, standard_rulebook
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.exchange.detect_format import documents_in, unpack, unpack_all
+from tablekeep_rules.exchange.detect_format import documents_in, unpack_all, unpack_each
 from tablekeep_rules.exchange.import_plan import ImportPlan
 from tablekeep_rules.exchange.parsed_file import ParsedFile
 from tablekeep_rules.exchange.quick_foe import foe_from_line
@@ -126,3 +126,11 @@ def _use(item):
         assert sheet.values["max_hp"].explained.number > 0
         assert all(attack.damage for attack in sheet.attacks)
         assert all(sheet.problems)
+
+
+def unpack(offer, system=None, **options):
+    """Reads one file or paste as the preview does, which lists the rows that it cannot read."""
+    (read,) = unpack_each([offer], system, **options)
+    if isinstance(read, TablekeepError):
+        raise read
+    return read

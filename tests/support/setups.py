@@ -7,7 +7,7 @@ from tablekeep_rules.documents.campaign import Encounter, Group
 from tablekeep_rules.packs.fields import read_entry
 from tablekeep_rules.packs.samples import sample_of
 from tablekeep_rules.simulation.setup import Setup
-from tablekeep_rules.simulation.simulator import simulate
+from tablekeep_rules.simulation.simulator import Simulator
 
 
 def setup_of(party, *foes, house=None, abilities=(), **options):
@@ -17,6 +17,11 @@ def setup_of(party, *foes, house=None, abilities=(), **options):
     rulebook = standard_rulebook(system).under(house or {})
     rulebook = rulebook.extended(read_entry("ability", each) for each in abilities)
     return Setup(Encounter(system=system, groups=groups), tuple(party), rulebook, **options)
+
+
+def simulate(setup, fights):
+    """Plays the fights in this process. `Workers` gives the same results on every core."""
+    return Simulator(setup).play(range(1, fights + 1))
 
 
 def loaded_modules():

@@ -82,9 +82,6 @@ class Pips(_Meter):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
-    def pip_area(self, index: int) -> QRect:
-        return pip_areas(self._inside(), self.maximum)[index].toRect()
-
     def sizeHint(self) -> QSize:
         side = scaled(16)
         return QSize(round(side * 1.3 * self.maximum) + 2 * _FOCUS_ROOM, side + 2 * _FOCUS_ROOM)

@@ -133,17 +133,6 @@ def _documents(parsed_files: Iterable[ParsedFile]) -> list[Document]:
     ]
 
 
-def unpack(
-    offer: Offer,
-    system: str | None = None,
-    hint: str | None = None,
-    games: Games = BUILT_IN,
-    reading: ReadingOptions = _AS_FOUND,
-) -> ParsedFile:
-    """Reads one file or paste. Blocks and rows that cannot be read are listed, not raised."""
-    return _Unpacker(system, hint, games, reading).unpack(offer)
-
-
 @dataclass(frozen=True)
 class _Unpacker:
     """Holds what the user has said about the files, and hands each to the reader of its format."""

@@ -11,7 +11,6 @@ from collections.abc import Callable
 from random import Random
 from statistics import fmean
 
-from tablekeep_rules.engine.commands import NextTurn, apply
 from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.simulation.policy.alternatives import alternatives
 from tablekeep_rules.simulation.policy.policy import Policy
@@ -57,24 +56,13 @@ class Rehearsals:
         return self._scores[tactics, number]
 
     def _play(self, tactics: Tactics, number: int) -> float:
-        fight, policy = self._opening.clone(), self._policy
-        dice, turns = Random(f"pilot {self._seed} {number}"), 0
-        start, places = dice.getrandbits(32) << 32, {c.id: n for n, c in enumerate(fight, 1)}
-        policy.follow(tactics)
-        policy.start_fight(fight, dice.random)
-        played = SimulatedFight(fight, policy)
-        for command in played.commands():
-            apply(fight, command, policy, explains=False)
-            if isinstance(command, NextTurn):
-                turns += 1
-                dice.seed(start + (fight.round << 16) + places.get(fight.acting, 999 + turns))
+        self._policy.follow(tactics)
+        played = SimulatedFight(self._opening.clone(), self._policy)
+        turns = played.play_in_step(Random(f"pilot {self._seed} {number}"))
         self.effort += max(turns / _TURNS_A_FIGHT, 1)
-        self.used |= policy.used
-        won = played.outcome == "win"
-        winners = [each for each in fight if (each.side == "party") == won]
-        left = sum(max(c.hp, 0) for c in winners if not c.down) / sum(c.max_hp for c in winners)
-        margin = 0.22 + 0.28 * math.sqrt(min(left, 1))
-        return 0.5 + margin if won else 0.5 - margin
+        self.used |= self._policy.used
+        margin = 0.22 + 0.28 * played.margin
+        return 0.5 + margin if played.outcome == "win" else 0.5 - margin
 
 
 class _TacticGains:

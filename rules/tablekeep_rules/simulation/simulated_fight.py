@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
+from random import Random
 
 from tablekeep_rules.documents.state import DEAD
-from tablekeep_rules.engine.commands import Arrive, Begin, Command, End, NextTurn
+from tablekeep_rules.engine.commands import Arrive, Begin, Command, End, NextTurn, apply
 from tablekeep_rules.engine.commands.clock import PassTime
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.procedures.counts import COUNTDOWN, count_of
@@ -59,6 +61,31 @@ class SimulatedFight:
             if self._waves and not fight.foes_left():
                 yield Arrive((self._waves.pop(0),))
             yield _NEXT_TURN
+
+    def play_in_step(self, dice: Random, log: list[str] | None = None) -> int:
+        """Plays it all, and counts the turns.
+
+        Each turn's dice are seeded afresh, so that two versions of one fight stay in step.
+        """
+        fight, policy, turns = self.fight, self.policy, 0
+        start, places = dice.getrandbits(32) << 32, {c.id: n for n, c in enumerate(fight, 1)}
+        policy.start_fight(fight, dice.random)
+        for command in self.commands():
+            if log is None:
+                apply(fight, command, policy, explains=False)
+            else:
+                log += apply(fight, command, policy).lines
+            if isinstance(command, NextTurn):
+                turns += 1
+                dice.seed(start + (fight.round << 16) + places.get(fight.acting, 999 + turns))
+        return turns
+
+    @property
+    def margin(self) -> float:
+        """Returns how clearly the winners won, from 0 to 1, by the HP that they have left."""
+        ahead = [each for each in self.fight if (each.side == "party") == (self.outcome == "win")]
+        left = sum(max(c.hp, 0) for c in ahead if not c.down) / sum(c.max_hp for c in ahead)
+        return math.sqrt(min(left, 1))
 
     def _hazard_turn(self, hazard: Combatant) -> Iterator[Command]:
         if hazard.id in self._hazards and not hazard.has(COUNTDOWN):

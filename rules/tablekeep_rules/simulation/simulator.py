@@ -158,11 +158,6 @@ def _carry_over(ended: Fight, fight: Fight) -> None:
             del fight.combatants[who.id]
 
 
-def simulate(setup: Setup, fights: int) -> Results:
-    """Plays the fights in this process. `Workers` gives the same results on every core."""
-    return Simulator(setup).play(range(1, fights + 1))
-
-
 def _resources(fight: Fight) -> list[str]:
     return [HP, *(key for key, pool in fight.rulebook.game.pools.items() if pool.maximum)]
 

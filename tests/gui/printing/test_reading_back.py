@@ -7,10 +7,10 @@ import pytest
 from pypdf import PdfWriter
 
 from support.cast import BRANN, ONYX, VEX, character
+from support.import_samples import unpack
 from support.paper import colours_on, composed
 from tablekeep_rules.building import random_character
 from tablekeep_rules.documents.character import Character, Gear, Henchman
-from tablekeep_rules.exchange.detect_format import unpack
 from tablekeep_rules.exchange.filled_forms import FilledForm, filled_in
 from tablekeep_rules.exchange.form_boxes import Box
 from tablekeep_rules.exchange.import_plan import ImportPlan

@@ -96,7 +96,7 @@ def test_pips_ask_for_the_count_that_was_clicked_or_keyed(shown, qtbot):
     pips = shown(w.Pips("AP", 3, 5))
     asked = heard(pips.requested)
     for index in (4, 2, 0):
-        qtbot.mouseClick(pips, LEFT, pos=pips.pip_area(index).center())
+        qtbot.mouseClick(pips, LEFT, pos=QPoint(pips.width() * (2 * index + 1) // 10, 8))
     qtbot.keyClick(pips, Qt.Key.Key_Right)
     pips.show_value(0, 5)
     qtbot.keyClick(pips, Qt.Key.Key_Left)

@@ -10,7 +10,9 @@ from support.skirmish import Skirmish
 from support.starters import LARK, TAMSIN, VOSS, brute, copy_of, hero, rulebook_of
 from tablekeep_rules.building import Guide, blank_character
 from tablekeep_rules.engine import commands
+from tablekeep_rules.engine.fight.alone import stand_in
 from tablekeep_rules.engine.fight.downtime import downtime_fight
+from tablekeep_rules.engine.fight.fight import STAND_IN
 from tablekeep_rules.engine.odds import forecast
 
 
@@ -168,6 +170,7 @@ def test_random_characters_are_legal_and_varied(starter):
 def test_an_attack_is_rolled_from_a_sheet_alone(starter, character, dice, said):
     rulebook = rulebook_of(copy_of(starter))
     alone = Skirmish(rulebook=rulebook, begin=False)
-    alone.fight = downtime_fight([character], rulebook, stand_in=True)
+    alone.fight = downtime_fight([character], rulebook)
+    alone.fight.combatants[STAND_IN] = stand_in(rulebook, STAND_IN)
     lines = alone.attack(character.name, "the target", dice=dice).lines
     assert said in " ".join(lines)

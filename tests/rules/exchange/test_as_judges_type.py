@@ -5,8 +5,9 @@ import zipfile
 import pytest
 
 from support.games import standard_rulebook
+from support.import_samples import unpack
 from tablekeep_rules.engine.creature.gear_names import gear_named
-from tablekeep_rules.exchange.detect_format import Pasted, unpack
+from tablekeep_rules.exchange.detect_format import Pasted
 from tablekeep_rules.exchange.workbook import sheets_of
 
 BLOCK = "{}: Init +1; Atk {}; AC 12; HD {}; hp 31; MV 30'; Act {}; SP {}; "

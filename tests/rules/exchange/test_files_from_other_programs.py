@@ -8,8 +8,8 @@ import zlib
 import pytest
 
 from support.cast import BRANN
+from support.import_samples import unpack
 from tablekeep_rules.documents.campaign import Campaign
-from tablekeep_rules.exchange.detect_format import unpack
 from tablekeep_rules.limits import MEGABYTE
 
 

@@ -3,9 +3,17 @@ import json
 import pytest
 
 from support.cast import BRANN, GNOLL, JO, ODO, VEX
-from support.import_samples import SAMPLES, fuzz, pdf_with, read_files, sound_inputs, zip_with
+from support.import_samples import (
+    SAMPLES,
+    fuzz,
+    pdf_with,
+    read_files,
+    sound_inputs,
+    unpack,
+    zip_with,
+)
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.exchange.detect_format import Pasted, unpack
+from tablekeep_rules.exchange.detect_format import Pasted
 from tablekeep_rules.exchange.writing import as_json
 
 TAM = SAMPLES / "tam.json"

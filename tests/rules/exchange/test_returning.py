@@ -9,13 +9,14 @@ from random import Random
 import pytest
 
 from support.cast import BRANN
+from support.import_samples import unpack
 from tablekeep_rules.building import purse
 from tablekeep_rules.documents.character import Award, Character, Gear, Henchman, Level
 from tablekeep_rules.documents.diary import latest_first, new_line
 from tablekeep_rules.documents.state import PlayState
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.exchange.change_words import FIELD_WORDS
-from tablekeep_rules.exchange.detect_format import Pasted, unpack
+from tablekeep_rules.exchange.detect_format import Pasted
 from tablekeep_rules.exchange.import_plan import ImportPlan
 from tablekeep_rules.exchange.returning import CharacterMerge, exported
 from tablekeep_rules.library.archive import export_archive

@@ -5,9 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.games import standard_rulebook
+from support.import_samples import unpack
 from support.pasted import CINDER_STEP
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.exchange.detect_format import Pasted, unpack
+from tablekeep_rules.exchange.detect_format import Pasted
 from tablekeep_rules.exchange.roll_table import read_table, read_tables, rows_text
 from tablekeep_rules.exchange.write_up import read_write_up
 from tablekeep_rules.packs.pack import Pack

@@ -4,9 +4,9 @@ import io
 import pytest
 
 from support.cast import CAPTAIN, CORRUPTED_GEM, foe
-from support.import_samples import SAMPLES, read_files
+from support.import_samples import SAMPLES, read_files, unpack
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.exchange.detect_format import Pasted, unpack
+from tablekeep_rules.exchange.detect_format import Pasted
 from tablekeep_rules.exchange.writing import as_csv
 from tablekeep_rules.packs.bestiary import bestiary
 from tablekeep_rules.packs.registry import BUILT_IN

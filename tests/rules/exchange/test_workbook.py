@@ -3,9 +3,9 @@ import zipfile
 import pytest
 
 from support.games import standard_rulebook
-from support.import_samples import read_files
+from support.import_samples import read_files, unpack
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.exchange.detect_format import Pasted, unpack
+from tablekeep_rules.exchange.detect_format import Pasted
 from tablekeep_rules.exchange.parsed_file import ReadingOptions
 from tablekeep_rules.packs.pack import Pack
 

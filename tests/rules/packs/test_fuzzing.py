@@ -8,6 +8,7 @@ import pytest
 from support import chaos
 from support.games import SYSTEM_IDS, standard_rulebook
 from support.packs import REAVER, mistakes_in, pack_file, rulebook_with
+from support.setups import simulate
 from tablekeep_rules.documents.kinds import PackFile
 from tablekeep_rules.editing.homebrew.entry_preview import tried
 from tablekeep_rules.engine.fight.fight import Fight
@@ -19,7 +20,6 @@ from tablekeep_rules.packs.pack import Pack
 from tablekeep_rules.packs.samples import sample_of
 from tablekeep_rules.packs.writing import entry_text
 from tablekeep_rules.simulation.setup import Setup
-from tablekeep_rules.simulation.simulator import simulate
 from tablekeep_rules.views.sheet import Sheet
 
 SEEDS = range(150 if chaos.THOROUGH else 2)

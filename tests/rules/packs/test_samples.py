@@ -1,9 +1,9 @@
 import pytest
 
 from support.games import SYSTEM_IDS, standard_rulebook
+from support.setups import simulate
 from tablekeep_rules.packs.samples import sample_of
 from tablekeep_rules.simulation.setup import Setup
-from tablekeep_rules.simulation.simulator import simulate
 from tablekeep_rules.views.sheet import Sheet
 
 FIGHTS = 80

@@ -3,13 +3,14 @@
 import pytest
 
 from support.cast import CULTIST, HILD, ODO, foe
+from support.import_samples import unpack
 from support.setups import setup_of
 from support.skirmish import Skirmish
 from tablekeep_rules.documents.campaign import Encounter
 from tablekeep_rules.documents.foe import Summons
 from tablekeep_rules.editing.prep.evenings import in_order, put_in_evening
 from tablekeep_rules.engine.procedures.options import rider_options
-from tablekeep_rules.exchange.detect_format import Pasted, unpack
+from tablekeep_rules.exchange.detect_format import Pasted
 from tablekeep_rules.simulation.simulator import Simulator
 from tablekeep_rules.simulation.survey import survey
 from tablekeep_rules.views.prompts import second_chances

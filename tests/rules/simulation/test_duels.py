@@ -8,9 +8,8 @@ from math import sqrt
 import pytest
 
 from support.cast import HILD, PIP, foe, hero
-from support.setups import setup_of
+from support.setups import setup_of, simulate
 from tablekeep_rules.simulation.policy.tactics import Tactic
-from tablekeep_rules.simulation.simulator import simulate
 
 FIGHTS = 800
 

@@ -1,11 +1,11 @@
 import pytest
 
 from support.cast import BRANN, HILD, foe
-from support.setups import setup_of
+from support.setups import setup_of, simulate
 from tablekeep_rules.documents.campaign import Encounter
 from tablekeep_rules.documents.state import ABSENT, Effect, PlayState
 from tablekeep_rules.editing.prep.evenings import in_order, moved
-from tablekeep_rules.simulation.simulator import Simulator, simulate
+from tablekeep_rules.simulation.simulator import Simulator
 
 
 def trap(system, *steps, hp=1):

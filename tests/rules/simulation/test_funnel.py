@@ -5,13 +5,13 @@ from random import Random
 
 from support.cast import foe
 from support.games import standard_rulebook
-from support.setups import setup_of
+from support.import_samples import unpack
+from support.setups import setup_of, simulate
 from tablekeep_rules.building import random_characters
 from tablekeep_rules.documents.campaign import Hazard
-from tablekeep_rules.exchange.detect_format import Pasted, unpack
+from tablekeep_rules.exchange.detect_format import Pasted
 from tablekeep_rules.simulation.results import Results
 from tablekeep_rules.simulation.run import Run
-from tablekeep_rules.simulation.simulator import simulate
 from tablekeep_rules.simulation.survey import survey
 
 VILLAGERS = [

@@ -3,9 +3,9 @@
 import pytest
 
 from support.cast import BRANN, HILD, foe
-from support.setups import setup_of
+from support.setups import setup_of, simulate
 from tablekeep_rules.documents.campaign import Encounter, Hazard
-from tablekeep_rules.simulation.simulator import Simulator, simulate
+from tablekeep_rules.simulation.simulator import Simulator
 from tablekeep_rules.simulation.survey import survey
 
 BLADE = Hazard(name="Blade", note="1d4+900 damage")

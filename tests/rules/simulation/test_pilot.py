@@ -3,7 +3,7 @@
 from collections import Counter
 
 from support.cast import BRANN, GNOLL, foe, hero
-from support.setups import setup_of
+from support.setups import setup_of, simulate
 from tablekeep_rules.documents.fight import SavedFight
 from tablekeep_rules.engine.fight.saving import Saver
 from tablekeep_rules.simulation.caveats import plan_in_words
@@ -12,7 +12,7 @@ from tablekeep_rules.simulation.policy.tactics import Tactic
 from tablekeep_rules.simulation.results import Results
 from tablekeep_rules.simulation.run import Run
 from tablekeep_rules.simulation.setup import Setup
-from tablekeep_rules.simulation.simulator import Simulator, simulate
+from tablekeep_rules.simulation.simulator import Simulator
 from tablekeep_rules.simulation.workers import Workers, replay
 
 OGRE = foe("dsas", "Ogre", 60, "2d6+4", ac=2)

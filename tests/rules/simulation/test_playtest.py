@@ -9,11 +9,20 @@ from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.registry import BUILT_IN
 from tablekeep_rules.simulation.playtest.builds import Builder, topics_of
 from tablekeep_rules.simulation.playtest.plan import PlaytestPlan
-from tablekeep_rules.simulation.playtest.playtester import Playtester, playtest
+from tablekeep_rules.simulation.playtest.playtester import Playtest, Playtester
 from tablekeep_rules.simulation.playtest.probes import probe
 from tablekeep_rules.simulation.playtest.ranking import Estimate, against_alternatives
 from tablekeep_rules.simulation.playtest.report import DOMINATES, NOT_JUDGED, NOT_WORTH, Report
 from tablekeep_rules.simulation.playtest.trials import UNFILLED, holder_of, rank_options
+
+
+def playtest(plan):
+    """Plays it all in this process. `Playtester` gives the same report on every core."""
+    test = Playtest(plan)
+    for _, jobs in test.stages():
+        for job in jobs:
+            test.results[len(test.results)] = job(test.plan)
+    return test.report()
 
 
 @pytest.fixture(scope="module")

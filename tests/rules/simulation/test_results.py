@@ -4,14 +4,14 @@ from collections import Counter
 import pytest
 
 from support.cast import BRANN, CAPTAIN, GHOUL, GNOLL, VEX, YSOLDE, foe, hero
-from support.setups import setup_of
+from support.setups import setup_of, simulate
 from tablekeep_rules.documents.campaign import Group
 from tablekeep_rules.documents.state import Effect, PlayState
 from tablekeep_rules.simulation.balance import MOST_TRIED, CountSearch
 from tablekeep_rules.simulation.policy.tactics import Tactic
 from tablekeep_rules.simulation.results import Results
 from tablekeep_rules.simulation.setup import MOST_ROUNDS
-from tablekeep_rules.simulation.simulator import Simulator, simulate
+from tablekeep_rules.simulation.simulator import Simulator
 from tablekeep_rules.simulation.survey import survey
 
 

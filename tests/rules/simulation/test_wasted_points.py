@@ -3,8 +3,7 @@
 from support.cast import BRANN, hero
 from support.dsas import caster, ogre
 from support.games import built_in_foes
-from support.setups import setup_of
-from tablekeep_rules.simulation.simulator import simulate
+from support.setups import setup_of, simulate
 
 
 def test_no_invoke_is_spent_on_a_foe_that_is_immune_to_its_school():

@@ -7,12 +7,11 @@ from multiprocessing.connection import wait
 import pytest
 
 from support.cast import BRANN, GNOLL, foe
-from support.setups import loaded_modules, sample_setup, setup_of
+from support.setups import loaded_modules, sample_setup, setup_of, simulate
 from tablekeep_rules.documents.campaign import Group
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.simulation.pool import ProcessPool
 from tablekeep_rules.simulation.run import Run
-from tablekeep_rules.simulation.simulator import simulate
 from tablekeep_rules.simulation.workers import Workers
 
 DUEL = setup_of([BRANN], GNOLL, house={"least-damage": "one"})

@@ -59,7 +59,7 @@ class Builder:
     """Builds characters of one level. The classes take turns, so that each is met as often."""
 
     def __init__(self, rulebook: Rulebook, level: int) -> None:
-        self._rulebook, self._level = rulebook, level
+        self._rulebook = rulebook
         steps = (step for step in rulebook.game.build if isinstance(step, Pick))
         self._class_step = next((step for step in steps if step.id == CLASS), None)
         self._blank = blank_character(rulebook, level)

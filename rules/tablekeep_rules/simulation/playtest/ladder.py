@@ -11,7 +11,7 @@ from typing import NamedTuple
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.engine.answers import Answers
-from tablekeep_rules.engine.commands import Add, NextTurn, apply
+from tablekeep_rules.engine.commands import Add, apply
 from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.simulation.policy.attack_odds import AttackOddsCache
@@ -137,21 +137,7 @@ def _within_bounds(count: float) -> float:
 
 
 def _play(opening: Fight, policy: Policy, seed: str, log: list[str] | None) -> Played:
-    """Plays one fight. Each turn's dice are seeded afresh, so that two versions stay in step."""
-    fight, dice, turns = opening.clone(), Random(seed), 0
-    start, places = dice.getrandbits(32) << 32, {c.id: n for n, c in enumerate(fight, 1)}
-    policy.start_fight(fight, dice.random)
-    played = SimulatedFight(fight, policy)
-    for command in played.commands():
-        if log is None:
-            apply(fight, command, policy, explains=False)
-        else:
-            log += apply(fight, command, policy).lines
-        if isinstance(command, NextTurn):
-            turns += 1
-            dice.seed(start + (fight.round << 16) + places.get(fight.acting, 999 + turns))
-    won = played.outcome == "win"
-    ahead = [each for each in fight if (each.side == "party") == won]
-    left = sum(max(c.hp, 0) for c in ahead if not c.down) / sum(c.max_hp for c in ahead)
-    margin = 15 + 35 * math.sqrt(min(left, 1))
+    played = SimulatedFight(opening.clone(), policy)
+    played.play_in_step(Random(seed), log)
+    won, margin = played.outcome == "win", 15 + 35 * played.margin
     return Played(50 + margin if won else 50 - margin, played.outcome, played.rounds)

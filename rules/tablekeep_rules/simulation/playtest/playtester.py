@@ -143,15 +143,6 @@ class Playtest:
         ]
 
 
-def playtest(plan: PlaytestPlan) -> Report:
-    """Plays it all in this process. `Playtester` gives the same report on every core."""
-    test = Playtest(plan)
-    for _, jobs in test.stages():
-        for job in jobs:
-            test.results[len(test.results)] = job(test.plan)
-    return test.report()
-
-
 class Playtester(ProcessPool):
     """Plays a playtest in other processes. `collect` keeps it going, and gives the report once."""
 

@@ -7,13 +7,13 @@ import pytest
 from support.cast import BRANN, adventurer, character
 from support.games import standard_rulebook
 from support.guides import choosing
-from support.import_samples import SAMPLES
+from support.import_samples import SAMPLES, unpack
 from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.documents.character import Gear
 from tablekeep_rules.engine.creature import edits
 from tablekeep_rules.engine.creature.explained import Explained, Part
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.exchange.detect_format import Pasted, unpack
+from tablekeep_rules.exchange.detect_format import Pasted
 from tablekeep_rules.packs.fields import read_entry
 from tablekeep_rules.views import lines
 from tablekeep_rules.views.gear import holdings, line_as_read

@@ -1,8 +1,7 @@
 import pytest
 
-from support.import_samples import SAMPLES
+from support.import_samples import SAMPLES, unpack
 from support.starters import copy_of
-from tablekeep_rules.exchange.detect_format import unpack
 from tablekeep_rules.packs.registry import BUILT_IN
 
 

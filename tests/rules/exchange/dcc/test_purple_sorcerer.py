@@ -1,10 +1,10 @@
 import pytest
 
 from support.games import standard_rulebook
-from support.import_samples import SAMPLES, read_files
+from support.import_samples import SAMPLES, read_files, unpack
 from tablekeep_rules.documents.character import Level
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.exchange.detect_format import Pasted, unpack
+from tablekeep_rules.exchange.detect_format import Pasted
 from tablekeep_rules.views.sheet import Sheet
 
 TOTALS = ("max_hp", "ac", "speed", "initiative", "reflex", "fortitude", "will")

@@ -5,14 +5,13 @@ import textwrap
 import pytest
 
 from support.games import game_of, standard_rulebook
-from support.import_samples import SAMPLES, read_files
+from support.import_samples import SAMPLES, read_files, unpack
 from support.skirmish import Skirmish
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.dcc.attack_text import attacks_in
 from tablekeep_rules.exchange.dcc.labels import without_deed
 from tablekeep_rules.exchange.detect_format import (
     Pasted,
-    unpack,
     unpack_all,
     unpack_each,
 )

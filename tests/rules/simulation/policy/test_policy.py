@@ -3,10 +3,10 @@
 import pytest
 
 from support.cast import BRANN, CAPTAIN, GNOLL, ODO, ONYX, YSOLDE, adventurer, foe, hero
-from support.setups import setup_of
+from support.setups import setup_of, simulate
 from tablekeep_rules.documents.campaign import Group
 from tablekeep_rules.documents.state import Effect, PlayState
-from tablekeep_rules.simulation.simulator import Simulator, simulate
+from tablekeep_rules.simulation.simulator import Simulator
 
 PARTY_FIRST = {"initiative": "agility"}
 DUMMY = foe("dsas", "Dummy", 60, attacks=[], agility=1)

@@ -3,12 +3,12 @@
 from support.cast import BRANN, HILD, NIX, ONYX, adventurer, foe, hero
 from support.dsas import caster
 from support.games import built_in_foes
-from support.setups import setup_of
+from support.setups import setup_of, simulate
 from tablekeep_rules.documents.campaign import Cue, Group
 from tablekeep_rules.engine.commands import apply
 from tablekeep_rules.packs.fields import read_entry
 from tablekeep_rules.simulation.policy.tactics import Tactic
-from tablekeep_rules.simulation.simulator import Simulator, simulate
+from tablekeep_rules.simulation.simulator import Simulator
 from tablekeep_rules.simulation.survey import survey
 
 CINDER_SPIT = {"name": "Cinder Spit"}
