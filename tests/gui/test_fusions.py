@@ -10,7 +10,7 @@ from support.screens import assert_usable, named, press, texts
 from support.tracker import Gm
 from tablekeep.workspace import evenings
 from tablekeep_rules.documents.campaign import Campaign
-from tablekeep_rules.documents.character import Character
+from tablekeep_rules.documents.character import Character, Gear
 from tablekeep_rules.documents.diary import latest_first
 from tablekeep_rules.documents.state import PlayState
 from tablekeep_rules.engine import commands
@@ -169,3 +169,12 @@ def test_a_fusion_and_its_members_rest_together(window, onyx, from_the_fusion):
     onyx.press("Apply")
     rested = (fusions(window)[0], window.workspace.get(Character, JO.id))
     assert [(each.state.uses, each.state.wounds) for each in rested] == [({}, 0)] * 2
+
+
+def test_a_friends_file_brings_only_the_potions_that_are_left(onyx, tmp_path, monkeypatch):
+    drunk = PlayState(uses={"supply:own-healing-potion-1d6": 2})
+    jo = JO.changed(gear=(Gear(name="Healing potion 1d6", count=3),), state=drunk)
+    (path := tmp_path / "jo.tablekeep").write_bytes(jo.to_json())
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
+    fuse(onyx, "With a friend’s file…", "Jet")
+    assert onyx.line("Drink Healing potion 1d6").uses.left == 1

@@ -10,7 +10,7 @@ from tablekeep.workspace.workspace import Workspace
 from tablekeep_rules.documents.character import Character, living
 from tablekeep_rules.documents.diary import new_line
 from tablekeep_rules.editing.evenings import BECAME
-from tablekeep_rules.editing.fusing import formed_from, fusion_of, overlap, parted
+from tablekeep_rules.editing.fusing import as_a_guest, formed_from, fusion_of, overlap, parted
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.creature.profile import Source
 from tablekeep_rules.engine.fight.draft import Draft
@@ -54,8 +54,15 @@ def partners_for(workspace: Workspace, who: Character) -> list[Character]:
 
 def proposed(workspace: Workspace, members: Sequence[Source], rulebook: Rulebook) -> Character:
     """Returns the fusion that these would make. One who is in another already is refused."""
-    known, stands = everyone(workspace, rulebook.system), workspace.fights.as_it_stands
-    members = [stands(each) if isinstance(each, Character) else each for each in members]
+    known = everyone(workspace, rulebook.system)
+
+    def as_it_joins(member: Character) -> Character:
+        stands = workspace.fights.as_it_stands(member)
+        is_kept = workspace.get(Character, member.id) or workspace.fights.holding(member.id)
+        is_guest = not is_kept and member.system == rulebook.system
+        return as_a_guest(stands, rulebook) if is_guest else stands
+
+    members = [as_it_joins(each) if isinstance(each, Character) else each for each in members]
     fusion, taken = fusion_of(members, rulebook, known), formed(known)
     for member in members:
         other = taken.get(member.id) if isinstance(member, Character) else None

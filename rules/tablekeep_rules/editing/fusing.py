@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from tablekeep_rules.documents.character import Character, Gear, Level
@@ -79,6 +80,14 @@ def fusion_of(
         own_fight=OwnFight(),
         epitaph=None,
     )
+
+
+def as_a_guest(friend: Character, rulebook: Rulebook) -> Character:
+    """Returns a member whose sheet is elsewhere, with only the supplies that they have left."""
+    carried = Profile(friend, rulebook.carrying([friend])).carried
+    used = {id(gear): friend.state.uses.get(supply_key(entry.id), 0) for gear, entry in carried}
+    gear = (each.changed(count=max(each.count - used.get(id(each), 0), 0)) for each in friend.gear)
+    return friend.changed(gear=tuple(gear), state=replace(friend.state, uses={}))
 
 
 def _gear_of(

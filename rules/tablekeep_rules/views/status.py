@@ -69,4 +69,4 @@ def _chip(fight: Fight, who: Combatant, effect: Effect) -> EffectChip:
         if entry.pack and not entry.worked:
             about = f"{about} {worked_line(entry, scope)}".strip()
     ends, left = effects.ending(fight, who, effect), effects.time_left(who, effect)
-    return EffectChip(effect, name, ends, about, worked, left)
+    return EffectChip(effect, name, ends, about, worked, "" if left == effect.label else left)

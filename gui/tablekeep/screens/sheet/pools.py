@@ -162,7 +162,8 @@ class PoolsBlock(BlockView):
             if self.ask:
                 end = partial(self.ask, commands.RemoveEffect(bearer, chip.effect))
                 tip = f"{text}\n{chip.about}\n\nClick to end it."
-                left = chip.time_left or cut_short(lasting, _LONGEST_CHIP // 2)
+                room = max(_LONGEST_CHIP - len(chip.name), _LONGEST_CHIP // 2)
+                left = chip.time_left or cut_short(lasting, room)
                 short = dotted(cut_short(chip.name, _LONGEST_CHIP - len(left)), left)
                 emblem = effect_emblem(sheet.rulebook, chip.effect)
                 button = w.button(f"{short}  ×", end, kind="chip", icon=emblem, tip=tip)

@@ -152,6 +152,9 @@ def test_spellburn_says_what_each_score_pays_before_the_dice(play):
     vex.press("Spellburn")
     vex.fill("Spellburn: Bonus", "2", enter=False)
     assert any("burned: 3, the rest (11 → 8)" in text for text in texts(vex.page.tray))
+    vex.press("Accept")
+    vex.type(15, 4, 3)
+    assert named(vex.page, "End Spellburn: today").text().strip() == "Spellburn: today  ×"
 
 
 @pytest.mark.parametrize("wounds", [0, 5])
@@ -197,3 +200,9 @@ def test_a_file_dialog_opens_in_the_folder_that_was_last_used(window, tmp_path, 
     file_dialogs.file_to_open(window, "Import", "*")
     file_dialogs.file_to_save(window, "Export", "Hild", "Character", ".tablekeep")
     assert starts[1] == str(tmp_path / "Hild.tablekeep")
+
+
+def test_the_chip_of_the_dying_keeps_its_count(play):
+    brann = play(BRANN)
+    brann.fill("Their damage", "25")
+    assert named(brann.page, "End Dying").text().strip() == "Dying · Turns spent dying: 0  ×"
