@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from tablekeep_rules.documents.foe import Foe
-from tablekeep_rules.engine.creature.foe_entries import effect_steps, read_note
+from tablekeep_rules.engine.creature.foe_entries import effect_steps, read_attack_note
 from tablekeep_rules.engine.creature.profile import Profile
 from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.packs.describe import automation
@@ -213,7 +213,7 @@ def _written_only(profile: Profile) -> Iterator[str]:
         for each in foe.every_attack:
             effect = each.save.effect if each.save else ""
             unread = "" if effect_steps(effect, profile.rulebook) else effect
-            _, note = read_note(each.note, profile.rulebook)
+            _, note = read_attack_note(each, profile.rulebook)
             note = _SHAPE.sub("", note).strip(" ,;") if each.area else note
             if words := "; ".join(filter(None, (note, unread))):
                 yield f"{foe.name}, {each.name}: {words}"

@@ -10,7 +10,7 @@ from tablekeep_rules.dice.expression import Expression
 from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.engine.commands.quoted import RollQuoted
-from tablekeep_rules.engine.creature.foe_entries import effect_steps, read_note
+from tablekeep_rules.engine.creature.foe_entries import effect_steps, read_attack_note
 from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
@@ -20,7 +20,7 @@ from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.entries import RollTable, id_of
 
 _MOST = 8
-_DIE = r"(?:\([-+*/0-9 ]+\)|[0-9]*)d(?:[0-9]+|%)"
+_DIE = r"(?:\([-+*/0-9 ]+\)|[0-9]*)d(?:[0-9]+(?:[kd][hl][0-9]{1,2})?|%|(?<=[0-9]d)F)"
 _TERM = rf"(?:{_DIE}|[0-9]+|\([-+*/0-9 ]+\))"
 DICE = re.compile(rf"(?<![\w)])(?:[0-9]+ ?\+ ?)?{_DIE}(?: ?[-+*/] ?{_TERM})*(?!\w)", re.I)
 _NUMBER = r"([0-9]{1,3}(?: ?[-+] ?[0-9]{1,3}\b)*)(?!\w)"
@@ -62,7 +62,7 @@ def stat_block_quotes(who: Combatant) -> list[Remark]:
     """Returns a foe's notes and written lines, which are about no one in particular."""
     if not isinstance(foe := who.profile.source, Foe):
         return []
-    unread = (read_note(each.note, who.rulebook)[1] for each in foe.attacks)
+    unread = (read_attack_note(each, who.rulebook)[1] for each in foe.attacks)
     texts = (*unread, *foe.details.values(), foe.notes, who.note)
     return [Remark("quote", "", who.id, text) for text in texts if text]
 

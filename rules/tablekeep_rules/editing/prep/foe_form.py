@@ -12,7 +12,7 @@ from tablekeep_rules.dice.pool import Amount, Dice
 from tablekeep_rules.dice.syntax import MAX_NUMBER, Call, Word, walk
 from tablekeep_rules.documents.foe import Foe, FoeAttack, Rank
 from tablekeep_rules.engine.creature.creature import Creature
-from tablekeep_rules.engine.creature.foe_entries import effect_steps, read_note
+from tablekeep_rules.engine.creature.foe_entries import effect_steps, read_attack_note
 from tablekeep_rules.engine.creature.generated_entries import RANGES
 from tablekeep_rules.engine.creature.profile import PendingChoice, Profile
 from tablekeep_rules.engine.fight.fight import STAND_IN
@@ -130,7 +130,7 @@ def effect_as_read(text: str, rulebook: Rulebook) -> str:
 
 def note_as_read(attack: FoeAttack, rulebook: Rulebook) -> str:
     """Says what the rules make of the words for what else a hit does."""
-    conditions, unread = read_note(attack.note, rulebook)
+    conditions, unread = read_attack_note(attack, rulebook)
     if not conditions:
         return unread and "A hit only shows these words. It would apply “prone” or “stunned 1”."
     save = attack.save

@@ -27,6 +27,7 @@ _LOSS = re.compile(
     r"(?: damage| loss| drain)?",
     re.I,
 )
+_PLUS = re.compile(r"^(?:plus|and) ", re.I)
 _PARTS = re.compile(r",? and |[,;] ")
 # Words that make a note depend on something that only the GM can judge.
 _CONDITIONAL = re.compile(r"\b(?:or|if|unless|when|while|on|only|not?|saves?|check|DC)\b", re.I)
@@ -39,7 +40,7 @@ def entries_of(foe: Foe, rulebook: Rulebook) -> Iterator[Entry]:
     saves: list[Rule] = []
     for nth, (attack, when) in enumerate(_attacks(foe), 1):
         key, shown = "attack" if nth == 1 else f"attack/{nth}", attack.described
-        conditions, unread = read_note(attack.note, rulebook)
+        conditions, unread = read_attack_note(attack, rulebook)
         attack = attack.changed(note=unread) if conditions else attack
         if attack.save and not _is_a_check(attack.save.check, rulebook):
             # A save that this game lacks is left to the GM.
@@ -185,6 +186,18 @@ def read_note(note: str, rulebook: Rulebook) -> tuple[list[do.Step], str]:
         conditions += named
         unread += [] if named else [part]
     return conditions, ", ".join(unread) if conditions else note
+
+
+def read_attack_note(attack: FoeAttack, rulebook: Rulebook) -> tuple[list[do.Step], str]:
+    """Reads a foe's note, which may also damage a score if no save or other word qualifies that."""
+    if not (attack.save or _CONDITIONAL.search(attack.note)):
+        steps = effect_steps(_PLUS.sub("", attack.note), rulebook)
+        # A pool's name may be the attack's cost, and any words with a duration pass for a label.
+        pools = (isinstance(e, do.Adjust) and e.resource not in rulebook.game.stats for e in steps)
+        labels = (isinstance(e, do.Apply) and not e.effect for e in steps)
+        if steps and not any(pools) and not any(labels):
+            return steps, ""
+    return read_note(attack.note, rulebook)
 
 
 def _extra_damage(save: Save, *marks: str) -> do.Damage:

@@ -43,6 +43,7 @@ def table(heading, *totals):
         ("Make Agility 4 or take 1d6+1 fire damage.", [("Agility", 4), ("1d6+1", ("fire",))]),
         ("A DC 14 Reflex save (or Will 9).", [("Reflex", 14), ("Will", 9)]),
         ("`DC 14 Reflex`, `4d6kh3`, `dice: 2d8`", [("Reflex", 14), ("4d6kh3", ()), ("2d8", ())]),
+        ("Roll 4d6kh3, 4dF+1 or 2d6! See the df.", [("4d6kh3", ()), ("4dF+1", ()), ("2d6", ())]),
         ("A Luck check, `luck`, or DC 12.", [("Luck", None), ("Luck", None), ("", 12)]),
         ("They will 3 times visit Room 4, `x = 1d6` and 1d0.", []),
         ("```\n1d6\n```", []),
