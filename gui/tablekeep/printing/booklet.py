@@ -12,11 +12,12 @@ from tablekeep.printing.options import Options
 from tablekeep.printing.page_blocks import BlockWriter
 from tablekeep.printing.pen import Density, Pen
 from tablekeep.printing.text_layout import fitted, set_lines
-from tablekeep_rules.editing.journal.booklet import Booklet, links_in, pages_of
+from tablekeep_rules.editing.journal.booklet import Booklet, kept_back, links_in, pages_of
 from tablekeep_rules.editing.journal.targets import Targets
 from tablekeep_rules.editing.new_game import starters
+from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.rulebook import Rulebook
-from tablekeep_rules.pages.model import Block, Page
+from tablekeep_rules.pages.model import Block, Page, name_of
 
 _DENSITY = Density(9.5, 5, 52, 1)
 # A page of the journal with more letters than this opens a chapter. Shorter ones share columns.
@@ -40,6 +41,12 @@ def compose_booklet(booklet: Booklet, targets: Targets, options: Options) -> Wor
         is_a_letter = booklet.is_recap and len(booklet.paths) == 1
         return is_a_letter or writer.wants_the_whole_width(block)
 
+    left_out: list[str] = []
+    if options.for_players and booklet.is_a_folder:
+        left_out = yield from kept_back(booklet, targets)
+        booklet = booklet._replace(paths=tuple(e for e in booklet.paths if e not in left_out))
+        if not booklet.paths:
+            raise TablekeepError("All these pages are secret or yet to be played.")
     for page in pages_of(booklet, targets, players=options.for_players):
         if not pages or len(page.whole_text) > _CHAPTER_LETTERS:
             pour_what_waits()
@@ -62,7 +69,8 @@ def compose_booklet(booklet: Booklet, targets: Targets, options: Options) -> Wor
     pour_what_waits()
     drawn = flow.pages(booklet.title, series)
     linked = tuple(page.name for page in pages[1:] if booklet.with_linked)
-    return Printout(booklet.title, options, drawn, dict, font_warning(drawn), linked)
+    withheld = tuple(map(name_of, left_out))
+    return Printout(booklet.title, options, drawn, dict, font_warning(drawn), linked, withheld)
 
 
 def _chapter_head(pen: Pen, title: str, series: str, width: float) -> list[Piece]:

@@ -128,7 +128,7 @@ class PrintDialog(QDialog):
         self._fillable.setToolTip(w.tooltip("Pools, uses and notes can be filled in on a tablet."))
         self._game_row = w.panel(w.labelled(self._game))
         self.preview, self.progress = PagePreview(), Progress()
-        self._notice, self._count, self._linked = w.Banner(), w.muted(), w.caption(wrap=True)
+        self._notice, self._count, self._contents = w.Banner(), w.muted(), w.caption(wrap=True)
         self._export = w.button(
             "Export PDF…", self._ask_where, kind="primary" if exporting else "plain", icon="export"
         )
@@ -160,7 +160,7 @@ class PrintDialog(QDialog):
                 self._for_players,
                 self._four_up,
                 self._fillable,
-                self._linked,
+                self._contents,
                 w.STRETCH,
                 gap=Space.M,
             )
@@ -209,7 +209,7 @@ class PrintDialog(QDialog):
         self.printout = None
         self._notice.show_value("")
         self._count.setText("")
-        self._linked.hide()
+        self._contents.hide()
         self._hold("The pages are not ready.")
         self.progress.start("Laying out", self._composing(), self._show)
 
@@ -218,8 +218,9 @@ class PrintDialog(QDialog):
         self.preview.show_value(printout.pages, PAPERS[printout.options.paper])
         self._notice.show_value(printout.warning)
         self._count.setText(counted(count, "page"))
-        linked = in_words(first_few(printout.linked, 12))
-        w.show_text(self._linked, linked and f"With the pages that it links to: {linked}.")
+        lead = "With the pages that it links to" if printout.linked else "Kept from the players"
+        names = in_words(first_few(printout.linked or printout.withheld, 12))
+        w.show_text(self._contents, names and f"{lead}: {names}.")
         self._hold("")
 
     def _hold(self, reason: str) -> None:

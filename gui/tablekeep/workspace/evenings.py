@@ -60,9 +60,8 @@ def end(workspace: Workspace, page: str = "") -> str:
         if closed.stash.is_empty
         else in_a_sentence(closed.stash, workspace.rulebook_for(closed), finds)
     )
-    text = recap.draft(
-        evening, closed, _cast(workspace, closed, evening), stash, _still_fused(workspace, closed)
-    )
+    cast, fused = _cast(workspace, closed, evening), _still_fused(workspace, closed)
+    text = recap.draft(evening, closed, cast, workspace.pages.targets, stash, fused)
     with workspace.one_undo_step("End the evening"):
         if path := workspace.pages.add(recap.title_of(evening, closed), text, recap.RECAPS):
             workspace.save(closed, label="End the evening")

@@ -9,7 +9,9 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import cycle
+from typing import TYPE_CHECKING
 
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character
@@ -19,6 +21,9 @@ from tablekeep_rules.editing.evenings import GIFT, LOOT, PICTURE, READ_OUT, TOLD
 from tablekeep_rules.pages.obsidian import as_read_out
 from tablekeep_rules.views.secrets import for_players
 from tablekeep_rules.wording import capitalised, in_words
+
+if TYPE_CHECKING:
+    from tablekeep_rules.editing.journal.targets import Targets
 
 RECAPS = "Recaps"
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~=%]")
@@ -46,6 +51,7 @@ def draft(
     evening: Evening,
     campaign: Campaign,
     members: Sequence[Character],
+    targets: Targets | None,
     stash: str = "",
     fused: Iterable[str] = (),
 ) -> str:
@@ -64,7 +70,7 @@ def draft(
     standing += fused
     standing += [f"The party stash holds {stash}."] * bool(stash)
     sections = {
-        "What happened": "\n\n".join(_story(record)),
+        "What happened": "\n\n".join(_story(record, targets)),
         "Treasure": "\n".join(f"- {_escaped(each)}" for each in found),
         "Experience": _escaped(" ".join(_experience(record))),
         "Where we left off": _escaped(" ".join(standing)),
@@ -73,13 +79,13 @@ def draft(
     return "\n\n".join((f"*{_escaped(opening)}*", *written)) + "\n"
 
 
-def _story(record: Sequence[Happening]) -> Iterator[str]:
+def _story(record: Sequence[Happening], targets: Targets | None) -> Iterator[str]:
     """Yields paragraphs. A handout stands alone, and a fight ends the paragraph that led to it."""
     sentences: list[str] = []
     later, seen = cycle(("Later they", "After that they", "Then they")), set[str]()
     has_fought = is_closed = False
     for _, kind, text in record:
-        if kind == TOLD and not (text := _as_told(text)):
+        if kind == TOLD and not (text := _as_told(text, targets)):
             continue
         is_handout = kind in (READ_OUT, PICTURE) and text not in seen
         if sentences and (is_handout or (is_closed and kind in (TOLD, "fight"))):
@@ -105,15 +111,23 @@ def _story(record: Sequence[Happening]) -> Iterator[str]:
         yield _escaped(" ".join(sentences))
 
 
-def _as_told(line: str) -> str:
+def _as_told(line: str, targets: Targets | None) -> str:
     """Returns what the players may hear of a typed line, as a whole sentence or else "".
 
     Each line is judged alone, and its secrets are never written into the recap. So no secret
     depends on what the line is joined to, or on how the page is edited later.
     """
+    from tablekeep_rules.pages.model import Block, Link
     from tablekeep_rules.pages.parsing import parse
 
-    page = parse(line)
+    def looked_up(block: Block) -> Block:
+        spans = (
+            targets.looked_up(each, "") if targets and isinstance(each, Link) else each
+            for each in block.spans
+        )
+        return replace(block, spans=tuple(spans))
+
+    page = parse(line).mapped(looked_up)
     public = for_players(page).whole_text
     words = as_read_out(line) if public == page.whole_text else public
     words = re.sub(r" (?=[.,;!?](?: |$))", "", " ".join(words.split())).strip(",;: ")

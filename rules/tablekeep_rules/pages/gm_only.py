@@ -34,7 +34,7 @@ _TITLE = re.compile(
 )
 _TAG = re.compile(rf"(?<!\S)#{_MARK}(?![\w-])|[(\[](?:{_WHOSE}|{_GM}|secret)[)\]]", re.I)
 _LABEL = re.compile(
-    rf"(?:^[^\w\n]{{0,4}}|(?<=[.!?;…)\]\"”] )|[(\[]){_MARK}(?::| [-–—] )", re.I | re.M
+    rf"(?:^[^\w\n]{{0,4}}|(?<=[.!?;…)\]\"”] )|(?<=[)\]]: )|[(\[]){_MARK}(?::| [-–—] )", re.I | re.M
 )
 _ASIDE = re.compile(
     rf"[(\[](?:secrets?\b|[^()\[\]]{{0,200}}?\b(?:secretly|in secret|{_WHOSE})\b)", re.I
@@ -100,11 +100,11 @@ def marked(page: Page) -> Page:
     """Sets `gm_only` on each block that is the GM's, and on every block inside those."""
     page = _with_marked_parts(page.mapped(_with_marked_parts))
     if any(isinstance(each, Property) and _hides_the_page(each) for each in page.blocks):
-        return _the_gms(page)
+        return as_the_gms(page)
     return page
 
 
-def _the_gms(block: B) -> B:
+def as_the_gms(block: B) -> B:
     return replace(block.mapped(lambda each: replace(each, gm_only=True)), gm_only=True)
 
 
@@ -128,7 +128,7 @@ def _with_marked_parts(block: B) -> B:
 
 
 def _with_marked(block: B, places: set[int]) -> B:
-    parts = (_the_gms(each) if at in places else each for at, each in enumerate(block.blocks))
+    parts = (as_the_gms(each) if at in places else each for at, each in enumerate(block.blocks))
     return replace(block, blocks=tuple(parts)) if places else block
 
 

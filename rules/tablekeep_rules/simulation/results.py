@@ -171,7 +171,7 @@ class Results:
         wins, costly, dies = self.party_wins, self.share(self.costly), self.someone_dies
         if self.stalemates >= 1 / 3:
             return Verdict("Stalemate", "Too often, neither side can finish the other.", "muted")
-        if wins >= 0.99 and costly < 0.05 and dies < 0.01:
+        if wins == 1 and costly < 0.05 and dies < 0.01:
             return Verdict("Trivial", "The party wins, and hardly ever loses anyone.", "good")
         if wins >= 0.95 and costly < 0.35 and dies < 0.05:
             return Verdict("Easy", "The party wins, usually with everyone standing.", "good")

@@ -84,9 +84,11 @@ def _page_in_sight(whole: object) -> object:
 
     def names_a_fight(span: Span) -> bool:
         """A link that the GM has given other words keeps them."""
-        if not (isinstance(span, Link) and span.kind == "encounter"):
+        if not isinstance(span, Link):
             return False
-        return span.text.startswith(span.target.removeprefix("encounter:"))
+        name = span.target.removeprefix("encounter:")
+        is_a_fight = span.kind == "encounter" or name != span.target
+        return is_a_fight and span.text.startswith((name, span.target))
 
     def kept(block: Block) -> Block | None:
         is_treasure = isinstance(block, Callout) and block.kind.startswith(("treasure", "loot"))

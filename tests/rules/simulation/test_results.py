@@ -30,6 +30,7 @@ def test_the_interval_is_wilsons():
     ("results", "word"),
     [
         (results_of(100), "Trivial"),
+        (results_of(199, 1, costly=1), "Easy"),
         (results_of(100, costly=20), "Easy"),
         (results_of(100, costly=60), "Fair"),
         (results_of(80, 20), "Fair"),

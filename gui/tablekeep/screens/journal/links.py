@@ -86,7 +86,9 @@ def _embed(embed: Embed, page: ShownPage) -> QWidget:
     name = Prose(page, (link,))
     if link.kind == "page":
         inner = replace(page, path=link.id, is_secret=page.is_secret or embed.gm_only)
-        return w.Card(name, *(inner.column(each.blocks) for each in embed.blocks), margin=Space.M)
+        chips = [w.Chip("GM only", "brand")] if inner.is_secret != page.is_secret else []
+        title = w.row((name, 1), *chips)
+        return w.Card(title, *(inner.column(each.blocks) for each in embed.blocks), margin=Space.M)
     if not (targets and (thing := targets.thing(link))):
         return name
     if link.kind == "encounter":

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from tablekeep_rules.editing.journal.reading import read_page, with_comments
 from tablekeep_rules.editing.journal.targets import Targets
+from tablekeep_rules.editing.journal.withheld import is_filed_as_the_gms, is_unplayed, was_run
 from tablekeep_rules.editing.recap import is_named_as_an_evening, is_recap
 from tablekeep_rules.pages import model
-from tablekeep_rules.pages.gm_only import names_the_gm
 from tablekeep_rules.pages.model import Block, Link, Page, Span, is_among_subjects, name_of
 from tablekeep_rules.views.secrets import for_players
 
@@ -25,6 +25,8 @@ class Booklet(NamedTuple):
     paths: tuple[str, ...]
     # Whether the pages that they link to follow, such as an evening's people and places.
     with_linked: bool = False
+    # Whether they are all of a folder, and so were not picked one by one.
+    is_a_folder: bool = False
 
     @property
     def is_recap(self) -> bool:
@@ -38,9 +40,31 @@ def booklets_around(path: str, targets: Targets) -> Iterator[tuple[Booklet, str]
     yield Booklet(name, (path,), with_linked=True), "The whole evening"
     if folder:
         title = name_of(folder)
-        yield Booklet(title, tuple(targets.folder.pages(folder))), f"All of {title}"
+        yield (
+            Booklet(title, tuple(targets.folder.pages(folder)), is_a_folder=True),
+            f"All of {title}",
+        )
     if targets.campaign:
-        yield Booklet(targets.campaign.shown_name, tuple(targets.folder.pages())), "The journal"
+        paths = tuple(targets.folder.pages())
+        yield Booklet(targets.campaign.shown_name, paths, is_a_folder=True), "The journal"
+
+
+def kept_back(booklet: Booklet, targets: Targets) -> Generator[float, None, list[str]]:
+    """Returns the pages of a folder that the players do not get. It pauses after each page.
+
+    They are the GM's own pages, unplayed evenings, and pages that only those or secrets link to.
+    """
+    withheld, linked, in_sight = set[str](), set[str](), set[str]()
+    for path in targets.folder.pages():
+        page = read_page(path, targets)
+        linked |= {each.id for each in links_in(page, "page")} - {path}
+        if page.gm_only or is_filed_as_the_gms(path, targets) or is_unplayed(path, targets):
+            withheld.add(path)
+        else:
+            in_sight |= {each.id for each in links_in(_shared(page), "page")} - {path}
+        yield 0
+    withheld |= {e for e in linked - in_sight if not (was_run(e, targets) or is_recap(e))}
+    return [each for each in booklet.paths if each in withheld]
 
 
 def pages_of(booklet: Booklet, targets: Targets, *, players: bool) -> Iterator[Page]:
@@ -52,8 +76,7 @@ def pages_of(booklet: Booklet, targets: Targets, *, players: bool) -> Iterator[P
 
     def is_wanted(path: str) -> bool:
         """A page that is wholly the GM's is left out, name and all."""
-        names = map(name_of, path.split("/"))
-        return not (players and (any(map(names_the_gm, names)) or read(path).gm_only))
+        return not (players and (is_filed_as_the_gms(path, targets) or read(path).gm_only))
 
     linked: set[str] = set()
     for path in filter(is_wanted, booklet.paths) if booklet.paths[1:] else booklet.paths:
@@ -72,8 +95,8 @@ def _may_be_an_evening(path: str, evening: str, targets: Targets, *, players: bo
 
     Among pages in no folder nothing tells a person from next week's plot, so the players get none.
     """
-    folder, run = posixpath.dirname(path), targets.campaign.evenings if targets.campaign else ()
-    if is_named_as_an_evening(path) or any(each.page == path for each in run):
+    folder = posixpath.dirname(path)
+    if is_named_as_an_evening(path) or was_run(path, targets):
         return True
     if not folder:
         return players

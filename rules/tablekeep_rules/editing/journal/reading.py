@@ -9,7 +9,10 @@ from tablekeep_rules.documents.file_names import folded
 from tablekeep_rules.editing.journal import clocks, rolls, treasure
 from tablekeep_rules.editing.journal.tables import tables_on, with_tables
 from tablekeep_rules.editing.journal.targets import Targets
+from tablekeep_rules.editing.journal.withheld import is_filed_as_the_gms, was_run
+from tablekeep_rules.editing.recap import is_named_as_an_evening
 from tablekeep_rules.limits import MAX_EMBED_DEPTH, MAX_EMBEDS
+from tablekeep_rules.pages.gm_only import as_the_gms
 from tablekeep_rules.pages.model import Block, Cell, Embed, Link, Page, Property, Span
 from tablekeep_rules.pages.obsidian import comments_in
 from tablekeep_rules.pages.parsing import parse
@@ -43,11 +46,21 @@ def _completed(
             if named not in within and len(within) <= MAX_EMBED_DEPTH and next(allowance, 0):
                 inner = _completed(_part(*named, targets), targets, (*within, named), allowance)
                 block = replace(block, blocks=(inner,))
+        if isinstance(block, Embed) and _is_withheld(block.link, page.path, targets):
+            block = as_the_gms(block)
         for recognise in RECOGNISERS:
             block = recognise(block, targets)
         return block
 
     return with_tables(page.mapped(completed), targets.folder.text_if_readable(page.path))
+
+
+def _is_withheld(embedded: Link, source: str, targets: Targets) -> bool:
+    """Of an evening that is yet to be played, only a part that the GM has picked out is shown."""
+    if embedded.kind not in ("page", "picture"):
+        return False
+    is_ahead = is_named_as_an_evening(embedded.id) and not was_run(embedded.id, targets)
+    return (is_ahead and not embedded.heading) or is_filed_as_the_gms(embedded.id, targets, source)
 
 
 def _looked_up(link: Link, block: Block, source: str, targets: Targets) -> Link:

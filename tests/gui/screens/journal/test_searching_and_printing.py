@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QApplication
 from support import cast
 from support.journal import open_page, save_picture, write_files
 from support.prepping import choose_from_menu
-from support.screens import find, named, press, select, texts
+from support.screens import find, named, press, select, showing, texts
 from tablekeep.cli import main
 from tablekeep.printing.dialog import PrintDialog
 from tablekeep.screens.browser.palette import Palette
+from tablekeep.widgets import Chip
 from tablekeep_rules.documents.campaign import Campaign, Encounter, Group
 from tablekeep_rules.documents.diary import new_line
 from tablekeep_rules.documents.fight import SavedFight
@@ -212,3 +213,36 @@ def test_a_link_does_not_give_the_players_an_encounters_name(window):
     text = "[[Hushfight]]\n\nThen [[encounter:Hushfight]] begins, or [[Hushfight|a brawl]]."
     choose_from_menu(open_page(window, text), "More for this page", "Copy for chat")
     assert QApplication.clipboard().text() == "**Page**\n\nThen a fight begins, or a brawl."
+
+
+def test_the_players_folder_says_what_it_keeps_back_until_an_evening_is_run(qtbot, window):
+    screen = open_page(window, "Sleet", "Evenings/One.md", {"Evenings/Two.md": "Hushplot"})
+
+    def for_the_players():
+        press(screen, "Print the page")
+        dialog = find(window, PrintDialog)
+        press(dialog, "For the players")
+        select(named(dialog, "Pages"), "All of Evenings")
+        return dialog
+
+    dialog = for_the_players()
+    qtbot.waitUntil(lambda: "All these pages are secret or yet to be played." in texts(dialog))
+    dialog.reject()
+    qtbot.waitUntil(lambda: not window.findChildren(PrintDialog))
+    press(screen, "Start the evening")
+    dialog = for_the_players()
+    qtbot.waitUntil(lambda: "Kept from the players: Two." in texts(dialog))
+
+
+def test_a_page_embeds_its_neighbour_in_a_gms_folder_and_a_part_of_a_later_evening(window):
+    others = {"GM/Letter.md": "Dear all", "Evening 2.md": "Hushplot\n\n## Weather\n\nSleet"}
+    screen = open_page(window, "![[Letter]]\n\n![[Evening 2#Weather]]", "GM/Page.md", others)
+    choose_from_menu(screen, "More for this page", "Copy for chat")
+    assert QApplication.clipboard().text() == "**Page**\n\nDear all\n\n**Weather**\n\nSleet"
+
+
+def test_an_embedded_page_that_the_players_never_get_says_so(window):
+    others = {"GM notes.md": "Hushplot", "Letter.md": "Dear all"}
+    assert not showing(open_page(window, "![[Letter]]", others=others).reader, Chip)
+    [chip] = showing(open_page(window, "![[GM notes]]", "Other.md").reader, Chip)
+    assert chip.text() == "GM only"

@@ -1,0 +1,41 @@
+"""Decides which whole pages and pictures are not the players' to see."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+
+from tablekeep_rules.editing.journal.targets import Targets
+from tablekeep_rules.editing.recap import is_named_as_an_evening, is_recap
+from tablekeep_rules.pages.folder import NOTES
+from tablekeep_rules.pages.gm_only import names_the_gm
+from tablekeep_rules.pages.model import is_among_subjects, is_page, name_of
+
+_CAMPAIGN_NOTES = re.compile(r"Notes(?: \d+)?(?:, part \d+)?\.md")
+
+
+def is_filed_as_the_gms(path: str, targets: Targets, source: str = "") -> bool:
+    """Returns whether a file has a name or a folder such as "GM notes", or is the campaign's notes.
+
+    Seen from a `source`, a folder that holds both does not count, since all may be kept in one.
+    """
+    names, own = path.split("/"), source.split("/")
+    apart = names[len(posixpath.commonprefix([names, own])) :]
+    is_notes = NOTES in targets.folder.files and _CAMPAIGN_NOTES.fullmatch(path)
+    return bool(apart) and bool(is_notes or any(names_the_gm(name_of(each)) for each in apart))
+
+
+def was_run(path: str, targets: Targets) -> bool:
+    return (
+        any(each.page == path for each in targets.campaign.evenings) if targets.campaign else False
+    )
+
+
+def is_unplayed(path: str, targets: Targets) -> bool:
+    """Returns whether a page that was never run is named as an evening, or lies beside one."""
+    if not is_page(path) or was_run(path, targets) or is_recap(path):
+        return False
+    run = targets.campaign.evenings if targets.campaign else ()
+    folders = {posixpath.dirname(each.page) for each in run if each.page}
+    is_beside = posixpath.dirname(path) in folders and not is_among_subjects(path)
+    return is_beside or is_named_as_an_evening(path)
