@@ -8,7 +8,7 @@ from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.file_names import folded
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.embedding import with_games
-from tablekeep_rules.exchange.returning import exported, with_henchmen
+from tablekeep_rules.exchange.sending import exported, with_henchmen
 from tablekeep_rules.exchange.writing import as_json
 from tablekeep_rules.library.atomic import write_export
 from tablekeep_rules.library.rulebook_cache import RulebookCache

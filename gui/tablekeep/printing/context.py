@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 from tablekeep_rules.documents.campaign import Campaign, Encounter
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.document import Document
-from tablekeep_rules.exchange.returning import with_henchmen
+from tablekeep_rules.exchange.sending import with_henchmen
 from tablekeep_rules.library.exchanged import Exchanged
 from tablekeep_rules.library.library import Library
 from tablekeep_rules.library.rulebook_cache import RulebookCache

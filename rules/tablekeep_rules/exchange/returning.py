@@ -1,4 +1,4 @@
-"""Sends a character out, and merges one that comes back with the library's own."""
+"""Merges a character that comes back with the library's own."""
 
 from __future__ import annotations
 
@@ -6,16 +6,14 @@ import json
 from collections.abc import Collection, Container, Iterable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from tablekeep_rules.documents.character import Character
-from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.fight import SavedCombatant, SavedFight
 from tablekeep_rules.documents.kinds import OTHER_COPY, Item, saved_at_in
 from tablekeep_rules.documents.portraits import full_portrait
 from tablekeep_rules.engine.commands import SetHp
 from tablekeep_rules.engine.creature.creature import Creature
-from tablekeep_rules.engine.fight.saving import resumed
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.change_words import in_plain_words
 from tablekeep_rules.exchange.changes import (
@@ -29,47 +27,17 @@ from tablekeep_rules.exchange.changes import (
 )
 from tablekeep_rules.exchange.embedding import packed
 from tablekeep_rules.exchange.played import played
+from tablekeep_rules.exchange.sending import as_it_stands
 from tablekeep_rules.library.exchanged import HEADING, Exchanged, stamped
 from tablekeep_rules.library.library import Library
 from tablekeep_rules.library.parse_document import read_document, read_file
-from tablekeep_rules.library.save_checks import characters_held
 from tablekeep_rules.library.sittings import last_shared_save
 from tablekeep_rules.packs.coins import sum_text, with_change_made
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.views.diary_lines import after_merge
-from tablekeep_rules.views.secrets import for_players
 
-D = TypeVar("D", bound=Document)
 LeftOut = Container[tuple[Side, Path]]
 NO_BASE = "The version that the two began as is not known, so all that only one has is kept."
-
-
-def exported(character: Character, library: Library, rulebook: Rulebook) -> Character:
-    """Returns one of the library's characters as it leaves, and keeps that version."""
-    standing, _ = _as_it_stands(character, library, rulebook)
-    return Exchanged(library, character.id).sent(packed(for_players(standing), rulebook))
-
-
-def with_henchmen(documents: Iterable[D], library: Library) -> list[D | Character]:
-    """Returns the documents and, after them, the sheets of their henchmen and of theirs."""
-    found: list[D | Character] = list(documents)
-    for each in found:
-        for henchman in each.henchmen if isinstance(each, Character) else ():
-            own = library.get(Character, henchman.sheet) if henchman.sheet else None
-            if own and all(own.id != listed.id for listed in found):
-                found.append(own)
-    return found
-
-
-def _as_it_stands(
-    character: Character, library: Library, rulebook: Rulebook
-) -> tuple[Character, SavedFight | None]:
-    """Returns the character in the state that its unfinished fight owns, and that fight."""
-    for file in library.documents(SavedFight):
-        if character.id in characters_held(file) and not library.is_copy(file):
-            fight = resumed(file, rulebook, lambda key: library.get(Character, key))
-            return character.changed(state=fight[character.id].state), file
-    return character, None
 
 
 def _fields(character: Character) -> Fields:
@@ -102,7 +70,7 @@ class CharacterMerge:
             self._theirs = theirs.changed(name=theirs.name.removesuffix(OTHER_COPY))
             base = _shared_save(library, mine, theirs)
         else:
-            standing, self._fight = _as_it_stands(mine, library, rulebook)
+            standing, self._fight = as_it_stands(mine, library, rulebook)
             self._standing = packed(standing, rulebook)
             self._theirs, base = self._placed(theirs)
         self._rulebook = rulebook.carrying([mine, theirs])

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from tablekeep_rules.documents.foe import Foe
-from tablekeep_rules.engine.creature.foe_entries import effect_steps, read_attack_note
+from tablekeep_rules.engine.creature.hit_words import effect_steps, read_attack_note
 from tablekeep_rules.engine.creature.profile import Profile
 from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.packs.describe import automation

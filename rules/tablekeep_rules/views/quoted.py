@@ -3,31 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 
-from tablekeep_rules.dice.expression import Expression
-from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.engine.commands.quoted import RollQuoted
-from tablekeep_rules.engine.creature.foe_entries import effect_steps, read_attack_note
+from tablekeep_rules.engine.creature.hit_words import effect_steps, read_attack_note
 from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.fight.remark import Remark
 from tablekeep_rules.engine.procedures.checks import Check, checks_of
-from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.entries import RollTable, id_of
+from tablekeep_rules.views.roll_patterns import DICE, HARM, any_of, dice_if_readable, save_pattern
 
 _MOST = 8
-_DIE = r"(?:\([-+*/0-9 ]+\)|[0-9]*)d(?:[0-9]+(?:[kd][hl][0-9]{1,2})?|%|(?<=[0-9]d)F)"
-_TERM = rf"(?:{_DIE}|[0-9]+|\([-+*/0-9 ]+\))"
-DICE = re.compile(rf"(?<![\w)])(?:[0-9]+ ?\+ ?)?{_DIE}(?: ?[-+*/] ?{_TERM})*(?!\w)", re.I)
-_NUMBER = r"([0-9]{1,3}(?: ?[-+] ?[0-9]{1,3}\b)*)(?!\w)"
-HARM = re.compile(
-    r" ?(?:points? of |hp of )?((?:(?!and |or |rounds? |turns? )[a-z-]+ ){0,2})(?:damage|dmg)\b",
-    re.I,
-)
 _HEALING = re.compile(r"\b(?:heal|regain|restore|recover|regenerate)\w* (?:[a-z]+ ){0,3}$", re.I)
 _HALVES = re.compile(
     r"\b(?:sav(?:e|es|ing throw)|DC ?[0-9]+)\b.{0,40}?\b(?:halves?|(?:for|to take) half)\b"
@@ -169,12 +158,6 @@ def _worked_out(text: str, me: Combatant) -> str:
     return re.sub(r"(?<=[0-9]) ?[x×] ?(?=[0-9])", "*", text)
 
 
-def dice_if_readable(text: str) -> Dice | None:
-    with suppress(TablekeepError):
-        return Expression(text.lower()).dice
-    return None
-
-
 def _dice_in(clause: str, quote: Remark, me: Combatant) -> Iterator[RollQuoted]:
     game = me.rulebook.game
     scores = {id_of(name) for key in game.stats for name in (key, game.values[key].brief)}
@@ -195,22 +178,6 @@ def _dice_in(clause: str, quote: Remark, me: Combatant) -> Iterator[RollQuoted]:
             yield RollQuoted(quote, f"{dice} {harm[1]}damage", "damage", dice=dice, tags=words)
         else:
             yield RollQuoted(quote, f"Roll {dice}", "roll", dice=dice)
-
-
-def any_of(words: Iterable[str]) -> str:
-    """Returns a pattern that takes the longest of the words that it can."""
-    return "|".join(map(re.escape, sorted(words, key=len, reverse=True))) or "(?!)"
-
-
-def save_pattern(named: str, start: str = "(?-i:(?=[A-Z]))") -> str:
-    """Returns the pattern of "DC 14 Reflex" and "Reflex 14", given that of the checks' names."""
-    kind = r"(?: (?:save|saving throw|check))?"
-    needs = r"(?:DC ?|difficulty (?:of )?)"
-    return (
-        rf"\b{needs}(?P<dc>{_NUMBER})(?: (?P<after>{named})(?!\w))?{kind}"
-        rf"|\b{start}(?P<before>{named}){kind},? (?:(?P<open>\()|vs\.? |against |at |with a )?"
-        rf"{needs}?(?P<number>{_NUMBER})(?(open)\)?)"
-    )
 
 
 def _checks_by_word(who: Combatant) -> dict[str, Check]:

@@ -18,7 +18,8 @@ from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.exchange.change_words import FIELD_WORDS
 from tablekeep_rules.exchange.detect_format import Pasted
 from tablekeep_rules.exchange.import_plan import ImportPlan
-from tablekeep_rules.exchange.returning import CharacterMerge, exported
+from tablekeep_rules.exchange.returning import CharacterMerge
+from tablekeep_rules.exchange.sending import exported
 from tablekeep_rules.library.archive import export_archive
 from tablekeep_rules.library.exchanged import HEADING
 from tablekeep_rules.library.library import Library

@@ -15,7 +15,7 @@ from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.exchange.embedding import packed, with_games
 from tablekeep_rules.exchange.import_plan import described
-from tablekeep_rules.exchange.returning import exported, with_henchmen
+from tablekeep_rules.exchange.sending import exported, with_henchmen
 from tablekeep_rules.exchange.writing import as_csv, as_json
 from tablekeep_rules.packs.bestiary import bestiary
 from tablekeep_rules.views.markdown import markdown_for_players

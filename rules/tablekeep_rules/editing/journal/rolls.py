@@ -15,7 +15,7 @@ from tablekeep_rules.engine.procedures.checks import Check, checks_of
 from tablekeep_rules.packs.entries import id_of
 from tablekeep_rules.packs.rules import CheckRule
 from tablekeep_rules.pages.model import Block, Code, Property, Span
-from tablekeep_rules.views.quoted import DICE, HARM, any_of, dice_if_readable, save_pattern
+from tablekeep_rules.views.roll_patterns import DICE, HARM, any_of, dice_if_readable, save_pattern
 from tablekeep_rules.wording import capitalised
 
 

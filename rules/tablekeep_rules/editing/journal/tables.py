@@ -13,7 +13,7 @@ from tablekeep_rules.exchange import totals
 from tablekeep_rules.exchange.totals import Total
 from tablekeep_rules.pages.folder import PageFolder
 from tablekeep_rules.pages.model import Block, Callout, ListItem, Page, Table, name_of
-from tablekeep_rules.views.quoted import DICE, dice_if_readable
+from tablekeep_rules.views.roll_patterns import DICE, dice_if_readable
 
 # The rule under a table's headings, or the first item of a numbered list.
 _BEGINS = re.compile(r"\n[ >]*+(?:(?P<rule>(?=[-: ]*+\|)[|: ]*+-[-|: ]*+$)|1[.)] )", re.M)

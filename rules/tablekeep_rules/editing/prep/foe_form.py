@@ -12,8 +12,8 @@ from tablekeep_rules.dice.pool import Amount, Dice
 from tablekeep_rules.dice.syntax import MAX_NUMBER, Call, Word, walk
 from tablekeep_rules.documents.foe import Foe, FoeAttack, Rank
 from tablekeep_rules.engine.creature.creature import Creature
-from tablekeep_rules.engine.creature.foe_entries import effect_steps, read_attack_note
 from tablekeep_rules.engine.creature.generated_entries import RANGES
+from tablekeep_rules.engine.creature.hit_words import effect_steps, read_attack_note
 from tablekeep_rules.engine.creature.profile import PendingChoice, Profile
 from tablekeep_rules.engine.fight.fight import STAND_IN
 from tablekeep_rules.engine.procedures.harm import IGNORES_ARMOR

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from tablekeep_rules.dice.formula import formula
 from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.engine.commands.base import names
-from tablekeep_rules.engine.creature.foe_entries import effect_steps
+from tablekeep_rules.engine.creature.hit_words import effect_steps
 from tablekeep_rules.engine.fight.event import Event
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.fight.remark import Remark

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 
 from tablekeep_rules.dice.formula import formula, typed_formula
 from tablekeep_rules.documents.foe import Foe, FoeAttack, Save, Summons
 from tablekeep_rules.engine.creature.generated_entries import FINAL, tags, with_range
-from tablekeep_rules.engine.creature.typed_effects import DICE, read_effect
-from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.engine.creature.hit_words import (
+    NO_BRACES,
+    effect_steps,
+    read_attack_note,
+    read_note,
+)
 from tablekeep_rules.packs import steps as do
 from tablekeep_rules.packs.entries import Entry, Plain, id_of
 from tablekeep_rules.packs.rulebook import Rulebook
@@ -22,17 +24,6 @@ PHASE = "foe-phase"
 # On a blow at someone who is immune to it.
 IMMUNE = "target-is-immune"
 _SAVED, _HALVED = "saved", "halved-by-a-save"
-_LOSS = re.compile(
-    rf"(?:lose |-|−)?({DICE}|[0-9]{{1,4}}) (?:points? (?:of )?)?(?:temporary )?(.+?)"
-    r"(?: damage| loss| drain)?",
-    re.I,
-)
-_PLUS = re.compile(r"^(?:plus|and) ", re.I)
-_PARTS = re.compile(r",? and |[,;] ")
-# Words that make a note depend on something that only the GM can judge.
-_CONDITIONAL = re.compile(r"\b(?:or|if|unless|when|while|on|only|not?|saves?|check|DC)\b", re.I)
-# In a template, braces would be read as a formula.
-_NO_BRACES = str.maketrans("{}", "()")
 
 
 def entries_of(foe: Foe, rulebook: Rulebook) -> Iterator[Entry]:
@@ -71,7 +62,7 @@ def _entry(key: str, name: str, rules: Iterable[Rule]) -> Entry:
 
 def phase_label(foe: Foe, number: int) -> str:
     """Returns what labels a phase's effect, which tells it from every other phase."""
-    name = foe.phase_name(number).translate(_NO_BRACES)[:40]
+    name = foe.phase_name(number).translate(NO_BRACES)[:40]
     others = (foe.phase_name(n)[:40] for n in range(2, len(foe.phases) + 2) if n != number)
     return f"{name} ({number})" if id_of(name) in ("", *map(id_of, others)) else name
 
@@ -174,32 +165,6 @@ def with_hit_effect(entry: Entry, words: str, rulebook: Rulebook) -> Entry:
     return entry.model_copy(update={"rules": tuple(rules)})
 
 
-def read_note(note: str, rulebook: Rulebook) -> tuple[list[do.Step], str]:
-    """Returns steps for the conditions that an attack's note names, and its other words."""
-    if not note or _CONDITIONAL.search(note):
-        return [], note
-    conditions: list[do.Step] = []
-    unread = []
-    for part in _PARTS.split(note.strip(" .")):
-        steps = _part_steps(part, rulebook)
-        named = [each for each in steps if isinstance(each, do.Apply) and each.effect]
-        conditions += named
-        unread += [] if named else [part]
-    return conditions, ", ".join(unread) if conditions else note
-
-
-def read_attack_note(attack: FoeAttack, rulebook: Rulebook) -> tuple[list[do.Step], str]:
-    """Reads a foe's note, which may also damage a score if no save or other word qualifies that."""
-    if not (attack.save or _CONDITIONAL.search(attack.note)):
-        steps = effect_steps(_PLUS.sub("", attack.note), rulebook)
-        # A pool's name may be the attack's cost, and any words with a duration pass for a label.
-        pools = (isinstance(e, do.Adjust) and e.resource not in rulebook.game.stats for e in steps)
-        labels = (isinstance(e, do.Apply) and not e.effect for e in steps)
-        if steps and not any(pools) and not any(labels):
-            return steps, ""
-    return read_note(attack.note, rulebook)
-
-
 def _extra_damage(save: Save, *marks: str) -> do.Damage:
     """Returns a save's own damage. Armour has already been taken off the blow that it follows."""
     amount = typed_formula(save.damage)
@@ -210,50 +175,15 @@ def _failure(save: Save, rulebook: Rulebook) -> tuple[do.Step, ...]:
     steps: list[do.Step] = [_extra_damage(save)] if save.damage else []
     read = effect_steps(save.effect, rulebook)
     if save.effect and not read:
-        words = save.effect.translate(_NO_BRACES).rstrip(".")
+        words = save.effect.translate(NO_BRACES).rstrip(".")
         read = [do.Tell.model_construct(text=f"{{target}} fails the save: {words}.")]
     return (*steps, *read)
-
-
-def effect_steps(text: str, rulebook: Rulebook) -> list[do.Step]:
-    """Returns the steps for "prone and 1d4 Stamina", or none unless every part is understood."""
-    parts = [_part_steps(each, rulebook) for each in _PARTS.split(text.strip(" ."))]
-    return [step for each in parts for step in each] if all(parts) else []
-
-
-def _part_steps(text: str, rulebook: Rulebook) -> list[do.Step]:
-    game = rulebook.game
-    with suppress(TablekeepError):
-        loss = _LOSS.fullmatch(text.strip())
-        for key in (*game.stats, *game.pools) if loss else ():
-            names = (key, game.name_of(key), game.values[key].brief if key in game.values else key)
-            if loss and id_of(loss[2]) in map(id_of, names):
-                dice, label = typed_formula(loss[1].lower()), f"{game.name_of(key)} lost"
-                if dice.fixed is not None:
-                    return [do.Adjust.model_construct(resource=key, amount=formula(f"0 - {dice}"))]
-                return [
-                    do.MakeRoll.model_construct(dice=dice, label=label),
-                    do.Adjust.model_construct(resource=key, amount=formula("0 - roll")),
-                ]
-        text = re.sub(r"^(?:be(?:come)?|fall|knocked) +", "", text.strip(), flags=re.I)
-        text = re.sub(r"\b(?:an?|one) (?=(?:round|turn|hour|day)$)", "1 ", text, flags=re.I)
-        effect, count = read_effect(text, rulebook)
-        if effect.entry or (effect.left and not re.search("[0-9]", effect.label)):
-            apply = do.Apply.model_construct(
-                effect=effect.entry,
-                label=effect.label.translate(_NO_BRACES),
-                lasts=effect.lasts,
-                duration=formula(f"({count}) * {effect.left}" if effect.left > 1 else count),
-                power=typed_formula(effect.power),
-            )
-            return [apply]
-    return []
 
 
 def _phase_rules(foe: Foe, rulebook: Rulebook) -> Iterator[Rule]:
     for number, phase in enumerate(foe.phases, 2):
         label, begun = phase_label(foe, number), f"has('{phase_trait(foe, number)}')"
-        told = f"{{name}} enters phase {label}. {phase.text.translate(_NO_BRACES)}".strip()
+        told = f"{{name}} enters phase {label}. {phase.text.translate(NO_BRACES)}".strip()
         yield Trigger.model_construct(
             on="damaged",
             when=formula(f"hp > 0 and hp * 100 <= max_hp * {phase.at} and not {begun}"),

@@ -10,7 +10,7 @@ from tablekeep_rules.editing.journal.treasure import TreasureBlock
 from tablekeep_rules.editing.treasure_text import read_treasure
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.pages.model import Link, Picture
-from tablekeep_rules.views.quoted import dice_if_readable
+from tablekeep_rules.views.roll_patterns import dice_if_readable
 
 
 @pytest.mark.parametrize("system", SYSTEM_IDS)

@@ -18,7 +18,7 @@ from tablekeep_rules.dice.one_off import OneOff
 from tablekeep_rules.documents.campaign import Encounter, Group
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.editing.prep.name_lookup import called_for, with_called
-from tablekeep_rules.engine.creature.foe_entries import read_note
+from tablekeep_rules.engine.creature.hit_words import read_note
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.views.result import result_of
 

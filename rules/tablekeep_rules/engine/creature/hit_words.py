@@ -1,0 +1,87 @@
+"""Reads the words for what a hit or a failed save does, such as "prone", as steps."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+
+from tablekeep_rules.dice.formula import formula, typed_formula
+from tablekeep_rules.documents.foe import FoeAttack
+from tablekeep_rules.engine.creature.typed_effects import DICE, read_effect
+from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.packs import steps as do
+from tablekeep_rules.packs.entries import id_of
+from tablekeep_rules.packs.rulebook import Rulebook
+
+_LOSS = re.compile(
+    rf"(?:lose |-|−)?({DICE}|[0-9]{{1,4}}) (?:points? (?:of )?)?(?:temporary )?(.+?)"
+    r"(?: damage| loss| drain)?",
+    re.I,
+)
+_PLUS = re.compile(r"^(?:plus|and) ", re.I)
+_PARTS = re.compile(r",? and |[,;] ")
+# Words that make a note depend on something that only the GM can judge.
+_CONDITIONAL = re.compile(r"\b(?:or|if|unless|when|while|on|only|not?|saves?|check|DC)\b", re.I)
+# In a template, braces would be read as a formula.
+NO_BRACES = str.maketrans("{}", "()")
+
+
+def read_note(note: str, rulebook: Rulebook) -> tuple[list[do.Step], str]:
+    """Returns steps for the conditions that an attack's note names, and its other words."""
+    if not note or _CONDITIONAL.search(note):
+        return [], note
+    conditions: list[do.Step] = []
+    unread = []
+    for part in _PARTS.split(note.strip(" .")):
+        steps = _part_steps(part, rulebook)
+        named = [each for each in steps if isinstance(each, do.Apply) and each.effect]
+        conditions += named
+        unread += [] if named else [part]
+    return conditions, ", ".join(unread) if conditions else note
+
+
+def read_attack_note(attack: FoeAttack, rulebook: Rulebook) -> tuple[list[do.Step], str]:
+    """Reads a foe's note, which may also damage a score if no save or other word qualifies that."""
+    if not (attack.save or _CONDITIONAL.search(attack.note)):
+        steps = effect_steps(_PLUS.sub("", attack.note), rulebook)
+        # A pool's name may be the attack's cost, and any words with a duration pass for a label.
+        pools = (isinstance(e, do.Adjust) and e.resource not in rulebook.game.stats for e in steps)
+        labels = (isinstance(e, do.Apply) and not e.effect for e in steps)
+        if steps and not any(pools) and not any(labels):
+            return steps, ""
+    return read_note(attack.note, rulebook)
+
+
+def effect_steps(text: str, rulebook: Rulebook) -> list[do.Step]:
+    """Returns the steps for "prone and 1d4 Stamina", or none unless every part is understood."""
+    parts = [_part_steps(each, rulebook) for each in _PARTS.split(text.strip(" ."))]
+    return [step for each in parts for step in each] if all(parts) else []
+
+
+def _part_steps(text: str, rulebook: Rulebook) -> list[do.Step]:
+    game = rulebook.game
+    with suppress(TablekeepError):
+        loss = _LOSS.fullmatch(text.strip())
+        for key in (*game.stats, *game.pools) if loss else ():
+            names = (key, game.name_of(key), game.values[key].brief if key in game.values else key)
+            if loss and id_of(loss[2]) in map(id_of, names):
+                dice, label = typed_formula(loss[1].lower()), f"{game.name_of(key)} lost"
+                if dice.fixed is not None:
+                    return [do.Adjust.model_construct(resource=key, amount=formula(f"0 - {dice}"))]
+                return [
+                    do.MakeRoll.model_construct(dice=dice, label=label),
+                    do.Adjust.model_construct(resource=key, amount=formula("0 - roll")),
+                ]
+        text = re.sub(r"^(?:be(?:come)?|fall|knocked) +", "", text.strip(), flags=re.I)
+        text = re.sub(r"\b(?:an?|one) (?=(?:round|turn|hour|day)$)", "1 ", text, flags=re.I)
+        effect, count = read_effect(text, rulebook)
+        if effect.entry or (effect.left and not re.search("[0-9]", effect.label)):
+            apply = do.Apply.model_construct(
+                effect=effect.entry,
+                label=effect.label.translate(NO_BRACES),
+                lasts=effect.lasts,
+                duration=formula(f"({count}) * {effect.left}" if effect.left > 1 else count),
+                power=typed_formula(effect.power),
+            )
+            return [apply]
+    return []

@@ -1,0 +1,42 @@
+"""The patterns by which dice and saves are found in prose, in a fight and in the journal."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+
+from tablekeep_rules.dice.expression import Expression
+from tablekeep_rules.dice.pool import Dice
+from tablekeep_rules.errors import TablekeepError
+
+_DIE = r"(?:\([-+*/0-9 ]+\)|[0-9]*)d(?:[0-9]+(?:[kd][hl][0-9]{1,2})?|%|(?<=[0-9]d)F)"
+_TERM = rf"(?:{_DIE}|[0-9]+|\([-+*/0-9 ]+\))"
+DICE = re.compile(rf"(?<![\w)])(?:[0-9]+ ?\+ ?)?{_DIE}(?: ?[-+*/] ?{_TERM})*(?!\w)", re.I)
+_NUMBER = r"([0-9]{1,3}(?: ?[-+] ?[0-9]{1,3}\b)*)(?!\w)"
+HARM = re.compile(
+    r" ?(?:points? of |hp of )?((?:(?!and |or |rounds? |turns? )[a-z-]+ ){0,2})(?:damage|dmg)\b",
+    re.I,
+)
+
+
+def dice_if_readable(text: str) -> Dice | None:
+    with suppress(TablekeepError):
+        return Expression(text.lower()).dice
+    return None
+
+
+def any_of(words: Iterable[str]) -> str:
+    """Returns a pattern that takes the longest of the words that it can."""
+    return "|".join(map(re.escape, sorted(words, key=len, reverse=True))) or "(?!)"
+
+
+def save_pattern(named: str, start: str = "(?-i:(?=[A-Z]))") -> str:
+    """Returns the pattern of "DC 14 Reflex" and "Reflex 14", given that of the checks' names."""
+    kind = r"(?: (?:save|saving throw|check))?"
+    needs = r"(?:DC ?|difficulty (?:of )?)"
+    return (
+        rf"\b{needs}(?P<dc>{_NUMBER})(?: (?P<after>{named})(?!\w))?{kind}"
+        rf"|\b{start}(?P<before>{named}){kind},? (?:(?P<open>\()|vs\.? |against |at |with a )?"
+        rf"{needs}?(?P<number>{_NUMBER})(?(open)\)?)"
+    )
