@@ -15,7 +15,7 @@ from tablekeep.play.asking import AmountBox, ChoiceBox, RollBox
 from tablekeep.play.one_off_bar import OneOffBar
 from tablekeep.play.result_card import ResultCard
 from tablekeep.play.result_parts import LINE
-from tablekeep.play.scrolling_rows import ScrollingRows
+from tablekeep.play.scrolling_rows import ROW, ScrollingRows
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.buttons import ENTER
 from tablekeep.widgets.pool import Option, OptionButtons, WidgetPool
@@ -170,7 +170,10 @@ class DraftPanel(QWidget):
     def end_buttons_by(self, height: int) -> None:
         """Keeps less room for the card, within reason, so that Accept ends by this height."""
         room = height - Space.S - self._accept.sizeHint().height()
-        self._most_room = max(room, scaled(_BOXES_AND_HEADLINE + LINE))
+        # One row is for what the dice bring up, and another for points that are spent before them.
+        first = self.draft.questions[:1] if self.draft else []
+        rows = 1 + any(each.kind == "number" for each in first)
+        self._most_room = max(room, scaled(_BOXES_AND_HEADLINE + LINE + ROW * rows))
         self._keep_room(min(self._room_wanted, self._most_room))
 
     def _keep_room(self, height: int) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from tablekeep import widgets as w
 from tablekeep.theme import scaled
 
-_ROW = 42
+ROW = 42
 
 
 class ScrollingRows(w.ScrollPage):
@@ -23,19 +23,19 @@ class ScrollingRows(w.ScrollPage):
     def keep_rows(self, rows: int) -> None:
         """Keeps the room for so many rows, however few are filled."""
         self._is_fixed = True
-        self.setFixedHeight(scaled(_ROW * rows))
+        self.setFixedHeight(scaled(ROW * rows))
 
     def fit(self) -> None:
         if not self._is_fixed:
             self.setVisible(not self._controls.isHidden())
             wanted = max(self._controls.heightForWidth(self.viewport().width()), 0)
-            height = min(wanted, scaled(_ROW * self._most))
+            height = min(wanted, scaled(ROW * self._most))
             if height != self.maximumHeight():
-                self.setMinimumHeight(min(height, scaled(_ROW)))
+                self.setMinimumHeight(min(height, scaled(ROW)))
                 self.setMaximumHeight(height)
 
     def sizeHint(self) -> QSize:
-        return QSize(self.minimumSizeHint().width(), min(self.maximumHeight(), scaled(_ROW * 3)))
+        return QSize(self.minimumSizeHint().width(), min(self.maximumHeight(), scaled(ROW * 3)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -44,4 +44,4 @@ class ScrollingRows(w.ScrollPage):
     def _follow_the_keyboard(self) -> None:
         focused = QApplication.focusWidget()
         if self.verticalScrollBar().maximum() and focused and self.isAncestorOf(focused):
-            self.ensureWidgetVisible(focused, 0, scaled(_ROW // 3))
+            self.ensureWidgetVisible(focused, 0, scaled(ROW // 3))

@@ -14,6 +14,7 @@ from tablekeep.theme import RADIUS, Space, TypeSize, colour, paint_icon, scaled,
 from tablekeep.widgets import painting
 from tablekeep.widgets.models import Index
 from tablekeep.widgets.painting import CENTRE, RIGHT, paint_text, text_width
+from tablekeep_rules.engine.creature.foe_entries import PHASE
 from tablekeep_rules.views.order import OrderChip, OrderColumn, OrderRow
 from tablekeep_rules.views.order_groups import FALLEN, OrderGroup, OrderLine
 
@@ -100,9 +101,6 @@ def _chip_width(text: str) -> int:
 
 def shortened(text: str, width: int) -> str:
     """Returns small text that fits. A number at its end is the last thing to go."""
-    if text_width(text, TypeSize.SMALL) > width:
-        # Of "Phase: Molten", the second part says more.
-        text = text.partition(": ")[2] or text
     ending = re.fullmatch(r"(.+?)( \(?[0-9][0-9d+]*\)?)", text)
     if not ending or text_width(text, TypeSize.SMALL) <= width:
         return text
@@ -113,6 +111,13 @@ def shortened(text: str, width: int) -> str:
     cut = (f"{words[:length]}…" for length in range(len(words), 0, -1))
     tries = (each + number for each in (whole_word, *cut))
     return next((t for t in tries if text_width(t, TypeSize.SMALL) <= width), number.strip())
+
+
+def chip_text(chip: OrderChip, width: int) -> str:
+    """Returns as much of a chip's words as will fit. Of "Phase: Molten", the name says more."""
+    if text_width(chip.text, TypeSize.SMALL) <= width:
+        return chip.text
+    return shortened(chip.effect.label if chip.effect.entry == PHASE else chip.name, width)
 
 
 def fitted_name(name: str, width: int) -> str:
@@ -256,9 +261,8 @@ def _paint_chip(painter: QPainter, area: QRect, chip: OrderChip, hovered: bool) 
     )
     painter.setBrush(Qt.BrushStyle.NoBrush if chip.effect.paused else wash(tone))
     painter.drawRoundedRect(area, area.height() / 2, area.height() / 2)
-    text = chip.text if _chip_width(chip.text) <= area.width() + _GAP else chip.name
     words = area.adjusted(Space.M // 2, 0, 0, 0)
-    paint_text(painter, words, shortened(text, words.width()), tone, size=TypeSize.SMALL)
+    paint_text(painter, words, chip_text(chip, words.width()), tone, size=TypeSize.SMALL)
     if hovered:
         # The cross sits on the corner, so that it takes no room from the name.
         cross = QRect(0, 0, scaled(12), scaled(12))

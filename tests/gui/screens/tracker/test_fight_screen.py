@@ -40,7 +40,7 @@ def test_a_whole_turn_needs_no_mouse(gm, qtmodeltester):
     gm.keys("n")
     assert (gm.hp("Gnoll B"), gm.acting) == (0, "Brann")
     gm.keys("?")
-    assert "Next turn" in texts(find(gm.window, QDialog))
+    assert "Accept, and go to the next turn" in texts(find(gm.window, QDialog))
 
 
 def test_a_die_that_cannot_be_is_explained_and_nothing_lands(gm):
