@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.screens.journal.showing import with_show_button
-from tablekeep.screens.journal.shown_page import TEXT_SIZE, Prose, ShownPage, widget_of
+from tablekeep.screens.journal.shown_page import TEXT_SIZE, Passage, ShownPage, widget_of
 from tablekeep.theme import RADIUS, Space, TypeSize, colour, scaled, wash
 from tablekeep.widgets.painting import paint_rounded
 from tablekeep_rules.editing.journal.reading import Comment
@@ -72,14 +72,14 @@ class FoldButton(w.Button):
 
 @widget_of.register
 def _comment(comment: Comment, page: ShownPage) -> QWidget:
-    words = Prose(page, size=TypeSize.BODY)
+    words = Passage(page, size=TypeSize.BODY)
     words.show_html(words.html(comment.spans), comment.text, f"color: {colour('muted').name()}")
     return w.panel(w.row(w.Icon("hidden", "muted"), (words, 1)))
 
 
 @widget_of.register
 def _heading(heading: model.Heading, page: ShownPage) -> QWidget:
-    prose = Prose(page, size=_HEADING_SIZES.get(heading.level, TEXT_SIZE))
+    prose = Passage(page, size=_HEADING_SIZES.get(heading.level, TEXT_SIZE))
     prose.show_html(prose.html(heading.spans), heading.text, "font-weight: 700")
     prose.setContentsMargins(0, Space.S, 0, 0)
     prose.setIndent(0)
@@ -98,7 +98,7 @@ def _callout(callout: model.Callout, page: ShownPage) -> QWidget:
     page = replace(page, is_secret=page.is_secret or for_players(callout) == model.Block())
     tone, icon = _CALLOUTS.get("secret" if callout.gm_only else callout.kind, ("accent", "info"))
     name = callout.text or callout.kind.capitalize()
-    title = Prose(page)
+    title = Passage(page)
     title.setAlignment(Qt.AlignmentFlag.AlignVCenter)
     style = f"font-weight: 600; color: {colour(tone).name()}"
     title.show_html(title.html(callout.spans) or escape(name), name, style)
@@ -135,7 +135,7 @@ def _list_item(item: model.ListItem, page: ShownPage) -> QWidget:
 
 @widget_of.register
 def _code(code: model.Code, page: ShownPage) -> QWidget:
-    prose = Prose(page, size=TypeSize.BODY)
+    prose = Passage(page, size=TypeSize.BODY)
     prose.show_html(f"<code>{escape(code.text)}</code>", code.text, "white-space: pre-wrap")
     return Aside(prose, tone="muted")
 
@@ -149,12 +149,12 @@ def _divider(divider: model.Divider, page: ShownPage) -> QWidget:
 def _property(listed: model.Property, page: ShownPage) -> QWidget:
     name = w.elided(listed.name, tone="muted")
     name.setFixedWidth(scaled(110))
-    return w.panel(w.row(name, (Prose(page, listed.spans, TypeSize.BODY), 1)))
+    return w.panel(w.row(name, (Passage(page, listed.spans, TypeSize.BODY), 1)))
 
 
 @widget_of.register
 def _table(table: model.Table, page: ShownPage) -> QWidget:
-    prose = Prose(page, size=TypeSize.BODY)
+    prose = Passage(page, size=TypeSize.BODY)
     rule = f"border-bottom: 1px solid {colour('line').name()}; padding: 5px 10px"
 
     def row(cells: model.Block, tag: str) -> str:

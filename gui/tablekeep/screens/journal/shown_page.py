@@ -8,7 +8,7 @@ from functools import singledispatch
 from html import escape
 from itertools import pairwise
 
-from PySide6.QtCore import QBuffer, Qt
+from PySide6.QtCore import QBuffer, QSize, Qt
 from PySide6.QtGui import QFocusEvent, QImageWriter
 from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
@@ -50,7 +50,7 @@ class ShownPage:
 
 @singledispatch
 def widget_of(block: Block, page: ShownPage) -> QWidget:
-    return Prose(page, block.spans)
+    return Passage(page, block.spans)
 
 
 @singledispatch
@@ -148,3 +148,26 @@ class Prose(QLabel):
 
     def _follow(self, number: str) -> None:
         follow(self.links[int(number)], self._page)
+
+
+class Passage(Prose):
+    """Shows spans across a whole column, so Qt is spared trying out widths to find the best."""
+
+    def show_html(self, html: str, plain: str, style: str = "") -> None:
+        # By width. Qt asks again and again, and would set the whole text each time.
+        self._heights: dict[int, int] = {}
+        super().show_html(html, plain, style)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.minimumWidth(), scaled(self._size))
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def heightForWidth(self, width: int) -> int:
+        # Only a layout's size hint asks about the least width, and a page has no use for that.
+        if width <= self.minimumWidth():
+            return scaled(self._size)
+        if width not in self._heights:
+            self._heights[width] = super().heightForWidth(width)
+        return self._heights[width]
