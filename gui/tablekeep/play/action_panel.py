@@ -67,6 +67,12 @@ class ActionPanel(QWidget):
         self._targets.chosen.connect(self.aim_at)
         self.draft_panel.committed.connect(self._follow_commit)
 
+    def show_after(self, last: Draft | None, stage: Stage, combatant_id: str) -> None:
+        """Shows a combatant's options with the latest result, and never draws the one before."""
+        self.draft_panel.last = last
+        self.show_for(stage, combatant_id)
+        self.tell(last)
+
     def show_for(self, stage: Stage, combatant_id: str) -> None:
         """Shows a combatant's options, keeping what was typed if their action still stands."""
         turn, self._stage = self.turn, stage
@@ -201,8 +207,7 @@ class ActionPanel(QWidget):
 
     def _follow_commit(self, draft: Draft) -> None:
         if self.turn and self.turn.who.id in self._stage.fight.combatants:
-            self.show_for(self._stage, self.turn.who.id)
-            self.tell(draft)
+            self.show_after(draft, self._stage, self.turn.who.id)
         self.committed.emit(draft)
 
     def _intend(

@@ -14,19 +14,20 @@ from tablekeep.printing.job import Work
 from tablekeep_rules.errors import TablekeepError
 
 T = TypeVar("T")
-_STEPS = 1000
+_STEPS, _SLICES_UNSEEN = 1000, 8
 
 
 class Progress(QWidget):
-    """Runs work and shows how far it is. It stays hidden if one slice is enough."""
+    """Runs work and shows how far it is. It stays hidden if a few slices are enough."""
 
     failed = Signal(str)
     cancelled = Signal()
-    slice_seconds = 0.08
+    slice_seconds = 0.015
 
     def __init__(self) -> None:
         super().__init__()
         self._running: tuple[Work[Any], Callable[[Any], object]] | None = None
+        self._show_at = 0.0
         self._doing, self._bar = w.muted(), QProgressBar(maximum=_STEPS, textVisible=False)
         self._bar.setAccessibleName("Progress")
         self._timer = QTimer(self, singleShot=True, interval=0)
@@ -43,6 +44,7 @@ class Progress(QWidget):
         self.stop()
         self._running = work, then
         self._doing.setText(doing)
+        self._show_at = monotonic() + _SLICES_UNSEEN * self.slice_seconds
         self._advance()
 
     def stop(self) -> None:
@@ -71,5 +73,5 @@ class Progress(QWidget):
             self.failed.emit(str(error))
         else:
             self._bar.setValue(round(done * _STEPS))
-            self.show()
+            self.setVisible(monotonic() >= self._show_at)
             self._timer.start()

@@ -38,7 +38,7 @@ def _chores(window: MainWindow) -> Iterator[Callable[[], object]]:
     if window.workspace.fights.last_played():
         yield from (_play_pages, partial(window.build, "fight", in_parts=True))
     yield from (entry.load for entry in window.entries.values())
-    yield from (_play_pages, _journal_pages, _other_pages)
+    yield from (_play_pages, _journal_pages, _other_pages, _simulator, _printing)
     for game in window.workspace.games:
         yield from (partial(getattr, game, part) for part in ("entries", "rulings", "foes"))
     for pack in window.workspace.rulebooks.packs:
@@ -70,3 +70,15 @@ def _other_pages() -> object:
     from tablekeep.screens.builder import page
 
     return correction_panel, group_panel, palette, page
+
+
+def _simulator() -> object:
+    from tablekeep.screens.simulator import panel
+
+    return panel
+
+
+def _printing() -> object:
+    from tablekeep.printing import dialog
+
+    return dialog

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Iterator
+from functools import lru_cache
 from typing import TypeVar, cast
 
 from tablekeep_rules.documents.campaign import Encounter
@@ -38,7 +39,8 @@ def packed(document: D, rulebook: Rulebook) -> D:
     if not isinstance(document, Character | Foe) or rulebook.game_pack.obstacle:
         return document
     rulebook = rulebook.carrying([document])
-    carried = {entry.id: fields_of(entry) for entry in _used(document, rulebook) if entry.pack}
+    used = _used(document, rulebook) if rulebook.has_homebrew else []
+    carried = {entry.id: fields_of(entry) for entry in used if entry.pack}
     # What does not load here may load elsewhere, and the choices that name it are kept.
     dormant = [each for each in document.homebrew if str(each.get("id")) not in rulebook.entries]
     changes: Fields = {"homebrew": (*carried.values(), *dormant)}
@@ -126,10 +128,19 @@ def _used(source: Source, rulebook: Rulebook) -> list[Entry]:
 
 
 def _gather(waiting: list[str], rulebook: Rulebook, found: dict[str, Entry]) -> None:
+    needs = _needs_in(rulebook)
     while waiting:
         if (entry := rulebook.entries.get(waiting.pop())) and entry.id not in found:
             found[entry.id] = entry
-            waiting += [each.id for each in references_of(entry) if each.needed]
+            if entry.id not in needs:
+                needs[entry.id] = [each.id for each in references_of(entry) if each.needed]
+            waiting += needs[entry.id]
+
+
+@lru_cache(maxsize=8)
+def _needs_in(rulebook: Rulebook) -> dict[str, list[str]]:
+    """Returns where to note what each entry needs, since a bestiary's foes share most entries."""
+    return {}
 
 
 def _on_offer(entry: Entry, rulebook: Rulebook) -> Iterator[str]:

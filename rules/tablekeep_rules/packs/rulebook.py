@@ -63,6 +63,11 @@ class Rulebook:
         """The same game with no homebrew and no house rules."""
         return standard_of(self.game_pack)
 
+    @cached_property
+    def has_homebrew(self) -> bool:
+        entries = self.entries
+        return not isinstance(entries, dict) or any(each.pack for each in entries.values())
+
     def under(self, house_rules: Mapping[str, str]) -> Rulebook:
         return self._with(self.entries, house_rules)
 

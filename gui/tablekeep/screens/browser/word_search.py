@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 # How long a search may keep the window waiting, and how many lines are worth listing.
 _SECONDS_AT_A_TIME, _MOST_FOUND = 0.012, 60
+# What is not found at once is looked for in shorter spells, since the next key waits behind one.
+_SECONDS_LATER = 0.004
 _ICONS = {"campaign": "note", "character": "person", "foe": "skull", "encounter": "map"}
 
 
@@ -44,16 +46,16 @@ class Searcher(QObject):
 
     def start(self, query: str, sources: Iterable[Source]) -> None:
         self.found, self._search = [], self._workspace.words.find(query, sources)
-        self._look()
+        self._look(_SECONDS_AT_A_TIME)
 
     def wait_for_one(self) -> None:
         """Goes on until there is something to open, for an Enter that comes early."""
         while self.is_busy and not self.found:
             self._go_on()
 
-    def _look(self) -> None:
+    def _look(self, seconds: float) -> None:
         self._later.stop()
-        until = perf_counter() + _SECONDS_AT_A_TIME
+        until = perf_counter() + seconds
         for found in self._search:
             if found:
                 self.found.append(found)
@@ -65,7 +67,7 @@ class Searcher(QObject):
 
     def _go_on(self) -> None:
         before = len(self.found)
-        self._look()
+        self._look(_SECONDS_LATER)
         if len(self.found) > before or not self.is_busy:
             self.went_on.emit()
 

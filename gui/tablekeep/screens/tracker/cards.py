@@ -138,10 +138,11 @@ class ActingCard(w.Card):
         how = "out of the fight" if gone else "down"
         won = {"party": f"Every foe is {how}.", "foes": f"The party is {how}."}
         self._over.show_value(won.get(fight.winners, ""))
-        self.panel.show_for(self._runner.stage, actor_id)
         last = self._runner.last_result() if fight.round else None
         if fight.round:
-            self.panel.tell(last)
+            self.panel.show_after(last, self._runner.stage, actor_id)
+        else:
+            self.panel.show_for(self._runner.stage, actor_id)
         struck = last and any(each.kind in ("strike", "damage") for each in last.remarks)
         attacker = fight.combatants.get(getattr(last and last.command, "actor", ""))
         if not struck:
