@@ -80,7 +80,7 @@ def test_sixteen_villagers_against_ten_foes(window):
     for _ in range(5):
         judge.play_group()
     assert judge.gm.page.running.fight.round == 2
-    # Besides digits: one E, five to accept, two to decline morale and two after a d20's 2.
+    # Besides digits: one E, five to accept, two to decline morale and one after a d20's 2.
     assert (judge.dice, len(judge.typed)) == (31, 52)
 
 
