@@ -10,6 +10,7 @@ from time import perf_counter, sleep
 
 from benchmarks.figure import Figure
 from benchmarks.timing import SHIPPED_AS, in_b, quick, run_as_shipped, seconds
+from tablekeep.shell.preferences import settings_folder
 from tablekeep_rules.documents.campaign import Encounter, Group
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.foe import Foe
@@ -67,6 +68,8 @@ def level_five() -> Setup:
 
 
 def measure(b: float) -> Iterator[Figure]:
+    # The window leaves this folder, where `simulate` then keeps the games that it has read.
+    settings_folder().mkdir(exist_ok=True)
     samples = {system: sample_of(system) for system in BUILT_IN.ids}
     verdicts = [verdict_in_b(s.party, each) for s in samples.values() for each in s.encounters]
     yield Figure(f"A sample's verdict {SHIPPED_AS}, the median", median(verdicts), at_most=6)

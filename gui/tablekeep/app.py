@@ -17,7 +17,7 @@ from tablekeep import startup
 from tablekeep.shell.crashes import last_crash, recording_crashes
 from tablekeep.shell.errors import ErrorReporter
 from tablekeep.shell.instance import Instance
-from tablekeep.shell.preferences import Preferences, library_is_fixed, settings_folder
+from tablekeep.shell.preferences import Preferences, cache_folder, library_is_fixed, settings_folder
 from tablekeep.shell.preload import preload
 from tablekeep.shell.window import MainWindow
 from tablekeep.theme import app_icon
@@ -63,7 +63,7 @@ def run_window(files: list[Path]) -> int:
         crash_file = settings_folder() / "crash.log"
         crash = last_crash(crash_file)
         workspace = Workspace(Library(folder, expected=preferences.library_is_expected))
-        with recording_crashes(crash_file), cache.kept_in(settings_folder() / "cache"):
+        with recording_crashes(crash_file), cache.kept_in(cache_folder()):
             window = MainWindow(workspace, preferences)
             _connect_desktop(window, instance)
             _report_errors(window, crash)

@@ -18,8 +18,11 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
             workers.start()
         # The workers import the rules while this process does.
         from tablekeep.cli.verdict import print_verdict
+        from tablekeep.shell.preferences import cache_folder
+        from tablekeep_rules import cache
 
-        print_verdict(options, workers)
+        with cache.kept_in(cache_folder()):
+            print_verdict(options, workers)
     return 0
 
 

@@ -52,6 +52,10 @@ def settings_folder() -> Path:
     return platformdirs.user_config_path("Tablekeep", appauthor=False)
 
 
+def cache_folder() -> Path:
+    return settings_folder() / "cache"
+
+
 def make_folder_for(settings_file: Path) -> None:
     """Makes a settings file's folder, but never a library that has gone away with its drive."""
     settings_file.parent.mkdir(parents=not library_is_fixed(), exist_ok=True)

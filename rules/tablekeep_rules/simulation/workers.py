@@ -46,12 +46,15 @@ class _Job(NamedTuple):
     seconds: float
 
     def do(self, simulator: Simulator, meanwhile: Chore | None = None) -> Results | Plan:
-        """Plays as many of the fights as there is time for, and at least one."""
+        """Plays one of the fights, and more until time is up or `meanwhile` says to stop."""
         if self.numbers is None:
             return simulator.find_plan(meanwhile)
         first, until = self.numbers[0], monotonic() + self.seconds
-        in_time = takewhile(lambda number: number == first or monotonic() < until, self.numbers)
-        return simulator.following(self.plan).play(in_time)
+
+        def goes_on(number: int) -> bool:
+            return number == first or (monotonic() < until and not (meanwhile and meanwhile()))
+
+        return simulator.following(self.plan).play(takewhile(goes_on, self.numbers))
 
 
 class Workers(ProcessPool):
@@ -104,9 +107,11 @@ class Workers(ProcessPool):
         self.begin(*runs)
         simulator = lru_cache(maxsize=4)(lambda key: _simulator_class()(runs[key].setup))
 
-        def report(news: list[Run] | None = None) -> None:
+        def report(news: list[Run] | None = None) -> bool:
+            """Keeps the workers busy, and returns whether all is done."""
             for run in dict.fromkeys([*(news or ()), *self.collect()]):
                 progress(run)
+            return not self.busy
 
         while self.busy:
             if job := self._take():

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -104,3 +106,21 @@ def test_several_encounters_are_one_evening_with_rests_where_asked(simulate):
     assert [(each["name"], each["party_wins"]) for each in stages] == [("C", 1), ("B", 1), ("A", 0)]
     assert "wins 100% of 3 evenings" in simulate(*evening, "--rest-after", "2")
     assert "before the last" in simulate(*evening, "--rest-after", "3")
+
+
+def test_the_cache_changes_no_verdict_and_makes_no_settings_folder(tmp_path, library_folder):
+    files = {tmp_path / "brann.json": BRANN.to_json(), tmp_path / "foes.csv": FOES.encode()}
+    for path, content in files.items():
+        path.write_bytes(content)
+
+    def verdict():
+        command = [sys.executable, "-m", "tablekeep", "simulate", *files, "--fights=9", "--json"]
+        return subprocess.run(command, check=True, capture_output=True).stdout
+
+    library_folder.mkdir()
+    first, settings = verdict(), library_folder / ".settings"
+    assert not settings.exists()
+    settings.mkdir()
+    assert verdict() == first
+    assert any((settings / "cache").iterdir())
+    assert verdict() == first
