@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Container, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from tablekeep_rules.documents.campaign import Campaign
+from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.kinds import GameFile, Item, PackFile
 from tablekeep_rules.library.library import Library
@@ -56,6 +58,27 @@ def outdated_carriers(workspace: Workspace) -> Iterator[Document]:
             new = _updated(workspace, new, pack, _entry_ids(pack))
         if new != old:
             yield new
+
+
+def welcoming(workspace: Workspace, item: Item) -> Item:
+    """Returns a campaign with the packs switched on that those who are joining it need.
+
+    A pack that replaces built-in entries would change everyone, so it waits to be asked for.
+    """
+    if not (isinstance(item, Campaign) and workspace.documents(PackFile)):
+        return item
+    from tablekeep_rules.engine.creature.profile import Profile
+
+    before = workspace.get(Campaign, item.id)
+    for key in (each for each in item.party if before and each not in before.party):
+        if not (who := workspace.get(Character, key)):
+            continue
+        rulebook = workspace.rulebooks.for_document(who, item)
+        for pack in Profile(who, rulebook).packs_lacked():
+            if _entry_ids(pack).isdisjoint(rulebook.own.entries):
+                item = item.changed(packs=(*item.packs, pack.id))
+                workspace.told.emit(f"Switched on {pack.name}, which {who.shown_name} uses.")
+    return item
 
 
 def still_carried_by(carriers: Sequence[Document]) -> str:

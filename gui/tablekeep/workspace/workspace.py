@@ -201,7 +201,8 @@ class Workspace(QObject):
             if isinstance(each, Document) and (obstacle := self.games[each.system].obstacle):
                 self.told.emit(f"That change was not made. {obstacle}")
                 return False
-        return self._save([*map(self._with_diary, items)], label, merge_key, delete, logs)
+        ready = [packs.welcoming(self, self._with_diary(each)) for each in items]
+        return self._save(ready, label, merge_key, delete, logs)
 
     def _with_diary(self, item: Item) -> Item:
         """Writes a character's milestones in its diary, unless the change has seen to that."""

@@ -95,12 +95,21 @@ class Rulebook:
         return self._carrying[key]
 
     def why_missing(self, entry_id: str) -> str:
-        """Returns the mistake that keeps a pack's entry out of play, if that is the reason."""
+        """Returns the mistake or the switch that keeps a pack's entry out of play, if any does."""
         entries = self.entries
+        if pack := self.switched_off(entry_id):
+            return f"{self.name_of(entry_id)} does nothing while {pack.name} is switched off."
         if isinstance(entries, dict) or entry_id not in entries.definitions:
             return ""
         mistakes = entries.mistakes(entries.definitions[entry_id][0])
         return next((str(mistake) for mistake in mistakes if mistake.disables), "")
+
+    def switched_off(self, entry_id: str) -> Pack | None:
+        """Returns the pack that would bring a missing entry into play, if it were switched on."""
+        entries = self.entries
+        if entry_id in (entries if isinstance(entries, dict) else entries.kinds):
+            return None
+        return next((pack for pack in self.installed if pack.find((entry_id, 0))), None)
 
     def extended(self, entries: Iterable[Entry]) -> Rulebook:
         """Returns these rules with more entries, which replace any with the same ids."""
@@ -130,8 +139,10 @@ class Rulebook:
         return entry if isinstance(entry, CharacterClass) else None
 
     def name_of(self, entry_id: str) -> str:
-        entry = self.entries.get(entry_id)
-        return entry.name if entry else entry_id
+        if entry := self.entries.get(entry_id):
+            return entry.name
+        written = (pack.find((entry_id, 0)) for pack in self.installed)
+        return next((each.name for each in written if each and each.name), entry_id)
 
     def setting(self, rule_id: str) -> Amount:
         """Returns a house rule's number or dice, or 0 while it is set to a named option."""

@@ -205,7 +205,7 @@ def _is_played(clause: str, foe: Foe) -> bool:
 
 def _written_only(profile: Profile) -> Iterator[str]:
     """Yields what a file names or describes in words, with no rules behind it."""
-    yield from profile.missing
+    yield from map(profile.rulebook.name_of, profile.missing)
     if isinstance(foe := profile.source, Foe):
         parts = map(str.strip, _CLAUSE.findall(foe.details.get("Special", "")))
         if special := [each for each in parts if each and not _is_played(each, foe)]:

@@ -50,7 +50,7 @@ def test_a_pack_applies_where_it_is_switched_on_and_outside_any_campaign():
     assert sheet(RHEA, books).who.number("ac") == 3
     off = sheet(RHEA, books, campaign_with())
     assert off.who.number("ac") == 1
-    assert any("“reaver” is not in any pack" in problem for problem in off.problems)
+    assert any("Reaver does nothing while" in problem for problem in off.problems)
 
 
 def test_homebrew_is_marked_and_the_same_rules_are_the_same_object():

@@ -16,6 +16,7 @@ from tablekeep.screens.sheet.allow_button import AllowButton
 from tablekeep.screens.sheet.attacked import AttackedBlock
 from tablekeep.screens.sheet.banner import SheetBanner
 from tablekeep.screens.sheet.block import Personalise, Request
+from tablekeep.screens.sheet.pack_button import PackButton
 from tablekeep.screens.sheet.pools import PoolsBlock
 from tablekeep.screens.sheet.tonight import Tonight
 from tablekeep.screens.sheet.tray import Tray
@@ -68,8 +69,8 @@ class CharacterPage(w.LivePage):
         self._came_from: QWidget | None = None
         self.view = SheetView(self.ask)
         self._fix = w.button("Open the builder", self.build_requested.emit)
-        self._allow = AllowButton(workspace)
-        self._problems = w.Banner("", self._allow, self._fix)
+        self._allow, self._switch_on = AllowButton(workspace), PackButton(workspace)
+        self._problems = w.Banner("", self._switch_on, self._allow, self._fix)
         self._chances = w.row()
         self._plight = w.Banner("", self._chances, tone="danger")
         self._plight.hide()
@@ -250,6 +251,7 @@ class CharacterPage(w.LivePage):
             return
         self._problems.show_value(in_brief(sheet.problems, _MOST_PROBLEMS))
         self._allow.show_sheet(sheet)
+        self._switch_on.show_sheet(sheet)
         self._problems.setToolTip(w.tooltip("\n".join(sheet.problems[_MOST_PROBLEMS:])))
         # Without its game a sheet would show numbers that mean nothing.
         for part in (self.view, self._fix):

@@ -12,11 +12,12 @@ from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.engine.creature import foe_entries, generated_entries, wearing
 from tablekeep_rules.engine.creature.explained import Part
 from tablekeep_rules.engine.creature.gear_names import is_weapon
-from tablekeep_rules.engine.creature.written import written_entries
+from tablekeep_rules.engine.creature.written import lost_stock, written_entries
 from tablekeep_rules.packs.build_steps import Pick, Write
 from tablekeep_rules.packs.entries import CharacterClass, Choice, Entry
 from tablekeep_rules.packs.game import PoolSpec
 from tablekeep_rules.packs.kinds import Kind
+from tablekeep_rules.packs.pack import Pack
 from tablekeep_rules.packs.rulebook import Rulebook
 
 if TYPE_CHECKING:
@@ -171,6 +172,9 @@ class Profile:
             if isinstance(each, Write):
                 written = written_entries(character, each.id, each.template, self.rulebook)
                 self.written[each.id] = written
+                for answer in character.written(each.id):
+                    if lost := lost_stock(answer, each.template, self.rulebook):
+                        self.missing.append(lost)
                 for entry in written:
                     self._take_answer(entry, each.id, [])
         self._take(generated_entries.adjustments(character, self.rulebook))
@@ -231,6 +235,11 @@ class Profile:
     def _take_id(self, entry_id: str, granted_by: Feature | None = None) -> None:
         if entry := self._find(entry_id):
             self._take(entry, granted_by)
+
+    def packs_lacked(self) -> list[Pack]:
+        """Returns the packs that are switched off, though it has entries of theirs."""
+        found = [self.rulebook.switched_off(each) for each in self.missing]
+        return list(dict.fromkeys([pack for pack in found if pack]))
 
     def held_of(self, pool: PoolSpec) -> int | None:
         """Returns how much of a pool's gear is listed, or None if the sheet has no line of it."""

@@ -51,9 +51,29 @@ def _by_name(kind_id: str, rulebook: Rulebook) -> dict[str, Entry]:
     return {each.id: each for each in stock} | {id_of(each.name): each for each in stock}
 
 
+@lru_cache(maxsize=8)
+def _installed_ids(kind_id: str, rulebook: Rulebook) -> dict[str, str]:
+    """Returns by name the ids of every pack's entries of a kind, whether in play or not."""
+    every = (each for pack in rulebook.installed for each in pack.entry_sources)
+    own = [each for each in every if each.kind == kind_id]
+    return {each.id: each.id for each in own} | {id_of(each.name): each.id for each in own}
+
+
+def lost_stock(answer: Written, kind_id: str, rulebook: Rulebook) -> str:
+    """Returns the id of the entry that a written one follows, if that is now out of play."""
+    key = str(answer.get("id", ""))
+    has_own_words = answer.get("text") or any(isinstance(each, list) for each in answer.values())
+    if rulebook.installed and not (key or has_own_words):
+        key = _installed_ids(kind_id, rulebook).get(id_of(_name(answer)), "")
+    return key if key and not stock_for(answer, kind_id, rulebook) else ""
+
+
 def stock_for(answer: Written, kind_id: str, rulebook: Rulebook) -> Entry | None:
-    """Returns the stock entry that a written one follows, if its name points to one."""
+    """Returns the stock entry that a written one follows, if its id or name points to one."""
     kind, name = _kind(kind_id, rulebook), id_of(_name(answer))
+    held = rulebook.entries.get(str(answer["id"])) if "id" in answer else None
+    if held and held.kind == kind_id:
+        return held
     if kind.matching == "name":
         return _by_name(kind_id, rulebook).get(name)
     needed = {key: answer.get(key) for key, spec in kind.fields.items() if spec.needed}
@@ -168,6 +188,9 @@ def with_written(
     elif stock := _by_name(kind_id, rulebook).get(id_of(name)):
         copied = [key for key, spec in kind.fields.items() if spec.copied or spec.needed]
         new = {"name": stock.name}
+        if (stock.pack or rulebook.game_pack.file) and stock.rules:
+            # Its author may rename or delete it, which a name alone would never show.
+            new["id"] = stock.id
         new |= {key: stock.own[key] for key in copied if stock.own[key] != kind.blanks[key]}
     for key, spec in kind.fields.items():
         if spec.needed:
@@ -209,6 +232,8 @@ def with_written_renamed(
     kind, filled = _kind(kind_id, rulebook), filled_in(answer, kind_id, rulebook)
     kept = {key: filled[key] for key, blank in kind.blanks.items() if filled[key] != blank}
     name, numbers = _typed(name, kind)
+    if "id" in answer and (other := _by_name(kind_id, rulebook).get(id_of(name))):
+        kept["id"] = other.id
     return with_written_changed(character, step_id, index, kept | numbers | {"name": name})
 
 
