@@ -14,6 +14,7 @@ from pydantic_core import ErrorDetails
 from tablekeep_rules.dice.formula import Formula
 from tablekeep_rules.dice.syntax import FormulaError
 from tablekeep_rules.packs.base import Content
+from tablekeep_rules.packs.cached_content import cached_if_early
 from tablekeep_rules.packs.entries import MODELS, BaseEntry, Entry, Plain, id_of
 from tablekeep_rules.packs.game import Game
 from tablekeep_rules.packs.kinds import GENERAL_KINDS
@@ -103,6 +104,8 @@ def read_entry(kind: str, fields: Fields, game: Game | None = None) -> Entry:
     if declared and declared.fields:
         made = {key: value for key, value in made.items() if key not in declared.fields}
         made["own"] = declared.blanks | declared.read(fields)
+    if fields.get("pack"):
+        return cached_if_early(made, lambda: _adapter().validate_python(made))
     return _adapter().validate_python(made)
 
 

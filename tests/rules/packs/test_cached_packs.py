@@ -11,7 +11,7 @@ from tablekeep_rules.documents.kinds import PackFile
 from tablekeep_rules.packs.base import Content
 from tablekeep_rules.packs.cached_content import cached_content
 from tablekeep_rules.packs.catalogue import Catalogue, definitions_of
-from tablekeep_rules.packs.fields import parts_of
+from tablekeep_rules.packs.fields import fields_of, parts_of, read_entry
 from tablekeep_rules.packs.game_pack import GamePack, built_in_ids
 from tablekeep_rules.packs.pack import Pack
 from tablekeep_rules.packs.registry import BUILT_IN
@@ -79,6 +79,24 @@ def test_a_long_pack_comes_back_the_same_without_being_split():
     entries = Catalogue(game.game, game.entries, definitions_of([again]))
     assert [each.name for each in entries.candidates(["rare"])] == ["Last"]
     assert entries.offered_to("sentry") == ["last"]
+
+
+@pytest.mark.parametrize("game_id", built_in_ids())
+def test_homebrew_comes_back_the_same_without_being_validated(game_id):
+    game = BUILT_IN[game_id]
+    for entry in list(game.entries.values())[::7]:
+        fields = fields_of(entry) | {"pack": "Mine"}
+        with patch.dict("tablekeep_rules.packs.cached_content._early", clear=True):
+            first = read_entry(entry.kind, fields, game.game)
+            with patch("tablekeep_rules.packs.fields._adapter", side_effect=AssertionError):
+                again = read_entry(entry.kind, fields, game.game)
+        assert (repr(again), again.model_fields_set) == (repr(first), first.model_fields_set)
+
+
+def test_edited_homebrew_is_read_anew_at_the_next_start():
+    for name in ("Knack", "Knock"):
+        with patch.dict("tablekeep_rules.packs.cached_content._early", clear=True):
+            assert read_entry("ability", {"id": "k", "name": name, "pack": "Mine"}).name == name
 
 
 def test_an_edit_of_the_same_length_is_noticed():
