@@ -26,6 +26,8 @@ from tablekeep_rules import cache
 from tablekeep_rules.library.library import Library
 
 _MS_BETWEEN_COLLECTIONS = 250
+# A timer cannot fire while a screen is being drawn, so on a slow machine this is longer.
+_MS_TO_BE_PAINTED = 100
 
 
 class FinderFiles(QObject):
@@ -62,14 +64,14 @@ def run_window(files: list[Path]) -> int:
         # Only now, since a second start must leave the first one's file alone.
         crash_file = settings_folder() / "crash.log"
         crash = last_crash(crash_file)
-        workspace = Workspace(Library(folder, expected=preferences.library_is_expected))
+        library = Library(folder, expected=preferences.library_is_expected)
+        workspace = Workspace(library, reads_on=False)
         with recording_crashes(crash_file), cache.kept_in(cache_folder()):
             window = MainWindow(workspace, preferences)
             _connect_desktop(window, instance)
             _report_errors(window, crash)
             # Begun inside the event loop, so that a screen that fails is reported like any error.
-            QTimer.singleShot(0, window, window.start)
-            preload(window)
+            QTimer.singleShot(0, window, partial(_start, window, instance))
             QTimer.singleShot(0, window, partial(window.open_files, files))
             status = app.exec()
             workspace.close()
@@ -78,6 +80,19 @@ def run_window(files: list[Path]) -> int:
             return status
         window.deleteLater()
         files = []
+
+
+def _start(window: MainWindow, instance: Instance) -> None:
+    """Shows the first screen. All else waits until that is up, however long it takes."""
+
+    def go_on() -> None:
+        window.workspace.read_on()
+        preload(window, first=instance.listen)
+
+    try:
+        window.start()
+    finally:
+        QTimer.singleShot(_MS_TO_BE_PAINTED, window, go_on)
 
 
 def _collect_on_this_thread(app: QObject) -> None:

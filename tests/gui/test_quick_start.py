@@ -29,7 +29,7 @@ from tablekeep_rules.packs.samples import sample_of
 NEVER = [
     *("qtawesome", "pypdf", "rapidfuzz", "tomlkit", "charset_normalizer", "python_calamine"),
     *("multiprocessing", "concurrent", "asyncio", "sqlite3", "xml", "http", "statistics"),
-    *(f"PySide6.Qt{each}" for each in ("PrintSupport", "Pdf", "Test", "Xml")),
+    *(f"PySide6.Qt{each}" for each in ("Network", "PrintSupport", "Pdf", "Test", "Xml")),
     *(f"tablekeep_rules.{each}" for each in ("building", "simulation", "exchange")),
     *("tablekeep_rules.editing.homebrew", "tablekeep_rules.library.archive"),
     *("tablekeep_rules.packs.checking", "tablekeep_rules.packs.writing"),
@@ -187,6 +187,9 @@ def half_read(library_folder, tmp_path):
 @pytest.mark.parametrize("screen_id", ["characters", "foes"])
 def test_a_long_list_shows_its_start_at_once_and_then_the_rest(half_read, window, qtbot, screen_id):
     screen = window.go(screen_id)
+    if screen_id == "characters":
+        screen.search_field(reveal=True)
+        qtbot.wait(1)
     listed = screen.roster.list if screen_id == "characters" else screen.list
     assert listed.select("extra-3" if screen_id == "characters" else "imp-3")
     chosen = listed.current

@@ -9,13 +9,16 @@ import time
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QDir, QLockFile, QObject, Signal
-from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
 from tablekeep_rules.errors import TablekeepError
 
-_PATIENCE_S, _WRITING_S = 5, 30
+if TYPE_CHECKING:
+    from PySide6.QtNetwork import QLocalServer
+
+_PATIENCE_S = 30
 _ANY_PROCESS = -1
 
 
@@ -32,9 +35,7 @@ class Instance(QObject):
         self._lock = QLockFile(QDir.temp().filePath(f"{self._name}.lock"))
         # A lock is stale when its process has gone, however old or new it is.
         self._lock.setStaleLockTime(0)
-        self._server = QLocalServer(self)
-        self._server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
-        self._server.newConnection.connect(self._answer)
+        self._server: QLocalServer | None = None
 
     def claim(self, files: Sequence[Path]) -> bool:
         """Returns True once this process has the library, or False if its owner took the files."""
@@ -48,15 +49,26 @@ class Instance(QObject):
             if time.monotonic() > deadline:
                 raise TablekeepError("Tablekeep has this library open, but does not answer.")
             time.sleep(0.05)
-        QLocalServer.removeServer(self._name)
-        self._server.listen(self._name)
         return True
 
+    def listen(self) -> None:
+        """Begins to answer. Later starts wait for this, so the window can come up first."""
+        from PySide6.QtNetwork import QLocalServer
+
+        self._server = QLocalServer(self)
+        self._server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
+        self._server.newConnection.connect(self._answer)
+        QLocalServer.removeServer(self._name)
+        self._server.listen(self._name)
+
     def release(self) -> None:
-        self._server.close()
+        if self._server:
+            self._server.close()
         self._lock.unlock()
 
     def _hand_over(self, files: Sequence[Path]) -> bool:
+        from PySide6.QtNetwork import QLocalSocket
+
         socket = QLocalSocket()
         socket.connectToServer(self._name)
         if not socket.waitForConnected(500):
@@ -68,13 +80,13 @@ class Instance(QObject):
             windll.user32.AllowSetForegroundWindow(_ANY_PROCESS)
         socket.write(json.dumps([str(file.resolve()) for file in files]).encode() + b"\n")
         # On Windows nothing is written until the owner reads it, and the owner may be busy.
-        socket.waitForBytesWritten(_WRITING_S * 1000)
+        socket.waitForBytesWritten(_PATIENCE_S * 1000)
         is_sent = not socket.bytesToWrite()
         socket.disconnectFromServer()
         return is_sent
 
     def _answer(self) -> None:
-        while socket := self._server.nextPendingConnection():
+        while self._server and (socket := self._server.nextPendingConnection()):
             while not socket.canReadLine() and socket.waitForReadyRead(500):
                 pass
             if socket.canReadLine():

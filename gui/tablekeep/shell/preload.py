@@ -5,6 +5,7 @@ from __future__ import annotations
 import linecache
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
@@ -14,13 +15,13 @@ from tablekeep import startup
 if TYPE_CHECKING:
     from tablekeep.shell.window import MainWindow
 
-_FIRST_MS, _BETWEEN_MS = 500, 30
+_FIRST_MS, _BETWEEN_MS = 400, 30
 # How many of a pack's entries are parsed between two frames.
 _ENTRIES_AT_ONCE = 500
 
 
-def preload(window: MainWindow) -> None:
-    chores = _chores(window)
+def preload(window: MainWindow, first: Callable[[], object]) -> None:
+    chores = chain([first], _chores(window))
 
     def do_one() -> None:
         if chore := next(chores, None):

@@ -29,6 +29,7 @@ from tablekeep.widgets.layouts import (
     clear,
     column,
     divider,
+    own_viewport,
     panel,
     row,
 )

@@ -5,12 +5,15 @@ from __future__ import annotations
 from typing import TypeAlias, TypeVar
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import (
+    QAbstractScrollArea,
     QBoxLayout,
     QFrame,
     QHBoxLayout,
     QLayout,
     QLayoutItem,
+    QScrollArea,
     QVBoxLayout,
     QWidget,
 )
@@ -58,6 +61,17 @@ def clear(layout: QLayout) -> None:
         elif (inner := item.layout()) is not None:
             clear(inner)
             inner.deleteLater()
+
+
+def own_viewport(area: QAbstractScrollArea) -> None:
+    """Gives a new view a viewport that Python knows.
+
+    To name a widget that Qt made, PySide first loads every kind of widget, which slows the start.
+    """
+    viewport = QWidget(autoFillBackground=True)
+    if not isinstance(area, QScrollArea):
+        viewport.setBackgroundRole(QPalette.ColorRole.Base)
+    area.setViewport(viewport)
 
 
 def panel(layout: QLayout) -> QWidget:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from tablekeep.theme import Space, TypeSize, scaled
 from tablekeep.widgets import painting
+from tablekeep.widgets.layouts import own_viewport
 from tablekeep.widgets.models import ROW_ROLE, Index, ObjectListModel, Row, SearchProxy
 
 T = TypeVar("T")
@@ -69,6 +70,7 @@ class CardView(QListView):
 
     def __init__(self, name: str, empty_text: str = "") -> None:
         super().__init__()
+        own_viewport(self)
         self.empty_text = empty_text
         self.setObjectName("cards")
         self.setAccessibleName(name)

@@ -11,7 +11,7 @@ from tablekeep.widgets import text
 from tablekeep.widgets.badges import Avatar, Icon
 from tablekeep.widgets.buttons import button
 from tablekeep.widgets.fields import all_understood
-from tablekeep.widgets.layouts import STRETCH, Part, add, column, panel, row
+from tablekeep.widgets.layouts import STRETCH, Part, add, column, own_viewport, panel, row
 from tablekeep.widgets.overrides import raises_safely
 from tablekeep.widgets.tabbing import step_focus
 
@@ -64,6 +64,7 @@ class ScrollPage(QScrollArea):
         self, *parts: Part, gap: int = Space.L, margin: int = Space.XL, fill: bool = False
     ) -> None:
         super().__init__()
+        own_viewport(self)
         self.body = column(*parts, gap=gap)
         content = panel(column(self.body, 0 if fill else STRETCH, gap=0, margin=margin))
         self.setWidget(content)

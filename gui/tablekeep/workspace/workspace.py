@@ -20,6 +20,7 @@ from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.kinds import FOLDERS, RULES_KINDS, GameFile, Item, PackFile
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.library.atomic import sync_folders, write_atomically
+from tablekeep_rules.library.contents import FILES_AT_A_TIME
 from tablekeep_rules.library.folder_index import BadFile
 from tablekeep_rules.library.library import Library, Logs
 
@@ -43,7 +44,7 @@ _SYNC_MS = 1_000
 # The files of a large import are written between frames, this many at a time.
 _FILES_AT_ONCE = 20
 # Late enough for the window to be up before the files that it does not show are read.
-_SURVEY_MS = 500
+_SURVEY_MS = 400
 
 
 class Workspace(QObject):
@@ -65,7 +66,9 @@ class Workspace(QObject):
     # The players' screen is to show `handout`.
     handed_out = Signal()
 
-    def __init__(self, library: Library, parent: QObject | None = None) -> None:
+    def __init__(
+        self, library: Library, parent: QObject | None = None, *, reads_on: bool = True
+    ) -> None:
         super().__init__(parent)
         self.library = library
         self.handout: Handout | None = None
@@ -84,7 +87,8 @@ class Workspace(QObject):
         self._backlog.timeout.connect(lambda: self.retry(at_most=_FILES_AT_ONCE))
         self._survey = QTimer(self, singleShot=True)
         self._survey.timeout.connect(self._read_more)
-        self._survey.start(_SURVEY_MS)
+        if reads_on:
+            self.read_on()
         self._watcher = Watcher(library.folder, self)
         self._watcher.touched.connect(self.refresh)
         QTimer.singleShot(0, self, lambda: self._announce([]))
@@ -99,9 +103,11 @@ class Workspace(QObject):
         """Returns everything of one type, in order of name."""
         return self.library.documents(item_type)
 
-    def documents_so_far(self, item_type: type[T], wanted: Container[str] = ()) -> list[T]:
+    def documents_so_far(
+        self, item_type: type[T], wanted: Container[str] = (), first: int = FILES_AT_A_TIME
+    ) -> list[T]:
         """Returns the start of a long list at once. `all_read` says when the rest is there."""
-        return self.library.documents_so_far(item_type, wanted)
+        return self.library.documents_so_far(item_type, wanted, first)
 
     def get(self, item_type: type[T], item_id: str) -> T | None:
         return self.library.get(item_type, item_id)
@@ -370,6 +376,10 @@ class Workspace(QObject):
             made.append(change if change.after else change._replace(before=current))
         self._save(saved, delete=deleted)
         return made
+
+    def read_on(self) -> None:
+        """Soon begins to read the files that no screen has asked for."""
+        self._survey.start(_SURVEY_MS)
 
     def _read_more(self) -> None:
         """Reads the library a little at a time between events, and then checks the whole of it."""

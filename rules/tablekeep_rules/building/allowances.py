@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from tablekeep_rules.building import purse
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.engine.creature.creature import Creature
-from tablekeep_rules.engine.creature.problems import placed_problems
+from tablekeep_rules.engine.creature.problems import objections
 from tablekeep_rules.engine.creature.written import with_written, write_steps
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.entries import Entry, id_of
@@ -15,12 +15,6 @@ from tablekeep_rules.packs.rulebook import Rulebook
 
 _OWN = "allowed-"
 _NEVER_OWNED = ("class", "condition", "table", "basics", "house-rule", "ruling")
-
-
-def objections(who: Creature) -> list[str]:
-    """Returns the warnings that a GM can waive. A choice that is merely open is not one."""
-    problems = () if who.rulebook.game_pack.obstacle else placed_problems(who)
-    return [str(each) for each in problems if each.kind != "open"]
 
 
 def allowing(character: Character, warnings: Iterable[str]) -> Character:

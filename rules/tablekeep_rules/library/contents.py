@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Container
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TypeVar, cast
 
 from tablekeep_rules.documents.kinds import FOLDERS, Item, kind_of
 from tablekeep_rules.library import copies
 from tablekeep_rules.library.folder_index import READ_GRADUALLY, BadFile, FolderIndex
 from tablekeep_rules.library.store import Store
-
-if TYPE_CHECKING:
-    pass
-
 
 T = TypeVar("T", bound=Item)
 # Enough to fill a list on screen, and few enough to be read between two frames.
@@ -26,7 +23,7 @@ class LibraryContents:
     def __init__(self, store: Store) -> None:
         self.folder = store.folder
         self.folder_indexes: dict[str, FolderIndex] = {}
-        self._begun: set[str] = set()
+        self._first_read: Counter[str] = Counter()
         self._store = store
 
     def folder_index(self, kind: str) -> FolderIndex:
@@ -67,14 +64,16 @@ class LibraryContents:
         self.folder_index(kind_of(item_type))
         return self.documents_so_far(item_type)
 
-    def documents_so_far(self, item_type: type[T], wanted: Container[str] = ()) -> list[T]:
-        """Returns those that have been read: at least the first few, and any with a wanted id."""
+    def documents_so_far(
+        self, item_type: type[T], wanted: Container[str] = (), first: int = FILES_AT_A_TIME
+    ) -> list[T]:
+        """Returns those that have been read: any with a wanted id, and at least the `first`."""
         index = self.index_so_far(kind_of(item_type))
         if wanted:
             index.read_ahead(wanted)
-        if index.kind not in self._begun:
-            self._begun.add(index.kind)
-            index.read_more(FILES_AT_A_TIME)
+        if (more := first - self._first_read[index.kind]) > 0:
+            self._first_read[index.kind] = first
+            index.read_more(more)
         items = sorted(index.items.values(), key=lambda item: (item.name.casefold(), item.id))
         return cast("list[T]", items)
 

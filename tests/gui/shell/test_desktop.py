@@ -24,6 +24,9 @@ def test_a_second_start_hands_its_file_to_the_first(qtbot, library_folder, tmp_p
     # On Windows the second start cannot finish writing until the first reads.
     with qtbot.waitSignal(first.called, timeout=60_000) as call:
         second = subprocess.Popen([sys.executable, "-c", start], cwd=tmp_path)
+        # It waits for a first start that is still opening its window.
+        qtbot.wait(2_000)
+        first.listen()
     assert second.wait(30) == 0
     assert call.args == [[tmp_path.resolve() / "Łucja.json"]]
     first.release()

@@ -96,7 +96,7 @@ def test_a_second_start_lets_the_first_come_to_the_front(qtbot, library_folder, 
     first = Instance(library_folder)
     assert first.claim([])
     monkeypatch.setattr(ctypes, "windll", windll := Mock(), raising=False)
-    monkeypatch.setattr("tablekeep.shell.instance.QLocalSocket", socket := Mock())
+    monkeypatch.setattr("PySide6.QtNetwork.QLocalSocket", socket := Mock())
     with patch("tablekeep.shell.instance.sys", platform="win32"):
         socket().bytesToWrite.return_value = 0
         assert not Instance(library_folder).claim([])

@@ -7,6 +7,7 @@ from functools import partial
 from tablekeep import widgets as w
 from tablekeep.workspace import Workspace
 from tablekeep_rules.documents.character import Character
+from tablekeep_rules.engine.creature.problems import objections
 from tablekeep_rules.views.sheet import Sheet
 
 
@@ -22,13 +23,7 @@ class AllowButton(w.Button):
         self.hide()
 
     def show_sheet(self, sheet: Sheet) -> None:
-        warnings = []
-        if sheet.problems:
-            # A start with a sound sheet does without the builder.
-            from tablekeep_rules.building.allowances import objections
-
-            warnings = objections(sheet.who)
-        self.offer(sheet.source.id, warnings)
+        self.offer(sheet.source.id, objections(sheet.who) if sheet.problems else [])
 
     def offer(self, character_id: str, warnings: list[str]) -> None:
         self._id, self._warnings = character_id, warnings

@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QAbstractButton
 
 from tablekeep import widgets as w
 from tablekeep.screens.sheet.portraits import portrait_bytes
-from tablekeep.screens.sheet.roster import Roster
+from tablekeep.screens.sheet.roster import MOST_FACES, Roster
 from tablekeep.theme import RADIUS, colour, scaled
 from tablekeep.widgets.painting import paint_avatar, paint_rounded
 from tablekeep.widgets.pool import WidgetPool
 from tablekeep.workspace import Workspace
 from tablekeep_rules.documents.character import Character
 
-_SIDE, _MOST = 32, 6
+_SIDE = 32
 
 
 class _Face(QAbstractButton):
@@ -54,7 +54,7 @@ class CharacterSwitcher(WidgetPool[_Face]):
 
     def refresh(self) -> None:
         listed = self._roster.list
-        count = min(listed.proxy.rowCount(), _MOST) * self._roster.isHidden()
+        count = min(listed.proxy.rowCount(), MOST_FACES) * self._roster.isHidden()
         first = [listed.proxy.item(listed.proxy.index(row, 0)) for row in range(count)]
         for face, each in self.paired_with(first if first[1:] else []):
             is_open = listed.current is not None and listed.current.id == each.id

@@ -187,6 +187,7 @@ class LineList(QListView):
 
     def __init__(self, name: str, *, live: bool = False, as_cards: bool = False) -> None:
         super().__init__()
+        w.own_viewport(self)
         self.live, self.as_cards, self.tone = live, as_cards, "accent"
         self.lines = w.ObjectListModel[SheetLine](_describe, key=lambda line: line.key, parent=self)
         # By width and text size. Qt asks again and again, at every level of nesting.

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QActionGroup
+from PySide6.QtGui import QActionGroup, QShowEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from tablekeep import widgets as w
@@ -16,8 +16,11 @@ from tablekeep.theme import Space
 from tablekeep.workspace import Workspace
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character, by_player, living
+from tablekeep_rules.library.contents import FILES_AT_A_TIME
 
 EVERYONE, UNATTACHED = "", "+none"
+# How many characters stand in for the list while it is put away.
+MOST_FACES = 6
 _ORDERS: dict[str, Callable[[Character], Any]] = {
     "Name": lambda each: w.fold(each.name),
     "Level": lambda each: (-each.level, w.fold(each.name)),
@@ -39,7 +42,7 @@ class Roster(QWidget):
         self._emblem: Callable[[Character], str] = lambda each: ""
         self._campaign_id: str | None = None
         self._party: tuple[str, ...] = ()
-        self.order = "Name"
+        self.order, self._was_shown = "Name", False
         self._campaigns: list[Campaign] = []
         model = w.ObjectListModel(self._describe, parent=self)
         self.list = w.CardList("Characters", model, empty="No one matches")
@@ -90,7 +93,8 @@ class Roster(QWidget):
             )
         if opened:
             self._filter.show_value(campaign.id if campaign and party else EVERYONE)
-        everyone = workspace.documents_so_far(Character, {*party})
+        first = FILES_AT_A_TIME if self._was_shown else MOST_FACES
+        everyone = workspace.documents_so_far(Character, {*party}, first)
         hands = [own for own in by_player(living(everyone)) if own[0].player]
         grouped = self.order == "Player" or (self.order == "Name" and any(own[1:] for own in hands))
         groups = {each.id: each.player for own in hands for each in own if grouped}
@@ -105,6 +109,11 @@ class Roster(QWidget):
         elif self.list.current is None:
             self.list.select_first()
         self.refreshed.emit()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self._was_shown:
+            self._was_shown = True
+            self._stale.start()
 
     def include(self, character_id: str) -> None:
         """Brings the list up to date, with this character even if others are still unread."""

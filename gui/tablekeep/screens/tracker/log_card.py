@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from tablekeep import widgets as w
 from tablekeep.theme import scaled
 from tablekeep.workspace import Workspace
-from tablekeep.workspace.saving_as import save_as
 from tablekeep.workspace.stages import RunningFight
 from tablekeep_rules.engine.fight.history import LogEntry
 from tablekeep_rules.views.secrets import FightLog, for_players
@@ -135,6 +134,8 @@ class LogCard(QWidget):
         self._workspace.told.emit("The log is copied, without hidden foes or a foe’s numbers.")
 
     def export(self, *, whole: bool = False) -> None:
+        from tablekeep.workspace.saving_as import save_as
+
         name = self._running.file.name if whole else _PLAYERS_TITLE
         save_as(self._workspace, self, name, "Text", ".txt", self._text(whole=whole).encode())
 

@@ -190,3 +190,9 @@ def _repeats(character: Character, creature: Creature) -> Iterator[Problem]:
                     yield Problem(
                         f"{entry.name} can be taken only once.", "illegal", step.id, levels
                     )
+
+
+def objections(who: Creature) -> list[str]:
+    """Returns the warnings that a GM can waive. A choice that is merely open is not one."""
+    problems = () if who.rulebook.game_pack.obstacle else placed_problems(who)
+    return [str(each) for each in problems if each.kind != "open"]
