@@ -14,11 +14,12 @@ from tablekeep_rules.packs.entries import id_of
 from tablekeep_rules.packs.rulebook import Rulebook
 
 _LOSS = re.compile(
-    rf"(?:lose |-|−)?({DICE}|[0-9]{{1,4}}) (?:points? (?:of )?)?(?:temporary )?(.+?)"
-    r"(?: damage| loss| drain)?",
+    rf"(?:loses? |losing |loss of |-|−)?({DICE}|[0-9]{{1,4}}) "
+    r"(?:(?:points?|pts?|of|temp(?:orary)?|damage to)\.? ){0,3}(.+?)(?: damage| dmg| loss| drain)?",
     re.I,
 )
-_PLUS = re.compile(r"^(?:plus|and) ", re.I)
+_SHORTEST_NAME = 3
+_PLUS = re.compile(r"^(?:plus |and |\+ ?)", re.I)
 _PARTS = re.compile(r",? and |[,;] ")
 # Words that make a note depend on something that only the GM can judge.
 _CONDITIONAL = re.compile(r"\b(?:or|if|unless|when|while|on|only|not?|saves?|check|DC)\b", re.I)
@@ -64,7 +65,7 @@ def _part_steps(text: str, rulebook: Rulebook) -> list[do.Step]:
         loss = _LOSS.fullmatch(text.strip())
         for key in (*game.stats, *game.pools) if loss else ():
             names = (key, game.name_of(key), game.values[key].brief if key in game.values else key)
-            if loss and id_of(loss[2]) in map(id_of, names):
+            if loss and _is_one_of(id_of(loss[2]), names, may_be_cut=key in game.stats):
                 dice, label = typed_formula(loss[1].lower()), f"{game.name_of(key)} lost"
                 if dice.fixed is not None:
                     return [do.Adjust.model_construct(resource=key, amount=formula(f"0 - {dice}"))]
@@ -85,3 +86,8 @@ def _part_steps(text: str, rulebook: Rulebook) -> list[do.Step]:
             )
             return [apply]
     return []
+
+
+def _is_one_of(word: str, names: tuple[str, ...], *, may_be_cut: bool) -> bool:
+    is_cut = may_be_cut and len(word) >= _SHORTEST_NAME
+    return any(each.startswith(word) if is_cut else each == word for each in map(id_of, names))

@@ -14,6 +14,7 @@ from itertools import groupby, pairwise, takewhile
 
 from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.documents.foe import FoeAttack, Save
+from tablekeep_rules.exchange.dcc.save_order import with_outcome_last
 from tablekeep_rules.exchange.dcc.tokens import Token, first, mark, tokenize, trimmed, written
 from tablekeep_rules.wording import capitalised, counted
 
@@ -25,6 +26,7 @@ _RULES = ("dice", "bonus", "number", "fraction", "save", "difficulty", "deed", "
 _BEFORE_DAMAGE = {"or", "take", "takes", "suffer", "suffers", "an", "additional", "extra", ",", "+"}
 _SHOOTS = re.compile(r"range|(?:long|short|cross)?bow$|sling$|blowgun$|pistol$|rifle$")
 _AREAS = re.compile(r"\b(?:breath(?:es?|s)?|gaze|stare|cone|aura)\b", re.I)
+_EMPTIED_BRACKETS = re.compile(r",? ?[(\[], [)\]]")
 _POISONS = {"poiso", "venom", "disea"}
 _STINGS = {"bite", "bites", "sting", "fangs"}
 _TOO_COMMON = {"attac", "with", "from", "below", "damag", "targe", "range", "save", "speci", "plus"}
@@ -201,6 +203,8 @@ def with_details(attack: FoeAttack, tokens: list[Token], *, deals_its_own: bool)
         attack = _with_recharge(attack, recharge)
     save = first(tokens, "save")
     half = first(tokens, "half") if save else None
+    if save and not half:
+        tokens = with_outcome_last(tokens, save)
     before = tokens[: tokens.index(save)] if save else tokens
     after = tokens[len(before) + 1 :]
     damage = _damage_among(before)
@@ -224,9 +228,10 @@ def with_details(attack: FoeAttack, tokens: list[Token], *, deals_its_own: bool)
     check = next(name for start, name in _CHECKS.items() if start in save.lower)
     outcome = list(takewhile(lambda each: not _closes(each, save), after))
     outcome = [each for each in outcome if each.meaning != "Area"]
-    effect = _note(outcome) if outcome and outcome[0].lower in ("or", "to") else ""
+    leading = outcome[0].lower if outcome else ""
+    effect = _note(outcome[leading == "or" :]) if leading in ("or", "to") else ""
     effect = re.sub(r"^(?:(?:or|takes?|suffers?|an|additional|extra|and)\b,? ?)+", "", effect)
-    if outcome and outcome[0].lower in ("or", "to"):
+    if leading in ("or", "to"):
         mark((each for each in outcome if not each.status), "What a failed save does, in words")
     found = Save(check=check, needs=save.numbers[0], half=bool(half), damage=failing, effect=effect)
     return attack.changed(save=found)
@@ -293,7 +298,8 @@ def _note(tokens: Sequence[Token]) -> str:
         return not outermost and (not token.status or token.meaning == "Area")
 
     runs = (trimmed(list(run)) for kept, run in groupby(tokens, is_kept) if kept)
-    return ", ".join(written(run) for run in runs if any(map(_says_something, run)))
+    words = ", ".join(written(run) for run in runs if any(map(_says_something, run)))
+    return _EMPTIED_BRACKETS.sub("", words)
 
 
 def _says_something(token: Token) -> bool:

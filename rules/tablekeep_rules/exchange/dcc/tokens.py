@@ -59,7 +59,8 @@ _KINDS = {
     "length": rf"{_RANGES}{_LENGTH}|range:?\s{_RANGES}(?!\w){_LENGTH}?"
     rf"|{_SUM}(?:\s?x\s?{_NUMBER})?{_LENGTH}",
     "dice": rf"{_SUM}(?![^\W\dx])",
-    "bonus": rf"[+-]\s?(?:{_SUM}|{_NUMBER}(?:\+{_DIE})?)(?![\d]|d\b|d\d)",
+    "bonus": rf"(?!\+\s?{_DIE}{_SCORE})"
+    rf"[+-]\s?(?:{_SUM}|{_NUMBER}(?:\+{_DIE})?)(?![\d]|d\b|d\d)",
     "number": r"\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:\.\d+)?",
     "reach": r"(?:melee|missile(?:\sfire)?|ranged|to\shit)\b",
     "damage": rf"(?:(?:points?|pts?\.?|hp|hit\spoints?)\s(?:of\s)?)?{_DAMAGE}[:.]?"
