@@ -83,7 +83,7 @@ def _section(sheet: Sheet, block: SheetBlock) -> OutlineSection:
         facts = [
             (
                 f"{group.stat.spec.name} {group.stat.text}",
-                ", ".join(f"{each.name} {each.figure}" for each in group.lines),
+                ", ".join(f"{each.name} {each.figure}".strip() for each in group.lines),
             )
             for group in stat_groups(sheet, block)
         ]

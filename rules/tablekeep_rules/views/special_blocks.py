@@ -81,7 +81,8 @@ def stat_groups(sheet: Sheet, block: SheetBlock) -> list[StatGroup]:
                 rules = (each for each in entry.rules if isinstance(each, CheckRule))
                 check = next((checks.get(id_of(each.id or each.label)) for each in rules), None)
                 flags = (spec.name for key, spec in fields.items() if entry.own[key] is True)
-                figure = check.roll.dice.short if check else ", ".join(flags)
+                unsaid = (each for each in flags if id_of(each) not in id_of(entry.name))
+                figure = check.roll.dice.short if check else ", ".join(unsaid)
                 lines.append(CheckLine(entry.name, figure, check))
         listed = {line.check.key for line in lines if line.check}
         tagged = [each for each in sheet.checks if stat in each.tags and each.key not in listed]

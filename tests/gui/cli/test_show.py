@@ -55,3 +55,10 @@ def test_a_missing_file_is_one_line_that_names_it(tmp_path, capsys):
     assert main(["show", str(tmp_path / "gone.json")]) == 1
     printed = capsys.readouterr()
     assert not printed.out and "gone.json" in printed.err and printed.err.count("\n") == 1
+
+
+def test_a_sub_stat_that_is_named_for_health_says_so_once(show):
+    names = ("More Health", "Hardy")
+    hardy = [{"stat": "strength", "name": name, "health": True} for name in names]
+    saved = json.loads(ONYX.to_json()) | {"sub_stats": hardy}
+    assert ": More Health, Hardy Health\n" in show(type(ONYX).model_validate(saved))
