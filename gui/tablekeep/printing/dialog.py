@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QGuiApplication
@@ -12,6 +11,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from tablekeep import widgets as w
 from tablekeep.printing.context import InWindow
 from tablekeep.printing.job import Printout, Work, characters_in, compose, novices_among
+from tablekeep.printing.offers import PageChoice, booklet_offers, offers
 from tablekeep.printing.options import PAPERS, Kind, Options, usual_paper
 from tablekeep.printing.pdf import write_pdf
 from tablekeep.printing.preview import PagePreview
@@ -21,71 +21,10 @@ from tablekeep.theme import Space, scaled
 from tablekeep.widgets.file_dialogs import file_to_save
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.game_choice import GameChoice
-from tablekeep_rules.documents.campaign import Encounter
-from tablekeep_rules.documents.character import Character, buried, living
+from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.file_names import safe_stem
-from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.wording import counted, first_few, in_words
-
-if TYPE_CHECKING:
-    from tablekeep_rules.editing.journal.booklet import Booklet
-
-_PAGES_OF = {
-    "character": "Character sheet",
-    "foe": "Stat blocks",
-    "encounter": "GM’s page",
-    "campaign": "The whole party",
-}
-
-
-class PageChoice(NamedTuple):
-    """A kind of page that can be printed, with the documents to make it from."""
-
-    kind: Kind
-    documents: tuple[Document, ...] = ()
-    booklet: Booklet | None = None
-
-
-def offers(workspace: Workspace, selected: Sequence[Document]) -> list[tuple[PageChoice, str]]:
-    """Returns what can be printed, with labels. A fight stands for its encounter."""
-    planned = (
-        workspace.get(Encounter, getattr(each, "encounter", "")) or each for each in selected
-    )
-    documents = tuple(each for each in planned if each.kind in _PAGES_OF)
-    found = []
-    if documents:
-        found.append((PageChoice("sheets", documents), _PAGES_OF[documents[0].kind]))
-    if any(map(_has_cards, documents)):
-        found.append((PageChoice("cards", documents), "Ability cards"))
-    campaign = (documents and workspace.campaign_of(documents[0])) or workspace.campaign
-    if campaign and campaign not in documents and workspace.party(campaign):
-        found.append((PageChoice("sheets", (campaign,)), _PAGES_OF["campaign"]))
-        found.append((PageChoice("cards", (campaign,)), "The whole party’s cards"))
-    if campaign and buried(workspace.members(campaign)):
-        found.append((PageChoice("graveyard", (campaign,)), "The graveyard"))
-    batch = tuple(novices_among(living(workspace.documents(Character)), InWindow(workspace)))
-    if len(batch) > 1 and any(each in batch for each in documents):
-        found.append((PageChoice("sheets", batch), "Every level 0 character"))
-    return [
-        *found,
-        (PageChoice("blank"), "Blank sheet"),
-        (PageChoice("reference"), "Rules reference"),
-    ]
-
-
-def _booklets(workspace: Workspace, page: str) -> list[tuple[PageChoice, str]]:
-    if not (page and (targets := workspace.pages.targets)):
-        return []
-    from tablekeep_rules.editing.journal.booklet import booklets_around
-
-    return [(PageChoice("booklet", (), b), label) for b, label in booklets_around(page, targets)]
-
-
-def _has_cards(document: Document) -> bool:
-    if isinstance(document, Encounter):
-        return any(group.foe.abilities for group in document.groups)
-    return not isinstance(document, Foe) or bool(document.abilities)
 
 
 class PrintDialog(QDialog):
@@ -110,7 +49,7 @@ class PrintDialog(QDialog):
         # Those whose table's rules a blank sheet or a reference follows, the nearest first.
         nearby = [*map(workspace.campaign_of, documents), *documents, workspace.campaign]
         self._nearby = [each for each in nearby if each]
-        listed = _booklets(workspace, page) + offers(workspace, documents)
+        listed = booklet_offers(workspace, page) + offers(workspace, documents)
         self._own = own[1] if own else None
         if own:
             listed = [(PageChoice("report"), own[0])]

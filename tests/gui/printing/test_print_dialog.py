@@ -10,7 +10,8 @@ from support.cast import BRANN, GNOLL, YSOLDE
 from support.import_samples import read_files
 from support.paper import opened, text_of
 from support.screens import assert_usable, find, named, press, texts
-from tablekeep.printing.dialog import PrintDialog, offers, open_printing
+from tablekeep.printing.dialog import PrintDialog, open_printing
+from tablekeep.printing.offers import offers
 from tablekeep.printing.options import usual_paper
 from tablekeep_rules.documents.campaign import Campaign, Encounter, Group
 from tablekeep_rules.documents.character import Character
