@@ -178,3 +178,22 @@ def test_a_friends_file_brings_only_the_potions_that_are_left(onyx, tmp_path, mo
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
     fuse(onyx, "With a friend’s file…", "Jet")
     assert onyx.line("Drink Healing potion 1d6").uses.left == 1
+
+
+def test_what_a_friends_file_has_spent_stays_spent_and_is_charged_to_no_one_else(
+    window, onyx, tmp_path, monkeypatch
+):
+    spent = PlayState(uses={"combat:strength-boost": 1})
+    twin = ONYX.changed(id="twin", name="Twin", state=spent)
+    friends = {"Adrenaline": JO.changed(state=PlayState(uses={"day:adrenaline": 1}))}
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
+    for power, friend in (friends | {"Strength Boost": twin}).items():
+        (path := tmp_path / "friend.tablekeep").write_bytes(friend.to_json())
+        shown(onyx)
+        fuse(onyx, "With a friend’s file…", "Jet")
+        uses = onyx.line(power).uses
+        assert uses.left == uses.allowed - 1
+        onyx.press("Unfuse")
+        assert onyx.saved.state.uses == {}
+    onyx.press("Fuse again")
+    assert onyx.line("Strength Boost").uses.left == uses.allowed

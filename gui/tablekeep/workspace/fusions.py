@@ -10,7 +10,7 @@ from tablekeep.workspace.workspace import Workspace
 from tablekeep_rules.documents.character import Character, living
 from tablekeep_rules.documents.diary import new_line
 from tablekeep_rules.editing.evenings import BECAME
-from tablekeep_rules.editing.fusing import as_a_guest, formed_from, fusion_of, overlap, parted
+from tablekeep_rules.editing.fusing import formed_from, fusion_of, overlap, parted, remembered
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.creature.profile import Source
 from tablekeep_rules.engine.fight.draft import Draft
@@ -43,7 +43,8 @@ def formed(characters: Sequence[Character]) -> dict[str, Character]:
 def partners_for(workspace: Workspace, who: Character) -> list[Character]:
     """Returns who is free to fuse, with the friends whom only an earlier fusion remembers."""
     known = everyone(workspace, who.system)
-    friends = {m.id: m for each in known for m in each.fused_from if isinstance(m, Character)}
+    copies = (remembered(member) for each in known for member in each.fused_from)
+    friends = {each.id: each for each in copies if isinstance(each, Character)}
     taken = formed(known)
     return [
         each
@@ -54,16 +55,11 @@ def partners_for(workspace: Workspace, who: Character) -> list[Character]:
 
 def proposed(workspace: Workspace, members: Sequence[Source], rulebook: Rulebook) -> Character:
     """Returns the fusion that these would make. One who is in another already is refused."""
-    known = everyone(workspace, rulebook.system)
-
-    def as_it_joins(member: Character) -> Character:
-        stands = workspace.fights.as_it_stands(member)
-        is_kept = workspace.get(Character, member.id) or workspace.fights.holding(member.id)
-        is_guest = not is_kept and member.system == rulebook.system
-        return as_a_guest(stands, rulebook) if is_guest else stands
-
-    members = [as_it_joins(each) if isinstance(each, Character) else each for each in members]
-    fusion, taken = fusion_of(members, rulebook, known), formed(known)
+    known, fights = everyone(workspace, rulebook.system), workspace.fights
+    members = [fights.as_it_stands(e) if isinstance(e, Character) else e for e in members]
+    ids = (each.id for each in members if isinstance(each, Character))
+    guests = [each for each in ids if not (workspace.get(Character, each) or fights.holding(each))]
+    fusion, taken = fusion_of(members, rulebook, known, guests), formed(known)
     for member in members:
         other = taken.get(member.id) if isinstance(member, Character) else None
         if other and other.id != fusion.id:

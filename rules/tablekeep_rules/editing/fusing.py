@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
 from typing import TypeVar
 
 from tablekeep_rules.documents.character import Character, Gear, Level
@@ -16,6 +15,7 @@ from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.creature.profile import Carried, Profile, Source
 from tablekeep_rules.engine.creature.written import supply_key, write_steps
 from tablekeep_rules.engine.procedures import parting
+from tablekeep_rules.engine.procedures.costs import is_supply
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.limits import MAX_LEVELS
 from tablekeep_rules.packs.game import Merging
@@ -44,9 +44,15 @@ def overlap(one: Source, other: Source) -> bool:
 
 
 def fusion_of(
-    members: Sequence[Source], rulebook: Rulebook, known: Sequence[Character] = ()
+    members: Sequence[Source],
+    rulebook: Rulebook,
+    known: Sequence[Character] = (),
+    guests: Collection[str] = (),
 ) -> Character:
-    """Returns the members' fusion, rested. If it is among those `known`, it keeps all its own."""
+    """Returns the members' fusion, rested. If it is among those `known`, it keeps all its own.
+
+    `guests` are the ids of members whose sheets are elsewhere. It notes what they have spent.
+    """
     for nth, member in enumerate(members):
         if member.system != rulebook.system:
             raise TablekeepError(f"{member.shown_name} belongs to another game.")
@@ -55,6 +61,10 @@ def fusion_of(
         if isinstance(member, Character) and member.state.is_apart:
             raise TablekeepError(f"{member.shown_name} is apart. Form it again first.")
     rulebook = rulebook.carrying(members)
+    members = [
+        _as_a_guest(each, rulebook) if isinstance(each, Character) and each.id in guests else each
+        for each in members
+    ]
     fusion = _earlier(members, known) or _new(members, rulebook, known)
     characters = [each for each in members if isinstance(each, Character)]
     before = [each for each in fusion.fused_from if isinstance(each, Character)]
@@ -69,7 +79,7 @@ def fusion_of(
     level = min(max(each.level for each in characters or members), MAX_LEVELS)
     carried = {str(e.get("id")): e for each in (fusion, *members) for e in each.homebrew}
     return fusion.changed(
-        fused_from=tuple(map(_copy_of, members)),
+        fused_from=tuple(_copy_of(each, is_a_guest=each.id in guests) for each in members),
         levels=(*fusion.levels, *[Level.model_construct()] * (level - fusion.level)),
         house_rules=fusion.house_rules | (characters[0].house_rules if characters else {}),
         gear=_gear_of(fusion, before, characters, rulebook),
@@ -82,12 +92,18 @@ def fusion_of(
     )
 
 
-def as_a_guest(friend: Character, rulebook: Rulebook) -> Character:
+def remembered(member: Source) -> Source:
+    """Returns a member from a fusion's copy. They are taken to have rested since."""
+    return _copy_of(member) if isinstance(member, Character) else member
+
+
+def _as_a_guest(friend: Character, rulebook: Rulebook) -> Character:
     """Returns a member whose sheet is elsewhere, with only the supplies that they have left."""
-    carried = Profile(friend, rulebook.carrying([friend])).carried
+    carried = Profile(friend, rulebook).carried
     used = {id(gear): friend.state.uses.get(supply_key(entry.id), 0) for gear, entry in carried}
     gear = (each.changed(count=max(each.count - used.get(id(each), 0), 0)) for each in friend.gear)
-    return friend.changed(gear=tuple(gear), state=replace(friend.state, uses={}))
+    uses = {key: spent for key, spent in friend.state.uses.items() if not is_supply(key)}
+    return friend.changed(gear=tuple(gear), state=PlayState(uses=uses))
 
 
 def _gear_of(
@@ -178,12 +194,12 @@ def _new(members: Sequence[Source], rulebook: Rulebook, known: Sequence[Characte
     )
 
 
-def _copy_of(member: Source) -> Source:
+def _copy_of(member: Source, *, is_a_guest: bool = False) -> Source:
     if not isinstance(member, Character):
         return for_players(member)
     fields = {name: spec for name, spec in Character.model_fields.items() if name in _LEFT_OUT}
     blank = {name: spec.get_default(call_default_factory=True) for name, spec in fields.items()}
-    return member.changed(**blank)
+    return member.changed(**blank | ({"state": member.state} if is_a_guest else {}))
 
 
 def _once(things: Sequence[T]) -> list[T]:

@@ -15,7 +15,7 @@ from tablekeep.widgets.file_dialogs import file_to_open
 from tablekeep.workspace import Workspace, fusions
 from tablekeep.workspace.stages import RunningFight
 from tablekeep_rules.documents.character import Character
-from tablekeep_rules.editing.fusing import overlap
+from tablekeep_rules.editing.fusing import overlap, remembered
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.creature.profile import Source
 from tablekeep_rules.errors import TablekeepError
@@ -137,7 +137,7 @@ class FusionBar(QWidget):
     def _fuse_again(self) -> None:
         """Forms the fusion from its members as they are now, or else as it remembers them."""
         if own := self._workspace.get(Character, self._id):
-            now = [self._workspace.get(Character, each.id) or each for each in own.fused_from]
+            now = [self._workspace.get(Character, e.id) or remembered(e) for e in own.fused_from]
             self._propose(now, at_once=True)
 
     def _propose(self, members: Sequence[Source], *, at_once: bool = False) -> None:

@@ -42,7 +42,7 @@ def take_over(fusion: Creature, members: Sequence[Creature]) -> None:
         own = _running_powers(member, member.id)
         running.update({each.key: each for each in own})
         member.effects = tuple([each for each in member.effects if each not in own])
-    fusion.uses = _spent_by(members)
+    fusion.uses = _spent_by(fusion, members)
     fusion.effects = (*fusion.effects, *running.values())
 
 
@@ -51,7 +51,7 @@ def hand_back(fusion: Creature, members: Sequence[Creature]) -> None:
 
     Their running powers go back to them too.
     """
-    brought = _spent_by(members)
+    brought = _spent_by(fusion, members)
     owed = {key: fusion.uses.get(key, 0) - brought.get(key, 0) for key in {*brought, *fusion.uses}}
     for member in members:
         for key, most in costs.allowances(member).items():
@@ -66,9 +66,17 @@ def hand_back(fusion: Creature, members: Sequence[Creature]) -> None:
         member.effects = (*member.effects, *own)
 
 
-def _spent_by(members: Sequence[Creature]) -> dict[str, int]:
-    """Returns the uses that they have spent between them. A supply that was dropped has none."""
+def _spent_by(fusion: Creature, members: Sequence[Creature]) -> dict[str, int]:
+    """Returns the uses that they have spent between them. A supply that was dropped has none.
+
+    For a member whose sheet is elsewhere, the fusion's own copy says.
+    """
     spent: dict[str, int] = {}
+    source, at_hand = fusion.profile.source, [each.profile.source.id for each in members]
+    for guest in source.fused_from if isinstance(source, Character) else ():
+        if isinstance(guest, Character) and guest.id not in at_hand:
+            for key, used in guest.state.uses.items():
+                spent[key] = spent.get(key, 0) + used
     for member in members:
         allowed = costs.allowances(member)
         for key, used in member.uses.items():
