@@ -12,6 +12,7 @@ from tablekeep_rules.engine.procedures import costs, harm
 from tablekeep_rules.engine.procedures.steps import AbilityRun
 from tablekeep_rules.engine.resolver import Resolver
 from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.packs import describe
 from tablekeep_rules.packs.rules import Trigger
 
 HARDEST_BLOW = 9_999
@@ -30,7 +31,7 @@ def reactions_of(who: Creature) -> dict[str, OwnedRule[Trigger]]:
 
 
 class React(NamedTuple):
-    """Plays a reaction out against the stand-in. In a running fight it is only paid for.
+    """Plays a reaction out against the stand-in. A running fight has none, and refuses.
 
     One that prevents a fall to 0 HP is taken once its owner has fallen, in any fight.
     """
@@ -49,6 +50,13 @@ class React(NamedTuple):
         if saves and (who.hp > 0 or who.is_out):
             hp = resolver.rulebook.game.name_of("hp")
             raise TablekeepError(f"{owned.name} answers a fall to 0 {hp}. Nothing was spent.")
+        other = resolver.fight.combatants.get(STAND_IN)
+        if not (saves or other):
+            whose = describe.WHOSE[owned.rule.whose].replace("the owner", who.name)
+            event = resolver.rulebook.game.worded(describe.EVENTS[owned.rule.on])
+            raise TablekeepError(
+                f"The fight offers {owned.name} when {whose} {event}. Nothing was spent."
+            )
         for obstacle in costs.obstacles(resolver.fight, who, owned):
             resolver.quote(f"{obstacle}.", who)
         costs.pay(resolver, who, owned)
@@ -57,7 +65,7 @@ class React(NamedTuple):
             AbilityRun(resolver, who, owned, fall, who).run(owned.rule.steps)
             if fall.negated:
                 harm.set_hp(resolver, who, 1)
-        elif other := resolver.fight.combatants.get(STAND_IN):
+        elif other:
             _play_out(resolver, who, owned, _cause(who, other, owned.rule))
 
 

@@ -206,3 +206,14 @@ def test_the_chip_of_the_dying_keeps_its_count(play):
     brann = play(BRANN)
     brann.fill("Their damage", "25")
     assert named(brann.page, "End Dying").text().strip() == "Dying · Turns spent dying: 0  ×"
+
+
+def test_a_card_that_the_tracker_does_not_offer_says_when_it_would(play, workspace):
+    wary = play(WARY)
+    before = wary.pools
+    joining = [commands.Add(WARY, side="party"), commands.Add(CAPTAIN)]
+    workspace.fights.start(SavedFight(system="dsas", name="Ambush"), joining)
+    wary.use("Danger Sense")
+    said = "The fight offers Danger Sense when Wary is about to take damage. Nothing was spent."
+    assert said in texts(wary.page.tray)
+    assert wary.pools == before
