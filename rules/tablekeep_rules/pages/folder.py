@@ -19,7 +19,7 @@ from tablekeep_rules.pages.links import FileNames, key_of, targets_in
 from tablekeep_rules.pages.model import is_page, is_picture, name_of
 from tablekeep_rules.pages.obsidian import front_matter
 
-# The GM's order, as a path on each line.
+# The GM's order, as a path on each line. One that ends in a slash keeps a folder with no pages.
 ORDER = ".order"
 # What each character, foe and encounter was called when a page linked to it.
 NAMES = ".names"
@@ -153,17 +153,24 @@ class PageFolder:
     def children(self) -> dict[str, list[str]]:
         """The pages and folders in each folder, in the GM's order. The top folder is ""."""
         found: defaultdict[str, set[str]] = defaultdict(set)
-        for path in filter(is_page, self.files):
+        order = self.text_if_readable(ORDER).split("\n")
+        kept = [each[:-1] for each in order if each.endswith("/") and self._may_keep(each[:-1])]
+        found.update((each, set()) for each in kept)
+        for path in (*filter(is_page, self.files), *kept):
             while path and path not in found[parent := posixpath.dirname(path)]:
                 found[parent].add(path)
                 path = parent
-        places = {path: at for at, path in enumerate(self.text_if_readable(ORDER).split("\n"))}
+        places = {path: at for at, path in enumerate(order)}
 
         def place(path: str) -> tuple[int, bool, str]:
             by_number = re.sub(r"\d+", lambda digits: digits[0].zfill(9), folded(name_of(path)))
             return places.get(path, len(places) + 2 * len(self.files)), path in found, by_number
 
         return {"": []} | {folder: sorted(paths, key=place) for folder, paths in found.items()}
+
+    def _may_keep(self, folder: str) -> bool:
+        above = (each.as_posix() for each in Path(folder, "Page.md").parents)
+        return may_hold(f"{folder}/Page.md") and not any(each in self.files for each in above)
 
     def pages(self, folder: str = "") -> list[str]:
         """Returns the pages in a folder and in all those inside it, in the GM's order."""

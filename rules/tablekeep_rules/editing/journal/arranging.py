@@ -46,13 +46,18 @@ def adding(journal: Journal, path: str, text: str = "") -> JournalEdit:
     neighbours = list(journal.children.get(posixpath.dirname(path), ()))
     pages = (at for at, each in enumerate(neighbours, 1) if each not in journal.children)
     neighbours.insert(max(pages, default=0), path)
-    order = journal.read(ORDER), _order(journal, neighbours, {})
+    order = journal.read(ORDER), _order(journal, neighbours, {}, [*journal.pages(), path])
     return JournalEdit({path: (None, text.encode(errors="replace")), ORDER: order})
 
 
 def deleting(journal: Journal, path: str) -> JournalEdit:
-    """Deletes a page, or a folder's pages. Pictures stay, since other pages may show them."""
-    return journal.putting(dict.fromkeys(journal.pages(path) or [path]))
+    """Deletes a page, or a folder and its pages. Pictures stay, since other pages may show them."""
+    is_folder = path in journal.children
+    files: dict[str, bytes | None] = dict.fromkeys(journal.pages(path) if is_folder else [path])
+    if "/" in path or is_folder:
+        left = [each for each in journal.pages() if each not in files]
+        files[ORDER] = _order(journal, [], {}, left, without=path)
+    return journal.putting(files)
 
 
 def moving(journal: Journal, old: str, new: str, place: int | None = None) -> JournalEdit:
@@ -83,12 +88,24 @@ def moving(journal: Journal, old: str, new: str, place: int | None = None) -> Jo
     files: dict[str, bytes | None] = dict.fromkeys(moves)
     files |= {to: journal.read(path) for path, to in moves.items()}
     files |= _relinked(journal, moves) if moves else {}
-    return journal.putting(files | {ORDER: _order(journal, neighbours, renamed)}, moves)
+    pages = [renamed.get(each, each) for each in journal.pages()]
+    return journal.putting(files | {ORDER: _order(journal, neighbours, renamed, pages)}, moves)
 
 
-def _order(journal: Journal, neighbours: list[str], renamed: Mapping[str, str]) -> bytes:
-    listed = (renamed.get(each, each) for each in journal.text(ORDER).splitlines())
-    return "".join(f"{each}\n" for each in dict.fromkeys((*neighbours, *listed))).encode()
+def _order(
+    journal: Journal,
+    neighbours: list[str],
+    renamed: Mapping[str, str],
+    pages: list[str],
+    without: str = "",
+) -> bytes:
+    """Returns the order once only these `pages` are left, with each folder that has none."""
+    lines = journal.text(ORDER).splitlines()
+    listed = (renamed.get(each, each) for each in lines if not each.endswith("/"))
+    folders = (f"{renamed.get(each, each)}/" for each in journal.children if each)
+    filled = set(map(posixpath.dirname, pages))
+    empty = (e for e in folders if e[:-1] not in filled and not e.startswith(f"{without}/"))
+    return "".join(f"{e}\n" for e in dict.fromkeys((*neighbours, *listed, *empty))).encode()
 
 
 def _relinked(journal: Journal, moves: Mapping[str, str]) -> dict[str, bytes]:

@@ -10,6 +10,7 @@ from support.prepping import choose_from_menu, dialog_of
 from support.screens import assert_usable, named, press, showing, texts
 from tablekeep import widgets as w
 from tablekeep.screens.campaign.samples import open_sample
+from tablekeep.screens.journal import commands
 from tablekeep.screens.journal.pictures import PictureView
 from tablekeep.screens.journal.shown_page import Prose
 from tablekeep.workspace.archives import restore_from_archive
@@ -17,6 +18,7 @@ from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.editing.new_game import new_game, starters
 from tablekeep_rules.library.archive import export_archive
+from tablekeep_rules.pages.folder import PageFolder
 
 SALT = Campaign(id="salt", system="dsas", name="Salt", party=("brann",))
 Drop = QTreeWidget.DropIndicatorPosition
@@ -279,3 +281,36 @@ def test_typing_waits_for_a_drive_that_is_unplugged(window, workspace, journal):
         assert (words(screen), journal.pages()) == (["Two Beds"], ["Page.md", "Z.md"])
     workspace.retry()
     assert file_text(journal) == "Two Beds"
+
+
+def test_a_folder_outlasts_its_pages_until_it_is_deleted(window, journal):
+    screen = open_page(window, "", "Inns/Crow.md", {"Inns/Swan.md": "", "Road.md": ""})
+
+    def listed():
+        showing(screen)
+        rows = map(screen.pages.topLevelItem, range(screen.pages.topLevelItemCount()))
+        return {each.text(0): each.childCount() for each in rows}
+
+    def delete(path):
+        screen.pages.select(path)
+        screen.pages.setFocus()
+        QTest.keyClick(screen.pages, Qt.Key.Key_Delete)
+
+    delete("Inns/Crow.md")
+    showing(screen)
+    screen.pages.drop("Inns/Swan.md", "Road.md", Drop.AboveItem)
+    assert listed() == {"Swan": 0, "Road": 0, "Inns": 0}
+    assert PageFolder(journal.folder).children["Inns"] == []
+    commands.rename(screen, "Inns", "Taverns")
+    assert listed() == {"Swan": 0, "Road": 0, "Taverns": 0}
+    delete("Taverns")
+    assert listed() == {"Swan": 0, "Road": 0}
+    window.workspace.undo_stack.undo()
+    showing(screen)
+    screen.pages.drop("Swan.md", "Taverns", Drop.OnItem)
+    assert listed() == {"Road": 0, "Taverns": 1}
+
+
+def test_an_order_written_by_hand_makes_no_impossible_folder(window, journal):
+    open_page(window, "", "Road.md", {".order": "/\n../Up/\nRoad.md/\nRoad.md/In/\nA//\nInns/\n"})
+    assert journal.children == {"": ["Road.md", "Inns"], "Inns": []}
