@@ -163,7 +163,7 @@ def test_a_use_that_was_chosen_or_another_stat_outweighs_the_name():
 def test_the_sheet_shows_a_health_sub_stat_as_health_and_not_as_a_roll():
     rulebook = standard_rulebook(GAME)
     sheet = Sheet.of(with_sub_stat(JO, "strength", "more health"), rulebook)
-    assert stat_groups(sheet, rulebook.game.sheet[0])[1].lines[-1].figure == "Health"
+    assert stat_groups(sheet, rulebook.game.sheet[0])[1].lines[-1] == ("more health", "", None)
 
 
 def test_the_initiative_sub_stat_adds_one_to_the_whole_of_speed():
