@@ -5,9 +5,12 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Generator, Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
+from tablekeep_rules.documents.file_names import folded
 from tablekeep_rules.editing.journal.reading import read_page, with_comments
+from tablekeep_rules.editing.journal.tables import tables_on
 from tablekeep_rules.editing.journal.targets import Targets
 from tablekeep_rules.editing.journal.withheld import is_filed_as_the_gms, is_unplayed, was_run
 from tablekeep_rules.editing.recap import is_named_as_an_evening, is_recap
@@ -15,6 +18,7 @@ from tablekeep_rules.pages import model
 from tablekeep_rules.pages.model import Block, Link, Page, Span, is_among_subjects, name_of
 from tablekeep_rules.views.secrets import for_players
 
+_INDEXED_AT_A_TIME = 20
 _MARKS = {"code": "`", "em": "*", "strong": "**", "s": "~~"}
 
 
@@ -53,18 +57,45 @@ def kept_back(booklet: Booklet, targets: Targets) -> Generator[float, None, list
     """Returns the pages of a folder that the players do not get. It pauses after each page.
 
     They are the GM's own pages, unplayed evenings, and pages that only those or secrets link to.
+    Parsing is slow, so a page outside the folder is parsed only if it may bear on that.
     """
     withheld, linked, in_sight = set[str](), set[str](), set[str]()
-    for path in targets.folder.pages():
+    while targets.folder.index_more(_INDEXED_AT_A_TIME):
+        yield 0
+    own = set(booklet.paths)
+    undecided, tables = set(own), set[str]()
+    for path in sorted(targets.folder.pages(), key=lambda each: each not in own):
+        yield 0
+        if not (path in own or (undecided and _may_link_to(undecided, tables, path, targets))):
+            continue
         page = read_page(path, targets)
         linked |= {each.id for each in links_in(page, "page")} - {path}
         if page.gm_only or is_filed_as_the_gms(path, targets) or is_unplayed(path, targets):
             withheld.add(path)
         else:
             in_sight |= {each.id for each in links_in(_shared(page), "page")} - {path}
-        yield 0
+        if path in own:
+            tables |= {folded(each.name) for each in tables_on(targets.folder, path)}
+        undecided -= in_sight | withheld
     withheld |= {e for e in linked - in_sight if not (was_run(e, targets) or is_recap(e))}
     return [each for each in booklet.paths if each in withheld]
+
+
+def _may_link_to(wanted: set[str], tables: set[str], source: str, targets: Targets) -> bool:
+    """Says by the index whether a page may link to those pages, or to tables of those names."""
+    text = targets.folder.text_if_readable(source)
+    # The index lacks a link whose address is defined on a line of its own.
+    if "]:" in text:
+        return True
+    # An embedded page brings its own links, and the index may cut an odd address short.
+    has_embeds, has_addresses = "![" in text, "](" in text
+    for name in chain(*targets.folder.targets.get(source, {}).values()):
+        link = targets.looked_up(Link("", target=name), source)
+        if link.kind == "page" and (has_embeds or link.id in wanted):
+            return True
+        if not link.kind and (has_addresses or folded(name) in tables):
+            return True
+    return False
 
 
 def pages_of(booklet: Booklet, targets: Targets, *, players: bool) -> Iterator[Page]:

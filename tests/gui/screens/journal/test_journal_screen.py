@@ -314,3 +314,10 @@ def test_a_folder_outlasts_its_pages_until_it_is_deleted(window, journal):
 def test_an_order_written_by_hand_makes_no_impossible_folder(window, journal):
     open_page(window, "", "Road.md", {".order": "/\n../Up/\nRoad.md/\nRoad.md/In/\nA//\nInns/\n"})
     assert journal.children == {"": ["Road.md", "Inns"], "Inns": []}
+
+
+def test_a_page_lists_what_links_to_it(window, journal, qtbot):
+    screen = open_page(window, "A clerk", "Quill.md", {"Dock.md": "[[Quill|him]]", "Inn.md": ""})
+    qtbot.waitUntil(lambda: words(screen) == ["A clerk", "Dock"])
+    click(screen, "Dock")
+    assert screen.shown.path == "Dock.md"

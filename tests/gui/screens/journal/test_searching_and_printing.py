@@ -15,6 +15,7 @@ from tablekeep.widgets import Chip
 from tablekeep_rules.documents.campaign import Campaign, Encounter, Group
 from tablekeep_rules.documents.diary import new_line
 from tablekeep_rules.documents.fight import SavedFight
+from tablekeep_rules.editing.journal import booklet
 from tablekeep_rules.engine.commands import Add
 from tablekeep_rules.engine.fight.draft import Draft
 
@@ -246,3 +247,43 @@ def test_an_embedded_page_that_the_players_never_get_says_so(window):
     assert not showing(open_page(window, "![[Letter]]", others=others).reader, Chip)
     [chip] = showing(open_page(window, "![[GM notes]]", "Other.md").reader, Chip)
     assert chip.text() == "GM only"
+
+
+@pytest.mark.parametrize(
+    ("elsewhere", "kept"),
+    [
+        ("[[Crow]] and ![[map.png]]", ""),
+        ("> [!secret]\n> [[Cellar]]", "Cellar"),
+        ("> [!secret]\n> [[the pit]]", "Cellar"),
+        ("> [!secret]\n> | d2 | Find |\n> |-|-|\n> | 1-2 | [[Rats]] |", "Cellar"),
+        ("> [!secret]\n> [down][1]\n\n[1]: Town/Cellar.md", "Cellar"),
+        ("> [!secret]\n> [[Cellar]]\n\nBy the [[Cellar]]", ""),
+    ],
+)
+def test_a_players_folder_heeds_links_from_elsewhere(qtbot, window, elsewhere, kept):
+    cellar = "---\naliases: [the pit]\n---\n## Rats\n\n| d2 | Rat |\n|-|-|\n| 1-2 | Grey |"
+    others = {"Town/Cellar.md": cellar, "Road.md": elsewhere}
+    dialog = players_town(qtbot, window, others)
+    assert "".join(dialog.printout.withheld) == kept
+
+
+def test_a_players_folder_has_a_page_that_an_embedded_part_links_to(qtbot, window):
+    others = {"Road.md": "![[Evening 2#Rumour]]", "Evening 2.md": "## Rumour\n\n[[Cellar]]"}
+    assert players_town(qtbot, window, others | {"Town/Cellar.md": "Damp"}).printout.withheld == ()
+
+
+def test_a_players_folder_parses_no_page_that_cannot_bear_on_it(qtbot, window, monkeypatch):
+    parsed, read_page = set(), booklet.read_page
+    monkeypatch.setattr(booklet, "read_page", lambda p, t: parsed.add(p) or read_page(p, t))
+    far = {f"Far {n}.md": f"[[Far {n + 1}]]" for n in range(50)}
+    players_town(qtbot, window, far | {"Road.md": "[[Crow]]"})
+    assert parsed == {"Town/Crow.md", "Road.md"}
+
+
+def players_town(qtbot, window, others):
+    press(open_page(window, "Ale", "Town/Crow.md", others), "Print the page")
+    dialog = find(window, PrintDialog)
+    press(dialog, "For the players")
+    select(named(dialog, "Pages"), "All of Town")
+    qtbot.waitUntil(lambda: dialog.printout is not None)
+    return dialog
