@@ -2,9 +2,22 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from tablekeep import widgets as w
 from tablekeep.workspace.workspace import Workspace
+from tablekeep_rules.documents.campaign import Campaign
+from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.document import Document
+from tablekeep_rules.documents.foe import Foe
+
+
+def by_likelihood(workspace: Workspace) -> list[str]:
+    """Returns the games' ids: the open campaign's, then the most played, then the user's own."""
+    games, playing = workspace.games, workspace.campaign and workspace.campaign.system
+    kinds = (Character, Campaign, Foe)
+    played = Counter(each.system for kind in kinds for each in workspace.documents_so_far(kind))
+    return sorted(games.ids, key=lambda key: (key != playing, -played[key], games[key].is_built_in))
 
 
 class GameChoice(w.DropDown[str]):

@@ -119,6 +119,10 @@ class GameForms(GameText):
         spec.pop("short", None)
         if key == "max_hp" and name.lower() != "hit points":
             spec["short"] = name
+        if key in ("max_hp", self.game.armor):
+            said = re.compile(rf"\b{re.escape(old.name)}\b", re.I)
+            for basics in (each for each in self.listed("basics") if "text" in each):
+                basics["text"] = said.sub(lambda _: name, str(basics["text"]))
         for rule in self._rules():
             if rule.get("label") == old.name and _mentions(rule, key):
                 if rule.get("kind") == "check":
@@ -189,6 +193,23 @@ class GameForms(GameText):
             budget = next(iter(step.setdefault("cost", {"stat_points": 1})))
             self.table("budgets", budget)[budget] = as_written(detail or str(2 * count))
 
+    def build_step(self, step_id: str) -> Fields:
+        return next((each for each in self.listed("build") if each.get("id") == step_id), {})
+
+    def limit(self, step_id: str) -> str:
+        """Returns the most that a build step gives, of a stat or of entries, or "" for no limit."""
+        step = self.build_step(step_id)
+        return str(step.get(_limiting(step), ""))
+
+    def set_limit(self, step_id: str, typed: str) -> None:
+        step = self.build_step(step_id)
+        if not typed.strip():
+            step.pop(_limiting(step), None)
+        elif typed.strip().isdecimal():
+            step[_limiting(step)] = int(typed)
+        else:
+            raise TablekeepError("Type a whole number, or nothing for no limit.")
+
     def settings(self) -> list[RuleField]:
         """Returns the plain numbers, dice and added stats of the game's basic rules."""
         found, stats = [], (*self.game.stats, 0)
@@ -212,6 +233,7 @@ class GameForms(GameText):
 
     def set_setting(self, nth: int, value: str) -> None:
         _, rule, field = self.settings()[nth]
+        usual = self._usual_armor()
         if field == "set" and re.search(r"\b(under|below)\b", value.lower()):
             raise TablekeepError("Type only the dice, and choose to roll at or under a stat.")
         if field == "set" and rule["target"] == self.game.armor:
@@ -225,6 +247,15 @@ class GameForms(GameText):
         rule[field] = as_written(value)
         if field == "add":
             rule["label"] = spec.name if (spec := self.game.values.get(value)) else ""
+        if usual is not None and (now := self._usual_armor()) is not None:
+            # The game's own foes stay as far from the usual one as they were.
+            for values in (foe.get("values", {}) for foe in self.listed("foe")):
+                if isinstance(values.get(self.game.armor), int):
+                    values[self.game.armor] += now - usual
+
+    def _usual_armor(self) -> int | None:
+        usual = self.value(self.game.armor).get("foe") if self.game.armor else None
+        return usual if isinstance(usual, int) else None
 
     def add_pool(self, name: str) -> None:
         key = self._free_id(name := checked_name(name))
@@ -379,6 +410,10 @@ def checked_name(typed: str) -> str:
     if not 0 < len(name := typed.strip()) <= MAX_NAME_LETTERS:
         raise TablekeepError(f"Give it a name, of up to {MAX_NAME_LETTERS} characters.")
     return name
+
+
+def _limiting(step: Fields) -> str:
+    return "most" if step.get("kind") == "points" else "count"
 
 
 def _is_whole(word: str) -> bool:

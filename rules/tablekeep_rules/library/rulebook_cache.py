@@ -10,7 +10,7 @@ from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.kinds import GameFile, PackFile
 from tablekeep_rules.packs.catalogue import Catalogue, definitions_of
 from tablekeep_rules.packs.game_pack import GamePack
-from tablekeep_rules.packs.pack import Pack
+from tablekeep_rules.packs.pack import GameAsPack, Pack
 from tablekeep_rules.packs.registry import Games
 from tablekeep_rules.packs.rulebook import Entries, Rulebook
 
@@ -99,6 +99,12 @@ class RulebookCache:
 
     def pack(self, pack_id: str) -> Pack | None:
         return next((pack for pack in self.packs if pack.id == pack_id), None)
+
+    def as_it_is_now(self, pack: Pack) -> Pack | None:
+        """Returns a pack or a game after whatever has happened to its file, unless that is gone."""
+        if not isinstance(pack, GameAsPack):
+            return self.pack(pack.id)
+        return GameAsPack(game) if (game := self.games[pack.id]).file else None
 
     def _entries_of(
         self, game: GamePack, packs: tuple[Pack, ...], restored: tuple[str, ...] | None

@@ -7,10 +7,11 @@ from functools import cached_property
 from tablekeep_rules.documents.kinds import PackFile
 from tablekeep_rules.limits import MAX_PACK_ENTRIES
 from tablekeep_rules.packs.entries import id_of
-from tablekeep_rules.packs.game_pack import built_in_ids, game_named, game_pack
+from tablekeep_rules.packs.game import Game
+from tablekeep_rules.packs.game_pack import GamePack, built_in_ids, game_named, game_pack
 from tablekeep_rules.packs.loading import format_mistakes
 from tablekeep_rules.packs.mistakes import Mistake, likely
-from tablekeep_rules.packs.source import EntrySource, split_pack
+from tablekeep_rules.packs.source import EntrySource, split, split_pack
 
 HEADER_FIELDS = ("name", "game", "format", "about")
 
@@ -65,6 +66,20 @@ class Pack:
 
     def find(self, key: tuple[str, int]) -> EntrySource | None:
         return self._by_key.get(key)
+
+
+class GameAsPack(Pack):
+    """A game of the user's own, whose entries are then edited as those of any pack are."""
+
+    def __init__(self, game: GamePack) -> None:
+        assert game.file
+        self.file, self.file_name = game.file, game.file.file_name or f"{game.id}.toml"
+        self.id = self.system = game.id
+        self.name, self.mistakes = game.name, []
+        self.text = game.file.text.replace("\r\n", "\n")
+        first_line = 1 + game.file.lines_left_out
+        head, *self.entry_sources = split(self.text, Game.model_fields, first_line)
+        self.head = head.text
 
 
 def _game_named(name: str) -> str:

@@ -256,4 +256,4 @@ def _file(pack: Pack, text: str) -> PackFile:
     if not pack.system:
         fault = next(mistake for mistake in pack.mistakes if mistake.disables)
         raise TablekeepError(f"This pack cannot be changed here until it is mended. {fault}")
-    return PackFile(pack.id, text.encode(errors="replace"), pack.file.file_name)
+    return type(pack.file)(pack.id, text.encode(errors="replace"), pack.file.file_name)

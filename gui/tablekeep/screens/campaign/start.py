@@ -10,7 +10,7 @@ from tablekeep.screens.campaign.samples import SampleOffer
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.buttons import ENTER
 from tablekeep.workspace import Workspace
-from tablekeep.workspace.game_choice import GameChoice
+from tablekeep.workspace.game_choice import GameChoice, by_likelihood
 from tablekeep_rules.documents.campaign import Campaign
 
 
@@ -24,7 +24,7 @@ class CampaignStart(w.ScrollPage):
         self._workspace = workspace
         self._back = w.button("Cancel", lambda: self.finished.emit())
         self._name = w.TextField("Campaign name", placeholder="What the table will call it")
-        self._game = GameChoice(workspace)
+        self._game, self._likeliest = GameChoice(workspace), ""
         self._about = w.caption(wrap=True)
         create = w.button("Create campaign", self._create, kind="primary", icon="plus")
         fields = w.row(
@@ -54,6 +54,9 @@ class CampaignStart(w.ScrollPage):
     def refresh(self) -> None:
         is_open = self._workspace.campaign is not None
         campaigns = [] if is_open else self._workspace.documents(Campaign)
+        if (likeliest := by_likelihood(self._workspace)[0]) != self._likeliest:
+            self._likeliest = likeliest
+            self._game.show_value(likeliest)
         self._describe_game()
         self._back.setVisible(is_open)
         self._existing.setVisible(bool(campaigns))

@@ -15,7 +15,7 @@ from tablekeep.screens.foes.page import FoePage
 from tablekeep.shell.screen import NEW, LibraryScreen
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
-from tablekeep.workspace.game_choice import GameChoice
+from tablekeep.workspace.game_choice import GameChoice, by_likelihood
 from tablekeep_rules.documents.campaign import Encounter
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.foe import Foe
@@ -37,7 +37,7 @@ class FoesScreen(LibraryScreen):
         super().__init__(workspace)
         self._followed_game = ""
         self._search = w.SearchField("Search foes")
-        self._game = GameChoice(workspace, short=True, also=Foe)
+        self._game = GameChoice(workspace, by_likelihood(workspace)[0], short=True, also=Foe)
         self._show = w.DropDown("Which foes", [(False, "All foes"), (True, "My own")])
         self.list = w.CardList(
             "Foes", w.ObjectListModel(partial(foe_row, workspace)), empty="No foe matches."

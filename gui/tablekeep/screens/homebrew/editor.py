@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from functools import partial
+from random import Random
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QResizeEvent
@@ -15,6 +16,7 @@ from tablekeep.screens.homebrew.live_card import LiveCard
 from tablekeep.screens.homebrew.rank_card import RankCard
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
+from tablekeep_rules.building import random_character
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.kinds import PackFile
@@ -37,13 +39,13 @@ _CARD_WIDTH = 300
 
 
 def _samples(workspace: Workspace, system: str) -> Sequence[Character]:
-    """Returns the party, or else the user's own characters and then the game's samples."""
+    """Returns the party, or else the user's own characters and the game's, or a random one."""
     campaign = workspace.campaign
     party = workspace.party(campaign) if campaign and campaign.system == system else []
     own = [each for each in workspace.documents(Character) if each.system == system]
     if has_sample(system):
         own += sample_of(system).party
-    return party or own or [Character(system=system, name="Someone", levels=())]
+    return party or own or [random_character(workspace.games.rulebook(system), 1, Random(0))]
 
 
 class EntryEditor(QWidget):
@@ -166,7 +168,7 @@ class EntryEditor(QWidget):
         names = kind_names(self._review.rulebook.game)
         kind = names.get(self.entry_source.kind, self.entry_source.kind)
         what = f"Replaces the built-in {original.name}" if original else f"{kind} in {pack.name}"
-        if campaign and campaign.system == pack.system:
+        if campaign and campaign.system == pack.system and not self._review.is_the_game:
             on = pack.id in campaign.packs and not self._review.is_set_aside(self.entry_source)
             what += f" · {'On' if on else 'Off'} in this campaign"
         if sharers := self._sharers():
@@ -197,7 +199,7 @@ class EntryEditor(QWidget):
         self._writing = True
         self._workspace.save(file, label=f"Edit {self.entry_source.name}", merge_key=merge_key)
         self._writing = False
-        if pack := self._workspace.rulebooks.pack(file.id):
+        if pack := self._workspace.rulebooks.as_it_is_now(self.pack):
             self._take(pack, pack.entry_sources[place])
             self._evaluator()
 
@@ -209,7 +211,7 @@ class EntryEditor(QWidget):
         """Takes in an undo, or an edit made in another program."""
         if self._writing:
             return
-        pack = self._workspace.rulebooks.pack(self.pack.id)
+        pack = self._workspace.rulebooks.as_it_is_now(self.pack)
         entry_source = pack and pack.system == self.pack.system and pack.find(self.entry_source.key)
         if not (pack and entry_source):
             self.form = self._source = None

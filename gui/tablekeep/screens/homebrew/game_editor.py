@@ -10,14 +10,17 @@ from PySide6.QtGui import QColor, QTextCursor
 from PySide6.QtWidgets import QTabWidget, QTextEdit, QWidget
 
 from tablekeep import widgets as w
+from tablekeep.screens.homebrew.game_contents import GameFoes, abilities
+from tablekeep.screens.homebrew.game_export import export_game
 from tablekeep.screens.homebrew.game_forms import TABS, Change, Forms
 from tablekeep.screens.homebrew.game_preview import GamePreview
 from tablekeep.screens.homebrew.game_text import GameTextArea
-from tablekeep.screens.homebrew.games import delete_game, export_game
+from tablekeep.screens.homebrew.games import delete_game
 from tablekeep.shell.screen import NEW
 from tablekeep.theme import Space, colour, scaled
 from tablekeep.widgets.tree import descendants
 from tablekeep.workspace import Workspace
+from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.documents.kinds import GameFile
 from tablekeep_rules.editing.game_forms import GameForms, edited, text_of
 from tablekeep_rules.errors import TablekeepError
@@ -33,6 +36,8 @@ class GameEditor(QWidget):
 
     closed = Signal()
     removed = Signal(str)
+    # The ids of the game and of an ability, which is "" for a new one.
+    ability_chosen = Signal(str, str)
 
     def __init__(self, workspace: Workspace, file: GameFile) -> None:
         super().__init__()
@@ -73,6 +78,9 @@ class GameEditor(QWidget):
         """Saves what is half typed, and follows the game no longer."""
         w.commit_edits(self)
         self._workspace.packs_changed.disconnect(self._follow)
+
+    def turn_to(self, title: str) -> None:
+        self.tabs.setCurrentIndex(list(TABS).index(title))
 
     def _draw(self) -> None:
         """Shows the game everywhere but in the form, which may be being typed in."""
@@ -122,9 +130,17 @@ class GameEditor(QWidget):
             if forms.obstacle:
                 w.add(body, w.Banner(forms.obstacle))
             else:
-                w.add(body, *list(TABS.values())[nth](Forms(forms, self._apply)))
+                title = list(TABS)[nth]
+                w.add(body, *TABS[title](Forms(forms, self._apply)))
+                if title == "Abilities":
+                    choose = partial(self.ability_chosen.emit, self.file.id)
+                    w.add(body, *abilities(forms.pack, choose))
+                elif title == "Foes":
+                    w.add(body, GameFoes(self._workspace, self.file.id, self._apply))
 
-    def _apply(self, control: QWidget, change: Change, *, redraws: bool = True) -> None:
+    def _apply(
+        self, control: QWidget, change: Change, *, redraws: bool = True, replaces: Foe | None = None
+    ) -> None:
         if redraws:
             w.commit_edits(self)
         try:
@@ -136,7 +152,7 @@ class GameEditor(QWidget):
             self._workspace.told.emit(f"That change was not made. {error}")
         else:
             w.withdraw_refusal(control)
-            self._write(file, None if redraws else control.accessibleName())
+            self._write(file, None if redraws else control.accessibleName() or None, replaces)
             self.text.show_value(text_of(self.file))
         if redraws:
             self._redraw_form(control)
@@ -161,10 +177,12 @@ class GameEditor(QWidget):
             typed = self.text.toPlainText().encode(errors="replace")
             self._write(GameFile(self.file.id, typed), "text")
 
-    def _write(self, file: GameFile, what: Hashable) -> None:
+    def _write(self, file: GameFile, what: Hashable, replaces: Foe | None = None) -> None:
         label, merge_key = f"Edit {self._title.text()}", what and (file.id, what)
         self._writing = True
-        self._workspace.save(file, label=label, merge_key=merge_key)
+        self._workspace.save(
+            file, label=label, merge_key=merge_key, delete=filter(None, [replaces])
+        )
         self._writing = False
         self.file = self._workspace.games.files.get(file.id, self.file)
         self._draw()

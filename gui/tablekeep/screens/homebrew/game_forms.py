@@ -13,6 +13,7 @@ from tablekeep import widgets as w
 from tablekeep.screens.homebrew.typed import Blank
 from tablekeep.theme import Space, colour, icon, scaled
 from tablekeep.theme.tokens import TYPEFACES
+from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.editing.game_entries import SimpleEntry, add_entry, simple_entries
 from tablekeep_rules.editing.game_forms import BLOCKS, METHODS, RETURNS, GameForms
 from tablekeep_rules.editing.game_rolls import set_style, style_of
@@ -38,9 +39,14 @@ _REACHES = {"melee": "Melee", "ranged": "Ranged"}
 
 
 class ApplyChange(Protocol):
-    """Saves a change, or has `control` say why not. With `redraws`, the form is built again."""
+    """Saves a change, or has `control` say why not. With `redraws`, the form is built again.
 
-    def __call__(self, control: QWidget, change: Change, *, redraws: bool = True) -> None: ...
+    A foe that the change `replaces` leaves the library in the same step.
+    """
+
+    def __call__(
+        self, control: QWidget, change: Change, *, redraws: bool = True, replaces: Foe | None = None
+    ) -> None: ...
 
 
 class Forms:
@@ -94,11 +100,27 @@ class Forms:
             fields: list[QWidget] = [self._chosen("Stats are", ways, kind, GameForms.set_method)]
             if asks := METHODS[kind][1]:
                 fields.append(self._typed(asks, detail, lambda f, text: f.set_method(kind, text)))
+            if kind == "points":
+                fields.append(self._limit("Highest that can be bought", "stats"))
             yield w.divider()
             yield _grid(fields)
 
+    def _limit(self, name: str, step: str) -> QWidget:
+        field = self._typed(
+            name, self._forms.limit(step), lambda forms, text: forms.set_limit(step, text)
+        )
+        field.setPlaceholderText("No limit")
+        return field
+
+    def most_abilities(self) -> Iterator[w.Part]:
+        if self._forms.build_step("abilities"):
+            yield _grid([self._limit("Most that a character can take", "abilities")])
+
     def pools(self) -> Iterator[w.Part]:
-        yield _advice("A pool is spent in play, like mana, or counts up from nothing, like stress.")
+        yield _advice(
+            "A pool is spent in play, like mana, or counts up from nothing, like stress. "
+            "To spend one, give an ability a cost on the Abilities tab."
+        )
         yield from (self._pool(key, nth) for nth, key in enumerate(self._game.pools, 1))
         yield self._adder("New pool", "Add pool", GameForms.add_pool)
 
@@ -161,7 +183,8 @@ class Forms:
 
     def entries(self, kind: str, noun: str) -> Iterator[w.Part]:
         yield self._adder(f"New {noun}", f"Add {noun}", partial(add_entry, kind=kind))
-        for nth, key in enumerate(simple_entries(self._forms, kind), 1):
+        # The newest comes first, so that it is in sight under the box that made it.
+        for nth, key in reversed([*enumerate(simple_entries(self._forms, kind), 1)]):
             yield self._entry(kind, key, f"{noun} {nth}")
         yield _advice(f"A {noun} can do much more, under [[{kind}]] on the Text tab.")
 
@@ -326,5 +349,7 @@ TABS: dict[str, Callable[[Forms], Iterator[w.Part]]] = {
     "Rolls": Forms.rolls,
     "Gear": lambda forms: forms.entries("item", "piece of gear"),
     "Callings": lambda forms: forms.entries("class", "calling"),
+    "Abilities": Forms.most_abilities,
+    "Foes": lambda forms: iter(()),
     "Sheet": Forms.sheet,
 }

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
+from tablekeep.screens.homebrew.game_export import export_game
 from tablekeep.shell.desktop import open_in_desktop
 from tablekeep.shell.screen import NEW
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
-from tablekeep.workspace.saving_as import save_as
 from tablekeep_rules.documents.kinds import OTHER_COPY, GameFile
 from tablekeep_rules.packs.game_pack import game_pack
 from tablekeep_rules.packs.registry import BUILT_IN
@@ -94,10 +93,6 @@ class GamesPanel(w.LivePage):
     def _delete(self) -> None:
         if file := self.games.current:
             self.undo_offered.emit(delete_game(self._workspace, file))
-
-
-def export_game(workspace: Workspace, parent: QWidget, file: GameFile) -> None:
-    save_as(workspace, parent, game_pack(file.id, file).name, "Game", ".toml", file.to_toml())
 
 
 def delete_game(workspace: Workspace, file: GameFile) -> str:

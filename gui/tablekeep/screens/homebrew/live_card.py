@@ -43,7 +43,8 @@ class LiveCard(w.Card):
         sample = self._samples[self._sample.value or ""]
         trial = tried(entry, sample, rulebook)
         w.add(self._result, w.caption(headline(sample, rulebook), wrap=True), w.divider())
-        chips = [w.Chip(label, "accent") for label in trial.labels] + [w.Chip("Homebrew", "warn")]
+        chips = [w.Chip(label, "accent") for label in trial.labels]
+        chips += [w.Chip("Homebrew", "warn")] if entry.pack else []
         w.add(self._result, w.heading(entry.name, wrap=True), w.FlowLayout(*chips, gap=Space.XS))
         for words, tone in ((entry.text, ""), (trial.worked, "accent")):
             if words:

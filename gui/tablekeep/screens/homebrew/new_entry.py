@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -12,14 +11,13 @@ from tablekeep import widgets as w
 from tablekeep.screens.homebrew.pack_files import installed_packs_of
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
+from tablekeep.workspace.game_choice import by_likelihood
 from tablekeep_rules.documents.campaign import Campaign
-from tablekeep_rules.documents.character import Character
-from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.editing.homebrew import templates
 from tablekeep_rules.editing.homebrew.campaign_packs import switched
 from tablekeep_rules.editing.homebrew.templates import EntryKind, Start
 from tablekeep_rules.packs.entries import Entry
-from tablekeep_rules.packs.pack import Pack
+from tablekeep_rules.packs.pack import GameAsPack, Pack
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.source import EntrySource
 
@@ -34,14 +32,11 @@ def _listed_order(entry: Entry) -> tuple[bool, str]:
     return bool(getattr(entry, "rows", ())), entry.name
 
 
-def _games_played(workspace: Workspace) -> Counter[str]:
-    """Counts the library's characters, campaigns and foes for each game."""
-    kinds = (Character, Campaign, Foe)
-    return Counter(each.system for kind in kinds for each in workspace.documents(kind))
-
-
 class NewEntryDialog(w.Dialog):
-    """Makes a new entry or, with a `giver`, an ability for that entry of `pack`."""
+    """Makes a new entry or, with a `giver`, an ability for that entry of `pack`.
+
+    If `pack` is a game, the new entry is an ability of the game itself.
+    """
 
     # The ids of the pack and the entry.
     made = Signal(str, str)
@@ -53,7 +48,8 @@ class NewEntryDialog(w.Dialog):
         pack: Pack | None,
         giver: EntrySource | None = None,
     ) -> None:
-        title = f"New ability for {giver.name}" if giver else "New entry"
+        self._owner = giver or (pack if isinstance(pack, GameAsPack) else None)
+        title = f"New ability for {self._owner.name}" if self._owner else "New entry"
         super().__init__(parent, title, action="Create")
         self._workspace, self._giver = workspace, giver
         self._start = _NOTHING
@@ -61,12 +57,13 @@ class NewEntryDialog(w.Dialog):
         self._namesake = False
         self._cards: list[tuple[Start, w.OptionCard]] = []
         self._name, self._kind = w.TextField("Name"), w.DropDown[EntryKind]("Kind")
-        homes = [pack] if pack and giver else installed_packs_of(workspace).homes()
-        played = _games_played(workspace)
-        homes.sort(key=lambda home: -played[home.system])
+        homes = [pack] if pack and self._owner else installed_packs_of(workspace).homes()
+        places = {game: nth for nth, game in enumerate(by_likelihood(workspace))}
+        homes.sort(key=lambda home: places.get(home.system, 0))
         self._home = w.DropDown("Pack", [(each, self._label(each)) for each in homes])
-        if pack in homes and (giver or not (pack and switched(workspace.campaign, pack))):
-            self._home.show_value(pack)
+        wanted = next((each for each in homes if pack and each.id == pack.id), None)
+        if wanted and (giver or not switched(workspace.campaign, wanted)):
+            self._home.show_value(wanted)
         self._starts = QGridLayout()
         self._starts.setSpacing(Space.S)
         for column in range(_COLUMNS):
@@ -106,7 +103,7 @@ class NewEntryDialog(w.Dialog):
             self._choose(_REPLACE if entry.kind == "table" and self._campaign else _COPY)
 
     def _label(self, pack: Pack) -> str:
-        return pack.name if self._workspace.rulebooks.pack(pack.id) else f"{pack.name} (new)"
+        return pack.name if self._workspace.rulebooks.as_it_is_now(pack) else f"{pack.name} (new)"
 
     @property
     def _pack(self) -> Pack:
@@ -124,7 +121,7 @@ class NewEntryDialog(w.Dialog):
     def _list_kinds(self) -> None:
         kinds = templates.kinds_in(self._rulebook)
         self._kind.set_options(
-            (k, k.title) for k in kinds if not self._giver or k.kind == "ability"
+            (k, k.title) for k in kinds if not self._owner or k.kind == "ability"
         )
         self._list_starts()
 
@@ -135,7 +132,7 @@ class NewEntryDialog(w.Dialog):
         self._originals.set_options((entry, entry.name) for entry in originals)
         offered = [_NOTHING, *templates.patterns(rulebook.game, kind.kind)]
         offered += [_COPY] * bool(originals)
-        offered += [_REPLACE] * bool(originals and self._campaign and not self._giver)
+        offered += [_REPLACE] * bool(originals and self._campaign and not self._owner)
         w.clear(self._starts)
         self._cards = []
         for place, start in enumerate(offered):
@@ -178,7 +175,9 @@ class NewEntryDialog(w.Dialog):
         self.confirm.disable_because(
             "" if usual or self._name.text().strip() else "Give it a name."
         )
-        if campaign is None:
+        if isinstance(self._pack, GameAsPack):
+            note = "It is part of the game, in every campaign."
+        elif campaign is None:
             note = "Characters who are in no campaign can use it at once."
         elif self._start == _REPLACE:
             note = f"Only {campaign.name} changes, and you can restore the built-in at any time."
@@ -196,7 +195,7 @@ class NewEntryDialog(w.Dialog):
         name = self._name.text().strip() or self._name.placeholderText()
         installed, pack = (
             installed_packs_of(workspace),
-            workspace.rulebooks.pack(self._pack.id) or self._pack,
+            workspace.rulebooks.as_it_is_now(self._pack) or self._pack,
         )
         if original and self._start == _REPLACE and (campaign := self._campaign):
             made = installed.replacing(original, name, campaign)

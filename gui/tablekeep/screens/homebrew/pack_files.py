@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from tablekeep import widgets as w
 from tablekeep.widgets.file_dialogs import file_to_open
 from tablekeep.workspace import Workspace
-from tablekeep.workspace.game_choice import GameChoice
+from tablekeep.workspace.game_choice import GameChoice, by_likelihood
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.kinds import PackFile
 from tablekeep_rules.editing.homebrew.campaign_packs import switched
@@ -32,9 +32,8 @@ def installed_packs_of(workspace: Workspace) -> InstalledPacks:
 
 
 def ask_for_new_pack(workspace: Workspace, parent: QWidget) -> None:
-    campaign = workspace.campaign
     name = w.TextField("Name", placeholder="My homebrew")
-    game = GameChoice(workspace, campaign.system if campaign else None)
+    game = GameChoice(workspace, by_likelihood(workspace)[0])
     about = w.muted("A pack is one file of entries, to switch on or share as a whole.", wrap=True)
     fields = (about, w.labelled(name), w.labelled(game))
     dialog = w.Dialog(parent, "New pack", *fields, action="Create")

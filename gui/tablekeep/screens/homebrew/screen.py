@@ -39,6 +39,7 @@ class HomebrewScreen(Screen):
         self.game_editor: GameEditor | None = None
         # The pack and entry that the open one was reached from, such as its class.
         self._came_from: tuple[str, str] | None = None
+        self._came_from_game = ""
         advice = (
             "Make an ability, a class, an item or a roll table of your own, or change a built-in "
             "one. It works on the sheet, in fights and in print, and takes no programming."
@@ -172,16 +173,33 @@ class HomebrewScreen(Screen):
 
         w.open_once(NewGameDialog(self, self.workspace))
 
-    def _edit_game(self, file: GameFile) -> None:
+    def _edit_game(self, file: GameFile) -> GameEditor:
         from tablekeep.screens.homebrew.game_editor import GameEditor
 
         self._drop_editor()
         editor = self.game_editor = GameEditor(self.workspace, file)
         editor.closed.connect(self._close_editor)
         editor.removed.connect(self.undo_offered)
+        editor.ability_chosen.connect(self._open_in_game)
         self._front.hide()
         w.add(self._editing, editor)
         editor.setFocus()
+        return editor
+
+    def _open_in_game(self, game_id: str, entry_id: str) -> None:
+        """Opens an ability of the game itself, or with no id asks for a new one."""
+        from tablekeep.screens.homebrew.new_entry import NewEntryDialog
+        from tablekeep_rules.packs.pack import GameAsPack
+
+        pack = GameAsPack(self.workspace.games[game_id])
+        abilities = (each for each in pack.entry_sources if each.kind == "ability")
+        if entry_source := next((each for each in abilities if each.id == entry_id), None):
+            self._edit(pack, entry_source, pack.name)
+            self._came_from_game = game_id
+        else:
+            dialog = NewEntryDialog(self, self.workspace, pack)
+            dialog.made.connect(self._open_in_game)
+            dialog.open()
 
     def _make_house_rules(self) -> None:
         from tablekeep.screens.homebrew.house_rules import HouseRulesPanel
@@ -199,7 +217,11 @@ class HomebrewScreen(Screen):
         self, pack: Pack | None = None, giver: EntrySource | None = None
     ) -> NewEntryDialog:
         from tablekeep.screens.homebrew.new_entry import NewEntryDialog
+        from tablekeep.screens.homebrew.pack_files import installed_packs_of
 
+        game = self.games.games.current if self._tabs.currentIndex() == _GAMES_TAB else None
+        if game and not pack:
+            pack = installed_packs_of(self.workspace).homes(game.id)[0]
         dialog = NewEntryDialog(self, self.workspace, pack or self.overview.packs.current, giver)
         dialog.made.connect(self._open_from_here if giver else self._open)
         dialog.open()
@@ -242,18 +264,20 @@ class HomebrewScreen(Screen):
         editor.setFocus()
 
     def _leave_editor(self) -> None:
-        came_from = self._came_from
+        came_from, game = self._came_from, self.workspace.games.files.get(self._came_from_game)
         self._close_editor()
         if came_from:
             self._open(*came_from)
+        elif game:
+            self._edit_game(game).turn_to("Abilities")
 
     def _close_editor(self) -> None:
-        if editor := self.editor:
+        if (editor := self.editor) and not self._came_from_game:
             self._drop_editor()
             self._tabs.setCurrentIndex(0)
             self._front.show()
             self.overview.show_entry(editor.pack, editor.entry_source)
-        elif self.game_editor:
+        elif self.editor or self.game_editor:
             self._drop_editor()
             self._front.show()
             self._tabs.setFocus()
@@ -262,4 +286,5 @@ class HomebrewScreen(Screen):
         if editor := self.editor or self.game_editor:
             editor.finish()
         self.editor = self.game_editor = self._came_from = None
+        self._came_from_game = ""
         w.clear(self._editing)

@@ -13,7 +13,7 @@ from tablekeep.screens.playtest.kept import keep_report, kept_reports
 from tablekeep.screens.playtest.running import PlaytestProgress, fight_button, levels_of
 from tablekeep.theme import Space
 from tablekeep.workspace import Workspace
-from tablekeep.workspace.game_choice import GameChoice
+from tablekeep.workspace.game_choice import GameChoice, by_likelihood
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.catalogue import definitions_of
 from tablekeep_rules.packs.rulebook import Rulebook
@@ -42,8 +42,7 @@ class PlaytestPanel(w.LivePage):
         # By game and test and then by level, with the table's rules as they were then, if known.
         self._reports: dict[tuple[str, _Test], dict[int, tuple[Report, Rulebook | None]]] = {}
         self._drawn: list[Report] | None = None
-        campaign = workspace.campaign
-        self._game = GameChoice(workspace, campaign.system if campaign else None, short=True)
+        self._game = GameChoice(workspace, by_likelihood(workspace)[0], short=True)
         self._test, self._level = w.DropDown[_Test]("What to test"), w.DropDown[int]("Level")
         self._length = w.DropDown("Length", _LENGTHS)
         self._seed = w.NumberField("Seed", 1, low=1, high=9999)

@@ -5,12 +5,14 @@ from __future__ import annotations
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.packs.entries import HouseRule
-from tablekeep_rules.packs.pack import Pack
+from tablekeep_rules.packs.pack import GameAsPack, Pack
 
 
 def switched(campaign: Campaign | None, pack: Pack, *, on: bool = True) -> list[Campaign]:
     """Returns the campaign with the pack on or off, or nothing if it needs no change."""
-    if campaign is None or campaign.system != pack.system or (pack.id in campaign.packs) == on:
+    if campaign is None or campaign.system != pack.system or isinstance(pack, GameAsPack):
+        return []
+    if (pack.id in campaign.packs) == on:
         return []
     others = tuple(each for each in campaign.packs if each != pack.id)
     return [campaign.changed(packs=(*others, pack.id) if on else others)]

@@ -35,6 +35,9 @@ def tried(entry: Entry, sample: Character, rulebook: Rulebook) -> EntryTrial:
     sample = _without(entry, sample.changed(state=PlayState(), homebrew=()), rulebook)
     given = _given(entry, sample, rulebook)
     before, after = Sheet.of(sample, rulebook), Sheet.of(given, rulebook)
+    # Where players write such entries, theirs follows this one under an id of its own.
+    written = (each for own in after.who.profile.written.values() for each in own)
+    entry = next((each for each in written if each.rules and each.rules is entry.rules), entry)
     feature = next((each for each in after.who.profile.features if each.entry.id == entry.id), None)
     shown = next((each for each in after.abilities if each.entry.id == entry.id), None)
     worked = worked_line(entry, Scope(after.who).within(feature or Feature(entry)))

@@ -100,8 +100,18 @@ class _Practice(Resolver):
         self.me, self.foe, self.ally = self.fight
         # Healing has nothing to show on the unhurt.
         self.me.wounds = int(self.me.max_hp * scene.hurt)
+        self._afford(entry)
         commands.Begin().run(self)
         self.lines = self._said_by_entry.copy()
+
+    def _afford(self, entry: Entry) -> None:
+        """Lends the character what the entry costs, since it is the entry that is on trial."""
+        usable = (rule for rule in entry.rules if isinstance(rule, Action | Trigger))
+        for key, cost in (each for rule in usable for each in rule.cost.items()):
+            pool = self.rulebook.game.pools.get(key)
+            if pool and (lacking := cost.number(describe.Roughly()) - self.me.amount_of(key)) > 0:
+                self.me.changes = self.me.changes | {key: self.me.changes.get(key, 0) + lacking}
+                self._said_by_entry.append(f"{self.me.name} is lent the {pool.name} to try it.")
 
     def _dummy(self, name: str) -> Foe:
         scene = self.scene

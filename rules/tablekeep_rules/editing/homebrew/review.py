@@ -9,7 +9,7 @@ from tablekeep_rules.library.rulebook_cache import RulebookCache
 from tablekeep_rules.packs.catalogue import Catalogue, Definition, definitions_of
 from tablekeep_rules.packs.entries import Entry
 from tablekeep_rules.packs.mistakes import Mistake
-from tablekeep_rules.packs.pack import Pack
+from tablekeep_rules.packs.pack import GameAsPack, Pack
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.source import EntrySource
 
@@ -19,6 +19,8 @@ class Review:
 
     def __init__(self, pack: Pack, rulebooks: RulebookCache, campaign: Campaign | None) -> None:
         self.pack = pack
+        self.is_the_game = isinstance(pack, GameAsPack)
+        campaign = None if self.is_the_game else campaign
         self._table = rulebooks.for_game(pack.system, campaign)
         self._built_in = self._table.game_pack.entries
         on = (
@@ -29,6 +31,11 @@ class Review:
 
     @cached_property
     def catalogue(self) -> Catalogue:
+        if self.is_the_game:
+            # The game has read its sound entries already, and leans on no pack.
+            abilities = (each for each in definitions_of([self.pack]) if each.kind == "ability")
+            left_out = (each for each in abilities if each.id not in self._built_in)
+            return Catalogue(self._table.game, self._built_in, left_out)
         if self._in_play and isinstance(self._table.entries, Catalogue):
             return self._table.entries
         definitions = definitions_of(self._table.installed)
@@ -52,4 +59,4 @@ class Review:
         return entry_source.id in self._restored
 
     def replaced(self, entry_source: EntrySource) -> Entry | None:
-        return self._built_in.get(entry_source.id)
+        return None if self.is_the_game else self._built_in.get(entry_source.id)

@@ -48,7 +48,9 @@ def worked_line(entry: Entry, scope: Scope) -> str:
     unchosen = "{choice}" in entry.worked and not (scope.choice or any(feature.choices[:1]))
     untrue = scope.me.has("foe") and _quotes_the_attack_die(entry, scope.me.rulebook)
     written = "" if unchosen or untrue else scope.fill(entry.worked)
-    if not entry.pack:
+    # A game of the user's own may leave its abilities and callings to speak for themselves.
+    is_unworded = entry.kind in ("ability", "class") and not (entry.worked or _figures(entry.text))
+    if not (entry.pack or (scope.me.rulebook.game_pack.file and is_unworded)):
         return written
     reader = _RuleDescriber(entry, scope.me.rulebook, scope, feature, scope.owned.effect)
     in_force = entry.kind == "condition" or scope.owned.effect

@@ -1,5 +1,7 @@
 """Someone who has never programmed makes a game in the window, and plays it."""
 
+from random import Random
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -13,8 +15,15 @@ from support.tracker import Gm
 from tablekeep import widgets as w
 from tablekeep.shell.preferences import THEME
 from tablekeep.shell.screen import NEW
+from tablekeep_rules.building import random_character
 from tablekeep_rules.documents.character import Character
-from tablekeep_rules.documents.kinds import GameFile
+from tablekeep_rules.documents.foe import Foe
+from tablekeep_rules.documents.kinds import GameFile, PackFile
+from tablekeep_rules.engine.creature.creature import Creature
+from tablekeep_rules.engine.creature.problems import problems_of
+from tablekeep_rules.packs.game_pack import GamePack
+from tablekeep_rules.packs.rulebook import standard_of
+from tablekeep_rules.views.sheet import Sheet
 
 
 def begin(window, original="Plain"):
@@ -251,3 +260,99 @@ def test_a_foe_renamed_in_the_text_keeps_its_id(workspace, editor):
     tab(editor, "Text")
     retype(editor, "Moon Moth", "Sun Moth")
     assert workspace.games["moon-road"].foes["moon-road-moon-moth"].name == "Sun Moth"
+
+
+TRICKS = b"""name = "Tricks"
+game = "moon-road"
+[[ability]]
+name = "Thick Fur"
+rules = [{ kind = "modifier", target = "armor", add = 3 }]
+[[item]]
+name = "Sword"
+"""
+CAT = Foe.model_validate(
+    {
+        "system": "moon-road",
+        "name": "Cat",
+        "values": {"max_hp": 22},
+        "attacks": [{"name": "Claws", "damage": "d6+1", "save": {"check": "grace", "needs": 9}}],
+        "phases": [{"summons": [{"foe": {"system": "moon-road", "name": "Kitten"}}]}],
+    }
+)
+
+
+def test_an_ability_is_made_in_the_entry_editor_and_is_part_of_the_game(window, workspace, editor):
+    screen = window.go("homebrew")
+    tab(editor, "Pools")
+    enter(editor, "New pool", "Crumbs")
+    enter(editor, "Size of pool 1", "0")
+    tab(editor, "Abilities")
+    press(editor, "New ability…")
+    dialog = dialog_of(screen)
+    press(dialog, "Reaction", w.OptionCard)
+    enter(dialog, "Name", "Tail Whip")
+    assert sees(screen.editor, "is lent the Crumbs") and not sees(screen.editor, "Nothing came")
+    enter(screen.editor, "Name", "Tail Lash")
+    press(screen.editor, "Back to Moon Road")
+    game = workspace.games["moon-road"]
+    assert (game.entries["tail-whip"].name, game.mistakes) == ("Tail Lash", [])
+    assert workspace.documents(PackFile) == []
+    press(screen.game_editor, "Tail Lash", w.OptionCard)
+    press(screen.editor, "Delete")
+    assert "tail-whip" not in workspace.games["moon-road"].entries
+    assert sees(screen.game_editor, "Catch Your Breath")
+
+
+def test_the_games_foes_are_edited_joined_and_removed(workspace, editor):
+    workspace.save(CAT)
+    tab(editor, "Foes")
+    enter(editor, "Name", "Rat")
+    choose_from_menu(editor, "Add a foe", "Move Cat into the game")
+    foes = workspace.games["moon-road"].foes
+    assert (foes["moon-road-bandit"].name, foes[CAT.id]) == ("Rat", CAT)
+    assert workspace.documents(Foe) == []
+    choose(editor, "Foe to edit", "Rat")
+    press(editor, "Remove this foe")
+    assert list(workspace.games["moon-road"].foes) == [CAT.id]
+
+
+def test_an_exported_game_holds_the_entries_and_foes_made_for_it(workspace, editor, saved_file):
+    workspace.save(CAT, PackFile.named("tricks", TRICKS))
+    press(editor, "Export…")
+    dialog = dialog_of(editor)
+    assert sees(dialog, "Left out, as replacements or for a mistake: Sword.")
+    press(dialog, "Export…")
+    friends = GamePack("moon-road", GameFile.read(saved_file().read_bytes(), "out"))
+    assert (friends.mistakes, friends.foes[CAT.id]) == ([], CAT)
+    pip = Character(system="moon-road").with_answer("abilities", [{"name": "Thick Fur"}])
+    sheet = Sheet.of(pip, standard_of(friends))
+    assert sheet.who.number("armor") == 13
+    assert "+3" in sheet.worked("Thick Fur")
+
+
+def test_limits_bind_random_characters_and_new_words_reach_the_printed_rule(workspace, editor):
+    enter(editor, "Armour is called", "Dodge")
+    tab(editor, "Stats")
+    choose(editor, "Stats are", "Bought with points")
+    enter(editor, "Highest that can be bought", 2)
+    tab(editor, "Rolls")
+    enter(editor, "Dodge: start at", 7)
+    assert workspace.games["moon-road"].foes["moon-road-bandit"].values["armor"] == 8
+    tab(editor, "Abilities")
+    enter(editor, "Most that a character can take", 1)
+    rulebook = workspace.games.rulebook("moon-road")
+    made = [random_character(rulebook, 1, Random(seed)) for seed in range(5)]
+    assert {Creature.of(c, rulebook).number(s) for c in made for s in rulebook.game.stats} == {2}
+    greedy = made[0].with_answer("abilities", [{"name": "One"}, {"name": "Two"}])
+    assert not problems_of(Creature.of(made[0], rulebook))
+    assert problems_of(Creature.of(greedy, rulebook))
+    assert "the target's Dodge" in rulebook.entries["fighting-and-rest"].text
+
+
+def test_the_authors_game_is_the_one_that_is_offered(window, workspace, editor):
+    press(editor, "Back to the games")
+    press(screen := window.go("homebrew"), "New entry…")
+    assert named(dialog_of(screen), "Pack", QComboBox).currentText().startswith("My Moon Road")
+    dialog_of(screen).reject()
+    for each in ("campaign", "foes"):
+        assert named(window.go(each), "Game", QComboBox).currentText() == "Moon Road"

@@ -27,7 +27,7 @@ def test_switched_off_she_is_listed_with_a_notice_and_every_choice_comes_back(gm
     install(gm)
     gm.press("On in this campaign")
     screen = gm.window.go("characters", "rhea")
-    assert any("“reaver” is not in any pack" in text for text in texts(screen))
+    assert any("Reaver does nothing while" in text for text in texts(screen))
     gm.workspace.save(RHEA.changed(notes="Edited meanwhile."))
     gm.window.close()
     again = Brewer(open_window())
