@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from support.screens import named, showing
 from tablekeep import startup
+from tablekeep.screens.sheet.roster import MOST_FACES
 from tablekeep.screens.tracker.order_view import OrderView
 from tablekeep.shell import preload
 from tablekeep_rules import cache
@@ -24,6 +25,7 @@ from tablekeep_rules.engine.fight.staging import joining
 from tablekeep_rules.library.contents import FILES_AT_A_TIME
 from tablekeep_rules.library.library import Library
 from tablekeep_rules.packs.game_pack import built_in_ids
+from tablekeep_rules.packs.registry import BUILT_IN
 from tablekeep_rules.packs.samples import sample_of
 
 NEVER = [
@@ -86,7 +88,9 @@ def test_a_start_imports_and_reads_only_what_it_shows(workspace, library_folder,
     assert f"tablekeep.screens.{'tracker' if screen == 'fight' else 'sheet'}.page" in modules
     assert not sorted({*NEVER, *NOT_FOR[screen]} & {*modules})
     assert not validated_a_game
-    assert sum("Extra " in path for path in opened) <= FILES_AT_A_TIME
+    # A sheet's banner looks among the first files for a fusion that it is part of.
+    most = FILES_AT_A_TIME if BUILT_IN[game].game.merging else MOST_FACES
+    assert sum("Extra " in path for path in opened) <= most
     assert not [path for path in opened if "Imp " in path]
 
 

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtGui import QAction, QKeySequence
 
@@ -20,8 +19,7 @@ MENUS = ("&File", "&Edit", "&View", "&Go", "&Help")
 SUBMENUS = {"File/export": "Export"}
 
 
-@dataclass(frozen=True)
-class MenuCommand:
+class MenuCommand(NamedTuple):
     """One item of the menu bar, with its keys and what it does."""
 
     id: str

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.kinds import Item
@@ -16,8 +15,7 @@ if TYPE_CHECKING:
     from tablekeep_rules.packs.registry import Games
 
 
-@dataclass(frozen=True)
-class Notice:
+class Notice(NamedTuple):
     """One trouble with the library, in words for its banner."""
 
     topic: Literal["missing", "unsaved", "damaged", "too-new", "copy", "merge", "displaced", "game"]

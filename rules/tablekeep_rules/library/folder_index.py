@@ -5,7 +5,8 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Callable, Container, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from tablekeep_rules import cache
 from tablekeep_rules.documents.document import Document
@@ -33,8 +34,7 @@ PORTRAITS_IN_MEMORY = 2 * MEGABYTE
 READ_GRADUALLY = ("character", "foe")
 
 
-@dataclass(frozen=True)
-class BadFile:
+class BadFile(NamedTuple):
     """Says which file cannot be read, and why."""
 
     kind: str

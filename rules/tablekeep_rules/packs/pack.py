@@ -29,7 +29,7 @@ class Pack:
         except UnicodeDecodeError:
             self.text = ""
             faults.append(Mistake((), "This is not UTF-8 text", "Save it again as UTF-8."))
-        head, *self.entry_sources = split_pack(self.id, self.text, 1 + file.lines_left_out)
+        head, *self.entry_sources = split_pack(file, self.text)
         self.head = head.text
         if isinstance(header := head.tables, Mistake):
             faults.append(header._replace(line=head.line_of(())))

@@ -18,6 +18,7 @@ from typing import Any
 import tomli
 
 from tablekeep_rules import cache
+from tablekeep_rules.documents.kinds import PackFile
 from tablekeep_rules.limits import MAX_ENTRY_LETTERS, MAX_PACK_ENTRIES
 from tablekeep_rules.packs.entries import id_of
 from tablekeep_rules.packs.fields import Fields, has_step
@@ -148,11 +149,12 @@ def split(text: str, parts: Container[str] = (), first_line: int = 1) -> list[En
     return found
 
 
-def split_pack(pack_id: str, text: str, first_line: int) -> list[EntrySource]:
-    """Splits a pack. A long one's outline is cached, so only entries that are used get parsed."""
+def split_pack(file: PackFile, text: str) -> list[EntrySource]:
+    """Splits a pack's text. A long one's outline is cached, so only what is used gets parsed."""
+    first_line = 1 + file.lines_left_out
     if len(text) < _OUTLINED_FROM or not cache.is_in_use():
         return split(text, first_line=first_line)
-    name, source = f"pack {pack_id}", f"{first_line} {text}".encode()
+    name, source = f"pack {file.id}", b"%d %b" % (first_line, file.data)
     if outline := cache.recall(name, source):
         kinds, ids, names, lengths, *others = outline
         texts = (text[start:end] for start, end in pairwise(accumulate(lengths, initial=0)))
