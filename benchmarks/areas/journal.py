@@ -64,7 +64,8 @@ def _printing_a_folder(window, b: float) -> Iterator[Figure]:
     from tablekeep_rules.editing.journal.booklet import Booklet
 
     targets = window.workspace.pages.targets
-    town = Booklet("Town", tuple(targets.folder.pages("Town")), is_a_folder=True)
+    paths = tuple(targets.folder.pages("Town"))
+    town = Booklet("Town", paths, is_a_folder=True, ticked=paths)
     work = compose_booklet(town, targets, Options("booklet", "a4", for_players=True))
     moments = [perf_counter(), *(perf_counter() for _ in work), perf_counter()]
     yield Figure("Lay out a folder for the players", (moments[-1] - moments[0]) / b)

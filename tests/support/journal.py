@@ -1,8 +1,10 @@
 """Puts pages in a journal, and reads and clicks the page on show."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
 
-from support.screens import showing
+from support.screens import named, showing
 from tablekeep.screens.journal.shown_page import Prose
 
 
@@ -41,3 +43,11 @@ def save_picture(path, width=40, height=20):
     path.parent.mkdir(parents=True, exist_ok=True)
     assert image.save(str(path))
     return path
+
+
+def tick_page(dialog, path):
+    """Ticks a page in the print dialog's list of those that the players may have."""
+    offered = named(dialog, "Pages for the players")
+    [item] = offered.findItems(path[:-3].replace("/", " › "), Qt.MatchFlag.MatchExactly)
+    offered.setCurrentItem(item)
+    QTest.keyClick(offered, Qt.Key.Key_Space)

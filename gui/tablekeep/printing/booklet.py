@@ -12,12 +12,12 @@ from tablekeep.printing.options import Options
 from tablekeep.printing.page_blocks import BlockWriter
 from tablekeep.printing.pen import Density, Pen
 from tablekeep.printing.text_layout import fitted, set_lines
-from tablekeep_rules.editing.journal.booklet import Booklet, kept_back, links_in, pages_of
+from tablekeep_rules.editing.journal.booklet import Booklet, links_in, pages_of
 from tablekeep_rules.editing.journal.targets import Targets
 from tablekeep_rules.editing.new_game import starters
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.rulebook import Rulebook
-from tablekeep_rules.pages.model import Block, Page, name_of
+from tablekeep_rules.pages.model import Block, Page
 
 _DENSITY = Density(9.5, 5, 52, 1)
 # A page of the journal with more letters than this opens a chapter. Shorter ones share columns.
@@ -29,7 +29,8 @@ def compose_booklet(booklet: Booklet, targets: Targets, options: Options) -> Wor
     # Pages that belong to no game borrow a starter's look, but not its name.
     rulebook = targets.rulebook or Rulebook(starters()[0], {}, {})
     pen = Pen(rulebook, colour=options.colour, density=_DENSITY)
-    flow, writer = Flow(pen, options, gap=10), BlockWriter(pen, targets)
+    flow = Flow(pen, options, gap=10)
+    writer = BlockWriter(pen, targets, for_players=options.for_players)
     column, waiting, pages = flow.column_width(2), list[Piece](), list[Page]()
     series = targets.campaign.name if targets.campaign else ""
 
@@ -38,15 +39,12 @@ def compose_booklet(booklet: Booklet, targets: Targets, options: Options) -> Wor
         waiting.clear()
 
     def spans_the_page(block: Block) -> bool:
-        is_a_letter = booklet.is_recap and len(booklet.paths) == 1
+        is_a_letter = booklet.is_recap and count == 1
         return is_a_letter or writer.wants_the_whole_width(block)
 
-    left_out: list[str] = []
-    if options.for_players and booklet.is_a_folder:
-        left_out = yield from kept_back(booklet, targets)
-        booklet = booklet._replace(paths=tuple(e for e in booklet.paths if e not in left_out))
-        if not booklet.paths:
-            raise TablekeepError("All these pages are secret or yet to be played.")
+    count = len(booklet.chosen if options.for_players else booklet.paths)
+    if not count:
+        raise TablekeepError("Tick the pages that the players may have.")
     for page in pages_of(booklet, targets, players=options.for_players):
         if not pages or len(page.whole_text) > _CHAPTER_LETTERS:
             pour_what_waits()
@@ -63,14 +61,15 @@ def compose_booklet(booklet: Booklet, targets: Targets, options: Options) -> Wor
                 continue
             for block in blocks:
                 waiting += writer.block(block, column, pen.body)
-                yield min((len(pages) - 1) / len(booklet.paths), 1)
+                yield min((len(pages) - 1) / count, 1)
     if not options.for_players and (appendix := list(_stat_blocks(writer, pages, column))):
         waiting += writer.title("Stat blocks", 17, column) + appendix
     pour_what_waits()
     drawn = flow.pages(booklet.title, series)
-    linked = tuple(page.name for page in pages[1:] if booklet.with_linked)
-    withheld = tuple(map(name_of, left_out))
-    return Printout(booklet.title, options, drawn, dict, font_warning(drawn), linked, withheld)
+    linked = tuple(
+        page.name for page in pages[1:] if booklet.with_linked and not options.for_players
+    )
+    return Printout(booklet.title, options, drawn, dict, font_warning(drawn), linked)
 
 
 def _chapter_head(pen: Pen, title: str, series: str, width: float) -> list[Piece]:

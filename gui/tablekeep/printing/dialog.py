@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QGuiApplication
@@ -13,6 +14,7 @@ from tablekeep.printing.context import InWindow
 from tablekeep.printing.job import Printout, Work, characters_in, compose, novices_among
 from tablekeep.printing.offers import PageChoice, booklet_offers, offers
 from tablekeep.printing.options import PAPERS, Kind, Options, usual_paper
+from tablekeep.printing.page_ticks import PageTicks
 from tablekeep.printing.pdf import write_pdf
 from tablekeep.printing.preview import PagePreview
 from tablekeep.printing.progress import Progress
@@ -24,6 +26,7 @@ from tablekeep.workspace.game_choice import GameChoice
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.file_names import safe_stem
+from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.wording import counted, first_few, in_words
 
 
@@ -63,6 +66,7 @@ class PrintDialog(QDialog):
         self._four_up = w.check_box("Four to a page")
         self._for_players = w.check_box("For the players")
         self._for_players.setToolTip(w.tooltip("Leaves out secrets, encounters and stat blocks."))
+        self._ticks = PageTicks()
         self._fillable = w.check_box("Fillable PDF")
         self._fillable.setToolTip(w.tooltip("Pools, uses and notes can be filled in on a tablet."))
         self._game_row = w.panel(w.labelled(self._game))
@@ -80,7 +84,8 @@ class PrintDialog(QDialog):
         for choice in (self._game, self._paper, self._ink):
             choice.chosen.connect(self._compose)
         self._four_up.clicked.connect(self._compose)
-        self._for_players.clicked.connect(self._compose)
+        self._for_players.clicked.connect(self._offer_pages)
+        self._ticks.changed.connect(self._compose)
         self.progress.failed.connect(self._fail)
         self.progress.cancelled.connect(self._cancelled)
         self.finished.connect(self.progress.stop)
@@ -100,6 +105,7 @@ class PrintDialog(QDialog):
                 self._four_up,
                 self._fillable,
                 self._contents,
+                (self._ticks, 100),
                 w.STRETCH,
                 gap=Space.M,
             )
@@ -130,6 +136,17 @@ class PrintDialog(QDialog):
         self._four_up.setVisible(kind == "blank" or (kind == "sheets" and len(novices) > 1))
         self._four_up.setChecked(kind == "sheets")
         self.preview.verticalScrollBar().setValue(0)
+        self._offer_pages()
+
+    def _offer_pages(self) -> None:
+        booklet, paths = self._offer().booklet, []
+        if booklet and self._for_players.isChecked() and (targets := self._workspace.pages.targets):
+            from tablekeep_rules.editing.journal.booklet import offered_to_players
+
+            # A page that cannot be read is reported as it is laid out.
+            with suppress(TablekeepError):
+                paths = offered_to_players(booklet, targets)
+        self._ticks.offer(paths)
         self._compose()
 
     def _composing(self) -> Work[Printout]:
@@ -141,7 +158,7 @@ class PrintDialog(QDialog):
             from tablekeep.printing.booklet import compose_booklet
 
             options = options._replace(for_players=self._for_players.isChecked())
-            return compose_booklet(booklet, targets, options)
+            return compose_booklet(booklet._replace(ticked=self._ticks.ticked), targets, options)
         return compose(documents, self._context, options)
 
     def _compose(self) -> None:
@@ -157,9 +174,8 @@ class PrintDialog(QDialog):
         self.preview.show_value(printout.pages, PAPERS[printout.options.paper])
         self._notice.show_value(printout.warning)
         self._count.setText(counted(count, "page"))
-        lead = "With the pages that it links to" if printout.linked else "Kept from the players"
-        names = in_words(first_few(printout.linked or printout.withheld, 12))
-        w.show_text(self._contents, names and f"{lead}: {names}.")
+        names = in_words(first_few(printout.linked, 12))
+        w.show_text(self._contents, names and f"With the pages that it links to: {names}.")
         self._hold("")
 
     def _hold(self, reason: str) -> None:

@@ -41,8 +41,6 @@ class Printout(NamedTuple):
     warning: str
     # The names of the journal's pages that came in through a link.
     linked: tuple[str, ...] = ()
-    # The names of a folder's pages that were kept from the players.
-    withheld: tuple[str, ...] = ()
 
 
 def finished(work: Work[T]) -> T:

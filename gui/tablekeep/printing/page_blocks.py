@@ -23,7 +23,7 @@ from tablekeep_rules.editing.journal.reading import Comment
 from tablekeep_rules.editing.journal.targets import Targets
 from tablekeep_rules.packs.entries import Entry
 from tablekeep_rules.pages import model
-from tablekeep_rules.pages.model import Block, Span
+from tablekeep_rules.pages.model import SECRET, Block, Span, name_of
 from tablekeep_rules.views.sheet import Sheet
 
 _INSET, _INDENT, _TALLEST_PICTURE = 8, 15, 400
@@ -41,8 +41,8 @@ _ALIGNS: dict[str, Align] = {"center": "centre", "right": "right"}
 class BlockWriter:
     """Turns blocks into pieces. It draws each stat block only once."""
 
-    def __init__(self, pen: Pen, targets: Targets) -> None:
-        self.pen, self._targets = pen, targets
+    def __init__(self, pen: Pen, targets: Targets, *, for_players: bool) -> None:
+        self.pen, self._targets, self._for_players = pen, targets, for_players
         self._drawn: list[Foe | Character | Encounter] = []
 
     def blocks(self, blocks: Iterable[Block], width: float, style: Style) -> list[Piece]:
@@ -70,7 +70,11 @@ class BlockWriter:
                 ]
                 return self.thing(block.link, width) or pen.paragraph(runs, width)
             case model.Embed() if block.blocks:
-                return self.blocks(block.blocks, width, style)
+                # A page's name may tell the players more than the part that they were given.
+                source = f"FROM {name_of(block.link.id).upper()}" * (not self._for_players)
+                lines = together(set_lines([(source, pen.label)], width), pen.gap) if source else []
+                head = [each._replace(clings=True) for each in lines]
+                return head + self.blocks(block.blocks, width, style)
             case model.Property():
                 runs = [(f"{block.name.upper()}  ", pen.label), (block.text, pen.quiet)]
                 return together(set_lines(runs, width), 1)
@@ -92,6 +96,10 @@ class BlockWriter:
                 italic=base.italic != ("em" in span.styles),
                 struck="s" in span.styles,
             )
+            if SECRET in span.styles:
+                style = (
+                    style._replace(shade=_SHADE) if self.pen.colour else style._replace(colour=GREY)
+                )
             runs.append((span.text, style))
         return runs
 

@@ -48,6 +48,8 @@ class Style(NamedTuple):
     # A game's typeface for titles, which has a weight of its own.
     typeface: str = "plain"
     struck: bool = False
+    # A colour behind the letters.
+    shade: str = ""
 
     def sized(self, size: float) -> Style:
         return self._replace(size=size)
@@ -216,4 +218,6 @@ def _format(style: Style) -> QTextCharFormat:
     made = QTextCharFormat()
     made.setFont(_font(style))
     made.setForeground(QColor(style.colour))
+    if style.shade:
+        made.setBackground(QColor(style.shade))
     return made

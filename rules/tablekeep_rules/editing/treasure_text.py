@@ -122,12 +122,12 @@ def left_out(text: str, rulebook: Rulebook) -> list[str]:
 
 
 def on_one_line(texts: Iterable[str]) -> str:
-    """Joins lists of treasure. A secret runs to the end of its line, so those go last."""
+    """Joins lists of treasure. A secret that would swallow what follows it goes last."""
     public, secret = [], []
     for line in (line for text in texts for line in _lines(text)):
-        cut = next((start for start, end in secret_parts(line) if end == len(line)), len(line))
+        cut = next((at for at, end in secret_parts(f"{line}; ") if end > len(line)), len(line))
         public.append(line[:cut])
-        secret.append(re.sub(r"^[^\w(\[]+", "", line[cut:]))
+        secret.append(re.sub(r"^[^\w(\[|]+", "", line[cut:]))
     return "; ".join(filter(None, (" ".join(each.split()) for each in (*public, *secret))))
 
 

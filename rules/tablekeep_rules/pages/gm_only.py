@@ -1,13 +1,18 @@
-"""Finds the parts of a page that are plainly marked as the GM's, however that is worded."""
+"""Finds the parts of a page that are plainly marked as the GM's, however that is worded.
+
+The tint on the GM's screen and the players' copy both follow these marks, and nothing else.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import TypeVar
 
 from tablekeep_rules.pages.model import (
+    SECRET,
     Block,
     Cell,
     Heading,
@@ -15,9 +20,11 @@ from tablekeep_rules.pages.model import (
     Page,
     Paragraph,
     Property,
+    Span,
     Table,
     TableRow,
 )
+from tablekeep_rules.pages.obsidian import front_matter
 
 B = TypeVar("B", bound=Block)
 _GM = r"(?:gm|dm|game ?master|dungeon ?master)"
@@ -27,10 +34,13 @@ _WHOSE = (
 )
 _MARK = rf"(?:{_WHOSE}|{_GM}|secrets?|spoilers?|hidden|private)"
 _ALONE = re.compile(rf"\W*{_MARK}\W*", re.I)
+_ANYWHERE = re.compile(rf"\b{_MARK}\b", re.I)
 _KIND = re.compile(rf"secret|{_MARK}\b", re.I)
 # "The Secret Door" is only a name, but "Secret: the door" and "The door (secret)" are marked.
 _TITLE = re.compile(
-    rf"^[\W\d]*(?:{_GM}s?\b|{_MARK}(?:\W*$|:| [-–—] ))|\b(?:{_WHOSE})\b|[(\[]{_MARK}[)\]]", re.I
+    rf"^[\W\d]*(?:{_GM}s?\b|{_MARK}(?:\W*$|:| [-–—] ))|\b(?:{_WHOSE})\b|[(\[]{_MARK}[)\]]"
+    rf"|(?:[:,]| [-–—]) {_MARK}\W*$",
+    re.I,
 )
 _TAG = re.compile(rf"(?<!\S)#{_MARK}(?![\w-])|[(\[](?:{_WHOSE}|{_GM}|secret)[)\]]", re.I)
 _LABEL = re.compile(
@@ -39,7 +49,11 @@ _LABEL = re.compile(
 _ASIDE = re.compile(
     rf"[(\[](?:secrets?\b|[^()\[\]]{{0,200}}?\b(?:secretly|in secret|{_WHOSE})\b)", re.I
 )
-_STARTS = re.compile(rf"(?P<aside>{_ASIDE.pattern})|{_LABEL.pattern}", re.I | re.M)
+# A chat's spoiler, and a comment that a slip such as a stray backtick has left as plain text.
+_ENCLOSED = r"\|\|(?s:.+?\|\||\S.*)|(?s:%%.*?%%|<!--.*?-->)"
+_STARTS = re.compile(
+    rf"(?P<enclosed> ?(?:{_ENCLOSED}))|{_ASIDE.pattern}|{_LABEL.pattern}", re.I | re.M
+)
 _IN_A_NAME = re.compile(rf"{_TAG.pattern}|\W*\b(?:secretly\b|{_MARK}:).*", re.I)
 # A slip, such as an indent, can leave a callout as plain text.
 _SLIPPED = re.compile(rf"\[!(?:{_KIND.pattern})", re.I)
@@ -62,12 +76,14 @@ def label_in(text: str) -> int | None:
 def secret_parts(text: str) -> Iterator[tuple[int, int]]:
     """Yields where each secret among the words begins and ends.
 
-    One in brackets ends with them. Any other runs on to the end of the text.
+    One in brackets or between bars ends with them. Any other runs on to the end of the text.
     """
     end = 0
     while found := _STARTS.search(text, end):
         start, end = found.start(), len(text)
-        if found[0].lstrip()[0] in "([":
+        if found["enclosed"]:
+            end = found.end()
+        elif found[0].lstrip()[0] in "([":
             closed = _end_of_brackets(text, start)
             # Brackets that hold only a label, as in "(Secret:) he lies", mark what follows.
             end = end if re.search(r":\W*$", text[start:closed]) else closed
@@ -97,27 +113,59 @@ def public_name(name: str) -> str:
 
 
 def marked(page: Page) -> Page:
-    """Sets `gm_only` on each block that is the GM's, and on every block inside those."""
+    """Sets `gm_only` on each block that is the GM's, and `SECRET` on each word that is."""
     page = _with_marked_parts(page.mapped(_with_marked_parts))
-    if any(isinstance(each, Property) and _hides_the_page(each) for each in page.blocks):
+    if any(isinstance(e, Property) and _hides_the_page(e.name, e.text) for e in page.blocks):
         return as_the_gms(page)
-    return page
+    return page.mapped(_with_marked_words)
+
+
+def is_marked_whole(text: str) -> bool:
+    """Returns whether a page's front matter makes all of it the GM's, without parsing the rest."""
+    listed = front_matter(text)[0].items()
+    return any(_hides_the_page(name, ", ".join(values)) for name, values in listed)
 
 
 def as_the_gms(block: B) -> B:
-    return replace(block.mapped(lambda each: replace(each, gm_only=True)), gm_only=True)
+    spans, blocks = map(_as_secret, block.spans), map(as_the_gms, block.blocks)
+    return replace(block, spans=tuple(spans), blocks=tuple(blocks), gm_only=True)
 
 
-def _hides_the_page(listed: Property) -> bool:
-    if listed.name.lower() in ("tags", "tag", "visibility"):
-        return any(map(_ALONE.fullmatch, listed.text.split(",")))
-    return bool(_ALONE.fullmatch(listed.name)) and listed.text.lower() in ("true", "yes")
+def _as_secret(span: Span) -> Span:
+    return replace(span, styles=span.styles | {SECRET})
+
+
+def _with_marked_words(block: Block) -> Block:
+    """Cuts the spans where secrets begin and end. A link that a secret touches goes whole."""
+    # Bars in code may be the walls of a map.
+    text = "".join(e.text.replace("|", "/") if "code" in e.styles else e.text for e in block.spans)
+    if block.gm_only or not (secrets := list(secret_parts(text))):
+        return block
+    hidden = bytearray(len(text))
+    for start, end in secrets:
+        hidden[start:end] = b"\1" * (end - start)
+    spans, at = [], 0
+    for span in block.spans:
+        end = at + len(span.text)
+        cuts = (n for n in range(at + 1, end) if hidden[n] != hidden[n - 1] and type(span) is Span)
+        for start, stop in pairwise((at, *cuts, end)):
+            part = replace(span, text=span.text[start - at : stop - at])
+            spans.append(_as_secret(part) if any(hidden[start:stop]) else part)
+        at = end
+    return replace(block, spans=tuple(spans))
+
+
+def _hides_the_page(name: str, value: str) -> bool:
+    if name.lower() in ("tags", "tag", "visibility"):
+        return any(map(_ALONE.fullmatch, value.split(",")))
+    return bool(_ALONE.fullmatch(name)) and value.lower() in ("true", "yes")
 
 
 def _with_marked_parts(block: B) -> B:
     parts = list(block.blocks)
     if isinstance(block, Table):
-        columns = {at for at, cell in enumerate(parts[0].blocks) if _ALONE.fullmatch(cell.text)}
+        headings = enumerate(cell.text for cell in parts[0].blocks)
+        columns = {at for at, text in headings if _ANYWHERE.search(text) or _STARTS.search(text)}
         parts = [_with_marked(row, columns) for row in parts]
         block = replace(block, blocks=tuple(parts))
     places: set[int] = set()

@@ -11,13 +11,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
+# The style of the words that the GM sees tinted and the players never get.
+SECRET = "secret"
+
 
 @dataclass(frozen=True)
 class Span:
     """A run of text, in which a line break is a line break."""
 
     text: str
-    # Any of "strong", "em", "s", "mark" and "code".
+    # Any of "strong", "em", "s", "mark", "code" and `SECRET`.
     styles: frozenset[str] = frozenset()
 
 
@@ -75,15 +78,6 @@ class Block:
             return self
         changed = (change(block.mapped(change)) for block in self.blocks)
         return replace(self, blocks=tuple(filter(None, changed)))
-
-    def without(self, start: int, end: int) -> Self:
-        """Takes some letters out of its own words."""
-        spans, at = [], 0
-        for span in self.spans:
-            text = span.text[: max(start - at, 0)] + span.text[max(end - at, 0) :]
-            spans += [replace(span, text=text)] * bool(text)
-            at += len(span.text)
-        return replace(self, spans=tuple(spans))
 
     def with_spans(self, pattern: re.Pattern[str], make: Callable[[re.Match[str]], Span]) -> Self:
         """Turns each match in this block's plain text, outside code, into a span of its own."""

@@ -29,8 +29,6 @@ _OWN_SKILL = re.compile(r", needing -?\d+ or under")
 # The first sum of a sentence, up to its total; and the dice behind a roll that is no sum.
 _SUM = re.compile(r"(: | heals | takes )[-−]?\d(?:(?! against ).)*? = (?=-?\d)")
 _DICE = re.compile(r"((?:: | heals | takes )-?\d+) \(\d*d[^)]*\)")
-# A slip, such as a stray backtick, can leave a comment as plain text.
-_COMMENT = re.compile(r"%%.*?%%|<!--.*?-->", re.S)
 _UNSEEN = "Something unseen"
 _STAT_BLOCKS = ("character", "foe", "encounter")
 
@@ -79,8 +77,8 @@ def with_secrets_kept(returning: Character, mine: Character) -> Character:
 
 def _page_in_sight(whole: object) -> object:
     """Returns a page or a block without front matter, secrets, treasure, foes and fights."""
-    from tablekeep_rules.pages.gm_only import secret_parts
-    from tablekeep_rules.pages.model import Block, Callout, Cell, Embed, Link, Property, Span
+    from tablekeep_rules.pages import model
+    from tablekeep_rules.pages.model import SECRET, Block, Callout, Embed, Link, ListItem, Span
 
     def names_a_fight(span: Span) -> bool:
         """A link that the GM has given other words keeps them."""
@@ -93,23 +91,35 @@ def _page_in_sight(whole: object) -> object:
     def kept(block: Block) -> Block | None:
         is_treasure = isinstance(block, Callout) and block.kind.startswith(("treasure", "loot"))
         has_numbers = isinstance(block, Embed) and block.link.kind in _STAT_BLOCKS
-        if block.gm_only or is_treasure or has_numbers or isinstance(block, Property):
+        if block.gm_only or is_treasure or has_numbers or isinstance(block, model.Property):
             return None
-        shown = block
-        if any(map(names_a_fight, block.spans)):
-            words = (Span("a fight", e.styles) if names_a_fight(e) else e for e in block.spans)
-            is_alone = not any(e.text.strip() for e in block.spans if not names_a_fight(e))
-            shown = replace(block, spans=() if is_alone else tuple(words))
-        for comment in list(_COMMENT.finditer(shown.text))[::-1]:
-            shown = shown.without(*comment.span())
-        for secret in list(secret_parts(shown.text))[::-1]:
-            shown = shown.without(*secret)
-        is_emptied = block.spans and not (shown.spans or shown.blocks or isinstance(block, Cell))
-        return None if is_emptied or (isinstance(block, Embed) and not shown.spans) else shown
+        spans = [each for each in block.spans if SECRET not in each.styles]
+        if any(map(names_a_fight, spans)):
+            is_alone = not any(e.text.strip() for e in spans if not names_a_fight(e))
+            words = [Span("a fight", e.styles) if names_a_fight(e) else e for e in spans]
+            spans = [] if is_alone else words
+        shown = replace(block, spans=tuple(spans), blocks=tuple(all_kept(block.blocks)))
+        is_emptied = (block.spans or block.blocks) and not (spans or shown.blocks)
+        if isinstance(block, model.Cell | model.Page):
+            return shown
+        return None if is_emptied or (isinstance(block, Embed) and not spans) else shown
+
+    def all_kept(blocks: Sequence[Block]) -> Iterator[Block]:
+        """Closes the gaps in a numbered list, which would show that something is held back."""
+        gaps = last = 0
+        for block in blocks:
+            number = int(block.marker[:-1] or 0) if isinstance(block, ListItem) else 0
+            gaps, last = gaps * (number == last + 1), number
+            if not (shown := kept(block)):
+                gaps += bool(number)
+            elif gaps and isinstance(shown, ListItem):
+                yield replace(shown, marker=f"{number - gaps}.")
+            else:
+                yield shown
 
     if not isinstance(whole, Block):
         raise TypeError(f"Nothing says what players may see of a {type(whole).__name__}.")
-    return kept(whole.mapped(kept)) or Block()
+    return kept(whole) or Block()
 
 
 def hp_is_known(who: Combatant) -> bool:

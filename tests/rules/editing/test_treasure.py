@@ -157,6 +157,14 @@ def test_words_that_go_to_nobody_are_named(book, typed, words):
     assert left_out(typed, book) == words
 
 
+def test_a_remark_stays_beside_its_item(book):
+    line = on_one_line(
+        ["a ring (50 gp) (secretly cursed)", "a key ||fake", "a map ||torn||", "3 gp"]
+    )
+    assert line == "a ring (50 gp) (secretly cursed); a key; a map ||torn||; 3 gp; ||fake"
+    assert listed(read_treasure(line, book)[0], book) == ["3 gp", "Ring (50 gp)", "Key", "Map"]
+
+
 def test_a_secret_does_not_swallow_the_treasure_after_it(book):
     bodies = added_up(["1 opal. Secret: glass", "Secret: 5 sp"])
     line = on_one_line(["a key. Secret: cursed; badly\n3 gp", "Secret: a ruby", bodies])

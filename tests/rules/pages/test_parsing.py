@@ -136,7 +136,7 @@ def test_the_players_never_get_a_secret(hidden):
 @pytest.mark.parametrize(
     ("text", "shown"),
     [
-        (r"A map \%\%fake\%\%, torn.", "A map , torn."),
+        (r"A map \%\%fake\%\%, torn.", "A map, torn."),
         (r"It is 100\%\% true.", "It is 100%% true."),
         (
             "## Secrets\na\n## The Secret Door\nIt is no secret: b",

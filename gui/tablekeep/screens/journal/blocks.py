@@ -136,7 +136,8 @@ def _list_item(item: model.ListItem, page: ShownPage) -> QWidget:
 @widget_of.register
 def _code(code: model.Code, page: ShownPage) -> QWidget:
     prose = Passage(page, size=TypeSize.BODY)
-    prose.show_html(f"<code>{escape(code.text)}</code>", code.text, "white-space: pre-wrap")
+    words = prose.html(tuple(replace(each, styles=each.styles - {"code"}) for each in code.spans))
+    prose.show_html(f"<code>{words}</code>", code.text, "white-space: pre-wrap")
     return Aside(prose, tone="muted")
 
 

@@ -45,7 +45,8 @@ def _clock(clock: Clock, page: ShownPage) -> QWidget:
     line, count = ClockLine(), count_in(clock.text)
     assert count
     line.show_value(page, clock.line, count)
-    return Aside(w.row(w.Icon("clock", "warn"), (line, 1)), page.column(clock.blocks), tone="warn")
+    tone, icon = ("brand", "hidden") if clock.gm_only else ("warn", "clock")
+    return Aside(w.row(w.Icon(icon, tone), (line, 1)), page.column(clock.blocks), tone=tone)
 
 
 class ClocksCard(w.Card):

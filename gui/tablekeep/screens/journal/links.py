@@ -73,7 +73,7 @@ def _paragraph(paragraph: Paragraph, page: ShownPage) -> QWidget:
     match paragraph.spans:
         case [Link(kind="encounter")]:
             return _embed(Embed(spans=paragraph.spans), page)
-    words = Passage(page, paragraph.spans, is_secret=paragraph.gm_only and not page.is_secret)
+    words = Passage(page, paragraph.spans)
     # An encounter that a sentence names can be run from there, unless the page shows it anyway.
     links = (e for e in paragraph.spans if isinstance(e, Link) and e.kind == "encounter")
     named = {e.id: e for e in links if f"![[{e.target}]]" not in page.journal.text(page.path)}

@@ -62,6 +62,9 @@ def picture_widget(picture: Picture, page: ShownPage) -> QWidget:
     if link.kind == "picture" and (reader := reader_of(page.journal, link.id)):
         view = PictureView(page.journal, picture, reader.size())
         row = with_show_button(view, picture, page)
+        if picture.gm_only and not page.is_secret:
+            w.add(row, chip := w.Chip("GM only", "brand"))
+            row.setAlignment(chip, Qt.AlignmentFlag.AlignTop)
         row.setAlignment(view, Qt.AlignmentFlag.AlignTop)
         return w.panel(row)
     trouble = "cannot be shown" if link.kind == "picture" else "is not in this journal"

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from base64 import b64encode
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import singledispatch
 from html import escape
-from itertools import pairwise
 
 from PySide6.QtCore import QBuffer, QSize, Qt
 from PySide6.QtGui import QFocusEvent, QImageWriter
@@ -16,8 +15,7 @@ from tablekeep import widgets as w
 from tablekeep.theme import Space, colour, scaled, wash
 from tablekeep.workspace import Workspace
 from tablekeep_rules.library.journal import Journal
-from tablekeep_rules.pages.gm_only import secret_parts
-from tablekeep_rules.pages.model import Block, Link, Span
+from tablekeep_rules.pages.model import SECRET, Block, Link, Span
 
 TEXT_SIZE = 17
 _THUMBNAIL_SIDE = 120
@@ -30,7 +28,7 @@ class ShownPage:
     workspace: Workspace
     journal: Journal
     path: str
-    # Whether the blocks being drawn are inside one that the players may not see.
+    # Whether the blocks being drawn are inside a box that already shows them to be secret.
     is_secret: bool = False
 
     def column(self, blocks: tuple[Block, ...], gap: int = Space.S) -> QVBoxLayout:
@@ -73,15 +71,10 @@ class Prose(QLabel):
     """Shows spans. All of its markup is made here, and the page's own words are escaped."""
 
     def __init__(
-        self,
-        page: ShownPage,
-        spans: tuple[Span, ...] = (),
-        size: int = TEXT_SIZE,
-        *,
-        is_secret: bool = False,
+        self, page: ShownPage, spans: tuple[Span, ...] = (), size: int = TEXT_SIZE
     ) -> None:
         super().__init__(wordWrap=True, textFormat=Qt.TextFormat.RichText)
-        self._page, self._size, self._is_secret = page, size, is_secret
+        self._page, self._size = page, size
         self.links: list[Span] = []
         # A long address would otherwise widen the window.
         self.setMinimumWidth(scaled(40))
@@ -90,20 +83,7 @@ class Prose(QLabel):
         self.show_html(self.html(spans), "".join(span.text for span in spans))
 
     def html(self, spans: tuple[Span, ...]) -> str:
-        """Returns the spans' markup, in which what the players never get is tinted."""
-        text = "".join(span.text for span in spans)
-        secrets = [(0, len(text))] if self._is_secret else list(secret_parts(text))
-        tint = f"color: {colour('brand').name()}; background-color: {wash('brand').name()}"
-        parts, at = [], 0
-        for span in spans:
-            end = at + len(span.text)
-            cuts = {n for each in secrets for n in each if at < n < end and type(span) is Span}
-            for start, stop in pairwise((at, *sorted(cuts), end)):
-                html = self._styled(replace(span, text=text[start:stop]) if cuts else span)
-                is_secret = any(low <= start < high for low, high in secrets)
-                parts.append(f'<span style="{tint}">{html}</span>' if is_secret else html)
-            at = end
-        return "".join(parts)
+        return "".join(map(self._styled, spans))
 
     def show_html(self, html: str, plain: str, style: str = "") -> None:
         self.setText(f'<div style="font-size: {scaled(self._size)}px; {style}">{html}</div>')
@@ -116,12 +96,15 @@ class Prose(QLabel):
 
     def _styled(self, span: Span) -> str:
         html = self._thumbnail(span) or html_of(span)
-        for style in sorted(span.styles):
+        for style in sorted(span.styles - {SECRET}):
             if style in ("mark", "code"):
                 ground = wash("warn", 0.25) if style == "mark" else wash("muted")
                 html = f'<span style="background-color: {ground.name()}">{html}</span>'
             if style != "mark":
                 html = f"<{style}>{html}</{style}>"
+        if SECRET in span.styles and not self._page.is_secret:
+            tint = f"color: {colour('brand').name()}; background-color: {wash('brand').name()}"
+            html = f'<span style="{tint}">{html}</span>'
         if follow.dispatch(type(span)) is follow.dispatch(Span):
             return html
         self.links.append(span)

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
 from typing import NamedTuple
 
-from tablekeep_rules.documents.file_names import folded
 from tablekeep_rules.editing.journal.reading import read_page, with_comments
-from tablekeep_rules.editing.journal.tables import tables_on
 from tablekeep_rules.editing.journal.targets import Targets
-from tablekeep_rules.editing.journal.withheld import is_filed_as_the_gms, is_unplayed, was_run
+from tablekeep_rules.editing.journal.withheld import is_filed_as_the_gms, was_run
 from tablekeep_rules.editing.recap import is_named_as_an_evening, is_recap
 from tablekeep_rules.pages import model
+from tablekeep_rules.pages.gm_only import is_marked_whole
 from tablekeep_rules.pages.model import Block, Link, Page, Span, is_among_subjects, name_of
 from tablekeep_rules.views.secrets import for_players
 
@@ -31,6 +29,13 @@ class Booklet(NamedTuple):
     with_linked: bool = False
     # Whether they are all of a folder, and so were not picked one by one.
     is_a_folder: bool = False
+    # Those of the linked pages, or of the folder's, that the GM has ticked for the players.
+    ticked: tuple[str, ...] = ()
+
+    @property
+    def chosen(self) -> tuple[str, ...]:
+        """The pages that the GM picked one by one, which are all that the players ever get."""
+        return self.ticked if self.is_a_folder else self.paths + self.ticked
 
     @property
     def is_recap(self) -> bool:
@@ -53,85 +58,48 @@ def booklets_around(path: str, targets: Targets) -> Iterator[tuple[Booklet, str]
         yield Booklet(targets.campaign.shown_name, paths, is_a_folder=True), "The journal"
 
 
-def kept_back(booklet: Booklet, targets: Targets) -> Generator[float, None, list[str]]:
-    """Returns the pages of a folder that the players do not get. It pauses after each page.
-
-    They are the GM's own pages, unplayed evenings, and pages that only those or secrets link to.
-    Parsing is slow, so a page outside the folder is parsed only if it may bear on that.
-    """
-    withheld, linked, in_sight = set[str](), set[str](), set[str]()
-    while targets.folder.index_more(_INDEXED_AT_A_TIME):
-        yield 0
-    own = set(booklet.paths)
-    undecided, tables = set(own), set[str]()
-    for path in sorted(targets.folder.pages(), key=lambda each: each not in own):
-        yield 0
-        if not (path in own or (undecided and _may_link_to(undecided, tables, path, targets))):
-            continue
-        page = read_page(path, targets)
-        linked |= {each.id for each in links_in(page, "page")} - {path}
-        if page.gm_only or is_filed_as_the_gms(path, targets) or is_unplayed(path, targets):
-            withheld.add(path)
-        else:
-            in_sight |= {each.id for each in links_in(_shared(page), "page")} - {path}
-        if path in own:
-            tables |= {folded(each.name) for each in tables_on(targets.folder, path)}
-        undecided -= in_sight | withheld
-    withheld |= {e for e in linked - in_sight if not (was_run(e, targets) or is_recap(e))}
-    return [each for each in booklet.paths if each in withheld]
-
-
-def _may_link_to(wanted: set[str], tables: set[str], source: str, targets: Targets) -> bool:
-    """Says by the index whether a page may link to those pages, or to tables of those names."""
-    text = targets.folder.text_if_readable(source)
-    # The index lacks a link whose address is defined on a line of its own.
-    if "]:" in text:
-        return True
-    # An embedded page brings its own links, and the index may cut an odd address short.
-    has_embeds, has_addresses = "![" in text, "](" in text
-    for name in chain(*targets.folder.targets.get(source, {}).values()):
-        link = targets.looked_up(Link("", target=name), source)
-        if link.kind == "page" and (has_embeds or link.id in wanted):
-            return True
-        if not link.kind and (has_addresses or folded(name) in tables):
-            return True
-    return False
+def offered_to_players(booklet: Booklet, targets: Targets) -> list[str]:
+    """Returns the pages to offer unticked: the folder's, or those that are linked in the open."""
+    found = set(booklet.paths if booklet.is_a_folder else ())
+    for path in booklet.paths if booklet.with_linked else ():
+        found |= _linked_from(_shared(read_page(path, targets)))
+    return [e for e in targets.folder.pages() if e in found and not _is_the_gms(e, targets)]
 
 
 def pages_of(booklet: Booklet, targets: Targets, *, players: bool) -> Iterator[Page]:
-    """Reads a booklet's pages. For the players, a link inside a secret brings in nothing."""
+    """Reads a booklet's pages. Only the GM's own copy brings in pages that were not picked."""
+    if players:
+        for path in booklet.chosen:
+            if not (booklet.chosen[1:] and _is_the_gms(path, targets)):
+                yield _shared(read_page(path, targets))
+        return
 
     def read(path: str) -> Page:
-        page = read_page(path, targets)
-        return _shared(page) if players else with_comments(page, targets.folder.text(path))
-
-    def is_wanted(path: str) -> bool:
-        """A page that is wholly the GM's is left out, name and all."""
-        return not (players and (is_filed_as_the_gms(path, targets) or read(path).gm_only))
+        return with_comments(read_page(path, targets), targets.folder.text(path))
 
     linked: set[str] = set()
-    for path in filter(is_wanted, booklet.paths) if booklet.paths[1:] else booklet.paths:
+    for path in booklet.paths:
         yield (page := read(path))
-        shown = {each.path for each in page.walk() if isinstance(each, Page)}
-        others = {link.id for link in links_in(page, "page")} - shown
-        linked |= {e for e in others if not _may_be_an_evening(e, path, targets, players=players)}
-    if booklet.with_linked:
-        yield from (
-            read(path) for path in targets.folder.pages() if path in linked and is_wanted(path)
-        )
+        if booklet.with_linked:
+            linked |= {e for e in _linked_from(page) if not _is_another_evening(e, path, targets)}
+    yield from (read(path) for path in targets.folder.pages() if path in linked)
 
 
-def _may_be_an_evening(path: str, evening: str, targets: Targets, *, players: bool) -> bool:
-    """Returns whether a page that an evening links to is to be taken for another evening.
+def _is_the_gms(path: str, targets: Targets) -> bool:
+    text = targets.folder.text_if_readable(path)
+    return is_filed_as_the_gms(path, targets) or is_marked_whole(text)
 
-    Among pages in no folder nothing tells a person from next week's plot, so the players get none.
-    """
+
+def _linked_from(page: Page) -> set[str]:
+    """Returns the pages that it links to and does not already show."""
+    shown = {each.path for each in page.walk() if isinstance(each, Page)}
+    return {link.id for link in links_in(page, "page")} - shown
+
+
+def _is_another_evening(path: str, evening: str, targets: Targets) -> bool:
     folder = posixpath.dirname(path)
-    if is_named_as_an_evening(path) or was_run(path, targets):
-        return True
-    if not folder:
-        return players
-    return folder == posixpath.dirname(evening) and not is_among_subjects(path)
+    is_beside = folder and folder == posixpath.dirname(evening) and not is_among_subjects(path)
+    return bool(is_beside) or is_named_as_an_evening(path) or was_run(path, targets)
 
 
 def links_in(block: Block, kind: str) -> Iterator[Link]:

@@ -6,10 +6,9 @@ import posixpath
 import re
 
 from tablekeep_rules.editing.journal.targets import Targets
-from tablekeep_rules.editing.recap import is_named_as_an_evening, is_recap
 from tablekeep_rules.pages.folder import NOTES
 from tablekeep_rules.pages.gm_only import names_the_gm
-from tablekeep_rules.pages.model import is_among_subjects, is_page, name_of
+from tablekeep_rules.pages.model import name_of
 
 _CAMPAIGN_NOTES = re.compile(r"Notes(?: \d+)?(?:, part \d+)?\.md")
 
@@ -29,13 +28,3 @@ def was_run(path: str, targets: Targets) -> bool:
     return (
         any(each.page == path for each in targets.campaign.evenings) if targets.campaign else False
     )
-
-
-def is_unplayed(path: str, targets: Targets) -> bool:
-    """Returns whether a page that was never run is named as an evening, or lies beside one."""
-    if not is_page(path) or was_run(path, targets) or is_recap(path):
-        return False
-    run = targets.campaign.evenings if targets.campaign else ()
-    folders = {posixpath.dirname(each.page) for each in run if each.page}
-    is_beside = posixpath.dirname(path) in folders and not is_among_subjects(path)
-    return is_beside or is_named_as_an_evening(path)

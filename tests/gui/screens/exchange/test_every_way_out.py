@@ -8,7 +8,7 @@ import re
 from PySide6.QtWidgets import QApplication
 
 from support.cast import BRANN, GNOLL, YSOLDE
-from support.journal import open_page, save_picture
+from support.journal import open_page, save_picture, tick_page
 from support.paper import opened, text_of
 from support.prepping import choose_from_menu, enter
 from support.screens import find, named, press, select, showing
@@ -42,6 +42,8 @@ BLOCKS = (
     "**Secret:**\n\n- hushitem\n- hushother",
     "1. Rain\n2. Secret: hushroll\n3. Sun",
     "| d2 | Who | Secret |\n|-|-|-|\n| 1 | Hob | hushcolumn |\n| 2 | Pell | (GM only) hushrow |",
+    "| Who | Truth (GM only) | Why (DM) | Hidden aim |\n|-|-|-|-|\n| Hob | husha | hushb | hushc |",
+    "| Who | Truth #secret | (secretly) |\n|-|-|-|\n| Hob | hushd | hushe |",
     "> [!treasure] hushhoard\n> hushwhere",
     "Treasure: hushpurse",
     "![[hushfight]]",
@@ -64,6 +66,8 @@ LINES = (
     "They swore (secret: hushbracket) an oath",
     "They ate %%hushcomment%% <!-- hushhtml -->",
     "hushtag #secret",
+    "She sang ||hushbars|| and ||hushopen",
+    "Who is [[Vane|the one-eyed man]]?",
     "They fled[^1]\n\n[^1]: GM: hushfootnote",
     "They met [[hushalias|a stranger]]",
     "They won [[hushfight]] and [[encounter:hushdeleted]]",
@@ -86,6 +90,8 @@ PAGES = {
     "People/Quill.md": "Hob.\n\n## Secrets\n\n### Within\n\nhushwithin\n\nhushblock ^block",
     "People/Flagged.md": "---\ntags: [Secret]\n---\n## Part\n\nhushflagged",
     "People/Behind.md": "hushbehind",
+    "People/Vane.md": "hushunmarked",
+    "People/Unlinked.md": "hushunlinked",
     "GM notes.md": "hushnamed",
     "Secrets/Plot.md": "## Truth\n\nhushfiled",
     "Evenings/Evening 2.md": "hushunplayed",
@@ -190,6 +196,8 @@ def from_a_page(qtbot, window, path, out, *booklets):
     named(dialog, "For the players").setChecked(True)
     for pages in booklets:
         select(named(dialog, "Pages"), pages)
+        if pages != "The whole evening":
+            tick_page(dialog, path)
         qtbot.waitUntil(lambda: dialog.printout is not None, timeout=30_000)
         finished(write_pdf(dialog.printout, out))
         yield f"{path} printed as {pages}", "Hob", all_in(out)
@@ -217,7 +225,7 @@ def ways_out(qtbot, window, workspace, out):
         yield from from_a_character(window, workspace, own, out)
     recap = evenings.end(workspace)
     yield "recap's file", "a stranger", workspace.pages.journal.text(recap)
-    yield from from_a_page(qtbot, window, recap, out, "The journal")
+    yield from from_a_page(qtbot, window, recap, out, "The whole evening", "The journal")
     yield from from_a_page(qtbot, window, TONIGHT, out, "The whole evening", "All of Evenings")
 
 

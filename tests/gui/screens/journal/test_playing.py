@@ -4,6 +4,7 @@ import re
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextCursor, QTextDocument
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
 from support.journal import click, open_page, save_picture
@@ -13,9 +14,11 @@ from tablekeep.screens.browser.palette import Palette
 from tablekeep.screens.campaign.samples import open_sample
 from tablekeep.screens.journal.encounter_card import EncounterCard
 from tablekeep.screens.journal.shown_page import Prose
+from tablekeep.theme import wash
 from tablekeep.workspace import attendance
 from tablekeep_rules.documents.campaign import Encounter
 from tablekeep_rules.documents.character import Character
+from tablekeep_rules.editing.journal.booklet import for_chat
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.procedures.checks import checks_of
 
@@ -235,6 +238,32 @@ def test_words_that_the_players_never_get_are_tinted(window, party):
     tinted = r'background-color: #\w+">([^<]*)</span>'
     found = [re.findall(tinted, each.text()) for each in showing(screen.reader, Prose)]
     assert sorted(filter(None, found)) == [[" (secret: plum)"], ["A spy #secret"]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| open | hush (GM only) | hush, GM notes |\n|-|-|-|\n| open | hush | hush |\n| open | | |",
+        "| open | open |\n|-|-|\n| open | open |\n| hush #gm | hush |",
+        "open ||hush|| open **open (secret: hush** [[hush]]) open",
+        "1. open\n2. hush #secret\n3. open",
+        "open\n\n## hush - GM\n\nhush\n\n> hush\n\n```\nhush\n```\n\n## open",
+        "```\n|| open ||\n```",
+    ],
+)
+def test_the_tinted_words_are_just_those_that_the_players_lose(window, workspace, party, text):
+    screen = open_page(window, text)
+    tinted, plain = "", ""
+    for prose in showing(screen.reader, Prose):
+        document = QTextDocument()
+        document.setHtml(prose.text())
+        for found in re.finditer("open|hush", document.toPlainText()):
+            cursor = QTextCursor(document)
+            cursor.setPosition(found.end())
+            is_tinted = cursor.charFormat().background().color().rgb() == wash("brand").rgb()
+            tinted, plain = tinted + found[0] * is_tinted, plain + found[0] * (not is_tinted)
+    assert (tinted, plain) == ("hush" * text.count("hush"), "open" * text.count("open"))
+    assert "".join(re.findall("open|hush", for_chat("Page.md", workspace.pages.targets))) == plain
 
 
 def test_a_typed_number_takes_the_place_of_the_automatic_one(window, party, qtbot):

@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from support import cast
-from support.journal import open_page, save_picture, write_files
+from support.journal import open_page, save_picture, tick_page, write_files
 from support.prepping import choose_from_menu
 from support.screens import find, named, press, select, showing, texts
 from tablekeep.cli import main
@@ -15,7 +15,6 @@ from tablekeep.widgets import Chip
 from tablekeep_rules.documents.campaign import Campaign, Encounter, Group
 from tablekeep_rules.documents.diary import new_line
 from tablekeep_rules.documents.fight import SavedFight
-from tablekeep_rules.editing.journal import booklet
 from tablekeep_rules.engine.commands import Add
 from tablekeep_rules.engine.fight.draft import Draft
 
@@ -132,14 +131,17 @@ def test_an_evening_prints_for_the_gm_and_for_the_players(qtbot, window):
         "Hushbody",
         "hushcomment",
         "Hushembedded",
+        "FROM LETTER",
         "Hushlinked",
         "Afraid of geese",
         "Low beams",
     ):
         assert words in whole
     press(dialog, "For the players")
+    assert "A clerk" not in printed()
+    press(dialog, "Tick all")
     shared = printed()
-    assert "hush" not in shared.lower()
+    assert "hush" not in shared.lower() and "LETTER" not in shared
     assert all(words in shared for words in ("Dear all", "A clerk", "Sleet"))
     assert "1 page" in texts(dialog)
 
@@ -187,27 +189,32 @@ def test_a_picture_in_a_tables_cell_is_printed(tmp_path, others):
     assert len(sheet.images) == 1 and "map" not in sheet.extract_text()
 
 
-@pytest.mark.parametrize(
-    ("tonight", "later"),
-    [
-        ("One.md", "People/Evening 2.md"),
-        ("One.md", "The Cellar.md"),
-        ("Acts/One.md", "Acts/The Cellar.md"),
-        ("One.md", "Sessions/The Cellar.md"),
-        ("People/Evening 1.md", "People/Evening 2.md"),
-    ],
-)
-def test_the_players_evening_has_its_people_but_not_next_week(qtbot, window, tonight, later):
-    others = {later: "Hushplot", "People/Quill.md": "A clerk"}
-    screen = open_page(window, f"[[Quill]], then [[{later[:-3]}|more]]", tonight, others)
+def for_the_players(screen, pages):
     press(screen, "Print the page")
-    dialog = find(window, PrintDialog)
-    select(named(dialog, "Pages"), "The whole evening")
+    dialog = find(screen.window(), PrintDialog)
+    select(named(dialog, "Pages"), pages)
     press(dialog, "For the players")
+    offered = named(dialog, "Pages for the players")
+    return dialog, [offered.item(at).text() for at in range(offered.count())]
+
+
+def printed_by(qtbot, dialog):
     qtbot.waitUntil(lambda: dialog.printout is not None)
-    printed = " ".join(text for page in dialog.printout.pages for text in page.every_text())
-    assert "A clerk" in printed and "Hushplot" not in printed
-    assert "With the pages that it links to: Quill." in texts(dialog)
+    return " ".join(text for page in dialog.printout.pages for text in page.every_text())
+
+
+def test_the_players_evening_has_only_the_linked_pages_that_are_ticked(qtbot, window):
+    others = {"People/Quill.md": "A clerk", "People/Vane.md": "Hushplot", "Crypt.md": "Hushbones"}
+    text = "[[Quill]] and [[Vane|a stranger]] (secret: in the [[Crypt]])"
+    dialog, offered = for_the_players(open_page(window, text, others=others), "The whole evening")
+    assert offered == ["People › Quill", "People › Vane"]
+    assert "A clerk" not in printed_by(qtbot, dialog)
+    tick_page(dialog, "People/Quill.md")
+    printed = printed_by(qtbot, dialog)
+    assert "A clerk" in printed and "Hush" not in printed and "Vane" not in printed
+    press(dialog, "For the players")
+    assert "Hushbones" in printed_by(qtbot, dialog)
+    assert any(each.startswith("With the pages that it links to: ") for each in texts(dialog))
 
 
 def test_a_link_does_not_give_the_players_an_encounters_name(window):
@@ -216,23 +223,26 @@ def test_a_link_does_not_give_the_players_an_encounters_name(window):
     assert QApplication.clipboard().text() == "**Page**\n\nThen a fight begins, or a brawl."
 
 
-def test_the_players_folder_says_what_it_keeps_back_until_an_evening_is_run(qtbot, window):
-    screen = open_page(window, "Sleet", "Evenings/One.md", {"Evenings/Two.md": "Hushplot"})
+def test_the_players_folder_starts_empty_and_never_offers_the_gms_pages(qtbot, window):
+    others = {
+        "A/Two.md": "Hail",
+        "A/GM notes.md": "Hush",
+        "A/Plot.md": "---\nsecret: yes\n---\nHush",
+    }
+    dialog, offered = for_the_players(open_page(window, "Sleet", "A/One.md", others), "All of A")
+    assert offered == ["A › One", "A › Two"]
+    qtbot.waitUntil(lambda: "Tick the pages that the players may have." in texts(dialog))
+    press(dialog, "Tick all")
+    printed = printed_by(qtbot, dialog)
+    assert "Sleet" in printed and "Hail" in printed and "Hush" not in printed
+    press(dialog, "Tick none")
+    assert dialog.printout is None
 
-    def for_the_players():
-        press(screen, "Print the page")
-        dialog = find(window, PrintDialog)
-        press(dialog, "For the players")
-        select(named(dialog, "Pages"), "All of Evenings")
-        return dialog
 
-    dialog = for_the_players()
-    qtbot.waitUntil(lambda: "All these pages are secret or yet to be played." in texts(dialog))
-    dialog.reject()
-    qtbot.waitUntil(lambda: not window.findChildren(PrintDialog))
-    press(screen, "Start the evening")
-    dialog = for_the_players()
-    qtbot.waitUntil(lambda: "Kept from the players: Two." in texts(dialog))
+def test_the_players_list_has_no_gap_where_a_secret_was(window):
+    text = "1. Rain\n2. Fog #secret\n3. ||Hail||\n4. Sun\n\nThen\n\n3. Snow"
+    choose_from_menu(open_page(window, text), "More for this page", "Copy for chat")
+    assert QApplication.clipboard().text() == "**Page**\n1. Rain\n2. Sun\n\nThen\n3. Snow"
 
 
 def test_a_page_embeds_its_neighbour_in_a_gms_folder_and_a_part_of_a_later_evening(window):
@@ -247,43 +257,3 @@ def test_an_embedded_page_that_the_players_never_get_says_so(window):
     assert not showing(open_page(window, "![[Letter]]", others=others).reader, Chip)
     [chip] = showing(open_page(window, "![[GM notes]]", "Other.md").reader, Chip)
     assert chip.text() == "GM only"
-
-
-@pytest.mark.parametrize(
-    ("elsewhere", "kept"),
-    [
-        ("[[Crow]] and ![[map.png]]", ""),
-        ("> [!secret]\n> [[Cellar]]", "Cellar"),
-        ("> [!secret]\n> [[the pit]]", "Cellar"),
-        ("> [!secret]\n> | d2 | Find |\n> |-|-|\n> | 1-2 | [[Rats]] |", "Cellar"),
-        ("> [!secret]\n> [down][1]\n\n[1]: Town/Cellar.md", "Cellar"),
-        ("> [!secret]\n> [[Cellar]]\n\nBy the [[Cellar]]", ""),
-    ],
-)
-def test_a_players_folder_heeds_links_from_elsewhere(qtbot, window, elsewhere, kept):
-    cellar = "---\naliases: [the pit]\n---\n## Rats\n\n| d2 | Rat |\n|-|-|\n| 1-2 | Grey |"
-    others = {"Town/Cellar.md": cellar, "Road.md": elsewhere}
-    dialog = players_town(qtbot, window, others)
-    assert "".join(dialog.printout.withheld) == kept
-
-
-def test_a_players_folder_has_a_page_that_an_embedded_part_links_to(qtbot, window):
-    others = {"Road.md": "![[Evening 2#Rumour]]", "Evening 2.md": "## Rumour\n\n[[Cellar]]"}
-    assert players_town(qtbot, window, others | {"Town/Cellar.md": "Damp"}).printout.withheld == ()
-
-
-def test_a_players_folder_parses_no_page_that_cannot_bear_on_it(qtbot, window, monkeypatch):
-    parsed, read_page = set(), booklet.read_page
-    monkeypatch.setattr(booklet, "read_page", lambda p, t: parsed.add(p) or read_page(p, t))
-    far = {f"Far {n}.md": f"[[Far {n + 1}]]" for n in range(50)}
-    players_town(qtbot, window, far | {"Road.md": "[[Crow]]"})
-    assert parsed == {"Town/Crow.md", "Road.md"}
-
-
-def players_town(qtbot, window, others):
-    press(open_page(window, "Ale", "Town/Crow.md", others), "Print the page")
-    dialog = find(window, PrintDialog)
-    press(dialog, "For the players")
-    select(named(dialog, "Pages"), "All of Town")
-    qtbot.waitUntil(lambda: dialog.printout is not None)
-    return dialog
