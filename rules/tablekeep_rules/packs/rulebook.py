@@ -7,12 +7,13 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
 
-from tablekeep_rules.dice.formula import amount_or_zero, plain_dice
+from tablekeep_rules.dice.formula import Formula, amount_or_zero, plain_dice
 from tablekeep_rules.dice.pool import Amount, Dice
 from tablekeep_rules.dice.syntax import FormulaError
 from tablekeep_rules.documents.document import Document
 from tablekeep_rules.packs.catalogue import Catalogue
 from tablekeep_rules.packs.entries import BaseEntry, CharacterClass, Entry, HouseRule
+from tablekeep_rules.packs.fields import parts_of
 from tablekeep_rules.packs.game_pack import GamePack
 from tablekeep_rules.packs.kinds import FieldValue
 from tablekeep_rules.packs.pack import Pack
@@ -49,6 +50,7 @@ class Rulebook:
         self.events_with_observers: set[str] = set()
         self._chosen = chosen
         self._carrying: dict[str, Rulebook] = {}
+        self._aimed: dict[str, bool] = {}
         self.house_rules = {
             entry.id: entry for entry in self.among("house-rule") if isinstance(entry, HouseRule)
         }
@@ -93,6 +95,16 @@ class Rulebook:
             known = [each for each, result in self._carrying.items() if result is self]
             made._carrying = dict.fromkeys((*known, key), made)
         return self._carrying[key]
+
+    def is_aimed(self, entry_id: str) -> bool:
+        """Returns whether an entry's effect minds whom it was aimed at, as a guard's does."""
+        if entry_id not in self._aimed:
+            entry = self.entries.get(entry_id)
+            parts = [part for _, part in parts_of(entry.effect if entry else ())]
+            self._aimed[entry_id] = any(
+                isinstance(e, Formula) and "marked" in e.uses for e in parts
+            )
+        return self._aimed[entry_id]
 
     def why_missing(self, entry_id: str) -> str:
         """Returns the mistake or the switch that keeps a pack's entry out of play, if any does."""

@@ -28,6 +28,8 @@ _SURE_AFTER, _EASY_AFTER, _EASY_SCORE = 40, 12, 0.935
 # Each tactic that is kept renews it, up to twice as many in all.
 _BUDGET, _TURNS_A_FIGHT = 600, 60
 _BATCH = 4
+# A party with more tactics than this to choose from gets so many more fights for each.
+_FEW_TACTICS, _FIGHTS_FOR_EACH = 30, 60
 # The least gain in score that is worth looking for, and one that makes it another fight.
 _WORTHWHILE, _GREAT_GAIN = 0.035, 0.15
 # A tactic may yet turn a fight round. That is less likely while it has changed nothing at all.
@@ -46,6 +48,10 @@ class Rehearsals:
         self.effort = 0.0
         # The names of all that the party has used.
         self.used: set[str] = set()
+
+    @property
+    def effort_of_one(self) -> float:
+        return self.effort / len(self._scores)
 
     def score(self, tactics: Tactics, number: int) -> float:
         """Returns how well a fight went: over a half for a win, and more the more HP are left."""
@@ -100,6 +106,8 @@ class Pilot:
             return kept
         rehearsals, budget = self._rehearsals, self._budget(kept)
         trials = [*map(_TacticGains, alternatives(self._policy, rehearsals.used))]
+        spare = _FIGHTS_FOR_EACH * max(len(trials) - _FEW_TACTICS, 0) * rehearsals.effort_of_one
+        budget += spare if budget else 0
         while trials and rehearsals.effort < budget:
             trial = max(trials, key=lambda each: each.gain(1.8))
             if trial.gain(1.8) < _WORTHWHILE:
@@ -112,7 +120,8 @@ class Pilot:
                 trials = [
                     _TacticGains(each.tactic) for each in trials if each.is_hopeful_after(trial)
                 ]
-                budget = min(2 * _BUDGET, rehearsals.effort + self._budget(kept))
+                more = self._budget(kept)
+                budget = min(2 * _BUDGET + spare, rehearsals.effort + (more and more + spare))
         best = max(trials, key=lambda each: each.gain(-1), default=None)
         return (*kept, best.tactic) if best and best.gain(-1) > 0.005 else kept
 

@@ -56,8 +56,7 @@ def chips_of(fight: Fight, who: Combatant) -> list[EffectChip]:
 def _chip(fight: Fight, who: Combatant, effect: Effect) -> EffectChip:
     name, about, worked = effects.name_of(who, effect), "", ""
     if entry := who.rulebook.entries.get(effect.entry):
-        tests = [when for rule in entry.effect if (when := getattr(rule, "when", None))]
-        if effect.mark in fight.combatants and any("marked" in test.uses for test in tests):
+        if effect.mark in fight.combatants and who.rulebook.is_aimed(entry.id):
             name += f": {fight[effect.mark].name}"
         about = entry.text
         scope = Scope(who).within(Feature(entry), effect)

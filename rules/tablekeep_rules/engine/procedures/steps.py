@@ -190,14 +190,15 @@ class AbilityRun:
         if step.lasts in ("turns", "rounds", "hours"):
             duration = step.duration.amount(scope)
             left = self.resolver.total(self.me, self.owned.name, duration, matters=False)
+        entry = step.effect or self.owned.entry.id
         effect = effect_of(
-            step.effect or self.owned.entry.id,
+            entry,
             scope.fill(step.label) if step.label else "",
             step.lasts,
             max(left, 0),
             source=self.me.id,
             power=str(step.power.amount(scope)),
-            mark=self.target.id if self.target is not who else "",
+            mark=self.target.id if self.target is not who and who.rulebook.is_aimed(entry) else "",
             choice=scope.choice,
         )
         effects.apply(self.resolver, who, effect, stacks=step.stacks)

@@ -317,10 +317,11 @@ class Evaluator:
             self._openers,
             key=lambda each: each.profile is not me.profile if is_own else each.side == me.side,
         )
+        marks = ("", "someone") if me.rulebook.is_aimed(effect.entry) else ("",)
         return not any(
             self.effect_values.of(each.profile, replace(effect, mark=mark)).tells
             for each in bearers
-            for mark in ("", "someone")
+            for mark in marks
         )
 
     def steps(

@@ -121,7 +121,8 @@ class StepEstimate:
             if not self._ends_this_turn(who, earlier):
                 return 0
             earlier = None
-        mark = "" if self.event.target is who else self.event.target.id
+        target = self.event.target
+        mark = target.id if target is not who and who.rulebook.is_aimed(entry) else ""
         left, power, had = step.duration.number(scope), str(step.power.amount(scope)), 0.0
         if earlier and earlier.power.isdecimal() and power.isdecimal():
             power = str(int(power) + int(earlier.power))

@@ -5,7 +5,7 @@ from support.dsas import caster
 from support.games import built_in_foes
 from support.setups import setup_of, simulate
 from tablekeep_rules.documents.campaign import Cue, Group
-from tablekeep_rules.engine.commands import apply
+from tablekeep_rules.engine.commands import Attack, apply
 from tablekeep_rules.packs.fields import read_entry
 from tablekeep_rules.simulation.policy.tactics import Tactic
 from tablekeep_rules.simulation.simulator import Simulator
@@ -167,3 +167,23 @@ def test_no_one_checks_morale_for_the_summoned_or_while_fleeing():
     assert not saying(log([HILD], rat.changed(tags=("summoned",)), chief), "Chief, Morale")
     rats = Group(foe=rat.changed(values=rat.values | {"will": 30}), count=3)
     assert len(saying(log([HILD], rats, chief), "Chief, Morale")) == 1
+
+
+def test_what_an_attacker_brings_on_itself_does_not_tie_it_to_that_foe():
+    sleep = {"name": "Leaden Lids"}
+    brutes = Group(foe=foe("deeds", "Brute", 90, "2d6", ac=8, level=4), count=4)
+    setup = setup_of([wizard(sleep, level=7), HILD], brutes, tactics=())
+    simulator, burned, spared = Simulator(setup), 0, 0
+    for number in range(6):
+        played = simulator.simulated_fight(number)
+        for command in played.commands():
+            foes = [each for each in played.fight if each.side == "foes" and not each.down]
+            asleep = {each.id for each in foes if each.has("asleep")}
+            ada = next(each for each in played.fight if each.name == "Ada")
+            if isinstance(command, Attack) and command.actor == ada.id:
+                burned += bool(ada.effects)
+                if asleep and len(asleep) < len(foes) and not any(c.hp < 45 for c in foes):
+                    spared += 1
+                    assert command.targets[0] not in asleep
+            apply(played.fight, command, played.policy, explains=False)
+    assert burned and spared
