@@ -4,9 +4,10 @@ import json
 import subprocess
 import sys
 from random import Random
+from time import monotonic
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -118,6 +119,22 @@ def test_a_fight_under_way_is_built_ahead_without_disturbing_the_window(window, 
     monkeypatch.setattr("tablekeep.screens.tracker.page.FightPage", None)
     page = window.go("fight").page
     assert (page.running, page.isVisible()) == (running, True)
+
+
+def test_loading_ahead_waits_for_a_lull_in_the_changes(window, qtbot, monkeypatch):
+    done = []
+
+    def chores(_):
+        yield lambda: done.append("chore")
+
+    def save():
+        window.workspace.save(Character(system="dsas", name="Brann"))
+        done.append(monotonic())
+
+    monkeypatch.setattr(preload, "_chores", chores)
+    preload.preload(window, first=lambda: QTimer.singleShot(0, save))
+    qtbot.waitUntil(lambda: "chore" in done)
+    assert monotonic() - done[0] > preload._FIRST_MS / 2_000
 
 
 def a_fight_begun(workspace):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import linecache
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
@@ -21,16 +20,27 @@ _ENTRIES_AT_ONCE = 500
 
 
 def preload(window: MainWindow, first: Callable[[], object]) -> None:
-    chores = chain([first], _chores(window))
+    chores, pause = _chores(window), QTimer(window, singleShot=True)
+
+    def begin() -> None:
+        first()
+        pause.start(_BETWEEN_MS)
 
     def do_one() -> None:
         if chore := next(chores, None):
             chore()
             # PySide reads the source of each module that is imported, and Python keeps those lines.
             linecache.clearcache()
-            QTimer.singleShot(_BETWEEN_MS, window, do_one)
+            pause.start(_BETWEEN_MS)
 
-    QTimer.singleShot(_FIRST_MS, window, do_one)
+    def give_way() -> None:
+        """Waits for a lull after a change, since the next click would queue behind a chore."""
+        if pause.isActive():
+            pause.start(_FIRST_MS)
+
+    pause.timeout.connect(do_one)
+    window.workspace.changed.connect(give_way)
+    QTimer.singleShot(_FIRST_MS, window, begin)
 
 
 def _chores(window: MainWindow) -> Iterator[Callable[[], object]]:

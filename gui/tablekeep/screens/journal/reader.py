@@ -98,7 +98,10 @@ class PageReader(w.ScrollPage):
             spans.append(Span(f" and {len(paths) - _BACKLINKS_SHOWN:,} more"))
         if spans:
             listed = Prose(shown, tuple(spans[1:]), TypeSize.BODY)
-            w.add(self._foot, Space.S, w.divider(), Space.S, w.section("Links here"), listed)
+            parts = Space.S, w.divider(), Space.S, w.section("Links here"), listed
+            w.add(self._foot, foot := w.panel(w.column(*parts, gap=Space.XS)))
+            foot.show()
+            self._settle()
 
     @property
     def top_line(self) -> int:
@@ -132,9 +135,13 @@ class PageReader(w.ScrollPage):
 
     def _put(self, at: int, below_top: int) -> None:
         """Scrolls so that a block starts so many pixels below the top of the view."""
+        self._settle()
+        self.verticalScrollBar().setValue(self._drawn[at].widget.y() - below_top)
+
+    def _settle(self) -> None:
+        """Makes room for what was added, or the blocks would be squeezed for one frame."""
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         QApplication.sendEvent(self, QEvent(QEvent.Type.LayoutRequest))
-        self.verticalScrollBar().setValue(self._drawn[at].widget.y() - below_top)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

@@ -1,7 +1,7 @@
 import pytest
-from PySide6.QtCore import QMimeData, Qt, QUrl
+from PySide6.QtCore import QDeadlineTimer, QMimeData, Qt, QUrl
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog, QTreeWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QTreeWidget
 
 from support import cast
 from support.disk import refusing_disk, unplugged
@@ -13,6 +13,7 @@ from tablekeep.screens.campaign.samples import open_sample
 from tablekeep.screens.journal import commands
 from tablekeep.screens.journal.pictures import PictureView
 from tablekeep.screens.journal.shown_page import Prose
+from tablekeep.widgets.tree import descendants
 from tablekeep.workspace.archives import restore_from_archive
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.foe import Foe
@@ -112,8 +113,16 @@ def test_a_link_to_a_heading_scrolls_to_it(window, qtbot):
     heading = named(screen.reader, "Room 40", Prose)
     where = heading.mapTo(screen, heading.rect().topLeft())
     assert not heading.visibleRegion().isEmpty()
-    qtbot.waitUntil(lambda: "Room 0" in words(screen))
-    assert heading.mapTo(screen, heading.rect().topLeft()) == where
+    # It stays there in every frame while the rest is drawn, down to the link back to "Page".
+    places, give_up = set(), QDeadlineTimer(30_000)
+    while not {"Room 0", "Page"} <= {e.accessibleName() for e in descendants(screen, Prose)}:
+        assert not give_up.hasExpired()
+        QApplication.processEvents()
+        places.add(heading.mapTo(screen, heading.rect().topLeft()))
+    for _ in range(4):
+        QApplication.processEvents()
+        places.add(heading.mapTo(screen, heading.rect().topLeft()))
+    assert places == {where}
 
 
 def test_a_link_outlives_a_characters_new_name(window, workspace, qtbot):
