@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple
 
 from tablekeep_rules.documents import diary
+from tablekeep_rules.documents.amounts import recorded
 from tablekeep_rules.documents.character import Character, Gear
 from tablekeep_rules.engine.creature import edits
 from tablekeep_rules.engine.creature.gear_names import gear_named
@@ -73,12 +74,12 @@ def recounted(character: Character, coin: str, count: int, game: Game) -> Charac
     """Sets how many there are of one coin, as after counting them."""
     # Typing or stepping a number goes through several on the way, and is still one line.
     for last in diary.lines_on(character.diary, diary.this_evening())[-1:]:
-        if last.text.startswith("Counted ") and last.coins.keys() == {coin}:
+        if last.text.startswith(diary.COUNTED) and last.coins.keys() == {coin}:
             money = added(character.money, last.coins, -1)
             character = struck_out(character, last, game).changed(money=money)
     character = with_gear_money_moved(character, game)
     money = added(character.money | {coin: count}, {})
-    return _with_money(character, money, f"Counted {count:,} {coin}", game)
+    return _with_money(character, money, f"{diary.COUNTED}{count:,} {coin}", game)
 
 
 def struck_out(character: Character, line: diary.Line, game: Game) -> Character:
@@ -152,37 +153,34 @@ def acquired(character: Character, line: str, rulebook: Rulebook, *, free: bool)
     if coins := read_sum(name, game):
         character = gained(character, coins, "", game)
         return character if free else spent(character, price, f"on {name}", game)
-    character = edits.with_item(character, name, rulebook)
+    equipped = edits.with_item(character, name, rulebook)
     if free or not price:
-        return character.noting(diary.new_line("gear", f"Got {name}"))
-    return _paid_for(character, price, name, game)
+        return recorded(character, equipped, diary.new_line("gear", f"Got {name}"))
+    return _paid_for(character, equipped, price, name, game)
 
 
-def _paid_for(character: Character, price: Coins, gear: str, game: Game) -> Character:
-    text = f"Spent {sum_text(price, game)} on {gear}"
-    return _moved(character, added({}, price, -1), text, game, bought=gear)
-
-
-def _moved(
-    character: Character, coins: Coins, text: str, game: Game, fight: str = "", bought: str = ""
+def _paid_for(
+    before: Character, after: Character, price: Coins, gear: str, game: Game
 ) -> Character:
+    after = with_gear_money_moved(after, game)
+    money = with_change_made(added(after.money, price, -1), game)
+    line = _ledger_line(after, money, f"Spent {sum_text(price, game)} on {gear}", game)
+    return recorded(before, after.changed(money=money), line._replace(bought=gear))
+
+
+def _moved(character: Character, coins: Coins, text: str, game: Game) -> Character:
     character = with_gear_money_moved(character, game)
-    money = with_change_made(added(character.money, coins), game)
-    return _with_money(character, money, text, game, fight, bought)
+    return _with_money(character, with_change_made(added(character.money, coins), game), text, game)
 
 
-def _with_money(
-    character: Character,
-    money: dict[str, int],
-    text: str,
-    game: Game,
-    fight: str = "",
-    bought: str = "",
-) -> Character:
-    if not (moved := added(money, character.money, -1)):
-        return character
-    line = diary.new_line(diary.MONEY, text, sum_text(money, game), moved, fight)
-    return character.changed(money=money).noting(line._replace(bought=bought))
+def _with_money(character: Character, money: dict[str, int], text: str, game: Game) -> Character:
+    line = _ledger_line(character, money, text, game)
+    return character.changed(money=money).noting(line) if line.coins else character
+
+
+def _ledger_line(character: Character, money: Coins, text: str, game: Game) -> diary.Line:
+    moved = added(money, character.money, -1)
+    return diary.new_line(diary.MONEY, text, sum_text(money, game), moved)
 
 
 def balance_text(character: Character, game: Game) -> str:
@@ -215,5 +213,11 @@ def billed(before: Character, after: Character, rulebook: Rulebook, *, free: boo
             if not can_pay(after, price, game):
                 cost = f"{item.name} costs {sum_text(price, game)}. {balance_text(after, game)}"
                 raise CannotPayError(f"{cost} If it was found, turn off Pay listed prices.")
-            after = _paid_for(after, price, item.name, game)
+            after = _paid_for(
+                after.changed(gear=tuple(g for g in after.gear if g.id != item.id)),
+                after,
+                price,
+                item.name,
+                game,
+            )
     return after

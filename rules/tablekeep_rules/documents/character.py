@@ -146,6 +146,11 @@ class Award(Record):
     def shown_reason(self) -> str:
         return "Experience from the fight" if self.fight else " ".join(self.reason.split())
 
+    @property
+    def diary_words(self) -> tuple[str, str]:
+        """Returns the text and the result of its line in the diary."""
+        return self.shown_reason or "Experience", f"{self.xp:+} XP"
+
 
 class Epitaph(Record):
     """Records what brought a character down, in which fight, and on which day."""
@@ -207,6 +212,8 @@ class Character(Document, BuildAnswers):
     epitaph: Epitaph | None = None
     # Its own clock, for while it is in no campaign.
     hours_passed: int = Field(default=0, ge=0)
+    # How many nights it has seen on any clock, by which two copies know a night for the same one.
+    nights: int = Field(default=0, ge=0)
     # What an exported character carries with it. A campaign's own settings come first.
     house_rules: dict[str, str] = Field(default_factory=dict)
     homebrew: tuple[dict[str, Any], ...] = ()

@@ -17,6 +17,8 @@ from tablekeep_rules.documents.document import new_id
 # Each evening's text, by its date.
 Diary = dict[Annotated[str, AfterValidator(lambda day: date.fromisoformat(day).isoformat())], str]
 NOTE, MONEY, ROLL = "note", "money", "roll"
+# How a line begins that sets a number of coins, and is neither a gain nor a payment.
+COUNTED = "Counted "
 # The reason for the XP that a character is made with, which is no part of play.
 STARTING_XP = "Earlier adventures"
 # Play that runs past midnight belongs to the evening on which it began.
@@ -40,6 +42,8 @@ class Line(NamedTuple):
     fight: str = ""
     # The gear that it paid for, such as "3 torches".
     bought: str = ""
+    # What it did to wounds, pools, uses and gear, as `amounts.py` writes it.
+    trace: str = ""
 
     @property
     def evening(self) -> str:
@@ -57,6 +61,7 @@ class Line(NamedTuple):
             coins,
             self.fight,
             self.bought,
+            self.trace,
         )
         return "\t".join(" ".join(part.split()) for part in parts).rstrip("\t")
 
@@ -131,9 +136,9 @@ def _with_rows(diary: Diary, evening: str, rows: list[str]) -> Diary:
 
 
 def _read(row: str, evening: str) -> Line:
-    at, line_id, kind, text, result, coins, fight, bought, *_ = row.split("\t") + [""] * 7
+    at, line_id, kind, text, result, coins, fight, bought, trace, *_ = row.split("\t") + [""] * 8
     with suppress(ValueError, TypeError, AttributeError, OverflowError, RecursionError):
         moved = {coin: int(n) for coin, n in json.loads(coins).items()} if coins else {}
         if text and evening_of(datetime.fromisoformat(at)) == evening:
-            return Line(at, line_id, kind, text, result, moved, fight, bought)
+            return Line(at, line_id, kind, text, result, moved, fight, bought, trace)
     return Line(f"{evening}T12:00", " ".join(row.split()), NOTE, row)

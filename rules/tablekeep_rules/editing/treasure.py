@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from tablekeep_rules.building import purse
+from tablekeep_rules.documents.amounts import recorded
 from tablekeep_rules.documents.campaign import Campaign, Encounter
 from tablekeep_rules.documents.character import Character, Gear
 from tablekeep_rules.documents.diary import latest_first, new_line
@@ -167,7 +168,7 @@ def _with(taker: Character, portion: Treasure, source: str, rulebook: Rulebook) 
         taker = purse.gained(taker, portion.coins, f"from {source}", rulebook.game)
     for gear in portion.items:
         line = new_line("gear", f"Got {item_text(gear, rulebook)} from {source}")
-        taker = edits.with_gear(taker, gear, rulebook, exactly=True).noting(line)
+        taker = recorded(taker, edits.with_gear(taker, gear, rulebook, exactly=True), line)
     return taker
 
 
@@ -176,13 +177,14 @@ def _without(giver: Character, gone: Treasure, taker: str, rulebook: Rulebook) -
     if gone.coins:
         giver = purse.spent(giver, gone.coins, f"as a gift to {taker}", rulebook.game)
     for gear in gone.items:
-        due, sort = gear.count, gear.changed(count=1)
+        before, due, sort = giver, gear.count, gear.changed(count=1)
         # What is stowed goes before what is in use.
         for each in sorted(holdings(Sheet.of(giver, rulebook)), key=lambda e: e.gear.equipped):
             if each.gear.changed(count=1, equipped=True) == sort and (n := min(due, each.left)):
                 count, due = each.count_leaving(each.left - n), due - n
                 giver = edits.with_gear_changed(giver, each.gear, rulebook, count=count)
-        giver = giver.noting(new_line("gear", f"Gave {item_text(gear, rulebook)} to {taker}"))
+        line = new_line("gear", f"Gave {item_text(gear, rulebook)} to {taker}")
+        giver = recorded(before, giver, line)
     return giver
 
 

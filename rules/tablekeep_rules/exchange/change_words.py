@@ -41,6 +41,7 @@ FIELD_WORDS = {
     "fused_from": "Members",
     "epitaph": "Epitaph",
     "hours_passed": "Hours passed",
+    "nights": "Nights",
     "house_rules": "House rule",
     "homebrew": "Homebrew",
     "state": "",
@@ -55,17 +56,19 @@ _INNER_WORDS = {"left": "time left"}
 _MOST_LETTERS = 160
 
 
-def in_plain_words(change: FieldChange, rulebook: Rulebook, mine: Fields, whose: Character) -> str:
+def in_plain_words(
+    change: FieldChange, rulebook: Rulebook, mine: Fields, was: Character, now: Character
+) -> str:
     """Returns a change as a short sentence. Items are named as they are in `mine`.
 
-    What was lost or used is told as what is left, on the sheet `whose` change it is.
+    What was lost or used is told as what is left, on the sheet as it `was` and as it is `now`.
     """
-    return _Wording(rulebook, mine, whose).sentence(change)
+    return _Wording(rulebook, mine, was, now).sentence(change)
 
 
 class _Wording:
-    def __init__(self, rulebook: Rulebook, mine: Fields, whose: Character) -> None:
-        self._rulebook, self._mine, self._whose = rulebook, mine, whose
+    def __init__(self, rulebook: Rulebook, mine: Fields, was: Character, now: Character) -> None:
+        self._rulebook, self._mine, self._sheets = rulebook, mine, (was, now)
 
     def sentence(self, change: FieldChange) -> str:
         side, path, before, after, _ = change
@@ -75,6 +78,13 @@ class _Wording:
                 verbs = ("You gave", "You took") if side == "mine" else ("Earned", "Spent")
                 verb = "Struck out" if after is ABSENT else verbs[record["xp"] < 0]
                 return f"{verb} {abs(record['xp']):,} XP: {record['reason']}".removesuffix(": ")
+            case ("money",):
+                coins = dict.fromkeys((*self._rulebook.game.coins, *before, *after))
+                each = (
+                    FieldChange(side, (*path, c), before.get(c, 0), after.get(c, 0)) for c in coins
+                )
+                moved = [self.sentence(coin) for coin in each if coin.before != coin.after]
+                return ", ".join(moved) or "The purse is as it was"
             case ("diary",):
                 return _diary_words({} if before is ABSENT else before, after)
             case ("notes" | "background" | "gm_notes",):
@@ -90,8 +100,9 @@ class _Wording:
             case ("state", "changes", _) if before is not ABSENT and max(before, after) <= 0:
                 return f"{subject} spent {-before} → {-after}"
             case ("state", "wounds"):
-                return f"{self._rulebook.game.name_of('hp')} {self._left(self._who.max_hp, change)}"
-            case ("state", "uses", str(key)) if most := costs.allowances(self._who).get(key):
+                most = [who.max_hp for who in self._creatures]
+                return f"{self._rulebook.game.name_of('hp')} {self._left(most, change)}"
+            case ("state", "uses", str(key)) if any(most := self._allowances(key)):
                 return f"{subject}: {self._left(most, change)} left"
             case ("state", "uses", _):
                 subject += ": used"
@@ -106,12 +117,15 @@ class _Wording:
         return f"{subject} {self._shown(before)} → {self._shown(after)}"
 
     @property
-    def _who(self) -> Creature:
-        return Creature.of(self._whose, self._rulebook)
+    def _creatures(self) -> list[Creature]:
+        return [Creature.of(each, self._rulebook) for each in self._sheets]
 
-    def _left(self, most: int, spent: FieldChange) -> str:
-        known = (each for each in (spent.before, spent.after) if each is not ABSENT)
-        return " → ".join(self._shown(most - each) for each in known)
+    def _allowances(self, key: str) -> list[int]:
+        return [costs.allowances(who).get(key, 0) for who in self._creatures]
+
+    def _left(self, most: list[int], spent: FieldChange) -> str:
+        pairs = zip(most, (spent.before, spent.after), strict=True)
+        return " → ".join(self._shown(full - used) for full, used in pairs if used is not ABSENT)
 
     def _subject(self, path: Path) -> str:
         words: list[str] = []

@@ -1,7 +1,8 @@
 """Compares two copies of a character with the version that both began as, and joins them.
 
 It works on the fields of the file, so a new field is merged without being named here. Records
-are compared field by field, and lists item by item.
+are compared field by field, and lists item by item. Amounts that both have moved are left to
+`events.py`.
 """
 
 from __future__ import annotations
@@ -12,6 +13,10 @@ from collections.abc import Container, Hashable
 from typing import Any, Literal, NamedTuple
 
 from tablekeep_rules.documents import diary
+from tablekeep_rules.documents.amounts import WOUNDS
+from tablekeep_rules.documents.character import Award
+from tablekeep_rules.exchange.events import Events
+from tablekeep_rules.packs.coins import added
 
 Fields = dict[str, Any]
 Path = tuple[Hashable, ...]
@@ -22,6 +27,8 @@ ABSENT: Any = object()
 # Tables of amounts, in which nothing means none.
 _TALLIES = (("money",), ("state", "changes"), ("state", "uses"))
 _PROSE = (("notes",), ("background",), ("gm_notes",))
+# How the key of an item begins that goes by all that it holds.
+_RECORD = '{"armor":'
 # Lists that make sense only as a whole.
 _WHOLE = (("state", "modes"), ("colours",), ("own_fight",), ("fused_from",))
 
@@ -31,6 +38,9 @@ class Item(NamedTuple):
 
     name: str
     nth: int = 0
+
+
+_Items = dict[Item, Any]
 
 
 class FieldChange(NamedTuple):
@@ -51,8 +61,8 @@ class FieldChange(NamedTuple):
 class Comparison:
     """Lists each side's `changes`, and holds the `result` of keeping all but those `left_out`.
 
-    Of two changes that exclude each other, neither counts while both are kept. Amounts are added
-    up only if the base `is_known`, since a guess at it would count something twice.
+    Of two changes that exclude each other, neither counts while both are kept. Amounts are joined
+    by the `events`. There are none if the base is a guess, which would count something twice.
     """
 
     def __init__(
@@ -61,19 +71,23 @@ class Comparison:
         mine: Fields,
         theirs: Fields,
         left_out: Container[tuple[Side, Path]] = (),
-        *,
-        is_known: bool = True,
+        events: Events | None = None,
     ) -> None:
-        self._left_out, self._is_known = left_out, is_known
+        self._left_out, self._events = left_out, events
         self.changes: list[FieldChange] = []
         self.result: Fields = self._merged((), base, mine, theirs)
 
     def _merged(self, path: Path, base: Any, mine: Any, theirs: Any) -> Any:
-        if base == mine == theirs:
+        if path == ("nights",):
+            return max(mine, theirs)
+        if base == mine == theirs and path[:1] != ("state",):
             return mine
-        if (parts := _parts(path, base, mine, theirs)) is None:
+        is_purse = path == ("money",) and self._events
+        if is_purse or (parts := _parts(path, base, mine, theirs)) is None:
             return self._chosen(path, base, mine, theirs)
         old, own, other = parts
+        if path == ("awards",):
+            other = parts[2] = self._told_apart(old, own, other)
         nothing = 0 if path in _TALLIES else ABSENT
         found = {
             key: self._merged((*path, key), *(each.get(key, nothing) for each in parts))
@@ -84,28 +98,89 @@ class Comparison:
             return ABSENT
         return list(kept.values()) if list in map(type, (base, mine, theirs)) else kept
 
+    def _told_apart(self, old: _Items, own: _Items, other: _Items) -> _Items:
+        """Gives their awards keys of their own, where mine are alike but were made separately."""
+        apart, keyed = Counter[str](), {}
+        for key, award in other.items():
+            # A fight pays once, wherever it was ended.
+            if self._events and key in own and key not in old and not award["fight"]:
+                apart[key.name] += 1
+                if apart[key.name] <= self._events.separate_awards(Award(**award).diary_words):
+                    keyed[key._replace(nth=-1 - key.nth)] = award
+                    continue
+            keyed[key] = award
+        return keyed
+
     def _chosen(self, path: Path, base: Any, mine: Any, theirs: Any) -> Any:
-        joined = ABSENT
-        if mine == theirs:
-            made = [FieldChange("both", path, base, mine)]
-        else:
-            made = [
-                FieldChange("mine", path, base, mine),
-                FieldChange("theirs", path, base, theirs),
-            ]
+        made = [FieldChange("mine", path, base, mine), FieldChange("theirs", path, base, theirs)]
+        joined = self._joined(path, base, mine, theirs) if self._both_moved(path) else ABSENT
+        # A side that rested and was hurt again may be back where it began, and still count.
+        if joined is ABSENT or (mine, theirs) in ((base, joined), (joined, base)):
+            made = [made[0]._replace(side="both")] if mine == theirs else made
             made = [each for each in made if each.after != base]
-        if len(made) > 1 and path == ("diary",):
-            joined = diary.merged({} if base is ABSENT else base, mine, theirs)
-        elif len(made) > 1:
-            joined = _joined(path, base, mine, theirs, adding=self._is_known)
+            joined = self._joined(path, base, mine, theirs) if len(made) > 1 else ABSENT
+        if len(made) > 1 and _overlap(path, base, mine, theirs):
             made = [c._replace(clash="excludes" if joined is ABSENT else "joins") for c in made]
             # What they both began with is not known, and must not be shown as nothing.
-            made = made if self._is_known else [c._replace(before=ABSENT) for c in made]
+            made = made if self._events else [c._replace(before=ABSENT) for c in made]
         self.changes += made
         kept = [each.after for each in made if each.key not in self._left_out]
         if len(kept) == 1:
             return kept[0]
         return joined if kept and joined is not ABSENT else base
+
+    def _both_moved(self, path: Path) -> bool:
+        if not self._events:
+            return False
+        if path == ("money",):
+            return self._events.both_paid()
+        return bool(key := _amount_at(path)) and self._events.both_moved(key)
+
+    def _joined(self, path: Path, base: Any, mine: Any, theirs: Any) -> Any:
+        """Returns a value that holds both sides' changes, or ABSENT if there can be none."""
+        if path == ("diary",):
+            return diary.merged({} if base is ABSENT else base, mine, theirs)
+        if path in _PROSE:
+            old = [] if base is ABSENT else base.splitlines()
+            own, other = mine.splitlines(), theirs.splitlines()
+            kept = [line for line in own if line in other or line not in old or not line]
+            return "\n".join(kept + [line for line in other if line not in old and line not in own])
+        if path == ("hours_passed",):
+            return max(mine, theirs)
+        if not (events := self._events) or ABSENT in (mine, theirs):
+            return ABSENT
+        if path == ("money",):
+            return events.purse(base, mine, theirs)
+        if not (key := _amount_at(path)):
+            return ABSENT
+        if path[0] == "state":
+            return events.amount(key, base, mine, theirs)
+        if path[-1] == "count":
+            return events.count(key, base, mine, theirs)
+        if base is ABSENT and mine | {"count": 0} == theirs | {"count": 0}:
+            return mine | {
+                "count": events.count(key, events.unlisted(mine), mine["count"], theirs["count"])
+            }
+        return ABSENT
+
+
+def _amount_at(path: Path) -> str:
+    """Returns the name that a trace has for the amount at this path, or "" if it is none."""
+    match path:
+        case ("state", "wounds"):
+            return WOUNDS
+        case ("state", "changes" | "uses" as table, key):
+            return f"{table}:{key}"
+        case ("gear", Item(name)) | ("gear", Item(name), "count"):
+            return f"gear:{_name_of(json.loads(name)) if name.startswith(_RECORD) else name}"
+    return ""
+
+
+def _overlap(path: Path, base: Any, mine: Any, theirs: Any) -> bool:
+    """Returns whether two changes are to the same thing. Different coins are not."""
+    if path == ("money",):
+        return bool(added(mine, base, -1).keys() & added(theirs, base, -1).keys())
+    return path != ("diary",)
 
 
 def in_common(mine: Any, theirs: Any, path: Path = ()) -> Any:
@@ -162,23 +237,3 @@ def _name_of(item: Any) -> str:
     if item.get("override") is not None:
         return f"{item.get('target')} {item.get('attack')}"
     return next((str(item[key]) for key in ("id", "entry", "name") if item.get(key)), "")
-
-
-def _joined(path: Path, base: Any, mine: Any, theirs: Any, *, adding: bool) -> Any:
-    """Returns a value that holds both sides' changes, or ABSENT if there can be none."""
-    if path in _PROSE:
-        old = [] if base is ABSENT else base.splitlines()
-        own, other = mine.splitlines(), theirs.splitlines()
-        kept = [line for line in own if line in other or line not in old or not line]
-        return "\n".join(kept + [line for line in other if line not in old and line not in own])
-    if path == ("hours_passed",):
-        return max(mine, theirs)
-    if not adding or ABSENT in (mine, theirs):
-        return ABSENT
-    if path[0] == "gear" and base is ABSENT and mine | {"count": 0} == theirs | {"count": 0}:
-        return mine | {"count": mine["count"] + theirs["count"]}
-    is_count = path[0] == "gear" and path[-1] == "count"
-    if is_count or path == ("state", "wounds") or path[:-1] in _TALLIES:
-        total = mine + theirs - base
-        return total if path[:-1] in (("money",), ("state", "changes")) else max(total, 0)
-    return ABSENT

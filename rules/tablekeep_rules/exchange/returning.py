@@ -26,13 +26,14 @@ from tablekeep_rules.exchange.changes import (
     in_common,
 )
 from tablekeep_rules.exchange.embedding import packed
+from tablekeep_rules.exchange.events import Events
 from tablekeep_rules.exchange.played import played
 from tablekeep_rules.exchange.sending import as_it_stands
 from tablekeep_rules.library.exchanged import HEADING, Exchanged, stamped
 from tablekeep_rules.library.library import Library
 from tablekeep_rules.library.parse_document import read_document, read_file
 from tablekeep_rules.library.sittings import last_shared_save
-from tablekeep_rules.packs.coins import sum_text, with_change_made
+from tablekeep_rules.packs.coins import with_change_made
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.views.diary_lines import after_merge
 
@@ -63,6 +64,7 @@ class CharacterMerge:
     ) -> None:
         self.mine, self.source, self._printed = mine, source, printed
         self._exchanged = Exchanged(library, mine.id)
+        self._rulebook = rulebook.carrying([mine, theirs])
         self.copy = theirs if theirs.copy_of == mine.id != theirs.id else None
         if self.copy:
             # Both files leave the state of play to the same fight, if there is one.
@@ -73,7 +75,6 @@ class CharacterMerge:
             standing, self._fight = as_it_stands(mine, library, rulebook)
             self._standing = packed(standing, rulebook)
             self._theirs, base = self._placed(theirs)
-        self._rulebook = rulebook.carrying([mine, theirs])
         self.is_known = base is not None
         own, other = _fields(self._standing), _fields(self._theirs)
         if base is None:
@@ -86,6 +87,7 @@ class CharacterMerge:
                 held = [each.get("id") for each in side["homebrew"]]
                 side["homebrew"] += [e for e in base["homebrew"] if e.get("id") not in held]
         self._copies = base, own, other
+        self._events = Events(*self._copies, self._rulebook) if self.is_known else None
         self.changes = self._compared(()).changes
 
     def _placed(self, theirs: Character) -> tuple[Character, Fields | None]:
@@ -125,16 +127,26 @@ class CharacterMerge:
         for each in latest[1:]:
             if (before := self._base(seen & set(each.versions))) is None:
                 return None
-            base = Comparison(before, base, _fields(each)).result
+            copies = before, base, _fields(each)
+            base = Comparison(*copies, events=Events(*copies, self._rulebook)).result
             seen |= set(each.versions)
         return base
 
     def _compared(self, left_out: LeftOut) -> Comparison:
-        return Comparison(*self._copies, left_out, is_known=self.is_known)
+        return Comparison(*self._copies, left_out, self._events)
 
     def words(self, change: FieldChange) -> str:
         whose = self._standing if change.side == "mine" else self._theirs
-        return in_plain_words(change, self._rulebook, self._copies[1], whose)
+        was = whose
+        if self.is_known and change.path[0] == "state":
+            was = self._character(self._copies[0])
+        return in_plain_words(change, self._rulebook, self._copies[1], was, whose)
+
+    def _character(self, fields: Fields) -> Character:
+        fields = self.mine.model_dump(mode="json", include=HEADING) | fields
+        read = read_document(json.dumps(fields).encode(), f"The merged {self.mine.shown_name}")
+        assert isinstance(read, Character)
+        return read
 
     @property
     def brings_news(self) -> bool:
@@ -152,14 +164,16 @@ class CharacterMerge:
 
     def outcome(self, change: FieldChange) -> str:
         """Says what comes of keeping both of two changes that can be joined, if it is a number."""
-        value: Any = self._compared(()).result
-        if change.path[0] == "money" and any(count < 0 for count in value["money"].values()):
-            game = self._rulebook.game
-            return f"the purse holds {sum_text(with_change_made(value['money'], game), game)}"
+        result = self._compared(self.usually_left_out).result
+        value: Any = result
         for step in change.path:
             value = value.get(step, 0) if isinstance(value, dict) else ABSENT
         joined = change._replace(after=value)
-        return self.words(joined) if isinstance(value, int) else ""
+        if change.path[0] == "state" and self.is_known:
+            with suppress(TablekeepError):
+                was, merged = map(self._character, (self._copies[0], result))
+                return in_plain_words(joined, self._rulebook, self._copies[1], was, merged)
+        return self.words(joined) if isinstance(value, int) or change.path == ("money",) else ""
 
     def to_save(self, left_out: LeftOut = (), fights: Iterable[Item] = ()) -> list[Item]:
         """Returns the merged character, and its fight if that holds a state which has changed.
@@ -168,9 +182,7 @@ class CharacterMerge:
         """
         mine, result = self.mine, self._compared(left_out).result
         versions = sorted({*mine.versions, *self._theirs.versions})
-        fields = mine.model_dump(mode="json", include=HEADING) | result | {"versions": versions}
-        merged = read_document(json.dumps(fields).encode(), f"The merged {mine.shown_name}")
-        assert isinstance(merged, Character)
+        merged = self._character(result | {"versions": versions})
         # What was only packed for the comparison stays out of the library's file.
         for field in ("homebrew", "house_rules"):
             if getattr(merged, field) == getattr(self._standing, field):

@@ -138,6 +138,15 @@ def with_change_made(purse: Coins, game: Game) -> dict[str, int]:
     return added({**purse, **left}, _fewest_coins(abs(owed), game), -1 if owed > 0 else 1)
 
 
+def without_change(moved: Coins, game: Game) -> dict[str, int]:
+    """Returns what was really gained or paid, where some coins went out and others came back."""
+    valued = {coin: count for coin, count in moved.items() if coin in game.coin_values}
+    if len({count > 0 for count in valued.values()}) < 2:
+        return dict(moved)
+    worth = sum(game.coin_values[coin] * count for coin, count in valued.items())
+    return added(added(moved, valued, -1), _fewest_coins(abs(worth), game), 1 if worth > 0 else -1)
+
+
 def covers(purse: Coins, coins: Coins, game: Game) -> bool:
     """Returns whether the purse can pay the coins, with change made."""
     left = with_change_made(added(purse, coins, -1), game)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from tablekeep_rules.documents import diary
+from tablekeep_rules.documents.amounts import recorded
 from tablekeep_rules.documents.character import Award, Character
 from tablekeep_rules.documents.diary import STARTING_XP, new_line
 from tablekeep_rules.engine.fight.draft import Draft
@@ -19,12 +20,12 @@ _OUTCOMES = {"won": "Won", "fled": "Fled from", "lost": "Lost"}
 def with_milestones(before: Character, after: Character, fight: str = "") -> Character:
     """Writes down new levels, XP and a death. A level or XP that has gone takes its line along."""
     gone = [(f"Reached level {n + 1}", "") for n in range(after.level, before.level)]
-    gone += [_xp_words(each) for each in _surplus(before, after)]
+    gone += [each.diary_words for each in _surplus(before, after)]
     for words in gone:
         lines = diary.latest_first(after.diary)
         if line := next((each for each in lines if (each.text, each.result) == words), None):
             after = after.changed(diary=diary.removed(after.diary, line))
-    new = [new_line("xp", *_xp_words(a), fight=a.fight) for a in _surplus(after, before)]
+    new = [new_line("xp", *a.diary_words, fight=a.fight) for a in _surplus(after, before)]
     # A character who is still being made has not reached its levels in play.
     if before.name and (before.level or before.awards or before.diary):
         new += [
@@ -47,10 +48,6 @@ def _surplus(one: Character, other: Character) -> list[Award]:
         if each in extra:
             extra.remove(each)
     return [each for each in extra if each.reason != STARTING_XP]
-
-
-def _xp_words(award: Award) -> tuple[str, str]:
-    return award.shown_reason or "Experience", f"{award.xp:+} XP"
 
 
 def after_merge(mine: Character, merged: Character, source: str, game: Game) -> Character:
@@ -82,7 +79,7 @@ def after_merge(mine: Character, merged: Character, source: str, game: Game) -> 
 
 def _milestones(character: Character) -> Counter[tuple[str, str]]:
     levels = ((f"Reached level {n + 1}", "") for n in range(character.level))
-    return Counter((*levels, *map(_xp_words, character.awards)))
+    return Counter((*levels, *(each.diary_words for each in character.awards)))
 
 
 def after_play(before: Character, after: Character, draft: Draft) -> Character:
@@ -100,7 +97,8 @@ def after_play(before: Character, after: Character, draft: Draft) -> Character:
         if said or was.uses != who.uses or draft.before.hours != draft.after.hours:
             blows = (e for e in draft.remarks if (e.kind, e.who) == ("damage", STAND_IN))
             said += [f"{each.number} damage dealt" for each in blows]
-            after = after.noting(new_line("play", draft.label, ", ".join(said)))
+            nights = max(draft.after.hours // 24 - draft.before.hours // 24, 0)
+            after = recorded(before, after, new_line("play", draft.label, ", ".join(said)), nights)
     return with_milestones(before, after)
 
 
@@ -116,7 +114,8 @@ def after_fight(
         against = ", ".join(name + f" ×{n}" * (n > 1) for name, n in foes.items())
         verb = _OUTCOMES.get(fight.outcome or "", "Ended") if side == "party" else "Ended"
         text = f"{verb if fight.ended else 'Left'} a fight{against and ' against '}{against}"
-        after = after.noting(new_line("fight", text, counted(rounds, "round"), fight=fight_id))
+        line = new_line("fight", text, counted(rounds, "round"), fight=fight_id)
+        after = recorded(before, after, line)
     return with_milestones(before, after, fight_id)
 
 

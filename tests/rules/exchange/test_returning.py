@@ -10,57 +10,20 @@ import pytest
 
 from support.cast import BRANN
 from support.import_samples import unpack
+from support.tables import Table
 from tablekeep_rules.building import purse
 from tablekeep_rules.documents.character import Award, Character, Gear, Henchman, Level
 from tablekeep_rules.documents.diary import latest_first, new_line
 from tablekeep_rules.documents.state import PlayState
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.exchange.change_words import FIELD_WORDS
-from tablekeep_rules.exchange.detect_format import Pasted
 from tablekeep_rules.exchange.import_plan import ImportPlan
 from tablekeep_rules.exchange.returning import CharacterMerge
-from tablekeep_rules.exchange.sending import exported
 from tablekeep_rules.library.archive import export_archive
 from tablekeep_rules.library.exchanged import HEADING
-from tablekeep_rules.library.library import Library
-from tablekeep_rules.library.rulebook_cache import RulebookCache
 from tablekeep_rules.views.diary_lines import with_milestones
 
 START = BRANN.changed(money={"gold": 34}, notes="Owes Tam.", gear=(Gear(name="Rope"),))
-
-
-class Table:
-    """One person's library, with at most one character in it."""
-
-    def __init__(self, folder, character=None):
-        self.library = Library(folder)
-        self.rules = RulebookCache(self.library).for_member
-        if character:
-            self.library.save(character)
-
-    @property
-    def own(self):
-        return self.library.get(Character, START.id)
-
-    def change(self, **changes):
-        self.library.save(self.own.changed(**changes))
-
-    def export(self):
-        return exported(self.own, self.library, self.rules(self.own)).to_json().decode()
-
-    def compare(self, text):
-        plan = ImportPlan([unpack(Pasted(text))], self.library)
-        return plan.merge_of(("character", START.id), self.rules)
-
-    def take(self, text):
-        if merge := self.compare(text):
-            self.library.save(*merge.to_save(merge.usually_left_out))
-            merge.remember()
-        else:
-            plan = ImportPlan([unpack(Pasted(text))], self.library)
-            self.library.save(*(items := plan.to_save("skip").items))
-            plan.remember(items)
-        return merge
 
 
 @pytest.fixture
@@ -235,7 +198,7 @@ def test_a_merge_makes_change_and_leaves_a_diary_that_agrees_with_the_sheet(tmp_
     player.take(gm.export())
     game = gm.rules(gm.own).game
     for table in (gm, player):
-        won = table.own.changed(awards=(Award(xp=1, reason="ogre"),))
+        won = table.own.changed(awards=(Award(xp=1, fight="ogre"),))
         table.library.save(with_milestones(table.own, won))
     gm.library.save(purse.spent(gm.own, {"gold": 40, "silver": 5}, "on a mule", game))
     player.change(money={"gold": 94})
@@ -243,9 +206,11 @@ def test_a_merge_makes_change_and_leaves_a_diary_that_agrees_with_the_sheet(tmp_
     assert gm.own.money == {"gold": 53, "silver": 5}
     last, *earlier = latest_first(gm.own.diary)
     assert (last.result, last.coins) == ("53 gold, 5 silver", {"gold": 59, "silver": 10})
-    assert [each.text for each in earlier].count("ogre") == 1
+    assert [each.text for each in earlier].count("Experience from the fight") == 1
     player.take(gm.export())
-    assert [each.text for each in latest_first(player.own.diary)].count("ogre") == 1
+    assert [each.text for each in latest_first(player.own.diary)].count(
+        "Experience from the fight"
+    ) == 1
 
 
 def test_wounds_from_both_sides_can_bring_a_character_down(tmp_path):
