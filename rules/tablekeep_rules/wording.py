@@ -12,6 +12,12 @@ def counted(number: int, unit: str, plural: str = "") -> str:
     return f"{number:,} {unit if number == 1 else plural or f'{unit}s'}"
 
 
+def so_many(amount: object, name: str) -> str:
+    """Returns "2 Crumbs" or "1 Crumb". A name that is not plainly a plural stays as it is."""
+    is_one = str(amount) == "1" and re.search("[b-df-hj-rtvw]s$|[dgklmnprt]es$", name)
+    return f"{amount} {name[:-1] if is_one else name}"
+
+
 def plural_of(noun: str) -> str:
     """Returns the regular English plural of a noun."""
     if noun.endswith("y") and noun[-2:-1] not in "aeiou":

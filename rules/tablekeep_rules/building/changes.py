@@ -73,6 +73,9 @@ def _figures(sheet: Sheet, *, brief: bool) -> dict[str, _Figure]:
     for _, spec, explained, text, _ in sheet.values.values():
         worth = explained.dice.middle * (-1 if spec.lower_is_better else 1)
         found[spec.brief if brief else spec.name] = _Figure(text, worth)
+    for pool in sheet.pools[1:]:
+        if pool.maximum is not None:
+            found.setdefault(pool.name, _Figure(str(pool.maximum), pool.maximum))
     for attack in sheet.attacks:
         text = f"{attack.roll} for {attack.damage}" if attack.roll and not brief else attack.damage
         found[attack.plan.name] = _Figure(text, attack.plan.damage.dice.middle)

@@ -7,7 +7,7 @@ from random import Random
 
 from tablekeep_rules.building import edits, random_choice
 from tablekeep_rules.building.cards import points_status
-from tablekeep_rules.building.preview import Build
+from tablekeep_rules.building.preview import Build, ChoicePreview
 from tablekeep_rules.building.sections import (
     FormSection,
     MenuField,
@@ -100,6 +100,11 @@ def _stat(then: Build, step: Points, level: int, value: str, most: int | None) -
         number = step.start + spent
         return edits.with_number(character, number, step=step, level=level, value=value)
 
+    def one_more() -> ChoicePreview:
+        found = then.changed(put(then.character, spent + 1)).preview(then)
+        own_first = sorted(found.changes, key=lambda each: each.name != spec.brief)
+        return found._replace(changes=tuple(own_first))
+
     scope, spec = then.scope(level), then.rulebook.game.values[value]
     spent, first = scope.spent(step)[value], level_of(then.character, 1).class_id
     return Stat(
@@ -110,7 +115,7 @@ def _stat(then: Build, step: Points, level: int, value: str, most: int | None) -
         spent,
         most,
         put,
-        lambda: then.changed(put(then.character, spent + 1)).preview(then),
+        one_more,
     )
 
 

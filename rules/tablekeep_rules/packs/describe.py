@@ -10,6 +10,7 @@ from tablekeep_rules.packs import steps
 from tablekeep_rules.packs.entries import Entry
 from tablekeep_rules.packs.game import Game
 from tablekeep_rules.packs.rules import Action, Caution, Note, Trigger, Usable
+from tablekeep_rules.wording import so_many
 
 USES = {
     "action": "Action",
@@ -110,7 +111,7 @@ def cost_text(entry: Entry, game: Game) -> str:
     if rule is None or rule.cost_text:
         return rule.cost_text if rule else ""
     return ", ".join(
-        f"{cost} {game.name_of(resource)}" if cost.text.isdigit() else game.name_of(resource)
+        so_many(cost, game.name_of(resource)) if cost.text.isdigit() else game.name_of(resource)
         for resource, cost in rule.cost.items()
     )
 

@@ -49,7 +49,16 @@ def caveats(setup: Setup, opening: Fight) -> Caveats:
     hazards = [each.name for each in opening if each.is_hazard and not harms_of(each, opening)]
     written = _in_order(name for profile in profiles for name in _written_only(profile))
     abilities = _in_order(entry.name for entry in entries if _is_left_out(entry))
-    left_out = dict.fromkeys((*hazards, *_wide_areas(opening), *written, *abilities))
+    lurking = any(each.hidden and not each.is_hazard for each in opening) and not setup.surprised
+    left_out = dict.fromkeys(
+        (
+            *hazards,
+            *["Surprise by hidden foes"] * lurking,
+            *_wide_areas(opening),
+            *written,
+            *abilities,
+        )
+    )
     return Caveats(
         _targets(setup),
         list(_assumed(setup, opening, entries)),
@@ -121,7 +130,10 @@ def _assumed(setup: Setup, opening: Fight, entries: list[Entry]) -> Iterator[str
     if opening.rulebook.game.check.spend:
         yield "No one burns over a third of a score, unless a night’s rest would bring it back."
     yield "Each question for the GM gets its usual answer, and each player's the most useful."
-    yield "No one is surprised or surrenders, and no one attacks those who are down."
+    if setup.surprised:
+        yield f"The {setup.surprised} {'is' if setup.surprised == 'party' else 'are'} surprised."
+    neither = "surrenders" if setup.surprised else "is surprised or surrenders"
+    yield f"No one {neither}, and no one attacks those who are down."
     yield f"A fight that is undecided after {MOST_ROUNDS} rounds is a stalemate."
     situations = [
         (rule.label or entry.name, rule.assumed is not None)

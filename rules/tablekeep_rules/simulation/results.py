@@ -175,6 +175,9 @@ class Results:
             return Verdict("Trivial", "The party wins, and hardly ever loses anyone.", "good")
         if wins >= 0.95 and costly < 0.35 and dies < 0.05:
             return Verdict("Easy", "The party wins, usually with everyone standing.", "good")
+        if self.is_fair_or_easier and wins >= 0.95:
+            cost = "someone may die" if dies >= 0.05 else "someone often falls"
+            return Verdict("Fair", f"The party wins, but it is not easy: {cost}.", "good")
         if self.is_fair_or_easier:
             return Verdict("Fair", "The party should win, but someone may fall.", "good")
         if wins >= FAIR and self._toll:

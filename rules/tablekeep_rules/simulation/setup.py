@@ -54,6 +54,8 @@ class Setup(NamedTuple):
     hours: int = 0
     # A fight to play on from where it stands, in place of the encounter and the party.
     under_way: SavedFight | None = None
+    # The side, if any, that loses the first round of a fight that has not begun.
+    surprised: str = ""
 
     @classmethod
     def from_here(cls, fight: SavedFight, rulebook: Rulebook) -> Setup:

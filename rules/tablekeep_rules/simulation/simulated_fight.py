@@ -16,7 +16,7 @@ from tablekeep_rules.simulation.policy.policy import Policy
 from tablekeep_rules.simulation.results import Outcome
 from tablekeep_rules.simulation.setup import CROWD, MOST_ROUNDS
 
-_BEGIN, _NEXT_TURN = Begin(), NextTurn()
+_NEXT_TURN = NextTurn()
 RESTING = {"hour": PassTime(hours=1, rest=False), "night": PassTime()}
 # After a fight, the rounds in which the winners see to their fallen, or the losers lie unaided.
 _ROUNDS_OF_AID, _ROUNDS_UNAIDED = 2, 10
@@ -25,8 +25,8 @@ _ROUNDS_OF_AID, _ROUNDS_UNAIDED = 2, 10
 class SimulatedFight:
     """Leads one fight. Whoever draws from `commands` plays each before drawing the next."""
 
-    def __init__(self, fight: Fight, policy: Policy) -> None:
-        self.fight, self.policy = fight, policy
+    def __init__(self, fight: Fight, policy: Policy, surprised: str = "") -> None:
+        self.fight, self.policy, self._surprised = fight, policy, surprised
         self.party = [each for each in fight if each.side == "party"]
         self._foes = [each for each in fight if each.side == "foes" and not each.is_hazard]
         self._hazards = yet_to_strike(fight)
@@ -51,7 +51,8 @@ class SimulatedFight:
     def commands(self) -> Iterator[Command]:
         fight = self.fight
         if not fight.acting:
-            yield _NEXT_TURN if fight.round else _BEGIN
+            caught = tuple([each.id for each in fight if each.side == self._surprised])
+            yield _NEXT_TURN if fight.round else Begin(caught)
         while not self._decided() and fight.round <= self._last_round:
             who = fight.combatants[fight.acting]
             for command in self._hazard_turn(who) if who.is_hazard else self.policy.turn(who):

@@ -80,7 +80,7 @@ class Simulator:
             _carry_over(after.fight, fight)
         random = after.policy.random if after else Random(f"{self.setup.seed} {number}").random
         self.policy.start_fight(fight, random)
-        return SimulatedFight(fight, self.policy)
+        return SimulatedFight(fight, self.policy, self.setup.surprised)
 
     def play(self, numbers: Iterable[int]) -> Results:
         results = Results()

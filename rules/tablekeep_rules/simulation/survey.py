@@ -35,9 +35,12 @@ def survey(setup: Setup) -> Survey:
     odds.sort(key=lambda each: attackers.index(each.attacker))
     found = [caveats(each, opening) for each, opening in openings]
     assumed = [*(each.assumed for each in found), [_DEATH], [_EVENING] * bool(setup.later)]
+    # What the game always leaves out comes last, behind what any of the encounters brings.
+    always = setup.rulebook.game.attack.left_to_the_table
+    left_out = _each_once(each.not_modelled for each in found)
     merged = found[0]._replace(
         assumed=_each_once(assumed),
-        not_modelled=_each_once(each.not_modelled for each in found),
+        not_modelled=sorted(left_out, key=lambda each: each in always),
         on_offer=_each_once(each.on_offer for each in found),
     )
     return Survey(party, odds, merged)

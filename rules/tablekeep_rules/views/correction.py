@@ -15,7 +15,7 @@ def changes_by(correction: Correction) -> list[str]:
             found.append(f"{who.name} is in the fight.")
             continue
         change = change_in(before, who, ())
-        moved = f"{before.hp} → {who.hp} HP".replace("-", "−")
+        moved = f"{before.hp} → {who.hp} {who.rulebook.game.name_of('hp')}".replace("-", "−")
         parts = [who.rulebook.game.worded(moved)] * (before.hp != who.hp)
         parts += [*change.changes, *change.gained, *(f"no longer {each}" for each in change.ended)]
         parts += ["other uses left"] * (before.uses != who.uses)

@@ -39,7 +39,7 @@ def _described(phase: Phase, who: Creature) -> str:
     numbers = (f"{specs[key].brief} {n}" for key, n in phase.values.items() if key in specs)
     attacks, summons = "; ".join(map(_attack, phase.attacks)), ", ".join(map(str, phase.summons))
     sentences = (
-        f"At {who.max_hp * phase.at // 100} HP",
+        f"At {who.max_hp * phase.at // 100} {who.rulebook.game.name_of('hp')}",
         phase.text,
         ", ".join(numbers),
         f"Its only attacks: {attacks or 'none'}" if phase.only_these else attacks,

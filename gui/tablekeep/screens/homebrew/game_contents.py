@@ -21,7 +21,7 @@ from tablekeep_rules.packs.pack import GameAsPack
 from tablekeep_rules.wording import dotted
 
 _ABOUT_ABILITIES = "An ability can add to a number, spend a pool or answer a blow."
-_ABOUT_FOES = "These come with the game, and its playtest fights them."
+_ABOUT_FOES = "The playtest fights these. They go wherever the game does, even to its players."
 
 
 def abilities(game: GamePack, choose: Callable[[str], None]) -> Iterator[w.Part]:

@@ -1,5 +1,6 @@
 """The simulator's panel keeps a simulation in step with the encounter beside it."""
 
+from collections import deque
 from functools import partial
 from textwrap import shorten
 
@@ -31,6 +32,8 @@ from tablekeep_rules.wording import first_few
 
 _MOST_WARNINGS = 3
 _MOST_NAMED = 4
+_RUNS_KEPT = 12
+_SURPRISES = {"": "No one is surprised", "party": "Party surprised", "foes": "Foes surprised"}
 
 
 class SimulatorPanel(QWidget):
@@ -51,6 +54,8 @@ class SimulatorPanel(QWidget):
         self._run: Run | None = None
         # A few fights without a pilot, which stand in until the run has results of its own.
         self._first_look: Run | None = None
+        # The latest runs, so that coming back to an encounter shows its finished verdict.
+        self._earlier = deque[Run](maxlen=_RUNS_KEPT)
         self._surveying = Background(self, self.surveyor)
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._build()
@@ -68,6 +73,7 @@ class SimulatorPanel(QWidget):
         self.focus = w.DropDown(
             "Foes’ targets", [(False, "Foes spread out"), (True, "Foes gang up")]
         )
+        self.surprise = w.DropDown("Surprise", _SURPRISES.items())
         self.drops, self.fairness, self.charts = Drops(), Fairness(), Charts()
         self.odds, self.logs, self.assumptions = OddsTable(), Logs(), Assumptions()
         self.left_out = w.caption(wrap=True)
@@ -84,7 +90,7 @@ class SimulatorPanel(QWidget):
         for title in pages:
             self.tabs.addTab(title)
         settings = w.row((self.rested, 1), (self.focus, 1))
-        above = (self.verdict, settings, self.warnings, self.left_out, self.tabs)
+        above = (self.verdict, settings, self.surprise, self.warnings, self.left_out, self.tabs)
         self._content = w.ScrollPage()
         # In place of the page's own column, so that a log can take whatever height there is.
         inside = w.panel(w.column(*above, *((page, 1) for page in self._pages)))
@@ -100,7 +106,7 @@ class SimulatorPanel(QWidget):
     def _connect(self) -> None:
         self._soon.timeout.connect(self._follow)
         self._workspace.changed.connect(self._follow_soon)
-        for choice in (self.whole, self.rested, self.focus):
+        for choice in (self.whole, self.rested, self.focus, self.surprise):
             choice.chosen.connect(self._follow_soon)
         self.assumptions.seed.valueChanged.connect(self._follow_soon)
         self.assumptions.fights.chosen.connect(self._play)
@@ -117,6 +123,8 @@ class SimulatorPanel(QWidget):
             background.failed.connect(self._show_obstacle)
 
     def show_encounter(self, encounter: Encounter | None) -> None:
+        if encounter and self._encounter and encounter.id != self._encounter.id:
+            self.surprise.show_value("")
         self._encounter = encounter
         self._follow_soon()
 
@@ -178,9 +186,11 @@ class SimulatorPanel(QWidget):
         evening = encounters_with(encounter, others)
         self.whole.setVisible(len(evening) > 1)
         played = evening if self.whole.value and evening else [encounter]
+        self.surprise.setVisible(len(played) == 1)
         return setup_for(self._workspace, *played)._replace(
             rested=bool(self.rested.value),
             foes_focus=bool(self.focus.value),
+            surprised=str(self.surprise.value) if len(played) == 1 else "",
             seed=self.assumptions.seed.value(),
         )
 
@@ -198,10 +208,16 @@ class SimulatorPanel(QWidget):
 
     def _play(self) -> None:
         if self._setup:
-            self._run, self._search = Run(self._setup, self._wanted), None
+            if self._run and self._run.done and self._run not in self._earlier:
+                self._earlier.append(self._run)
+            same = (e for e in self._earlier if (e.fights, e.setup) == (self._wanted, self._setup))
+            self._run, self._search = next(same, None) or Run(self._setup, self._wanted), None
             self.fairness.show_note("")
             self._first_look = Run(self._setup._replace(tactics=()), BATCH)
-            self._simulating.play([self._first_look, self._run])
+            if self._run.done:
+                self._simulating.stop()
+            else:
+                self._simulating.play([self._first_look, self._run])
             self._show()
 
     def _stop(self) -> None:
@@ -244,7 +260,7 @@ class SimulatorPanel(QWidget):
         running = self.workers.busy
         is_early = running and not (self._run and self._run.has_a_verdict)
         if run := self._first_look if is_early else self._run:
-            self.verdict.show_value(run, running=running)
+            self.verdict.show_value(run, running=running, is_early=is_early)
         if results and found and self._setup and self._run:
             self.stages.show_value(self._setup.encounters, results)
             self.drops.show_value(found.party, results)

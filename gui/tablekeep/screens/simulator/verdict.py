@@ -72,7 +72,7 @@ class VerdictCard(w.Card):
         self.setAccessibleName("Verdict")
         self.tactics.hide()
 
-    def show_value(self, run: Run, *, running: bool) -> None:
+    def show_value(self, run: Run, *, running: bool, is_early: bool = False) -> None:
         results = run.results
         self.stop.setVisible(running)
         self.resume.setVisible(not (running or run.done))
@@ -98,7 +98,8 @@ class VerdictCard(w.Card):
         w.restyle(self.deaths, tone="danger" if results.someone_dies >= TOO_MANY_DEATHS else "")
         w.show_text(self.tactics, plan_in_words(run.setup, run.plan))
         self.bar.show_value(results.party_wins, verdict.tone, results.interval)
-        self.status.setText(f"Likely {results.likely_range}, from {count}")
+        said = f"Likely {results.likely_range}, from {count}"
+        self.status.setText(f"{said}. Still practising its tactics…" if is_early else said)
 
     def _tint(self, tone: str) -> None:
         for label in (self.word, self.chance):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
@@ -30,6 +31,9 @@ _REPLAYED = "It is played again with the same dice (I)."
 class StartCard(w.Card):
     """This card asks for initiative, surprise and whatever else is chosen as a fight begins."""
 
+    # The side that is to be surprised, or "".
+    surprise_changed = Signal(str)
+
     def __init__(self, running: RunningFight) -> None:
         self._running, self._surprised = running, ""
         self.panel = DraftPanel("Start the fight", can_cancel=False, whole=True)
@@ -46,6 +50,7 @@ class StartCard(w.Card):
         self._sides.show_options(
             [Option(side, name, checked=side == self._surprised) for side, name in _SIDES.items()]
         )
+        self.surprise_changed.emit(self._surprised)
         if fight.combatants:
             surprised = tuple(each.id for each in fight if each.side == self._surprised)
             self.panel.propose(self._running, commands.Begin(surprised), keep_answers=True)

@@ -143,7 +143,7 @@ class FightScreen(Screen):
     def undo_label(self) -> str | None:
         if self.page is None or self._changed_since_the_end():
             return super().undo_label()
-        if draft := self.page.draft_panel.half_done:
+        if draft := self.page.runner.panel.draft or self.page.draft_panel.half_done:
             return draft.label
         return self.page.running.history.undo_label
 
@@ -155,6 +155,8 @@ class FightScreen(Screen):
     def undo(self) -> None:
         if self.page is None or self._changed_since_the_end():
             super().undo()
+        elif self.page.runner.panel.draft:
+            self.page.runner.panel.cancel()
         elif self.page.draft_panel.half_done:
             self.page.draft_panel.take_back()
         else:
@@ -231,6 +233,7 @@ class FightScreen(Screen):
         page.show_whole()
         if not page.running.fight.round and (record := self._as_left.start(file.id)):
             page.gm_panel.start.resume(record)
+        page.gm_panel.start.surprise_changed.connect(page.header.win_chance.expect_surprise)
         page.gm_panel.start.panel.redrawn.connect(self._keep_start)
         self.page, self._undo_index_at_end = page, None
         self._note_the_end(page.running.fight)

@@ -33,7 +33,7 @@ class WinChance(QWidget):
 
     def __init__(self, running: RunningFight) -> None:
         super().__init__()
-        self._running, self._started = running, False
+        self._running, self._started, self._surprised = running, False, ""
         # The latest run, and the ids of those who were in the fight then.
         self._run: Run | None = None
         self._fighters: set[str] = set()
@@ -63,6 +63,12 @@ class WinChance(QWidget):
         forecaster.failed.connect(self._show_failure)
         return forecaster
 
+    def expect_surprise(self, side: str) -> None:
+        """Takes in the side that will be surprised once the fight starts."""
+        if side != self._surprised:
+            self._surprised = side
+            self._follow()
+
     def _switch(self) -> None:
         self._saved[_SHOWN] = "no" if self._saved[_SHOWN] == "yes" else "yes"
         self._follow()
@@ -90,6 +96,7 @@ class WinChance(QWidget):
 
         if self.isVisible():
             setup = Setup.from_here(self._running.file, self._running.fight.rulebook.own)
+            setup = setup._replace(surprised=self._surprised)
             run, fighters = Run(setup), set(self._running.fight.combatants)
             # Tactics take a while to find, so they are kept until someone joins or leaves.
             if self._run and self._run.plan and fighters == self._fighters:

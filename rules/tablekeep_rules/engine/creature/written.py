@@ -170,6 +170,11 @@ def _typed(name: str, kind: Kind) -> tuple[str, Written]:
     return name.replace(found[0], "").strip(), {field: number}
 
 
+def _is_followed_by_id(stock: Entry, rulebook: Rulebook) -> bool:
+    """Says whether it has rules that a name alone would lose, were it renamed or deleted."""
+    return bool(stock.rules and (stock.pack or rulebook.game_pack.file))
+
+
 def with_written(
     character: Character, step_id: str, name: str, rulebook: Rulebook, given: Written | None = None
 ) -> Character:
@@ -188,8 +193,7 @@ def with_written(
     elif stock := _by_name(kind_id, rulebook).get(id_of(name)):
         copied = [key for key, spec in kind.fields.items() if spec.copied or spec.needed]
         new = {"name": stock.name}
-        if (stock.pack or rulebook.game_pack.file) and stock.rules:
-            # Its author may rename or delete it, which a name alone would never show.
+        if _is_followed_by_id(stock, rulebook):
             new["id"] = stock.id
         new |= {key: stock.own[key] for key in copied if stock.own[key] != kind.blanks[key]}
     for key, spec in kind.fields.items():
@@ -232,8 +236,9 @@ def with_written_renamed(
     kind, filled = _kind(kind_id, rulebook), filled_in(answer, kind_id, rulebook)
     kept = {key: filled[key] for key, blank in kind.blanks.items() if filled[key] != blank}
     name, numbers = _typed(name, kind)
-    if "id" in answer and (other := _by_name(kind_id, rulebook).get(id_of(name))):
-        kept["id"] = other.id
+    stock = _by_name(kind_id, rulebook).get(id_of(name)) or stock_for(answer, kind_id, rulebook)
+    if stock:
+        kept["id"] = stock.id if _is_followed_by_id(stock, rulebook) else None
     return with_written_changed(character, step_id, index, kept | numbers | {"name": name})
 
 

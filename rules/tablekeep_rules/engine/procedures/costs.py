@@ -11,7 +11,7 @@ from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.rules import Action, FoeWeapon, Period, Trigger, Weapon
 from tablekeep_rules.packs.steps import Burn
-from tablekeep_rules.wording import counted, in_words
+from tablekeep_rules.wording import counted, in_words, so_many
 
 if TYPE_CHECKING:
     from tablekeep_rules.engine.fight.fight import Combatant, Fight
@@ -54,7 +54,7 @@ def bill(who: Creature, used: Sequence[Used]) -> dict[str, int]:
 
 def price_text(rulebook: Rulebook, amounts: dict[str, int]) -> str:
     paid = {resource: n for resource, n in amounts.items() if n} or amounts
-    return " and ".join(f"{n} {rulebook.game.name_of(resource)}" for resource, n in paid.items())
+    return " and ".join(so_many(n, rulebook.game.name_of(resource)) for resource, n in paid.items())
 
 
 def limit_on(weapon: OwnedRule[Weapon]) -> OwnedRule[Action] | None:
@@ -119,7 +119,7 @@ def renew(who: Creature, *periods: Period) -> None:
 def shortfalls(who: Creature, amounts: dict[str, int]) -> list[str]:
     """Returns a sentence for each amount that cannot be paid. A cost in HP must leave 1."""
     return [
-        f"Needs {n + (resource == HP)} {who.rulebook.game.name_of(resource)}, has {left}"
+        f"Needs {so_many(n + (resource == HP), who.rulebook.game.name_of(resource))}, has {left}"
         for resource, n in amounts.items()
         if n and (left := who.amount_of(resource)) < n + (resource == HP)
     ]

@@ -55,7 +55,8 @@ class Scene(NamedTuple):
 
     def log(self, rulebook: Rulebook) -> list[str]:
         opening = Arena(rulebook, self.companions, self.foe).opening(self.subject, self.foes)
-        lines = [f"{each.name}: {each.hp} HP." for each in opening if each.side == "foes"]
+        hp = rulebook.game.name_of("hp")
+        lines = [f"{each.name}: {each.hp} {hp}." for each in opening if each.side == "foes"]
         _play(opening, Policy(opening), f"{self.seed} {self.number}", lines)
         return lines
 

@@ -20,7 +20,7 @@ from tablekeep_rules.simulation.playtest.probes import Breakage
 from tablekeep_rules.simulation.playtest.ranking import Estimate, against, against_alternatives
 from tablekeep_rules.simulation.playtest.trials import AFTER, BEFORE, UNFILLED, Trial
 from tablekeep_rules.views.sheet import headline
-from tablekeep_rules.wording import counted, in_words, ordinal, plural_of
+from tablekeep_rules.wording import capitalised, counted, in_words, ordinal, plural_of
 
 CHANGES, BREAKS, DOMINATES = "What it changes", "What breaks", "What dominates"
 BEHIND, NOT_WORTH, NOT_JUDGED = "What falls behind", "Never worth taking", "Not judged"
@@ -32,7 +32,8 @@ MATTERS = 5
 HOW_TO_READ = (
     "A fight scores from 0 for a rout to 100 for a win without a scratch, so a point is a little "
     "more than 1% to win. An option’s score is what a party gains with it, beside the others that "
-    "could have been taken in its place. The ranges are 95% intervals."
+    "could have been taken in its place. The ranges are 95% intervals. A finding needs more "
+    "than that, since one of many options may stand out by luck."
 )
 
 
@@ -93,6 +94,7 @@ class Report:
             found += self._measure_the_change()
         elif not plan.before:
             found += self._rank()
+            self._unrank({each.about for each in found if each.heading == NOT_JUDGED})
             found += self._unplayed(trials) if whole and not plan.about else ()
             found += self._unreached(trials) if self._trials and not (whole or plan.about) else ()
         found += self._stalemates()
@@ -131,12 +133,16 @@ class Report:
         return (
             f"{'' if self.whole else 'Stopped early. '}{counted(len(rates), 'party', 'parties')} "
             f"played {fights:,} fights with seed {self.plan.seed}, and won {fmean(rates):.0%}. "
-            f"{lopsided or 'None'} of them always won or always lost."
+            f"{lopsided or 'None'} of the parties always won or always lost"
+            + (", which tells little about their choices." if lopsided else ".")
         )
 
     def name_of_kind(self, kind: str) -> str:
         if declared := self._rulebook.game.kinds.get(kind):
             return declared.plural or plural_of(declared.name or spoken(kind))
+        for step in self._rulebook.game.build:
+            if isinstance(step, Pick) and step.among == (kind,) == ("class",) and step.noun:
+                return plural_of(capitalised(step.noun))
         return "With the change" if kind == CHANGE else plural_of(spoken(kind))
 
     def standing(self, entry: str) -> str:
@@ -164,6 +170,13 @@ class Report:
                     heading, words = said
                     fight = self._telling(ranked.id, 1 if heading == DOMINATES else -1)
                     yield Finding(heading, ranked.id, f"{ranked.name} {words}.", fight)
+
+    def _unrank(self, unjudged: set[str]) -> None:
+        """Takes out of the rankings what was not judged, whose score would say that it is weak."""
+        for kind, ranking in list(self.rankings.items()) if self.whole else ():
+            ranking[:] = [e for e in ranking if e.id not in unjudged or e.id == self.plan.about]
+            if not ranking:
+                del self.rankings[kind]
 
     def _judge(self, ranked: Ranked, ranking: Sequence[Ranked]) -> tuple[str, str] | None:
         """Returns what stands out. The test allows for the luck of some among many options."""

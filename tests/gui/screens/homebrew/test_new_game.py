@@ -356,3 +356,15 @@ def test_the_authors_game_is_the_one_that_is_offered(window, workspace, editor):
     dialog_of(screen).reject()
     for each in ("campaign", "foes"):
         assert named(window.go(each), "Game", QComboBox).currentText() == "Moon Road"
+
+
+def test_one_more_point_names_all_that_follows_from_it(window, editor):
+    tab(editor, "Stats")
+    choose(editor, "Stats are", "Bought with points")
+    tab(editor, "Pools")
+    enter(editor, "New pool", "Crumbs")
+    enter(editor, "Size of pool 1", "wits")
+    press(editor, "New character")
+    Builder.of(window).press("Start building")
+    for words in ("One more: HP 10 → 11", "One more: Armour 10 → 11", "One more: Crumbs"):
+        assert sees(window.current_screen, words)

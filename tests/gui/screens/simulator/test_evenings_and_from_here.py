@@ -4,6 +4,7 @@ from support.cast import BRANN, foe
 from support.prepping import enter
 from support.screens import assert_usable, named, press, texts
 from tablekeep_rules.documents.campaign import Campaign, Encounter, Group, Hazard
+from tablekeep_rules.documents.state import PlayState
 from tablekeep_rules.engine import commands
 
 PATIENCE = 20_000
@@ -66,6 +67,19 @@ def test_the_gm_alone_sees_the_chance_from_here(screen, window, qtbot, monkeypat
     tracker.show_list()
     tracker.reveal(fight_id)
     assert not tracker.page.header.win_chance.button.text().strip()
+
+
+def test_surprise_counts_before_the_fight_starts(screen, window, qtbot, monkeypatch):
+    # With 10 HP he outlasts one sting, and not the two that come if he loses a round.
+    window.workspace.save(BRANN.changed(state=PlayState(wounds=9)))
+    monkeypatch.setattr("tablekeep.screens.tracker.win_chance.PAUSE_MS", 0)
+    press(screen, "Run")
+    page = window.go("fight").page
+    chance = page.header.win_chance.button
+    qtbot.waitUntil(lambda: chance.text().strip() == "100% to win", timeout=PATIENCE)
+    press(page, "The party")
+    assert chance.text().strip() == "… to win"
+    qtbot.waitUntil(lambda: chance.text().strip() == "0% to win", timeout=PATIENCE)
 
 
 def test_an_evening_keeps_the_order_typed_and_plays_past_a_trap(screen, workspace, qtbot):

@@ -123,3 +123,22 @@ def test_the_verdict_says_who_is_away(panel, workspace, settle):
     panel.show_encounter(against(RAT))
     settle()
     assert panel.verdict.meaning.text().startswith("Without Ysolde: ")
+
+
+def test_a_surprised_party_loses_its_first_round(panel, settle):
+    panel.show_encounter(against(RAT))
+    settle()
+    panel.surprise.choose("party")
+    settle()
+    assert panel.results.rounds == {2: 500}
+
+
+def test_a_finished_verdict_is_there_on_coming_back(panel, settle):
+    panel.show_encounter(rats := against(RAT))
+    settle()
+    finished = panel.results
+    panel.show_encounter(against(WASP))
+    settle()
+    panel.show_encounter(rats)
+    settle()
+    assert panel.results is finished

@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from support.cast import BRANN, HILD, VEX, YSOLDE
 from support.player import Player
 from support.tracker import Gm
+from tablekeep_rules.packs.samples import sample_of
 
 
 @pytest.fixture
@@ -79,3 +80,14 @@ def test_a_sheet_keeps_the_numbers_to_call_out_on_a_critical_hit(window):
     player.use("Longsword")
     player.throw(20, 4, 5, 3)
     assert player.callout.brief == "25 to hit, Critical hit · 10 damage"
+
+
+def test_undo_drops_only_the_damage_that_waits_to_be_accepted(window):
+    gm = Gm.setting_up(window, [sample_of("deeds").party[0]], "The Sunken Abbot", "Mud Pilgrim x1")
+    gm.start_in_order("Berrit the Ditcher", "The Sunken Abbot", "Mud Pilgrim")
+    gm.enter("")
+    gm.harm("The Sunken Abbot", "40")
+    assert gm.page.runner.panel.draft and gm.page.running.fight.round == 1
+    gm.undo()
+    assert (gm.page.runner.panel.draft, gm.page.running.fight.round) == (None, 1)
+    assert gm.hp("The Sunken Abbot") == 33
