@@ -29,7 +29,8 @@ def note(workspace: Workspace, sentence: str, *, in_recap: bool = False, label: 
 def note_handout(workspace: Workspace, text: str, picture: str) -> None:
     """Keeps what the players were shown during an evening, for its recap."""
     if (campaign := workspace.campaign) and evenings.under_way(campaign):
-        shown = ((evenings.READ_OUT, text), (evenings.PICTURE, picture))
+        lines = evenings.LINE_BREAK.join(filter(str.strip, text.split("\n")))
+        shown = ((evenings.READ_OUT, lines), (evenings.PICTURE, picture))
         workspace.save(campaign.noting(*(new_line(*e) for e in shown if e[1])), label=None)
 
 

@@ -17,6 +17,8 @@ from tablekeep_rules.wording import as_counted, cut_short, in_words
 # The kinds of line in a campaign's diary that the players may hear, and those that they may not.
 TOLD, LOOT, GIFT, READ_OUT, PICTURE = "told", "loot", "gift", "read out", "picture"
 ASIDE = "aside"
+# Parts the lines of a handout, since a diary keeps each entry on one.
+LINE_BREAK = " ¶ "
 # The kinds of line that the record takes from a character's diary, as a fight's end tells them.
 _MILESTONES = ("fight", "death", "xp", "level")
 # How a character's diary tells of joining a fusion.
@@ -38,7 +40,7 @@ class Happening(NamedTuple):
             comments = (f"(Comment: {words})" for _, words in comments_in(self.text))
             return " ".join((*as_read_out(self.text).split(), *comments)).replace(" . ", ". ")
         if self.kind == READ_OUT:
-            return f"Showed “{cut_short(' '.join(self.text.split()), 50)}”"
+            return f"Showed “{cut_short(self.text.replace(LINE_BREAK, ' / '), 50)}”"
         return f"Showed {self.text.rpartition('/')[2]}" if self.kind == PICTURE else self.text
 
 

@@ -93,7 +93,7 @@ def _story(record: Sequence[Happening], targets: Targets | None) -> Iterator[str
             sentences = []
         if is_handout:
             seen.add(text)
-            quoted = "\n".join(f"> {_escaped(line)}" for line in text.split("\n"))
+            quoted = "\n".join(f"> {_escaped(line)}" for line in text.split(evenings.LINE_BREAK))
             yield quoted if kind == READ_OUT else f"![[{text}]]"
         elif kind == "fight":
             text = re.sub(r" won a fight against (.+) after ", r" defeated \1 in ", text)

@@ -6,14 +6,14 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
+from tablekeep.screens.campaign.awarding import ask_for_xp
 from tablekeep.screens.encounters.pickers import pick_characters
 from tablekeep.screens.sheet.portraits import portrait_bytes
 from tablekeep.shell.screen import NEW, Screen
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import attendance
 from tablekeep_rules.documents.campaign import Campaign
-from tablekeep_rules.documents.character import Character, attending, by_player
-from tablekeep_rules.engine.creature.edits import with_award
+from tablekeep_rules.documents.character import Character, by_player
 from tablekeep_rules.views.emblems import emblem_of
 from tablekeep_rules.views.sheet import Sheet
 
@@ -29,7 +29,7 @@ class PartyPanel(QWidget):
         self._shown: object = None
         self._groups = w.column()
         self._awards = (
-            w.button("Award XP", self._ask_for_award, kind="quiet", icon="star"),
+            w.button("Award XP", lambda: ask_for_xp(screen), kind="quiet", icon="star"),
             w.button("Award a level", self._award_level, kind="quiet", icon="up"),
         )
         adding = w.button("Add to party", self._pick, kind="quiet", icon="plus")
@@ -139,21 +139,6 @@ class PartyPanel(QWidget):
         party = tuple(each for each in self._campaign.party if each != member.id)
         self._workspace.save(self._campaign.changed(party=party), label="Remove from the party")
         self._screen.undo_offered.emit(f"{member.name} has left the party.")
-
-    def _ask_for_award(self) -> None:
-        amount = w.NumberField("XP for each", 10, low=-999_999, high=999_999)
-        reason = w.TextField("Reason", placeholder="Talked their way past the gate")
-        fields = w.row(w.labelled(amount), (w.labelled(reason), 1))
-        dialog = w.Dialog(self, "Award XP", fields, action="Award")
-        amount.setFocus()
-        amount.selectAll()
-        w.open_once(dialog, lambda: self._award_xp(amount.value(), reason.text()))
-
-    def _award_xp(self, xp: int, reason: str) -> None:
-        party = attending(self._workspace.party(self._campaign))
-        richer = [with_award(each, xp, reason) for each in party]
-        if self._workspace.save(*richer, label="Award XP"):
-            self._screen.undo_offered.emit(f"{xp:+,} XP for everyone.")
 
     def _novices(self) -> list[Character]:
         return [each for each in self._workspace.party(self._campaign) if not each.level]

@@ -22,6 +22,7 @@ from tablekeep_rules.limits import MAX_COMBATANTS
 from tablekeep_rules.packs.bestiary import bestiary, stat_line
 from tablekeep_rules.packs.registry import Games
 from tablekeep_rules.views.emblems import foe_emblem
+from tablekeep_rules.wording import dotted
 
 
 class GroupRow(w.Card):
@@ -130,8 +131,6 @@ class EncounterBuilder(QWidget):
         self._workspace, self._id = workspace, ""
         self._rows: WidgetPool[GroupRow] = WidgetPool(self._new_row, w.column(gap=Space.M))
         self._adder = Suggester("Add a foe", "Add a foe: a name, or Bandit x3, HP 8, 1d6")
-        # How the last line was read says nothing of the next.
-        self._adder.textEdited.connect(lambda: w.remark(self._adder, ""))
         browse = w.icon_button("skull", "Choose from the bestiary", self._browse, kind="plain")
         self._hazards = WidgetPool(self._new_hazard_row, w.column(gap=Space.M))
         clock = w.icon_button(
@@ -254,7 +253,9 @@ class EncounterBuilder(QWidget):
                 self._workspace.told.emit(f"No foe was added. {error}{advice}")
             else:
                 self._save(joined, f"Add {called.source.name}")
-                w.remark(self._adder, as_read(called.source, rulebook) if called.is_new else "")
+                if called.is_new:
+                    read = as_read(called.source, rulebook)
+                    self._workspace.told.emit(dotted(called.source.name, read))
 
     def _add(self, *foes: Foe) -> None:
         if encounter := self._encounter:

@@ -23,7 +23,8 @@ from tablekeep_rules.wording import dotted, in_words
 class CharacterCheck(QWidget):
     """One character's check. It lands as on their sheet, once its dice are typed or rolled."""
 
-    played = Signal()
+    # Whether the keyboard is to move on.
+    played = Signal(bool)
 
     def __init__(
         self, workspace: Workspace, undoing: SheetUndo, who: Character, called: CheckSpan
@@ -33,6 +34,7 @@ class CharacterCheck(QWidget):
         self.attempt: Attempt | None = None
         self.questions, self._result = Questions(in_a_row=True), w.Chip()
         self.questions.answered.connect(self._play)
+        self.questions.box_left.connect(self.take_typed)
         name = w.elided(who.shown_name)
         name.setFixedSize(scaled(120), scaled(38))
         stage = self._stage()
@@ -67,6 +69,13 @@ class CharacterCheck(QWidget):
             self.attempt.typing = False
             self._play(self.questions.typed_answers())
 
+    def take_typed(self) -> None:
+        """Takes dice that were typed with no Enter after them."""
+        if self.attempt and self.attempt.typing:
+            answers = self.questions.typed_answers(insist=False)
+            if answers != self.attempt.draft.answers:
+                self._play(answers, moves_on=False)
+
     def follow_undo(self) -> None:
         if (attempt := self.attempt) and attempt.was_undone():
             attempt.strike_from_history()
@@ -83,7 +92,7 @@ class CharacterCheck(QWidget):
         self.questions.forget()
         self._play({})
 
-    def _play(self, answers: Mapping[str, Answer] | None) -> None:
+    def _play(self, answers: Mapping[str, Answer] | None, *, moves_on: bool = True) -> None:
         if answers is None or not self._can_change:
             return
         if self.attempt:
@@ -101,7 +110,7 @@ class CharacterCheck(QWidget):
                 self.attempt.typing = self.attempt.accepted = True
             self.attempt.play(stage, answers)
             self.questions.show_draft(self.attempt.draft, dice=True, rulings=False)
-        self.played.emit()
+        self.played.emit(moves_on)
         self.show_state()
 
     def show_state(self) -> None:
@@ -148,12 +157,18 @@ class CheckPanel(QWidget):
         for line in self.lines:
             line.follow_undo()
 
+    def take_typed(self) -> None:
+        for line in self.lines:
+            line.take_typed()
+
     def _roll_the_rest(self) -> None:
         for line in self.lines:
             line.roll()
 
-    def _move_on(self) -> None:
+    def _move_on(self, moves_on: bool) -> None:
         self._show_state()
+        if not moves_on:
+            return
         at = next((n for n, line in enumerate(self.lines) if line is self.sender()), 0)
         onward = (line for line in self.lines[at:] + self.lines[:at] if line.is_waiting)
         any(line.questions.take_keyboard() for line in onward)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QLabel, QLineEdit, QListWidget, QWidget
 
 from tablekeep import widgets as w
@@ -85,14 +85,17 @@ class _Member(QWidget):
 class TonightCard(_SideCard):
     """Asks who is present, starts the evening, and then shows how they are holding up."""
 
-    def __init__(self, workspace: Workspace, page: Callable[[], str]) -> None:
+    def __init__(
+        self, workspace: Workspace, page: Callable[[], str], award: Callable[[], None]
+    ) -> None:
         self._page = page
         self._members = WidgetPool(lambda: _Member(workspace), w.column(gap=Space.S))
         self._about = w.caption(wrap=True)
         self._start = w.button("Start the evening", self._begin, kind="primary", icon="play")
         super().__init__(workspace, "Tonight", self._members, self._about, self._start)
         self._more = w.with_menu(w.icon_button("party", "Who is here"), self._menu)
-        w.add(self._header, self._more)
+        self._award = w.icon_button("star", "Award XP", award)
+        w.add(self._header, self._award, self._more)
         workspace.all_read.connect(self._note_change)
 
     def show_campaign(self, campaign: Campaign) -> None:
@@ -108,6 +111,7 @@ class TonightCard(_SideCard):
         said += ["Add to the party on the Campaign screen."] * (not party)
         w.show_text(self._about, "\n".join(said))
         self._start.setVisible(not evening)
+        self._award.setVisible(bool(party))
         self._more.setVisible(bool(party))
 
     def _begin(self) -> None:
@@ -144,17 +148,19 @@ class StashCard(_SideCard):
 class RecordCard(_SideCard):
     """Shows the latest of tonight's record, takes a line for the recap, and ends the evening."""
 
+    drafted = Signal()
+
     def __init__(self, workspace: Workspace, page: Callable[[], str]) -> None:
         self._page = page
         self._lines = WidgetPool(_line, w.column(gap=Space.XS))
-        self._note = QLineEdit(placeholderText="Add a line for the recap", maxLength=1_000)
-        self._note.setAccessibleName("Add a line for the recap")
+        self.note = QLineEdit(placeholderText="Add a line for the recap", maxLength=1_000)
+        self.note.setAccessibleName("Add a line for the recap")
         self._end = w.button("End and draft a recap", self._finish, icon="moon")
         super().__init__(workspace, "So far tonight", self._lines)
         # It goes under the column, where no length of record can push it out of sight.
-        self.footer = w.panel(w.column(self._note, self._end, gap=Space.XS))
+        self.footer = w.panel(w.column(self.note, self._end, gap=Space.XS))
         w.add(self._header, w.icon_button("clock", "The record of each evening", self._list))
-        self._note.returnPressed.connect(self._write)
+        self.note.returnPressed.connect(self._write)
         workspace.rolls.changed.connect(self._note_change)
 
     def show_campaign(self, campaign: Campaign) -> None:
@@ -165,15 +171,16 @@ class RecordCard(_SideCard):
         self._end.setVisible(bool(record or under_way(campaign)))
 
     def _write(self) -> None:
-        if text := self._note.text().strip():
+        if text := self.note.text().strip():
             sentence = capitalised(text) + "." * text[-1].isalnum()
             evenings.note(self._workspace, sentence, in_recap=True, label="Add a line")
-            self._note.clear()
+            self.note.clear()
 
     def _finish(self) -> None:
         self._write()
         if path := evenings.end(self._workspace, self._page()):
             self._workspace.navigate.emit("journal", path)
+            self.drafted.emit()
 
     def _list(self) -> None:
         if not (campaign := self._workspace.campaign):

@@ -1,4 +1,4 @@
-"""Dice and checks stand in a page's text as pills, which a click rolls."""
+"""Dice, checks and XP stand in a page's text as pills, which a click plays."""
 
 from functools import lru_cache
 
@@ -8,18 +8,18 @@ from PySide6.QtGui import QGuiApplication, QImage, QPainter
 from tablekeep.screens.journal.shown_page import ShownPage, follow, html_of
 from tablekeep.theme import Look, TypeSize, current_look, paint_icon, scaled, wash
 from tablekeep.widgets.painting import paint_rounded, paint_text, text_width
-from tablekeep_rules.editing.journal.rolls import CheckSpan, DiceSpan
+from tablekeep_rules.editing.journal.rolls import AwardSpan, CheckSpan, DiceSpan
 
 
 @html_of.register
-def _pill_html(span: DiceSpan | CheckSpan) -> str:
-    icon = "dice" if isinstance(span, DiceSpan) else "target"
+def _pill_html(span: DiceSpan | CheckSpan | AwardSpan) -> str:
+    icon = {DiceSpan: "dice", CheckSpan: "target", AwardSpan: "star"}[type(span)]
     ratio = max((each.devicePixelRatio() for each in QGuiApplication.screens()), default=1)
     return _pill(span.text, icon, ratio, current_look())
 
 
 @follow.register
-def _roll(span: DiceSpan | CheckSpan, page: ShownPage) -> None:
+def _roll(span: DiceSpan | CheckSpan | AwardSpan, page: ShownPage) -> None:
     page.workspace.pages.roll_asked.emit(span)
 
 

@@ -8,8 +8,15 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QHideEvent, QShowEvent
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
+from PySide6.QtGui import (
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QHideEvent,
+    QKeyEvent,
+    QShowEvent,
+)
 from PySide6.QtWidgets import QStackedLayout, QStackedWidget, QWidget
 
 from tablekeep import widgets as w
@@ -28,6 +35,7 @@ from tablekeep_rules.pages.model import Page, is_among_subjects, name_of
 
 if TYPE_CHECKING:
     from tablekeep.screens.journal.tray import Playable
+    from tablekeep_rules.editing.journal.rolls import AwardSpan
 
 _POLL_MS = 1_000
 _TARGET = re.compile(r"(.*?\.md)(?:#=(\d+)|#(.*))?", re.I)
@@ -96,12 +104,16 @@ class JournalScreen(LibraryScreen):
         from tablekeep.screens.journal.clocks import ClocksCard
         from tablekeep.screens.journal.evening_cards import RecordCard, StashCard, TonightCard
 
-        tonight, self.clocks = TonightCard(self.workspace, self._page_to_run), ClocksCard()
+        tonight = TonightCard(self.workspace, self._page_to_run, self._award)
+        self.clocks = ClocksCard()
         stash, record = StashCard(self.workspace), RecordCard(self.workspace, self._page_to_run)
         cards = w.ScrollPage(tonight, self.clocks, stash, record, gap=Space.S, margin=0)
         w.add(self._cards, (cards, 1), record.footer)
         cards.show()
         record.footer.show()
+        record.drafted.connect(self._focus_page)
+        for line in (self.title, self.search, record.note):
+            line.installEventFilter(self)
 
     def _lay_out(self) -> None:
         add = w.with_menu(
@@ -295,9 +307,20 @@ class JournalScreen(LibraryScreen):
             text = f"{base.rstrip()}\n\n{markdown}\n".lstrip("\n")
             self.workspace.pages.write(page.journal, page.path, text, base, label)
 
-    def _play(self, asked: Playable) -> None:
-        if self.shown and self.isVisible():
+    def _play(self, asked: Playable | AwardSpan) -> None:
+        from tablekeep_rules.editing.journal.rolls import AwardSpan
+
+        if not (self.shown and self.isVisible()):
+            return
+        if isinstance(asked, AwardSpan):
+            self._award(asked.xp)
+        else:
             self.tray.play(asked, self.shown)
+
+    def _award(self, xp: int = 10) -> None:
+        from tablekeep.screens.campaign.awarding import ask_for_xp
+
+        ask_for_xp(self, xp)
 
     # What is rolled from a page may be a step of a running fight.
 
@@ -373,6 +396,15 @@ class JournalScreen(LibraryScreen):
         self.workspace.pages.look_again()
         self._poll.start()
         super().showEvent(event)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """On Linux a line of text would claim Ctrl+E, as a way to go to its end."""
+        if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+            return False
+        return (event.modifiers(), event.key()) == (
+            Qt.KeyboardModifier.ControlModifier,
+            Qt.Key.Key_E,
+        )
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._poll.stop()

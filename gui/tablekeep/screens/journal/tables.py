@@ -48,6 +48,8 @@ def _rollable(table: Rollable, page: ShownPage) -> QWidget:
     grid = table.blocks[0]
     roll = w.button(f"Roll {table.dice}", ask, icon="dice", kind="plain")
     roll.setAccessibleName(f"Roll {table.name}")
+    if not (table.rows[1:] or table.has_totals):
+        roll.hide()
     if not isinstance(grid, Table):
         w.restyle(roll, kind="quiet")
         items = _Rows(table, [widget_of(each, page) for each in table.rows], page, Space.S)

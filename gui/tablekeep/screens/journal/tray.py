@@ -43,6 +43,8 @@ class PageTray(w.Card):
 
         workspace = page.workspace
         panel: CheckPanel | RolledPanel
+        if isinstance(self.panel, CheckPanel):
+            self.panel.take_typed()
         if isinstance(asked, CheckSpan):
             panel = CheckPanel(workspace, self.undoing, asked)
         elif isinstance(asked, DiceSpan):

@@ -30,6 +30,8 @@ class Questions(QWidget):
     answered = Signal(object)
     # The one-off bar is finished with.
     left = Signal()
+    # The keyboard has left a die's box.
+    box_left = Signal()
 
     def __init__(self, *, in_a_row: bool = False) -> None:
         """A row stays one line high, so it leaves out the ruling on whether a check passes."""
@@ -54,7 +56,11 @@ class Questions(QWidget):
 
     def _roll_box(self) -> RollBox:
         return RollBox(
-            self._type, self._enter, lambda box: None, in_a_list=True, has_room=self._in_a_row
+            self._type,
+            self._enter,
+            lambda box: self.box_left.emit(),
+            in_a_list=True,
+            has_room=self._in_a_row,
         )
 
     def forget(self) -> None:
@@ -142,8 +148,11 @@ class Questions(QWidget):
         if self._draft and (hits := prompts.supposed_hits(self._draft)):
             self._answer(hits[-1], False)
 
-    def typed_answers(self) -> dict[str, Answer] | None:
-        """Returns the answers with all that is typed, or None once a box has been refused."""
+    def typed_answers(self, *, insist: bool = True) -> dict[str, Answer] | None:
+        """Returns the answers with all that is typed, or None once a box has been refused.
+
+        With `insist`, the keyboard goes back to that box.
+        """
         answers = dict(self._draft.answers) if self._draft else {}
         for roll in self._rolls.shown:
             if text := self._typed.get(roll.question.key, "").strip():
@@ -151,7 +160,8 @@ class Questions(QWidget):
                     answers[roll.question.key] = read_roll(roll.question.dice, text)
                 except TablekeepError as error:
                     w.refuse(roll.box, str(error))
-                    roll.box.setFocus(Qt.FocusReason.TabFocusReason)
+                    if insist:
+                        roll.box.setFocus(Qt.FocusReason.TabFocusReason)
                     return None
         return answers
 

@@ -1,4 +1,4 @@
-"""Finds the dice and the checks in a page's words."""
+"""Finds the dice, the checks and the awards of XP in a page's words."""
 
 from __future__ import annotations
 
@@ -17,6 +17,8 @@ from tablekeep_rules.packs.rules import CheckRule
 from tablekeep_rules.pages.model import Block, Code, Property, Span
 from tablekeep_rules.views.roll_patterns import DICE, HARM, any_of, dice_if_readable, save_pattern
 from tablekeep_rules.wording import capitalised
+
+_AWARD = re.compile(r"(?<![\w,.+-])(\d{1,3},\d{3}|\d{1,6}) ?XP\b")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +42,13 @@ class CheckSpan(Span):
     speciality: str = ""
 
 
+@dataclass(frozen=True, kw_only=True)
+class AwardSpan(Span):
+    """Some XP to award."""
+
+    xp: int
+
+
 def recognise(block: Block, targets: Targets) -> Block:
     if not block.spans or isinstance(block, Code | Property | TreasureBlock):
         return block
@@ -47,6 +56,8 @@ def recognise(block: Block, targets: Targets) -> Block:
         block = replace(block, spans=tuple(_in_backticks(each, targets) for each in block.spans))
     if re.search(r"[0-9%]| (?:check|save|saving|roll)", block.text):
         block = block.with_spans(DICE, _dice).with_spans(_checks(targets), _check(targets))
+    if "XP" in block.text:
+        block = block.with_spans(_AWARD, lambda m: AwardSpan(m[0], xp=int(m[1].replace(",", ""))))
     return block
 
 

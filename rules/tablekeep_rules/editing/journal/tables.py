@@ -84,14 +84,22 @@ def _names(text: str) -> dict[int, str]:
     found, line, done, text = {}, -1, 0, f"\n{text}"
     for begins in _BEGINS.finditer(text):
         line, done = line + text.count("\n", done, begins.start() + 1), begins.start() + 1
-        above = [each.strip("> \t") for each in text[max(done - 600, 0) : done].split("\n")]
-        above = list(filter(None, above))
+        lines = text[max(done - 600, 0) : done].split("\n")
+        depth = _depth(begins[0][1:])
+        # A box that the table is not in, such as a secret, has no say in its name. Nor has a clock.
+        around = (e for e in lines if _depth(e) <= depth and "[!clock" not in e.lower())
+        above = list(filter(None, (each.strip("> \t") for each in around)))
         headings = _MARKS.sub("", above.pop()).split("|") if begins["rule"] and above else []
         title = _TITLE.fullmatch(above[-1]) if above else None
         names = [*filter(None, title.groups() if title else ()), *map(str.strip, headings)]
         name = next((each for each in names if not _SAYS_NOTHING.fullmatch(each)), "")
         found[line - bool(begins["rule"])] = _MARKS.sub("", name).strip(" :#")
     return found
+
+
+def _depth(line: str) -> int:
+    """Returns how many quotations or callouts a line is in."""
+    return line.count(">", 0, len(line) - len(line.lstrip("> \t")))
 
 
 def with_tables(page: Page, text: str) -> Page:
@@ -101,7 +109,7 @@ def with_tables(page: Page, text: str) -> Page:
     def wrapped(blocks: tuple[Block, ...]) -> Iterator[Block]:
         for run in _runs(blocks):
             first, name = run[0], names.get(run[0].line) or page.name
-            if type(first) is Callout:
+            if isinstance(first, Callout):
                 yield replace(first, blocks=tuple(wrapped(first.blocks)))
             elif isinstance(first, Table) and first.blocks[1:]:
                 yield rollable(first, name)

@@ -8,13 +8,14 @@ from PySide6.QtGui import QTextCursor, QTextDocument
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
 from support.journal import click, open_page, save_picture
-from support.screens import assert_usable, find, named, press, showing
+from support.screens import assert_usable, find, named, press, showing, texts
 from tablekeep import widgets as w
 from tablekeep.screens.browser.palette import Palette
 from tablekeep.screens.campaign.samples import open_sample
 from tablekeep.screens.journal.encounter_card import EncounterCard
 from tablekeep.screens.journal.shown_page import Prose
 from tablekeep.theme import wash
+from tablekeep.widgets import Button
 from tablekeep.workspace import attendance
 from tablekeep_rules.documents.campaign import Encounter
 from tablekeep_rules.documents.character import Character
@@ -264,6 +265,49 @@ def test_the_tinted_words_are_just_those_that_the_players_lose(window, workspace
             tinted, plain = tinted + found[0] * is_tinted, plain + found[0] * (not is_tinted)
     assert (tinted, plain) == ("hush" * text.count("hush"), "open" * text.count("open"))
     assert "".join(re.findall("open|hush", for_chat("Page.md", workspace.pages.targets))) == plain
+
+
+def test_typed_dice_are_taken_on_tab_and_before_the_next_roll(window, party, qtbot):
+    screen = open_page(window, "DC 11 Reflex or 1d4 damage.")
+    click(screen, "DC 11 Reflex")
+    first, second, third, *_ = screen.tray.panel.lines
+    for line, typed in ((first, "=3"), (second, "99")):
+        line.questions.take_keyboard()
+        qtbot.keyClicks(QApplication.focusWidget(), f"{typed}\t")
+    assert (first.verdict, second.verdict) == ("fail", "")
+    third.questions.take_keyboard()
+    qtbot.keyClicks(QApplication.focusWidget(), "=4")
+    before = wounds(window.workspace)
+    click(screen, "1d4")
+    enter(qtbot, "2")
+    press(screen.tray, "Damage")
+    assert wounds(window.workspace)[:3] == [before[0] + 2, before[1], before[2] + 2]
+
+
+def test_xp_is_awarded_from_a_page_or_from_beside_it(window, party):
+    screen = open_page(window, "Award 1,200 XP.")
+    click(screen, "1,200 XP")
+    press(QApplication.activeModalWidget(), "Award")
+    press(screen, "Award XP")
+    press(QApplication.activeModalWidget(), "Award")
+    now = window.workspace.party(window.workspace.campaign)
+    assert [each.xp for each in now] == [each.xp + 1210 for each in party]
+
+
+def test_a_table_of_one_row_has_nothing_to_roll(window, party):
+    screen = open_page(window, "| Who | Job |\n|-|-|\n| Hob | Cook |")
+    assert not showing(screen.reader, Button)
+
+
+def test_a_recap_keeps_a_handouts_lines_and_opens_ready_to_edit(window, party, qtbot):
+    screen = open_page(window, "> [!quote] A wet note\n> Keep it dark.")
+    press(screen, "Start the evening")
+    press(screen, "Show")
+    qtbot.waitUntil(lambda: "Showed “A wet note / Keep it dark.”" in texts(screen))
+    named(screen, "Add a line for the recap").setFocus()
+    press(screen, "End and draft a recap")
+    assert "> A wet note\n> Keep it dark.\n" in screen.shown.journal.text(screen.shown.path)
+    assert window.focusWidget() is screen.reader
 
 
 def test_a_typed_number_takes_the_place_of_the_automatic_one(window, party, qtbot):

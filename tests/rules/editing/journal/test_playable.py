@@ -32,6 +32,21 @@ def first_table(targets):
     return table_at(listed, targets)
 
 
+@pytest.mark.parametrize(
+    ("above", "lead", "name"),
+    [
+        ("## Weather\n\n> [!clock] Storm 0/4\n\n", "", "Weather"),
+        ("Mist.\n\n> [!secret]\n> > [!clock] Oda flees 2/6\n\n", "", "Sky"),
+        ("## Weather\n\n> [!secret] Oda\n> **She lies**\n\n", "", "Weather"),
+        ("> [!clock] Storm 0/4\n", "> ", "Sky"),
+        ("## Weather\n\n> [!tip] Omens\n", "> ", "Omens"),
+    ],
+)
+def test_a_table_is_not_named_after_a_clock_or_a_box_that_it_is_not_in(written, above, lead, name):
+    rows = ("| d2 | Sky |", "|-|-|", "| 1 | Fog |", "| 2 | Sun |")
+    assert first_table(written(above + "\n".join(lead + each for each in rows))).name == name
+
+
 def table(heading, *totals):
     rows = "".join(f"| {total} | row {at} |\n" for at, total in enumerate(totals))
     return f"| {heading} | What |\n|---|---|\n{rows}"

@@ -1,0 +1,24 @@
+"""The form that awards XP to everyone who is present."""
+
+from tablekeep import widgets as w
+from tablekeep.shell.screen import Screen
+from tablekeep_rules.documents.character import attending
+from tablekeep_rules.engine.creature.edits import with_award
+
+
+def ask_for_xp(screen: Screen, xp: int = 10) -> None:
+    workspace = screen.workspace
+    amount = w.NumberField("XP for each", xp, low=-999_999, high=999_999)
+    reason = w.TextField("Reason", placeholder="Talked their way past the gate")
+
+    def award() -> None:
+        party = attending(workspace.party(workspace.campaign)) if workspace.campaign else ()
+        richer = [with_award(each, amount.value(), reason.text()) for each in party]
+        if richer and workspace.save(*richer, label="Award XP"):
+            screen.undo_offered.emit(f"{amount.value():+,} XP for everyone.")
+
+    fields = w.row(w.labelled(amount), (w.labelled(reason), 1))
+    dialog = w.Dialog(screen, "Award XP", fields, action="Award")
+    amount.setFocus()
+    amount.selectAll()
+    w.open_once(dialog, award)
