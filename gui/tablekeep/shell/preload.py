@@ -23,11 +23,16 @@ def preload(window: MainWindow, first: Callable[[], object]) -> None:
     chores, pause = _chores(window), QTimer(window, singleShot=True)
 
     def begin() -> None:
-        first()
-        pause.start(_BETWEEN_MS)
+        if window.filling.is_busy:
+            QTimer.singleShot(_BETWEEN_MS, window, begin)
+        else:
+            first()
+            pause.start(_BETWEEN_MS)
 
     def do_one() -> None:
-        if chore := next(chores, None):
+        if window.filling.is_busy:
+            pause.start(_BETWEEN_MS)
+        elif chore := next(chores, None):
             chore()
             # PySide reads the source of each module that is imported, and Python keeps those lines.
             linecache.clearcache()

@@ -100,6 +100,7 @@ class FightPage(w.LivePage):
         self._spread()
         self.refresh()
         self.gm_panel.show()
+        self._settle()
 
     def perform(self, command: commands.Command) -> None:
         self.runner.perform(command)
@@ -367,9 +368,12 @@ class FightPage(w.LivePage):
         self.refreshed.emit()
         if turn_passed:
             self.take_keyboard()
-            # Layouts settle one level in each pass of the event loop, and each pass would paint.
-            for _ in range(_NESTED_LAYOUTS * self.isVisible()):
-                QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+            self._settle()
+
+    def _settle(self) -> None:
+        """Lays out all levels now. The event loop does one in each pass, and paints after each."""
+        for _ in range(_NESTED_LAYOUTS * self.isVisible()):
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def _remember_the_fight(self) -> None:
         self._before_letter = self.running.fight
