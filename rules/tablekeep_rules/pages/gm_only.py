@@ -16,6 +16,7 @@ from tablekeep_rules.pages.model import (
     Block,
     Cell,
     Heading,
+    Link,
     ListItem,
     Page,
     Paragraph,
@@ -129,6 +130,15 @@ def is_marked_whole(text: str) -> bool:
 def as_the_gms(block: B) -> B:
     spans, blocks = map(_as_secret, block.spans), map(as_the_gms, block.blocks)
     return replace(block, spans=tuple(spans), blocks=tuple(blocks), gm_only=True)
+
+
+def marked_across_embeds(spans: tuple[Span, ...]) -> tuple[Span, ...]:
+    """Marks a paragraph before it is cut at its embeds, since a secret may run past them."""
+    words = [each.text for each in spans if not (isinstance(each, Link) and each.embeds)]
+    if len(words) == len(spans):
+        return spans
+    whole = Paragraph(spans=spans)
+    return (as_the_gms(whole) if _TAG.search("".join(words)) else _with_marked_words(whole)).spans
 
 
 def _as_secret(span: Span) -> Span:

@@ -149,6 +149,7 @@ def _paragraphs(spans: tuple[Span, ...]) -> list[Block]:
         spans = (*spans[:-1], replace(spans[-1], text=spans[-1].text[: named.start()]))
         anchor = named[1]
     found: list[Block] = []
+    spans = gm_only.marked_across_embeds(spans)
     for embeds, grouped in groupby(spans, lambda span: isinstance(span, Link) and span.embeds):
         run = list(grouped)
         if embeds:
@@ -163,11 +164,13 @@ def _paragraphs(spans: tuple[Span, ...]) -> list[Block]:
 
 
 def _embed(link: Link) -> Block:
+    is_the_gms = model.SECRET in link.styles
     if not model.is_picture(link.target):
-        return model.Embed(spans=(link,))
+        return model.Embed(spans=(link,), gm_only=is_the_gms)
     size = _SIZE.search(link.text)
     caption = _SIZE.sub("", link.text) or link.target
-    return model.Picture(spans=(replace(link, text=caption),), width=int(size[1]) if size else 0)
+    width = int(size[1]) if size else 0
+    return model.Picture(spans=(replace(link, text=caption),), width=width, gm_only=is_the_gms)
 
 
 def _spans(inline: Token) -> tuple[Span, ...]:

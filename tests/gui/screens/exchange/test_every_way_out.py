@@ -58,6 +58,10 @@ BLOCKS = (
     "![[Quill#^block]]",
     "![[Evening 2]]",
     "![[Notes]]",
+    "||![[Behind]]||",
+    "A door (secret: see ![[Behind]] hushpast) creaks",
+    "Secret: he is ![[Behind]] hushbeyond",
+    "hushspy #secret ![[Behind]]",
 )
 # Each is also typed as a line for the recap.
 LINES = (
