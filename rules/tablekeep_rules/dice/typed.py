@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from tablekeep_rules.dice.die import Die
@@ -126,3 +126,21 @@ def _from_faces(dice: Dice, faces: list[int]) -> int:
 
 def _hint(number: int) -> str:
     return f"For a final total, type ={number}."
+
+
+class Thrown(int):
+    """What several dice showed together, with the sides and the face of each."""
+
+    faces: tuple[tuple[int, int], ...] = ()
+
+
+def thrown(dice: Dice, random: Callable[[], float]) -> int:
+    """Rolls as `Dice.roll` does, and keeps the faces of dice that are simply added up."""
+    plain = [e for e in dice.dice if isinstance(e, Die) and e == Die(e.number, e.sides)]
+    sides = [each.sides for each in plain for _ in range(each.number)]
+    if len(plain) < len(dice.dice) or len(sides) < 2:
+        return dice.roll(random)
+    faces = tuple((each, Dice.of(1, each).roll(random)) for each in sides)
+    total = Thrown(sum(face for _, face in faces))
+    total.faces = faces
+    return total

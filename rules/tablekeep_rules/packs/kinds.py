@@ -51,6 +51,8 @@ class FieldSpec(Content):
     unless: str = ""
     # A number with its sign at either end of a typed name, as in "Climbing +1", goes here.
     in_name: bool = False
+    # For a field of words: each value, with the words of a typed name that stand for it.
+    named_by: dict[str, tuple[str, ...]] = {}
     # The bounds of a number. For a list, `most` is how many lines a form offers.
     least: int = -MAX_NUMBER
     most: int = MAX_NUMBER

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 from tablekeep_rules.engine.commands.attacked import defence_of, opposed_hit, wardings
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.fight.fight import ALLY, BYSTANDER
-from tablekeep_rules.engine.procedures.checks import best_checks
+from tablekeep_rules.engine.procedures.checks import best_checks, checks_of
 from tablekeep_rules.engine.procedures.harm import IGNORES_ARMOR
 from tablekeep_rules.packs.entries import spoken
 from tablekeep_rules.packs.formulas import queries
@@ -26,8 +27,6 @@ class AttackedForm(NamedTuple):
     """Holds the questions that matter to one character. Each dict has names by their keys."""
 
     asks_for_roll: bool
-    # The button's words, such as "Defend with Dodge +11".
-    verb: str
     victims: dict[str, str]
     # One of these is always chosen, and any of the `kinds`.
     ranges: dict[str, str]
@@ -44,9 +43,12 @@ def attacked_form(who: Creature) -> AttackedForm:
     tested = {tag for test in tests for f, tags in queries(test) if f == "tag" for tag in tags}
     marked = {getattr(step, "tag", "") for rule in answers for step in rule.steps}
     tested |= who.immunities - who.rulebook.entries.keys()
+    step = defence_of(game)
+    defences = [each for each in checks_of(who) if each.tags.issuperset(step.among)] if step else []
+    limits = {t.removeprefix("only-") for e in defences for t in e.tags if t.startswith("only-")}
     if others := tested - marked - _GIVEN:
         others -= _given_by_defenders(who.rulebook)
-    kinds = {tag: _name(tag) for tag in (*game.damage.kinds, *sorted(others))}
+    kinds = {tag: _name(tag) for tag in (*game.damage.kinds, *sorted(others | limits - {*RANGES}))}
     if game.soak:
         kinds[IGNORES_ARMOR] = "Ignores armour"
     victims = {who.id: "Me"}
@@ -55,11 +57,12 @@ def attacked_form(who: Creature) -> AttackedForm:
         victims[ALLY] = wards[0]
     if any(rule.whose in ("ally", "party") for rule in answers):
         victims[BYSTANDER] = "An ally"
-    ranges = RANGES if tested & {*RANGES, "projectile"} else ()
-    opposed = opposed_hit(game) is not None
-    step, named = defence_of(game), {each: _name(each) for each in ranges}
-    untrained = untrained_stat(who, step) if step else ""
-    return AttackedForm(opposed, _verb(who, opposed), victims, named, kinds, untrained)
+    ranges: tuple[str, ...] = RANGES if tested & {*RANGES, "projectile"} else ()
+    if not ranges and limits & {*RANGES}:
+        ranges = tuple(each for each in RANGES if each != "magic" or each in limits)
+    named = {each: _name(each) for each in ranges}
+    untrained = untrained_stat(who, step) if step and not defences else ""
+    return AttackedForm(opposed_hit(game) is not None, victims, named, kinds, untrained)
 
 
 @lru_cache(maxsize=8)
@@ -74,12 +77,13 @@ def _name(tag: str) -> str:
     return (tag if tag.startswith("non-") else spoken(tag)).capitalize()
 
 
-def _verb(who: Creature, opposed: bool) -> str:
+def defence_words(who: Creature, tags: Iterable[str]) -> str:
+    """Returns how a blow of this sort is met, such as "Defend with Dodge +11"."""
     game = who.rulebook.game
-    if (step := defence_of(game)) and (checks := best_checks(who, step, frozenset())):
+    if (step := defence_of(game)) and (checks := best_checks(who, step, frozenset(tags))):
         named = f"{checks[0].name} {as_bonus(checks[0].roll.dice.short)}"
         return named if named.startswith("Defend ") else f"Defend with {named}"
     spec = game.values.get(game.armor)
-    if opposed and spec:
+    if opposed_hit(game) and spec:
         return f"Defend with {spec.brief} {who.number(game.armor)}"
     return "Take the blow"

@@ -5,15 +5,17 @@ from __future__ import annotations
 from itertools import compress
 from typing import NamedTuple
 
+from tablekeep_rules.dice.typed import Thrown
 from tablekeep_rules.engine.commands.attacked import Attacked
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.fight import STAND_INS
 from tablekeep_rules.engine.fight.remark import Remark
 from tablekeep_rules.views.result import Result, RolledDie, numbers_moved, result_of
 from tablekeep_rules.views.status import chips_of
-from tablekeep_rules.wording import dotted
+from tablekeep_rules.wording import dotted, in_words
 
 _TO_HIT, _TAKEN = "to hit", "damage taken"
+MOST_TILES = 5
 
 
 class ResultCallout(NamedTuple):
@@ -87,6 +89,14 @@ def _with_arithmetic(call: ResultCallout, draft: Draft, me: str) -> ResultCallou
         elif not is_counted:
             working.append(f"{die.label} {roll.dice.short}: rolled {die.shown}")
     working += [each.text for each in _of(draft, "damage")]
+    tiles: list[RolledDie] = []
+    for roll, die in zip(compress(rolls, counts), counted, strict=True):
+        faces = roll.answer.faces if isinstance(roll.answer, Thrown) else ()
+        tiles += [RolledDie(die.who, die.label, n, face, False, False) for n, face in faces] or [
+            die
+        ]
+    if len(tiles) <= MOST_TILES:
+        counted = tuple(tiles)
     return call._replace(counted=counted, bonus=bonus * adds_up, working=dotted(*working))
 
 
@@ -130,6 +140,11 @@ def _listed(remarks: list[Remark], between: str = " · ") -> str:
     return between.join(str(each.number) for each in remarks if each.number is not None)
 
 
+def _causes(blows: list[Remark], title: str) -> str:
+    """Names what dealt the damage, where the title does not, as at the end of a turn."""
+    return dotted(*dict.fromkeys(each.cause for each in blows if each.cause not in title))
+
+
 def _acting(call: ResultCallout, draft: Draft, result: Result, me: str) -> ResultCallout:
     strikes = [each for each in _of(draft, "strike") if each.source == me]
     blows = [each for each in _of(draft, "damage") if each.who != me]
@@ -141,7 +156,10 @@ def _acting(call: ResultCallout, draft: Draft, result: Result, me: str) -> Resul
         damage = f"{_listed(blows, ' + ')} damage" if blows else missed
         return call._replace(total=to_hit, meaning=_TO_HIT, headline=damage)
     if blows:
-        return call._replace(total=_listed(blows), meaning="damage", tone="accent")
+        whom = in_words(list(dict.fromkeys(draft.after[each.who].name for each in blows)))
+        cause = _causes(blows, call.title) if all(each.cause for each in blows) else ""
+        meaning = f"damage to {whom}" if cause else "damage"
+        return call._replace(total=_listed(blows), meaning=meaning, headline=cause, tone="accent")
     if total := _listed(checks):
         verdict = {"pass": "Success", "fail": "Failure"}.get(checks[0].verdict, "")
         return call._replace(total=total, meaning=checks[0].text, headline=verdict)
@@ -150,7 +168,8 @@ def _acting(call: ResultCallout, draft: Draft, result: Result, me: str) -> Resul
         whom = " for someone else" * (healed[0].who in STAND_INS)
         return call._replace(total=str(healed[0].answer), meaning=f"healing{whom}", tone="good")
     if taken := _of(draft, "damage"):
-        return call._replace(total=_listed(taken), meaning=_TAKEN, tone="danger")
+        cause = _causes(taken, call.title)
+        return call._replace(total=_listed(taken), meaning=_TAKEN, headline=cause, tone="danger")
     rolled = [e for e in draft.questions if e.kind == "roll" and e.answered and e.who == me]
     total = str(call.dice[-1].shown + rolled[-1].dice.bonus) if rolled and draft.complete else ""
     if result.headline == call.title and call.detail and not result.moment:

@@ -15,7 +15,7 @@ from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.procedures import costs
 from tablekeep_rules.engine.procedures.checks import Check
 from tablekeep_rules.engine.procedures.options import AttackOption, action_options
-from tablekeep_rules.engine.procedures.reactions import reactions_of
+from tablekeep_rules.engine.procedures.reactions import is_counted, reactions_of
 from tablekeep_rules.packs import describe
 from tablekeep_rules.packs.entries import spoken
 from tablekeep_rules.packs.game import Game
@@ -213,7 +213,7 @@ def other_action_lines(sheet: Sheet) -> list[SheetLine]:
             doing=Doing("reaction", key),
         )
         for key, owned in reactions_of(sheet.who).items()
-        if owned.rule.label or owned.entry.id not in listed
+        if is_counted(owned) and (owned.rule.label or owned.entry.id not in listed)
     ]
     return actions + reactions
 
@@ -252,7 +252,9 @@ def _ability(sheet: Sheet, ability: Ability) -> SheetLine:
     # A passive ability's small action of another name has a line of its own.
     owned = owned if ability.use != "Passive" or (owned and owned.rule.rides) else None
     doing = Doing("rider" if owned.rule.rides else "action", owned.key) if owned else None
-    for key, reaction in reactions_of(sheet.who).items():
+    for key, reaction in sorted(
+        reactions_of(sheet.who).items(), key=lambda e: not is_counted(e[1])
+    ):
         if doing is None and reaction.entry.id == entry.id and not reaction.rule.label:
             doing = Doing("reaction", key)
     return SheetLine(

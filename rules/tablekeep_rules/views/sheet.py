@@ -251,6 +251,9 @@ class Sheet:
             for owned in who.active_rules.notes
             if owned.feature is feature and Scope(who).allows(owned)
         ]
+        if feature.mode not in ("", *who.modes):
+            # Its rules are not in force, but paper must say what it does once it is active.
+            notes = [rule.text for rule in entry.rules if isinstance(rule, Note) and not rule.when]
         texts = (worked_line(entry, scope), *map(scope.fill, notes))
         return Ability(
             entry.model_copy(update={"name": feature.name}) if feature.own_name else entry,

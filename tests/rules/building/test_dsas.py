@@ -78,7 +78,7 @@ def test_a_race_card_says_what_would_change():
 def test_a_spellcaster_is_warned_off_imbuer_but_not_stopped():
     third = with_level_added(YSOLDE, RULES)
     imbuer = card(third, "levels", "Imbuer", 3)
-    assert imbuer.preview.objections[0] == "Imbuer needs no levels of Spellcaster."
+    assert imbuer.preview.objections[0] == "Imbuer needs a character with no levels of Spellcaster."
     assert imbuer.edit(third).levels[2].class_id == "imbuer"
 
 

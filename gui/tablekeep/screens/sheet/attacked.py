@@ -18,10 +18,11 @@ from tablekeep.widgets.pool import Option, OptionButtons
 from tablekeep_rules.dice.syntax import MAX_NUMBER
 from tablekeep_rules.dice.typed_number import Reading, read_number, within
 from tablekeep_rules.engine.commands.attacked import THEIR_DAMAGE, Attacked
+from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.fight.fight import STAND_IN
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.look import SheetBlock
-from tablekeep_rules.views.attacked import RANGES, AttackedForm, attacked_form
+from tablekeep_rules.views.attacked import RANGES, AttackedForm, attacked_form, defence_words
 from tablekeep_rules.views.sheet import Sheet
 from tablekeep_rules.views.special_blocks import Lit
 
@@ -32,7 +33,9 @@ class AttackedBlock(BlockView):
     def __init__(self, block: SheetBlock, ask: RequestHandler | None) -> None:
         super().__init__(block, ask)
         self._who, self._tone = "", "accent"
-        self._form = AttackedForm(False, "", {}, {}, {})
+        self._form = AttackedForm(False, {}, {}, {})
+        self._defender: Creature | None = None
+        self._verb = ""
         self._victim, self._range, self._kinds = "", RANGES[0], set[str]()
         self._roll, self._roll_row = self._box("Their roll", "Leave it empty if it hits anyway.")
         self._damage, damage_row = self._box(THEIR_DAMAGE, "Before armour. It can wait for a hit.")
@@ -44,7 +47,7 @@ class AttackedBlock(BlockView):
         self._go = w.button("", self._defend, kind="primary", tip="Enter. H comes back here.")
         self._go.setMinimumWidth(scaled(80))
         tip = "Nothing on the sheet is marked as used for defending."
-        self._train = w.button("Choose a defence…", self._choose_defence, kind="quiet", tip=tip)
+        self._train = w.button("Add a defence…", self._add_defence, kind="quiet", tip=tip)
         parts = (self._victims, self._roll_row, damage_row, self._sorts, self._go, self._train)
         self._card = w.panel(w.column(*parts, gap=6, margin=Space.M))
         self.setLayout(w.column(w.section("I am attacked"), self._card, gap=6))
@@ -62,7 +65,7 @@ class AttackedBlock(BlockView):
         w.withdraw_refusal(box)
 
     def show_sheet(self, sheet: Sheet, lit: Lit | None) -> bool:
-        form = attacked_form(sheet.who)
+        form, self._defender = attacked_form(sheet.who), sheet.who
         if (sheet.who.id, form, sheet.tone) != (self._who, self._form, self._tone):
             if sheet.who.id != self._who:
                 self._roll.clear()
@@ -74,6 +77,8 @@ class AttackedBlock(BlockView):
             self._train.setVisible(bool(form.untrained))
             self._show_choices()
             self.update()
+        elif self._words() != self._verb:
+            self._show_verb()
         return STAND_IN in sheet.fight.combatants
 
     def take_keyboard(self) -> None:
@@ -91,8 +96,18 @@ class AttackedBlock(BlockView):
         )
         self._show_verb()
 
+    @property
+    def _tags(self) -> tuple[str, ...]:
+        return self._range, *sorted(self._kinds & self._form.kinds.keys())
+
+    def _words(self) -> str:
+        is_mine = self._victim == self._who
+        if self._defender and is_mine:
+            return defence_words(self._defender, self._tags)
+        return "See what I can do"
+
     def _show_verb(self) -> None:
-        verb = self._form.verb if self._victim == self._who else "See what I can do"
+        verb = self._verb = self._words()
         room = max(self.width() - 2 * (Space.M + Space.L), scaled(80))
         letters = len(verb) * room // max(text_width(verb, bold=True), 1)
         self._go.set_text(textwrap.fill(verb, max(letters, 1)))
@@ -101,7 +116,7 @@ class AttackedBlock(BlockView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show_verb()
 
-    def _choose_defence(self) -> None:
+    def _add_defence(self) -> None:
         if self.ask:
             self.ask(Personalise("slot", self._form.untrained))
 
@@ -132,13 +147,12 @@ class AttackedBlock(BlockView):
             roll, damage = self._read(self._roll), self._read(self._damage)
         except TablekeepError:
             return
-        tags = (self._range, *sorted(self._kinds & self._form.kinds.keys()))
         command = Attacked(
             self._who,
             self._victim,
             roll.value if roll else None,
             str(damage.value) if damage else "",
-            tags,
+            self._tags,
             " · ".join(each.working for each in (roll, damage) if each and each.working),
         )
         self._roll.clear()

@@ -145,7 +145,8 @@ class Attempt:
         rolls: tuple[PastRoll, ...] = ()
         strikes = any(each.kind == "strike" for each in self.draft.remarks)
         is_called_out = (call.total or strikes) and isinstance(self.wish, Intent | React)
-        if call.dice or is_called_out or isinstance(self.draft.command, Attacked):
+        ticks = any(each.cause for each in self.draft.remarks)
+        if call.dice or is_called_out or ticks or isinstance(self.draft.command, Attacked):
             faces = ", ".join(str(each.shown) for each in call.dice)
             rolls = (workspace.rolls.made(self.who, call.title, call.brief, call.total, faces),)
             workspace.rolls.add(*rolls)

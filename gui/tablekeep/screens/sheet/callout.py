@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QWidget
 from tablekeep import widgets as w
 from tablekeep.theme import Space, colour, display_font, scaled
 from tablekeep.widgets.painting import paint_die, paint_text, text_width
-from tablekeep_rules.views.callout import ResultCallout
+from tablekeep_rules.views.callout import MOST_TILES, ResultCallout
 
 _TOTAL, _DICE, _HEADLINE = 70, 32, 30
-_TOTAL_SIZES, _HEADLINE_SIZES, _MOST_DICE = (80, 60, 44, 30), (24, 20, 16, 13), 5
+_TOTAL_SIZES, _HEADLINE_SIZES = (80, 60, 44, 30), (24, 20, 16, 13)
 
 
 class CalloutView(QWidget):
@@ -69,7 +69,7 @@ class CalloutView(QWidget):
     def _paint_dice(self, painter: QPainter, area: QRect) -> None:
         call, side = self.callout, area.height() - 2
         bonus = f"{'+' if call.bonus > 0 else '−'} {abs(call.bonus)}" * bool(call.bonus)
-        dice, meaning = call.counted[:_MOST_DICE], ", ".join(filter(None, (bonus, call.meaning)))
+        dice, meaning = call.counted[:MOST_TILES], ", ".join(filter(None, (bonus, call.meaning)))
         step = side + Space.XS
         left = max((area.width() - len(dice) * step - text_width(meaning)) / 2, 0)
         for die in dice:

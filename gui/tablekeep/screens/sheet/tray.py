@@ -114,7 +114,10 @@ class Tray(w.Card):
         return panel
 
     def _note_roll(self) -> None:
-        if (attempt := self.rolling.attempt) and attempt.changed_nothing:
+        attempt = self.rolling.attempt
+        if attempt and attempt.turn and attempt.turn.attack:
+            self._weapon = attempt.turn.attack.key
+        if attempt and attempt.changed_nothing:
             self._undoing.note_roll(attempt, partial(self._close_card, attempt))
 
     def _close_card(self, attempt: Attempt) -> None:

@@ -32,6 +32,14 @@ _TIMES = re.compile(r"^(\d{1,4}) ?[x×] | \(?[x×] ?(\d{1,4})\)?$", re.I)
 _NUMBER_AFTER = re.compile(r"(\D+?)(?: ?[(\[](\d{1,4})[)\]]|[,:] ?(\d{1,4}))")
 # The number after one of these is its length or its charges.
 _MEASURED = re.compile(r"\b(?:rope|chain|cord|pole|ladder|wand|staff|rod)\b", re.I)
+# The number before one of these is a size or a worth, as in "10 foot pole".
+_MEASURE = re.compile(
+    r"\W|(?:f(?:oo|ee)?t|in(?:ch)?|yard|yd|[cm]?m|met(?:re|er)|mile|league|lb|pound|oz|ounce|k?g"
+    r"|ton|pint|quart|gallon|lit(?:re|er)|hour|day|week|year|hand(?:ed)?|man|person|sided?|string"
+    r"|piece|shot|gauge|cal(?:ibre|iber)?|[ck]arat|[cegps]p|dollar"
+    r"|gold|silver piece|copper piece)\b",
+    re.I,
+)
 _AFTER_THE_NOUN = re.compile(r"(?= of | [(+]| [-−d]?\d|[,:])|(?<=s)(?= (?:heals?|restores?|that) )")
 _PLURALS = (
     ("(ch|sh|ss|ox)es", r"\1"),
@@ -88,7 +96,7 @@ def _name_and_count(line: str) -> tuple[str, int]:
     elif (found := _NUMBER_AFTER.fullmatch(line)) and not _MEASURED.search(line):
         name, count = found[1], int(found[2] or found[3])
     elif (found := re.fullmatch(r"(\d{1,4}) (\D.*)", line)) and (
-        found[1] == "1" or _singular(found[2]) != found[2]
+        found[1] == "1" or _singular(found[2]) != found[2] or not _MEASURE.match(found[2])
     ):
         name, count = found[2], int(found[1])
     else:

@@ -162,12 +162,20 @@ def misfilled(character: Character, rulebook: Rulebook) -> Iterator[tuple[str, s
 
 
 def _typed(name: str, kind: Kind) -> tuple[str, Written]:
-    """Splits a typed name such as "Climbing +1" into the name and the field that it fills."""
+    """Splits a typed name such as "Climbing +1" into the name and the fields that it fills."""
+    words = f"-{id_of(name)}-"
+    filled: Written = {}
+    for key, spec in kind.fields.items():
+        meant = [
+            v for v, own in spec.named_by.items() if any(f"-{id_of(w)}-" in words for w in own)
+        ]
+        if len(meant) == 1:
+            filled[key] = meant[0]
     field = next((key for key, spec in kind.fields.items() if spec.in_name), "")
     if not (field and (found := _NUMBER_IN_A_NAME.search(name.strip()))):
-        return name, {}
+        return name, filled
     number = int((found[1] or found[2]).replace("−", "-").replace(" ", ""))
-    return name.replace(found[0], "").strip(), {field: number}
+    return name.replace(found[0], "").strip(), filled | {field: number}
 
 
 def _is_followed_by_id(stock: Entry, rulebook: Rulebook) -> bool:
@@ -184,7 +192,7 @@ def with_written(
     """
     kind_id, held = write_steps(rulebook.game)[step_id], character.written(step_id)
     kind = _kind(kind_id, rulebook)
-    name, numbers = _typed(name, kind)
+    name, typed = _typed(name, kind)
     if not id_of(name):
         raise TablekeepError(f"Give the {kind_names(rulebook.game)[kind_id].lower()} a name.")
     new: Written = {"name": name.strip()}
@@ -200,7 +208,7 @@ def with_written(
         if spec.needed:
             stats = rulebook.game.stats if spec.type == "stat" else ()
             new.setdefault(key, next(iter(stats), spec.blank))
-    new |= numbers | (given or {})
+    new |= typed | (given or {})
     if new in held and not written_entry(new, kind_id, rulebook).repeats:
         raise TablekeepError(f"{character.shown_name} has {new['name']} already.")
     return character.with_answer(step_id, [*held, new])
@@ -235,11 +243,11 @@ def with_written_renamed(
     kind_id, answer = write_steps(rulebook.game)[step_id], character.written(step_id)[index]
     kind, filled = _kind(kind_id, rulebook), filled_in(answer, kind_id, rulebook)
     kept = {key: filled[key] for key, blank in kind.blanks.items() if filled[key] != blank}
-    name, numbers = _typed(name, kind)
+    name, typed = _typed(name, kind)
     stock = _by_name(kind_id, rulebook).get(id_of(name)) or stock_for(answer, kind_id, rulebook)
     if stock:
         kept["id"] = stock.id if _is_followed_by_id(stock, rulebook) else None
-    return with_written_changed(character, step_id, index, kept | numbers | {"name": name})
+    return with_written_changed(character, step_id, index, kept | typed | {"name": name})
 
 
 def without_written(

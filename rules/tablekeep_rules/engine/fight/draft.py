@@ -14,7 +14,7 @@ from typing import Literal
 
 from tablekeep_rules.dice.one_off import OneOff, OneOffs
 from tablekeep_rules.dice.pool import Dice
-from tablekeep_rules.dice.typed import FinalTotal
+from tablekeep_rules.dice.typed import FinalTotal, thrown
 from tablekeep_rules.engine.answers import Answers, Offer
 from tablekeep_rules.engine.commands import Command
 from tablekeep_rules.engine.creature.explained import Shown
@@ -81,7 +81,7 @@ class _Asking(Answers):
         key = f"{stem}|{self._asked[stem]}"
         if self._roller and question.needed and key not in self.answers:
             if question.kind == "roll":
-                self.answers[key] = question.dice.roll(self._roller)
+                self.answers[key] = thrown(question.dice, self._roller)
             else:
                 self._roller = None
         answer = self.answers.get(key, question.answer)

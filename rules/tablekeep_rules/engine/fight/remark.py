@@ -30,3 +30,5 @@ class Remark(NamedTuple):
     is_done: bool = False
     # For an attack's damage, the dice and bonuses that were added up.
     sum_text: str = ""
+    # For other damage, the name of the ability or effect that dealt it.
+    cause: str = ""

@@ -93,7 +93,9 @@ def _armor_working(event: Event) -> str:
     return rulebook.credit(scales + less, *armor.credits)
 
 
-def hurt(resolver: Resolver, event: Event, working: str = "", sum_text: str = "") -> None:
+def hurt(
+    resolver: Resolver, event: Event, working: str = "", sum_text: str = "", cause: str = ""
+) -> None:
     """Deals `event.amount`, which `sum_text` spells out. `working` starts the log's sentence."""
     if event.plan and is_immune(event.target, event):
         event.tags |= {IMMUNE}
@@ -109,7 +111,9 @@ def hurt(resolver: Resolver, event: Event, working: str = "", sum_text: str = ""
         source = event.source.id if event.source else ""
         less = _armor_working(event)
         text = f"{event.amount}{less} = {due}" if less else ""
-        remark = Remark("damage", victim.id, source, text, event.dealt, sum_text=sum_text)
+        remark = Remark(
+            "damage", victim.id, source, text, event.dealt, sum_text=sum_text, cause=cause
+        )
         resolver.remarks.append(remark)
         if is_immune(victim, event):
             resolver.remarks.append(Remark("quote", victim.id, source, f"{victim.name} is immune."))

@@ -19,15 +19,18 @@ HARDEST_BLOW = 9_999
 
 
 def reactions_of(who: Creature) -> dict[str, OwnedRule[Trigger]]:
-    """Returns by key the creature's own reactions that have a cost or a limit to count."""
+    """Returns by key the creature's own reactions and options."""
     return {
         owned.key: owned
         for triggers in who.active_rules.triggers.values()
         for owned in triggers
-        if owned.rule.use != "automatic"
-        and not owned.effect
-        and (owned.rule.cost or owned.rule.limit)
+        if owned.rule.use != "automatic" and not owned.effect
     }
+
+
+def is_counted(reaction: OwnedRule[Trigger]) -> bool:
+    """Returns whether it has a cost or a limit, and so is worth playing with no cause in sight."""
+    return bool(reaction.rule.cost or reaction.rule.limit)
 
 
 class React(NamedTuple):
@@ -51,11 +54,12 @@ class React(NamedTuple):
             hp = resolver.rulebook.game.name_of("hp")
             raise TablekeepError(f"{owned.name} answers a fall to 0 {hp}. Nothing was spent.")
         other = resolver.fight.combatants.get(STAND_IN)
-        if not (saves or other):
+        if not (saves or (other and is_counted(owned))):
             whose = describe.WHOSE[owned.rule.whose].replace("the owner", who.name)
             event = resolver.rulebook.game.worded(describe.EVENTS[owned.rule.on])
+            offerer = "The result" if other else "The fight"
             raise TablekeepError(
-                f"The fight offers {owned.name} when {whose} {event}. Nothing was spent."
+                f"{offerer} offers {owned.name} when {whose} {event}. Nothing was spent."
             )
         for obstacle in costs.obstacles(resolver.fight, who, owned):
             resolver.quote(f"{obstacle}.", who)

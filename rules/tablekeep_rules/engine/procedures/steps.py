@@ -172,7 +172,8 @@ class AbilityRun:
         if SHARE in step.tags:
             event.tags, event.damage_type = self.event.tags | {*step.tags}, self.event.damage_type
         event.amount, working = self._rolled(self._dice(step.amount), event)
-        harm.hurt(self.resolver, event, f"{self.owned.name} on {who.name}: {working}")
+        name = self.owned.name
+        harm.hurt(self.resolver, event, f"{name} on {who.name}: {working}", cause=name)
 
     def _heal(self, step: do.Heal, who: Combatant) -> None:
         (source,) = self._find("source")

@@ -134,7 +134,7 @@ def test_a_merge_calls_a_made_up_potion_by_its_name(count, words):
     change = FieldChange("theirs", ("state", "uses", supply_key("own-mana-potion-3-ap")), 0, 1)
     mine = {"gear": [{"name": "Mana potion (3 AP)", "count": count}]}
     theirs = YSOLDE.changed(gear=(Gear(**mine["gear"][0]),))
-    said = in_plain_words(change, standard_rulebook("dsas"), mine, theirs)
+    said = in_plain_words(change, standard_rulebook("dsas"), mine, theirs, theirs)
     assert said == f"Mana potion (3 AP): {words}"
 
 

@@ -50,8 +50,8 @@ def test_a_d20_roll_reads_as_its_bonus_and_an_untrained_one_says_so(play):
     jo = play(JO)
     assert (jo.line("Medium Hand Gun").figure, jo.figure("Dodge").figure.text) == ("+6", "+6")
     assert jo.line("Unarmed").figure == "+2" and "untrained" in jo.line("Unarmed").rule_name
-    assert "Choose a defence…" not in buttons(jo.page)
-    assert "Choose a defence…" in buttons(play(JO.changed(sub_stats=[])).page)
+    assert "Add a defence…" not in buttons(jo.page)
+    assert "Add a defence…" in buttons(play(JO.changed(sub_stats=[])).page)
 
 
 def test_a_parry_is_a_defence(play):

@@ -237,6 +237,10 @@ def test_a_listed_item_is_found_however_it_is_spelled(line, item, bonus):
         (["2 potions of healing", "Potion of healing x2"], "Potion of healing", 4),
         (["2 hand axes"], "Handaxe", 2),
         (["10 foot pole"], "10 foot pole", 1),
+        (["2 handed flail"], "2 handed flail", 1),
+        (["2 Healing potion 2d4"], "Healing potion 2d4", 2),
+        (["2 Mana potion (restores 3 AP)"], "Mana potion (restores 3 AP)", 2),
+        (["2 Throwing axe 1d6"], "Throwing axe", 2),
     ],
 )
 def test_a_line_says_how_many(lines, name, count):

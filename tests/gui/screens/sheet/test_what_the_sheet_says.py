@@ -1,0 +1,95 @@
+"""A lone player's sheet says what happened, and a click does what it seems to."""
+
+import pytest
+from PySide6.QtWidgets import QAbstractButton
+
+from support.cast import JO, VEX, hero
+from support.screens import named, showing
+from tablekeep_rules.documents.character import Gear
+from tablekeep_rules.documents.state import PlayState
+from tablekeep_rules.engine.creature.written import with_written
+from tablekeep_rules.packs.registry import BUILT_IN
+from tablekeep_rules.views.sheet import Sheet
+
+
+def buttons(part):
+    return [each.accessibleName() for each in showing(part, QAbstractButton)]
+
+
+def shaman(*picks):
+    own = hero("Brunna", "human", "imbuer", (6, 2, 4), *picks, level=3)
+    state = PlayState(wounds=8, modes=("life",))
+    return own.changed(choices={"academic-studies": "shamanism"}, state=state)
+
+
+@pytest.mark.parametrize(
+    ("others", "in_melee"), [((), "Defend with Skill (untrained) +2"), (("Defend",), "Defend +5")]
+)
+def test_a_defence_against_arrows_is_used_only_at_range(play, others, in_melee):
+    own = JO.changed(sub_stats=[])
+    for name in ("Dodge arrows +2", *others):
+        own = with_written(own, "sub_stats", name, BUILT_IN.rulebook(JO.system), {"stat": "skill"})
+    jo = play(own)
+    assert in_melee in buttons(jo.page) and "Add a defence…" not in buttons(jo.page)
+    jo.press("Ranged")
+    jo.fill("Their roll", "15", enter=False)
+    jo.press("Defend with Dodge arrows +7")
+    jo.type(10)
+    assert (jo.callout.total, jo.callout.headline) == ("17", "Miss")
+
+
+def test_a_lingering_wound_is_named_as_it_ticks(play):
+    brunna = play(
+        shaman("cursed-wound").changed(gear=(Gear(name="Club", tags=("melee", "weapon")),)),
+        real_dice=False,
+    )
+    brunna.press("Start a fight")
+    brunna.press("Life")
+    brunna.press("Start my turn")
+    brunna.use("Cursed Wound")
+    brunna.press("End my turn")
+    assert (brunna.callout.meaning, brunna.callout.headline) == (
+        "damage to the target",
+        "Cursed Wound",
+    )
+    assert "Cursed Wound" in brunna.window.workspace.rolls.of(brunna.id)[0].as_line().result
+
+
+def test_each_die_of_a_sum_has_its_own_tile(play):
+    brunna = play(
+        shaman("smite").changed(gear=(Gear(name="Club", tags=("melee", "weapon")),)),
+        real_dice=False,
+    )
+    brunna.use("Smite")
+    call = brunna.callout
+    assert len(call.counted) == 2 and all(1 <= die.shown <= die.sides for die in call.counted)
+    assert sum(die.shown for die in call.counted) + call.bonus == int(call.total)
+
+
+def test_a_free_option_is_taken_from_its_card_or_says_when(play):
+    brunna = play(shaman("heal"), real_dice=False)
+    brunna.use("Blessing of Prosperity")
+    assert "offers Blessing of Prosperity when" in brunna.result
+    brunna.press("Start a fight")
+    brunna.press("Life")
+    brunna.use("Heal")
+    brunna.press("Brunna")
+    brunna.use("Blessing of Prosperity")
+    assert "blessing-of-prosperity" in [each.entry for each in brunna.saved.state.effects]
+
+
+def test_a_spell_is_cast_with_the_weapon_that_cast_the_last(play):
+    vex = play(VEX.changed(gear=(Gear(id="spear"), Gear(id="dagger"))))
+    vex.use("Ember Lash")
+    menu = named(vex.page.tray, "Attack with")
+    menu.setCurrentIndex(menu.findText("Dagger"))
+    menu.activated.emit(menu.currentIndex())
+    vex.throw(15, 4, 3)
+    vex.use("Ember Lash")
+    assert vex.callout.title == "Ember Lash, Dagger"
+
+
+def test_a_school_that_is_not_active_keeps_its_note():
+    sheet = Sheet.of(shaman(), BUILT_IN.rulebook("dsas"))
+    schools = {each.entry.name: each.worked for each in sheet.abilities if each.is_mode}
+    assert schools.keys() == {"Fire", "Frost", "Lightning", "Life"} and all(schools.values())
