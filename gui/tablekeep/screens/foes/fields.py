@@ -175,7 +175,7 @@ def go_to_new(row: QWidget) -> None:
     def scroll() -> None:
         for page in pages_around(row):
             page.ensureWidgetVisible(row)
-            page.ensureWidgetVisible(row.focusProxy() or row)
+            page.ensureWidgetVisible(row.focusWidget() or row)
 
     row.setFocus(Qt.FocusReason.TabFocusReason)
     QTimer.singleShot(_SETTLING_MS, row, scroll)

@@ -32,6 +32,7 @@ _NOUNS = {
     "effect": "rule to the effect",
     "steps": "step",
     "before": "step before the roll",
+    "together": "step",
     "modifiers": "change",
     "adds": "part",
     "requires": "requirement",

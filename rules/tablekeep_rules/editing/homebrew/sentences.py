@@ -112,6 +112,7 @@ RULES = {
         _TAGGED,
         _IF,
         Nested("adds", "Adding", "Named parts of its total"),
+        Nested("together", "After one roll for a group, for each member", "One roll for a group"),
     ),
     "warning": _says(rules.Caution, "Warn {about:moments} that {text:text}", _IF, _NAMED),
     "note": _says(rules.Note, "Remind the player: {text:text}", _IF, _NAMED),
@@ -267,7 +268,7 @@ def sentence_for(list_name: str, fields: Fields) -> Sentence:
             return ADDEND
         case "choices":
             return CHOICE
-        case "steps" | "before":
+        case "steps" | "before" | "together":
             return STEPS[steps.general_name(fields["do"])]
     return RULES[fields.get("kind", "modifier")]
 
@@ -284,7 +285,12 @@ def facts_about(kind: str, fields: Container[str], own: Mapping[str, FieldSpec])
 
 def uses_own_effect(fields: Fields) -> bool:
     own = fields.get("rules", ())
-    every_step = [step for rule in own for key in ("before", "steps") for step in rule.get(key, ())]
+    every_step = [
+        step
+        for rule in own
+        for key in ("before", "steps", "together")
+        for step in rule.get(key, ())
+    ]
     applied = any(step["do"] == "apply" and not step.get("effect") for step in every_step)
     return applied or "effect" in fields
 

@@ -196,7 +196,7 @@ def additions(game: Game, list_name: str) -> list[Start]:
             return [Start("A question", question)]
         case "modifiers":
             return [Start("A change", {"target": "damage", "add": 1})]
-        case "steps" | "before":
+        case "steps" | "before" | "together":
             return _steps(game)
     paid = price(game)
     hurt, heal = {"do": "damage", "amount": "d6"}, {"do": "heal", "amount": "d6"}
