@@ -27,7 +27,7 @@ T = TypeVar("T")
 # What a fusion's copy of a member leaves out, being private or no part of any number.
 _LEFT_OUT = (
     *("portrait", "notes", "gm_notes", "background", "state", "epitaph", "money", "awards"),
-    *("diary", "henchmen", "own_fight", "homebrew", "house_rules", "hours_passed"),
+    *("diary", "henchmen", "own_fight", "homebrew", "house_rules", "hours_passed", "nights"),
 )
 
 

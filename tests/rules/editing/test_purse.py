@@ -62,7 +62,7 @@ def test_money_that_is_listed_as_gear_joins_the_purse_and_goods_do_not():
     assert (gathered.money, gathered.gear) == ({"gp": 50, "sp": 7}, goods)
 
 
-@pytest.mark.parametrize("typed", ["", "ale", "0 gp", "2.5 gp", "1,5 gp", "1d6 gp", "12 ep"])
+@pytest.mark.parametrize("typed", ["", "ale", "0 gp", "2.5 cp", "1,5 gp", "1d6 gp", "12 ep"])
 def test_what_is_no_sum_is_refused(typed):
     with pytest.raises(TablekeepError):
         sum_and_reason(typed, GAME)

@@ -146,7 +146,7 @@ def test_what_lies_on_the_target_ticks_until_it_drops(play):
     ysolde.use("Invoke Flames")
     assert any(text.startswith("The target: Burning") for text in texts(ysolde.page.tray))
     ysolde.press("End my turn")
-    assert ysolde.callout.meaning == "damage"
+    assert ysolde.callout.meaning == "damage to the target"
     ysolde.press("It dropped")
     assert ysolde.saved.own_fight.others == {}
 

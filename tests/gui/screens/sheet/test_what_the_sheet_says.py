@@ -3,12 +3,14 @@
 import pytest
 from PySide6.QtWidgets import QAbstractButton
 
-from support.cast import JO, VEX, hero
+from support.cast import JO, ONYX, VEX, hero
 from support.screens import named, showing
 from tablekeep_rules.documents.character import Gear
 from tablekeep_rules.documents.state import PlayState
+from tablekeep_rules.editing.fusing import fusion_of
 from tablekeep_rules.engine.creature.written import with_written
 from tablekeep_rules.packs.registry import BUILT_IN
+from tablekeep_rules.views.attacked import attacked_form, defence_words
 from tablekeep_rules.views.sheet import Sheet
 
 
@@ -93,3 +95,12 @@ def test_a_school_that_is_not_active_keeps_its_note():
     sheet = Sheet.of(shaman(), BUILT_IN.rulebook("dsas"))
     schools = {each.entry.name: each.worked for each in sheet.abilities if each.is_mode}
     assert schools.keys() == {"Fire", "Frost", "Lightning", "Life"} and all(schools.values())
+
+
+def test_a_fusion_has_its_members_limited_defence():
+    book = BUILT_IN.rulebook(JO.system)
+    onyx = with_written(ONYX, "sub_stats", "Dodge arrows +2", book, {"stat": "skill"})
+    who = Sheet.of(fusion_of([onyx, JO], book), book).who
+    assert list(attacked_form(who).ranges) == ["melee", "ranged"]
+    assert "Dodge arrows" in defence_words(who, ["ranged"])
+    assert "Dodge arrows" not in defence_words(who, ["melee"])
