@@ -22,8 +22,9 @@ Tactics = tuple[Tactic, ...]
 Plan = tuple[Tactics, ...]
 # Something to do after each practice fight, such as keeping other processes busy.
 Chore = Callable[[], object]
-# A party that loses once at most in so many fights, or wins the first few with ease, is let be.
-_SURE_AFTER, _EASY_AFTER, _EASY_SCORE = 40, 12, 0.935
+# A party that loses once at most in so many fights is let be. A few easy wins are not enough,
+# since a strong party often wins unhurt or not at all.
+_SURE_AFTER = 40
 # The most fights for a party that loses one in five, or more. A long fight counts as several.
 # Each tactic that is kept renews it, up to twice as many in all.
 _BUDGET, _TURNS_A_FIGHT = 600, 60
@@ -127,8 +128,5 @@ class Pilot:
 
     def _budget(self, tactics: Tactics) -> float:
         """Returns how many fights to spend, which depends on how much there is left to gain."""
-        scores = [self._rehearsals.score(tactics, number) for number in range(_EASY_AFTER)]
-        if fmean(scores) >= _EASY_SCORE:
-            return 0
         losses = sum(self._rehearsals.score(tactics, number) < 0.5 for number in range(_SURE_AFTER))
         return 0 if losses <= 1 else _BUDGET * min(5 * losses / _SURE_AFTER, 1)
