@@ -2,6 +2,7 @@
 
 Asks whether any simple tactic beats the simulator's own play by more than five points. The rivals
 race on shared dice, and the winner is measured again on fresh ones, so its gap is not its luck.
+The worst of many cases has been lucky too, so the worst are measured once more, and that decides.
 """
 
 import math
@@ -13,9 +14,11 @@ from functools import partial
 from multiprocessing import get_context
 from random import Random
 from statistics import fmean, stdev
+from time import process_time
 from typing import NamedTuple
 
 from benchmarks.areas.simulator import hero
+from tablekeep import startup
 from tablekeep_rules.building import random_character
 from tablekeep_rules.documents.campaign import Encounter, Group
 from tablekeep_rules.documents.character import Character
@@ -34,6 +37,8 @@ from tablekeep_rules.simulation.workers import cores
 MOST_POINTS = 5
 # So many fights in all for each rival that is left, and how many are left after them.
 HEATS = ((12, 8), (40, 3), (120, 1))
+# At least so many of the worst cases are measured again, with this many times the fights.
+CONFIRMED, TIMES_AS_MANY = 2, 3
 RULEBOOKS = {system: BUILT_IN.rulebook(system) for system in BUILT_IN.ids}
 RULEBOOKS |= {each.id: Rulebook(each, each.entries, {}) for each in starters()}
 # Cases take these games and levels in turn, so that any ten in a row cover them all.
@@ -60,6 +65,8 @@ class Gap(NamedTuple):
     own_wins: float
     own: Tactics
     rival: str
+    rivals_tactics: Tactics
+    seconds: float
 
     def __str__(self) -> str:
         own = "; ".join(map(described, self.own)) or "estimates"
@@ -82,7 +89,7 @@ def rivals(simulator: Simulator) -> dict[str, Tactics]:
 
 
 def gap(setup: Setup, fights: int) -> Gap:
-    simulator = Simulator(setup)
+    start, simulator = process_time(), Simulator(setup)
     own, racing = simulator.tactics, rivals(simulator)
     race = Rehearsals(simulator.opening, simulator.policy, "race")
     for count, kept in HEATS:
@@ -96,6 +103,21 @@ def gap(setup: Setup, fights: int) -> Gap:
         racing = {name: racing[name] for name in ranked[:kept]}
     ((name, rival),) = racing.items()
     fresh = Rehearsals(simulator.opening, simulator.policy, "fresh")
+    return Gap(*_measured(fresh, own, rival, fights), own, name, rival, process_time() - start)
+
+
+def confirmed(setup: Setup, found: Gap, fights: int) -> Gap:
+    """Returns the gap to the same rival, on dice that had no part in singling this case out."""
+    simulator = Simulator(setup)
+    fresh = Rehearsals(simulator.opening, simulator.policy, "confirmation")
+    points, error, wins = _measured(fresh, found.own, found.rivals_tactics, fights)
+    return found._replace(points=points, error=error, own_wins=wins)
+
+
+def _measured(
+    fresh: Rehearsals, own: Tactics, rival: Tactics, fights: int
+) -> tuple[float, float, float]:
+    """Returns the rival's gain in points, its standard error, and the simulator's share of wins."""
     wins: list[bool] = []
     gains: list[int] = []
     # A rival that is plainly no better is not measured to the end.
@@ -103,7 +125,7 @@ def gap(setup: Setup, fights: int) -> Gap:
         for number in range(len(gains), len(gains) + 100):
             wins.append(fresh.score(own, number) > 0.5)
             gains.append(100 * ((fresh.score(rival, number) > 0.5) - wins[-1]))
-    return Gap(fmean(gains), _error(gains), fmean(wins), own, name)
+    return fmean(gains), _error(gains), fmean(wins)
 
 
 def _error(gains: list[int]) -> float:
@@ -118,12 +140,19 @@ def against(party: list[Character], *groups: tuple[Foe, int]) -> Setup:
 
 
 def evened(setup: Setup) -> Setup:
-    """Returns the setup with its foes' HP scaled until the party wins about half the time."""
+    """Returns the setup made close, since no gap can show in a fight that is always won."""
+    setup = _scaled(setup, ())
+    tactics = Simulator(setup).tactics
+    return _scaled(setup, tactics) if tactics else setup
+
+
+def _scaled(setup: Setup, tactics: Tactics) -> Setup:
+    """Returns the setup with its foes' HP scaled until these tactics win about half the time."""
     scale, step = 1.0, 2.0
     for _ in range(6):
         groups = [group.changed(foe=_with_hp(group.foe, scale)) for group in setup.encounter.groups]
         scaled = setup._replace(encounter=setup.encounter.changed(groups=tuple(groups)))
-        wins = Simulator(scaled._replace(tactics=())).play(range(16)).party_wins
+        wins = Simulator(scaled._replace(tactics=tactics)).play(range(16)).party_wins
         if 0.25 <= wins <= 0.75:
             break
         step = step if wins in (0, 1) else math.sqrt(step)
@@ -151,9 +180,16 @@ def known_cases() -> Iterator[tuple[str, Setup]]:
         made = (random_character(BUILT_IN.rulebook("deeds"), 7, dice) for _ in range(99))
         party.append(next(each for each in made if each.levels[0].class_id == class_id))
     pikes = (foes["Grandmother Pike"], 2)
-    yield "A level 7 party with a wizard", evened(against(party, pikes))
+    yield "A level 7 party with a wizard", against(party, pikes)
     party[-1] = party[-1].with_answer("spells", (PASTED_SPELL,))
-    yield "A level 7 party whose wizard has one pasted spell", evened(against(party, pikes))
+    yield "A level 7 party whose wizard has one pasted spell", against(party, pikes)
+    thief = party[2]
+    yield "Two thieves and a warrior", against([thief, thief, party[0]], pikes)
+    hounds = (foes["Slag Hound"], 4)
+    archer = hero("goblin", "marksman", 3, "283", "scouts", "steady-shot take-aim headshot")
+    yield "Three marksmen with Steady Shot", against([archer] * 3, hounds)
+    veiled = shaman.changed(choices={"academic-study": "shadow"})
+    yield "Two Shadow casters and a Savage", against([veiled, veiled, savage], hounds)
     for system, all_counts in SAMPLE_COUNTS.items():
         sample = sample_of(system)
         for encounter, counts in zip(sample.encounters[1:], all_counts, strict=True):
@@ -183,19 +219,33 @@ def random_case(seed: int) -> tuple[str, Setup]:
 def main() -> int:
     parser = ArgumentParser("python -m benchmarks.rivals", description="Race simple tactics.")
     add = parser.add_argument
-    add("--cases", type=int, default=30, metavar="N", help="how many random cases to make")
+    add("--cases", type=int, default=20, metavar="N", help="how many random cases to make")
     add("--seed", type=int, metavar="N", help="start from this case, and skip the known ones")
-    add("--fights", type=int, default=1000, metavar="N", help="the most to measure a gap with")
+    add("--fights", type=int, default=600, metavar="N", help="the most to measure a gap with")
     options = parser.parse_args()
     first, gaps = options.seed or 0, {}
-    with ProcessPoolExecutor(cores(), get_context("spawn")) as pool:
+    with ProcessPoolExecutor(cores(), get_context("spawn"), startup.begin) as pool:
         drawn = pool.map(random_case, range(first, first + options.cases))
-        cases = dict([*(known_cases() if options.seed is None else ()), *drawn])
+        known = dict(known_cases() if options.seed is None else ())
+        closer = zip(known, pool.map(evened, known.values()), strict=True)
+        # The random cases go first, since the slowest are among them.
+        cases = dict(drawn) | known
+        cases |= {f"{name}, made close": each for name, each in closer if each != known[name]}
         measured = pool.map(partial(gap, fights=options.fights), cases.values())
         for name, found in zip(cases, measured, strict=True):
             gaps[name] = found
-            print(f"{name}\n    {found}", flush=True)
-    worst = max(gaps, key=lambda name: gaps[name].points)
+            print(f"{name} ({found.seconds:.0f} s)\n    {found}", flush=True)
+        by_gap = sorted(gaps, key=lambda name: -gaps[name].points)
+        suspects = [
+            e for n, e in enumerate(by_gap) if n < CONFIRMED or gaps[e].points > MOST_POINTS
+        ]
+        fights = TIMES_AS_MANY * options.fights
+        again = {name: pool.submit(confirmed, cases[name], gaps[name], fights) for name in suspects}
+        print("\nThe worst, measured again on fresh dice:")
+        for name, future in again.items():
+            gaps[name] = future.result()
+            print(f"{name}\n    {gaps[name]}", flush=True)
+    worst = max(suspects, key=lambda name: gaps[name].points)
     beaten = sum(each.points > MOST_POINTS for each in gaps.values())
     close = sum(0.05 < each.own_wins < 0.95 for each in gaps.values())
     print(f"\nOf {len(gaps)} cases, {close} are won between 5% and 95% of the time.")
