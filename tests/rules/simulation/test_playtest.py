@@ -8,6 +8,7 @@ from tablekeep_rules.building.preview import Build
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.registry import BUILT_IN
 from tablekeep_rules.simulation.playtest.builds import Builder, topics_of
+from tablekeep_rules.simulation.playtest.ladder import MOST_FOES
 from tablekeep_rules.simulation.playtest.plan import PlaytestPlan
 from tablekeep_rules.simulation.playtest.playtester import Playtest, Playtester
 from tablekeep_rules.simulation.playtest.probes import probe
@@ -191,3 +192,20 @@ def test_a_party_tries_several_of_its_picks_and_counts_once_for_each_option():
     assert {each.levels[0].class_id for each in subjects} == {"sentry"}
     assert {len(each.gains) for each in against_alternatives(trials).values()} == {1}
     assert len(Report(PlaytestPlan(rulebook, 4), trials, [], whole=True).win_rates) == 1
+
+
+def test_what_changed_nothing_for_one_party_is_not_yet_dismissed():
+    plan = PlaytestPlan(planted())
+    topics = range(len(topics_of(plan.rulebook)))
+    trials = [rank_options(plan, topic, 0, ("bookworm",)) for topic in topics]
+    said = {each.about: each for each in Report(plan, trials, [], whole=True).findings}
+    assert said["bookworm"].heading == NOT_JUDGED and "too seldom" in said["bookworm"].sentence
+
+
+def test_a_party_that_beats_the_most_of_one_foe_is_given_another():
+    # By their plain attacks, these parties seem the match of two or three bosses. They beat eight.
+    plan = PlaytestPlan(BUILT_IN.rulebook("dsas"), 10)
+    topic = [getattr(each, "id", "") for each in topics_of(plan.rulebook)].index("picks")
+    for turn in (1, 2):
+        versions = rank_options(plan, topic, turn).versions.values()
+        assert {each.scene.foes < MOST_FOES for each in versions} == {True}

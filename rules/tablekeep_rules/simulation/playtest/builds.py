@@ -66,6 +66,10 @@ class Builder:
         has_class = self._class_step and self._blank.level
         self.classes = rulebook.among(CLASS) if has_class else []
 
+    def class_for(self, turn: int) -> str:
+        """Returns the id of the class whose turn it is, or "" in a game that has none."""
+        return self.classes[turn % len(self.classes)].id if self.classes else ""
+
     def character(self, turn: int, seed: str) -> Character:
         """Returns a character of the class whose turn it is, or of any if that would be illegal."""
         made = self._completed(self._begun(turn), seed)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 from statistics import fmean
 from typing import NamedTuple
@@ -22,9 +22,11 @@ from tablekeep_rules.simulation.simulated_fight import SimulatedFight
 
 # The id of the character whose choice is being tested.
 SUBJECT = "subject"
-_FEWEST_FOES, _MOST_FOES = 0.1, 8
+_FEWEST_FOES, MOST_FOES = 0.1, 8
 # A kind of foe suits a party if about so many of them are its match.
 _SUITABLE = (0.7, 4)
+# The guess counts only plain attacks, so above this level it falls ever further short.
+_PLAIN_UP_TO = 3
 _KINDS_NEAR_THE_LEVEL = 5
 # How far each pair of trial fights may move the number of foes, as a logarithm.
 _STEPS = (1.0, 0.8, 0.6, 0.5, 0.4)
@@ -72,10 +74,10 @@ class Arena:
         self._odds, self._trials = AttackOddsCache(), RiderTrials()
         self._with_subject: dict[int, tuple[Character, Fight]] = {}
         self._everyone = fight = Fight(rulebook)
-        copies = _MOST_FOES if isinstance(foe, Foe) else 1
+        copies = MOST_FOES if isinstance(foe, Foe) else 1
         for add in (*map(Add, companions), Add(foe, copies, "foes")):
             apply(fight, add, Answers(), explains=False)
-        for nth in range(copies, _MOST_FOES):
+        for nth in range(copies, MOST_FOES):
             copy = fight[foe.id].clone()
             copy.id, copy.name = f"{foe.id}-{nth}", f"{foe.name} {nth + 1}"
             fight.combatants[copy.id] = copy
@@ -95,8 +97,11 @@ class Arena:
 
     def play(self, subject: Character, count: float, seed: str, fights: int) -> list[Played]:
         opening = self.opening(subject, count)
-        policy = Policy(opening, odds=self._odds, trials=self._trials)
+        policy = self._policy(opening)
         return [_play(opening, policy, f"{seed} {number}", None) for number in range(fights)]
+
+    def _policy(self, opening: Fight) -> Policy:
+        return Policy(opening, odds=self._odds, trials=self._trials)
 
     def guess(self, subject: Character) -> float:
         """Returns how many foes would be the party's match, by Lanchester's square law."""
@@ -110,11 +115,16 @@ class Arena:
     def even_count(self, subjects: Sequence[Character], seed: str) -> float:
         """Returns how many foes the party beats half the time, by a few uncounted fights."""
         count = _within_bounds(self.guess(subjects[0]))
+        # A policy is slow to make, and one that was made for another count is near enough here.
+        policies: dict[int, Policy] = {}
         for nth, step in enumerate(_STEPS):
-            played = self.play(subjects[nth % len(subjects)], count, f"{seed} rung {nth}", 2)
-            count = _within_bounds(
-                count * math.exp(step * (fmean(e.score for e in played) - 50) / 70)
-            )
+            opening = self.opening(subjects[whose := nth % len(subjects)], count)
+            policy = policies[whose] = policies.get(whose) or self._policy(opening)
+            played = [_play(opening, policy, f"{seed} rung {nth} {n}", None) for n in range(2)]
+            lead = fmean(each.score for each in played) - 50
+            if count == MOST_FOES and all(each.outcome == "win" for each in played):
+                break
+            count = _within_bounds(count * math.exp(step * lead / 70))
         return count
 
 
@@ -123,18 +133,19 @@ def foes_near(rulebook: Rulebook, level: int) -> list[Foe]:
     return sorted(rulebook.game_pack.foes.values(), key=lambda foe: abs(foe.level - level))
 
 
-def suitable_arena(
+def suitable_arenas(
     rulebook: Rulebook, subject: Character, companions: Sequence[Character], seed: str
-) -> Arena | None:
-    """Returns an arena with one of the game's foes, unless all are far too weak or too strong."""
+) -> Iterator[Arena]:
+    """Yields an arena with each of the game's foes that seems neither too weak nor too strong."""
     kinds = foes_near(rulebook, subject.level)[:_KINDS_NEAR_THE_LEVEL]
     Random(seed).shuffle(kinds)
     arenas = (Arena(rulebook, companions, foe) for foe in kinds)
-    return next((e for e in arenas if _SUITABLE[0] <= e.guess(subject) <= _SUITABLE[1]), None)
+    most = _SUITABLE[1] / math.sqrt(max(subject.level / _PLAIN_UP_TO, 1))
+    return (each for each in arenas if _SUITABLE[0] <= each.guess(subject) <= most)
 
 
 def _within_bounds(count: float) -> float:
-    return min(max(count, _FEWEST_FOES), _MOST_FOES)
+    return min(max(count, _FEWEST_FOES), MOST_FOES)
 
 
 def _play(opening: Fight, policy: Policy, seed: str, log: list[str] | None) -> Played:

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from itertools import count, cycle, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.packs.build_steps import CLASS
@@ -27,6 +27,23 @@ Stage = tuple[float, list[Job]]
 # How much is done after each round of parties for the options that were played too seldom.
 _CATCHING_UP = (0.7, 0.76, 0.8)
 _SUSPECTS, _HOLDERS = 6, 4
+# Effort is counted in versions of a party, and setting one up is as much work as this many.
+_SETTING_UP = 5
+# Catching up ends at this much effort for each of the plan's `parties`, or less if fights are slow.
+_EFFORT, _LESS_WHEN_SLOW = 160, 45
+
+
+class _Need(NamedTuple):
+    """Describes a party that is yet to be played, and how much it would narrow the intervals."""
+
+    topic: int
+    class_id: str
+    wanted: list[str]
+    gain: float
+
+    @property
+    def effort(self) -> int:
+        return _SETTING_UP + 2 + len(self.wanted)
 
 
 class Playtest:
@@ -60,7 +77,8 @@ class Playtest:
             sizes = map(self._first_parties, topics)
             yield 0.5, [self._trial(t) for t, size in enumerate(sizes) for _ in range(size)]
             for done in _CATCHING_UP:
-                yield done, [job for topic in self._turns for job in self._catching_up(topic)]
+                unplayed = [job for topic in self._turns for job in self._never_played(topic)]
+                yield done, [*unplayed, *self._catching_up()]
             yield 0.95, self._second_looks()
         yield 1, self._probes()
 
@@ -81,21 +99,52 @@ class Playtest:
         turn = next(self._turns[topic])
         return partial(rank_options, topic=topic, turn=turn, wanted=wanted, class_id=class_id)
 
-    def _catching_up(self, topic: int) -> list[Job]:
-        """Returns parties for the options that have been played too seldom."""
-        enough = self.plan.parties - self.plan.is_slow * self.plan.parties // 4
+    def _never_played(self, topic: int) -> list[Job]:
+        """Returns a party for each option that has been on offer, and has not been played."""
         trials = [each for each in self._trials if each.topic == topic]
-        by_class = not defines_the_build(topics_of(self.plan.rulebook)[topic])
+        played = {key for each in trials for key in each.versions}
+        classes = defaultdict[str, dict[str, None]](dict)
+        for key, class_id in (pair for each in trials for pair in each.offered_to.items()):
+            if key not in played and key not in self._sought:
+                classes[key][class_id] = None
+        self._sought.update(classes)
+        by_class = self._goes_by_class(topic)
+        return [
+            self._trial(topic, key, *classes, class_id=[*among][nth % len(among)] * by_class)
+            for nth, (key, among) in enumerate(classes.items())
+        ]
+
+    def _goes_by_class(self, topic: int) -> bool:
+        return not defines_the_build(topics_of(self.plan.rulebook)[topic])
+
+    def _catching_up(self) -> list[Job]:
+        """Returns the parties that would tell most, of those that there is still room for."""
+        room = _EFFORT * self.plan.parties - self._effort
+        if self.plan.is_slow:
+            room -= _LESS_WHEN_SLOW * self.plan.parties
+        needs = [need for topic in self._turns for need in self._needs(topic)]
+        jobs = []
+        for need in sorted(needs, key=lambda each: -each.gain / each.effort):
+            if (room := room - need.effort) >= 0:
+                jobs.append(self._trial(need.topic, *need.wanted, class_id=need.class_id))
+        return jobs
+
+    @property
+    def _effort(self) -> int:
+        """Returns the work done so far. It is counted and not timed, so a seed gives one report."""
+        parties = sum(isinstance(each, Trial) for each in self.results.values())
+        return _SETTING_UP * parties + sum(len(each.versions) for each in self._trials)
+
+    def _needs(self, topic: int) -> Iterator[_Need]:
+        """Yields the parties that would play the options that have been played too seldom."""
+        enough = self.plan.parties - self.plan.is_slow * self.plan.parties // 4
+        by_class = self._goes_by_class(topic)
         # For each option, the class of each member who has played it.
         takers = defaultdict[str, list[str]](list)
-        for trial in trials:
+        for trial in (each for each in self._trials if each.topic == topic):
             for key in trial.counted:
                 levels = trial.versions[key].scene.subject.levels
                 takers[key].append(levels[0].class_id if levels and by_class else "")
-        offered = dict.fromkeys(key for each in trials for key in each.offered)
-        rare = [key for key in offered if key not in takers and key not in self._sought]
-        self._sought.update(rare)
-        jobs = [self._trial(topic, key, *rare) for key in rare]
         # One party serves every option that its member's class is still short of.
         short = defaultdict[str, Counter[str]](Counter)
         for key, classes in takers.items():
@@ -107,8 +156,9 @@ class Playtest:
             for nth in range(max(lacking.values())):
                 wanted = [key for key, _ in unsure.most_common() if lacking[key] > nth]
                 unsure[wanted[0]] -= 1
-                jobs.append(self._trial(topic, *wanted, class_id=class_id))
-        return jobs
+                # One more party narrows an interval far more after two than after six.
+                gain = sum((len(takers[key]) + nth) ** -2 for key in wanted)
+                yield _Need(topic, class_id, wanted, gain)
 
     def _second_looks(self) -> list[Job]:
         """Returns more parties for the options that seem to stand out, but may only be lucky."""

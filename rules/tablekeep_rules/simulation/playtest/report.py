@@ -29,6 +29,8 @@ HEADINGS = (CHANGES, BREAKS, DOMINATES, BEHIND, NOT_WORTH, NOT_JUDGED)
 CHANGE, EVERYONE = "change", "every-party"
 # A smaller difference is not worth an author's attention, however certain it is.
 MATTERS = 5
+# What changed nothing for fewer parties than this may only have lacked the occasion.
+_PARTIES_TO_DISMISS = 4
 HOW_TO_READ = (
     "A fight scores from 0 for a rout to 100 for a win without a scratch, so a point is a little "
     "more than 1% to win. An option’s score is what a party gains with it, beside the others that "
@@ -194,6 +196,8 @@ class Report:
         if all(taken.fights == unfilled.fights for taken, unfilled in pairs):
             if any(taken.left_out for taken, _ in pairs):
                 return NOT_JUDGED, "is not modelled: a GM must rule on it, so it counts as nothing"
+            if len(pairs) < min(_PARTIES_TO_DISMISS, self.plan.parties - 1):
+                return NOT_JUDGED, f"was tried too seldom to judge: {unchanged}"
             if any(taken.usable for taken, _ in pairs):
                 return NOT_WORTH if self.whole else NOT_JUDGED, f"never came in useful: {unchanged}"
             return NOT_WORTH, f"does nothing in a fight: {unchanged}"

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import islice
 from random import Random
 from statistics import fmean
 from typing import NamedTuple
@@ -21,7 +22,14 @@ from tablekeep_rules.simulation.playtest.builds import (
     stock_id,
     topics_of,
 )
-from tablekeep_rules.simulation.playtest.ladder import SUBJECT, Arena, Played, Scene, suitable_arena
+from tablekeep_rules.simulation.playtest.ladder import (
+    MOST_FOES,
+    SUBJECT,
+    Arena,
+    Played,
+    Scene,
+    suitable_arenas,
+)
 from tablekeep_rules.simulation.playtest.plan import PlaytestPlan
 from tablekeep_rules.simulation.setup import Setup
 from tablekeep_rules.views.sheet import headline_steps
@@ -30,7 +38,9 @@ from tablekeep_rules.views.sheet import headline_steps
 UNFILLED, BEFORE, AFTER = "", "/before", "/after"
 PARTY_SIZE = 3
 _MOST_OPTIONS, _FEWEST_OPTIONS = 10, 3
-_BUILDS_TRIED = 21
+# How many characters are built in search of one who can take an option: of any class, or of one.
+_BUILDS_TRIED, _TRIED_IN_A_CLASS = 21, 8
+_FOES_TRIED = 2
 
 
 class PartyVersion(NamedTuple):
@@ -60,6 +70,8 @@ class Trial(NamedTuple):
     more: tuple[Trial, ...] = ()
     # The options that are here only for comparison, since an earlier trial of the party had them.
     repeated: frozenset[str] = frozenset()
+    # The class of a member to whom each option was offered.
+    offered_to: Mapping[str, str] = {}
 
     @property
     def counted(self) -> list[str]:
@@ -77,21 +89,24 @@ def rank_options(
     """
     rulebook, seed = plan.rulebook, f"{plan.seed} {topic} {turn}"
     builder, choice = Builder(rulebook, plan.level), topics_of(rulebook)[topic]
-    offered: dict[str, None] = {}
+    offered: dict[str, str] = {}
     fixed = next((n for n, each in enumerate(builder.classes) if each.id == class_id), None)
-    for attempt in range(_BUILDS_TRIED if wanted else max(len(builder.classes), 1)):
+    tries = _BUILDS_TRIED if fixed is None else _TRIED_IN_A_CLASS
+    for attempt in range(tries if wanted else max(len(builder.classes), 1)):
         whose = turn + attempt if fixed is None else fixed
         opening = builder.opening(choice, whose, f"{seed} {attempt}", *wanted[:1])
-        offered |= dict.fromkeys(each.id for each in opening.options) if opening else {}
+        offered |= (
+            {each.id: builder.class_for(whose) for each in opening.options} if opening else {}
+        )
         if opening and (subjects := _subjects(opening, wanted, seed, many=bool(plan.about))):
             break
     else:
-        return Trial(topic, {}, tuple(offered))
+        return Trial(topic, {}, tuple(offered), offered_to=offered)
     companions = _companions(builder, seed)
     sample = [*subjects.values()]
     Random(seed).shuffle(sample)
-    arena = _arena(builder, rulebook, sample[0], companions, seed)
-    count = arena.even_count(sample if defines_the_build(choice) else sample[:2], seed)
+    sample = sample if defines_the_build(choice) else sample[:2]
+    arena, count = _matched(builder, rulebook, sample, companions, seed)
     earlier: list[PartyVersion] = []
 
     def played(subjects: dict[str, Character]) -> dict[str, PartyVersion]:
@@ -112,7 +127,7 @@ def rank_options(
         ):
             more.append(Trial(topic, played(found), repeated=seen))
             seen |= found.keys()
-    return Trial(topic, first, tuple(offered), tuple(more))
+    return Trial(topic, first, tuple(offered), tuple(more), offered_to=offered)
 
 
 def measure_change(plan: PlaytestPlan, turn: int) -> Trial:
@@ -125,8 +140,8 @@ def measure_change(plan: PlaytestPlan, turn: int) -> Trial:
         now = _as(SUBJECT, holder_of(plan, new, turn, seed))
         needed = plan.about in _defining(now, after) and plan.about not in before.entries
         was = was if needed else now
-    arena = _arena(old, before, was, companions, seed)
-    scene = Scene(was, companions, arena.foe, arena.even_count([was], seed), seed)
+    arena, count = _matched(old, before, [was], companions, seed)
+    scene = Scene(was, companions, arena.foe, count, seed)
     later = scene._replace(
         subject=now, companions=companions if plan.about else _companions(new, seed)
     )
@@ -200,18 +215,20 @@ def _companions(builder: Builder, seed: str) -> tuple[Character, ...]:
     )
 
 
-def _arena(
+def _matched(
     builder: Builder,
     rulebook: Rulebook,
-    subject: Character,
+    subjects: Sequence[Character],
     companions: tuple[Character, ...],
     seed: str,
-) -> Arena:
-    """Returns an arena with a foe of the game's or, where none suits, with a rival character."""
-    if arena := suitable_arena(rulebook, subject, companions, seed):
-        return arena
+) -> tuple[Arena, float]:
+    """Returns an arena and a count of foes: the game's or, where none suits, a rival character."""
+    for arena in islice(suitable_arenas(rulebook, subjects[0], companions, seed), _FOES_TRIED):
+        if (count := arena.even_count(subjects, seed)) < MOST_FOES:
+            return arena, count
     rival = builder.character(Random(seed).randrange(1000), f"{seed} rival")
-    return Arena(rulebook, companions, rival.changed(id="rival", name="Rival"))
+    arena = Arena(rulebook, companions, rival.changed(id="rival", name="Rival"))
+    return arena, arena.even_count(subjects, seed)
 
 
 def _held(character: Character, rulebook: Rulebook) -> tuple[str, ...]:
