@@ -32,6 +32,8 @@ class Opening(NamedTuple):
     # The id of what was in that place, and the same character's other places, to be read once.
     held: str = ""
     others: Iterable[Opening] = ()
+    # The ids of all that the character has picked in that step.
+    picked: tuple[str, ...] = ()
 
 
 def topics_of(rulebook: Rulebook) -> list[Topic]:
@@ -134,6 +136,7 @@ def _vacated(whole: Build, step: Pick | Write, seed: str, wanted: str) -> Iterat
     Random(seed).shuffle(places)
     # The latest pick comes first, since the most is open to it.
     places.sort(key=lambda place: (place[0] != wanted, -place[1]))
+    picked = tuple(held for held, _, _ in places if held in rulebook.entries)
     for held, level, rest in places:
         if not (open_ := whole.changed(rest)).new_problems(whole, "illegal"):
             options = (
@@ -142,7 +145,9 @@ def _vacated(whole: Build, step: Pick | Write, seed: str, wanted: str) -> Iterat
                 else offered(open_, step, level)
             )
             put = partial(edits.with_chosen, rest, step=step, level=level, rulebook=rulebook)
-            yield Opening(options, partial(_legal, whole, put, seed, held=held), rest, held)
+            yield Opening(
+                options, partial(_legal, whole, put, seed, held=held), rest, held, (), picked
+            )
 
 
 def _legal(

@@ -95,9 +95,8 @@ def rank_options(
     for attempt in range(tries if wanted else max(len(builder.classes), 1)):
         whose = turn + attempt if fixed is None else fixed
         opening = builder.opening(choice, whose, f"{seed} {attempt}", *wanted[:1])
-        offered |= (
-            {each.id: builder.class_for(whose) for each in opening.options} if opening else {}
-        )
+        known = [*(each.id for each in opening.options), *opening.picked] if opening else []
+        offered |= dict.fromkeys(known, builder.class_for(whose))
         if opening and (subjects := _subjects(opening, wanted, seed, many=bool(plan.about))):
             break
     else:
