@@ -7,6 +7,8 @@ from support.paper import printed, text_of
 from tablekeep_rules.documents.campaign import Encounter, Group
 from tablekeep_rules.documents.character import Gear, Level
 
+pytestmark = pytest.mark.usefixtures("qapp")
+
 
 def brewed(kind, name, amount, **limits):
     rule = {"kind": "action", "steps": [{"do": "damage", "amount": amount}], **limits}
@@ -28,8 +30,8 @@ OGRE = foe("dsas", "Ogre", 20, abilities=["acid", "zap"], homebrew=HOMEBREW)
 def test_the_homebrew_tag_and_the_pip_are_on_the_potion(tmp_path):
     gear = text_of(*printed(tmp_path / "out.pdf", CARRIER).pages).partition("GEAR")[2]
     potion, _, rest = gear.partition("Bronze Hatchet")
-    assert "Acid HOMEBREW" in potion and "in all" in potion
-    assert "Wooden Shield" in rest and "in all" not in rest
+    assert "Acid HOMEBREW" in potion and "1 left" in potion
+    assert "Wooden Shield" in rest and "1 left" not in rest
     assert "Shield HOMEBREW" not in rest
 
 

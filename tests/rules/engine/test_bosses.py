@@ -89,7 +89,8 @@ def test_a_bite_calls_for_its_save_only_on_a_hit_and_a_failure_costs_a_score():
         ("lose 2 points of Stamina", "lowers Stamina"),
         ("fall asleep for 1d4 days", "applies Asleep"),
         ("slimed 2 rounds", "the label “Slimed” for 2 rounds"),
-        ("paralysed 1d4 minutes", "only shows these words"),
+        ("paralysed 1d4 minutes", "applies Paralysed for (1d4) × 6 rounds"),
+        ("paralysed 2 minutes", "applies Paralysed for 12 rounds"),
         ("prone and swallowed", "only shows these words"),
     ],
 )

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
+from itertools import dropwhile, zip_longest
 
 from tablekeep_rules.editing.journal.targets import Targets
 from tablekeep_rules.pages.folder import NOTES
@@ -18,8 +18,8 @@ def is_filed_as_the_gms(path: str, targets: Targets, source: str = "") -> bool:
 
     Seen from a `source`, a folder that holds both does not count, since all may be kept in one.
     """
-    names, own = path.split("/"), source.split("/")
-    apart = names[len(posixpath.commonprefix([names, own])) :]
+    pairs = zip_longest(path.split("/"), source.split("/"))
+    apart = [name for name, _ in dropwhile(lambda pair: pair[0] == pair[1], pairs) if name]
     is_notes = NOTES in targets.folder.files and _CAMPAIGN_NOTES.fullmatch(path)
     return bool(apart) and bool(is_notes or any(names_the_gm(name_of(each)) for each in apart))
 

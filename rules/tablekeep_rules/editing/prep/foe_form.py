@@ -148,7 +148,8 @@ def _steps_in_words(steps: Iterable[Step], rulebook: Rulebook) -> str:
         elif isinstance(step, Apply):
             name = rulebook.name_of(step.effect) or f"the label “{step.label}”"
             name += f" {step.power}" * (step.power.fixed != 0)
-            until = "the fight" if step.lasts == "combat" else f"{step.duration} {step.lasts}"
+            count = str(step.duration).replace("*", "×")
+            until = "the fight" if step.lasts == "combat" else f"{count} {step.lasts}"
             done.append(f"applies {name} for {until}")
     return " and ".join(done)
 

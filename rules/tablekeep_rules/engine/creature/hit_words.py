@@ -77,11 +77,14 @@ def _part_steps(text: str, rulebook: Rulebook) -> list[do.Step]:
         text = re.sub(r"\b(?:an?|one) (?=(?:round|turn|hour|day)$)", "1 ", text, flags=re.I)
         effect, count = read_effect(text, rulebook)
         if effect.entry or (effect.left and not re.search("[0-9]", effect.label)):
+            if effect.left > 1:
+                is_fixed = count.isdecimal()
+                count = str(int(count) * effect.left) if is_fixed else f"({count}) * {effect.left}"
             apply = do.Apply.model_construct(
                 effect=effect.entry,
                 label=effect.label.translate(NO_BRACES),
                 lasts=effect.lasts,
-                duration=formula(f"({count}) * {effect.left}" if effect.left > 1 else count),
+                duration=formula(count),
                 power=typed_formula(effect.power),
             )
             return [apply]
