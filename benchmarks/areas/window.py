@@ -3,9 +3,11 @@
 import os
 import sys
 from collections.abc import Iterator
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 from shutil import rmtree
+from statistics import median
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
@@ -18,7 +20,7 @@ from benchmarks.real_window import (
     until_filled,
     until_painted,
 )
-from benchmarks.timing import in_b, quick, seconds
+from benchmarks.timing import BARE_WINDOW, in_b, process_seconds, quick, rounds, seconds
 
 # Characters and foes.
 SIZES = ((50, 100), (500, 1_000), (5_000, 10_000))
@@ -64,6 +66,17 @@ def _opening(size: str, library: Path, *, is_large: bool) -> Iterator[Figure]:
     yield from _first_visit("fight", "a fight under way", None if is_large else 0.5)
     taken = in_b(lambda: figures_of(visit_later, "fight")[1].value, repeats=3)
     yield Figure("  The same once the window has been idle", taken, at_most=0.5)
+    if not is_large:
+        yield from _changing_the_look()
+
+
+def _changing_the_look() -> Iterator[Figure]:
+    runs = [
+        [(name, taken / bare) for name, taken, *_ in figures_of(change_the_look)]
+        for bare in (process_seconds("-c", BARE_WINDOW) for _ in rounds(5))
+    ]
+    for same in zip(*runs, strict=True):
+        yield Figure(f"  {same[0][0]}", median(taken for _, taken in same), at_most=0.5)
 
 
 def _uncached_start(library: Path) -> float:
@@ -152,6 +165,40 @@ def search_foes(window) -> Iterator[Figure]:
     taken = until_painted(lambda: window.search_field().setText("g"))
     window.go("characters")
     yield Figure("search", taken, "s")
+
+
+def change_the_look(window) -> Iterator[Figure]:
+    """Once every screen has been visited. A hidden screen's share is paid on its next visit."""
+    from tablekeep_rules.packs.samples import sample_of
+
+    def slowest(action) -> float:
+        times = []
+        for screen_id in window.entries:
+            times.append(until_filled(window, partial(open_screen, window, screen_id))[1])
+            if action:
+                times[-1] = until_painted(action)
+        return max(times)
+
+    workspace, first = window.workspace, window.workspace.campaign
+    game = next(each for each in workspace.games.ids if each != first.system)
+    other, party, encounters = sample_of(game)
+    workspace.save(other, *party, *encounters)
+    settle(window)
+    slowest(None)
+    steps, campaigns = cycle((1, -1)), cycle((other.id, first.id))
+    for name, action in {
+        "Change the theme": window.switch_theme,
+        "Change the text size": lambda: window.step_text(next(steps)),
+        "Open another game's campaign": lambda: workspace.set_campaign(next(campaigns)),
+    }.items():
+        yield Figure(f"{name}, on the slowest screen", slowest(action), "s")
+        if len(window.entries) % 2:
+            action()
+    workspace.set_campaign(other.id)
+    yield Figure("The slowest visit after opening that campaign", slowest(None), "s")
+    workspace.set_campaign(first.id)
+    window.go("characters")
+    workspace.delete(other, *party, *encounters)
 
 
 def visit_later(window, screen_id: str) -> Iterator[Figure]:

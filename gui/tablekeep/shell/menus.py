@@ -33,7 +33,7 @@ class _Menu(QMenu):
     """A menu that greys items only while it is open, so a shortcut never meets a stale state."""
 
     def __init__(self, title: str, commands: list[MenuCommand], window: MainWindow) -> None:
-        super().__init__(title, window)
+        super().__init__(title, window.menuBar())
         self._window = window
         self._commands: dict[QAction, MenuCommand] = {}
         for place in dict.fromkeys(command.place for command in commands):

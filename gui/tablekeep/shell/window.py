@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, Signal
+from PySide6.QtCore import QByteArray, QChildEvent, QMimeData, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
@@ -71,7 +71,8 @@ class MainWindow(QMainWindow):
         self.screen_id = ""
         self._screens: dict[str, Screen] = {}
         self.filling = Filling(self)
-        self._theme = Theme(self)
+        self._theme = Theme(self, self._parts_in_sight)
+        self._frame: list[QWidget] = []
         self._suitable_text = min(_text_size_for(each.size()) for each in QApplication.screens())
         self._apply_look()
 
@@ -85,6 +86,9 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(panel(row(self.sidebar, (page, 1), gap=0)))
         self.setAcceptDrops(True)
         build_menus(self)
+        self._frame = [self.sidebar, self.notices, self.toast]
+        for part in self._frame:
+            self._theme.dress(part)
         UndoKeys(self)
 
         self.sidebar.asked.connect(self.run)
@@ -121,11 +125,13 @@ class MainWindow(QMainWindow):
             built = self.entries[screen_id].load()(self.workspace)
             # Each new parent has every control styled again, so it gets its last one while empty.
             built.setParent(self._stack)
+            self._theme.dress(built)
             built.undo_offered.connect(self.offer_undo)
             built.command_asked.connect(self.run)
             built.room_changed.connect(self._fit_sidebar)
             self._screens[screen_id] = built
             self.filling.begin(built.fill_in_parts())
+        self._theme.dress(self._screens[screen_id])
         if not in_parts:
             self.filling.finish()
         return self._screens[screen_id]
@@ -220,6 +226,13 @@ class MainWindow(QMainWindow):
         else:
             actions.import_text(self, event.mimeData().text())
 
+    @raises_safely
+    def childEvent(self, event: QChildEvent) -> None:
+        """Styles the menu bar, a dialog or a note, since the window has no sheet to hand down."""
+        if event.polished():
+            for part in self._attached():
+                self._theme.dress(part)
+
     def focusNextPrevChild(self, forward: bool) -> bool:
         return step_focus(self, forward)
 
@@ -238,6 +251,19 @@ class MainWindow(QMainWindow):
     def _fit_sidebar(self) -> None:
         self.sidebar.fold(self.current_screen.needs_room)
 
+    def _attached(self) -> list[QWidget]:
+        """Returns what belongs to the window itself and is ready to be shown."""
+        own = (each for each in self.children() if isinstance(each, QWidget))
+        ready = (each for each in own if each.testAttribute(Qt.WidgetAttribute.WA_WState_Polished))
+        return [each for each in ready if each is not self.centralWidget()]
+
+    def _parts_in_sight(self) -> list[QWidget]:
+        """Leaves out each hidden screen, unless it has a window of its own open."""
+        open_now = (each for each in QApplication.topLevelWidgets() if each.isVisible())
+        owners = {owner for each in open_now for owner in _ancestors(each)}
+        screens = (s for key, s in self._screens.items() if key == self.screen_id or s in owners)
+        return [*self._attached(), *self._frame, *screens]
+
     def _apply_look(self) -> None:
         campaign = self.workspace.campaign
         named = f"{campaign.name} – " if campaign and campaign.name else ""
@@ -248,6 +274,11 @@ class MainWindow(QMainWindow):
             self._text_size / 100,
             self.workspace.games[campaign.system].look.typeface if campaign else "plain",
         )
+
+
+def _ancestors(widget: QWidget) -> Iterator[QWidget]:
+    while parent := widget.parentWidget():
+        yield (widget := parent)
 
 
 def _text_size_for(screen: QSize) -> int:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from string import Template
 
@@ -22,6 +24,7 @@ from tablekeep.theme.look import (
 )
 from tablekeep.theme.tokens import CARD_RADIUS, COLOURS, INKS, RADIUS, TYPEFACES, TypeSize
 
+_CHANGES = count()
 _Role = QPalette.ColorRole
 _PALETTE = {
     "ground": (_Role.Window, _Role.AlternateBase),
@@ -45,11 +48,16 @@ class Theme(QObject):
 
     The style sheet goes on `root`. On the application, it would restyle a part that is still being
     put together each time that the part was put inside another: a third of a screen's time.
+
+    Qt restyles all that is under a sheet, seen or not. So a root that hides much of itself gives
+    the `parts` that must follow a change at once, and calls `dress` before it shows any other.
     """
 
-    def __init__(self, root: QWidget | QApplication) -> None:
+    def __init__(
+        self, root: QWidget | QApplication, parts: Callable[[], Sequence[QWidget]] | None = None
+    ) -> None:
         super().__init__(root)
-        self._root = root
+        self._root, self._parts, self._sheet = root, parts, ""
         self._mode, self._chosen = "system", Look()
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
 
@@ -66,26 +74,34 @@ class Theme(QObject):
         QApplication.styleHints().setColorScheme(_SCHEMES[mode])
         self._restyle()
 
+    def dress(self, part: QWidget | QApplication) -> None:
+        """Gives a part the present style sheet, unless it has it."""
+        if part.styleSheet() != self._sheet:
+            # Replacing one sheet with another restyles each widget once per ancestor.
+            part.setStyleSheet("")
+            part.setStyleSheet(self._sheet)
+
     def _restyle(self) -> None:
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = system_is_dark if self._mode == "system" else self._mode == "dark"
         look = replace(self._chosen, dark=dark)
-        if not self._root.styleSheet():
+        if not self._sheet:
             app.setStyle("Fusion")
         elif look == current_look():
             return
         set_current_look(look)
         self._root.setProperty("dark", dark)
-        # Replacing one sheet with another restyles each widget once per ancestor.
-        self._root.setStyleSheet("")
+        # A look that comes back is new to a hidden part, which may have drawn an icon meanwhile.
+        self._sheet = f"{_style_sheet(look)}\n/* {next(_CHANGES)} */"
         app.setFont(font())
         app.setPalette(_palette(look))
         # A style sheet holds on to the font and colours that it finds, so these must arrive first.
         for change in (QEvent.Type.ApplicationFontChange, QEvent.Type.ApplicationPaletteChange):
             app.sendPostedEvents(None, change)
-        self._root.setStyleSheet(_style_sheet(look))
+        for part in self._parts() if self._parts else [self._root]:
+            self.dress(part)
 
 
 def _palette(look: Look) -> QPalette:

@@ -104,7 +104,7 @@ class CharacterPage(w.LivePage):
         every = {**keys, "N": self._turns.step, **self.tray.keys()}
         self._keys = [w.shortcut_within(self, key, act) for key, act in every.items()]
         workspace.changed.connect(self._follow)
-        workspace.campaign_changed.connect(self.refresh)
+        workspace.campaign_changed.connect(self.fall_behind)
 
     def _build_tab_row(self) -> QBoxLayout:
         self.tab_bar = QTabBar(expanding=False, usesScrollButtons=True)

@@ -246,6 +246,8 @@ class CharactersScreen(Screen):
             if last_seen and not (self._painted or self.roster.list.select(last_seen)):
                 self.roster.include(last_seen)
                 self.roster.list.select(last_seen)
+        if self.stale:
+            self._settle()
 
     @raises_safely
     def hideEvent(self, event: QHideEvent) -> None:
@@ -273,7 +275,8 @@ class CharactersScreen(Screen):
 
     def _settle(self) -> None:
         """Shows what suits the library, the choice in the list and the room that there is."""
-        if self._building or not self._painted:
+        self.stale = not self.isVisible()
+        if self.stale or self._building or not self._painted:
             return
         if not self.roster.list.source.rowCount():
             self._stack.setCurrentWidget(self._welcome)
