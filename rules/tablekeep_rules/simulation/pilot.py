@@ -33,6 +33,8 @@ _BATCH = 4
 _FEW_TACTICS, _FIGHTS_FOR_EACH = 30, 60
 # The least gain in score that is worth looking for, and one that makes it another fight.
 _WORTHWHILE, _GREAT_GAIN = 0.035, 0.15
+# About what it adds to the score to win a fight that was lost.
+_A_WIN = 0.6
 # A tactic may yet turn a fight round. That is less likely while it has changed nothing at all.
 _UNSEEN_SWING, _UNSEEN_IF_IDLE = 0.5, 0.15
 
@@ -78,20 +80,31 @@ class _TacticGains:
     def __init__(self, tactic: Tactic) -> None:
         self.tactic = tactic
         self.gains: list[float] = []
+        # By wins alone, since the score hides what a tactic gains by paying for it in HP.
+        self._in_wins: list[float] = []
+
+    def record(self, tried: float, usual: float) -> None:
+        self.gains.append(tried - usual)
+        self._in_wins.append(_A_WIN * ((tried > 0.5) - (usual > 0.5)))
 
     def gain(self, errors: float) -> float:
-        """Returns its mean gain, plus so many standard errors."""
+        """Returns its mean gain plus so many standard errors, by the kinder of the two measures."""
         if not self.gains:
             return math.copysign(math.inf, errors)
-        mean, count = fmean(self.gains), len(self.gains)
-        squares = sum((each - mean) ** 2 for each in self.gains)
-        squares += (_UNSEEN_SWING if any(self.gains) else _UNSEEN_IF_IDLE) ** 2
-        return mean + errors * math.sqrt(squares) / count
+        in_score = _bound(self.gains, errors)
+        return max(in_score, _bound(self._in_wins, errors)) if sum(self._in_wins) > 0 else in_score
 
     def is_hopeful_after(self, kept: _TacticGains) -> bool:
         """Returns whether to try it anew. After a great change, its record says little."""
         touches_all = self.tactic.kind == "thrift" or kept.gain(0) > _GREAT_GAIN
         return self is not kept and (touches_all or self.gain(1) > 0.02)
+
+
+def _bound(gains: list[float], errors: float) -> float:
+    mean = fmean(gains)
+    squares = sum((each - mean) ** 2 for each in gains)
+    squares += (_UNSEEN_SWING if any(gains) else _UNSEEN_IF_IDLE) ** 2
+    return mean + errors * math.sqrt(squares) / len(gains)
 
 
 class Pilot:
@@ -115,7 +128,7 @@ class Pilot:
                 break
             for number in range(len(trial.gains), len(trial.gains) + _BATCH):
                 tried = rehearsals.score((*kept, trial.tactic), number)
-                trial.gains.append(tried - rehearsals.score(kept, number))
+                trial.record(tried, rehearsals.score(kept, number))
             if len(trial.gains) >= 4 * _BATCH and trial.gain(-2.2) > 0:
                 kept = (*[each for each in kept if each.about != trial.tactic.about], trial.tactic)
                 trials = [
