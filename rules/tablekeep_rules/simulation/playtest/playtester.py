@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import pickle
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -29,8 +30,10 @@ _CATCHING_UP = (0.7, 0.76, 0.8)
 _SUSPECTS, _HOLDERS = 6, 4
 # Effort is counted in versions of a party, and setting one up is as much work as this many.
 _SETTING_UP = 5
+# A member is seldom able to take more than this many of the options that are wanted.
+_MOST_SERVED = 10
 # Catching up ends at this much effort for each of the plan's `parties`, or less if fights are slow.
-_EFFORT, _LESS_WHEN_SLOW = 160, 45
+_EFFORT, _LESS_WHEN_SLOW = 160, 30
 
 
 class _Need(NamedTuple):
@@ -43,7 +46,7 @@ class _Need(NamedTuple):
 
     @property
     def effort(self) -> int:
-        return _SETTING_UP + 2 + len(self.wanted)
+        return _SETTING_UP + 2 + min(len(self.wanted), _MOST_SERVED)
 
 
 class Playtest:
@@ -77,8 +80,7 @@ class Playtest:
             sizes = map(self._first_parties, topics)
             yield 0.5, [self._trial(t) for t, size in enumerate(sizes) for _ in range(size)]
             for done in _CATCHING_UP:
-                unplayed = [job for topic in self._turns for job in self._never_played(topic)]
-                yield done, [*unplayed, *self._catching_up()]
+                yield done, self._catching_up()
             yield 0.95, self._second_looks()
         yield 1, self._probes()
 
@@ -99,7 +101,7 @@ class Playtest:
         turn = next(self._turns[topic])
         return partial(rank_options, topic=topic, turn=turn, wanted=wanted, class_id=class_id)
 
-    def _never_played(self, topic: int) -> list[Job]:
+    def _never_played(self, topic: int) -> list[_Need]:
         """Returns a party for each option that has been on offer, and has not been played."""
         trials = [each for each in self._trials if each.topic == topic]
         played = {key for each in trials for key in each.versions}
@@ -110,7 +112,7 @@ class Playtest:
         self._sought.update(classes)
         by_class = self._goes_by_class(topic)
         return [
-            self._trial(topic, key, *classes, class_id=[*among][nth % len(among)] * by_class)
+            _Need(topic, [*among][nth % len(among)] * by_class, [key, *classes], math.inf)
             for nth, (key, among) in enumerate(classes.items())
         ]
 
@@ -118,14 +120,15 @@ class Playtest:
         return not defines_the_build(topics_of(self.plan.rulebook)[topic])
 
     def _catching_up(self) -> list[Job]:
-        """Returns the parties that would tell most, of those that there is still room for."""
+        """Returns a party for each unplayed option, and the most telling others that fit."""
         room = _EFFORT * self.plan.parties - self._effort
         if self.plan.is_slow:
             room -= _LESS_WHEN_SLOW * self.plan.parties
-        needs = [need for topic in self._turns for need in self._needs(topic)]
+        needs = [need for topic in self._turns for need in self._never_played(topic)]
+        needs += [need for topic in self._turns for need in self._needs(topic)]
         jobs = []
         for need in sorted(needs, key=lambda each: -each.gain / each.effort):
-            if (room := room - need.effort) >= 0:
+            if (room := room - need.effort) >= 0 or need.gain == math.inf:
                 jobs.append(self._trial(need.topic, *need.wanted, class_id=need.class_id))
         return jobs
 
