@@ -270,6 +270,7 @@ def test_survivors_are_promoted_together(gm):
     assert_usable(dialog, (1280, 672))
     select(named(dialog, "Wat becomes", QComboBox), "Thief")
     select(named(dialog, "Ida becomes", QComboBox), "Not yet")
+    select(named(dialog, "Wat’s alignment", QComboBox), "Chaotic")
     die = named(dialog, "Wat rolls")
     assert 1 <= die.value() <= 6
     die.show_value(5)
@@ -278,6 +279,7 @@ def test_survivors_are_promoted_together(gm):
     assert [[each.class_id for each in own] for own in levels] == [[], ["dwarf"], ["thief"], []]
     assert levels[2][0].number("hp_roll") == 5
     assert on_disk(gm, WAT).gear == WAT.gear
+    assert on_disk(gm, WAT).choices["alignment"] == "chaotic"
 
 
 @pytest.mark.parametrize("game", ["dsas", *starters.STARTERS])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -14,6 +14,7 @@ from tablekeep.widgets.buttons import ENTER
 from tablekeep.widgets.painting import text_width
 from tablekeep.widgets.pool import Option, OptionButtons
 from tablekeep_rules.engine.fight.draft import Answer, Question
+from tablekeep_rules.wording import dotted
 
 Answering = Callable[[Question, Answer], None]
 _MOST_BUTTONS = 12
@@ -112,8 +113,8 @@ class ChoiceBox(QWidget):
         self._label.setMaximumWidth(scaled(128))
         self.setLayout(w.row(self._label, (self._buttons, 1), (self._list, 1)))
 
-    def ask(self, question: Question, label: str) -> None:
-        self.question = question
+    def ask(self, question: Question, label: str, asides: Mapping[str, str] | None = None) -> None:
+        self.question, asides = question, asides or {}
         self._label.setText(f"{label}: on whom?" if question.kind == "pick" else label)
         # Left to itself, Qt wraps a short label after each word.
         words = text_width(self._label.text(), TypeSize.SMALL) + Space.XS
@@ -122,13 +123,15 @@ class ChoiceBox(QWidget):
         listed = list(question.options.items())
         as_buttons = question.several or len(listed) <= _MOST_BUTTONS
         chosen = () if question.open else self._chosen
-        options = [Option(key, name, checked=key in chosen) for key, name in listed]
+        options = [Option(key, name, asides.get(key, ""), key in chosen) for key, name in listed]
         if question.several:
             options.append(Option(_NO_ONE, "No one", checked=question.answered and not chosen))
         self._buttons.show_options(options if as_buttons else [])
         self._list.setVisible(not as_buttons)
         if not as_buttons:
-            self._list.set_options(listed)
+            self._list.set_options(
+                [(key, dotted(name, asides.get(key, ""))) for key, name in listed]
+            )
             self._list.show_value(self._chosen[0])
 
     @property

@@ -391,7 +391,7 @@ class DraftPanel(QWidget):
         rolled = draft.answers.keys() - earlier.keys()
         self._typed = {key: text for key, text in self._typed.items() if key not in rolled}
         self._redraft(draft)
-        if not (stay and self.isAncestorOf(self.window().focusWidget() or self.window())):
+        if not (stay and self._choices.isAncestorOf(self.window().focusWidget() or self.window())):
             self.take_keyboard()
 
     def _amend(self, key: str, value: int) -> None:
@@ -426,6 +426,7 @@ class DraftPanel(QWidget):
         self._raised_by_dice = {each.key for each in prompts.raised_by_the_dice(draft)}
         labels = prompts.labels(draft, questions)
         crowded = [] if self._whole else prompts.in_a_crowd(questions)
+        crowded += [] if self._whole else prompts.behind_a_choice(draft)
         rulings = [each for each in questions if prompts.is_ruling(each)] + crowded
         spending = any(each.most for each in crowded)
         self._overrule.set_text("Overrule or spend" if spending else "Overrule")
@@ -446,7 +447,7 @@ class DraftPanel(QWidget):
             roll.ask(each, label, caption, typed)
         several = [each for each in questions if prompts.needs_choosing(each)]
         for choice, each in self._choices.paired_with(several):
-            choice.ask(each, labels[each.key])
+            choice.ask(each, labels[each.key], prompts.states_of(draft, each))
         for box, each in self._amounts.paired_with(of("number")):
             amount = each.answer if isinstance(each.answer, int) else 0
             box.show_value(each.key, labels[each.key], amount, 0, each.most)

@@ -14,6 +14,7 @@ from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.engine.creature.base_numbers import dice_of
 from tablekeep_rules.engine.creature.edits import with_award
+from tablekeep_rules.engine.creature.profile import PendingChoice, Profile
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.build_steps import CLASS, Pick, Roll
 from tablekeep_rules.packs.entries import Entry
@@ -59,6 +60,15 @@ def classes_for(novice: Character, rulebook: Rulebook, random: Random) -> list[E
             ]
             return sorted(allowed, key=lambda each: each.id not in suited)
     return []
+
+
+def leanings_of(novice: Character, rulebook: Rulebook) -> list[PendingChoice]:
+    """Returns the choices among a few words, such as an alignment, that a class may depend on."""
+    return [
+        each
+        for each in Profile(novice, rulebook).pending_choices
+        if each.choice.options and not (each.choice.free or each.choice.entries)
+    ]
 
 
 def _at_level_one(novice: Character, class_id: str, rulebook: Rulebook) -> Character:

@@ -18,6 +18,9 @@ MAX_PHASES = 9
 
 OptionalDice = Literal[""] | DiceText
 
+# The label of the detail that holds a stat block's dice for HP, as they were written.
+HIT_DICE = "Hit Dice"
+
 
 class Save(Record):
     """The check that the target of an attack makes against it."""

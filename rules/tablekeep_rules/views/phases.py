@@ -29,7 +29,7 @@ def _in_brief(minion: Foe, summoner: Creature) -> str:
         *map(_attack, minion.attacks),
         *map(rulebook.name_of, minion.abilities),
         f"immune to {', '.join(minion.immunities)}" * bool(minion.immunities),
-        *minion.details.values(),
+        *(f"{label}: {text}" for label, text in minion.details.items()),
     )
     return "; ".join(filter(None, parts))
 

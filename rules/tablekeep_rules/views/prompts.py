@@ -17,7 +17,7 @@ from tablekeep_rules.wording import capitalised
 # The most points that may lie between a near miss and a hit.
 _NEAR = 5
 # The most creatures whose verdicts and points are all on show without being asked for.
-_FEW = 4
+_FEW = 3
 
 
 def is_ruling(question: Question) -> bool:
@@ -48,6 +48,23 @@ def in_a_crowd(questions: list[Question]) -> list[Question]:
     return found if len({each.who for each in found}) > _FEW else []
 
 
+def behind_a_choice(draft: Draft) -> list[Question]:
+    """Returns the points to spend, while the card's room is needed for choosing whom it affects."""
+    is_picking = any(each.kind == "pick" for each in draft.open[:1])
+    return [each for each in draft.questions if each.most is not None and is_picking]
+
+
+def states_of(draft: Draft, pick: Question) -> dict[str, str]:
+    """Returns by id the HP of the friends to pick from, if any of them is hurt."""
+    everyone = draft.before.combatants
+    among = [everyone[key] for key in pick.options if pick.kind == "pick" and key in everyone]
+    sides = {each.side for each in among} | {draft.after[pick.who].side} if among else set()
+    real = [each for each in among if not each.is_stand_in]
+    if len(sides) > 1 or not any(each.wounds for each in real):
+        return {}
+    return {each.id: f"{each.hp}/{each.max_hp}" for each in real}
+
+
 def supposed_hits(draft: Draft) -> list[Question]:
     """Returns the attacks that are assumed to hit, since their target is not in the app."""
     return [e for e in draft.questions if (e.text, e.who) == (HITS, STAND_IN) and e.answer]
@@ -76,13 +93,15 @@ def in_sight(draft: Draft) -> list[Question]:
     if draft.complete:
         return draft.questions
     first = draft.open[0]
-    together = [
-        each
-        for each in draft.all_questions[len(draft.questions) :]
-        if each.kind in ("roll", "choice")
-        and each.text != "Damage"
-        and (each.after_line == first.after_line or each.text == first.text)
-    ]
+    together, waiting = [], set[str]()
+    for each in draft.all_questions[len(draft.questions) :]:
+        alike = each.text == first.text and each.who not in waiting
+        goes_with = each.after_line == first.after_line or alike
+        if each.kind in ("roll", "choice") and each.text != "Damage" and goes_with:
+            together.append(each)
+        elif each.kind == "roll" and each.open and each.who != first.who:
+            # Whether this creature makes a later roll may rest on this one.
+            waiting.add(each.who)
     return draft.questions + together * (first.kind == "roll")
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from tablekeep_rules.documents.foe import Foe
+from tablekeep_rules.documents.foe import HIT_DICE, Foe
 from tablekeep_rules.engine.commands.quoted import RollQuoted
 from tablekeep_rules.engine.creature.hit_words import effect_steps, read_attack_note
 from tablekeep_rules.engine.creature.scope import Scope
@@ -21,10 +21,17 @@ _HEALING = re.compile(r"\b(?:heal|regain|restore|recover|regenerate)\w* (?:[a-z]
 _HALVES = re.compile(
     r"\b(?:sav(?:e|es|ing throw)|DC ?[0-9]+)\b.{0,40}?\b(?:halves?|(?:for|to take) half)\b"
     r"|\bhal(?:f|ved)(?: damage| as much)? (?:on|with|by) a "
-    r"(?:[a-z0-9]+ ){0,4}(?:save|saving|success)",
+    r"(?:[a-z0-9]+ ){0,4}(?:save|saving|success)"
+    r"|\b(?:DC ?[0-9]+ [a-z]+|[a-z]+ DC ?[0-9]+)(?: save)?,? \(?half\b(?! (?:speed|mov))",
     re.I,
 )
 _GENERAL_DC = re.compile(r"(?<=[(;]) ?save DC (?P<dc>[0-9]{1,3})(?:, (?P<usual>.*?))?\)(?=:)")
+# What may follow dice that are damage without saying so: at most a type, and then a phrase's end.
+_BARE_HARM = re.compile(
+    r"(?: (?!(?:round|turn|minute|hour|day|week|yard|square|point|time)s?\b|f[eo]+t\b|ft\b)"
+    r"(?P<type>[a-z-]+))??(?= ?(?:$|[,(]|DC ?[0-9]))",
+    re.I,
+)
 _POINTS = re.compile(r" ?(?:hp|hit points?|points? of damage|damage|[,)]|and\b|$)", re.I)
 
 
@@ -52,7 +59,8 @@ def stat_block_quotes(who: Combatant) -> list[Remark]:
     if not isinstance(foe := who.profile.source, Foe):
         return []
     unread = (read_attack_note(each, who.rulebook)[1] for each in foe.attacks)
-    texts = (*unread, *foe.details.values(), foe.notes, who.note)
+    details = (text for label, text in foe.details.items() if label != HIT_DICE)
+    texts = (*unread, *details, foe.notes, who.note)
     return [Remark("quote", "", who.id, text) for text in texts if text]
 
 
@@ -68,7 +76,9 @@ def rolls_in(quote: Remark, fight: Fight) -> list[RollQuoted]:
             earlier, saves = len(rolls), list(_saves_in(clause, quote, who or me))
             # A failed save rolls its own dice, such as those for how long it blinds.
             played = (e.failure for e in saves if effect_steps(e.failure, fight.rulebook))
-            rolls += (*_dice_in(clause.removesuffix(next(played, "")), quote, me), *saves)
+            is_harmful = bool(saves) and (me.is_hazard or bool(_HALVES.search(clause)))
+            dice = _dice_in(clause.removesuffix(next(played, "")), quote, me, is_harmful)
+            rolls += (*dice, *saves)
             if _HALVES.search(clause):
                 _join_save_to_damage(rolls, earlier)
             elif me.is_hazard:
@@ -140,7 +150,7 @@ def _save_or_damage(rolls: list[RollQuoted]) -> list[RollQuoted]:
     if [each.kind for each in rolls] != ["damage", "save"]:
         return rolls
     harm, save = rolls
-    if save.failure and not HARM.search(save.failure):
+    if save.failure and not (HARM.search(save.failure) or DICE.match(save.failure)):
         return rolls
     name = f"{save.name} or {harm.name}"
     return [harm._replace(name=name, check=save.check, needs=save.needs, avoids=True)]
@@ -158,7 +168,8 @@ def _worked_out(text: str, me: Combatant) -> str:
     return re.sub(r"(?<=[0-9]) ?[x×] ?(?=[0-9])", "*", text)
 
 
-def _dice_in(clause: str, quote: Remark, me: Combatant) -> Iterator[RollQuoted]:
+def _dice_in(clause: str, quote: Remark, me: Combatant, is_harmful: bool) -> Iterator[RollQuoted]:
+    """Yields a clause's dice. In one that `is_harmful`, they need not be called damage."""
     game = me.rulebook.game
     scores = {id_of(name) for key in game.stats for name in (key, game.values[key].brief)}
     for found in DICE.finditer(clause):
@@ -171,6 +182,11 @@ def _dice_in(clause: str, quote: Remark, me: Combatant) -> Iterator[RollQuoted]:
         ):
             continue
         harm = HARM.match(after)
+        if is_harmful and not harm and (bare := _BARE_HARM.match(after)):
+            kind = bare["type"] or ""
+            # Dice may count something else, as in "1d4 rats" and "blind for 1d4".
+            if not (kind.endswith("s") or before.endswith("for ")) and not HARM.search(clause):
+                harm = HARM.match(f" {kind} damage" if kind else " damage")
         words = frozenset(harm[1].lower().split() if harm else ())
         if _HEALING.search(before) and _POINTS.match(after):
             yield RollQuoted(quote, f"Heal {dice}", "healing", dice=dice)

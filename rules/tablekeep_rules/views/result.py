@@ -113,7 +113,7 @@ def _result_of(draft: Draft) -> Result:
     return Result(
         draft.label,
         [_die(draft, each) for each in rolls],
-        moment.headline if moment else headline,
+        _called_out(draft, moment) if moment else headline,
         moment.tone if moment else tone,
         moment,
         capitalised(summary),
@@ -122,6 +122,15 @@ def _result_of(draft: Draft) -> Result:
         _working(draft),
         lit_cell(draft.after.rulebook, draft.lit if draft.complete else None),
     )
+
+
+def _called_out(draft: Draft, moment: Moment) -> str:
+    """Returns a moment's headline, with a count if it befell only some of several targets."""
+    ids = [each for each in getattr(draft.command, "targets", ()) if each in draft.after.combatants]
+    seen = [draft.after[each] for each in ids if not draft.after[each].hidden]
+    befallen = sum(each.has(moment.condition) for each in seen) if moment.condition else 0
+    is_mixed = 0 < befallen < len(seen)
+    return f"{moment.headline}: {befallen} of {len(seen)}" if is_mixed else moment.headline
 
 
 def _die(draft: Draft, roll: Question) -> RolledDie:
@@ -171,6 +180,9 @@ def change_in(was: Combatant, who: Combatant, verdicts: tuple[str, ...]) -> Touc
         for key in {**was.changes, **who.changes}
         if was.changes.get(key, 0) != who.changes.get(key, 0)
     )
+    new = (each for each in who.effects if each not in was.effects)
+    scarred = (text for each in new for text in effects.scores_moved(was, who, each))
+    changes = tuple(dict.fromkeys((*changes, *scarred)))
     return Touched(
         who.id,
         who.name,

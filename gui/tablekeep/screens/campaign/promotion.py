@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QWidget
 from tablekeep import widgets as w
 from tablekeep.theme import Space, scaled
 from tablekeep.workspace import Workspace
-from tablekeep_rules.building.funnel import classes_for, promoted, promotion_roll
+from tablekeep_rules.building.edits import with_answer
+from tablekeep_rules.building.funnel import classes_for, leanings_of, promoted, promotion_roll
+from tablekeep_rules.building.offered import replies
 from tablekeep_rules.building.random_choice import total
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.packs.rulebook import Rulebook
@@ -40,9 +42,20 @@ class _LevelRoll(QWidget):
             self._field.show_value(total(roll[1], self._random))
 
 
+def _leaning_lists(novice: Character, rulebook: Rulebook) -> dict[str, w.DropDown[str]]:
+    lists = {}
+    for each in leanings_of(novice, rulebook):
+        options = [("", f"No {each.choice.name.lower()}")] * (not each.answer)
+        options += [(reply.id, reply.name) for reply in replies(each, rulebook)]
+        name = f"{novice.shown_name}’s {each.choice.name.lower()}"
+        lists[each.key] = w.DropDown[str](name, options, each.answer)
+        lists[each.key].setFixedWidth(scaled(140))
+    return lists
+
+
 def ask_to_promote(parent: QWidget, workspace: Workspace, novices: Sequence[Character]) -> None:
     """Offers each of them a class, with a suitable one already chosen."""
-    random, rows, choices, rolls = Random(), [], {}, {}
+    random, rows, choices, rolls, leanings = Random(), [], {}, {}, {}
     for each in novices:
         sheet, name = Sheet.of(each, workspace.rulebook_for(each)), each.shown_name
         classes = [(entry.id, entry.name) for entry in classes_for(each, sheet.rulebook, random)]
@@ -58,11 +71,19 @@ def ask_to_promote(parent: QWidget, workspace: Workspace, novices: Sequence[Char
         stats = (sheet.values[key] for key in sheet.game.stats if key in sheet.values)
         scores = "  ".join(f"{stat.spec.brief} {stat.text}" for stat in stats)
         words = w.column(w.heading(title), w.elided(scores, tone="muted", small=True), gap=0)
-        rows.append(w.row((words, 1), choice, roll))
+        leanings[each.id] = _leaning_lists(each, sheet.rulebook)
+        rows.append(w.row((words, 1), *leanings[each.id].values(), choice, roll))
+
+    def decided(novice: Character) -> Character:
+        for key, listed in leanings[novice.id].items():
+            novice = with_answer(novice, listed.value, key=key) if listed.value else novice
+        return novice
 
     def promote() -> None:
         risen = [
-            promoted(own, choice.value, workspace.rulebook_for(own), random, rolls[key].value)
+            promoted(
+                decided(own), choice.value, workspace.rulebook_for(own), random, rolls[key].value
+            )
             for key, choice in choices.items()
             if choice.value is not None and (own := workspace.get(Character, key)) and not own.level
         ]
@@ -76,5 +97,5 @@ def ask_to_promote(parent: QWidget, workspace: Workspace, novices: Sequence[Char
     )
     listed = w.ScrollPage(*rows, gap=Space.S, margin=0)
     dialog = w.Dialog(parent, "Promote the survivors", advice, (listed, 1), action="Promote")
-    dialog.resize(scaled(760), scaled(min(220 + 48 * len(rows), 600)))
+    dialog.resize(scaled(900), scaled(min(220 + 48 * len(rows), 600)))
     w.open_once(dialog, promote)

@@ -89,7 +89,7 @@ class Questions(QWidget):
             box.ask(each, label, label, self._typed.get(each.key, prompts.as_typed(each)))
         several = [each for each in questions if prompts.needs_choosing(each)]
         for choice, each in self._choices.paired_with(several):
-            choice.ask(each, labels[each.key])
+            choice.ask(each, labels[each.key], prompts.states_of(draft, each))
         # Points that were not spent ahead of the dice are no longer on offer.
         rolled = (n for n, each in enumerate(questions) if each.kind == "roll" and each.answered)
         passed = [] if rulings else questions[: next(rolled, 0)]

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _LINE, _ICON, _CROSS, _LEAST_CHIP, _GAP = 26, 17, 14, 62, 4
 # A chip shrinks to its first letters before the name is cut.
-_SHRUNK_CHIP, _ROOM_OF_MORE = 36, 18
+_SHRUNK_CHIP, _LEGIBLE_CHIP, _ROOM_OF_MORE = 36, 100, 18
 # In a narrower list the bar goes under the figures.
 _ROOM_FOR_A_BAR = 380
 _ROOM_OF_NUMBERS = 56
@@ -83,6 +83,8 @@ def word_areas(row: OrderRow, words: QRect) -> WordAreas:
     name.setWidth(min(text_width(row.name, bold=True), for_name))
     rest = words.adjusted(name.width() + marks + _GAP, 0, 0, 0)
     shown = row.chips[: max(rest.width() // least, 1)] if least else ()
+    while shown[1:] and _legible(shown, row) > rest.width():
+        shown = shown[:-1]
     room = rest.width() - scaled(_ROOM_OF_MORE) * (shown != row.chips)
     widths = [_chip_width(chip.text) for chip in shown]
     if sum(widths) > room:
@@ -93,6 +95,12 @@ def word_areas(row: OrderRow, words: QRect) -> WordAreas:
         chips.append((chip, QRect(rest.left(), rest.top() + 3, share - _GAP, rest.height() - 6)))
         rest.setLeft(rest.left() + share)
     return WordAreas(name, chips, rest)
+
+
+def _legible(shown: tuple[OrderChip, ...], row: OrderRow) -> int:
+    """Returns the width in which these chips can be told apart, with the count of any others."""
+    widths = (min(_chip_width(chip.name), scaled(_LEGIBLE_CHIP)) for chip in shown)
+    return sum(widths) + scaled(_ROOM_OF_MORE) * (shown != row.chips)
 
 
 def _chip_width(text: str) -> int:

@@ -46,6 +46,8 @@ class RollQuoted(NamedTuple):
         aimed = self.targets if self.kind != "roll" else ()
         # The players may see this, and a foe's dice are not for them.
         what = self.name if self.kind == "save" else self.kind.capitalize()
+        if aimed and (cause := fight.combatants.get(self.actor)) and cause.is_hazard:
+            return f"{cause.name} on {names(fight, aimed)}: {what}"
         return f"{names(fight, aimed or [self.actor])}: {what}"
 
     def among(self, fight: Fight) -> RollQuoted:

@@ -63,5 +63,6 @@ class Explained(NamedTuple):
     def summed(self, shown: Shown) -> str:
         """Returns the sum with its total, if dice and a bonus make one: "8 (1d8) + 4 = 12"."""
         dice, text = self.dice, self.worked_out(shown)
-        is_a_sum = dice.dice and dice.bonus and not isinstance(shown, WorkedBack)
+        has_bonus = dice.bonus or any(as_dice(part.value).bonus for part in self.parts)
+        is_a_sum = dice.dice and has_bonus and not isinstance(shown, WorkedBack)
         return f"{text} = {int(shown) + dice.bonus}" if is_a_sum else text

@@ -246,7 +246,9 @@ def with_written_renamed(
     name, typed = _typed(name, kind)
     stock = _by_name(kind_id, rulebook).get(id_of(name)) or stock_for(answer, kind_id, rulebook)
     if stock:
-        kept["id"] = stock.id if _is_followed_by_id(stock, rulebook) else None
+        is_lost_by_name = kind.matching == "name" and id_of(name) != id_of(stock.name)
+        needs_id = _is_followed_by_id(stock, rulebook) or (stock.rules and is_lost_by_name)
+        kept["id"] = stock.id if needs_id else None
     return with_written_changed(character, step_id, index, kept | typed | {"name": name})
 
 

@@ -18,7 +18,7 @@ from tablekeep_rules.engine.fight.event import Event
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.procedures import arrivals
 from tablekeep_rules.engine.procedures.disarming import with_weapon_named
-from tablekeep_rules.packs.rules import BaseRule, EventName, Trigger
+from tablekeep_rules.packs.rules import BaseRule, EventName, Modifier, Trigger
 from tablekeep_rules.packs.steps import Heal, Remove
 from tablekeep_rules.wording import counted
 
@@ -137,16 +137,31 @@ def apply(resolver: Resolver, who: Combatant, effect: Effect, *, stacks: bool = 
     # An effect with no source is the GM's own word, and stands as given.
     elif earlier and effect.source and STATUS not in tags:
         effect = _refreshed(earlier, effect, in_combat=resolver.fight.round > 0)
+    was = who.clone() if resolver.explains and STATUS in tags else who
     who.effects = (*[each for each in who.effects if each is not earlier], effect)
-    if resolver.explains and not (earlier and STATUS in tags):
+    moved = scores_moved(was, who, effect) if was is not who else []
+    if resolver.explains and (moved or not (earlier and STATUS in tags)):
         until = "" if effect.lasts == "removed" else f", {ending(resolver.fight, who, effect)}"
-        resolver.say(f"{who.name}: {name_of(who, effect)}{until}.")
+        cost = f" ({', '.join(moved)})" if moved else ""
+        resolver.say(f"{who.name}: {name_of(who, effect)}{cost}{until}.")
     if "effect-gained" in resolver.rulebook.events_with_triggers:
         resolver.emit("effect-gained", Event(who, None, tags))
     if STATUS in tags:
         arrivals.answer_cues(resolver)
     if not resolver.fight.round and effect.left and _healing_ticks(who, effect):
         _offer_to_wait(resolver, who, effect)
+
+
+def scores_moved(was: Creature, who: Creature, effect: Effect) -> list[str]:
+    """Returns the scores that a state of being, such as a scar, has moved: "Stamina 4 → 3"."""
+    entry, game = who.rulebook.entries.get(effect.entry), who.rulebook.game
+    rules = entry.effect if entry and STATUS in entry.tags else ()
+    return [
+        f"{game.name_of(rule.target)} {was.amount_of(rule.target)} → {who.amount_of(rule.target)}"
+        for rule in rules
+        if isinstance(rule, Modifier) and rule.target in game.stats
+        if was.amount_of(rule.target) != who.amount_of(rule.target)
+    ]
 
 
 def _refreshed(earlier: Effect, effect: Effect, *, in_combat: bool) -> Effect:

@@ -234,8 +234,7 @@ class Interpreter:
             return parts
         name = resolver.rulebook.game.name_of(step.resource)
         text = f"{name} on {self.scope.fill(step.on)}"
-        sharers = (each for each in resolver.fight if each.has(step.shared_by))
-        sharer = next((each for each in sharers if each.side == me.side and not each.down), me)
+        sharer = self._sharer(step)
         for who in [me] if sharer is me else [me, sharer]:
             if (left := who.amount_of(step.resource)) <= 0:
                 continue
@@ -251,6 +250,19 @@ class Interpreter:
             added = Explained.of(parts)
             self.event.named[step.name], self.event.workings[step.name] = added.number, (added, 0)
         return parts
+
+    def _sharer(self, step: do.Spend) -> Combatant:
+        """Returns the one ally who may spend too, or else the roller.
+
+        It is whoever has most when full, so that neither spending nor the order changes who it is.
+        """
+        me, key = self.me, step.resource
+        able = [
+            each
+            for each in self.resolver.fight.side_of(me)
+            if each.has(step.shared_by) and not (each.down or each.number("cannot_act"))
+        ]
+        return max(able, key=lambda c: (c.amount_of(key) - c.changes.get(key, 0), c.id), default=me)
 
     def _short_of(self, step: do.Hit | do.Deal | None) -> int:
         """Returns what a sum still lacks to hit or to drop its target, or 0 if nothing helps."""

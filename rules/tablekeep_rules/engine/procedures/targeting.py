@@ -29,9 +29,14 @@ def candidates(fight: Fight, me: Combatant, targets: Targets) -> list[Combatant]
             return [*fight.enemies_of(me), *[c for c in fight.side_of(me) if not c.down]]
 
 
-def _need(friend: Combatant) -> float:
-    """Returns its wounds. A stand-in's are made up, so it comes after anyone who is hurt."""
-    return 0.5 if friend.is_stand_in else float(friend.wounds)
+def _need(friend: Combatant) -> tuple[bool, bool, float]:
+    """Ranks the dying first, then the most wounded, and last those who are past healing.
+
+    A stand-in's wounds are made up, so it comes after anyone who is hurt.
+    """
+    if friend.is_stand_in:
+        return True, False, 0.5
+    return not friend.number("cannot_heal"), friend.hp <= 0, float(friend.wounds)
 
 
 def candidates_for(

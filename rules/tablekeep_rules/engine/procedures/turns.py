@@ -72,7 +72,11 @@ def _quickest(who: Combatant, combatants: Sequence[Combatant]) -> Combatant:
     if not who.player:
         return who
     own = (each for each in combatants if _act_together(each, who) and not each.down)
-    return max(own, key=lambda each: initiative_of(each).dice.middle, default=who)
+    return max(own, key=_readiness, default=who)
+
+
+def _readiness(who: Combatant) -> tuple[bool, float]:
+    return not who.number("cannot_act"), float(initiative_of(who).dice.middle)
 
 
 def _act_together(one: Combatant, other: Combatant) -> bool:

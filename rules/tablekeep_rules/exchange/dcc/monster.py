@@ -10,11 +10,11 @@ from itertools import chain, groupby, pairwise
 from tablekeep_rules import limits
 from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.dice.syntax import MAX_NUMBER
-from tablekeep_rules.documents.foe import Foe, FoeAttack
+from tablekeep_rules.documents.foe import HIT_DICE, Foe, FoeAttack
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.dcc.attack_text import read_attacks, with_specials
 from tablekeep_rules.exchange.dcc.labels import takes_stat_blocks
-from tablekeep_rules.exchange.dcc.monster_crits import kind_of_monster
+from tablekeep_rules.exchange.dcc.monster_crits import immunities_in, kind_of_monster
 from tablekeep_rules.exchange.dcc.prose_saves import with_prose_saves
 from tablekeep_rules.exchange.dcc.tokens import Token, first, mark, tokenize, written
 from tablekeep_rules.exchange.foe_builder import LONGEST_FIELD, FoeBuilder, average_hp, whole
@@ -120,7 +120,7 @@ class MonsterBuilder(FoeBuilder):
         dice += "".join(each.text for each in taken[1:])
         self._hit_dice = str(plain_dice(dice)), share
         self.fields.setdefault("level", level)
-        self.details["Hit Dice"] = written(taken)
+        self.details[HIT_DICE] = written(taken)
         if d or share > 1:
             mark(taken, "Hit Dice" if d else f"Hit Dice: a part of a {_USUAL_HIT_DIE}")
         else:
@@ -132,7 +132,7 @@ class MonsterBuilder(FoeBuilder):
         elif [each.kind for each in rest] == ["open", "number", "close"]:
             self._take_hp(words)
             mark(words, "It is taken for the HP.", "guessed")
-        self._keep_rest("Hit Dice", tokens, asides_matter=True)
+        self._keep_rest(HIT_DICE, tokens, asides_matter=True)
 
     def _read_hp(self, tokens: list[Token]) -> None:
         if tokens[0].kind == "dice":
@@ -301,6 +301,8 @@ class MonsterBuilder(FoeBuilder):
             table = self.game.values["crit_table"].names[int(self.values.get("crit_table", 0))]
             self._take_threat([threat], giant=table == "G" or kind == "giant")
             foe = foe.changed(values=foe.values | {"threat": self.values["threat"]})
+        if not self._more and (spared := immunities_in(foe.details.get("Special", ""))):
+            foe = foe.changed(immunities=tuple(dict.fromkeys((*foe.immunities, *spared))))
         return foe.changed(tags=tuple(dict.fromkeys((*foe.tags, kind)))) if kind else foe
 
 

@@ -1,4 +1,4 @@
-"""The kind of a DCC monster, which decides its crits when its stat block gives none."""
+"""The kind of a DCC monster, which decides its crits and immunities when they are not given."""
 
 from __future__ import annotations
 
@@ -17,6 +17,12 @@ _WEAPON = re.compile(
     r"|halberd|scimitar|knife|cudgel|trident|pike|weapon))s?\b",
     re.I,
 )
+
+
+def immunities_in(special: str) -> tuple[str, ...]:
+    """Returns the conditions that a monster is spared, if it is stated to be un-dead."""
+    stated = re.search(r"(^|[,;] )un-?dead( traits|$|[,;.]| \()", special, re.I)
+    return ("paralysed", "asleep") if stated else ()
 
 
 def kind_of_monster(name: str, special: str, attacks: Iterable[str]) -> str:
