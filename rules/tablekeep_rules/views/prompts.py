@@ -49,8 +49,8 @@ def in_a_crowd(questions: list[Question]) -> list[Question]:
 
 
 def behind_a_choice(draft: Draft) -> list[Question]:
-    """Returns the points to spend, while the card's room is needed for choosing whom it affects."""
-    is_picking = any(each.kind == "pick" for each in draft.open[:1])
+    """Returns the points to spend, if the room is needed for choosing whom the result affects."""
+    is_picking = any(each.kind == "pick" and each.needed for each in draft.questions)
     return [each for each in draft.questions if each.most is not None and is_picking]
 
 
@@ -184,10 +184,10 @@ def reaction_target(draft: Draft, offer: Question) -> str:
 
 def lines_expected(draft: Draft) -> int:
     """Returns how many lines a result needs: one a creature, and some for text and reactions."""
-    targets, others, riders = (
-        getattr(draft.command, each, ()) for each in ("targets", "others", "riders")
+    targets, others, steps, riders = (
+        getattr(draft.command, each, ()) for each in ("targets", "others", "steps", "riders")
     )
-    return max(len(targets), 1) + len(others) * 3 // 2 + 3 + bool(riders)
+    return max(len(targets), 1) + len((*others, *steps[1:])) * 3 // 2 + 3 + bool(riders)
 
 
 def caption(draft: Draft, roll: Question, label: str) -> str:

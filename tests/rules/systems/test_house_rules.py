@@ -140,6 +140,12 @@ def _(house):
     return fight["Odo"].amount_of("disapproval")
 
 
+@case("deeds", "shared-initiative", "always", 2, 1)
+def _(house):
+    pair = [adventurer(name, "thief", "dagger", player="Jo") for name in ("Ada", "Bo")]
+    return len(Draft(Skirmish(*pair, house=house, begin=False).fight, commands.Begin()).open)
+
+
 @case("steven-universe", "resolution-die", "2d8", "d20+4", "2d8+4")
 def _(house):
     return Skirmish(ONYX, JO, house=house).option("Onyx", "Jo").roll
@@ -205,7 +211,7 @@ def test_every_games_own_house_rules_are_covered():
     declared = {(each, rule) for each in SYSTEM_IDS for rule in standard_rulebook(each).house_rules}
     # This one is shared by all games, and is played in the tracker's tests.
     declared -= {(each, "rerolling-initiative") for each in SYSTEM_IDS}
-    assert (len(declared), set(CASES)) == (24, declared)
+    assert (len(declared), set(CASES)) == (25, declared)
 
 
 def test_an_explanation_names_the_house_rule_that_shaped_it():

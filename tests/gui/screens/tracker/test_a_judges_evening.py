@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QTabWidget
 
-from support.cast import VEX, adventurer, character, foe
+from support.cast import HILD, ODO, VEX, adventurer, character, foe
 from support.screens import find, press
 from support.tracker import Gm
 
@@ -143,3 +143,29 @@ def test_luck_and_spellburn_are_in_sight_with_accept_on_a_small_screen(window):
         box = gm.control(name)
         assert box.visibleRegion().boundingRect().height() == box.height()
         assert box.mapTo(window, box.rect().center()).y() < accept.mapTo(window, QPoint()).y()
+
+
+def test_a_spells_targets_come_before_luck_and_lead_on_to_their_save(window):
+    wizard = adventurer("Vex", "wizard", "dagger", spells=[{"name": "Leaden Lids"}])
+    gm = duel(window, wizard)
+    gm.press("Leaden Lids")
+    gm.keys("15 3 1")
+    assert not gm.sees("Luck on the attack")
+    gm.press("Ogre")
+    gm.keys("2")
+    assert gm.focused.accessibleName() == "Ogre: Will"
+    gm.press("Overrule or spend")
+    assert gm.sees("Luck on the attack")
+
+
+def test_friends_to_heal_show_their_hp_with_the_dying_first(window):
+    gm = Gm.setting_up(window, [ODO, HILD, VEX], "Ogre hp 40 ac 10 1d6")
+    gm.start_in_order("Odo", "Hild", "Vex", "Ogre")
+    gm.press("Start the fight")
+    gm.harm("Hild", "28")
+    gm.harm("Vex", "99")
+    gm.attack("Ogre", 15, 3, 1, riders=["Smitey Deed"])
+    gm.press("Heal a friend")
+    offered = [each.text() for each in gm.page.draft_panel._choices.shown[-1]._buttons.shown]
+    assert offered[0].startswith("Vex · 0/")
+    assert offered[1] == "Hild · 1/29"
