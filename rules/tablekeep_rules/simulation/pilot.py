@@ -96,8 +96,8 @@ class _TacticGains:
 
     def is_hopeful_after(self, kept: _TacticGains) -> bool:
         """Returns whether to try it anew. After a great change, its record says little."""
-        touches_all = self.tactic.kind == "thrift" or kept.gain(0) > _GREAT_GAIN
-        return self is not kept and (touches_all or self.gain(1) > 0.02)
+        touches_all = "thrift" in (self.tactic.kind, kept.tactic.kind) or kept.gain(0) > _GREAT_GAIN
+        return self is not kept and (touches_all or self.gain(1.8) >= _WORTHWHILE)
 
 
 def _bound(gains: list[float], errors: float) -> float:
