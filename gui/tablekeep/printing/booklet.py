@@ -17,7 +17,9 @@ from tablekeep_rules.editing.journal.targets import Targets
 from tablekeep_rules.editing.new_game import starters
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.rulebook import Rulebook
+from tablekeep_rules.pages.gm_only import doubtful_sentences
 from tablekeep_rules.pages.model import Block, Page
+from tablekeep_rules.wording import cut_short, first_few
 
 _DENSITY = Density(9.5, 5, 52, 1)
 # A page of the journal with more letters than this opens a chapter. Shorter ones share columns.
@@ -69,7 +71,16 @@ def compose_booklet(booklet: Booklet, targets: Targets, options: Options) -> Wor
     linked = tuple(
         page.name for page in pages[1:] if booklet.with_linked and not options.for_players
     )
-    return Printout(booklet.title, options, drawn, dict, font_warning(drawn), linked)
+    warnings = (_doubts(pages) if options.for_players else "", font_warning(drawn))
+    return Printout(booklet.title, options, drawn, dict, "\n".join(filter(None, warnings)), linked)
+
+
+def _doubts(pages: Sequence[Page]) -> str:
+    """Points out the lines of a players' copy that sound like secrets."""
+    found = dict.fromkeys(each for page in pages for each in doubtful_sentences(page))
+    lines = first_few([f"“{cut_short(each, 120)}”" for each in found], 4, "and {:,} more")
+    advice = "The players will read this. To keep it back, put “Secret:” before it on its page."
+    return "\n".join((advice, *lines)) if lines else ""
 
 
 def _chapter_head(pen: Pen, title: str, series: str, width: float) -> list[Piece]:

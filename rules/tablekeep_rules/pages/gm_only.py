@@ -29,9 +29,23 @@ from tablekeep_rules.pages.obsidian import front_matter
 
 B = TypeVar("B", bound=Block)
 _GM = r"(?:gm|dm|game ?master|dungeon ?master)"
+_THEM = r"(?:the |my |your )?(?:players?|party|pcs?)"
+_THIS = r"(?: (?:this|that|it|these))?"
+_NOT = r"(?:do not|don['’]?t|never|not to(?: be)?)"
+# An order to keep something back, such as "don't tell the players".
+_KEEP_BACK = (
+    rf"(?:{_NOT} (?:tell|told|show|shown|reveal|revealed|shared?|read|mention|let){_THIS}"
+    rf"(?: (?:out|aloud))?(?: (?:to|with))? {_THEM}(?: (?:know|see|read|find out))?"
+    rf"|{_NOT} (?:reveal|share|read{_THIS} (?:aloud|out(?: loud)?))(?= ?[^\w ]|$| yet| until)"
+    rf"|(?:keep|kept|hide|withhold){_THIS}(?: (?:a )?secret| hidden| back| away)? from {_THEM}"
+    rf"|(?:hidden|secret) from {_THEM}|keep{_THIS} (?:secret|hidden)(?= ?[^\w ]|$| yet| until)"
+    r"|(?:the )?(?:players|pcs) (?:do|must|should)(?: not|n['’]?t)(?: yet)? (?:know|see|read)"
+    r"|(?:unknown|not known) to (?:the )?(?:players|pcs)|players,? keep out|(?:for )?my eyes only"
+    rf"|not for {_THEM}(?:['’]s?)?(?: eyes)?)"
+)
 _WHOSE = (
     rf"(?:{_GM}|referee|judge|keeper)(?:['’]?s)?[ _-]?(?:only|notes?|eyes(?: only)?|info|secrets?)"
-    rf"|(?:notes? )?for (?:the )?{_GM}(?: only)?|not for (?:the )?players"
+    rf"|(?:notes? )?for (?:the )?{_GM}(?: only)?|{_KEEP_BACK}"
 )
 _MARK = rf"(?:{_WHOSE}|{_GM}|secrets?|spoilers?|hidden|private)"
 _ALONE = re.compile(rf"\W*{_MARK}\W*", re.I)
@@ -43,7 +57,13 @@ _TITLE = re.compile(
     rf"|(?:[:,]| [-–—]) {_MARK}\W*$",
     re.I,
 )
-_TAG = re.compile(rf"(?<!\S)#{_MARK}(?![\w-])|[(\[](?:{_WHOSE}|{_GM}|secret)[)\]]", re.I)
+# Brackets that hold only a mark, and perhaps how long it holds, are about the words around them.
+_TAG = re.compile(
+    rf"(?<!\S)#{_MARK}(?![\w-])|[(\[](?:(?:but|please|sh+|note|{_GM})\W+)?(?:{_WHOSE}|{_GM}|secret)"
+    rf"(?: about)?{_THIS}(?:,? (?:yet|for now|until|till|before|unless)\b[^()\[\]]{{0,80}})?"
+    r"[.!]*[)\]]",
+    re.I,
+)
 _LABEL = re.compile(
     rf"(?:^[^\w\n]{{0,4}}|(?<=[.!?;…)\]\"”] )|(?<=[)\]]: )|[(\[]){_MARK}(?::| [-–—] )", re.I | re.M
 )
@@ -58,6 +78,7 @@ _STARTS = re.compile(
 _IN_A_NAME = re.compile(rf"{_TAG.pattern}|\W*\b(?:secretly\b|{_MARK}:).*", re.I)
 # A slip, such as an indent, can leave a callout as plain text.
 _SLIPPED = re.compile(rf"\[!(?:{_KIND.pattern})", re.I)
+_HINT = re.compile(rf"\b(?:secretly|in secret|unbeknown(?:st)?|{_WHOSE})\b", re.I)
 
 
 def names_the_gm(name: str) -> bool:
@@ -106,6 +127,12 @@ def without_secrets(line: str) -> str:
     for start, end in list(secret_parts(line))[::-1]:
         line = line[:start] + line[end:]
     return line
+
+
+def doubtful_sentences(block: Block) -> Iterator[str]:
+    """Yields the sentences that sound like secrets. No mark hides them, as a recap may say such."""
+    for each in block.walk():
+        yield from filter(_HINT.search, re.split(r"(?<=[.!?])\s+|\n", each.text))
 
 
 def public_name(name: str) -> str:

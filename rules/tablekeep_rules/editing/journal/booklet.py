@@ -91,9 +91,10 @@ def _is_the_gms(path: str, targets: Targets) -> bool:
 
 
 def _linked_from(page: Page) -> set[str]:
-    """Returns the pages that it links to and does not already show."""
-    shown = {each.path for each in page.walk() if isinstance(each, Page)}
-    return {link.id for link in links_in(page, "page")} - shown
+    """Returns the pages that it links to and does not already show whole."""
+    shown = [each.link for each in page.walk() if isinstance(each, model.Embed) and each.blocks]
+    whole = {page.path, *(link.id for link in shown if not link.heading)}
+    return {link.id for link in links_in(page, "page") if link not in shown} - whole
 
 
 def _is_another_evening(path: str, evening: str, targets: Targets) -> bool:

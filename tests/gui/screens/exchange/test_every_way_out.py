@@ -62,6 +62,12 @@ BLOCKS = (
     "A door (secret: see ![[Behind]] hushpast) creaks",
     "Secret: he is ![[Behind]] hushbeyond",
     "hushspy #secret ![[Behind]]",
+    "### What she knows (don't tell the players)\n\n- hushwarp\n\n### Her shop",
+    "### Keep this from the party\n\nhushkept\n\n### On",
+    "### What the players don’t know\n\nhushnot\n\n### On",
+    "> [!note] Do not read aloud\n> hushunread",
+    "Never show the players:\n\n- hushnever",
+    "| Who | Aim (hide from PCs) |\n|-|-|\n| Hob | hushaim |",
 )
 # Each is also typed as a line for the recap.
 LINES = (
@@ -76,6 +82,9 @@ LINES = (
     "They met [[hushalias|a stranger]]",
     "They won [[hushfight]] and [[encounter:hushdeleted]]",
     "They read ![[Plot]] aloud",
+    "hushmole (Don't tell the players yet!)",
+    "hushheir [do not reveal until the third evening]",
+    "They dined (don't let the players know that hushcook lies) well",
 )
 SOURCES = "\n\nThen.\n\n".join((*BLOCKS, *LINES, "## Secrets\n\nhushsection\n\n## Onward"))
 TONIGHT = "Evenings/Evening 1.md"

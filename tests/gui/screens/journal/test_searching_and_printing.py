@@ -257,3 +257,28 @@ def test_an_embedded_page_that_the_players_never_get_says_so(window):
     assert not showing(open_page(window, "![[Letter]]", others=others).reader, Chip)
     [chip] = showing(open_page(window, "![[GM notes]]", "Other.md").reader, Chip)
     assert chip.text() == "GM only"
+
+
+def test_the_players_print_points_out_what_only_sounds_secret(qtbot, window):
+    text = "She sells fries. *Secretly, she is a spy.* (secretly rich)\n\n## Don't tell Mom\n\nRain"
+    press(open_page(window, text), "Print the page")
+    dialog = find(window, PrintDialog)
+    qtbot.waitUntil(lambda: dialog.printout is not None)
+    assert not dialog.printout.warning
+    named(dialog, "For the players").click()
+    qtbot.waitUntil(lambda: dialog.printout is not None)
+    assert dialog.printout.warning.split("\n")[1:] == ["“Secretly, she is a spy.”"]
+    assert dialog.printout.warning in texts(dialog)
+    dialog.reject()
+    choose_from_menu(window.go("journal", "Page.md"), "More for this page", "Copy for chat")
+    assert QApplication.clipboard().text().endswith("**Don't tell Mom**\n\nRain")
+
+
+def test_an_evening_prints_a_linked_page_of_which_it_shows_only_a_part(qtbot, window):
+    others = {f"{name}.md": "White\n\n## Rooms\n\nThree" for name in ("Tower", "Inn", "Mill")}
+    text = "[[Tower]] and [[Mill]]\n\n![[Tower#Rooms]]\n\n![[Inn#Rooms]]\n\n![[Mill]]"
+    press(open_page(window, text, others=others), "Print the page")
+    dialog = find(window, PrintDialog)
+    select(named(dialog, "Pages"), "The whole evening")
+    qtbot.waitUntil(lambda: dialog.printout is not None)
+    assert dialog.printout.linked == ("Tower",)
