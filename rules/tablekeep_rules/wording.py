@@ -7,6 +7,12 @@ _GROUP = re.compile(r"(.+) ×([\d,]+)")
 _QUALIFIER = re.compile(r"(?<=.)(?= of |,| \()")
 _IRREGULAR = (("(?<=l)fs$|(?<=ie)(?<!chie)fs$", "ves"), ("(?<![Hh]u)(?<![Ss]ha)mans$", "men"))
 
+_SINGULAR = (
+    (r"(?<=\w\w)(?<!ook|own)ies$", "y"),
+    (r"(?:(?<=ss|ch|sh)|(?<=x))es$", ""),
+    (r"(?<=\w\w[^siu])s$", ""),
+)
+
 
 def counted(number: int, unit: str, plural: str = "") -> str:
     return f"{number:,} {unit if number == 1 else plural or f'{unit}s'}"
@@ -16,6 +22,15 @@ def so_many(amount: object, name: str) -> str:
     """Returns "2 Crumbs" or "1 Crumb". A name that is not plainly a plural stays as it is."""
     is_one = str(amount) == "1" and re.search("[b-df-hj-rtvw]s$|[dgklmnprt]es$", name)
     return f"{amount} {name[:-1] if is_one else name}"
+
+
+def singular_of(name: str) -> str:
+    """Turns "pieces of eight" into "piece of eight". A short form such as "gs" stays."""
+    noun, *rest = _QUALIFIER.split(name, maxsplit=1)
+    for plural, ending in _SINGULAR:
+        if re.search(plural, noun):
+            return re.sub(plural, ending, noun) + "".join(rest)
+    return name
 
 
 def plural_of(noun: str) -> str:

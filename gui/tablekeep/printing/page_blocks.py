@@ -129,7 +129,10 @@ class BlockWriter:
             title, pips = [(count.name, pen.strong)], [self._clock(count.filled, count.size, room)]
         # Its own title says more than "note" or "quote" does.
         is_plain = title and callout.kind in ("note", "info", "quote", "cite") and not is_secret
-        tag = "" if is_plain else f"{callout.kind.upper()}  ", pen.tag._replace(colour=colour)
+        tag = (
+            "" if is_plain else f"{callout.kind_in_words.upper()}  ",
+            pen.tag._replace(colour=colour),
+        )
         head = [Piece(line, clings=True) for line in set_lines([tag, *title], room)]
         inside = self.blocks(callout.blocks, room, pen.body)
         inside[:1] = [each._replace(gap=2) for each in inside[:1]]

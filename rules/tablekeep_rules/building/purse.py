@@ -14,6 +14,7 @@ from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.coins import (
     Coins,
     added,
+    amount_text,
     coin_called,
     covers,
     price_by_the_lot,
@@ -79,7 +80,7 @@ def recounted(character: Character, coin: str, count: int, game: Game) -> Charac
             character = struck_out(character, last, game).changed(money=money)
     character = with_gear_money_moved(character, game)
     money = added(character.money | {coin: count}, {})
-    return _with_money(character, money, f"{diary.COUNTED}{count:,} {coin}", game)
+    return _with_money(character, money, diary.COUNTED + amount_text(count, coin), game)
 
 
 def struck_out(character: Character, line: diary.Line, game: Game) -> Character:

@@ -34,7 +34,7 @@ class Campaign(Document):
     # What happened at the table that no character's diary tells.
     diary: Diary = Field(default_factory=dict)
     stash: Treasure = Field(default_factory=Treasure)
-    # The keys of the treasure that has been handed out, so that none is given twice.
+    # The keys of the treasure and pages' XP that have been handed out, so that none is given twice.
     handed_out: tuple[str, ...] = ()
 
     @property

@@ -10,6 +10,7 @@ from itertools import pairwise
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.entries import Entry
 from tablekeep_rules.packs.game import Game
+from tablekeep_rules.wording import singular_of
 
 # How many there are of each coin.
 Coins = Mapping[str, int]
@@ -24,7 +25,11 @@ _PART_OF_A_COIN = re.compile(
 
 def coin_called(word: str, game: Game) -> str:
     """Returns the coin that words such as "gold pieces" or "gp" stand for, or ""."""
-    word = re.sub(r"(?<=.) (?:piece|coin)s?$", "", word.casefold().strip())
+    word = word.casefold().strip()
+    for coin in game.coins:
+        if word in (coin.casefold(), singular_of(coin).casefold()):
+            return coin
+    word = re.sub(r"(?<=.) (?:piece|coin)s?$", "", word)
     word = _METALS.get(word, word)
     names = {_METALS.get(coin, coin.casefold()): coin for coin in game.coins}
     return names.get(word) or names.get(f"{word}s", "")
@@ -81,16 +86,22 @@ def typed_sum(text: str, game: Game) -> Coins | None:
     return read_sum(f"{text} {game.coins[0]}" if is_bare else text, game)
 
 
+def amount_text(count: int, coin: str) -> str:
+    """Returns words such as "1 dollar" or "1,200 gp"."""
+    return f"{count:,} {singular_of(coin) if abs(count) == 1 else coin}"
+
+
 def sum_text(coins: Coins, game: Game) -> str:
     """Returns words such as "3 gp, 5 sp", in the game's order of coins."""
-    said = (f"{coins[coin]:,} {coin}" for coin in _in_order(coins, game))
+    said = (amount_text(coins[coin], coin) for coin in _in_order(coins, game))
     return ", ".join(said).replace("-", "−") or f"0 {next(iter(game.coins), 'coins')}"
 
 
 def rates_text(game: Game) -> str:
     """Returns words such as "1 gp = 10 sp = 100 cp", or "" if no change is made."""
     worth = {coin: game.coin_values[coin] for coin in _by_worth(game)}
-    return " = ".join(f"{max(worth.values()) / n:g} {coin}" for coin, n in worth.items())
+    rates = ((max(worth.values()) / n, coin) for coin, n in worth.items())
+    return " = ".join(amount_text(1, coin) if n == 1 else f"{n:g} {coin}" for n, coin in rates)
 
 
 def _in_order(coins: Coins, game: Game) -> list[str]:

@@ -160,6 +160,12 @@ class Callout(Block):
     kind: str
     folded: bool | None = None
 
+    @property
+    def kind_in_words(self) -> str:
+        """Its kind as a title, such as "Warning" or "GM only"."""
+        words = re.sub("[-_]", " ", self.kind).capitalize()
+        return re.sub(r"(?i)\b(?:gm|dm|npc|faq|tldr)\b", lambda found: found[0].upper(), words)
+
 
 class Code(Block):
     """Text that is shown as typed."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tablekeep_rules.documents.campaign import Encounter
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.foe import Foe
+from tablekeep_rules.packs.coins import amount_text
 from tablekeep_rules.packs.look import OF_VALUES, SheetBlock
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.views import lines
@@ -110,7 +111,7 @@ def details(sheet: Sheet) -> Iterator[tuple[str, str]]:
     source = sheet.source
     facts = dict(sheet.details)
     if isinstance(source, Character):
-        facts["Money"] = ", ".join(f"{n} {coin}" for coin, n in source.money.items() if n)
+        facts["Money"] = ", ".join(amount_text(n, coin) for coin, n in source.money.items() if n)
         facts["XP"] = str(source.xp or "")
         facts |= {"Player": source.player, "Background": source.background}
     else:

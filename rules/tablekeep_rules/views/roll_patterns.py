@@ -12,7 +12,13 @@ from tablekeep_rules.errors import TablekeepError
 
 _DIE = r"(?:\([-+*/0-9 ]+\)|[0-9]*)d(?:[0-9]+(?:[kd][hl][0-9]{1,2})?|%|(?<=[0-9]d)F)"
 _TERM = rf"(?:{_DIE}|[0-9]+|\([-+*/0-9 ]+\))"
-DICE = re.compile(rf"(?<![\w)])(?:[0-9]+ ?\+ ?)?{_DIE}(?: ?[-+*/] ?{_TERM})*(?!\w)", re.I)
+_SUM = rf"(?<![\w)])(?:[0-9]+ ?\+ ?)?{_DIE}(?: ?[-+*/] ?{_TERM})*"
+DICE = re.compile(rf"{_SUM}(?!\w)", re.I)
+# "2d6 x 10" multiplies, but "1d6 x2" may be two attacks.
+DICE_TIMES = re.compile(
+    rf"(?P<dice>{_SUM})(?: ?[x×] ?(?P<times>[1-9][0-9]?,[0-9]{{3}}|[1-9][0-9]{{1,5}}))?(?!\w)",
+    re.I,
+)
 _NUMBER = r"([0-9]{1,3}(?: ?[-+] ?[0-9]{1,3}\b)*)(?!\w)"
 HARM = re.compile(
     r" ?(?:points? of |hp of )?((?:(?!and |or |rounds? |turns? )[a-z-]+ ){0,2})(?:damage|dmg)\b",

@@ -20,7 +20,7 @@ from tablekeep_rules.editing.treasure_text import (
 )
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.library.rulebook_cache import RulebookCache
-from tablekeep_rules.packs.coins import sum_and_reason
+from tablekeep_rules.packs.coins import read_sum, sum_and_reason, sum_text
 
 TABLE = Campaign(system="deeds")
 ANN, BEN = (HILD.changed(id=name, name=name, money={}, gear=()) for name in ("Ann", "Ben"))
@@ -182,3 +182,20 @@ def test_cents_are_refused_wherever_money_is_typed(typed):
     ):
         with pytest.raises(TablekeepError, match="whole dollars"):
             read()
+
+
+@pytest.mark.parametrize(
+    ("coin", "one"),
+    [
+        ("dollars", "dollar"),
+        ("pennies", "penny"),
+        ("gold pieces", "gold piece"),
+        ("pieces of eight", "piece of eight"),
+        ("brass", "brass"),
+        ("gp", "gp"),
+    ],
+)
+def test_one_coin_is_worded_and_read_in_the_singular(coin, one):
+    game = standard_rulebook("steven-universe").game.model_copy(update={"coins": (coin,)})
+    assert [sum_text({coin: n}, game) for n in (1, 2)] == [f"1 {one}", f"2 {coin}"]
+    assert read_sum(f"1 {one}", game) == {coin: 1}

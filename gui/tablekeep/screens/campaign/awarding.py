@@ -6,19 +6,25 @@ from tablekeep_rules.documents.character import attending
 from tablekeep_rules.engine.creature.edits import with_award
 
 
-def ask_for_xp(screen: Screen, xp: int = 10) -> None:
+def ask_for_xp(screen: Screen, xp: int = 10, key: str = "", *, again: bool = False) -> None:
+    """The campaign notes the `key` of an award that is written on a page."""
     workspace = screen.workspace
     amount = w.NumberField("XP for each", xp, low=-999_999, high=999_999)
     reason = w.TextField("Reason", placeholder="Talked their way past the gate")
 
     def award() -> None:
-        party = attending(workspace.party(workspace.campaign)) if workspace.campaign else ()
+        if not (campaign := workspace.campaign):
+            return
+        party = attending(workspace.party(campaign))
+        noted = (
+            [campaign.changed(handed_out=(*campaign.handed_out, key))] if key and not again else []
+        )
         richer = [with_award(each, amount.value(), reason.text()) for each in party]
-        if richer and workspace.save(*richer, label="Award XP"):
+        if richer and workspace.save(*richer, *noted, label="Award XP"):
             screen.undo_offered.emit(f"{amount.value():+,} XP for everyone.")
 
     fields = w.row(w.labelled(amount), (w.labelled(reason), 1))
-    dialog = w.Dialog(screen, "Award XP", fields, action="Award")
+    dialog = w.Dialog(screen, "Award XP", fields, action="Award it again" if again else "Award")
     amount.setFocus()
     amount.selectAll()
     w.open_once(dialog, award)

@@ -97,7 +97,7 @@ def _quote(quote: model.Quote, page: ShownPage) -> QWidget:
 def _callout(callout: model.Callout, page: ShownPage) -> QWidget:
     page = replace(page, is_secret=page.is_secret or for_players(callout) == model.Block())
     tone, icon = _CALLOUTS.get("secret" if callout.gm_only else callout.kind, ("accent", "info"))
-    name = callout.text or callout.kind.capitalize()
+    name = callout.text or callout.kind_in_words
     title = Passage(page)
     title.setAlignment(Qt.AlignmentFlag.AlignVCenter)
     style = f"font-weight: 600; color: {colour(tone).name()}"

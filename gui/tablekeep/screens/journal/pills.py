@@ -15,7 +15,9 @@ from tablekeep_rules.editing.journal.rolls import AwardSpan, CheckSpan, DiceSpan
 def _pill_html(span: DiceSpan | CheckSpan | AwardSpan) -> str:
     icon = {DiceSpan: "dice", CheckSpan: "target", AwardSpan: "star"}[type(span)]
     ratio = max((each.devicePixelRatio() for each in QGuiApplication.screens()), default=1)
-    return _pill(span.text, icon, ratio, current_look())
+    if isinstance(span, AwardSpan) and span.is_awarded:
+        return _pill(f"{span.text} awarded", "check", "good", ratio, current_look())
+    return _pill(span.text, icon, "accent", ratio, current_look())
 
 
 @follow.register
@@ -24,7 +26,7 @@ def _roll(span: DiceSpan | CheckSpan | AwardSpan, page: ShownPage) -> None:
 
 
 @lru_cache(maxsize=256)
-def _pill(text: str, icon: str, ratio: float, look: Look) -> str:
+def _pill(text: str, icon: str, tone: str, ratio: float, look: Look) -> str:
     """Returns a picture of the pill, since rich text has no rounded corners."""
     height, edge, side = scaled(21), scaled(7), scaled(14)
     words = min(text_width(text, TypeSize.BODY, bold=True), scaled(300))
@@ -33,10 +35,10 @@ def _pill(text: str, icon: str, ratio: float, look: Look) -> str:
     image.setDevicePixelRatio(ratio)
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
-        paint_rounded(painter, area, height / 2, wash("accent"))
-        paint_icon(painter, QRectF(edge, (height - side) / 2, side, side), icon, "accent")
+        paint_rounded(painter, area, height / 2, wash(tone))
+        paint_icon(painter, QRectF(edge, (height - side) / 2, side, side), icon, tone)
         lettered = QRectF(area.width() - edge - words, 0, words, height)
-        paint_text(painter, lettered, text, "accent", bold=True)
+        paint_text(painter, lettered, text, tone, bold=True)
     file = QBuffer()
     image.save(file, "PNG")  # type: ignore[call-overload]
     source = f"data:image/png;base64,{file.data().toBase64().toStdString()}"

@@ -313,14 +313,14 @@ class JournalScreen(LibraryScreen):
         if not (self.shown and self.isVisible()):
             return
         if isinstance(asked, AwardSpan):
-            self._award(asked.xp)
+            self._award(asked.xp, asked.key, again=asked.is_awarded)
         else:
             self.tray.play(asked, self.shown)
 
-    def _award(self, xp: int = 10) -> None:
+    def _award(self, xp: int = 10, key: str = "", *, again: bool = False) -> None:
         from tablekeep.screens.campaign.awarding import ask_for_xp
 
-        ask_for_xp(self, xp)
+        ask_for_xp(self, xp, key, again=again)
 
     # What is rolled from a page may be a step of a running fight.
 

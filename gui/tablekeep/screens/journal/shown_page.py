@@ -12,6 +12,7 @@ from PySide6.QtGui import QFocusEvent, QImageWriter
 from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
 from tablekeep import widgets as w
+from tablekeep.screens.tint import tinted
 from tablekeep.theme import Space, colour, scaled, wash
 from tablekeep.workspace import Workspace
 from tablekeep_rules.library.journal import Journal
@@ -103,8 +104,7 @@ class Prose(QLabel):
             if style != "mark":
                 html = f"<{style}>{html}</{style}>"
         if SECRET in span.styles and not self._page.is_secret:
-            tint = f"color: {colour('brand').name()}; background-color: {wash('brand').name()}"
-            html = f'<span style="{tint}">{html}</span>'
+            html = tinted(html)
         if follow.dispatch(type(span)) is follow.dispatch(Span):
             return html
         self.links.append(span)

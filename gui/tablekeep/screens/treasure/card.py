@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
+from tablekeep.screens.tint import with_secrets_tinted
 from tablekeep.theme import Space
 from tablekeep.workspace import Workspace
 from tablekeep_rules.documents.campaign import Campaign
@@ -40,6 +42,7 @@ class TreasureCard(w.Card):
         self._workspace, self._campaign_id = workspace, ""
         self._finds: Sequence[Find] = ()
         self._text, self._done = w.body(wrap=True), w.Chip("Handed out", "good")
+        self._text.setTextFormat(Qt.TextFormat.RichText)
         self.button = w.button("Hand out…", lambda: self._open(self._waiting()))
         self._again = w.with_menu(w.icon_button("more", "More for this treasure"), self._menu)
         chest = w.Avatar(icon=CHEST, tone="warn", side=36)
@@ -60,7 +63,9 @@ class TreasureCard(w.Card):
         waiting = self._waiting()
         is_done = bool(self._finds) and not waiting
         text = ", ".join(each.text.strip().rstrip(".") for each in waiting or self._finds)
-        self._text.setText(cut_short(text, _MOST_LETTERS) or "Did they find anything?")
+        text = cut_short(text, _MOST_LETTERS) or "Did they find anything?"
+        self._text.setText(with_secrets_tinted(text))
+        self._text.setAccessibleName(text)
         self.button.disable_because(
             "" if self._campaign_id else "Put the party in a campaign first."
         )

@@ -50,9 +50,10 @@ def _completed(
             block = as_the_gms(block)
         for recognise in RECOGNISERS:
             block = recognise(block, targets)
-        return block
+        return rolls.with_awards_looked_up(block, page.path, targets)
 
-    return with_tables(page.mapped(completed), targets.folder.text_if_readable(page.path))
+    whole = treasure.set_apart(page).mapped(completed)
+    return with_tables(whole, targets.folder.text_if_readable(page.path))
 
 
 def _is_withheld(embedded: Link, source: str, targets: Targets) -> bool:

@@ -9,13 +9,20 @@ from functools import lru_cache
 
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.editing.journal.targets import Targets
-from tablekeep_rules.editing.journal.treasure import TreasureBlock
+from tablekeep_rules.editing.journal.treasure import TreasureBlock, find_of
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.procedures.checks import Check, checks_of
 from tablekeep_rules.packs.entries import id_of
 from tablekeep_rules.packs.rules import CheckRule
 from tablekeep_rules.pages.model import Block, Code, Property, Span
-from tablekeep_rules.views.roll_patterns import DICE, HARM, any_of, dice_if_readable, save_pattern
+from tablekeep_rules.views.roll_patterns import (
+    DICE,
+    DICE_TIMES,
+    HARM,
+    any_of,
+    dice_if_readable,
+    save_pattern,
+)
 from tablekeep_rules.wording import capitalised
 
 _AWARD = re.compile(r"(?<![\w,.+-])(\d{1,3},\d{3}|\d{1,6}) ?XP\b")
@@ -47,6 +54,9 @@ class AwardSpan(Span):
     """Some XP to award."""
 
     xp: int
+    # What the campaign notes once it is awarded.
+    key: str = ""
+    is_awarded: bool = False
 
 
 def recognise(block: Block, targets: Targets) -> Block:
@@ -55,10 +65,24 @@ def recognise(block: Block, targets: Targets) -> Block:
     if any("code" in each.styles for each in block.spans):
         block = replace(block, spans=tuple(_in_backticks(each, targets) for each in block.spans))
     if re.search(r"[0-9%]| (?:check|save|saving|roll)", block.text):
-        block = block.with_spans(DICE, _dice).with_spans(_checks(targets), _check(targets))
+        block = block.with_spans(DICE_TIMES, _dice).with_spans(_checks(targets), _check(targets))
     if "XP" in block.text:
         block = block.with_spans(_AWARD, lambda m: AwardSpan(m[0], xp=int(m[1].replace(",", ""))))
     return block
+
+
+def with_awards_looked_up(block: Block, path: str, targets: Targets) -> Block:
+    """Gives each award of XP its key, and says whether the campaign has had it."""
+    if not (targets.campaign and any(isinstance(each, AwardSpan) for each in block.spans)):
+        return block
+    spans, amounts = list(block.spans), list[int]()
+    for at, span in enumerate(spans):
+        if isinstance(span, AwardSpan):
+            find = find_of(block, targets.folder, path, f"xp {span.xp} {amounts.count(span.xp)}")
+            is_awarded = find.is_among(targets.campaign.handed_out)
+            spans[at] = replace(span, key=find.key, is_awarded=is_awarded)
+            amounts.append(span.xp)
+    return replace(block, spans=tuple(spans))
 
 
 def _in_backticks(span: Span, targets: Targets) -> Span:
@@ -76,11 +100,14 @@ def _in_backticks(span: Span, targets: Targets) -> Span:
 
 
 def _dice(found: re.Match[str]) -> Span:
-    if not ((dice := dice_if_readable(found[0])) and dice.dice):
+    typed = found["dice"]
+    if times := found["times"]:
+        typed = f"{typed if typed.isalnum() else f'({typed})'}*{times.replace(',', '')}"
+    if not ((dice := dice_if_readable(typed)) and dice.dice):
         return Span(found[0])
     harm = HARM.match(found.string, found.end())
     tags = tuple(harm[1].lower().split() if harm else ())
-    return DiceSpan(found[0], dice=found[0], is_damage=bool(harm), tags=tags)
+    return DiceSpan(found[0], dice=typed, is_damage=bool(harm), tags=tags)
 
 
 def _check(targets: Targets) -> Callable[[re.Match[str]], Span]:

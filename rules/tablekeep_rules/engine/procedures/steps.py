@@ -21,7 +21,7 @@ from tablekeep_rules.engine.procedures.plan import Riders, best_weapon, hindranc
 from tablekeep_rules.engine.procedures.program import names_in
 from tablekeep_rules.engine.procedures.targeting import recipients
 from tablekeep_rules.packs import steps as do
-from tablekeep_rules.packs.coins import covers
+from tablekeep_rules.packs.coins import amount_text, covers
 from tablekeep_rules.packs.entries import AUTOMATED, spoken
 from tablekeep_rules.packs.rules import BaseRule, Trigger
 from tablekeep_rules.wording import in_words
@@ -284,9 +284,9 @@ class AbilityRun:
             if not self._can_pay(coin, amount) and not resolver.answers.confirm(
                 me, f"{me.name} goes into debt", False
             ):
-                resolver.quote(f"{me.name} cannot afford {amount} {coin}.", me)
+                resolver.quote(f"{me.name} cannot afford {amount_text(amount, coin)}.", me)
                 return False
-            resolver.say(f"{me.name} pays {amount} {coin}.")
+            resolver.say(f"{me.name} pays {amount_text(amount, coin)}.")
             resolver.remarks.append(
                 Remark("payment", me.id, "", self.owned.name, amount, entry=coin)
             )

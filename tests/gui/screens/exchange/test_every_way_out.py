@@ -46,6 +46,8 @@ BLOCKS = (
     "| Who | Truth #secret | (secretly) |\n|-|-|-|\n| Hob | hushd | hushe |",
     "> [!treasure] hushhoard\n> hushwhere",
     "Treasure: hushpurse",
+    "A cave. **Treasure:** hushmidway\nIt drips.",
+    "> [!treasure] hushlocker\n> - hushrope",
     "![[hushfight]]",
     "![[foe:hushlurker]]",
     "![[hushunwritten]]",

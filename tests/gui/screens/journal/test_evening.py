@@ -11,13 +11,14 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from support.cast import HILD, foe
-from support.journal import open_page, words
+from support.journal import click, open_page, words
 from support.player import Player
 from support.prepping import choose_from_menu, dialog_of, enter
 from support.screens import assert_usable, named, press, select, showing, texts
 from support.starters import STARTERS, copy_of
 from tablekeep.cli import main
 from tablekeep.screens.journal import commands as commands_of_pages
+from tablekeep.screens.tint import tinted
 from tablekeep.screens.treasure.form import HandOut
 from tablekeep.workspace import attendance, evenings
 from tablekeep_rules.documents import diary
@@ -463,3 +464,64 @@ def test_a_new_page_is_not_filed_as_a_person_a_place_or_a_recap(window, table, f
 def test_an_evening_that_is_filed_under_people_is_still_run(window, workspace, table):
     press(open_page(window, "Salt", "People/Evening 2.md"), "Start the evening")
     assert evenings.end(workspace) == "Recaps/Evening 2 (recap).md"
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        (
+            "> [!treasure] Captain's locker\n> - 9 gp\n> - a fig",
+            ["Captain's locker", "9 gp, a fig"],
+        ),
+        ("> [!loot] 12. The vault\n> 9 gp, a fig", ["12. The vault", "9 gp, a fig"]),
+        ("> [!treasure] 9 gp\n> - a fig", ["9 gp, a fig"]),
+        ("A cave. **Treasure:** 9 gp, a fig\nIt drips.", ["A cave.", "9 gp, a fig", "It drips."]),
+    ],
+)
+def test_the_words_around_treasure_are_not_handed_out(window, workspace, table, text, shown):
+    screen = open_page(window, text)
+    assert words(screen) == shown
+    press(screen, "Hand out…")
+    form_in(window).accept()
+    assert owned(workspace, "Ulla") == ({"gp": 3}, [])
+    assert [each.name for each in workspace.campaign.stash.items] == ["Fig"]
+
+
+def test_xp_on_a_page_knows_that_it_was_awarded(window, workspace, table, qtbot):
+    screen = open_page(window, "The crab is worth 50 XP.\n\nThe gull is worth 50 XP.")
+
+    def awarded():
+        return [block.spans[1].is_awarded for block in screen.reader.page.blocks]
+
+    click(screen, "50 XP")
+    press(QApplication.activeModalWidget(), "Award")
+    qtbot.waitUntil(lambda: awarded() == [True, False])
+    named(screen.reader, "The crab is worth 50 XP.").linkActivated.emit("0")
+    assert named(QApplication.activeModalWidget(), "Award it again")
+    QApplication.activeModalWidget().reject()
+    window.run("undo")
+    qtbot.waitUntil(lambda: awarded() == [False, False])
+    assert workspace.get(Character, "Ulla").xp == HILD.xp
+
+
+@pytest.mark.parametrize("start", ["[!quote] Read aloud\n>", "**Read aloud:**", "(Boxed text)"])
+def test_a_direction_to_read_aloud_is_not_shown(window, workspace, table, start):
+    press(open_page(window, f"> {start} The tide is out."), "Show")
+    assert workspace.handout.text == "The tide is out."
+
+
+def test_a_page_multiplies_dice_and_names_the_gm_in_capitals(window, table):
+    screen = open_page(window, "2d6 x 10, 1d4+1×1,000, 3d6x10 and 1d6 x2\n\n> [!gm]\n> Fog")
+    dice = [each.dice for each in screen.reader.page.blocks[0].spans if hasattr(each, "dice")]
+    assert dice == ["2d6*10", "(1d4+1)*1000", "3d6*10", "1d6"]
+    assert "GM" in words(screen)
+
+
+def test_a_secret_in_a_reward_is_tinted(window, workspace, table, qtbot):
+    fought(workspace, table)
+    (plan,) = workspace.documents(Encounter)
+    workspace.save(plan.changed(rewards="a <gem> (secret: a bomb)"))
+    screen = open_page(window, "![[The Lurker]]")
+    qtbot.waitUntil(lambda: any("a bomb" in each for each in texts(screen)))
+    shown = named(screen, "a <gem> (secret: a bomb)").text()
+    assert shown == "a &lt;gem&gt;" + tinted(" (secret: a bomb)")
