@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 
 from PySide6.QtCore import QRectF, QSizeF, Qt
@@ -21,6 +22,7 @@ from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.editing.journal.clocks import Clock, count_in
 from tablekeep_rules.editing.journal.reading import Comment
 from tablekeep_rules.editing.journal.targets import Targets
+from tablekeep_rules.editing.journal.treasure import TreasureTitle
 from tablekeep_rules.packs.entries import Entry
 from tablekeep_rules.pages import model
 from tablekeep_rules.pages.model import SECRET, Block, Span, name_of
@@ -123,6 +125,9 @@ class BlockWriter:
 
     def _callout(self, callout: model.Callout, width: float) -> list[Piece]:
         pen, room, is_secret = self.pen, _within(width), callout.gm_only
+        if callout.blocks and isinstance(name := callout.blocks[0], TreasureTitle):
+            listed = model.Paragraph(spans=callout.spans)
+            callout = replace(callout, spans=name.spans, blocks=(listed, *callout.blocks[1:]))
         colour = GREY if is_secret else pen.accent
         title, pips = self._runs(callout.spans, pen.strong), []
         if isinstance(callout, Clock) and (count := count_in(callout.text)):

@@ -262,5 +262,6 @@ def test_no_source_reaches_the_players_by_any_way(qtbot, window, workspace, tmp_
     pages = [str(each) for each in workspace.pages.journal.folder.rglob("*.md")]
     assert main(["pdf", *pages, "-o", str(out)]) == 0
     whole, planted = all_in(out), markers(" ".join(PAGES.values()))
+    assert whole.index("hushlocker") < whole.index("hushrope")
     # Nobody's print has the name behind a link's words, or that of a missing picture.
     assert [each for each in planted if each not in whole] == ["hushalias", "hushlost"]
