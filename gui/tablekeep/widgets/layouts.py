@@ -113,6 +113,8 @@ class FlowLayout(QLayout):
         # Qt asks again and again, at every level of nesting.
         self._known: dict[int, list[tuple[QLayoutItem, QRect]]] = {}
         self._heights: dict[int, int] = {}
+        # The size that each item on show would like, which is the same at every width.
+        self._hints: list[tuple[QLayoutItem, QSize]] | None = None
         self._cell_width, self._most_columns = cell_width, columns
         self.setSpacing(gap)
         self.setContentsMargins(0, 0, 0, 0)
@@ -121,7 +123,7 @@ class FlowLayout(QLayout):
 
     def addItem(self, item: QLayoutItem) -> None:
         self._items.append(item)
-        self._known, self._heights = {}, {}
+        self._known, self._heights, self._hints = {}, {}, None
 
     def count(self) -> int:
         return len(self._items)
@@ -149,7 +151,7 @@ class FlowLayout(QLayout):
         return self._heights[width]
 
     def invalidate(self) -> None:
-        self._known, self._heights = {}, {}
+        self._known, self._heights, self._hints = {}, {}, None
         super().invalidate()
 
     def minimumSize(self) -> QSize:
@@ -175,10 +177,10 @@ class FlowLayout(QLayout):
         gap = self.spacing()
         lines: list[list[tuple[QLayoutItem, QRect]]] = [[]]
         left = 0
-        for item in self._items:
-            if item.isEmpty():
-                continue
-            size = self._size_of(item, width)
+        if self._hints is None:
+            self._hints = [(item, item.sizeHint()) for item in self._items if not item.isEmpty()]
+        for item, hint in self._hints:
+            size = self._size_of(item, hint, width)
             if left and left + size.width() > width:
                 lines.append([])
                 left = 0
@@ -192,8 +194,8 @@ class FlowLayout(QLayout):
             top += height + gap
         return [placed for line in lines for placed in line]
 
-    def _size_of(self, item: QLayoutItem, room: int) -> QSize:
-        hint, gap = item.sizeHint(), self.spacing()
+    def _size_of(self, item: QLayoutItem, hint: QSize, room: int) -> QSize:
+        gap = self.spacing()
         width = min(hint.width(), room)
         if self._cell_width:
             columns = max(1, min((room + gap) // (self._cell_width + gap), self._most_columns))

@@ -1,9 +1,10 @@
 """A fight as a file. A character in it is named by id, and the fight holds its state of play."""
 
 import json
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-from pydantic import Field, PrivateAttr
+from pydantic import Field
 
 from tablekeep_rules.documents.campaign import Cue, Side
 from tablekeep_rules.documents.character import Character
@@ -52,18 +53,19 @@ class SavedCombatant(Record):
     # These two show what has changed since the fight was saved. The first files lack them.
     max_hp: int | None = None
     sheet_state: PlayState | None = None
-    _json: bytes = PrivateAttr(b"")
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, SavedCombatant) and self.to_json() == other.to_json()
 
     def to_json(self) -> bytes:
-        if not self._json:
-            fields: dict[str, Any] = {"id": self.id, "name": self.name}
-            fields |= self.model_dump(mode="json", exclude_defaults=True)
-            fields["source"] = {"kind": self.source.kind, **fields["source"]}
-            self._json = json.dumps(fields, ensure_ascii=False).encode()
         return self._json
+
+    @cached_property
+    def _json(self) -> bytes:
+        fields: dict[str, Any] = {"id": self.id, "name": self.name}
+        fields |= self.model_dump(mode="json", exclude_defaults=True)
+        fields["source"] = {"kind": self.source.kind, **fields["source"]}
+        return json.dumps(fields, ensure_ascii=False).encode()
 
 
 class SavedFight(Document):

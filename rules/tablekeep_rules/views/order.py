@@ -152,7 +152,7 @@ def row_of(fight: Fight, who: Combatant, alias: str = "") -> OrderRow:
         f"Part of {fight[who.part_of].name}" if who.part_of else away,
         who.note,
         alias,
-        "emblem:timer-sand" if hazard else emblem_of(who),
+        "emblem:timer-sand" if hazard else who.remembered(emblem_of),
         portrait_of(who),
         player.casefold() or who.group,
         player or source.name,

@@ -7,18 +7,23 @@ what differs from the record before, so a log grows by what happens and not by w
 from __future__ import annotations
 
 import json
+from functools import cache
 from typing import Any
 
+from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
 from tablekeep_rules.dice.one_off import OneOff
 from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.documents.character import Character
+from tablekeep_rules.documents.fight import SavedCombatant
 from tablekeep_rules.documents.foe import Foe
+from tablekeep_rules.documents.state import PlayState
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
-from tablekeep_rules.engine.fight.saving import choices_of, saved_combatant
+from tablekeep_rules.engine.fight.saving import AS_IN_PLAY, choices_of, sheet_state_of
 
+_RESTED = PlayState()
 _OF_THE_FIGHT = (
     "round",
     "acting",
@@ -55,11 +60,30 @@ def unfinished_record(draft: Draft) -> str:
 
 
 def _combatant(who: Combatant, earlier: Combatant | None) -> dict[str, Any]:
-    saved = saved_combatant(who)
-    fields = saved.model_dump(mode="json", exclude_defaults=True, exclude={"source"})
+    """Returns the fields of a `SavedCombatant`. Making one for each of a group would be felt."""
+    usual = _usual_fields()
+    fields = {name: _plain(value) for name in usual if (value := getattr(who, name)) != usual[name]}
+    fields["max_hp"] = who.max_hp
+    for name, state in (("state", who.state), ("sheet_state", sheet_state_of(who))):
+        if state is not None:
+            fields[name] = {} if state == _RESTED else _written(state)
     if not (earlier and earlier.profile.source is who.profile.source):
-        fields["source"] = _plain(saved.source)
+        fields["source"] = _plain(choices_of(who.profile.source))
     return fields
+
+
+@cache
+def _usual_fields() -> dict[str, object]:
+    return {name: SavedCombatant.model_fields[name].default for name in AS_IN_PLAY}
+
+
+def _written(state: PlayState) -> Any:
+    return _states().dump_python(state, mode="json", exclude_defaults=True, by_alias=True)
+
+
+@cache
+def _states() -> TypeAdapter[PlayState]:
+    return TypeAdapter(PlayState)
 
 
 def _plain(value: Any) -> Any:

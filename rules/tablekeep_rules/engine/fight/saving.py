@@ -16,7 +16,7 @@ from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.fight.sheet_changes import caught_up
 from tablekeep_rules.packs.rulebook import Rulebook
 
-_AS_IN_PLAY = [each.name for each in fields(Combatant) if each.name in SavedCombatant.model_fields]
+AS_IN_PLAY = [each.name for each in fields(Combatant) if each.name in SavedCombatant.model_fields]
 
 
 def resumed(
@@ -77,7 +77,7 @@ def resumed_combatant(saved: SavedCombatant, profile: Profile, file: SavedFight)
         profile = Profile(source.changed(state=sheet_was), profile.rulebook)
     creature = caught_up(profile, saved.state, None if file.ended else sheet_was, saved.max_hp)
     combatant = Combatant.joining(creature, saved.side)
-    for name in _AS_IN_PLAY:
+    for name in AS_IN_PLAY:
         setattr(combatant, name, getattr(saved, name))
     combatant.earlier_awards = earlier_awards
     combatant.name = saved.name if source.kind == "foe" else source.name or saved.name
@@ -113,7 +113,7 @@ def saved_combatant(combatant: Combatant) -> SavedCombatant:
         state=combatant.state,
         max_hp=combatant.max_hp,
         sheet_state=sheet_state_of(combatant),
-        **{name: getattr(combatant, name) for name in _AS_IN_PLAY},
+        **{name: getattr(combatant, name) for name in AS_IN_PLAY},
     )
 
 
