@@ -29,6 +29,8 @@ def visit(window, screen_id: str, campaign_id: str, b: float) -> Iterator[Figure
     """From the first screen, once that has settled and the library has been read."""
     from PySide6.QtTest import QTest
 
+    from tablekeep.shell.screen import NEW
+
     def timed(name, target, action):
         return Figure(name, until_painted(action) / b, at_most=target)
 
@@ -44,6 +46,8 @@ def visit(window, screen_id: str, campaign_id: str, b: float) -> Iterator[Figure
         yield timed("Search 1,000 foes", 0.25, lambda: search.setText("foe 7"))
         yield timed("Show another foe", 0.25, lambda: foes.select(foes.proxy.items[9].id))
         search.clear()
+        QTest.qWait(SETTLING_MS)
+        yield timed("New foe", 0.5, lambda: screen.reveal(NEW))
         more = [foes.current.changed(id=f"new-{n}", name=f"Import {n}") for n in range(5_000)]
         window.workspace.save(*more)
         yield timed("List 5,000 imported foes", 1, lambda: None)

@@ -13,6 +13,7 @@ from tablekeep import startup
 
 if TYPE_CHECKING:
     from tablekeep.shell.window import MainWindow
+    from tablekeep.workspace import Workspace
 
 _FIRST_MS, _BETWEEN_MS = 400, 30
 # How many of a pack's entries are parsed between two frames.
@@ -57,6 +58,7 @@ def _chores(window: MainWindow) -> Iterator[Callable[[], object]]:
     yield from (_play_pages, _journal_pages, _other_pages, _simulator, _printing)
     for game in window.workspace.games:
         yield from (partial(getattr, game, part) for part in ("entries", "rulings", "foes"))
+    yield partial(_foe_editor, window.workspace)
     for pack in window.workspace.rulebooks.packs:
         for start in range(0, len(pack.entry_sources), _ENTRIES_AT_ONCE):
             some = pack.entry_sources[start : start + _ENTRIES_AT_ONCE]
@@ -86,6 +88,16 @@ def _other_pages() -> object:
     from tablekeep.screens.builder import page
 
     return correction_panel, group_panel, palette, page
+
+
+def _foe_editor(workspace: Workspace) -> object:
+    """Imports the editor, and finds the tags that it offers in the open campaign."""
+    from tablekeep.screens.foes import editor
+    from tablekeep_rules.editing.prep.foe_form import suggestions
+
+    if (campaign := workspace.campaign) and not workspace.games[campaign.system].obstacle:
+        suggestions(workspace.rulebook_for(campaign))
+    return editor
 
 
 def _simulator() -> object:

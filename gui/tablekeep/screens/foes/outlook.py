@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel
 
 from tablekeep import widgets as w
 from tablekeep.screens.encounters.playing import encounters_in
@@ -24,12 +24,12 @@ _PAUSE_MS = 60
 _MOST_ENCOUNTERS = 12
 
 
-class FoeOutlook(QWidget):
+class FoeOutlook(w.LivePage):
     """Shows a foe's odds against the party, and the encounters that it is in."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._workspace, self.stale = workspace, False
         self._cards = w.column(gap=Space.M)
         self.setLayout(self._cards)
         self._soon = QTimer(self, singleShot=True, interval=_PAUSE_MS)
@@ -40,9 +40,14 @@ class FoeOutlook(QWidget):
         w.clear(self._cards)
         self._soon.start()
 
+    def refresh(self) -> None:
+        self._soon.start()
+
     def _draw(self) -> None:
         foe, campaign = self._foe, self._workspace.campaign
-        if campaign is None or campaign.system != foe.system:
+        # The editor may have taken its place since, as it does for a new foe.
+        self.stale = not self.isVisible()
+        if self.stale or campaign is None or campaign.system != foe.system:
             return
         w.add(self._cards, *self._odds(foe, campaign))
         links = [

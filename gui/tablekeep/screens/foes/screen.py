@@ -118,7 +118,11 @@ class FoesScreen(LibraryScreen):
             self._select(foe)
 
     def refresh(self) -> None:
-        campaign = self.workspace.campaign
+        self._list_foes("")
+
+    def _list_foes(self, chosen_id: str) -> None:
+        """Lists the foes and shows one, which is the current one unless another is chosen."""
+        campaign, self.stale = self.workspace.campaign, False
         if campaign and campaign.system != self._followed_game:
             self._followed_game = campaign.system
             self._game.show_value(campaign.system)
@@ -134,6 +138,8 @@ class FoesScreen(LibraryScreen):
             foes = [foe for foe in own if foe.system == self._system]
         with QSignalBlocker(self.list):
             self.list.source.set_items(foes)
+            if chosen_id:
+                self.list.select(chosen_id)
             self._keep_one_current()
         self.list.scrollTo(self.list.currentIndex())
         self._show_current()
@@ -168,8 +174,7 @@ class FoesScreen(LibraryScreen):
         self._game.show_value(foe.system)
         if self.workspace.get(Foe, foe.id) is None:
             self._show.show_value(False)
-        self.refresh()
-        self.list.select(foe.id)
+        self._list_foes(foe.id)
 
     def _add(self, *foes: Foe, label: str) -> bool:
         if saved := self.workspace.save(*foes, label=label):
