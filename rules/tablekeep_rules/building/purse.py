@@ -130,7 +130,7 @@ def priced(line: str, rulebook: Rulebook) -> Shopping:
             return Shopping(name, price, is_bought=not verb or bool(verb[1]))
         words = re.findall(r"\$|[^\W\d]+", typed)
         # "Rations for 3 days" is only a name.
-        if each or not words or any(coin_called(w, game) or w[1:] == "p" for w in words):
+        if each or not words or any(coin_called(w, game) or w[1:] in ("", "p") for w in words):
             coin = next(iter(game.coins), "")
             advice = f"Write whole coins, such as 5 {coin} each." if coin else "There are no coins."
             raise TablekeepError(f"“{typed}” is no price in this game. {advice}")

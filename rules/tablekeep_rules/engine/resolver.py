@@ -19,6 +19,7 @@ from tablekeep_rules.engine.fight.remark import Remark
 from tablekeep_rules.engine.procedures import costs, effects, harm, steps, targeting
 from tablekeep_rules.packs.entries import RollTable
 from tablekeep_rules.packs.rules import EventName, Trigger
+from tablekeep_rules.wording import capitalised
 
 LONGEST_CHAIN: Final = 12
 MOST_TRIGGERS: Final = 20_000
@@ -65,6 +66,8 @@ class Resolver:
     ) -> None:
         """Says a line about someone that the table must read, and so is on the result's card."""
         if self.explains:
+            if who.is_stand_in and line.startswith(who.name):
+                line = capitalised(line)
             self.say(line)
             self.remarks.append(
                 Remark("quote", who.id, (source or who).id, line, entry=entry, is_done=is_done)

@@ -97,6 +97,10 @@ class _Wording:
                 return f"{subject}: {self._shown([each.get('name') for each in after])}"
             case ("portrait",):
                 return "New portrait" if after else "Portrait removed"
+            case ("state", "changes", str(key)) if key in self._rulebook.game.pools:
+                moves = zip(self._creatures, (before, after), strict=True)
+                held = (who.pool_after(key, 0 if by is ABSENT else by) for who, by in moves)
+                return f"{subject} {' → '.join(map(self._shown, held))}"
             case ("state", "changes", _) if before is not ABSENT and max(before, after) <= 0:
                 return f"{subject} spent {-before} → {-after}"
             case ("state", "wounds"):

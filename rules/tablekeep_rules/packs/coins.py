@@ -35,6 +35,12 @@ def coin_called(word: str, game: Game) -> str:
     return names.get(word) or names.get(f"{word}s", "")
 
 
+def _coin_lettered(letter: str, game: Game) -> str:
+    """Returns the only coin that begins with a letter, as in "1g 5s", or ""."""
+    coins = [coin for coin in game.coins if coin[:1].casefold() == letter.strip().casefold()]
+    return coins[0] if len(coins) == 1 else ""
+
+
 def read_sum(text: str, game: Game) -> dict[str, int] | None:
     """Returns the coins in a text such as "3 gp, 5 sp" or "$12", or None if it is no sum.
 
@@ -43,7 +49,8 @@ def read_sum(text: str, game: Game) -> dict[str, int] | None:
     before, *parts = re.split(f"({_NUMBER})", re.sub(r"^\$ ?([\d,.]+)$", r"\1 $", text.strip()))
     found = Counter[str]()
     for number, word in zip(parts[::2], parts[1::2], strict=True):
-        coin = coin_called(re.sub(r"(,| and|\+) *$", "", word), game)
+        word = re.sub(r"(,| and|\+) *$", "", word)
+        coin = coin_called(word, game) or _coin_lettered(word, game)
         whole, _, decimals = number.replace(",", "").partition(".")
         found[coin] += int(whole)
         if hundredths := int(decimals.ljust(2, "0")):

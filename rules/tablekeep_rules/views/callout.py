@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from tablekeep_rules.dice.typed import Thrown
 from tablekeep_rules.engine.commands.attacked import Attacked
-from tablekeep_rules.engine.fight.draft import Draft
-from tablekeep_rules.engine.fight.fight import STAND_INS
+from tablekeep_rules.engine.fight.draft import Draft, Question
+from tablekeep_rules.engine.fight.fight import STAND_IN, STAND_INS
 from tablekeep_rules.engine.fight.remark import Remark
 from tablekeep_rules.views.result import Result, RolledDie, numbers_moved, result_of
 from tablekeep_rules.views.status import chips_of
-from tablekeep_rules.wording import dotted, in_words
+from tablekeep_rules.wording import capitalised, dotted, in_words
 
 _TO_HIT, _TAKEN = "to hit", "damage taken"
 MOST_TILES = 5
@@ -48,16 +48,21 @@ def callout_of(draft: Draft, me: str, title: str = "") -> ResultCallout:
         title, dice=dice, tone=result.tone, detail=_changes(draft, result, me, title)
     )
     call = call._replace(for_the_gm=_on_others(draft))
+    besides: list[str] = []
     if isinstance(draft.command, Attacked):
         call = call._replace(title="Attacked" if draft.command.victim == me else "Ally attacked")
         call = _defending(call, draft, me)
     else:
         call = _acting(call, draft, result, me)
+        besides = _besides(call, draft, me)
+    if besides and not call.headline:
+        call = call._replace(headline=besides.pop(0))
+    call = call._replace(for_the_gm=(*[f"{capitalised(e)}." for e in besides], *call.for_the_gm))
     call = _with_arithmetic(call, draft, me)
     if moment := result.moment:
         headline = dotted(moment.headline, call.headline)
         call = call._replace(headline=headline, tone=moment.tone)
-    said = f"{call.total} {call.meaning}".strip(), call.headline
+    said = f"{call.total} {call.meaning}".strip(), call.headline, *besides
     return call._replace(brief=", ".join(filter(None, said)))
 
 
@@ -68,6 +73,11 @@ def _with_arithmetic(call: ResultCallout, draft: Draft, me: str) -> ResultCallou
     counts = [
         not judged or (each.after_remark <= judged[-1] and each.text != "Damage") for each in rolls
     ]
+    if further := _further(draft, "strike", me) + _further(draft, "damage", me):
+        ends = [n for n, e in enumerate(draft.remarks) if e.kind == "strike" and e not in further]
+        dealt = [n for n, e in enumerate(draft.remarks) if e.kind == "damage" and e not in further]
+        last = max(ends if call.meaning == _TO_HIT else dealt, default=0)
+        counts = [c and e.after_remark <= last for c, e in zip(counts, rolls, strict=True)]
     if isinstance(draft.command, Attacked) and call.meaning == _TAKEN:
         counts = [False] * len(rolls)
     counted = tuple(compress(call.dice, counts))
@@ -145,9 +155,39 @@ def _causes(blows: list[Remark], title: str) -> str:
     return dotted(*dict.fromkeys(each.cause for each in blows if each.cause not in title))
 
 
+def _further(draft: Draft, kind: str, me: str) -> list[Remark]:
+    """Returns the strikes or blows that go on from the paper target to someone else on paper."""
+    own = [e for e in draft.remarks if e.kind in ("strike", "damage") and e.source == me]
+    if isinstance(draft.command, Attacked) or all(each.who != STAND_IN for each in own):
+        return []
+    return [e for e in own if e.kind == kind and e.who in STAND_INS and e.who != STAND_IN]
+
+
+def _besides(call: ResultCallout, draft: Draft, me: str) -> list[str]:
+    """Says each number for the GM that is not the total: a further attack, a splash or a cure."""
+    told = [
+        f"{each.number} to hit {draft.after[each.who].name}"
+        for each in _further(draft, "strike", me)
+        if each.number is not None
+    ]
+    blows = _further(draft, "damage", me)
+    told += [f"{each.number} damage to {draft.after[each.who].name}" for each in blows]
+    healed = [e for e in _healings(draft) if e.who in STAND_INS]
+    is_the_total = call.meaning.startswith("healing") and _healings(draft)[0] in healed
+    return told + [
+        f"{e.answer} healing for {draft.after[e.who].name}" for e in healed[is_the_total:]
+    ]
+
+
+def _healings(draft: Draft) -> list[Question]:
+    return [e for e in draft.questions if (e.kind, e.text) == ("number", "healing")]
+
+
 def _acting(call: ResultCallout, draft: Draft, result: Result, me: str) -> ResultCallout:
     strikes = [each for each in _of(draft, "strike") if each.source == me]
-    blows = [each for each in _of(draft, "damage") if each.who != me]
+    strikes = [each for each in strikes if each not in _further(draft, "strike", me)]
+    further = _further(draft, "damage", me)
+    blows = [each for each in _of(draft, "damage") if each.who != me and each not in further]
     checks = [each for each in _of(draft, "check") if each.who == me]
     # A die that follows from a check, as for an injury, is no part of its total.
     checks = [each for each in checks if each.verdict] or checks
@@ -163,8 +203,7 @@ def _acting(call: ResultCallout, draft: Draft, result: Result, me: str) -> Resul
     if total := _listed(checks):
         verdict = {"pass": "Success", "fail": "Failure"}.get(checks[0].verdict, "")
         return call._replace(total=total, meaning=checks[0].text, headline=verdict)
-    healed = [e for e in draft.questions if (e.kind, e.text) == ("number", "healing")]
-    if healed:
+    if healed := _healings(draft):
         whom = " for someone else" * (healed[0].who in STAND_INS)
         return call._replace(total=str(healed[0].answer), meaning=f"healing{whom}", tone="good")
     if taken := _of(draft, "damage"):

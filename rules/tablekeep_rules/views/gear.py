@@ -55,7 +55,8 @@ def line_as_read(line: str, rulebook: Rulebook) -> str:
     if listed:
         said = [f"Counts as {listed.name}." * bool(gear.name), listed.text]
     elif is_weapon(entry):
-        said = [f"A {gear.tags[0]} weapon of your own."]
+        size = "two-handed " * ("two-handed" in entry.tags)
+        said = [f"A {size}{gear.tags[0]} weapon of your own."]
     elif potions.use_of(gear.name, game):
         said = [
             ""

@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from support.cast import BRANN
+from support.cast import BRANN, ODO
 from support.import_samples import unpack
 from support.tables import Table
 from tablekeep_rules.building import purse
@@ -72,6 +72,20 @@ def test_each_sides_changes_are_said_and_kept(gm, player):
     own = gm.own
     assert (own.xp, own.money, own.level, own.state.wounds) == (50, {"gold": 340}, 3, 4)
     assert own.gm_notes == "Cursed."
+
+
+@pytest.mark.parametrize(
+    ("start", "moved", "said"),
+    [
+        (ODO.changed(id=BRANN.id), {"disapproval": 1}, "Disapproval range 1 → 2"),
+        (BRANN, {"ap": -2}, "AP 5 → 3"),
+    ],
+)
+def test_a_pool_is_told_as_the_sheet_shows_it(tmp_path, start, moved, said):
+    gm, player = Table(tmp_path / "gm", start), Table(tmp_path / "player")
+    player.take(gm.export())
+    player.change(state=PlayState(changes=moved))
+    assert words(gm.compare(player.export()), "theirs") == [said]
 
 
 def test_an_unticked_change_is_taken_back_on_either_side(gm, player):

@@ -20,7 +20,7 @@ from tablekeep_rules.building import purse
 from tablekeep_rules.dice.typed_number import read_dice
 from tablekeep_rules.documents.character import Gear
 from tablekeep_rules.engine.creature import edits
-from tablekeep_rules.engine.creature.gear_names import gear_named, unread_number
+from tablekeep_rules.engine.creature.gear_names import gear_named, is_weapon, unread_number
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.coins import sum_text
 from tablekeep_rules.views.gear import MOST_CARRIED, Holding, holdings, line_as_read, places_in
@@ -31,6 +31,7 @@ _EXAMPLES = (
     "To pay, press Buy or name a price: Rope for 2."
 )
 _RANGES = (("", "As it is"), ("melee", "Melee"), ("ranged", "Ranged"), ("magic", "Magic"))
+_HANDS = (("", "As it is"), ("one-handed", "One hand"), ("two-handed", "Two hands"))
 
 
 class GearTab(CharacterTab):
@@ -97,6 +98,9 @@ class GearTab(CharacterTab):
         self._bonus = w.NumberField("Weapon bonus", low=-99, high=99)
         self._armor = w.NumberField("Armour", low=-99, high=99)
         self._range = w.DropDown("Attacks as", _RANGES)
+        self._hands = w.DropDown("Held in", _HANDS)
+        self._hands.chosen.connect(self._set_hands)
+        self._hands_box = w.panel(w.labelled(self._hands))
         self._place = w.DropDown[str]("Worn on")
         self._place.chosen.connect(partial(self._set, "place"))
         self._name.committed.connect(self._rename)
@@ -111,7 +115,8 @@ class GearTab(CharacterTab):
             w.row((w.labelled(self._name, "Name"), 2), (w.labelled(self._left), 1)),
             w.row((w.labelled(self._damage), 1), (w.labelled(self._range), 1)),
             w.row((w.labelled(self._bonus), 1), (self._armor_box, 1)),
-            w.row((w.labelled(self._place), 1), (w.labelled(self._note), 1)),
+            w.row((w.labelled(self._place), 1), (self._hands_box, 1)),
+            w.labelled(self._note),
             title="This item",
             margin=Space.M,
         )
@@ -175,6 +180,8 @@ class GearTab(CharacterTab):
             self._bonus.show_value(gear.bonus)
             self._armor.show_value(gear.armor)
             self._range.show_value(next((tag for tag, _ in _RANGES if tag in gear.tags), ""))
+            self._hands.show_value(next((tag for tag, _ in _HANDS if tag in gear.tags), ""))
+            self._hands_box.setVisible(is_weapon(holding.entry))
             self._note.show_value(gear.note)
             self._place.set_options(places_in(self.rulebook, holding).items())
             self._place.show_value(gear.place)
@@ -265,6 +272,10 @@ class GearTab(CharacterTab):
         else:
             w.withdraw_refusal(self._damage)
             self._set("damage", typed.strip() or None)
+
+    def _set_hands(self, hands: str) -> None:
+        if self._editing:
+            self._set("tags", edits.with_hands(self._editing.gear, hands))
 
     def _set_range(self, attack_range: str) -> None:
         if self._editing:

@@ -140,10 +140,11 @@ class PoolsBlock(BlockView):
             self.amount.setToolTip(w.tooltip(self._worded(hint)))
             soak = sheet.game.values.get(sheet.game.soak)
             self._hurt.setToolTip(w.tooltip(f"{soak.name} is taken off for you." if soak else ""))
-        for pool in pools:
+        for place, pool in enumerate(pools):
             if pool.id not in self._gauges:
                 self._gauges[pool.id] = _Gauge(pool, self)
-                self._gauge_rows.addWidget(self._gauges[pool.id])
+            if self._gauge_rows.indexOf(self._gauges[pool.id]) != place:
+                self._gauge_rows.insertWidget(place, self._gauges[pool.id])
             self._gauges[pool.id].show_pool(sheet, pool)
         for key, gauge in self._gauges.items():
             gauge.setVisible(any(pool.id == key for pool in pools))

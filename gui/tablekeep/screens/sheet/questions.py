@@ -122,6 +122,10 @@ class Questions(QWidget):
             ]
         )
 
+    @property
+    def awaits_a_die(self) -> bool:
+        return any(roll.question.open for roll in self._rolls.shown)
+
     def take_keyboard(self) -> bool:
         """Moves the keyboard to the next thing to answer, and returns whether there is one."""
         waiting = self._draft.open[0].key if self._draft and self._draft.open else ""

@@ -12,9 +12,19 @@ from tablekeep.play.asking import AmountBox
 from tablekeep.theme import Space
 from tablekeep.widgets.pool import Option, OptionButtons, WidgetPool
 from tablekeep_rules.engine.fight.fight import ALLY
+from tablekeep_rules.engine.procedures.options import ActionOption
 from tablekeep_rules.views.turn import Turn
 
 _MORE, _AT_FIRST = "+more", 3
+
+
+def _is_common(rider: ActionOption) -> bool:
+    """Returns whether everyone has it, so that it gives way to the character's own."""
+    return rider.owned.entry.kind == "basics"
+
+
+def _is_a_fact(rider: ActionOption) -> bool:
+    return rider.owned.rule.use == "situation"
 
 
 class Riders(QWidget):
@@ -22,6 +32,7 @@ class Riders(QWidget):
 
     # The intent that is now wanted.
     changed = Signal(object)
+    unfolded = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -47,10 +58,10 @@ class Riders(QWidget):
         if turn is None:
             return
         chosen = turn.chosen_riders
-        due = sorted(turn.riders, key=lambda e: (not e.applies, e.owned.rule.use == "situation"))
+        due = sorted(turn.riders, key=lambda e: (not e.applies, _is_common(e), _is_a_fact(e)))
         in_brief = rolled and bool(chosen) and not self._unfolded
         first = [each for each in due[:_AT_FIRST] if each.applies]
-        first = [each for each in first if not (in_brief and each.owned.rule.use == "situation")]
+        first = [e for e in first if not (in_brief and _is_a_fact(e) and _is_common(e))]
         shown = [each for each in due if self._unfolded or each in first or each in chosen]
         options = [
             Option(e.key, e.owned.name, e.cost, e in chosen, e.owned.entry.text, e.obstacles)
@@ -90,6 +101,7 @@ class Riders(QWidget):
         if key == _MORE:
             self._unfolded = True
             self.show_turn(turn)
+            self.unfolded.emit()
         else:
             self.changed.emit(turn.toggling(key))
 

@@ -21,6 +21,7 @@ from tablekeep.widgets.pool import WidgetPool
 from tablekeep.workspace.stages import Stage
 from tablekeep_rules.engine.fight.draft import Answer
 from tablekeep_rules.engine.fight.fight import STAND_IN
+from tablekeep_rules.engine.procedures.costs import out_of_actions
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.views.callout import ResultCallout
 from tablekeep_rules.views.prompts import untaken_offer
@@ -72,6 +73,7 @@ class RollPanel(QWidget):
         self.questions.answered.connect(self._play)
         self.questions.left.connect(self._place_keyboard)
         self.riders.changed.connect(self._intend)
+        self.riders.unfolded.connect(self._recall_keyboard)
         for corner in (self.why, self._more):
             policy = corner.sizePolicy()
             policy.setRetainSizeWhenHidden(True)
@@ -140,9 +142,24 @@ class RollPanel(QWidget):
             self.attempt.typing = False
             self.accept()
 
+    def add_rider(self, key: str) -> bool:
+        """Adds a rider to the attack on show if no new attack can be meant, and says if it did."""
+        attempt = self.attempt
+        if not (attempt and attempt.can_change and (turn := attempt.turn) and turn.attack):
+            return False
+        fight = self._current()[0].fight
+        if attempt.has_landed and not out_of_actions(fight, fight[attempt.who]):
+            return False
+        fits = any(e.key == key and e.applies and e not in turn.chosen_riders for e in turn.riders)
+        if fits:
+            self._intend(turn.toggling(key))
+        return fits
+
     def retype(self, digit: str = "") -> None:
-        """Asks for the dice again, to be typed this time."""
-        if (attempt := self.attempt) and attempt.can_change and attempt.callout.dice:
+        """Begins the die that is waited for, or else asks for them all again, to be typed."""
+        if self.is_waiting and self.questions.awaits_a_die and self.questions.take_keyboard():
+            self.questions.begin_die(digit)
+        elif (attempt := self.attempt) and attempt.can_change and attempt.callout.dice:
             attempt.typing, own = True, f"roll|{attempt.who}|"
             self.questions.forget()
             self._play({k: a for k, a in attempt.draft.answers.items() if not k.startswith(own)})
@@ -175,6 +192,13 @@ class RollPanel(QWidget):
             self._play(self.questions.typed_answers(), keyboard=False)
             if self.attempt and attempt.awaits_accept != was_held:
                 self._place_keyboard()
+            else:
+                self._recall_keyboard()
+
+    def _recall_keyboard(self) -> None:
+        """Takes the keyboard back from the tray, where a click on a chip leaves it."""
+        if self.is_waiting and not self.isAncestorOf(self.window().focusWidget() or self):
+            self._place_keyboard()
 
     def _play(self, answers: Mapping[str, Answer] | None, *, keyboard: bool = True) -> None:
         attempt = self.attempt

@@ -199,6 +199,8 @@ class Tray(w.Card):
                 self._attempt(RollCheck(self._who, key))
             case Doing("reaction", key):
                 self._react(key)
+            case Doing("rider", key) if self._is_rolling and self.rolling.add_rider(key):
+                pass
             case Doing():
                 self._attempt(self._intent(request))
             case _:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tablekeep_rules.dice.expression import Expression
 from tablekeep_rules.engine.fight.event import Event
-from tablekeep_rules.engine.fight.fight import ALLY, STAND_IN, Fight
+from tablekeep_rules.engine.fight.fight import ALLY, ANOTHER, STAND_IN, Fight
 from tablekeep_rules.engine.procedures import costs, effects, harm, turns
 from tablekeep_rules.engine.resolver import Resolver
 
@@ -57,7 +57,7 @@ class EndMyTurn(NamedTuple):
     def run(self, resolver: Resolver) -> None:
         fight = resolver.fight
         turns.end_turn(resolver, fight[self.actor])
-        for key in (ALLY, STAND_IN):
+        for key in (ALLY, ANOTHER, STAND_IN):
             fight.acting = key
             turns.begin_turn(resolver, fight[key])
             turns.end_turn(resolver, fight[key])

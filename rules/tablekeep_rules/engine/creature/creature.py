@@ -258,10 +258,14 @@ class Creature:
         """Returns what is left of HP, a pool or a score."""
         if resource == HP:
             return self.hp
-        if pool := self.profile.rulebook.game.pools.get(resource):
-            start = self.remembered(_start_of, resource)
-            return max(start + self._changes.get(resource, 0), pool.minimum)
+        if resource in self.profile.rulebook.game.pools:
+            return self.pool_after(resource, self._changes.get(resource, 0))
         return self.number(resource)
+
+    def pool_after(self, pool: str, change: int) -> int:
+        """Returns what a pool holds once play has moved it that far from its start."""
+        least = self.profile.rulebook.game.pools[pool].minimum
+        return max(self.remembered(_start_of, pool) + change, least)
 
     def adjust(self, resource: str, by: int) -> int:
         """Moves a pool or a score as far as its bounds allow, and says how far that was."""

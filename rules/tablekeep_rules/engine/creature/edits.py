@@ -20,6 +20,7 @@ from tablekeep_rules.engine.creature.gear_names import (
 from tablekeep_rules.engine.creature.generated_entries import RANGES
 from tablekeep_rules.engine.creature.profile import Profile
 from tablekeep_rules.engine.creature.scope import Scope
+from tablekeep_rules.engine.creature.weapon_sorts import HANDS
 from tablekeep_rules.engine.creature.wearing import worn_on
 from tablekeep_rules.engine.creature.written import supply_key
 from tablekeep_rules.errors import TablekeepError
@@ -239,6 +240,12 @@ def with_range(gear: Gear, attack_range: str) -> tuple[str, ...]:
     """Returns the gear's tags as a melee, ranged or magic weapon, or as no weapon."""
     others = tuple(tag for tag in gear.tags if id_of(tag) not in RANGES)
     return (attack_range, *others) if attack_range else others
+
+
+def with_hands(gear: Gear, hands: str) -> tuple[str, ...]:
+    """Returns the gear's tags as a one-handed or two-handed weapon, or as its name implies."""
+    others = tuple(tag for tag in gear.tags if id_of(tag) not in HANDS)
+    return (*others, hands) if hands else others
 
 
 def with_award(character: Character, xp: int, reason: str) -> Character:

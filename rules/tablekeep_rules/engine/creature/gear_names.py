@@ -20,7 +20,7 @@ _PLUS = re.compile(r"(?:^|(?<=[\s(,])|(?=\+))([+\-−]\d{1,2})(?=$|[\s),])")
 _WEAPON_NOUNS = {
     "melee": "sword blade rapier sabre saber scimitar katana dagger knife axe hatchet mace hammer "
     "maul club flail spear lance halberd glaive trident polearm staff whip scythe weapon "
-    "cutlass falchion cleaver machete sickle morningstar cudgel",
+    "cutlass falchion cleaver machete sickle morningstar cudgel claymore",
     "ranged": "crossbow bow sling javelin dart pistol revolver musket rifle gun",
     "magic": "wand symbol",
 }

@@ -7,7 +7,7 @@ from typing import Any
 
 from tablekeep_rules.dice.formula import Formula, formula, typed_formula
 from tablekeep_rules.documents.character import Character, Gear
-from tablekeep_rules.engine.creature import potions, wearing
+from tablekeep_rules.engine.creature import potions, weapon_sorts, wearing
 from tablekeep_rules.packs.entries import Entry, Plain, id_of
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.rules import Modifier, Rule, Weapon
@@ -29,6 +29,8 @@ def item(gear: Gear, base: Entry | None, rulebook: Rulebook) -> Entry:
         return base
     made_up = base is None
     name = gear.name or (base.name if base else gear.id) or "Item"
+    if made_up and is_weapon:
+        own_tags += weapon_sorts.implied_tags(name, with_range(own_tags))
     if base is None:
         base = Plain.model_construct(kind="item", id=f"own-{id_of(name)}", name=name)
     rules: list[Rule] = [*base.rules]
@@ -46,9 +48,9 @@ def item(gear: Gear, base: Entry | None, rulebook: Rulebook) -> Entry:
         rules.append(use)
         own_tags += ("potion",) if potions.is_drink(name, rulebook.game) else ()
     if made_up and not RANGES.isdisjoint(own_tags):
-        # A class may be trained in every weapon, by this tag.
-        own_tags = tuple(dict.fromkeys(("weapon", *own_tags)))
-    changes = {"name": name, "rules": (*rules,), "tags": base.tags + own_tags}
+        own_tags = tuple(dict.fromkeys((*weapon_sorts.training_tags(own_tags), *own_tags)))
+    own_tags = weapon_sorts.with_hands(base.tags, own_tags)
+    changes = {"name": name, "rules": (*rules,), "tags": own_tags}
     # A new name does not move a pack's armour to another place.
     if place := gear.place or wearing.worn_on(base, rulebook.game):
         changes["place"] = place
@@ -74,7 +76,7 @@ def _turned(weapon: Weapon, attack_range: str) -> Weapon:
 
 
 def _reforged(weapon: Weapon, gear: Gear, own_tags: tuple[str, ...]) -> Weapon:
-    changes: dict[str, Any] = {"tags": weapon.tags + own_tags}
+    changes: dict[str, Any] = {"tags": weapon_sorts.with_hands(weapon.tags, own_tags)}
     if gear.bonus:
         changes["bonus"] = formula(f"{weapon.bonus} + {gear.bonus}")
         changes["to_hit"] = formula(f"{weapon.to_hit} + {gear.bonus}")

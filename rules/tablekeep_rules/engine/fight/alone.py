@@ -8,17 +8,19 @@ from tablekeep_rules.documents.campaign import Side
 from tablekeep_rules.documents.foe import Foe, FoeAttack
 from tablekeep_rules.documents.own_fight import OwnFight
 from tablekeep_rules.engine.creature.creature import Creature
-from tablekeep_rules.engine.fight.fight import ALLY, STAND_IN, Combatant, Fight
+from tablekeep_rules.engine.fight.fight import ALLY, ANOTHER, STAND_IN, Combatant, Fight
 from tablekeep_rules.packs.rulebook import Rulebook
 
 # So many that no blow drops a stand-in, and no healing makes it whole.
 _HP = 99_999
-_NAMES = {STAND_IN: "the target", ALLY: "someone else"}
+_NAMES = {STAND_IN: "the target", ALLY: "someone else", ANOTHER: "another enemy"}
+# A round that never comes, so that a plain attack has no target to choose.
+_NEVER = 99_999
 
 
 def stand_in(rulebook: Rulebook, key: str, *attacks: FoeAttack) -> Combatant:
-    """Returns the foe, or under any other id a friend."""
-    side: Side = "foes" if key == STAND_IN else "party"
+    """Returns one of the two foes, or under any other id a friend."""
+    side: Side = "foes" if key in (STAND_IN, ANOTHER) else "party"
     foe = Foe.model_construct(
         id=key,
         system=rulebook.system,
@@ -29,6 +31,8 @@ def stand_in(rulebook: Rulebook, key: str, *attacks: FoeAttack) -> Combatant:
     )
     who = Combatant.joining(Creature.of(foe, rulebook), side)
     who.wounds = 0 if side == "foes" else _HP // 2
+    if key == ANOTHER:
+        who.arrives = _NEVER
     return who
 
 

@@ -15,7 +15,9 @@ from tablekeep_rules.packs.rulebook import Rulebook
 STAND_IN = "stand-in"
 # The ids of the friend whom that player heals or wards, and of any other friend.
 ALLY, BYSTANDER = "stand-in/ally", "stand-in/bystander"
-STAND_INS = (STAND_IN, ALLY, BYSTANDER)
+# The id of a second foe, whom only an ability that reaches past its target can touch.
+ANOTHER = "stand-in/another"
+STAND_INS = (STAND_IN, ALLY, BYSTANDER, ANOTHER)
 
 
 @dataclass(eq=False, init=False)

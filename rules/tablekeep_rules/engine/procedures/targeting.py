@@ -5,7 +5,7 @@ from __future__ import annotations
 from tablekeep_rules.engine.answers import Answers
 from tablekeep_rules.engine.creature.active_rules import OwnedRule
 from tablekeep_rules.engine.fight.event import Event
-from tablekeep_rules.engine.fight.fight import Combatant, Fight
+from tablekeep_rules.engine.fight.fight import ANOTHER, STAND_IN, Combatant, Fight
 from tablekeep_rules.packs.rules import BaseRule, Targets
 from tablekeep_rules.packs.steps import Who
 
@@ -78,6 +78,8 @@ def recipients(
         case "another" | "others":
             near = candidates(fight, me, "enemy" if who == "another" else "anyone")
             among = [each for each in near if each is not event.target]
+            if event.target.id == STAND_IN and ANOTHER in fight.combatants:
+                among.insert(0, fight[ANOTHER])
         case _:
             among = candidates_for(fight, me, owned, who)
             if who == "enemy":
