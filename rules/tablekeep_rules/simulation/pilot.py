@@ -87,6 +87,10 @@ class _TacticGains:
         self.gains.append(tried - usual)
         self._in_wins.append(_A_WIN * ((tried > 0.5) - (usual > 0.5)))
 
+    @property
+    def has_turned_a_fight(self) -> bool:
+        return any(self._in_wins)
+
     def gain(self, errors: float) -> float:
         """Returns its mean gain plus so many standard errors, by the kinder of the two measures."""
         if not self.gains:
@@ -125,7 +129,11 @@ class Pilot:
         while trials and rehearsals.effort < budget:
             trial = max(trials, key=lambda each: each.gain(1.8))
             if trial.gain(1.8) < _WORTHWHILE:
-                break
+                # With fights to spare, one that turns fights round is not given up for a bad start.
+                turning = [each for each in trials if each.has_turned_a_fight]
+                trial = max(turning, key=lambda each: each.gain(3), default=trial)
+                if not turning or trial.gain(3) < _WORTHWHILE:
+                    break
             for number in range(len(trial.gains), len(trial.gains) + _BATCH):
                 tried = rehearsals.score((*kept, trial.tactic), number)
                 trial.record(tried, rehearsals.score(kept, number))
