@@ -63,4 +63,6 @@ def _tally(pen: Pen, pool: Pool, area: QRectF, blank: bool) -> Drawing:
         box = pen.pencil_box(area, f"tally:{pool.id}", f"{pool.name} tally")
         return box.put(hint, area.left(), area.bottom() - 11)
     _, pips = min(fitting, key=lambda option: option[0])
-    return Drawing().put(pips, area.left(), area.center().y() - pips.height / 2)
+    # Pips that overfill their area do so below it, clear of the caption.
+    top = max(area.center().y() - pips.height / 2, area.top() - 0.5)
+    return Drawing().put(pips, area.left(), top)

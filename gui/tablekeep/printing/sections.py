@@ -29,6 +29,8 @@ from tablekeep_rules.views.special_blocks import entry_tree
 # The lines to write on: in place of what is printed, on a blank sheet; and after it.
 _SPARE = {"attacks": (3, 1), "abilities": (7, 1), "entries": (4, 1), "gear": (4, 2)}
 _COUNT_WIDTH = 24
+# The fewest rows that are left for the gear that an evening brings.
+_FINDS = 3
 
 
 class Sections:
@@ -78,7 +80,7 @@ class Sections:
             case "table":
                 return roll_table(pen, block, width)
             case "gear":
-                body = self.purse() + self.gear(max(spare, not pen.snug))
+                body = self.purse() + self.gear(max(spare, 0 if pen.snug else _FINDS))
             case _:
                 body = []
         return pen.section(block.title, body, width)

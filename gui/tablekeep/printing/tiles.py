@@ -40,7 +40,17 @@ def in_rows(tiles: Sequence[Tile], width: float, gap: float) -> list[Piece]:
         if not rows or sum(each.width + GAP for each in rows[-1]) + tile.width > width:
             rows.append([])
         rows[-1].append(tile)
+    if rows[1:] and not any(tile.stretch for tile in rows[-1]):
+        rows[-2:] = _shared_out(rows[-2], rows[-1], width)
     return [Piece(_row(row, width), gap) for row in rows]
+
+
+def _shared_out(above: list[Tile], last: list[Tile], width: float) -> list[list[Tile]]:
+    """Brings a tile that stretches down to a last row which would otherwise be mostly empty."""
+    start = max((n for n, tile in enumerate(above) if tile.stretch), default=0)
+    longer = above[start:] + last
+    fits = sum(tile.width + GAP for tile in longer) - GAP <= width
+    return [above[:start], longer] if start and fits else [above, last]
 
 
 def _row(tiles: list[Tile], width: float) -> Drawing:

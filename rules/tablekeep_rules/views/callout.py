@@ -94,10 +94,9 @@ def _with_arithmetic(call: ResultCallout, draft: Draft, me: str) -> ResultCallou
     working += [] if counted else [f"{each.number} {each.text}" for each in blows]
     sums = [each.sum_text for each in _of(draft, "damage") if each.source == me and each.sum_text]
     for roll, die, is_counted in zip(rolls, call.dice, counts, strict=True):
-        if not is_counted and roll.text == "Damage" and sums:
-            working.append(f"Damage: {sums.pop(0)}")
-        elif not is_counted:
-            working.append(f"{die.label} {roll.dice.short}: rolled {die.shown}")
+        summed = f"Damage: {sums.pop(0)}" if roll.text == "Damage" and sums else ""
+        if not is_counted:
+            working.append(summed or f"{die.label} {roll.dice.short}: rolled {die.shown}")
     working += [each.text for each in _of(draft, "damage")]
     tiles: list[RolledDie] = []
     for roll, die in zip(compress(rolls, counts), counted, strict=True):

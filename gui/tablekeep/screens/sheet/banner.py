@@ -71,7 +71,8 @@ class SheetBanner(QWidget):
             self._figures.update()
         w.set_typeface(self._name, game.look.typeface).setText(who.name)
         player = character.player and f"played by {character.player}"
-        self._headline.setText(dotted(sheet.headline, game.short, player))
+        facts = (f"{name}: {answer}" for name, answer in sheet.details.items())
+        self._headline.setText(dotted(sheet.headline, game.short, player, *facts))
         w.set_typeface(self._hp, game.look.typeface).setText(str(hp.current).replace("-", "−"))
         self._most.setText(f"of {hp.maximum} {hp.name}")
         self.plight.set_text(at_zero[0].name[:_LONGEST_PLIGHT] if at_zero else "")

@@ -30,6 +30,7 @@ def test_back_swing_rolls_again_for_a_second_enemy(play):
     call = bruna.callout
     assert (call.total, call.headline) == (str(2 + 3), f"{5 + 3} damage to another enemy")
     assert [each.shown for each in call.counted] == [2]
+    assert call.working.startswith("Damage: 5 (")
     assert "The target is sent flying." in bruna.result
     assert bruna.pools["ap"] == ap - 1
 
@@ -118,6 +119,12 @@ def test_the_pools_keep_their_order_whoever_was_shown_first(play):
     stones, luck = (named(bo.page, f"Lower {each}") for each in ("Stones", "Luck"))
     showing(bo.page)
     assert stones.mapTo(bo.page, stones.pos()).y() < luck.mapTo(bo.page, luck.pos()).y()
+
+
+def test_a_cleric_sees_their_god_and_what_is_unholy(play):
+    odo = play(ODO)
+    assert any("Deity: The Lamp" in each for each in texts(odo.page))
+    assert "lycanthropes" in odo.line("The Unholy").text
 
 
 def test_the_sacrifice_card_gives_its_price(play):
