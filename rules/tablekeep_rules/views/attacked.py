@@ -6,7 +6,12 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from tablekeep_rules.engine.commands.attacked import defence_of, opposed_hit, wardings
+from tablekeep_rules.engine.commands.attacked import (
+    attackers_number,
+    defence_of,
+    opposed_hit,
+    wardings,
+)
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.fight.fight import ALLY, BYSTANDER
 from tablekeep_rules.engine.procedures.checks import best_checks, checks_of
@@ -33,6 +38,8 @@ class AttackedForm(NamedTuple):
     kinds: dict[str, str]
     # The stat under which a defence could be written, while there is none.
     untrained: str = ""
+    # Whether the roll is judged by a number of the attacker's own.
+    asks_for_number: bool = False
 
 
 def attacked_form(who: Creature) -> AttackedForm:
@@ -62,7 +69,8 @@ def attacked_form(who: Creature) -> AttackedForm:
         ranges = tuple(each for each in RANGES if each != "magic" or each in limits)
     named = {each: _name(each) for each in ranges}
     untrained = untrained_stat(who, step) if step and not defences else ""
-    return AttackedForm(opposed_hit(game) is not None, victims, named, kinds, untrained)
+    asks_for_roll, asks_for_number = opposed_hit(game) is not None, bool(attackers_number(game))
+    return AttackedForm(asks_for_roll, victims, named, kinds, untrained, asks_for_number)
 
 
 @lru_cache(maxsize=8)

@@ -12,7 +12,7 @@ from tablekeep_rules.engine.fight.draft import Draft, Question
 from tablekeep_rules.engine.fight.fight import STAND_IN, Combatant
 from tablekeep_rules.engine.fight.remark import Remark
 from tablekeep_rules.engine.procedures import effects
-from tablekeep_rules.engine.procedures.checks import checks_of
+from tablekeep_rules.engine.procedures.checks import is_rolled_under
 from tablekeep_rules.packs.moments import Moment
 from tablekeep_rules.packs.rules import Modifier
 from tablekeep_rules.views.draft_summary import LitCell, lit_cell
@@ -141,7 +141,7 @@ def _die(draft: Draft, roll: Question) -> RolledDie:
     total = shown + dice.bonus
     is_worst, is_best = total == dice.lowest, total == dice.highest
     who = draft.before.combatants.get(roll.who) if is_worst or is_best else None
-    if who and any(each.under and each.name == roll.text for each in checks_of(who)):
+    if who and is_rolled_under(who, roll.text):
         is_worst, is_best = is_best, is_worst
     return RolledDie(roll.who, roll.text, sides, shown, is_worst, is_best)
 

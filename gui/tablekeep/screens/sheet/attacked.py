@@ -17,7 +17,7 @@ from tablekeep.widgets.painting import paint_rounded, text_width
 from tablekeep.widgets.pool import Option, OptionButtons
 from tablekeep_rules.dice.syntax import MAX_NUMBER
 from tablekeep_rules.dice.typed_number import Reading, read_number, within
-from tablekeep_rules.engine.commands.attacked import THEIR_DAMAGE, Attacked
+from tablekeep_rules.engine.commands.attacked import NO_NUMBER, THEIR_DAMAGE, Attacked
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.fight.fight import STAND_IN
 from tablekeep_rules.errors import TablekeepError
@@ -38,8 +38,11 @@ class AttackedBlock(BlockView):
         self._verb = ""
         self._victim, self._range, self._kinds = "", RANGES[0], set[str]()
         self._roll, self._roll_row = self._box("Their roll", "Leave it empty if it hits anyway.")
+        tip = "The attacker’s own number, before anything of yours comes off it."
+        self._needs, self._needs_row = self._box("They need", tip)
         self._damage, damage_row = self._box(THEIR_DAMAGE, "Before armour. It can wait for a hit.")
-        self._roll.returnPressed.connect(self._damage.setFocus)
+        self._roll.returnPressed.connect(self._leave_roll)
+        self._needs.returnPressed.connect(self._damage.setFocus)
         self._damage.returnPressed.connect(self._defend)
         self._victims, self._sorts = OptionButtons("chip"), OptionButtons("chip")
         self._victims.picked.connect(self._aim)
@@ -48,7 +51,8 @@ class AttackedBlock(BlockView):
         self._go.setMinimumWidth(scaled(80))
         tip = "Nothing on the sheet is marked as used for defending."
         self._train = w.button("Add a defence…", self._add_defence, kind="quiet", tip=tip)
-        parts = (self._victims, self._roll_row, damage_row, self._sorts, self._go, self._train)
+        rows = (self._roll_row, self._needs_row, damage_row)
+        parts = (self._victims, *rows, self._sorts, self._go, self._train)
         self._card = w.panel(w.column(*parts, gap=6, margin=Space.M))
         self.setLayout(w.column(w.section("I am attacked"), self._card, gap=6))
 
@@ -61,6 +65,14 @@ class AttackedBlock(BlockView):
         box.textChanged.connect(partial(self._withdraw_refusal, box))
         return box, w.panel(w.row(w.body(name), w.STRETCH, box))
 
+    def _leave_roll(self) -> None:
+        is_wanted = self._form.asks_for_number and self._roll.text().strip()
+        (self._needs if is_wanted else self._damage).setFocus()
+
+    def _clear(self) -> None:
+        for box in (self._roll, self._needs, self._damage):
+            box.clear()
+
     def _withdraw_refusal(self, box: QLineEdit, text: str) -> None:
         w.withdraw_refusal(box)
 
@@ -68,12 +80,12 @@ class AttackedBlock(BlockView):
         form, self._defender = attacked_form(sheet.who), sheet.who
         if (sheet.who.id, form, sheet.tone) != (self._who, self._form, self._tone):
             if sheet.who.id != self._who:
-                self._roll.clear()
-                self._damage.clear()
+                self._clear()
                 self._range, self._kinds = RANGES[0], set()
             self._who, self._form, self._tone = sheet.who.id, form, sheet.tone
             self._victim = self._victim if self._victim in form.victims else self._who
             self._roll_row.setVisible(form.asks_for_roll)
+            self._needs_row.setVisible(form.asks_for_number)
             self._train.setVisible(bool(form.untrained))
             self._show_choices()
             self.update()
@@ -144,8 +156,12 @@ class AttackedBlock(BlockView):
 
     def _defend(self) -> None:
         try:
-            roll, damage = self._read(self._roll), self._read(self._damage)
+            roll, needs, damage = map(self._read, (self._roll, self._needs, self._damage))
         except TablekeepError:
+            return
+        if roll and self._form.asks_for_number and not needs:
+            w.refuse(self._needs, NO_NUMBER)
+            self._needs.setFocus()
             return
         command = Attacked(
             self._who,
@@ -153,10 +169,10 @@ class AttackedBlock(BlockView):
             roll.value if roll else None,
             str(damage.value) if damage else "",
             self._tags,
-            " · ".join(each.working for each in (roll, damage) if each and each.working),
+            " · ".join(each.working for each in (roll, needs, damage) if each and each.working),
+            needs.value if needs else None,
         )
-        self._roll.clear()
-        self._damage.clear()
+        self._clear()
         self._kinds = set()
         self._aim(self._who)
         if self.ask:

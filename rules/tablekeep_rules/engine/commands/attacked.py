@@ -16,11 +16,13 @@ from tablekeep_rules.engine.procedures.interpreter import Interpreter
 from tablekeep_rules.engine.procedures.plan import Plan, plan_attack
 from tablekeep_rules.engine.procedures.reactions import HARDEST_BLOW
 from tablekeep_rules.engine.resolver import Resolver
+from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs import procedures as do
 from tablekeep_rules.packs.game import Game
 from tablekeep_rules.packs.rules import Trigger
 
 THEIR_DAMAGE = "Their damage"
+NO_NUMBER = "Type the number that the attacker rolls against, or leave their roll empty."
 
 
 class Attacked(NamedTuple):
@@ -36,6 +38,8 @@ class Attacked(NamedTuple):
     tags: tuple[str, ...] = ()
     # How the GM's numbers were reached, where they were typed as dice or a sum.
     working: str = ""
+    # The attacker's own number, in a game that judges its roll by one.
+    needs: int | None = None
 
     def label(self, fight: Fight) -> str:
         return f"{fight[self.actor].name if self.victim == self.actor else 'An ally'} is attacked"
@@ -84,6 +88,10 @@ class Attacked(NamedTuple):
             return tuple(
                 [s.model_copy(update=blank) if isinstance(s, do.Hit) else s for s in unrolled]
             )
+        if key := attackers_number(game):
+            if self.needs is None:
+                raise TablekeepError(NO_NUMBER)
+            event.named[key] = self.needs
         own = [s for s in steps if isinstance(s, do.Rolling) and s.name in hit.total.uses]
         for step in own:
             event.named[step.name] = 0
@@ -114,6 +122,12 @@ def opposed_hit(game: Game) -> do.Hit | None:
             if "target." in against.text or (defence and defence.name in against.uses):
                 return step
     return None
+
+
+def attackers_number(game: Game) -> str:
+    """Returns the attacker's own value that its roll is set against, if there is one."""
+    hit = opposed_hit(game)
+    return next((key for key in game.values if hit and key in hit.against.uses), "")
 
 
 def wardings(who: Creature) -> list[OwnedRule[Trigger]]:

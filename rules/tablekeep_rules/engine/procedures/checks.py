@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from tablekeep_rules.dice.pool import as_dice
 from tablekeep_rules.dice.typed import WorkedBack
 from tablekeep_rules.documents.fight import Threat
 from tablekeep_rules.engine.creature.active_rules import OwnedRule
 from tablekeep_rules.engine.creature.creature import Creature
-from tablekeep_rules.engine.creature.explained import Explained, Part
+from tablekeep_rules.engine.creature.explained import ONE_OFF, Explained, Part
 from tablekeep_rules.engine.creature.profile import Feature
 from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.fight.event import Event
 from tablekeep_rules.engine.fight.fight import Combatant
 from tablekeep_rules.engine.fight.remark import Remark
 from tablekeep_rules.engine.procedures import interpreter
+from tablekeep_rules.engine.procedures.program import program_of
 from tablekeep_rules.packs.entries import Plain
 from tablekeep_rules.packs.procedures import RollBest
 from tablekeep_rules.packs.rules import BaseRule, CheckRule
@@ -38,6 +41,26 @@ class Check(NamedTuple):
     under: bool = False
     # Whether a group can make one roll for all.
     is_shared: bool = False
+    # The bonuses that `needs` includes.
+    eased_by: tuple[Part, ...] = ()
+
+    def helped(self, bonuses: Sequence[Part]) -> Check:
+        """Returns the check with some bonuses, which help whichever way it is rolled.
+
+        They raise a number to roll under, so that the sheet shows it and doubles stay doubles.
+        """
+        parts, eased = list(self.roll.parts), list[Part]()
+        for part in bonuses:
+            if not self.under:
+                parts.append(part)
+            elif self.needs is None or as_dice(part.value).dice:
+                parts.append(Part(part.label, -part.value))
+            elif part.value:
+                eased.append(part)
+        needs = None if self.needs is None else self.needs + Explained.of(eased).number
+        return self._replace(
+            roll=Explained.of(parts), needs=needs, eased_by=(*self.eased_by, *eased)
+        )
 
 
 def checks_of(who: Creature) -> list[Check]:
@@ -47,6 +70,12 @@ def checks_of(who: Creature) -> list[Check]:
 
 def _adjusted_checks(who: Creature) -> list[Check]:
     return [_adjusted(who, check) for check in who.remembered(_plain_checks)]
+
+
+def is_rolled_under(who: Creature, label: str) -> bool:
+    """Returns whether lower is better in the check or the roll to hit that has this label."""
+    checks = [each.name for each in checks_of(who) if each.under]
+    return label in checks or label in program_of(who.rulebook).labels_under
 
 
 def _plain_checks(who: Creature) -> list[Check]:
@@ -94,11 +123,20 @@ def _check(who: Creature, owned: OwnedRule[CheckRule]) -> Check:
 
 def _adjusted(who: Creature, check: Check) -> Check:
     scope = Scope(who, check.tags)
-    parts = [*check.roll.parts, *who.tally("check_bonus", scope).parts]
+    parts = list(check.roll.parts)
     dice = Explained(parts[0].value).dice if parts else None
-    if dice and dice.dice and who.tally("advantage", scope).number > 0:
-        parts[0] = Part(parts[0].label, dice.with_advantage())
-    return check._replace(roll=Explained.of(parts))
+    if dice and dice.dice and (advantage := who.tally("advantage", scope).number):
+        keeps_highest = (advantage > 0) != check.under
+        parts[0] = Part(parts[0].label, dice.with_advantage(1 if keeps_highest else -1))
+    return check._replace(roll=Explained.of(parts)).helped(who.tally("check_bonus", scope).parts)
+
+
+def _with_one_off(resolver: Resolver, who: Combatant, check: Check) -> Check:
+    one = resolver.one_offs.get((who.id, check.name))
+    if one is None or not check.roll.dice.dice:
+        return check
+    roll = resolver.with_one_off(who, check.name, check.roll, check.under, adds=False)
+    return check._replace(roll=roll).helped([Part(one.why or ONE_OFF, one.bonus)])
 
 
 def threat_in(note: str, name: str, target: Creature) -> Threat | None:
@@ -117,7 +155,6 @@ def saves_against(threat: Threat, who: Creature) -> list[Check]:
 
 def make_check(resolver: Resolver, who: Combatant, check: Check, needs: int | None = None) -> bool:
     """Rolls a check and returns whether it passed. With no number to reach, it always does."""
-    needs = check.needs if needs is None else needs
     event = Event(who, None, check.tags, check.name)
     resolver.emit("checking", event)
     if event.negated or event.succeeds:
@@ -128,7 +165,8 @@ def make_check(resolver: Resolver, who: Combatant, check: Check, needs: int | No
                 Remark("check", who.id, verdict="pass" if event.succeeds else "fail")
             )
         return event.succeeds
-    check = check._replace(roll=resolver.with_one_off(who, check.name, check.roll, check.under))
+    check = _with_one_off(resolver, who, check)
+    needs = check.needs if needs is None else needs + Explained.of(check.eased_by).number
     shown = resolver.roll(who, check.name, check.roll.dice)
     procedure = resolver.rulebook.game.check
     run = interpreter.Interpreter(resolver, who, rule_named(check.key, check.name), event)
@@ -146,7 +184,8 @@ def make_check(resolver: Resolver, who: Combatant, check: Check, needs: int | No
         passed = resolver.answers.confirm(who, f"{who.name} {PASSES}", enough)
         needing = f"needing {needs} or {'under' if check.under else 'more'}"
         remark = remark._replace(text=needing, verdict="pass" if passed else "fail")
-        line += f", {needing}: "
+        eased = ", ".join([f"{as_dice(e.value).bonus:+} {e.label}".strip() for e in check.eased_by])
+        line += f", {needing} ({eased}): " if eased else f", {needing}: "
         line += f"{'passes' if passed else 'fails'}{'' if passed == enough else ', by ruling'}"
     resolver.say(f"{line}.")
     if resolver.explains:

@@ -315,7 +315,8 @@ class Interpreter:
             named["critical" if hits else "fumble"] = 1
         if resolver.explains:
             working, shown = self._working(step.total)
-            granted = [Part(each.why or ONE_OFF, each.bonus) for each in waiting]
+            sign = -1 if step.under else 1
+            granted = [Part(each.why or ONE_OFF, sign * each.bonus) for each in waiting]
             working = Explained.of([*working.parts, *granted]) if bonus else working
             line = f"{self.me.name} attacks {target.name}: {working.worked_out(shown)}"
             line += f" = {total}" if typed is None else ""

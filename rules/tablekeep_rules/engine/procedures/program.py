@@ -75,6 +75,11 @@ class Program:
             (step, step.total.uses) for step in every if isinstance(step, do.Hit) and step.total
         ]
         self.rolled_under = {name for step, summed in hits if step.under for name in summed}
+        self.labels_under = {
+            step.label
+            for step in every
+            if isinstance(step, do.Rolling) and step.name in self.rolled_under
+        }
         # By name, the label of each roll to hit whose own number decides a crit or the like.
         special = [(s.hit_when, s.miss_when, s.critical, s.fumble, summed) for s, summed in hits]
         tested = {n for *tests, summed in special for t in tests if t for n in t.uses & summed}

@@ -7,8 +7,14 @@ from support.cast import BRANN, CAPTAIN, HILD, JO, ONYX, YSOLDE
 from support.screens import assert_usable, named, press, showing, texts
 from tablekeep.screens.sheet.attacked import AttackedBlock
 from tablekeep.workspace.rolls import Favourite, RollHistory
+from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.fight import SavedFight
+from tablekeep_rules.editing.game_forms import edited
+from tablekeep_rules.editing.game_rolls import set_style
+from tablekeep_rules.editing.new_game import new_game, original_named
 from tablekeep_rules.engine import commands
+from tablekeep_rules.packs.game_pack import game_pack
+from tablekeep_rules.packs.registry import BUILT_IN
 
 
 def knowing(character, *picks):
@@ -213,3 +219,14 @@ def test_a_write_that_stops_halfway_leaves_the_earlier_rolls(workspace, monkeypa
         patch.setattr("os.fsync", stop)
         rolls.add(rolls.made("", "d6", "3", "3"))
     assert RollHistory(workspace.library.folder, workspace).history == [first]
+
+
+def test_a_roll_under_a_foes_stat_asks_for_that_stat(play, workspace):
+    pack = game_pack("mine", new_game("mine", original_named("plain", BUILT_IN), BUILT_IN))
+    workspace.save(edited(pack, lambda forms: set_style(forms, under=True)))
+    pip = play(Character(system="mine", name="Pip", stats={"might": 14}))
+    attacked(pip, 4, roll=11)
+    assert pip.saved.state.wounds == 0 and named(pip.page, "They need").hasFocus()
+    pip.fill("They need", "11")
+    pip.fill("Their damage", "4")
+    assert pip.saved.state.wounds == 4
