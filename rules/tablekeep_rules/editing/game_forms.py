@@ -7,10 +7,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
-from tablekeep_rules.dice.formula import formula
+from tablekeep_rules.dice.formula import formula, plain_dice
 from tablekeep_rules.dice.syntax import FormulaError, Name
 from tablekeep_rules.documents.kinds import GameFile
 from tablekeep_rules.errors import TablekeepError
@@ -71,6 +71,16 @@ class RuleField(NamedTuple):
     @property
     def is_stat(self) -> bool:
         return self.field not in ("set", "foe")
+
+
+class UsualStats(NamedTuple):
+    """What each way of getting stats starts from, and the stat of a usual foe."""
+
+    wanted: str
+    dice: str
+    assign: list[int]
+    points: int
+    foe: int
 
 
 def text_of(file: GameFile) -> str:
@@ -176,22 +186,58 @@ class GameForms(GameText):
         """Changes how stats are got. With no `detail`, the method starts from a usual one."""
         step, count = self.stats_step(), len(self.game.stats)
         assert step is not None
+        usual = self.usual_stats()
         if detail is None:
             for field in (*_DICE_OR_POINTS, "advice", "shortcut", "objections"):
                 step.pop(field, None)
             step["kind"] = "roll" if method == "dice" else "points"
         if method == "typed":
-            step["wanted"] = "d4 - 1"
+            step["wanted"] = usual.wanted
         elif method == "dice":
-            step["dice"] = "d4" if detail is None else detail
+            step["dice"] = usual.dice if detail is None else detail
         elif method == "assign":
             typed = (detail or "").replace("−", "-").replace(",", " ").split()
             if detail is not None and (len(typed) < count or not all(map(_is_whole, typed))):
                 raise TablekeepError(f"Give {count} whole numbers, with commas between them.")
-            step["assign"] = [int(each) for each in typed] or list(range(count))[::-1]
+            step["assign"] = [int(each) for each in typed] or usual.assign
         else:
             budget = next(iter(step.setdefault("cost", {"stat_points": 1})))
-            self.table("budgets", budget)[budget] = as_written(detail or str(2 * count))
+            self.table("budgets", budget)[budget] = as_written(detail or str(usual.points))
+
+    def _die_rolled_under(self) -> str:
+        """Returns the dice that are rolled under a stat, or "" if stats are added."""
+        checks = (check for stat in self.game.stats for _, check in self.checks(stat))
+        die = next((str(each.get("dice")) for each in checks if each.get("under")), "")
+        named = (each for each in self._rules() if each.get("target") == die and "set" in each)
+        return next((str(each["set"]) for each in named), die)
+
+    def usual_stats(self) -> UsualStats:
+        """A stat to add is small. One to roll under lies from 40% to 70% of the way up the dice."""
+        count = len(self.game.stats)
+        if not (die := self._die_rolled_under()):
+            return UsualStats("d4 - 1", "d4", list(range(count))[::-1], 2 * count, 0)
+        try:
+            dice = plain_dice(die)
+        except TablekeepError:
+            dice = plain_dice(die := "d20")
+        totals, step = dice.highest - dice.lowest + 1, 0.3 / max(count - 1, 1)
+        numbers = [dice.lowest - 1 + round(totals * (0.7 - nth * step)) for nth in range(count)]
+        return UsualStats(die, die, numbers, sum(numbers), (dice.lowest + dice.highest) // 2)
+
+    @contextmanager
+    def stats_following(self) -> Iterator[None]:
+        """Surrounds a change to the rolls. Stats that were left as usual go on suiting them."""
+        was = self.usual_stats()
+        yield
+        if (now := self.usual_stats()) == was:
+            return
+        step = self.stats_step() or {}
+        places = [(step, field, field) for field in ("wanted", "dice", "assign")]
+        places += [(self.table("budgets", key), key, "points") for key in step.get("cost", ())]
+        places += [(self.value(stat), "foe", "foe") for stat in self.game.stats]
+        for table, key, field in places:
+            if table.get(key) == getattr(was, field):
+                table[key] = getattr(now, field)
 
     def build_step(self, step_id: str) -> Fields:
         return next((each for each in self.listed("build") if each.get("id") == step_id), {})
@@ -221,7 +267,9 @@ class GameForms(GameText):
                 if "set" in rule:
                     found.append(RuleField(name if spec.dice else f"{name}: start at", rule, "set"))
                 elif rule.get("add") in stats:
-                    found.append(RuleField(f"{name}: add", rule, "add"))
+                    is_goal = rule["target"] == "to_hit" and self._die_rolled_under()
+                    verb = "at or under" if is_goal else "add"
+                    found.append(RuleField(f"{name}: {verb}", rule, "add"))
         if (roll := self.game.turns.initiative) and roll.text in map(str, stats):
             found.append(RuleField("Turns go by", self.table("turns", "initiative"), "initiative"))
         for key in (self.game.armor, *self.game.stats):
@@ -241,10 +289,8 @@ class GameForms(GameText):
             armor = self.value(self.game.armor)
             if armor.get("foe") == rule[field] and _is_whole(value):
                 armor["foe"] = int(value)
-        step = self.stats_step() or {}
-        if rule.get("target") == "check_die" and step.get("wanted") == rule[field]:
-            step["wanted"] = value
-        rule[field] = as_written(value)
+        with self.stats_following():
+            rule[field] = as_written(value)
         if field == "add":
             rule["label"] = spec.name if (spec := self.game.values.get(value)) else ""
         if usual is not None and (now := self._usual_armor()) is not None:
@@ -359,7 +405,8 @@ class GameForms(GameText):
             if block["block"] in OF_VALUES and block.get("shows") == []:
                 self.remove("sheet", nth)
         if numbers := (self.stats_step() or {}).get("assign"):
-            numbers += [0] * (len(stats) - len(numbers))
+            lowest = min(numbers) if self._die_rolled_under() else 0
+            numbers += [lowest] * (len(stats) - len(numbers))
 
     def stats_step(self) -> Fields | None:
         steps = (each for each in self.listed("build") if not each.get("each_level"))

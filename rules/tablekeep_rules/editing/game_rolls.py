@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
-from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.editing.game_forms import GameForms
-from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.fields import Fields
 
 
@@ -21,11 +20,12 @@ class RollStyle(NamedTuple):
         """Returns the armour of someone who wears none."""
         return 0 if self.under or self.soaks else 10
 
-    @property
-    def sentences(self) -> tuple[str, str]:
-        """Returns the sentences that explain a check and an attack on paper."""
+    def sentences(self, armor: str) -> tuple[str, str, str]:
+        """Returns the sentences that sum the game up, and explain a check and an attack."""
+        brief = "Roll at or under a stat." if self.under else "Roll a die and add a stat."
         check = "roll at or under a stat" if self.under else "roll the check die and add a stat"
-        return f"For a check, {check}.", f"An attack hits if its roll {_HITS[self][1]}."
+        hits = _HITS[self][1].replace("armour", "armour" if armor == "Armour" else armor)
+        return f". {brief}", f"For a check, {check}.", f"An attack hits if its roll {hits}."
 
 
 # What an attack is rolled against, as a formula and in words.
@@ -55,13 +55,17 @@ def set_style(forms: GameForms, **changes: bool) -> None:
     _step(forms, "do", "hit").update(against=_HITS[new][0], under=new.under)
     forms.header["soak"] = "armor" if new.soaks else ""
     if new.under != old.under:
-        _turn_checks(forms, under=new.under)
+        with forms.stats_following():
+            _turn_checks(forms, under=new.under)
+        # A number that was typed for the other way of rolling would mean nothing now.
+        for stat in forms.game.stats:
+            forms.value(stat)["foe"] = forms.usual_stats().foe
     if change := new.bare_armor - old.bare_armor:
         _move_armor(forms, change)
+    armor = forms.game.name_of("armor")
+    _reword(forms.header, "about", new, armor)
     for entry in forms.listed("basics"):
-        for was, now in zip(old.sentences, new.sentences, strict=True):
-            if was in str(entry.get("text")):
-                entry["text"] = entry["text"].replace(was, now)
+        _reword(entry, "text", new, armor)
 
 
 def _step(forms: GameForms, field: str, value: str) -> Fields:
@@ -70,29 +74,21 @@ def _step(forms: GameForms, field: str, value: str) -> Fields:
 
 
 def _turn_checks(forms: GameForms, *, under: bool) -> None:
-    """Rewrites each stat's checks, and its value for foes, to roll under it or to add it.
-
-    A stat to roll under is about the size of a roll, and one to add is small.
-    """
-    dice = (each.value for each in forms.settings() if each.rule.get("target") == "check_die")
-    die = next(dice, "d20")
+    """Rewrites each stat's checks to roll under it or to add it."""
     for stat in forms.game.stats:
-        forms.value(stat)["foe"] = _middle(die) if under else 0
         for _, check in forms.checks(stat):
             check.update(dice="check_die", needs=stat, under=True)
             if not under:
                 check["dice"] = f"check_die + {stat}"
                 del check["needs"], check["under"]
-    if forms.method() == ("typed", "") and (step := forms.stats_step()):
-        step["wanted"] = die if under else "d4 - 1"
 
 
-def _middle(die: str) -> int:
-    try:
-        dice = plain_dice(die)
-    except TablekeepError:
-        return 10
-    return (dice.lowest + dice.highest) // 2
+def _reword(table: Fields, field: str, style: RollStyle, armor: str) -> None:
+    """Makes each sentence that the forms wrote say this style, in the game's word for armour."""
+    for other in _HITS if field in table else ():
+        for was, now in zip(other.sentences(armor), style.sentences(armor), strict=True):
+            said = re.compile(re.escape(was), re.IGNORECASE)
+            table[field] = now.join(said.split(str(table[field])))
 
 
 def _move_armor(forms: GameForms, change: int) -> None:

@@ -1,5 +1,7 @@
 """What someone who has never programmed changes in Plain, and what they are told."""
 
+from itertools import permutations
+
 import pytest
 
 from support.skirmish import Skirmish
@@ -10,6 +12,7 @@ from tablekeep_rules.editing.game_entries import SimpleEntry, add_entry
 from tablekeep_rules.editing.game_forms import GameForms, edited, text_of
 from tablekeep_rules.editing.game_preview import practice_fight, sample_sheet
 from tablekeep_rules.editing.game_rolls import set_style, style_of
+from tablekeep_rules.editing.homebrew.entry_preview import tried
 from tablekeep_rules.editing.new_game import new_game, original_named
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.history import LogEntry
@@ -18,6 +21,7 @@ from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.import_plan import described
 from tablekeep_rules.exchange.quick_foe import foe_from_line
 from tablekeep_rules.packs.bestiary import stat_line
+from tablekeep_rules.packs.fields import read_entry
 from tablekeep_rules.packs.game_pack import game_pack
 from tablekeep_rules.packs.registry import BUILT_IN
 from tablekeep_rules.packs.rulebook import standard_of
@@ -70,6 +74,51 @@ def test_each_style_plays_and_can_be_left_again(under, soaks):
     back = plain(there, lambda f: set_style(f, under=False, soaks=False))
     assert (back.game.attack, back.foes) == (plain().game.attack, plain().foes)
     assert back.entries["checks-and-turns"] == plain().entries["checks-and-turns"]
+
+
+def roll_under(forms):
+    set_style(forms, under=True)
+
+
+def test_the_words_follow_the_style_whichever_is_changed_first():
+    changes = (lambda f: f.rename_value("armor", "Dodge"), roll_under)
+    for pack in (plain(*changes), plain(*changes[::-1])):
+        assert "at or under the stat less the Dodge." in pack.entries["fighting-and-rest"].text
+        assert pack.game.about.endswith("Roll at or under a stat.")
+        assert "Melee roll to hit: at or under" in [e.label for e in GameForms(pack).settings()]
+
+
+@pytest.mark.parametrize(
+    ("method", "die", "detail"),
+    [
+        ("assign", "d20", "14, 11, 8"),
+        ("assign", "d100", "70, 55, 40"),
+        ("points", "d20", "33"),
+        ("dice", "3d6", "3d6"),
+        ("typed", "3d6", ""),
+    ],
+)
+def test_stats_suit_the_die_that_is_rolled_under_them_in_any_order(method, die, detail):
+    changes = (lambda f: f.set_method(method), setting("Check die", die), roll_under)
+    packs = [plain(*each) for each in permutations(changes)]
+    assert {GameForms(pack).method() for pack in packs} == {(method, detail)}
+    assert all(pack.game.build == packs[0].game.build for pack in packs)
+    assert all(pack.game.values == packs[0].game.values for pack in packs)
+
+
+def test_numbers_that_were_typed_stay_when_the_rolls_change():
+    pack = plain(lambda f: f.set_method("assign", "15, 12, 9"), roll_under)
+    assert GameForms(pack).method() == ("assign", "15, 12, 9")
+
+
+@pytest.mark.parametrize(("when", "verdict"), [("hit", "a hit."), ("not hit", "a miss.")])
+def test_an_entry_is_tried_against_a_likely_roll_under(when, verdict):
+    steps = [{"do": "note", "text": "Ping."}]
+    rule = {"kind": "trigger", "on": "resolved", "when": when, "steps": steps}
+    entry = read_entry("ability", {"name": "Duck", "pack": "Mine", "rules": [rule]})
+    story = tried(entry, ADA, standard_of(plain(roll_under)).extended([entry])).story
+    assert "Ping." in story and f"needing 10 or under, {verdict}" in " ".join(story)
+    assert ("Ada begins hurt, on 18 of 23 HP." in story) == (when == "hit")
 
 
 def test_a_foes_usual_armour_follows_everyones_and_is_listed():

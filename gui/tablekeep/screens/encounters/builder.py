@@ -24,6 +24,8 @@ from tablekeep_rules.packs.registry import Games
 from tablekeep_rules.views.emblems import foe_emblem
 from tablekeep_rules.wording import dotted
 
+_HINT = "Add a foe: a name, or Bandit x3, HP 8, 1d6"
+
 
 class GroupRow(w.Card):
     """This card edits one group: their number, their round of arrival and their side."""
@@ -130,7 +132,7 @@ class EncounterBuilder(QWidget):
         super().__init__()
         self._workspace, self._id = workspace, ""
         self._rows: WidgetPool[GroupRow] = WidgetPool(self._new_row, w.column(gap=Space.M))
-        self._adder = Suggester("Add a foe", "Add a foe: a name, or Bandit x3, HP 8, 1d6")
+        self._adder = Suggester("Add a foe", _HINT)
         browse = w.icon_button("skull", "Choose from the bestiary", self._browse, kind="plain")
         self._hazards = WidgetPool(self._new_hazard_row, w.column(gap=Space.M))
         clock = w.icon_button(
@@ -164,7 +166,8 @@ class EncounterBuilder(QWidget):
         """Shows an encounter. Call `commit_edits` first if it is a different one."""
         if encounter.id != self._id:
             self._adder.clear()
-        self._id = encounter.id
+        self._id, pack = encounter.id, self._workspace.games[encounter.system]
+        self._adder.setPlaceholderText(_HINT if pack.obstacle else pack.game.worded(_HINT))
         for row, group in self._rows.paired_with(encounter.groups):
             row.show_value(group, encounter, self._workspace.games)
         for hazard_row, hazard in self._hazards.paired_with(encounter.hazards):

@@ -43,8 +43,10 @@ class AddBar(QWidget):
         self._known: list[Source] | None = None
         game = running.fight.rulebook.game
         spec = game.values.get(game.armor)
-        armor = f", {spec.brief} {2 if game.soak else 12}" if spec else ""
-        self.line = SuggestingLine("Add a foe", f"Add a foe: Bandit x3, HP 8{armor}, 1d6+2")
+        usual = spec.foe.fixed if spec and spec.foe else None
+        armor = f", {spec.brief} {(usual or 0) + 2}" if spec else ""
+        example = f"Bandit x3, {game.name_of('hp')} 8{armor}, 1d6+2"
+        self.line = SuggestingLine("Add a foe", f"Add a foe: {example}")
         self.line.setToolTip(w.tooltip("A character or foe by name, or a new foe on one line (F)"))
         self._reading = w.caption(wrap=True)
         self._keep, self._hidden = w.check_box("Save for reuse"), w.check_box("Hidden")

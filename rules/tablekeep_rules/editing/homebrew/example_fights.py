@@ -20,6 +20,7 @@ from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.procedures import checks, effects, harm
 from tablekeep_rules.engine.procedures.options import rider_options
 from tablekeep_rules.engine.procedures.plan import weapons_of
+from tablekeep_rules.engine.procedures.program import program_of
 from tablekeep_rules.engine.resolver import Resolver
 from tablekeep_rules.packs import describe
 from tablekeep_rules.packs.entries import Entry, RollTable
@@ -49,20 +50,21 @@ class _EventScene(NamedTuple):
 
 
 class _Obliging(Answers):
-    """Takes the entry's own offers. It rolls a little above the middle, or 1s for the unlucky."""
+    """Takes the entry's own offers. It rolls well, and as badly as it can for the unlucky."""
 
     def __init__(self, entry: Entry) -> None:
         super().__init__(lambda: 0.6)
         self._entry = entry
         self.unlucky: Combatant | None = None
-        # What the unlucky one's next die shows, as a share of its sides.
+        # How far the unlucky one's next die is from its worst, as a share of its sides.
         self.low = 0.0
 
     def roll(self, who: Combatant, label: str, dice: Dice) -> int:
+        under = checks.is_rolled_under(who, label)
         if who is self.unlucky and label != self._entry.name and "damage" not in label.lower():
             self.unlucky = None
-            return dice.roll(lambda: self.low)
-        return dice.roll(self.random)
+            return dice.roll(lambda: 0.999 - self.low if under else self.low)
+        return dice.roll(lambda: 0.15) if under else dice.roll(self.random)
 
     def offer(self, offer: Offer) -> bool:
         return offer.trigger.entry.id == self._entry.id
@@ -94,12 +96,18 @@ class _Practice(Resolver):
         armor = who.number(soak) if soak else 0
         blow = min(max(_BLOW, armor + _FELT), armor + spare)
         self._damage = f"2d6+{4 + blow - _BLOW}" if blow >= _BLOW else str(blow)
+        # A roll under is settled by its die, once the armour that comes off it is made good.
+        self._to_hit = -20 if scene.misses else 20
+        if program_of(rulebook).rolled_under:
+            key = rulebook.game.armor
+            self._to_hit = who.number(key) if key and not (soak or scene.misses) else 0
         commands.Add(character, initiative=3).run(self)
         commands.Add(self._dummy("Dummy"), initiative=2).run(self)
         commands.Add(self._dummy("Ally"), side="party", initiative=1).run(self)
         self.me, self.foe, self.ally = self.fight
         # Healing has nothing to show on the unhurt.
         self.me.wounds = int(self.me.max_hp * scene.hurt)
+        self._began_on = self.me.hp
         self._afford(entry)
         commands.Begin().run(self)
         self.lines = self._said_by_entry.copy()
@@ -118,7 +126,7 @@ class _Practice(Resolver):
         attack = FoeAttack(
             name=_WEAPONS[scene.attack_range],
             damage=self._damage,
-            to_hit=-20 if scene.misses else 20,
+            to_hit=self._to_hit,
             tags=(scene.attack_range, *scene.tags),
         )
         fields = {"values": {"max_hp": _DUMMY_HP}, "attacks": (attack,), "tags": scene.tags}
@@ -135,6 +143,14 @@ class _Practice(Resolver):
             if not any(owned.name in line for line in self.lines[said:]):
                 self.lines.insert(said, f"{owner.name}’s {owned.name} takes effect.")
             self._said_by_entry += self.lines[said:]
+
+    def told(self) -> list[str]:
+        """Returns the log, after the HP that the character began on if that is needed to follow."""
+        me, lines = self.me, self.lines[:_MOST_LINES]
+        full = f" of {me.max_hp} {self.rulebook.game.name_of('hp')}."
+        moved = any(line.startswith(f"{me.name} has ") and line.endswith(full) for line in lines)
+        begins = f"{me.name} begins hurt, on {self._began_on}{full}"
+        return [begins, *lines] if moved and self._began_on < me.max_hp else lines
 
     def use(self) -> None:
         """Rolls on a table or takes the entry's first action, and follows what comes of it."""
@@ -191,6 +207,7 @@ class _Practice(Resolver):
             case event if event in _OF_AN_ATTACK:
                 if event in ("would-drop", "dropped"):
                     subject.wounds = subject.max_hp - 1
+                    self._began_on = me.hp
                 self._attack(me if subject is self.foe else self.foe, subject)
                 self._watch()
 
@@ -206,6 +223,7 @@ class _Practice(Resolver):
 
     def _heal(self, who: Combatant, *, from_zero: bool) -> None:
         who.wounds = who.max_hp if from_zero else who.wounds
+        self._began_on = self.me.hp
         event = Event(who, self.me, frozenset(self.scene.tags))
         self.emit("healing", event)
         if not event.negated:
@@ -238,7 +256,7 @@ def story_of(entry: Entry, character: Character, rulebook: Rulebook) -> list[str
     """Returns a log of the entry being used, and of each trigger that this did not set off."""
     first = _Practice(entry, character, rulebook, _EventScene())
     first.use()
-    story, fired = first.lines[:_MOST_LINES], first.fired
+    story, fired = first.told(), first.fired
     idle = []
     triggers = [rule for rule in (*entry.rules, *entry.effect) if isinstance(rule, Trigger)]
     for rule in triggers[:_MOST_TRIGGERS]:
@@ -248,7 +266,7 @@ def story_of(entry: Entry, character: Character, rulebook: Rulebook) -> list[str
             practice = _Practice(entry, character, rulebook, scene)
             practice.provoke(rule)
             if rule in practice.fired:
-                story += practice.lines[:_MOST_LINES]
+                story += practice.told()
                 fired += practice.fired
                 break
         else:
