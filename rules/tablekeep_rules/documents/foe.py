@@ -26,6 +26,7 @@ class Save(Record):
     """The check that the target of an attack makes against it."""
 
     check: str
+    # With 0, the check is against its own number, such as a stat to roll under.
     needs: Whole
     # A success halves the save's own damage or, where it has none, the attack's.
     half: bool = False
@@ -37,7 +38,8 @@ class Save(Record):
         failure = " and ".join(filter(None, (self.damage and f"{self.damage} damage", self.effect)))
         joined = f" {failure}" if failure.startswith("to ") else f" or {failure}" * bool(failure)
         half = ", half on a success" * self.half
-        return f"DC {self.needs} {self.check.capitalize()} save{joined}{half}"
+        dc = f"DC {self.needs} " if self.needs else ""
+        return f"{dc}{self.check.capitalize()} save{joined}{half}"
 
 
 class FoeAttack(Record):

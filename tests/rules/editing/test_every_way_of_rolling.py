@@ -15,6 +15,7 @@ from tablekeep_rules.documents.own_fight import OwnFight
 from tablekeep_rules.editing.game_forms import edited
 from tablekeep_rules.editing.game_rolls import set_style
 from tablekeep_rules.editing.new_game import new_game, original_named
+from tablekeep_rules.editing.prep.foe_form import saves, usual_dc
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.commands.attacked import Attacked
 from tablekeep_rules.engine.creature.explained import Part
@@ -53,6 +54,7 @@ class Table:
     def __init__(self, starter, die, under, soaks):
         pack = game_pack("mine", new_game("mine", original_named(starter, BUILT_IN), BUILT_IN))
         changes = (
+            lambda f: f.rename_value("might", "Brawn"),
             lambda f: f.set_setting([e.label for e in f.settings()].index("Check die"), die),
             lambda f: set_style(f, under=bool(under), soaks=bool(soaks)),
         )
@@ -67,7 +69,8 @@ class Table:
         changed = tuple(Adjustment(target=key, add=by) for key, by in changes.items() if by)
         stats = {self.stat: self.score}
         ada = Character(id="ada", system="mine", name="Ada", stats=stats, adjustments=changed)
-        save = Save(check=self.stat, needs=self.needs or 0, damage="1")
+        check = saves(self.rulebook)[0]
+        save = Save(check=check, needs=self.needs or usual_dc(check, self.rulebook), damage="1")
         gaze = FoeAttack(name="Gaze", damage="0", save=save, area=True)
         eel = Foe(system="mine", name="Eel", values={"max_hp": 50}, attacks=(gaze,))
         return Skirmish(ada, eel, rulebook=self.rulebook, begin=False)
@@ -114,6 +117,8 @@ def test_advantage_and_a_bonus_help_and_their_opposites_hurt(way, roll):
     assert table.chance(roll, "dis") < usual < table.chance(roll, "adv")
     assert table.chance(roll, "-1") < usual < table.chance(roll, "+1")
     assert table.chance(roll, **{bonus: -1}) < usual < table.chance(roll, **{bonus: 1})
+    if roll == "save":
+        assert usual == table.chance("check")
     if roll != "attack":
         assert table.chance(roll, advantage=1) == table.chance(roll, "adv")
         assert table.chance(roll, advantage=-1) == table.chance(roll, "dis")

@@ -37,6 +37,7 @@ class AttackRules(QWidget):
         self._dice = DiceField(f"Dice added to hit of {whose}", blank="")
         self._check = w.DropDown[str](f"Save against {whose}", [])
         self._needs = w.NumberField(f"DC of {whose}", high=999)
+        self._needs.setToolTip(w.tooltip("Leave it at 0 for a roll under the target’s own stat"))
         self._half = w.check_box("Half on a save")
         self._half.setAccessibleName(f"Half on a save against {whose}")
         self._damage = DiceField(f"Damage on a failed save against {whose}", blank="")

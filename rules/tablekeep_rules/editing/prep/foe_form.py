@@ -10,12 +10,14 @@ from typing import NamedTuple, get_args
 from tablekeep_rules.dice.formula import Formula, plain_dice
 from tablekeep_rules.dice.pool import Amount, Dice
 from tablekeep_rules.dice.syntax import MAX_NUMBER, Call, Word, walk
+from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.foe import Foe, FoeAttack, Rank
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.creature.generated_entries import RANGES
 from tablekeep_rules.engine.creature.hit_words import effect_steps, read_attack_note
 from tablekeep_rules.engine.creature.profile import PendingChoice, Profile
 from tablekeep_rules.engine.fight.fight import STAND_IN
+from tablekeep_rules.engine.procedures.checks import Check
 from tablekeep_rules.engine.procedures.harm import IGNORES_ARMOR
 from tablekeep_rules.exchange.foe_builder import average_hp, whole
 from tablekeep_rules.packs.base import Content
@@ -106,18 +108,31 @@ def stated_choices(foe: Foe, rulebook: Rulebook) -> list[tuple[Choice, str]]:
     ]
 
 
+def _usual_checks(rulebook: Rulebook) -> list[Check]:
+    """Returns a foe's checks or, in a game where only the players roll, a character's."""
+    checks = Sheet.of(blank_foe(rulebook), rulebook).checks
+    return (
+        checks or Sheet.of(Character.model_validate({"system": rulebook.system}), rulebook).checks
+    )
+
+
 @lru_cache(maxsize=8)
 def saves(rulebook: Rulebook) -> tuple[str, ...]:
     """Returns the ids of the game's saves, or of all its checks if it calls none a save."""
-    checks = Sheet.of(blank_foe(rulebook), rulebook).checks
+    checks = _usual_checks(rulebook)
     tagged = [each for each in checks if "save" in each.tags]
     return tuple(id_of(each.name) for each in tagged or checks)
 
 
 def usual_dc(check: str, rulebook: Rulebook) -> int:
-    """Returns a DC that the game's dice for that check meet about half the time."""
-    checks = Sheet.of(blank_foe(rulebook), rulebook).checks
+    """Returns a DC that the game's dice for that check meet about half the time.
+
+    A check with a number of its own, such as a stat to roll under, has 0 and so keeps that number.
+    """
+    checks = _usual_checks(rulebook)
     found = next((each for each in checks if id_of(each.name) == check), None)
+    if found and found.needs is not None:
+        return 0
     return max(int(found.roll.dice.middle), 1) if found else 10
 
 

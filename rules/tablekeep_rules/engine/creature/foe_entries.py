@@ -33,7 +33,10 @@ def entries_of(foe: Foe, rulebook: Rulebook) -> Iterator[Entry]:
         key, shown = "attack" if nth == 1 else f"attack/{nth}", attack.described
         conditions, unread = read_attack_note(attack, rulebook)
         attack = attack.changed(note=unread) if conditions else attack
-        if attack.save and not _is_a_check(attack.save.check, rulebook):
+        check = _check_called(attack.save.check, rulebook) if attack.save else ""
+        if attack.save and check and check != attack.save.check:
+            attack = attack.changed(save=attack.save.changed(check=check))
+        if attack.save and not check:
             # A save that this game lacks is left to the GM.
             note = "; ".join(filter(None, (attack.note, str(attack.save))))
             attack = attack.changed(save=None, note=note)
@@ -107,13 +110,12 @@ def _weapon(attack: FoeAttack, described: str, when: str, failure: tuple[do.Step
     )
 
 
-def _is_a_check(check: str, rulebook: Rulebook) -> bool:
-    return any(
-        check in (id_of(rule.id or rule.label), *rule.tags)
-        for entry in rulebook.basics
-        for rule in entry.rules
-        if isinstance(rule, CheckRule)
-    )
+def _check_called(name: str, rulebook: Rulebook) -> str:
+    """Returns the id or tag of a check, which a renamed one no longer shares with its label."""
+    rules = [r for entry in rulebook.basics for r in entry.rules if isinstance(r, CheckRule)]
+    if any(name in (id_of(rule.id or rule.label), *rule.tags) for rule in rules):
+        return name
+    return next((id_of(rule.id) for rule in rules if id_of(rule.label) == name), "")
 
 
 def _save_rules(
