@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QTabWidget
 
 from support import starters
 from support.cast import BRANN, YSOLDE, adventurer, foe
+from support.games import standard_rulebook
 from support.paper import assert_legible, opened, text_of
 from support.screens import assert_usable, find, named, press, select, texts
 from support.tracker import Gm
@@ -24,8 +25,10 @@ from tablekeep_rules.building.funnel import dealt, players_in, promoted
 from tablekeep_rules.building.random_choice import completed
 from tablekeep_rules.documents.campaign import Campaign, Encounter, Group
 from tablekeep_rules.documents.character import Character, Epitaph
+from tablekeep_rules.documents.state import Effect, PlayState
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.commands.hazards import AddHazard, hazard_from
+from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.library.library import Library
@@ -424,3 +427,16 @@ def test_accept_is_in_sight_under_sixteen_offers_of_a_free_attack(window):
         assert not gm.page.gm_panel.result_card.visibleRegion().isEmpty()
         next(each for name, each in gm.buttons.items() if "Free attack" in name).click()
         gm.keys("r")
+
+
+@pytest.mark.parametrize(("scars", "burned", "hp"), [(0, 0, 3), (1, 0, 2), (0, 4, 3)])
+def test_a_new_level_counts_the_stamina_that_was_lost_for_good(scars, burned, hp):
+    """Stamina 16 gives +2 and 15 gives +1. Earlier levels keep their HP, and a scar its cost."""
+    rules = standard_rulebook("deeds")
+    state = PlayState(changes={"stamina": -burned}, effects=(Effect("scarred"),) * scars)
+    novice = adventurer("Ida", "", "club", level=0, stamina=16).changed(state=state)
+    risen = promoted(novice, "thief", rules, Random(1), rolled=1)
+    stored = Character.model_validate_json(risen.model_dump_json(by_alias=True))
+    later = stored.changed(state=PlayState(effects=(Effect("scarred", power=5),)))
+    before = Creature.of(novice, rules).max_hp
+    assert [Creature.of(each, rules).max_hp - before for each in (risen, later)] == [hp, hp]

@@ -7,10 +7,12 @@ from itertools import pairwise
 
 from tablekeep_rules.documents.character import Award, Character, Gear, Level
 from tablekeep_rules.documents.diary import STARTING_XP
+from tablekeep_rules.documents.state import PlayState
 from tablekeep_rules.engine.creature.base_numbers import dice_of
 from tablekeep_rules.engine.creature.build_scope import BuildScope, gear_step
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.creature.edits import with_clashes_settled
+from tablekeep_rules.engine.creature.profile import Profile
 from tablekeep_rules.engine.creature.wearing import worn_on
 from tablekeep_rules.engine.creature.written import with_written, with_written_changed, write_steps
 from tablekeep_rules.errors import TablekeepError
@@ -123,11 +125,26 @@ def at_level(
     while character.level > level:
         character = without_level(character, character.level, rulebook)
     last = level_of(character, character.level).class_id
-    added = (Level.model_construct(class_id=last),) * (level - character.level)
+    moved = _permanent_changes(character, rulebook) if level > character.level else {}
+    added = (Level.model_construct(class_id=last, score_changes=moved),) * (level - character.level)
     character = character.changed(levels=character.levels + added)
     if not character.name or (starting and character.awards):
         return _with_starting_xp(character, rulebook)
     return character
+
+
+def _permanent_changes(character: Character, rulebook: Rulebook) -> dict[str, int]:
+    """Returns how far each score has been moved by conditions that are tagged permanent."""
+    permanent = tuple(
+        each
+        for each in character.state.effects
+        if (entry := rulebook.entries.get(each.entry)) and "permanent" in entry.tags
+    )
+    if not permanent:
+        return {}
+    profile = Profile(character, rulebook)
+    was, now = Creature.in_state(profile), Creature.in_state(profile, PlayState(effects=permanent))
+    return {key: by for key in rulebook.game.stats if (by := now.number(key) - was.number(key))}
 
 
 def with_level_added(character: Character, rulebook: Rulebook) -> Character:

@@ -84,6 +84,8 @@ class Level(BuildAnswers):
     """Holds what was chosen and rolled at one level."""
 
     class_id: str = Field("", alias="class")
+    # How far each score had moved for good when the level was reached.
+    score_changes: dict[str, Whole] = Field(default_factory=dict)
 
     @property
     def is_blank(self) -> bool:

@@ -272,6 +272,7 @@ def _building_names(game: Game) -> dict[str, str]:
     """Returns the names and tests that only the formulas of building can read."""
     names = BUILD_NAMES | SHEET_NAMES | {f"{key}()": about for key, about in BUILD_QUERIES.items()}
     names |= {f"answer.{step.key}": "The answer to that step" for step in game.build}
+    names |= {f"reached.{key}": "That stat on reaching this level" for key in game.stats}
     names["class.hit_die"] = "The sides of the class's hit die"
     for key, kind in game.kinds.items():
         owners = ("own", "class") if key == "class" else ("own",)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from tablekeep_rules.dice.formula import Value
+from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.engine.creature.profile import Feature
 from tablekeep_rules.engine.creature.scope import Scope
@@ -53,6 +54,10 @@ class BuildScope(Scope):
             if not chosen or field == "hit_die":
                 return chosen.hit_die if chosen else 0
             return Scope(self.me).within(Feature(chosen)).lookup(f"own.{field}")
+        if owner == "reached":
+            rolled = super().lookup(f"natural.{field}")
+            moved = level_of(self.character, self.level).score_changes.get(field, 0)
+            return rolled if isinstance(rolled, Dice) else rolled + moved
         if owner == "answer":
             step = self._step(field)
             if isinstance(step, Roll):
