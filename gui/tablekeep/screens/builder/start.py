@@ -54,6 +54,7 @@ class StartView(QWidget):
         self._cards = w.FlowLayout(gap=Space.M, cell_width=scaled(220), columns=3)
         self._list_games()
         workspace.packs_changed.connect(self._follow_games)
+        workspace.campaign_changed.connect(self._follow_campaign)
         self._level_label = w.heading("Level")
         self._level = w.NumberField("Level", 1, low=1)
         self._level.valueChanged.connect(self._suit_level)
@@ -113,6 +114,12 @@ class StartView(QWidget):
         self._games = {game.id: self._game_card(game) for game in self._workspace.games}
         for card in self._games.values():
             self._cards.addWidget(card)
+
+    def _follow_campaign(self) -> None:
+        """Keeps a form that was left open from making characters for another campaign."""
+        was, now = self._campaign, self._workspace.campaign
+        if (was and was.id) != (now and now.id):
+            self.show_campaign(now)
 
     def _follow_games(self) -> None:
         self.setFocusProxy(self._build)

@@ -321,3 +321,10 @@ def test_the_keyboard_comes_back_to_the_builder_after_a_look_elsewhere(window):
     window.go("abilities")
     window.go("characters")
     assert window.focusWidget().accessibleName() == "Next: Stats"
+
+
+def test_a_form_that_was_left_open_follows_a_new_campaign(builder, workspace):
+    builder.page.start_new()
+    open_campaign(workspace, "deeds")
+    builder.press("Random character")
+    assert [each.system for each in workspace.party(workspace.campaign)] == ["deeds"]
