@@ -109,6 +109,9 @@ class CorrectionPanel(CompactPanel):
         targets = () if struck else getattr(draft.command, "targets", ())
         for choice, target in self._targets.paired_with(targets):
             choice.set_options(everyone, target)
+        if self._roll_rows:
+            # The list of targets takes this much room anyway.
+            self._roll_rows.keep_rows(max(len(targets), 2))
         if struck:
             self._rolls.hide()
         amount = None if struck else getattr(draft.command, "amount", None)

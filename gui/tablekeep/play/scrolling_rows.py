@@ -35,7 +35,7 @@ class ScrollingRows(w.ScrollPage):
                 self.setMaximumHeight(height)
 
     def sizeHint(self) -> QSize:
-        return QSize(self.minimumSizeHint().width(), min(self.maximumHeight(), scaled(ROW * 3)))
+        return QSize(self.minimumSizeHint().width(), min(self.maximumHeight(), scaled(ROW * 4)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -13,7 +13,7 @@ from tablekeep_rules.engine.fight.group_turn import GroupTurn, MemberAttack, gro
 from tablekeep_rules.engine.procedures.plan import weapons_of
 from tablekeep_rules.views.result import Result, result_of
 from tablekeep_rules.views.turn import usual_intent
-from tablekeep_rules.wording import counted
+from tablekeep_rules.wording import counted, first_few
 
 
 class AttackLine(NamedTuple):
@@ -123,6 +123,14 @@ def group_headline(drafts: Sequence[Draft]) -> tuple[str, str]:
     return headline, "accent" if hits else "muted"
 
 
+def _named(fallen: list[Combatant]) -> str:
+    """Names the party's fallen. Foes are counted, since the players may know other letters."""
+    seen = [who for who in fallen if not who.hidden]
+    party = [who.name for who in seen if who.side == "party"]
+    others = [counted(len(seen) - len(party), "foe")] * (len(seen) > len(party))
+    return ", ".join((*first_few(party, 4, "{} more"), *others)) or "someone unseen"
+
+
 def summed_up(draft: Draft) -> Result:
     """Returns a draft's result, which for a group's turn tells of all its attacks together."""
     result = result_of(draft)
@@ -131,12 +139,20 @@ def summed_up(draft: Draft) -> Result:
     actors = dict.fromkeys(getattr(each.command, "actor", "") for each in draft.parts)
     title = group_name([draft.before[each] for each in actors])
     moments, known = Counter[str](), draft.after.rulebook.game.moments.values()
+    victims: dict[str, list[Combatant]] = {}
     for part in draft.parts:
         # A death outranks the critical hit that dealt it, but both are told.
         verdicts = {each.verdict for each in part.remarks if each.verdict}
-        found = [*(each for each in known if each.on in verdicts), result_of(part).moment]
+        moment, before = result_of(part).moment, part.before.combatants
+        found = [*(each for each in known if each.on in verdicts), moment]
+        if moment and (moment.condition or moment.on == "down"):
+            fallen = (who for who in part.after if who.down and not before.get(who.id, who).down)
+            victims.setdefault(moment.headline, []).extend(fallen)
         moments.update(list(dict.fromkeys(each.headline for each in found if each)))
-    told = (name + f" ×{count}" * (count > 1) for name, count in moments.items())
+    told = (
+        f"{name}: {_named(victims[name])}" if victims.get(name) else name + f" ×{n}" * (n > 1)
+        for name, n in moments.items()
+    )
     headline, tone = group_headline(draft.parts)
     return result._replace(
         title=title,

@@ -7,7 +7,8 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from tablekeep_rules.documents.foe import Foe
-from tablekeep_rules.engine.commands import NextTurn
+from tablekeep_rules.engine.commands import Attack, NextTurn
+from tablekeep_rules.engine.commands.acting import declared
 from tablekeep_rules.engine.creature.creature import OUT_OF_PLAY
 from tablekeep_rules.engine.creature.foe_entries import PHASE, phase_trait
 from tablekeep_rules.engine.fight.draft import Draft, JoinedDraft
@@ -22,7 +23,7 @@ from tablekeep_rules.views.order import HP_KNOWN, columns_of, row_chips
 from tablekeep_rules.views.result import Result, RolledDie
 from tablekeep_rules.views.secrets import FightLog, for_players, hp_is_known
 from tablekeep_rules.views.status import Pool, pools_of
-from tablekeep_rules.wording import first_few
+from tablekeep_rules.wording import first_few, in_words
 
 # How many actions are looked through for a roll that the players saw.
 _MOST_ACTIONS_BACK = 40
@@ -240,8 +241,20 @@ def _last_roll(history: History) -> PublicRoll | None:
             told = for_players(FightLog(now, [action[0].entry])).entries
             party = {who.id for who in draft.before if who.side == "party"}
             dice = [die for die in result.dice if die.who in party]
-            return PublicRoll(dice, result.headline, result.tone, told[0].label if told else "")
+            caption = _caption(told[0].label, draft, result) if told else ""
+            return PublicRoll(dice, result.headline, result.tone, caption)
     return None
+
+
+def _caption(label: str, draft: Draft, result: Result) -> str:
+    """Adds what a character declared with an attack, and the damage if a moment crowds it out."""
+    command = draft.command
+    if isinstance(command, Attack) and (who := draft.before[command.actor]).side == "party":
+        riders = [each.name for each in declared(who, command.riders) if each.rule.use == "rider"]
+        label += f" with {in_words(riders)}" if riders else ""
+    blows = (each for each in draft.remarks if each.kind == "damage")
+    dealt = sum(each.number or 0 for each in blows if each.who in getattr(command, "targets", ()))
+    return f"{label}: {dealt} damage" if result.moment and dealt else label
 
 
 def _harm_to_the_party(draft: Draft, result: Result, now: Fight) -> PublicRoll | None:

@@ -7,7 +7,10 @@ from support.games import built_in_foes, rulings_of, standard_rulebook
 from support.skirmish import Skirmish
 from tablekeep_rules.documents.state import Effect
 from tablekeep_rules.engine import commands
+from tablekeep_rules.engine.fight.draft import Draft
+from tablekeep_rules.engine.fight.history import History
 from tablekeep_rules.engine.procedures.plan import weapon_name, weapons_of
+from tablekeep_rules.views.players import public_fight
 from tablekeep_rules.views.sheet import Sheet
 from tablekeep_rules.views.turn import Intent, Turn, usual_intent
 
@@ -309,3 +312,28 @@ def test_only_what_the_text_says_is_credited_to_its_author():
         "Disapproval",
         "A Spell on a Miss",
     }
+
+
+def test_the_groggy_are_slow_to_act():
+    fight = Skirmish(adventurer("Bram", "thief", "dagger", agility=13), begin=False)
+    fight.do(commands.AddEffect(("bram",), Effect("groggy")))
+    assert rolls(Draft(fight.fight, commands.Begin())) == {"Initiative": "1d20-3"}
+
+
+@pytest.mark.parametrize(("kind", "quoted"), [("fire", 1), ("cold", 0)])
+def test_a_weakness_that_is_only_words_is_quoted_when_it_matters(kind, quoted):
+    waxen = TROLL.changed(details={"Special": "Breathes cold; double damage from fire"})
+    fight = Skirmish(NIX, waxen)
+    draft = Draft(fight.fight, commands.Hurt(fight.ids("Troll"), 3, tags=(kind,)))
+    quotes = [each.text for each in draft.remarks if each.kind == "quote"]
+    assert ["“double damage from fire”" in each for each in quotes] == [True] * quoted
+
+
+def test_the_players_read_which_spell_was_cast_and_what_it_dealt():
+    fight = Skirmish(VEX.changed(spells=[{"name": "Cinder Spit"}]), TROLL)
+    history = History(fight.fight, [])
+    cast = fight.attack_command("Vex", "Troll", "Cinder Spit")
+    history.commit(Draft(fight.fight, cast).rolled(lambda: 0.85))
+    dealt = 100 - history.fight[fight["Troll"].id].hp
+    caption = public_fight(history.fight, history).roll.caption
+    assert caption == f"Vex attacks Troll with Cinder Spit: {dealt} damage"

@@ -34,6 +34,7 @@ from tablekeep_rules.engine.commands.quoted import RollQuoted
 from tablekeep_rules.engine.creature.creature import HP
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.fight import Fight
+from tablekeep_rules.engine.fight.group_turn import group_acting
 from tablekeep_rules.engine.fight.harm_kinds import typed_harm
 from tablekeep_rules.engine.fight.shorthand import spending_from
 from tablekeep_rules.errors import TablekeepError
@@ -63,8 +64,10 @@ class FightPage(w.LivePage):
         self._workspace, self.running = workspace, running
         # Whose turn it was at the last refresh, and who is acting out of turn.
         self._turn, self._out_of_turn = (0, ""), ""
-        # The fight as a group's turn left it. The next group is then likely to act as one too.
+        # The fight as the turn passed, if a group that is now up is likely to act as one.
         self._after_a_group: Fight | None = None
+        # Whether the last group acted as one. Those who act alone in between do not change that.
+        self._plays_groups = False
         self.stale = self._has_cards = False
         self.header = FightHeader(running, self.next_turn)
         self.order = OrderView(self.perform)
@@ -356,8 +359,11 @@ class FightPage(w.LivePage):
         self.add_bar.setVisible(not self.running.fight.ended)
         if turn_passed:
             steps = self.running.history.steps
-            in_groups = steps and isinstance(steps[-1].command, ActInGroup)
-            self._after_a_group = fight if in_groups else None
+            if steps and isinstance(steps[-1].command, ActInGroup):
+                self._plays_groups = True
+            elif not steps or group_acting(steps[-1].before):
+                self._plays_groups = False
+            self._after_a_group = fight if self._plays_groups else None
             self.order.clearSelection()
             self.order.scroll_to(fight.acting)
             self.gm_panel.scroll_to_top()

@@ -80,12 +80,14 @@ class PlayerPainter:
         self._card(area)
         inner = area.adjusted(22, 14, -22, -14)
         side = min(84, inner.width() / _MOST_DICE)
-        for place, die in enumerate(roll.dice[:_MOST_DICE]):
-            box = QRectF(inner.left() + place * side, inner.top(), side, side).adjusted(
-                0, 0, -6, -6
-            )
+        shown = roll.dice[:_MOST_DICE]
+        # A label may be wider than its die.
+        cell = min(1.5 * side, inner.width() / max(len(shown), 1))
+        for place, die in enumerate(shown):
+            left = inner.left() + place * cell
+            box = QRectF(left + (cell - side + 6) / 2, inner.top(), side - 6, side - 6)
             paint_die(self._painter, box, die.sides, str(die.shown), self._accent)
-            under = QRectF(box.left() - 3, box.bottom(), side, _DIE_LABEL)
+            under = QRectF(left, box.bottom(), cell, _DIE_LABEL)
             self._line(under, die.label, 16, "muted", CENTRE)
         inner.setTop(inner.top() + (side + _DIE_LABEL - 6) * bool(roll.dice))
         tone = self._accent if roll.tone == "accent" else roll.tone

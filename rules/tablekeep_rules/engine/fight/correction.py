@@ -16,6 +16,15 @@ from tablekeep_rules.engine.fight.history import Step
 from tablekeep_rules.engine.procedures import costs
 from tablekeep_rules.errors import TablekeepError
 
+_VERDICTS = {
+    "hit": "a hit",
+    "critical": "a critical hit",
+    "miss": "a miss",
+    "fumble": "a fumble",
+    "pass": "a success",
+    "fail": "a failure",
+}
+
 
 class Correction:
     """Puts `draft` in place of the first of `steps`, and plays the rest again with their answers.
@@ -80,7 +89,9 @@ class Correction:
             return
         try:
             if not (reason := _obstacle(step.command, then, fight)):
-                self._warn_of_lost_answers(step, self._play(step.command, step.answers))
+                draft = self._play(step.command, step.answers)
+                self._warn_of_lost_answers(step, draft)
+                self._warn_of_new_verdicts(step, draft)
                 return
         except KeyError:
             reason = "someone or something that it needs is not there"
@@ -101,6 +112,17 @@ class Correction:
                 self.warnings.append(f"“{draft.label}” takes the usual answer to: {each.text}")
         self._keep(draft)
         return draft
+
+    def _warn_of_new_verdicts(self, step: Step, draft: Draft) -> None:
+        now = [each for each in draft.remarks if each.verdict]
+        if not now or tuple(draft.lines) == step.entry.lines:
+            return
+        then = [e for e in Draft(step.before, step.command, step.answers).remarks if e.verdict]
+        for was, each in zip(then, now, strict=False):
+            if (was.kind, was.who) == (each.kind, each.who) and was.verdict != each.verdict:
+                whose = f" for {draft.after[each.who].name}" if now[1:] else ""
+                turned = f"{_VERDICTS[each.verdict]}{whose}, not {_VERDICTS[was.verdict]}"
+                self.warnings.append(f"“{draft.label}” is now {turned}.")
 
     def _warn_of_lost_answers(self, step: Step, draft: Draft) -> None:
         if unused := step.answers.keys() - {each.key for each in draft.questions}:

@@ -10,6 +10,7 @@ from typing import Literal
 from tablekeep_rules.dice.typed import read_roll
 from tablekeep_rules.engine.commands.group import ActInGroup, can_act
 from tablekeep_rules.engine.creature.foe_entries import AREA
+from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.fight.draft import Answer, Draft, Question, aimed_anew
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.procedures import costs, turns
@@ -37,7 +38,9 @@ def group_acting(fight: Fight) -> list[Combatant]:
 
 
 def _kind(who: Combatant) -> tuple[object, ...]:
-    return who.player or who.group, who.side, who.hidden
+    """Characters who roll their own initiative take their own turns, even after a tie."""
+    as_one = who.player and who.rulebook.game.turns.by_player.holds(Scope(who))
+    return who.player if as_one else who.group or who.id, who.side, who.hidden
 
 
 def interrupting_roll(draft: Draft) -> Question | None:

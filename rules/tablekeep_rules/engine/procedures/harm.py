@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, Final, NamedTuple
 
@@ -23,6 +24,10 @@ IGNORES_ARMOR: Final = "ignores-armor"
 # The tag of damage that cannot kill, and the condition that counts it.
 SUBDUAL: Final = "subdual"
 _UNSEEN: Final = "Something unseen"
+_DEFENCE: Final = re.compile(
+    r"\b(?:(?:damage|dmg) (?:from|by|vs)|vulnerab\w+|resist\w*|immun\w+|weak\w* (?:to|against))\b",
+    re.IGNORECASE,
+)
 _KNOCKED_OUT: Final = Effect("knocked-out", lasts="hours", left=1)
 
 
@@ -117,8 +122,27 @@ def hurt(
         resolver.remarks.append(remark)
         if is_immune(victim, event):
             resolver.remarks.append(Remark("quote", victim.id, source, f"{victim.name} is immune."))
+        else:
+            for words in _written_defences(victim, event):
+                reminder = f"{victim.name}: “{words}” is not counted. Overrule to apply it."
+                resolver.remarks.append(Remark("quote", victim.id, source, reminder, is_done=True))
     resolver.lose_hp(event)
     event.subject = event.target
+
+
+def _written_defences(victim: Combatant, event: Event) -> list[str]:
+    """Returns what a stat block says only in words about taking this kind of damage."""
+    foe = victim.profile.source
+    if foe.kind != "foe":
+        return []
+    kinds = event.tags | {event.damage_type}
+    return [
+        clause.strip()
+        for text in (*foe.details.values(), foe.notes)
+        for clause in re.split(r"[.;\n]", text)
+        if (found := _DEFENCE.search(clause))
+        and not kinds.isdisjoint(re.findall(r"[\w-]+", clause[found.end() :].lower()))
+    ]
 
 
 def _sentence(event: Event, working: str, due: int) -> str:

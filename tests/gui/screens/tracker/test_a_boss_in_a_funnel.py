@@ -2,10 +2,12 @@
 
 import pytest
 
-from support.cast import character, foe
+from support.cast import adventurer, character, foe
 from support.tracker import Gm
 from tablekeep.screens.tracker.screen import FightScreen
 from tablekeep_rules.editing.prep.name_lookup import called_for
+from tablekeep_rules.engine.commands import Attack
+from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.packs.registry import BUILT_IN
 
 HALF = {"check": "reflex", "needs": 11, "half": True}
@@ -163,3 +165,46 @@ def test_a_friend_who_is_shown_in_the_list_can_be_accepted(window):
 def test_a_foe_is_found_by_its_plural(name, typed):
     known = foe("deeds", name, 3, "1d4")
     assert called_for(f"10 {typed}", [known], BUILT_IN.rulebook("deeds"))[:2] == (known, 10)
+
+
+def at_the_table(window, party, *lines):
+    """The party acts in the order given, and then the foes."""
+    gm = Gm.setting_up(window, party, *lines)
+    gm.press("I type totals")
+    for roll in gm.page.draft_panel._rolls.shown:
+        name = gm.page.running.fight[roll.question.who].name
+        gm.fill(roll.box.accessibleName(), {"S": 18, "K": 15, "L": 12}.get(name[0], 5))
+    gm.press("Start the fight")
+    gm.page.runner.panel.random = lambda: 0.2
+    return gm
+
+
+def test_r_still_rolls_a_whole_group_after_a_lone_survivor(window):
+    names = ("Sam0", "Sam1", "Kit0", "Lou0", "Lou1")
+    party = [character("deeds", name, player=name[:3]) for name in names]
+    gm = at_the_table(window, party, "Ogre hp 30 ac 10 1d6")
+    gm.keys("er\r")
+    assert gm.acting == "Kit0"
+    gm.keys("n")
+    gm.keys("r\r")
+    assert gm.acting == "Ogre"
+
+
+def test_a_players_level_1_characters_act_alone_even_when_tied(window):
+    party = [adventurer(name, "warrior", "club", player="Sam") for name in ("Sam0", "Sam1")]
+    gm = at_the_table(window, party, "Ogre hp 30 ac 10 1d6")
+    assert gm.acting.startswith("Sam")
+    assert gm.page.gm_panel.acting.as_group.isHidden()
+
+
+def test_every_die_of_a_blow_at_five_is_in_sight_when_it_is_corrected(window):
+    window.resize(1366, 768)
+    gm = fighting(window, "Miller", foes_first=True)
+    fight = gm.page.running.fight
+    five = tuple(each.id for each in fight if each.side == "party")[:5]
+    flour = Attack(fight.acting, "attack/2", five)
+    gm.page.running.commit(Draft(fight, flour).rolled(lambda: 0.5))
+    gm.page.runner.correct()
+    window.grab()
+    boxes = [each.box for each in gm.page.runner.panel._rolls.shown]
+    assert [box.visibleRegion().isEmpty() for box in boxes] == [False] * 6

@@ -115,7 +115,7 @@ def test_the_card_and_the_players_screen_sum_up_the_turn(window):
     assert result.headline == view.fight.roll.headline == "3 hits, 2 down"
     assert [each.name[:3] for each in result.touched] == ["Sam", "Kit", "Lou"]
     assert result.summary.startswith("Beastman ×4 · Crit")
-    assert result.summary.endswith("Dead ×2")
+    assert result.summary.endswith("Dead: Sam0, Kit0")
     assert gm.sees("Crit Table M, 2")
     assert "Kit0 takes 3, Lou0 takes 1" in view.fight.roll.caption
     headings = [tuple(each) for each in view.fight.grouped_rows() if len(each) == 2]

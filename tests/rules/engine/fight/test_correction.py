@@ -8,11 +8,13 @@ from support.cast import BRANN, foe
 from support.chaos import any_command, played
 from support.games import standard_rulebook
 from tablekeep_rules.documents.character import Adjustment
+from tablekeep_rules.documents.state import Effect
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.correction import Correction
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.engine.fight.history import History
+from tablekeep_rules.engine.procedures.plan import weapons_of
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.views.correction import changes_by
 
@@ -71,3 +73,15 @@ def test_in_random_play_no_change_changes_nothing_and_any_step_can_be_struck_out
         assert len(history.log) == index + len(struck.drafts)
         history.undo()
         assert (history.fight is fight, history.log) == (True, log)
+
+
+def test_a_later_hit_that_becomes_a_miss_is_named():
+    """A face of 11 hits AC 12 only with the +2 against someone who is prone."""
+    cast = (foe("deeds", "Rat", 9, "1d4"), foe("deeds", "Ogre", 9, ac=12))
+    joining = [commands.Add(each, initiative=9 - n) for n, each in enumerate(cast)]
+    history = play(History(Fight(standard_rulebook("deeds")), []), *joining, commands.Begin())
+    bite = weapons_of(history.fight["foe-1"])[0].key
+    prone = commands.AddEffect(("foe-2",), Effect("prone"))
+    play(history, prone, commands.Attack("foe-1", bite, ("foe-2",)))
+    warnings = Correction(history.steps[3:], None, 0).warnings
+    assert warnings == ["“Rat attacks Ogre” is now a miss, not a hit."]
