@@ -81,7 +81,7 @@ def test_cost_is_the_base_ap(lookup):
 
 def test_all_games_are_searched_unless_one_is_named(lookup):
     assert {each["system"] for each in lookup("dual", "wield")} == {"dsas", "steven-universe"}
-    assert sum(each["kind"] == "house-rule" for each in lookup()) == 27
+    assert sum(each["kind"] == "house-rule" for each in lookup()) == 28
 
 
 def test_the_text_form_gives_cost_and_prerequisites(capsys):
