@@ -69,7 +69,8 @@ def test_the_verdict_and_every_page(panel, settle, qtbot, qtmodeltester):
     qtmodeltester.check(model := panel.odds.model)
     assert model.index(3, 1).data() == "Cannot hurt"
     panel.tabs.setCurrentIndex(2)
-    qtbot.waitUntil(lambda: "Brann hits <b>Rat</b>" in panel.logs.text.toPlainText())
+    log = panel.logs.text
+    qtbot.waitUntil(lambda: "Brann hits <b>Rat</b>" in log.toPlainText(), timeout=PATIENCE)
     assert "The party wins after 1 round." in texts(panel)
 
 

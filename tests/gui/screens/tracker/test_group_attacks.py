@@ -88,7 +88,8 @@ def test_rows_of_die_boxes_move_no_button(gm, keys):
     gm.keys(keys)
     buttons = ("Roll for me", "Roll all", "Accept", "Accept all")
     gm.page.gm_panel._main.setAttribute(Qt.WidgetAttribute.WA_UnderMouse)
-    before = place_of(gm, *buttons)
+    # Buttons may differ by a pixel in height, and so in their centres.
+    before = pytest.approx(place_of(gm, *buttons), abs=1)
     gm.enter(15, 3, 4)
     assert place_of(gm, *buttons) == before
     assert gm.focused.visibleRegion().boundingRect() == gm.focused.rect()
