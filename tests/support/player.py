@@ -82,6 +82,6 @@ class Player:
     def throw(self, *faces):
         self.type(*faces)
         buttons = showing(self.page.tray, QAbstractButton)
-        for accept in (each for each in buttons if each.accessibleName() == "Accept"):
+        for accept in (each for each in buttons if each.accessibleName() in ("Accept", "Attack")):
             assert accept.isEnabled(), "More dice are wanted"
             accept.click()

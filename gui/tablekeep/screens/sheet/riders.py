@@ -47,7 +47,9 @@ class Riders(QWidget):
         self._riders.picked.connect(self._toggle)
         self._targets.picked.connect(self._aim)
         self._weapon.chosen.connect(self._wield)
-        self.setLayout(w.column(self._amounts, self._targets, self._riders, self._weapon, gap=6))
+        self._whom = w.caption("Attack whom?")
+        parts = (self._amounts, self._whom, self._targets, self._riders, self._weapon)
+        self.setLayout(w.column(*parts, gap=6))
 
     def show_turn(self, turn: Turn | None, *, rolled: bool = False) -> None:
         """Once dice are `rolled`, what was declared before them folds away behind a chip."""
@@ -79,8 +81,12 @@ class Riders(QWidget):
                 each.key, f"{each.owned.name}: {each.owned.rule.variable}", x, 1, each.most
             )
         among = [each for each in turn.candidates if turn.attack and each.id != ALLY]
-        targets = [Option(e.id, e.name, checked=e.id in turn.intent.targets) for e in among]
-        self._targets.show_options(targets if targets[1:] and not in_brief else [])
+        targets = [
+            Option(e.id, e.name, "down" * e.down, e.id in turn.intent.targets) for e in among
+        ]
+        asks = bool(targets[1:]) and not in_brief
+        self._whom.setVisible(asks)
+        self._targets.show_options(targets if asks else [])
         self._weapon.setVisible(bool(turn.attack and chosen and turn.attacks[1:] and not in_brief))
         if not self._weapon.isHidden():
             self._weapon.set_options([(each.key, each.plan.name) for each in turn.attacks])

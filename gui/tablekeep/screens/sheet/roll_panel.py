@@ -257,6 +257,8 @@ class RollPanel(QWidget):
         self._star.setVisible(turn is not None)
         self._undo.set_text("Undo" if landed else "Cancel")
         self._undo.disable_because("" if live else "Something else has been done since.")
+        attacks = turn and turn.attack and not attempt.awaits_damage
+        self._accept.set_text("Attack" if attacks else "Accept")
         self._accept.setVisible(held and not landed)
         self._roll.setVisible(typing)
         self._retype.setVisible(landed and live and bool(call.dice))

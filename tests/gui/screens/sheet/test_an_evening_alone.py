@@ -152,7 +152,7 @@ def test_spellburn_says_what_each_score_pays_before_the_dice(play):
     vex.press("Spellburn")
     vex.fill("Spellburn: Bonus", "2", enter=False)
     assert any("burned: 3, the rest (11 → 8)" in text for text in texts(vex.page.tray))
-    vex.press("Accept")
+    vex.press("Attack")
     vex.type(15, 4, 3)
     assert named(vex.page, "End Spellburn: today").text().strip() == "Spellburn: today  ×"
 

@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton
 
 from support.cast import BRANN, CAPTAIN, HILD, JO, ONYX, YSOLDE
 from support.screens import assert_usable, named, press, showing, texts
@@ -13,6 +14,7 @@ from tablekeep_rules.editing.game_forms import edited
 from tablekeep_rules.editing.game_rolls import set_style
 from tablekeep_rules.editing.new_game import new_game, original_named
 from tablekeep_rules.engine import commands
+from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.packs.game_pack import game_pack
 from tablekeep_rules.packs.registry import BUILT_IN
 
@@ -173,10 +175,26 @@ def test_in_the_trackers_fight_the_foes_roll_and_a_target_is_settled_first(play,
     assert showing(brann.page, AttackedBlock) == []
     brann.use("Bronze Hatchet")
     assert running.history.log == []
-    brann.press("Accept")
+    brann.press("Attack")
     assert len(running.history.log) == 1
     brann.press("Undo")
     assert running.history.undo_label is None
+
+
+def test_an_attack_in_the_trackers_fight_asks_whom_and_marks_the_fallen(play, workspace):
+    brann = play(BRANN, real_dice=False)
+    joining = [commands.Add(BRANN, side="party"), commands.Add(CAPTAIN, 3)]
+    running = workspace.fights.start(SavedFight(system="dsas", name="Ambush"), joining)
+    fallen, first, second = running.fight.enemies_of(running.fight[brann.id])
+    running.commit(Draft(running.fight, commands.Hurt((fallen.id,), 999), {}, None))
+    brann.use("Bronze Hatchet")
+    tray = brann.page.tray
+    assert "Attack whom?" in texts(tray)
+    chips = [each.text().strip() for each in showing(tray, QAbstractButton)]
+    assert {f"{fallen.name} · down", first.name, second.name} <= set(chips)
+    brann.press(second.name)
+    brann.press("Attack")
+    assert second.name in brann.result
 
 
 def test_the_sheet_and_dice_share_a_history_and_favourites_that_last(play, window, workspace):
