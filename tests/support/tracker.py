@@ -108,6 +108,17 @@ class Gm:
     def choose(self, name, label):
         select(named(self.screen, name, QComboBox), label)
 
+    def start_by_sides(self, *, foes_first=False):
+        """The party acts in the order listed, and every die that the app rolls shows 1."""
+        self.press("I type totals")
+        for place, roll in enumerate(self.page.draft_panel._rolls.shown):
+            in_party = self.page.running.fight[roll.question.who].side == "party"
+            self.fill(
+                roll.box.accessibleName(), 18 - place if in_party else 20 if foes_first else 2
+            )
+        self.press("Start the fight")
+        self.page.runner.panel.random = lambda: 0.0
+
     def start_in_order(self, *names):
         """With totals that count down from 20."""
         self.press("I type totals")

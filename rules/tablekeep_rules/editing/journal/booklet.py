@@ -16,7 +16,6 @@ from tablekeep_rules.pages.gm_only import is_marked_whole
 from tablekeep_rules.pages.model import Block, Link, Page, Span, is_among_subjects, name_of
 from tablekeep_rules.views.secrets import for_players
 
-_INDEXED_AT_A_TIME = 20
 _MARKS = {"code": "`", "em": "*", "strong": "**", "s": "~~"}
 
 

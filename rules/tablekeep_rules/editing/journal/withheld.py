@@ -25,6 +25,5 @@ def is_filed_as_the_gms(path: str, targets: Targets, source: str = "") -> bool:
 
 
 def was_run(path: str, targets: Targets) -> bool:
-    return (
-        any(each.page == path for each in targets.campaign.evenings) if targets.campaign else False
-    )
+    evenings = targets.campaign.evenings if targets.campaign else ()
+    return any(each.page == path for each in evenings)

@@ -30,12 +30,7 @@ def fighting(window, *lines, foes_first=False):
     """Sam and Kit have four villagers each, with 2 HP."""
     party = [character("deeds", f"{e}{n}", player=e) for e in ("Sam", "Kit") for n in range(4)]
     gm = Gm.setting_up(window, party, *lines, bestiary=[MILLER])
-    gm.press("I type totals")
-    for place, roll in enumerate(gm.page.draft_panel._rolls.shown):
-        in_party = gm.page.running.fight[roll.question.who].side == "party"
-        gm.fill(roll.box.accessibleName(), 18 - place if in_party else 20 if foes_first else 2)
-    gm.press("Start the fight")
-    gm.page.runner.panel.random = lambda: 0.0
+    gm.start_by_sides(foes_first=foes_first)
     return gm
 
 

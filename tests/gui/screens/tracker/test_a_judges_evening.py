@@ -22,12 +22,7 @@ WYRM = foe("deeds", "Wyrm", 20, attacks=[{"name": "Bite", "damage": "1d6"}, BREA
 def funnel(window, *lines, foes_first=False):
     """Each villager has 2 HP."""
     gm = Gm.setting_up(window, VILLAGERS, *lines, bestiary=[WYRM])
-    gm.press("I type totals")
-    for place, roll in enumerate(gm.page.draft_panel._rolls.shown):
-        in_party = gm.page.running.fight[roll.question.who].side == "party"
-        gm.fill(roll.box.accessibleName(), 18 - place if in_party else 20 if foes_first else 2)
-    gm.press("Start the fight")
-    gm.page.runner.panel.random = lambda: 0.0
+    gm.start_by_sides(foes_first=foes_first)
     return gm
 
 

@@ -16,12 +16,7 @@ def funnel(window, foes="Beastman x10 hp 3 ac 12 1d6", players=PLAYERS, *, foes_
     """Each player has four villagers, and the players act in the order given."""
     party = [character("deeds", f"{each}{n}", player=each) for each in players for n in range(4)]
     gm = Gm.setting_up(window, party, foes)
-    gm.press("I type totals")
-    for place, roll in enumerate(gm.page.draft_panel._rolls.shown):
-        in_party = gm.page.running.fight[roll.question.who].side == "party"
-        gm.fill(roll.box.accessibleName(), 18 - place if in_party else 20 if foes_first else 2)
-    gm.press("Start the fight")
-    gm.page.runner.panel.random = lambda: 0.0
+    gm.start_by_sides(foes_first=foes_first)
     return gm
 
 

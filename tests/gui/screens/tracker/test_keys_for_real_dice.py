@@ -32,12 +32,7 @@ class Judge:
 
     def __init__(self, window, foes):
         self.gm = gm = Gm.setting_up(window, PARTY, foes, bestiary=[MILLER])
-        gm.press("I type totals")
-        for place, roll in enumerate(gm.page.draft_panel._rolls.shown):
-            in_party = gm.page.running.fight[roll.question.who].side == "party"
-            gm.fill(roll.box.accessibleName(), 18 - place if in_party else 2)
-        gm.press("Start the fight")
-        gm.page.runner.panel.random = lambda: 0.0
+        gm.start_by_sides()
         self.typed, self.dice = "", 0
         self._d20s = cycle([15, 7, 19, 3, 11, 8, 13, 2, 17, 10, 5, 14])
         self._others = cycle([3, 2, 3])
