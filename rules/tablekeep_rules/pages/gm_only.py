@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import TypeVar
 
 from tablekeep_rules.pages.model import (
@@ -64,8 +64,14 @@ _TAG = re.compile(
     r"[.!]*[)\]]",
     re.I,
 )
-_LABEL = re.compile(
-    rf"(?:^[^\w\n]{{0,4}}|(?<=[.!?;…)\]\"”] )|(?<=[)\]]: )|[(\[]){_MARK}(?::| [-–—] )", re.I | re.M
+# A label opens a line, a sentence or brackets. With a colon it may also open a phrase, or have a
+# capital: "Rats Secret: they talk", but not "Ask the GM: she knows".
+_OPENING = r"(?:^[^\w\n]{0,4}|(?<=[.!?;…)\]\"”] )|(?<=[)\]]: )|[(\[])"
+_IN_A_PHRASE = "".join(rf"(?<!\b{e} )" for e in ("the", "a", "your", "our", "my", "of", "s"))
+_MIDWAY = rf"(?:(?<=[,:·/–—-] )|(?<=[–—])|(?<= ){_IN_A_PHRASE}(?-i:(?=[A-Z])))"
+_LABEL, _TREASURE = (
+    re.compile(rf"(?:{_OPENING}{words}(?::| [-–—] )|{_MIDWAY}{words}:)", re.I | re.M)
+    for words in (_MARK, "(?:treasure|loot)")
 )
 _ASIDE = re.compile(
     rf"[(\[](?:secrets?\b|[^()\[\]]{{0,200}}?\b(?:secretly|in secret|{_WHOSE})\b)", re.I
@@ -95,15 +101,15 @@ def label_in(text: str) -> int | None:
     return found.start() if (found := _LABEL.search(text)) else None
 
 
-def secret_parts(text: str) -> Iterator[tuple[int, int]]:
+def secret_parts(text: str, starts: re.Pattern[str] = _STARTS) -> Iterator[tuple[int, int]]:
     """Yields where each secret among the words begins and ends.
 
     One in brackets or between bars ends with them. Any other runs on to the end of the text.
     """
     end = 0
-    while found := _STARTS.search(text, end):
+    while found := starts.search(text, end):
         start, end = found.start(), len(text)
-        if found["enclosed"]:
+        if found.lastgroup == "enclosed":
             end = found.end()
         elif found[0].lstrip()[0] in "([":
             closed = _end_of_brackets(text, start)
@@ -132,7 +138,22 @@ def without_secrets(line: str) -> str:
 def doubtful_sentences(block: Block) -> Iterator[str]:
     """Yields the sentences that sound like secrets. No mark hides them, as a recap may say such."""
     for each in block.walk():
-        yield from filter(_HINT.search, re.split(r"(?<=[.!?])\s+|\n", each.text))
+        yield from (each.text[start:end].strip() for start, end in _doubts(each.text))
+
+
+def with_doubts_marked(block: B) -> B:
+    """Makes secrets of the sentences that sound like them."""
+
+    def change(each: Block) -> Block:
+        return _with_secrets(each, list(_doubts(each.text)))
+
+    block = block.mapped(change)
+    return replace(block, spans=change(block).spans)
+
+
+def _doubts(text: str) -> Iterator[tuple[int, int]]:
+    ends = (each.end() for each in re.finditer(r"(?<=[.!?])\s+|\n", text))
+    return (each for each in pairwise((0, *ends, len(text))) if _HINT.search(text[slice(*each)]))
 
 
 def public_name(name: str) -> str:
@@ -145,7 +166,40 @@ def marked(page: Page) -> Page:
     page = _with_marked_parts(page.mapped(_with_marked_parts))
     if any(isinstance(e, Property) and _hides_the_page(e.name, e.text) for e in page.blocks):
         return as_the_gms(page)
-    return page.mapped(_with_marked_words)
+    return _marked_by(page, _STARTS, _LABEL)
+
+
+def with_treasure_marked(page: Page) -> Page:
+    """Marks the treasure that has no block of its own, such as that in a table or in brackets."""
+
+    def with_columns(block: Block) -> Block:
+        if not isinstance(block, Table):
+            return block
+        headings = enumerate(f"{cell.text}:" for cell in block.blocks[0].blocks)
+        columns = {at for at, text in headings if _TREASURE.match(text)}
+        return replace(block, blocks=tuple(_with_marked(row, columns) for row in block.blocks))
+
+    if not re.search("treasure|loot", page.whole_text, re.I):
+        return page
+    return _marked_by(page.mapped(with_columns), _TREASURE, _TREASURE)
+
+
+def _marked_by(page: Page, starts: re.Pattern[str], label: re.Pattern[str]) -> Page:
+    """Marks the words of each secret, and the cell or list that follows a label with no words."""
+
+    def with_what_follows(block: B) -> B:
+        parts, places = block.blocks, set[int]()
+        for at, text in enumerate(each.text.rstrip() for each in parts[:-1]):
+            if text.endswith(":") and any(e.end() == len(text) for e in label.finditer(text)):
+                items = takewhile(
+                    lambda n: isinstance(parts[n], ListItem), range(len(parts))[at + 1 :]
+                )
+                places.update([at + 1] if isinstance(parts[at + 1], Cell | Table) else items)
+        return _with_marked(block, places)
+
+    return with_what_follows(
+        page.mapped(lambda e: with_what_follows(_with_marked_words(e, starts)))
+    )
 
 
 def is_marked_whole(text: str) -> bool:
@@ -172,13 +226,17 @@ def _as_secret(span: Span) -> Span:
     return replace(span, styles=span.styles | {SECRET})
 
 
-def _with_marked_words(block: Block) -> Block:
-    """Cuts the spans where secrets begin and end. A link that a secret touches goes whole."""
+def _with_marked_words(block: Block, starts: re.Pattern[str] = _STARTS) -> Block:
     # Bars in code may be the walls of a map.
     text = "".join(e.text.replace("|", "/") if "code" in e.styles else e.text for e in block.spans)
-    if block.gm_only or not (secrets := list(secret_parts(text))):
+    return _with_secrets(block, list(secret_parts(text, starts)))
+
+
+def _with_secrets(block: Block, secrets: list[tuple[int, int]]) -> Block:
+    """Cuts the spans where secrets begin and end. A link that a secret touches goes whole."""
+    if block.gm_only or not secrets:
         return block
-    hidden = bytearray(len(text))
+    hidden = bytearray(len(block.text))
     for start, end in secrets:
         hidden[start:end] = b"\1" * (end - start)
     spans, at = [], 0

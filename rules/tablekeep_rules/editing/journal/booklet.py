@@ -118,9 +118,9 @@ def _shared(page: Page) -> Page:
     return replace(page, blocks=()) if page.gm_only else for_players(page).mapped(kept)
 
 
-def for_chat(path: str, targets: Targets) -> str:
+def for_chat(whole: Page) -> str:
     """Returns the players' page, in the little Markdown that chats understand."""
-    page = _shared(read_page(path, targets))
+    page = _shared(whole)
     return "\n".join((f"**{page.name}**", *_lines(page))).strip()
 
 

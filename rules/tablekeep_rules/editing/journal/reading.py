@@ -12,7 +12,7 @@ from tablekeep_rules.editing.journal.targets import Targets
 from tablekeep_rules.editing.journal.withheld import is_filed_as_the_gms, was_run
 from tablekeep_rules.editing.recap import is_named_as_an_evening
 from tablekeep_rules.limits import MAX_EMBED_DEPTH, MAX_EMBEDS
-from tablekeep_rules.pages.gm_only import as_the_gms
+from tablekeep_rules.pages.gm_only import as_the_gms, with_treasure_marked
 from tablekeep_rules.pages.model import Block, Cell, Embed, Link, Page, Property, Span
 from tablekeep_rules.pages.obsidian import comments_in
 from tablekeep_rules.pages.parsing import parse
@@ -52,7 +52,7 @@ def _completed(
             block = recognise(block, targets)
         return rolls.with_awards_looked_up(block, page.path, targets)
 
-    whole = treasure.set_apart(page).mapped(completed)
+    whole = with_treasure_marked(treasure.set_apart(page).mapped(completed))
     return with_tables(whole, targets.folder.text_if_readable(page.path))
 
 

@@ -29,6 +29,7 @@ from tablekeep_rules.documents.fight import SavedFight
 from tablekeep_rules.documents.state import DEAD, Effect
 from tablekeep_rules.editing.evenings import date_of, tonight
 from tablekeep_rules.editing.journal.booklet import for_chat
+from tablekeep_rules.editing.journal.reading import read_page
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.procedures.options import attack_options
@@ -363,7 +364,8 @@ def recap_of(window, *lines):
     for line in lines:
         enter(screen, "Add a line for the recap", line)
     path = evenings.end(window.workspace)
-    told = for_chat(path, window.workspace.pages.targets).partition("**What happened**")[2]
+    page = read_page(path, window.workspace.pages.targets)
+    told = for_chat(page).partition("**What happened**")[2]
     return window.workspace.pages.journal.text(path), " ".join(told.split())
 
 

@@ -20,6 +20,7 @@ from tablekeep.workspace import attendance
 from tablekeep_rules.documents.campaign import Encounter
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.editing.journal.booklet import for_chat
+from tablekeep_rules.editing.journal.reading import read_page
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.procedures.checks import checks_of
 
@@ -264,7 +265,8 @@ def test_the_tinted_words_are_just_those_that_the_players_lose(window, workspace
             is_tinted = cursor.charFormat().background().color().rgb() == wash("brand").rgb()
             tinted, plain = tinted + found[0] * is_tinted, plain + found[0] * (not is_tinted)
     assert (tinted, plain) == ("hush" * text.count("hush"), "open" * text.count("open"))
-    assert "".join(re.findall("open|hush", for_chat("Page.md", workspace.pages.targets))) == plain
+    copied = for_chat(read_page("Page.md", workspace.pages.targets))
+    assert "".join(re.findall("open|hush", copied)) == plain
 
 
 def test_typed_dice_are_taken_on_tab_and_before_the_next_roll(window, party, qtbot):

@@ -11,7 +11,7 @@ from support.screens import find, named, press, select, showing, texts
 from tablekeep.cli import main
 from tablekeep.printing.dialog import PrintDialog
 from tablekeep.screens.browser.palette import Palette
-from tablekeep.widgets import Chip
+from tablekeep.widgets import Chip, Dialog
 from tablekeep_rules.documents.campaign import Campaign, Encounter, Group
 from tablekeep_rules.documents.diary import new_line
 from tablekeep_rules.documents.fight import SavedFight
@@ -271,7 +271,49 @@ def test_the_players_print_points_out_what_only_sounds_secret(qtbot, window):
     assert dialog.printout.warning in texts(dialog)
     dialog.reject()
     choose_from_menu(window.go("journal", "Page.md"), "More for this page", "Copy for chat")
+    press(find(window, Dialog), "Copy it all")
+    assert "she is a spy" in QApplication.clipboard().text()
     assert QApplication.clipboard().text().endswith("**Don't tell Mom**\n\nRain")
+
+
+def test_what_only_sounds_secret_is_not_copied_unasked(window):
+    QApplication.clipboard().setText("before")
+    screen = open_page(window, "She sells fries. Secretly, she is a spy. She is tall.")
+    choose_from_menu(screen, "More for this page", "Copy for chat")
+    dialog = find(window, Dialog)
+    assert "“Secretly, she is a spy.”" in texts(dialog)
+    assert QApplication.clipboard().text() == "before"
+    QTest.keyClick(dialog, Qt.Key.Key_Return)
+    assert QApplication.clipboard().text() == "**Page**\n\nShe sells fries. She is tall."
+
+
+@pytest.mark.parametrize(
+    ("choice", "shown"),
+    [("Show without it", "Fries."), ("Show it all", "Secretly, she spies. Fries."), ("Cancel", "")],
+)
+def test_what_only_sounds_secret_is_not_shown_unasked(window, workspace, choice, shown):
+    screen = open_page(window, "> Secretly, she spies. Fries.")
+    press(screen, "Show")
+    assert not (workspace.handout and workspace.handout.text)
+    press(find(window, Dialog), choice)
+    assert (workspace.handout.text if workspace.handout else "") == shown
+    assert named(screen, "Hide" if shown else "Show")
+
+
+@pytest.mark.parametrize("label", ["Treasure", "Loot", "Secret", "GM note"])
+def test_a_label_hides_its_words_wherever_it_stands(window, label):
+    leads = ("", "Rats. ", "Rats, ", "Rats — ", "Rats<br>", "**Rats** ", "Rats: ")
+    lines = [f"{lead}**{label}:** hush" for lead in leads] + [f"Rats ({label}: hush) flee"]
+    places = ("|a|b|\n|-|-|\n|x|{}|", "1. {}\n2. Bats", "- {}", "{}", "> [!note] {}")
+    parts = [place.format(line) for place in places for line in lines]
+    parts += [f"|a|b|c|\n|-|-|-|\n|x|{label}:|hush|", f"|a|{label}|\n|-|-|\n|x|hush|"]
+    parts += [f"1. Rats. {label}:\n   - hush\n2. Bats", f"**{label}:**\n- hush"]
+    kept = "Ask the GM: she knows. You see the treasure: a heap."
+    screen = open_page(window, "\n\nThen\n\n".join((*parts, kept)))
+    choose_from_menu(screen, "More for this page", "Copy for chat")
+    copied = QApplication.clipboard().text()
+    assert "hush" not in copied
+    assert "x | Rats flee" in copied and "1. Rats." in copied and copied.endswith(kept)
 
 
 def test_an_evening_prints_a_linked_page_of_which_it_shows_only_a_part(qtbot, window):
