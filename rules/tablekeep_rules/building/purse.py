@@ -86,7 +86,7 @@ def recounted(character: Character, coin: str, count: int, game: Game) -> Charac
 def struck_out(character: Character, line: diary.Line, game: Game) -> Character:
     """Takes a line out of the diary, and moves back any money that it moved."""
     money = added(character.money, line.coins, -1)
-    kept = diary.removed(character.diary, line)
+    kept = diary.struck(character.diary, line)
     return character.changed(
         diary=kept, money=with_change_made(money, game) if line.coins else money
     )

@@ -8,6 +8,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import date, datetime, timedelta
+from itertools import starmap
 from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator
@@ -17,6 +18,8 @@ from tablekeep_rules.documents.document import new_id
 # Each evening's text, by its date.
 Diary = dict[Annotated[str, AfterValidator(lambda day: date.fromisoformat(day).isoformat())], str]
 NOTE, MONEY, ROLL = "note", "money", "roll"
+# The kind of what is left of a line that was struck out. Only a merge reads it.
+STRUCK = "struck"
 # How a line begins that sets a number of coins, and is neither a gain nor a payment.
 COUNTED = "Counted "
 # The reason for the XP that a character is made with, which is no part of play.
@@ -87,7 +90,8 @@ def new_line(
 
 def lines_on(diary: Diary, evening: str) -> list[Line]:
     """Returns an evening's lines in order. A row that was typed into the file is a note."""
-    return [_read(row, evening) for row in _rows(diary, evening)]
+    lines = (_read(row, evening) for row in _rows(diary, evening))
+    return [each for each in lines if each.kind != STRUCK]
 
 
 def latest_first(diary: Diary) -> Iterator[Line]:
@@ -96,7 +100,9 @@ def latest_first(diary: Diary) -> Iterator[Line]:
 
 
 def by_id(diary: Diary) -> dict[str, Line]:
-    return {line.id: line for line in latest_first(diary)}
+    """Returns every line, the latest first, with what is left of those that were struck out."""
+    rows = ((row, day) for day in sorted(diary, reverse=True) for row in _rows(diary, day)[::-1])
+    return {line.id: line for line in starmap(_read, rows)}
 
 
 def with_lines(diary: Diary, lines: Iterable[Line]) -> Diary:
@@ -113,6 +119,12 @@ def rewritten(diary: Diary, line: Line) -> Diary:
 
 def removed(diary: Diary, line: Line) -> Diary:
     return rewritten(diary, line._replace(text=""))
+
+
+def struck(diary: Diary, line: Line) -> Diary:
+    """Takes out a line's words and coins. What else it did stands, so its trace stays."""
+    left = Line(line.at, line.id, STRUCK, "Struck out", fight=line.fight, trace=line.trace)
+    return rewritten(diary, left) if line.trace and not line.bought else removed(diary, line)
 
 
 def merged(base: Diary, ours: Diary, theirs: Diary) -> Diary:

@@ -225,7 +225,7 @@ def _prose_words(before: str, after: str) -> str:
 
 
 def _diary_words(before: diary.Diary, after: diary.Diary) -> str:
-    old, new = diary.by_id(before), diary.by_id(after)
+    old, new = ({line.id: line for line in diary.latest_first(each)} for each in (before, after))
     added = [quoted(line.text) for key, line in new.items() if key not in old]
     said = [f"{counted(len(added), 'new line')} ({', '.join(first_few(added, 2))})"] * bool(added)
     if struck := len(old.keys() - new.keys()):

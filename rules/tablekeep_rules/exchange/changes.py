@@ -15,7 +15,7 @@ from typing import Any, Literal, NamedTuple
 from tablekeep_rules.documents import diary
 from tablekeep_rules.documents.amounts import WOUNDS
 from tablekeep_rules.documents.character import Award
-from tablekeep_rules.exchange.events import Events
+from tablekeep_rules.exchange.events import MONEY, Events
 from tablekeep_rules.packs.coins import added
 
 Fields = dict[str, Any]
@@ -51,7 +51,8 @@ class FieldChange(NamedTuple):
     before: Any
     after: Any
     # Set if the other side changed it too: whether the two can be joined, or only one can stand.
-    clash: Literal["", "joins", "excludes"] = ""
+    # Two that are "alike" can be joined, but have no lines to show that they are two events.
+    clash: Literal["", "joins", "alike", "excludes"] = ""
 
     @property
     def key(self) -> tuple[Side, Path]:
@@ -114,13 +115,17 @@ class Comparison:
     def _chosen(self, path: Path, base: Any, mine: Any, theirs: Any) -> Any:
         made = [FieldChange("mine", path, base, mine), FieldChange("theirs", path, base, theirs)]
         joined = self._joined(path, base, mine, theirs) if self._both_moved(path) else ABSENT
+        is_alike = joined is ABSENT and mine == theirs != base and self._is_untold(path, base, mine)
+        if is_alike and (twice := self._joined(path, base, mine, theirs)) != mine:
+            joined = twice
         # A side that rested and was hurt again may be back where it began, and still count.
         if joined is ABSENT or (mine, theirs) in ((base, joined), (joined, base)):
             made = [made[0]._replace(side="both")] if mine == theirs else made
             made = [each for each in made if each.after != base]
             joined = self._joined(path, base, mine, theirs) if len(made) > 1 else ABSENT
         if len(made) > 1 and _overlap(path, base, mine, theirs):
-            made = [c._replace(clash="excludes" if joined is ABSENT else "joins") for c in made]
+            made = [c._replace(clash="alike" if is_alike else "joins") for c in made]
+            made = [c._replace(clash="excludes") for c in made] if joined is ABSENT else made
             # What they both began with is not known, and must not be shown as nothing.
             made = made if self._events else [c._replace(before=ABSENT) for c in made]
         self.changes += made
@@ -135,6 +140,14 @@ class Comparison:
         if path == ("money",):
             return self._events.both_paid()
         return bool(key := _amount_at(path)) and self._events.both_moved(key)
+
+    def _is_untold(self, path: Path, base: Any, now: Any) -> bool:
+        key = MONEY if path == ("money",) else _amount_at(path)
+        if not (self._events and key):
+            return False
+        # Gear that both have come to list is one piece, unless each has used some from a kit.
+        is_new = base is ABSENT and path[0] == "gear" and not self._events.unlisted(now)
+        return not is_new and self._events.is_untold(key)
 
     def _joined(self, path: Path, base: Any, mine: Any, theirs: Any) -> Any:
         """Returns a value that holds both sides' changes, or ABSENT if there can be none."""

@@ -2,8 +2,7 @@
 
 End states cannot tell one payment from two that are equal, or a wound before a rest from one after
 it. Lines can: a line has one id in every copy, and a night has one number. What no line accounts
-for, such as a number that was typed into a PDF, is an event with no name, so two that are alike are
-taken for one.
+for, such as a count of gear that was stepped down, is an event with no name on its own side.
 """
 
 from __future__ import annotations
@@ -24,6 +23,8 @@ from tablekeep_rules.packs.rulebook import Rulebook
 
 # Sorts after every time.
 _LAST = "~"
+# Stands for the purse among the names of amounts.
+MONEY = "money"
 
 
 class _Step(NamedTuple):
@@ -81,6 +82,15 @@ class Events:
             any(line.coins and not line.text.startswith(diary.COUNTED) for line in own)
             for own in self._own
         )
+
+    def is_untold(self, key: str) -> bool:
+        """Returns whether no line shows a move that both sides made to be one and the same."""
+        if key == MONEY:
+            lines = (*self._own[0], *self._own[1])
+            counts = (e for e in lines if e.text.startswith(diary.COUNTED) or not e.coins)
+            is_counted = any(each.kind == diary.MONEY for each in counts)
+            return not (is_counted or any(each.coins for each in self._shared))
+        return not any(e.id in side.steps[key] for e in self._shared for side in self._sides)
 
     def separate_awards(self, words: tuple[str, str]) -> int:
         """Returns how many awards with these words each side has made apart from the other."""

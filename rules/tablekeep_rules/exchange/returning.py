@@ -65,6 +65,7 @@ class CharacterMerge:
         self.mine, self.source, self._printed = mine, source, printed
         self._exchanged = Exchanged(library, mine.id)
         self._rulebook = rulebook.carrying([mine, theirs])
+        self._is_typed = False
         self.copy = theirs if theirs.copy_of == mine.id != theirs.id else None
         if self.copy:
             # Both files leave the state of play to the same fight, if there is one.
@@ -75,6 +76,7 @@ class CharacterMerge:
             standing, self._fight = as_it_stands(mine, library, rulebook)
             self._standing = packed(standing, rulebook)
             self._theirs, base = self._placed(theirs)
+            self._is_typed = bool(printed) or self._theirs.versions[-1] not in theirs.versions
         self.is_known = base is not None
         own, other = _fields(self._standing), _fields(self._theirs)
         if base is None:
@@ -158,13 +160,20 @@ class CharacterMerge:
 
     @property
     def usually_left_out(self) -> set[tuple[Side, Path]]:
-        """Of two changes that exclude each other, returns the removal, or else the copy's."""
+        """Of two changes that exclude each other, returns the removal, or else the copy's.
+
+        A typed number that matches the sheet is most likely a record of the same event.
+        """
         clashes = [c for c in self.changes if c.clash == "excludes" and c.side == "mine"]
+        clashes += [
+            c for c in self.changes if c.clash == "alike" and self._is_typed and c.side == "mine"
+        ]
         return {(c if c.after is ABSENT else self.rival_of(c)).key for c in clashes}
 
     def outcome(self, change: FieldChange) -> str:
         """Says what comes of keeping both of two changes that can be joined, if it is a number."""
-        result = self._compared(self.usually_left_out).result
+        left_out = {key for key in self.usually_left_out if key[1] != change.path}
+        result = self._compared(left_out).result
         value: Any = result
         for step in change.path:
             value = value.get(step, 0) if isinstance(value, dict) else ABSENT

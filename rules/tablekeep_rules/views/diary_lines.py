@@ -70,8 +70,9 @@ def after_merge(mine: Character, merged: Character, source: str, game: Game) -> 
     text = f"Merged with “{source}”"
     if moved := added(merged.money, mine.money, -1):
         # The line holds only what no other line accounts for.
-        for key, line in (old | new).items():
-            moved = added(moved, line.coins, (key in old) - (key in new))
+        for lines, sign in ((old, 1), (new, -1)):
+            for line in lines.values():
+                moved = added(moved, line.coins, sign)
         return merged.noting(new_line(diary.MONEY, text, sum_text(merged.money, game), moved))
     is_same = merged.changed(diary=mine.diary, versions=mine.versions) == mine
     return merged if is_same else merged.noting(new_line("play", text))
@@ -121,9 +122,9 @@ def after_fight(
 
 def back_in_fight(own: Character, fight_id: str) -> Character:
     """Takes out what was written when the character last came out of a fight, and since."""
-    for line in diary.latest_first(own.diary):
+    for line in diary.by_id(own.diary).values():
         if line.fight == fight_id:
             own = own.changed(diary=diary.removed(own.diary, line))
-            if line.kind == "fight":
+            if line.kind in ("fight", diary.STRUCK):
                 break
     return own

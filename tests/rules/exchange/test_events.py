@@ -1,5 +1,6 @@
 """What happened to either copy of a character counts once after a merge."""
 
+import json
 from random import Random
 
 import pytest
@@ -113,6 +114,42 @@ def test_a_rest_that_was_merged_is_not_slept_again_with_a_later_file(tmp_path):
         home.play(REST)
         here.take(home.export())
         assert here.own.state.wounds == wounds
+
+
+@pytest.mark.parametrize("strikers", [(0,), (1,), (0, 1)])
+@pytest.mark.parametrize(("event", "wounds"), [(REST, 9), (Hurt((BRANN.id,), 2, True), 14)])
+def test_striking_out_a_line_changes_no_merge(tmp_path, strikers, event, wounds):
+    here, home = tables = parted(tmp_path, HILD.changed(state=PlayState(wounds=10)))
+    for table in tables:
+        table.play(event)
+    home.hurt(3)
+    for table in (tables[each] for each in strikers):
+        *later, line = latest_first(table.own.diary)
+        table.library.save(purse.taken_back(table.own, line, table.rulebook))
+        assert list(latest_first(table.own.diary)) == later
+    here.take(home.export())
+    assert here.own.state.wounds == wounds + 3
+
+
+def test_equal_changes_without_lines_both_count(tmp_path):
+    start = BRANN.changed(money={"gold": 30}, gear=(Gear(name="Torch", count=5),))
+    used = {"money": {"gold": 28}, "gear": (Gear(name="Torch", count=4),)}
+    here, home = parted(tmp_path, start)
+    for table in (here, home):
+        table.change(state=PlayState(wounds=3), **used)
+    here.take(home.export())
+    assert (here.own.money, here.left("Torch"), here.own.state.wounds) == ({"gold": 26}, 3, 6)
+    home.take(here.export())
+    assert (home.own.money, home.left("Torch"), home.own.state.wounds) == ({"gold": 26}, 3, 6)
+
+
+def test_a_typed_number_that_matches_the_sheet_counts_again_only_if_ticked(tmp_path):
+    here = Player(tmp_path, BRANN.changed(money={"gold": 30}))
+    typed = json.dumps(json.loads(here.export()) | {"money": {"gold": 25}, "player": "Ana"})
+    here.spend(gold=5)
+    merge = here.compare(typed)
+    assert merge.to_save(merge.usually_left_out)[0].money == {"gold": 25}
+    assert merge.to_save()[0].money == {"gold": 20}
 
 
 def test_a_wound_that_was_typed_into_the_file_outlasts_a_rest_here(tmp_path):
