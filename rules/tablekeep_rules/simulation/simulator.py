@@ -11,10 +11,13 @@ from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.state import DEAD
 from tablekeep_rules.engine.commands import Command, apply
 from tablekeep_rules.engine.creature.creature import HP, Creature
+from tablekeep_rules.engine.creature.profile import Profile
 from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.simulation.pilot import Chore, Pilot, Plan, Tactics
+from tablekeep_rules.simulation.policy.attack_odds import AttackOddsCache
 from tablekeep_rules.simulation.policy.policy import Policy
+from tablekeep_rules.simulation.policy.rider_trials import RiderTrials
 from tablekeep_rules.simulation.results import BANDS, Outcome, Results
 from tablekeep_rules.simulation.setup import Setup
 from tablekeep_rules.simulation.simulated_fight import RESTING, SimulatedFight
@@ -39,10 +42,17 @@ class Replay(NamedTuple):
 class Simulator:
     """Plays fights by number, with one policy that keeps what it has worked out."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, earlier: Simulator | None = None) -> None:
+        """It plays the same fights, but sooner, if an `earlier` one had some of its combatants."""
         self.setup = setup
         self.opening = setup.opening()
-        self.policy = Policy(self.opening, foes_focus=setup.foes_focus)
+        self._odds, self._trials = AttackOddsCache(), RiderTrials()
+        if earlier and earlier.opening.rulebook is self.opening.rulebook:
+            self._odds, self._trials = earlier._odds, earlier._trials
+            _share_profiles(earlier.opening, self.opening)
+        self.policy = Policy(
+            self.opening, foes_focus=setup.foes_focus, odds=self._odds, trials=self._trials
+        )
         party = [each for each in self.opening if each.side == "party"]
         full = {key: sum(_most(each, key) for each in party) for key in _resources(self.opening)}
         self._full = {resource: most for resource, most in full.items() if most}
@@ -52,7 +62,7 @@ class Simulator:
             for each in party
             if isinstance(source := each.profile.source, Character) and not each.has(DEAD)
         }
-        self._later = [Simulator(each) for each in setup.each_alone()[1:]]
+        self._later = [Simulator(each, self) for each in setup.each_alone()[1:]]
 
     @cached_property
     def tactics(self) -> Tactics:
@@ -145,6 +155,19 @@ def _apply(played: SimulatedFight, commands: Iterable[Command], log: list[str] |
             apply(played.fight, command, played.policy, explains=False)
         else:
             log += apply(played.fight, command, played.policy).lines
+
+
+def _share_profiles(earlier: Fight, fight: Fight) -> None:
+    """Gives combatants the profiles that they had before, by which all their odds are kept."""
+    unclaimed = list({each.profile: each for each in earlier}.values())
+    shared: dict[Profile, Profile] = {}
+    for who in fight:
+        own = who.profile
+        if own not in shared:
+            alike = [c for c in unclaimed if c.side == who.side and c.profile.source == own.source]
+            shared[own] = alike[0].profile if alike else own
+            unclaimed = [each for each in unclaimed if each.profile is not shared[own]]
+        who.become(Creature.in_state(shared[own], who.state))
 
 
 def _carry_over(ended: Fight, fight: Fight) -> None:

@@ -30,6 +30,8 @@ _MOST_WORKERS = 32
 # takes over the rest of a batch has to work out that setup's odds again.
 _SECONDS_AMONG_FEW, _SECONDS_AMONG_MANY = 0.1, 0.5
 _FEW, _JOBS_EACH = 2, 2
+_rulebook = lru_cache(maxsize=1)(pickle.loads)
+_latest: list[Simulator] = []
 
 
 def cores() -> int:
@@ -57,13 +59,26 @@ class _Job(NamedTuple):
         return simulator.following(self.plan).play(takewhile(goes_on, self.numbers))
 
 
+class _Sent(NamedTuple):
+    """Holds a setup for a worker, in two parts so that it can tell when the rules are the same."""
+
+    rulebook: bytes
+    rest: bytes
+
+    @classmethod
+    def of(cls, setup: Setup) -> _Sent:
+        # Setups that differ only in their tactics share a worker's simulator.
+        rest = {k: v for k, v in setup._asdict().items() if k not in ("rulebook", "tactics")}
+        return cls(pickle.dumps(setup.rulebook), pickle.dumps(rest))
+
+
 class Workers(ProcessPool):
     """Plays runs in short batches, so that there is an estimate long before the last one."""
 
     def __init__(self, count: int | None = None) -> None:
         super().__init__(cores() if count is None else count, _warm_up)
         self._runs: dict[int, Run] = {}
-        self._sent: dict[int, bytes] = {}
+        self._sent: dict[int, _Sent] = {}
         self._jobs = Counter[int]()
         # The runs whose pilot is yet to be handed out.
         self._unpiloted: set[int] = set()
@@ -96,8 +111,7 @@ class Workers(ProcessPool):
             news += self._record(job, outcome)
         while self.ready and self._jobs.total() < _JOBS_EACH * self.size and (job := self._take()):
             if job.key not in self._sent:
-                # Setups that differ only in their tactics then share a worker's simulator.
-                self._sent[job.key] = pickle.dumps(self._runs[job.key].setup._replace(tactics=None))
+                self._sent[job.key] = _Sent.of(self._runs[job.key].setup)
             self._jobs[job.key] += 1
             self.add(partial(_do_in_a_worker, job, self._sent[job.key]))
         return list(dict.fromkeys(news))
@@ -105,7 +119,7 @@ class Workers(ProcessPool):
     def finish(self, *runs: Run, progress: Callable[[Run], object] = lambda _: None) -> None:
         """Plays the runs to their end. This process plays too, so there may be no workers."""
         self.begin(*runs)
-        simulator = lru_cache(maxsize=4)(lambda key: _simulator_class()(runs[key].setup))
+        simulator = lru_cache(maxsize=4)(lambda key: _next_simulator(runs[key].setup))
 
         def report(news: list[Run] | None = None) -> bool:
             """Keeps the workers busy, and returns whether all is done."""
@@ -165,11 +179,19 @@ def _simulator_class() -> type[Simulator]:
     return Simulator
 
 
-def _do_in_a_worker(job: _Job, setup: bytes) -> tuple[_Job, Results | Plan]:
+def _do_in_a_worker(job: _Job, setup: _Sent) -> tuple[_Job, Results | Plan]:
     return job, job.do(_simulator(setup))
 
 
 @lru_cache(maxsize=4)
-def _simulator(setup: bytes) -> Simulator:
+def _simulator(sent: _Sent) -> Simulator:
     """Keeps a process's simulators between batches, with all that they have worked out."""
-    return _simulator_class()(pickle.loads(setup))
+    from tablekeep_rules.simulation.setup import Setup
+
+    return _next_simulator(Setup(rulebook=_rulebook(sent.rulebook), **pickle.loads(sent.rest)))
+
+
+def _next_simulator(setup: Setup) -> Simulator:
+    """Starts from what the process's last simulator worked out, since most edits are small."""
+    _latest[:] = [_simulator_class()(setup, *_latest)]
+    return _latest[0]

@@ -12,6 +12,7 @@ from tablekeep_rules.documents.campaign import Group
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.simulation.pool import ProcessPool
 from tablekeep_rules.simulation.run import Run
+from tablekeep_rules.simulation.simulator import Simulator
 from tablekeep_rules.simulation.workers import Workers
 
 DUEL = setup_of([BRANN], GNOLL, house={"least-damage": "one"})
@@ -113,6 +114,7 @@ def test_a_worker_that_dies_is_reported_and_replaced():
 HOST = """
 from tablekeep_rules.simulation.run import Run
 from support.setups import sample_setup
+from tablekeep_rules.simulation.simulator import Simulator
 from tablekeep_rules.simulation.workers import Workers
 def tell(results):
     print("playing", flush=True)
@@ -127,3 +129,16 @@ def test_workers_end_with_a_program_that_is_killed(request):
         host.kill()
         # The workers share its output, which therefore ends only when they all have.
         host.communicate(timeout=30)
+
+
+@pytest.mark.parametrize("system", ["dsas", "deeds", "steven-universe"])
+def test_what_an_earlier_simulator_worked_out_changes_no_fight(system):
+    setup = sample_setup(system)._replace(tactics=())
+    earlier = Simulator(setup)
+    earlier.play(range(5))
+    first = setup.encounter.groups[0]
+    groups = (first.changed(side="party"), *setup.encounter.groups, first)
+    edited = setup._replace(encounter=setup.encounter.changed(groups=groups)).with_count(1, 5)
+    later = Simulator(edited, earlier)
+    assert next(iter(later.opening)).profile is next(iter(earlier.opening)).profile
+    assert [*map(later.replay, range(5))] == [*map(Simulator(edited).replay, range(5))]

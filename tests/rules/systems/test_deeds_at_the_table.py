@@ -212,6 +212,15 @@ def test_a_sleeper_is_helpless_until_hurt_and_an_elf_stays_awake():
     assert not fight["Troll"].has("asleep")
 
 
+def test_someone_is_helpless_only_while_a_score_is_at_0():
+    fight = Skirmish(VEX, TROLL)
+    stamina, dice = fight["Vex"].number("stamina"), []
+    for change in (-1, 1 - stamina, 1):
+        fight.do(commands.AdjustPool("vex", "stamina", change))
+        dice.append(fight.option("Troll", "Vex").roll[:3])
+    assert dice == ["d20", "d24", "d20"]
+
+
 def test_a_scar_given_by_hand_costs_a_point():
     fight = Skirmish(NIX)
     fight.do(commands.AddEffect(("nix",), Effect("scarred")))

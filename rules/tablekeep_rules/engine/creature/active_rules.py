@@ -93,6 +93,8 @@ class ActiveRules:
         self.kept: dict[object, Any] = {}
         # Counts readings of HP, the round and the like, so `Creature` can tell what may be kept.
         self.volatile_reads = 0
+        # Those of them that read a value of the target's which only its own rules can change.
+        self.steady_target_reads = 0
 
     def add_features(self, profile: Profile, modes: tuple[str, ...]) -> None:
         traits = set(profile.traits)

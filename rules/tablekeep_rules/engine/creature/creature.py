@@ -23,7 +23,7 @@ HP: Final = "hp"
 OUT_OF_PLAY: Final = "out-of-play"
 # On a condition that holds only while its bearer is at 0 HP or less.
 AT_ZERO: Final = "at-zero"
-_MOST_KEPT: Final = 2048
+MOST_KEPT: Final = 2048
 _RESTED: Final = PlayState()
 _NOTHING: Final = Explained(0)
 
@@ -187,7 +187,7 @@ class Creature:
         active_rules = self.active_rules
         reads = active_rules.volatile_reads
         result = work(self, *arguments)
-        if reads == active_rules.volatile_reads and len(kept) < _MOST_KEPT:
+        if reads == active_rules.volatile_reads and len(kept) < MOST_KEPT:
             kept[key] = result
         return result
 

@@ -106,8 +106,7 @@ class Scope:
             return self.event.named.get(name, 0) if self.event else 0
         owner, _, inner = name.rpartition(".")
         if owner == "target":
-            me.active_rules.volatile_reads += 1
-            return Scope(self.target).lookup(inner) if self.target else 0
+            return self._of_target(inner)
         if owner == "natural":
             if not me.base(inner) and (usual := me.profile.tabled.get(inner)):
                 return usual[1].amount(self)
@@ -118,6 +117,15 @@ class Scope:
             return -me.changes.get(inner, 0)
         counted = (key for key, kind in game.kinds.items() if kind.counter == name)
         return len(me.profile.modes.get(next(counted, ""), ()))
+
+    def _of_target(self, name: str) -> Value:
+        mine, target = self.me.active_rules, self.target
+        mine.volatile_reads += 1
+        if target is None:
+            return 0
+        value = Scope(target).lookup(name)
+        mine.steady_target_reads += name in target.active_rules.values
+        return value
 
     def query(self, function: str, words: tuple[str, ...]) -> Value:
         return QUERIES[function](self, words)

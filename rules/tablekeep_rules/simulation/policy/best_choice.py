@@ -26,6 +26,7 @@ from tablekeep_rules.simulation.setup import CROWD
 
 # What a habit of always using something adds to its worth, which is more than any estimate.
 _FAVOUR = 1000.0
+_NO_RULE = Usable.model_construct()
 
 
 def aim(fight: Fight, me: Combatant, targets: Targets, enemy: Combatant | None) -> list[Combatant]:
@@ -186,7 +187,7 @@ class BestChoice:
         worth = evaluator.blow(line, target)
         if line.failure:
             # The save is guessed to fail half the time.
-            owned = OwnedRule(Usable.model_construct(), line.weapon.key, line.weapon.feature)
+            owned = OwnedRule(_NO_RULE, line.weapon.key, line.weapon.feature)
             failed = evaluator.steps(me, owned, line.failure, Event(target, me))
             worth += line.to_hit * line.reach * failed / 2
         if line.reach > 1:
