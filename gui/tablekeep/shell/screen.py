@@ -48,6 +48,9 @@ class Screen(LivePage):
         """
         yield from ()
 
+    def drop_spare_parts(self) -> None:
+        """Discards what is only kept to be shown again, since a new look would restyle it all."""
+
     def reveal(self, target_id: str) -> None:
         """Shows the thing that a link or a search result names."""
 

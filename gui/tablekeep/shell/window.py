@@ -72,6 +72,7 @@ class MainWindow(QMainWindow):
         self._screens: dict[str, Screen] = {}
         self.filling = Filling(self)
         self._theme = Theme(self, self._parts_in_sight)
+        self._theme.redressing.connect(_lighten)
         self._frame: list[QWidget] = []
         self._suitable_text = min(_text_size_for(each.size()) for each in QApplication.screens())
         self._apply_look()
@@ -274,6 +275,11 @@ class MainWindow(QMainWindow):
             self._text_size / 100,
             self.workspace.games[campaign.system].look.typeface if campaign else "plain",
         )
+
+
+def _lighten(part: QWidget) -> None:
+    if isinstance(part, Screen):
+        part.drop_spare_parts()
 
 
 def _ancestors(widget: QWidget) -> Iterator[QWidget]:

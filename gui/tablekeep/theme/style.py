@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from string import Template
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -53,6 +53,9 @@ class Theme(QObject):
     the `parts` that must follow a change at once, and calls `dress` before it shows any other.
     """
 
+    # A part that is about to exchange its sheet for a newer one.
+    redressing = Signal(object)
+
     def __init__(
         self, root: QWidget | QApplication, parts: Callable[[], Sequence[QWidget]] | None = None
     ) -> None:
@@ -76,7 +79,9 @@ class Theme(QObject):
 
     def dress(self, part: QWidget | QApplication) -> None:
         """Gives a part the present style sheet, unless it has it."""
-        if part.styleSheet() != self._sheet:
+        if (worn := part.styleSheet()) != self._sheet:
+            if worn:
+                self.redressing.emit(part)
             # Replacing one sheet with another restyles each widget once per ancestor.
             part.setStyleSheet("")
             part.setStyleSheet(self._sheet)

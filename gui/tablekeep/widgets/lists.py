@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QItemSelectionModel, QRect, QSize, Qt, Signal
@@ -44,7 +45,8 @@ class CardDelegate(QStyledItemDelegate):
         if self._avatars:
             avatar = QRect(card.left() + inset, room.top(), room.height(), room.height())
             portrait = row.portrait() if callable(row.portrait) else row.portrait
-            painting.paint_avatar(painter, avatar, row.title, portrait, row.tone, row.icon)
+            icon = row.icon() if callable(row.icon) else row.icon
+            painting.paint_avatar(painter, avatar, row.title, portrait, row.tone, icon)
             room.setLeft(avatar.right() + Space.M)
         self._paint_words(painter, room, row)
         painter.restore()
@@ -98,6 +100,7 @@ class CardList(CardView, Generic[T]):
         super().__init__(name, empty)
         self.source, self.proxy = source, SearchProxy(source, self)
         self._announced: Hashable = None
+        self._is_changing = False
         self.setItemDelegate(CardDelegate(self, avatars=avatars))
         self.setUniformItemSizes(True)
         self.setModel(self.proxy)
@@ -125,6 +128,16 @@ class CardList(CardView, Generic[T]):
     def select_first(self) -> None:
         self._choose(self.proxy.index(0, 0))
 
+    @contextmanager
+    def as_one_change(self) -> Iterator[None]:
+        """Announces only the item that is current at the end, and none that is so meanwhile."""
+        self._is_changing = True
+        try:
+            yield
+        finally:
+            self._is_changing = False
+        self._announce()
+
     def _choose(self, index: Index) -> None:
         """Selects one row alone, which `setCurrentIndex` fails to do while Ctrl is down."""
         alone = QItemSelectionModel.SelectionFlag.ClearAndSelect
@@ -133,7 +146,7 @@ class CardList(CardView, Generic[T]):
     def _announce(self) -> None:
         current = self.current
         key = None if current is None else self.source.key(current)
-        if key != self._announced:
+        if key != self._announced and not self._is_changing:
             self._announced = key
             self.current_changed.emit(current)
 

@@ -40,7 +40,7 @@ class Row:
     # A callable is asked only when the row is painted.
     portrait: bytes | Callable[[], bytes] = b""
     # Drawn in place of the title's initials.
-    icon: str = ""
+    icon: str | Callable[[], str] = ""
     tip: str = ""
     # Searched, but not shown.
     keywords: str = ""
@@ -193,4 +193,7 @@ class SearchProxy(QSortFilterProxyModel, Generic[T]):
     def filterAcceptsRow(self, row: int, parent: Index) -> bool:
         if self._accepts and not self._accepts(self.source.item(row)):
             return False
-        return all(word in self.source.described(row).searchable for word in self._words)
+        if not self._words:
+            return True
+        text = self.source.described(row).searchable
+        return all(word in text for word in self._words)

@@ -1,12 +1,17 @@
 """A change of look reaches what is in sight at once, and a hidden screen before it is shown."""
 
+import pytest
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QDialog
 
 from support.screens import showing
 from tablekeep import widgets as w
+from tablekeep.screens.sheet.gear import GearTab
+from tablekeep.screens.sheet.pools import PoolsBlock
 from tablekeep.shell.preferences import TEXT_SIZE, THEME
 from tablekeep.theme import TypeSize, colour
+from tablekeep.widgets.tree import descendants
+from tablekeep_rules.packs.samples import sample_of
 
 
 class Restyles(QObject):
@@ -67,3 +72,50 @@ def test_a_dialog_of_the_window_is_styled_and_follows_a_change(window):
     for theme in ("light", "dark"):
         window.prefer(THEME, theme)
         assert ground_of(dialog.confirm) == colour("accent")
+
+
+def two_campaigns(window):
+    campaigns = []
+    for game in ("dsas", "deeds"):
+        campaign, party, _ = sample_of(game)
+        window.workspace.save(campaign, *party)
+        campaigns.append(campaign)
+    window.workspace.set_campaign(campaigns[0].id)
+    return campaigns
+
+
+def test_a_sheets_hidden_tabs_are_not_restyled_and_come_back_whole(window):
+    first, _ = two_campaigns(window)
+    page = window.go("characters", first.party[0]).page
+    window.prefer(THEME, "light")
+    for tab in (1, 0):
+        page.tab_bar.setCurrentIndex(tab)
+    assert descendants(page, GearTab)
+    window.prefer(THEME, "dark")
+    assert not descendants(page, GearTab)
+    page.tab_bar.setCurrentIndex(1)
+    window.prefer(THEME, "light")
+    (gear,) = descendants(page, GearTab)
+    assert gear.isVisible()
+    assert gear.character.id == first.party[0]
+
+
+@pytest.mark.parametrize("from_screen", ["characters", "dice"])
+def test_another_games_campaign_opens_on_its_own_sheet(window, from_screen):
+    first, other = two_campaigns(window)
+    screen = window.go("characters", first.party[0])
+    window.go(from_screen)
+    window.workspace.set_campaign(other.id)
+    window.go("characters")
+    assert screen.page.sheet.source.id in other.party
+    assert screen.roster.isHidden()
+    assert any(each.isVisible() for each in descendants(screen.page, PoolsBlock))
+
+
+def test_a_sheet_stays_when_another_games_campaign_has_nobody(window):
+    first, other = two_campaigns(window)
+    window.workspace.save(other.changed(party=()))
+    page = window.go("characters", first.party[0]).page
+    window.workspace.set_campaign(other.id)
+    assert page.sheet.source.id == first.party[0]
+    assert any(each.isVisible() for each in descendants(page, PoolsBlock))

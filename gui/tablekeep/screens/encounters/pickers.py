@@ -27,13 +27,14 @@ def foe_row(workspace: Workspace, foe: Foe) -> w.Row:
     badge = "" if foe.rank == "normal" else foe.rank.capitalize()
     tone = "danger" if foe.rank == "boss" else "warn"
     words = " ".join((*foe.tags, *foe.abilities, f"level {foe.level}"))
+    games = workspace.games
     return w.Row(
         foe.shown_name,
-        stat_line(foe, workspace.games),
+        stat_line(foe, games),
         badge,
         tone,
-        workspace.games.tone_of(foe),
-        icon=foe_emblem(workspace.games[foe.system].look, foe),
+        games.tone_of(foe),
+        icon=partial(foe_emblem, games[foe.system].look, foe),
         keywords=words,
     )
 

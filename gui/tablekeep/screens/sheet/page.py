@@ -24,6 +24,7 @@ from tablekeep.screens.sheet.turn_bar import TurnBar
 from tablekeep.screens.sheet.undoing import SheetUndo
 from tablekeep.screens.sheet.view import SheetView
 from tablekeep.theme import Space, scaled
+from tablekeep.widgets.layouts import discard
 from tablekeep.widgets.overrides import raises_safely
 from tablekeep.widgets.tree import descendants
 from tablekeep.workspace import Workspace
@@ -156,6 +157,13 @@ class CharacterPage(w.LivePage):
             self._show_tab()
             self.tray.show_sheet(self._stage, self.sheet)
         self.shown.emit(character)
+
+    def drop_spare_parts(self) -> None:
+        """Discards the tabs and the games' blocks that are not on show."""
+        self.view.keep_only(self.sheet.source.system if self.sheet else "")
+        for which, tab in list(self._tabs.items()):
+            if tab is not self._stack.currentWidget():
+                discard(self._tabs.pop(which))
 
     def ask(self, request: Request) -> None:
         w.commit_edits(self)

@@ -66,7 +66,7 @@ class Roster(QWidget):
         self._stale = QTimer(self, singleShot=True, interval=0)
         self._stale.timeout.connect(self.refresh)
         workspace.changed.connect(self._follow)
-        workspace.campaign_changed.connect(self._stale.start)
+        workspace.campaign_changed.connect(self._follow_campaign)
         workspace.all_read.connect(self._stale.start)
         workspace.packs_changed.connect(model.refresh)
         self.refresh()
@@ -78,11 +78,17 @@ class Roster(QWidget):
         self._headline, self._emblem = headline, emblem
         self.list.source.refresh()
 
+    @property
+    def is_behind(self) -> bool:
+        """Says whether a campaign has been opened that the list has yet to follow."""
+        campaign = self._workspace.campaign
+        return (campaign.id if campaign else "") != self._campaign_id
+
     def refresh(self) -> None:
         self._stale.stop()
         workspace, campaign = self._workspace, self._workspace.campaign
         party = campaign.party if campaign else ()
-        opened = (campaign.id if campaign else "") != self._campaign_id
+        opened = self.is_behind
         self._campaign_id = campaign.id if campaign else ""
         campaigns = workspace.documents(Campaign)
         regrouped, self._campaigns, self._party = campaigns != self._campaigns, campaigns, party
@@ -155,9 +161,11 @@ class Roster(QWidget):
     def _narrow(self) -> None:
         chosen, proxy = self._filter.value, self.list.proxy
         members = {id_ for c in self._campaigns if chosen in (c.id, UNATTACHED) for id_ in c.party}
-        proxy.filter_by((lambda c: (c.id in members) != (chosen == UNATTACHED)) if chosen else None)
-        self.list.source.refresh()
-        self._find()
+        with self.list.as_one_change():
+            wanted = chosen != UNATTACHED
+            proxy.filter_by((lambda c: (c.id in members) == wanted) if chosen else None)
+            self.list.source.refresh()
+            self._find()
 
     def _find(self) -> None:
         self.list.proxy.search(self.search.text())
@@ -185,6 +193,13 @@ class Roster(QWidget):
         self._sorting.actions()[list(_ORDERS).index(order)].setChecked(True)
         self.refresh()
         self._find()
+
+    def _follow_campaign(self) -> None:
+        # If this waited, the last campaign's sheet would first be painted in the new colours.
+        if self.is_behind:
+            self.refresh()
+        else:
+            self._stale.start()
 
     def _follow(self, kind: str, item_id: str) -> None:
         if kind not in ("character", "campaign") or self._stale.isActive():

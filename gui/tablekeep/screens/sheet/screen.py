@@ -100,6 +100,16 @@ class CharactersScreen(Screen):
             self._finish_building(target_id)
             self._leave_list()
 
+    def drop_spare_parts(self) -> None:
+        if "page" not in vars(self):
+            return
+        chosen, sheet = self.roster.list.current, self.page.sheet
+        if self.roster.is_behind or (chosen and sheet and chosen.system != sheet.source.system):
+            # The sheet is about to give way to another campaign's.
+            self.page.show_character("")
+            self.stale = True
+        self.page.drop_spare_parts()
+
     def search_field(self, *, reveal: bool = False) -> w.SearchField | None:
         if shown := super().search_field():
             return shown

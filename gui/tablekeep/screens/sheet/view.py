@@ -14,6 +14,7 @@ from tablekeep.screens.sheet.board import BOTTOM, TOP, Board, Lane
 from tablekeep.screens.sheet.pools import PoolsBlock
 from tablekeep.screens.sheet.tables import TableBlock
 from tablekeep.screens.sheet.tree import TreeBlock
+from tablekeep.widgets.layouts import discard
 from tablekeep_rules.packs.game import Game
 from tablekeep_rules.packs.look import SheetBlock
 from tablekeep_rules.views.sheet import Sheet
@@ -95,6 +96,11 @@ class SheetView(QWidget):
         self._by_game: dict[str, _GameBlocks] = {}
         self._column = w.column(gap=0)
         self.setLayout(self._column)
+
+    def keep_only(self, system: str) -> None:
+        """Discards the blocks of every other game, which are built again when next shown."""
+        for other in self._by_game.keys() - {system}:
+            discard(self._by_game.pop(other))
 
     def show_sheet(self, sheet: Sheet | None, lit: Lit | None = None) -> None:
         self.sheet = sheet

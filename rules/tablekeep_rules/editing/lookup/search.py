@@ -20,7 +20,9 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     letters = unicodedata.normalize("NFKD", text.casefold().translate(_STROKED))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    for accent in filter(unicodedata.combining, set(letters)):
+        letters = letters.replace(accent, "")
+    return letters
 
 
 def _plain(text: str) -> str:
