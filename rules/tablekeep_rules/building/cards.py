@@ -46,7 +46,7 @@ def option(
     drop: Edit,
     *,
     chosen: bool,
-    tagline: str = "",
+    tagline: Callable[[], str] = str,
     concerns: Callable[[Problem], bool] = lambda _: True,
 ) -> CardOption:
     """Returns an entry's card. A chosen one shows what it brought, and others what would change."""
@@ -179,7 +179,7 @@ def entry_cards(build: Build, entry: Entry, step: Pick, level: int) -> Iterator[
             return not is_single or step.as_gear or problem.step == step.id
         return _is_no_lack_of_points(problem)
 
-    tagline = _tagline(build, entry, step, level)
+    tagline = partial(_tagline, build, entry, step, level)
     drop = partial(remove, entry_id=entry.id)
     card = option(build, entry, take, drop, chosen=bool(times), tagline=tagline, concerns=concerns)
     if times and is_single and not (step.optional and not step.as_gear):
@@ -188,7 +188,7 @@ def entry_cards(build: Build, entry: Entry, step: Pick, level: int) -> Iterator[
     yield replace(card, name=f"{entry.name} ×{times}") if times > 1 else card
     if times and entry.repeats and not (is_single or replaces or step.id == GEAR):
         again = option(build, entry, add, add, chosen=False, concerns=_is_no_lack_of_points)
-        yield replace(again, name=f"{entry.name} again", tagline=tagline)
+        yield replace(again, name=f"{entry.name} again", make_tagline=tagline)
 
 
 def _is_no_lack_of_points(problem: Problem) -> bool:

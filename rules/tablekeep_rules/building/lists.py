@@ -90,7 +90,7 @@ def _card(build: Build, step: Write, entry: Entry, index: int | None = None) -> 
     rulebook, level = build.rulebook, build.character.level
     take = partial(edits.with_chosen, entry=entry, step=step, level=level, rulebook=rulebook)
     drop = partial(written.without_written, step_id=step.id, index=index or 0, rulebook=rulebook)
-    tagline = build.scope(level, entry).fill(step.tagline)
+    tagline = partial(build.scope(level, entry).fill, step.tagline)
     card = option(build, entry, take, drop, chosen=index is not None, tagline=tagline)
     lists = {heading: entry.own.get(field) for heading, field in step.excerpts.items()}
     quoted = [(key, lines[0]) for key, lines in lists.items() if lines and isinstance(lines, tuple)]

@@ -115,7 +115,7 @@ def _is_shown(build: Build, step: BuildStep, level: int) -> bool:
     if isinstance(step, Pick | Write) and step.answer(build.character, level):
         return True
     if isinstance(step, Pick) and (step.optional or step.id == GEAR):
-        has_options = step.typed or step.offered_by or build.rulebook.among(*step.among)
+        has_options = step.typed or step.offered_by or build.rulebook.has_any(*step.among)
         if not (has_options or step.is_question):
             return False
     return step.when.holds(build.scope(level))

@@ -83,7 +83,10 @@ def entry_form(build: Build, entry_id: str) -> PersonalForm:
             level = now.character.level
             taken = step.levels_picking(now.character, entry_id) if step.each_level else []
             cards = [
-                replace(next(entry_cards(now, entry, step, at)), tagline=f"Taken at level {at}")
+                replace(
+                    next(entry_cards(now, entry, step, at)),
+                    make_tagline=partial(str, f"Taken at level {at}"),
+                )
                 for at in dict.fromkeys(taken)
                 if at != level
             ]

@@ -29,12 +29,16 @@ class CardOption:
     edit: Edit
     make_preview: Callable[[], ChoicePreview]
     chosen: bool = False
-    tagline: str = ""
+    make_tagline: Callable[[], str] = str
     text: str = ""
     # The name and text of each thing that comes with it.
     gives: tuple[tuple[str, str], ...] = ()
     homebrew: bool = False
     emblem: str = ""
+
+    @cached_property
+    def tagline(self) -> str:
+        return self.make_tagline()
 
     @cached_property
     def preview(self) -> ChoicePreview:

@@ -32,6 +32,8 @@ class RulebookCache:
         self._packs: dict[PackFile, Pack] = {}
         self._entries: dict[_Key, Entries] = {}
         self._made: dict[_Key, Rulebook] = {}
+        # Each game's latest catalogue, so that an edit does not have every entry checked again.
+        self._latest: dict[str, Catalogue] = {}
 
     def for_document(self, document: Document, campaign: Campaign | None = None) -> Rulebook:
         """Returns a document's rules. Its campaign's come before what it carries."""
@@ -115,5 +117,6 @@ class RulebookCache:
         if packs and key not in self._entries:
             kept = built_in if restored is None else restored
             definitions = [each for each in definitions_of(packs) if each.id not in kept]
-            self._entries[key] = Catalogue(game.game, built_in, definitions)
+            made = self._entries[key] = Catalogue(game.game, built_in, definitions)
+            self._latest[game.id] = made.after(self._latest.get(game.id, made))
         return self._entries.get(key, built_in)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -54,6 +54,10 @@ class Definition(NamedTuple):
     def file_name(self) -> str:
         return self.pack.file_name if self.pack else "Carried homebrew"
 
+    def is_like(self, other: Definition) -> bool:
+        """Says whether the two are read as the same entry, whichever files they are in."""
+        return self.written == other.written and self.pack_name == other.pack_name
+
     def listed(self, field: Literal["tags", "offered_by"]) -> Sequence[str]:
         """Returns the words in a field that entries are looked up by, without checking it."""
         written = self.written
@@ -69,6 +73,13 @@ class Definition(NamedTuple):
         if self.source:
             return self.source.placed(mistake, self.file_name)
         return mistake._replace(file=self.file_name, entry=self.name or self.id or "Unnamed")
+
+
+class _Sound(NamedTuple):
+    """An entry with no mistake of its own, and the other entries on which that rests."""
+
+    entry: Entry
+    consulted: set[str]
 
 
 def definitions_of(packs: Iterable[Pack]) -> list[Definition]:
@@ -97,6 +108,7 @@ class Catalogue(Mapping[str, Entry]):
         self._mistakes: dict[object, list[Mistake]] = {}
         self._settled: dict[str, Entry | None] = {}
         self._read: dict[str, Entry | list[Mistake]] = {}
+        self._sound: dict[str, _Sound] = {}
 
     def __getitem__(self, entry_id: str) -> Entry:
         if entry_id not in self._settled:
@@ -132,14 +144,39 @@ class Catalogue(Mapping[str, Entry]):
                 taken.add(each.id)
                 definitions[each.id] = [each]
         every = (each for rivals in definitions.values() for each in rivals)
-        return Catalogue(self.game, self.built_in, every)
+        return Catalogue(self.game, self.built_in, every).after(self)
 
-    def candidates(self, words: Collection[str]) -> list[Entry]:
-        """Returns the entries that may have one of the kinds or tags, checking no others."""
+    def after(self, earlier: Catalogue) -> Catalogue:
+        """Takes over what an earlier catalogue found sound, where no change can have spoilt it."""
+        if earlier.game is not self.game or earlier.built_in is not self.built_in:
+            return self
+        old, new = earlier.definitions, self.definitions
+        changed = old.keys() ^ new.keys()
+        # Every check reads the built-in entries that no homebrew replaces.
+        if not (earlier._sound and changed.isdisjoint(self.built_in)):
+            return self
+        changed |= {
+            key for key, each in new.items() if key in old and not each[0].is_like(old[key][0])
+        }
+        self._sound = {
+            key: sound
+            for key, sound in earlier._sound.items()
+            if key not in changed and changed.isdisjoint(sound.consulted)
+        }
+        return self
+
+    def candidates(
+        self, words: Collection[str], called: Callable[[str], bool] | None = None
+    ) -> Iterator[Entry]:
+        """Yields the entries that may have one of the kinds or tags, checking no others.
+
+        Homebrew whose name does not pass `called` is left out unchecked.
+        """
         wanted = set(words)
         ids = [key for key, each in self.built_in.items() if wanted & {each.kind, *each.tags}]
-        ids += [entry_id for word in words for entry_id in self._among.get(word, ())]
-        return [self[entry_id] for entry_id in dict.fromkeys(ids) if entry_id in self]
+        own = [entry_id for word in words for entry_id in self._among.get(word, ())]
+        ids += [key for key in own if not called or called(self.definitions[key][0].name)]
+        return (self[entry_id] for entry_id in dict.fromkeys(ids) if entry_id in self)
 
     def offered_to(self, class_id: str) -> list[str]:
         """Returns the ids of the homebrew that says that this class offers it."""
@@ -153,9 +190,20 @@ class Catalogue(Mapping[str, Entry]):
         return self._mistakes[key]
 
     def _unplaced(self, definition: Definition) -> list[Mistake]:
-        entry = definition.read(self.game)
-        found = entry if isinstance(entry, list) else self._checker.mistakes(entry)
-        return [*self._clashes(definition), *found]
+        return [*self._clashes(definition), *self._own_mistakes(definition)]
+
+    def _own_mistakes(self, definition: Definition) -> list[Mistake]:
+        key = definition.id
+        is_first = definition in self.definitions.get(key, ())[:1]
+        if is_first and key in self._sound:
+            return []
+        entry = self._first_read(key) if is_first else definition.read(self.game)
+        if isinstance(entry, list):
+            return entry
+        found = self._checker.mistakes(entry)
+        if is_first and not found:
+            self._sound[key] = _Sound(entry, self._checker.consulted)
+        return found
 
     def _clashes(self, definition: Definition) -> Iterator[Mistake]:
         entry_id = definition.id
@@ -181,10 +229,15 @@ class Catalogue(Mapping[str, Entry]):
         return entry
 
     def _unchecked(self, entry_id: str) -> Entry | None:
-        if entry_id in self.definitions and entry_id not in self._read:
-            self._read[entry_id] = self.definitions[entry_id][0].read(self.game)
-        entry = self._read.get(entry_id, [])
+        entry = self._first_read(entry_id) if entry_id in self.definitions else []
         return self.built_in.get(entry_id) if isinstance(entry, list) else entry
+
+    def _first_read(self, entry_id: str) -> Entry | list[Mistake]:
+        if sound := self._sound.get(entry_id):
+            return sound.entry
+        if entry_id not in self._read:
+            self._read[entry_id] = self.definitions[entry_id][0].read(self.game)
+        return self._read[entry_id]
 
     @cached_property
     def kinds(self) -> dict[str, str]:

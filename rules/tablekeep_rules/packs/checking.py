@@ -60,14 +60,17 @@ class Checker:
         kinds: Mapping[str, str],
         find: Callable[[str], Entry | None],
     ) -> None:
-        self._game, self._kinds, self._find = game, kinds, find
+        self._game, self._kinds, self._finder = game, kinds, find
         self._names = names_in(game) | dict.fromkeys(game.gives(), "")
         self._entries = entries = list(entries)
         basics = (entry for entry in entries if entry.kind == "basics")
         self._everyones = cycles.dependencies(game, basics)
+        # The other entries that the last check looked at.
+        self.consulted: set[str] = set()
 
     def mistakes(self, entry: Entry) -> list[Mistake]:
         """Returns what is wrong with an entry."""
+        self.consulted = set()
         kind = self._game.kinds.get(entry.kind)
         names = dict.fromkeys(kind.gives() if kind else (), "")
         questions = [choice.id or entry.id for choice in entry.choices]
@@ -80,6 +83,10 @@ class Checker:
             *cycles.grant_cycles(entry, self._find),
         ]
         return list(dict.fromkeys(found))
+
+    def _find(self, entry_id: str) -> Entry | None:
+        self.consulted.add(entry_id)
+        return self._finder(entry_id)
 
     def _own_fields(self, entry: Entry) -> Iterator[Mistake]:
         for key, spec in self._game.fields_of(entry.kind).items():
@@ -190,6 +197,7 @@ class Checker:
                 meant = id_meant(wanted, {k: self._game.name_of(k) for k in ids if k in named})
                 yield mistake._replace(remedy=meant or mistake.remedy, disables=names.needed)
             return
+        self.consulted.add(wanted)
         is_own = isinstance(within, BaseEntry) and wanted == within.id
         kind = getattr(within, "kind", "") if is_own else self._kinds.get(wanted)
         if kind is None or names.kind not in ("", kind):

@@ -120,6 +120,8 @@ def price_of(item: Entry, game: Game) -> dict[str, int] | None:
     listed = item.own.get("price") or item.text.rstrip(". ").rpartition(". ")[2]
     if isinstance(listed, int) and game.coins:
         return {game.coins[0]: listed}
+    if not any(map(str.isdigit, str(listed))):
+        return None
     return read_sum(re.sub(r"(?i)^(?:price|costs?):? ", "", str(listed)), game)
 
 

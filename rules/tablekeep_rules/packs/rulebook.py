@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
 
@@ -129,9 +129,21 @@ class Rulebook:
         return self._with(merged, self.house)
 
     def among(self, *kinds_or_tags: str) -> list[Entry]:
-        wanted, entries = set(kinds_or_tags), self.entries
-        found = entries.values() if isinstance(entries, dict) else entries.candidates(kinds_or_tags)
-        return [each for each in found if each.kind in wanted or not wanted.isdisjoint(each.tags)]
+        return list(self._among(kinds_or_tags))
+
+    def has_any(self, *kinds_or_tags: str) -> bool:
+        return next(self._among(kinds_or_tags), None) is not None
+
+    def called(self, kind_or_tag: str, fits: Callable[[str], bool]) -> list[Entry]:
+        """Returns those of a kind whose names fit, without checking all of a large pack."""
+        return [each for each in self._among((kind_or_tag,), fits) if fits(each.name)]
+
+    def _among(
+        self, words: tuple[str, ...], called: Callable[[str], bool] | None = None
+    ) -> Iterator[Entry]:
+        wanted, entries = set(words), self.entries
+        found = entries.values() if isinstance(entries, dict) else entries.candidates(words, called)
+        return (each for each in found if each.kind in wanted or not wanted.isdisjoint(each.tags))
 
     @cached_property
     def basics(self) -> list[Entry]:

@@ -6,6 +6,7 @@ lets the editor show and replace the text of one entry even while that text does
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
@@ -30,6 +31,7 @@ _FALSE_HEADINGS = 10
 _ENDINGS = ("", "]", "]}]", "]}]}]")
 # A shorter pack is parsed about as quickly as its outline is read.
 _OUTLINED_FROM = 20_000
+_BRACKETED_LINE = re.compile(r"\n[^\S\n]*\[.*")
 _SLIPS = {
     "Illegal character": "Close the quotes on that line, or use three quotes for several lines.",
     "Unterminated": "Close the quotes.",
@@ -140,8 +142,8 @@ def split(text: str, parts: Container[str] = (), first_line: int = 1) -> list[En
                 if isinstance(_entry_in(longer) if is_entry else _parse(longer), dict):
                     body, at = longer, at + count
                     break
-        entry_id, name = _id_and_name(body) if is_entry else ("", "")
         fields = _entry_in(body) if is_entry else {}
+        entry_id, name = _id_and_name(body, fields) if is_entry else ("", "")
         words = words_in(fields, "tags"), words_in(fields, "offered_by")
         found.append(EntrySource(kind, entry_id, name, body, seen[entry_id], line, *words))
         seen[entry_id] += bool(kind)
@@ -170,20 +172,19 @@ def split_pack(file: PackFile, text: str) -> list[EntrySource]:
 def words_in(fields: Fields | Mistake, name: str) -> Sequence[str]:
     """Returns the words in a field that should be a list, without checking the entry."""
     words = fields.get(name) if isinstance(fields, dict) else None
-    return [str(word) for word in words] if isinstance(words, list | tuple) else ()
+    return [*map(str, words)] if words and isinstance(words, list | tuple) else ()
 
 
 def _pieces(text: str, parts: Container[str]) -> Iterator[tuple[str, str]]:
     """Yields each run of text from one heading to the next, with the heading's first key."""
     heading: tuple[str, ...] = ("",)
-    start = at = 0
-    for line in text.split("\n"):
-        keys = _heading_keys(line) if line.lstrip().startswith("[") else ()
+    start = 0
+    for line in _BRACKETED_LINE.finditer(f"\n{text}"):
+        keys, at = _heading_keys(line[0]), line.start()
         under = len(keys) > 1 and (keys[0] not in parts or keys[:-1][: len(heading)] == heading)
         if keys and not under:
             yield heading[0], text[start:at]
             heading, start = keys, at
-        at += len(line) + 1
     yield heading[0], text[start:]
 
 
@@ -226,9 +227,9 @@ def _entry_in(text: str, kind: str = "") -> Fields | Mistake:
     return Mistake((), stray, f"Begin it with “{kind}”, as in [[{kind}.rules]].")
 
 
-def _id_and_name(text: str) -> tuple[str, str]:
+def _id_and_name(text: str, fields: Fields | Mistake) -> tuple[str, str]:
     """Returns an entry's id and name. If it does not parse, they come from the lines that do."""
-    if isinstance(fields := _entry_in(text), Mistake):
+    if isinstance(fields, Mistake):
         lines = (line for line in text.split("\n") if line.lstrip().startswith(("id", "name")))
         parsed = [each for each in map(_parse, lines) if isinstance(each, dict)]
         fields = {key: value for each in reversed(parsed) for key, value in each.items()}

@@ -2,6 +2,8 @@
 
 import pickle
 
+import pytest
+
 from support import cast
 from support.games import standard_rulebook
 from support.packs import (
@@ -190,3 +192,32 @@ def test_carried_homebrew_passes_the_same_checks():
     fields = RHEA.model_dump() | {"homebrew": [{"id": "gash", "name": "Gash", "rules": bad}, *junk]}
     problems = sheet(Character.model_validate(fields), RulebookCache()).problems
     assert any("“Gash”, rules 1, add: Armor Class would depend" in each for each in problems)
+
+
+def before_and_after(old, new):
+    """The entries of one table, all checked, and then again once its pack has been edited."""
+    books, campaign = rulebooks_with(PACK), campaign_with(PACK)
+    before = dict(books.for_document(campaign).entries)
+    assert old in REAVER
+    books.library.files = [pack_file(REAVER.replace(old, new))]
+    return before, books.for_document(campaign).entries
+
+
+def test_an_edit_leaves_the_other_entries_as_they_were_checked():
+    before, after = before_and_after("amount = 3", "amount = 4")
+    assert after["thick-skin"] is before["thick-skin"]
+    assert after["bleeding"].effect[0].steps[0].amount.fixed == 4
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "spoilt"),
+    [
+        ('name = "Bleeding"', 'name = "Oozing"', "gash"),
+        ('"modifier", target = "ac", add = 2', '"grant", entry = "reaver"', "reaver"),
+        ('name = "Unused Trinket"', 'name = "Gash"', "gash"),
+    ],
+)
+def test_an_edit_still_spoils_the_entries_that_rested_on_it(old, new, spoilt):
+    before, after = before_and_after(old, new)
+    assert spoilt in before
+    assert spoilt not in after

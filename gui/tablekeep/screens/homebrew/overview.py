@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice
+from time import perf_counter
 
 from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 
@@ -17,7 +17,7 @@ from tablekeep.workspace.saving_as import save_as
 from tablekeep_rules.documents.kinds import OTHER_COPY
 from tablekeep_rules.editing.homebrew.campaign_packs import switched
 from tablekeep_rules.editing.homebrew.review import Review
-from tablekeep_rules.packs import describe, writing
+from tablekeep_rules.packs import describe
 from tablekeep_rules.packs.mistakes import Mistake
 from tablekeep_rules.packs.pack import Pack
 from tablekeep_rules.packs.source import EntrySource
@@ -26,8 +26,8 @@ from tablekeep_rules.packs.templates import (
 )
 from tablekeep_rules.wording import counted, dotted
 
-# Entries checked between two looks at the user's input.
-_BATCH = 40
+# How much is checked between two looks at the user's input.
+_SECONDS_AT_A_TIME, _FEWEST_AT_A_TIME = 0.004, 10
 _MISTAKES_SHOWN = 2
 
 
@@ -83,7 +83,8 @@ class Overview(w.LivePage):
             campaign = self._workspace.campaign
             if not (campaign and any(map(self.packs.select, campaign.packs))):
                 self.packs.select_first()
-        self._show_pack()
+        else:
+            self._show_pack()
 
     def _pack_row(self, pack: Pack) -> w.Row:
         if not pack.system:
@@ -144,20 +145,24 @@ class Overview(w.LivePage):
             advice = f"On for characters in no campaign. Open a {game} one to switch it on there."
             self._where.setText(obstacle or advice)
         entry_sources = pack.entry_sources if usable else []
+        had_rows = self.entries.source.rowCount()
         self.entries.source.set_items(entry_sources)
-        self.entries.source.refresh()
+        if had_rows:
+            self.entries.source.refresh()
         self._mistakes, self._unchecked = list(pack.mistakes), iter(entry_sources)
         self._checking.start()
         self._check_more()
 
     def _check_more(self) -> None:
-        batch = list(islice(self._unchecked, _BATCH))
-        for entry_source in batch:
+        until, more_to_come = perf_counter() + _SECONDS_AT_A_TIME, False
+        for count, entry_source in enumerate(self._unchecked, 1):
             self._mistakes += self._review.mistakes(entry_source) if self._review else ()
-        if len(batch) < _BATCH or not self.isVisible():
+            if more_to_come := count >= _FEWEST_AT_A_TIME and perf_counter() > until:
+                break
+        if not (more_to_come and self.isVisible()):
             self._checking.stop()
             # What is left is checked when it is next on show.
-            self.stale |= len(batch) == _BATCH
+            self.stale |= more_to_come
         lines = [str(mistake) for mistake in self._mistakes[:_MISTAKES_SHOWN]]
         if more := len(self._mistakes) - len(lines):
             lines.append(f"And {more:,} more.")
@@ -184,6 +189,8 @@ class Overview(w.LivePage):
             self._workspace.save(*switched(self._workspace.campaign, pack, on=on), label=label)
 
     def _rename(self, name: str) -> None:
+        from tablekeep_rules.packs import writing
+
         if (pack := self._review and self._review.pack) and name.strip():
             renamed = writing.renamed(pack, name)
             self._workspace.save(renamed, label="Rename the pack", merge_key=(pack.id, "name"))

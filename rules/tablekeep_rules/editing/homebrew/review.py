@@ -40,7 +40,8 @@ class Review:
             return self._table.entries
         definitions = definitions_of(self._table.installed)
         own = (c for c in definitions if c.pack is self.pack or c.id not in self._built_in)
-        return Catalogue(self._table.game, self._built_in, own)
+        made, table = Catalogue(self._table.game, self._built_in, own), self._table.entries
+        return made.after(table) if isinstance(table, Catalogue) else made
 
     @cached_property
     def rulebook(self) -> Rulebook:

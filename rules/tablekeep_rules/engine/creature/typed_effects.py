@@ -32,7 +32,9 @@ def read_effect(text: str, rulebook: Rulebook, lasts: Lasts = "combat") -> tuple
     The number or dice of the duration come back unrolled, and `left` is what each point is worth.
     """
     name, effect, count = " ".join(text.split()), Effect(lasts=lasts), "0"
-    conditions = {_spelling(each.name): each for each in rulebook.among("condition")}
+    spelt = _spelling(name)
+    possible = rulebook.called("condition", lambda each: spelt.startswith(_spelling(each)))
+    conditions = {_spelling(each.name): each for each in possible}
     if (timed := _DURATION.search(name)) and _spelling(name) not in conditions:
         seconds = rulebook.game.turns.seconds
         units = dict(_UNITS)
