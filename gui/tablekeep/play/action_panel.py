@@ -288,7 +288,7 @@ class ActionPanel(QWidget):
             if each and (variable := each.owned.rule.variable):
                 x = turn.x if each is turn.action else each.owned.x
                 found.append((each.key, f"{each.owned.name}: {variable}", x, 1, each.most))
-        if turn.check:
+        if turn.check and turn.check.takes_a_dc:
             label = f"Against {turn.threat.name}" if turn.threat else "Difficulty"
             found.append((turn.check.key, label, turn.x, 0, 999))
         for box, (key, label, value, low, high) in self._variables.paired_with(found):

@@ -7,7 +7,12 @@ from collections.abc import Iterator
 
 from tablekeep_rules.documents.foe import HIT_DICE, Foe
 from tablekeep_rules.engine.commands.quoted import RollQuoted
-from tablekeep_rules.engine.creature.hit_words import effect_steps, read_attack_note
+from tablekeep_rules.engine.creature.hit_words import (
+    HALVED,
+    effect_steps,
+    read_attack_note,
+    success_steps,
+)
 from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
@@ -79,7 +84,9 @@ def rolls_in(quote: Remark, fight: Fight) -> list[RollQuoted]:
             is_harmful = bool(saves) and (me.is_hazard or bool(_HALVES.search(clause)))
             dice = _dice_in(clause.removesuffix(next(played, "")), quote, me, is_harmful)
             rolls += (*dice, *saves)
-            if _HALVES.search(clause):
+            if _HALVES.search(clause) and (loss := _save_or_loss(clause, rolls[earlier:], fight)):
+                rolls[earlier:] = loss
+            elif _HALVES.search(clause):
                 _join_save_to_damage(rolls, earlier)
             elif me.is_hazard:
                 rolls[earlier:] = _save_or_damage(rolls[earlier:])
@@ -143,6 +150,17 @@ def _join_save_to_damage(rolls: list[RollQuoted], earlier: int) -> None:
             name=name, check=save.check, needs=save.needs, failure=save.failure
         )
         rolls.remove(save)
+
+
+def _save_or_loss(clause: str, rolls: list[RollQuoted], fight: Fight) -> list[RollQuoted]:
+    """Makes one roll of the loss of a score and the save that halves it, if that is all."""
+    if [each.kind for each in rolls] == ["roll", "save"]:
+        for dice in DICE.finditer(clause):
+            loss = " ".join((dice[0], *re.findall(r"[^\W\d]+", clause[dice.end() :])[:1]))
+            if success_steps(loss + HALVED, fight.rulebook):
+                name = f"{loss}, {rolls[1].name} halves"
+                return [rolls[1]._replace(name=name, failure=loss + HALVED)]
+    return []
 
 
 def _save_or_damage(rolls: list[RollQuoted]) -> list[RollQuoted]:

@@ -9,6 +9,7 @@ from tablekeep_rules.documents.state import Effect
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.history import History
+from tablekeep_rules.engine.procedures.checks import checks_of
 from tablekeep_rules.engine.procedures.plan import weapon_name, weapons_of
 from tablekeep_rules.views.players import public_fight
 from tablekeep_rules.views.sheet import Sheet
@@ -329,13 +330,20 @@ def test_the_groggy_are_slow_to_act():
     assert rolls(Draft(fight.fight, commands.Begin())) == {"Initiative": "1d20-3"}
 
 
-@pytest.mark.parametrize(("kind", "quoted"), [("fire", 1), ("cold", 0)])
-def test_a_weakness_that_is_only_words_is_quoted_when_it_matters(kind, quoted):
-    waxen = TROLL.changed(details={"Special": "Breathes cold; double damage from fire"})
-    fight = Skirmish(NIX, waxen)
-    draft = Draft(fight.fight, commands.Hurt(fight.ids("Troll"), 3, tags=(kind,)))
-    quotes = [each.text for each in draft.remarks if each.kind == "quote"]
-    assert ["“double damage from fire”" in each for each in quotes] == [True] * quoted
+def test_the_groggy_lose_4_on_damage_crits_and_luck_too():
+    fight = Skirmish(adventurer("Bram", "warrior", "longsword", luck=12, strength=10), TROLL)
+
+    def asked():
+        draft = Draft(fight.fight, fight.attack_command("Bram", "Troll"))
+        while (question := draft.open[0]).text != "Critical hit":
+            draft = draft.answering({question.key: question.dice.highest - question.dice.bonus})
+        return {each.text: each.dice.bonus for each in draft.questions if each.kind == "roll"}
+
+    fresh = asked()
+    fight.do(commands.AddEffect(("bram",), Effect("groggy")))
+    lost = {name: fresh[name] - bonus for name, bonus in asked().items()}
+    assert (lost["Damage"], lost["Critical hit"], lost["Deed Die"]) == (4, 4, 0)
+    assert [each.needs for each in checks_of(fight.fight["bram"]) if each.under] == [8]
 
 
 def test_the_players_read_which_spell_was_cast_and_what_it_dealt():

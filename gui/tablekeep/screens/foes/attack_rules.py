@@ -10,6 +10,7 @@ from tablekeep.screens.foes.dice_field import DiceField
 from tablekeep.theme import Space
 from tablekeep_rules.documents.foe import RENEWALS, FoeAttack, Save
 from tablekeep_rules.editing.prep import foe_form
+from tablekeep_rules.engine.creature.foe_entries import is_rolled_under_a_stat
 from tablekeep_rules.packs.entries import spoken
 from tablekeep_rules.packs.rulebook import Rulebook
 
@@ -37,7 +38,7 @@ class AttackRules(QWidget):
         self._dice = DiceField(f"Dice added to hit of {whose}", blank="")
         self._check = w.DropDown[str](f"Save against {whose}", [])
         self._needs = w.NumberField(f"DC of {whose}", high=999)
-        self._needs.setToolTip(w.tooltip("Leave it at 0 for a roll under the target’s own stat"))
+        self._dc = w.panel(w.row(w.labelled(self._needs, "DC")))
         self._half = w.check_box("Half on a save")
         self._half.setAccessibleName(f"Half on a save against {whose}")
         self._damage = DiceField(f"Damage on a failed save against {whose}", blank="")
@@ -47,7 +48,7 @@ class AttackRules(QWidget):
         self._save = w.panel(
             w.column(
                 w.row(
-                    w.labelled(self._needs, "DC"),
+                    self._dc,
                     _level(self._half),
                     (w.labelled(self._damage, "Failure adds"), 1),
                 ),
@@ -95,6 +96,7 @@ class AttackRules(QWidget):
         self._save.setVisible(save is not None)
         if save:
             self._needs.show_value(save.needs)
+            self._dc.setVisible(not is_rolled_under_a_stat(save.check, rulebook))
             self._half.setChecked(save.half)
             self._damage.show_value(save.damage)
             self._effect.show_value(save.effect)

@@ -103,9 +103,7 @@ class CharacterCheck(QWidget):
             self.attempt = None
         else:
             if not self.attempt:
-                # A roll under one's own score has no use for a difficulty.
-                needs = None if check.under and check.needs is not None else self._called.needs
-                command = RollCheck(self.who.id, check.key, needs)
+                command = RollCheck(self.who.id, check.key, self._called.needs)
                 self.attempt = Attempt(self._workspace, self._undoing, self.who.id, command)
                 self.attempt.typing = self.attempt.accepted = True
             self.attempt.play(stage, answers)

@@ -95,11 +95,15 @@ class RollCheck(NamedTuple):
     def label(self, fight: Fight) -> str:
         return f"{names(fight, (self.actor, *self.others))}: {self._check(fight[self.actor]).name}"
 
+    def _passes(self, resolver: Resolver, who: Combatant) -> bool:
+        check = self._check(who)
+        return checks.make_check(resolver, who, check, self.needs if check.takes_a_dc else None)
+
     def _run_together(self, resolver: Resolver) -> None:
         me = resolver.fight[self.actor]
         check = self._check(me)
         owned = next(each for each in me.active_rules.checks.values() if each.key == check.key)
-        passed = checks.make_check(resolver, me, check, self.needs)
+        passed = self._passes(resolver, me)
         for who in (me, *(resolver.fight[each] for each in self.others)):
             run = AbilityRun(resolver, me, owned, Event(who, me), who)
             run.scope.passed = passed
@@ -110,11 +114,7 @@ class RollCheck(NamedTuple):
             self._run_together(resolver)
             return
         fight, ids = resolver.fight, (self.actor, *self.others)
-        failed = [
-            each
-            for each in ids
-            if not checks.make_check(resolver, fight[each], self._check(fight[each]), self.needs)
-        ]
+        failed = [each for each in ids if not self._passes(resolver, fight[each])]
         if (threat := fight.threat) is None:
             return
         actor = fight[self.actor]

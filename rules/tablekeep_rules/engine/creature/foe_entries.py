@@ -8,10 +8,12 @@ from tablekeep_rules.dice.formula import formula, typed_formula
 from tablekeep_rules.documents.foe import Foe, FoeAttack, Save, Summons
 from tablekeep_rules.engine.creature.generated_entries import FINAL, tags, with_range
 from tablekeep_rules.engine.creature.hit_words import (
+    HALVED,
     NO_BRACES,
     effect_steps,
     read_attack_note,
     read_note,
+    success_steps,
 )
 from tablekeep_rules.packs import steps as do
 from tablekeep_rules.packs.entries import Entry, Plain, id_of
@@ -31,9 +33,12 @@ def entries_of(foe: Foe, rulebook: Rulebook) -> Iterator[Entry]:
     saves: list[Rule] = []
     for nth, (attack, when) in enumerate(_attacks(foe), 1):
         key, shown = "attack" if nth == 1 else f"attack/{nth}", attack.described
-        conditions, unread = read_attack_note(attack, rulebook)
+        written, (conditions, unread) = attack.note, read_attack_note(attack, rulebook)
         attack = attack.changed(note=unread) if conditions else attack
         check = _check_called(attack.save.check, rulebook) if attack.save else ""
+        if attack.save and attack.save.needs and is_rolled_under_a_stat(check, rulebook):
+            attack = attack.changed(save=attack.save.changed(needs=0))
+            shown = attack.changed(note=written).described
         if attack.save and check and check != attack.save.check:
             attack = attack.changed(save=attack.save.changed(check=check))
         if attack.save and not check:
@@ -46,7 +51,7 @@ def entries_of(foe: Foe, rulebook: Rulebook) -> Iterator[Entry]:
             attack = attack.changed(damage=attack.save.damage or "0", save=save)
         failure = _failure(attack.save, rulebook) if attack.save else ()
         weapons.append(_weapon(attack, shown, when, failure))
-        saves += _save_rules(attack, attack.save, key, failure) if attack.save else ()
+        saves += _save_rules(attack, attack.save, key, rulebook) if attack.save else ()
         if conditions:
             saves.append(_trigger("hit", _own_blow(key), conditions, attack.name))
     yield _entry("attack", "Attack", weapons)
@@ -118,9 +123,15 @@ def _check_called(name: str, rulebook: Rulebook) -> str:
     return next((id_of(rule.id) for rule in rules if id_of(rule.label) == name), "")
 
 
-def _save_rules(
-    attack: FoeAttack, save: Save, key: str, failure: tuple[do.Step, ...]
-) -> list[Rule]:
+def is_rolled_under_a_stat(check: str, rulebook: Rulebook) -> bool:
+    """Returns whether a check has its own number to roll under, and so no use for a DC."""
+    check = _check_called(check, rulebook)
+    rules = [r for entry in rulebook.basics for r in entry.rules if isinstance(r, CheckRule)]
+    named = [rule for rule in rules if check in (id_of(rule.id or rule.label), *rule.tags)]
+    return bool(named) and all(rule.under and rule.needs is not None for rule in named)
+
+
+def _save_rules(attack: FoeAttack, save: Save, key: str, rulebook: Rulebook) -> list[Rule]:
     """Returns triggers that roll the save as the blow comes in, and act on it once it has hit."""
     saved, halve = formula(f"tag('{_SAVED}')"), formula("1 / 2")
     needs = formula(str(save.needs)) if save.needs else None
@@ -128,7 +139,12 @@ def _save_rules(
         do.MakeCheck.model_construct(check=save.check, needs=needs),
         do.Mark.model_construct(tag=_SAVED, when=formula("passed")),
     ]
-    after = [each.model_copy(update={"when": formula(f"not {saved}")}) for each in failure]
+    failed = formula(f"not {saved}")
+    after = [each.model_copy(update={"when": failed}) for each in _failure(save, rulebook)]
+    halves_only_this = save.half and not save.damage and attack.damage == "0"
+    effect = save.effect.removesuffix(HALVED) + HALVED if halves_only_this else save.effect
+    left = success_steps(effect, rulebook)
+    after += [each.model_copy(update={"when": saved}) for each in left]
     mine = _own_blow(key)
     answers = [("incoming", mine, before), ("hit", mine, after)]
     if save.half and save.damage:
@@ -137,6 +153,8 @@ def _save_rules(
         answers.append(("incoming", f"tag('{halved}')", [do.Scale.model_construct(by=halve)]))
     elif save.half:
         before.append(do.Scale.model_construct(by=halve, when=saved))
+    elif attack.is_only_saved_against and not save.damage and left:
+        before.append(do.Scale.model_construct(by=formula("0"), when=saved))
     elif attack.is_only_saved_against and not save.damage:
         before.append(do.Alter.model_construct(do="negate", when=saved))
     return [

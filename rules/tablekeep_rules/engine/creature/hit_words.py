@@ -23,6 +23,8 @@ _PLUS = re.compile(r"^(?:plus |and |\+ ?)", re.I)
 _PARTS = re.compile(r",? and |[,;] ")
 # Words that make a note depend on something that only the GM can judge.
 _CONDITIONAL = re.compile(r"\b(?:or|if|unless|when|while|on|only|not?|saves?|check|DC)\b", re.I)
+# Follows the loss of a score that a successful save does not wholly avoid.
+HALVED = ", halved by a save"
 # In a template, braces would be read as a formula.
 NO_BRACES = str.maketrans("{}", "()")
 
@@ -55,8 +57,21 @@ def read_attack_note(attack: FoeAttack, rulebook: Rulebook) -> tuple[list[do.Ste
 
 def effect_steps(text: str, rulebook: Rulebook) -> list[do.Step]:
     """Returns the steps for "prone and 1d4 Stamina", or none unless every part is understood."""
-    parts = [_part_steps(each, rulebook) for each in _PARTS.split(text.strip(" ."))]
+    words = _PARTS.split(text.strip(" .").removesuffix(HALVED))
+    parts = [_part_steps(each, rulebook) for each in words]
     return [step for each in parts for step in each] if all(parts) else []
+
+
+def success_steps(text: str, rulebook: Rulebook) -> list[do.Step]:
+    """Returns what is left of "1d4 Stamina, halved by a save" for someone who makes the save."""
+    left: list[do.Step] = []
+    for step in effect_steps(text, rulebook) if text.strip(" .").endswith(HALVED) else ():
+        if isinstance(step, do.Adjust):
+            half = formula(f"0 - floor(({step.amount.text.removeprefix('0 - ')}) / 2)")
+            left.append(step.model_copy(update={"amount": half}))
+        elif isinstance(step, do.MakeRoll):
+            left.append(step)
+    return left
 
 
 def _part_steps(text: str, rulebook: Rulebook) -> list[do.Step]:

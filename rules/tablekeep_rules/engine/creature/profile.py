@@ -9,7 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from tablekeep_rules.dice.formula import Formula, plain_dice
 from tablekeep_rules.documents.character import Character, Gear
 from tablekeep_rules.documents.foe import Foe
-from tablekeep_rules.engine.creature import foe_entries, generated_entries, wearing
+from tablekeep_rules.engine.creature import (
+    foe_entries,
+    generated_entries,
+    wearing,
+    written_defences,
+)
 from tablekeep_rules.engine.creature.explained import Part
 from tablekeep_rules.engine.creature.gear_names import is_weapon
 from tablekeep_rules.engine.creature.written import lost_stock, written_entries
@@ -115,6 +120,8 @@ class Profile:
         self.has_long_chain = False
         self.traits: set[str] = {source.kind}
         self.immunities: frozenset[str] = frozenset()
+        # What weaknesses and resistances multiply each kind of damage by.
+        self.harm_scales: dict[str, float] = {}
         self.active_rule_sets: dict[object, ActiveRules] = {}
         # The profiles of those whom it has summoned, by the name in the step.
         self.summoned: dict[str, Profile] = {}
@@ -215,7 +222,10 @@ class Profile:
         self.traits.update(generated_entries.tags((*foe.tags, foe.rank)))
         if foe.rank == "boss":
             self.traits.add("elite")
-        self.immunities = frozenset(generated_entries.tags(foe.immunities))
+        scales = written_defences.scales_of(foe)
+        spared = [kind for kind, by in scales.items() if not by]
+        self.immunities = frozenset(generated_entries.tags((*foe.immunities, *spared)))
+        self.harm_scales = {kind: by for kind, by in scales.items() if by}
         for value, spec in self.rulebook.game.values.items():
             if spec.foe is not None and value not in foe.values:
                 self.tabled[value] = ("Usual for a foe", spec.foe)

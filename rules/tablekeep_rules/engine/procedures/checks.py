@@ -44,6 +44,11 @@ class Check(NamedTuple):
     # The bonuses that `needs` includes.
     eased_by: tuple[Part, ...] = ()
 
+    @property
+    def takes_a_dc(self) -> bool:
+        """A roll under one's own score has no use for a difficulty."""
+        return not self.under or self.needs is None
+
     def helped(self, bonuses: Sequence[Part]) -> Check:
         """Returns the check with some bonuses, which help whichever way it is rolled.
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from tablekeep_rules.documents.state import Effect
+from tablekeep_rules.engine.creature import written_defences
 from tablekeep_rules.engine.creature.creature import AT_ZERO, Creature
 from tablekeep_rules.engine.creature.explained import Explained, Part
 from tablekeep_rules.engine.creature.foe_entries import IMMUNE
@@ -24,10 +24,6 @@ IGNORES_ARMOR: Final = "ignores-armor"
 # The tag of damage that cannot kill, and the condition that counts it.
 SUBDUAL: Final = "subdual"
 _UNSEEN: Final = "Something unseen"
-_DEFENCE: Final = re.compile(
-    r"\b(?:(?:damage|dmg) (?:from|by|vs)|vulnerab\w+|resist\w*|immun\w+|weak\w* (?:to|against))\b",
-    re.IGNORECASE,
-)
 _KNOCKED_OUT: Final = Effect("knocked-out", lasts="hours", left=1)
 
 
@@ -38,12 +34,24 @@ def is_immune(victim: Combatant, event: Event) -> bool:
     return event.damage_type in immunities or not immunities.isdisjoint(event.tags)
 
 
+def _scales(event: Event) -> tuple[tuple[str, float], ...]:
+    """Returns the blow's multipliers. Two weaknesses count as one, and so do two resistances."""
+    written = event.subject.profile.harm_scales
+    if not written:
+        return event.scales
+    met = {
+        by: kind for kind, by in written.items() if kind == event.damage_type or kind in event.tags
+    }
+    return (*event.scales, *[(f"from {kind}", by) for by, kind in met.items()])
+
+
 def gets_through(event: Event, amount: int) -> int:
     """Returns what is left of an amount after immunity, halvings and armour."""
     victim = event.subject
     if is_immune(victim, event):
         return 0
-    scale = product(event.scales) if event.scales else 1.0
+    scales = _scales(event)
+    scale = product(scales) if scales else 1.0
     armor, rulebook = victim.remembered(_armor, event.tags), victim.profile.rulebook
     if scale == 0:
         return 0
@@ -65,7 +73,7 @@ def scaled_damage(who: Creature, amount: int, by: float, tags: frozenset[str]) -
 def softening(event: Event) -> Hashable:
     """Returns all that `gets_through` reads, which is equal for blows that fare alike."""
     victim = event.subject
-    return is_immune(victim, event), event.scales, victim.remembered(_armor, event.tags)
+    return is_immune(victim, event), _scales(event), victim.remembered(_armor, event.tags)
 
 
 class _Armor(NamedTuple):
@@ -91,7 +99,10 @@ def _armor(who: Creature, tags: frozenset[str]) -> _Armor:
 
 def _armor_working(event: Event) -> str:
     rulebook, armor = event.subject.rulebook, event.subject.remembered(_armor, event.tags)
-    spec, scales = rulebook.game.values.get(rulebook.game.soak), "".join(map(_times, event.scales))
+    spec, scales = (
+        rulebook.game.values.get(rulebook.game.soak),
+        "".join(map(_times, _scales(event))),
+    )
     less = f" − {spec.brief if spec else 'armour'} {armor.amount}" if armor.amount else ""
     if scales and armor.comes_first:
         return rulebook.credit(less + scales, *armor.order_credits, *armor.credits)
@@ -123,26 +134,19 @@ def hurt(
         if is_immune(victim, event):
             resolver.remarks.append(Remark("quote", victim.id, source, f"{victim.name} is immune."))
         else:
-            for words in _written_defences(victim, event):
+            for words in _left_to_the_gm(victim, event):
                 reminder = f"{victim.name}: “{words}” is not counted. Overrule to apply it."
                 resolver.remarks.append(Remark("quote", victim.id, source, reminder, is_done=True))
     resolver.lose_hp(event)
     event.subject = event.target
 
 
-def _written_defences(victim: Combatant, event: Event) -> list[str]:
-    """Returns what a stat block says only in words about taking this kind of damage."""
-    foe = victim.profile.source
+def _left_to_the_gm(victim: Combatant, event: Event) -> list[str]:
+    """Returns what a stat block says about this kind of damage in words that were not applied."""
+    foe, kinds = victim.profile.source, event.tags | {event.damage_type}
     if foe.kind != "foe":
         return []
-    kinds = event.tags | {event.damage_type}
-    return [
-        clause.strip()
-        for text in (*foe.details.values(), foe.notes)
-        for clause in re.split(r"[.;\n]", text)
-        if (found := _DEFENCE.search(clause))
-        and not kinds.isdisjoint(re.findall(r"[\w-]+", clause[found.end() :].lower()))
-    ]
+    return written_defences.mentions(foe, kinds.difference(victim.profile.harm_scales))
 
 
 def _sentence(event: Event, working: str, due: int) -> str:

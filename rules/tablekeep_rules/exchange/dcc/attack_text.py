@@ -14,6 +14,7 @@ from itertools import groupby, pairwise, takewhile
 
 from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.documents.foe import FoeAttack, Save
+from tablekeep_rules.engine.creature.hit_words import HALVED
 from tablekeep_rules.exchange.dcc.save_order import with_outcome_last
 from tablekeep_rules.exchange.dcc.tokens import Token, first, mark, tokenize, trimmed, written
 from tablekeep_rules.wording import capitalised, counted
@@ -203,6 +204,8 @@ def with_details(attack: FoeAttack, tokens: list[Token], *, deals_its_own: bool)
         attack = _with_recharge(attack, recharge)
     save = first(tokens, "save")
     half = first(tokens, "half") if save else None
+    # "Half on a success" is how a foe's own words say that the blow's damage is halved.
+    loss = first(tokens, "score") if half and "success" not in half.lower else None
     if save and not half:
         tokens = with_outcome_last(tokens, save)
     before = tokens[: tokens.index(save)] if save else tokens
@@ -234,6 +237,11 @@ def with_details(attack: FoeAttack, tokens: list[Token], *, deals_its_own: bool)
     if leading in ("or", "to"):
         mark((each for each in outcome if not each.status), "What a failed save does, in words")
     found = Save(check=check, needs=save.numbers[0], half=bool(half), damage=failing, effect=effect)
+    if loss and not failing and (not effect or (loss in outcome and not (area and damage))):
+        mark([loss], "Lost on a failed save, and halved by a success")
+        # A blow's own damage is not saved against, but an area's is.
+        is_halved_too = area and attack.damage != "0"
+        found = found.changed(half=is_halved_too, effect=(effect or loss.text) + HALVED)
     return attack.changed(save=found)
 
 

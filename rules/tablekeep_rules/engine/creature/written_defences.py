@@ -1,0 +1,89 @@
+"""Reads what a stat block says in words about kinds of damage, as in "double damage from fire"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Final
+
+from tablekeep_rules.documents.foe import Foe
+from tablekeep_rules.packs.entries import id_of
+
+_MENTION: Final = re.compile(
+    r"\b(?:(?:damage|dmg) (?:from|by|vs)|vulnerab\w+|resist\w*|immun\w+"
+    r"|weak(?:ness\w*| to| against))\b",
+    re.I,
+)
+_FROM: Final = r" (?:damage|dmg) (?:from|by|vs\.?) "
+_TO: Final = r"(?: to | against |: ?)"
+_PHRASES: Final = (
+    (2.0, rf"(?:double|twice|2[x×]|[x×]2){_FROM}|(?:weak(?:ness(?:es)?)?|vulnerab\w+){_TO}"),
+    (3.0, rf"(?:triple|3[x×]|[x×]3){_FROM}"),
+    (0.5, rf"(?:half|1/2|½){_FROM}|resist\w*{_TO}|resists? "),
+    (0.0, rf"no{_FROM}|immun\w+{_TO}"),
+)
+_VERB: Final = r"(?:(?:is|are|has|have|takes?|suffers?) )?(?:only |damage )?"
+_KIND: Final = re.compile(
+    r"(?:all )?((?!magic\w* weapons)[a-z-]+)(?: (?:damage|attacks?|weapons?))?|([a-z]+ [a-z]+)",
+    re.I,
+)
+# Words that make it depend on something that only the GM can judge.
+_QUALIFIER: Final = re.compile(
+    r"\b(?:unless|until|while|when|if|except|only (?!half)|but|during|once|after|in)\b", re.I
+)
+_AS_USUAL: Final = re.compile(r" \((?:takes )?(?:double|half|no|[x×]2)(?: damage)?\)", re.I)
+
+
+def scales_of(foe: Foe) -> dict[str, float]:
+    """Returns what each kind of damage is multiplied by. Only plain statements count."""
+    own = rf"(?:(?:it|he|she|they|(?:the |an? )?{re.escape(foe.name)}s?) )?{_VERB}"
+    scales: dict[str, float] = {}
+    for sentence in _sentences(foe):
+        text = _AS_USUAL.sub("", sentence)
+        # Each statement runs on to the next, or to the end of the sentence.
+        any_phrase = "|".join([phrase for _, phrase in _PHRASES])
+        opening = rf"(?:^(?:special: |SP )?|,? and |, )(?={own}(?:{any_phrase}))"
+        before, *statements = re.split(opening, text, flags=re.I)
+        if _QUALIFIER.match(before) or before.count("(") > before.count(")"):
+            continue
+        for statement in statements:
+            for by, phrase in _PHRASES:
+                if found := re.match(rf"{own}(?:{phrase})", statement, re.I):
+                    is_alone = not before and len(statements) == 1
+                    scales |= dict.fromkeys(_kinds_in(statement[found.end() :], is_alone), by)
+    return scales
+
+
+def _kinds_in(text: str, is_alone: bool) -> list[str]:
+    """Reads a list. Among other traits, a comma ends it unless an "and" is still to come."""
+    pieces = text.split(", ")
+    closing = [n for n, each in enumerate(pieces, 1) if re.search(r"\b(?:and|or) ", each)]
+    length = closing[0] if closing else len(pieces) if is_alone else 1
+    for count in (length, 1):
+        items = re.split(r",? (?:and|or|&) |, |/", ", ".join(pieces[:count]))
+        kinds = [id_of(e[1] or e[2]) for e in map(_KIND.fullmatch, items) if e]
+        if _QUALIFIER.search(" ".join(items)) or _QUALIFIER.match(", ".join(pieces[count:])):
+            return []
+        if len(kinds) == len(items):
+            return kinds
+    return []
+
+
+def mentions(foe: Foe, kinds: frozenset[str]) -> list[str]:
+    """Returns all that a stat block says about taking these kinds of damage."""
+    return [
+        sentence
+        for sentence in _sentences(foe)
+        if (found := _MENTION.search(sentence))
+        and not kinds.isdisjoint(re.findall(r"[\w-]+", sentence[found.end() :].lower()))
+    ]
+
+
+def _sentences(foe: Foe) -> Iterator[str]:
+    lines = [
+        f"{label}: " * bool(_MENTION.search(label)) + text for label, text in foe.details.items()
+    ]
+    for text in (*lines, foe.notes):
+        for sentence in re.split(r"(?<!\bvs)\.|[;\n]", text) if _MENTION.search(text) else ():
+            if _MENTION.search(sentence):
+                yield sentence.strip()
