@@ -10,6 +10,10 @@ from tablekeep_rules.engine.fight.draft import Draft
 class CompactPanel(DraftPanel):
     """This panel has the result's card last, so that all else stays in sight on a small screen."""
 
+    def __init__(self, accept: str = "Accept") -> None:
+        super().__init__(accept)
+        self._make_controls()
+
     def _arrange(self, above: QLayout, beside_dice: QLayout, *below: w.Part) -> None:
         if isinstance(layout := self.layout(), QBoxLayout) and self._roll_rows:
             self._roll_rows.keep_rows(2)

@@ -64,7 +64,14 @@ class DraftPanel(QWidget):
         self._just_left: tuple[Question, str] | None = None
         # Once dice are parted by a space or Enter, digits with neither between them are one number.
         self._parts_dice = False
+        self._accept_words, self._can_cancel = accept, can_cancel
+        self.hide()
 
+    def _make_controls(self) -> None:
+        """Makes the controls when they are first wanted, since many a panel never asks a thing."""
+        if self.layout() is not None:
+            return
+        whole = self._whole
         grid = w.FlowLayout(cell_width=scaled(170)) if whole else None
         self._rolls = WidgetPool(self._new_roll_box, grid)
         self.one_off = OneOffBar(self._rolls, self._grant, self.take_keyboard)
@@ -80,7 +87,7 @@ class DraftPanel(QWidget):
         self._amount_rows = None if whole else ScrollingRows(self._amounts, 4)
         self._roll_rows = None if whole else ScrollingRows(self._rolls, 4)
         self._error, self.outcome = w.caption(tone="danger", wrap=True), ResultCard(scrolls=True)
-        self._accept = w.button(accept, self._go_ahead, kind="primary", tip="Enter")
+        self._accept = w.button(self._accept_words, self._go_ahead, kind="primary", tip="Enter")
         self._roll = w.button("Roll for me", self.roll_the_rest, icon="dice", tip="R")
         self._overrule = w.button("Overrule", self._show, kind="quiet", tip="Change the result (O)")
         self._overrule.setCheckable(True)
@@ -101,9 +108,7 @@ class DraftPanel(QWidget):
         self.setLayout(w.column(self._upper, *parts, gap=Space.S if whole else Space.XS + 2))
         self._confirms.picked.connect(self._flip)
         self._offers.picked.connect(self._flip)
-        self._can_cancel = can_cancel
-        cancel.setVisible(can_cancel)
-        self.hide()
+        cancel.setVisible(self._can_cancel)
 
     def perform(self, stage: Stage, command: Command) -> None:
         """Runs a command, and commits it at once if there is nothing to ask or offer."""
@@ -183,6 +188,7 @@ class DraftPanel(QWidget):
 
     def take_keyboard(self) -> None:
         """Moves the keyboard to the next thing to answer."""
+        self._make_controls()
         for roll in self._rolls.shown:
             if self._is_next(roll.question):
                 roll.box.setFocus()
@@ -212,16 +218,22 @@ class DraftPanel(QWidget):
 
     def react(self) -> None:
         """Takes the only reaction on offer, or else moves the keyboard to the first."""
+        self._make_controls()
         if len(offers := self._offers.shown) == 1:
             offers[0].click()
         elif offers:
             offers[0].setFocus(Qt.FocusReason.TabFocusReason)
 
     def overrule(self) -> None:
+        self._make_controls()
         self._overrule.setChecked(True)
         self._show()
         if self._amounts.shown:
             self._amounts.shown[-1].field.setFocus(Qt.FocusReason.TabFocusReason)
+
+    def offer_one_off(self) -> None:
+        if self.draft:
+            self.one_off.open()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         focused = self.focusWidget()
@@ -293,8 +305,9 @@ class DraftPanel(QWidget):
 
     def _forget(self) -> None:
         self._typed, self._parts_dice = {}, False
-        self.one_off.hide()
-        self._overrule.setChecked(False)
+        if self.layout() is not None:
+            self.one_off.hide()
+            self._overrule.setChecked(False)
 
     def _is_next(self, question: Question) -> bool:
         return bool(self.draft and self.draft.open and self.draft.open[0].key == question.key)
@@ -420,6 +433,7 @@ class DraftPanel(QWidget):
     def _show(self) -> None:
         if not (draft := self.draft):
             return
+        self._make_controls()
         self._just_left = None
         questions = draft.all_questions if self._whole else prompts.in_sight(draft)
         self._asked = {each.key: each for each in questions}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
@@ -39,12 +39,11 @@ class OneOffBar(QWidget):
     ) -> None:
         super().__init__()
         self._rolls, self._grant, self._done = rolls, grant, done
-        self._place, self._chips = 0, OptionButtons("chip")
-        self._which: w.DropDown[int] = w.DropDown("The roll that takes the one-off")
+        self._place = 0
         self.line = QLineEdit(placeholderText="+2, adv, dis, -1d")
         self.line.setAccessibleName("One-off")
-        self.setLayout(w.column(w.row(self._which, (self.line, 1)), self._chips, gap=Space.XS))
-        self._which.chosen.connect(self._turn_to)
+        self._chips, self._top = OptionButtons("chip"), w.row((self.line, 1))
+        self.setLayout(w.column(self._top, self._chips, gap=Space.XS))
         self._chips.picked.connect(self._press)
         self.line.textEdited.connect(self._type)
         within = Qt.ShortcutContext.WidgetWithChildrenShortcut
@@ -52,6 +51,14 @@ class OneOffBar(QWidget):
             shortcut = QShortcut(QKeySequence(key), rolls, context=within)
             shortcut.activated.connect(partial(self._add_to_the_focused, key))
         self.hide()
+
+    @cached_property
+    def _which(self) -> w.DropDown[int]:
+        """Returns the list of rolls, which is slow to make and seldom wanted."""
+        which = w.DropDown[int]("The roll that takes the one-off")
+        which.chosen.connect(self._turn_to)
+        self._top.insertWidget(0, which)
+        return which
 
     def open(self) -> None:
         """Shows the bar for the die box that has the keyboard, or else for the next to fill."""

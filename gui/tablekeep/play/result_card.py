@@ -1,7 +1,7 @@
 """A command's result is shown as a card, with its arithmetic a click away."""
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QBrush, QLinearGradient, QPainter, QPaintEvent
+from PySide6.QtGui import QBrush, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from tablekeep import widgets as w
@@ -79,10 +79,16 @@ class ResultCard(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         moment = self.result and self.result.moment
-        ground = QLinearGradient(0, 0, self.width(), self.height())
-        ground.setColorAt(0, wash(moment.tone) if moment else colour("ground"))
-        ground.setColorAt(1, colour("ground"))
+        ground = self._fading_from(moment.tone) if moment else QBrush(colour("ground"))
         with QPainter(self) as painter:
             edge = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
             pen = colour(moment.tone if moment else "line")
-            paint_rounded(painter, edge, CARD_RADIUS, QBrush(ground), edge=pen)
+            paint_rounded(painter, edge, CARD_RADIUS, ground, edge=pen)
+
+    def _fading_from(self, tone: str) -> QBrush:
+        from PySide6.QtGui import QLinearGradient
+
+        fade = QLinearGradient(0, 0, self.width(), self.height())
+        fade.setColorAt(0, wash(tone))
+        fade.setColorAt(1, colour("ground"))
+        return QBrush(fade)

@@ -39,6 +39,7 @@ from tablekeep.widgets import (
     column,
     commit_edits,
     fit_to_screen,
+    lay_out_now,
     panel,
     row,
 )
@@ -113,6 +114,7 @@ class MainWindow(QMainWindow):
         finally:
             self.notices.refresh()
             self.show()
+            lay_out_now()
 
     @property
     def current_screen(self) -> Screen:

@@ -29,6 +29,7 @@ from tablekeep.widgets.layouts import (
     clear,
     column,
     divider,
+    lay_out_now,
     own_viewport,
     panel,
     row,

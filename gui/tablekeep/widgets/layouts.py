@@ -26,6 +26,7 @@ class _Stretch:
 
 
 STRETCH = _Stretch()
+_MOST_NESTED = 6
 # A number is a fixed gap; a pair is something with its share of the spare room.
 Part: TypeAlias = QWidget | QLayout | _Stretch | int | tuple[QWidget | QLayout, int]
 Box = TypeVar("Box", bound=QBoxLayout)
@@ -67,6 +68,16 @@ def discard(widget: QWidget) -> None:
     """Deletes a widget at once. Unlike `clear`, it must not be called from one of its signals."""
     widget.deleteLater()
     QCoreApplication.sendPostedEvents(widget, QEvent.Type.DeferredDelete)
+
+
+def lay_out_now() -> None:
+    """Lays out every level of what has just been shown, so that it is painted only once.
+
+    The event loop does one level in each pass, and paints after each.
+    """
+    for _ in range(_MOST_NESTED):
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.UpdateLater)
 
 
 def own_viewport(area: QAbstractScrollArea) -> None:

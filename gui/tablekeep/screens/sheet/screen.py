@@ -297,6 +297,7 @@ class CharactersScreen(Screen):
         if chosen is None:
             self.roster.show()
         self._faces.refresh()
+        is_new = "page" not in vars(self)
         self.page.show_character(chosen.id if chosen else "")
         self._new.setVisible(self.roster.isHidden())
         list_alone = self._narrow and not self.roster.isHidden()
@@ -305,6 +306,8 @@ class CharactersScreen(Screen):
         self.page.setVisible(chosen is not None and not list_alone)
         self.setFocusProxy(self.page.tray if self.roster.isHidden() else self.roster.list)
         self.take_room(True)
+        if is_new:
+            w.lay_out_now()
 
     def _saved(self) -> Character | None:
         w.commit_edits(self)

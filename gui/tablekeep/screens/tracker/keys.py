@@ -47,7 +47,7 @@ KEYS = (
     Key(("K",), "A check or save for the selected", lambda p, _: p.make_check()),
     Key(("I",), "Interrupt with a reaction, even a late one", lambda p, _: p.react()),
     Key(("O",), "Overrule the result", lambda p, _: p.overrule()),
-    Key(("B",), "A one-off bonus, advantage or ±1d", lambda p, _: p.draft_panel.one_off.open()),
+    Key(("B",), "A one-off bonus, advantage or ±1d", lambda p, _: p.draft_panel.offer_one_off()),
     Key(("Q",), "Go to the dice in a quoted text", lambda p, _: go_to_next_quoted(p)),
     Key(("Y",), "How the result was worked out", lambda p, _: p.gm_panel.result_card.why.click()),
     Key(("Shift+O",), "Correct an earlier action", lambda p, _: p.runner.correct()),

@@ -44,7 +44,6 @@ from tablekeep_rules.views.turn import PendingSave, save_called_for
 
 _WIDEST = 2100
 _THREE_COLUMNS = 1040
-_NESTED_LAYOUTS = 6
 
 
 class FightPage(w.LivePage):
@@ -377,9 +376,8 @@ class FightPage(w.LivePage):
             self._settle()
 
     def _settle(self) -> None:
-        """Lays out all levels now. The event loop does one in each pass, and paints after each."""
-        for _ in range(_NESTED_LAYOUTS * self.isVisible()):
-            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        if self.isVisible():
+            w.lay_out_now()
 
     def _remember_the_fight(self) -> None:
         self._before_letter = self.running.fight
