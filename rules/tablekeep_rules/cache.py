@@ -1,8 +1,8 @@
 """Keeps what is slow to work out at each start, as JSON files that may be deleted at any time.
 
 Each file begins with a digest of its content, of what that was made from and of the program that
-made it. So one that is stale, damaged or half written is simply not found. Only the window and
-`simulate` name a folder; without one, nothing is kept.
+made it. So one that is stale, damaged or half written is simply not found. Only the window,
+`simulate` and `pdf` name a folder; without one, nothing is kept.
 """
 
 from __future__ import annotations

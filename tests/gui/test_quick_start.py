@@ -32,6 +32,7 @@ from tablekeep_rules.packs.samples import sample_of
 NEVER = [
     *("qtawesome", "pypdf", "rapidfuzz", "tomlkit", "charset_normalizer", "python_calamine"),
     *("multiprocessing", "concurrent", "asyncio", "sqlite3", "xml", "http", "statistics"),
+    *("html", "tablekeep.widgets.chart"),
     *(f"PySide6.Qt{each}" for each in ("Network", "PrintSupport", "Pdf", "Test", "Xml")),
     *(f"tablekeep_rules.{each}" for each in ("building", "simulation", "exchange")),
     *("tablekeep_rules.editing.homebrew", "tablekeep_rules.library.archive"),
@@ -111,9 +112,8 @@ def test_a_fight_under_way_is_built_ahead_without_disturbing_the_window(window, 
     window.go("characters")
     qtbot.wait(1)
     focused = window.focusWidget()
-    for chore in preload._chores(window):
-        if chore is not startup.settle:
-            chore()
+    monkeypatch.setattr(startup, "settle", lambda: None)
+    list(preload._chores(window))
     qtbot.waitUntil(lambda: not window.filling.is_busy)
     assert (window.screen_id, window.focusWidget()) == ("characters", focused)
     monkeypatch.setattr("tablekeep.screens.tracker.page.FightPage", None)
@@ -125,7 +125,8 @@ def test_loading_ahead_waits_for_a_lull_in_the_changes(window, qtbot, monkeypatc
     done = []
 
     def chores(_):
-        yield lambda: done.append("chore")
+        done.append("chore")
+        yield
 
     def save():
         window.workspace.save(Character(system="dsas", name="Brann"))

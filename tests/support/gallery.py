@@ -6,6 +6,7 @@ from tablekeep import widgets as w
 from tablekeep.shell.screen import Screen
 from tablekeep.shell.screens import ScreenEntry
 from tablekeep.theme import Space
+from tablekeep.widgets.chart import Bar, BarChart
 
 GALLERY = (
     ScreenEntry("kit", "Kit", "party", lambda: Gallery),
@@ -71,8 +72,8 @@ class Gallery(Screen):
             w.row(w.check_box("Equipped", checked=True), w.check_box("Hidden")),
             title="Details",
         )
-        bars = [w.Bar(str(n), 6 - abs(7 - n), f"{6 - abs(7 - n)}", n > 6) for n in range(2, 13)]
-        yield w.Card(w.BarChart("Odds", bars), title="Odds")
+        bars = [Bar(str(n), 6 - abs(7 - n), f"{6 - abs(7 - n)}", n > 6) for n in range(2, 13)]
+        yield w.Card(BarChart("Odds", bars), title="Odds")
         table = QTableWidget(2, 2, accessibleName="Gear")
         table.setHorizontalHeaderLabels(["Item", "Count"])
         table.setItem(0, 0, QTableWidgetItem("Rope"))

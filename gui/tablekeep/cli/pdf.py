@@ -12,6 +12,8 @@ from tablekeep.cli.common import add_system, game_named, read_given, users_libra
 from tablekeep.cli.display import prepare_to_draw
 from tablekeep.printing.context import InFiles
 from tablekeep.printing.options import PAPERS, Kind, Options, usual_paper
+from tablekeep.shell.preferences import cache_folder
+from tablekeep_rules import cache
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.document import Document
 from tablekeep_rules.errors import TablekeepError
@@ -31,8 +33,12 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
         parser.error("a page has no cards")
     if given.for_players and not is_booklet:
         parser.error("--for-players is for pages, such as PAGE.md")
-    compose = (_booklet if is_booklet else _documents)(given, users_library())
+    with cache.kept_in(cache_folder()):
+        _write(given, (_booklet if is_booklet else _documents)(given, users_library()))
+    return 0
 
+
+def _write(given: Namespace, compose: Callable[[Options], Work[Printout]]) -> None:
     from PySide6.QtGui import QGuiApplication
 
     from tablekeep.printing.job import finished
@@ -47,7 +53,6 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
     finished(write_pdf(printout, given.output))
     if printout.warning:
         print(f"tablekeep: {printout.warning}", file=sys.stderr)
-    return 0
 
 
 def _documents(given: Namespace, library: Library) -> Callable[[Options], Work[Printout]]:

@@ -15,14 +15,13 @@ from tablekeep.printing.pen import Pen
 from tablekeep.printing.tables import Cell, TableColumn, figures, roll_table, table
 from tablekeep.printing.text_layout import Run, set_text, width_of
 from tablekeep.printing.tree import tree_pieces
-from tablekeep_rules.building.henchmen import wage_text
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.engine.creature.written import write_steps
 from tablekeep_rules.engine.procedures.checks import Check
 from tablekeep_rules.packs.look import SheetBlock
 from tablekeep_rules.packs.templates import kind_of
 from tablekeep_rules.views import lines
-from tablekeep_rules.views.gear import Holding, holdings
+from tablekeep_rules.views.gear import Holding, holdings, wage_text
 from tablekeep_rules.views.sheet import Ability, Sheet
 from tablekeep_rules.views.special_blocks import entry_tree
 

@@ -1,10 +1,12 @@
 """Loads what the other screens need while the first one is being read, a little at a time."""
 
+# Some modules are imported only so that they are ready.
+# ruff: noqa: F401
+
 from __future__ import annotations
 
 import linecache
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
@@ -33,11 +35,12 @@ def preload(window: MainWindow, first: Callable[[], object]) -> None:
     def do_one() -> None:
         if window.filling.is_busy:
             pause.start(_BETWEEN_MS)
-        elif chore := next(chores, None):
-            chore()
+            return
+        for _ in chores:
             # PySide reads the source of each module that is imported, and Python keeps those lines.
             linecache.clearcache()
             pause.start(_BETWEEN_MS)
+            return
 
     def give_way() -> None:
         """Waits for a lull after a change, since the next click would queue behind a chore."""
@@ -49,64 +52,70 @@ def preload(window: MainWindow, first: Callable[[], object]) -> None:
     QTimer.singleShot(_FIRST_MS, window, begin)
 
 
-def _chores(window: MainWindow) -> Iterator[Callable[[], object]]:
-    yield startup.settle
+def _chores(window: MainWindow) -> Iterator[None]:
+    """Does one short chore each time that it is stepped."""
+    workspace = window.workspace
+    startup.settle()
+    yield
     # A fight that is under way is the likeliest place to go next.
-    if window.workspace.fights.last_played():
-        yield from (_play_pages, partial(window.build, "fight", in_parts=True))
-    yield from (entry.load for entry in window.entries.values())
-    yield from (_play_pages, _journal_pages, _other_pages, _simulator, _printing)
-    for game in window.workspace.games:
-        yield from (partial(getattr, game, part) for part in ("entries", "rulings", "foes"))
-    yield partial(_foe_editor, window.workspace)
-    for pack in window.workspace.rulebooks.packs:
-        for start in range(0, len(pack.entry_sources), _ENTRIES_AT_ONCE):
-            some = pack.entry_sources[start : start + _ENTRIES_AT_ONCE]
-            yield partial(list, (each.tables for each in some))
-    from tablekeep.screens.browser.word_search import read_ahead
+    if workspace.fights.last_played():
+        yield from _import_for_play()
+        window.build("fight", in_parts=True)
+        yield
+    for entry in window.entries.values():
+        entry.load()
+        yield
+    yield from _import_for_play()
+    yield from _import_the_rest()
+    for game in workspace.games:
+        for part in ("entries", "rulings", "foes"):
+            getattr(game, part)
+            yield
+    yield from _read_the_library(workspace)
 
-    yield from read_ahead(window.workspace)
 
-
-def _play_pages() -> object:
+def _import_for_play() -> Iterator[None]:
     """Imports what the screens themselves import late, and a table soon asks for."""
-    from tablekeep.screens.sheet import roll_panel
-    from tablekeep.screens.tracker import page
+    import tablekeep.screens.sheet.roll_panel
+    import tablekeep.screens.tracker.page
 
-    return roll_panel, page
-
-
-def _journal_pages() -> object:
-    from tablekeep.screens.journal import reader
-
-    return reader
+    yield
 
 
-def _other_pages() -> object:
-    from tablekeep.play import correction_panel, group_panel
-    from tablekeep.screens.browser import palette
-    from tablekeep.screens.builder import page
+def _import_the_rest() -> Iterator[None]:
+    import tablekeep.screens.journal.reader
 
-    return correction_panel, group_panel, palette, page
+    yield
+    import tablekeep.play.correction_panel
+    import tablekeep.play.group_panel
+    import tablekeep.screens.browser.palette
+    import tablekeep.screens.builder.page
+
+    yield
+    import tablekeep.screens.simulator.panel
+
+    yield
+    import tablekeep.printing.dialog
+
+    yield
+    import tablekeep.screens.foes.editor
+
+    yield
 
 
-def _foe_editor(workspace: Workspace) -> object:
-    """Imports the editor, and finds the tags that it offers in the open campaign."""
-    from tablekeep.screens.foes import editor
+def _read_the_library(workspace: Workspace) -> Iterator[None]:
+    """Finds the tags that the foe editor offers, parses the packs and readies every search."""
+    from tablekeep.screens.browser.word_search import read_ahead
     from tablekeep_rules.editing.prep.foe_form import suggestions
 
     if (campaign := workspace.campaign) and not workspace.games[campaign.system].obstacle:
         suggestions(workspace.rulebook_for(campaign))
-    return editor
-
-
-def _simulator() -> object:
-    from tablekeep.screens.simulator import panel
-
-    return panel
-
-
-def _printing() -> object:
-    from tablekeep.printing import dialog
-
-    return dialog
+    yield
+    for pack in workspace.rulebooks.packs:
+        for count, source in enumerate(pack.entry_sources, 1):
+            _ = source.tables
+            if count % _ENTRIES_AT_ONCE == 0:
+                yield
+    for read_some in read_ahead(workspace):
+        read_some()
+        yield

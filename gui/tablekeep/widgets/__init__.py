@@ -7,7 +7,6 @@
 from tablekeep.widgets.badges import Avatar, Chip, Icon
 from tablekeep.widgets.buttons import Button, button, focus_by_tab_only, icon_button, toggle_chip
 from tablekeep.widgets.cards import Card, OptionCard
-from tablekeep.widgets.chart import Bar, BarChart
 from tablekeep.widgets.fields import (
     DropDown,
     SearchField,

@@ -12,6 +12,7 @@ from tablekeep.widgets.text import literal, tooltip
 
 Kind = Literal["plain", "primary", "quiet", "danger", "chip", "nav"]
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_RETINTING = (QEvent.Type.StyleChange, QEvent.Type.EnabledChange)
 _ICON_TONES = {"primary": "on_accent", "danger": "danger"}
 
 
@@ -21,6 +22,7 @@ class Button(QPushButton):
     def __init__(self, text: str, kind: Kind = "plain", icon: str = "", tip: str = "") -> None:
         super().__init__()
         self._kind, self._icon, self._tip = kind, icon, tip
+        self._drawn: tuple[QIcon, int] | None = None
         self.setProperty("kind", kind)
         self.setAutoDefault(False)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -51,7 +53,7 @@ class Button(QPushButton):
             super().keyPressEvent(event)
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() in (QEvent.Type.StyleChange, QEvent.Type.EnabledChange) and self._icon:
+        if self._icon and event.type() in _RETINTING:
             self._tint()
         super().changeEvent(event)
 
@@ -59,8 +61,10 @@ class Button(QPushButton):
         tone = "accent" if self.isChecked() else _ICON_TONES.get(self._kind, "muted")
         icon: QIcon = theme.icon(self._icon, tone if self.isEnabled() else "disabled")
         side = theme.scaled(14 if self._kind == "chip" else 18)
-        self.setIcon(icon)
-        self.setIconSize(QSize(side, side))
+        if (icon, side) != self._drawn:
+            self._drawn = icon, side
+            self.setIcon(icon)
+            self.setIconSize(QSize(side, side))
 
 
 def button(

@@ -1,16 +1,17 @@
 """Labels. They show any text as typed: none of them reads markup."""
 
-from html import escape
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from tablekeep.theme import Look, scaled
 from tablekeep.theme.look import load_typeface
 
 W = TypeVar("W", bound=QWidget)
+# The html module would slow the start with its table of two thousand entities.
+_AS_MARKUP = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
 class ElidedLabel(QLabel):
@@ -82,8 +83,8 @@ def show_text(label: QLabel, text: str) -> None:
 
 def tooltip(text: str, heading: str = "") -> str:
     """Returns markup that reads as typed, since Qt would guess whether plain text is markup."""
-    lines = [f"<b>{escape(heading)}</b>"] if heading else []
-    lines += [escape(line) for line in text.splitlines()]
+    lines = [f"<b>{heading.translate(_AS_MARKUP)}</b>"] if heading else []
+    lines += [line.translate(_AS_MARKUP) for line in text.splitlines()]
     return f"<qt>{'<br>'.join(lines)}</qt>" if lines else ""
 
 
@@ -118,4 +119,6 @@ def _styled(label: QLabel, text: str, role: str, tone: str, wrap: bool = False) 
 
 def announce(source: QWidget, message: str) -> None:
     """Has a screen reader say something that appears without taking the keyboard."""
+    from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+
     QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(source, message))

@@ -12,7 +12,7 @@ from tablekeep_rules.documents.diary import new_line
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.packs.coins import sum_text, typed_sum
+from tablekeep_rules.packs.coins import typed_sum
 from tablekeep_rules.packs.game import Game
 
 _WAGE = re.compile(r"(.+?)( (?:(?:an?|per|each|every) .+|\w+ly))?", re.I)
@@ -25,11 +25,6 @@ def wage_terms(typed: str, game: Game) -> dict[str, Any]:
     if not (coins := typed_sum(found[1], game)):
         raise TablekeepError(f"Type a sum, such as 2 {''.join(game.coins[:1])} a day.")
     return {"wage": dict(coins), "wage_period": (found[2] or "").strip()}
-
-
-def wage_text(henchman: Henchman, game: Game) -> str:
-    said = f"{sum_text(henchman.wage, game)} {henchman.wage_period}"
-    return said.strip() if henchman.wage else ""
 
 
 def hired(employer: Character, henchman: Henchman) -> Character:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tablekeep_rules.documents.character import Gear
+from tablekeep_rules.documents.character import Gear, Henchman
 from tablekeep_rules.engine.creature import potions
 from tablekeep_rules.engine.creature.entry_numbers import worked_line
 from tablekeep_rules.engine.creature.gear_names import gear_named, is_weapon
@@ -119,3 +119,8 @@ def _own_numbers(
         yield f"{gear.bonus:+} weapon."
     if gear.armor and (spec := game.values.get(game.armor)):
         yield f"{'A further ' * adds_armor}{gear.armor:+} {spec.brief}."
+
+
+def wage_text(henchman: Henchman, game: Game) -> str:
+    said = f"{sum_text(henchman.wage, game)} {henchman.wage_period}"
+    return said.strip() if henchman.wage else ""

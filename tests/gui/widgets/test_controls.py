@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QLabel, QLineEdit
 
 from support.screens import showing, usability_faults
 from tablekeep import widgets as w
+from tablekeep.widgets.chart import Bar, BarChart
 
 LEFT = Qt.MouseButton.LeftButton
 MARKUP = "<b>Ogre</b> & <img src=x>"
@@ -140,7 +141,7 @@ def test_a_flow_makes_as_many_equal_columns_as_fit(shown):
 
 @pytest.mark.parametrize("count", [1, 11, 5_000])
 def test_a_chart_names_the_bar_that_was_clicked(count, shown, qtbot):
-    chart = shown(w.BarChart("Odds", [w.Bar(str(n), n) for n in range(count)]))
+    chart = shown(BarChart("Odds", [Bar(str(n), n) for n in range(count)]))
     chart.grab()
     clicks = heard(chart.bar_clicked)
     qtbot.mouseClick(chart, LEFT, pos=QPoint(chart.width() // 2, 50))

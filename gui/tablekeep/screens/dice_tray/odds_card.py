@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QStackedLayout
 
 from tablekeep import widgets as w
 from tablekeep.theme import Space
+from tablekeep.widgets.chart import Bar, BarChart
 from tablekeep_rules.dice.odds import Odds, percent
 
 _EVERY_BAR_UP_TO = 30
@@ -45,7 +46,7 @@ class OddsCard(w.Card):
         self.target.setKeyboardTracking(True)
         self.target.valueChanged.connect(self._want)
         self.chance, self.fraction = w.number(tone="accent"), w.muted()
-        self.chart = w.BarChart("Chance of each total")
+        self.chart = BarChart("Chance of each total")
         self.chart.bar_clicked.connect(self._aim_at_bar)
         at_least = w.row(
             w.body("At least"), self.target, self.chance, self.fraction, w.STRETCH, gap=Space.M
@@ -92,7 +93,7 @@ class OddsCard(w.Card):
         self.fraction.setText(f"{ways:,} in {rolls:,}" if 1 < rolls <= _LARGEST_DENOMINATOR else "")
         self.chart.show_value(
             [
-                w.Bar(str(total), each, percent(each), total >= least)
+                Bar(str(total), each, percent(each), total >= least)
                 for total, each in self._charted
             ]
         )

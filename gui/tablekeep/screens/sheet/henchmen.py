@@ -19,6 +19,7 @@ from tablekeep_rules.building import henchmen, purse
 from tablekeep_rules.documents.character import Character, Henchman
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.coins import sum_text
+from tablekeep_rules.views.gear import wage_text
 
 
 class HenchmenTab(CharacterTab):
@@ -104,7 +105,7 @@ class _HenchmanCard(CharacterTab):
         # A wage that is being typed as "5" must not become "5 gp" under the player's hands.
         saved = {"wage": henchman.wage, "wage_period": henchman.wage_period}
         if not (self._wage.hasFocus() and self._typed_wage() == saved):
-            self._wage.show_value(henchmen.wage_text(henchman, game))
+            self._wage.show_value(wage_text(henchman, game))
         self._morale.show_value(henchman.morale)
         self._pay.set_text(f"Pay {wage}".strip())
         self._pay.disable_because("" if wage else "Give a wage first.")

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 from tablekeep import widgets as w
 from tablekeep.screens.simulator.verdict import ChanceBar
 from tablekeep.theme import Space, scaled
+from tablekeep.widgets.chart import Bar, BarChart
 from tablekeep_rules.dice.odds import percent
 from tablekeep_rules.documents.campaign import RESTS, Encounter
 from tablekeep_rules.packs.game import Game
@@ -71,7 +72,7 @@ class Stages(w.Card):
 
 class _Chart(w.Card):
     def __init__(self, title: str) -> None:
-        self.chart, self.aside = w.BarChart(title), w.caption()
+        self.chart, self.aside = BarChart(title), w.caption()
         self.chart.setFixedHeight(scaled(_CHART_HEIGHT))
         super().__init__(self.chart, title=title, margin=Space.M)
         w.add(self.header, self.aside)
@@ -107,5 +108,5 @@ def _band(number: int) -> str:
     return f"{100 * number // BANDS}–{100 * (number + 1) // BANDS}%"
 
 
-def _bar(label: str, share: float) -> w.Bar:
-    return w.Bar(label, share, percent(share, places=0) if share else "")
+def _bar(label: str, share: float) -> Bar:
+    return Bar(label, share, percent(share, places=0) if share else "")
