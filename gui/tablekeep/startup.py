@@ -1,5 +1,8 @@
 """Keeps the garbage collector, pydantic and PySide from slowing the start."""
 
+# Modules are imported here only so that they are ready.
+# ruff: noqa: F401
+
 import atexit
 import gc
 import os
@@ -19,24 +22,52 @@ def begin() -> None:
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
 
 
-def import_rules() -> None:
-    """Imports what any sheet needs. Call it before Qt is imported.
+def import_sheets() -> None:
+    """Imports what any sheet needs, on the screen or on paper. Call it before Qt is imported.
 
     From then on, PySide reads the source of every new module to see whether it mentions PySide.
     """
-    import importlib.metadata  # noqa: F401
-
-    import pydantic.dataclasses  # noqa: F401
-
-    import tablekeep_rules.engine.fight.draft
     import tablekeep_rules.engine.fight.history
-    import tablekeep_rules.engine.fight.saving
     import tablekeep_rules.library.library
     import tablekeep_rules.library.rulebook_cache
-    import tablekeep_rules.views.figures
     import tablekeep_rules.views.lines
     import tablekeep_rules.views.sheet
-    import tablekeep_rules.views.special_blocks  # noqa: F401
+    import tablekeep_rules.views.special_blocks
+
+
+def import_rules() -> None:
+    """Imports what the window's first screen needs, which is also done before Qt is imported."""
+    import_sheets()
+    import pydantic.dataclasses
+
+    import tablekeep_rules.editing.lookup.search
+    import tablekeep_rules.editing.prep.fight_sync
+    import tablekeep_rules.engine.commands.alone
+    import tablekeep_rules.engine.commands.attacked
+    import tablekeep_rules.engine.fight.harm_kinds
+    import tablekeep_rules.views.adjusting
+    import tablekeep_rules.views.diary_lines
+    import tablekeep_rules.views.emblems
+    import tablekeep_rules.views.figures
+    import tablekeep_rules.views.prompts
+    from tablekeep.shell.preferences import LAST_SCREEN, Preferences
+    from tablekeep_rules.documents.campaign import Campaign
+
+    # The first validator that pydantic builds has it import much more.
+    Campaign.model_rebuild()
+    if Preferences()[LAST_SCREEN] == "fight":
+        _import_fights()
+
+
+def _import_fights() -> None:
+    import tablekeep_rules.engine.fight.recalling
+    import tablekeep_rules.packs.bestiary
+    import tablekeep_rules.views.follow_up
+    import tablekeep_rules.views.group_turn
+    import tablekeep_rules.views.order_groups
+    import tablekeep_rules.views.quoted
+    import tablekeep_rules.views.secrets
+    import tablekeep_rules.views.turn
 
 
 def settle() -> None:

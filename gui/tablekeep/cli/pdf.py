@@ -5,14 +5,16 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tablekeep import startup
 from tablekeep.cli.common import add_system, game_named, read_given, users_library
 from tablekeep.cli.display import prepare_to_draw
 from tablekeep.printing.context import InFiles
 from tablekeep.printing.options import PAPERS, Kind, Options, usual_paper
-from tablekeep.shell.preferences import cache_folder
+from tablekeep.shell.preferences import cache_folder, settings_folder
 from tablekeep_rules import cache
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.document import Document
@@ -33,7 +35,8 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
         parser.error("a page has no cards")
     if given.for_players and not is_booklet:
         parser.error("--for-players is for pages, such as PAGE.md")
-    with cache.kept_in(cache_folder()):
+    startup.import_sheets()
+    with cache.kept_in(cache_folder()) if settings_folder().is_dir() else nullcontext():
         _write(given, (_booklet if is_booklet else _documents)(given, users_library()))
     return 0
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from tablekeep_rules.dice.functions import stepped
 from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.patterns import pattern
 
-_PART = re.compile(r"[\s,]*(?:([-+] ?[0-9]{1,3})(d?)|(adv|dis|disadv)(?:antage)?)(?![0-9a-z])")
+_PART = pattern(r"[\s,]*(?:([-+] ?[0-9]{1,3})(d?)|(adv|dis|disadv)(?:antage)?)(?![0-9a-z])")
 _WORD = re.compile(r"[\s,(]*([^\W\d_]+(?:['’-][^\W\d_]+)*)\)?(?![\w])")
 _FORMS = "Type a bonus such as +2, a step such as -1d, adv or dis, and any words for why."
 

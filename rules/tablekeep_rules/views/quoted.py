@@ -19,25 +19,26 @@ from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.fight.remark import Remark
 from tablekeep_rules.engine.procedures.checks import Check, checks_of
 from tablekeep_rules.packs.entries import RollTable, id_of
+from tablekeep_rules.patterns import pattern
 from tablekeep_rules.views.roll_patterns import DICE, HARM, any_of, dice_if_readable, save_pattern
 
 _MOST = 8
-_HEALING = re.compile(r"\b(?:heal|regain|restore|recover|regenerate)\w* (?:[a-z]+ ){0,3}$", re.I)
-_HALVES = re.compile(
+_HEALING = pattern(r"\b(?:heal|regain|restore|recover|regenerate)\w* (?:[a-z]+ ){0,3}$", re.I)
+_HALVES = pattern(
     r"\b(?:sav(?:e|es|ing throw)|DC ?[0-9]+)\b.{0,40}?\b(?:halves?|(?:for|to take) half)\b"
     r"|\bhal(?:f|ved)(?: damage| as much)? (?:on|with|by) a "
     r"(?:[a-z0-9]+ ){0,4}(?:save|saving|success)"
     r"|\b(?:DC ?[0-9]+ [a-z]+|[a-z]+ DC ?[0-9]+)(?: save)?,? \(?half\b(?! (?:speed|mov))",
     re.I,
 )
-_GENERAL_DC = re.compile(r"(?<=[(;]) ?save DC (?P<dc>[0-9]{1,3})(?:, (?P<usual>.*?))?\)(?=:)")
+_GENERAL_DC = pattern(r"(?<=[(;]) ?save DC (?P<dc>[0-9]{1,3})(?:, (?P<usual>.*?))?\)(?=:)")
 # What may follow dice that are damage without saying so: at most a type, and then a phrase's end.
-_BARE_HARM = re.compile(
+_BARE_HARM = pattern(
     r"(?: (?!(?:round|turn|minute|hour|day|week|yard|square|point|time)s?\b|f[eo]+t\b|ft\b)"
     r"(?P<type>[a-z-]+))??(?= ?(?:$|[,(]|DC ?[0-9]))",
     re.I,
 )
-_POINTS = re.compile(r" ?(?:hp|hit points?|points? of damage|damage|[,)]|and\b|$)", re.I)
+_POINTS = pattern(r" ?(?:hp|hit points?|points? of damage|damage|[,)]|and\b|$)", re.I)
 
 
 def aimed(quote: Remark, draft: Draft) -> Remark:

@@ -9,18 +9,19 @@ from contextlib import suppress
 from tablekeep_rules.dice.expression import Expression
 from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.patterns import pattern
 
 _DIE = r"(?:\([-+*/0-9 ]+\)|[0-9]*)d(?:[0-9]+(?:[kd][hl][0-9]{1,2})?|%|(?<=[0-9]d)F)"
 _TERM = rf"(?:{_DIE}|[0-9]+|\([-+*/0-9 ]+\))"
 _SUM = rf"(?<![\w)])(?:[0-9]+ ?\+ ?)?{_DIE}(?: ?[-+*/] ?{_TERM})*"
-DICE = re.compile(rf"{_SUM}(?!\w)", re.I)
+DICE = pattern(rf"{_SUM}(?!\w)", re.I)
 # "2d6 x 10" multiplies, but "1d6 x2" may be two attacks.
-DICE_TIMES = re.compile(
+DICE_TIMES = pattern(
     rf"(?P<dice>{_SUM})(?: ?[x×] ?(?P<times>[1-9][0-9]?,[0-9]{{3}}|[1-9][0-9]{{1,5}}))?(?!\w)",
     re.I,
 )
 _NUMBER = r"([0-9]{1,3}(?: ?[-+] ?[0-9]{1,3}\b)*)(?!\w)"
-HARM = re.compile(
+HARM = pattern(
     r" ?(?:points? of |hp of )?((?:(?!and |or |rounds? |turns? )[a-z-]+ ){0,2})(?:damage|dmg)\b",
     re.I,
 )

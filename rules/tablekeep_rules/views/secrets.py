@@ -13,22 +13,23 @@ from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.fight.history import LogEntry
+from tablekeep_rules.patterns import pattern
 
 T = TypeVar("T")
-_COUNTS = re.compile(r"\d+ combatants")
-_LETTERS = re.compile("( [A-Z]+)?")
+_COUNTS = pattern(r"\d+ combatants")
+_LETTERS = pattern("( [A-Z]+)?")
 # The two sentences of the log that state someone's HP, which is otherwise only ever changed.
 # They end in any word, since a game may rename HP between one line and the next.
-_STATES_HP = re.compile(r"(.+) has -?\d+ of \d+ .+\.|Set (.+) to -?\d+ .+")
+_STATES_HP = pattern(r"(.+) has -?\d+ of \d+ .+\.|Set (.+) to -?\d+ .+")
 # The parts of the log's sentences that state what is left of a pool.
-_STATES_POOL = re.compile(r" \(-?\d+(?: and -?\d+)* left\)|, now -?\d+|(?<= stays) at -?\d+")
-_DAMAGE = re.compile(r"(\d+) damage(?: to (.+))?\.$")
+_STATES_POOL = pattern(r" \(-?\d+(?: and -?\d+)* left\)|, now -?\d+|(?<= stays) at -?\d+")
+_DAMAGE = pattern(r"(\d+) damage(?: to (.+))?\.$")
 # What an attack had to beat, and what the roller's own skill let it roll under.
-_DEFENCE = re.compile(r"(?<=[\d)]) against .*(?=, (?:ruled )?a (?:hit|miss)\.$)")
-_OWN_SKILL = re.compile(r", needing -?\d+ or under")
+_DEFENCE = pattern(r"(?<=[\d)]) against .*(?=, (?:ruled )?a (?:hit|miss)\.$)")
+_OWN_SKILL = pattern(r", needing -?\d+ or under")
 # The first sum of a sentence, up to its total; and the dice behind a roll that is no sum.
-_SUM = re.compile(r"(: | heals | takes )[-−]?\d(?:(?! against ).)*? = (?=-?\d)")
-_DICE = re.compile(r"((?:: | heals | takes )-?\d+) \(\d*d[^)]*\)")
+_SUM = pattern(r"(: | heals | takes )[-−]?\d(?:(?! against ).)*? = (?=-?\d)")
+_DICE = pattern(r"((?:: | heals | takes )-?\d+) \(\d*d[^)]*\)")
 _UNSEEN = "Something unseen"
 _STAT_BLOCKS = ("character", "foe", "encounter")
 

@@ -92,8 +92,5 @@ class OddsCard(w.Card):
         ways, rolls = chance.as_integer_ratio()
         self.fraction.setText(f"{ways:,} in {rolls:,}" if 1 < rolls <= _LARGEST_DENOMINATOR else "")
         self.chart.show_value(
-            [
-                Bar(str(total), each, percent(each), total >= least)
-                for total, each in self._charted
-            ]
+            [Bar(str(total), each, percent(each), total >= least) for total, each in self._charted]
         )

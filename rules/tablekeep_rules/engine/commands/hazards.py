@@ -14,10 +14,11 @@ from tablekeep_rules.engine.procedures import counts
 from tablekeep_rules.engine.resolver import Resolver
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.game import Game
+from tablekeep_rules.patterns import pattern
 
 EXAMPLE = "hazard: Rising tide init 12 3 rounds; the floor floods"
-_LINE = re.compile(r"\s*(?:hazard|trap|clock)\s*:([^;]*);?(.*)", re.I)
-_DETAIL = re.compile(
+_LINE = pattern(r"\s*(?:hazard|trap|clock)\s*:([^;]*);?(.*)", re.I)
+_DETAIL = pattern(
     r"[\s,]+(?:init(?:iative)?\s*(?P<initiative>-?[0-9]{1,3})"
     r"|(?:in\s+)?(?P<countdown>[0-9]{1,3})\s*rounds?|(?P<hidden>hidden))[\s,]*$",
     re.I,

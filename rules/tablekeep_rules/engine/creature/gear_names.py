@@ -13,9 +13,10 @@ from tablekeep_rules.packs.entries import Entry, id_of
 from tablekeep_rules.packs.game import Game
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.rules import Weapon
+from tablekeep_rules.patterns import pattern
 from tablekeep_rules.wording import capitalised
 
-_PLUS = re.compile(r"(?:^|(?<=[\s(,])|(?=\+))([+\-−]\d{1,2})(?=$|[\s),])")
+_PLUS = pattern(r"(?:^|(?<=[\s(,])|(?=\+))([+\-−]\d{1,2})(?=$|[\s),])")
 # How a weapon that no pack lists is known by the end of its noun, as "sword" ends "broadsword".
 _WEAPON_NOUNS = {
     "melee": "sword blade rapier sabre saber scimitar katana dagger knife axe hatchet mace hammer "
@@ -24,23 +25,23 @@ _WEAPON_NOUNS = {
     "ranged": "crossbow bow sling javelin dart pistol revolver musket rifle gun",
     "magic": "wand symbol",
 }
-_DICE = re.compile(r"(?<![\w+])\d*d\d+(?: ?[+-] ?\d+)?\b", re.I)
-_DAMAGE = re.compile(r"\b(?:(melee|ranged|magic) )?(?:damage|dmg)\b", re.I)
+_DICE = pattern(r"(?<![\w+])\d*d\d+(?: ?[+-] ?\d+)?\b", re.I)
+_DAMAGE = pattern(r"\b(?:(melee|ranged|magic) )?(?:damage|dmg)\b", re.I)
 # Dice or damage in the name of one of these say what it does, and do not make it a weapon.
-_NEVER_WEAPONS = re.compile(r"\b(?:heal\w*|potion|elixir|draught|scroll|ring|amulet)\b", re.I)
-_TIMES = re.compile(r"^(\d{1,4}) ?[x×] | \(?[x×] ?(\d{1,4})\)?$", re.I)
-_NUMBER_AFTER = re.compile(r"(\D+?)(?: ?[(\[](\d{1,4})[)\]]|[,:] ?(\d{1,4}))")
+_NEVER_WEAPONS = pattern(r"\b(?:heal\w*|potion|elixir|draught|scroll|ring|amulet)\b", re.I)
+_TIMES = pattern(r"^(\d{1,4}) ?[x×] | \(?[x×] ?(\d{1,4})\)?$", re.I)
+_NUMBER_AFTER = pattern(r"(\D+?)(?: ?[(\[](\d{1,4})[)\]]|[,:] ?(\d{1,4}))")
 # The number after one of these is its length or its charges.
-_MEASURED = re.compile(r"\b(?:rope|chain|cord|pole|ladder|wand|staff|rod)\b", re.I)
+_MEASURED = pattern(r"\b(?:rope|chain|cord|pole|ladder|wand|staff|rod)\b", re.I)
 # The number before one of these is a size or a worth, as in "10 foot pole".
-_MEASURE = re.compile(
+_MEASURE = pattern(
     r"\W|(?:f(?:oo|ee)?t|in(?:ch)?|yard|yd|[cm]?m|met(?:re|er)|mile|league|lb|pound|oz|ounce|k?g"
     r"|ton|pint|quart|gallon|lit(?:re|er)|hour|day|week|year|hand(?:ed)?|man|person|sided?|string"
     r"|piece|shot|gauge|cal(?:ibre|iber)?|[ck]arat|[cegps]p|dollar"
     r"|gold|silver piece|copper piece)\b",
     re.I,
 )
-_AFTER_THE_NOUN = re.compile(r"(?= of | [(+]| [-−d]?\d|[,:])|(?<=s)(?= (?:heals?|restores?|that) )")
+_AFTER_THE_NOUN = pattern(r"(?= of | [(+]| [-−d]?\d|[,:])|(?<=s)(?= (?:heals?|restores?|that) )")
 _PLURALS = (
     ("(ch|sh|ss|ox)es", r"\1"),
     ("ives", "ife"),

@@ -8,8 +8,9 @@ from typing import Final
 
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.packs.entries import id_of
+from tablekeep_rules.patterns import pattern
 
-_MENTION: Final = re.compile(
+_MENTION: Final = pattern(
     r"\b(?:(?:damage|dmg) (?:from|by|vs)|vulnerab\w+|resist\w*|immun\w+"
     r"|weak(?:ness\w*| to| against))\b",
     re.I,
@@ -23,15 +24,15 @@ _PHRASES: Final = (
     (0.0, rf"no{_FROM}|immun\w+{_TO}"),
 )
 _VERB: Final = r"(?:(?:is|are|has|have|takes?|suffers?) )?(?:only |damage )?"
-_KIND: Final = re.compile(
+_KIND: Final = pattern(
     r"(?:all )?((?!magic\w* weapons)[a-z-]+)(?: (?:damage|attacks?|weapons?))?|([a-z]+ [a-z]+)",
     re.I,
 )
 # Words that make it depend on something that only the GM can judge.
-_QUALIFIER: Final = re.compile(
+_QUALIFIER: Final = pattern(
     r"\b(?:unless|until|while|when|if|except|only (?!half)|but|during|once|after|in)\b", re.I
 )
-_AS_USUAL: Final = re.compile(r" \((?:takes )?(?:double|half|no|[x×]2)(?: damage)?\)", re.I)
+_AS_USUAL: Final = pattern(r" \((?:takes )?(?:double|half|no|[x×]2)(?: damage)?\)", re.I)
 
 
 def scales_of(foe: Foe) -> dict[str, float]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from random import random
 from typing import NamedTuple
 
@@ -18,11 +17,12 @@ from tablekeep_rules.engine.resolver import Resolver
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.entries import id_of
 from tablekeep_rules.packs.rulebook import Rulebook
+from tablekeep_rules.patterns import pattern
 from tablekeep_rules.wording import in_words
 
 # On a condition that can be named after an amount, which becomes its power.
 TYPED_AMOUNT = "typed-amount"
-_WITH_A_WORD = re.compile(r"(.*[0-9)])(!?)\s*([^\W\d_]{2,}(?: [^\W\d_]+)*)\s*")
+_WITH_A_WORD = pattern(r"(.*[0-9)])(!?)\s*([^\W\d_]{2,}(?: [^\W\d_]+)*)\s*")
 
 
 class SetCount(NamedTuple):
