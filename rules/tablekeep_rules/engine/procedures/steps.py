@@ -241,6 +241,9 @@ class AbilityRun:
         )
         if who.down or me.down:
             return
+        # Odds count only what the target takes, and a second attack has too many ways to go.
+        if last and self.resolver.is_trial and who not in (self.event.target, self.event.subject):
+            return
         if weapon is None:
             wanted = f"{step.using} attack".strip()
             self.resolver.quote(f"{me.name} has no {wanted} for {self.owned.name}.", me)
