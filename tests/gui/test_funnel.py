@@ -15,9 +15,10 @@ from support.paper import assert_legible, opened, text_of
 from support.screens import assert_usable, find, named, press, select, texts
 from support.tracker import Gm
 from tablekeep.printing.context import InWindow
-from tablekeep.printing.job import compose, finished
+from tablekeep.printing.job import compose
 from tablekeep.printing.options import Options
 from tablekeep.printing.pdf import write_pdf
+from tablekeep.printing.work import finished
 from tablekeep.screens.encounters.playing import play
 from tablekeep.shell.manual import Manual
 from tablekeep.shell.screen import NEW

@@ -184,6 +184,21 @@ def test_a_fight_that_is_deleted_while_it_appears_leaves_the_list(window, qtbot)
     assert window.current_screen.page is None
 
 
+@pytest.mark.parametrize("was_visited", [False, True])
+def test_an_encounter_that_is_run_appears_in_parts(window, qtbot, was_visited):
+    campaign, party, encounters = sample_of("dsas")
+    window.workspace.save(campaign, *party, *encounters)
+    window.workspace.set_campaign(campaign.id)
+    if was_visited:
+        window.go("fight")
+    window.go("campaign")
+    named(window, f"Run: {encounters[0].name}").click()
+    assert (window.screen_id, window.filling.is_busy) == ("fight", True)
+    qtbot.waitUntil(lambda: not window.filling.is_busy)
+    assert window.current_screen.page.running.file.name == encounters[0].name
+    assert window.current_screen.page.gm_panel.isVisible()
+
+
 def test_a_first_visit_shows_the_list_of_pages_and_then_the_rest(window, qtbot):
     a_fight_begun(window.workspace)
     window.workspace.pages.add("0 Mill", "The wheel turns.")

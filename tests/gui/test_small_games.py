@@ -7,9 +7,10 @@ from support.paper import opened, text_of
 from support.screens import find_all
 from support.sheet_games import FILES, GAMES
 from tablekeep.printing.context import InWindow
-from tablekeep.printing.job import compose, finished
+from tablekeep.printing.job import compose
 from tablekeep.printing.options import Options
 from tablekeep.printing.pdf import write_pdf
+from tablekeep.printing.work import finished
 from tablekeep.screens.sheet.figures import FigureButton
 from tablekeep.screens.sheet.view import SheetView
 from tablekeep_rules.documents.campaign import Encounter, Group

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from pypdf import PdfReader
 
 from tablekeep.printing.context import InFiles
-from tablekeep.printing.job import compose, finished
+from tablekeep.printing.job import compose
 from tablekeep.printing.options import Options
 from tablekeep.printing.pdf import write_pdf
+from tablekeep.printing.work import finished
 from tablekeep_rules.library.library import Library
 
 

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from tablekeep.play.result_parts import Headline, TouchedBar
+from tablekeep.shell.window import MainWindow
 from tablekeep.widgets.text import ElidedLabel
 from tablekeep.widgets.tree import descendants, shown_inside
 
@@ -57,6 +58,10 @@ def press(root, name, kind=QWidget):
         control.click()
     else:
         QTest.mouseClick(control, Qt.MouseButton.LeftButton)
+    # As the user's next key or click would.
+    for window in QApplication.topLevelWidgets():
+        if isinstance(window, MainWindow):
+            window.filling.finish()
 
 
 def select(choice, label):

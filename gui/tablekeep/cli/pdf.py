@@ -23,7 +23,8 @@ from tablekeep_rules.library.library import Library
 from tablekeep_rules.library.rulebook_cache import RulebookCache
 
 if TYPE_CHECKING:
-    from tablekeep.printing.job import Printout, Work
+    from tablekeep.printing.job import Printout
+    from tablekeep.printing.work import Work
 
 
 def run(parser: ArgumentParser, arguments: list[str]) -> int:
@@ -44,8 +45,8 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
 def _write(given: Namespace, compose: Callable[[Options], Work[Printout]]) -> None:
     from PySide6.QtGui import QGuiApplication
 
-    from tablekeep.printing.job import finished
     from tablekeep.printing.pdf import write_pdf
+    from tablekeep.printing.work import finished
 
     # Fonts need an application to exist.
     _application = QGuiApplication.instance() or QGuiApplication(["tablekeep"])

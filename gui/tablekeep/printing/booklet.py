@@ -7,11 +7,12 @@ from itertools import groupby
 
 from tablekeep.printing.drawing import Drawing, Piece
 from tablekeep.printing.flow import Flow
-from tablekeep.printing.job import Printout, Work, font_warning
+from tablekeep.printing.job import Printout, font_warning
 from tablekeep.printing.options import Options
 from tablekeep.printing.page_blocks import BlockWriter
 from tablekeep.printing.pen import Density, Pen
 from tablekeep.printing.text_layout import fitted, set_lines
+from tablekeep.printing.work import Work
 from tablekeep_rules.editing.journal.booklet import Booklet, links_in, pages_of
 from tablekeep_rules.editing.journal.targets import Targets
 from tablekeep_rules.editing.new_game import starters

@@ -11,13 +11,14 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from tablekeep import widgets as w
 from tablekeep.printing.context import InWindow
-from tablekeep.printing.job import Printout, Work, characters_in, compose, novices_among
+from tablekeep.printing.job import Printout, characters_in, compose, novices_among
 from tablekeep.printing.offers import PageChoice, booklet_offers, offers
 from tablekeep.printing.options import PAPERS, Kind, Options, usual_paper
 from tablekeep.printing.page_ticks import PageTicks
 from tablekeep.printing.pdf import write_pdf
 from tablekeep.printing.preview import PagePreview
 from tablekeep.printing.progress import Progress
+from tablekeep.printing.work import Work
 from tablekeep.shell.preferences import PAPER
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.file_dialogs import file_to_save

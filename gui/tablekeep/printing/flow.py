@@ -9,6 +9,7 @@ from tablekeep.printing.drawing import Drawing, Filler, Piece, stacked
 from tablekeep.printing.options import PAPERS, Options
 from tablekeep.printing.pen import DENSITIES, Density, Pen
 from tablekeep.printing.text_layout import set_text, shortened
+from tablekeep.printing.work import Work
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.wording import dotted
 
@@ -121,10 +122,11 @@ def on_fewest_pages(
     write: Callable[[Flow], None],
     densities: Sequence[Density] = DENSITIES,
     tone: str = "",
-) -> Flow:
+) -> Work[Flow]:
     """Returns the document at the loosest density that needs no more pages than the closest."""
     attempts = []
     for density in densities:
+        yield 0
         pen = Pen(rulebook, colour=options.colour, density=density, tone=tone)
         attempts.append(flow := Flow(pen, options, gap=2 * pen.gap))
         write(flow)

@@ -24,6 +24,7 @@ from tablekeep.printing.sections import Sections
 from tablekeep.printing.sheets import name_of
 from tablekeep.printing.tables import TableColumn, table
 from tablekeep.printing.text_layout import Run, set_lines, set_text, width_of
+from tablekeep.printing.work import finished
 from tablekeep_rules.documents.campaign import Encounter, Group
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.engine.commands import Add
@@ -54,7 +55,7 @@ def encounter_pages(
 ) -> list[Drawing]:
     name = encounter.name or "Encounter"
     write = partial(_write, encounter, name, party, foe_groups(encounter, rulebook))
-    return on_fewest_pages(rulebook, options, write, (USUAL, CLOSE, SNUG)).pages(name)
+    return finished(on_fewest_pages(rulebook, options, write, (USUAL, CLOSE, SNUG))).pages(name)
 
 
 def foe_groups(encounter: Encounter, rulebook: Rulebook) -> list[FoeGroup]:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from tablekeep.printing import sheets
 from tablekeep.printing.context import PrintContext
 from tablekeep.printing.drawing import Drawing
 from tablekeep.printing.options import Options
 from tablekeep.printing.text_layout import letters_without_a_font
+from tablekeep.printing.work import Work, as_part
 from tablekeep_rules.documents.campaign import Campaign, Encounter
 from tablekeep_rules.documents.character import Character, buried, by_player, living
 from tablekeep_rules.documents.document import Document
@@ -23,10 +24,8 @@ from tablekeep_rules.views.secrets import for_players
 from tablekeep_rules.views.sheet import Sheet
 from tablekeep_rules.wording import first_few, in_words
 
-T = TypeVar("T")
-# A long job. It yields the share of itself that is done, and can be dropped at any yield.
-Work = Generator[float, None, T]
-Part = Callable[[], list[Drawing]]
+_Made = list[Drawing] | Work[list[Drawing]]
+Part = Callable[[], _Made]
 _NAMED_LETTERS = 20
 
 
@@ -41,15 +40,6 @@ class Printout(NamedTuple):
     warning: str
     # The names of the journal's pages that came in through a link.
     linked: tuple[str, ...] = ()
-
-
-def finished(work: Work[T]) -> T:
-    while True:
-        try:
-            next(work)
-        except StopIteration as end:
-            result: T = end.value
-            return result
 
 
 def characters_in(documents: Sequence[Document], context: PrintContext) -> list[Character]:
@@ -79,7 +69,8 @@ def compose(
     job = _PrintJob(documents, context, options)
     parts, pages = list(job.parts()), list[Drawing]()
     for n, part in enumerate(parts, 1):
-        pages += part()
+        made = part()
+        pages += made if isinstance(made, list) else (yield from as_part(made, n - 1, len(parts)))
         yield n / len(parts)
     if not pages:
         lack = "no abilities to put on cards" if options.kind == "cards" else "nothing to print"
@@ -134,7 +125,7 @@ class _PrintJob:
         novices = novices_among(self.characters, context)
         four_up = novices if options.four_up and len(novices) > 1 else []
         in_full = [each for each in self.characters if each not in four_up]
-        yield from self._for_each(in_full, partial(sheets.pages, options=options))
+        yield from self._for_each(in_full, partial(sheets.pages_in_steps, options=options))
         if four_up:
             from tablekeep.printing.four_up import FourUpPages
 
@@ -183,7 +174,7 @@ class _PrintJob:
         return Sheet.of(source, self.context.rulebook_for(source))
 
     def _for_each(
-        self, sources: Sequence[Character | Foe], draw: Callable[[Sheet], list[Drawing]]
+        self, sources: Sequence[Character | Foe], draw: Callable[[Sheet], _Made]
     ) -> list[Part]:
         return [partial(lambda source: draw(self._sheet(source)), each) for each in sources]
 

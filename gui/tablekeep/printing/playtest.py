@@ -10,11 +10,12 @@ from PySide6.QtCore import QRectF
 from tablekeep.printing import motifs
 from tablekeep.printing.drawing import Drawing, Piece, Shape
 from tablekeep.printing.flow import Flow
-from tablekeep.printing.job import Printout, Work, font_warning
+from tablekeep.printing.job import Printout, font_warning
 from tablekeep.printing.masthead import masthead
 from tablekeep.printing.options import Options
 from tablekeep.printing.pen import GREY, Pen
 from tablekeep.printing.text_layout import set_text
+from tablekeep.printing.work import Work
 from tablekeep_rules.simulation.playtest.report import (
     HOW_TO_READ,
     Ranked,

@@ -9,9 +9,10 @@ from PySide6.QtGui import QPageLayout, QPageSize
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter, QPrinterInfo
 from PySide6.QtWidgets import QWidget
 
-from tablekeep.printing.job import Printout, Work
+from tablekeep.printing.job import Printout
 from tablekeep.printing.options import PAPERS
 from tablekeep.printing.pdf import PAGE_SIZES, paint_pages
+from tablekeep.printing.work import Work
 from tablekeep_rules.errors import TablekeepError
 
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from tablekeep import widgets as w
-from tablekeep.printing.job import Work
+from tablekeep.printing.work import Work
 from tablekeep_rules.errors import TablekeepError
 
 T = TypeVar("T")

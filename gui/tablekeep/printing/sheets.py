@@ -13,6 +13,7 @@ from tablekeep.printing.pen import DENSITIES, GENEROUS, LEAST_NOTES, RULING, USU
 from tablekeep.printing.sections import Sections
 from tablekeep.printing.stat_checks import stat_panels
 from tablekeep.printing.tiles import Tile, TileMaker, in_rows
+from tablekeep.printing.work import Work, finished
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.packs.look import SheetBlock
 from tablekeep_rules.packs.rulebook import Rulebook
@@ -26,16 +27,20 @@ _PORTRAIT_ROOM = 102
 
 
 def pages(sheet: Sheet, options: Options, *, blank: bool = False) -> list[Drawing]:
+    return finished(pages_in_steps(sheet, options, blank=blank))
+
+
+def pages_in_steps(sheet: Sheet, options: Options, *, blank: bool = False) -> Work[list[Drawing]]:
     """Lays out a sheet. Spells and their like get a page of their own rather than be cramped."""
     rulebook, write = sheet.rulebook, partial(_write, sheet, blank)
     lay_out = partial(on_fewest_pages, rulebook, options, tone=sheet.tone)
     has_book = any(block.block == "entries" and sheet.listed_in(block) for block in sheet.blocks)
     # A beginner is kept to one page, however close the type.
     roomy = has_book and sheet.who.profile.level > 1
-    flow = lay_out(write, (GENEROUS, USUAL) if roomy else DENSITIES)
+    flow = yield from lay_out(write, (GENEROUS, USUAL) if roomy else DENSITIES)
     if has_book and flow.page_count > 1:
-        flow = lay_out(partial(write, without=_BOOK_BLOCKS))
-        flow.follow_with(lay_out(partial(_write_book, sheet), DENSITIES[:-1]))
+        flow = yield from lay_out(partial(write, without=_BOOK_BLOCKS))
+        flow.follow_with((yield from lay_out(partial(_write_book, sheet), DENSITIES[:-1])))
     drawn = flow.pages("" if blank else name_of(sheet))
     return [page.owned_by(rulebook.system, sheet.source.id) for page in drawn]
 

@@ -1,6 +1,7 @@
 """Fills a large screen a part at a time, so that its first visit does not hold up the window."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QWidget
@@ -38,6 +39,13 @@ class Filling(QObject):
         self.finish()
         self._parts = parts
         self._make_one()
+
+    def follow_with(self, parts: Iterator[None]) -> None:
+        """Makes these parts after those that are waiting, or begins now if none is."""
+        if self._parts is None:
+            self.begin(parts)
+        else:
+            self._parts = chain(self._parts, parts)
 
     def finish(self) -> None:
         while self.is_busy:

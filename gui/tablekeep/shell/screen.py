@@ -54,6 +54,11 @@ class Screen(LivePage):
     def reveal(self, target_id: str) -> None:
         """Shows the thing that a link or a search result names."""
 
+    def reveal_in_parts(self, target_id: str) -> Iterator[None]:
+        """Does what `reveal` does, yielding as `fill_in_parts` does if that is a large job."""
+        self.reveal(target_id)
+        yield from ()
+
     def current_documents(self) -> Sequence[Document]:
         """Returns the documents that Print and Export would act on."""
         return ()

@@ -98,6 +98,7 @@ class MainWindow(QMainWindow):
         self.files_opened.connect(partial(actions.import_files, self))
         workspace.told.connect(self.tell)
         workspace.navigate.connect(self.go)
+        workspace.fight_asked.connect(lambda fight_id: self.go("fight", fight_id, in_parts=True))
         # The players' window belongs to the Fight screen, which may not have been visited.
         workspace.handed_out.connect(lambda: self.build("fight"))
         workspace.campaign_changed.connect(self._apply_look)
@@ -140,7 +141,7 @@ class MainWindow(QMainWindow):
         return self._screens[screen_id]
 
     def go(self, screen_id: str, target_id: str = "", *, in_parts: bool = False) -> Screen:
-        """Shows a screen. With `in_parts`, a new one may still be filling when this returns."""
+        """Shows a screen. With `in_parts`, it may still be filling when this returns."""
         commit_edits(self)
         screen = self.build(screen_id, in_parts=in_parts)
         if self._stack.indexOf(screen) < 0:
@@ -151,7 +152,9 @@ class MainWindow(QMainWindow):
             screen.setFocus()
         self.sidebar.mark(screen_id)
         self._fit_sidebar()
-        if target_id:
+        if target_id and in_parts:
+            self.filling.follow_with(screen.reveal_in_parts(target_id))
+        elif target_id:
             screen.reveal(target_id)
         return screen
 

@@ -30,4 +30,5 @@ def practice_fight(rulebook: Rulebook, seed: int) -> Replay:
     )
     foe = next(iter(rulebook.game_pack.foes.values()), dummy)
     encounter = Encounter(system=system, groups=(Group(foe=foe, count=1, arrives=1),))
-    return Simulator(Setup(encounter, (sample,), rulebook, seed=seed)).replay(1)
+    # It shows how the rules play, which needs no search for the best tactics.
+    return Simulator(Setup(encounter, (sample,), rulebook, seed=seed, tactics=())).replay(1)

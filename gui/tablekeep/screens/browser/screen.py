@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from time import perf_counter
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from tablekeep_rules.editing.lookup.for_character import Prospects
 
 _BEFORE_TYPING_MS = 100
+_SECONDS_AT_A_TIME = 0.015
 
 
 class BrowserScreen(LibraryScreen):
@@ -51,6 +53,9 @@ class BrowserScreen(LibraryScreen):
         self._prospects: Prospects | None = None
         # Keys that are already waiting are answered before the pane is drawn.
         self._pause = QTimer(self, singleShot=True, interval=0)
+        # The results that are yet to be tried on the character, last first.
+        self._unjudged: list[Listing] = []
+        self._judging = QTimer(self, singleShot=True, interval=2)
         self._lay_out()
         self._connect()
         self.refresh()
@@ -87,6 +92,7 @@ class BrowserScreen(LibraryScreen):
         self.character.chosen.connect(self._character_chosen)
         self.results.current_changed.connect(lambda: self._pause.start())
         self._pause.timeout.connect(self._show_current)
+        self._judging.timeout.connect(self._judge_more)
         self.detail.followed.connect(self.reveal)
         self.for_character.added.connect(self.undo_offered)
         self.for_character.added.connect(lambda: self.search.setFocus())
@@ -168,12 +174,35 @@ class BrowserScreen(LibraryScreen):
     def _list(self, keep: str = "") -> None:
         wanted = Filter(self.kind.value or "", self.source.value or "", self.cost.value or "")
         found = wanted.kept(index_of(*self._rulebooks()).search(self.search.text()))
-        if self._prospects and self.open_now.isChecked():
+        self._unjudged = []
+        if (prospects := self._prospects) and self.open_now.isChecked():
+            self._unjudged = found[::-1]
+            self._judge_some()
+            waiting = {each.id for each in self._unjudged}
             # What was just added stays in view.
-            found = [e for e in found if e.id == keep or self._prospects.is_open(e.entry)]
+            found = [
+                each
+                for each in found
+                if each.id == keep or (each.id not in waiting and prospects.is_open(each.entry))
+            ]
         row = next((n for n, each in enumerate(found) if each.id == keep), 0) if keep else 0
         self.results.show_items(found, row)
-        self.count.setText(counted(len(found), "entry", "entries"))
+        so_far = " so far" if self._unjudged else ""
+        self.count.setText(counted(len(found), "entry", "entries") + so_far)
+
+    def _judge_some(self) -> None:
+        """Tries entries on the character for a moment, and leaves the rest for between events."""
+        until = perf_counter() + _SECONDS_AT_A_TIME
+        while self._prospects and self._unjudged and perf_counter() < until:
+            self._prospects.is_open(self._unjudged.pop().entry)
+        if self._unjudged:
+            self._judging.start()
+
+    def _judge_more(self) -> None:
+        if self._unjudged:
+            self._judge_some()
+            if not self._unjudged:
+                self._list(current.id if (current := self.results.current) else "")
 
     def _show_current(self) -> None:
         listing = self.results.current

@@ -1,7 +1,10 @@
 """The Campaign screen shows the open campaign, or else the page that starts one."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QStackedLayout, QTabWidget, QWidget
 
@@ -18,6 +21,9 @@ from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.fight import SavedFight
 
+if TYPE_CHECKING:
+    from tablekeep.screens.homebrew.house_rules import HouseRulesPanel
+
 
 class CampaignScreen(LibraryScreen):
     """This screen shows a campaign's party, calendar, encounters and house rules."""
@@ -29,6 +35,7 @@ class CampaignScreen(LibraryScreen):
         self._starting = False
         self._shown_id = ""
         self._start: CampaignStart | None = None
+        self._rules_panel: HouseRulesPanel | None = None
         self._name, self._game = w.title_field("Name of the campaign"), w.Chip(tone="accent")
         self._party = PartyPanel(self)
         self._calendar, self._encounters = CalendarCard(workspace), EncountersCard(workspace)
@@ -69,6 +76,10 @@ class CampaignScreen(LibraryScreen):
         self.refresh()
         self.setFocus()
 
+    def drop_spare_parts(self) -> None:
+        if self._rules_panel:
+            self._rules_panel.drop_hidden_cards(self)
+
     def current_documents(self) -> Sequence[Document]:
         campaign = self.workspace.campaign
         return [campaign] if campaign else []
@@ -103,8 +114,9 @@ class CampaignScreen(LibraryScreen):
     def _build_house_rules(self) -> None:
         from tablekeep.screens.homebrew.house_rules import HouseRulesPanel
 
-        if self._tabs.currentIndex() == 1 and not self._house_rules.count():
-            w.add(self._house_rules, HouseRulesPanel(self.workspace))
+        if self._tabs.currentIndex() == 1 and self._rules_panel is None:
+            self._rules_panel = HouseRulesPanel(self.workspace)
+            w.add(self._house_rules, self._rules_panel)
 
     def _rename(self, name: str) -> None:
         if campaign := self.workspace.get(Campaign, self._shown_id):

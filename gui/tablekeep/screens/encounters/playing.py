@@ -54,4 +54,4 @@ def play(workspace: Workspace, encounter: Encounter) -> None:
         party = attending(workspace.party(workspace.campaign_of(encounter)))
         adding: list[Command] = [*joining(encounter, party, Random()), *hazards_of(encounter)]
         fight_id = workspace.fights.start(blank_fight(encounter), adding).id
-    workspace.navigate.emit("fight", fight_id)
+    workspace.fight_asked.emit(fight_id)

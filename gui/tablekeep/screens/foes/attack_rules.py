@@ -23,6 +23,39 @@ class AttackRules(QWidget):
 
     def __init__(self, whose: str) -> None:
         super().__init__()
+        self._whose = whose
+        self._shown: tuple[FoeAttack, Rulebook] | None = None
+        self._fields: _Fields | None = None
+        self._unfold = w.button("Area, save or uses", self._open, kind="quiet", icon="plus")
+        self._unfold.setAccessibleName(f"Area, save or uses of {whose}")
+        self._column = w.column(w.row(self._unfold, w.STRETCH), gap=0)
+        self.setLayout(self._column)
+
+    def show_value(self, attack: FoeAttack, rulebook: Rulebook) -> None:
+        self._shown = attack, rulebook
+        if self._fields:
+            self._fields.show_value(attack, rulebook)
+        elif attack.save or attack.area or attack.uses or attack.recharge or attack.to_hit_dice:
+            self._open()
+
+    def _open(self) -> None:
+        if self._shown and not self._fields:
+            self._fields = _Fields(self._whose)
+            self._fields.edited.connect(self.edited)
+            self._fields.show_value(*self._shown)
+            self._column.addWidget(self._fields)
+            self._fields.show()
+            self._unfold.hide()
+
+
+class _Fields(QWidget):
+    """The controls themselves, which most attacks never need."""
+
+    # The attack as changed.
+    edited = Signal(object)
+
+    def __init__(self, whose: str) -> None:
+        super().__init__()
         self._attack = FoeAttack()
         self._rulebook: Rulebook | None = None
         self._area = w.check_box("Area")
@@ -63,11 +96,7 @@ class AttackRules(QWidget):
             (w.labelled(self._dice, "Dice added to hit"), 1),
         )
         reach = w.row(w.labelled(self._check, "Save"), _level(self._area), self._crowd, w.STRETCH)
-        self._fields = w.panel(w.column(limits, reach, self._save))
-        self._unfold = w.button("Area, save or uses", self._open, kind="quiet", icon="plus")
-        self._unfold.setAccessibleName(f"Area, save or uses of {whose}")
-        self._fields.hide()
-        self.setLayout(w.column(w.row(self._unfold, w.STRETCH), self._fields, gap=0))
+        self.setLayout(w.column(limits, reach, self._save))
         self._area.clicked.connect(lambda: self._edit(area=self._area.isChecked()))
         self._uses.valueChanged.connect(lambda uses: self._edit(uses=uses))
         self._recharge.valueChanged.connect(lambda rounds: self._edit(recharge=rounds))
@@ -101,12 +130,6 @@ class AttackRules(QWidget):
             self._damage.show_value(save.damage)
             self._effect.show_value(save.effect)
             w.show_text(self._understood, foe_form.effect_as_read(save.effect, rulebook))
-        if save or attack.area or attack.uses or attack.recharge or attack.to_hit_dice:
-            self._open()
-
-    def _open(self) -> None:
-        self._fields.show()
-        self._unfold.hide()
 
     def _edit(self, **fields: object) -> None:
         self.edited.emit(self._attack.changed(**fields))

@@ -10,6 +10,7 @@ from tablekeep import widgets as w
 from tablekeep.screens.foes.outlook import FoeOutlook
 from tablekeep.screens.sheet.stat_block import StatBlock
 from tablekeep.theme import Space
+from tablekeep.widgets.layouts import discard
 from tablekeep.workspace import Workspace
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.packs.bestiary import original_of
@@ -53,6 +54,11 @@ class FoePage(QWidget):
         if self._editor:
             self._editor.name.setFocus()
             self._editor.name.selectAll()
+
+    def drop_hidden_editor(self) -> None:
+        if self._editor and self._tabs.currentWidget() is self._reading:
+            discard(self._editor)
+            self._editor = None
 
     def _draw(self) -> None:
         if (foe := self._foe) is None:

@@ -117,6 +117,9 @@ class FoesScreen(LibraryScreen):
         if foe := next((each for each in everyone if each.id == target_id), None):
             self._select(foe)
 
+    def drop_spare_parts(self) -> None:
+        self.page.drop_hidden_editor()
+
     def refresh(self) -> None:
         self._list_foes("")
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 from tablekeep import widgets as w
 from tablekeep.shell.screen import NEW
 from tablekeep.theme import Space
+from tablekeep.widgets.layouts import discard
 from tablekeep.workspace import Workspace
 from tablekeep_rules.building.changes import under_other_rules
 from tablekeep_rules.documents.campaign import Campaign
@@ -47,6 +48,13 @@ class HouseRulesPanel(w.LivePage):
         """Keeps to the rules that one character plays under."""
         self._followed = character_id
         self.fall_behind()
+
+    def drop_hidden_cards(self, screen: QWidget) -> None:
+        """Discards the cards unless they are part of what the screen shows."""
+        if not self.isVisibleTo(screen):
+            for card in self._cards.values():
+                discard(card)
+            self._cards, self._shown, self.stale = {}, None, True
 
     def _new_campaign(self) -> None:
         self._workspace.navigate.emit("campaign", NEW)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from tablekeep.screens.homebrew.editor import EntryEditor
     from tablekeep.screens.homebrew.game_editor import GameEditor
     from tablekeep.screens.homebrew.games import GamesPanel
+    from tablekeep.screens.homebrew.house_rules import HouseRulesPanel
     from tablekeep.screens.homebrew.new_entry import NewEntryDialog
     from tablekeep.screens.homebrew.overview import Overview
     from tablekeep_rules.documents.kinds import GameFile
@@ -48,6 +49,7 @@ class HomebrewScreen(Screen):
         self._packs = QStackedWidget()
         self._packs.addWidget(w.EmptyState("flask", "No homebrew yet", advice, first))
         self._house_rules = w.column()
+        self._rules_panel: HouseRulesPanel | None = None
         self._tabs = QTabWidget()
         self._games, self._playtest = w.column(), w.column()
         tabs = {
@@ -106,6 +108,10 @@ class HomebrewScreen(Screen):
             "Esc": "Leave the entry or game",
             "Down": "Suggestions for a formula",
         }
+
+    def drop_spare_parts(self) -> None:
+        if self._rules_panel:
+            self._rules_panel.drop_hidden_cards(self)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and (self.editor or self.game_editor):
@@ -204,8 +210,9 @@ class HomebrewScreen(Screen):
     def _make_house_rules(self) -> None:
         from tablekeep.screens.homebrew.house_rules import HouseRulesPanel
 
-        if not self._house_rules.count():
-            w.add(self._house_rules, HouseRulesPanel(self.workspace))
+        if self._rules_panel is None:
+            self._rules_panel = HouseRulesPanel(self.workspace)
+            w.add(self._house_rules, self._rules_panel)
 
     def _make_playtest(self, tab: int) -> None:
         if tab == _PLAYTEST_TAB and not self._playtest.count():

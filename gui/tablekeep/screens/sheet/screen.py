@@ -19,6 +19,7 @@ from tablekeep.shell.preferences import Setting
 from tablekeep.shell.screen import NEW, Screen
 from tablekeep.shell.window import MainWindow
 from tablekeep.theme import Space, scaled
+from tablekeep.widgets.layouts import discard
 from tablekeep.widgets.overrides import raises_safely
 from tablekeep.widgets.tree import shown_inside
 from tablekeep.workspace import Workspace
@@ -101,6 +102,8 @@ class CharactersScreen(Screen):
             self._leave_list()
 
     def drop_spare_parts(self) -> None:
+        if "builder" in vars(self) and not self._building:
+            discard(vars(self).pop("builder"))
         if "page" not in vars(self):
             return
         chosen, sheet = self.roster.list.current, self.page.sheet

@@ -54,12 +54,7 @@ class FightScreen(Screen):
             self.take_room(True)
             yield
         if last := self.workspace.fights.last_played():
-            for _ in self._open_in_parts(last):
-                yield
-                # Another program may have deleted the fight between two parts.
-                if self.workspace.get(SavedFight, last.id) is None:
-                    w.clear(self._stack)
-                    break
+            yield from self._open_while_there(last)
         if self.page is None:
             self.show_list()
         self._follow_handout()
@@ -67,14 +62,20 @@ class FightScreen(Screen):
             QTimer.singleShot(0, self, self._reopen_player_view)
 
     def reveal(self, target_id: str) -> None:
+        for _ in self.reveal_in_parts(target_id):
+            pass
+
+    def reveal_in_parts(self, target_id: str) -> Iterator[None]:
         if target_id == NEW:
             self.show_list().start_new()
         elif file := self.workspace.get(SavedFight, target_id):
             if obstacle := self.workspace.games[file.system].obstacle:
                 self.workspace.told.emit(obstacle)
                 return
-            self._open(file)
-            if self.workspace.fights.is_elsewhere(file):
+            yield from self._open_while_there(file)
+            if self.page is None:
+                self.show_list()
+            elif self.workspace.fights.is_elsewhere(file):
                 self.workspace.set_campaign(file.campaign)
 
     def show_list(self) -> FightList:
@@ -214,6 +215,15 @@ class FightScreen(Screen):
     def _open(self, file: SavedFight) -> None:
         for _ in self._open_in_parts(file):
             pass
+
+    def _open_while_there(self, file: SavedFight) -> Iterator[None]:
+        for _ in self._open_in_parts(file):
+            yield
+            # Another program may have deleted the fight between two parts.
+            if self.workspace.get(SavedFight, file.id) is None:
+                w.clear(self._stack)
+                self._list = None
+                return
 
     def _open_in_parts(self, file: SavedFight) -> Iterator[None]:
         """Shows the order and then the cards. The screen has no `page` until that is whole."""

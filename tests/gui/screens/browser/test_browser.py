@@ -51,10 +51,11 @@ def test_dice_are_worked_out_for_the_chosen_character(browser):
     assert "Roll 3d7." in texts(browser.for_character)
 
 
-def test_an_open_ability_is_added_and_that_undoes(browser, window):
+def test_an_open_ability_is_added_and_that_undoes(browser, window, qtbot):
     browser.character.choose("brann")
     browser.kind.choose("ability")
     press(browser, "Can take it now")
+    qtbot.waitUntil(lambda: "so far" not in browser.count.text())
     assert ("Follow Up" in names(browser), "Godslayer" in names(browser)) == (True, False)
     browser.reveal("dsas/follow-up")
     press(browser, "Add")

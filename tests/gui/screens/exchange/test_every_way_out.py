@@ -16,8 +16,8 @@ from support.tracker import Gm
 from tablekeep import widgets as w
 from tablekeep.cli import main
 from tablekeep.printing.dialog import PrintDialog
-from tablekeep.printing.job import finished
 from tablekeep.printing.pdf import write_pdf
+from tablekeep.printing.work import finished
 from tablekeep.screens.treasure.form import HandOut
 from tablekeep.workspace import evenings, saving_as
 from tablekeep_rules.documents.campaign import Campaign, Encounter, Group

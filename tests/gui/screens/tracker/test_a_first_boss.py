@@ -9,8 +9,9 @@ from support.prepping import enter
 from support.screens import named, press, texts
 from support.tracker import CTRL, Gm
 from tablekeep.printing.context import InWindow
-from tablekeep.printing.job import compose, finished
+from tablekeep.printing.job import compose
 from tablekeep.printing.options import Options
+from tablekeep.printing.work import finished
 from tablekeep.screens.tracker.order_delegate import shortened
 from tablekeep.theme import TypeSize
 from tablekeep.widgets.painting import text_width
