@@ -71,7 +71,7 @@ class GroupPanel(CompactPanel):
         self._accept.installEventFilter(self)
 
     def open(self, turn: GroupTurn) -> None:
-        self.turn, self._place, self._parts_dice = turn, 0, False
+        self.turn, self._place, self._run.is_parted = turn, 0, False
         members = group_acting(turn.fight)
         self._title.setText(group_name(members))
         shared = attack_names(members[0]) if members[0].group else {}
@@ -144,7 +144,7 @@ class GroupPanel(CompactPanel):
                 return True
             if event.key() in ENTER and self._just_rolled and self._show_first_reaction():
                 return True
-        return super().eventFilter(watched, event)
+        return self._run.eventFilter(watched, event)
 
     def _type(self, question: Question, text: str) -> None:
         if not self._fill_in_run(question, text):
@@ -164,7 +164,7 @@ class GroupPanel(CompactPanel):
 
     def _redraft(self, draft: Draft) -> None:
         """Rolls for the GM any die that would cut into the players' run. It can be typed over."""
-        while (roll := interrupting_roll(draft)) and roll.key not in self._typed:
+        while (roll := interrupting_roll(draft)) and roll.key not in self._typed.texts:
             draft = draft.answering({roll.key: roll.dice.roll(self.random)})
         super()._redraft(draft)
 
@@ -220,10 +220,10 @@ class GroupPanel(CompactPanel):
 
     def _go_to(self, place: int) -> None:
         stays = next((each for each in (self.lines, self._target) if each.hasFocus()), None)
-        self._place, self._just_rolled, parts_dice = place, False, self._parts_dice
+        self._place, self._just_rolled, parts_dice = place, False, self._run.is_parted
         self.take_up(self.turn.draft_of(place), self._go_on, ask=True)
         # The run of dice goes on from one attack to the next.
-        self._parts_dice = parts_dice
+        self._run.is_parted = parts_dice
         if stays:
             stays.setFocus()
 

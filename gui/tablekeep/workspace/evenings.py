@@ -13,6 +13,7 @@ from tablekeep_rules.documents.evening import Evening
 from tablekeep_rules.editing import evenings, recap
 from tablekeep_rules.editing.treasure_text import in_a_sentence
 from tablekeep_rules.engine.creature.creature import Creature
+from tablekeep_rules.pages.roles import RECAPS
 from tablekeep_rules.wording import in_words
 
 if TYPE_CHECKING:
@@ -64,7 +65,7 @@ def end(workspace: Workspace, page: str = "") -> str:
     cast, fused = _cast(workspace, closed, evening), _still_fused(workspace, closed)
     text = recap.draft(evening, closed, cast, workspace.pages.targets, stash, fused)
     with workspace.one_undo_step("End the evening"):
-        if path := workspace.pages.add(recap.title_of(evening, closed), text, recap.RECAPS):
+        if path := workspace.pages.add(recap.title_of(evening, closed), text, RECAPS):
             workspace.save(closed, label="End the evening")
             # A fight that is left for next time keeps its own say on who is in it.
             free = (c for c in workspace.party(closed) if not workspace.fights.holding(c.id))

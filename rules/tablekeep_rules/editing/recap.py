@@ -19,31 +19,20 @@ from tablekeep_rules.documents.evening import Evening
 from tablekeep_rules.editing import evenings
 from tablekeep_rules.editing.evenings import GIFT, LOOT, PICTURE, READ_OUT, TOLD, Happening
 from tablekeep_rules.pages.obsidian import as_read_out
+from tablekeep_rules.pages.roles import evening_name
 from tablekeep_rules.views.secrets import for_players
 from tablekeep_rules.wording import capitalised, in_words
 
 if TYPE_CHECKING:
     from tablekeep_rules.editing.journal.targets import Targets
 
-RECAPS = "Recaps"
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~=%]")
-# Any other page may be named after something that the players have yet to learn.
-_AN_EVENINGS_PAGE = re.compile(
-    r"(?:^|/)(?:(?:evening|session)s/([^/]+)|((?:evening|session|chapter) ?\d[^/]*))\.md$", re.I
-)
-
-
-def is_recap(path: str) -> bool:
-    return path.casefold().startswith(f"{RECAPS.casefold()}/")
-
-
-def is_named_as_an_evening(path: str) -> bool:
-    return bool(_AN_EVENINGS_PAGE.search(path)) and not is_recap(path)
 
 
 def title_of(evening: Evening, campaign: Campaign) -> str:
-    if named := _AN_EVENINGS_PAGE.search(evening.page):
-        return f"{(named[1] or named[2])[:40].strip()} (recap)"
+    # Any other page may be named after something that the players have yet to learn.
+    if name := evening_name(evening.page):
+        return f"{name[:40].strip()} (recap)"
     return f"Day {evening.day}" + f" to {campaign.day}" * (campaign.day > evening.day)
 
 

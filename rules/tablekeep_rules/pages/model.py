@@ -198,11 +198,6 @@ class Page(Block):
         return found
 
 
-def is_among_subjects(path: str) -> bool:
-    """Returns whether a page is filed as a person or a place."""
-    return path.casefold().startswith(("people/", "places/"))
-
-
 def name_of(path: str) -> str:
     """Returns what a page, a picture or a folder is called."""
     name = path.rpartition("/")[2]

@@ -29,9 +29,9 @@ from tablekeep.theme import Space, scaled
 from tablekeep.widgets.overrides import raises_safely
 from tablekeep.workspace import Workspace
 from tablekeep_rules.editing.journal.arranging import checked_name
-from tablekeep_rules.editing.recap import is_named_as_an_evening, is_recap
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.pages.model import Page, is_among_subjects, name_of
+from tablekeep_rules.pages.model import Page, name_of
+from tablekeep_rules.pages.roles import is_plain, may_be_an_evening
 
 if TYPE_CHECKING:
     from tablekeep.screens.journal.tray import Playable
@@ -39,10 +39,6 @@ if TYPE_CHECKING:
 
 _POLL_MS = 1_000
 _TARGET = re.compile(r"(.*?\.md)(?:#=(\d+)|#(.*))?", re.I)
-
-
-def _is_a_plain_page(path: str) -> bool:
-    return not (is_among_subjects(path) or is_recap(path))
 
 
 class JournalScreen(LibraryScreen):
@@ -276,7 +272,7 @@ class JournalScreen(LibraryScreen):
     def _page_to_run(self) -> str:
         """Returns the open page, unless it is a person, a place or a recap."""
         path = self.current_page()
-        return path if is_named_as_an_evening(path) or _is_a_plain_page(path) else ""
+        return path if may_be_an_evening(path) else ""
 
     def _mark_evenings(self) -> None:
         evenings = campaign.evenings if (campaign := self.workspace.campaign) else ()
@@ -285,7 +281,7 @@ class JournalScreen(LibraryScreen):
     def add_page(self, name: str = "Untitled", folder: str | None = None) -> None:
         """Adds a page, by default beside the latest plain one, and waits for its name."""
         if folder is None:
-            folder = posixpath.dirname(next(filter(_is_a_plain_page, reversed(self._trail)), ""))
+            folder = posixpath.dirname(next(filter(is_plain, reversed(self._trail)), ""))
         w.commit_edits(self)
         if path := self.workspace.pages.add(name, folder=folder):
             self.search.clear()

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from tablekeep_rules.editing.journal.reading import read_page, with_comments
 from tablekeep_rules.editing.journal.targets import Targets
 from tablekeep_rules.editing.journal.withheld import is_filed_as_the_gms, was_run
-from tablekeep_rules.editing.recap import is_named_as_an_evening, is_recap
 from tablekeep_rules.pages import model
 from tablekeep_rules.pages.gm_only import is_marked_whole
-from tablekeep_rules.pages.model import Block, Link, Page, Span, is_among_subjects, name_of
+from tablekeep_rules.pages.model import Block, Link, Page, Span, name_of
+from tablekeep_rules.pages.roles import is_recap, may_be_an_evening
 from tablekeep_rules.views.secrets import for_players
 
 _MARKS = {"code": "`", "em": "*", "strong": "**", "s": "~~"}
@@ -80,7 +80,8 @@ def pages_of(booklet: Booklet, targets: Targets, *, players: bool) -> Iterator[P
     for path in booklet.paths:
         yield (page := read(path))
         if booklet.with_linked:
-            linked |= {e for e in _linked_from(page) if not _is_another_evening(e, path, targets)}
+            others = (e for e in _linked_from(page) if not was_run(e, targets))
+            linked |= {e for e in others if not may_be_an_evening(e, beside=path)}
     yield from (read(path) for path in targets.folder.pages() if path in linked)
 
 
@@ -94,12 +95,6 @@ def _linked_from(page: Page) -> set[str]:
     shown = [each.link for each in page.walk() if isinstance(each, model.Embed) and each.blocks]
     whole = {page.path, *(link.id for link in shown if not link.heading)}
     return {link.id for link in links_in(page, "page") if link not in shown} - whole
-
-
-def _is_another_evening(path: str, evening: str, targets: Targets) -> bool:
-    folder = posixpath.dirname(path)
-    is_beside = folder and folder == posixpath.dirname(evening) and not is_among_subjects(path)
-    return bool(is_beside) or is_named_as_an_evening(path) or was_run(path, targets)
 
 
 def links_in(block: Block, kind: str) -> Iterator[Link]:

@@ -10,12 +10,12 @@ from tablekeep_rules.editing.journal import clocks, rolls, treasure
 from tablekeep_rules.editing.journal.tables import tables_on, with_tables
 from tablekeep_rules.editing.journal.targets import Targets
 from tablekeep_rules.editing.journal.withheld import is_filed_as_the_gms, was_run
-from tablekeep_rules.editing.recap import is_named_as_an_evening
 from tablekeep_rules.limits import MAX_EMBED_DEPTH, MAX_EMBEDS
 from tablekeep_rules.pages.gm_only import as_the_gms, with_treasure_marked
 from tablekeep_rules.pages.model import Block, Cell, Embed, Link, Page, Property, Span
 from tablekeep_rules.pages.obsidian import comments_in
 from tablekeep_rules.pages.parsing import parse
+from tablekeep_rules.pages.roles import evening_name
 
 # Each is shown every block, the innermost first, and returns it or a block of a kind of its own.
 RECOGNISERS: tuple[Callable[[Block, Targets], Block], ...] = (
@@ -60,7 +60,7 @@ def _is_withheld(embedded: Link, source: str, targets: Targets) -> bool:
     """Of an evening that is yet to be played, only a part that the GM has picked out is shown."""
     if embedded.kind not in ("page", "picture"):
         return False
-    is_ahead = is_named_as_an_evening(embedded.id) and not was_run(embedded.id, targets)
+    is_ahead = bool(evening_name(embedded.id)) and not was_run(embedded.id, targets)
     return (is_ahead and not embedded.heading) or is_filed_as_the_gms(embedded.id, targets, source)
 
 
