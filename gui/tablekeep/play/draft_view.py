@@ -119,6 +119,12 @@ class DraftView(QWidget):
         self._most_room = max(room, scaled(_BOXES_AND_HEADLINE + LINE + ROW * rows))
         self._keep_room(min(self._room_wanted, self._most_room))
 
+    @property
+    def _rows_for_points(self) -> int:
+        """Points that are spent before the dice take a row, and those spent after them another."""
+        first = self.draft.questions[:1] if self.draft else []
+        return 2 * any(each.kind == "number" and each.most for each in first)
+
     def _keep_room(self, height: int) -> None:
         """Gives the dice, the card and the reactions a height that none of them can change."""
         if self._roll_rows:
@@ -184,6 +190,8 @@ class DraftView(QWidget):
             box.show_value(each.key, labels[each.key], amount, 0, each.most)
         self._confirms.show_options([_switch(draft, each, labels) for each in of("confirm")])
         self._offers.show_options([_switch(draft, each, labels) for each in of("offer")])
+        if self._amount_rows:
+            self._amount_rows.reserve(self._rows_for_points)
         for rows in self._under_the_card:
             rows.fit()
         if self._roll_rows:

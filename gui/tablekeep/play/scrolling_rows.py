@@ -15,6 +15,7 @@ class ScrollingRows(w.ScrollPage):
 
     def __init__(self, controls: QWidget, most: int) -> None:
         self._controls, self._most, self._is_fixed = controls, most, False
+        self._reserved = 0
         super().__init__(controls, margin=0)
         self.verticalScrollBar().rangeChanged.connect(self._follow_the_keyboard)
         if isinstance(application := QApplication.instance(), QApplication):
@@ -25,13 +26,19 @@ class ScrollingRows(w.ScrollPage):
         self._is_fixed = True
         self.setFixedHeight(scaled(ROW * rows))
 
+    def reserve(self, rows: int) -> None:
+        """Keeps room for rows that are yet to come, so that those on show stay put. 0 ends that."""
+        self._reserved = rows
+
     def fit(self) -> None:
         if not self._is_fixed:
             self.setVisible(not self._controls.isHidden())
             wanted = max(self._controls.heightForWidth(self.viewport().width()), 0)
-            height = min(wanted, scaled(ROW * self._most))
-            if height != self.maximumHeight():
-                self.setMinimumHeight(min(height, scaled(ROW)))
+            kept = scaled(ROW * self._reserved)
+            height = kept or min(wanted, scaled(ROW * self._most))
+            least = kept or min(height, scaled(ROW))
+            if (least, height) != (self.minimumHeight(), self.maximumHeight()):
+                self.setMinimumHeight(least)
                 self.setMaximumHeight(height)
 
     def sizeHint(self) -> QSize:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import compress
+from itertools import compress, islice
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
@@ -16,7 +16,12 @@ from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange import totals
 from tablekeep_rules.exchange.passage import Passage
 from tablekeep_rules.exchange.roll_table import TypedRow, as_stored, read_table
-from tablekeep_rules.exchange.write_up import labelled_fields, list_field, read_write_up
+from tablekeep_rules.exchange.write_up import (
+    labelled_fields,
+    list_field,
+    read_write_up,
+    read_write_ups,
+)
 from tablekeep_rules.packs.entries import spoken
 from tablekeep_rules.packs.fields import Fields
 from tablekeep_rules.packs.kinds import Kind
@@ -31,7 +36,8 @@ class PasteDialog(w.Dialog):
 
     has_fixed_labels = True
 
-    def __init__(self, parent: QWidget, title: str, take: Callable[[Fields], object]) -> None:
+    def __init__(self, parent: QWidget, title: str, take: Callable[..., object]) -> None:
+        """`take` is given the fields of each entry."""
         super().__init__(parent, title, action="Use it")
         self._take = take
         self.source = w.TextArea("Pasted text", placeholder="Paste it here.")
@@ -59,8 +65,8 @@ class PasteDialog(w.Dialog):
         """Returns the marked text, and the lines to show."""
         raise NotImplementedError
 
-    def fields(self, lines: Lines) -> Fields:
-        """Returns the entry's fields, or raises an error that says which line is wrong."""
+    def entries(self, lines: Lines) -> list[Fields]:
+        """Returns each entry's fields, or raises an error that says which line is wrong."""
         raise NotImplementedError
 
     def accept(self) -> None:
@@ -70,7 +76,7 @@ class PasteDialog(w.Dialog):
         model, rows = self.grid.model(), range(self.grid.rowCount())
         lines = [(model.index(row, 0).data(), model.index(row, 1).data()) for row in rows]
         try:
-            self._take(self.fields(lines))
+            self._take(*self.entries(lines))
         except TablekeepError as error:
             self._problem.show_value(str(error))
         else:
@@ -105,7 +111,7 @@ class TableDialog(PasteDialog):
         self._columns = table.columns
         return table.passage, [(row.label, " | ".join(row.cells)) for row in table.rows]
 
-    def fields(self, lines: Lines) -> Fields:
+    def entries(self, lines: Lines) -> list[Fields]:
         """Returns the rows in order. One that has been emptied is left out."""
         rows = []
         for label, words in lines:
@@ -116,33 +122,50 @@ class TableDialog(PasteDialog):
                 cells = [cell.strip() for cell in words.split("|")]
                 rows += [TypedRow(*run, cells, beyond=found[0].beyond) for run in found[0].runs]
         columns: Fields = {"columns": self._columns} if self._columns else {}
-        return columns | {"rows": as_stored(sorted(rows))}
+        return [columns | {"rows": as_stored(sorted(rows))}]
 
 
 class WriteUpDialog(PasteDialog):
-    """Gives the name and fields of an entry whose kind has a list field."""
+    """Gives the name and fields of an entry whose kind has a list field, or of `several`."""
 
-    def __init__(self, parent: QWidget, kind: Kind, take: Callable[[Fields], object]) -> None:
-        self._kind, self._list = kind, list_field(kind)
+    def __init__(
+        self, parent: QWidget, kind: Kind, take: Callable[..., object], *, several: bool = False
+    ) -> None:
+        self._kind, self._list, self._several = kind, list_field(kind), several
         named = {key: spec.name or spoken(key) for key, spec in labelled_fields(kind).items()}
         self._labels = {"name": "Name"} | named
-        super().__init__(parent, f"Paste a whole {kind.name.lower() or 'entry'}", take)
+        title = f"Paste a whole {kind.name.lower() or 'entry'}{', or several' * several}"
+        super().__init__(parent, title, take)
 
     def read(self, text: str) -> tuple[Passage, Lines]:
-        """Returns a line for each field, and then the 1st, 2nd and further rows."""
-        fields, passage = read_write_up(text, self._kind)
-        lines = [(label, str(fields.get(key, ""))) for key, label in self._labels.items()]
-        rows = enumerate(fields.get(self._list, ()), 1)
-        self._ranges = fields.get(self._kind.fields[self._list].totals, [])
-        after = {nth: f" ({each})" for nth, each in enumerate(self._ranges, 1)}
-        return passage, lines + [(ordinal(nth) + after.get(nth, ""), words) for nth, words in rows]
+        """Returns for each entry a line for each field, and then the 1st, 2nd and further rows."""
+        if self._several:
+            self._entries, passage = read_write_ups(text, self._kind)
+        else:
+            only, passage = read_write_up(text, self._kind)
+            self._entries = [only]
+        return passage, [line for each in self._entries for line in self._lines_of(each)]
 
-    def fields(self, lines: Lines) -> Fields:
+    def _ranges_of(self, entry: Fields) -> list[str]:
+        return list(entry.get(self._kind.fields[self._list].totals, []))
+
+    def _lines_of(self, entry: Fields) -> Lines:
+        lines = [(label, str(entry.get(key, ""))) for key, label in self._labels.items()]
+        rows = enumerate(entry.get(self._list, ()), 1)
+        after = {nth: f" ({each})" for nth, each in enumerate(self._ranges_of(entry), 1)}
+        return lines + [(ordinal(nth) + after.get(nth, ""), words) for nth, words in rows]
+
+    def entries(self, lines: Lines) -> list[Fields]:
+        typed = (words.strip() for _, words in lines)
+        return [
+            self._corrected(e, list(islice(typed, len(self._lines_of(e))))) for e in self._entries
+        ]
+
+    def _corrected(self, entry: Fields, typed: list[str]) -> Fields:
         """Returns only the fields that are filled in."""
-        typed = [words.strip() for _, words in lines]
         given: Fields = dict(zip(self._labels, typed, strict=False))
         given[self._list] = list(filter(None, typed[len(self._labels) :]))
-        ranges = list(compress(self._ranges, typed[len(self._labels) :]))
+        ranges = list(compress(self._ranges_of(entry), typed[len(self._labels) :]))
         given[self._kind.fields[self._list].totals] = ranges
         given = {key: value for key, value in given.items() if value}
         read, wrong = self._kind.read_leniently(given)

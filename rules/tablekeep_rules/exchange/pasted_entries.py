@@ -1,4 +1,4 @@
-"""Makes a homebrew pack of the roll tables, or the one write-up, in an imported text."""
+"""Makes a homebrew pack of the roll tables, or the write-ups, in an imported text."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from tablekeep_rules.documents.kinds import PackFile
 from tablekeep_rules.exchange.parsed_file import ParsedFile, WhichGameError
 from tablekeep_rules.exchange.passage import Passage
 from tablekeep_rules.exchange.roll_table import read_tables
-from tablekeep_rules.exchange.write_up import list_field, read_write_up
+from tablekeep_rules.exchange.write_up import list_field, read_write_ups
 from tablekeep_rules.packs.fields import Fields
 from tablekeep_rules.packs.registry import Games
 from tablekeep_rules.packs.writing import entry_text, header_text
@@ -27,12 +27,15 @@ def read_entries(
     for game in sorted(games.playable(), key=lambda each: each.id != system):
         for kind_id, kind in game.game.kinds.items():
             if key := list_field(kind):
-                fields, passage = read_write_up(text, kind)
+                read, passage = read_write_ups(text, kind)
+                fields = read[0]
                 if (
                     key in fields
                     and len(fields.keys() - {"name", kind.fields[key].totals}) >= _FEWEST_FIELDS
                 ):
-                    return _pack(source, game.id, kind_id, [{"name": title} | fields], passage)
+                    return _pack(
+                        source, game.id, kind_id, [{"name": title} | e for e in read], passage
+                    )
     tables = read_tables(text)
     if not any(table.is_numbered and len(table.rows) > 1 for table in tables):
         return None

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from tablekeep_rules import limits
@@ -71,6 +73,40 @@ def read_write_up(text: str, kind: Kind) -> WriteUp:
     return read
 
 
+def read_write_ups(text: str, kind: Kind) -> tuple[list[Fields], Passage]:
+    """Reads one entry, or several that follow each other."""
+    text = as_tabbed_text(text)
+    if not (starts := list(_later_starts(text, kind))):
+        only = read_write_up(text, kind)
+        return [only.fields], only.passage
+    whole, entries = Passage(kind.name, "line 1", ""), []
+    for start, end in pairwise((0, *starts, len(text))):
+        fields, part = read_write_up(text[start:end], kind)
+        at = len(whole.text)
+        whole.spans += [e._replace(start=e.start + at, end=e.end + at) for e in part.spans]
+        whole.text += part.text if part.text.endswith("\n") else f"{part.text}\n"
+        whole.assumptions += part.assumptions
+        entries.append(fields)
+    return entries, whole
+
+
+def _later_starts(text: str, kind: Kind) -> Iterator[int]:
+    """Yields each name that follows a row, and has the first entry's first label after it."""
+    if not (labels := _labels(text, kind)):
+        return
+    key, last = labels[0][0], 0
+    rows = {e.start for e in totals.at_line_starts(text) if e.mark != "("}
+    lines = list(re.finditer(r"^[^\w\n]*\w.*", text, re.M))
+    for above, line in pairwise(lines):
+        label = _label(line[0], key, kind.fields[key])
+        if not label or line.start() in rows:
+            continue
+        name = line if re.search(r"\w", line[0][: label.start()]) else above
+        is_a_name = name.start() not in rows and not name[0].rstrip().endswith(".")
+        if is_a_name and any(last < each < name.start() for each in rows):
+            yield (last := name.start())
+
+
 def _leave_out(passage: Passage, start: int, end: int, status: Status) -> None:
     passage.spans = [span for span in passage.spans if not start <= span.start < end]
     end = start + len(passage.text[start:end].rstrip())
@@ -78,16 +114,18 @@ def _leave_out(passage: Passage, start: int, end: int, status: Status) -> None:
 
 
 def _labels(text: str, kind: Kind) -> list[tuple[str, re.Match[str]]]:
-    """Returns each field's label in order. One with no colon must begin a line or a bracket."""
-    found = []
-    for key, spec in labelled_fields(kind).items():
-        names = sorted((spec.name or spoken(key), *spec.labels), key=len, reverse=True)
-        name = "(?i:{})".format("|".join(re.escape(n).replace(r"\ ", r"\s") for n in names))
-        alone = rf"(?:^[ |#*-]{{0,9}}|\(){name}(?: ?:|(?=\s++[^a-z]|\t| ?\d))"
-        pattern = alone if spec.long else rf"{alone}|\b{name} ?:"
-        if label := re.search(pattern, text, re.M):
-            found.append((key, label))
+    """Returns each field's label in order."""
+    specs = labelled_fields(kind).items()
+    found = [(key, label) for key, spec in specs if (label := _label(text, key, spec))]
     return sorted(found, key=lambda each: each[1].start())
+
+
+def _label(text: str, key: str, spec: FieldSpec) -> re.Match[str] | None:
+    """Finds a field's label. One with no colon must begin a line or a bracket."""
+    names = sorted((spec.name or spoken(key), *spec.labels), key=len, reverse=True)
+    name = "(?i:{})".format("|".join(re.escape(n).replace(r"\ ", r"\s") for n in names))
+    alone = rf"(?:^[ |#*-]{{0,9}}|\(){name}(?: ?:|(?=\s++[^a-z]|\t| ?\d))"
+    return re.search(alone if spec.long else rf"{alone}|\b{name} ?:", text, re.M)
 
 
 def _read_name(read: WriteUp, end: int) -> None:

@@ -70,6 +70,8 @@ class FolderIndex:
         self._ids_cached: dict[str, str] = cache.recall(*self._cache_key) or {}
         # The id that each file is expected to have, in order of the files' names.
         self.unread = dict(self._ids_cached)
+        # The id of each file that was here at the end of the last sitting, by its name.
+        self.last_seen = dict(self._ids_cached)
         self.rescan()
         self._taken.update(map(folded, self.unread))
         self.cache_ids()

@@ -251,7 +251,7 @@ class Library(LibraryContents):
         return [key for index in indexes for key in self._outside.take_in(index)]
 
     def look_for_older_files(self) -> None:
-        """Notes, once, each file that was set back to an older one since the last sitting."""
+        """Notes, once, each file that was removed or set back since the last sitting."""
         for kind in FOLDERS:
             self._outside.look_for_older_files(self.folder_index(kind))
 

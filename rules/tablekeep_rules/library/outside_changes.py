@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from tablekeep_rules.documents.file_names import id_as_name
 from tablekeep_rules.documents.kinds import Item
+from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.library.folder_index import FolderIndex
 from tablekeep_rules.library.history import VersionHistory
 
@@ -40,9 +43,19 @@ class OutsideChanges:
         return changed
 
     def look_for_older_files(self, index: FolderIndex) -> None:
-        """Notes each file that is older than its latest version, and makes it the latest."""
+        """Notes each file that is older than its latest version, and makes it the latest.
+
+        One that has gone since the last sitting is noted too.
+        """
         kept = self._history.last_saved_at(index.kind)
         for item in index.items.values() if kept else ():
             if 0 < index.saved_at(item.id) < kept.get(id_as_name(item.id), 0):
                 self.displaced[index.kind, item.id] = item
                 self._history.keep(index.found(item.id))
+        for file_name, item_id in index.last_seen.items():
+            is_gone = item_id not in index.items and file_name not in index.bad_files
+            # The version that a deletion leaves has no time of saving.
+            if is_gone and kept.get(id_as_name(item_id)):
+                with suppress(TablekeepError):
+                    latest, *_ = self._history.versions(index.kind, item_id)
+                    self.displaced[index.kind, item_id] = latest.read()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tablekeep_rules.engine.commands.base import names
 from tablekeep_rules.engine.fight.draft import Draft, JoinedDraft
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
-from tablekeep_rules.engine.fight.group_turn import GroupTurn, MemberAttack, group_acting
+from tablekeep_rules.engine.fight.group_turn import GroupTurn, group_acting
 from tablekeep_rules.engine.procedures.plan import weapons_of
 from tablekeep_rules.views.result import Result, result_of
 from tablekeep_rules.views.turn import usual_intent
@@ -47,7 +47,7 @@ def group_name(members: list[Combatant]) -> str:
 
 
 def attack_lines(turn: GroupTurn) -> list[AttackLine]:
-    lines = [_attack_line(turn.fight, place, each) for place, each in enumerate(turn.lines)]
+    lines = [_attack_line(turn, place) for place in range(len(turn.lines))]
     armed = [(turn.fight[each.actor], each.weapon) for each in turn.lines]
     if len({weapon for who, weapon in armed if weapon and who.group}) < 2:
         return lines
@@ -62,17 +62,23 @@ def attack_names(who: Combatant) -> dict[str, str]:
     return {each.key: each.name for each in weapons_of(who) if each.rule.own_die is None}
 
 
-def _attack_line(fight: Fight, place: int, line: MemberAttack) -> AttackLine:
+def _attack_line(turn: GroupTurn, place: int) -> AttackLine:
+    fight, line = turn.fight, turn.lines[place]
     who, draft = fight[line.actor], line.draft
     name = who.name.removeprefix(f"{who.profile.source.name} ")
     whom = f"All {len(line.targets)}" if line.targets[1:] else names(fight, line.targets)
     shown = AttackLine(place, name, whom or "No attack")
-    if not draft:
+    if not (draft or line.answers):
         return shown
-    result = result_of(draft)
+    result = result_of(turn.draft_of(place))
+    shown = shown._replace(
+        die=next(((e.sides, e.shown) for e in result.dice if not line.targets[1:]), None)
+    )
+    if not draft:
+        # Its dice are kept, but what comes of them rests on an earlier line.
+        return shown._replace(outcome="Waiting" * bool(shown.die))
     offers = [each.text if each.answer else f"{each.text}?" for each in draft.offers]
     shown = shown._replace(
-        die=next(((each.sides, each.shown) for each in result.dice), None),
         outcome=result.headline,
         tone=result.tone,
         remark=", ".join(dict.fromkeys(offers)) or "More to read" * bool(result.quotes),
@@ -81,7 +87,7 @@ def _attack_line(fight: Fight, place: int, line: MemberAttack) -> AttackLine:
         hurt = sum(each.before != each.after for each in result.touched)
         if saves := _saves([draft]):
             shown = shown._replace(outcome=f"{saves.count('pass')} of {len(saves)} saved")
-        return shown._replace(die=None, harm=f"{hurt} hurt" * bool(hurt))
+        return shown._replace(harm=f"{hurt} hurt" * bool(hurt))
     for each in result.touched:
         if each.before != each.after:
             felled = draft.after[each.id].down

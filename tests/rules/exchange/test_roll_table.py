@@ -162,6 +162,19 @@ def test_a_level_that_is_no_number_is_marked_and_plain_lines_are_results():
     assert spell("Dim.\nBright.").fields == {"results": ["Dim.", "Bright."]}
 
 
+@pytest.mark.parametrize("heading", ["Glow\nLevel: 1", "\n## Glow\n\nLevel 1", "Glow (Level 1)"])
+def test_import_takes_several_spells_as_it_takes_each(heading):
+    glow = f"{heading}\nRange: 5’\n1-11 Lost.\n12-13 Dim, by\nlevel: a little.\n14+ Bright.\n"
+    texts = (CINDER_STEP, glow, CINDER_STEP.replace("Cinder Step", "Ash Walk"))
+
+    def imported(text):
+        return [each.written for each in Pack(unpack(Pasted(text)).items[0]).entry_sources]
+
+    together = imported("".join(texts))
+    assert [each["name"] for each in together] == ["Cinder Step", "Glow", "Ash Walk"]
+    assert together == [imported(each)[0] for each in texts]
+
+
 def test_import_makes_a_pack_of_tables_or_of_a_spell():
     text = "# Sky\n1-3 Sun\n4-6 Rain\n\n# Road\n1 Mud\n2 Dust"
     pack = Pack(unpack(Pasted(text), "dsas").items[0])

@@ -77,6 +77,23 @@ def test_a_new_character_never_takes_an_unread_ones_file(folder, restart):
     assert len(restart().documents(Character)) == COUNT + 1
 
 
+def test_a_character_removed_while_it_was_closed_is_noted_once(folder, restart):
+    library = restart()
+    library.save(*(hero(n).changed(notes="Played") for n in (70, 71, 72)))
+    library.tidy()
+    # This sitting ends in a crash, so the cache still lists the one that it deleted.
+    crashed = restart()
+    crashed.delete(crashed.get(Character, "id-71"))
+    (folder / "Hero 70.json").unlink()
+    (folder / "Hero 72.json").rename(folder / "Renamed.json")
+    for expected in ([hero(70).changed(notes="Played")], []):
+        library = restart()
+        library.read_all()
+        library.look_for_older_files()
+        assert list(library.displaced.values()) == expected
+        library.tidy()
+
+
 def test_files_that_came_went_or_changed_while_it_was_closed(folder, restart):
     rewrite(folder / "Hero 70.json", folder / "New.json", id="new")
     rewrite(folder / "Hero 71.json", folder / "Hero 71.json", id="changed")

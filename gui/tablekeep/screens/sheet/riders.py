@@ -47,8 +47,9 @@ class Riders(QWidget):
         self._riders.picked.connect(self._toggle)
         self._targets.picked.connect(self._aim)
         self._weapon.chosen.connect(self._wield)
-        self._whom = w.caption("Attack whom?")
-        parts = (self._amounts, self._whom, self._targets, self._riders, self._weapon)
+        # Its owner puts this before the button that attacks.
+        self.whom = w.panel(w.column(w.caption("Attack whom?"), self._targets, gap=6))
+        parts = (self._amounts, self._riders, self._weapon)
         self.setLayout(w.column(*parts, gap=6))
 
     def show_turn(self, turn: Turn | None, *, rolled: bool = False) -> None:
@@ -58,6 +59,7 @@ class Riders(QWidget):
         self._turn = turn
         self.setVisible(turn is not None)
         if turn is None:
+            self.whom.hide()
             return
         chosen = turn.chosen_riders
         due = sorted(turn.riders, key=lambda e: (not e.applies, _is_common(e), _is_a_fact(e)))
@@ -85,7 +87,7 @@ class Riders(QWidget):
             Option(e.id, e.name, "down" * e.down, e.id in turn.intent.targets) for e in among
         ]
         asks = bool(targets[1:]) and not in_brief
-        self._whom.setVisible(asks)
+        self.whom.setVisible(asks)
         self._targets.show_options(targets if asks else [])
         self._weapon.setVisible(bool(turn.attack and chosen and turn.attacks[1:] and not in_brief))
         if not self._weapon.isHidden():

@@ -83,8 +83,9 @@ class RollPanel(QWidget):
         calls = w.row((self.questions.misses, 999), w.STRETCH, self._drop, gap=2)
         ends = w.row(w.STRETCH, *buttons, w.STRETCH, gap=Space.XS)
         # What is least often wanted comes last, where a short window has to scroll for it.
-        rest = (self._told, self._quotes, ends, calls, self.questions.amounts, self.riders)
-        self.setLayout(w.column(*top, *rest, self._working, gap=Space.XS, margin=Space.S))
+        rest = (ends, calls, self.questions.amounts, self.riders)
+        middle = (self._told, self._quotes, self.riders.whom)
+        self.setLayout(w.column(*top, *middle, *rest, self._working, gap=Space.XS, margin=Space.S))
 
     @property
     def is_waiting(self) -> bool:

@@ -195,25 +195,26 @@ class WrittenTab(CharacterTab):
 
     def _paste(self) -> None:
         w.commit_edits(self._editor)
-        w.open_once(WriteUpDialog(self, self._kind, self._take))
+        w.open_once(WriteUpDialog(self, self._kind, self._take, several=True))
 
-    def _take(self, fields: Written) -> None:
-        """Fills in the entry of that name, or adds it. No name means the one on show."""
-        name, held = fields.pop("name", ""), self.character.written(self._step)
-        namesakes = (
-            nth for nth, each in enumerate(held) if id_of(str(each.get("name"))) == id_of(name)
-        )
-        index = next(namesakes, len(held)) if name else self._index
-        if index < 0:
+    def _take(self, *entries: Written) -> None:
+        """Fills in the entry of each name, or adds it. No name means the one on show."""
+        if not all(each.get("name") for each in entries) and (self._index < 0 or entries[1:]):
             raise TablekeepError(f"The {self._noun} needs a name.")
+        places: list[int] = []
 
         def paste(who: Character) -> Character:
-            if index == len(held):
-                who = written.with_written(who, self._step, name, self.rulebook)
-            return written.with_written_changed(who, self._step, index, fields)
+            for fields in map(dict, entries):
+                name, held = fields.pop("name", ""), who.written(self._step)
+                names = [id_of(str(each.get("name"))) for each in held] + [id_of(name)]
+                places.append(names.index(id_of(name)) if name else self._index)
+                if places[-1] == len(held):
+                    who = written.with_written(who, self._step, name, self.rulebook)
+                who = written.with_written_changed(who, self._step, places[-1], fields)
+            return who
 
-        self.edit(f"Paste a {self._noun}", paste)
-        self._list.select(index)
+        self.edit("Paste from a book" if entries[1:] else f"Paste a {self._noun}", paste)
+        self._list.select(places[0] if places else self._index)
 
     def _remove(self) -> None:
         w.commit_edits(self._editor)

@@ -52,6 +52,19 @@ def test_a_spell_is_corrected_and_reaches_the_sheet_and_paper(window, tmp_path):
     assert "boots" in paper
 
 
+def test_several_spells_reach_the_sheet_as_one_step_to_undo(window):
+    vex = Player(window, VEX)
+    vex.tab("Spells")
+    dialog = pasted(window, vex.page, f"{CINDER_STEP}\nGlow\nLevel: 1\n12-13 Dim.\n14+ Bright.")
+    dialog.grid.item(dialog.grid.rowCount() - 1, 1).setText("Blinding.")
+    press(dialog, "Use it")
+    cinder, glow = vex.saved.written("spells")[-2:]
+    assert (cinder["name"], list(cinder["bands"])) == ("Cinder Step", ["14-15", "16-19", "20+"])
+    assert (glow["name"], list(glow["results"])) == ("Glow", ["Dim.", "Blinding."])
+    window.workspace.undo_stack.undo()
+    assert vex.saved.written("spells") == VEX.written("spells")
+
+
 def test_the_homebrew_editor_takes_a_table_and_a_spell(window, gm):
     gm.new("Sky", kind="Table")
     dialog = pasted(

@@ -2,7 +2,7 @@
 
 import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton
+from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from support.cast import BRANN, CAPTAIN, HILD, JO, ONYX, YSOLDE
 from support.screens import assert_usable, named, press, showing, texts
@@ -192,6 +192,12 @@ def test_an_attack_in_the_trackers_fight_asks_whom_and_marks_the_fallen(play, wo
     assert "Attack whom?" in texts(tray)
     chips = [each.text().strip() for each in showing(tray, QAbstractButton)]
     assert {f"{fallen.name} · down", first.name, second.name} <= set(chips)
+    QApplication.processEvents()
+    tops = {
+        e.text().strip(): e.mapTo(tray, e.rect().topLeft()).y()
+        for e in showing(tray, QAbstractButton)
+    }
+    assert tops[second.name] < tops["Attack"]
     brann.press(second.name)
     brann.press("Attack")
     assert second.name in brann.result

@@ -61,6 +61,15 @@ def test_the_players_see_who_hit_and_how_hard(window):
     assert "Sam0 deals 3, Sam1 deals 2" in gm.screen.player_view.fight.roll.caption
 
 
+def test_the_other_attackers_dice_stay_in_sight_while_morale_is_rolled(window):
+    gm = fighting(window, "Beastman x10 hp 3 ac 12 1d6")
+    gm.keys("e15 3 7 5 6")
+    gm.enter("")
+    next(button for name, button in gm.buttons.items() if "check morale" in name).click()
+    assert not gm.page.runner.group.turn.complete
+    assert faces(gm) == [15, 7, 5, 6]
+
+
 def test_morale_is_offered_above_the_card(window):
     gm = fighting(window, "Beastman x10 hp 3 ac 12 1d6")
     gm.keys("e15 3 7 5 6")

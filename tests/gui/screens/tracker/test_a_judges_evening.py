@@ -130,8 +130,12 @@ def test_luck_and_spellburn_are_in_sight_with_accept_on_a_small_screen(window):
     gm.select("Ogre")
     gm.press("Ember Lash", "Spellburn")
     gm.fill("Spellburn: Bonus", 2)
-    gm.keys("\r53")
+    gm.keys("\r")
     QTest.qWait(100)
+    place = gm.control("Agility burned").mapTo(window, QPoint())
+    gm.keys("53")
+    QTest.qWait(100)
+    assert gm.control("Agility burned").mapTo(window, QPoint()) == place
     assert gm.sees("3 points in all from Strength, Agility or Stamina, highest first")
     accept = gm.control("Accept")
     for name in ("Agility burned", "Stamina burned", "Luck on the attack"):
