@@ -130,18 +130,28 @@ def test_luck_and_spellburn_are_in_sight_with_accept_on_a_small_screen(window):
     gm.select("Ogre")
     gm.press("Ember Lash", "Spellburn")
     gm.fill("Spellburn: Bonus", 2)
-    gm.keys("\r")
+    gm.keys("\r53")
     QTest.qWait(100)
-    place = gm.control("Agility burned").mapTo(window, QPoint())
-    gm.keys("53")
-    QTest.qWait(100)
-    assert gm.control("Agility burned").mapTo(window, QPoint()) == place
     assert gm.sees("3 points in all from Strength, Agility or Stamina, highest first")
     accept = gm.control("Accept")
     for name in ("Agility burned", "Stamina burned", "Luck on the attack"):
         box = gm.control(name)
         assert box.visibleRegion().boundingRect().height() == box.height()
         assert box.mapTo(window, box.rect().center()).y() < accept.mapTo(window, QPoint()).y()
+
+
+def test_spellburns_boxes_stay_put_when_lucks_appear(window):
+    gm = duel(window, VEX)
+    gm.select("Ogre")
+    gm.press("Ember Lash", "Spellburn")
+    gm.fill("Spellburn: Bonus", 2)
+    places = []
+    for keys in ("\r", "15 3 2"):
+        gm.keys(keys)
+        QTest.qWait(100)
+        places.append(gm.control("Agility burned").mapTo(window, QPoint()))
+    assert gm.sees("Luck on the damage")
+    assert places[0] == places[1]
 
 
 def test_a_spells_targets_come_before_luck_and_lead_on_to_their_save(window):
