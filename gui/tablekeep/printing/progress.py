@@ -24,8 +24,9 @@ class Progress(QWidget):
     cancelled = Signal()
     slice_seconds = 0.015
 
-    def __init__(self) -> None:
+    def __init__(self, *, unseen_at_first: bool = True) -> None:
         super().__init__()
+        self._slices_unseen = _SLICES_UNSEEN * unseen_at_first
         self._running: tuple[Work[Any], Callable[[Any], object]] | None = None
         self._show_at = 0.0
         self._doing, self._bar = w.muted(), QProgressBar(maximum=_STEPS, textVisible=False)
@@ -44,7 +45,7 @@ class Progress(QWidget):
         self.stop()
         self._running = work, then
         self._doing.setText(doing)
-        self._show_at = monotonic() + _SLICES_UNSEEN * self.slice_seconds
+        self._show_at = monotonic() + self._slices_unseen * self.slice_seconds
         self._advance()
 
     def stop(self) -> None:

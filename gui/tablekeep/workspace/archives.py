@@ -8,6 +8,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from tablekeep.printing.progress import Progress
 from tablekeep.widgets import Dialog, body, button, muted, open_once
 from tablekeep.widgets.file_dialogs import file_to_open, file_to_save
 from tablekeep.workspace.workspace import Workspace
@@ -15,7 +16,7 @@ from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.file_names import safe_stem
 from tablekeep_rules.documents.kinds import Item
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.library.archive import Archive, export_archive, read_archive
+from tablekeep_rules.library.archive import Archive, exporting, read_archive
 from tablekeep_rules.library.exchanged import Exchanged
 from tablekeep_rules.library.merging import clashes, keeping_both, replacing
 from tablekeep_rules.wording import first_few, in_words
@@ -34,11 +35,26 @@ def export_to_archive(
     path = file_to_save(parent, f"Export {name}, with the GM’s secrets", stem, _KIND, ".zip")
     if not path:
         return
-    try:
-        export_archive(workspace.library, path, campaign)
-    except TablekeepError as error:
-        _refuse(parent, "Not exported", error)
-        return
+    progress = Progress(unseen_at_first=False)
+    waiting = Dialog(parent, f"Exporting {name}", progress)
+    waiting.confirm.hide()
+
+    def finish(_: None) -> None:
+        waiting.accept()
+        _report(workspace, path)
+
+    progress.cancelled.connect(waiting.reject)
+    progress.failed.connect(waiting.accept)
+    progress.failed.connect(lambda why: _refuse(parent, "Not exported", TablekeepError(why)))
+    waiting.finished.connect(progress.stop)
+    waiting.finished.connect(waiting.deleteLater)
+    waiting.rejected.connect(lambda: workspace.told.emit("Nothing was exported."))
+    progress.start("Packing", exporting(workspace.library, path, campaign), finish)
+    if progress.busy:
+        waiting.open()
+
+
+def _report(workspace: Workspace, path: Path) -> None:
     left_out = " Files that cannot be read were left out." if workspace.library.bad_files else ""
     if workspace.library.is_missing:
         left_out = " The library folder is missing, so it holds only what Tablekeep shows now."

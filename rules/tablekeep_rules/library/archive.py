@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
@@ -36,6 +36,7 @@ _LOG, _PAGE, _VERSION = "log", "page", "version"
 _FILE_MARK = b"PK\x01\x02"
 _UTF8_FLAG = 0x800
 _MADE_ON_WINDOWS = 0
+_FILES_IN_A_STEP = 25
 
 
 class _Member(NamedTuple):
@@ -58,17 +59,25 @@ class Archive:
     versions: Mapping[str, Mapping[str, bytes]] = field(default_factory=dict)
 
 
-def export_archive(library: Library, path: Path, campaign: Campaign | None = None) -> None:
-    """Writes a campaign with its party, pages, encounters, fights and rules, or everything."""
-    members, size = {}, 0
+def exporting(
+    library: Library, path: Path, campaign: Campaign | None = None
+) -> Generator[float, None, None]:
+    """Writes a campaign with its party, pages, encounters, fights and rules, or everything.
+
+    It yields the share that is done as it goes, and makes no file until the end.
+    """
+    members, size, values = dict[str, bytes](), 0, 0
+    expected = sum(len(library.folder_index(kind).items) for kind in FOLDERS)
     # An archive that could not be restored would be worse than none.
     for name, data in _files_of(library, campaign):
         size += len(data)
         check_size(size, f"{path.name}, once unpacked,", limits.MAX_ARCHIVE_BYTES)
         members[name] = data
+        values += count_values(data) if _kind_at(name) != _PAGE else 0
+        if not len(members) % _FILES_IN_A_STEP:
+            yield min(len(members) / expected, 1) / 2
     _check_sizes({name: len(data) for name, data in members.items()}, path.name)
-    documents = (data for name, data in members.items() if _kind_at(name) != _PAGE)
-    check_values(sum(map(count_values, documents)), path.name, limits.MAX_ARCHIVE_VALUES)
+    check_values(values, path.name, limits.MAX_ARCHIVE_VALUES)
     for each in library.documents(Character):
         if campaign is None or belongs_to(each, campaign):
             for name, data in exchanged.Exchanged(library, each.id).files():
@@ -78,24 +87,31 @@ def export_archive(library: Library, path: Path, campaign: Campaign | None = Non
                     members[name] = data
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as zipped:
-        for name, data in members.items():
+        for count, (name, data) in enumerate(members.items(), 1):
             zipped.writestr(name, data)
+            if not count % _FILES_IN_A_STEP:
+                yield (1 + count / len(members)) / 2
     write_export(path, buffer.getvalue())
 
 
 def _files_of(library: Library, campaign: Campaign | None) -> Iterator[tuple[str, bytes]]:
-    for index in map(library.folder_index, FOLDERS):
-        for item in index.items.values():
-            if campaign is None or belongs_to(item, campaign):
-                yield index.path_of(item.id), bytes_of(item)
-                if isinstance(item, Campaign):
-                    yield from journal_archive.files_of(library.journal(item))
-                if isinstance(item, SavedFight):
-                    log = library.read_log(item)
-                    # Every step of every finished fight would soon fill an archive.
-                    log = [_without_record(each) for each in log] if item.ended else log
-                    numbered = enumerate(log, item.log_length - len(log))
-                    yield fight_log.log_path(item.id), fight_log.lines_for(item, numbered)
+    # They are listed first, since another program may change the library between two steps.
+    wanted = [
+        (index.path_of(item.id), item)
+        for index in map(library.folder_index, FOLDERS)
+        for item in index.items.values()
+        if campaign is None or belongs_to(item, campaign)
+    ]
+    for name, item in wanted:
+        yield name, bytes_of(item)
+        if isinstance(item, SavedFight):
+            log = library.read_log(item)
+            # Every step of every finished fight would soon fill an archive.
+            log = [_without_record(each) for each in log] if item.ended else log
+            numbered = enumerate(log, item.log_length - len(log))
+            yield fight_log.log_path(item.id), fight_log.lines_for(item, numbered)
+        if isinstance(item, Campaign):
+            yield from journal_archive.files_of(library.journal(item))
 
 
 def _without_record(entry: Any) -> Any:

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from support.archives import export_archive
 from support.cast import BRANN, GNOLL, YSOLDE
 from support.disk import edit_outside, killed_after, refusing_disk
 from support.screens import press, texts
@@ -15,7 +16,6 @@ from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.fight import SavedFight
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.draft import Draft
-from tablekeep_rules.library.archive import export_archive
 
 CAMPAIGN = Campaign(system="dsas", name="Fens", party=(BRANN.id, YSOLDE.id))
 ENCOUNTER = Encounter(system="dsas", name="Ambush", campaign=CAMPAIGN.id, xp=3)

@@ -1,13 +1,15 @@
 import pytest
-from PySide6.QtWidgets import QFileDialog, QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QPushButton, QWidget
 
 from support.screens import find_all
+from tablekeep.printing.progress import Progress
 from tablekeep.widgets import Dialog
 from tablekeep.workspace.archives import export_to_archive, restore_from_archive
 from tablekeep.workspace.recovery import RecoveryDialog
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character, Level
 from tablekeep_rules.documents.kinds import PackFile
+from tablekeep_rules.library.archive import read_archive
 
 
 @pytest.fixture
@@ -97,6 +99,29 @@ def archive(workspace, window, rex, tmp_path, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
     export_to_archive(workspace, window, road)
     return path
+
+
+@pytest.mark.parametrize("cancels", [False, True])
+def test_a_large_library_is_exported_while_the_window_answers(
+    workspace, window, rex, tmp_path, monkeypatch, qtbot, cancels
+):
+    workspace.save(*(rex.changed(id=f"rex-{n}") for n in range(300)))
+    path, told = tmp_path / "all.zip", []
+    workspace.told.connect(told.append)
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+    monkeypatch.setattr(Progress, "slice_seconds", 0)
+    export_to_archive(workspace, window)
+    assert not path.exists()
+    if cancels:
+        press(window, "Cancel")
+    qtbot.waitUntil(lambda: bool(told))
+    assert QApplication.activeModalWidget() is None
+    if cancels:
+        assert (told, path.exists()) == (["Nothing was exported."], False)
+    else:
+        assert {each.id for each in read_archive(path).items} == {
+            each.id for each in workspace.documents(Character)
+        }
 
 
 def test_a_restored_campaign_opens_on_the_other_machine(start, window, archive, rex):

@@ -8,6 +8,7 @@ from random import Random
 
 import pytest
 
+from support.archives import export_archive
 from support.cast import BRANN, ODO
 from support.import_samples import unpack
 from support.tables import Table
@@ -19,7 +20,6 @@ from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.exchange.change_words import FIELD_WORDS
 from tablekeep_rules.exchange.import_plan import ImportPlan
 from tablekeep_rules.exchange.returning import CharacterMerge
-from tablekeep_rules.library.archive import export_archive
 from tablekeep_rules.library.exchanged import HEADING
 from tablekeep_rules.views.diary_lines import with_milestones
 

@@ -5,6 +5,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt
 from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QFileDialog
 
+from support.archives import export_archive
 from support.cast import BRANN, GNOLL
 from support.import_samples import SAMPLES
 from support.screens import assert_usable, named, press, showing, texts
@@ -16,7 +17,6 @@ from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.documents.kinds import PackFile
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.draft import Draft
-from tablekeep_rules.library.archive import export_archive
 from tablekeep_rules.library.library import Library
 
 TAM = SAMPLES / "tam.json"

@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtGui import QGuiApplication
 
+from support.archives import export_archive
 from support.cast import BRANN, CAPTAIN, GNOLL, character
 from support.paper import opened, text_of
 from support.small_games import small_rulebook
@@ -17,7 +18,6 @@ from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.engine.fight.history import LogEntry
-from tablekeep_rules.library.archive import export_archive
 from tablekeep_rules.views.secrets import FightLog, for_players
 
 LURKER = CAPTAIN.changed(name="Secret lurker")

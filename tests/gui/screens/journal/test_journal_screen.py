@@ -4,6 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QTreeWidget
 
 from support import cast
+from support.archives import export_archive
 from support.disk import refusing_disk, unplugged
 from support.journal import click, open_page, save_picture, words, write_files
 from support.prepping import choose_from_menu, dialog_of
@@ -18,7 +19,6 @@ from tablekeep.workspace.archives import restore_from_archive
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.editing.new_game import new_game, starters
-from tablekeep_rules.library.archive import export_archive
 from tablekeep_rules.pages.folder import PageFolder
 
 SALT = Campaign(id="salt", system="dsas", name="Salt", party=("brann",))
