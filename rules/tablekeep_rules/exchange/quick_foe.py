@@ -28,6 +28,12 @@ from tablekeep_rules.wording import capitalised
 
 _LONGEST = 1_000
 _WITH_DICE = ("max_hp", HP_AS_DICE, "damage", "count")
+# A weakness or a resistance, which is kept as words for the engine to read.
+_DEFENCE = re.compile(
+    r"[,;]? ((?:(?:weak|vulnerable|resistant) to|(?:double|half|no) damage from)"
+    r" [a-z-]+(?: (?:and|or) [a-z-]+)*(?: (?:damage|weapons))?)(?=[,;]|$)",
+    re.I,
+)
 _REACHES = ("melee", "ranged", "magic")
 
 
@@ -62,8 +68,10 @@ def foe_from_line(text: str, pack: GamePack, known: KnownWords | None = None) ->
         line,
         maxsplit=1,
     )
+    defences, line = "; ".join(_DEFENCE.findall(line)), _DEFENCE.sub("", line)
     tokens = [_LineToken(str(each.lastgroup), each[0]) for each in _tokeniser(pack).finditer(line)]
     reader = _Reader(form_for(pack), _labels(pack), known or KnownWords())
+    reader.form.details |= {"Special": defences} if defences else {}
     try:
         return reader.read(tokens).changed(id=new_id(), treasure="".join(carried))
     except TablekeepError as error:

@@ -4,6 +4,7 @@ import pytest
 
 from support.games import standard_rulebook
 from tablekeep_rules.editing.prep.name_lookup import as_read, new_foe
+from tablekeep_rules.engine.creature.written_defences import scales_of
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.quick_foe import foe_from_line
 from tablekeep_rules.packs.registry import BUILT_IN
@@ -14,6 +15,13 @@ def brief(foe):
 
 
 GNOLLS = ("Gnoll", 2, {"max_hp": 8, "ac": 2}, ["1d6+2"], "elite")
+
+
+def test_weaknesses_and_resistances_are_no_tags():
+    line = "Gnoll x2, weak to fire and holy, hp 8 ac 2 1d6+2 elite half damage from frost"
+    gnoll = foe_from_line(line, BUILT_IN["dsas"])
+    assert (brief(gnoll), gnoll.tags) == (GNOLLS, ())
+    assert scales_of(gnoll) == {"fire": 2, "holy": 2, "frost": 0.5}
 
 
 def test_in_any_order():
