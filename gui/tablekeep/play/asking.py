@@ -14,6 +14,7 @@ from tablekeep.widgets.buttons import ENTER
 from tablekeep.widgets.painting import text_width
 from tablekeep.widgets.pool import Option, OptionButtons
 from tablekeep_rules.engine.fight.draft import Answer, Question
+from tablekeep_rules.views import prompts
 from tablekeep_rules.wording import dotted
 
 Answering = Callable[[Question, Answer], None]
@@ -91,7 +92,7 @@ class RollBox(QWidget):
         self._label.setText(f"{caption} ({question.one_off})" if any(question.one_off) else caption)
         if self._has_room:
             self._label.setWordWrap(len(self._label.text()) > _LETTERS_IN_A_LINE)
-        self._dice.setText(str(question.dice))
+        self._dice.setText(prompts.dice_to_throw(question))
         self.box.setAccessibleName(label)
         self.box.setAccessibleDescription(f"Roll {question.dice}")
         if text != self.box.text():

@@ -99,7 +99,7 @@ class CorrectionPanel(CompactPanel):
         if draft := self.draft:
             command: Any = draft.command
             answers = aimed_anew(draft.answers, command.targets, fields.get("targets", ()))
-            self._redraft(Draft(draft.before, command._replace(**fields), answers))
+            self._redraft(Draft(draft.before, command._replace(**fields), answers, earlier=draft))
 
     def _preview(self) -> None:
         if not (draft := self.draft):

@@ -13,7 +13,7 @@ from tablekeep.play.typed_dice import RunOfDice
 from tablekeep.widgets.buttons import ENTER
 from tablekeep.workspace.stages import Stage
 from tablekeep_rules.dice.one_off import OneOff
-from tablekeep_rules.dice.typed import is_finished
+from tablekeep_rules.dice.typed import is_finished, thrown
 from tablekeep_rules.engine.commands import Command
 from tablekeep_rules.engine.fight.draft import Answer, Draft, Question
 from tablekeep_rules.engine.fight.fight import Fight
@@ -61,10 +61,12 @@ class DraftPanel(DraftView):
 
     def propose(self, stage: Stage, command: Command, *, keep_answers: bool = False) -> None:
         """Shows the command and waits, leaving the keyboard where it is."""
-        answers = self.draft.answers if self.draft and keep_answers else {}
+        earlier = self.draft if keep_answers else None
         if not keep_answers:
             self._forget()
-        self.draft, self._commit = Draft(stage.fight, command, answers), stage.commit
+        answers = earlier.answers if earlier else {}
+        self.draft = Draft(stage.fight, command, answers, earlier=earlier)
+        self._commit = stage.commit
         self._show()
 
     def show_last(self, last: Draft | None) -> None:
@@ -227,7 +229,7 @@ class DraftPanel(DraftView):
         elif self._typed.texts.get(question.key, "").strip():
             self._dice_are_understood()
         else:
-            self._answer(question, question.dice.roll(self.random))
+            self._answer(question, thrown(question.dice, self.random))
 
     def _answer(self, question: Question, answer: Answer) -> None:
         if self.draft:

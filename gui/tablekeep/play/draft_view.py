@@ -58,6 +58,8 @@ class DraftView(QWidget):
         self._raised_by_dice: set[str] = set()
         self._asked: dict[str, Question] = {}
         self._on, self._accept_words, self._can_cancel = on, accept, can_cancel
+        # An owner with little width sets this, and the buttons then wrap.
+        self.is_narrow = False
         self.hide()
 
     def _make_controls(self) -> None:
@@ -85,9 +87,13 @@ class DraftView(QWidget):
         self._overrule = w.button("Overrule", self._show, kind="quiet", tip="Change the result (O)")
         self._overrule.setCheckable(True)
         cancel = w.button("Cancel", on.cancel, kind="quiet", tip="Esc")
-        footer = w.row(self._accept, self._roll, self._overrule, cancel, w.STRETCH, gap=Space.XS)
-        if not whole:
-            footer.addWidget(self.outcome.why)
+        buttons = (self._accept, self._roll, self._overrule, cancel)
+        why = [] if whole else [self.outcome.why]
+        footer = (
+            w.FlowLayout(*buttons, *why, gap=Space.XS)
+            if self.is_narrow
+            else w.row(*buttons, w.STRETCH, *why, gap=Space.XS)
+        )
         self._questions: list[QWidget] = [self._choices, self._confirms]
         self._questions += [self._amounts] * whole
         # The card gives up room to reactions and points, which are then in sight with Accept.

@@ -43,6 +43,7 @@ class RestPanel(w.LivePage):
         self._stage: Downtime | None = None
         self._applied: Command | None = None
         self._kinds, self._asking = OptionButtons(), DraftPanel()
+        self._asking.is_narrow = True
         self._days = w.NumberField("Days", high=MOST_DAYS - _MOST_HOURS // 24)
         self._hours = w.NumberField("Hours", high=_MOST_HOURS)
         self._sleepless = w.check_box("No sleep", self.refresh)

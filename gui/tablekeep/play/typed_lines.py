@@ -11,7 +11,7 @@ from tablekeep import widgets as w
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.buttons import ENTER
 from tablekeep_rules.documents.state import Effect, Lasts
-from tablekeep_rules.engine.creature.typed_effects import condition_like
+from tablekeep_rules.engine.creature.typed_effects import condition_like, needs_amount
 from tablekeep_rules.engine.fight.shorthand import effect_from
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.rulebook import Rulebook
@@ -128,6 +128,11 @@ class EffectLine(QWidget):
             self._give(self._meanings[meaning])
 
     def _give(self, effect: Effect) -> None:
+        entry = self._rulebook().entries.get(effect.entry)
+        if entry and effect.power == "0" and needs_amount(entry):
+            self._start_afresh()
+            w.refuse(self.line, f"Say by how much, as in {entry.name} 1.")
+            return
         self.line.clear()
         self.named.emit(effect)
         self.line.left.emit()

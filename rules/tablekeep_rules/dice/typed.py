@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from tablekeep_rules.dice.die import Die
@@ -121,7 +121,8 @@ def _from_faces(dice: Dice, faces: list[int]) -> int:
     total = dice.total(lambda die: die.throw(next_face).total)
     if left:
         raise miscounted
-    return int(total)
+    sides = plain_sides(dice)
+    return Thrown.of(zip(sides, faces, strict=True)) if len(sides) > 1 else int(total)
 
 
 def _hint(number: int) -> str:
@@ -133,14 +134,23 @@ class Thrown(int):
 
     faces: tuple[tuple[int, int], ...] = ()
 
+    @staticmethod
+    def of(faces: Iterable[tuple[int, int]]) -> Thrown:
+        listed = tuple(faces)
+        total = Thrown(sum(face for _, face in listed))
+        total.faces = listed
+        return total
+
+
+def plain_sides(dice: Dice) -> list[int]:
+    """Returns each die's sides if the dice are simply added up, and otherwise nothing."""
+    plain = [e for e in dice.dice if isinstance(e, Die) and e == Die(e.number, e.sides)]
+    sides = [each.sides for each in plain for _ in range(each.number)]
+    return sides if len(plain) == len(dice.dice) else []
+
 
 def thrown(dice: Dice, random: Callable[[], float]) -> int:
     """Rolls as `Dice.roll` does, and keeps the faces of dice that are simply added up."""
-    plain = [e for e in dice.dice if isinstance(e, Die) and e == Die(e.number, e.sides)]
-    sides = [each.sides for each in plain for _ in range(each.number)]
-    if len(plain) < len(dice.dice) or len(sides) < 2:
+    if len(sides := plain_sides(dice)) < 2:
         return dice.roll(random)
-    faces = tuple((each, Dice.of(1, each).roll(random)) for each in sides)
-    total = Thrown(sum(face for _, face in faces))
-    total.faces = faces
-    return total
+    return Thrown.of((each, Dice.of(1, each).roll(random)) for each in sides)

@@ -7,7 +7,7 @@ the points of it that have been spent or lost in play.
 import re
 
 PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
-WORDS = ("name", "target", "choice", "choice.text", "event")
+WORDS = ("name", "target", "choice", "choice.last", "choice.text", "event")
 
 
 NAME_MEANINGS = {

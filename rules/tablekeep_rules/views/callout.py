@@ -5,13 +5,15 @@ from __future__ import annotations
 from itertools import compress
 from typing import NamedTuple
 
+from tablekeep_rules.dice.kept import lying, together
 from tablekeep_rules.dice.typed import Thrown
+from tablekeep_rules.engine.commands import AddEffect
 from tablekeep_rules.engine.commands.attacked import Attacked
 from tablekeep_rules.engine.fight.draft import Draft, Question
 from tablekeep_rules.engine.fight.fight import STAND_IN, STAND_INS
 from tablekeep_rules.engine.fight.remark import Remark
 from tablekeep_rules.views.result import Result, RolledDie, numbers_moved, result_of
-from tablekeep_rules.views.status import chips_of
+from tablekeep_rules.views.status import ONLY_A_LABEL, chips_of
 from tablekeep_rules.wording import capitalised, dotted, in_words
 
 _TO_HIT, _TAKEN = "to hit", "damage taken"
@@ -47,7 +49,8 @@ def callout_of(draft: Draft, me: str, title: str = "") -> ResultCallout:
     call = ResultCallout(
         title, dice=dice, tone=result.tone, detail=_changes(draft, result, me, title)
     )
-    call = call._replace(for_the_gm=_on_others(draft))
+    is_a_label = isinstance(draft.command, AddEffect) and not draft.command.effect.entry
+    call = call._replace(for_the_gm=(ONLY_A_LABEL,) if is_a_label else _on_others(draft))
     besides: list[str] = []
     if isinstance(draft.command, Attacked):
         call = call._replace(title="Attacked" if draft.command.victim == me else "Ally attacked")
@@ -99,13 +102,16 @@ def _with_arithmetic(call: ResultCallout, draft: Draft, me: str) -> ResultCallou
             working.append(summed or f"{die.label} {roll.dice.short}: rolled {die.shown}")
     working += [each.text for each in _of(draft, "damage")]
     tiles: list[RolledDie] = []
+    lies = 0
     for roll, die in zip(compress(rolls, counts), counted, strict=True):
-        faces = roll.answer.faces if isinstance(roll.answer, Thrown) else ()
+        whole = together([*roll.kept, *lying(roll.dice, roll.answer)])
+        faces = whole.faces if isinstance(whole, Thrown) else ()
+        lies += sum(each.shown for each in roll.kept if faces)
         tiles += [RolledDie(die.who, die.label, n, face, False, False) for n, face in faces] or [
             die
         ]
     if len(tiles) <= MOST_TILES:
-        counted = tuple(tiles)
+        counted, bonus = tuple(tiles), bonus - lies
     return call._replace(counted=counted, bonus=bonus * adds_up, working=dotted(*working))
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 from itertools import takewhile
 from typing import NamedTuple
 
+from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.dice.typed import FinalTotal
 from tablekeep_rules.engine.fight.draft import Answer, Draft, Question
 from tablekeep_rules.engine.fight.fight import STAND_IN
@@ -36,6 +37,11 @@ def as_typed(roll: Question, *, as_total: bool = False) -> str:
         return f"={roll.answer.total}"
     known = roll.answer if roll.answered else None
     return str(known + roll.dice.bonus * as_total) if isinstance(known, int) else ""
+
+
+def dice_to_throw(roll: Question) -> str:
+    """Names a roll's dice or, if some of them stay as they fell, only the others."""
+    return f"{Dice(roll.dice.dice)} more" if roll.kept else str(roll.dice)
 
 
 def in_a_crowd(questions: list[Question]) -> list[Question]:

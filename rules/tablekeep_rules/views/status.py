@@ -12,6 +12,8 @@ from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.procedures import effects
 
+ONLY_A_LABEL = "Only a reminder: it is no condition of this game, so nothing is rolled or changed."
+
 
 class Pool(NamedTuple):
     """HP or another count that changes in play."""
@@ -54,7 +56,7 @@ def chips_of(fight: Fight, who: Combatant) -> list[EffectChip]:
 
 
 def _chip(fight: Fight, who: Combatant, effect: Effect) -> EffectChip:
-    name, about, worked = effects.name_of(who, effect), "", ""
+    name, about, worked = effects.name_of(who, effect), "" if effect.entry else ONLY_A_LABEL, ""
     if entry := who.rulebook.entries.get(effect.entry):
         if effect.mark in fight.combatants and who.rulebook.is_aimed(entry.id):
             name += f": {fight[effect.mark].name}"

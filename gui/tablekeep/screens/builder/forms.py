@@ -5,6 +5,8 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tablekeep import widgets as w
@@ -25,6 +27,8 @@ from tablekeep_rules.building.sections import (
 from tablekeep_rules.wording import with_article
 
 _Control = w.TextField | w.TextArea | w.NumberField | w.DropDown[str]
+
+_TYPING = (Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier)
 
 
 class _Editor:
@@ -152,6 +156,14 @@ class ListSectionView(SectionView[ListSection]):
 
     def first_open(self) -> QWidget | None:
         return next(iter(self._chips), self._new) if self.section.left > 0 else None
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Sends a word that is begun on a suggestion to the box, where a space takes nothing."""
+        if event.text().isalnum() and event.modifiers() in _TYPING:
+            self._new.setFocus()
+            self._new.insert(event.text())
+        else:
+            super().keyPressEvent(event)
 
     def _new_chip(self) -> ExplainedButton:
         def take() -> None:

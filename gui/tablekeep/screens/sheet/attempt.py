@@ -84,7 +84,8 @@ class Attempt:
         """Runs it on the stage as it now stands, and lands it if it can."""
         fight, command = stage.fight, self._command(stage)
         waits = self._has_choices and not self.accepted
-        draft = Draft(fight, command, answers, None if self.typing or waits else random.random)
+        roller = None if self.typing or waits else random.random
+        draft = Draft(fight, command, answers, roller, getattr(self, "draft", None))
         # The GM's creatures are not the player's to roll for.
         while draft.open and (roll := draft.open[0]).kind == "roll" and roll.who in STAND_INS:
             draft = draft.answering({roll.key: roll.dice.roll(random.random)})

@@ -130,6 +130,7 @@ class GearTab(CharacterTab):
             self._who = self.character.id
             self._new.clear()
         earlier = [each.gear for each in self._model.holdings]
+        names = [each.entry.name for each in self._model.holdings]
         row, column = self._table.currentIndex().row(), self._table.currentIndex().column()
         chosen = earlier[row] if row >= 0 else None
         self._editing = None
@@ -138,7 +139,10 @@ class GearTab(CharacterTab):
         now = [each.gear for each in self._model.holdings]
         fresh = [nth for nth, gear in enumerate(now) if gear not in earlier]
         # The selection stays with its item, unless another has just been added.
-        if len(fresh) == 1 and (len(now) > len(earlier) or chosen not in now):
+        if chosen and names == [each.entry.name for each in self._model.holdings]:
+            # Wearing one thing can take off another, so several may change while no row moves.
+            row = now.index(chosen) if chosen in now and chosen != now[row] else row
+        elif len(fresh) == 1 and (len(now) > len(earlier) or chosen not in now):
             row = fresh[0]
         elif chosen not in now[row : row + 1]:
             row = now.index(chosen) if chosen in now else 0
@@ -225,7 +229,7 @@ class GearTab(CharacterTab):
             return
         free = not is_bought if free is None else free
         doubts = [
-            unread and f"It is not clear what the {unread} is for, so it would be only words.",
+            unread and f"The {unread} is not for a weapon or armour, so it would be only words.",
             unread and "To raise a stat with it, right-click the stat on the sheet.",
             "" if free else purse.shortfall(self.character, price, self.sheet.game),
         ]
@@ -252,6 +256,7 @@ class GearTab(CharacterTab):
         w.commit_edits(self._editor)
         if holding := self._editing:
             self._change(f"Remove {holding.entry.name}", holding.gear, count=0)
+            self._reading.setText(f"{holding.entry.name} is removed. Undo brings it back.")
 
     def _set(self, field: str, value: object) -> None:
         if holding := self._editing:

@@ -13,7 +13,7 @@ from tablekeep.play.one_off_bar import OneOffBar
 from tablekeep.theme import Space
 from tablekeep.widgets.pool import Option, OptionButtons, WidgetPool
 from tablekeep_rules.dice.one_off import OneOff
-from tablekeep_rules.dice.typed import read_roll
+from tablekeep_rules.dice.typed import read_roll, thrown
 from tablekeep_rules.engine.fight.draft import Answer, Draft, Question
 from tablekeep_rules.engine.fight.fight import STAND_INS
 from tablekeep_rules.engine.procedures.checks import PASSES
@@ -67,8 +67,8 @@ class Questions(QWidget):
         self._typed = {}
         self.one_off.hide()
 
-    def show_draft(self, draft: Draft, *, dice: bool, rulings: bool, thrown: bool = True) -> None:
-        """Shows the questions, with die boxes, those already `thrown` and rulings only if asked."""
+    def show_draft(self, draft: Draft, *, dice: bool, rulings: bool, answered: bool = True) -> None:
+        """Shows the questions, with die boxes, `answered` ones and rulings only if asked."""
         self._draft, questions = draft, prompts.in_sight(draft)
         self._asked, labels = {e.key: e for e in questions}, prompts.labels(draft, questions)
         labels |= (soaked := prompts.past_armor(draft))
@@ -83,7 +83,7 @@ class Questions(QWidget):
             return [each for each in questions if each.kind in kinds]
 
         own = [each for each in of("roll") if dice and (rulings or each.who not in STAND_INS)]
-        own = [each for each in own if thrown or not each.answered]
+        own = [each for each in own if answered or not each.answered]
         for box, each in self._rolls.paired_with(own):
             label = labels[each.key]
             box.ask(each, label, label, self._typed.get(each.key, prompts.as_typed(each)))
@@ -174,7 +174,7 @@ class Questions(QWidget):
 
     def _enter(self, question: Question) -> None:
         if (answers := self.typed_answers()) is not None:
-            answers.setdefault(question.key, question.dice.roll(random.random))
+            answers.setdefault(question.key, thrown(question.dice, random.random))
             self.answered.emit(answers)
 
     def _answer(self, question: Question, answer: Answer) -> None:

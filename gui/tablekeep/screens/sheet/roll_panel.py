@@ -268,7 +268,7 @@ class RollPanel(QWidget):
         # Once there is a total its dice are drawn beside it, and their boxes give up their room.
         every = self._overruling
         self.questions.show_draft(
-            draft, dice=typing or every, rulings=every, thrown=every or not call.total
+            draft, dice=typing or every, rulings=every, answered=every or not call.total
         )
         self.riders.show_turn(turn if live else None, rolled=bool(call.dice) and not held)
         w.show_text(self._warning, "\n".join(turn.obstacles) if turn else "")

@@ -14,6 +14,8 @@ from tablekeep_rules.engine.procedures import arrivals, effects, harm, turns
 from tablekeep_rules.engine.procedures.steps import adjust
 from tablekeep_rules.engine.resolver import Resolver
 
+_LASTING, _DAILY = "lasting", "daily"
+
 
 class Hurt(NamedTuple):
     """Deals damage, which armour and triggers may still change."""
@@ -125,12 +127,15 @@ class AddEffect(NamedTuple):
         return f"{whom}: {name}" if leaves else f"{name} on {whom}"
 
     def run(self, resolver: Resolver) -> None:
-        effect = self.effect
-        if effect.entry in (DEAD, ABSENT) and effect.lasts == "combat":
-            # A typed condition lasts for the fight unless it says otherwise, but these outlast it.
-            effect = replace(effect, lasts="removed")
         for target in self.targets:
-            effects.apply(resolver, resolver.fight[target], effect)
+            who, effect = resolver.fight[target], self.effect
+            tags = effects.tags_of(who, effect)
+            is_lasting = not tags.isdisjoint((DEAD, ABSENT, _LASTING))
+            # A typed condition lasts for the fight unless it says otherwise, but these outlast it.
+            if effect.lasts == "combat" and (is_lasting or _DAILY in tags):
+                effect = replace(effect, lasts="removed" if is_lasting else "day")
+            # A second scar is added to the first.
+            effects.apply(resolver, who, effect, stacks=is_lasting and effect.lasts == "removed")
         fight = resolver.fight
         if (
             fight.acting in self.targets

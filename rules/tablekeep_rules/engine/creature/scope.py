@@ -151,8 +151,9 @@ class Scope:
                 return self.target.name if self.target else "the target"
             case "event":
                 return self.event.label if self.event else ""
-            case "choice":
-                chosen = next(iter(choices_in(self)), "")
+            case "choice" | "choice.last":
+                made = list(choices_in(self)) or [""]
+                chosen = made[0 if inner == "choice" else -1]
                 return spoken(self.me.rulebook.name_of(chosen)) or "(not chosen)"
         if self.owned and inner.startswith("own.") and inner[4:].isidentifier():
             return filled_text(f"{{{inner}}}", self.owned.entry, self.me.rulebook.game)

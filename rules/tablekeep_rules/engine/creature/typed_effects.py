@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from dataclasses import replace
 
 from tablekeep_rules.dice.formula import plain_dice
@@ -10,6 +11,7 @@ from tablekeep_rules.documents.state import Effect, Lasts
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.entries import Entry, id_of
 from tablekeep_rules.packs.rulebook import Rulebook
+from tablekeep_rules.packs.rules import Modifier
 from tablekeep_rules.wording import capitalised
 
 DICE = r"[0-9]{0,2}d[0-9]{1,3}!?(?:\+[0-9]{1,3})?"
@@ -17,6 +19,7 @@ _DURATION = re.compile(
     rf"[\s,]+(?:for\s+)?(?P<count>{DICE}|[0-9]{{1,4}})\s*(?P<unit>[a-z]*)$", re.I
 )
 _POWER = re.compile(rf"\s+({DICE})$", re.I)
+_AMOUNT = re.compile(r"[1-9][0-9]{0,3}")
 _UNITS: dict[str, tuple[Lasts, int]] = {
     "turns": ("turns", 1),
     "rounds": ("rounds", 1),
@@ -28,7 +31,8 @@ _UNITS: dict[str, tuple[Lasts, int]] = {
 def read_effect(text: str, rulebook: Rulebook, lasts: Lasts = "combat") -> tuple[Effect, str]:
     """Reads an effect such as "stunned 1", "cowed for 1d4 rounds" or "burning 1d6 3".
 
-    A bare number counts turns. A name that is no condition of the game becomes a plain label.
+    A bare number counts turns, unless the condition needs an amount, as in "scarred 2".
+    A name that is no condition of the game becomes a plain label.
     The number or dice of the duration come back unrolled, and `left` is what each point is worth.
     """
     name, effect, count = " ".join(text.split()), Effect(lasts=lasts), "0"
@@ -44,6 +48,7 @@ def read_effect(text: str, rulebook: Rulebook, lasts: Lasts = "combat") -> tuple
         named = conditions.get(_spelling(name[: timed.start()]))
         is_power = "d" in timed["count"].lower() and not timed["unit"]
         is_power = is_power and (named is None or _has_power(named))
+        is_power = is_power or bool(named and not timed["unit"] and needs_amount(named))
         if unit and not is_power and timed["count"].strip("0"):
             lasts, each = units[unit]
             name, effect = name[: timed.start()], Effect(lasts=lasts, left=each)
@@ -52,6 +57,13 @@ def read_effect(text: str, rulebook: Rulebook, lasts: Lasts = "combat") -> tuple
         raise TablekeepError("Name a condition, or type any label.")
     if entry := conditions.get(_spelling(name)):
         return replace(effect, entry=entry.id), count
+    stem, _, amount = name.rpartition(" ")
+    if (
+        _AMOUNT.fullmatch(amount)
+        and (entry := conditions.get(_spelling(stem)))
+        and needs_amount(entry)
+    ):
+        return replace(effect, entry=entry.id, power=amount), count
     dice = _POWER.search(name)
     if dice and (entry := conditions.get(_spelling(name[: dice.start()]))) and _has_power(entry):
         return replace(effect, entry=entry.id, power=str(plain_dice(dice[1].lower()))), count
@@ -66,19 +78,33 @@ def condition_like(label: str, rulebook: Rulebook) -> Entry | None:
     from rapidfuzz.distance import OSA
 
     typed = _spelling(label)
+    conditions = rulebook.among("condition")
+    shared = Counter(tag for each in conditions for tag in each.tags)
 
     def slips(entry: Entry) -> int:
-        name = _spelling(entry.name)
+        # A tag that no other condition has is another word for it.
+        words = (_spelling(tag) for tag in entry.tags if shared[tag] == 1)
+        return min([slips_from(_spelling(entry.name)), *[OSA.distance(typed, e) for e in words]])
+
+    def slips_from(name: str) -> int:
         shorter, longer = sorted((typed, name), key=len)
         return 0 if len(shorter) > 3 and longer.startswith(shorter) else OSA.distance(typed, name)
 
-    nearest = min(rulebook.among("condition"), key=slips, default=None)
+    nearest = min(conditions, key=slips, default=None)
     return nearest if nearest and slips(nearest) <= (1 if len(typed) < 7 else 2) else None
 
 
 def _spelling(name: str) -> str:
     """Returns a name in a form in which "paralysed" and "paralyzed" are one word."""
     return id_of(name).replace("z", "s")
+
+
+def needs_amount(condition: Entry) -> bool:
+    """Returns whether a condition changes a number by the amount that it was given with."""
+    changes = (each.model_dump_json() for each in condition.effect if isinstance(each, Modifier))
+    # One that is at least 1 can do without, unless it stays for good and so has no turns to count.
+    amount = r"(max\()?power\b" if "lasting" in condition.tags else r"power\b"
+    return any(re.search(f'"add":"-?{amount}', each) for each in changes)
 
 
 def _has_power(condition: Entry) -> bool:

@@ -12,9 +12,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from tablekeep_rules.dice.kept import Lying, fitted, lying, together
 from tablekeep_rules.dice.one_off import OneOff, OneOffs
 from tablekeep_rules.dice.pool import Dice
-from tablekeep_rules.dice.typed import FinalTotal, thrown
+from tablekeep_rules.dice.typed import FinalTotal, WorkedBack, thrown
 from tablekeep_rules.engine.answers import Answers, Offer
 from tablekeep_rules.engine.commands import Command
 from tablekeep_rules.engine.creature.explained import Shown
@@ -24,6 +25,8 @@ from tablekeep_rules.engine.resolver import Resolver
 
 Answer = int | FinalTotal | bool | str | tuple[str, ...] | OneOff
 _NONE = OneOff()
+# After a roll's key, this names the dice that stay. With more after it, it names the others.
+_KEPT = "|kept"
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,8 @@ class Question:
     # How many lines of the log come before it.
     after_line: int = 0
     after_remark: int = 0
+    # For a roll that has gained dice: those that stay as they fell. They count in its bonus.
+    kept: tuple[Lying, ...] = ()
 
     @property
     def open(self) -> bool:
@@ -67,18 +72,36 @@ class _Asking(Answers):
     """These answers list each question, and use the given answer or a provisional one."""
 
     resolver: Resolver
+    is_same_command = False
 
-    def __init__(self, answers: dict[str, Answer], roller: Callable[[], float] | None) -> None:
+    def __init__(
+        self,
+        answers: dict[str, Answer],
+        roller: Callable[[], float] | None,
+        earlier: Sequence[Question],
+    ) -> None:
         super().__init__()
+        # For each roller and label, the earlier draft's rolls in order: their keys and dice.
+        self._earlier: dict[tuple[str, str], list[tuple[str, list[Lying]]]] = {}
+        for each in earlier:
+            if each.kind == "roll":
+                kept = each.kept if f"{_whole(each.key)}{_KEPT}" in answers else ()
+                table = [*kept, *lying(each.dice, answers.get(each.key))]
+                self._earlier.setdefault((each.who, each.text), []).append(
+                    (_whole(each.key), table)
+                )
         self.answers, self._roller = answers, roller
         self.questions: list[Question] = []
         self._asked: Counter[str] = Counter()
 
-    def _ask(self, question: Question, detail: object = "") -> Answer:
-        """Lists a question, under a key that names it, so an answer outlives earlier changes."""
+    def _key(self, question: Question, detail: object) -> str:
+        """Returns a key that names the question, so that an answer outlives earlier changes."""
         stem = f"{question.kind}|{question.who}|{question.text}|{detail}"
         self._asked[stem] += 1
-        key = f"{stem}|{self._asked[stem]}"
+        return f"{stem}|{self._asked[stem]}"
+
+    def _ask(self, question: Question, detail: object = "") -> Answer:
+        key = question.key or self._key(question, detail)
         if self._roller and question.needed and key not in self.answers:
             if question.kind == "roll":
                 self.answers[key] = thrown(question.dice, self._roller)
@@ -108,7 +131,38 @@ class _Asking(Answers):
         provisional = dice.roll(self.random)
         granted = self.resolver.one_offs.get((who.id, label), _NONE)
         question = Question("roll", who.id, label, provisional, True, dice, granted)
-        return self._number(question, Dice(dice.dice))
+        key = self._key(question, Dice(dice.dice))
+        if rolls := self._earlier.get((who.id, label)):
+            # One that was made before may be left out now, as when a hit is ruled a miss.
+            keys = [was for was, _ in rolls] if self.is_same_command else []
+            del rolls[: keys.index(key) if key in keys else 0]
+            was, table = rolls.pop(0)
+            if was != key:
+                self._carry_over(key, dice, table)
+        noted = self.answers.get(key + _KEPT)
+        if key in self.answers or not isinstance(noted, tuple):
+            return self._number(replace(question, key=key))
+        kept, rest = fitted(dice, [Lying.read(str(each)) for each in noted])
+        key_of_rest = f"{key}{_KEPT}|{rest}"
+        if self._roller and key_of_rest not in self.answers:
+            self.answers[key] = together(kept + lying(rest, thrown(rest, self._roller)))
+            return self._number(replace(question, key=key))
+        lies = sum(each.shown for each in kept)
+        question = replace(question, dice=Dice(rest.dice, dice.bonus + lies), kept=tuple(kept))
+        shown = self._number(replace(question, key=key_of_rest, answer=rest.roll(self.random)))
+        return WorkedBack(shown + lies) if isinstance(shown, WorkedBack) else int(shown) + lies
+
+    def _carry_over(self, key: str, dice: Dice, table: list[Lying]) -> None:
+        """Gives a roll whose dice have changed those of them that were already thrown."""
+        kept, rest = fitted(dice, table)
+        if not kept:
+            return
+        # A die that was taken away and is now put back shows what it showed before.
+        again, rest = fitted(rest, reversed(lying(dice, self.answers.get(key))))
+        if rest.dice:
+            self.answers[key + _KEPT] = tuple(map(str, kept))
+        else:
+            self.answers[key] = together(kept + again[::-1])
 
     def offer(self, offer: Offer) -> bool:
         who, owned = offer.who, offer.trigger
@@ -160,6 +214,7 @@ class Draft:
     """A draft is a command's result so far, with the questions that are still open.
 
     With `random`, dice are rolled as they come up, until a question is open that is no roll.
+    Dice that were thrown in an `earlier` draft stay, even where their roll now has more or fewer.
     """
 
     def __init__(
@@ -168,12 +223,14 @@ class Draft:
         command: Command,
         answers: Mapping[str, Answer] | None = None,
         random: Callable[[], float] | None = None,
+        earlier: Draft | None = None,
     ) -> None:
         self.before = before
         self.command = command
         self.answers = dict(answers or {})
         self.after = before.clone()
-        asking = _Asking(self.answers, random)
+        asking = _Asking(self.answers, random, earlier.all_questions if earlier else ())
+        asking.is_same_command = earlier is not None and earlier.command == command
         resolver = asking.resolver = Resolver(self.after, asking)
         self.one_offs = resolver.one_offs = _one_offs_in(self.answers)
         command.run(resolver)
@@ -182,7 +239,7 @@ class Draft:
         self.lit = resolver.lit
         # Every question that cannot wait. Beyond the first, they rest on provisional answers.
         self.open = [question for question in asking.questions if question.open]
-        self.all_questions = asking.questions
+        self.all_questions: list[Question] = asking.questions
         # The questions and the log as far as they are certain.
         certain = asking.questions.index(self.open[0]) + 1 if self.open else None
         self.questions = asking.questions[:certain]
@@ -198,13 +255,14 @@ class Draft:
         return [question for question in self.questions if question.kind == "offer"]
 
     def answering(self, answers: Mapping[str, Answer]) -> Draft:
-        return Draft(self.before, self.command, self.answers | dict(answers))
+        return Draft(self.before, self.command, self.answers | dict(answers), earlier=self)
 
     def granting(self, roll: Question, one_off: OneOff) -> Draft:
         """Returns the draft with a one-off for that roll, each time that the command makes it."""
         key = f"one-off|{roll.who}|{roll.text}"
         others = {each: answer for each, answer in self.answers.items() if each != key}
-        return Draft(self.before, self.command, others | ({key: one_off} if any(one_off) else {}))
+        answers = others | ({key: one_off} if any(one_off) else {})
+        return Draft(self.before, self.command, answers, earlier=self)
 
     def rolled(self, random: Callable[[], float]) -> Draft:
         """Returns the draft with open dice rolled, up to the first question that is no roll."""
@@ -213,7 +271,7 @@ class Draft:
             label = draft.open[0].text
             # Rolls of one kind, such as everyone's initiative, are made in one go.
             alike = [each for each in draft.open if each.kind == "roll" and each.text == label]
-            draft = draft.answering({each.key: each.dice.roll(random) for each in alike})
+            draft = draft.answering({each.key: thrown(each.dice, random) for each in alike})
         return draft
 
 
@@ -228,6 +286,11 @@ class JoinedDraft(Draft):
         self.questions = self.all_questions = [each for p in parts for each in p.questions]
         self.lines = [each for part in parts for each in part.lines]
         self.remarks = [each for part in parts for each in part.remarks]
+
+
+def _whole(key: str) -> str:
+    """Returns the key of a whole roll, given that of the dice that were added to it."""
+    return key.partition(f"{_KEPT}|")[0]
 
 
 def _one_offs_in(answers: Mapping[str, Answer]) -> OneOffs:

@@ -205,7 +205,7 @@ class GroupTurn:
             draft, command = line.draft, self._command(place)
             same = draft and draft.before is fight and draft.command == command
             if not (draft and same and draft.answers == line.answers) or (random and draft.open):
-                draft = Draft(fight, command, line.answers, random)
+                draft = Draft(fight, command, line.answers, random, line.draft)
             line.draft, line.answers, certain = draft, draft.answers, draft.complete
             fight = draft.after if certain else fight
         self._so_far = fight

@@ -133,6 +133,10 @@ def hurt(
         resolver.remarks.append(remark)
         if is_immune(victim, event):
             resolver.remarks.append(Remark("quote", victim.id, source, f"{victim.name} is immune."))
+        elif victim.is_stand_in and IGNORES_ARMOR in event.tags and victim.rulebook.game.soak:
+            # The GM takes armour off every other number that a player calls out.
+            told = f"This ignores {victim.name}’s armour."
+            resolver.remarks.append(Remark("quote", victim.id, source, told, is_done=True))
         else:
             for words in _left_to_the_gm(victim, event):
                 reminder = f"{victim.name}: “{words}” is not counted. Overrule to apply it."

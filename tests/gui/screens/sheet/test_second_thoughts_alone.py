@@ -1,0 +1,132 @@
+"""What a lone player adds after a roll, or is told by a GM on paper, counts as they expect."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QTableView
+
+from support.cast import JO, ODO, hero
+from support.screens import named, texts
+from tablekeep.screens.sheet.block import Personalise
+from tablekeep.screens.sheet.gear_table import ITEM
+from tablekeep_rules.documents.character import Gear
+from tablekeep_rules.documents.state import Effect
+from tablekeep_rules.engine.commands import AddEffect, SetHp
+from tablekeep_rules.engine.fight.fight import STAND_IN
+
+# Strength 6, Spirit 6 and a +3 greatsword.
+BRYNJA = hero("Brynja", "human", "spellcaster", (6, 2, 6), "smite", gear=["bronze-greatsword"])
+
+
+def faces(player):
+    return [each.shown for each in player.callout.counted]
+
+
+def give(player, text):
+    player.press("Add an effect")
+    player.fill("Condition", text)
+
+
+def test_a_rider_that_adds_a_die_keeps_the_one_that_was_rolled(play):
+    brynja = play(BRYNJA, real_dice=False)
+    for _ in range(4):
+        brynja.use("Bronze Greatsword")
+        (first,) = faces(brynja)
+        brynja.press("From stealth")
+        both = faces(brynja)
+        assert (both[0], len(both)) == (first, 2)
+        assert brynja.callout.total == str(sum(both) + 3)
+        brynja.press("From stealth")
+        assert faces(brynja) == [first]
+        brynja.press("From stealth")
+        assert faces(brynja) == both
+
+
+def test_a_typed_die_stays_and_only_the_new_one_is_asked_for(play):
+    brynja = play(BRYNJA)
+    brynja.use("Bronze Greatsword")
+    brynja.type(5)
+    brynja.press("From stealth")
+    brynja.type(2)
+    assert (faces(brynja), brynja.callout.bonus) == ([5, 2], 3)
+    assert brynja.callout.total == str(5 + 2 + 3)
+    brynja.press("From stealth")
+    assert brynja.callout.total == str(5 + 3)
+
+
+def test_the_bin_takes_the_item_that_was_just_put_on_in_place_of_another(play):
+    mail = Gear(name="Chain Hauberk", armor=4, place="chest")
+    coat = Gear(name="Leather Coat", armor=1, place="chest", equipped=False)
+    brynja = play(BRYNJA.changed(gear=(Gear(name="Bread"), mail, coat)))
+    brynja.tab("Gear")
+    table = named(brynja.page, "Gear", QTableView)
+    model = table.model()
+    row = [each.entry.name for each in model.holdings].index("Leather Coat")
+    table.setCurrentIndex(model.index(row, ITEM))
+    model.setData(model.index(row, ITEM), Qt.CheckState.Checked, Qt.ItemDataRole.CheckStateRole)
+    brynja.press("Remove item")
+    left = {each.name: each.equipped for each in brynja.saved.gear if each.count}
+    assert left == {"Bread": True, "Chain Hauberk": False}
+
+
+def test_a_typed_scar_needs_its_amount_adds_up_and_outlasts_the_fight(play):
+    odo = play(ODO, real_dice=False)
+    odo.press("Start a fight")
+    give(odo, "scarred")
+    assert not odo.saved.state.effects
+    odo.fill("Condition", "scarred 2")
+    give(odo, "scarred 1")
+    odo.press("End fight")
+    assert [(e.entry, e.power, e.lasts) for e in odo.saved.state.effects] == [
+        ("scarred", "3", "removed")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"), [("poisoned 1d6 for 3 turns", "Only a reminder"), ("burning 2", "d3 fire")]
+)
+def test_a_typed_effect_says_what_it_will_do(play, typed, said):
+    brynja = play(BRYNJA)
+    give(brynja, typed)
+    assert any(said in each for each in texts(brynja.page.tray))
+
+
+def test_a_human_who_is_stabilised_by_a_friend_on_paper_stays_so(play):
+    jo = play(JO, real_dice=False)
+    jo.press("Start a fight")
+    jo.page.tray.ask(SetHp(JO.id, -2))
+    give(jo, "stabilized")
+    jo.press("Stable")
+    jo.press("End fight")
+    wounds = jo.saved.state.wounds
+    jo.press("Next turn")
+    assert {e.entry for e in jo.saved.state.effects} == {"stable", "unconscious"}
+    assert jo.saved.state.wounds == wounds
+
+
+def test_heat_armor_tells_the_gm_to_add_the_ac_that_only_they_know(play):
+    kit = play(
+        hero(
+            "Kit",
+            "human",
+            "spellcaster",
+            (2, 2, 6),
+            "fire",
+        ),
+        real_dice=False,
+    )
+    kit.press("Start a fight")
+    kit.press("Start my turn")
+    kit.page.tray.ask(AddEffect((STAND_IN,), Effect("heat-armor", power="1d6", source="kit")))
+    kit.press("End my turn")
+    assert "Add the target's AC to this damage." in kit.result
+
+
+def test_a_sub_stat_typed_on_a_suggestion_goes_to_the_box(play):
+    jo = play(JO.changed(level=9))
+    jo.page.ask(Personalise("slot", "skill"))
+    dialog = QApplication.activeModalWidget()
+    for letter in "Ice hockey":
+        QTest.keyClick(dialog.focusWidget(), letter)
+    assert dialog.focusWidget().text() == "Ice hockey"
+    dialog.reject()
