@@ -1,7 +1,7 @@
 """A command's result is shown as a card, with its arithmetic a click away."""
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QBrush, QPainter, QPaintEvent
+from PySide6.QtGui import QBrush, QLinearGradient, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from tablekeep import widgets as w
@@ -86,8 +86,6 @@ class ResultCard(QWidget):
             paint_rounded(painter, edge, CARD_RADIUS, ground, edge=pen)
 
     def _fading_from(self, tone: str) -> QBrush:
-        from PySide6.QtGui import QLinearGradient
-
         fade = QLinearGradient(0, 0, self.width(), self.height())
         fade.setColorAt(0, wash(tone))
         fade.setColorAt(1, colour("ground"))

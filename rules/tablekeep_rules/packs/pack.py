@@ -25,7 +25,9 @@ class Pack:
         self.file_name = file.file_name or f"{file.id}.toml"
         faults: list[Mistake] = []
         try:
-            self.text = file.data.decode("utf-8-sig").replace("\r\n", "\n")
+            text = file.data.decode("utf-8-sig")
+            # Looking for one letter is many times as quick as looking for two.
+            self.text = text.replace("\r\n", "\n") if "\r" in text else text
         except UnicodeDecodeError:
             self.text = ""
             faults.append(Mistake((), "This is not UTF-8 text", "Save it again as UTF-8."))
