@@ -65,7 +65,7 @@ def _printing_a_folder(window, b: float) -> Iterator[Figure]:
 
     targets = window.workspace.pages.targets
     paths = tuple(targets.folder.pages("Town"))
-    town = Booklet("Town", paths, is_a_folder=True, ticked=paths)
+    town = Booklet("Town", paths, is_a_folder=True, ticked=paths, picks=lambda _: True)
     work = compose_booklet(town, targets, Options("booklet", "a4", for_players=True))
     moments = [perf_counter(), *(perf_counter() for _ in work), perf_counter()]
     yield Figure("Lay out a folder for the players", (moments[-1] - moments[0]) / b)

@@ -3,9 +3,12 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
-from support.screens import named, showing
+from support.prepping import choose_from_menu
+from support.screens import named, press, showing
 from tablekeep.screens.journal.shown_page import Prose
+from tablekeep.widgets import Button, Dialog
 
 
 def write_files(folder, files):
@@ -43,6 +46,22 @@ def save_picture(path, width=40, height=20):
     path.parent.mkdir(parents=True, exist_ok=True)
     assert image.save(str(path))
     return path
+
+
+def tick_everything(dialog):
+    """Ticks every passage on offer, so that only the page's marks keep anything back."""
+    for step in ("Tick the prose", "Tick the asides"):
+        if step in [each.accessibleName() for each in showing(dialog, Button)]:
+            press(dialog, step)
+
+
+def copy_everything(screen):
+    """Returns what a chat gets of the open page once every passage is ticked."""
+    choose_from_menu(screen, "More for this page", "Copy for chat")
+    for dialog in showing(screen.window(), Dialog):
+        tick_everything(dialog)
+        press(dialog, "Copy")
+    return QApplication.clipboard().text()
 
 
 def tick_page(dialog, path):

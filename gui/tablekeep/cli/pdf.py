@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from tablekeep.printing.job import Printout
     from tablekeep.printing.work import Work
 
+_ONLY_HANDOUTS = "The players get only read-aloud text and handouts. --unmarked adds the rest."
+
 
 def run(parser: ArgumentParser, arguments: list[str]) -> int:
     given = _parsed(parser, arguments)
@@ -36,6 +38,8 @@ def run(parser: ArgumentParser, arguments: list[str]) -> int:
         parser.error("a page has no cards")
     if given.for_players and not is_booklet:
         parser.error("--for-players is for pages, such as PAGE.md")
+    if given.unmarked and not given.for_players:
+        parser.error("--unmarked goes with --for-players")
     startup.import_sheets()
     with cache.kept_in(cache_folder()) if settings_folder().is_dir() else nullcontext():
         _write(given, (_booklet if is_booklet else _documents)(given, users_library()))
@@ -80,6 +84,10 @@ def _booklet(given: Namespace, library: Library) -> Callable[[Options], Work[Pri
     from tablekeep.cli.pdf_pages import booklet_of
 
     booklet, targets = booklet_of(given.files, given.system, library)
+    if given.unmarked:
+        booklet = booklet._replace(picks=lambda _: True)
+    elif given.for_players:
+        print(f"tablekeep: {_ONLY_HANDOUTS}", file=sys.stderr)
     prepare_to_draw()
 
     from tablekeep.printing.booklet import compose_booklet
@@ -97,7 +105,8 @@ def _parsed(parser: ArgumentParser, arguments: list[str]) -> Namespace:
     add("--fillable", action="store_true", help="make pools, uses and notes form fields")
     add("--ink-saving", action="store_true", help="black lines, with no colour or shading")
     add("--four-up", action=BooleanOptionalAction, help="level 0 or blank sheets, four to a page")
-    add("--for-players", action="store_true", help="leave the GM’s secrets out of a page")
+    add("--for-players", action="store_true", help="only a page’s read-aloud text and handouts")
+    add("--unmarked", action="store_true", help="give the players all that is not marked secret")
     add_system(parser, "the game that a spreadsheet or a page is for")
     kind = parser.add_mutually_exclusive_group().add_argument
     kind("--cards", action="store_true", help="ability cards in place of sheets")

@@ -18,9 +18,7 @@ from tablekeep_rules.editing.journal.targets import Targets
 from tablekeep_rules.editing.new_game import starters
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.rulebook import Rulebook
-from tablekeep_rules.pages.gm_only import doubtful_sentences
 from tablekeep_rules.pages.model import Block, Page
-from tablekeep_rules.wording import cut_short, first_few
 
 _DENSITY = Density(9.5, 5, 52, 1)
 # A page of the journal with more letters than this opens a chapter. Shorter ones share columns.
@@ -65,6 +63,8 @@ def compose_booklet(booklet: Booklet, targets: Targets, options: Options) -> Wor
             for block in blocks:
                 waiting += writer.block(block, column, pen.body)
                 yield min((len(pages) - 1) / count, 1)
+    if not pages:
+        raise TablekeepError("Nothing here is picked for the players.")
     if not options.for_players and (appendix := list(_stat_blocks(writer, pages, column))):
         waiting += writer.title("Stat blocks", 17, column) + appendix
     pour_what_waits()
@@ -72,16 +72,7 @@ def compose_booklet(booklet: Booklet, targets: Targets, options: Options) -> Wor
     linked = tuple(
         page.name for page in pages[1:] if booklet.with_linked and not options.for_players
     )
-    warnings = (_doubts(pages) if options.for_players else "", font_warning(drawn))
-    return Printout(booklet.title, options, drawn, dict, "\n".join(filter(None, warnings)), linked)
-
-
-def _doubts(pages: Sequence[Page]) -> str:
-    """Points out the lines of a players' copy that sound like secrets."""
-    found = dict.fromkeys(each for page in pages for each in doubtful_sentences(page))
-    lines = first_few([f"“{cut_short(each, 120)}”" for each in found], 4, "and {:,} more")
-    advice = "The players will read this. To keep it back, put “Secret:” before it on its page."
-    return "\n".join((advice, *lines)) if lines else ""
+    return Printout(booklet.title, options, drawn, dict, font_warning(drawn), linked)
 
 
 def _chapter_head(pen: Pen, title: str, series: str, width: float) -> list[Piece]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QGuiApplication
@@ -22,6 +23,7 @@ from tablekeep.printing.work import Work
 from tablekeep.shell.preferences import PAPER
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.file_dialogs import file_to_save
+from tablekeep.widgets.passage_ticks import PassageTicks
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.game_choice import GameChoice
 from tablekeep_rules.documents.character import Character
@@ -29,6 +31,10 @@ from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.file_names import safe_stem
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.wording import counted, first_few, in_words
+
+if TYPE_CHECKING:
+    from tablekeep_rules.editing.journal.booklet import Booklet
+    from tablekeep_rules.editing.journal.targets import Targets
 
 
 class PrintDialog(QDialog):
@@ -66,8 +72,8 @@ class PrintDialog(QDialog):
         self._ink = w.DropDown("Ink", [(True, "Colour"), (False, "Ink-saving")])
         self._four_up = w.check_box("Four to a page")
         self._for_players = w.check_box("For the players")
-        self._for_players.setToolTip(w.tooltip("Leaves out secrets, encounters and stat blocks."))
-        self._ticks = PageTicks()
+        self._for_players.setToolTip(w.tooltip("They get only the passages that are ticked."))
+        self._ticks, self._passages = PageTicks(), PassageTicks(most_letters=80)
         self._fillable = w.check_box("Fillable PDF")
         self._fillable.setToolTip(w.tooltip("Pools, uses and notes can be filled in on a tablet."))
         self._game_row = w.panel(w.labelled(self._game))
@@ -87,6 +93,7 @@ class PrintDialog(QDialog):
         self._four_up.clicked.connect(self._compose)
         self._for_players.clicked.connect(self._offer_pages)
         self._ticks.changed.connect(self._compose)
+        self._passages.changed.connect(self._compose)
         self.progress.failed.connect(self._fail)
         self.progress.cancelled.connect(self._cancelled)
         self.finished.connect(self.progress.stop)
@@ -107,6 +114,7 @@ class PrintDialog(QDialog):
                 self._fillable,
                 self._contents,
                 (self._ticks, 100),
+                (self._passages, 200),
                 w.STRETCH,
                 gap=Space.M,
             )
@@ -148,6 +156,7 @@ class PrintDialog(QDialog):
             with suppress(TablekeepError):
                 paths = offered_to_players(booklet, targets)
         self._ticks.offer(paths)
+        self._passages.offer(())
         self._compose()
 
     def _composing(self) -> Work[Printout]:
@@ -156,11 +165,24 @@ class PrintDialog(QDialog):
         if self._own:
             return self._own(options)
         if booklet and (targets := self._workspace.pages.targets):
-            from tablekeep.printing.booklet import compose_booklet
-
             options = options._replace(for_players=self._for_players.isChecked())
-            return compose_booklet(booklet._replace(ticked=self._ticks.ticked), targets, options)
+            booklet = booklet._replace(ticked=self._ticks.ticked, picks=self._passages.picks)
+            return self._composing_pages(booklet, targets, options)
         return compose(documents, self._context, options)
+
+    def _composing_pages(
+        self, booklet: Booklet, targets: Targets, options: Options
+    ) -> Work[Printout]:
+        from tablekeep.printing.booklet import compose_booklet
+        from tablekeep_rules.editing.journal.booklet import pages_on_offer
+        from tablekeep_rules.editing.journal.passages import passages_of
+
+        passages = []
+        for page in pages_on_offer(booklet, targets) if options.for_players else ():
+            passages += passages_of(page)
+            yield 0
+        self._passages.offer(passages)
+        return (yield from compose_booklet(booklet, targets, options))
 
     def _compose(self) -> None:
         self.printout = None

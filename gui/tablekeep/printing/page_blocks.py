@@ -36,7 +36,7 @@ _NARROWEST_CELL = 26
 # The longest side of a picture in a table.
 _THUMBNAIL = 72
 _POINTS_TO_A_PIXEL = 0.75
-_SHADE = "#efefef"
+_SHADE, _MARKED = "#efefef", "#d9cdee"
 _ALIGNS: dict[str, Align] = {"center": "centre", "right": "right"}
 
 
@@ -99,8 +99,12 @@ class BlockWriter:
                 struck="s" in span.styles,
             )
             if SECRET in span.styles:
+                # It must stand out from read-aloud text too, which is in italics on a tint.
+                style = style._replace(italic="em" in span.styles)
                 style = (
-                    style._replace(shade=_SHADE) if self.pen.colour else style._replace(colour=GREY)
+                    style._replace(shade=_MARKED)
+                    if self.pen.colour
+                    else style._replace(colour=GREY)
                 )
             runs.append((span.text, style))
         return runs

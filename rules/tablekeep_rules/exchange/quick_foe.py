@@ -28,13 +28,18 @@ from tablekeep_rules.wording import capitalised
 
 _LONGEST = 1_000
 _WITH_DICE = ("max_hp", HP_AS_DICE, "damage", "count")
-# A weakness or a resistance, which is kept as words for the engine to read.
-_DEFENCE = re.compile(
-    r"[,;]? ((?:(?:weak|vulnerable|resistant) to|(?:double|half|no) damage from)"
-    r" [a-z-]+(?: (?:and|or) [a-z-]+)*(?: (?:damage|weapons))?)(?=[,;]|$)",
+_REACHES = ("melee", "ranged", "magic")
+# A word that is no rank, and neither labels a number nor names an attack.
+_PLAIN = rf"(?!(?:{'|'.join(get_args(Rank))})\b|[^\W\d]+ [+-]?d?\d)[^\W\d][\w'’/-]*"
+_JOINING = "to|from|by|in|at|of|on|the|a|when|while|if|unless|can|cannot|is|has|with|through"
+# A clause with no number that reads as a sentence, or else a weakness wherever it stands.
+_PROSE = re.compile(
+    rf"[,;] (?![^,;]*\bimmun)(?=[^,;]*\b(?:{_JOINING}) )[^,;\d]+(?=[,;]|$)"
+    r"|,? (?:takes )?(?:(?:double|triple|half|no|[23]x|x[23]) (?:damage|dmg) (?:from|by|vs)"
+    r"|(?:weak(?:ness)?|vulnerab\w+|resistan\w+) (?:to|against)|resists)"
+    rf" [^\W\d][\w/-]*(?: (?!immun){_PLAIN})*",
     re.I,
 )
-_REACHES = ("melee", "ranged", "magic")
 
 
 class _LineToken(NamedTuple):
@@ -68,16 +73,35 @@ def foe_from_line(text: str, pack: GamePack, known: KnownWords | None = None) ->
         line,
         maxsplit=1,
     )
-    defences, line = "; ".join(_DEFENCE.findall(line)), _DEFENCE.sub("", line)
+    line, special = _without_prose(line, known or KnownWords())
     tokens = [_LineToken(str(each.lastgroup), each[0]) for each in _tokeniser(pack).finditer(line)]
     reader = _Reader(form_for(pack), _labels(pack), known or KnownWords())
-    reader.form.details |= {"Special": defences} if defences else {}
     try:
-        return reader.read(tokens).changed(id=new_id(), treasure="".join(carried))
+        foe = reader.read(tokens)
     except TablekeepError as error:
         cause = str(error).rstrip(".")
         stop = "" if cause.endswith("?") else "."
         raise TablekeepError(f"{capitalised(cause)}{stop}") from None
+    details = {**foe.details, "Special": special} if special else foe.details
+    return foe.changed(id=new_id(), treasure="".join(carried), details=details)
+
+
+def _without_prose(line: str, known: KnownWords) -> tuple[str, str]:
+    """Takes out the phrases that are no tags, numbers or abilities, and returns them too."""
+    phrases = []
+
+    def taken(found: re.Match[str]) -> str:
+        words = found[0].strip(",; ")
+        # Before the first number, it may be the rest of a name, as in "Odile, Queen of Wax".
+        is_a_name = words[0].isupper() and not re.search(r"\d", line[: found.start()])
+        if is_a_name or any(
+            f"-{each}-" in f"-{id_of(words)}-" for each in known.abilities if "-" in each
+        ):
+            return found[0]
+        phrases.append(capitalised(words))
+        return ","
+
+    return _PROSE.sub(taken, line), "; ".join(phrases)
 
 
 @lru_cache(maxsize=32)

@@ -112,18 +112,18 @@ def secret_parts(text: str, starts: re.Pattern[str] = _STARTS) -> Iterator[tuple
         if found.lastgroup == "enclosed":
             end = found.end()
         elif found[0].lstrip()[0] in "([":
-            closed = _end_of_brackets(text, start)
+            closed = end_of_brackets(text, start)
             # Brackets that hold only a label, as in "(Secret:) he lies", mark what follows.
             end = end if re.search(r":\W*$", text[start:closed]) else closed
             start = len(text[:start].rstrip(" "))
         yield start, end
 
 
-def _end_of_brackets(text: str, start: int) -> int:
+def end_of_brackets(text: str, start: int) -> int:
     """A stray closing bracket further on, as after "1) this", is taken for the real end."""
     depth, lowest, end = 0, 1, len(text)
-    for bracket in re.finditer(r"[()\[\]]", text[start:]):
-        depth += 1 if bracket[0] in "([" else -1
+    for bracket in re.finditer(r"[()\[\]{}]", text[start:]):
+        depth += 1 if bracket[0] in "([{" else -1
         if depth < lowest:
             lowest, end = depth, start + bracket.end()
     return end
@@ -135,25 +135,9 @@ def without_secrets(line: str) -> str:
     return line
 
 
-def doubtful_sentences(block: Block) -> Iterator[str]:
-    """Yields the sentences that sound like secrets. No mark hides them, as a recap may say such."""
-    for each in block.walk():
-        yield from (each.text[start:end].strip() for start, end in _doubts(each.text))
-
-
-def with_doubts_marked(block: B) -> B:
-    """Makes secrets of the sentences that sound like them."""
-
-    def change(each: Block) -> Block:
-        return _with_secrets(each, list(_doubts(each.text)))
-
-    block = block.mapped(change)
-    return replace(block, spans=change(block).spans)
-
-
-def _doubts(text: str) -> Iterator[tuple[int, int]]:
-    ends = (each.end() for each in re.finditer(r"(?<=[.!?])\s+|\n", text))
-    return (each for each in pairwise((0, *ends, len(text))) if _HINT.search(text[slice(*each)]))
+def sounds_secret(sentence: str) -> bool:
+    """No mark hides such a sentence, since a recap may well say "secretly"."""
+    return bool(_HINT.search(sentence))
 
 
 def public_name(name: str) -> str:
@@ -229,10 +213,10 @@ def _as_secret(span: Span) -> Span:
 def _with_marked_words(block: Block, starts: re.Pattern[str] = _STARTS) -> Block:
     # Bars in code may be the walls of a map.
     text = "".join(e.text.replace("|", "/") if "code" in e.styles else e.text for e in block.spans)
-    return _with_secrets(block, list(secret_parts(text, starts)))
+    return with_secrets(block, list(secret_parts(text, starts)))
 
 
-def _with_secrets(block: Block, secrets: list[tuple[int, int]]) -> Block:
+def with_secrets(block: Block, secrets: list[tuple[int, int]]) -> Block:
     """Cuts the spans where secrets begin and end. A link that a secret touches goes whole."""
     if block.gm_only or not secrets:
         return block

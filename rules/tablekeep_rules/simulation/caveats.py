@@ -94,6 +94,8 @@ def _habit(tactic: Tactic, setup: Setup) -> str:
             return f"never uses {tactic.name}"
         case "mode":
             return f"starts in {setup.rulebook.name_of(tactic.name)}"
+        case "ward":
+            return f"picks {tactic.option} for “{tactic.name}”"
         case "thrift":
             return "spends freely" if tactic.amount < 1 else "spends sparingly"
     return f"goes for the {tactic.name} foe first"

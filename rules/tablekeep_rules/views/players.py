@@ -263,7 +263,8 @@ def _harm_to_the_party(draft: Draft, result: Result, now: Fight) -> PublicRoll |
     hurt = [each for each in result.touched if each.id in party and each.after < each.before]
     fallen = sum(draft.after[each.id].down and each.before > 0 for each in hurt)
     lost = [f"{each.name} loses {each.before - each.after}" for each in hurt]
-    headline = f"{fallen} down" if fallen else f"{len(hurt)} hurt"
+    harm = f"{len(hurt)} are hurt" if hurt[1:] else "".join(f"{e.name} is hurt" for e in hurt)
+    headline = f"{fallen} down" if fallen else harm
     caption = ", ".join(first_few(lost, 4, "{} more"))
     return PublicRoll([], headline, "danger", caption) if hurt else None
 

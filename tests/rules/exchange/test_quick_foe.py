@@ -116,3 +116,20 @@ def test_damage_keeps_the_rules_of_its_dice(typed, damage):
 def test_a_line_may_end_in_what_the_foe_carries():
     foe = foe_from_line("Smuggler, hp 2, cutlass 1d6, carries 5 gold and a key", BUILT_IN["dsas"])
     assert (foe.name, foe.treasure) == ("Smuggler", "5 gold and a key")
+
+
+@pytest.mark.parametrize(
+    ("words", "scales"),
+    [
+        (", double damage from fire", {"fire": 2}),
+        (" weak to fire and cold", {"fire": 2, "cold": 2}),
+        (" resistant to magic", {"magic": 0.5}),
+        (" x2 damage from fire", {"fire": 2}),
+        (", flees at dawn", {}),
+    ],
+)
+def test_a_phrase_is_kept_whole_and_a_weakness_counts(words, scales):
+    foe = foe_from_line(f"Drone, HP 8, sting 1d6+3{words}, undead", BUILT_IN["dsas"])
+    assert foe.details["Special"].lower() == words.strip(", ")
+    assert (foe.tags, foe.count, foe.attacks[0].tags) == (("undead",), 1, ())
+    assert scales_of(foe) == scales

@@ -2,12 +2,14 @@
 
 from collections import Counter
 
-from support.cast import BRANN, GNOLL, foe, hero
+from support.cast import BRANN, GNOLL, YSOLDE, foe, hero
 from support.setups import setup_of, simulate
 from tablekeep_rules.documents.fight import SavedFight
+from tablekeep_rules.documents.state import PlayState
 from tablekeep_rules.engine.fight.saving import Saver
 from tablekeep_rules.simulation.caveats import plan_in_words
 from tablekeep_rules.simulation.pilot import Rehearsals
+from tablekeep_rules.simulation.policy.alternatives import alternatives
 from tablekeep_rules.simulation.policy.tactics import Tactic
 from tablekeep_rules.simulation.results import Results
 from tablekeep_rules.simulation.run import Run
@@ -111,3 +113,14 @@ def test_the_chance_from_here_is_the_verdicts_at_the_start():
     setup = cursed()
     saved = Saver().saved(SavedFight(system="dsas"), setup.opening(), 0)
     assert simulate(Setup.from_here(saved, setup.rulebook), 20).party_wins == 1
+
+
+def test_the_party_can_ward_another_friend_than_the_most_wounded():
+    tam = hero("Tam", "", "savage", (6, 3, 2), kit="aggressors-kit").changed(state=PlayState(5))
+    setup = setup_of([BRANN, tam, YSOLDE], OGRE, tactics=())
+    ward = Tactic("ward", "Ward", option=YSOLDE.name)
+    usual, told = Simulator(setup), Simulator(setup._replace(tactics=(ward,)))
+    assert ward in alternatives(usual.policy)
+    assert "Guardian's Vigil on Tam," in " ".join(usual.replay(0).lines)
+    assert f"Guardian's Vigil on {YSOLDE.name}," in " ".join(told.replay(0).lines)
+    assert f"picks {YSOLDE.name} for “Ward”" in plan_in_words(setup, ((ward,),))

@@ -142,7 +142,7 @@ class EncounterBuilder(QWidget):
         self._notes.setFixedHeight(scaled(84))
         self._xp = w.NumberField("XP each", high=999_999)
         self._xp.setToolTip(w.tooltip("Each character gets this when the fight ends."))
-        self._rewards = w.TextArea("Rewards", placeholder="Treasure, favours, clues")
+        self._rewards = w.TextArea("Rewards", placeholder="Coins and items to hand out")
         self._rewards.setFixedHeight(scaled(64))
         spoils = w.row((w.labelled(self._rewards), 1), w.column(w.labelled(self._xp), w.STRETCH))
         self.setLayout(

@@ -12,7 +12,6 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtGui import (
     QDragEnterEvent,
     QDropEvent,
-    QGuiApplication,
     QHideEvent,
     QKeyEvent,
     QShowEvent,
@@ -374,17 +373,12 @@ class JournalScreen(LibraryScreen):
         yield from commands.for_path(self, self.current_page())
 
     def _copy_for_chat(self) -> None:
-        from tablekeep.screens.journal.doubts import send_to_players
-        from tablekeep_rules.editing.journal.booklet import for_chat
+        from tablekeep.screens.journal.doubts import copy_for_chat
         from tablekeep_rules.editing.journal.reading import read_page
-
-        def copy(page: Page) -> None:
-            QGuiApplication.clipboard().setText(for_chat(page))
-            self.workspace.told.emit("The page is copied, without its secrets.")
 
         w.commit_edits(self)
         if self.shown and self._edit.isEnabled() and (targets := self.workspace.pages.targets):
-            send_to_players(self, read_page(self.shown.path, targets), "Copy", copy)
+            copy_for_chat(self, read_page(self.shown.path, targets), self.workspace.told.emit)
 
     def _drop_menu(self, at: QPoint) -> None:
         menu = w.Menu(self)

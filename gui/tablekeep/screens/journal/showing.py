@@ -6,13 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QLayout, QWidget
 
 from tablekeep import widgets as w
-from tablekeep.screens.journal.doubts import send_to_players
 from tablekeep.screens.journal.picture_files import image_of
 from tablekeep.screens.journal.shown_page import ShownPage
 from tablekeep.workspace import evenings
 from tablekeep.workspace.handout import Handout
 from tablekeep_rules.editing.journal.handouts import handout_of
-from tablekeep_rules.pages.gm_only import with_doubts_marked
+from tablekeep_rules.editing.journal.passages import without_asides
 from tablekeep_rules.pages.model import Block
 from tablekeep_rules.views.secrets import for_players
 
@@ -40,17 +39,19 @@ class _ShowButton(w.Button):
     def _is_up(self) -> bool:
         if not (up := self._page.workspace.handout) or not (up.text or up.path):
             return False
-        forms = self._block, with_doubts_marked(for_players(self._block))
+        forms = self._block, without_asides(for_players(self._block))
         return (up.text, up.path) in map(handout_of, forms)
 
     def _follow(self) -> None:
         self.set_text("Hide" if self._is_up else "Show")
 
     def _switch(self) -> None:
+        from tablekeep.screens.journal.doubts import show_to_players
+
         if self._is_up:
             self._page.workspace.hand_out(Handout())
         else:
-            send_to_players(self, self._block, "Show", partial(_show, self._page))
+            show_to_players(self, self._block, partial(_show, self._page))
 
 
 def _show(page: ShownPage, block: Block) -> None:

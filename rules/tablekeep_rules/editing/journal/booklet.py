@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from tablekeep_rules.editing.journal.passages import Picks, goes_unasked, with_only
 from tablekeep_rules.editing.journal.reading import read_page, with_comments
 from tablekeep_rules.editing.journal.targets import Targets
 from tablekeep_rules.editing.journal.withheld import is_filed_as_the_gms, was_run
@@ -30,6 +31,8 @@ class Booklet(NamedTuple):
     is_a_folder: bool = False
     # Those of the linked pages, or of the folder's, that the GM has ticked for the players.
     ticked: tuple[str, ...] = ()
+    # Says which passages of their pages the players get.
+    picks: Picks = goes_unasked
 
     @property
     def chosen(self) -> tuple[str, ...]:
@@ -61,16 +64,22 @@ def offered_to_players(booklet: Booklet, targets: Targets) -> list[str]:
     """Returns the pages to offer unticked: the folder's, or those that are linked in the open."""
     found = set(booklet.paths if booklet.is_a_folder else ())
     for path in booklet.paths if booklet.with_linked else ():
-        found |= _linked_from(_shared(read_page(path, targets)))
+        found |= _linked_from(shared(read_page(path, targets)))
     return [e for e in targets.folder.pages() if e in found and not _is_the_gms(e, targets)]
+
+
+def pages_on_offer(booklet: Booklet, targets: Targets) -> Iterator[Page]:
+    """Reads the pages that were picked for the players, without what is marked as the GM's."""
+    for path in booklet.chosen:
+        if not (booklet.chosen[1:] and _is_the_gms(path, targets)):
+            yield shared(read_page(path, targets))
 
 
 def pages_of(booklet: Booklet, targets: Targets, *, players: bool) -> Iterator[Page]:
     """Reads a booklet's pages. Only the GM's own copy brings in pages that were not picked."""
     if players:
-        for path in booklet.chosen:
-            if not (booklet.chosen[1:] and _is_the_gms(path, targets)):
-                yield _shared(read_page(path, targets))
+        picked = (with_only(booklet.picks, each) for each in pages_on_offer(booklet, targets))
+        yield from (each for each in picked if each.blocks)
         return
 
     def read(path: str) -> Page:
@@ -102,7 +111,7 @@ def links_in(block: Block, kind: str) -> Iterator[Link]:
     return (span for span in spans if isinstance(span, Link) and span.kind == kind)
 
 
-def _shared(page: Page) -> Page:
+def shared(page: Page) -> Page:
     """Returns the players' page. An empty embed goes, since its name may be a foe's."""
 
     def kept(block: Block) -> Block | None:
@@ -113,9 +122,9 @@ def _shared(page: Page) -> Page:
     return replace(page, blocks=()) if page.gm_only else for_players(page).mapped(kept)
 
 
-def for_chat(whole: Page) -> str:
+def for_chat(whole: Page, picks: Picks = goes_unasked) -> str:
     """Returns the players' page, in the little Markdown that chats understand."""
-    page = _shared(whole)
+    page = with_only(picks, shared(whole))
     return "\n".join((f"**{page.name}**", *_lines(page))).strip()
 
 

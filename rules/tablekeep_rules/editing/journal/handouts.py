@@ -8,7 +8,7 @@ from tablekeep_rules.pages.model import Block, Embed, Picture, TableRow
 from tablekeep_rules.views.secrets import for_players
 
 # A first line or a label that only tells the GM what to do with the words.
-_DIRECTION = re.compile(
+DIRECTION = re.compile(
     r"\A[(\[]?(?:read(?: this)?[ -]?(?:aloud|out(?: loud)?)|(?:box(?:ed)?|flavou?r) text"
     r"|read(?: this)?(?= to the players)|(?:player )?handout)(?: text)?(?: to the players)?"
     r"(?:[)\]]:?|:| [-–—] |\.?$)\s*",
@@ -20,7 +20,7 @@ def handout_of(block: Block) -> tuple[str, str]:
     """Returns the words, and the path of the first picture. Either may be empty."""
     public = for_players(block)
     pictures = (each.link for each in public.walk() if isinstance(each, Picture))
-    words = _DIRECTION.sub("", _words(public))
+    words = DIRECTION.sub("", _words(public))
     return words, next((each.id for each in pictures if each.kind == "picture"), "")
 
 

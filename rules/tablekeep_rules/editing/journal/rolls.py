@@ -15,6 +15,7 @@ from tablekeep_rules.engine.procedures.checks import Check, checks_of
 from tablekeep_rules.packs.entries import id_of
 from tablekeep_rules.packs.rules import CheckRule
 from tablekeep_rules.pages.model import Block, Code, Property, Span
+from tablekeep_rules.pages.roles import is_recap
 from tablekeep_rules.views.roll_patterns import (
     DICE,
     DICE_TIMES,
@@ -72,7 +73,13 @@ def recognise(block: Block, targets: Targets) -> Block:
 
 
 def with_awards_looked_up(block: Block, path: str, targets: Targets) -> Block:
-    """Gives each award of XP its key, and says whether the campaign has had it."""
+    """Gives each award of XP its key, and says whether the campaign has had it.
+
+    A recap tells of XP that was given already, so it offers none.
+    """
+    if is_recap(path):
+        plain = (Span(e.text, e.styles) if isinstance(e, AwardSpan) else e for e in block.spans)
+        return replace(block, spans=tuple(plain))
     if not (targets.campaign and any(isinstance(each, AwardSpan) for each in block.spans)):
         return block
     spans, amounts = list(block.spans), list[int]()

@@ -143,7 +143,9 @@ def apply(resolver: Resolver, who: Combatant, effect: Effect, *, stacks: bool = 
     if resolver.explains and (moved or not (earlier and STATUS in tags)):
         until = "" if effect.lasts == "removed" else f", {ending(resolver.fight, who, effect)}"
         cost = f" ({', '.join(moved)})" if moved else ""
-        resolver.say(f"{who.name}: {name_of(who, effect)}{cost}{until}.")
+        aimed = resolver.fight.combatants.get(effect.mark)
+        whom = f" on {aimed.name}" if aimed and who.rulebook.is_aimed(effect.entry) else ""
+        resolver.say(f"{who.name}: {name_of(who, effect)}{whom}{cost}{until}.")
     if "effect-gained" in resolver.rulebook.events_with_triggers:
         resolver.emit("effect-gained", Event(who, None, tags))
     if STATUS in tags:

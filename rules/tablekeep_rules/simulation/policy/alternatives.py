@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from tablekeep_rules.engine.creature.active_rules import OwnedRule
-from tablekeep_rules.engine.fight.fight import Combatant
+from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.packs.rules import Action
 from tablekeep_rules.simulation.policy.policy import Policy
 from tablekeep_rules.simulation.policy.tactics import FOCUSES, Tactic, name_of
@@ -22,6 +22,7 @@ def alternatives(policy: Policy, used: set[str] | None = None) -> list[Tactic]:
     for me in {each.profile: each for each in opening if each.side == "party"}.values():
         for known in me.profile.modes.values():
             found += [Tactic("mode", mode) for mode in known if len(known) > 1]
+        found += _wards(opening, me)
         reactions = [
             owned
             for triggers in me.active_rules.triggers.values()
@@ -42,6 +43,20 @@ def alternatives(policy: Policy, used: set[str] | None = None) -> list[Tactic]:
     shared = [Tactic("thrift", amount=thrift) for thrift in _THRIFTS if spends]
     shared += [Tactic("focus", focus) for focus in FOCUSES if len(foes) > 1]
     return list(dict.fromkeys([*shared, *found]))
+
+
+def _wards(opening: Fight, me: Combatant) -> list[Tactic]:
+    """Returns a tactic for each friend who could be picked as the fight starts, if it has not.
+
+    The most wounded is picked otherwise, though it may be the healer who has to stay standing.
+    """
+    friends = {e.profile: e.name for e in opening if e.side == me.side and e is not me}
+    return [
+        Tactic("ward", owned.name, option=name)
+        for owned in me.active_rules.triggers.get("combat-start", ())
+        if owned.rule.targets in ("ally", "friend") and not opening.round and len(friends) > 1
+        for name in friends.values()
+    ]
 
 
 def _choices(

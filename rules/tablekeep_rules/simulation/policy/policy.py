@@ -89,6 +89,8 @@ class Policy(Answers):
     def pick(
         self, who: Combatant, text: str, among: Sequence[Combatant], several: bool
     ) -> list[Combatant]:
+        if ward := self._habits_of(who).wards.get(text):
+            among = [each for each in among if each.name == ward] or among
         chosen = default_answers.picked(who, among, several=several, first=self._aimed_at)
         return [each for each in among if each in chosen]
 

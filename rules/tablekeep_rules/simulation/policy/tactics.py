@@ -14,11 +14,12 @@ class Tactic(NamedTuple):
     always, never: the ability `name` is used whenever it does anything, or not at all. It is used
     with no more than `amount` for its variable, and with `option` for its question.
     mode: those who know the mode with the id `name` start in it.
+    ward: the friend called `option` is the one whom the ability `name` picks as a fight starts.
     thrift: every price is multiplied by `amount`.
     focus: the party goes for the enemy who is `name`: weakest, toughest or most dangerous.
     """
 
-    kind: Literal["always", "never", "mode", "thrift", "focus"]
+    kind: Literal["always", "never", "mode", "ward", "thrift", "focus"]
     name: str = ""
     amount: float = 0
     option: str = ""
@@ -26,6 +27,8 @@ class Tactic(NamedTuple):
     @property
     def about(self) -> str:
         """Returns what it decides. A later tactic about the same thing replaces it."""
+        if self.kind == "ward":
+            return f"ward {self.name}"
         return f"use {self.name}" if self.kind in ("always", "never") else self.kind
 
 
@@ -40,6 +43,7 @@ class Habits:
         by_topic = {each.about: each for each in tactics}
         self.always = {each.name: each for each in by_topic.values() if each.kind == "always"}
         self.never = {each.name for each in by_topic.values() if each.kind == "never"}
+        self.wards = {each.name: each.option for each in by_topic.values() if each.kind == "ward"}
         self.mode = by_topic["mode"].name if "mode" in by_topic else ""
         self.thrift = by_topic["thrift"].amount if "thrift" in by_topic else 1.0
         self.focus = by_topic["focus"].name if "focus" in by_topic else ""

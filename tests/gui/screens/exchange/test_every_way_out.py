@@ -8,9 +8,9 @@ import re
 from PySide6.QtWidgets import QApplication
 
 from support.cast import BRANN, GNOLL, YSOLDE
-from support.journal import open_page, save_picture, tick_page
+from support.journal import copy_everything, open_page, save_picture, tick_everything, tick_page
 from support.paper import opened, text_of
-from support.prepping import choose_from_menu, enter
+from support.prepping import enter
 from support.screens import find, named, press, select, showing
 from support.tracker import Gm
 from tablekeep import widgets as w
@@ -204,8 +204,7 @@ def from_a_character(window, workspace, own, out):
 
 def from_a_page(qtbot, window, path, out, *booklets):
     screen = window.go("journal", path)
-    choose_from_menu(screen, "More for this page", "Copy for chat")
-    yield f"{path} for chat", "Hob", QApplication.clipboard().text()
+    yield f"{path} for chat", "Hob", copy_everything(screen)
     press(screen, "Print the page")
     dialog = find(window, PrintDialog)
     named(dialog, "For the players").setChecked(True)
@@ -214,11 +213,13 @@ def from_a_page(qtbot, window, path, out, *booklets):
         if pages != "The whole evening":
             tick_page(dialog, path)
         qtbot.waitUntil(lambda: dialog.printout is not None, timeout=30_000)
+        tick_everything(dialog)
+        qtbot.waitUntil(lambda: dialog.printout is not None, timeout=30_000)
         finished(write_pdf(dialog.printout, out))
         yield f"{path} printed as {pages}", "Hob", all_in(out)
     dialog.reject()
     file = str(window.workspace.pages.journal.folder / path)
-    assert main(["pdf", file, "--for-players", "-o", str(out)]) == 0
+    assert main(["pdf", file, "--for-players", "--unmarked", "-o", str(out)]) == 0
     yield f"{path} from the terminal", "Hob", all_in(out)
 
 

@@ -365,7 +365,7 @@ def recap_of(window, *lines):
         enter(screen, "Add a line for the recap", line)
     path = evenings.end(window.workspace)
     page = read_page(path, window.workspace.pages.targets)
-    told = for_chat(page).partition("**What happened**")[2]
+    told = for_chat(page, lambda _: True).partition("**What happened**")[2]
     return window.workspace.pages.journal.text(path), " ".join(told.split())
 
 

@@ -265,7 +265,7 @@ def test_the_tinted_words_are_just_those_that_the_players_lose(window, workspace
             is_tinted = cursor.charFormat().background().color().rgb() == wash("brand").rgb()
             tinted, plain = tinted + found[0] * is_tinted, plain + found[0] * (not is_tinted)
     assert (tinted, plain) == ("hush" * text.count("hush"), "open" * text.count("open"))
-    copied = for_chat(read_page("Page.md", workspace.pages.targets))
+    copied = for_chat(read_page("Page.md", workspace.pages.targets), lambda _: True)
     assert "".join(re.findall("open|hush", copied)) == plain
 
 

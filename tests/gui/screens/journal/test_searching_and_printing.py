@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from pypdf import PdfReader
 from PySide6.QtCore import Qt
@@ -5,7 +7,14 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from support import cast
-from support.journal import open_page, save_picture, tick_page, write_files
+from support.journal import (
+    copy_everything,
+    open_page,
+    save_picture,
+    tick_everything,
+    tick_page,
+    write_files,
+)
 from support.prepping import choose_from_menu
 from support.screens import find, named, press, select, showing, texts
 from tablekeep.cli import main
@@ -15,6 +24,8 @@ from tablekeep.widgets import Chip, Dialog
 from tablekeep_rules.documents.campaign import Campaign, Encounter, Group
 from tablekeep_rules.documents.diary import new_line
 from tablekeep_rules.documents.fight import SavedFight
+from tablekeep_rules.editing.journal.reading import read_page
+from tablekeep_rules.editing.journal.rolls import AwardSpan
 from tablekeep_rules.engine.commands import Add
 from tablekeep_rules.engine.fight.draft import Draft
 
@@ -138,8 +149,12 @@ def test_an_evening_prints_for_the_gm_and_for_the_players(qtbot, window):
     ):
         assert words in whole
     press(dialog, "For the players")
+    qtbot.waitUntil(lambda: "Nothing here is picked for the players." in texts(dialog))
+    press(dialog, "Tick the prose")
     assert "A clerk" not in printed()
     press(dialog, "Tick all")
+    printed()
+    tick_everything(dialog)
     shared = printed()
     assert "hush" not in shared.lower() and "LETTER" not in shared
     assert all(words in shared for words in ("Dear all", "A clerk", "Sleet"))
@@ -147,9 +162,7 @@ def test_an_evening_prints_for_the_gm_and_for_the_players(qtbot, window):
 
 
 def test_a_chat_gets_no_secret(window):
-    choose_from_menu(
-        open_page(window, EVENING, others=OTHERS), "More for this page", "Copy for chat"
-    )
+    copy_everything(open_page(window, EVENING, others=OTHERS))
     assert QApplication.clipboard().text() == (
         "**Page**\n\nMeet Quill at the ford.\n\nDear all\n\nd2 | Weather\n1 | Sleet\n2 | Sun"
     )
@@ -162,7 +175,7 @@ def test_the_command_prints_a_page_wherever_it_is(tmp_path, journal, in_library)
     assert main(["pdf", str(page), "-o", str(out)]) == 0
     whole = PdfReader(out).pages[0].extract_text()
     assert "Hushbody" in whole and ("geese" in whole) == in_library
-    assert main(["pdf", str(page), "-o", str(out), "--for-players"]) == 0
+    assert main(["pdf", str(page), "-o", str(out), "--for-players", "--unmarked"]) == 0
     pdf = PdfReader(out)
     [sheet] = pdf.pages
     assert "Dear all" in sheet.extract_text() and len(sheet.images) == 1
@@ -204,8 +217,12 @@ def printed_by(qtbot, dialog):
 
 
 def test_the_players_evening_has_only_the_linked_pages_that_are_ticked(qtbot, window):
-    others = {"People/Quill.md": "A clerk", "People/Vane.md": "Hushplot", "Crypt.md": "Hushbones"}
-    text = "[[Quill]] and [[Vane|a stranger]] (secret: in the [[Crypt]])"
+    others = {
+        "People/Quill.md": "> A clerk",
+        "People/Vane.md": "> Hushplot",
+        "Crypt.md": "Hushbones",
+    }
+    text = "> [[Quill]] and [[Vane|a stranger]] (secret: in the [[Crypt]])"
     dialog, offered = for_the_players(open_page(window, text, others=others), "The whole evening")
     assert offered == ["People › Quill", "People › Vane"]
     assert "A clerk" not in printed_by(qtbot, dialog)
@@ -219,17 +236,17 @@ def test_the_players_evening_has_only_the_linked_pages_that_are_ticked(qtbot, wi
 
 def test_a_link_does_not_give_the_players_an_encounters_name(window):
     text = "[[Hushfight]]\n\nThen [[encounter:Hushfight]] begins, or [[Hushfight|a brawl]]."
-    choose_from_menu(open_page(window, text), "More for this page", "Copy for chat")
+    copy_everything(open_page(window, text))
     assert QApplication.clipboard().text() == "**Page**\n\nThen a fight begins, or a brawl."
 
 
 def test_the_players_folder_starts_empty_and_never_offers_the_gms_pages(qtbot, window):
     others = {
-        "A/Two.md": "Hail",
+        "A/Two.md": "> Hail",
         "A/GM notes.md": "Hush",
         "A/Plot.md": "---\nsecret: yes\n---\nHush",
     }
-    dialog, offered = for_the_players(open_page(window, "Sleet", "A/One.md", others), "All of A")
+    dialog, offered = for_the_players(open_page(window, "> Sleet", "A/One.md", others), "All of A")
     assert offered == ["A › One", "A › Two"]
     qtbot.waitUntil(lambda: "Tick the pages that the players may have." in texts(dialog))
     press(dialog, "Tick all")
@@ -241,14 +258,14 @@ def test_the_players_folder_starts_empty_and_never_offers_the_gms_pages(qtbot, w
 
 def test_the_players_list_has_no_gap_where_a_secret_was(window):
     text = "1. Rain\n2. Fog #secret\n3. ||Hail||\n4. Sun\n\nThen\n\n3. Snow"
-    choose_from_menu(open_page(window, text), "More for this page", "Copy for chat")
+    copy_everything(open_page(window, text))
     assert QApplication.clipboard().text() == "**Page**\n1. Rain\n2. Sun\n\nThen\n3. Snow"
 
 
 def test_a_page_embeds_its_neighbour_in_a_gms_folder_and_a_part_of_a_later_evening(window):
     others = {"GM/Letter.md": "Dear all", "Evening 2.md": "Hushplot\n\n## Weather\n\nSleet"}
     screen = open_page(window, "![[Letter]]\n\n![[Evening 2#Weather]]", "GM/Page.md", others)
-    choose_from_menu(screen, "More for this page", "Copy for chat")
+    copy_everything(screen)
     assert QApplication.clipboard().text() == "**Page**\n\nDear all\n\n**Weather**\n\nSleet"
 
 
@@ -259,32 +276,95 @@ def test_an_embedded_page_that_the_players_never_get_says_so(window):
     assert chip.text() == "GM only"
 
 
-def test_the_players_print_points_out_what_only_sounds_secret(qtbot, window):
-    text = "She sells fries. *Secretly, she is a spy.* (secretly rich)\n\n## Don't tell Mom\n\nRain"
-    press(open_page(window, text), "Print the page")
-    dialog = find(window, PrintDialog)
-    qtbot.waitUntil(lambda: dialog.printout is not None)
-    assert not dialog.printout.warning
-    named(dialog, "For the players").click()
-    qtbot.waitUntil(lambda: dialog.printout is not None)
-    assert dialog.printout.warning.split("\n")[1:] == ["“Secretly, she is a spy.”"]
-    assert dialog.printout.warning in texts(dialog)
-    dialog.reject()
-    choose_from_menu(window.go("journal", "Page.md"), "More for this page", "Copy for chat")
-    press(find(window, Dialog), "Copy it all")
-    assert "she is a spy" in QApplication.clipboard().text()
-    assert QApplication.clipboard().text().endswith("**Don't tell Mom**\n\nRain")
+UNMARKED = """Hushprose about the village.
+
+> The chapel smells of honey (hush, they are wax). It costs little (5 gp).
+> Behind the screen: hushlabel. Hushmore.
+> Odile: "Welcome." Secretly, she hushes. Bees hum.
+
+The road is open. (Note to self: hushmayor)
+
+![[map.png]]
+
+![[Handouts/Letter]]
+
+### If they get stuck (for me only)
+
+Hushfinch melts.
+
+> Hushhint
+
+### Later
+
+- Hushitem
+
+> [!handout] A notice
+> Wanted
+"""
+THEIRS = ("smells of honey. It costs little (5 gp).", "Welcome", "Bees hum", "Dear all", "Wanted")
 
 
-def test_what_only_sounds_secret_is_not_copied_unasked(window):
+def page_with_no_marks(window):
+    return open_page(window, UNMARKED, others={"Handouts/Letter.md": "Dear all [hushforged]"})
+
+
+def tick_passage(dialog, words):
+    offered = named(dialog, "Passages for the players")
+    [item] = offered.findItems(words, Qt.MatchFlag.MatchExactly)
+    offered.setCurrentItem(item)
+    QTest.keyClick(offered, Qt.Key.Key_Space)
+
+
+def test_a_chat_gets_only_handouts_unless_more_is_ticked(window):
     QApplication.clipboard().setText("before")
-    screen = open_page(window, "She sells fries. Secretly, she is a spy. She is tall.")
-    choose_from_menu(screen, "More for this page", "Copy for chat")
-    dialog = find(window, Dialog)
-    assert "“Secretly, she is a spy.”" in texts(dialog)
+    choose_from_menu(screen := page_with_no_marks(window), "More for this page", "Copy for chat")
     assert QApplication.clipboard().text() == "before"
-    QTest.keyClick(dialog, Qt.Key.Key_Return)
-    assert QApplication.clipboard().text() == "**Page**\n\nShe sells fries. She is tall."
+    QTest.keyClick(find(window, Dialog), Qt.Key.Key_Return)
+    copied = QApplication.clipboard().text()
+    assert all(each in copied for each in THEIRS)
+    assert not re.search("hush|road|stuck|later", copied, re.I)
+    choose_from_menu(screen, "More for this page", "Copy for chat")
+    tick_passage(dialog := find(window, Dialog), "The road is open.")
+    press(dialog, "Copy")
+    copied = QApplication.clipboard().text()
+    assert "The road is open." in copied and "hush" not in copied.lower()
+    assert copy_everything(screen).lower().count("hush") == UNMARKED.lower().count("hush") + 1
+
+
+def test_the_players_print_has_only_handouts_unless_more_is_ticked(qtbot, window):
+    press(page_with_no_marks(window), "Print the page")
+    press(dialog := find(window, PrintDialog), "For the players")
+    printed = printed_by(qtbot, dialog)
+    assert all(each in printed for each in ("honey", "Dear all", "Wanted"))
+    assert not re.search("hush|road|stuck", printed, re.I)
+    press(dialog, "Tick the prose")
+    assert re.findall(r"(?i)hush\w*", printed_by(qtbot, dialog)) == ["Hushprose", "Hushitem"]
+    tick_passage(dialog, "(Note to self: hushmayor)")
+    assert "hushmayor" in printed_by(qtbot, dialog)
+
+
+def test_the_command_gives_the_players_only_handouts(tmp_path):
+    folder, out = save_picture(tmp_path / "loose/map.png").parent, tmp_path / "out.pdf"
+    page = write_files(folder, {"One.md": UNMARKED}) / "One.md"
+    assert main(["pdf", str(page), "-o", str(out), "--for-players"]) == 0
+    [sheet] = PdfReader(out).pages
+    assert "honey" in sheet.extract_text() and "hush" not in sheet.extract_text().lower()
+    assert not sheet.images
+
+
+def test_a_recap_with_no_aside_is_copied_at_once_and_offers_no_xp(window):
+    screen = open_page(window, "The party earned 60 XP each.", "Recaps/Day 1.md")
+    choose_from_menu(screen, "More for this page", "Copy for chat")
+    assert QApplication.clipboard().text() == "**Day 1**\n\nThe party earned 60 XP each."
+    [paragraph] = read_page("Recaps/Day 1.md", window.workspace.pages.targets).blocks
+    assert not any(isinstance(each, AwardSpan) for each in paragraph.spans)
+
+
+@pytest.mark.parametrize("aside", [" (he lies)", " [a wax copy]", "\n> My note: he lies"])
+def test_an_aside_is_not_shown_unasked(window, workspace, aside):
+    press(open_page(window, f"> Read aloud: Fries.{aside}"), "Show")
+    QTest.keyClick(find(window, Dialog), Qt.Key.Key_Return)
+    assert workspace.handout.text.strip() == "Fries."
 
 
 @pytest.mark.parametrize(
@@ -310,7 +390,7 @@ def test_a_label_hides_its_words_wherever_it_stands(window, label):
     parts += [f"1. Rats. {label}:\n   - hush\n2. Bats", f"**{label}:**\n- hush"]
     kept = "Ask the GM: she knows. You see the treasure: a heap."
     screen = open_page(window, "\n\nThen\n\n".join((*parts, kept)))
-    choose_from_menu(screen, "More for this page", "Copy for chat")
+    copy_everything(screen)
     copied = QApplication.clipboard().text()
     assert "hush" not in copied
     assert "x | Rats flee" in copied and "1. Rats." in copied and copied.endswith(kept)

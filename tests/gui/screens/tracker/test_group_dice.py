@@ -127,7 +127,7 @@ def test_of_a_hidden_groups_turn_the_players_see_only_their_own_harm(window):
     gm.enter("")
     assert gm.page.gm_panel.result_card.result.headline == "1 hit"
     roll = gm.screen.player_view.fight.roll
-    assert (roll.dice, roll.headline, roll.caption) == ([], "1 hurt", "Sam0 loses 1")
+    assert (roll.dice, roll.headline, roll.caption) == ([], "Sam0 is hurt", "Sam0 loses 1")
 
 
 def test_one_fleeing_foe_does_not_label_the_mob(window):
