@@ -33,6 +33,8 @@ class PassageTicks(QWidget):
         self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.list.setWordWrap(True)
+        # Rows are measured before the bar would come, and would then lose their last words.
+        self.list.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self._more = w.button("", self._tick_more, kind="quiet")
         header = w.row(w.caption("They get"), w.STRETCH, self._more)
         self.setLayout(w.column(header, (self.list, 1), gap=Space.XS))

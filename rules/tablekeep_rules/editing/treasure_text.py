@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import filterfalse
 from random import Random
 from typing import NamedTuple
 
@@ -46,6 +47,12 @@ _LABEL_OF_A_LIST = re.compile(
     rf"(?={_COUNTED.pattern})",
     re.I,
 )
+# "The daughter is alive" is a clue, but "a sword that is warm" and "inside is a ring" are things.
+_CLUE = re.compile(
+    r"(?!.*\b(?:that|which|who|worth)\b)[^\d(]*?(?<!there)(?<!inside)"
+    r" (?-i:is|are|was|were|knows|owes) (?!an? |some )[^\d(]+",
+    re.I,
+)
 # Words around a sum are worth a mention if they are more than "a purse of" or "in a sock".
 _FEW_WORDS = 3
 _EACH = re.compile(r" (?:each|apiece|(?:per|for each) (?:head|person|character|player|PC))$", re.I)
@@ -75,7 +82,7 @@ def read_treasure(
     if len(text) > _MOST_LETTERS:
         raise TablekeepError(f"Treasure can be {_MOST_LETTERS:,} letters long at most.")
     coins, items, rolls = dict[str, int](), [], list[str]()
-    for part in _parts(text, rulebook):
+    for part in filterfalse(_CLUE.fullmatch, _parts(text, rulebook)):
         if len(part) > MAX_NAME_LETTERS:
             raise TablekeepError(f"“{part[:30]}…” is too long for a name. Put commas in it.")
         times = max(sharers, 1) if _EACH.search(part) else 1
@@ -107,12 +114,13 @@ def sums_among(items: Iterable[Gear], rulebook: Rulebook) -> Iterator[str]:
 
 
 def left_out(text: str, rulebook: Rulebook) -> list[str]:
-    """Returns the words that go to nobody: the GM's remarks, and what a sum was found in."""
+    """Returns the words that go to nobody: the GM's remarks, clues, and what a sum was found in."""
     lines = _lines(text)
     words = [line[start:end] for line in lines for start, end in secret_parts(line)]
     for part in (part for line in lines for part in _BETWEEN.split(without_secrets(line))):
         words.append(part.replace(public_name(part), "", 1))
     for part in _parts(text, rulebook):
+        words += [part] * bool(_CLUE.fullmatch(part))
         whole = _EACH.sub("", part)
         kept = _LEAD_IN.sub("", whole)
         bare = _AROUND_A_SUM.sub("", kept)

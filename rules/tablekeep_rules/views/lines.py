@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.documents.character import Character
+from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.engine.creature.active_rules import ATTACK
 from tablekeep_rules.engine.creature.entry_numbers import worked_line
 from tablekeep_rules.engine.creature.explained import Explained
@@ -94,7 +95,9 @@ def _attack(sheet: Sheet, attack: AttackOption) -> SheetLine:
         for each in sheet.adjustments
         if each.target in ("damage", "to_hit") and each.attack in ("", attack.key)
     }
-    telling = dict.fromkeys((*_TELLING_TAGS, *sheet.game.shown_by("attacks")))
+    own = sheet.source.attacks if isinstance(sheet.source, Foe) else ()
+    typed = (tag for each in own if each.name == rule.label for tag in each.tags)
+    telling = dict.fromkeys((*_TELLING_TAGS, *sheet.game.shown_by("attacks"), *typed))
     marks = sorted(by_hand)[-1:] + [spoken(tag) for tag in telling if tag in plan.tags]
     marks += [f"{plan.strikes} strikes"] * (plan.strikes > 1)
     marks += [f"{plan.targets} targets"] * (plan.targets > 1 and not plan.is_area)

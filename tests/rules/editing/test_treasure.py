@@ -199,3 +199,11 @@ def test_one_coin_is_worded_and_read_in_the_singular(coin, one):
     game = standard_rulebook("steven-universe").game.model_copy(update={"coins": (coin,)})
     assert [sum_text({coin: n}, game) for n in (1, 2)] == [f"1 {one}", f"2 {coin}"]
     assert read_sum(f"1 {one}", game) == {coin: 1}
+
+
+def test_a_clue_among_the_rewards_goes_to_nobody():
+    text = "Wax crown, the daughter is alive, a sword that is warm, inside is a ring"
+    rulebook = standard_rulebook("dsas")
+    names = [each.name for each in read_treasure(text, rulebook)[0].items]
+    assert names == ["Wax crown", "Sword that is warm", "Ring"]
+    assert left_out(text, rulebook) == ["the daughter is alive"]

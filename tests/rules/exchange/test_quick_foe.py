@@ -8,6 +8,8 @@ from tablekeep_rules.engine.creature.written_defences import scales_of
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.quick_foe import foe_from_line
 from tablekeep_rules.packs.registry import BUILT_IN
+from tablekeep_rules.views.lines import attack_lines
+from tablekeep_rules.views.outline import sheets_in
 
 
 def brief(foe):
@@ -133,3 +135,10 @@ def test_a_phrase_is_kept_whole_and_a_weakness_counts(words, scales):
     assert foe.details["Special"].lower() == words.strip(", ")
     assert (foe.tags, foe.count, foe.attacks[0].tags) == (("undead",), 1, ())
     assert scales_of(foe) == scales
+
+
+def test_a_stat_block_shows_the_kind_of_damage_that_was_typed():
+    rulebook = standard_rulebook("dsas")
+    moth = new_foe("Moth hp 4 spit 1d6+3 fire ranged", rulebook)
+    [sheet] = sheets_in(moth, rulebook)
+    assert [each.lower() for each in attack_lines(sheet)[0].marks] == ["ranged", "fire"]
