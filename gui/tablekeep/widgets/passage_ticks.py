@@ -3,17 +3,39 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtWidgets import (
+    QListWidget,
+    QListWidgetItem,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
 from tablekeep import widgets as w
-from tablekeep.theme import Space
+from tablekeep.theme import Space, scaled
 from tablekeep_rules.wording import cut_short
 
 if TYPE_CHECKING:
     from tablekeep_rules.editing.journal.passages import Passage
 
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+
+
+class _WholeWords(QStyledItemDelegate):
+    """Qt measures wrapped words without the style sheet's padding, and so cuts off the last."""
+
+    def __init__(self, view: QListWidget) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> QSize:
+        width = self._view.viewport().width()
+        room = QRect(0, 0, max(width - scaled(60), 1), 0)
+        words = option.fontMetrics.boundingRect(room, Qt.TextFlag.TextWordWrap, index.data())
+        return QSize(width, words.height() + scaled(10))
 
 
 class PassageTicks(QWidget):
@@ -33,8 +55,7 @@ class PassageTicks(QWidget):
         self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.list.setWordWrap(True)
-        # Rows are measured before the bar would come, and would then lose their last words.
-        self.list.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.list.setItemDelegate(_WholeWords(self.list))
         self._more = w.button("", self._tick_more, kind="quiet")
         header = w.row(w.caption("They get"), w.STRETCH, self._more)
         self.setLayout(w.column(header, (self.list, 1), gap=Space.XS))
