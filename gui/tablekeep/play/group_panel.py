@@ -69,6 +69,7 @@ class GroupPanel(CompactPanel):
         self.lines.current_changed.connect(lambda line: self._go_to(line.id) if line else None)
         self.redrawn.connect(self._follow_the_line)
         self._accept.installEventFilter(self)
+        self.one_off.give_up_the_arrows()
 
     def open(self, turn: GroupTurn) -> None:
         self.turn, self._place, self._run.is_parted = turn, 0, False

@@ -47,8 +47,8 @@ class OneOffBar(QWidget):
         self._chips.picked.connect(self._press)
         self.line.textEdited.connect(self._type)
         within = Qt.ShortcutContext.WidgetWithChildrenShortcut
-        for key in _BY_KEY:
-            shortcut = QShortcut(QKeySequence(key), rolls, context=within)
+        self._shortcuts = {k: QShortcut(QKeySequence(k), rolls, context=within) for k in _BY_KEY}
+        for key, shortcut in self._shortcuts.items():
             shortcut.activated.connect(partial(self._add_to_the_focused, key))
         self.hide()
 
@@ -59,6 +59,11 @@ class OneOffBar(QWidget):
         which.chosen.connect(self._turn_to)
         self._top.insertWidget(0, which)
         return which
+
+    def give_up_the_arrows(self) -> None:
+        """Leaves plain Up and Down to a panel that has a list to go through."""
+        for key in ("Up", "Down"):
+            self._shortcuts[key].setEnabled(False)
 
     def open(self) -> None:
         """Shows the bar for the die box that has the keyboard, or else for the next to fill."""

@@ -50,6 +50,8 @@ class Resolver:
         # The odds are worked out in trials, which may leave out what riders do.
         self.is_trial, self.lands_riders = False, True
         self.one_offs: OneOffs = {}
+        # The id of whoever the die that is being asked for is rolled against, if anyone.
+        self.rolling_against = ""
         self._chain: tuple[tuple[str, int], ...] = ()
 
     def say(self, line: str) -> None:

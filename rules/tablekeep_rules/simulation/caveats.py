@@ -6,12 +6,14 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from tablekeep_rules.documents.foe import Foe
+from tablekeep_rules.documents.foe import Foe, FoeAttack
 from tablekeep_rules.engine.creature.hit_words import effect_steps, read_attack_note
 from tablekeep_rules.engine.creature.profile import Profile
+from tablekeep_rules.engine.creature.written_defences import WEAPON_WORDS, regeneration, scales_of
 from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.packs.describe import automation
 from tablekeep_rules.packs.entries import AUTOMATED, Entry, id_of
+from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.rules import Action, Trigger
 from tablekeep_rules.simulation.hazards import harms_of
 from tablekeep_rules.simulation.pilot import Plan
@@ -27,6 +29,8 @@ _LIMIT = re.compile(r"\b(?:once|twice|every|recharges?)\b", re.I)
 _SUMMONS = re.compile(r"\b(?:summon|call|conjure|raise)s?\b", re.I)
 # An area's size, such as "20' cone".
 _SHAPE = re.compile(r"\d+\s*(?:['’]|ft\.?|feet)\s*(?:cone|line|radius|cloud|burst)", re.I)
+_RANGE = re.compile(r"\brange:? [\d/'’ ]+(?:ft\.?|feet)?", re.I)
+_PLUS_A_NAME = re.compile(r"(?:plus|and) ([a-z]+)", re.I)
 
 
 class Caveats(NamedTuple):
@@ -207,10 +211,23 @@ def _wide_areas(opening: Fight) -> list[str]:
     )
 
 
-def _is_played(clause: str, foe: Foe) -> bool:
-    """Returns whether a clause only gives a summons, or an attack with its figures in brackets."""
+def _saved_against(attack: FoeAttack, rulebook: Rulebook) -> list[str]:
+    """Returns the word in "plus poison", if the attack has a save that is played in full."""
+    save, named = attack.save, _PLUS_A_NAME.fullmatch(attack.note)
+    is_played = save and (effect_steps(save.effect, rulebook) if save.effect else save.damage)
+    return [id_of(named[1])] if named and is_played else []
+
+
+def _is_played(clause: str, foe: Foe, rulebook: Rulebook) -> bool:
+    """Returns whether a clause only gives a summons, a defence, or an attack with its figures."""
     name, bracket, figures = clause.partition("(")
+    if "regenerat" in name.casefold():
+        return bool(regeneration(foe)[0])
+    if kinds := scales_of(foe.changed(details={"Special": clause}, notes="")).keys():
+        return kinds <= scales_of(foe).keys() and WEAPON_WORDS.isdisjoint(kinds)
     for attack in foe.every_attack if bracket else ():
+        if id_of(name) in _saved_against(attack, rulebook) and not _LIMIT.search(figures):
+            return True
         if attack.name and attack.name.casefold() == name.strip().casefold():
             return bool(attack.uses or attack.recharge) or not _LIMIT.search(figures)
     called = (e.foe if isinstance(e.foe, str) else e.foe.name for e in foe.every_summons)
@@ -222,12 +239,17 @@ def _written_only(profile: Profile) -> Iterator[str]:
     yield from map(profile.rulebook.name_of, profile.missing)
     if isinstance(foe := profile.source, Foe):
         parts = map(str.strip, _CLAUSE.findall(foe.details.get("Special", "")))
-        if special := [each for each in parts if each and not _is_played(each, foe)]:
+        if special := [
+            each for each in parts if each and not _is_played(each, foe, profile.rulebook)
+        ]:
             yield f"{foe.name}: {', '.join(special)}"
         for each in foe.every_attack:
             effect = each.save.effect if each.save else ""
             unread = "" if effect_steps(effect, profile.rulebook) else effect
             _, note = read_attack_note(each, profile.rulebook)
             note = _SHAPE.sub("", note).strip(" ,;") if each.area else note
+            note = (
+                "" if _saved_against(each, profile.rulebook) else _RANGE.sub("", note).strip(" ,;")
+            )
             if words := "; ".join(filter(None, (note, unread))):
                 yield f"{foe.name}, {each.name}: {words}"

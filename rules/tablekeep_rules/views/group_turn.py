@@ -29,7 +29,7 @@ class AttackLine(NamedTuple):
     # What it did to whoever was hurt: "4 → 2", or a condition.
     harm: str = ""
     felled: bool = False
-    # A reaction that is on offer, or that there is something to read.
+    # A reaction that is on offer, a condition that it gave, or that there is something to read.
     remark: str = ""
 
 
@@ -78,10 +78,14 @@ def _attack_line(turn: GroupTurn, place: int) -> AttackLine:
         # Its dice are kept, but what comes of them rests on an earlier line.
         return shown._replace(outcome="Waiting" * bool(shown.die))
     offers = [each.text if each.answer else f"{each.text}?" for each in draft.offers]
+    suffered = [
+        name for each in result.touched if not draft.after[each.id].down for name in each.gained
+    ]
+    told = dict.fromkeys(offers or suffered * (len(line.targets) == 1))
     shown = shown._replace(
         outcome=result.headline,
         tone=result.tone,
-        remark=", ".join(dict.fromkeys(offers)) or "More to read" * bool(result.quotes),
+        remark=", ".join(told) or "More to read" * bool(result.quotes),
     )
     if line.targets[1:]:
         hurt = sum(each.before != each.after for each in result.touched)

@@ -103,6 +103,11 @@ def in_sight(draft: Draft) -> list[Question]:
     for each in draft.all_questions[len(draft.questions) :]:
         alike = each.text == first.text and each.who not in waiting
         goes_with = each.after_line == first.after_line or alike
+        # A hit on one target brings its own dice, which would take the place of the next attack's.
+        is_next_attack = (
+            each.kind == "roll" and each.who == first.who and each.target != first.target
+        )
+        goes_with = goes_with and not (is_next_attack and each.target and first.target)
         if each.kind in ("roll", "choice") and each.text != "Damage" and goes_with:
             together.append(each)
         elif each.kind == "roll" and each.open and each.who != first.who:
@@ -133,7 +138,7 @@ class SecondChance(NamedTuple):
 
 
 def second_chances(step: Draft) -> list[SecondChance]:
-    """Returns the declined reactions, and the points that would turn a near miss to a hit."""
+    """Returns the declined reactions, and the points that would turn a near miss or a failure."""
     found = []
     for each in step.questions:
         whose = name_in(step, each)
@@ -146,10 +151,11 @@ def second_chances(step: Draft) -> list[SecondChance]:
 
 
 def _points_to_hit(step: Draft, spending: Question) -> int:
-    """Returns the fewest points that give a hit, with any dice that they buy at average."""
+    """Returns the fewest points that give a success, with any dice that they buy at average."""
+    verdicts = (HITS, f"{name_in(step, spending)} {PASSES}")
 
     def misses(draft: Draft) -> int:
-        return sum(each.text == HITS and not each.answer for each in draft.all_questions)
+        return sum(each.text in verdicts and not each.answer for each in draft.all_questions)
 
     missed = misses(step)
     amounts = range(1, min(spending.most or 0, _NEAR) + 1) if missed else ()
@@ -173,8 +179,9 @@ def labels(draft: Draft, questions: list[Question]) -> dict[str, str]:
         named = name in text or (plain and each.kind != "offer")
         found[each.key] = text if named else f"{name}: {text}"
     alike = Counter(found.values())
+    has_several_targets = len(getattr(draft.command, "targets", ())) > 1
     for each in questions:
-        if alike[found[each.key]] > 1:
+        if has_several_targets if each.kind == "roll" else alike[found[each.key]] > 1:
             found[each.key] = f"{found[each.key]} {reaction_target(draft, each)}".strip()
     return found
 

@@ -8,6 +8,7 @@ from tablekeep_rules.documents.foe import FoeAttack, Save
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.exchange.dcc.attack_text import attacks_in
+from tablekeep_rules.views import prompts
 from tablekeep_rules.views.quoted import rolls_in, stat_block_quotes
 
 BRAM = adventurer("Bram", "warrior", "longsword", stamina=12, luck=9, strength=10)
@@ -103,3 +104,70 @@ def test_a_dc_does_not_replace_a_stat_to_roll_under(die, passes):
     draft = Draft(fight.fight, commands.RollCheck("bram", "luck", 15))
     (check,) = draft.answering({draft.open[0].key: die}).remarks
     assert (check.text, check.verdict) == ("needing 9 or under", "pass" if passes else "fail")
+
+
+def struck(words):
+    """Returns what a sword's 6 deals, and the words that the GM is left to rule on."""
+    fight = Skirmish(BRAM, TROLL.changed(details={"Special": words}))
+    draft = Draft(fight.fight, fight.attack_command("Bram", "Troll"))
+    while not draft.complete:
+        die = {"Attack": 15, "Damage": 5}.get(draft.open[0].text, 1)
+        draft = draft.answering({draft.open[0].key: die})
+    quoted = [e.text.split("“")[1].split("”")[0] for e in draft.remarks if "not counted" in e.text]
+    return draft.after[fight.ids("Troll")[0]].wounds, quoted
+
+
+def test_a_swarm_takes_half_from_a_sword_and_leaves_other_damage_to_the_gm():
+    words = "bite all targets, half damage from non-area attacks, disease (DC 7 Fort)"
+    assert struck(words) == (3, [])
+    assert burnt(TROLL.changed(details={"Special": words})) == (6, True)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "immune to non-magical weapons",
+        "half damage from slashing and piercing weapons",
+        "double damage from blunt weapons",
+        "immune to normal weapons",
+    ],
+)
+def test_words_on_sorts_of_weapon_are_quoted_without_the_traits_before_them(words):
+    assert struck(f"breath (1/day, 2d6), immune to cold, {words}") == (6, [words])
+
+
+@pytest.mark.parametrize(
+    ("words", "wounds", "reminds"),
+    [
+        ("breath (1/day), regenerates 2 hp per round, immune to fire", 8, False),
+        ("regeneration (3 hp/round)", 7, False),
+        ("regenerates 2 hp per round, unless burnt", 10, True),
+        ("regenerates 2 hp per round (not fire damage)", 10, True),
+        ("regenerates 2 hp per round; fire stops its regeneration", 10, True),
+        ("regeneration", 10, True),
+    ],
+)
+def test_plain_regeneration_heals_and_any_other_is_a_reminder(words, wounds, reminds):
+    fight = Skirmish(BRAM, TROLL.changed(details={"Special": words}))
+    fight.hurt("Troll", 10)
+    fight.next_turn()
+    assert fight["Troll"].wounds == wounds
+    assert any("to rule on" in each for each in fight.log) == reminds
+
+
+def test_an_area_asks_for_one_attack_die_at_a_time_and_names_its_target():
+    bite = FoeAttack(area=True, to_hit=1, damage="1", save=Save(check="will", needs=7, damage="2"))
+    fight = Skirmish(BRAM, adventurer("Cade", "warrior"), TROLL.changed(attacks=(bite,)))
+    draft = Draft(fight.fight, fight.attack_command("Troll", "Bram Cade"))
+    rolls = [each for each in prompts.in_sight(draft) if each.kind == "roll"]
+    assert list(prompts.labels(draft, rolls).values()) == ["Attack against Bram"]
+
+
+def test_luck_is_offered_after_a_save_that_nearly_passed():
+    breath = FoeAttack(area=True, damage="3", save=Save(check="will", needs=13))
+    fight = Skirmish(BRAM, TROLL.changed(attacks=(breath,)))
+    fight.attack("Troll", "Bram", dice=[11 - fight["Bram"].number("will")])
+    draft = fight.last
+    (chance,) = prompts.second_chances(draft)
+    assert chance.name.startswith("Bram: 2 ")
+    assert draft.answering(chance.answers).after["bram"].wounds == 0

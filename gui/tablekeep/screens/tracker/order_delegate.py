@@ -114,8 +114,8 @@ def shortened(text: str, width: int) -> str:
         return text
     words, number = ending.groups()
     first, last = words.partition(" ")[0], words.rpartition(" ")[2]
-    # "Arrives in round 3" is best cut to its end, and "Temp HP 5" to its start.
-    whole_word = last.capitalize() if last.islower() else first
+    # "Arrives in round 3" is best cut to its end, and "Disapproval range 2" to its start.
+    whole_word = last.capitalize() if last.islower() and words.count(" ") > 1 else first
     cut = (f"{words[:length]}…" for length in range(len(words), 0, -1))
     tries = (each + number for each in (whole_word, *cut))
     return next((t for t in tries if text_width(t, TypeSize.SMALL) <= width), number.strip())

@@ -72,8 +72,12 @@ class Aftermath(w.Card):
     def refresh(self) -> None:
         fight = self._runner.stage.fight
         dead = [_with_cause(each) for each in self._running.party() if each.state.is_dead]
-        w.show_text(self._dead, f"Dead: {'; '.join(dead)}." if dead else "")
-        uses = last_chances(fight) if self._is_within_the_hour() and not fight.ended else []
+        uses = [] if fight.ended else last_chances(fight)
+        dying = [each for each in uses if not fight[each.actor].state.is_dead]
+        uses = uses if self._is_within_the_hour() else dying
+        lists = {"Dead": dead, "Dying, unless healed": [fight[each.actor].name for each in dying]}
+        said = (f"{title}: {'; '.join(names)}." for title, names in lists.items() if names)
+        w.show_text(self._dead, " ".join(said))
         self._offered: dict[str, commands.Command] = {each.actor: each for each in uses}
         options = [Option(each.actor, each.label(fight)) for each in uses]
         if len(uses) > 1:
@@ -84,7 +88,7 @@ class Aftermath(w.Card):
             options.insert(0, Option("", name))
         self._chances.show_options(options)
         self._promote.setVisible(bool(ready := self._ready_for_a_level()))
-        self.setVisible(bool(dead or ready))
+        self.setVisible(bool(dead or dying or ready))
 
     def take_keyboard(self) -> bool:
         """Moves the keyboard to the first body that can be tried, and says whether there is one."""

@@ -15,6 +15,7 @@ from tablekeep_rules.engine.creature.hit_words import (
     read_note,
     success_steps,
 )
+from tablekeep_rules.engine.creature.written_defences import regeneration
 from tablekeep_rules.packs import steps as do
 from tablekeep_rules.packs.entries import Entry, Plain, id_of
 from tablekeep_rules.packs.rulebook import Rulebook
@@ -60,8 +61,21 @@ def entries_of(foe: Foe, rulebook: Rulebook) -> Iterator[Entry]:
         yield _entry("", "Save", saves)
     if foe.phases:
         yield _entry("foe-phases", "Phase", _phase_rules(foe, rulebook))
+    if any(regrowth := regeneration(foe)):
+        yield _entry("foe-regeneration", "Regeneration", [_regenerating(*regrowth)])
     if foe.summons:
         yield _entry("foe-summons", "Summon", map(_summoning, foe.summons))
+
+
+def _regenerating(amount: str, words: str) -> Rule:
+    """Heals a wounded foe as its turn begins, or reminds the GM of words that need judging."""
+    step: do.Step
+    if amount:
+        step = do.Heal.model_construct(to="self", amount=typed_formula(amount))
+    else:
+        step = do.Tell.model_construct(text=f"{{name}}, to rule on: {words.translate(NO_BRACES)}.")
+    wounded = formula("hp > 0 and hp < max_hp and not down")
+    return Trigger.model_construct(on="turn-start", when=wounded, steps=(step,))
 
 
 def _entry(key: str, name: str, rules: Iterable[Rule]) -> Entry:

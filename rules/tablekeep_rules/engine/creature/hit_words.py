@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 
 from tablekeep_rules.dice.formula import formula, typed_formula
 from tablekeep_rules.documents.foe import FoeAttack
-from tablekeep_rules.engine.creature.typed_effects import DICE, read_effect
+from tablekeep_rules.engine.creature.typed_effects import DICE, condition_inflected, read_effect
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs import steps as do
 from tablekeep_rules.packs.entries import id_of
 from tablekeep_rules.packs.rulebook import Rulebook
+from tablekeep_rules.packs.rules import Action
 
 _LOSS = re.compile(
     rf"(?:loses? |losing |loss of |-|−)?({DICE}|[0-9]{{1,4}}) "
@@ -21,6 +23,11 @@ _LOSS = re.compile(
 _SHORTEST_NAME = 3
 _PLUS = re.compile(r"^(?:plus |and |\+ ?)", re.I)
 _PARTS = re.compile(r",? and |[,;] ")
+_BECOMES = re.compile(
+    r"^(?:(?:be|is|are|becomes?|falls?|go(?:es)?|suffers?|knocked|struck|rendered|set|put to"
+    r"|temporarily|magically) +)+",
+    re.I,
+)
 # Words that make a note depend on something that only the GM can judge.
 _CONDITIONAL = re.compile(r"\b(?:or|if|unless|when|while|on|only|not?|saves?|check|DC)\b", re.I)
 # Follows the loss of a score that a successful save does not wholly avoid.
@@ -29,18 +36,18 @@ HALVED = ", halved by a save"
 NO_BRACES = str.maketrans("{}", "()")
 
 
-def read_note(note: str, rulebook: Rulebook) -> tuple[list[do.Step], str]:
+def read_note(note: str, rulebook: Rulebook, *, exactly: bool = False) -> tuple[list[do.Step], str]:
     """Returns steps for the conditions that an attack's note names, and its other words."""
     if not note or _CONDITIONAL.search(note):
         return [], note
     conditions: list[do.Step] = []
     unread = []
     for part in _PARTS.split(note.strip(" .")):
-        steps = _part_steps(part, rulebook)
+        steps = _part_steps(part, rulebook, exactly=exactly)
         named = [each for each in steps if isinstance(each, do.Apply) and each.effect]
         conditions += named
         unread += [] if named else [part]
-    return conditions, ", ".join(unread) if conditions else note
+    return _sharing_a_duration(conditions, rulebook), ", ".join(unread) if conditions else note
 
 
 def read_attack_note(attack: FoeAttack, rulebook: Rulebook) -> tuple[list[do.Step], str]:
@@ -52,14 +59,36 @@ def read_attack_note(attack: FoeAttack, rulebook: Rulebook) -> tuple[list[do.Ste
         labels = (isinstance(e, do.Apply) and not e.effect for e in steps)
         if steps and not any(pools) and not any(labels):
             return steps, ""
-    return read_note(attack.note, rulebook)
+    # Beside a save, "paralysis" only names what the save is against.
+    return read_note(attack.note, rulebook, exactly=bool(attack.save))
 
 
 def effect_steps(text: str, rulebook: Rulebook) -> list[do.Step]:
     """Returns the steps for "prone and 1d4 Stamina", or none unless every part is understood."""
     words = _PARTS.split(text.strip(" .").removesuffix(HALVED))
     parts = [_part_steps(each, rulebook) for each in words]
-    return [step for each in parts for step in each] if all(parts) else []
+    steps = [step for each in parts for step in each] if all(parts) else []
+    return _sharing_a_duration(steps, rulebook)
+
+
+def _sharing_a_duration(steps: list[do.Step], rulebook: Rulebook) -> list[do.Step]:
+    """Gives one duration to both of "blind and deaf for 1d4 rounds", but none to "prone"."""
+    if len(steps) < 2 or not isinstance(last := steps[-1], do.Apply) or last.lasts == "combat":
+        return steps
+
+    def is_open_ended(step: do.Step) -> bool:
+        if not isinstance(step, do.Apply) or step.lasts != "combat":
+            return False
+        rules = rulebook.entries[step.effect].effect if step.effect else ()
+        return not any(isinstance(each, Action) for each in rules)
+
+    if not (sharing := [each for each in steps if is_open_ended(each)]):
+        return steps
+    rolls = [do.MakeRoll.model_construct(dice=last.duration, label=last.lasts.capitalize())]
+    is_rolled = last.duration.fixed is None
+    timed = {"lasts": last.lasts, "duration": formula("roll") if is_rolled else last.duration}
+    others = [each for each in steps[:-1] if each not in sharing]
+    return [*others, *rolls * is_rolled, *(e.model_copy(update=timed) for e in (*sharing, last))]
 
 
 def success_steps(text: str, rulebook: Rulebook) -> list[do.Step]:
@@ -74,7 +103,7 @@ def success_steps(text: str, rulebook: Rulebook) -> list[do.Step]:
     return left
 
 
-def _part_steps(text: str, rulebook: Rulebook) -> list[do.Step]:
+def _part_steps(text: str, rulebook: Rulebook, *, exactly: bool = False) -> list[do.Step]:
     game = rulebook.game
     with suppress(TablekeepError):
         loss = _LOSS.fullmatch(text.strip())
@@ -88,9 +117,13 @@ def _part_steps(text: str, rulebook: Rulebook) -> list[do.Step]:
                     do.MakeRoll.model_construct(dice=dice, label=label),
                     do.Adjust.model_construct(resource=key, amount=formula("0 - roll")),
                 ]
-        text = re.sub(r"^(?:be(?:come)?|fall|knocked) +", "", text.strip(), flags=re.I)
+        text = _BECOMES.sub("", text.strip())
         text = re.sub(r"\b(?:an?|one) (?=(?:round|turn|hour|day)$)", "1 ", text, flags=re.I)
         effect, count = read_effect(text, rulebook)
+        # A bare noun, as in "plus paralysis", is explained somewhere else.
+        is_stated = effect.left or effect.label.endswith("ed")
+        if is_stated and not exactly and (meant := condition_inflected(effect.label, rulebook)):
+            effect = replace(effect, entry=meant.id, label="")
         if effect.entry or (effect.left and not re.search("[0-9]", effect.label)):
             if effect.left > 1:
                 is_fixed = count.isdecimal()

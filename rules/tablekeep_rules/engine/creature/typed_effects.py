@@ -26,6 +26,18 @@ _UNITS: dict[str, tuple[Lasts, int]] = {
     "hours": ("hours", 1),
     "days": ("hours", 24),
 }
+_ENDING = re.compile(r"(?<=...)(?:ed|ing|ness|ement|ation|is|es|e|(?<![sy])s)$")
+_IRREGULAR = {
+    word: usual
+    for usual, words in {
+        "asleep": "sleep sleeps sleeping slumber",
+        "afraid": "fear fearful frightened",
+        "burning": "on-fire ablaze aflame alight",
+        "frozen": "freese freeses",
+        "immobile": "immobilised",
+    }.items()
+    for word in words.split()
+}
 
 
 def read_effect(text: str, rulebook: Rulebook, lasts: Lasts = "combat") -> tuple[Effect, str]:
@@ -92,6 +104,21 @@ def condition_like(label: str, rulebook: Rulebook) -> Entry | None:
 
     nearest = min(conditions, key=slips, default=None)
     return nearest if nearest and slips(nearest) <= (1 if len(typed) < 7 else 2) else None
+
+
+def condition_inflected(word: str, rulebook: Rulebook) -> Entry | None:
+    """Returns the condition that a word is a form of: "blinded", "blindness", "sleep".
+
+    States of being are left out, since "weakness" in a text does not mean a lasting injury.
+    """
+    stem = _stem(word)
+    alike = rulebook.called("condition", lambda name: _stem(name) == stem)
+    return next((each for each in alike if "status" not in each.tags), None)
+
+
+def _stem(word: str) -> str:
+    spelt = _spelling(word)
+    return re.sub(r"(.)\1$", r"\1", _ENDING.sub("", _IRREGULAR.get(spelt, spelt)))
 
 
 def _spelling(name: str) -> str:

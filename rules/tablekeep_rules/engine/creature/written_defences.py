@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from tablekeep_rules.documents.foe import Foe
+from tablekeep_rules.engine.creature.typed_effects import DICE
 from tablekeep_rules.packs.entries import id_of
 from tablekeep_rules.patterns import pattern
 
@@ -33,6 +34,19 @@ _QUALIFIER: Final = pattern(
     r"\b(?:unless|until|while|when|if|except|only (?!half)|but|during|once|after|in)\b", re.I
 )
 _AS_USUAL: Final = pattern(r" \((?:takes )?(?:double|half|no|[x×]2)(?: damage)?\)", re.I)
+_REGROWS: Final = pattern(r"\bregenerat", re.I)
+_ABOUT_REGROWTH: Final = pattern(r"[^,]*\bregenerat.*", re.I)
+_EACH_ROUND: Final = pattern(
+    rf"(?:(?:it|he|she|they) )?regenerat(?:es?|ion):? \(?({DICE}|[0-9]{{1,3}}) ?"
+    r"(?:hp|hit points?|points?)?(?: per | a | each | every | ?/ ?)(?:round|rd)\)?",
+    re.I,
+)
+# The kind of a blow that is aimed at one creature, which a swarm shrugs off.
+NON_AREA: Final = "non-area"
+# Words for sorts of weapon. Where no tag of a blow says which sort it is, the GM must.
+WEAPON_WORDS: Final = frozenset(
+    ("weapon", "weapons", "non-magical", "nonmagical", "non-magic", "normal", "mundane", "physical")
+) | {"slashing", "piercing", "bludgeoning", "blunt", "edged", "missile", "missiles", "arrows"}
 
 
 def scales_of(foe: Foe) -> dict[str, float]:
@@ -73,11 +87,38 @@ def _kinds_in(text: str, is_alone: bool) -> list[str]:
 def mentions(foe: Foe, kinds: frozenset[str]) -> list[str]:
     """Returns all that a stat block says about taking these kinds of damage."""
     return [
-        sentence
+        clause
         for sentence in _sentences(foe)
-        if (found := _MENTION.search(sentence))
-        and not kinds.isdisjoint(re.findall(r"[\w-]+", sentence[found.end() :].lower()))
+        for clause in _statements(sentence)
+        if (found := _MENTION.search(clause))
+        and not kinds.isdisjoint(re.findall(r"[\w-]+", clause[found.end() :].lower()))
     ]
+
+
+def _statements(sentence: str) -> list[str]:
+    """Cuts a list of traits before each that is about damage, and keeps its conditions with it."""
+    found: list[str] = []
+    for piece in re.split(r", (?![^(]*\))", sentence):
+        is_condition = bool(found and _QUALIFIER.match(found[-1]))
+        if found and (is_condition or not _MENTION.search(piece)):
+            found[-1] += f", {piece}"
+        else:
+            found.append(piece)
+    return found
+
+
+def regeneration(foe: Foe) -> tuple[str, str]:
+    """Returns what a foe regains each round if that is plainly stated, and else the words on it."""
+    texts = (*foe.details.values(), foe.notes)
+    sentences = [
+        e.strip() for text in texts for e in re.split(r"[.;\n]", text) if _REGROWS.search(e)
+    ]
+    if len(sentences) == 1 and not _QUALIFIER.search(re.sub(r"\([^)]*\)", "", sentences[0])):
+        for trait in sentences[0].split(", "):
+            if plain := _EACH_ROUND.fullmatch(trait):
+                return plain[1].lower(), ""
+    traits = (e for each in sentences for e in _ABOUT_REGROWTH.findall(each))
+    return "", "; ".join(each.strip() for each in traits)
 
 
 def _sentences(foe: Foe) -> Iterator[str]:

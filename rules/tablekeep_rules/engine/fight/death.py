@@ -15,11 +15,11 @@ AFTER_DEATH = "after-death"
 
 
 def last_chances(fight: Fight) -> list[Use]:
-    """Returns what the game still lets each of the dead try."""
+    """Returns what the game still lets each of the dead or dying try."""
     return [
         Use(who.id, key)
         for who in fight
-        if who.state.is_dead
+        if who.state.is_dead or who.down
         for key, owned in who.active_rules.actions.items()
         if AFTER_DEATH in owned.rule.tags and Scope(who).allows(owned)
     ]

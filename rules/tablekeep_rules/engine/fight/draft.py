@@ -53,7 +53,7 @@ class Question:
     # For an offer: what it costs and what it does.
     cost: str = ""
     about: str = ""
-    # For an offer: the id of whoever it is taken for or against.
+    # For an offer or an attack's die: the id of whoever it is taken for or against.
     target: str = ""
     key: str = ""
     answered: bool = False
@@ -131,6 +131,7 @@ class _Asking(Answers):
         provisional = dice.roll(self.random)
         granted = self.resolver.one_offs.get((who.id, label), _NONE)
         question = Question("roll", who.id, label, provisional, True, dice, granted)
+        question = replace(question, target=self.resolver.rolling_against)
         key = self._key(question, Dice(dice.dice))
         if rolls := self._earlier.get((who.id, label)):
             # One that was made before may be left out now, as when a hit is ruled a miss.

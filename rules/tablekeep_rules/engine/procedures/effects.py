@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Final
 
 from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.dice.syntax import FormulaError
-from tablekeep_rules.documents.state import Effect, Lasts
+from tablekeep_rules.documents.state import DEAD, Effect, Lasts
 from tablekeep_rules.engine.creature.active_rules import OwnedRule
-from tablekeep_rules.engine.creature.creature import Creature
+from tablekeep_rules.engine.creature.creature import AT_ZERO, Creature
 from tablekeep_rules.engine.creature.held_weapons import DISARMS
 from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.creature.tally import factors, product
@@ -132,6 +132,11 @@ def apply(resolver: Resolver, who: Combatant, effect: Effect, *, stacks: bool = 
         scaled = resolver.rulebook.whole(effect.left * scale)
         effect = effect.timed(max(scaled, 1), fresh=effect.fresh)
     earlier = live(who, effect)
+    if effect.entry == DEAD:
+        effect = replace(effect, lasts="removed") if effect.lasts == "combat" else effect
+        # The dead no longer bleed, nor wait to wake or re-form, so none of that may follow.
+        ended = [] if earlier else tagged(who, AT_ZERO)
+        who.effects = tuple([each for each in who.effects if each not in ended])
     if earlier and stacks:
         effect = _stacked(effect, earlier.power)
     # An effect with no source is the GM's own word, and stands as given.

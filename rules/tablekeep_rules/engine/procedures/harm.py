@@ -9,7 +9,7 @@ from tablekeep_rules.documents.state import Effect
 from tablekeep_rules.engine.creature import written_defences
 from tablekeep_rules.engine.creature.creature import AT_ZERO, Creature
 from tablekeep_rules.engine.creature.explained import Explained, Part
-from tablekeep_rules.engine.creature.foe_entries import IMMUNE
+from tablekeep_rules.engine.creature.foe_entries import AREA, IMMUNE
 from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.creature.tally import factors, product
 from tablekeep_rules.engine.fight.event import Event
@@ -34,14 +34,18 @@ def is_immune(victim: Combatant, event: Event) -> bool:
     return event.damage_type in immunities or not immunities.isdisjoint(event.tags)
 
 
+def _kinds_of(event: Event) -> frozenset[str]:
+    is_aimed = event.plan is not None and AREA not in event.tags
+    return event.tags | {event.damage_type, written_defences.NON_AREA if is_aimed else ""}
+
+
 def _scales(event: Event) -> tuple[tuple[str, float], ...]:
     """Returns the blow's multipliers. Two weaknesses count as one, and so do two resistances."""
     written = event.subject.profile.harm_scales
     if not written:
         return event.scales
-    met = {
-        by: kind for kind, by in written.items() if kind == event.damage_type or kind in event.tags
-    }
+    kinds = _kinds_of(event)
+    met = {by: kind for kind, by in written.items() if kind in kinds}
     return (*event.scales, *[(f"from {kind}", by) for by, kind in met.items()])
 
 
@@ -147,10 +151,17 @@ def hurt(
 
 def _left_to_the_gm(victim: Combatant, event: Event) -> list[str]:
     """Returns what a stat block says about this kind of damage in words that were not applied."""
-    foe, kinds = victim.profile.source, event.tags | {event.damage_type}
+    foe, kinds = victim.profile.source, _kinds_of(event)
     if foe.kind != "foe":
         return []
-    return written_defences.mentions(foe, kinds.difference(victim.profile.harm_scales))
+    applied = kinds.intersection(victim.profile.harm_scales)
+    # A blow does not always say what sort of weapon dealt it, nor other damage how wide it is.
+    if event.plan is None:
+        kinds |= {written_defences.NON_AREA}
+    elif not event.damage_type:
+        kinds |= written_defences.WEAPON_WORDS
+    counted = written_defences.mentions(foe, applied)
+    return [each for each in written_defences.mentions(foe, kinds - applied) if each not in counted]
 
 
 def _sentence(event: Event, working: str, due: int) -> str:

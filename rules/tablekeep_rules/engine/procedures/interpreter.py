@@ -159,7 +159,9 @@ class Interpreter:
             granted = resolver.with_one_off(me, label, self._dice(step.dice), under, adds)
             dice = granted.dice
         if dice.dice and not shown:
+            resolver.rolling_against = "" if step.once else self.event.target.id
             shown = resolver.answers.roll(me, label, dice)
+            resolver.rolling_against = ""
         face = int(shown)
         self.event.named[name] = face + dice.bonus
         if resolver.explains or step.once:

@@ -188,13 +188,20 @@ class AbilityRun:
 
     def _apply(self, step: do.Apply, who: Combatant) -> None:
         scope, left = self.scope, 0
+        entry, label = (
+            step.effect or self.owned.entry.id,
+            scope.fill(step.label) if step.label else "",
+        )
         if step.lasts in ("turns", "rounds", "hours"):
             duration = step.duration.amount(scope)
-            left = self.resolver.total(self.me, self.owned.name, duration, matters=False)
-        entry = step.effect or self.owned.entry.id
+            if isinstance(duration, Dice):
+                name = f"{who.rulebook.name_of(entry) or label}, {step.lasts}"
+                left = self.resolver.total(self.me, name, duration, matters=False)
+            else:
+                left = duration
         effect = effect_of(
             entry,
-            scope.fill(step.label) if step.label else "",
+            label,
             step.lasts,
             max(left, 0),
             source=self.me.id,
@@ -203,6 +210,11 @@ class AbilityRun:
             choice=scope.choice,
         )
         effects.apply(self.resolver, who, effect, stacks=step.stacks)
+        if not entry and self.resolver.explains:
+            reminder = f"“{label}” is only a label on {who.name}, and changes no number."
+            self.resolver.remarks.append(
+                Remark("quote", who.id, self.me.id, reminder, is_done=True)
+            )
 
     def _remove(self, step: do.Remove, who: Combatant) -> bool:
         found = effects.chosen_by(step, who, self.owned)
