@@ -157,8 +157,10 @@ def test_plain_regeneration_heals_and_any_other_is_a_reminder(words, wounds, rem
 
 def test_an_area_asks_for_one_attack_die_at_a_time_and_names_its_target():
     bite = FoeAttack(area=True, to_hit=1, damage="1", save=Save(check="will", needs=7, damage="2"))
-    fight = Skirmish(BRAM, adventurer("Cade", "warrior"), TROLL.changed(attacks=(bite,)))
-    draft = Draft(fight.fight, fight.attack_command("Troll", "Bram Cade"))
+    fight = Skirmish(
+        BRAM, adventurer("Cade", "warrior", "longsword"), TROLL.changed(attacks=(bite,))
+    )
+    draft = Draft(fight.fight, fight.attack_command("Troll", ["Bram", "Cade"]))
     rolls = [each for each in prompts.in_sight(draft) if each.kind == "roll"]
     assert list(prompts.labels(draft, rolls).values()) == ["Attack against Bram"]
 

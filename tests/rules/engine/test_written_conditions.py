@@ -76,7 +76,7 @@ def test_death_ends_any_other_state_at_0_hp(state):
     fight = Skirmish(BRAM, HAG)
     fight.do(commands.Hurt(("bram",), 99, tags=("subdual",) * (state == "knocked-out")))
     assert fight["Bram"].has(state)
-    fight.do(commands.ApplyEffect(("bram",), Effect("dead")))
+    fight.do(commands.AddEffect(("bram",), Effect("dead")))
     assert [each.entry for each in fight["Bram"].effects if each.entry != "subdual"] == ["dead"]
 
 

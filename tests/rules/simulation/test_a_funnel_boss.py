@@ -123,3 +123,15 @@ def test_evenings_that_were_never_moved_go_by_their_numbers():
     named = {"Pell": "Evening 1", "Ghouls": "Evening 2", "Abbot": "Evening 10", "A spare": ""}
     listed = [Encounter(system="deeds", name=name, evening=e) for name, e in named.items()]
     assert [each.name for each in in_order(reversed(listed))] == list(named)
+
+
+def test_a_save_a_weakness_and_regeneration_that_are_played_are_not_listed():
+    block = (
+        "Ghoul: Init +1; Atk claw +2 melee (1d4+1 plus paralysis) or wax +3 missile fire (1d6, "
+        "range 30’); AC 12; HD 2d6; MV 30’; Act 1d20; SP paralysis (DC 12 Will save or paralyzed "
+        "1d4 rounds), double damage from fire, regenerates 2 hp per round, immune to normal "
+        "weapons, gaze; SV Fort +1, Ref +0, Will -1; AL C."
+    )
+    (ghoul,) = unpack(Pasted(block)).items
+    listed = [each for each in not_modelled(ghoul).split("; ") if each.startswith("Ghoul")]
+    assert listed == ["Ghoul: immune to normal weapons, gaze"]

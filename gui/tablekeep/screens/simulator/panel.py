@@ -166,6 +166,7 @@ class SimulatorPanel(QWidget):
         elif setup != self._setup:
             if not self._setup or self._setup.encounter.id != setup.encounter.id:
                 # Their figures are another encounter's, until the first results come.
+                self.verdict.forget()
                 self.drops.hide()
                 self.charts.hide()
             self._setup, self._survey = setup, None

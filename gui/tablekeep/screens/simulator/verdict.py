@@ -71,7 +71,13 @@ class VerdictCard(w.Card):
         )
         self.setAccessibleName("Verdict")
         self.tactics.hide()
-        self._encounters: list[str] = []
+
+    def forget(self) -> None:
+        for label in (self.word, self.meaning, self.deaths):
+            label.setText("")
+        self.chance.setText("–")
+        self.tactics.hide()
+        self.bar.show_value(0, "muted")
 
     def show_value(self, run: Run, *, running: bool, is_early: bool = False) -> None:
         results = run.results
@@ -79,14 +85,6 @@ class VerdictCard(w.Card):
         self.resume.setVisible(not (running or run.done))
         of = f" of {run.fights:,}" if run.fights and not run.done else ""
         count = f"{results.fights:,}{of} {'evenings' if run.setup.later else 'fights'}"
-        encounters = [each.id for each in run.setup.encounters]
-        if encounters != self._encounters and not run.has_a_verdict:
-            for label in (self.word, self.meaning, self.deaths):
-                label.setText("")
-            self.chance.setText("–")
-            self.tactics.hide()
-            self.bar.show_value(0, "muted")
-        self._encounters = encounters
         if not run.has_a_verdict:
             # The last verdict stays, greyed, so that the panel does not jump with each edit.
             self.word.setText(self.word.text() or "Playing…")

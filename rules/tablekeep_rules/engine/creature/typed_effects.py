@@ -113,6 +113,8 @@ def condition_inflected(word: str, rulebook: Rulebook) -> Entry | None:
     """
     stem = _stem(word)
     alike = rulebook.called("condition", lambda name: _stem(name) == stem)
+    # One who is "burned" is no longer burning.
+    alike = [each for each in alike if not (word.endswith("ed") and each.name.endswith("ing"))]
     return next((each for each in alike if "status" not in each.tags), None)
 
 

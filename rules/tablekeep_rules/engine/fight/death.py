@@ -21,7 +21,7 @@ def last_chances(fight: Fight) -> list[Use]:
         for who in fight
         if who.state.is_dead or who.down
         for key, owned in who.active_rules.actions.items()
-        if AFTER_DEATH in owned.rule.tags and Scope(who).allows(owned)
+        if AFTER_DEATH in owned.rule.tags and Scope(who, fight=fight).allows(owned)
     ]
 
 

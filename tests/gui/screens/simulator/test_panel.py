@@ -134,6 +134,14 @@ def test_a_surprised_party_loses_its_first_round(panel, settle):
     assert panel.results.rounds == {2: 500}
 
 
+def test_one_encounters_verdict_is_not_shown_for_another(panel, settle, qtbot):
+    panel.show_encounter(against(RAT))
+    settle()
+    panel.show_encounter(against(WASP).changed(id="wasps"))
+    qtbot.waitUntil(lambda: panel.verdict.word.text() == "Playing…", timeout=PATIENCE)
+    assert panel.verdict.meaning.text() == ""
+
+
 def test_a_finished_verdict_is_there_on_coming_back(panel, settle):
     panel.show_encounter(rats := against(RAT))
     settle()

@@ -59,7 +59,7 @@ def test_a_written_spells_failed_save_applies_its_condition(window, keys):
     gm = cast(window, "Will save or be blinded for 1d4 rounds.")
     gm.keys(keys)
     gm.enter(11, 3)
-    assert [chip.name for chip in gm.rows["Ogre"].chips] == ["Blinded"]
+    assert [chip.name for chip in gm.rows["Ogre"].chips] == ["Blind"]
     assert gm.rows["Ogre"].chips[0].effect.left == 3
 
 
@@ -117,6 +117,20 @@ def test_the_graveyard_leads_to_a_luck_check_which_stands_if_it_is_left(window):
     gm.keys("r")
     window.go("campaign")
     assert "Kit0" in [each.name for each in gm.workspace.party(gm.workspace.campaign)]
+
+
+def test_one_who_is_bleeding_out_as_the_fight_ends_can_be_recovered(window):
+    gm = duel(window, adventurer("Vex", "wizard", "dagger", luck=9))
+    gm.harm("Ogre", "=0")
+    gm.harm("Vex", "=0")
+    gm.end()
+    assert gm.sees("Dying, unless healed: Vex.")
+    window.grab().save("/tmp/team/desk/judge4/mended.png")
+    gm.press("Vex: Recover the body")
+    gm.enter(9, 2)
+    gm.enter("")
+    (vex,) = gm.workspace.party(gm.workspace.campaign)
+    assert {each.entry for each in vex.state.effects} == {"groggy", "lamed"}
 
 
 def test_foes_who_fled_are_not_said_to_be_down(window):
