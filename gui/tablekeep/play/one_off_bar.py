@@ -63,7 +63,8 @@ class OneOffBar(QWidget):
     def give_up_the_arrows(self) -> None:
         """Leaves plain Up and Down to a panel that has a list to go through."""
         for key in ("Up", "Down"):
-            self._shortcuts[key].setEnabled(False)
+            # A shortcut that is only disabled still swallows its key.
+            self._shortcuts[key].setKey(QKeySequence())
 
     def open(self) -> None:
         """Shows the bar for the die box that has the keyboard, or else for the next to fill."""

@@ -64,6 +64,7 @@ class Aftermath(w.Card):
     def __init__(self, workspace: Workspace, running: RunningFight, runner: CommandRunner) -> None:
         super().__init__()
         self._workspace, self._running, self._runner = workspace, running, runner
+        self._anyone_is_dying = False
         self._dead, self._chances = w.body(tone="danger", wrap=True), OptionButtons(icon="dice")
         self._promote = w.button("Promote the survivors", self._ask_to_promote, icon="up")
         w.add(self.body, self._dead, self._chances, w.row(self._promote, w.STRETCH))
@@ -75,6 +76,7 @@ class Aftermath(w.Card):
         uses = [] if fight.ended else last_chances(fight)
         dying = [each for each in uses if not fight[each.actor].state.is_dead]
         uses = uses if self._is_within_the_hour() else dying
+        self._anyone_is_dying = bool(dying)
         lists = {"Dead": dead, "Dying, unless healed": [fight[each.actor].name for each in dying]}
         said = (f"{title}: {'; '.join(names)}." for title, names in lists.items() if names)
         w.show_text(self._dead, " ".join(said))
@@ -92,7 +94,8 @@ class Aftermath(w.Card):
 
     def take_keyboard(self) -> bool:
         """Moves the keyboard to the first body that can be tried, and says whether there is one."""
-        if prompts := self._chances.isVisibleTo(self.window()):
+        # A stray Enter must not give up on someone who can still be healed.
+        if prompts := self._chances.isVisibleTo(self.window()) and not self._anyone_is_dying:
             self._chances.shown[0].setFocus(Qt.FocusReason.TabFocusReason)
         return prompts
 

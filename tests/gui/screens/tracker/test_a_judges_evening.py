@@ -125,7 +125,6 @@ def test_one_who_is_bleeding_out_as_the_fight_ends_can_be_recovered(window):
     gm.harm("Vex", "=0")
     gm.end()
     assert gm.sees("Dying, unless healed: Vex.")
-    window.grab().save("/tmp/team/desk/judge4/mended.png")
     gm.press("Vex: Recover the body")
     gm.enter(9, 2)
     gm.enter("")

@@ -86,7 +86,7 @@ def test_up_in_a_die_box_goes_to_the_line_above_and_adds_nothing(window):
     gm.keys("e7")
     gm.key(Qt.Key.Key_Up)
     assert not any(each.draft.one_offs for each in gm.page.runner.group.turn.lines if each.draft)
-    assert gm.page.runner.group.draft is gm.page.runner.group.turn.lines[0].draft
+    assert gm.page.runner.group.draft.command.actor == "sam0"
 
 
 def test_a_face_that_the_die_lacks_stays_in_its_box(window):
