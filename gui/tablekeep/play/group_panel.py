@@ -69,7 +69,7 @@ class GroupPanel(CompactPanel):
         self.lines.current_changed.connect(lambda line: self._go_to(line.id) if line else None)
         self.redrawn.connect(self._follow_the_line)
         self._accept.installEventFilter(self)
-        self.one_off.give_up_the_arrows()
+        self.one_off.give_up_the_arrows(self._step)
 
     def open(self, turn: GroupTurn) -> None:
         self.turn, self._place, self._run.is_parted = turn, 0, False
@@ -132,7 +132,7 @@ class GroupPanel(CompactPanel):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if step := _ARROWS.get(event.key()):
-            self._go_to((self._place + step) % len(self.turn.lines))
+            self._step(step)
         else:
             super().keyPressEvent(event)
 
@@ -218,6 +218,9 @@ class GroupPanel(CompactPanel):
             self.turn.lines[self._place].meant_for = target
             self.turn.play()
         self._go_to(self._place)
+
+    def _step(self, by: int) -> None:
+        self._go_to((self._place + by) % len(self.turn.lines))
 
     def _go_to(self, place: int) -> None:
         stays = next((each for each in (self.lines, self._target) if each.hasFocus()), None)

@@ -60,11 +60,11 @@ class OneOffBar(QWidget):
         self._top.insertWidget(0, which)
         return which
 
-    def give_up_the_arrows(self) -> None:
-        """Leaves plain Up and Down to a panel that has a list to go through."""
-        for key in ("Up", "Down"):
-            # A shortcut that is only disabled still swallows its key.
-            self._shortcuts[key].setKey(QKeySequence())
+    def give_up_the_arrows(self, step: Callable[[int], None]) -> None:
+        """Has plain Up and Down step through a panel's list instead."""
+        for key, by in (("Up", -1), ("Down", 1)):
+            self._shortcuts[key].activated.disconnect()
+            self._shortcuts[key].activated.connect(partial(step, by))
 
     def open(self) -> None:
         """Shows the bar for the die box that has the keyboard, or else for the next to fill."""
