@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
 from support.cast import BRANN, HILD, NIX, VEX, YSOLDE, ZIK
@@ -148,13 +149,18 @@ def test_delete_edits_a_die_box_and_removes_no_one_once_the_fight_is_over(gm):
     assert list(gm.page.runner.stage.fight.combatants) == [ZIK.id, YSOLDE.id]
 
 
-def test_enter_runs_an_encounter(window):
+def test_enter_runs_an_encounter_and_keys_typed_ahead_reach_the_whole_page(window):
     campaign, party, encounters = sample_of("dsas")
     window.workspace.save(campaign, *party, *encounters)
     window.workspace.set_campaign(campaign.id)
     gm = Gm(window)
     gm.control(encounters[0].name).setFocus()
     gm.enter("")
+    assert window.filling.is_busy
+    # Real keys come through the system's window, which is where the unfinished page waits for them.
+    QTest.keyClick(window.windowHandle(), Qt.Key.Key_3)
+    assert not window.filling.is_busy
+    assert gm.page.draft_panel.isAncestorOf(gm.focused) and gm.focused.text() == "3"
     gm.press("Start the fight")
     assert gm.sees("First make the choice below.")
 

@@ -175,6 +175,7 @@ def test_the_notes_stay_in_sight_beside_a_long_stat_block(window, size):
     window.resize(*size)
     gm = Gm(window)
     play(gm.workspace, encounter)
+    window.filling.finish()
     gm.press("Start the fight")
     (label,) = (each for each in showing(gm.screen, QLabel) if each.text() == "It dives.")
     assert label.visibleRegion().boundingRect().height() >= label.fontMetrics().height()
