@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 
 from tablekeep import widgets as w
@@ -64,6 +64,9 @@ class RestPanel(w.LivePage):
             field.valueChanged.connect(self.refresh)
         self._asking.committed.connect(self._announce)
         self._asking.cancelled.connect(lambda: self.choose(self._kind))
+        # A rest changes the whole party, which is previewed again only once.
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._catch_up_if_shown)
         workspace.changed.connect(self._follow)
 
     def show_party(self, characters: Sequence[Character], campaign: Campaign | None = None) -> None:
@@ -89,7 +92,12 @@ class RestPanel(w.LivePage):
 
     def _follow(self, kind: str) -> None:
         if kind in ("character", "campaign", "fight", *RULES_KINDS):
-            self.fall_behind()
+            self.stale = True
+            self._soon.start()
+
+    def _catch_up_if_shown(self) -> None:
+        if self.isVisible():
+            self.catch_up()
 
     def _command(self) -> PassTime | None:
         """Returns the command that the fields describe, or None if they give no length of time."""
@@ -163,6 +171,7 @@ class RestPanel(w.LivePage):
         self._in_bed.setVisible(command.in_bed or changes_in(other) != recoveries)
 
     def _perform(self) -> None:
+        self.catch_up()
         if not (w.all_understood(self) and self._stage):
             return
         if command := self._command():
