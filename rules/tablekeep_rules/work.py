@@ -1,6 +1,6 @@
 """Long jobs, which pause between their steps so that the window can have a turn."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -25,3 +25,11 @@ def as_part(work: Work[T], before: int, parts: int) -> Work[T]:
         except StopIteration as end:
             result: T = end.value
             return result
+
+
+def for_each(things: Sequence[T], do: Callable[[T], object], in_a_step: int) -> Work[None]:
+    """Does something with each thing. If there are few, it does not pause at all."""
+    for count, thing in enumerate(things, 1):
+        do(thing)
+        if not count % in_a_step:
+            yield count / len(things)

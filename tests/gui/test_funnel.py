@@ -18,7 +18,6 @@ from tablekeep.printing.context import InWindow
 from tablekeep.printing.job import compose
 from tablekeep.printing.options import Options
 from tablekeep.printing.pdf import write_pdf
-from tablekeep.printing.work import finished
 from tablekeep.screens.encounters.playing import play
 from tablekeep.shell.manual import Manual
 from tablekeep.shell.screen import NEW
@@ -35,6 +34,7 @@ from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.library.library import Library
 from tablekeep_rules.simulation.setup import Setup
 from tablekeep_rules.views.sheet import Sheet
+from tablekeep_rules.work import finished
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 GHOUL = foe("deeds", "Ghoul", 5, attacks=[{"name": "Claw", "damage": "9"}])

@@ -10,7 +10,6 @@ from tablekeep.printing.context import InWindow
 from tablekeep.printing.job import compose
 from tablekeep.printing.options import Options
 from tablekeep.printing.pdf import write_pdf
-from tablekeep.printing.work import finished
 from tablekeep.screens.sheet.figures import FigureButton
 from tablekeep.screens.sheet.view import SheetView
 from tablekeep_rules.documents.campaign import Encounter, Group
@@ -20,6 +19,7 @@ from tablekeep_rules.views.order import row_of
 from tablekeep_rules.views.outline import outline
 from tablekeep_rules.views.sheet import Sheet
 from tablekeep_rules.views.special_blocks import stat_groups
+from tablekeep_rules.work import finished
 
 IDS = [file.id for file in FILES]
 

@@ -12,7 +12,7 @@ from support.games import SYSTEM_IDS, standard_rulebook
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.exchange.detect_format import documents_in, unpack_all, unpack_each
+from tablekeep_rules.exchange.detect_format import documents_in, unpack_all, unpacking
 from tablekeep_rules.exchange.import_plan import ImportPlan
 from tablekeep_rules.exchange.parsed_file import ParsedFile
 from tablekeep_rules.exchange.quick_foe import foe_from_line
@@ -21,6 +21,7 @@ from tablekeep_rules.library.library import Library
 from tablekeep_rules.library.parse_document import read_document
 from tablekeep_rules.packs.registry import BUILT_IN
 from tablekeep_rules.views.sheet import Sheet
+from tablekeep_rules.work import finished
 
 SAMPLES = Path(__file__).parents[1] / "rules" / "exchange" / "samples"
 QUICK_LINE = "quick line"
@@ -130,7 +131,7 @@ def _use(item):
 
 def unpack(offer, system=None, **options):
     """Reads one file or paste as the preview does, which lists the rows that it cannot read."""
-    (read,) = unpack_each([offer], system, **options)
+    (read,) = finished(unpacking([offer], system, **options))
     if isinstance(read, TablekeepError):
         raise read
     return read

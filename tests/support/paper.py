@@ -10,8 +10,8 @@ from tablekeep.printing.context import InFiles
 from tablekeep.printing.job import compose
 from tablekeep.printing.options import Options
 from tablekeep.printing.pdf import write_pdf
-from tablekeep.printing.work import finished
 from tablekeep_rules.library.library import Library
+from tablekeep_rules.work import finished
 
 
 class Letter(NamedTuple):

@@ -24,7 +24,7 @@ from tablekeep_rules.library.rulebook_cache import RulebookCache
 
 if TYPE_CHECKING:
     from tablekeep.printing.job import Printout
-    from tablekeep.printing.work import Work
+    from tablekeep_rules.work import Work
 
 _ONLY_HANDOUTS = "The players get only read-aloud text and handouts. --unmarked adds the rest."
 
@@ -50,7 +50,7 @@ def _write(given: Namespace, compose: Callable[[Options], Work[Printout]]) -> No
     from PySide6.QtGui import QGuiApplication
 
     from tablekeep.printing.pdf import write_pdf
-    from tablekeep.printing.work import finished
+    from tablekeep_rules.work import finished
 
     # Fonts need an application to exist.
     _application = QGuiApplication.instance() or QGuiApplication(["tablekeep"])

@@ -12,13 +12,13 @@ from tablekeep.printing.options import Options
 from tablekeep.printing.page_blocks import BlockWriter
 from tablekeep.printing.pen import Density, Pen
 from tablekeep.printing.text_layout import fitted, set_lines
-from tablekeep.printing.work import Work
 from tablekeep_rules.editing.journal.booklet import Booklet, links_in, pages_of
 from tablekeep_rules.editing.journal.targets import Targets
 from tablekeep_rules.editing.new_game import starters
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.pages.model import Block, Page
+from tablekeep_rules.work import Work
 
 _DENSITY = Density(9.5, 5, 52, 1)
 # A page of the journal with more letters than this opens a chapter. Shorter ones share columns.

@@ -18,12 +18,11 @@ from tablekeep.printing.options import PAPERS, Kind, Options, usual_paper
 from tablekeep.printing.page_ticks import PageTicks
 from tablekeep.printing.pdf import write_pdf
 from tablekeep.printing.preview import PagePreview
-from tablekeep.printing.progress import Progress
-from tablekeep.printing.work import Work
 from tablekeep.shell.preferences import PAPER
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.file_dialogs import file_to_save
 from tablekeep.widgets.passage_ticks import PassageTicks
+from tablekeep.widgets.progress import Progress
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.game_choice import GameChoice
 from tablekeep_rules.documents.character import Character
@@ -31,6 +30,7 @@ from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.file_names import safe_stem
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.wording import counted, first_few, in_words
+from tablekeep_rules.work import Work
 
 if TYPE_CHECKING:
     from tablekeep_rules.editing.journal.booklet import Booklet

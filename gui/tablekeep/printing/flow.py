@@ -9,9 +9,9 @@ from tablekeep.printing.drawing import Drawing, Filler, Piece, stacked
 from tablekeep.printing.options import PAPERS, Options
 from tablekeep.printing.pen import DENSITIES, Density, Pen
 from tablekeep.printing.text_layout import set_text, shortened
-from tablekeep.printing.work import Work
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.wording import dotted
+from tablekeep_rules.work import Work
 
 MARGIN = 30
 FOOT = 40

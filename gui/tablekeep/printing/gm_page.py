@@ -24,7 +24,6 @@ from tablekeep.printing.sections import Sections
 from tablekeep.printing.sheets import name_of
 from tablekeep.printing.tables import TableColumn, table
 from tablekeep.printing.text_layout import Run, set_lines, set_text, width_of
-from tablekeep.printing.work import finished
 from tablekeep_rules.documents.campaign import Encounter, Group
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.engine.commands import Add
@@ -38,6 +37,7 @@ from tablekeep_rules.views.lines import check_lines
 from tablekeep_rules.views.outline import details
 from tablekeep_rules.views.sheet import Ability, Sheet, Uses
 from tablekeep_rules.views.status import pools_of
+from tablekeep_rules.work import finished
 
 _ROUNDS, _MOST_PIPS, _INDENT = 10, 60, 30
 

@@ -11,7 +11,6 @@ from tablekeep.printing.context import PrintContext
 from tablekeep.printing.drawing import Drawing
 from tablekeep.printing.options import Options
 from tablekeep.printing.text_layout import letters_without_a_font
-from tablekeep.printing.work import Work, as_part
 from tablekeep_rules.documents.campaign import Campaign, Encounter
 from tablekeep_rules.documents.character import Character, buried, by_player, living
 from tablekeep_rules.documents.document import Document
@@ -23,6 +22,7 @@ from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.views.secrets import for_players
 from tablekeep_rules.views.sheet import Sheet
 from tablekeep_rules.wording import first_few, in_words
+from tablekeep_rules.work import Work, as_part
 
 _Made = list[Drawing] | Work[list[Drawing]]
 Part = Callable[[], _Made]

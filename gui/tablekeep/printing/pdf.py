@@ -18,7 +18,7 @@ from tablekeep_rules.library.atomic import write_export
 
 if TYPE_CHECKING:
     from tablekeep.printing.job import Printout
-    from tablekeep.printing.work import Work
+    from tablekeep_rules.work import Work
 
 PAGE_SIZES = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
 _GLYPH_MAP = re.compile(rb"beginbfrange\n.*?endbfrange", re.DOTALL)

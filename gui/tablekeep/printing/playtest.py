@@ -15,13 +15,13 @@ from tablekeep.printing.masthead import masthead
 from tablekeep.printing.options import Options
 from tablekeep.printing.pen import GREY, Pen
 from tablekeep.printing.text_layout import set_text
-from tablekeep.printing.work import Work
 from tablekeep_rules.simulation.playtest.report import (
     HOW_TO_READ,
     Ranked,
     Report,
     places_on_a_chart,
 )
+from tablekeep_rules.work import Work
 
 _NAMES, _FIGURES = 0.37, 0.3
 

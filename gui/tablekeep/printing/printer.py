@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QWidget
 from tablekeep.printing.job import Printout
 from tablekeep.printing.options import PAPERS
 from tablekeep.printing.pdf import PAGE_SIZES, paint_pages
-from tablekeep.printing.work import Work
 from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.work import Work
 
 
 def is_possible() -> bool:

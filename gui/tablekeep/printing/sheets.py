@@ -13,12 +13,12 @@ from tablekeep.printing.pen import DENSITIES, GENEROUS, LEAST_NOTES, RULING, USU
 from tablekeep.printing.sections import Sections
 from tablekeep.printing.stat_checks import stat_panels
 from tablekeep.printing.tiles import Tile, TileMaker, in_rows
-from tablekeep.printing.work import Work, finished
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.packs.look import SheetBlock
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.views.sheet import Sheet
 from tablekeep_rules.views.special_blocks import stat_groups
+from tablekeep_rules.work import Work, finished
 
 # What can run long comes last, so that the first page has all that a turn needs.
 _LATE_BLOCKS = ("gear", "table", "entries", "abilities")

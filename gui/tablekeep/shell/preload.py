@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from tablekeep.workspace import Workspace
 
 _FIRST_MS, _BETWEEN_MS = 400, 30
-# How many of a pack's entries are parsed between two frames.
-_ENTRIES_AT_ONCE = 500
+# How many of a pack's entries are parsed, or checked, between two frames.
+_ENTRIES_AT_ONCE, _CHECKS_AT_ONCE = 500, 100
 
 
 def preload(window: MainWindow, first: Callable[[], object]) -> None:
@@ -104,9 +104,11 @@ def _import_the_rest() -> Iterator[None]:
 
 
 def _read_the_library(workspace: Workspace) -> Iterator[None]:
-    """Finds the tags that the foe editor offers, parses the packs and readies every search."""
+    """Finds the tags that the foe editor offers, checks the packs and readies every search."""
     from tablekeep.screens.browser.word_search import read_ahead
     from tablekeep_rules.editing.prep.foe_form import suggestions
+    from tablekeep_rules.packs.catalogue import Catalogue
+    from tablekeep_rules.work import for_each
 
     if (campaign := workspace.campaign) and not workspace.games[campaign.system].obstacle:
         suggestions(workspace.rulebook_for(campaign))
@@ -116,6 +118,12 @@ def _read_the_library(workspace: Workspace) -> Iterator[None]:
             _ = source.tables
             if count % _ENTRIES_AT_ONCE == 0:
                 yield
+    if (campaign := workspace.campaign) and not workspace.games[campaign.system].obstacle:
+        entries = workspace.rulebook_for(campaign).entries
+        # Asking for an entry has it checked, which the builder's first long list would wait for.
+        homebrew = list(entries.definitions) if isinstance(entries, Catalogue) else []
+        for _ in for_each(homebrew, entries.get, _CHECKS_AT_ONCE):
+            yield
     for read_some in read_ahead(workspace):
         read_some()
         yield

@@ -10,8 +10,8 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from tablekeep import widgets as w
-from tablekeep.printing.work import Work
 from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.work import Work
 
 T = TypeVar("T")
 _STEPS, _SLICES_UNSEEN = 1000, 8
@@ -40,13 +40,20 @@ class Progress(QWidget):
     def busy(self) -> bool:
         return self._running is not None
 
-    def start(self, doing: str, work: Work[T], then: Callable[[T], object]) -> None:
+    def start(
+        self, doing: str, work: Work[T], then: Callable[[T], object], *, at_once: bool = True
+    ) -> None:
         """Starts the work in place of any that is running, and hands its result to `then`."""
         self.stop()
+        self.setVisible(not self._slices_unseen)
         self._running = work, then
         self._doing.setText(doing)
+        self._doing.setVisible(bool(doing))
         self._show_at = monotonic() + self._slices_unseen * self.slice_seconds
-        self._advance()
+        if at_once:
+            self._advance()
+        else:
+            self._timer.start()
 
     def stop(self) -> None:
         if self._running:
@@ -76,3 +83,39 @@ class Progress(QWidget):
             self._bar.setValue(round(done * _STEPS))
             self.setVisible(monotonic() >= self._show_at)
             self._timer.start()
+
+
+def wait_for(
+    parent: QWidget,
+    title: str,
+    work: Work[T],
+    then: Callable[[T], object],
+    *,
+    failed: Callable[[str], object],
+    cancelled: Callable[[], object] = lambda: None,
+) -> None:
+    """Does the work behind a dialog that can cancel it. Work that never pauses has no dialog."""
+    try:
+        next(work)
+    except StopIteration as end:
+        then(end.value)
+        return
+    except TablekeepError as error:
+        failed(str(error))
+        return
+    progress = Progress(unseen_at_first=False)
+    waiting = w.Dialog(parent, title, progress)
+    waiting.confirm.hide()
+
+    def finish(result: T) -> None:
+        waiting.accept()
+        then(result)
+
+    progress.cancelled.connect(waiting.reject)
+    progress.failed.connect(waiting.accept)
+    progress.failed.connect(failed)
+    waiting.finished.connect(progress.stop)
+    waiting.finished.connect(waiting.deleteLater)
+    waiting.rejected.connect(cancelled)
+    progress.start("", work, finish, at_once=False)
+    waiting.open()

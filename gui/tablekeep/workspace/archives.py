@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from tablekeep.printing.progress import Progress
 from tablekeep.widgets import Dialog, body, button, muted, open_once
 from tablekeep.widgets.file_dialogs import file_to_open, file_to_save
+from tablekeep.widgets.progress import wait_for
 from tablekeep.workspace.workspace import Workspace
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.file_names import safe_stem
 from tablekeep_rules.documents.kinds import Item
-from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.library.archive import Archive, exporting, read_archive
+from tablekeep_rules.library.archive import Archive, exporting, reading_archive
 from tablekeep_rules.library.exchanged import Exchanged
-from tablekeep_rules.library.merging import clashes, keeping_both, replacing
+from tablekeep_rules.library.library import Library
+from tablekeep_rules.library.merging import clashes, keeping_both, recognising, replacing
+from tablekeep_rules.library.parse_document import read_file
+from tablekeep_rules.limits import MAX_ARCHIVE_BYTES
 from tablekeep_rules.wording import first_few, in_words
+from tablekeep_rules.work import Work
 
 _KIND = "Tablekeep archive"
 _NAMED = 8
@@ -35,23 +40,14 @@ def export_to_archive(
     path = file_to_save(parent, f"Export {name}, with the GM’s secrets", stem, _KIND, ".zip")
     if not path:
         return
-    progress = Progress(unseen_at_first=False)
-    waiting = Dialog(parent, f"Exporting {name}", progress)
-    waiting.confirm.hide()
-
-    def finish(_: None) -> None:
-        waiting.accept()
-        _report(workspace, path)
-
-    progress.cancelled.connect(waiting.reject)
-    progress.failed.connect(waiting.accept)
-    progress.failed.connect(lambda why: _refuse(parent, "Not exported", TablekeepError(why)))
-    waiting.finished.connect(progress.stop)
-    waiting.finished.connect(waiting.deleteLater)
-    waiting.rejected.connect(lambda: workspace.told.emit("Nothing was exported."))
-    progress.start("Packing", exporting(workspace.library, path, campaign), finish)
-    if progress.busy:
-        waiting.open()
+    wait_for(
+        parent,
+        f"Exporting {name}",
+        exporting(workspace.library, path, campaign),
+        lambda _: _report(workspace, path),
+        failed=partial(_refuse, parent, "Not exported"),
+        cancelled=lambda: workspace.told.emit("Nothing was exported."),
+    )
 
 
 def _report(workspace: Workspace, path: Path) -> None:
@@ -66,15 +62,37 @@ def restore_from_archive(workspace: Workspace, parent: QWidget, path: Path | Non
     chosen = path or file_to_open(parent, "Restore", f"{_KIND} (*.zip)")
     if not chosen:
         return
-    library, source = workspace.library, chosen.name
-    try:
-        archive = read_archive(chosen)
-        differing = clashes(archive, library)
-    except TablekeepError as error:
-        _refuse(parent, "Not restored", error)
-        return
+
+    def comparing() -> Work[tuple[Archive, list[Item]]]:
+        archive = yield from reading_archive(read_file(chosen, MAX_ARCHIVE_BYTES), chosen.name)
+        archive = replace(archive, items=(yield from recognising(archive.items, workspace.library)))
+        return archive, clashes(archive, workspace.library)
+
+    wait_for(
+        parent,
+        f"Reading {chosen.name}",
+        comparing(),
+        lambda found: _offer(workspace, parent, chosen.name, *found),
+        failed=partial(_refuse, parent, "Not restored"),
+    )
+
+
+def _offer(
+    workspace: Workspace, parent: QWidget, source: str, archive: Archive, differing: list[Item]
+) -> None:
+    def restore(merged: Callable[[Archive, Library], Archive]) -> None:
+        saving = merged(archive, workspace.library)
+        wait_for(
+            parent,
+            f"Restoring {source}",
+            workspace.library.preparing(saving.items),
+            lambda _: _bring_in(workspace, saving, source),
+            failed=partial(_refuse, parent, "Not restored"),
+            cancelled=lambda: workspace.told.emit("Nothing was restored."),
+        )
+
     if not differing:
-        _bring_in(workspace, keeping_both(archive, library), source)
+        restore(keeping_both)
         return
     question = Dialog(
         parent,
@@ -84,12 +102,12 @@ def restore_from_archive(workspace: Workspace, parent: QWidget, path: Path | Non
         action="Keep both",
     )
 
-    def replace() -> None:
+    def replace_mine() -> None:
         question.reject()
-        _bring_in(workspace, replacing(archive, library), source)
+        restore(replacing)
 
-    question.footer.insertWidget(question.footer.count() - 1, button("Replace mine", replace))
-    open_once(question, lambda: _bring_in(workspace, keeping_both(archive, library), source))
+    question.footer.insertWidget(question.footer.count() - 1, button("Replace mine", replace_mine))
+    open_once(question, lambda: restore(keeping_both))
 
 
 def _bring_in(workspace: Workspace, archive: Archive, source: str) -> None:
@@ -105,8 +123,8 @@ def _bring_in(workspace: Workspace, archive: Archive, source: str) -> None:
         workspace.told.emit(f"Restored {restored}.")
 
 
-def _refuse(parent: QWidget, title: str, error: TablekeepError) -> None:
-    open_once(Dialog(parent, title, body(str(error), wrap=True)))
+def _refuse(parent: QWidget, title: str, why: str) -> None:
+    open_once(Dialog(parent, title, body(why, wrap=True)))
 
 
 def _names(items: Sequence[Item]) -> str:

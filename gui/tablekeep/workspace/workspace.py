@@ -243,7 +243,7 @@ class Workspace(QObject):
         ]
         changes = [change for change in changes if logs or change.before != change.after]
         deleted = [change.before for change in changes if change.before and not change.after]
-        copies = [copy for each in deleted if (copy := self.library.successor(each))]
+        copies = [*filter(None, map(self.library.successor, self.library.with_copies(deleted)))]
         stored = self._store(changes, logs)
         if stored and (copies := [each for each in copies if (each.kind, each.id) not in wanted]):
             changes += [ItemChange(each.kind, each.id, each, None) for each in copies]

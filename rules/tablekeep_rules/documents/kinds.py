@@ -165,4 +165,7 @@ def bytes_of(item: Item, saved_at: int = 0) -> bytes:
 
 
 def saved_at_in(data: bytes) -> int:
-    return int(found[1]) if (found := _SAVED_AT.search(data)) else 0
+    # A plain search is far quicker through a file that has no time, as an exported one has not.
+    start = data.find(b"saved_at")
+    found = _SAVED_AT.search(data, max(start - 1, 0)) if start >= 0 else None
+    return int(found[1]) if found else 0

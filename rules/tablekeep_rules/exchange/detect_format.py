@@ -22,6 +22,7 @@ from tablekeep_rules.exchange.parsed_file import (
 )
 from tablekeep_rules.library.parse_document import LimitError, check_size, read_file
 from tablekeep_rules.packs.registry import BUILT_IN, Games
+from tablekeep_rules.work import Work, as_part, finished
 
 PASTED = "The pasted text"
 _UNICODE = ("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
@@ -39,6 +40,7 @@ ENCODINGS = {
     )
 }
 _AS_FOUND = ReadingOptions()
+_FILES_IN_A_STEP = 25
 _MAX_SHEETS = 100
 _MAX_LINES = 200_000
 _MAX_PROSE = 4 * limits.MEGABYTE
@@ -85,7 +87,7 @@ def unpack_all(
     offers: Sequence[Offer], system: str | None = None, games: Games = BUILT_IN
 ) -> list[ParsedFile]:
     """Reads every file, and raises for the first that cannot be read in full."""
-    results = unpack_each(offers, system, games=games)
+    results = finished(unpacking(offers, system, games=games))
     for result in results:
         if isinstance(result, TablekeepError):
             raise result
@@ -93,34 +95,35 @@ def unpack_all(
     return [result for result in results if isinstance(result, ParsedFile)]
 
 
-def unpack_each(
+def unpacking(
     offers: Sequence[Offer],
     system: str | None = None,
     hint: str | None = None,
     games: Games = BUILT_IN,
     reading: ReadingOptions = _AS_FOUND,
-) -> list[ParsedFile | TablekeepError]:
+) -> Work[list[ParsedFile | TablekeepError]]:
     """Reads each file, with the games that any of them brings.
 
     A spreadsheet that fits several games is for the game of the other files, or else `hint`.
     """
     unpacker = _Unpacker(system, None, games, reading)
-    results = [unpacker.tried(offer) for offer in offers]
+    results = []
+    for number, offer in enumerate(offers):
+        results.append((yield from as_part(unpacker.tried(offer), number, len(offers))))
+        if not len(results) % _FILES_IN_A_STEP:
+            yield len(results) / len(offers)
     if arriving := games_in(each for each in results if isinstance(each, ParsedFile)):
         unpacker = replace(unpacker, games=games.including(arriving))
-        results = [
-            result
-            if isinstance(result, ParsedFile) and games_in([result])
-            else unpacker.tried(offer)
-            for offer, result in zip(offers, results, strict=True)
-        ]
+        for number, result in enumerate(results):
+            if not (isinstance(result, ParsedFile) and games_in([result])):
+                results[number] = yield from unpacker.tried(offers[number])
     read = [result for result in results if isinstance(result, ParsedFile)]
     systems: set[str] = {document.system for document in _documents(read)}
     for number, result in enumerate(results):
         if isinstance(result, WhichGameError):
             fitting = systems.intersection(result.systems)
             if likely := fitting.pop() if len(fitting) == 1 else hint:
-                results[number] = replace(unpacker, hint=likely).tried(offers[number])
+                results[number] = yield from replace(unpacker, hint=likely).tried(offers[number])
     return results
 
 
@@ -143,25 +146,27 @@ class _Unpacker:
     games: Games
     reading: ReadingOptions
 
-    def tried(self, offer: Offer) -> ParsedFile | TablekeepError:
+    def tried(self, offer: Offer) -> Work[ParsedFile | TablekeepError]:
         try:
-            return self.unpack(offer)
+            return (yield from self.unpack(offer))
         except TablekeepError as error:
             return error
 
-    def unpack(self, offer: Offer) -> ParsedFile:
+    def unpack(self, offer: Offer) -> Work[ParsedFile]:
         if isinstance(offer, Pasted):
             data = offer.text.encode(errors="replace")
             check_size(len(data), PASTED)
-            return self._own_text(data, PASTED) or self._other_text(data.decode(), PASTED)
+            return self._own_text(data, PASTED) or (
+                yield from self._other_text(data.decode(), PASTED)
+            )
         source, data = offer.name, read_file(offer, limits.MAX_ARCHIVE_BYTES)
         # A zip lists its parts at its end.
         if _WORKBOOK.match(data[:200] + data[-20_000:]):
-            return self._workbook(data, source)
+            return (yield from self._workbook(data, source))
         if data.startswith(b"PK\x03\x04"):
-            from tablekeep_rules.library.archive import read_archive
+            from tablekeep_rules.library.archive import reading_archive
 
-            archive = read_archive(offer)
+            archive = yield from reading_archive(data, source)
             items, logs, journals = list(archive.items), archive.logs, archive.journals
             return ParsedFile(
                 source, items, logs=logs, journals=journals, versions=archive.versions
@@ -169,7 +174,7 @@ class _Unpacker:
         if b"%PDF-" in data[:8]:
             return own_files.read_pdf(data, source, self.games)
         check_size(len(data), source)
-        return self._own_text(data, source) or self._saved_text(data, source)
+        return self._own_text(data, source) or (yield from self._saved_text(data, source))
 
     def _own_text(self, data: bytes, source: str) -> ParsedFile | None:
         """Reads the app's own JSON or TOML, and returns None for any other text."""
@@ -191,7 +196,7 @@ class _Unpacker:
             return own_files.read_pack(data, source, self.games, pasted=source == PASTED)
         return None
 
-    def _saved_text(self, data: bytes, source: str) -> ParsedFile:
+    def _saved_text(self, data: bytes, source: str) -> Work[ParsedFile]:
         """Decodes text that another program saved, in whichever encoding, and reads it."""
         from charset_normalizer import from_bytes
 
@@ -205,7 +210,7 @@ class _Unpacker:
         is_unicode = best.encoding.startswith(("ascii", "utf"))
         legacy = "" if is_unicode else self.reading.encoding or best.encoding
         text = data.decode(legacy, "replace") if legacy else str(best)
-        parsed_file = self._other_text(text, source)
+        parsed_file = yield from self._other_text(text, source)
         parsed_file.encoding = legacy
         if legacy and not self.reading.encoding:
             parsed_file.remarks.append(
@@ -213,17 +218,17 @@ class _Unpacker:
             )
         return parsed_file
 
-    def _workbook(self, data: bytes, source: str) -> ParsedFile:
+    def _workbook(self, data: bytes, source: str) -> Work[ParsedFile]:
         from tablekeep_rules.exchange.workbook import sheets_of
 
         sheets, whole = sheets_of(data, source), ParsedFile(source)
         check_count(list(sheets), "sheets", source, _MAX_SHEETS)
         if len(sheets) == 1:
-            return self._other_text(sheets.popitem()[1], source)
+            return (yield from self._other_text(sheets.popitem()[1], source))
         for name, text in sheets.items():
             try:
                 place = f"{source}, sheet {name}"
-                whole.absorb(self._other_text(text, place), name)
+                whole.absorb((yield from self._other_text(text, place)), name)
             except _UnknownError:
                 whole.remarks.append(
                     f"{source}: sheet {name} has no foes or table, and is left out."
@@ -233,7 +238,7 @@ class _Unpacker:
         check_count(whole.items, "rows", source)
         return whole
 
-    def _other_text(self, text: str, source: str) -> ParsedFile:
+    def _other_text(self, text: str, source: str) -> Work[ParsedFile]:
         """Reads a spreadsheet, characters, stat blocks or entries: the first of those that fits."""
         from tablekeep_rules.exchange import pasted_entries, spreadsheet
         from tablekeep_rules.exchange.dcc import labels, purple_sorcerer, stat_blocks
@@ -243,12 +248,16 @@ class _Unpacker:
             raise LimitError(source, "has too many lines", f"{_MAX_LINES:,}")
         opening = text[:_OPENING]
         if header := spreadsheet.find_header(opening, self.games, self.reading.columns):
-            return spreadsheet.read_spreadsheet(text, header, source, self.system, self.hint)
+            return (
+                yield from spreadsheet.reading_spreadsheet(
+                    text, header, source, self.system, self.hint
+                )
+            )
         check_size(len(text), source, _MAX_PROSE)
         if purple_sorcerer.looks_like_characters(opening):
             return purple_sorcerer.read_text(text, source, self.games, self.system, self.hint)
         chosen, *others = labels.games_to_read_for(self.games, self.system, self.hint)
-        if blocks := stat_blocks.read_stat_blocks(text, source, self.games[chosen]):
+        if blocks := (yield from stat_blocks.reading_stat_blocks(text, source, self.games[chosen])):
             blocks.assumed_system = chosen if others else ""
             return blocks
         stem = source.rpartition(", sheet ")[2].rsplit(".", 1)[0]

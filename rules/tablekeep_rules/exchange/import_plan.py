@@ -43,7 +43,7 @@ class ImportItem(NamedTuple):
     item: Item
     # Empty for a campaign that is made to hold an encounter.
     source: str
-    # The library's own, if it has one.
+    # The library's own, if it has one. Where they are equal, `item` is this very object.
     mine: Item | None
     # The text that it was read from, unless it came from one of Tablekeep's own files.
     passage: Passage | None = None
@@ -61,7 +61,7 @@ class ImportItem(NamedTuple):
 
     @property
     def standing(self) -> Literal["new", "same", "differs"]:
-        is_same = self.mine == self.item and not self.has_other_pages
+        is_same = self.mine is self.item and not self.has_other_pages
         return "new" if self.mine is None else "same" if is_same else "differs"
 
 
@@ -282,7 +282,9 @@ class ImportPlan:
             item = stamped(item)
         if isinstance(item, Character) and isinstance(mine, Character):
             item = with_secrets_kept(item, mine)
-        if isinstance(mine, Document) and item != mine and self._is_export_of(mine, item):
+        if mine and (
+            item == mine or (isinstance(mine, Document) and self._is_export_of(mine, item))
+        ):
             item = mine
         return ImportItem(item, self._sources.get(key, ""), mine)
 

@@ -17,7 +17,7 @@ from tablekeep_rules.documents.foe import Foe, Rank
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.dcc.labels import HP_AS_DICE, takes_stat_blocks
 from tablekeep_rules.exchange.dcc.monster import form_for
-from tablekeep_rules.exchange.dcc.stat_blocks import read_stat_blocks
+from tablekeep_rules.exchange.dcc.stat_blocks import reading_stat_blocks
 from tablekeep_rules.exchange.foe_builder import FoeBuilder
 from tablekeep_rules.exchange.foe_labels import spellings
 from tablekeep_rules.exchange.parsed_file import ParsedFile
@@ -25,6 +25,7 @@ from tablekeep_rules.exchange.text import plain, quoted, squashed
 from tablekeep_rules.packs.entries import id_of
 from tablekeep_rules.packs.game_pack import GamePack
 from tablekeep_rules.wording import capitalised
+from tablekeep_rules.work import finished
 
 _LONGEST = 1_000
 _WITH_DICE = ("max_hp", HP_AS_DICE, "damage", "count")
@@ -63,7 +64,7 @@ def foe_from_line(text: str, pack: GamePack, known: KnownWords | None = None) ->
         raise TablekeepError(f"That line is too long: the limit is {_LONGEST:,} letters.")
     line = " ".join(plain(text).split())
     if takes_stat_blocks(pack.game) and re.search(r"\w\)?: ?(Init|Atk)\b.*[;,]", line, re.I):
-        blocks = read_stat_blocks(line, "That line", pack) or ParsedFile("")
+        blocks = finished(reading_stat_blocks(line, "That line", pack)) or ParsedFile("")
         blocks.check_all_read()
         for block in blocks.items:
             assert isinstance(block, Foe)

@@ -22,6 +22,7 @@ from tablekeep_rules.exchange.text import DATE, quoted, squashed
 from tablekeep_rules.library.parse_document import check_values
 from tablekeep_rules.packs.game_pack import GamePack
 from tablekeep_rules.packs.registry import Games
+from tablekeep_rules.work import Work
 
 # A spreadsheet would run a cell that begins like this, so it is written after an apostrophe.
 FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
@@ -29,6 +30,7 @@ MAX_COLUMNS = 300
 MAX_CELLS = 4_000_000
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50
+_ROWS_IN_A_STEP = 100
 _EMPTY = frozenset({"-", "–", "—", "n/a", "na", "none", "null"})
 _ERROR = re.compile(r"#(?:N/A|[A-Z/0]{3,8}[!?])|Err:\d+")
 _NUMBERS = ("level", "count", "to_hit", "damage", "saves", "movement", HP_AS_DICE)
@@ -105,9 +107,9 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
         yield cells[: MAX_COLUMNS + any(cells[MAX_COLUMNS:])]
 
 
-def read_spreadsheet(
+def reading_spreadsheet(
     text: str, header: Header, source: str, system: str | None = None, hint: str | None = None
-) -> ParsedFile:
+) -> Work[ParsedFile]:
     """Reads a foe from each row.
 
     The game is taken from a Game column, else `system`, else the columns, else `hint`.
@@ -127,7 +129,9 @@ def read_spreadsheet(
         passage.name, passage.problem = "The sheet", f"there is no {lacking} column."
         passage.text = text if len(text) < limits.MAX_ENTRY_LETTERS else passage.text
         parsed_file.refused.append(passage)
-    for number, cells in [] if lacking else rows:
+    for count, (number, cells) in enumerate([] if lacking else rows, 1):
+        if not count % _ROWS_IN_A_STEP:
+            yield count / len(rows)
         if _is_no_foe(cells, header):
             if re.search(r"\w", words := " ".join(cells)) and cells != header.labels:
                 place = f"{source}, row {number}"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import zipfile
 import zlib
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
@@ -27,16 +27,16 @@ from tablekeep_rules.library.parse_document import (
     check_size,
     check_values,
     count_values,
-    read_file,
     read_item,
 )
+from tablekeep_rules.work import Work, as_part, for_each
 
 _KINDS = {folder: kind for kind, folder in FOLDERS.items()}
 _LOG, _PAGE, _VERSION = "log", "page", "version"
 _FILE_MARK = b"PK\x01\x02"
 _UTF8_FLAG = 0x800
 _MADE_ON_WINDOWS = 0
-_FILES_IN_A_STEP = 25
+_FILES_IN_A_STEP, _NAMES_IN_A_STEP = 25, 250
 
 
 class _Member(NamedTuple):
@@ -59,9 +59,7 @@ class Archive:
     versions: Mapping[str, Mapping[str, bytes]] = field(default_factory=dict)
 
 
-def exporting(
-    library: Library, path: Path, campaign: Campaign | None = None
-) -> Generator[float, None, None]:
+def exporting(library: Library, path: Path, campaign: Campaign | None = None) -> Work[None]:
     """Writes a campaign with its party, pages, encounters, fights and rules, or everything.
 
     It yields the share that is done as it goes, and makes no file until the end.
@@ -129,28 +127,27 @@ def belongs_to(item: Item, campaign: Campaign) -> bool:
     return item.id in listed.get(item.kind, ()) or getattr(item, "campaign", "") == campaign.id
 
 
-def read_archive(path: Path) -> Archive:
+def reading_archive(zipped: bytes, source: str) -> Work[Archive]:
     """Reads all of it or nothing. Only a page's name becomes a path, once it is checked."""
-    members, values = [], 0
-    for member in _members(read_file(path, limits.MAX_ARCHIVE_BYTES), path.name):
-        values += count_values(member.data) if member.kind not in (_PAGE, _VERSION) else 0
-        check_values(values, path.name, limits.MAX_ARCHIVE_VALUES)
-        members.append(member)
+    members = yield from as_part(_unzipping(zipped, source), 0, 2)
     found: dict[str, list[FoundFile]] = {kind: [] for kind in FOLDERS}
-    for kind, name, data, modified in members:
-        if kind in (_LOG, _PAGE, _VERSION):
-            continue
+
+    def read(member: _Member) -> None:
+        kind, name, data, modified = member
         try:
             item = read_item(kind, data, name, derived_id(folded(f"{FOLDERS[kind]}/{name}")))
         except TablekeepError as error:
-            raise TablekeepError(f"In {path.name}, {error}") from error
+            raise TablekeepError(f"In {source}, {error}") from error
         found[kind].append(FoundFile(item, name, saved_at_in(data), modified))
+
+    documents = [each for each in members if each.kind in FOLDERS]
+    yield from as_part(for_each(documents, read, _FILES_IN_A_STEP), 1, 2)
     switched_on = {pack for each in found["campaign"] for pack in getattr(each.item, "packs", ())}
     listed = [
         each for files in found.values() for each in one_per_id(files, switched_on.__contains__)
     ]
     if not listed:
-        raise TablekeepError(f"{path.name} holds nothing of Tablekeep's.")
+        raise TablekeepError(f"{source} holds nothing of Tablekeep's.")
     lines = {each.name: each.data for each in members if each.kind == _LOG}
     logs = {}
     for item, file_name, _ in listed:
@@ -165,20 +162,22 @@ def read_archive(path: Path) -> Archive:
         folder, _, name = _as_path(member.name).parts[-3:]
         if folder in owners:
             versions.setdefault(owners[folder], {})[name] = member.data
-    return Archive(items, logs, journal_archive.journals_among(pages, items, path.name), versions)
+    return Archive(items, logs, journal_archive.journals_among(pages, items, source), versions)
 
 
-def _members(data: bytes, source: str) -> Iterator[_Member]:
-    """Yields each file that belongs in a library."""
+def _unzipping(data: bytes, source: str) -> Work[list[_Member]]:
+    """Returns each file that belongs in a library."""
+    members, values = list[_Member](), 0
     if data.count(_FILE_MARK) > limits.MAX_ARCHIVE_FILES:
         raise _too_many_files(source)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as zipped:
-            wanted = {
-                _name_of(entry): (kind, entry)
-                for entry in zipped.infolist()
-                if (kind := _kind_at(entry.filename))
-            }
+            wanted = {}
+            for count, entry in enumerate(zipped.infolist(), 1):
+                if kind := _kind_at(entry.filename):
+                    wanted[_name_of(entry)] = kind, entry
+                if not count % _NAMES_IN_A_STEP:
+                    yield 0
             _check_sizes({name: entry.file_size for name, (_, entry) in wanted.items()}, source)
             for name, (kind, entry) in wanted.items():
                 # Other methods cannot be stopped at the size that the entry declares.
@@ -187,8 +186,13 @@ def _members(data: bytes, source: str) -> Iterator[_Member]:
                 with zipped.open(entry) as file:
                     modified = int("".join(f"{part:02}" for part in entry.date_time))
                     content = file.read(entry.file_size + 1)
-                    known_as = journal_archive.within_journals(name) or _as_path(name).name
-                    yield _Member(kind, name if kind == _VERSION else known_as, content, modified)
+                values += count_values(content) if kind not in (_PAGE, _VERSION) else 0
+                check_values(values, source, limits.MAX_ARCHIVE_VALUES)
+                known_as = journal_archive.within_journals(name) or _as_path(name).name
+                known_as = name if kind == _VERSION else known_as
+                members.append(_Member(kind, known_as, content, modified))
+                if not len(members) % _FILES_IN_A_STEP:
+                    yield len(members) / len(wanted)
     except TablekeepError:
         raise
     except RuntimeError as error:
@@ -197,6 +201,7 @@ def _members(data: bytes, source: str) -> Iterator[_Member]:
         ) from error
     except (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, ValueError) as error:
         raise DamagedError(source, "it is not a whole zip file") from error
+    return members
 
 
 def _name_of(entry: zipfile.ZipInfo) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -93,6 +93,15 @@ class LibraryContents:
     def successor(self, item: Item) -> Item | None:
         """Returns the copy that would take the item's place if it were deleted."""
         return copies.successor(item, self.folder_index(item.kind).items.values())
+
+    def with_copies(self, items: Sequence[Item]) -> list[Item]:
+        """Returns those that may have a successor, with one look through each of their folders."""
+        copied = {
+            (kind, each.copy_of)
+            for kind in {item.kind for item in items}
+            for each in self.folder_index(kind).items.values()
+        }
+        return [item for item in items if (item.kind, item.id) in copied]
 
     @property
     def bad_files(self) -> list[BadFile]:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from tablekeep_rules.documents.file_names import unused_name
 from tablekeep_rules.documents.kinds import FOLDERS, Item, PackFile, bytes_of, suffix_of
@@ -23,6 +23,7 @@ from tablekeep_rules.library.outside_changes import OutsideChanges
 from tablekeep_rules.library.save_checks import check_one_fight_each, checked_bytes
 from tablekeep_rules.library.store import Store
 from tablekeep_rules.library.this_sitting import ThisSitting
+from tablekeep_rules.work import Work, for_each
 
 if TYPE_CHECKING:
     from tablekeep_rules.documents.campaign import Campaign
@@ -35,6 +36,14 @@ Logs = Mapping[str, Sequence[Any]]
 SET_ASIDE = "damaged"
 # More new things than this are an import, whose source is their backup.
 _BULK = 50
+
+
+class _File(NamedTuple):
+    """An item's file, which has been checked and is yet to be written."""
+
+    item: Item
+    saved_at: int
+    data: bytes
 
 
 def default_folder() -> Path:
@@ -70,6 +79,7 @@ class Library(LibraryContents):
         self._outside = OutsideChanges(self._history)
         self.displaced = self._outside.displaced
         self._tried_to_write_id: set[PackFile] = set()
+        self._prepared: dict[tuple[str, str], _File] = {}
         self._sitting = ThisSitting(self, self._store, self._history)
 
     def journal(self, campaign: Campaign) -> Journal:
@@ -136,6 +146,19 @@ class Library(LibraryContents):
         """
         self._store.write(self._take_in(items, delete, logs or {}), at_most)
 
+    def preparing(self, items: Sequence[Item]) -> Work[None]:
+        """Makes many items' files in steps, so that the next `save` has only to write them."""
+        files: list[_File] = []
+        yield from for_each(items, lambda item: files.append(self._file_of(item)), _BULK)
+        self._prepared = {(each.item.kind, each.item.id): each for each in files}
+
+    def _file_of(self, item: Item) -> _File:
+        ready = self._prepared.get((item.kind, item.id))
+        if ready and ready.item is item and ready.saved_at > self.index_of(item).saved_at(item.id):
+            return ready
+        saved_at = self._next_time(item)
+        return _File(item, saved_at, checked_bytes(item, saved_at))
+
     def save_now(self, *items: Item, logs: Logs | None = None) -> None:
         """Saves for a program that cannot wait for the disk: if that refuses, nothing is changed.
 
@@ -158,8 +181,7 @@ class Library(LibraryContents):
         self, items: Sequence[Item], delete: Sequence[Item], logs: Logs, *, append: bool = True
     ) -> dict[str, bytes | None]:
         """Changes the indexes, and returns the files to write."""
-        times = [self._next_time(item) for item in items]
-        contents = list(map(checked_bytes, items, times))
+        files, self._prepared = list(map(self._file_of, items)), {}
         check_one_fight_each(self, items, delete)
         changes: dict[str, bytes | None] = {}
         for item in items:
@@ -167,7 +189,7 @@ class Library(LibraryContents):
                 fight, alone = cast("SavedFight", item), append and len(items) == 1
                 index = self.folder_index("fight")
                 changes |= self._logbook.extend(fight, entries, index, at_once=alone)
-        for item, saved_at, data in zip(items, times, contents, strict=True):
+        for item, saved_at, data in files:
             index = self.index_of(item)
             before = index.items.get(item.id)
             if before is not None and self._history.is_due(before):
@@ -180,8 +202,9 @@ class Library(LibraryContents):
             if before is not None or len(items) <= _BULK:
                 self._sitting.note(before or item)
         # Copies go first, so that none that is being deleted takes its original's place.
+        copied = {(each.kind, each.id) for each in self.with_copies(delete)}
         for item in sorted(delete, key=lambda each: not each.copy_of):
-            changes |= self._remove(item.kind, item.id)
+            changes |= self._remove(item.kind, item.id, has_copies=(item.kind, item.id) in copied)
         return changes
 
     def _next_time(self, item: Item) -> int:
@@ -209,12 +232,12 @@ class Library(LibraryContents):
     def delete(self, *items: Item) -> None:
         self.save(delete=items)
 
-    def _remove(self, kind: str, item_id: str) -> dict[str, bytes | None]:
+    def _remove(self, kind: str, item_id: str, *, has_copies: bool) -> dict[str, bytes | None]:
         index = self.folder_index(kind)
         if (item := index.items.get(item_id)) is None:
             return {}
         changes: dict[str, bytes | None] = {}
-        if copy := self.successor(item):
+        if has_copies and (copy := self.successor(item)):
             # The two change places, and it is the copy's id that goes to the trash.
             staying, item = copies.in_place_of(item, copy), copies.as_copy(item, copy.id)
             if kind == "fight":

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tablekeep_rules.documents.campaign import Campaign
@@ -16,6 +16,21 @@ from tablekeep_rules.library.library import Library
 from tablekeep_rules.library.parse_document import read_document
 from tablekeep_rules.packs.game_pack import GamePack
 from tablekeep_rules.packs.pack import Pack
+from tablekeep_rules.work import Work, for_each
+
+_ITEMS_IN_A_STEP = 200
+
+
+def recognising(items: Sequence[Item], library: Library) -> Work[list[Item]]:
+    """Puts the library's own document in the place of each equal one, which is slow to tell."""
+    found: list[Item] = []
+
+    def recognise(item: Item) -> None:
+        mine = library.find(item.kind, item.id)
+        found.append(mine if isinstance(mine, Document) and mine == item else item)
+
+    yield from for_each(items, recognise, _ITEMS_IN_A_STEP)
+    return found
 
 
 def clashes(archive: Archive, library: Library) -> list[Item]:
@@ -24,8 +39,12 @@ def clashes(archive: Archive, library: Library) -> list[Item]:
         item
         for item in archive.items
         if (mine := library.find(item.kind, item.id))
-        and (mine != item or has_new_and_differing(item, archive.journals, library)[1])
+        and (_differ(mine, item) or has_new_and_differing(item, archive.journals, library)[1])
     ]
+
+
+def _differ(mine: Item | None, item: Item) -> bool:
+    return mine is not item and mine != item
 
 
 def keeping_both(archive: Archive, library: Library) -> Archive:
@@ -33,7 +52,9 @@ def keeping_both(archive: Archive, library: Library) -> Archive:
     copied = _tied_to(clashes(archive, library), archive, library)
     ids = {item.id: new_id() for item in copied if isinstance(item, Document)}
     packs, games = (_free_ids(kind, copied, archive, library) for kind in (PackFile, GameFile))
-    items = [_for_game(_relinked(item, ids, packs), games) for item in archive.items]
+    items = list(archive.items)
+    if copied:
+        items = [_for_game(_relinked(item, ids, packs), games) for item in items]
     logs = {ids.get(fight_id, fight_id): log for fight_id, log in archive.logs.items()}
     journals = {ids.get(key, key): files for key, files in archive.journals.items()}
     new = [item for item in items if not library.find(item.kind, item.id)]
@@ -79,7 +100,7 @@ def _for_game(item: Item, games: Mapping[str, str]) -> Item:
 
 def replacing(archive: Archive, library: Library) -> Archive:
     """Returns what to save so that the archive's versions take the place of the library's."""
-    items = [item for item in archive.items if library.find(item.kind, item.id) != item]
+    items = [item for item in archive.items if _differ(library.find(item.kind, item.id), item)]
     return _with_logs(
         items, archive.logs, to_write(archive.items, archive.journals, library, keep=False), archive
     )

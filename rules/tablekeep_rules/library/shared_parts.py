@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from functools import cache
 from typing import Any, TypeVar
 
 from tablekeep_rules.documents.document import Document, Record
@@ -11,8 +12,12 @@ from tablekeep_rules.documents.state import PlayState
 D = TypeVar("D", bound=Document)
 
 _NEVER_ALIKE = ("id", "name", "portrait")
-# The defaults that are made anew for each document.
-_DEFAULTS = (Record, PlayState, dict)
+
+
+@cache
+def _is_made_anew(default: type) -> bool:
+    """Says whether each document gets its own default of this type. Pydantic is slow to tell."""
+    return issubclass(default, Record | PlayState | dict)
 
 
 class SharedParts:
@@ -30,13 +35,16 @@ class SharedParts:
         """Returns an equal document. `written` holds the fields that it was validated from."""
         fields, given = {}, document.model_fields_set
         for name, value in vars(document).items():
+            if name not in given and name not in written:
+                default: type = type(value)
+                if _is_made_anew(default):
+                    fields[name] = self._one(name, None, value)
+                continue
             raw = written.get(name)
             if type(value) is tuple and type(raw) is list and len(raw) == len(value):
                 fields[name] = tuple(map(self._one, [name] * len(raw), raw, value))
             elif type(raw) in (dict, str) and name not in _NEVER_ALIKE:
                 fields[name] = self._one(name, raw, value)
-            elif name not in given and name not in _NEVER_ALIKE and isinstance(value, _DEFAULTS):
-                fields[name] = self._one(name, None, value)
         return self.changed(document, fields)
 
     def changed(self, document: D, fields: dict[str, Any]) -> D:

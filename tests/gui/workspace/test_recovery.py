@@ -1,15 +1,15 @@
 import pytest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QPushButton, QWidget
 
+from support.archives import read_archive
 from support.screens import find_all
-from tablekeep.printing.progress import Progress
 from tablekeep.widgets import Dialog
+from tablekeep.widgets.progress import Progress
 from tablekeep.workspace.archives import export_to_archive, restore_from_archive
 from tablekeep.workspace.recovery import RecoveryDialog
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character, Level
 from tablekeep_rules.documents.kinds import PackFile
-from tablekeep_rules.library.archive import read_archive
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from support.archives import read_archive
 from support.cast import BRANN, GNOLL
 from support.disk import edit_outside
 from tablekeep_rules.documents.campaign import Campaign, Encounter
@@ -13,7 +14,6 @@ from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.fight import SavedFight
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.draft import Draft
-from tablekeep_rules.library.archive import read_archive
 from tablekeep_rules.library.fight_log import log_path
 
 FENS = Campaign(system="dsas", name="Fens", party=(BRANN.id,))

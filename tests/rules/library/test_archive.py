@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from support.archives import export_archive
+from support.archives import export_archive, read_archive
 from support.disk import refusing_disk, restore_archive
 from tablekeep_rules import limits
 from tablekeep_rules.documents.campaign import Campaign, Encounter
@@ -12,7 +12,6 @@ from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.documents.kinds import FOLDERS, PackFile
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.library.archive import read_archive
 from tablekeep_rules.library.library import Library
 from tablekeep_rules.library.merging import clashes
 

@@ -1,8 +1,7 @@
-from support.archives import export_archive
+from support.archives import export_archive, read_archive
 from support.disk import killed_after, refusing_disk, restore_archive
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.fight import SavedFight
-from tablekeep_rules.library.archive import read_archive
 from tablekeep_rules.library.fight_log import log_path
 from tablekeep_rules.library.library import Library
 

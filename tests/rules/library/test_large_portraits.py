@@ -6,12 +6,11 @@ import tracemalloc
 
 import pytest
 
-from support.archives import export_archive
+from support.archives import export_archive, read_archive
 from tablekeep_rules import limits
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.portraits import full_portrait
 from tablekeep_rules.library import folder_index
-from tablekeep_rules.library.archive import read_archive
 from tablekeep_rules.library.parse_document import LimitError
 
 

@@ -1,10 +1,9 @@
 import pickle
 
-from support.archives import export_archive
+from support.archives import export_archive, read_archive
 from support.own_game import LANTERN, MOTH, ODA, TOUGHER, UNREADABLE
 from tablekeep_rules.documents.campaign import Campaign, Encounter, Group
 from tablekeep_rules.documents.kinds import GameFile, PackFile
-from tablekeep_rules.library.archive import read_archive
 from tablekeep_rules.library.library import Library
 from tablekeep_rules.library.merging import keeping_both
 from tablekeep_rules.library.rulebook_cache import RulebookCache

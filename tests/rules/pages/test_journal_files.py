@@ -3,7 +3,7 @@ from contextlib import suppress
 
 import pytest
 
-from support.archives import export_archive
+from support.archives import export_archive, read_archive
 from support.journal import write_files
 from tablekeep.cli import main
 from tablekeep_rules import limits
@@ -12,7 +12,6 @@ from tablekeep_rules.editing.journal import arranging
 from tablekeep_rules.editing.journal.reading import read_page
 from tablekeep_rules.editing.journal.targets import Targets
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.library.archive import read_archive
 from tablekeep_rules.library.library import Library
 from tablekeep_rules.views.secrets import for_players
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from typing import Literal
+from functools import partial
+from typing import Literal, NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
@@ -11,6 +12,7 @@ from tablekeep import widgets as w
 from tablekeep.screens.exchange.preview import ImportPreview, row_of
 from tablekeep.screens.exchange.reading import ReadingChoices
 from tablekeep.theme import Space, scaled
+from tablekeep.widgets.progress import wait_for
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.game_choice import GameChoice
 from tablekeep_rules.documents.campaign import Campaign
@@ -18,13 +20,15 @@ from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.kinds import Item
 from tablekeep_rules.editing.homebrew.campaign_packs import switched
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.exchange.detect_format import PASTED, Offer, Pasted, unpack_each
+from tablekeep_rules.exchange.detect_format import PASTED, Offer, Pasted, unpacking
 from tablekeep_rules.exchange.import_plan import ImportItem, ImportPlan, OnRepeat, described
-from tablekeep_rules.exchange.parsed_file import ParsedFile, WhichGameError
+from tablekeep_rules.exchange.parsed_file import ParsedFile, ReadingOptions, WhichGameError
 from tablekeep_rules.exchange.passage import Passage
 from tablekeep_rules.library.archive import Archive
+from tablekeep_rules.library.merging import recognising
 from tablekeep_rules.packs.pack import Pack
 from tablekeep_rules.wording import counted, first_few
+from tablekeep_rules.work import Work, finished
 
 Repeats = OnRepeat | Literal["merge"]
 _ON_REPEAT: list[tuple[Repeats, str]] = [
@@ -35,6 +39,31 @@ _ON_REPEAT: list[tuple[Repeats, str]] = [
 _MOST_LINES = 3
 
 
+class Read(NamedTuple):
+    """What came of reading each offer, and the game that they were read for."""
+
+    results: list[ParsedFile | TablekeepError]
+    system: str | None
+    # Whether the game is only a guess.
+    unsure: bool
+
+
+def reading_offers(
+    workspace: Workspace, offers: Sequence[Offer], system: str | None, options: ReadingOptions
+) -> Work[Read]:
+    """Reads them for `system`. With none, what fits several games is read for the likeliest."""
+    results = yield from unpacking(offers, system, None, workspace.games, options)
+    if unsure := next((each for each in results if isinstance(each, WhichGameError)), None):
+        campaign = workspace.campaign
+        fits = campaign and campaign.system in unsure.systems
+        system = campaign.system if campaign and fits else unsure.systems[0]
+        results = yield from unpacking(offers, None, system, workspace.games, options)
+    for each in results:
+        if isinstance(each, ParsedFile):
+            each.items = yield from recognising(each.items, workspace.library)
+    return Read(results, system, unsure is not None)
+
+
 class ImportDialog(w.Dialog):
     """Lists what was read, and lets the user correct it or leave it out."""
 
@@ -43,6 +72,7 @@ class ImportDialog(w.Dialog):
         parent: QWidget,
         workspace: Workspace,
         offers: Sequence[Offer],
+        read: Read,
         *,
         merging: bool = True,
     ) -> None:
@@ -81,7 +111,8 @@ class ImportDialog(w.Dialog):
         self.preview.mended.connect(self._read_mended)
         self._game.chosen.connect(self._read)
         self._choices.changed.connect(lambda: self._read(self._system))
-        self._read()
+        self._system: str | None = None
+        self._take(None, read)
         if returning := self.import_plan.returning:
             # Merging would leave out whatever else differs, so it is then not the default.
             usual = merging and len(returning) == len(self.import_plan.standing("differs"))
@@ -143,25 +174,25 @@ class ImportDialog(w.Dialog):
     def _import_plan(self) -> ImportPlan:
         return ImportPlan(self._parsed_files, self._workspace.library, self._workspace.campaign)
 
-    def _read(self, system: str | None = None) -> None:
-        self._system, games, reading = system, self._workspace.games, self._choices.reading
-        results = unpack_each(self._offers, system, None, games, reading)
-        if unsure := next((each for each in results if isinstance(each, WhichGameError)), None):
-            campaign = self._workspace.campaign
-            fits = campaign and campaign.system in unsure.systems
-            system = campaign.system if campaign and fits else unsure.systems[0]
-            results = unpack_each(self._offers, None, system, games, reading)
+    def _read(self, system: str | None) -> None:
+        work = reading_offers(self._workspace, self._offers, system, self._choices.reading)
+        # What is listed would no longer be what the choices say, so cancelling ends the import.
+        then, failed = partial(self._take, system), self._refused.show_value
+        wait_for(self, "Reading again", work, then, failed=failed, cancelled=self.reject)
+
+    def _take(self, chosen_system: str | None, read: Read) -> None:
+        self._system, results = chosen_system, read.results
         self._parsed_files = [each for each in results if isinstance(each, ParsedFile)]
         self.preview.typed.clear()
         self._refusals = [each for each in results if isinstance(each, TablekeepError)]
         self._choices.show_value(self._parsed_files)
-        self._ask_for_game(system, unsure=unsure is not None)
+        self._ask_for_game(read.system, unsure=read.unsure)
         self._show()
 
     def _read_mended(self, passage: Passage, text: str) -> bool:
         """Puts the text in the passage's place, and says whether it gave no new cause for doubt."""
         offer, games = Pasted(passage.heading + text), self._workspace.games
-        (result,) = unpack_each([offer], hint=self._game.value, games=games)
+        (result,) = finished(unpacking([offer], hint=self._game.value, games=games))
         if isinstance(result, TablekeepError):
             self.list.select(passage)
             w.remark(self.preview.marked, str(result))

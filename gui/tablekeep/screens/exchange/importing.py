@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
 
-from tablekeep.screens.exchange.import_dialog import ImportDialog
+from tablekeep.screens.exchange.import_dialog import ImportDialog, Read, reading_offers
 from tablekeep.screens.exchange.merging import review
 from tablekeep.shell import actions
 from tablekeep.widgets import open_once
 from tablekeep.widgets.file_dialogs import files_to_open
+from tablekeep.widgets.progress import wait_for
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.kinds import Item
 from tablekeep_rules.exchange.detect_format import Offer, Pasted
 from tablekeep_rules.exchange.import_plan import ImportItem, ImportPlan, described
+from tablekeep_rules.exchange.parsed_file import ReadingOptions
+from tablekeep_rules.library.archive import Archive
+from tablekeep_rules.packs.pack import Pack
 from tablekeep_rules.wording import first_few, in_words
 
 if TYPE_CHECKING:
@@ -28,6 +32,7 @@ _FILTER = (
     " *.md *.html *.xlsx *.xls *.ods)"
     ";;All files (*)"
 )
+_MANY = 100
 # Where each kind is shown. Of several kinds, the first here is the one to go to.
 _SCREENS = {
     "campaign": "campaign",
@@ -64,7 +69,13 @@ def offer(window: MainWindow, offers: Sequence[Offer], *, merging: bool = True) 
     if len(offers) == 1 and isinstance(offers[0], Path) and offers[0].is_dir():
         actions.import_pages(window, offers[0])
         return
-    dialog = ImportDialog(window, window.workspace, offers, merging=merging)
+    work = reading_offers(window.workspace, offers, None, ReadingOptions())
+    then = partial(_show, window, offers, merging)
+    wait_for(window, "Reading what to import", work, then, failed=window.tell)
+
+
+def _show(window: MainWindow, offers: Sequence[Offer], merging: bool, read: Read) -> None:
+    dialog = ImportDialog(window, window.workspace, offers, read, merging=merging)
     if dialog.brings_nothing_new:
         known = dialog.import_plan.standing("same")
         dialog.deleteLater()
@@ -93,38 +104,49 @@ def _merge_each(
 
 
 def _finish(window: MainWindow, dialog: ImportDialog, offers: Sequence[Offer]) -> None:
-    _bring_in(window, dialog)
-    instead = partial(offer, window, offers, merging=False)
-    _merge_each(window, dialog.import_plan, dialog.to_merge, instead)
+    plan, saving, homes = dialog.import_plan, dialog.to_save(), dialog.pasted_packs
+    party, to_merge = dialog.changed_campaign(saving.items), dialog.to_merge
 
-
-def _bring_in(window: MainWindow, dialog: ImportDialog) -> None:
-    if not dialog.import_plan.import_items:
-        return
-    saving = dialog.to_save()
-    party = dialog.changed_campaign(saving.items)
-    if not saving.items and not party:
-        if saving.journals and window.workspace.bring_in(saving, label="Import pages"):
+    def parts() -> Iterator[None]:
+        if saving.items or party:
+            yield from _bring_in(window, plan, saving, party, homes)
+        elif saving.journals and window.workspace.bring_in(saving, label="Import pages"):
             window.offer_undo("Imported the journal’s pages.")
-        elif not dialog.to_merge:
+        elif plan.import_items and not to_merge:
             window.tell("Nothing was imported.")
-        return
+        _merge_each(window, plan, to_merge, partial(offer, window, offers, merging=False))
+
+    wait_for(
+        window,
+        "Importing",
+        window.workspace.library.preparing(saving.items),
+        lambda _: window.filling.begin(parts()),
+        failed=lambda why: window.tell(f"Nothing was imported. {why}"),
+        cancelled=lambda: window.tell("Nothing was imported."),
+    )
+
+
+def _bring_in(
+    window: MainWindow, plan: ImportPlan, saving: Archive, party: list[Campaign], packs: list[Pack]
+) -> Iterator[None]:
+    """Saves it all and goes to it. The window has a turn before each, if there is much."""
+    is_large = len(saving.items) > _MANY
     # A campaign that was made only to hold an encounter is not what was asked for.
-    made = [
-        import_item.item
-        for import_item in dialog.import_plan.import_items
-        if not import_item.source
-    ]
-    homes = [pack.file for pack in dialog.pasted_packs]
+    made = [each.item for each in plan.import_items if not each.source]
+    homes = [pack.file for pack in packs]
     whole = [item for item in saving.items if item not in made and item not in homes]
     asked_for = [*whole, *homes] or saving.items
     what = described(whole or asked_for)
     if homes and not whole:
-        entries = [each.passage for each in dialog.import_plan.import_items if each.pasted]
+        entries = [each.passage for each in plan.import_items if each.pasted]
         names = [each.name for each in entries if each and not each.left_out]
-        what = f"{in_words(first_few(names, 3, '{:,} more'))} into {dialog.pasted_packs[0].name}"
+        what = f"{in_words(first_few(names, 3, '{:,} more'))} into {packs[0].name}"
+    if is_large:
+        yield
     if window.workspace.bring_in(saving, *party, label=f"Import {what}"):
-        dialog.import_plan.remember(saving.items)
+        plan.remember(saving.items)
+        if is_large:
+            yield
         _go_to(window, party if party and not homes and _at_campaign(window) else asked_for)
         window.offer_undo(f"Imported {what}.")
 

@@ -20,6 +20,7 @@ from tablekeep_rules.exchange.passage import Passage, PassageSpan
 from tablekeep_rules.exchange.text import DICE, quoted
 from tablekeep_rules.packs.game_pack import GamePack
 from tablekeep_rules.wording import in_words
+from tablekeep_rules.work import Work
 
 _COUNT = re.compile(
     rf"\s?\(x?({DICE}|\d{{1,9}})x?\)|\sx\s?(\d{{1,9}})$|^({DICE}|\d{{1,4}})\s?x?\s(?=[^\W\d])", re.I
@@ -37,10 +38,11 @@ _HEADING = re.compile(rf"^#|{_ROOM.pattern}", re.M)
 _PARAGRAPH = re.compile(r"(?:[^\n]|\n(?!\s|[A-Z][\w ]{0,30}:))++")
 _LONGEST_DESCRIPTION = 2_000
 _IN_NOTES = "It is kept in the notes."
+_BLOCKS_IN_A_STEP = 25
 _SHOWN = str.maketrans({ADDED_BREAK: "\n", REMOVED_BREAK: " "})
 
 
-def read_stat_blocks(text: str, source: str, game: GamePack) -> ParsedFile | None:
+def reading_stat_blocks(text: str, source: str, game: GamePack) -> Work[ParsedFile | None]:
     """Returns the foes in a text, with the blocks that it refused, or None if it has no block."""
     text, page_breaks = without_page_breaks(in_one_column(without_markup(text)))
     broken_at = list(page_breaks)
@@ -87,6 +89,8 @@ def read_stat_blocks(text: str, source: str, game: GamePack) -> ParsedFile | Non
         except TablekeepError as error:
             passage.problem = f"{str(error).rstrip('.')}."
             parsed_file.refused.append(passage)
+        if not (count := len(parsed_file.items) + len(parsed_file.refused)) % _BLOCKS_IN_A_STEP:
+            yield count / len(blocks)
     return parsed_file
 
 

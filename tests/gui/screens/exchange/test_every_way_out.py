@@ -17,7 +17,6 @@ from tablekeep import widgets as w
 from tablekeep.cli import main
 from tablekeep.printing.dialog import PrintDialog
 from tablekeep.printing.pdf import write_pdf
-from tablekeep.printing.work import finished
 from tablekeep.screens.treasure.form import HandOut
 from tablekeep.workspace import evenings, saving_as
 from tablekeep_rules.documents.campaign import Campaign, Encounter, Group
@@ -27,6 +26,7 @@ from tablekeep_rules.documents.foe import FoeAttack
 from tablekeep_rules.documents.state import DEAD, Effect
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.draft import Draft
+from tablekeep_rules.work import finished
 
 # Each is put on the page, in a quotation, in a list and in an embedded page.
 BLOCKS = (

@@ -11,7 +11,6 @@ from support.tracker import CTRL, Gm
 from tablekeep.printing.context import InWindow
 from tablekeep.printing.job import compose
 from tablekeep.printing.options import Options
-from tablekeep.printing.work import finished
 from tablekeep.screens.tracker.order_delegate import shortened
 from tablekeep.theme import TypeSize
 from tablekeep.widgets.painting import text_width
@@ -22,6 +21,7 @@ from tablekeep_rules.editing.prep.name_lookup import called_for, with_called
 from tablekeep_rules.engine.creature.hit_words import read_note
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.views.result import result_of
+from tablekeep_rules.work import finished
 
 BURNS = "burning 1d4 for 2 rounds"
 QUEEN = foe(

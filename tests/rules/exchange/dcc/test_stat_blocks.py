@@ -13,13 +13,14 @@ from tablekeep_rules.exchange.dcc.labels import without_deed
 from tablekeep_rules.exchange.detect_format import (
     Pasted,
     unpack_all,
-    unpack_each,
+    unpacking,
 )
 from tablekeep_rules.exchange.quick_foe import foe_from_line
 from tablekeep_rules.exchange.writing import as_csv
 from tablekeep_rules.packs.registry import BUILT_IN
 from tablekeep_rules.views.data import as_data
 from tablekeep_rules.views.sheet import Sheet
+from tablekeep_rules.work import finished
 
 TABLES = game_of("deeds").values["crit_table"].names
 RAT = "Rat: Init +2; Atk bite +1 melee (1d3); AC 12; HD 1d6; hp 3; MV 30'; Act 1d20; "
@@ -228,7 +229,7 @@ def test_mangled_blocks_are_read_or_refused_and_every_span_is_in_its_text():
         mangled = list(pieces)
         for _ in range(6):
             mangled[chance.randrange(len(mangled))] = chance.choice([*pieces, "", "\n", "d0"])
-        (read,) = unpack_each([Pasted("".join(mangled))])
+        (read,) = finished(unpacking([Pasted("".join(mangled))]))
         for passage in () if isinstance(read, TablekeepError) else read.passages.values():
             assert all(0 <= start < end <= len(passage.text) for start, end, *_ in passage.spans)
 
