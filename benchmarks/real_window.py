@@ -77,10 +77,21 @@ def until_filled(window, action: Callable[[], object]) -> tuple[float, float]:
     turns_left = 4
     while turns_left:
         times.append(perf_counter())
-        turns_left = 4 if window.filling.is_busy else turns_left - 1
+        turns_left = 4 if window.filling.is_busy or _is_waiting() else turns_left - 1
         QApplication.processEvents()
     times.append(perf_counter())
     return max(map(sub, times[2:], times)), times[-1] - times[0]
+
+
+def _is_waiting() -> bool:
+    """Whether a dialog shows the progress of some long work."""
+    from PySide6.QtWidgets import QApplication
+
+    if not (dialog := QApplication.activeModalWidget()):
+        return False
+    from tablekeep.widgets.progress import Progress
+
+    return any(isinstance(each, Progress) and each.busy for each in dialog.children())
 
 
 def open_screen(window, screen_id: str) -> None:

@@ -2,11 +2,11 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import cycle
 from pathlib import Path
-from shutil import rmtree
+from shutil import copytree, rmtree
 from statistics import median
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -30,6 +30,8 @@ USUAL_SIZE = 500
 IN_PARTS = ("fight", "journal")
 # Long enough for every screen, game and file to have been loaded.
 SETTLED_MS = 6_000
+# Between a quick typist's keys.
+TYPING_MS = 80
 
 
 def measure(b: float) -> Iterator[Figure]:
@@ -67,12 +69,26 @@ def _opening(size: str, library: Path, *, is_large: bool) -> Iterator[Figure]:
     taken = in_b(lambda: figures_of(visit_later, "fight")[1].value, repeats=3)
     yield Figure("  The same once the window has been idle", taken, at_most=0.5)
     if not is_large:
-        yield from _changing_the_look()
+        yield from _longest_holds(change_the_look)
+        yield from _longest_holds(make_homebrew)
+        with TemporaryDirectory() as scratch:
+            _write_imports(Path(scratch))
+            yield from _longest_holds(import_files, scratch)
 
 
-def _changing_the_look() -> Iterator[Figure]:
+def _longest_holds(play: Callable[..., Iterator[Figure]], *arguments: str) -> Iterator[Figure]:
+    def run() -> list[Figure]:
+        """The library is put back afterwards, so that no run finds what another has made."""
+        with TemporaryDirectory() as scratch:
+            library = Path(os.environ["TABLEKEEP_LIBRARY"])
+            copytree(library, Path(scratch, "kept"))
+            figures = figures_of(play, *arguments)
+            rmtree(library)
+            copytree(Path(scratch, "kept"), library)
+        return figures
+
     runs = [
-        [(name, taken / bare) for name, taken, *_ in figures_of(change_the_look)]
+        [(name, taken / bare) for name, taken, *_ in run()]
         for bare in (process_seconds("-c", BARE_WINDOW) for _ in rounds(5))
     ]
     for same in zip(*runs, strict=True):
@@ -196,9 +212,47 @@ def change_the_look(window) -> Iterator[Figure]:
             action()
     workspace.set_campaign(other.id)
     yield Figure("The slowest visit after opening that campaign", slowest(None), "s")
-    workspace.set_campaign(first.id)
-    window.go("characters")
-    workspace.delete(other, *party, *encounters)
+
+
+def make_homebrew(window) -> Iterator[Figure]:
+    from PySide6.QtTest import QTest
+    from PySide6.QtWidgets import QApplication
+
+    from tablekeep.shell.screen import NEW
+
+    settle(window)
+    for what, target in (("homebrew entry", NEW), ("game", f"game/{NEW}")):
+        window.go("homebrew", target)
+        dialog = QApplication.activeModalWidget()
+        QTest.keyClicks(dialog._name, "Moon", delay=TYPING_MS)
+        yield Figure(
+            f"Create a {what}: longest hold", until_filled(window, dialog.confirm.click)[0], "s"
+        )
+
+
+def _write_imports(folder: Path) -> None:
+    """A spreadsheet, and an archive of a library like this one in which everything is new."""
+    from benchmarks.areas.importing import spreadsheet
+    from tablekeep_rules.library.archive import exporting
+    from tablekeep_rules.library.library import Library
+    from tablekeep_rules.work import finished
+
+    (folder / "foes.csv").write_text(spreadsheet(1_000))
+    own, other = Library(), Library(folder / "other")
+    held = [each for kind in ("character", "foe") for each in own.folder_index(kind).items.values()]
+    other.save(*(each.changed(id=f"{each.id}-2") for each in held))
+    finished(exporting(other, folder / "library.zip"))
+
+
+def import_files(window, folder: str) -> Iterator[Figure]:
+    from PySide6.QtWidgets import QApplication
+
+    for what, name in (("1,000 foes from a CSV", "foes.csv"), ("a whole library", "library.zip")):
+        settle(window)
+        held, _ = until_filled(window, partial(window.open_files, [Path(folder, name)]))
+        yield Figure(f"Preview {what}: longest hold", held, "s")
+        held, _ = until_filled(window, QApplication.activeModalWidget().confirm.click)
+        yield Figure(f"Import {what}: longest hold", held, "s")
 
 
 def visit_later(window, screen_id: str) -> Iterator[Figure]:

@@ -20,6 +20,8 @@ class Screen(LivePage):
     # A passing message with a button that undoes the workspace's last step.
     undo_offered = Signal(str)
     command_asked = Signal(str)
+    # A large job, which yields as `fill_in_parts` does.
+    parts_asked = Signal(object)
     # Whether the sidebar folds to icons while this screen is on show.
     needs_room = False
     room_changed = Signal()

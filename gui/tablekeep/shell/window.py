@@ -132,6 +132,7 @@ class MainWindow(QMainWindow):
             self._theme.dress(built)
             built.undo_offered.connect(self.offer_undo)
             built.command_asked.connect(self.run)
+            built.parts_asked.connect(self.filling.follow_with)
             built.room_changed.connect(self._fit_sidebar)
             self._screens[screen_id] = built
             self.filling.begin(built.fill_in_parts())

@@ -142,7 +142,9 @@ def _own_game(window, random):
     workspace, starter = window.workspace, random.choice(starters())
     if (game_id := f"my-{starter.id}") not in workspace.games:
         workspace.save(new_game(game_id, starter, workspace.games, f"Mine {AMPERSAND}"))
-    tabs = window.go("homebrew", f"game/{game_id}/edit").game_editor.tabs
+    screen = window.go("homebrew", f"game/{game_id}")
+    screen.games.opened.emit(screen.games.games.current)
+    tabs = screen.game_editor.tabs
     tabs.setCurrentIndex(random.randrange(tabs.count()))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import get_args
 
-from PySide6.QtCore import QSize, Signal
+from PySide6.QtCore import QSize, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
@@ -24,6 +24,8 @@ from tablekeep_rules.packs.entries import Choice, id_of, spoken
 from tablekeep_rules.packs.rulebook import Rulebook
 
 _WHOLE_DAMAGE = "Type the whole damage, with any bonus from a stat in it. None is added."
+# Long enough for the top of a dialog to have been painted.
+_LOWER_CARDS_MS = 50
 
 
 class FoeEditor(QWidget):
@@ -31,7 +33,8 @@ class FoeEditor(QWidget):
 
     edited = Signal(object)
 
-    def __init__(self, foe: Foe, rulebook: Rulebook) -> None:
+    def __init__(self, foe: Foe, rulebook: Rulebook, *, in_parts: bool = False) -> None:
+        """With `in_parts`, the cards under the attacks come once the rest has been painted."""
         super().__init__()
         self.name = w.TextField("Name")
         self._rank = w.DropDown("Rank", [(rank, rank.capitalize()) for rank in get_args(Rank)])
@@ -57,6 +60,10 @@ class FoeEditor(QWidget):
         self._listen()
         self.setFocusProxy(self.name)
         self.show_value(foe, rulebook)
+        if in_parts:
+            QTimer.singleShot(_LOWER_CARDS_MS, self, self._add_lower_cards)
+        else:
+            self._add_lower_cards()
 
     def _lay_out(self) -> None:
         self._level_box = w.panel(w.labelled(self._level))
@@ -72,18 +79,20 @@ class FoeEditor(QWidget):
             (w.column(w.section(name), picker, w.STRETCH), 1)
             for name, picker in (("Tags", self._tags), ("Immunities", self._immunities))
         ]
-        self.setLayout(
-            w.column(
-                identity,
-                attacks,
-                phases,
-                w.Card(self._summons, title="Summons, as an action"),
-                w.Card(self._abilities, title="Abilities"),
-                w.Card(w.row(*traits, gap=Space.L)),
-                w.Card(self._details, self._notes, w.labelled(self._treasure), title="Notes"),
-                gap=Space.M,
-            )
-        )
+        self._waiting = [
+            phases,
+            w.Card(self._summons, title="Summons, as an action"),
+            w.Card(self._abilities, title="Abilities"),
+            w.Card(w.row(*traits, gap=Space.L)),
+            w.Card(self._details, self._notes, w.labelled(self._treasure), title="Notes"),
+        ]
+        self._cards = w.column(identity, attacks, gap=Space.M)
+        self.setLayout(self._cards)
+
+    def _add_lower_cards(self) -> None:
+        cards, self._waiting = self._waiting, []
+        self._show_lower_cards()
+        w.add(self._cards, *cards)
 
     def _listen(self) -> None:
         for field, signal in {
@@ -110,7 +119,6 @@ class FoeEditor(QWidget):
     def show_value(self, foe: Foe, rulebook: Rulebook) -> None:
         """Shows a foe. Call `commit_edits` first when it is another foe."""
         self.foe, self._rulebook = foe, rulebook
-        offered = foe_form.suggestions(rulebook)
         self.name.show_value(foe.name)
         self._rank.show_value(foe.rank)
         self._level.show_value(foe.level)
@@ -123,6 +131,12 @@ class FoeEditor(QWidget):
             self._hp_of_each.show_value(foe.hp_of_each)
         self._numbers.show_value(foe_form.slots_of(foe, rulebook))
         self._attacks.show_value(foe.attacks, rulebook)
+        if not self._waiting:
+            self._show_lower_cards()
+
+    def _show_lower_cards(self) -> None:
+        foe, rulebook = self.foe, self._rulebook
+        offered = foe_form.suggestions(rulebook)
         self._phases.show_value(foe, rulebook)
         self._summons.show_value(foe.summons, rulebook)
         self._abilities.show_value(foe, rulebook)
@@ -207,7 +221,7 @@ class FoeDialog(w.Dialog):
     """The editor in a window of its own. Read `foe` once it is accepted."""
 
     def __init__(self, parent: QWidget, foe: Foe, rulebook: Rulebook, title: str) -> None:
-        self.editor = FoeEditor(foe, rulebook)
+        self.editor = FoeEditor(foe, rulebook, in_parts=bool(foe.phases))
         super().__init__(parent, title, (w.ScrollPage(self.editor, margin=0), 1), action="Done")
         # Enter belongs to the fields.
         self.confirm.setDefault(False)

@@ -42,7 +42,7 @@ class GameEditor(QWidget):
     def __init__(self, workspace: Workspace, file: GameFile) -> None:
         super().__init__()
         self._workspace, self.file = workspace, file
-        self._writing = False
+        self._writing = self._previews = False
         self._title, self._icon = w.title(), w.row()
         self._build = w.button("New character", self._make_character, kind="primary")
         header = w.row(
@@ -79,6 +79,11 @@ class GameEditor(QWidget):
         w.commit_edits(self)
         self._workspace.packs_changed.disconnect(self._follow)
 
+    def start_preview(self) -> None:
+        """Shows the sample sheet, which follows the game from then on."""
+        self._previews = True
+        self.preview.show_value(self._workspace.games.rulebook(self.file.id))
+
     def turn_to(self, title: str) -> None:
         self.tabs.setCurrentIndex(list(TABS).index(title))
 
@@ -94,7 +99,8 @@ class GameEditor(QWidget):
         w.add(self._mistakes.body, *map(self._mistake_card, game.mistakes[:_MOST_MISTAKES]))
         self._mistakes.setFixedHeight(scaled(110 if len(game.mistakes) == 1 else 180))
         self._mistakes.setVisible(bool(game.mistakes))
-        self.preview.show_value(self._workspace.games.rulebook(game.id))
+        if self._previews:
+            self.start_preview()
 
     def _mistake_card(self, mistake: Mistake) -> QWidget:
         # The text box leaves out the lines that Tablekeep keeps at the top of the file.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
@@ -16,7 +17,10 @@ _PLAIN = "plain"
 
 
 class NewGameDialog(w.Dialog):
-    """Saves the game when it is accepted, and opens it in the editor."""
+    """Saves the game when it is accepted."""
+
+    # The game's id.
+    made = Signal(str)
 
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -58,4 +62,4 @@ class NewGameDialog(w.Dialog):
         )
         file = new_game(free_id(name, games), self._original, games, name)
         if self._workspace.save(file, label=f"Create {name}"):
-            self._workspace.navigate.emit("homebrew", f"game/{file.id}/edit")
+            self.made.emit(file.id)

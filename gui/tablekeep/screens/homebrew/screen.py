@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
@@ -26,9 +26,19 @@ if TYPE_CHECKING:
     from tablekeep_rules.packs.pack import Pack
     from tablekeep_rules.packs.source import EntrySource
 
-# As targets to reveal, besides "pack/<id>", "game/<id>[/edit]" and "<system>/<entry id>".
+# As targets to reveal, besides "pack/<id>", "game/<id>" and "<system>/<entry id>".
 HOUSE_RULES, PLAYTEST = "house-rules", "playtest"
 _GAMES_TAB, _PLAYTEST_TAB = 2, 3
+# An editor is imported this long after the dialog that leads to it opens, while that is read.
+_EDITOR_MS = 100
+
+
+def _import_entry_editor() -> None:
+    import tablekeep.screens.homebrew.editor  # noqa: F401
+
+
+def _import_game_editor() -> None:
+    import tablekeep.screens.homebrew.game_editor  # noqa: F401
 
 
 class HomebrewScreen(Screen):
@@ -135,12 +145,9 @@ class HomebrewScreen(Screen):
             self._close_editor()
             self._tabs.setCurrentIndex(_GAMES_TAB)
             self.games.catch_up()
-            game_id, _, editing = rest.partition("/")
-            self.games.games.select(game_id)
-            if game_id == NEW:
+            self.games.games.select(rest)
+            if rest == NEW:
                 self._new_game()
-            elif editing and (file := self.workspace.games.files.get(game_id)):
-                self._edit_game(file)
         elif first in self.workspace.games:
             self._reveal_entry(first, rest)
 
@@ -177,13 +184,28 @@ class HomebrewScreen(Screen):
     def _new_game(self) -> None:
         from tablekeep.screens.homebrew.new_game import NewGameDialog
 
-        w.open_once(NewGameDialog(self, self.workspace))
+        dialog = NewGameDialog(self, self.workspace)
+        dialog.made.connect(lambda game_id: self.parts_asked.emit(self._open_new_game(game_id)))
+        w.open_once(dialog)
+        QTimer.singleShot(_EDITOR_MS, dialog, _import_game_editor)
 
-    def _edit_game(self, file: GameFile) -> GameEditor:
+    def _open_new_game(self, game_id: str) -> Iterator[None]:
+        """Lists the game, which has it checked, and then shows its form and its sample sheet."""
+        self.reveal(f"game/{game_id}")
+        yield
+        if saved := self.workspace.games.files.get(game_id):
+            editor = self._edit_game(saved, previews=False)
+            yield
+            if editor is self.game_editor:
+                editor.start_preview()
+
+    def _edit_game(self, file: GameFile, *, previews: bool = True) -> GameEditor:
         from tablekeep.screens.homebrew.game_editor import GameEditor
 
         self._drop_editor()
         editor = self.game_editor = GameEditor(self.workspace, file)
+        if previews:
+            editor.start_preview()
         editor.closed.connect(self._close_editor)
         editor.removed.connect(self.undo_offered)
         editor.ability_chosen.connect(self._open_in_game)
@@ -232,6 +254,7 @@ class HomebrewScreen(Screen):
         dialog = NewEntryDialog(self, self.workspace, pack or self.overview.packs.current, giver)
         dialog.made.connect(self._open_from_here if giver else self._open)
         dialog.open()
+        QTimer.singleShot(_EDITOR_MS, dialog, _import_entry_editor)
         return dialog
 
     def _new_ability(self) -> None:

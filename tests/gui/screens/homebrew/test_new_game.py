@@ -34,6 +34,7 @@ def begin(window, original="Plain"):
     assert_usable(dialog, within=(1280, 672))
     press(dialog, original, w.OptionCard)
     enter(dialog, "Name", "Moon Road")
+    window.filling.finish()
     window.activateWindow()
     return screen.game_editor
 
