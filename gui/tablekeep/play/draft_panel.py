@@ -68,6 +68,7 @@ class DraftPanel(DraftView):
         self.draft = Draft(stage.fight, command, answers, earlier=earlier)
         self._commit = stage.commit
         self._show()
+        self._typed.forget(self._typed.texts.keys() - self._asked.keys())
 
     def show_last(self, last: Draft | None) -> None:
         self.last = last
@@ -178,6 +179,7 @@ class DraftPanel(DraftView):
 
     def _forget(self) -> None:
         self._typed.texts, self._run.is_parted = {}, False
+        self._room_to_read = 0
         if self.layout() is not None:
             self.one_off.hide()
             self._overrule.setChecked(False)

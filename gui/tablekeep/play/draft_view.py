@@ -41,7 +41,8 @@ class DraftView(QWidget):
     """This shows a draft, and changes nothing in it.
 
     Nothing moves as dice are answered: the card's room is kept for it, and each new question goes
-    under those already there. With `whole`, it is a form that asks all at once and has no card.
+    under those already there. Only a finished result that needs more room is given it. With
+    `whole`, it is a form that asks all at once and has no card.
     """
 
     # It has been laid out anew, and may want scrolling into view.
@@ -55,6 +56,8 @@ class DraftView(QWidget):
         self._whole, self._typed = whole, TypedDice()
         # The height that the dice and the card would like, and the most that there is room for.
         self._room_wanted, self._most_room = 0, sys.maxsize
+        # The height that a finished result has needed. It is kept, so that buttons move only once.
+        self._room_to_read = 0
         self._raised_by_dice: set[str] = set()
         self._asked: dict[str, Question] = {}
         self._on, self._accept_words, self._can_cancel = on, accept, can_cancel
@@ -125,6 +128,20 @@ class DraftView(QWidget):
         self._most_room = max(room, scaled(_BOXES_AND_HEADLINE + LINE + ROW * rows))
         self._keep_room(min(self._room_wanted, self._most_room))
 
+    def show_whole_result(self, height: int) -> None:
+        """Makes room for all of a result that waits for Accept, in a panel of up to this height."""
+        if not (self.draft and self.draft.complete):
+            return
+        most = height - (self.height() - self._upper.height())
+        wanted = self._room_to_read
+        if hidden := self.outcome.height_out_of_sight:
+            # Rows that were squeezed take back their room before the card gets any.
+            rows = (e for e in (self._roll_rows, *self._under_the_card) if e and e.isVisible())
+            wanted = self._upper.height() + hidden
+            wanted += sum(max(each.sizeHint().height() - each.height(), 0) for each in rows)
+        self._room_to_read = min(wanted, most)
+        self._keep_room(min(self._room_wanted, self._most_room))
+
     @property
     def _rows_for_points(self) -> int:
         """Points that are spent before the dice take a row, and those spent after them another."""
@@ -134,7 +151,7 @@ class DraftView(QWidget):
     def _keep_room(self, height: int) -> None:
         """Gives the dice, the card and the reactions a height that none of them can change."""
         if self._roll_rows:
-            self._upper.setFixedHeight(height)
+            self._upper.setFixedHeight(max(height, self._room_to_read))
 
     def take_keyboard(self) -> None:
         """Moves the keyboard to the next thing to answer."""

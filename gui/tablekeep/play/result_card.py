@@ -38,8 +38,9 @@ class ResultCard(QWidget):
         self.why.setCheckable(True)
         w.focus_by_tab_only(self.why)
         told, working = (self._bars, self.quotes), (self._working, self._table)
+        self._body: w.ScrollPage | None = None
         if scrolls:
-            body = w.ScrollPage(*working, *told, gap=2, margin=0)
+            self._body = body = w.ScrollPage(*working, *told, gap=2, margin=0)
             body.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             body.setMinimumHeight(scaled(LINE))
             self.why.toggled.connect(lambda: body.verticalScrollBar().setValue(0))
@@ -70,6 +71,12 @@ class ResultCard(QWidget):
                 w.announce(self, f"{self._headline.accessibleName()}. {sentence}")
         self.draft, self._is_past = draft, is_past
         self.setVisible(draft is not None)
+
+    @property
+    def height_out_of_sight(self) -> int:
+        """Returns how much of the result must be scrolled to. The arithmetic is no part of it."""
+        body = None if self.why.isChecked() else self._body
+        return body.verticalScrollBar().maximum() if body else 0
 
     def _show_working(self) -> None:
         result = self.result if self.why.isChecked() else None

@@ -11,7 +11,7 @@ from tablekeep import widgets as w
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.buttons import ENTER
 from tablekeep_rules.documents.state import Effect, Lasts
-from tablekeep_rules.engine.creature.typed_effects import condition_like, needs_amount
+from tablekeep_rules.engine.creature.typed_effects import condition_like, needs_amount, usual_length
 from tablekeep_rules.engine.fight.shorthand import effect_from
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.rulebook import Rulebook
@@ -74,6 +74,7 @@ class EffectLine(QWidget):
             w.tooltip("A number counts their own turns. Or add rounds, hours or days.")
         )
         self._lasts = w.DropDown("How long, without a number", _LASTS)
+        self._picked_length: Lasts = "combat"
         # The condition that is on offer, and the label as it was typed.
         self._meanings: tuple[Effect, Effect] | None = None
         self._condition = w.button("", lambda: self._choose(0), kind="primary", tip="Enter")
@@ -88,7 +89,8 @@ class EffectLine(QWidget):
         self.line.entered.connect(self._name)
         self.line.textEdited.connect(self._suggest)
         self.line.textChanged.connect(self._start_afresh)
-        self._lasts.chosen.connect(self._start_afresh)
+        self.line.textChanged.connect(self._follow_the_name)
+        self._lasts.chosen.connect(self._pick_length)
         if compact:
             self._lasts.hide()
             self.line.textChanged.connect(lambda text: self._lasts.setVisible(bool(text)))
@@ -96,6 +98,23 @@ class EffectLine(QWidget):
     def _suggest(self, text: str) -> None:
         if len(text) == 1:
             self.line.suggest(sorted(each.name for each in self._rulebook().among("condition")))
+
+    def _pick_length(self, lasts: Lasts) -> None:
+        self._picked_length = lasts
+        self._start_afresh()
+
+    def _follow_the_name(self, text: str) -> None:
+        try:
+            self._show_lengths(effect_from(text, self._rulebook()).entry if text.strip() else "")
+        except TablekeepError:
+            self._show_lengths("")
+
+    def _show_lengths(self, entry_id: str) -> None:
+        """Offers "This fight" only for a condition that would end with the fight."""
+        usual = usual_length(entry_id, self._rulebook()) if entry_id else "combat"
+        lengths = _LASTS if usual == "combat" else _LASTS[1:]
+        picked = self._picked_length
+        self._lasts.set_options(lengths, usual if picked == "combat" else picked)
 
     def _start_afresh(self) -> None:
         self._meanings = None
@@ -112,13 +131,14 @@ class EffectLine(QWidget):
 
     def _read(self, text: str, rulebook: Rulebook) -> None:
         try:
-            effect = effect_from(text, rulebook, self._lasts.value or "combat")
+            effect = effect_from(text, rulebook, self._picked_length)
         except TablekeepError as error:
             w.refuse(self.line, str(error))
             return
         if effect.label and (near := condition_like(effect.label, rulebook)):
             self._meanings = (replace(effect, entry=near.id, label=""), effect)
             self._condition.set_text(near.name)
+            self._show_lengths(near.id)
             self._offer.show()
         else:
             self._give(effect)

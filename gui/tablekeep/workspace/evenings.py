@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from tablekeep.workspace.attendance import living_party, mark_absent, present, with_fusions
@@ -10,8 +10,10 @@ from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.diary import Line, new_line
 from tablekeep_rules.documents.evening import Evening
+from tablekeep_rules.documents.fight import SavedFight
 from tablekeep_rules.editing import evenings, recap
-from tablekeep_rules.editing.treasure_text import in_a_sentence
+from tablekeep_rules.editing.treasure import on_the_fallen
+from tablekeep_rules.editing.treasure_text import Find, in_a_sentence
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.pages.roles import RECAPS
 from tablekeep_rules.wording import in_words
@@ -38,6 +40,30 @@ def note_handout(workspace: Workspace, text: str, picture: str) -> None:
 def record(workspace: Workspace, campaign: Campaign, evening: Evening) -> list[evenings.Happening]:
     rolls = () if evening.ended else _rolls(workspace, campaign)
     return evenings.record_of(evening, campaign, _cast(workspace, campaign, evening), rolls)
+
+
+def on_the_bodies(workspace: Workspace, files: Iterable[SavedFight]) -> list[Find]:
+    """Returns what the fallen foes were carrying, for each of these fights that was won."""
+    finds = {}
+    for file in files:
+        is_won = file.ended and (file.outcome or "won") == "won"
+        # Only a fight with something to find is worth opening.
+        carried = (getattr(each.source, "treasure", "") for each in file.combatants)
+        if is_won and any(carried) and not workspace.games[file.system].obstacle:
+            find = on_the_fallen(workspace.fights.open(file).fight, file.copy_of or file.id)
+            finds[find.key] = find
+    return [each for each in finds.values() if each.text]
+
+
+def unclaimed(workspace: Workspace, campaign: Campaign) -> list[Find]:
+    """Returns what is still on the bodies from tonight's fights, or else the last evening's."""
+    began = (campaign.evenings[-1] if campaign.evenings else evenings.tonight(campaign)).began
+    files = (
+        each
+        for each in workspace.documents(SavedFight)
+        if each.campaign == campaign.id and workspace.fights.saved_at(each) >= began.timestamp()
+    )
+    return [e for e in on_the_bodies(workspace, files) if not e.is_among(campaign.handed_out)]
 
 
 def start(workspace: Workspace, page: str = "") -> None:

@@ -48,13 +48,13 @@ class Fights(QObject):
 
     def last_played(self) -> SavedFight | None:
         """Returns the unfinished fight that was saved last, other campaigns' fights aside."""
+        own = filterfalse(self.is_elsewhere, self.unfinished())
+        return max(own, key=self.saved_at, default=None)
 
-        def saved_at(file: SavedFight) -> float:
-            with suppress(OSError, KeyError):
-                return self._workspace.library.path_of(file).stat().st_mtime
-            return 0
-
-        return max(filterfalse(self.is_elsewhere, self.unfinished()), key=saved_at, default=None)
+    def saved_at(self, file: SavedFight) -> float:
+        with suppress(OSError, KeyError):
+            return self._workspace.library.path_of(file).stat().st_mtime
+        return 0
 
     def is_elsewhere(self, file: SavedFight) -> bool:
         """Returns whether one campaign is open, and the fight belongs to another."""

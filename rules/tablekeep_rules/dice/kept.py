@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tablekeep_rules.dice.die import Die
 from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.dice.pool import Calculation, Dice
-from tablekeep_rules.dice.typed import Thrown, plain_sides
+from tablekeep_rules.dice.typed import Picked, Thrown, plain_sides, sides_to_pick_from
 
 
 class Lying(NamedTuple):
@@ -29,13 +29,40 @@ class Lying(NamedTuple):
 
 def lying(dice: Dice, shown: object) -> list[Lying]:
     """Returns what a roll has left on the table. A final total leaves nothing."""
-    if isinstance(shown, Thrown):
+    if isinstance(shown, Thrown | Picked):
         return [Lying(Dice.of(1, sides), face) for sides, face in shown.faces]
     return [Lying(Dice(dice.dice), shown)] if isinstance(shown, int) else []
 
 
 def fitted(dice: Dice, table: Iterable[Lying]) -> tuple[list[Lying], Dice]:
     """Returns those on the table that are among the dice, and the dice that are left to throw."""
+    table = list(table)
+    if sides_to_pick_from(dice):
+        kept, rest = _faces_for(dice, table)
+        # The best can be picked only from known faces, and two new dice might be typed as a sum.
+        if len(rest.dice) < 2:
+            return kept, rest
+        for term in (Dice((each,)) for each in dice.dice):
+            if sides_to_pick_from(term):
+                own, missing = _faces_for(term, table)
+                if not missing:
+                    table = [each for each in table if not any(each is e for e in own)]
+                    table.append(Lying(term, int(together(term, own))))
+    return _fitted(dice, table)
+
+
+def _faces_for(dice: Dice, table: list[Lying]) -> tuple[list[Lying], Dice]:
+    """Fits single dice to a roll that drops some, as if it dropped none."""
+    faces = [each for each in table if len(plain_sides(each.dice)) == 1]
+    return _fitted(sum((Dice.of(1, each) for each in sides_to_pick_from(dice)), Dice()), faces)
+
+
+def picks_from(dice: Dice, kept: list[Lying]) -> bool:
+    """Returns whether dice that stay may yet be dropped, so that they cannot be added up."""
+    return not sum((_singly(each.dice) for each in kept), Counter()) <= _singly(dice)
+
+
+def _fitted(dice: Dice, table: list[Lying]) -> tuple[list[Lying], Dice]:
     wanted, kept = _singly(dice), []
     for each in table:
         if (own := _singly(each.dice)) <= wanted:
@@ -44,8 +71,10 @@ def fitted(dice: Dice, table: Iterable[Lying]) -> tuple[list[Lying], Dice]:
     return kept, sum((Dice((term,)) for term in wanted.elements()), Dice())
 
 
-def together(table: list[Lying]) -> int:
-    """Returns the sum, with each die's face if all are known."""
+def together(dice: Dice, table: list[Lying]) -> int:
+    """Returns what all the dice of a roll show, with each one's face if all are known."""
+    if picks_from(dice, table):
+        return Picked.of(dice, ((plain_sides(each.dice)[0], each.shown) for each in table))
     total, sides = sum(each.shown for each in table), [plain_sides(each.dice) for each in table]
     if len(table) < 2 or any(len(each) != 1 for each in sides):
         return total

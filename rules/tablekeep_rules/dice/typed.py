@@ -121,6 +121,8 @@ def _from_faces(dice: Dice, faces: list[int]) -> int:
     total = dice.total(lambda die: die.throw(next_face).total)
     if left:
         raise miscounted
+    if sides := sides_to_pick_from(dice):
+        return Picked.of(dice, zip(sides, faces, strict=True))
     sides = plain_sides(dice)
     return Thrown.of(zip(sides, faces, strict=True)) if len(sides) > 1 else int(total)
 
@@ -142,6 +144,31 @@ class Thrown(int):
         return total
 
 
+class Picked(int):
+    """What dice showed of which only the best or worst count, with the sides and face of each."""
+
+    faces: tuple[tuple[int, int], ...] = ()
+
+    @staticmethod
+    def of(dice: Dice, faces: Iterable[tuple[int, int]]) -> Picked:
+        listed = tuple(faces)
+        left = list(listed)
+
+        def next_face(die: Die, _: Sequence[int]) -> int:
+            return left.pop([sides for sides, _ in left].index(die.sides))[1]
+
+        total = Picked(Dice(dice.dice).total(lambda die: die.throw(next_face).total))
+        total.faces = listed
+        return total
+
+
+def sides_to_pick_from(dice: Dice) -> list[int]:
+    """Returns each die's sides if some are dropped and all else is plain, and otherwise nothing."""
+    if not any(die.keep for die in dice.thrown):
+        return []
+    return plain_sides(dice.with_each(lambda die: die._replace(keep=0)))
+
+
 def plain_sides(dice: Dice) -> list[int]:
     """Returns each die's sides if the dice are simply added up, and otherwise nothing."""
     plain = [e for e in dice.dice if isinstance(e, Die) and e == Die(e.number, e.sides)]
@@ -150,7 +177,9 @@ def plain_sides(dice: Dice) -> list[int]:
 
 
 def thrown(dice: Dice, random: Callable[[], float]) -> int:
-    """Rolls as `Dice.roll` does, and keeps the faces of dice that are simply added up."""
+    """Rolls as `Dice.roll` does, and keeps the faces of dice that are added up or picked from."""
+    if sides := sides_to_pick_from(dice):
+        return Picked.of(dice, ((each, Dice.of(1, each).roll(random)) for each in sides))
     if len(sides := plain_sides(dice)) < 2:
         return dice.roll(random)
     return Thrown.of((each, Dice.of(1, each).roll(random)) for each in sides)

@@ -17,6 +17,8 @@ from tablekeep_rules.views.sheet import Sheet
 from tablekeep_rules.views.status import EffectChip
 from tablekeep_rules.wording import dotted
 
+_UNTIL = "until-"
+
 
 def as_bonus(roll: str) -> str:
     """Returns "+12" for "d20+12". A roll of any other die is given whole."""
@@ -69,6 +71,8 @@ class Plight(NamedTuple):
     advice: str
     # Each action's key, by its name.
     chances: dict[str, str]
+    # The conditions that a friend's help would bring: each one's id, by its name.
+    remedies: dict[str, str]
 
 
 def plight_of(sheet: Sheet) -> Plight:
@@ -85,4 +89,9 @@ def plight_of(sheet: Sheet) -> Plight:
             owned = who.active_rules.actions[use.action]
             chances[owned.name] = owned.key
             said.append(owned.entry.text)
-    return Plight(chips, " ".join(said), chances)
+    tags = sorted(tag for each in at_zero for tag in effects.tags_of(who, each))
+    awaited = (
+        who.rulebook.entries.get(e.removeprefix(_UNTIL)) for e in tags if e.startswith(_UNTIL)
+    )
+    remedies = {each.name: each.id for each in awaited if each and not who.has(each.id)}
+    return Plight(chips, " ".join(said), chances, remedies)

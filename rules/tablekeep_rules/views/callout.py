@@ -104,8 +104,9 @@ def _with_arithmetic(call: ResultCallout, draft: Draft, me: str) -> ResultCallou
     tiles: list[RolledDie] = []
     lies = 0
     for roll, die in zip(compress(rolls, counts), counted, strict=True):
-        whole = together([*roll.kept, *lying(roll.dice, roll.answer)])
-        faces = whole.faces if isinstance(whole, Thrown) else ()
+        table = [*roll.kept, *lying(roll.dice, roll.answer)]
+        whole = together(sum((each.dice for each in roll.kept), roll.dice), table)
+        faces = whole.faces if isinstance(whole, Thrown) and roll.picked is None else ()
         lies += sum(each.shown for each in roll.kept if faces)
         tiles += [RolledDie(die.who, die.label, n, face, False, False) for n, face in faces] or [
             die

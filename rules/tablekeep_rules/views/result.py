@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.dice.typed import FinalTotal
 from tablekeep_rules.engine.commands.clock import PassTime
 from tablekeep_rules.engine.commands.timing import Begin
@@ -138,6 +139,8 @@ def _die(draft: Draft, roll: Question) -> RolledDie:
     if isinstance(roll.answer, FinalTotal):
         return RolledDie(roll.who, roll.text, sides, roll.answer.total, False, False)
     shown = roll.answer if isinstance(roll.answer, int) else 0
+    if roll.picked is not None:
+        shown, dice = roll.picked, sum((each.dice for each in roll.kept), Dice(bonus=dice.bonus))
     total = shown + dice.bonus
     is_worst, is_best = total == dice.lowest, total == dice.highest
     who = draft.before.combatants.get(roll.who) if is_worst or is_best else None

@@ -11,9 +11,10 @@ from tablekeep.screens.journal.shown_page import Prose, ShownPage
 from tablekeep.screens.simulator.forecast import Forecaster, setup_for
 from tablekeep.screens.treasure.card import TreasureCard
 from tablekeep.theme import Space
+from tablekeep.workspace.evenings import on_the_bodies
 from tablekeep_rules.documents.campaign import Encounter
 from tablekeep_rules.documents.fight import SavedFight
-from tablekeep_rules.editing.prep.encounters import status_of
+from tablekeep_rules.editing.prep.encounters import fights_of, status_of
 from tablekeep_rules.editing.treasure import reward_of
 from tablekeep_rules.pages.model import Link
 from tablekeep_rules.simulation.caveats import absence_in_words
@@ -78,14 +79,16 @@ class EncounterCard(w.LivePage):
     def refresh(self) -> None:
         if not (encounter := self._encounter):
             return
-        status = status_of(encounter, self._workspace.documents(SavedFight))
+        fights = fights_of(encounter, self._workspace.documents(SavedFight))
+        status = status_of(encounter, fights)
         row = playing.encounter_row(encounter, status)
         without = absence_in_words(setup_for(self._workspace, encounter))
         self._foes.setText(dotted(row.badge, row.subtitle, without * (status != "done")))
         self._play.set_text(playing.PLAY_WORDS[status])
         self._play.disable_because(playing.why_not_playable(encounter, status))
-        self._reward.setVisible(status == "done" and bool(encounter.rewards.strip()))
-        self._reward.show_value(self._workspace.campaign_of(encounter), [reward_of(encounter)])
+        finds = [reward_of(encounter), *on_the_bodies(self._workspace, fights)]
+        self._reward.setVisible(status == "done" and any(each.text.strip() for each in finds))
+        self._reward.show_value(self._workspace.campaign_of(encounter), finds)
         self._soon.start()
 
     def _start(self) -> None:

@@ -19,9 +19,10 @@ from tablekeep_rules.documents.character import Character
 from tablekeep_rules.editing.evenings import date_of, tonight, under_way
 from tablekeep_rules.editing.treasure_text import listed
 from tablekeep_rules.engine.creature.creature import Creature
-from tablekeep_rules.wording import capitalised, first_few, in_words
+from tablekeep_rules.wording import capitalised, cut_short, first_few, in_words
 
 _LINES_SHOWN, _ITEMS_SHOWN = 6, 8
+_LOOT_LETTERS = 80
 
 
 class _SideCard(w.LivePage):
@@ -158,7 +159,11 @@ class RecordCard(_SideCard):
         self._end = w.button("End and draft a recap", self._finish, icon="moon")
         super().__init__(workspace, "So far tonight", self._lines)
         # It goes under the column, where no length of record can push it out of sight.
-        self.footer = w.panel(w.column(self.note, self._end, gap=Space.XS))
+        self._loot = w.caption(tone="warn", wrap=True)
+        self._claim = w.button("Hand it out…", self._hand_out, icon="bag")
+        self._claim.hide()
+        parts = (self._loot, self._claim, self.note, self._end)
+        self.footer = w.panel(w.column(*parts, gap=Space.XS))
         w.add(self._header, w.icon_button("clock", "The record of each evening", self._list))
         self.note.returnPressed.connect(self._write)
         workspace.rolls.changed.connect(self._note_change)
@@ -169,6 +174,14 @@ class RecordCard(_SideCard):
             label.setText(happening.brief)
         self._end.set_text("End and draft a recap" if under_way(campaign) else "Draft a recap")
         self._end.setVisible(bool(record or under_way(campaign)))
+        left = ", ".join(each.text for each in evenings.unclaimed(self._workspace, campaign))
+        w.show_text(self._loot, left and f"Still on the bodies: {cut_short(left, _LOOT_LETTERS)}")
+        self._claim.setVisible(bool(left))
+
+    def _hand_out(self) -> None:
+        if campaign := self._workspace.campaign:
+            finds = evenings.unclaimed(self._workspace, campaign)
+            open_form(self, self._workspace, campaign, finds)
 
     def _write(self) -> None:
         if text := self.note.text().strip():

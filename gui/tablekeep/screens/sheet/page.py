@@ -31,7 +31,8 @@ from tablekeep.workspace import Workspace
 from tablekeep.workspace.stages import RunningFight, Stage
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.kinds import RULES_KINDS
-from tablekeep_rules.engine.commands import Hurt, Restore
+from tablekeep_rules.documents.state import Effect
+from tablekeep_rules.engine.commands import AddEffect, Hurt, Restore
 from tablekeep_rules.engine.creature.written import write_steps
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.packs.rulebook import Rulebook
@@ -211,6 +212,9 @@ class CharacterPage(w.LivePage):
         w.clear(self._chances)
         for name, key in plight.chances.items():
             w.add(self._chances, w.button(name, partial(self.ask, Doing("action", key))))
+        for name, key in plight.remedies.items():
+            give = partial(self.ask, AddEffect((character.id,), Effect(key)))
+            w.add(self._chances, w.button(f"Mark as {name}", give))
         self._homebrew.setVisible(bool(sheet.homebrew))
         self._homebrew.setToolTip(w.tooltip("\n".join(sheet.homebrew)))
         self._show_written_tabs(character, sheet)

@@ -41,6 +41,7 @@ class CommandRunner(QObject):
         super().__init__(parent)
         self._workspace, self._running = workspace, running
         self._before_next_turn: Draft | None = None
+        self._undone: Draft | None = None
         self._result_at_opening = self._recall_last_result()
         self._single = DraftPanel()
         # These two are made when they are first wanted.
@@ -188,6 +189,31 @@ class CommandRunner(QObject):
         self._workspace.told.emit(f"{what} is not finished. Esc drops it.")
         panel.take_keyboard()
         return False
+
+    def undo(self, under_way: DraftPanel) -> None:
+        """Takes back what is being asked or else the last step, and keeps its dice on offer."""
+        if self.panel.draft:
+            self._undone = self._single.draft
+            self.panel.cancel()
+        elif under_way.half_done:
+            self._undone = under_way.half_done
+            under_way.take_back()
+        else:
+            self._undone = self._running.last_draft()
+            self._running.undo()
+        self.changed.emit()
+
+    @property
+    def undone(self) -> Draft | None:
+        """Returns what was just taken back, if it had dice and nothing has happened since."""
+        draft, fight = self._undone, self.stage.fight
+        if not (draft and draft.before is fight and fight.round):
+            return None
+        return draft if any(e.kind == "roll" and e.answered for e in draft.questions) else None
+
+    def take_up_undone(self) -> None:
+        if draft := self.undone:
+            self._ask(draft, self.stage.commit, ask=True)
 
     def reopenable(self) -> list[Draft]:
         """Returns the latest steps that have answers to change."""

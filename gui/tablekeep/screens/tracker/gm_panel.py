@@ -89,6 +89,8 @@ class GmPanel(QWidget):
         self.aftermath = Aftermath(workspace, running, runner)
         self._forms, self._notes = w.column(), _Notes()
         self._news = w.Banner("", w.button("Noted", running.acknowledge))
+        again = w.button("Use the same dice (I)", runner.take_up_undone)
+        self._undone = w.Banner("", again, tone="accent")
         cards = (
             self.aftermath,
             self._forms,
@@ -102,7 +104,7 @@ class GmPanel(QWidget):
         # The log lines up with the cards, which leave room for their scroll bar.
         log = w.row(w.Card(self.log, margin=2), Space.M, gap=0)
         # The log takes whatever height the cards leave, and never scrolls out of sight with them.
-        left = w.column((self._main, _NEARLY_ALL_THE_HEIGHT), (log, 1), gap=Space.XS)
+        left = w.column(self._undone, (self._main, _NEARLY_ALL_THE_HEIGHT), (log, 1), gap=Space.XS)
         # The notes have a place of their own, so that no stat block pushes them out of sight.
         self._left, self._right = w.column(self._notes), w.column((self._side, 1))
         self._left.setContentsMargins(0, 0, Space.M, 0)
@@ -113,6 +115,7 @@ class GmPanel(QWidget):
         self._apart.hide()
         self._settled = QTimer(self, singleShot=True, interval=_SETTLING_MS)
         self.acting.panel.committed.connect(self._show_the_result)
+        self._settled.timeout.connect(self._show_whole_result)
         self._settled.timeout.connect(self._bring_dice_into_view)
         for column in (self._main, self._side):
             _keep_room_for_the_bar(column)
@@ -143,6 +146,7 @@ class GmPanel(QWidget):
         w.show_text(self._question, self._runner.question)
         w.restyle(self.asking, selected=not self._runner.group)
         self._news.show_value(" ".join(self._running.news))
+        self._undone.show_value("The dice are kept." if self._runner.undone and not asking else "")
         setting_up = not (fight.round or fight.ended)
         if actor:
             self.acting.refresh(actor)
@@ -220,13 +224,21 @@ class GmPanel(QWidget):
         if self._running.fight.round:
             self.scroll_to_top()
 
+    @property
+    def _room_for_cards(self) -> int:
+        """Returns the column's height once the log has given up all that it can."""
+        return self._main.height() + self.log.height() - self.log.minimumSizeHint().height()
+
+    def _show_whole_result(self) -> None:
+        if (panel := self.draft_panel) in self._with_cards and panel.isVisible():
+            panel.show_whole_result(self._room_for_cards - Space.M)
+
     def _bring_dice_into_view(self) -> None:
         """Makes room for Accept above the log, first from the card and then by scrolling."""
         if (panel := self.draft_panel) not in self._with_cards or not panel.isVisible():
             return
-        spare = self.log.height() - self.log.minimumSizeHint().height()
         top = panel.mapTo(self._main.widget() or self, panel.rect().topLeft()).y()
-        panel.end_buttons_by(self._main.height() + spare - top - Space.M)
+        panel.end_buttons_by(self._room_for_cards - top - Space.M)
         if panel.isAncestorOf(self.window().focusWidget() or self):
             # Under the mouse, a new question must not move the buttons that were there before.
             end = panel.buttons_end if self._main.underMouse() else panel.height()

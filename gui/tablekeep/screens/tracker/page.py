@@ -186,7 +186,9 @@ class FightPage(w.LivePage):
         """Reacts to what is under way, or else to the last action unless a new turn has offers."""
         draft, late = self.draft_panel.draft, self.gm_panel.second_chances
         passed = late.chances and late.chances[0].step.before.acting != self.running.fight.acting
-        if late.chances and not (draft and (draft.answers or (passed and draft.offers))):
+        if self.runner.undone and not (self.runner.panel.draft or (draft and draft.answers)):
+            self.runner.take_up_undone()
+        elif late.chances and not (draft and (draft.answers or (passed and draft.offers))):
             late.take()
         else:
             self.draft_panel.react()

@@ -156,12 +156,8 @@ class FightScreen(Screen):
     def undo(self) -> None:
         if self.page is None or self._changed_since_the_end():
             super().undo()
-        elif self.page.runner.panel.draft:
-            self.page.runner.panel.cancel()
-        elif self.page.draft_panel.half_done:
-            self.page.draft_panel.take_back()
         else:
-            self.page.running.undo()
+            self.page.runner.undo(self.page.draft_panel)
             self.page.take_keyboard()
 
     def redo(self) -> None:

@@ -5,16 +5,15 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import NamedTuple
 
-from tablekeep_rules.documents.state import ABSENT, DEAD, Effect
+from tablekeep_rules.documents.state import ABSENT, Effect
 from tablekeep_rules.engine.commands.base import names
 from tablekeep_rules.engine.creature.creature import AT_ZERO, OUT_OF_PLAY
+from tablekeep_rules.engine.creature.typed_effects import usual_length
 from tablekeep_rules.engine.fight.event import Event
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.procedures import arrivals, effects, harm, turns
 from tablekeep_rules.engine.procedures.steps import adjust
 from tablekeep_rules.engine.resolver import Resolver
-
-_LASTING, _DAILY = "lasting", "daily"
 
 
 class Hurt(NamedTuple):
@@ -129,13 +128,11 @@ class AddEffect(NamedTuple):
     def run(self, resolver: Resolver) -> None:
         for target in self.targets:
             who, effect = resolver.fight[target], self.effect
-            tags = effects.tags_of(who, effect)
-            is_lasting = not tags.isdisjoint((DEAD, ABSENT, _LASTING))
-            # A typed condition lasts for the fight unless it says otherwise, but these outlast it.
-            if effect.lasts == "combat" and (is_lasting or _DAILY in tags):
-                effect = replace(effect, lasts="removed" if is_lasting else "day")
+            usual = usual_length(effect.entry, who.rulebook)
+            if effect.lasts == "combat":
+                effect = replace(effect, lasts=usual)
             # A second scar is added to the first.
-            effects.apply(resolver, who, effect, stacks=is_lasting and effect.lasts == "removed")
+            effects.apply(resolver, who, effect, stacks=effect.lasts == usual == "removed")
         fight = resolver.fight
         if (
             fight.acting in self.targets

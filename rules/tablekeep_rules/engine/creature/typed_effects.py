@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import replace
 
 from tablekeep_rules.dice.formula import plain_dice
-from tablekeep_rules.documents.state import Effect, Lasts
+from tablekeep_rules.documents.state import ABSENT, DEAD, Effect, Lasts
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.entries import Entry, id_of
 from tablekeep_rules.packs.rulebook import Rulebook
@@ -126,6 +126,15 @@ def _stem(word: str) -> str:
 def _spelling(name: str) -> str:
     """Returns a name in a form in which "paralysed" and "paralyzed" are one word."""
     return id_of(name).replace("z", "s")
+
+
+def usual_length(entry_id: str, rulebook: Rulebook) -> Lasts:
+    """Returns how long a condition lasts that is given by hand with no length of time."""
+    entry = rulebook.entries.get(entry_id)
+    tags = entry.tags if entry else ()
+    if not {DEAD, ABSENT, "lasting"}.isdisjoint((entry_id, *tags)):
+        return "removed"
+    return "day" if "daily" in tags else "combat"
 
 
 def needs_amount(condition: Entry) -> bool:

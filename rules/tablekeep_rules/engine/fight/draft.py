@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from tablekeep_rules.dice.kept import Lying, fitted, lying, together
+from tablekeep_rules.dice.kept import Lying, fitted, lying, picks_from, together
 from tablekeep_rules.dice.one_off import OneOff, OneOffs
 from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.dice.typed import FinalTotal, WorkedBack, thrown
@@ -62,6 +62,8 @@ class Question:
     after_remark: int = 0
     # For a roll that has gained dice: those that stay as they fell. They count in its bonus.
     kept: tuple[Lying, ...] = ()
+    # If it has gained advantage or the like, they do not: this is what the dice that count show.
+    picked: int | None = None
 
     @property
     def open(self) -> bool:
@@ -146,12 +148,19 @@ class _Asking(Answers):
         kept, rest = fitted(dice, [Lying.read(str(each)) for each in noted])
         key_of_rest = f"{key}{_KEPT}|{rest}"
         if self._roller and key_of_rest not in self.answers:
-            self.answers[key] = together(kept + lying(rest, thrown(rest, self._roller)))
+            self.answers[key] = together(dice, kept + lying(rest, thrown(rest, self._roller)))
             return self._number(replace(question, key=key))
-        lies = sum(each.shown for each in kept)
+        picks = picks_from(dice, kept + lying(rest, 0))
+        lies = 0 if picks else sum(each.shown for each in kept)
         question = replace(question, dice=Dice(rest.dice, dice.bonus + lies), kept=tuple(kept))
         shown = self._number(replace(question, key=key_of_rest, answer=rest.roll(self.random)))
-        return WorkedBack(shown + lies) if isinstance(shown, WorkedBack) else int(shown) + lies
+        if isinstance(shown, WorkedBack):
+            return WorkedBack(shown + lies)
+        if not picks:
+            return int(shown) + lies
+        counted = int(together(dice, kept + lying(rest, shown)))
+        self.questions[-1] = replace(self.questions[-1], picked=counted)
+        return counted
 
     def _carry_over(self, key: str, dice: Dice, table: list[Lying]) -> None:
         """Gives a roll whose dice have changed those of them that were already thrown."""
@@ -163,7 +172,7 @@ class _Asking(Answers):
         if rest.dice:
             self.answers[key + _KEPT] = tuple(map(str, kept))
         else:
-            self.answers[key] = together(kept + again[::-1])
+            self.answers[key] = together(dice, kept + again[::-1])
 
     def offer(self, offer: Offer) -> bool:
         who, owned = offer.who, offer.trigger

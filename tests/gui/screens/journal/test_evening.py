@@ -326,7 +326,8 @@ def test_an_encounters_card_offers_its_reward_once_it_is_won(window, workspace, 
     screen = open_page(window, "![[The Lurker]]")
     press(screen, "Hand out…")
     form_in(window).accept()
-    assert owned(workspace, "Osric") == ({"gp": 3}, [])
+    # Three share the reward of 9 gp, and the 3 gp that each wolf carried.
+    assert owned(workspace, "Osric") == ({"gp": 5}, [])
     assert named(screen, "Handed out")
 
 
@@ -525,5 +526,5 @@ def test_a_secret_in_a_reward_is_tinted(window, workspace, table, qtbot):
     workspace.save(plan.changed(rewards="a <gem> (secret: a bomb)"))
     screen = open_page(window, "![[The Lurker]]")
     qtbot.waitUntil(lambda: any("a bomb" in each for each in texts(screen)))
-    shown = named(screen, "a <gem> (secret: a bomb)").text()
-    assert shown == "a &lt;gem&gt;" + tinted(" (secret: a bomb)")
+    shown = named(screen, "a <gem> (secret: a bomb), 6d1 gp, pelt ×2").text()
+    assert shown == "a &lt;gem&gt;" + tinted(" (secret: a bomb)") + ", 6d1 gp, pelt ×2"

@@ -130,3 +130,20 @@ def test_a_sub_stat_typed_on_a_suggestion_goes_to_the_box(play):
         QTest.keyClick(dialog.focusWidget(), letter)
     assert dialog.focusWidget().text() == "Ice hockey"
     dialog.reject()
+
+
+def test_the_banner_of_the_unconscious_has_a_button_for_first_aid(play):
+    jo = play(JO, real_dice=False)
+    jo.page.tray.ask(AddEffect((JO.id,), Effect("unconscious")))
+    jo.press("Mark as Stable")
+    assert ("stable", "removed") in [(e.entry, e.lasts) for e in jo.saved.state.effects]
+    assert "Mark as Stable" not in texts(jo.page)
+
+
+def test_the_duration_box_says_how_long_the_named_condition_will_last(play):
+    jo = play(JO)
+    jo.press("Add an effect")
+    line, box = named(jo.page, "Condition"), named(jo.page, "How long, without a number")
+    for typed, length in (("stable", "Until removed"), ("muddy", "This fight")):
+        line.setText(typed)
+        assert box.currentText() == length

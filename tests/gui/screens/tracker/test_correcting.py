@@ -186,3 +186,16 @@ def test_what_has_happened_since_the_end_is_never_overwritten(won):
     assert won.sees("First undo that.")
     won.enter("")
     assert sheet(won) == (3, 7)
+
+
+def test_disadvantage_in_a_correction_keeps_the_die_that_was_thrown(gm):
+    correct(gm, "Gnoll attacks Ysolde")
+    gm.enter("")
+    gm.keys("b")
+    gm.enter("dis")
+    assert gm.sees("1d6 more")
+    gm.page.draft_panel.take_keyboard()
+    gm.keys("4")
+    gm.press("Apply")
+    # The worse of 6 and 4 does 2 less than the 6 did.
+    assert state(gm) == (3, 9 + 2, "Ysolde")

@@ -147,3 +147,14 @@ def test_one_fleeing_foe_does_not_label_the_mob(window):
     shown = " ".join(texts(gm.page.selection))
     assert "1 fleeing" in shown
     assert "Fleeing" not in shown
+
+
+def test_advantage_on_one_line_keeps_its_die_and_the_others(window):
+    gm = funnel(window, "Beastman x3 hp 3 ac 12 1d6", foes_first=True)
+    gm.keys("e43")
+    gm.key(Qt.Key.Key_Up)
+    gm.keys("b")
+    gm.enter("adv")
+    assert gm.sees("1d20 more")
+    gm.fill("Attack", "2")
+    assert faces(gm)[:2] == [4, 3]
