@@ -44,6 +44,7 @@ from tablekeep_rules.simulation.setup import CROWD
 _AMOUNTS_TRIED = (1, 2, 3, 5, 8)
 _GREAT_AMOUNTS = (12, 18, 27, 40)
 _TRIALS = 41
+_EXACT_UP_TO = 16
 _what_it_is = attrgetter("entry", "label", "power", "choice", "paused")
 
 
@@ -78,6 +79,19 @@ def under(who: Combatant, effects: Sequence[Effect]) -> Combatant:
     kept = sorted([each for each in effects if not is_a_note(who, each)], key=_what_it_is)
     copy.effects = tuple([replace(each, source="") if each.source else each for each in kept])
     return copy
+
+
+def _rounded(effect: Effect) -> Effect:
+    """Returns an effect with a great power rounded down, so that one that grows is seldom new."""
+    power = int(effect.power) if effect.power.isdecimal() else 0
+    if power <= _EXACT_UP_TO:
+        return effect
+    step = 1 << (power.bit_length() - 3)
+    return replace(effect, power=str(power - power % step))
+
+
+def _how_it_stands(who: Combatant) -> object:
+    return who.profile, who.modes, tuple([(_what_it_is(e), e.mark) for e in who.effects])
 
 
 def scratch_fight(*combatants: Combatant) -> Fight:
@@ -276,8 +290,9 @@ class AttackOddsCache:
         marked = target.id in attacker.active_rules.marks
         key = (attacker.active_rules, target.active_rules, marked and target.id)
         if (lines := self._lines.get(key)) is None:
-            telling = [each for each in target.effects if self._tells(each, attacker, target)]
-            lines = self._try(under(attacker, attacker.effects), under(target, telling))
+            own, theirs = ([_rounded(e) for e in who.effects] for who in (attacker, target))
+            telling = [each for each in theirs if self._tells(each, attacker, target)]
+            lines = self._try(under(attacker, own), under(target, telling))
             self._lines.keep(key, lines)
         return lines
 
@@ -293,7 +308,8 @@ class AttackOddsCache:
 
     def _try(self, attacker: Combatant, target: Combatant) -> list[AttackCandidate]:
         marked = target.id in attacker.active_rules.marks
-        key = (attacker.active_rules, target.active_rules, marked and target.id)
+        # Active rules would make a simpler key, but a long fight has too many for them to be kept.
+        key = (_how_it_stands(attacker), _how_it_stands(target), marked and target.id)
         if (lines := self._tried.get(key)) is None:
             lines = self._tried.keep(key, bare_lines(attacker, target))
         return lines

@@ -38,3 +38,16 @@ def test_shared_trials_agree_with_fresh_ones_all_through_a_fight(system):
             compared += 1
         commands.apply(simulated_fight.fight, command, simulator.policy, explains=False)
     assert compared
+
+
+def test_a_great_power_shares_the_trial_of_one_a_little_smaller():
+    attack_odds = AttackOddsCache()
+
+    def best_attack(anger):
+        fight = opening.clone()
+        fight["ada"].effects = (Effect("building-anger", power=str(anger)),)
+        return attack_odds.lines(*fight)[0]
+
+    opening = Skirmish(ada("savage"), ogre()).fight
+    assert best_attack(14) is not best_attack(16)
+    assert best_attack(78) is best_attack(64) is not best_attack(80)
