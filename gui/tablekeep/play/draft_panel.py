@@ -175,6 +175,7 @@ class DraftPanel(DraftView):
         refused = next((e for e in self._rolls.shown if not self._typed.is_understood(e)), None)
         if refused:
             refused.box.setFocus(Qt.FocusReason.TabFocusReason)
+            refused.box.selectAll()
         return refused is None
 
     def _forget(self) -> None:

@@ -77,6 +77,7 @@ def _pieces(pen: Pen, sheet: Sheet, width: float, blank: bool) -> list[Piece]:
         return pieces + pen.section("Gear", sections.purse() + sections.gear(3), width)
     titled = (each for each in sheet.blocks if each.block in ("numbers", "skills") and each.title)
     numbers = [(each.spec.name, each.text) for block in titled for each in sheet.values_in(block)]
+    numbers += [(f"{e.spec.name} roll", e.rolls) for e in sheet.values.values() if e.rolls]
     pieces += pen.paragraph(pen.run_in(numbers), width)
     pieces += sections.abilities(sheet.abilities + sheet.listed_apart) + sections.effects()
     pieces += [Piece(Drawing(), 2), *sections.purse(), *sections.gear()]

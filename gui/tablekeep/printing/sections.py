@@ -55,6 +55,7 @@ class Sections:
                     each
                     for each in sheet.checks
                     if each.key not in sheet.values
+                    or sheet.values[each.key].rolls
                     or (pen.density.spare and not lines.percent_chance(each))
                 ]
                 body = self._figures(

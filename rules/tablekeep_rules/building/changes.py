@@ -70,7 +70,7 @@ def under_other_rules(character: Character, now: Rulebook, proposed: Rulebook) -
 
 def _figures(sheet: Sheet, *, brief: bool) -> dict[str, _Figure]:
     found = {}
-    for _, spec, explained, text, _ in sheet.values.values():
+    for _, spec, explained, text, *_ in sheet.values.values():
         worth = explained.dice.middle * (-1 if spec.lower_is_better else 1)
         found[spec.brief if brief else spec.name] = _Figure(text, worth)
     for pool in sheet.pools[1:]:

@@ -19,6 +19,7 @@ from tablekeep_rules.documents.state import Effect
 from tablekeep_rules.engine.commands import AddEffect, AdjustPool, Command, RemoveEffect, SetHp
 from tablekeep_rules.engine.creature import edits
 from tablekeep_rules.engine.creature.creature import HP
+from tablekeep_rules.engine.creature.explained import Explained
 from tablekeep_rules.engine.creature.gear_names import gear_named, usual_damage
 from tablekeep_rules.engine.creature.written import with_written
 from tablekeep_rules.errors import TablekeepError
@@ -351,15 +352,19 @@ class BoxReader:
             typed = re.sub(r"^1?d\d+ ?(?=[+-])", "", typed)
         if typed == value.text:
             return character
+        if value.bonuses and value.explained.overridden and re.fullmatch(r"[-+]?\d+", typed):
+            typed = str(int(typed) - Explained.of(value.bonuses).number)
         if (
             value.explained.dice.dice
             or value.explained.overridden
             or re.match(r"\d*[^\W\d]", typed)
         ):
             return edits.with_override(character, key, typed, self._rulebook)
-        now = value.explained.number
+        # The box holds the number with the bonuses to its check, which are no part of it.
+        passing = Explained.of(value.bonuses).number
+        now = value.explained.number + passing
         held = now if box.printed and not (value.spec.signed or _is_debt(box)) else None
-        wanted = _number(typed, held, -_MOST_VALUE, _MOST_VALUE)
+        wanted = _number(typed, held, -_MOST_VALUE, _MOST_VALUE) - passing
         return with_total(character, key, wanted, FROM_THE_SHEET, self._rulebook)
 
     def _pool(self, box: Box) -> Character:

@@ -31,7 +31,7 @@ class Adjustable(NamedTuple):
 
 def adjustables(sheet: Sheet) -> dict[AdjustedNumber, Adjustable]:
     found = {
-        AdjustedNumber(key): Adjustable(value.spec.name, value.text, value.explained)
+        AdjustedNumber(key): Adjustable(value.spec.name, value.own_text, value.explained)
         for key, value in sheet.values.items()
     }
     bonuses = {"check_bonus": "Every check", "damage": "Every attack’s damage"}

@@ -76,6 +76,11 @@ def _with_arithmetic(call: ResultCallout, draft: Draft, me: str) -> ResultCallou
     counts = [
         not judged or (each.after_remark <= judged[-1] and each.text != "Damage") for each in rolls
     ]
+    # What follows from one strike, such as a crit die, is no part of the next one's total.
+    began = 0
+    for nth, each in enumerate(rolls if call.meaning == _TO_HIT else ()):
+        began = each.after_remark if each.text == rolls[0].text else began
+        counts[nth] &= not any(e.kind == "strike" for e in draft.remarks[began : each.after_remark])
     if further := _further(draft, "strike", me) + _further(draft, "damage", me):
         ends = [n for n, e in enumerate(draft.remarks) if e.kind == "strike" and e not in further]
         dealt = [n for n, e in enumerate(draft.remarks) if e.kind == "damage" and e not in further]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from tablekeep_rules.engine.commands import RollCheck, RollValue
+from tablekeep_rules.engine.creature.explained import Explained
 from tablekeep_rules.engine.procedures.checks import Check
 from tablekeep_rules.packs.look import OF_VALUES, SheetBlock
 from tablekeep_rules.views.at_the_table import as_bonus
@@ -29,13 +30,19 @@ class Figure(NamedTuple):
     # The id that an adjustment targets.
     value: str = ""
     roll: RollCheck | RollValue | None = None
+    # What the roll comes to, where the number does not say.
+    rolls: str = ""
 
 
 def value_figure(sheet: Sheet, key: str, block: SheetBlock | None = None) -> Figure:
     value, who = sheet.values[key], sheet.who
     dice = value.explained.dice.dice
     roll: RollCheck | RollValue | None = None
-    if any(check.key == key for check in sheet.checks):
+    why = explanation(Explained.of([*value.explained.parts, *value.bonuses]))
+    if check := next((each for each in sheet.checks if each.key == key), None):
+        if value.rolls:
+            parts = Explained.of([*check.roll.parts, *check.eased_by])
+            why += f"\n\nRoll {value.rolls}\n{explanation(parts)}"
         roll = RollCheck(who.id, key)
     # A value of several dice stands for separate rolls, which must not be summed.
     elif len(RollValue(who.id, key).dice(who).dice.dice) == 1:
@@ -45,11 +52,12 @@ def value_figure(sheet: Sheet, key: str, block: SheetBlock | None = None) -> Fig
         value.spec.brief,
         figure_of(value, block) if block else value.text,
         value.aside,
-        explanation(value.explained),
+        why,
         _mark(sheet, key),
         dice[0].sides if dice else value.explained.number,
         key,
         roll,
+        f"roll {value.rolls}".replace("-", "−") * bool(value.rolls),
     )
 
 

@@ -94,7 +94,8 @@ def _section(sheet: Sheet, block: SheetBlock) -> OutlineSection:
 
 
 def _number(value: SheetValue, block: SheetBlock) -> tuple[str, str]:
-    asides = [value.aside] * bool(value.aside) + ["overridden"] * value.explained.overridden
+    asides = [value.aside] * bool(value.aside) + [f"roll {value.rolls}"] * bool(value.rolls)
+    asides += ["overridden"] * value.explained.overridden
     figure = figure_of(value, block)
     return value.spec.name, f"{figure} ({', '.join(asides)})" if asides else figure
 

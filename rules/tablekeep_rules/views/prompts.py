@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.dice.typed import FinalTotal
+from tablekeep_rules.engine.commands import Attack
 from tablekeep_rules.engine.fight.draft import Answer, Draft, Question
 from tablekeep_rules.engine.fight.fight import STAND_IN
 from tablekeep_rules.engine.procedures.checks import PASSES
 from tablekeep_rules.engine.procedures.interpreter import HITS
 from tablekeep_rules.engine.procedures.turns import initiative_group
-from tablekeep_rules.wording import capitalised
+from tablekeep_rules.wording import capitalised, ordinal
 
 # The most points that may lie between a near miss and a hit.
 _NEAR = 5
@@ -76,6 +77,16 @@ def supposed_hits(draft: Draft) -> list[Question]:
     return [e for e in draft.questions if (e.text, e.who) == (HITS, STAND_IN) and e.answer]
 
 
+def likeliest_miss(draft: Draft) -> Question | None:
+    """Returns the supposed hit with the lowest total, or the last of those that tie."""
+
+    def total(hit: Question) -> int:
+        later = draft.remarks[hit.after_remark :]
+        return next((each.number or 0 for each in later if each.kind == "strike"), 0)
+
+    return min(reversed(supposed_hits(draft)), key=total, default=None)
+
+
 def past_armor(draft: Draft) -> dict[str, str]:
     """Labels, by key, each blow on a paper foe whose armour decides how much the player heals."""
     game = draft.before.rulebook.game
@@ -100,13 +111,16 @@ def in_sight(draft: Draft) -> list[Question]:
         return draft.questions
     first = draft.open[0]
     together, waiting = [], set[str]()
+    begun = {(each.who, each.text) for each in draft.questions if each.kind == "roll"}
     for each in draft.all_questions[len(draft.questions) :]:
         alike = each.text == first.text and each.who not in waiting
         goes_with = each.after_line == first.after_line or alike
-        # A hit on one target brings its own dice, which would take the place of the next attack's.
+        # A hit brings its own dice, which would take the place of the next attack's.
         is_next_attack = (
             each.kind == "roll" and each.who == first.who and each.target != first.target
         )
+        is_repeated = each.after_line > first.after_line and (each.who, each.text) in begun
+        goes_with = goes_with and not is_repeated
         goes_with = goes_with and not (is_next_attack and each.target and first.target)
         if each.kind in ("roll", "choice") and each.text != "Damage" and goes_with:
             together.append(each)
@@ -183,6 +197,22 @@ def labels(draft: Draft, questions: list[Question]) -> dict[str, str]:
     for each in questions:
         if has_several_targets if each.kind == "roll" else alike[found[each.key]] > 1:
             found[each.key] = f"{found[each.key]} {reaction_target(draft, each)}".strip()
+    if not has_several_targets:
+        for key, nth in _strike_numbers(draft).items():
+            if key in found:
+                found[key] = f"{ordinal(nth)}: {found[key]}"
+    return found
+
+
+def _strike_numbers(draft: Draft) -> dict[str, int]:
+    """Returns which strike each amount to spend is for, by key, in an attack of several."""
+    rolls = [each for each in draft.all_questions if each.kind == "roll" and each.target]
+    opening = [each for each in rolls if (each.who, each.text) == (rolls[0].who, rolls[0].text)]
+    found, nth = {}, 0
+    for each in draft.all_questions if opening[1:] and isinstance(draft.command, Attack) else ():
+        nth += each in opening
+        if each.most is not None and nth:
+            found[each.key] = nth
     return found
 
 

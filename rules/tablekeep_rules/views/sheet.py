@@ -10,14 +10,14 @@ from tablekeep_rules.documents.character import Adjustment
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.engine.creature.active_rules import OwnedRule
 from tablekeep_rules.engine.creature.entry_numbers import worked_line
-from tablekeep_rules.engine.creature.explained import Explained
+from tablekeep_rules.engine.creature.explained import Explained, Part
 from tablekeep_rules.engine.creature.problems import problems_of
 from tablekeep_rules.engine.creature.profile import Carried, Feature, Source
 from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.fight.downtime import downtime_fight
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.procedures import costs
-from tablekeep_rules.engine.procedures.checks import Check, checks_of
+from tablekeep_rules.engine.procedures.checks import Check, bonuses_to, checks_of
 from tablekeep_rules.engine.procedures.options import AttackOption, attack_options
 from tablekeep_rules.engine.procedures.turns import initiative_of
 from tablekeep_rules.packs import describe
@@ -43,6 +43,15 @@ class SheetValue(NamedTuple):
     text: str
     # A small second figure, such as a score's modifier.
     aside: str
+    # The bonuses to its check, which `text` includes and `explained` does not.
+    bonuses: tuple[Part, ...] = ()
+    # What its check comes to, where that has bonuses which `text` cannot include, as for a score.
+    rolls: str = ""
+
+    @property
+    def own_text(self) -> str:
+        """Returns the number without the bonuses to its check, as an override replaces it."""
+        return self.spec.shown(self.explained.value) if self.bonuses else self.text
 
 
 class Uses(NamedTuple):
@@ -134,7 +143,11 @@ class Sheet:
             # A bare bonus is read as added to a d20, so any other die has to be shown.
             roll = initiative_of(self.who).dice
             text = roll.short if any(die.sides != 20 for die in roll.dice) else text
-        return SheetValue(key, spec, explained, text, aside)
+        value = SheetValue(key, spec, explained, text, aside)
+        check = next((each for each in self.checks if each.key == key), None)
+        if check and (bonuses := bonuses_to(self.who, check)):
+            return _as_rolled(value, check, bonuses)
+        return value
 
     @cached_property
     def pools(self) -> list[Pool]:
@@ -302,6 +315,19 @@ class Sheet:
         if allowed is None or left is None:
             return None
         return Uses(costs.use_key(owned), left, allowed, owned.rule.per)
+
+
+def _as_rolled(value: SheetValue, check: Check, bonuses: list[Part]) -> SheetValue:
+    """Returns the value with the bonuses to its check, so that it can be used with a real die."""
+    spec, total = value.spec, Explained.of([Part("", value.explained.value), *bonuses])
+    is_the_goal = check.under and check.needs == total.value
+    if spec.role != "score" and (is_the_goal or (spec.signed and not check.under)):
+        return value._replace(text=spec.shown(total.value), bonuses=tuple(bonuses))
+    roll = check.roll.dice.short
+    if check.under and check.needs is not None and not check.roll.dice.dice[1:]:
+        return value._replace(rolls=f"≤{check.needs}")
+    is_a_bonus = roll == "d20" or roll.startswith(("d20+", "d20-"))
+    return value._replace(rolls=(roll.removeprefix("d20") or "+0") if is_a_bonus else roll)
 
 
 def _is_ability(entry: Entry, game: Game) -> bool:

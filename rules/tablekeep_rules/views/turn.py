@@ -26,7 +26,13 @@ from tablekeep_rules.engine.procedures.options import (
     attacks_lacking,
     rider_options,
 )
-from tablekeep_rules.engine.procedures.plan import hindrances_to, plan_attack, weapons_of
+from tablekeep_rules.engine.procedures.plan import (
+    hindrances_to,
+    plan_attack,
+    second_weapons,
+    weapon_name,
+    weapons_of,
+)
 from tablekeep_rules.engine.procedures.targeting import candidates_for
 from tablekeep_rules.packs.procedures import RunProcedure, steps_reached
 
@@ -217,6 +223,14 @@ class Turn:
     def chosen_riders(self) -> list[ActionOption]:
         keys = {each.key for each in self.intent.riders}
         return [each for each in self.riders if each.key in keys]
+
+    def weapons_in(self, later: Fight) -> str:
+        """Names the chosen attack's weapon, and any that is in the off hand once it is made."""
+        if not (self.attack and self.target):
+            return ""
+        plan, who = self.attack.plan, later.combatants.get(self.who.id, self.who)
+        others = second_weapons(who, plan, self.target) if plan.strikes > 1 else []
+        return " and ".join([plan.name, *map(weapon_name, others[:1])])
 
     @property
     def x(self) -> int:

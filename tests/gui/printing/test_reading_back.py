@@ -11,6 +11,7 @@ from support.import_samples import unpack
 from support.paper import colours_on, composed
 from tablekeep_rules.building import random_character
 from tablekeep_rules.documents.character import Character, Gear, Henchman
+from tablekeep_rules.documents.state import Effect, PlayState
 from tablekeep_rules.exchange.filled_forms import FilledForm, filled_in
 from tablekeep_rules.exchange.form_boxes import Box
 from tablekeep_rules.exchange.import_plan import ImportPlan
@@ -160,3 +161,9 @@ def test_a_character_of_two_colours_is_printed_in_both(printed):
 
     red, blue = "#aa0000", "#0000aa"
     assert colours(red, blue) & (colours(blue) - colours(red))
+
+
+def test_a_save_that_is_typed_while_groggy_reads_as_typed():
+    groggy = VEX.changed(state=PlayState(effects=(Effect("groggy"),)))
+    read, _ = typed_into(groggy, {"value:will": "+1"})
+    assert Sheet.of(read, BUILT_IN.rulebook("deeds")).values["will"].text == "+1"

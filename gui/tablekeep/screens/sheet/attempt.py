@@ -17,6 +17,7 @@ from tablekeep_rules.engine.commands.attacked import Attacked
 from tablekeep_rules.engine.fight.draft import Answer, Draft
 from tablekeep_rules.engine.fight.fight import STAND_INS
 from tablekeep_rules.engine.fight.recording import unfinished_record
+from tablekeep_rules.engine.procedures.attacks import WHICH_OFF_HAND
 from tablekeep_rules.engine.procedures.reactions import HARDEST_BLOW, React
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.views.callout import ResultCallout, callout_of
@@ -89,7 +90,7 @@ class Attempt:
         # The GM's creatures are not the player's to roll for.
         while draft.open and (roll := draft.open[0]).kind == "roll" and roll.who in STAND_INS:
             draft = draft.answering({roll.key: roll.dice.roll(random.random)})
-        self.draft, self.callout = draft, callout_of(draft, self.who, self._title())
+        self.draft, self.callout = draft, callout_of(draft, self.who, self._title(draft))
         if draft.complete and not self.awaits_accept:
             self.give_up()
             self._land(stage)
@@ -131,11 +132,13 @@ class Attempt:
         # With no target named, the ability asks wherever there is a choice.
         return command._replace(targets=()) if isinstance(command, Use) else command
 
-    def _title(self) -> str:
+    def _title(self, draft: Draft) -> str:
         if not (self.turn and self.turn.attack):
             return self.title
         riders = [each.owned.name for each in self.turn.chosen_riders]
-        return ", ".join((*riders, self.turn.attack.plan.name))
+        is_asking = any(each.text == WHICH_OFF_HAND for each in draft.open)
+        weapons = self.turn.attack.plan.name if is_asking else self.turn.weapons_in(draft.after)
+        return ", ".join((*riders, weapons))
 
     def _land(self, stage: Stage) -> None:
         workspace, call = self._workspace, self.callout

@@ -54,6 +54,7 @@ class FigureButton(QAbstractButton):
         hints += [f"{'Right-click' if hints else 'Click'} to adjust."] * bool(figure.value)
         told = f"{figure.explanation}\n\n{' '.join(hints)}" if self._ask else figure.explanation
         heading = f"{figure.name} {figure.text}" + (f" ({figure.mark})" if figure.mark else "")
+        heading += f", {figure.rolls}" * bool(figure.rolls)
         self.setAccessibleName(figure.name)
         self.setAccessibleDescription(f"{heading}\n{figure.explanation}")
         self.setToolTip(w.tooltip(told.strip(), heading))
@@ -70,7 +71,8 @@ class FigureButton(QAbstractButton):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._paint_ground(painter, area)
-            self._paint_face(painter, area)
+            self._paint_face(painter, area.adjusted(0, 0, 0, -scaled(14) * bool(self.figure.rolls)))
+            self._paint_roll(painter, area)
             mark = self.figure.mark
             if self.figure.value and (mark or (self._ask and self._attended)):
                 tone = _MARK_TONES.get(mark, "muted")
@@ -142,6 +144,11 @@ class FigureButton(QAbstractButton):
         fits = max(text_width(figure.name, TypeSize.SMALL), scaled(self.named_from)) <= room.width()
         label = figure.name if fits else figure.brief
         paint_text(painter, room, label, "muted", size=TypeSize.SMALL, align=CENTRE)
+
+    def _paint_roll(self, painter: QPainter, area: QRectF) -> None:
+        """Says along the lower edge what the roll comes to, where the number does not."""
+        room = area.adjusted(0, area.height() - scaled(15), 0, 0)
+        paint_text(painter, room, self.figure.rolls, "warn", size=TypeSize.SMALL, align=CENTRE)
 
 
 class ScoreButton(FigureButton):

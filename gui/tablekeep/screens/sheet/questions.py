@@ -149,8 +149,8 @@ class Questions(QWidget):
                 roll.box.insert(digit)
 
     def call_a_miss(self) -> None:
-        if self._draft and (hits := prompts.supposed_hits(self._draft)):
-            self._answer(hits[-1], False)
+        if self._draft and (hit := prompts.likeliest_miss(self._draft)):
+            self._answer(hit, False)
 
     def typed_answers(self, *, insist: bool = True) -> dict[str, Answer] | None:
         """Returns the answers with all that is typed, or None once a box has been refused.
@@ -166,6 +166,7 @@ class Questions(QWidget):
                     w.refuse(roll.box, str(error))
                     if insist:
                         roll.box.setFocus(Qt.FocusReason.TabFocusReason)
+                        roll.box.selectAll()
                     return None
         return answers
 

@@ -49,7 +49,8 @@ class Riders(QWidget):
         self._weapon.chosen.connect(self._wield)
         # Its owner puts this before the button that attacks.
         self.whom = w.panel(w.column(w.caption("Attack whom?"), self._targets, gap=6))
-        parts = (self._amounts, self._riders, self._weapon)
+        self._wielding = w.panel(w.row(w.caption("Attack with"), (self._weapon, 1)))
+        parts = (self._amounts, self._riders, self._wielding)
         self.setLayout(w.column(*parts, gap=6))
 
     def show_turn(self, turn: Turn | None, *, rolled: bool = False) -> None:
@@ -89,8 +90,10 @@ class Riders(QWidget):
         asks = bool(targets[1:]) and not in_brief
         self.whom.setVisible(asks)
         self._targets.show_options(targets if asks else [])
-        self._weapon.setVisible(bool(turn.attack and chosen and turn.attacks[1:] and not in_brief))
-        if not self._weapon.isHidden():
+        self._wielding.setVisible(
+            bool(turn.attack and chosen and turn.attacks[1:] and not in_brief)
+        )
+        if not self._wielding.isHidden():
             self._weapon.set_options([(each.key, each.plan.name) for each in turn.attacks])
             self._weapon.show_value(turn.intent.key)
 

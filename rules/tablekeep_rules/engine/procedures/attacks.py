@@ -11,7 +11,15 @@ from tablekeep_rules.engine.creature.tally import product
 from tablekeep_rules.engine.fight.event import Event
 from tablekeep_rules.engine.fight.fight import Combatant
 from tablekeep_rules.engine.procedures import checks, costs, harm, interpreter, steps
-from tablekeep_rules.engine.procedures.plan import Plan, Riders, plan_attack, plan_strike
+from tablekeep_rules.engine.procedures.plan import (
+    OFF_HAND,
+    Plan,
+    Riders,
+    plan_attack,
+    plan_strike,
+    second_weapons,
+    weapon_name,
+)
 from tablekeep_rules.packs.procedures import Steps
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.rules import Action, Weapon
@@ -20,6 +28,7 @@ if TYPE_CHECKING:
     from tablekeep_rules.engine.resolver import Resolver
 
 SEPARATE_ROLLS: Final = "separate-rolls"
+WHICH_OFF_HAND: Final = "Off hand"
 _FUMBLED: Final = "fumbled_before"
 
 
@@ -55,6 +64,8 @@ def attack(
             costs.begin_recharging(attacker, weapon)
     plan = plan_attack(attacker, weapon, riders, targets[0])
     strikes, rolled, stood = plan.strikes, False, not attacker.down
+    if strikes > 1:
+        _choose_off_hand(resolver, attacker, second_weapons(attacker, plan, targets[0]))
     for group in [[target] for target in targets] if SEPARATE_ROLLS in plan.tags else [targets]:
         for strike in range(strikes):
             if strike and all(target.down for target in group):
@@ -68,6 +79,15 @@ def attack(
                     group = group[: plan.targets]
             _one_roll(resolver, attacker, plan, group, tags)
             rolled = True
+
+
+def _choose_off_hand(resolver: Resolver, who: Combatant, among: list[OwnedRule[Weapon]]) -> None:
+    """Asks which of several weapons makes the later strikes. The answer is next time's default."""
+    if len(among) > 1:
+        usual = among[0].key if who.habits.get(OFF_HAND) == among[0].key else ""
+        names = {each.key: weapon_name(each) for each in among}
+        chosen = resolver.answers.choose(who, WHICH_OFF_HAND, names, usual)
+        who.habits = {**who.habits, OFF_HAND: chosen}
 
 
 def _one_roll(

@@ -77,6 +77,11 @@ def _adjusted_checks(who: Creature) -> list[Check]:
     return [_adjusted(who, check) for check in who.remembered(_plain_checks)]
 
 
+def bonuses_to(who: Creature, check: Check) -> list[Part]:
+    """Returns what its rules add to a check, beyond the check's own formula."""
+    return [each for each in who.tally("check_bonus", Scope(who, check.tags)).parts if each.value]
+
+
 def is_rolled_under(who: Creature, label: str) -> bool:
     """Returns whether lower is better in the check or the roll to hit that has this label."""
     checks = [each.name for each in checks_of(who) if each.under]

@@ -13,6 +13,7 @@ from tablekeep_rules.engine.creature.active_rules import OwnedRule
 from tablekeep_rules.engine.creature.creature import MOST_KEPT, Creature
 from tablekeep_rules.engine.creature.explained import Explained, Part
 from tablekeep_rules.engine.creature.foe_entries import AREA, NO_ROLL
+from tablekeep_rules.engine.creature.held_weapons import in_hand, weapon_key
 from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.creature.tally import factors
 from tablekeep_rules.engine.fight.fight import Fight
@@ -24,6 +25,8 @@ from tablekeep_rules.packs.procedures import Deal, ProcedureRoll, Steps
 from tablekeep_rules.packs.rules import Action, Weapon
 
 Riders = tuple[OwnedRule[Action], ...]
+# The key of the habit that keeps its choice of a second weapon.
+OFF_HAND = "off-hand"
 _MOST_STRIKES = 10
 _as_declared = attrgetter("key", "x")
 
@@ -184,12 +187,21 @@ def plan_strike(
     """Returns the plan of a roll after the first, which has only the riders that last."""
     riders = tuple([rider for rider in riders if rider.rule.every_roll])
     plan = plan_attack(who, weapon, riders, target, strike)
-    second = who.rulebook.game.attack.second_weapon
-    if strike and second and second.when.holds(Scope(who, plan.tags, target)):
-        for other in weapons_of(who):
-            if other.key != weapon.key and {*second.tags} <= {*other.rule.tags}:
-                return plan_attack(who, other, riders, target, strike)
+    if strike and (others := second_weapons(who, plan, target)):
+        return plan_attack(who, others[0], riders, target, strike)
     return plan
+
+
+def second_weapons(who: Creature, plan: Plan, target: Creature) -> list[OwnedRule[Weapon]]:
+    """Returns the weapons that could make an attack's later strikes, the usual one first."""
+    second = who.rulebook.game.attack.second_weapon
+    if not (second and second.when.holds(Scope(who, plan.tags, target))):
+        return []
+    main, usual = weapon_key(plan.weapon), who.habits.get(OFF_HAND)
+    suited = [each for each in weapons_of(who) if {*second.tags} <= {*each.rule.tags}]
+    spare = [each for each in suited if each.feature.count > (weapon_key(each) == main)]
+    held = [each for each in spare if in_hand(who, each) > (weapon_key(each) == main)]
+    return sorted(held or spare, key=lambda each: (each.key != usual, weapon_key(each) == main))
 
 
 def _work_out(
