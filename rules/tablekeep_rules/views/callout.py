@@ -134,7 +134,16 @@ def _changes(draft: Draft, result: Result, me: str, title: str) -> str:
         # The title need not be said again, unless there is more to say of it.
         gained = [name for name in each.gained if name != title or name in worked or whose]
         told += [whose + text + worked.get(text, "") for text in (*each.changes, *gained, *moved)]
-    return " · ".join(told)
+    return " · ".join(told or _yet_to_count(draft, me))
+
+
+def _yet_to_count(draft: Draft, me: str) -> list[str]:
+    """Says why a turn has ended without shortening an effect: it was gained in that turn."""
+    if not draft.complete or me not in draft.after.combatants:
+        return []
+    fresh = {each.key for each in draft.before[me].effects if each.fresh}
+    chips = (e for e in chips_of(draft.after, draft.after[me]) if not e.effect.fresh)
+    return [f"{e.name} counts from the next turn" for e in chips if e.effect.key in fresh]
 
 
 def _on_others(draft: Draft) -> tuple[str, ...]:
@@ -236,6 +245,9 @@ def _defending(call: ResultCallout, draft: Draft, me: str) -> ResultCallout:
     hit = len(blows) > len(back) or bool(strike and strike.verdict == "hit" and draft.open)
     told = [f"Your ally takes {_listed(friend, ' + ')}"] if friend else []
     told += [f"{_listed(back, ' + ')} damage back"] if back else []
+    was, now = draft.before[me], draft.after[me]
+    if draft.complete and taken >= was.hp and now.number("stays_standing"):
+        told.insert(0, f"{was.hp - now.hp} HP lost")
     call = call._replace(tone="danger" if taken else "good")
     verdict = "Miss" if strike and strike.verdict == "miss" else "No harm"
     if strike and strike.who == me and call.dice and strike.number is not None:

@@ -111,16 +111,15 @@ def in_sight(draft: Draft) -> list[Question]:
         return draft.questions
     first = draft.open[0]
     together, waiting = [], set[str]()
-    begun = {(each.who, each.text) for each in draft.questions if each.kind == "roll"}
     for each in draft.all_questions[len(draft.questions) :]:
+        if each.text == HITS and each.kind == "confirm":
+            # A hit brings its own dice, which would take the place of any that were shown.
+            break
         alike = each.text == first.text and each.who not in waiting
         goes_with = each.after_line == first.after_line or alike
-        # A hit brings its own dice, which would take the place of the next attack's.
         is_next_attack = (
             each.kind == "roll" and each.who == first.who and each.target != first.target
         )
-        is_repeated = each.after_line > first.after_line and (each.who, each.text) in begun
-        goes_with = goes_with and not is_repeated
         goes_with = goes_with and not (is_next_attack and each.target and first.target)
         if each.kind in ("roll", "choice") and each.text != "Damage" and goes_with:
             together.append(each)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.cast import adventurer, foe
+from support.cast import JO, ONYX, adventurer, foe
 from support.skirmish import Skirmish
 from tablekeep_rules.documents.foe import FoeAttack, Save
 from tablekeep_rules.engine import commands
@@ -173,3 +173,10 @@ def test_luck_is_offered_after_a_save_that_nearly_passed():
     (chance,) = prompts.second_chances(draft)
     assert chance.name.startswith("Bram: 2 ")
     assert draft.answering(chance.answers).after["bram"].wounds == 0
+
+
+def test_a_second_defender_is_not_asked_until_the_first_blow_is_settled():
+    fight = Skirmish(ONYX, JO, foe("steven-universe", "Brute", 50, "2d6"))
+    draft = Draft(fight.fight, fight.attack_command("Brute", ["Onyx", "Jo"]))
+    draft = draft.answering({draft.open[0].key: 19})
+    assert [each.who for each in prompts.in_sight(draft) if each.open] == ["onyx"]

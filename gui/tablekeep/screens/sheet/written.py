@@ -22,6 +22,7 @@ from tablekeep_rules.packs.kinds import FieldSpec
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.templates import caption_of, kind_names, plural_of_kind
 from tablekeep_rules.views.own_names import weapon_tags
+from tablekeep_rules.views.sheet import Sheet
 from tablekeep_rules.wording import ordinal
 
 _MOST_LINES = 12
@@ -158,6 +159,9 @@ class WrittenTab(CharacterTab):
         variant = self._kind.variants.get(self._kind.variant_of(entry.own))
         noun = variant.name.lower() if variant else self._noun
         caption = f"{caption_of(entry, self.rulebook.game)} {noun}".strip()
+        uses = Sheet.of(self.character, self.rulebook).uses_of(entry) if variant else None
+        if uses and uses.left < uses.allowed:
+            caption += f", {uses.left} of {uses.allowed} left" if uses.left else ", spent"
         return w.Row(str(numbered[1].get("name", "")), caption, icon=(variant or self._kind).icon)
 
     def refresh(self) -> None:

@@ -5,12 +5,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTableView
 
-from support.cast import JO, ODO, hero
-from support.screens import named, texts
+from support.cast import JO, ODO, adventurer, hero
+from support.screens import named, showing, texts
 from tablekeep.screens.sheet.block import Personalise
 from tablekeep.screens.sheet.gear_table import ITEM
+from tablekeep.screens.sheet.written import WrittenTab
 from tablekeep_rules.documents.character import Gear
-from tablekeep_rules.documents.state import Effect
+from tablekeep_rules.documents.state import Effect, PlayState
 from tablekeep_rules.engine.commands import AddEffect, SetHp
 from tablekeep_rules.engine.fight.fight import STAND_IN
 
@@ -147,3 +148,28 @@ def test_the_duration_box_says_how_long_the_named_condition_will_last(play):
     for typed, length in (("stable", "Until removed"), ("muddy", "This fight")):
         line.setText(typed)
         assert box.currentText() == length
+
+
+def test_a_turn_that_does_not_count_for_an_effect_says_so(play):
+    brynja = play(BRYNJA)
+    give(brynja, "burning 1d6 2")
+    brynja.press("Next turn")
+    assert brynja.callout.detail == "Burning counts from the next turn"
+
+
+def test_a_blow_under_last_stand_says_what_was_lost(play):
+    brynja = play(BRYNJA.changed(state=PlayState(effects=(Effect("last-stand"),))))
+    hp = brynja.pools["hp"]
+    for lost in (hp - 1, 0):
+        brynja.fill("Their damage", "40")
+        assert f"{lost} HP lost" in brynja.callout.brief
+
+
+def test_a_scroll_that_was_read_is_marked_among_the_spells(play):
+    scroll = {"name": "Sleep", "level": 1, "scroll": True}
+    vex = play(adventurer("Vex", "wizard", "dagger", spells=[scroll]))
+    vex.use("Scroll of Sleep")
+    vex.throw(15, 4, 3)
+    vex.tab("Spells")
+    (tab,) = showing(vex.page, WrittenTab)
+    assert tab._describe((0, scroll)).subtitle == "Level 1 scroll, spent"
