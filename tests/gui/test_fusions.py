@@ -3,18 +3,22 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from support.cast import JO, ONYX, PIP
+from support.cast import JO, ONYX, PIP, foe
 from support.journal import click, open_page
 from support.player import Player
-from support.screens import assert_usable, named, press, texts
+from support.screens import assert_usable, named, press, showing, texts
 from support.tracker import Gm
+from tablekeep.screens.simulator.forecast import setup_for
+from tablekeep.widgets import Chip
 from tablekeep.workspace import evenings
-from tablekeep_rules.documents.campaign import Campaign
-from tablekeep_rules.documents.character import Character, Gear
+from tablekeep_rules.documents.campaign import Campaign, Encounter, Group
+from tablekeep_rules.documents.character import Character, Gear, Level
 from tablekeep_rules.documents.diary import latest_first
 from tablekeep_rules.documents.state import PlayState
 from tablekeep_rules.engine import commands
+from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.fight.draft import Draft
+from tablekeep_rules.simulation.simulator import Simulator
 
 GIFTED = ONYX.changed(
     levels=(
@@ -87,6 +91,8 @@ def test_a_fusion_follows_its_members_campaign_and_joins_their_fight(window, ony
     window.workspace.save(campaign)
     fuse(onyx, "With Pip", "Jet")
     assert onyx.pools["hp"] == 28
+    window.go("campaign", campaign.id)
+    assert [e.text() for e in showing(window.current_screen, Chip)].count("Part of Jet") == 2
     gm = Gm.setting_up(window, [GIFTED, PIP], "Beast hp 40 1d8")
     assert gm.rows["Pip"].away == "Part of Jet"
 
@@ -197,3 +203,60 @@ def test_what_a_friends_file_has_spent_stays_spent_and_is_charged_to_no_one_else
         assert onyx.saved.state.uses == {}
     onyx.press("Fuse again")
     assert onyx.line("Strength Boost").uses.left == uses.allowed
+
+
+def test_each_members_banner_names_the_other(window, onyx):
+    fuse(onyx, "With Pip", "Jet")
+    assert "Part of Jet, with Pip." in shown(onyx)
+    window.go("characters", PIP.id)
+    assert "Part of Jet, with Onyx." in texts(window.current_screen)
+
+
+def with_more_skill(character):
+    return character.changed(levels=(*character.levels, Level().with_answer("stats", {"skill": 2})))
+
+
+def test_a_standing_fusion_follows_its_members_and_keeps_its_wounds(window, onyx):
+    workspace = window.workspace
+
+    def creature(character):
+        return Creature.of(character, workspace.rulebook_for(character))
+
+    fuse(onyx, "With Pip", "Jet")
+    workspace.save(was := fusions(window)[0].changed(state=PlayState(wounds=5)))
+    grown = with_more_skill(onyx.saved).changed(gear=(*ONYX.gear, Gear(name="Whistle")))
+    workspace.save(grown, label="Level up")
+    jet = fusions(window)[0]
+    assert creature(jet).number("skill") == creature(was).number("skill") + 2
+    assert creature(jet).hp == creature(grown).max_hp + 28 - 5
+    assert (jet.level, jet.gear) == (max(grown.level, PIP.level), (*was.gear, Gear(name="Whistle")))
+    workspace.save(grown.changed(gear=ONYX.gear), label="Give it away")
+    assert fusions(window)[0].gear == was.gear
+    workspace.undo_stack.undo()
+    workspace.undo_stack.undo()
+    assert fusions(window) == [was]
+
+
+def test_a_fusion_that_was_formed_in_a_fight_follows_its_members_there(window):
+    gm = Gm.setting_up(window, [ONYX, PIP], "Beast hp 40 1d8")
+    gm.start_in_order("Onyx", "Pip", "Beast")
+    gm.enter("")
+    gm.select("Onyx")
+    gm.menu("Fuse with", "Pip")
+    gm.enter("Jet")
+    running, jet = window.workspace.fights.holding(ONYX.id), fusions(window)[0].id
+    skill = running.fight[jet].number("skill")
+    window.workspace.save(with_more_skill(ONYX))
+    assert running.fight[jet].number("skill") == skill + 2
+
+
+def test_the_simulator_plays_a_standing_fusion_in_its_members_place(window, onyx):
+    window.workspace.save(campaign := Campaign(system=ONYX.system, party=(ONYX.id, PIP.id)))
+    fuse(onyx, "With Pip", "Jet")
+    groups = (Group(foe=foe(ONYX.system, "Moth", 30, "1")),)
+    encounter = Encounter(system=ONYX.system, campaign=campaign.id, groups=groups)
+    replay = Simulator(setup_for(window.workspace, encounter)._replace(tactics=())).replay(1)
+    assert replay.outcome == "win"
+    assert {
+        name for name in ("Jet", "Onyx", "Pip") for e in replay.lines if f"{name} attacks" in e
+    } == {"Jet"}

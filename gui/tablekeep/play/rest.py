@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QScrollArea
 
 from tablekeep import widgets as w
 from tablekeep.play.draft_panel import DraftPanel
@@ -23,6 +24,8 @@ from tablekeep_rules.views.recovery import assumed_in, changes_in, time_passing
 from tablekeep_rules.wording import in_words
 
 _MOST_HOURS = 96
+# Long enough for the page around the panel to be laid out again.
+_SETTLING_MS = 60
 _KINDS = (
     Option("rest", "Rest", about="Sleep until the next morning."),
     Option("time", "Pass time", about="Let some hours or days go by."),
@@ -33,6 +36,8 @@ class RestPanel(w.LivePage):
     """This panel previews and applies a rest. `done` carries the label of the step it saved."""
 
     done = Signal(str)
+    # The user has gone to a fight that stands in the way.
+    left = Signal()
 
     def __init__(self, workspace: Workspace, after: RunningFight | None = None) -> None:
         super().__init__()
@@ -55,7 +60,9 @@ class RestPanel(w.LivePage):
         self._footer = w.panel(
             w.FlowLayout(self._apply, self._in_bed, self._sleepless, gap=Space.M)
         )
-        parts = (self._span, self._clock, self._preview, self._absent, self._asking)
+        self._fights = OptionButtons()
+        self._fights.picked.connect(self._open_fight)
+        parts = (self._span, self._clock, self._preview, self._absent, self._fights, self._asking)
         self.setLayout(w.column(self._kinds, *parts, self._footer, w.STRETCH, gap=Space.M))
         self.setFocusProxy(self._apply)
         self._kinds.picked.connect(self.choose)
@@ -68,6 +75,9 @@ class RestPanel(w.LivePage):
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._catch_up_if_shown)
         workspace.changed.connect(self._follow)
+        self._settled = QTimer(self, singleShot=True, interval=_SETTLING_MS)
+        self._settled.timeout.connect(self._bring_into_view)
+        self._asking.redrawn.connect(self._settled.start)
 
     def show_party(self, characters: Sequence[Character], campaign: Campaign | None = None) -> None:
         """Shows these characters, and the rest of their party, since a campaign has one clock."""
@@ -89,6 +99,21 @@ class RestPanel(w.LivePage):
             super().keyPressEvent(event)
         elif not event.isAutoRepeat() and self._asking.draft is None:
             self._perform()
+
+    def _bring_into_view(self) -> None:
+        """Scrolls to the question and Accept, since a result alone looks as if it were applied."""
+        page = self.parentWidget()
+        while page and not isinstance(page, QScrollArea):
+            page = page.parentWidget()
+        if isinstance(page, QScrollArea) and (body := page.widget()) and self._asking.draft:
+            end = self._asking.mapTo(body, self._asking.rect().bottomLeft())
+            page.ensureVisible(0, end.y(), 0, Space.S)
+            if focused := self._asking.focusWidget():
+                page.ensureWidgetVisible(focused, 0, Space.S)
+
+    def _open_fight(self, fight_id: str) -> None:
+        self.left.emit()
+        self._workspace.navigate.emit("fight", fight_id)
 
     def _follow(self, kind: str) -> None:
         if kind in ("character", "campaign", "fight", *RULES_KINDS):
@@ -148,6 +173,9 @@ class RestPanel(w.LivePage):
             for fight, names in fighting.items()
         )
         w.show_text(self._absent, " ".join(busy))
+        names = {held.id: held.file.name for held in fights.values() if held}
+        self._fights.show_options([Option(key, f"Open “{e[:30]}”") for key, e in names.items()])
+        self._fights.setVisible(bool(names))
         self._stage = None
         if any(not fights[each.id] for each in given):
             free = [each for each in party if not fights[each.id]]

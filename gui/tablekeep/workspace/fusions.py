@@ -10,13 +10,23 @@ from tablekeep.workspace.workspace import Workspace
 from tablekeep_rules.documents.character import Character, living
 from tablekeep_rules.documents.diary import new_line
 from tablekeep_rules.editing.evenings import BECAME
-from tablekeep_rules.editing.fusing import formed_from, fusion_of, overlap, parted, remembered
+from tablekeep_rules.editing.fusing import (
+    following,
+    formed_from,
+    fusion_of,
+    is_changed,
+    overlap,
+    parted,
+    remembered,
+)
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.creature.profile import Source
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.wording import in_words
+
+_DEEPEST = 8
 
 
 def everyone(workspace: Workspace, system: str) -> list[Character]:
@@ -38,6 +48,26 @@ def formed(characters: Sequence[Character]) -> dict[str, Character]:
     """Returns the fusion that each character is inside just now, by the character's id."""
     fusions = (each for each in characters if not each.state.is_apart)
     return {member.id: fusion for fusion in fusions for member in fusion.fused_from}
+
+
+def keeping_up(workspace: Workspace, saved: Sequence[Character]) -> list[Character]:
+    """Returns the standing fusions that change as these characters are saved, however deep."""
+    now = {c.id: c for c in saved if is_changed(workspace.get(Character, c.id) or c, c)}
+    known = {each.id: each for each in (*workspace.documents(Character), *saved)} if now else {}
+    renewed: dict[str, Character] = {}
+    # A damaged file could hold a fusion that is its own member.
+    for _ in range(_DEEPEST):
+        due = (
+            each
+            for each in known.values()
+            if any(member.id in now for member in each.fused_from)
+            # The file of one that was formed in a fight says that it is apart until that ends.
+            if not each.state.is_apart or workspace.fights.holding(each.id)
+        )
+        now = {each.id: following(each, now, workspace.rulebook_for(each).game) for each in due}
+        known |= now
+        renewed |= now
+    return list(renewed.values())
 
 
 def partners_for(workspace: Workspace, who: Character) -> list[Character]:

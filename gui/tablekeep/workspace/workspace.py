@@ -221,6 +221,15 @@ class Workspace(QObject):
 
         return with_milestones(before, item)
 
+    def _fusions_following(self, items: Sequence[Item]) -> list[Character]:
+        """Returns the fusions that change along with their members among the items."""
+        known = (e for e in items if isinstance(e, Character) and not self.games[e.system].obstacle)
+        if not (members := [each for each in known if self.games[each.system].game.merging]):
+            return []
+        from tablekeep.workspace.fusions import keeping_up
+
+        return keeping_up(self, members)
+
     def _save(
         self,
         items: Sequence[Item],
@@ -230,6 +239,7 @@ class Workspace(QObject):
         logs: Logs | None = None,
     ) -> bool:
         wanted: dict[tuple[str, str], Item | None] = {(each.kind, each.id): each for each in items}
+        wanted |= {(each.kind, each.id): each for each in self._fusions_following(items)}
         wanted |= {(each.kind, each.id): None for each in delete}
         carriers = [
             each

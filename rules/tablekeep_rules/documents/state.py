@@ -21,6 +21,8 @@ from pydantic import (
 DEAD = "dead"
 # The conditions that every game has for a player who is away, and for what only takes a turn.
 ABSENT, HAZARD, FLEEING, FLED = "absent", "hazard", "fleeing", "fled"
+# The conditions by which a foe leaves a fight alive. A diary uses each as a verb.
+WAYS_OUT = (FLED, "surrendered")
 # The condition of a fusion while its members are themselves.
 APART = "apart"
 Lasts = Literal["turns", "turn-start", "rounds", "combat", "hours", "day", "removed"]

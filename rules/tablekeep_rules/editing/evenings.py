@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -11,8 +12,9 @@ from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.diary import Line
 from tablekeep_rules.documents.evening import Evening
+from tablekeep_rules.documents.state import WAYS_OUT
 from tablekeep_rules.pages.obsidian import as_read_out, comments_in
-from tablekeep_rules.wording import as_counted, cut_short, in_words
+from tablekeep_rules.wording import as_counted, capitalised, cut_short, in_words
 
 # The kinds of line in a campaign's diary that the players may hear, and those that they may not.
 TOLD, LOOT, GIFT, READ_OUT, PICTURE = "told", "loot", "gift", "read out", "picture"
@@ -23,6 +25,7 @@ LINE_BREAK = " ¶ "
 _MILESTONES = ("fight", "death", "xp", "level")
 # How a character's diary tells of joining a fusion.
 BECAME = "Became "
+_LEFT_ALIVE = re.compile(rf"; ([^;]+ (?:{'|'.join(WAYS_OUT)}))(?=;|$)")
 _AT_ONCE = timedelta(minutes=1)
 
 
@@ -138,9 +141,10 @@ def _shared_lines(
 def _sentence(line: Line, who: str, *, several: bool) -> str:
     did = line.text[0].lower() + line.text[1:]
     if line.kind == "fight":
-        fought, against, foes = did.partition(" against ")
+        fought, against, foes = _LEFT_ALIVE.sub("", did).partition(" against ")
         listed = in_words([as_counted(each) for each in foes.split(", ")])
         did = f"{fought}{against}{listed} after {line.result}"
+        did = ". ".join((did, *map(capitalised, _LEFT_ALIVE.findall(line.text))))
     elif line.kind == "xp":
         verb, amount = "spent" if line.result.startswith("-") else "earned", line.result[1:]
         reason = "" if line.fight or line.text == "Experience" else f" ({line.text})"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TypeVar
 
 from tablekeep_rules.documents.character import Character, Gear, Level
@@ -18,7 +18,7 @@ from tablekeep_rules.engine.procedures import parting
 from tablekeep_rules.engine.procedures.costs import is_supply
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.limits import MAX_LEVELS
-from tablekeep_rules.packs.game import Merging
+from tablekeep_rules.packs.game import Game, Merging
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.rules import Action
 from tablekeep_rules.views.secrets import for_players
@@ -90,6 +90,55 @@ def fusion_of(
         own_fight=OwnFight(),
         epitaph=None,
     )
+
+
+def is_changed(before: Character, after: Character) -> bool:
+    """Returns whether a character has changed in anything that a fusion takes from it."""
+    return _copy_of(before) != _copy_of(after)
+
+
+def following(fusion: Character, now: Mapping[str, Character], game: Game) -> Character:
+    """Returns a standing fusion with what has changed in its members. Its own state is kept."""
+    before = [each for each in fusion.fused_from if isinstance(each, Character)]
+    copies = {e.id: _copy_of(now[e.id]).changed(state=e.state) for e in before if e.id in now}
+    members = tuple(copies.get(each.id, each) for each in fusion.fused_from)
+    after = [each for each in members if isinstance(each, Character)]
+    if after == before:
+        return fusion
+    for step in write_steps(game):
+        lent, brought = ([e for c in some for e in c.written(step)] for some in (before, after))
+        if lent != brought:
+            fusion = fusion.with_answer(step, _renewed(fusion.written(step), lent, _once(brought)))
+    level = min(max(each.level for each in after), MAX_LEVELS)
+    homebrew = (e for each in (fusion, *(now[key] for key in copies)) for e in each.homebrew)
+    return fusion.changed(
+        fused_from=members,
+        levels=(*fusion.levels, *[Level.model_construct()] * level)[:level],
+        gear=_gear_following(fusion.gear, before, after),
+        homebrew=tuple({str(each.get("id")): each for each in homebrew}.values()),
+    )
+
+
+def _gear_following(
+    held: Sequence[Gear], before: list[Character], after: list[Character]
+) -> tuple[Gear, ...]:
+    """Returns a fusion's gear, less what its members have lost and with what they have gained."""
+    lines = list(held)
+    for was, now in zip(before, after, strict=True):
+        for gear in (each for each in was.gear if each not in now.gear):
+            alike = [each for each in lines if (each.id, each.name) == (gear.id, gear.name)]
+            if alike:
+                at = lines.index(gear if gear in alike else alike[0])
+                left = lines[at].count - gear.count
+                lines[at : at + 1] = [lines[at].changed(count=left)] if left > 0 else []
+        for gear in (each for each in now.gear if each not in was.gear):
+            sorts = [each.changed(count=gear.count) for each in lines]
+            if gear in sorts:
+                at = sorts.index(gear)
+                lines[at] = gear.changed(count=lines[at].count + gear.count)
+            else:
+                lines.append(gear)
+    return tuple(lines)
 
 
 def remembered(member: Source) -> Source:

@@ -26,6 +26,7 @@ from tablekeep_rules.wording import capitalised, in_words
 if TYPE_CHECKING:
     from tablekeep_rules.editing.journal.targets import Targets
 
+_DEFEATED = r" defeated \1 in "
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~=%]")
 
 
@@ -85,8 +86,9 @@ def _story(record: Sequence[Happening], targets: Targets | None) -> Iterator[str
             quoted = "\n".join(f"> {_escaped(line)}" for line in text.split(evenings.LINE_BREAK))
             yield quoted if kind == READ_OUT else f"![[{text}]]"
         elif kind == "fight":
-            text = re.sub(r" won a fight against (.+) after ", r" defeated \1 in ", text)
-            text = re.sub(r" 1 round\.$", " a single round.", text)
+            # A further sentence tells of foes who fled or gave in, and so were not defeated.
+            text = re.sub(r" won a fight against (.+) after (?=\S+ rounds?\.$)", _DEFEATED, text)
+            text = text.replace(" 1 round.", " a single round.")
             if has_fought and text.startswith("The party "):
                 text = next(later) + text.removeprefix("The party")
             has_fought = True

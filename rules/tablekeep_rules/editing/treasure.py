@@ -33,8 +33,12 @@ def reward_of(encounter: Encounter) -> Find:
 
 
 def on_the_fallen(fight: Fight, fight_id: str) -> Find:
-    """Returns what the foes who are down were carrying. One that was never seen is not found."""
-    fallen = (c for c in fight if c.side == "foes" and c.down and not fight.is_unseen(c))
+    """Returns what the foes who fell were carrying.
+
+    One that was never seen is not found, and one that fled or gave in keeps what it has.
+    """
+    seen = (c for c in fight if c.side == "foes" and not fight.is_unseen(c))
+    fallen = (c for c in seen if c.down and not (c.is_out and c.hp > 0))
     carried = [getattr(each.profile.source, "treasure", "").strip() for each in fallen]
     return Find(f"bodies:{fight_id}", added_up(carried))
 

@@ -60,6 +60,7 @@ _MULTIPLIES = re.compile(
     r"(?!.* (?:and|plus) )(?:(\d{1,3})(d\d+ [a-z ]+| [a-z]+)|an? ([a-z' ]+))", re.I
 )
 _OWNED = re.compile(r"\w+['’]s ")
+_AFTER_AN_ARTICLE = r"\b(?i:an?|the|one|\d+) "
 _NEEDS_NO_ARTICLE = re.compile(rf"\d|{_OWNED.pattern}|(?:an?|any|some|the) ", re.I)
 
 
@@ -229,6 +230,8 @@ def in_a_sentence(
         # A made-up name of one word, or one with more capitals, may be a proper name.
         is_common = name[1:].islower() and (not gear.name or " " in gear.name or gear.count > 1)
         is_common |= bool(gear.name) and gear.name.lower() in usage
+        # A capital that was typed after an article or a number is meant.
+        is_common &= not (gear.name and re.search(_AFTER_AN_ARTICLE + re.escape(gear.name), usage))
         name = as_counted(name.lower() if is_common and not _OWNED.match(name) else name)
         article = "one" if (gear.id, gear.name) in several else "the"
         words.append(name if _NEEDS_NO_ARTICLE.match(name) else f"{article} {name}")

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from tablekeep_rules.documents.character import attending
 from tablekeep_rules.documents.foe import Foe, FoeAttack
 from tablekeep_rules.engine.creature.hit_words import effect_steps, read_attack_note
 from tablekeep_rules.engine.creature.profile import Profile
@@ -21,7 +22,7 @@ from tablekeep_rules.simulation.policy.evaluator import UNWEIGHED, changes_attac
 from tablekeep_rules.simulation.policy.tactics import Tactic
 from tablekeep_rules.simulation.results import Results
 from tablekeep_rules.simulation.setup import CROWD, MOST_ROUNDS, Setup
-from tablekeep_rules.wording import first_few, in_words
+from tablekeep_rules.wording import capitalised, first_few, in_words
 
 _HARM_OR_HELP = re.compile(r"d[0-9].*\b(?:damage|dmg)|\b(?:heal|regain|restore).*d[0-9]", re.I)
 _CLAUSE = re.compile(r"(?:\([^)]*\)|[^,;])+")
@@ -74,9 +75,14 @@ def caveats(setup: Setup, opening: Fight) -> Caveats:
 
 
 def absence_in_words(setup: Setup) -> str:
-    """Returns such words as "Without Ann", or "" if the whole party plays."""
+    """Returns such words as "Without Ann, and with Bo starting down", or "" if all can play."""
     away = [each.shown_name for each in setup.party if each.state.is_absent]
-    return f"Without {in_words(first_few(away, 3))}" * bool(away)
+    said = [f"without {in_words(first_few(away, 3))}"] * bool(away)
+    if any(each.state.effects for each in attending(setup.party)) and not setup.obstacle:
+        party = (c for c in setup.opening() if c.side == "party" and c.has("character"))
+        if down := [each.name for each in party if each.has_dropped]:
+            said.append(f"with {in_words(first_few(down, 3))} starting down")
+    return capitalised(", and ".join(said))
 
 
 def plan_in_words(setup: Setup, plan: Plan | None) -> str:

@@ -38,6 +38,8 @@ class SimulatedFight:
         if not self._foes:
             self._last_round += max([count_of(each, COUNTDOWN) for each in fight])
         self.dropped: set[str] = set()
+        # Those who come to the fight fallen can drop in it only once they have been lifted.
+        self._yet_to_rise = {each.id for each in self.party if each.hp <= 0}
         self.outcome: Outcome = "stalemate"
 
     @property
@@ -118,10 +120,12 @@ class SimulatedFight:
         for each in self.party:
             if each.cue:
                 continue
+            if self._yet_to_rise and each.hp > 0:
+                self._yet_to_rise.discard(each.id)
             if not each.effects:
                 standing = True
                 continue
-            if each.hp <= 0:
+            if each.hp <= 0 and each.id not in self._yet_to_rise:
                 self.dropped.add(each.id)
             standing = standing or not each.down
         if not standing:

@@ -8,11 +8,12 @@ from tablekeep_rules.documents import diary
 from tablekeep_rules.documents.amounts import recorded
 from tablekeep_rules.documents.character import Award, Character
 from tablekeep_rules.documents.diary import STARTING_XP, new_line
+from tablekeep_rules.documents.state import WAYS_OUT
 from tablekeep_rules.engine.fight.draft import Draft
-from tablekeep_rules.engine.fight.fight import STAND_IN, Fight
+from tablekeep_rules.engine.fight.fight import STAND_IN, Combatant, Fight
 from tablekeep_rules.packs.coins import added, sum_text
 from tablekeep_rules.packs.game import Game
-from tablekeep_rules.wording import counted
+from tablekeep_rules.wording import as_counted, counted, in_words
 
 _OUTCOMES = {"won": "Won", "fled": "Fled from", "lost": "Lost"}
 
@@ -110,14 +111,21 @@ def after_fight(
     if rounds and not after.state.is_absent:
         who = fight.combatants.get(after.id)
         side = who.side if who else "party"
-        seen = (c for c in fight if c.side != side and not (fight.is_unseen(c) or c.part_of))
-        foes = Counter(each.profile.source.shown_name for each in seen)
-        against = ", ".join(name + f" ×{n}" * (n > 1) for name, n in foes.items())
+        seen = [c for c in fight if c.side != side and not (fight.is_unseen(c) or c.part_of)]
+        against = ", ".join(_groups(seen))
         verb = _OUTCOMES.get(fight.outcome or "", "Ended") if side == "party" else "Ended"
         text = f"{verb if fight.ended else 'Left'} a fight{against and ' against '}{against}"
+        for how in WAYS_OUT:
+            if gone := _groups([each for each in seen if each.has(how) and each.hp > 0]):
+                text += f"; {in_words([as_counted(each) for each in gone])} {how}"
         line = new_line("fight", text, counted(rounds, "round"), fight=fight_id)
         after = recorded(before, after, line)
     return with_milestones(before, after, fight_id)
+
+
+def _groups(foes: list[Combatant]) -> list[str]:
+    counts = Counter(each.profile.source.shown_name for each in foes)
+    return [name + f" ×{n}" * (n > 1) for name, n in counts.items()]
 
 
 def back_in_fight(own: Character, fight_id: str) -> Character:

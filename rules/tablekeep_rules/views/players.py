@@ -254,7 +254,8 @@ def _caption(label: str, draft: Draft, result: Result) -> str:
         label += f" with {in_words(riders)}" if riders else ""
     blows = (each for each in draft.remarks if each.kind == "damage")
     dealt = sum(each.number or 0 for each in blows if each.who in getattr(command, "targets", ()))
-    return f"{label}: {dealt} damage" if result.moment and dealt else label
+    is_unsaid = dealt and not label.startswith(f"{dealt} ")
+    return f"{label}: {dealt} damage" if result.moment and is_unsaid else label
 
 
 def _harm_to_the_party(draft: Draft, result: Result, now: Fight) -> PublicRoll | None:

@@ -87,6 +87,12 @@ def test_treasure_reads_as_part_of_a_sentence(book):
     assert in_a_sentence(pile, book) == said
 
 
+def test_a_capital_that_was_typed_is_kept_in_a_sentence(book):
+    typed = "Old boots, a Funland season pass"
+    pile, _ = read_treasure(typed, book)
+    assert in_a_sentence(pile, book, typed) == "the old boots and the Funland season pass"
+
+
 def test_each_bodys_dice_are_rolled_apart_and_stay_as_they_fell(book):
     first, again = (read_treasure("2d6 sp, " * 30, book, "seed") for _ in range(2))
     assert first == again

@@ -3,11 +3,12 @@ from collections import Counter
 
 import pytest
 
-from support.cast import BRANN, CAPTAIN, GHOUL, GNOLL, VEX, YSOLDE, foe, hero
+from support.cast import BRANN, CAPTAIN, GHOUL, GNOLL, ONYX, PIP, VEX, YSOLDE, foe, hero
 from support.setups import setup_of, simulate
 from tablekeep_rules.documents.campaign import Group
 from tablekeep_rules.documents.state import Effect, PlayState
 from tablekeep_rules.simulation.balance import MOST_TRIED, CountSearch
+from tablekeep_rules.simulation.caveats import absence_in_words
 from tablekeep_rules.simulation.policy.tactics import Tactic
 from tablekeep_rules.simulation.results import Results
 from tablekeep_rules.simulation.setup import MOST_ROUNDS
@@ -189,3 +190,12 @@ def test_a_count_goes_on_from_its_first_try_when_the_pilot_finds_nothing():
             played += [(count, number) for number in numbers]
             run.record(numbers, results_of(*((17, 3) if count <= 2 else (12, 8))))
     assert search.found == 2 and len(played) == len(set(played))
+
+
+def test_one_who_starts_down_is_named_and_does_not_count_as_dropping():
+    poofed = PlayState(wounds=20, effects=(Effect("poofed", lasts="hours", left=96),))
+    setup = setup_of([ONYX.changed(state=poofed), PIP], foe("steven-universe", "Moth", 1, "1"))
+    results = simulate(setup, 20)
+    assert (results.dropped[ONYX.id], results.verdict.word) == (0, "Trivial")
+    assert absence_in_words(setup) == "With Onyx starting down"
+    assert absence_in_words(setup._replace(rested=True)) == ""

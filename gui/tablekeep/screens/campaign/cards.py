@@ -56,6 +56,7 @@ class CalendarCard(w.Card):
         dialog.confirm.setDefault(False)
         panel.done.connect(self.passed)
         panel.done.connect(lambda: dialog.accept())
+        panel.left.connect(lambda: dialog.reject())
         w.open_once(dialog)
 
     def _ask_for_day(self) -> None:

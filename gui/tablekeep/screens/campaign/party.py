@@ -42,8 +42,10 @@ class PartyPanel(QWidget):
     def show_value(self, campaign: Campaign) -> None:
         self._campaign = campaign
         party, fights = self._workspace.party(campaign), self._workspace.fights
+        wholes = attendance.with_fusions(self._workspace, party)
+        self._inside = {c.id: e.shown_name for e, own in wholes for c in own if c.id != e.id}
         # Typing its name saves the campaign often, and changes none of this.
-        shown = (party, self._workspace.rulebook_for(campaign), fights.unfinished())
+        shown = (party, self._workspace.rulebook_for(campaign), fights.unfinished(), self._inside)
         if shown == self._shown:
             return
         self._shown = shown
@@ -92,6 +94,8 @@ class PartyPanel(QWidget):
         chips = [w.Chip(f"{member.xp:,} XP")]
         if running:
             chips.append(w.Chip("In a fight", "warn", tip=running.file.name))
+        if fusion := self._inside.get(member.id):
+            chips.append(w.Chip(f"Part of {fusion[:16]}", "accent", tip=fusion))
         if problems := sheet.problems:
             more = f" And {len(problems) - 1} more." * (len(problems) > 1)
             unsettled = w.caption(problems[0] + more, tone="warn", wrap=True)

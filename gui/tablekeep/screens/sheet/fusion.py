@@ -59,7 +59,14 @@ class FusionBar(QWidget):
         known = fusions.everyone_so_far(self._workspace, system) if sheet.game.merging else []
         own = next((each for each in known if each.id == self._id and each.fused_from), None)
         outer = fusions.formed(known).get(self._id)
-        told = [each and (each.id, each.name, each.state.is_apart) for each in (outer, own)]
+        told = (
+            self._id,
+            [
+                each
+                and (each.id, each.name, each.state.is_apart, [e.name for e in each.fused_from])
+                for each in (outer, own)
+            ],
+        )
         if told != self._told:
             self._told = told
             w.clear(self._news)
