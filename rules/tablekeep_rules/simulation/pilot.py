@@ -26,9 +26,9 @@ Chore = Callable[[], object]
 # A party that loses once at most in so many fights is let be. A few easy wins are not enough,
 # since a strong party often wins unhurt or not at all.
 _SURE_AFTER = 40
-# The most fights for a party that loses two in five, or more. A long fight counts as several.
+# The most fights for a party that loses one in three, or more. A long fight counts as several.
 # Each tactic that is kept renews it, up to half as many again in all.
-_BUDGET, _TURNS_A_FIGHT = 1200, 60
+_BUDGET, _TURNS_A_FIGHT = 2400, 60
 _BATCH = 4
 # A party with more tactics than this to choose from gets so many more fights for each.
 _FEW_TACTICS, _FIGHTS_FOR_EACH = 30, 60
@@ -110,4 +110,4 @@ class Pilot:
 
 def _budget(usual: UsualPlay) -> float:
     """Returns how many fights to spend, which depends on how much there is left to gain."""
-    return 0 if len(usual.lost) <= 1 else _BUDGET * min(2.5 * usual.share_lost, 1)
+    return 0 if len(usual.lost) <= 1 else _BUDGET * min(3 * usual.share_lost, 1) ** 1.5

@@ -14,7 +14,7 @@ from tablekeep_rules.simulation.policy.tactics import Tactic
 # Plays a numbered fight and says how well it went: over a half for a win.
 Score = Callable[[int], float]
 # The least gain in score that is worth looking for, and one that makes it another fight.
-WORTHWHILE, _GREAT_GAIN = 0.035, 0.15
+WORTHWHILE, _GREAT_GAIN = 0.03, 0.15
 # About what it adds to the score to win a fight that was lost.
 _A_WIN = 0.6
 # A tactic may yet turn a lost fight round, throw a won one away, or move the score a little.
