@@ -37,6 +37,8 @@ class WinChance(QWidget):
         # The latest run, and the ids of those who were in the fight then.
         self._run: Run | None = None
         self._fighters: set[str] = set()
+        # Whether that run goes on only to find the party's tactics, since the fight has moved on.
+        self._is_behind = False
         self._saved = Preferences("from-here.json")
         self.button = w.button(_NAME, self._switch, kind="quiet", icon="chart")
         w.focus_by_tab_only(self.button)
@@ -75,20 +77,30 @@ class WinChance(QWidget):
 
     def _stop(self) -> None:
         self._soon.stop()
+        self._is_behind = False
         if self._started:
             self._forecaster.stop()
 
     def _follow(self) -> None:
         """Drops the last figure at once, since it is of a fight that has moved on."""
-        self._stop()
         fight = self._running.fight
         contested = {each.side for each in fight if not (each.down or each.cue)}
         self.button.setVisible(len(contested) == 2 and not fight.ended)
-        if self._saved[_SHOWN] != "yes":
-            self._say("", _ABOUT.format("show"))
-        elif not self.button.isHidden():
-            self._say("… to win", _ABOUT.format("hide"))
+        is_wanted = self._saved[_SHOWN] == "yes"
+        self._say("… to win" if is_wanted else "", _ABOUT.format("hide" if is_wanted else "show"))
+        if not is_wanted or self.button.isHidden():
+            self._stop()
+        elif self._is_finding_tactics():
+            # Begun again at each action, a long search would never end.
+            self._is_behind = True
+        else:
+            self._stop()
             self._soon.start(PAUSE_MS if self._started else 3 * PAUSE_MS)
+
+    def _is_finding_tactics(self) -> bool:
+        if self._run is None or self._fighters != set(self._running.fight.combatants):
+            return False
+        return self._run.awaits_pilot and self._forecaster.workers.busy
 
     def _play(self) -> None:
         from tablekeep_rules.simulation.run import Run
@@ -105,7 +117,9 @@ class WinChance(QWidget):
             self._forecaster.play([run])
 
     def _show_run(self, run: Run) -> None:
-        if (results := run.results).fights >= _FEWEST_FIGHTS:
+        if self._is_behind:
+            self._follow()
+        elif (results := run.results).fights >= _FEWEST_FIGHTS:
             about = f"{results.chances}. Likely {results.likely_range} to win."
             self._say(results.to_win, f"{about}\n{_ABOUT.format('hide')}")
 

@@ -6,6 +6,7 @@ from support.screens import assert_usable, named, press, texts
 from tablekeep_rules.documents.campaign import Campaign, Encounter, Group, Hazard
 from tablekeep_rules.documents.state import PlayState
 from tablekeep_rules.engine import commands
+from tablekeep_rules.simulation.workers import Workers
 
 PATIENCE = 20_000
 CAMPAIGN = Campaign(
@@ -67,6 +68,24 @@ def test_the_gm_alone_sees_the_chance_from_here(screen, window, qtbot, monkeypat
     tracker.show_list()
     tracker.reveal(fight_id)
     assert not tracker.page.header.win_chance.button.text().strip()
+
+
+def test_an_action_does_not_begin_the_search_for_tactics_again(screen, window, qtbot, monkeypatch):
+    monkeypatch.setattr("tablekeep.screens.tracker.win_chance.PAUSE_MS", 0)
+    begun, begin = [], Workers.begin
+    press(screen, "Run")
+    page = window.go("fight").page
+    chance = page.header.win_chance.button
+
+    def sting_as_it_begins(workers, run):
+        begin(workers, run)
+        begun.append(run.awaits_pilot)
+        if len(begun) == 1:
+            page.perform(commands.Hurt((BRANN.id,), 15, ignore_armor=True))
+
+    monkeypatch.setattr(Workers, "begin", sting_as_it_begins)
+    qtbot.waitUntil(lambda: "%" in chance.text(), timeout=PATIENCE)
+    assert (chance.text().strip(), begun) == ("0% to win", [True, False])
 
 
 def test_surprise_counts_before_the_fight_starts(screen, window, qtbot, monkeypatch):
