@@ -192,6 +192,7 @@ def test_the_dead_get_an_epitaph_and_no_xp_and_stay_out_of_what_follows(gm):
     setup = Setup.from_documents([encounter], workspace, lambda *_: gm.page.running.fight.rulebook)
     assert {each.name for each in setup.party} == {"Sib", "Wat", "Ida"}
     play(workspace, encounter)
+    gm.screen.window().filling.finish()
     assert {each.name for each in gm.page.running.fight} == {"Sib", "Wat", "Ida", "Ghoul"}
 
 
