@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from tablekeep import widgets as w
 from tablekeep.play.asking import RollBox
@@ -147,6 +148,11 @@ class DraftPanel(DraftView):
                 self.advance()
         elif event.key() == Qt.Key.Key_Escape and self._can_cancel:
             self.cancel()
+        elif event.text().isdecimal() and self._choices.isAncestorOf(focused or self):
+            # The keyboard stays among the targets for more to be picked, until a die is typed.
+            self.take_keyboard()
+            if isinstance(box := self.focusWidget(), QLineEdit):
+                QApplication.sendEvent(box, event)
         else:
             super().keyPressEvent(event)
 

@@ -311,6 +311,8 @@ class TurnRules(Content):
     takes_turns: Formula | None = None
     # The length of a round, or 0 if the game does not say.
     seconds: int = Field(default=0, ge=0, le=3600)
+    # What "a turn" means in a stat block or a spell's text, or 0 if it is one creature's turn.
+    written_turn_minutes: int = Field(default=0, ge=0, le=60)
 
 
 def steps_reached(steps: Steps, procedures: dict[str, Procedure]) -> Iterator[ProcedureStep]:

@@ -14,23 +14,47 @@ from tablekeep_rules.engine.creature.hit_words import (
     success_steps,
 )
 from tablekeep_rules.engine.creature.scope import Scope
+from tablekeep_rules.engine.creature.written_defences import ON_DEATH
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.fight.remark import Remark
 from tablekeep_rules.engine.procedures.checks import Check, checks_of
 from tablekeep_rules.packs.entries import RollTable, id_of
 from tablekeep_rules.patterns import pattern
+from tablekeep_rules.views.clauses import abilities_in, clauses_in, failure_in
 from tablekeep_rules.views.roll_patterns import DICE, HARM, any_of, dice_if_readable, save_pattern
 
 _MOST = 8
 _HEALING = pattern(r"\b(?:heal|regain|restore|recover|regenerate)\w* (?:[a-z]+ ){0,3}$", re.I)
 _HALVES = pattern(
     r"\b(?:sav(?:e|es|ing throw)|DC ?[0-9]+)\b.{0,40}?\b(?:halves?|(?:for|to take) half)\b"
-    r"|\bhal(?:f|ved)(?: damage| as much)? (?:on|with|by) a "
+    r"(?! (?:the |its |their )?(?:speed|mov|duration|time|[a-z]+ loss))"
+    r"|\bhal(?:f|ved)(?: damage| as much| that)? (?:on|with|by) a "
     r"(?:[a-z0-9]+ ){0,4}(?:save|saving|success)"
     r"|\b(?:DC ?[0-9]+ [a-z]+|[a-z]+ DC ?[0-9]+)(?: save)?,? \(?half\b(?! (?:speed|mov))",
     re.I,
 )
+_AVERTS = r"(?:negates|avoids|to (?:avoid|negate)|for (?:none|no damage))"
+# Nothing but the damage may stand before the save, or it could be that which is avoided.
+_NEGATES = pattern(
+    rf"\b(?:damage|dmg)\b(?:(?! and | plus | or ).)*? {_AVERTS}"
+    r"(?: it| (?:the |this |all )?damage)?\)* ?$",
+    re.I,
+)
+_NEGATES_DAMAGE = pattern(rf" {_AVERTS} (?:the |this |all )?damage\)* ?$", re.I)
+_TAKES = pattern(
+    r"(?:(?:takes?|suffers?) )?(?:an? )?(?:additional |extra |further |another )?"
+    r"(?P<harm>[-+*/()0-9d ]+(?:points? of )?(?:[a-z]+ )?(?:damage|dmg))(?:,? and (?P<more>.+))?",
+    re.I,
+)
+# After these words, damage is not what the target takes now.
+_NOT_DEALT = pattern(
+    r"\b(?:absorb|block|prevent|ignore|reduce|soak)\w* (?:[a-z]+ ){0,4}$"
+    r"|\b(?:caster|wizard|cleric) (?:also |then )?(?:takes|suffers) $"
+    r"|\b(?:weapons?|attacks) (?:[a-z]+ ){1,2}(?:(?:an )?(?:extra|additional) |\+)$",
+    re.I,
+)
+_SCALED = pattern(r"(?: [a-z]+){0,3} (?:per|for each|for every) (?!round|turn|target|hit\b)", re.I)
 _GENERAL_DC = pattern(r"(?<=[(;]) ?save DC (?P<dc>[0-9]{1,3})(?:, (?P<usual>.*?))?\)(?=:)")
 # What may follow dice that are damage without saying so: at most a type, and then a phrase's end.
 _BARE_HARM = pattern(
@@ -75,28 +99,62 @@ def rolls_in(quote: Remark, fight: Fight) -> list[RollQuoted]:
     if quote.is_done or not (me := fight.combatants.get(quote.source)):
         return []
     who = fight.combatants.get(quote.who)
-    found: dict[str, RollQuoted] = {}
+    # A foe's death throes are for those around it.
+    who = None if who is me and me.down and ON_DEATH.search(quote.text) else who
+    # A stat block calls for checks, such as Strength, that only its victims have.
+    victim = who or next((e for e in fight if not isinstance(e.profile.source, Foe)), me)
+    rolls: list[RollQuoted] = []
     for paragraph in _worked_out(quote.text, me).split("\n"):
-        rolls: list[RollQuoted] = []
-        for clause in re.split(r"[.;](?:\s|$)", _with_its_dc(paragraph, who or me)):
-            earlier, saves = len(rolls), list(_saves_in(clause, quote, who or me))
-            # A failed save rolls its own dice, such as those for how long it blinds.
-            played = (e.failure for e in saves if effect_steps(e.failure, fight.rulebook))
-            is_harmful = bool(saves) and (me.is_hazard or bool(_HALVES.search(clause)))
-            dice = _dice_in(clause.removesuffix(next(played, "")), quote, me, is_harmful)
-            rolls += (*dice, *saves)
-            if _HALVES.search(clause) and (loss := _save_or_loss(clause, rolls[earlier:], fight)):
-                rolls[earlier:] = loss
-            elif _HALVES.search(clause):
-                _join_save_to_damage(rolls, earlier)
-            elif me.is_hazard:
-                rolls[earlier:] = _save_or_damage(rolls[earlier:])
-        for each in rolls:
-            # What heals in a stat block, or in a blow at an enemy, heals its owner.
-            own = each.kind == "healing" and (who is None or who.side != me.side)
-            targets = (me.id,) if own else (who.id,) if who else ()
-            found.setdefault(each.name, each._replace(targets=targets))
+        for ability in abilities_in(_with_its_dc(paragraph, victim), _save_pattern(victim)):
+            rolls += _rolls_of(ability, quote, fight, victim)
+    found: dict[str, RollQuoted] = {}
+    for each in rolls:
+        # What heals in a stat block, or in a blow at an enemy, heals its owner.
+        own = each.kind == "healing" and (who is None or who.side != me.side)
+        targets = (me.id,) if own else (who.id,) if who else ()
+        is_shared = any(e.name == each.name and e.failure != each.failure for e in rolls)
+        name = f"{each.name} or {each.failure[:30]}" if is_shared and each.failure else each.name
+        found.setdefault(name, each._replace(name=name, targets=targets))
     return list(found.values())[:_MOST]
+
+
+def _rolls_of(ability: str, quote: Remark, fight: Fight, victim: Combatant) -> list[RollQuoted]:
+    """Returns one ability's rolls. A save is joined to damage only where the words tie them."""
+    me = fight[quote.source]
+    rolls: list[RollQuoted] = []
+    for clause in clauses_in(ability, _save_pattern(victim)):
+        earlier, saves = len(rolls), list(_saves_in(clause, quote, victim))
+        if saves and (joined := _save_or_take(saves[0], quote, fight)):
+            rest = clause.replace(saves[0].failure, "")
+            rolls += (*_dice_in(rest, quote, me, False), joined)
+            continue
+        # A failed save rolls its own dice, such as those for how long it blinds.
+        played = (e.failure for e in saves if effect_steps(e.failure, fight.rulebook))
+        halves = _HALVES.search(clause)
+        is_harmful = bool(saves) and (me.is_hazard or bool(halves))
+        rolls += (*_dice_in(clause.replace(next(played, ""), ""), quote, me, is_harmful), *saves)
+        if halves and (loss := _save_or_loss(clause, rolls[earlier:], fight)):
+            rolls[earlier:] = loss
+        elif halves:
+            later = _dice_in(clause[halves.end() :], quote, me, False)
+            _join_save_to_damage(rolls, earlier, list(later))
+        elif me.is_hazard or (saves and _NEGATES.search(clause)):
+            rolls[earlier:] = _save_or_damage(rolls[earlier:])
+        elif saves and len(rolls) == 2 and earlier and _NEGATES_DAMAGE.search(clause):
+            rolls = _save_or_damage(rolls)
+    return rolls
+
+
+def _save_or_take(save: RollQuoted, quote: Remark, fight: Fight) -> RollQuoted | None:
+    """Makes one roll of "Will save or take 2d6 damage and be stunned", if all of it is plain."""
+    taken = _TAKES.fullmatch(save.failure)
+    if not taken or (taken["more"] and not effect_steps(taken["more"], fight.rulebook)):
+        return None
+    harm = next(_dice_in(taken["harm"], quote, fight[quote.source], False), None)
+    if not harm or harm.kind != "damage":
+        return None
+    [joined] = _save_or_damage([harm, save._replace(failure="")])
+    return joined._replace(failure=taken["more"] or "")
 
 
 def roll_with_save(draft: Draft, who: str, check: str, needs: int) -> RollQuoted | None:
@@ -120,7 +178,7 @@ def _with_its_dc(text: str, who: Combatant) -> str:
     saves = (
         rf"(?P<whole>{save_pattern(any_of(_checks_by_word(who)))})"
         rf"|(?:(?P<name>{name})(?: {kind}| check|(?= for half| halves| negates| or ))"
-        rf"|\b{kind}(?! DC)){against}"
+        rf"|\b(?<!\bno ){kind}(?! DC)){against}"
     )
 
     def with_dc(save: re.Match[str]) -> str:
@@ -132,23 +190,31 @@ def _with_its_dc(text: str, who: Combatant) -> str:
     rest = text[given.end() :]
     if (moved := re.sub(saves, with_dc, rest, flags=re.I)) != rest:
         return text[: given.start()] + moved
+    if re.search(rf"\bno {kind}", rest, re.I):
+        return text[: given.start()] + rest
     return f"{text[: given.start()]}{usual}save DC {given['dc']}){rest}"
 
 
-def _join_save_to_damage(rolls: list[RollQuoted], earlier: int) -> None:
+def _join_save_to_damage(rolls: list[RollQuoted], earlier: int, later: list[RollQuoted]) -> None:
     """Makes one roll of the latest damage and the save that halves it.
 
-    The first `earlier` rolls come from clauses before the one that speaks of halving.
+    The first `earlier` rolls come from clauses before the one that speaks of halving, and the
+    `later` ones follow those words. Where it could mean two amounts, nothing is joined.
     """
-    at = max((n for n, each in enumerate(rolls) if each.kind == "damage"), default=None)
-    if at is None or (harm := rolls[at]).halves:
+    harms = [n for n, each in enumerate(rolls) if each.kind == "damage"]
+    harms = [n for n in harms if n < earlier or rolls[n] not in later] or harms
+    if not harms or sum(n >= earlier for n in harms) > 1:
+        return
+    if (harm := rolls[at := harms[-1]]).halves or harm.avoids:
         return
     saves = [each for each in rolls[min(at, earlier) :] if each.kind == "save"]
     rolls[at] = harm._replace(name=f"{harm.name}, a save halves", halves=True)
     for save in saves[-1:]:
         name = f"{harm.name}, {save.name} halves"
+        # Words that only state the damage again need not be told.
+        failure = "" if HARM.search(save.failure) else save.failure
         rolls[at] = rolls[at]._replace(
-            name=name, check=save.check, needs=save.needs, failure=save.failure
+            name=name, check=save.check, needs=save.needs, failure=failure
         )
         rolls.remove(save)
 
@@ -209,7 +275,7 @@ def _dice_in(clause: str, quote: Remark, me: Combatant, is_harmful: bool) -> Ite
         words = frozenset(harm[1].lower().split() if harm else ())
         if _HEALING.search(before) and _POINTS.match(after):
             yield RollQuoted(quote, f"Heal {dice}", "healing", dice=dice)
-        elif harm and not words & scores:
+        elif harm and not (words & scores or _NOT_DEALT.search(before) or _SCALED.match(after)):
             yield RollQuoted(quote, f"{dice} {harm[1]}damage", "damage", dice=dice, tags=words)
         else:
             yield RollQuoted(quote, f"Roll {dice}", "roll", dice=dice)
@@ -225,13 +291,22 @@ def _checks_by_word(who: Combatant) -> dict[str, Check]:
     return checks
 
 
+def _save_pattern(who: Combatant) -> re.Pattern[str]:
+    return re.compile(save_pattern(any_of(_checks_by_word(who))), re.I)
+
+
 def _saves_in(clause: str, quote: Remark, who: Combatant) -> Iterator[RollQuoted]:
     checks = _checks_by_word(who)
-    for found in re.finditer(save_pattern(any_of(checks)), clause, re.I):
+    for found in _save_pattern(who).finditer(clause):
         number = dice_if_readable(found["dc"] or found["number"])
         word = (found["after"] or found["before"] or "").lower()
-        failure = re.match(r",? or (.+)", clause[found.end() :])
-        if number and (word or any("save" in each.tags for each in checks.values())):
+        before, after = clause[: found.start()], clause[found.end() :]
+        # "DC 15 Climb check" is no save.
+        is_other = re.match(r"(?: [a-z]+){1,2} check", after, re.I) or re.search(
+            r"check\W*$", before
+        )
+        has_saves = any("save" in each.tags for each in checks.values())
+        if number and (word or (has_saves and not is_other)):
             name, key = (checks[word].name, checks[word].key) if word else ("Save", "save")
             save = RollQuoted(quote, f"{name} DC {number}", "save", check=key, needs=number.bonus)
-            yield save._replace(failure=failure[1] if failure else "")
+            yield save._replace(failure=failure_in(after))

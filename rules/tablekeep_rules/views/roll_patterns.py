@@ -44,6 +44,8 @@ def save_pattern(named: str, start: str = "(?-i:(?=[A-Z]))") -> str:
     needs = r"(?:DC ?|difficulty (?:of )?)"
     return (
         rf"\b{needs}(?P<dc>{_NUMBER})(?: (?P<after>{named})(?!\w))?{kind}"
-        rf"|\b{start}(?P<before>{named}){kind},? (?:(?P<open>\()|vs\.? |against |at |with a )?"
+        # In "1d4 Stamina, DC 12 Fort", the DC is not that of a Stamina check.
+        rf"|\b{start}(?P<before>{named})(?!(?:, | \(){needs}[0-9]+ (?:{named})(?!\w))"
+        rf"{kind},? (?:(?P<open>\()|vs\.? |against |at |with a )?"
         rf"{needs}?(?P<number>{_NUMBER})(?(open)\)?)"
     )

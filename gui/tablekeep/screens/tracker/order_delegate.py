@@ -113,6 +113,9 @@ def shortened(text: str, width: int) -> str:
     if not ending or text_width(text, TypeSize.SMALL) <= width:
         return text
     words, number = ending.groups()
+    if ": " in words and words.count(" ") > 2:
+        # The number at the end of a long label means nothing without it.
+        return words.partition(": ")[0]
     first, last = words.partition(" ")[0], words.rpartition(" ")[2]
     # "Arrives in round 3" is best cut to its end, and "Disapproval range 2" to its start.
     whole_word = last.capitalize() if last.islower() and words.count(" ") > 1 else first

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from tablekeep_rules.dice.formula import formula
 from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.engine.commands.base import names
-from tablekeep_rules.engine.creature.hit_words import effect_steps, success_steps
+from tablekeep_rules.engine.creature.hit_words import failure_steps, success_steps
 from tablekeep_rules.engine.fight.event import Event
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.fight.remark import Remark
@@ -91,6 +91,6 @@ class RollQuoted(NamedTuple):
         run.run([do.MakeCheck.model_construct(check=self.check, needs=formula(str(self.needs)))])
         passed = bool(run.scope.passed)
         if self.failure:
-            run.run((success_steps if passed else effect_steps)(self.failure, resolver.rulebook))
+            run.run((success_steps if passed else failure_steps)(self.failure, resolver.rulebook))
         fight.note_save(who.id, self.needs)
         return passed

@@ -10,12 +10,12 @@ from tablekeep_rules.engine.creature.generated_entries import FINAL, tags, with_
 from tablekeep_rules.engine.creature.hit_words import (
     HALVED,
     NO_BRACES,
-    effect_steps,
+    failure_steps,
     read_attack_note,
     read_note,
     success_steps,
 )
-from tablekeep_rules.engine.creature.written_defences import regeneration
+from tablekeep_rules.engine.creature.written_defences import death_throes, regeneration
 from tablekeep_rules.packs import steps as do
 from tablekeep_rules.packs.entries import Entry, Plain, id_of
 from tablekeep_rules.packs.rulebook import Rulebook
@@ -63,6 +63,8 @@ def entries_of(foe: Foe, rulebook: Rulebook) -> Iterator[Entry]:
         yield _entry("foe-phases", "Phase", _phase_rules(foe, rulebook))
     if any(regrowth := regeneration(foe)):
         yield _entry("foe-regeneration", "Regeneration", [_regenerating(*regrowth)])
+    if throes := death_throes(foe):
+        yield _entry("foe-death-throes", "Death throes", map(_dying, throes))
     if foe.summons:
         yield _entry("foe-summons", "Summon", map(_summoning, foe.summons))
 
@@ -76,6 +78,11 @@ def _regenerating(amount: str, words: str) -> Rule:
         step = do.Tell.model_construct(text=f"{{name}}, to rule on: {words.translate(NO_BRACES)}.")
     wounded = formula("hp > 0 and hp < max_hp and not down")
     return Trigger.model_construct(on="turn-start", when=wounded, steps=(step,))
+
+
+def _dying(words: str) -> Rule:
+    step = do.Tell.model_construct(text=f"{{name}}, to rule on: {words.translate(NO_BRACES)}.")
+    return Trigger.model_construct(on="dropped", steps=(step,))
 
 
 def _entry(key: str, name: str, rules: Iterable[Rule]) -> Entry:
@@ -207,11 +214,7 @@ def _extra_damage(save: Save, *marks: str) -> do.Damage:
 
 def _failure(save: Save, rulebook: Rulebook) -> tuple[do.Step, ...]:
     steps: list[do.Step] = [_extra_damage(save)] if save.damage else []
-    read = effect_steps(save.effect, rulebook)
-    if save.effect and not read:
-        words = save.effect.translate(NO_BRACES).rstrip(".")
-        read = [do.Tell.model_construct(text=f"{{target}} fails the save: {words}.")]
-    return (*steps, *read)
+    return (*steps, *failure_steps(save.effect, rulebook))
 
 
 def _phase_rules(foe: Foe, rulebook: Rulebook) -> Iterator[Rule]:

@@ -30,6 +30,19 @@ _BECOMES = re.compile(
 )
 # Words that make a note depend on something that only the GM can judge.
 _CONDITIONAL = re.compile(r"\b(?:or|if|unless|when|while|on|only|not?|saves?|check|DC)\b", re.I)
+# A range, an area or a number of uses says nothing of what befalls the victim.
+_FEET = r"[0-9/]+ ?(?:['’]|ft\.?|feet)"
+_SHAPE = r"(?:range|radius|cone|line|reach)"
+_ASIDE = re.compile(
+    rf"(?:[,;] | \()(?:{_SHAPE}:? (?:of )?(?:{_FEET}|[0-9/]+)|{_FEET} {_SHAPE}"
+    r"|[0-9]x?/(?:day|hour|round))\)?(?=[,;]|$)",
+    re.I,
+)
+# In "1d6 a round for 3 rounds" and "dies in 3 rounds", the time is not how long a label lasts.
+_NO_LABEL = re.compile(
+    r"\b(?:per|each|every|if|unless|until|a round)\b|\b(?:in|after|within|next)$", re.I
+)
+_WRITTEN_TURNS = re.compile(r" turns?$", re.I)
 # Follows the loss of a score that a successful save does not wholly avoid.
 HALVED = ", halved by a save"
 # In a template, braces would be read as a formula.
@@ -65,10 +78,18 @@ def read_attack_note(attack: FoeAttack, rulebook: Rulebook) -> tuple[list[do.Ste
 
 def effect_steps(text: str, rulebook: Rulebook) -> list[do.Step]:
     """Returns the steps for "prone and 1d4 Stamina", or none unless every part is understood."""
-    words = _PARTS.split(text.strip(" .").removesuffix(HALVED))
+    words = _PARTS.split(_ASIDE.sub("", text.strip(" .").removesuffix(HALVED)))
     parts = [_part_steps(each, rulebook) for each in words]
     steps = [step for each in parts for step in each] if all(parts) else []
     return _sharing_a_duration(steps, rulebook)
+
+
+def failure_steps(text: str, rulebook: Rulebook) -> list[do.Step]:
+    """Returns the steps for a failed save, which only tell the words that are not understood."""
+    if (steps := effect_steps(text, rulebook)) or not text:
+        return steps
+    words = text.translate(NO_BRACES).rstrip(".")
+    return [do.Tell.model_construct(text=f"{{target}} fails the save: {words}.")]
 
 
 def _sharing_a_duration(steps: list[do.Step], rulebook: Rulebook) -> list[do.Step]:
@@ -120,11 +141,16 @@ def _part_steps(text: str, rulebook: Rulebook, *, exactly: bool = False) -> list
         text = _BECOMES.sub("", text.strip())
         text = re.sub(r"\b(?:an?|one) (?=(?:round|turn|hour|day)$)", "1 ", text, flags=re.I)
         effect, count = read_effect(text, rulebook)
+        turns = game.turns
+        if turns.written_turn_minutes and turns.seconds and _WRITTEN_TURNS.search(text):
+            rounds = turns.written_turn_minutes * 60 // turns.seconds
+            effect = replace(effect, lasts="rounds", left=rounds) if effect.left else effect
         # A bare noun, as in "plus paralysis", is explained somewhere else.
         is_stated = effect.left or effect.label.endswith("ed")
         if is_stated and not exactly and (meant := condition_inflected(effect.label, rulebook)):
             effect = replace(effect, entry=meant.id, label="")
-        if effect.entry or (effect.left and not re.search("[0-9]", effect.label)):
+        is_label = not (re.search("[0-9]", effect.label) or _NO_LABEL.search(effect.label))
+        if effect.entry or (effect.left and is_label):
             if effect.left > 1:
                 is_fixed = count.isdecimal()
                 count = str(int(count) * effect.left) if is_fixed else f"({count}) * {effect.left}"

@@ -41,6 +41,12 @@ _EACH_ROUND: Final = pattern(
     r"(?:hp|hit points?|points?)?(?: per | a | each | every | ?/ ?)(?:round|rd)\)?",
     re.I,
 )
+ON_DEATH: Final = pattern(
+    r"\bdeath throes?\b|\b(?:up)?on (?:its |his |her )?death\b"
+    r"|\b(?:when|if) (?:(?:it|he|she) (?:is )?)?(?:slain|killed|destroyed|dies)\b",
+    re.I,
+)
+_NAMED_TRAIT: Final = pattern(r"[^()]+ \(.*[0-9]")
 # The kind of a blow that is aimed at one creature, which a swarm shrugs off.
 NON_AREA: Final = "non-area"
 # Words for sorts of weapon. Where no tag of a blow says which sort it is, the GM must.
@@ -100,7 +106,10 @@ def _statements(sentence: str) -> list[str]:
     found: list[str] = []
     for piece in re.split(r", (?![^(]*\))", sentence):
         is_condition = bool(found and _QUALIFIER.match(found[-1]))
-        if found and (is_condition or not _MENTION.search(piece)):
+        is_new = _MENTION.search(piece) or (
+            _NAMED_TRAIT.match(piece) and not _QUALIFIER.match(piece)
+        )
+        if found and (is_condition or not is_new):
             found[-1] += f", {piece}"
         else:
             found.append(piece)
@@ -119,6 +128,12 @@ def regeneration(foe: Foe) -> tuple[str, str]:
                 return plain[1].lower(), ""
     traits = (e for each in sentences for e in _ABOUT_REGROWTH.findall(each))
     return "", "; ".join(each.strip() for each in traits)
+
+
+def death_throes(foe: Foe) -> list[str]:
+    """Returns the traits that come into play as a foe dies."""
+    traits = (e for text in foe.details.values() for e in re.split(r"[,;] (?![^(]*\))", text))
+    return [each.strip(" .") for each in traits if ON_DEATH.search(each)]
 
 
 def _sentences(foe: Foe) -> Iterator[str]:

@@ -103,7 +103,7 @@ def ending(fight: Fight, who: Combatant, effect: Effect) -> str:
         last = fight.round + waits + effect.left - 1 if effect.left else fight.round
         return f"until the end of {who.name}’s round {last} turn"
     if effect.lasts == "rounds" and fight.round and not minutes_left(who, effect):
-        return f"until the end of round {fight.round + effect.left - 1}"
+        return f"until the end of round {fight.round + effect.fresh + effect.left - 1}"
     if effect.lasts in ("turns", "rounds", "hours"):
         return f"for {time_left(who, effect)}"
     return {
@@ -124,7 +124,9 @@ def apply(resolver: Resolver, who: Combatant, effect: Effect, *, stacks: bool = 
         if (named := with_weapon_named(resolver, who, effect)) is None:
             return
         effect = named
-    if effect.lasts == "turns" and resolver.fight.acting in (who.id, ""):
+    if (effect.lasts == "turns" and resolver.fight.acting in (who.id, "")) or (
+        effect.lasts == "rounds" and STATUS not in tags and _has_acted(resolver.fight, who, effect)
+    ):
         effect = effect.timed(effect.left, fresh=True)
     if effect.left and effect.source and "duration_scale" in who.active_rules.modifiers:
         scope = Scope(who, tags if effect.source == who.id else tags | {"from-others"})
@@ -157,6 +159,12 @@ def apply(resolver: Resolver, who: Combatant, effect: Effect, *, stacks: bool = 
         arrivals.answer_cues(resolver)
     if not resolver.fight.round and effect.left and _healing_ticks(who, effect):
         _offer_to_wait(resolver, who, effect)
+
+
+def _has_acted(fight: Fight, who: Combatant, effect: Effect) -> bool:
+    """Returns whether this round is over for someone, and so is not one of an effect's rounds."""
+    is_answered = fight.acting == who.id and effect.source not in ("", who.id)
+    return fight.round > 0 and (who.finished >= fight.round or is_answered)
 
 
 def scores_moved(was: Creature, who: Creature, effect: Effect) -> list[str]:

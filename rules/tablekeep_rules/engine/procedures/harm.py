@@ -141,7 +141,7 @@ def hurt(
             # The GM takes armour off every other number that a player calls out.
             told = f"This ignores {victim.name}’s armour."
             resolver.remarks.append(Remark("quote", victim.id, source, told, is_done=True))
-        else:
+        elif event.dealt == due:
             for words in _left_to_the_gm(victim, event):
                 reminder = f"{victim.name}: “{words}” is not counted. Overrule to apply it."
                 resolver.remarks.append(Remark("quote", victim.id, source, reminder, is_done=True))

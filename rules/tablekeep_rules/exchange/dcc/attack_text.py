@@ -15,6 +15,7 @@ from itertools import groupby, pairwise, takewhile
 from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.documents.foe import FoeAttack, Save
 from tablekeep_rules.engine.creature.hit_words import HALVED
+from tablekeep_rules.engine.creature.written_defences import ON_DEATH
 from tablekeep_rules.exchange.dcc.save_order import with_outcome_last
 from tablekeep_rules.exchange.dcc.tokens import Token, first, mark, tokenize, trimmed, written
 from tablekeep_rules.wording import capitalised, counted
@@ -24,12 +25,26 @@ _TIMES = {"once": 1, "twice": 2, "two": 2, "thrice": 3, "three": 3}
 _ROUNDS = {"other": 2, "two": 2, "three": 3, "four": 4, "five": 5}
 _FIGURES = ("bonus", "reach", "dice", "open", "save", "uses", "area", "score", "length")
 _RULES = ("dice", "bonus", "number", "fraction", "save", "difficulty", "deed", "uses", "recharge")
+_AMOUNTS = ("dice", "number", "score", "time")
 _BEFORE_DAMAGE = {"or", "take", "takes", "suffer", "suffers", "an", "additional", "extra", ",", "+"}
 _SHOOTS = re.compile(r"range|(?:long|short|cross)?bow$|sling$|blowgun$|pistol$|rifle$")
 _AREAS = re.compile(r"\b(?:breath(?:es?|s)?|gaze|stare|cone|aura)\b", re.I)
 _EMPTIED_BRACKETS = re.compile(r",? ?[(\[], [)\]]")
 _POISONS = {"poiso", "venom", "disea"}
 _STINGS = {"bite", "bites", "sting", "fangs"}
+# Before a save, these words mean that not every hit calls for it.
+_SOMETIMES = re.compile(
+    r"\b(?:if|when|while|after|once|on|chance)\b(?! (?:an? |any |each |it |they )?(?:successful )?"
+    r"(?:hit|struck|bitten|touched|contact|fail|DC|$|per |a day|every ))",
+    re.I,
+)
+_QUALIFIED = re.compile(
+    r"(?:[a-z]+ ){0,2}(?:(?:per|each|every|next|after|if|against|vs|only)\b|a round|/|in [0-9]"
+    r"|to (?!all|every|each|any|the target|half|halve))",
+    re.I,
+)
+# Begins the meaning of the words for what a failed save does.
+ON_FAILING = "On a failed save: "
 _TOO_COMMON = {"attac", "with", "from", "below", "damag", "targe", "range", "save", "speci", "plus"}
 
 
@@ -136,6 +151,7 @@ def _attack(tokens: list[Token], deed_die: str) -> FoeAttack:
         to_hit_dice="" if dice == deed_die else dice,
         tags=("ranged",) * ranged,
     )
+    _set_aside_an_occasional_save([each for each in tokens if each not in name])
     attack = with_details(attack, tokens, deals_its_own=bool(bonus))
     if deed_die:
         attack = attack.changed(damage=attack.damage.replace(f"+1{deed_die}", "", 1))
@@ -144,6 +160,18 @@ def _attack(tokens: list[Token], deed_die: str) -> FoeAttack:
         if token.kind in _RULES and not token.status:
             mark([token], "It is kept in the attack’s note, and changes no roll.", "guessed")
     return attack.changed(note=", ".join(filter(None, note)))
+
+
+def _set_aside_an_occasional_save(tokens: list[Token]) -> None:
+    """Leaves the save in "on a natural 20, DC 14 Fort or stunned" as words."""
+    save = first(tokens, "save")
+    before = tokens[: tokens.index(save)] if save else []
+    said = written(each for each in before if each.kind not in ("half", "uses", "recharge"))
+    # In "1d6 plus poison, DC 12 Fort for half", what is halved is given somewhere else.
+    is_halved = re.search(r"[0-9] plus [a-z]+\W*$", said) and first(tokens, "half")
+    is_elsewhere = is_halved and not first(tokens[len(before) :], "dice", "score")
+    if save and (_SOMETIMES.search(f"{said} ") or is_elsewhere):
+        save.kind = "difficulty"
 
 
 def _bonus_among(tokens: list[Token]) -> Token | None:
@@ -210,9 +238,11 @@ def with_details(attack: FoeAttack, tokens: list[Token], *, deals_its_own: bool)
         tokens = with_outcome_last(tokens, save)
     before = tokens[: tokens.index(save)] if save else tokens
     after = tokens[len(before) + 1 :]
-    damage = _damage_among(before)
+    # Dice after a DC that is only words are not dealt by every hit.
+    damage = _damage_among(list(takewhile(lambda each: each.kind != "difficulty", before)))
     if save and not damage:
         damage = _damage_among(after) if half or area else _damage_after(after)
+        damage = None if damage and _is_qualified(damage, tokens) else damage
     is_rider = attack.damage != "0" or (
         deals_its_own and damage not in before and not (half or area)
     )
@@ -221,13 +251,19 @@ def with_details(attack: FoeAttack, tokens: list[Token], *, deals_its_own: bool)
         attack = attack.changed(damage=_take_damage(damage, tokens, "Damage"))
         if save and damage in before and not half:
             damage, is_rider = _damage_after(after), True
+        elif save and damage in before and deals_its_own and not (area or loss):
+            # In "1d6 plus 2d6 poison, DC 12 Fort for half", it is the poison that is halved.
+            damage, is_rider = _damage_among(before) or _damage_after(after), True
     if not save:
         return attack
     if is_rider and not half and after and after[0].lower == "or":
         damage = _damage_after(after) or damage
-    if damage and is_rider:
+    if damage and is_rider and not _is_qualified(damage, tokens):
         failing = _take_damage(damage, tokens, "Damage on a failed save")
     mark(filter(None, (save, half)), "Save")
+    for dice, kind, word in zip(after, after[1:], after[2:], strict=False):
+        if dice is damage and dice.status and (kind.kind, word.kind) == ("word", "damage"):
+            mark([kind, word], dice.meaning)
     check = next(name for start, name in _CHECKS.items() if start in save.lower)
     outcome = list(takewhile(lambda each: not _closes(each, save), after))
     outcome = [each for each in outcome if each.meaning != "Area"]
@@ -235,7 +271,9 @@ def with_details(attack: FoeAttack, tokens: list[Token], *, deals_its_own: bool)
     effect = _note(outcome[leading == "or" :]) if leading in ("or", "to") else ""
     effect = re.sub(r"^(?:(?:or|takes?|suffers?|an|additional|extra|and)\b,? ?)+", "", effect)
     if leading in ("or", "to"):
-        mark((each for each in outcome if not each.status), "What a failed save does, in words")
+        mark(takewhile(lambda each: each.lower in _BEFORE_DAMAGE, outcome), "Save")
+        meaning = ON_FAILING + effect if effect else "Save"
+        mark((each for each in outcome if not each.status), meaning)
     found = Save(check=check, needs=save.numbers[0], half=bool(half), damage=failing, effect=effect)
     if loss and not failing and (not effect or (loss in outcome and not (area and damage))):
         mark([loss], "Lost on a failed save, and halved by a success")
@@ -268,6 +306,11 @@ def _damage_after(tokens: Sequence[Token]) -> Token | None:
     """Returns the damage in the words that follow a save, as in "or take 2d6"."""
     lead = len(list(takewhile(lambda each: each.lower in _BEFORE_DAMAGE, tokens)))
     return _damage_among(tokens[: lead + 2])
+
+
+def _is_qualified(damage: Token, tokens: list[Token]) -> bool:
+    """Says whether damage is not simply dealt once, as in "1d6 damage per round"."""
+    return bool(_QUALIFIED.match(written(tokens[tokens.index(damage) + 1 :][:5])))
 
 
 def _closes(token: Token, inner: Token) -> bool:
@@ -324,6 +367,9 @@ def with_specials(attacks: list[FoeAttack], tokens: Sequence[Token]) -> list[Foe
         name = trimmed(list(takewhile(lambda each: each.kind == "word", part)))
         if not name or not first(part, "save", "uses", "area") or len(name) > 4:
             continue
+        if ON_DEATH.search(written(part)):
+            continue
+        _set_aside_an_occasional_save(part)
         stems = stems_of(written(name))
         open_to = [at for at, attack in enumerate(attacks) if not attack.save]
         named = [at for at in open_to if stems <= stems_of(attacks[at].name) and stems]
@@ -351,7 +397,7 @@ def with_specials(attacks: list[FoeAttack], tokens: Sequence[Token]) -> list[Foe
             attacks[at] = attack.changed(note=", ".join(filter(None, (attack.note, *sizes))))
             if _halves_nothing(attack):
                 mark(name, "No damage is given, so 0 is used.", "guessed")
-        left = (each for each in part if named and each.kind == "dice" and not each.status)
+        left = (each for each in part if named and each.kind in _AMOUNTS and not each.status)
         mark(left, "It stays words under Special, and changes no roll.", "guessed")
     unused = (each for each in tokens if each.kind in ("save", "difficulty") and not each.status)
     mark(unused, "It is not tied to an attack, and stays words under Special.", "guessed")
@@ -361,7 +407,13 @@ def with_specials(attacks: list[FoeAttack], tokens: Sequence[Token]) -> list[Foe
 def _special_parts(tokens: Sequence[Token]) -> Iterator[list[Token]]:
     part: list[Token] = []
     for token, following in zip(tokens, [*tokens[1:], None], strict=False):
-        if token.text in ",;" and not token.depth and following and following.kind == "word":
+        is_next = token.lower == "and" and bool(part) and part[-1].kind == "close"
+        if (
+            (token.text in ",;" or is_next)
+            and not token.depth
+            and following
+            and following.kind == "word"
+        ):
             yield part
             part = []
         else:

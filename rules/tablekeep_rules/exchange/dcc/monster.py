@@ -11,8 +11,9 @@ from tablekeep_rules import limits
 from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.dice.syntax import MAX_NUMBER
 from tablekeep_rules.documents.foe import HIT_DICE, Foe, FoeAttack
+from tablekeep_rules.engine.creature.hit_words import effect_steps
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.exchange.dcc.attack_text import read_attacks, with_specials
+from tablekeep_rules.exchange.dcc.attack_text import ON_FAILING, read_attacks, with_specials
 from tablekeep_rules.exchange.dcc.labels import takes_stat_blocks
 from tablekeep_rules.exchange.dcc.monster_crits import immunities_in, kind_of_monster
 from tablekeep_rules.exchange.dcc.prose_saves import with_prose_saves
@@ -20,6 +21,7 @@ from tablekeep_rules.exchange.dcc.tokens import Token, first, mark, tokenize, wr
 from tablekeep_rules.exchange.foe_builder import LONGEST_FIELD, FoeBuilder, average_hp, whole
 from tablekeep_rules.exchange.text import DICE, plain, quoted
 from tablekeep_rules.packs.game_pack import GamePack
+from tablekeep_rules.packs.rulebook import standard_of
 
 SAVES = {"fort": "fortitude", "ref": "reflex", "wil": "will"}
 _TABLE = re.compile(r"I{1,3}|IV|V|M|U|G|DN|DR", re.I)
@@ -36,6 +38,7 @@ class MonsterBuilder(FoeBuilder):
 
     def __init__(self, game: GamePack) -> None:
         super().__init__(game)
+        self._pack = game
         self._hit_dice: tuple[str, int] | None = None
         self._attack_tokens: list[Token] = []
         self._special: list[Token] = []
@@ -285,7 +288,16 @@ class MonsterBuilder(FoeBuilder):
             attacks = with_specials(super().attacks(), self._special)
         for token in (each for each in own_hp if each.meaning.startswith("Damage")):
             mark([token], f"It is {token.text}, from the HP that the foe starts with.", "guessed")
+        self._doubt_what_is_not_played()
         return attacks
+
+    def _doubt_what_is_not_played(self) -> None:
+        """Marks the words for a failed save that a fight will only show."""
+        tokens = chain(self._attack_tokens, self._special)
+        for meaning, run in groupby(tokens, lambda each: each.meaning):
+            words = meaning.removeprefix(ON_FAILING)
+            if words not in ("", meaning) and not effect_steps(words, standard_of(self._pack)):
+                mark(run, "It is shown on a failed save, for you to play.", "guessed")
 
     def foe(self) -> Foe:
         self._take_deed_die()

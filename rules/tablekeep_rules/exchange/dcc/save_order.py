@@ -24,6 +24,10 @@ def with_outcome_last(tokens: list[Token], save: Token) -> list[Token]:
     if after and after[0].lower == "or":
         return tokens
     averts, unless = _opening(after, _AVERTS), _ending(before, _UNLESS)
+    rest = [each for each in after[len(averts) :][:2] if each.text != ","]
+    if averts and rest and rest[0].lower == "or":
+        mark(averts, "Save")
+        return [*before, save, *after[after.index(rest[0]) :]]
     linking = averts or (unless and unless + _opening(after, _MADE))
     before, after = ([each for each in some if each not in linking] for some in (before, after))
     if linking:

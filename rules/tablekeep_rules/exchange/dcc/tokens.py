@@ -40,14 +40,15 @@ _KINDS = {
     r"|(?:half|1/2)(?:\sdamage|\sdmg)?(?:\s(?:on|with|if)\s(?:a\s)?(?:successful\s)?"
     r"(?:sav\w+|success\w*)|(?=\s(?:on|with)\s(?:a\s)?(?:DC|fort|ref|will)|\s?[),;]|$))",
     "uses": r"(?:[1-9]\d?\s?(?:x|times)?|once|twice|thrice|(?:two|three)\stimes)"
-    r"\s?(?:/\s?|per\s|a\s|each\s)(?:day|fight|combat|encounter|battle)\b",
+    r"\s?(?:/\s?|per\s|a\s|each\s)(?:day|hour|fight|combat|encounter|battle)\b",
     "recharge": r"(?:(?:once|1x?)\s?(?:/\s?|(?:every|per|each|a|in)\s)|usable\severy\s"
     rf"|(?:(?<=[,;] )|(?<=\())every\s(?!round))(?:{_HOW_MANY}\s)?(?:round|rd|rnd)s?\b"
     rf"|recharges?:?\s(?:(?:in|after|every)\s)?{_HOW_MANY}\s(?:round|rd|rnd)s?\b"
     r"|recharges?:?\s(?:on\s(?:a\s)?)?(?:[2-5]\s?-\s?)?6\b",
     "area": rf"(?:{_NUMBER}{_LENGTH}?\s?x\s?)?{_NUMBER}{_LENGTH}[\s-]?(?:(?:long|wide)\s)?{_SHAPE}"
     rf"|{_SHAPE},?\s(?:of\s)?{_NUMBER}{_LENGTH}(?:\s(?:long|wide)\b)?"
-    r"|(?:cone|radius|area\s(?:of\s)?effect)\b|(?:all|everyone)\s(?:\w+\s)?(?:within|in)\b",
+    r"|(?:cone|radius|area\s(?:of\s)?effect)\b|(?:all|everyone)\s(?:\w+\s)?(?:within|in)\b"
+    rf"(?:\s{_NUMBER}{_LENGTH}(?:[\s-]?{_SHAPE})?)?",
     "own_hp": rf"{_DAMAGE}:?\s?(?:is\s)?(?:equals?(?:\sto)?|=|as)\s?(?:half\s(?:of\s)?)?{_OWN_HP}"
     rf"|{_OWN_HP}\s(?:in|as)\s{_DAMAGE}",
     "threat": r"(?:crit(?:ical)?s?|threat)(?:\s(?:hits?|threat|range|on|of|a|natural))*:?\s"

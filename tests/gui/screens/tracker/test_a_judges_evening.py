@@ -192,3 +192,15 @@ def test_friends_to_heal_show_their_hp_with_the_dying_first(window):
     offered = [each.text() for each in gm.page.draft_panel._choices.shown[-1]._buttons.shown]
     assert offered[0].startswith("Vex · 0/")
     assert offered[1] == "Hild · 1/29"
+
+
+def test_dice_typed_after_picking_a_victim_go_to_the_roll(window):
+    throes = {"Special": "death throes (1d6 damage, DC 10 Ref save to avoid)"}
+    gm = Gm.setting_up(window, [HILD], "Wyrm", bestiary=[WYRM.changed(details=throes)])
+    gm.start_in_order("Hild", "Wyrm")
+    gm.press("Start the fight")
+    gm.select("Wyrm")
+    gm.press("Reflex DC 10 or 1d6 damage")
+    gm.press("Hild")
+    gm.keys("43\r")
+    assert (gm.hp("Hild"), gm.hp("Wyrm")) == (29 - 4, 20)

@@ -165,7 +165,9 @@ def test_what_a_foe_can_do_arrives_as_rules():
     assert sting["failed_save"] == {"damage": "2d4", "effect": "sleep"}
     assert (breath["damage"], breath["area"], breath["uses"]) == ("3d6", True, 2)
     assert breath["save"] == {"check": "reflex", "needs": 15, "half": True}
-    assert passage_of(DRAKE).doubts == []
+    assert passage_of(DRAKE).doubts == [
+        "Guessed: “and sleep”. It is shown on a failed save, for you to play."
+    ]
 
 
 def test_those_rules_survive_the_bestiarys_csv():
