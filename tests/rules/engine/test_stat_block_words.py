@@ -180,3 +180,12 @@ def test_a_second_defender_is_not_asked_until_the_first_blow_is_settled():
     draft = Draft(fight.fight, fight.attack_command("Brute", ["Onyx", "Jo"]))
     draft = draft.answering({draft.open[0].key: 19})
     assert [each.who for each in prompts.in_sight(draft) if each.open] == ["onyx"]
+
+
+def test_words_that_are_not_counted_go_once_the_damage_is_overruled():
+    fight = Skirmish(BRAM, TROLL.changed(details={"Special": "resist fire 5"}))
+    draft = Draft(fight.fight, commands.Hurt(fight.ids("Troll"), 6, tags=("fire",)))
+    (ruling,) = (each for each in draft.questions if each.kind == "number")
+    ruled = draft.answering({ruling.key: 1})
+    assert ruled.after[fight.ids("Troll")[0]].wounds == 1
+    assert not any("not counted" in each.text for each in ruled.remarks)

@@ -214,3 +214,7 @@ def test_the_editor_takes_a_recharge_and_how_many_an_area_catches(window, worksp
     named(screen, "Number caught by attack 1").setValue(8)
     attack = workspace.get(Foe, GNOLL.id).attacks[0]
     assert (attack.recharge, attack.catches) == (3, 8)
+
+
+def test_a_long_label_is_cut_to_its_condition_and_not_to_its_last_number(window):
+    assert shortened("Corruption: 1st, minor table row 6", 80) == "Corruption"

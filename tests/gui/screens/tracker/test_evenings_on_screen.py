@@ -191,7 +191,7 @@ def test_the_temple_crypt(window):
     gm.keys("n")
     gm.harm("Hild", 4)
     gm.condition("Hild", "paralysed 3 rounds")
-    assert (gm.hp("Hild"), gm.chips("Hild")) == (25, ["Paralysed · until the end of round 4"])
+    assert (gm.hp("Hild"), gm.chips("Hild")) == (25, ["Paralysed · until the end of round 5"])
     gm.keys("nn")
     assert gm.sees("Paralysed")
     gm.keys("n")
