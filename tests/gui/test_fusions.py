@@ -8,6 +8,8 @@ from support.journal import click, open_page
 from support.player import Player
 from support.screens import assert_usable, named, press, showing, texts
 from support.tracker import Gm
+from tablekeep.printing.context import InWindow
+from tablekeep.printing.job import characters_in
 from tablekeep.screens.simulator.forecast import setup_for
 from tablekeep.widgets import Chip
 from tablekeep.workspace import evenings
@@ -66,6 +68,20 @@ def test_a_player_fuses_from_the_sheet_and_the_same_two_come_back_as_the_same(wi
     for _ in range(3):
         window.workspace.undo_stack.undo()
     assert not fusions(window)
+
+
+def test_the_party_is_printed_with_its_fusion_while_that_stands(window, onyx):
+    campaign = Campaign(system=ONYX.system, party=(ONYX.id, PIP.id))
+    window.workspace.save(campaign)
+
+    def printed():
+        return {each.name for each in characters_in([campaign], InWindow(window.workspace))}
+
+    fuse(onyx, "With Pip", "Jet")
+    assert printed() == {"Onyx", "Pip", "Jet"}
+    shown(onyx)
+    onyx.press("Unfuse")
+    assert printed() == {"Onyx", "Pip"}
 
 
 def test_a_friends_file_is_enough(window, onyx, tmp_path, monkeypatch):

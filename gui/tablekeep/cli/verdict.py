@@ -10,7 +10,7 @@ from tablekeep_rules.dice.odds import percent
 from tablekeep_rules.documents.campaign import RESTS
 from tablekeep_rules.editing.prep.evenings import in_order
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.simulation.caveats import absence_in_words, plan_in_words
+from tablekeep_rules.simulation.caveats import absence_in_words, tactics_in_words
 from tablekeep_rules.simulation.run import Run
 from tablekeep_rules.simulation.setup import Setup
 from tablekeep_rules.simulation.simulator import Replay, Simulator
@@ -88,7 +88,7 @@ def _fields(run: Run, found: Survey) -> dict[str, object]:
             for place, each in enumerate(run.setup.encounters)
             for wins, dies in [results.through(place)]
         ],
-        "tactics": plan_in_words(run.setup, run.plan),
+        "tactics": tactics_in_words(run.setup, run.plan, run.results),
         "used": {name: results.share(fights) for name, fights in sorted(results.used.items())},
         "rounds": dict(sorted(results.rounds.items())),
         "odds": [
@@ -121,7 +121,7 @@ def _report(run: Run, found: Survey) -> Iterator[str]:
     wins = f"{percent(results.party_wins)} of {results.fights:,} {many} ({results.likely_range})"
     yield f"The party wins {wins}. {one} lasts {results.mean_rounds:.1f} rounds on average."
     yield textwrap.fill(results.deaths, _WIDTH)
-    yield from textwrap.wrap(plan_in_words(run.setup, run.plan), _WIDTH)
+    yield from textwrap.wrap(tactics_in_words(run.setup, run.plan, results), _WIDTH)
     if results.stalemates:
         yield f"{percent(results.stalemates)} end in a stalemate."
     if run.setup.later:

@@ -25,6 +25,8 @@ class PrintContext(Protocol):
 
     def members_of(self, document: Campaign | Encounter) -> list[Character]: ...
 
+    def every_character(self) -> list[Character]: ...
+
     def as_it_stands(self, character: Character) -> Character: ...
 
     def leaving(self, character: Character) -> Character: ...
@@ -43,6 +45,9 @@ class InWindow:
 
     def members_of(self, document: Campaign | Encounter) -> list[Character]:
         return self._workspace.members(self._workspace.campaign_of(document))
+
+    def every_character(self) -> list[Character]:
+        return self._workspace.documents(Character)
 
     def as_it_stands(self, character: Character) -> Character:
         return self._workspace.fights.as_it_stands(character)
@@ -80,6 +85,10 @@ class InFiles:
             self._characters.get(i) or self._library.get(Character, i) for i in campaign.party
         )
         return [member for member in members if member]
+
+    def every_character(self) -> list[Character]:
+        own = {each.id: each for each in self._library.documents(Character)}
+        return list((own | self._characters).values())
 
     def as_it_stands(self, character: Character) -> Character:
         return character

@@ -16,6 +16,7 @@ from tablekeep_rules.documents.character import Character, buried, by_player, li
 from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.file_names import safe_stem
 from tablekeep_rules.documents.foe import Foe
+from tablekeep_rules.editing.fusing import individuals
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.embedding import packed, with_games
 from tablekeep_rules.packs.rulebook import Rulebook
@@ -50,8 +51,23 @@ def characters_in(documents: Sequence[Document], context: PrintContext) -> list[
             found.append(document)
         elif isinstance(document, Campaign):
             named = {each.id for each in (*documents, *found)}
-            found += [each for each in living(context.members_of(document)) if each.id not in named]
+            party = living(context.members_of(document))
+            if context.rulebook_for(document).game.merging:
+                party = _with_fusions(party, context)
+            found += [each for each in party if each.id not in named]
     return [context.as_it_stands(character) for own in by_player(found) for character in own]
+
+
+def _with_fusions(party: list[Character], context: PrintContext) -> list[Character]:
+    """Returns the party, and each standing fusion that one of them is inside."""
+    ids = {each.id for each in party}
+    fusions = (context.as_it_stands(each) for each in context.every_character() if each.fused_from)
+    return party + [
+        each
+        for each in fusions
+        if not (each.state.is_apart or each.id in ids)
+        and any(member.id in ids for member in individuals(each))
+    ]
 
 
 def novices_among(characters: Sequence[Character], context: PrintContext) -> list[Character]:

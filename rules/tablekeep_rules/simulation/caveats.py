@@ -95,6 +95,19 @@ def plan_in_words(setup: Setup, plan: Plan | None) -> str:
     return " ".join(sentences)
 
 
+def tactics_in_words(setup: Setup, plan: Plan | None, results: Results) -> str:
+    """Returns what a verdict rests on: the tactics found, and any attack on several at once."""
+    sweeps = [
+        f"Heroes attack up to {CROWD} foes at once, by “{rule.label or entry.name}”."
+        for entry in setup.rulebook.basics
+        for rule in entry.rules
+        if isinstance(rule, Action) and rule.use == "situation"
+        if any(each.target == "targets" for each in rule.modifiers)
+        if results.used[rule.label or entry.name]
+    ]
+    return " ".join(filter(None, (plan_in_words(setup, plan), *sweeps)))
+
+
 def _habit(tactic: Tactic, setup: Setup) -> str:
     match tactic.kind:
         case "always":

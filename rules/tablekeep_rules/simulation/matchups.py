@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from tablekeep_rules.dice.odds import percent
+from tablekeep_rules.engine.answers import Answers
+from tablekeep_rules.engine.commands import Use
+from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.procedures.costs import takes_turns
-from tablekeep_rules.simulation.policy.attack_odds import bare_lines
+from tablekeep_rules.engine.resolver import Resolver
+from tablekeep_rules.simulation.policy.attack_odds import bare_lines, scratch_fight, stand_in
+
+_AT_ENEMIES = ("enemy", "enemies", "anyone", "several")
 
 
 class Matchup(NamedTuple):
@@ -38,6 +45,21 @@ def matchups(opening: Fight) -> list[Matchup]:
     ]
 
 
+def _other_ways(attacker: Combatant, defender: Combatant) -> Iterator[str]:
+    """Names the actions that hurt the defender, or after which a plain attack can."""
+    for key, owned in attacker.active_rules.actions.items():
+        if owned.rule.use not in ("action", "free") or not owned.rule.steps:
+            continue
+        me, other = stand_in(attacker, "attacker"), stand_in(defender, "partner")
+        fight = scratch_fight(me, other)
+        if not Scope(me, target=other, fight=fight).allows(owned):
+            continue
+        aimed_at = other if owned.rule.targets in _AT_ENEMIES else me
+        Use(me.id, key, (aimed_at.id,)).run(Resolver(fight, Answers(), explains=False))
+        if other.wounds or any(line.mean for line in bare_lines(me, other)):
+            yield owned.name
+
+
 def _matchup(attacker: Combatant, defender: Combatant) -> Matchup:
     one, other = (each.profile.source.name or each.name for each in (attacker, defender))
     lines = bare_lines(attacker, defender)
@@ -45,7 +67,8 @@ def _matchup(attacker: Combatant, defender: Combatant) -> Matchup:
     if not lines or not lines[0].mean:
         tried = [line.carrying(riders) for line in lines for riders, _ in line.further]
         ridden = [line for line in tried if line and line.mean]
-        remedies = " or ".join(dict.fromkeys(line.plan.riders[0].name for line in ridden))
+        names = [*(line.plan.riders[0].name for line in ridden), *_other_ways(attacker, defender)]
+        remedies = " or ".join(dict.fromkeys(names))
         warning = f"{one} cannot hurt {other}{remedies and f' without {remedies}'}."
         return Matchup(one, other, attack, ("Cannot hurt", "", ""), warning, cannot_hurt=True)
     if (odds := lines[0].odds) is None:

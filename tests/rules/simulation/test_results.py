@@ -3,12 +3,12 @@ from collections import Counter
 
 import pytest
 
-from support.cast import BRANN, CAPTAIN, GHOUL, GNOLL, ONYX, PIP, VEX, YSOLDE, foe, hero
+from support.cast import BRANN, CAPTAIN, GHOUL, GNOLL, JO, ONYX, PIP, VEX, YSOLDE, foe, hero
 from support.setups import setup_of, simulate
 from tablekeep_rules.documents.campaign import Group
 from tablekeep_rules.documents.state import Effect, PlayState
 from tablekeep_rules.simulation.balance import MOST_TRIED, CountSearch
-from tablekeep_rules.simulation.caveats import absence_in_words
+from tablekeep_rules.simulation.caveats import absence_in_words, tactics_in_words
 from tablekeep_rules.simulation.policy.tactics import Tactic
 from tablekeep_rules.simulation.results import Results
 from tablekeep_rules.simulation.setup import MOST_ROUNDS
@@ -107,6 +107,21 @@ def test_the_odds_table_is_exact_and_flags_cannot_hurt():
 def test_cannot_hurt_names_the_rider_that_would():
     blow, _ = survey(setup_of([BRANN], foe("dsas", "Golem", 5, ac=9))).matchups
     assert blow.details == "Brann cannot hurt Golem without Overpowering Blow."
+
+
+def test_cannot_hurt_names_the_free_action_that_would():
+    blow, _ = survey(setup_of([ONYX], foe("steven-universe", "Wall", 5, dr=19))).matchups
+    assert blow.details == "Onyx cannot hurt Wall without Strength Boost."
+    blow, _ = survey(setup_of([ONYX], foe("steven-universe", "Wall", 5, dr=60))).matchups
+    assert blow.details == "Onyx cannot hurt Wall."
+
+
+@pytest.mark.parametrize(
+    ("horses", "said"), [(1, ""), (3, "Heroes attack up to 3 foes at once, by “Several targets”.")]
+)
+def test_the_verdict_says_when_heroes_attack_several_at_once(horses, said):
+    setup = setup_of([JO], Group(foe=foe("steven-universe", "Horse", 9), count=horses))
+    assert tactics_in_words(setup, None, Simulator(setup).play(range(5))) == said
 
 
 def test_what_is_not_modelled_is_named():

@@ -8,7 +8,7 @@ from tablekeep import widgets as w
 from tablekeep.theme import Space, colour, scaled
 from tablekeep.widgets.painting import paint_bar
 from tablekeep_rules.dice.odds import percent
-from tablekeep_rules.simulation.caveats import absence_in_words, plan_in_words
+from tablekeep_rules.simulation.caveats import absence_in_words, tactics_in_words
 from tablekeep_rules.simulation.results import TOO_MANY_DEATHS
 from tablekeep_rules.simulation.run import Run
 from tablekeep_rules.simulation.setup import MOST_ROUNDS
@@ -103,7 +103,7 @@ class VerdictCard(w.Card):
         self.meaning.setText(f"{without}: {meaning}" if without else meaning)
         self.deaths.setText(results.deaths)
         w.restyle(self.deaths, tone="danger" if results.someone_dies >= TOO_MANY_DEATHS else "")
-        w.show_text(self.tactics, plan_in_words(run.setup, run.plan))
+        w.show_text(self.tactics, tactics_in_words(run.setup, run.plan, results))
         self.bar.show_value(results.party_wins, verdict.tone, results.interval)
         said = f"Likely {results.likely_range}, from {count}"
         self.status.setText(f"{said}. Still practising its tactics…" if is_early else said)
