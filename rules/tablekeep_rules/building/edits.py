@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from itertools import pairwise
 
 from tablekeep_rules.documents.character import Award, Character, Gear, Level
@@ -122,6 +123,10 @@ def at_level(
         raise TablekeepError(f"A character can have {MAX_LEVELS} levels at most.")
     levels = rulebook.game.levels
     level = max(level, levels.lowest) if rulebook.game.has_levels else levels.lowest
+    if character.state.wounds and not character.state.fell_from:
+        # An older file does not say from what maximum its character fell.
+        fell_from = Creature.of(character, rulebook).state.fell_from
+        character = character.changed(state=replace(character.state, fell_from=fell_from))
     while character.level > level:
         character = without_level(character, character.level, rulebook)
     last = level_of(character, character.level).class_id

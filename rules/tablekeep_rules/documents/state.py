@@ -110,6 +110,8 @@ class PlayState(_KeepsUnknownFields):
     modes: _Modes = ()
     # Answers worth offering again, such as the usual defence.
     habits: dict[str, str] = field(default_factory=dict)
+    # At 0 HP or less, the maximum that the wounds were counted from. Another one moves no HP.
+    fell_from: int = field(default=0, compare=False)
 
     @property
     def is_dead(self) -> bool:

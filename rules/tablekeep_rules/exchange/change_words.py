@@ -46,6 +46,7 @@ FIELD_WORDS = {
     "homebrew": "Homebrew",
     "state": "",
     "wounds": "",
+    "fell_from": "",
     "changes": "",
     "uses": "",
     "effects": "Effect",
@@ -104,7 +105,8 @@ class _Wording:
             case ("state", "changes", _) if before is not ABSENT and max(before, after) <= 0:
                 return f"{subject} spent {-before} → {-after}"
             case ("state", "wounds"):
-                most = [who.max_hp for who in self._creatures]
+                both = zip(self._sheets, self._creatures, strict=True)
+                most = [sheet.state.fell_from or who.max_hp for sheet, who in both]
                 return f"{self._rulebook.game.name_of('hp')} {self._left(most, change)}"
             case ("state", "uses", str(key)) if any(most := self._allowances(key)):
                 return f"{subject}: {self._left(most, change)} left"

@@ -79,7 +79,7 @@ class Comparison:
         self.result: Fields = self._merged((), base, mine, theirs)
 
     def _merged(self, path: Path, base: Any, mine: Any, theirs: Any) -> Any:
-        if path == ("nights",):
+        if path in (("nights",), ("state", "fell_from")):
             return max(mine, theirs)
         if base == mine == theirs and path[:1] != ("state",):
             return mine

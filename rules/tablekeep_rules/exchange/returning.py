@@ -215,15 +215,20 @@ class CharacterMerge:
         """Makes change in the purse, and lets the rules act if the joined wounds cross 0 HP."""
         if merged.money != self.mine.money:
             merged = merged.changed(money=with_change_made(merged.money, self._rulebook.game))
-        wounds = [each.state.wounds for each in (self._standing, self._theirs)]
-        if merged.state.wounds in wounds:
-            return merged
+        sides, joined = (self._standing.state, self._theirs.state), merged.state.wounds
+        if alike := [each.fell_from for each in sides if each.wounds == joined]:
+            return merged.changed(state=replace(merged.state, fell_from=max(alike)))
         most = Creature.of(merged, self._rulebook).max_hp
-        if all((each < most) == (merged.state.wounds < most) for each in wounds):
+        fallen = [each for each in sides if each.wounds >= (each.fell_from or most)]
+        hp = (merged.state.fell_from or most) - joined
+        if hp > 0 and not fallen:
             return merged
-        start = min(wounds) if merged.state.wounds >= most else max(wounds)
-        unsettled = merged.changed(state=replace(merged.state, wounds=start))
-        return played(unsettled, SetHp(merged.id, most - merged.state.wounds), self._rulebook)
+        if hp > 0:
+            start, hp = fallen[0], most - joined
+        else:
+            start = min(sides, key=lambda each: each.wounds)
+        state = replace(merged.state, wounds=start.wounds, fell_from=start.fell_from)
+        return played(merged.changed(state=state), SetHp(merged.id, hp), self._rulebook)
 
     def remember(self) -> None:
         """Keeps the version that was merged, as the base of the next merge."""

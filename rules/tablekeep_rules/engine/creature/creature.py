@@ -52,9 +52,8 @@ class Creature:
     def of(source: Source, rulebook: Rulebook) -> Creature:
         state = source.state if source.kind == "character" else _RESTED
         who = Creature.in_state(Profile(source, rulebook), state)
-        # Only play brings someone down, and not a maximum that has shrunk under their wounds.
-        if who.wounds and who.hp < (1 if who.profile.missing else 0) and not who.has_dropped:
-            who.wounds = max(who.max_hp - 1, 0)
+        if who.wounds and who.hp <= 0 and not 0 < state.fell_from <= state.wounds:
+            who.settle_under_lower_maximum()
         return who
 
     @staticmethod
@@ -63,7 +62,7 @@ class Creature:
             next((each for each in state.modes if each in known), known[0])
             for known in profile.modes.values()
         )
-        return Creature(
+        who = Creature(
             profile,
             active_rules_for(profile, modes, state.effects, state.changes),
             state.wounds,
@@ -76,6 +75,20 @@ class Creature:
             profile.source.id,
             profile.source.shown_name,
         )
+        if 0 < state.fell_from <= state.wounds:
+            who.lie_at(state.fell_from - state.wounds)
+        return who
+
+    def lie_at(self, hp: int) -> None:
+        """Puts it at 0 HP or less, as far as its rules let it sink, and sets nothing off."""
+        self.wounds = self.max_hp - max(hp, self.number("lowest_hp"))
+
+    def settle_under_lower_maximum(self) -> None:
+        """Leaves it 1 HP unless it had fallen, since only play brings someone down."""
+        if self.has_fallen:
+            self.lie_at(self.hp)
+        else:
+            self.wounds = max(self.max_hp - 1, 0)
 
     @property
     def state(self) -> PlayState:
@@ -88,6 +101,7 @@ class Creature:
             self._effects,
             modes,
             self.habits,
+            self.max_hp if self.wounds and self.hp <= 0 else 0,
             unknown_fields=self.unknown_fields,
         )
 
@@ -234,8 +248,14 @@ class Creature:
     @property
     def has_dropped(self) -> bool:
         """Returns whether it is down, or is still on its feet by a rule for 0 HP or less."""
+        return self.down or self.has_fallen
+
+    @property
+    def has_fallen(self) -> bool:
+        """Returns whether it has dropped, and is not merely away or out of the fight."""
         entries = [self.rulebook.entries.get(effect.entry) for effect in self._effects]
-        return self.down or any(each is not None and AT_ZERO in each.tags for each in entries)
+        at_zero = any(each is not None and AT_ZERO in each.tags for each in entries)
+        return at_zero or (self.down and not self.is_out)
 
     @property
     def is_out(self) -> bool:

@@ -15,15 +15,19 @@ def caught_up(
 ) -> Creature:
     """Returns a creature in the fight's `state`, under a profile that may be newer.
 
-    What has happened on its sheet since `sheet_was` counts too. A lower maximum HP leaves it at
-    least 1 HP, since only play may bring someone down.
+    What has happened on its sheet since `sheet_was` counts too. A new maximum HP neither
+    brings it down nor raises it up, since only play may.
     """
     source = profile.source
     if source.kind == "character" and sheet_was is not None and source.state != sheet_was:
         state = _merged(sheet_was, state, source.state)
     who = Creature.in_state(profile, state)
-    if max_hp_was is not None and who.hp <= 0 < max_hp_was - who.wounds and not who.down:
-        who.wounds = max(who.max_hp - 1, 0)
+    if max_hp_was is None or state.fell_from:
+        return who
+    if who.hp <= 0 < max_hp_was - state.wounds:
+        who.settle_under_lower_maximum()
+    elif max_hp_was <= state.wounds and who.has_fallen:
+        who.lie_at(max_hp_was - state.wounds)
     return who
 
 
@@ -35,9 +39,11 @@ def _merged(start: PlayState, fight: PlayState, sheet: PlayState) -> PlayState:
     at_start, in_fight, on_sheet = ({e.key for e in each.effects} for each in (start, fight, sheet))
     kept = [each for each in fight.effects if each.key not in at_start - on_sheet]
     gained = [each for each in sheet.effects if each.key not in at_start | in_fight]
+    wounds = _number(start.wounds, fight.wounds, sheet.wounds, max)
     return replace(
         fight,
-        wounds=_number(start.wounds, fight.wounds, sheet.wounds, max),
+        wounds=wounds,
+        fell_from=max(each.fell_from for each in (fight, sheet) if each.wounds == wounds),
         changes=_numbers(start.changes, fight.changes, sheet.changes, min),
         uses=_numbers(start.uses, fight.uses, sheet.uses, max),
         effects=(*kept, *gained),

@@ -239,7 +239,7 @@ def set_hp(resolver: Resolver, who: Combatant, hp: int, cause: Event | None = No
     if hp < before:
         event.dealt = before - hp
         resolver.emit("damaged", event)
-    # A level gained at 0 HP raises the HP and leaves the condition.
+    # The GM may have put the condition on someone who still had HP.
     elif hp > 0 and (before <= 0 or (who.down and not who.is_out)):
         resolver.emit("revived", event)
         for effect in effects.tagged(who, AT_ZERO):
