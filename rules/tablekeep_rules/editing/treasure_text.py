@@ -59,6 +59,12 @@ _EACH = re.compile(r" (?:each|apiece|(?:per|for each) (?:head|person|character|p
 _MULTIPLIES = re.compile(
     r"(?!.* (?:and|plus) )(?:(\d{1,3})(d\d+ [a-z ]+| [a-z]+)|an? ([a-z' ]+))", re.I
 )
+# Words in brackets may be the GM's own, unless they open with a figure such as a price or dice.
+_REMARK = re.compile(
+    r" ?[(\[](?!(?:(?:worth|valued? at|value|heals|restores|about|[a-z]+,):? )*[-+$x×d]?\d)"
+    r"[^()\[\]]*[)\]]",
+    re.I,
+)
 _OWNED = re.compile(r"\w+['’]s ")
 _AFTER_AN_ARTICLE = r"\b(?i:an?|the|one|\d+) "
 _NEEDS_NO_ARTICLE = re.compile(rf"\d|{_OWNED.pattern}|(?:an?|any|some|the) ", re.I)
@@ -120,6 +126,7 @@ def left_out(text: str, rulebook: Rulebook) -> list[str]:
     words = [line[start:end] for line in lines for start, end in secret_parts(line)]
     for part in (part for line in lines for part in _BETWEEN.split(without_secrets(line))):
         words.append(part.replace(public_name(part), "", 1))
+    words += [each for part in _public_parts(text) for each in _remarks_on(part, rulebook)]
     for part in _parts(text, rulebook):
         words += [part] * bool(_CLUE.fullmatch(part))
         whole = _EACH.sub("", part)
@@ -168,8 +175,17 @@ def _public_parts(text: str) -> Iterator[str]:
     return (public_name(part) for line in lines for part in _BETWEEN.split(line))
 
 
+def _remarks_on(part: str, rulebook: Rulebook) -> list[str]:
+    """Returns its words in brackets, unless they belong to the name of one of the game's items."""
+    remarks = _REMARK.findall(part)
+    gear = gear_named(part.strip(), rulebook) if remarks else None
+    return [] if gear and gear.id and "(" in rulebook.name_of(gear.id) else remarks
+
+
 def _parts(text: str, rulebook: Rulebook) -> Iterator[str]:
     for listed in _public_parts(text):
+        for remark in _remarks_on(listed, rulebook):
+            listed = listed.replace(remark, "")
         listed = re.sub(r"(?i)^(?:and|plus|[-*•]) ", "", " ".join(listed.split())).rstrip(".")
         first, *rest = _AND.split(listed)
         # The "and" in "Cloak of Smoke and Mirrors" belongs to the name.

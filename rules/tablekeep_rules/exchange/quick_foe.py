@@ -36,6 +36,8 @@ _JOINING = "to|from|by|in|at|of|on|the|a|when|while|if|unless|can|cannot|is|has|
 # A clause with no number that reads as a sentence, or else a weakness wherever it stands.
 _PROSE = re.compile(
     rf"[,;] (?![^,;]*\bimmun)(?=[^,;]*\b(?:{_JOINING}) )[^,;\d]+(?=[,;]|$)"
+    rf"|,? regenerat(?:es?|ion):? (?:{DIE}(?:\+\d+)?|\d+)(?: ?(?:hp|health|hit points?))?"
+    r"(?:(?: (?:per|a|each|every) |/)(?:round|turn))?(?=[,;]|$)"
     r"|,? (?:takes )?(?:(?:double|triple|half|no|[23]x|x[23]) (?:damage|dmg) (?:from|by|vs)"
     r"|(?:weak(?:ness)?|vulnerab\w+|resistan\w+) (?:to|against)|resists)"
     rf" [^\W\d][\w/-]*(?: (?!immun){_PLAIN})*",

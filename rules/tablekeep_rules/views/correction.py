@@ -18,7 +18,7 @@ def changes_by(correction: Correction) -> list[str]:
         moved = f"{before.hp} → {who.hp} {who.rulebook.game.name_of('hp')}".replace("-", "−")
         parts = [who.rulebook.game.worded(moved)] * (before.hp != who.hp)
         parts += [*change.changes, *change.gained, *(f"no longer {each}" for each in change.ended)]
-        parts += ["other uses left"] * (before.uses != who.uses)
+        parts += ["a change in which abilities are used up"] * (before.uses != who.uses)
         if before.initiative != who.initiative and None not in (before.initiative, who.initiative):
             parts.append(f"initiative {before.initiative} → {who.initiative}")
         if parts:

@@ -87,6 +87,13 @@ def test_treasure_reads_as_part_of_a_sentence(book):
     assert in_a_sentence(pile, book) == said
 
 
+@pytest.mark.parametrize("remark", ["(opens Orla's cellar)", "(opens room 12)", "[from Orla]"])
+def test_a_remark_in_brackets_goes_to_nobody(book, remark):
+    typed = f"a brass key {remark}, a ruby (worth 50 gp)"
+    assert listed(read_treasure(typed, book)[0], book) == ["Brass key", "Ruby (worth 50 gp)"]
+    assert left_out(typed, book) == [remark]
+
+
 def test_a_capital_that_was_typed_is_kept_in_a_sentence(book):
     typed = "Old boots, a Funland season pass"
     pile, _ = read_treasure(typed, book)

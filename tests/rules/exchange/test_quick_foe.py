@@ -4,7 +4,7 @@ import pytest
 
 from support.games import standard_rulebook
 from tablekeep_rules.editing.prep.name_lookup import as_read, new_foe
-from tablekeep_rules.engine.creature.written_defences import scales_of
+from tablekeep_rules.engine.creature.written_defences import regeneration, scales_of
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.quick_foe import foe_from_line
 from tablekeep_rules.packs.registry import BUILT_IN
@@ -17,6 +17,12 @@ def brief(foe):
 
 
 GNOLLS = ("Gnoll", 2, {"max_hp": 8, "ac": 2}, ["1d6+2"], "elite")
+
+
+@pytest.mark.parametrize("words", [", regenerates 1 hp per round", " regenerates 1 per round"])
+def test_regeneration_is_no_second_hp(words):
+    gnoll = foe_from_line(f"Gnoll x2 hp 8 ac 2 1d6+2 elite{words}", BUILT_IN["dsas"])
+    assert (brief(gnoll), regeneration(gnoll)[0]) == (GNOLLS, "1")
 
 
 def test_weaknesses_and_resistances_are_no_tags():

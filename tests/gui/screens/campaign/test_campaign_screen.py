@@ -14,6 +14,8 @@ from tablekeep.shell.screen import NEW
 from tablekeep_rules.documents.campaign import Campaign, Encounter
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.state import PlayState
+from tablekeep_rules.engine.commands import SetHp
+from tablekeep_rules.exchange.played import played
 
 
 @pytest.fixture
@@ -138,6 +140,14 @@ def test_xp_and_a_level_go_to_the_whole_party_in_one_step_each(screen, window, w
     assert workspace.get(Character, "zik") == cast.ZIK
     window.run("undo")
     assert standing() == [(75, 2), (75, 2)]
+
+
+def test_a_level_leaves_the_dying_at_0(screen, workspace):
+    brann = workspace.get(Character, "brann")
+    workspace.save(played(brann, SetHp("brann", 0), workspace.rulebook_for(brann)))
+    press(screen, "Award a level")
+    assert workspace.get(Character, "brann").level == 3
+    assert named(screen, "Brann: HP").current == 0
 
 
 def test_house_rules_are_a_tab_of_the_campaign(screen):
