@@ -88,3 +88,12 @@ def cut_short(text: str, most: int) -> str:
 def first_few(parts: Sequence[str], most: int, rest: str = "{:,} more") -> list[str]:
     """Returns the first parts, and then `rest` with the number of those that are left out."""
     return [*parts[:most], rest.format(len(parts) - most)] if len(parts) > most else list(parts)
+
+
+def in_digits(text: str) -> str:
+    """Turns a number that opens the text into digits: "two rounds" or "a dozen torches"."""
+    words = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+    numbers = {word: n for n, word in enumerate(words, 1)}
+    numbers |= {"a dozen": 12, "twelve": 12, "twenty": 20, "a": 1, "an": 1}
+    word = next((each for each in numbers if text.lower().startswith(f"{each} ")), "")
+    return f"{numbers[word]}{text[len(word) :]}" if word else text

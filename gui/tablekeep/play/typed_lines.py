@@ -1,7 +1,6 @@
 """These one-line fields suggest names as they are typed."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -11,8 +10,8 @@ from tablekeep import widgets as w
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.buttons import ENTER
 from tablekeep_rules.documents.state import Effect, Lasts
-from tablekeep_rules.engine.creature.typed_effects import condition_like, needs_amount, usual_length
-from tablekeep_rules.engine.fight.shorthand import effect_from
+from tablekeep_rules.engine.creature.typed_effects import needs_amount, usual_length
+from tablekeep_rules.engine.fight.shorthand import effect_from, effect_meant
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.rulebook import Rulebook
 
@@ -135,10 +134,10 @@ class EffectLine(QWidget):
         except TablekeepError as error:
             w.refuse(self.line, str(error))
             return
-        if effect.label and (near := condition_like(effect.label, rulebook)):
-            self._meanings = (replace(effect, entry=near.id, label=""), effect)
-            self._condition.set_text(near.name)
-            self._show_lengths(near.id)
+        if effect.label and (near := effect_meant(effect, rulebook)):
+            self._meanings = (near, effect)
+            self._condition.set_text(rulebook.name_of(near.entry))
+            self._show_lengths(near.entry)
             self._offer.show()
         else:
             self._give(effect)

@@ -29,6 +29,8 @@ def owned(sheet: Sheet, abilities: list[Ability]) -> list[PrintedAbility]:
         features.remove(feature)
         worked = " ".join(filter(None, (ability.worked, *_inherited(ability, abilities))))
         attacks = [each for each in sheet.attacks if _comes_from(each.plan.weapon.feature, feature)]
+        if attacks and ability.use == "Passive":
+            ability = ability._replace(use="Attack")
         found.append(PrintedAbility(_as_named(ability._replace(worked=worked), feature), attacks))
     return found
 

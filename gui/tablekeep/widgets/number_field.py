@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from random import random
 
 from PySide6.QtCore import (
@@ -182,6 +183,9 @@ class NumberField(QAbstractSpinBox):
 
     def _read(self) -> Reading:
         typed = self.text().strip().removeprefix(self._prefix.strip())
+        # The box named Days takes "6 days".
+        unit = re.escape(self.accessibleName().removesuffix("s"))
+        typed = re.sub(rf"(?i)(?<=\d) *{unit}s?$", "", typed)
         if self.specialValueText() and typed in ("", self.specialValueText()):
             return Reading(self._low)
         is_total = self._signed or (self._value < 0 and typed.startswith("−"))

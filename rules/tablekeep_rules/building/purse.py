@@ -10,6 +10,7 @@ from tablekeep_rules.documents.amounts import recorded
 from tablekeep_rules.documents.character import Character, Gear
 from tablekeep_rules.engine.creature import edits
 from tablekeep_rules.engine.creature.gear_names import gear_named
+from tablekeep_rules.engine.creature.written_gear import written_gear
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.coins import (
     Coins,
@@ -94,6 +95,8 @@ def struck_out(character: Character, line: diary.Line, game: Game) -> Character:
 
 def taken_back(character: Character, line: diary.Line, rulebook: Rulebook) -> Character:
     """Strikes a line out, and returns what is left of any gear that it paid for."""
+    if line.bought and (carried := written_gear(line.bought, rulebook)):
+        character = carried.taken_from(character, rulebook)
     if line.bought:
         character = edits.without_item(character, line.bought, rulebook)
     return struck_out(character, line, rulebook.game)
@@ -154,7 +157,10 @@ def acquired(character: Character, line: str, rulebook: Rulebook, *, free: bool)
     if coins := read_sum(name, game):
         character = gained(character, coins, "", game)
         return character if free else spent(character, price, f"on {name}", game)
-    equipped = edits.with_item(character, name, rulebook)
+    if carried := written_gear(name, rulebook):
+        equipped = carried.added_to(character, rulebook)
+    else:
+        equipped = edits.with_item(character, name, rulebook)
     if free or not price:
         return recorded(character, equipped, diary.new_line("gear", f"Got {name}"))
     return _paid_for(character, equipped, price, name, game)

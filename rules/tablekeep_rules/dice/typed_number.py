@@ -10,7 +10,7 @@ from tablekeep_rules.dice.expression import Expression
 from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.dice.rolling import roll
-from tablekeep_rules.dice.syntax import FormulaError
+from tablekeep_rules.dice.syntax import MAX_NUMBER, FormulaError
 from tablekeep_rules.errors import TablekeepError
 
 _MINUS_SIGNS = str.maketrans("−–—‑", "----")
@@ -48,6 +48,9 @@ def read_number(typed: str, random: Callable[[], float], *, held: int | None = N
         raise TablekeepError("Type a whole number.")
     if (stray := re.search(r"[<>=]", text)) and not _A_DIE.search(text):
         raise TablekeepError(f"“{stray[0]}” does not belong in a number.")
+    if word := re.search(r"\b(?:and|or|not)\b", text, re.IGNORECASE):
+        # In a formula these give 1 or 0, which no one who types "5 and 3" means.
+        raise TablekeepError(f"“{word[0]}” does not belong in a number. Use + to add.")
     text = sign.strip("=") + text
     try:
         expression = Expression(text)
@@ -65,6 +68,15 @@ def read_number(typed: str, random: Callable[[], float], *, held: int | None = N
     reading = f". {expression.reading}" if expression.reading and result.handfuls else ""
     working = f"{text} = {value}{faces}{reading}".removesuffix(".").replace("-", "−")
     return Reading(value, working, bool(result.handfuls))
+
+
+def read_called(typed: str, random: Callable[[], float]) -> Reading:
+    """Reads a roll or damage as a GM calls it, such as "7 damage". Low dice come to 0 at least."""
+    text = re.sub(r"(?i)(?<=\d) ?(?:(?:points? of )?damage|dmg|hp|points?|to hit)\s*$", "", typed)
+    reading = read_number(text, random)
+    if reading.rolled and reading.value < 0:
+        return Reading(0, f"{reading.working}, which counts as 0", rolled=True)
+    return within(reading, 0, MAX_NUMBER)
 
 
 def read_dice(typed: str) -> Dice:

@@ -85,9 +85,24 @@ def _name(tag: str) -> str:
     return (tag if tag.startswith("non-") else spoken(tag)).capitalize()
 
 
+def why_defenceless(who: Creature) -> str:
+    """Names what keeps the creature from making the game's defence roll, if anything does."""
+    step = defence_of(who.rulebook.game)
+    if (
+        step
+        and step.when
+        and "not target.cannot_act" in step.when.text
+        and who.number("cannot_act")
+    ):
+        return next((each.entry.name for each in who.active_rules.modifiers["cannot_act"]), "")
+    return ""
+
+
 def defence_words(who: Creature, tags: Iterable[str]) -> str:
     """Returns how a blow of this sort is met, such as "Defend with Dodge +11"."""
     game = who.rulebook.game
+    if reason := why_defenceless(who):
+        return f"Take the blow ({reason})"
     if (step := defence_of(game)) and (checks := best_checks(who, step, frozenset(tags))):
         named = f"{checks[0].name} {as_bonus(checks[0].roll.dice.short)}"
         return named if named.startswith("Defend ") else f"Defend with {named}"

@@ -9,9 +9,10 @@ from tablekeep_rules.dice.kept import lying, together
 from tablekeep_rules.dice.typed import Thrown
 from tablekeep_rules.engine.commands import AddEffect
 from tablekeep_rules.engine.commands.attacked import Attacked
-from tablekeep_rules.engine.fight.draft import Draft, Question
+from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.fight import STAND_IN, STAND_INS
 from tablekeep_rules.engine.fight.remark import Remark
+from tablekeep_rules.views.attacked import why_defenceless
 from tablekeep_rules.views.result import Result, RolledDie, numbers_moved, result_of
 from tablekeep_rules.views.status import ONLY_A_LABEL, chips_of
 from tablekeep_rules.wording import capitalised, dotted, in_words
@@ -97,6 +98,9 @@ def _with_arithmetic(call: ResultCallout, draft: Draft, me: str) -> ResultCallou
         bonus = int(call.total) - shown
     adds_up = call.total == str(shown + bonus)
     working = [draft.command.working] if isinstance(draft.command, Attacked) else []
+    is_attacked = isinstance(draft.command, Attacked) and draft.command.victim == me
+    if is_attacked and (reason := why_defenceless(draft.before[me])):
+        working.append(f"{reason}: no defence roll")
     # The GM's total is worth repeating where the player has rolled nothing against it.
     blows = [e for e in _of(draft, "strike") if e.who == me and e.number is not None and e.text]
     working += [] if counted else [f"{each.number} {each.text}" for each in blows]
@@ -192,15 +196,21 @@ def _besides(call: ResultCallout, draft: Draft, me: str) -> list[str]:
     ]
     blows = _further(draft, "damage", me)
     told += [f"{each.number} damage to {draft.after[each.who].name}" for each in blows]
-    healed = [e for e in _healings(draft) if e.who in STAND_INS]
-    is_the_total = call.meaning.startswith("healing") and _healings(draft)[0] in healed
+    healed = list(_healings(draft).items())[call.meaning.startswith("healing") :]
     return told + [
-        f"{e.answer} healing for {draft.after[e.who].name}" for e in healed[is_the_total:]
+        f"{sum(amounts)} healing for {draft.after[who].name}"
+        for who, amounts in healed
+        if who in STAND_INS
     ]
 
 
-def _healings(draft: Draft) -> list[Question]:
-    return [e for e in draft.questions if (e.kind, e.text) == ("number", "healing")]
+def _healings(draft: Draft) -> dict[str, list[int]]:
+    """Returns the amounts that each creature is healed by."""
+    found: dict[str, list[int]] = {}
+    for each in draft.questions:
+        if (each.kind, each.text) == ("number", "healing") and isinstance(each.answer, int):
+            found.setdefault(each.who, []).append(each.answer)
+    return found
 
 
 def _acting(call: ResultCallout, draft: Draft, result: Result, me: str) -> ResultCallout:
@@ -224,8 +234,9 @@ def _acting(call: ResultCallout, draft: Draft, result: Result, me: str) -> Resul
         verdict = {"pass": "Success", "fail": "Failure"}.get(checks[0].verdict, "")
         return call._replace(total=total, meaning=checks[0].text, headline=verdict)
     if healed := _healings(draft):
-        whom = " for someone else" * (healed[0].who in STAND_INS)
-        return call._replace(total=str(healed[0].answer), meaning=f"healing{whom}", tone="good")
+        who, amounts = next(iter(healed.items()))
+        whom = " for someone else" * (who in STAND_INS)
+        return call._replace(total=str(sum(amounts)), meaning=f"healing{whom}", tone="good")
     if taken := _of(draft, "damage"):
         cause = _causes(taken, call.title)
         return call._replace(total=_listed(taken), meaning=_TAKEN, headline=cause, tone="danger")

@@ -8,17 +8,19 @@ from typing import NamedTuple
 from tablekeep_rules.documents.character import Gear, Henchman
 from tablekeep_rules.engine.creature import potions
 from tablekeep_rules.engine.creature.entry_numbers import worked_line
-from tablekeep_rules.engine.creature.gear_names import gear_named, is_weapon
+from tablekeep_rules.engine.creature.gear_names import gear_named, is_weapon, unread_number
 from tablekeep_rules.engine.creature.generated_entries import item
 from tablekeep_rules.engine.creature.problems import does_not_count
 from tablekeep_rules.engine.creature.profile import Feature
 from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.creature.wearing import NOWHERE, worn_on
-from tablekeep_rules.engine.creature.written import supply_key
+from tablekeep_rules.engine.creature.written import supply_key, write_steps
+from tablekeep_rules.engine.creature.written_gear import written_gear
 from tablekeep_rules.packs.coins import read_sum, sum_text
 from tablekeep_rules.packs.entries import Entry, spoken
 from tablekeep_rules.packs.game import Game
 from tablekeep_rules.packs.rulebook import Rulebook
+from tablekeep_rules.packs.templates import plural_of_kind
 from tablekeep_rules.views.sheet import Sheet
 
 MOST_CARRIED = 9999
@@ -50,6 +52,9 @@ def line_as_read(line: str, rulebook: Rulebook) -> str:
     if coins := read_sum(line, rulebook.game):
         return f"Adds {sum_text(coins, rulebook.game)} to the money."
     gear, game = gear_named(line, rulebook), rulebook.game
+    if carried := written_gear(line, rulebook):
+        tab = plural_of_kind(write_steps(game)[carried.step], game)
+        return f"{gear.count} × {gear.name}. It goes under {tab}, where it can be used."
     listed = rulebook.entries.get(gear.id)
     entry = item(gear, listed, rulebook)
     if listed:
@@ -66,6 +71,8 @@ def line_as_read(line: str, rulebook: Rulebook) -> str:
     else:
         said = ["Armour of your own." if gear.armor else "A thing of your own, with no rules."]
     said += _own_numbers(gear, game, replaces_damage=bool(listed))
+    if unread := unread_number(line, rulebook):
+        said.append(f"“{unread}” is only words.")
     return " ".join(filter(None, (f"{gear.count} × {entry.name}.", *said)))
 
 

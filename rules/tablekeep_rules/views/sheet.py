@@ -183,7 +183,11 @@ class Sheet:
     def _ability_features(self) -> list[Feature]:
         features = self.who.profile.features
         listed = (each for each in features if each.entry.kind not in self._kinds_apart)
-        return [each for each in listed if _is_ability(each.entry, self.game)]
+        # One that is taken again with nothing to choose only gains uses, which its one row counts.
+        once: dict[object, Feature] = {}
+        for nth, each in enumerate(listed):
+            once.setdefault(nth if each.entry.choices else (each.entry.id, each.mode), each)
+        return [each for each in once.values() if _is_ability(each.entry, self.game)]
 
     @cached_property
     def usable_items(self) -> list[Ability]:

@@ -15,8 +15,7 @@ from tablekeep.screens.sheet.block import BlockView, Personalise, RequestHandler
 from tablekeep.theme import CARD_RADIUS, Space, colour, scaled, wash
 from tablekeep.widgets.painting import paint_rounded, text_width
 from tablekeep.widgets.pool import Option, OptionButtons
-from tablekeep_rules.dice.syntax import MAX_NUMBER
-from tablekeep_rules.dice.typed_number import Reading, read_number, within
+from tablekeep_rules.dice.typed_number import Reading, read_called
 from tablekeep_rules.engine.commands.attacked import NO_NUMBER, THEIR_DAMAGE, Attacked
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.fight.fight import STAND_IN
@@ -148,7 +147,7 @@ class AttackedBlock(BlockView):
         if box.isHidden() or not box.text().strip():
             return None
         try:
-            return within(read_number(box.text(), random), 0, MAX_NUMBER)
+            return read_called(box.text(), random)
         except TablekeepError as error:
             w.refuse(box, str(error))
             box.setFocus()

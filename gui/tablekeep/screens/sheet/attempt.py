@@ -150,6 +150,7 @@ class Attempt:
         strikes = any(each.kind == "strike" for each in self.draft.remarks)
         is_called_out = (call.total or strikes) and isinstance(self.wish, Intent | React)
         ticks = any(each.cause for each in self.draft.remarks)
+        ticks = ticks or call.meaning.startswith("healing for")
         if call.dice or is_called_out or ticks or isinstance(self.draft.command, Attacked):
             faces = ", ".join(str(each.shown) for each in call.dice)
             rolls = (workspace.rolls.made(self.who, call.title, call.brief, call.total, faces),)

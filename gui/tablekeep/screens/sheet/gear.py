@@ -20,7 +20,8 @@ from tablekeep_rules.building import purse
 from tablekeep_rules.dice.typed_number import read_dice
 from tablekeep_rules.documents.character import Gear
 from tablekeep_rules.engine.creature import edits
-from tablekeep_rules.engine.creature.gear_names import gear_named, is_weapon, unread_number
+from tablekeep_rules.engine.creature.gear_names import is_weapon, unread_number
+from tablekeep_rules.engine.creature.written_gear import written_gear
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.coins import sum_text
 from tablekeep_rules.views.gear import MOST_CARRIED, Holding, holdings, line_as_read, places_in
@@ -223,13 +224,13 @@ class GearTab(CharacterTab):
             return
         try:
             name, price, is_bought = purse.priced(line, self.rulebook)
-            unread = unread_number(gear_named(name, self.rulebook), self.sheet.game)
+            unread = unread_number(name, self.rulebook)
         except TablekeepError as error:
             w.refuse(self._new, str(error))
             return
         free = not is_bought if free is None else free
         doubts = [
-            unread and f"The {unread} is not for a weapon or armour, so it would be only words.",
+            unread and f"“{unread}” would be only words, and change no number.",
             unread and "To raise a stat with it, right-click the stat on the sheet.",
             "" if free else purse.shortfall(self.character, price, self.sheet.game),
         ]
@@ -238,6 +239,8 @@ class GearTab(CharacterTab):
             get = partial(purse.acquired, line=line, rulebook=self.rulebook, free=free)
             self.edit(f"Add {name}", get)
             self._new.clear()
+            if written_gear(name, self.rulebook):
+                self._reading.setText(line_as_read(name, self.rulebook))
 
     def _change(self, label: str, gear: Gear, merges: object = None, **changes: Any) -> None:
         change = partial(edits.with_gear_changed, gear=gear, rulebook=self.rulebook, **changes)

@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 from collections import Counter
 
+from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.dice.typed_number import read_dice
 from tablekeep_rules.documents.character import Gear
 from tablekeep_rules.engine.creature import potions, wearing
-from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.engine.creature.gear_counts import name_and_count, singular
+from tablekeep_rules.packs.describe import Roughly
 from tablekeep_rules.packs.entries import Entry, id_of
-from tablekeep_rules.packs.game import Game
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.rules import Weapon
 from tablekeep_rules.patterns import pattern
-from tablekeep_rules.wording import capitalised
 
 _PLUS = pattern(r"(?:^|(?<=[\s(,])|(?=\+))([+\-−]\d{1,2})(?=$|[\s),])")
 # How a weapon that no pack lists is known by the end of its noun, as "sword" ends "broadsword".
@@ -22,34 +22,28 @@ _WEAPON_NOUNS = {
     "melee": "sword blade rapier sabre saber scimitar katana dagger knife axe hatchet mace hammer "
     "maul club flail spear lance halberd glaive trident polearm staff whip scythe weapon "
     "cutlass falchion cleaver machete sickle morningstar cudgel claymore",
-    "ranged": "crossbow bow sling javelin dart pistol revolver musket rifle gun",
+    "ranged": "crossbow bow sling javelin dart pistol revolver musket rifle gun "
+    "blunderbuss cannon blaster launcher slingshot catapult shuriken boomerang grenade",
     "magic": "wand symbol",
 }
 _DICE = pattern(r"(?<![\w+])\d*d\d+(?: ?[+-] ?\d+)?\b", re.I)
-_DAMAGE = pattern(r"\b(?:(melee|ranged|magic) )?(?:damage|dmg)\b", re.I)
+_DAMAGE = pattern(r"\b(?:(melee|ranged|magic|spell) )?(?:damage|dmg)\b", re.I)
 # Dice or damage in the name of one of these say what it does, and do not make it a weapon.
 _NEVER_WEAPONS = pattern(r"\b(?:heal\w*|potion|elixir|draught|scroll|ring|amulet)\b", re.I)
-_TIMES = pattern(r"^(\d{1,4}) ?[x×] | \(?[x×] ?(\d{1,4})\)?$", re.I)
-_NUMBER_AFTER = pattern(r"(\D+?)(?: ?[(\[](\d{1,4})[)\]]|[,:] ?(\d{1,4}))")
-# The number after one of these is its length or its charges.
-_MEASURED = pattern(r"\b(?:rope|chain|cord|pole|ladder|wand|staff|rod)\b", re.I)
-# The number before one of these is a size or a worth, as in "10 foot pole".
-_MEASURE = pattern(
-    r"\W|(?:f(?:oo|ee)?t|in(?:ch)?|yard|yd|[cm]?m|met(?:re|er)|mile|league|lb|pound|oz|ounce|k?g"
-    r"|ton|pint|quart|gallon|lit(?:re|er)|hour|day|week|year|hand(?:ed)?|man|person|sided?|string"
-    r"|piece|shot|gauge|cal(?:ibre|iber)?|[ck]arat|[cegps]p|dollar"
-    r"|gold|silver piece|copper piece)\b",
-    re.I,
+_FLAT = pattern(r"(?<![\w+\-−])(\d{1,2})(?= (?:\w+ )?(?:damage|dmg)\b)", re.I)
+_BOTH = pattern(r" (?:to )?(?:hit|attacks?) ?(?:and|&|/) ?(?:to )?(?:damage|dmg)\b", re.I)
+_RANGE = pattern(r"(?<=[ (,])(melee|ranged)(?: weapon| attack)?(?=$|[),]| [+(\d])", re.I)
+# What describes a thing follows its noun, after one of these.
+_REMARKS = pattern(r"(?<=\S)(?: ?[(,:;\0]| [+\-−]\d| \d*d\d| \d+ | with ).*", re.I)
+# Dice that last, count or come on top, and a plus that is only for some occasions.
+_ASIDES = (
+    r"\+ ?\d*d\d+|(?<=\bof )\d*d\d+(?= [a-z]+s\b)"
+    r"|(?:\b\d*d\d+|(?<!\w)[+\-−]\d\d?)(?: damage| dmg| AC| DR)?"
+    r" (?:vs|versus|against|when|while|if|per|each|(?:turn|round|minute|hour|day|charge|use)s?)\b"
 )
-_AFTER_THE_NOUN = pattern(r"(?= of | [(+]| [-−d]?\d|[,:])|(?<=s)(?= (?:heals?|restores?|that) )")
-_PLURALS = (
-    ("(ch|sh|ss|ox)es", r"\1"),
-    ("ives", "ife"),
-    ("(?<=[Ss]ta)ves", "ff"),
-    ("([Ll]oa|[Ss]car|[Hh]al|[Ww]ol|[Hh]oo)ves", r"\1f"),
-    ("([bdr])ies", r"\1y"),
-    ("([^su])s", r"\1"),
-)
+# It holds the place of an aside while the rest of a name is read.
+_HELD = "\0"
+_WORN_NOUNS = ("armor", "armour", "mail", "chainmail", "plate", "shield")
 
 
 def plus_in(name: str) -> int:
@@ -59,87 +53,165 @@ def plus_in(name: str) -> int:
 
 def gear_named(line: str, rulebook: Rulebook) -> Gear:
     """Returns a pack's item, a weapon or armour with its numbers, or a thing with only a name."""
-    line, items = " ".join(line.split()), rulebook.among("item")
-    name, count = (line, 1) if _item_named(line, items) else _name_and_count(line)
+    return _read(line, rulebook)[0]
+
+
+def unread_number(line: str, rulebook: Rulebook) -> str:
+    """Returns a plus or dice in a line of gear that come to nothing, or ""."""
+    gear, asides = _read(line, rulebook)
+    if not gear.name or potions.effects_of(gear.name, rulebook.game):
+        return ""
+    if asides:
+        return asides[0]
+    name = gear.name
+    if spec := rulebook.game.values.get(rulebook.game.armor):
+        name = re.sub(rf" \([+-]\d+ {re.escape(spec.brief)}\)$", "", name)
+    is_used = gear.bonus or gear.damage or (gear.armor and not _for_something_else(name))
+    return next(iter(_DICE.findall(name) + _PLUS.findall(name)[bool(is_used) :]), "")
+
+
+def _for_something_else(name: str) -> bool:
+    """Returns whether what is worn says what its plus is for, as in "Boots +2 stealth"."""
+    found = re.search(r"\w.*[+\-−]\d+ (?!of\b)([a-z].*)", name, re.I)
+    return bool(found and wearing.noun_of(found[1]) not in _WORN_NOUNS)
+
+
+def _read(line: str, rulebook: Rulebook) -> tuple[Gear, list[str]]:
+    """Returns the gear, and the numbers in its name that are about something else."""
+    line, items = " ".join(line.replace(_HELD, "").split()), rulebook.among("item")
+    name, count = (line, 1) if _item_named(line, items) else name_and_count(line)
     if item := _item_named(name, items):
-        return Gear(id=item.id, count=count)
-    return (_with_armor(name, rulebook) or _with_numbers(name, rulebook)).changed(count=count)
+        return Gear(id=item.id, count=count), []
+    name = re.sub(r"\[([^][]*\d[^][]*)\]", r"(\1)", name)
+    name, aside = _BOTH.sub("", name), _asides(rulebook)
+    is_used_up = potions.use_of(name, rulebook.game)
+    asides = [] if is_used_up else [each[0] for each in aside.finditer(name)]
+    name = aside.sub(_HELD, name) if asides else name
+    gear = _with_armor(name, rulebook) or _with_numbers(name, rulebook)
+    name = gear.name
+    for each in asides:
+        name = name.replace(_HELD, each, 1)
+    return gear.changed(name=name, count=count), asides
+
+
+def _asides(rulebook: Rulebook) -> re.Pattern[str]:
+    """Returns a pattern for numbers that are not a thing's own, as in "Boots (+2 initiative)"."""
+    game = rulebook.game
+    specs = (spec for key, spec in game.values.items() if key != game.armor)
+    names = {
+        name
+        for spec in specs
+        if spec.role in ("sheet", "score")
+        for name in (spec.name, spec.brief)
+    }
+    words = "|".join((*map(re.escape, sorted(filter(None, names))), "hit|attacks?|saves?|checks?"))
+    other = rf"(?<=.)[+\-−]\d\d? (?:to |on )?(?:all )?(?:{words})\b(?! damage| dmg)"
+    return re.compile(f"{_ASIDES}|{other}", re.I)
+
+
+def _tidy(name: str) -> str:
+    """Clears away the brackets and commas that taking words out of a name has left."""
+    name = re.sub(r"\([\s,]*([^()]*?)[\s,]*\)", r"(\1)", name).replace("()", "")
+    name = re.sub(r"\(([+\-−]\d+)\)", r"\1", name)
+    return re.sub(r"(?: ?,)+", ",", " ".join(name.split())).strip(",: ")
 
 
 def _with_armor(name: str, rulebook: Rulebook) -> Gear | None:
     """Reads a name that says what it adds to armour, as "Iron helm +1 AC" or "Cape (AC 2)"."""
     if not (spec := rulebook.game.values.get(rulebook.game.armor)):
         return None
-    word = f"(?:{re.escape(spec.name)}|{re.escape(spec.brief)})"
-    stated = rf"(?<![\w+-])([+-]?\d\d?) ?(?:to )?{word}\b|\b{word}:? ?([+-]?\d\d?)\b"
+    word = f"{re.escape(spec.name).replace('rmor', 'rmou?r')}|{re.escape(spec.brief)}"
+    word += "|damage resistance|reduces damage by" * bool(rulebook.game.soak)
+    stated = (
+        rf"(?<![\w+-])([+-]?\d\d?) ?(?:to )?(?:{word}|(?<=.. )armou?r(?=$|[),]))\b"
+        rf"|(?:\b(?:{word})|(?:(?<=\()|(?<=, ))armou?r):? ?([+-]?\d\d?)\b"
+    )
     if not (found := re.search(stated, name := name.replace("−", "-"), re.I)):
         return None
-    if not (rest := " ".join(name.replace(found[0], "").replace("()", "").split()).strip(",: ")):
+    if not (rest := _tidy(name.replace(found[0], ""))):
         return None
-    item, amount = _item_named(rest, rulebook.among("item")), int(found[1] or found[2])
+    amount = int(typed := found[1] or found[2])
+    # Where everyone starts at 10, "AC 14" is the wearer's total.
+    if typed.isdigit() and spec.foe and amount >= (unarmored := spec.foe.number(Roughly())):
+        amount -= unarmored
+    item = None if _HELD in rest else _item_named(rest, rulebook.among("item"))
     gear = Gear(id=item.id) if item else _with_numbers(rest, rulebook)
+    listed = rulebook.entries.get(gear.id)
+    had = gear.armor + (wearing.armor_of(listed, rulebook.game) if listed else 0)
     named = f"{gear.name or rest} ({amount:+} {spec.brief})"
-    return gear.changed(name=named, armor=gear.armor + amount)
-
-
-def unread_number(gear: Gear, game: Game) -> str:
-    """Returns a plus or dice in the name of typed gear that came to nothing, or ""."""
-    if gear.bonus or gear.damage or gear.armor or potions.effects_of(gear.name, game):
-        return ""
-    found = _DICE.search(gear.name) or _PLUS.search(gear.name)
-    return found[0] if found else ""
-
-
-def _name_and_count(line: str) -> tuple[str, int]:
-    """Splits "3 torches", "Torch x3" or "Arrows (20)", but not "10 foot pole" or "Rope (50)"."""
-    if found := _TIMES.search(line):
-        name, count = _TIMES.sub("", line, 1), int(found[1] or found[2])
-    elif (found := _NUMBER_AFTER.fullmatch(line)) and not _MEASURED.search(line):
-        name, count = found[1], int(found[2] or found[3])
-    elif (found := re.fullmatch(r"(\d{1,4}) (\D.*)", line)) and (
-        found[1] == "1" or _singular(found[2]) != found[2] or not _MEASURE.match(found[2])
-    ):
-        name, count = found[2], int(found[1])
-    else:
-        return line, 1
-    if not count:
-        raise TablekeepError("Add at least one.")
-    name = _singular(name) if count > 1 else name
-    return capitalised(name), count
-
-
-def _singular(name: str) -> str:
-    """Turns "potions of healing" into "potion of healing", by the usual English endings."""
-    noun, *rest = _AFTER_THE_NOUN.split(name, maxsplit=1)
-    for plural, one in _PLURALS:
-        if (shorter := re.sub(f"{plural}$", one, noun)) != noun:
-            return "".join((shorter, *rest))
-    return name
+    # "Chainmail (+5 AC)" repeats what it gives. A number smaller than that can only be an extra.
+    return gear.changed(name=named, armor=gear.armor + amount - had * (amount >= had))
 
 
 def _with_numbers(name: str, rulebook: Rulebook) -> Gear:
     """Reads the dice, the plus and the sort of weapon or armour from a name that no item has."""
-    may_strike = not (_NEVER_WEAPONS.search(name) or potions.use_of(name, rulebook.game))
+    game, typed = rulebook.game, name
+    may_strike = not (_NEVER_WEAPONS.search(name) or potions.use_of(name, game))
     dice, stated = (each.search(name) if may_strike else None for each in (_DICE, _DAMAGE))
-    if dice or stated:
-        name = _DAMAGE.sub("", _DICE.sub("", name))
-        name = " ".join(re.sub(r"\(\s*([^()]*?)\s*\)", r"\1", name).split()).strip(",: ")
-    plus, bare = plus_in(name), _PLUS.sub("", name).replace("()", "")
-    rolled = read_dice(dice[0].lower()) if dice else None
+    flat = _FLAT.search(name) if stated and not dice else None
+    item, noun = _known_as(name, rulebook)
+    tags = _tags_in(name, noun, rulebook) if may_strike else ()
+    if dice or stated or (tags and _RANGE.search(name)):
+        name = _DICE.sub("", _FLAT.sub("", name, 1) if flat else name, 1)
+        name = _tidy(_RANGE.sub("", _DAMAGE.sub("", name)))
+    plus, usual = plus_in(name), usual_damage(rulebook)
+    rolled = read_dice(found[0].lower()) if (found := dice or flat) else None
+    if flat and not usual:
+        plus, rolled = plus or int(flat[0]), None
+    if usual and (only := re.search(r"(?<!\w)([+-]\d\d?) (?:to )?(?:damage|dmg)", typed, re.I)):
+        # A weapon's bonus is also added to hit, so one for damage alone goes with its dice.
+        base = rolled or _own_dice(item, usual)
+        if base is not None and may_strike:
+            rolled, plus = base + int(only[1]), plus_in(typed.replace(only[0], ""))
+            rolled, name = rolled + plus, typed if not dice else _tidy(typed.replace(dice[0], ""))
     # In "Dagger +2 (1d4+2)" the damage is written with the plus already in it.
-    damage = str(rolled + -plus if rolled.bonus else rolled) if rolled else None
-    item = _item_called(bare, rulebook.among("item"))
+    damage = None if rolled is None else str(rolled + -plus if rolled.bonus else rolled)
     if item and is_weapon(item):
-        return Gear(id=item.id, name=name, bonus=plus, damage=damage)
-    tags = _weapon_tags(wearing.noun_of(bare))
+        ways = {tag for rule in item.rules if isinstance(rule, Weapon) for tag in rule.tags}
+        turned = tags[:1] if _RANGE.search(typed) and ways.isdisjoint(tags[:1]) else ()
+        return Gear(id=item.id, name=name, bonus=plus, damage=damage, tags=turned)
     if damage or (plus and (tags or stated)):
-        if stated and stated[1]:
-            tags = (stated[1].lower(), *tags[1:])
-        damage = damage or usual_damage(rulebook)
-        return Gear(name=name, bonus=plus, tags=tags or ("melee",), damage=damage)
-    if item and plus:
-        return Gear(id=item.id, name=name, armor=plus * bool(wearing.worn_on(item, rulebook.game)))
-    return Gear(name=name, armor=plus * bool(wearing.place_for(bare, (), rulebook.game)))
+        return Gear(name=name, bonus=plus, tags=tags or ("melee",), damage=damage or usual)
+    plus *= not _for_something_else(typed)
+    if item and (plus or noun in _WORN_NOUNS):
+        return Gear(id=item.id, name=typed, armor=plus * bool(wearing.worn_on(item, game)))
+    return Gear(name=typed, armor=plus * bool(wearing.place_for(noun, (), game)))
+
+
+def _own_dice(item: Entry | None, usual: str) -> Dice | None:
+    """Returns a weapon's damage, or None if that depends on how it is used."""
+    rules = item.rules if item else ()
+    own = {str(rule.damage) for rule in rules if isinstance(rule, Weapon)} or {usual}
+    return read_dice(min(own)) if len(own) == 1 and _DICE.fullmatch(min(own)) else None
+
+
+def _known_as(name: str, rulebook: Rulebook) -> tuple[Entry | None, str]:
+    """Returns the item that a name describes, if there is one, and the name's noun."""
+    name = _RANGE.sub("", name)
+    whole = _DAMAGE.sub("", _DICE.sub("", name))
+    for words in (_REMARKS.sub("", name), whole):
+        bare = _PLUS.sub("", words).replace("()", "")
+        item, noun = _item_called(bare, rulebook.among("item")), wearing.noun_of(bare)
+        if item or _weapon_tags(noun) or wearing.place_for(noun, (), rulebook.game):
+            break
+    return item, noun
+
+
+def _tags_in(name: str, noun: str, rulebook: Rulebook) -> tuple[str, ...]:
+    """Returns how a weapon attacks and its sort. What the name says goes before its noun."""
+    tags = _weapon_tags(noun)
+    said = (
+        each[1].lower() for each in (_DAMAGE.search(name), _RANGE.search(name)) if each and each[1]
+    )
+    way = next(said, "").replace("spell", "magic")
+    is_thrown = re.search(r"\bthrowing\b|[(,] ?thrown\b|^ranged\b", name, re.I)
+    if not way and (is_thrown or (not tags and re.search(r"\brange\b", name, re.I))):
+        way = "ranged"
+    elif (
+        not way and tags[1:] in ((), ("staff",)) and re.search(r"[(,] ?magic(?:$|[),])", name, re.I)
+    ):
+        way = "magic" * any("magic" in each.tags for each in rulebook.among("item"))
+    return (way, *tags[1:]) if way else tags
 
 
 def is_weapon(item: Entry) -> bool:
@@ -155,16 +227,24 @@ def usual_damage(rulebook: Rulebook) -> str | None:
 
 def _item_named(name: str, items: list[Entry]) -> Entry | None:
     """Returns the item with this name however it is spaced, or the only one tagged with it."""
-    whole = id_of(name)
-    if plus_in(name) and not any(each.name.casefold() == name.casefold() for each in items):
+    whole = _spelling(name)
+    if re.search(r"[+\-−]\d", name) and not any(
+        each.name.casefold() == name.casefold() for each in items
+    ):
         return None
-    for spelling in (whole, re.sub("-armou?r$", "", whole)):
+    for spelling in (whole, re.sub("-armor$", "", whole)):
         for item in items:
-            if spelling and id_of(item.name).replace("-", "") == spelling.replace("-", ""):
+            if spelling and _spelling(item.name).replace("-", "") == spelling.replace("-", ""):
                 return item
-    whole = whole.replace("armour", "armor")
     tagged = [e for e in items if whole in e.tags or {*whole.split("-")} == {*e.tags}]
     return tagged[0] if len(tagged) == 1 and "-" in whole else None
+
+
+def _spelling(name: str) -> str:
+    """Returns a name in a form in which its British and American spellings are one."""
+    return (
+        id_of(name).replace("armour", "armor").replace("draught", "draft").replace("grey", "gray")
+    )
 
 
 def _item_called(name: str, items: list[Entry]) -> Entry | None:
@@ -180,6 +260,6 @@ def _item_called(name: str, items: list[Entry]) -> Entry | None:
 def _weapon_tags(noun: str) -> tuple[str, ...]:
     for attack_range, nouns in _WEAPON_NOUNS.items():
         for sort in nouns.split():
-            if noun.endswith(sort):
+            if noun.endswith(sort) or singular(noun).endswith(sort):
                 return attack_range, sort
     return ()

@@ -12,11 +12,11 @@ from tablekeep_rules.packs.steps import Adjust, Heal
 from tablekeep_rules.patterns import pattern
 
 _DRINK = pattern(r"(?:potion|elixir|draught|tonic|philtre)s?")
-_HEALS = pattern(r"\b(?:heal(?:s|ing|th)?|cur(?:e|es|ing)|hp)\b", re.I)
+_HEALS = pattern(r"\b(?:heal(?:s|ing|th)?|cur(?:e|es|ing)|hp|hit points?)\b", re.I)
 _LASTING = pattern(r"\b(?:ring|amulet|wand|staff|rod)\b", re.I)
 _DICE = r"\b(?:[1-9]\d?)?d[1-9]\d{0,2}(?: ?[+-] ?\d{1,3})?\b"
 _AMOUNT = pattern(
-    _DICE + r"|\b\d{1,3}(?= ?hp\b)|(?<=heals )\d{1,3}\b",
+    _DICE + r"|\b\d{1,3}(?= ?(?:hp|health|hit points?)\b)|(?<=heals )\d{1,3}\b",
     re.I,
 )
 

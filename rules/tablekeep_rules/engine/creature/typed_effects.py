@@ -12,8 +12,10 @@ from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.entries import Entry, id_of
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.rules import Modifier
-from tablekeep_rules.wording import capitalised
+from tablekeep_rules.wording import capitalised, in_digits
 
+# On a condition that can be named after an amount, which becomes its power.
+TYPED_AMOUNT = "typed-amount"
 DICE = r"[0-9]{0,2}d[0-9]{1,3}!?(?:\+[0-9]{1,3})?"
 _DURATION = re.compile(
     rf"[\s,]+(?:for\s+)?(?P<count>{DICE}|[0-9]{{1,4}})\s*(?P<unit>[a-z]*)$", re.I
@@ -25,6 +27,13 @@ _UNITS: dict[str, tuple[Lasts, int]] = {
     "rounds": ("rounds", 1),
     "hours": ("hours", 1),
     "days": ("hours", 24),
+}
+_SHORT_UNITS = {"rn?d": "rounds", "hr": "hours", "min": "minutes"}
+_ENDINGS: dict[str, Lasts] = {
+    "(?:until|till) (?:the start of )?(?:my |their )?next turn": "turn-start",
+    "(?:until (?:the )?end of|for(?: the rest of)?) (?:the |this )?(?:fight|combat)": "combat",
+    "until (?:removed|cured)": "removed",
+    "(?:for )?(?:today|the day)|until (?:tomorrow|morning)": "day",
 }
 _ENDING = re.compile(r"(?<=...)(?:ed|ing|ness|ement|ation|is|es|e|(?<![sy])s)$")
 _IRREGULAR = {
@@ -85,6 +94,30 @@ def read_effect(text: str, rulebook: Rulebook, lasts: Lasts = "combat") -> tuple
     return replace(effect, label=capitalised(name)), count
 
 
+def in_plain_form(text: str) -> str:
+    """Rewrites what a player types as `read_effect` takes it: "Stunned (two rds)." has 2 rounds."""
+    text = " ".join(text.split()).rstrip(".")
+    for short, unit in _SHORT_UNITS.items():
+        text = re.sub(rf"(?i)(?<=\d) ?{short}s?\b", f" {unit}", text)
+    unit = r"(?:turn|round|minute|hour|day|week)s?"
+    text = re.sub(rf"(?i)\b[a-z]+ (?={unit}[)\]]?$)(?<!\d a )", lambda e: in_digits(e[0]), text)
+    text = re.sub(r"(?i)\b(\d{1,3}) weeks?\b", lambda e: f"{int(e[1]) * 7} days", text)
+    text = re.sub(r"(?i)(d\d+) ?\+ ?(\d+)", r"\1+\2", text)
+    each_turn = r"(?: ?(?:/|per |a |each )(?:turn|round))?"
+    text = re.sub(rf"(?i)\b(\d*d\d+(?:\+\d+)?)(?: fire)?(?: damage| dmg)?{each_turn}", r"\1", text)
+    text = re.sub(rf"(?i) ?[(\[]((?:for )?(?:{DICE}|\d+)(?: {unit})?)[)\]]", r" \1", text)
+    text = re.sub(rf"(?i)^(?:for )?((?:{DICE}|\d+) {unit}),? (?:of )?(\D.*)", r"\2 \1", text)
+    return re.sub(rf"(?i)(?<=\d), (?=\d+ {unit}$)", " ", text)
+
+
+def stated_length(text: str, lasts: Lasts) -> tuple[str, Lasts]:
+    """Takes an ending such as "until my next turn" off the text, and returns what it stands for."""
+    for ending, meant in _ENDINGS.items():
+        if found := re.fullmatch(rf"(?i)(.+?),? \(?(?:{ending})\)?", text):
+            return found[1], meant
+    return text, lasts
+
+
 def condition_like(label: str, rulebook: Rulebook) -> Entry | None:
     """Returns the condition that a label may have been meant for: "stun", "stuned", "blinded"."""
     from rapidfuzz.distance import OSA
@@ -103,7 +136,9 @@ def condition_like(label: str, rulebook: Rulebook) -> Entry | None:
         return 0 if len(shorter) > 3 and longer.startswith(shorter) else OSA.distance(typed, name)
 
     nearest = min(conditions, key=slips, default=None)
-    return nearest if nearest and slips(nearest) <= (1 if len(typed) < 7 else 2) else None
+    if nearest and slips(nearest) <= (1 if len(typed) < 7 else 2):
+        return nearest
+    return condition_inflected(re.sub(r"(?i)^(?:knocked|badly|magically) ", "", label), rulebook)
 
 
 def condition_inflected(word: str, rulebook: Rulebook) -> Entry | None:

@@ -10,7 +10,8 @@ _FAMILIES = {
     "axe": "hatchet cleaver",
     "dagger": "knife",
     "polearm": "halberd glaive",
-    "gun": "pistol revolver musket rifle",
+    "gun": "pistol revolver musket rifle blunderbuss cannon blaster launcher",
+    "sling": "slingshot catapult",
 }
 _FAMILY_OF = {sort: family for family, sorts in _FAMILIES.items() for sort in sorts.split()}
 _SHOT = frozenset({"bow", "crossbow", "gun", "sling"})

@@ -48,6 +48,10 @@ def displaced(worn: Mapping[int, Entry], game: Game, level: int) -> dict[int, En
     return found
 
 
+def armor_of(item: Entry, game: Game) -> int:
+    return int(_worth(item, game, 1)[0])
+
+
 def _worth(item: Entry, game: Game, level: int) -> tuple[float, float]:
     """Returns the item's armour and, to break a tie, the sum of its other modifiers."""
     armor = others = 0.0

@@ -10,6 +10,7 @@ from tablekeep_rules.dice.typed_number import read_number, split_sign, within
 from tablekeep_rules.documents.state import Effect
 from tablekeep_rules.engine.commands import AdjustPool, Command, Hurt, Restore, Together
 from tablekeep_rules.engine.commands.base import names
+from tablekeep_rules.engine.creature.typed_effects import TYPED_AMOUNT
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.fight.shorthand import WorkedOut, harm_from
 from tablekeep_rules.engine.procedures import counts, effects, harm
@@ -20,8 +21,6 @@ from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.patterns import pattern
 from tablekeep_rules.wording import in_words
 
-# On a condition that can be named after an amount, which becomes its power.
-TYPED_AMOUNT = "typed-amount"
 _WITH_A_WORD = pattern(r"(.*[0-9)])(!?)\s*([^\W\d_]{2,}(?: [^\W\d_]+)*)\s*")
 
 

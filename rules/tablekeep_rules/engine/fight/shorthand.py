@@ -12,7 +12,14 @@ from tablekeep_rules.dice.syntax import MAX_NUMBER
 from tablekeep_rules.dice.typed_number import Reading, read_number, split_sign, within
 from tablekeep_rules.documents.state import Effect, Lasts
 from tablekeep_rules.engine.commands import AdjustPool, Command, Hurt, Restore, SetHp
-from tablekeep_rules.engine.creature.typed_effects import read_effect
+from tablekeep_rules.engine.creature.typed_effects import (
+    TYPED_AMOUNT,
+    condition_like,
+    in_plain_form,
+    needs_amount,
+    read_effect,
+    stated_length,
+)
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.resolver import Resolver
 from tablekeep_rules.errors import TablekeepError
@@ -83,5 +90,28 @@ def effect_from(
     text: str, rulebook: Rulebook, lasts: Lasts = "combat", random: Callable[[], float] = random
 ) -> Effect:
     """Reads an effect such as "cowed for 1d4 rounds", and rolls its duration."""
+    text, lasts = stated_length(in_plain_form(text), lasts)
     effect, count = read_effect(text, rulebook, lasts)
+    entry = rulebook.entries.get(effect.entry)
+    if entry and TYPED_AMOUNT in entry.tags and not needs_amount(entry) and re.search(r"\d", text):
+        raise TablekeepError(f"Type the amount into the HP box, as in “5 {entry.name}”.")
     return replace(effect, left=effect.left * read_number(count, random).value)
+
+
+def effect_meant(label: Effect, rulebook: Rulebook) -> Effect | None:
+    """Returns the condition that a label may stand for, with its numbers: "on fire 1d6"."""
+    found = re.fullmatch(r"(\D+?)(?: x?(\d.*|d\d.*))?", label.label)
+    near = condition_like(found[1] if found else label.label, rulebook)
+    if not near:
+        return None
+    meant = replace(label, entry=near.id, label="")
+    if not (found and found[2]):
+        # To offer it without a number that was typed would be to lose that number.
+        return meant if found else None
+    try:
+        read = effect_from(f"{near.name} {found[2]}", rulebook, label.lasts)
+    except TablekeepError:
+        return None
+    if label.left:
+        return None if read.left else replace(meant, power=read.power)
+    return read

@@ -1,5 +1,7 @@
 """A lone player's sheet says what happened, and a click does what it seems to."""
 
+import re
+
 import pytest
 from PySide6.QtWidgets import QAbstractButton
 
@@ -104,3 +106,29 @@ def test_a_fusion_has_its_members_limited_defence():
     assert list(attacked_form(who).ranges) == ["melee", "ranged"]
     assert "Dodge arrows" in defence_words(who, ["ranged"])
     assert "Dodge arrows" not in defence_words(who, ["melee"])
+
+
+def test_healing_that_a_friend_is_still_owed_is_one_total_and_is_recorded(play):
+    brunna = play(shaman("heal"))
+    brunna.press("Start a fight")
+    brunna.throw(2)
+    brunna.press("Life")
+    brunna.press("Start my turn")
+    brunna.use("Heal")
+    brunna.press("someone else")
+    brunna.throw(2)
+    brunna.press("Blessing of Prosperity")
+    brunna.press("End fight")
+    owed = [int(each) for each in re.findall(r"someone else heals (\d)", brunna.result)]
+    assert len(owed) == 3
+    assert brunna.callout.brief == f"{sum(owed)} healing for someone else"
+    assert brunna.callout.brief in [e.result for e in brunna.window.workspace.rolls.history]
+
+
+def test_one_who_is_stunned_is_told_why_there_is_no_defence(play):
+    onyx = play(ONYX)
+    onyx.press("Add an effect")
+    onyx.fill("Condition", "stunned (2 turns)")
+    assert named(onyx.page, "Take the blow (Stunned)").isVisible()
+    onyx.fill("Their damage", "9 damage")
+    assert "Stunned: no defence roll" in onyx.callout.working
