@@ -7,6 +7,7 @@ Lost fights are played again out of their turn, since only they can be turned ro
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from random import Random
@@ -44,8 +45,8 @@ class Rehearsals:
         self._meanwhile = meanwhile
         self._scores: dict[tuple[Tactics, int], float] = {}
         self.effort = 0.0
-        # The names of all that the party has used.
-        self.used: set[str] = set()
+        # The names of all that the party has used, under each set of tactics.
+        self.used = defaultdict[Tactics, set[str]](set)
 
     @property
     def effort_of_one(self) -> float:
@@ -64,7 +65,7 @@ class Rehearsals:
         played = SimulatedFight(self._opening.clone(), self._policy)
         turns = played.play_in_step(Random(f"pilot {self._seed} {number}"))
         self.effort += max(turns / _TURNS_A_FIGHT, 1)
-        self.used |= self._policy.used
+        self.used[tactics] |= self._policy.used
         margin = 0.22 + 0.28 * played.margin
         return 0.5 + margin if played.outcome == "win" else 0.5 - margin
 
@@ -75,17 +76,19 @@ class Pilot:
     def __init__(self, opening: Fight, policy: Policy, seed: int, meanwhile: Chore | None) -> None:
         self._policy = policy
         self._rehearsals = Rehearsals(opening, policy, seed, meanwhile)
+        self._tried: set[Tactic] = set()
 
     def best_tactics(self) -> Tactics:
         kept: Tactics = ()
         if not alternatives(self._policy):
             return kept
         rehearsals, usual = self._rehearsals, self._usual_play(kept)
-        budget = _budget(usual)
-        trials = [TacticTrial(each, usual) for each in alternatives(self._policy, rehearsals.used)]
+        trials = [TacticTrial(each, usual) for each in self._untried(kept)]
         spare = _FIGHTS_FOR_EACH * max(len(trials) - _FEW_TACTICS, 0) * rehearsals.effort_of_one
-        budget += spare if budget else 0
-        while trials and rehearsals.effort < budget:
+        began = 0.0
+        while trials and (budget := _budget(usual)):
+            if rehearsals.effort >= min(began + budget, 1.5 * _BUDGET) + spare:
+                break
             trial = max(trials, key=lambda each: each.gain(1.8))
             if trial.gain(1.8) < WORTHWHILE:
                 # With fights to spare, one that turns fights round is not given up for a bad start.
@@ -98,11 +101,19 @@ class Pilot:
             if trial.fights >= 4 * _BATCH and trial.gain(-2.2) > 0:
                 kept = (*[each for each in kept if each.about != trial.tactic.about], trial.tactic)
                 usual = self._usual_play(kept)
-                trials = [TacticTrial(e.tactic, usual) for e in trials if e.is_hopeful_after(trial)]
-                more = _budget(usual)
-                budget = min(1.5 * _BUDGET + spare, rehearsals.effort + (more and more + spare))
-        best = max(trials, key=lambda each: each.gain(-1), default=None)
-        return (*kept, best.tactic) if best and best.gain(-1) > 0.005 else kept
+                hopeful = [each.tactic for each in trials if each.is_hopeful_after(trial)]
+                trials = [TacticTrial(each, usual) for each in (*hopeful, *self._untried(kept))]
+                began = rehearsals.effort
+        # One that is only likely to help is worth keeping, once there is no more to learn.
+        best = max(trials, key=lambda each: each.gain(-0.5), default=None)
+        return (*kept, best.tactic) if best and best.gain(-0.5) > 0.005 else kept
+
+    def _untried(self, kept: Tactics) -> list[Tactic]:
+        """Returns the tactics not yet tried. What the party has begun to use can be given up."""
+        possible = alternatives(self._policy, self._rehearsals.used[kept])
+        untried = [each for each in possible if each not in self._tried]
+        self._tried.update(untried)
+        return untried
 
     def _usual_play(self, tactics: Tactics) -> UsualPlay:
         return UsualPlay(partial(self._rehearsals.score, tactics), _SURE_AFTER)

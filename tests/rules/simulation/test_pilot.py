@@ -124,3 +124,13 @@ def test_the_party_can_ward_another_friend_than_the_most_wounded():
     assert "Guardian's Vigil on Tam," in " ".join(usual.replay(0).lines)
     assert f"Guardian's Vigil on {YSOLDE.name}," in " ".join(told.replay(0).lines)
     assert f"picks {YSOLDE.name} for “Ward”" in plan_in_words(setup, ((ward,),))
+
+
+def test_what_a_tactic_brings_into_use_can_be_given_up():
+    simulator = Simulator(setup_of([BRANN], foe("dsas", "Rat", 4, attacks=[])))
+    rehearsals = Rehearsals(simulator.opening, simulator.policy, 1)
+    forced, never = (Tactic(kind, "Overpowering Blow") for kind in ("always", "never"))
+    for tactics in ((), (forced,)):
+        rehearsals.score(tactics, 0)
+    assert never not in alternatives(simulator.policy, rehearsals.used[()])
+    assert never in alternatives(simulator.policy, rehearsals.used[(forced,)])
