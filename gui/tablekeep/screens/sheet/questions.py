@@ -14,8 +14,9 @@ from tablekeep.theme import Space
 from tablekeep.widgets.pool import Option, OptionButtons, WidgetPool
 from tablekeep_rules.dice.one_off import OneOff
 from tablekeep_rules.dice.typed import read_roll, thrown
+from tablekeep_rules.engine.commands.attacked import Attacked
 from tablekeep_rules.engine.fight.draft import Answer, Draft, Question
-from tablekeep_rules.engine.fight.fight import STAND_INS
+from tablekeep_rules.engine.fight.fight import STAND_IN, STAND_INS
 from tablekeep_rules.engine.procedures.checks import PASSES
 from tablekeep_rules.engine.procedures.interpreter import HITS
 from tablekeep_rules.engine.procedures.reactions import HARDEST_BLOW
@@ -102,11 +103,12 @@ class Questions(QWidget):
         )
         blows = [each for each in of("confirm") if _is_the_gms_call(each)]
         about = "The GM says that it misses (M)"
+        names = [f"Miss {nth}" if blows[1:] else "Miss" for nth in range(1, len(blows) + 1)]
+        for nth, each in enumerate(blows):
+            if isinstance(draft.command, Attacked):
+                names[nth] = "My counter misses" if each.who == STAND_IN else "Miss"
         self.misses.show_options(
-            [
-                Option(each.key, f"Miss {nth}" if blows[1:] else "Miss", "", not each.answer, about)
-                for nth, each in enumerate(blows, 1)
-            ]
+            [Option(e.key, n, "", not e.answer, about) for e, n in zip(blows, names, strict=True)]
         )
         others = [each for each in of("confirm") if each not in blows]
         # A check that has a number to reach needs no word from the GM.

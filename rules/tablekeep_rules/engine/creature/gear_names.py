@@ -39,7 +39,8 @@ _REMARKS = pattern(r"(?<=\S)(?: ?[(,:;\0]| [+\-−]\d| \d*d\d| \d+ | with ).*", 
 _ASIDES = (
     r"\+ ?\d*d\d+|(?<=\bof )\d*d\d+(?= [a-z]+s\b)"
     r"|(?:\b\d*d\d+|(?<!\w)[+\-−]\d\d?)(?: damage| dmg| AC| DR)?"
-    r" (?:vs|versus|against|when|while|if|per|each|(?:turn|round|minute|hour|day|charge|use)s?)\b"
+    r" (?:(?:vs\.?|versus|against|when|while|if|per|each)(?: [a-z]+)?"
+    r"|(?:turn|round|minute|hour|day|charge|use)s?)\b"
 )
 # It holds the place of an aside while the rest of a name is read.
 _HELD = "\0"

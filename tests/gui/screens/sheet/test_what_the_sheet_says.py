@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton
 
 from support.cast import JO, ONYX, VEX, hero
@@ -132,3 +133,23 @@ def test_one_who_is_stunned_is_told_why_there_is_no_defence(play):
     assert named(onyx.page, "Take the blow (Stunned)").isVisible()
     onyx.fill("Their damage", "9 damage")
     assert "Stunned: no defence roll" in onyx.callout.working
+
+
+def test_the_miss_under_an_attack_on_me_says_whose_it_is(play):
+    wand = (Gear(id="wooden-wand"),)
+    brunna = play(
+        shaman().changed(gear=wand, state=PlayState(modes=("lightning",))), real_dice=False
+    )
+    brunna.use("Lightning Shield")
+    brunna.fill("Their damage", "3")
+    brunna.press("My counter misses")
+    assert "damage back" not in brunna.callout.headline
+
+
+def test_a_number_box_takes_its_own_unit(play):
+    onyx = play(ONYX)
+    onyx.press("Pass time")
+    days = named(onyx.window, "Days")
+    days.selectAll()
+    QTest.keyClicks(days, "6 days")
+    assert (days.finish_typing(), days.value()) == (True, 6)

@@ -39,7 +39,7 @@ GEAR = {
         Dagger sheath |
         Elven longbow +1 (ranged) | longbow +1
         Throwing knives x4 1d4 | x4 ranged 1d4
-        Longsword +1, +3 vs undead | longsword +1 ?+3 vs
+        Longsword +1, +3 vs undead | longsword +1 ?+3 vs undead
         Longsword 1d8 + 1d6 fire | longsword 1d8 ?+ 1d6
         Flaming longsword +1d6 fire | longsword ?+1d6
         Mace +1 to hit | mace ?+1 to hit
@@ -70,7 +70,7 @@ GEAR = {
         Boots +2 stealth | ?+2
         Sword of might +2 Strength | ?+2 Strength
         Shield +2 AC +1 Stamina | armour+2 ?+1
-        Poison (1d4 damage per turn) | ?1d4 damage per""",
+        Poison (1d4 damage per turn) | ?1d4 damage per turn""",
 }
 # After each line: the condition, with ? if it is only offered, its dice, and how long it lasts.
 EFFECTS = """
