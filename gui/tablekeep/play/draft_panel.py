@@ -263,6 +263,10 @@ class DraftPanel(DraftView):
     def _amend(self, key: str, value: int) -> None:
         if self.draft:
             self._redraft(self.draft.answering({key: value}))
+            # After a click on an arrow, the next digit is meant for the die that is asked for.
+            is_clicked = QApplication.mouseButtons() & Qt.MouseButton.LeftButton
+            if is_clicked and any(each.kind == "roll" for each in self.draft.open[:1]):
+                self.take_keyboard()
 
     def _redraft(self, draft: Draft) -> None:
         self.draft, self._answered_in = draft, draft.before

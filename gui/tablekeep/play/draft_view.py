@@ -115,7 +115,9 @@ class DraftView(QWidget):
     @property
     def buttons_end(self) -> int:
         """Returns how far down the panel Accept ends or, while a choice holds it back, that."""
-        if self._next_choice():
+        # Someone who types the dice is not about to click, and must see what they have raised.
+        is_typing = self._rolls.isAncestorOf(self.window().focusWidget() or self)
+        if self._next_choice() or (is_typing and self._fresh_choice()):
             return self.height()
         return self._upper.height() + Space.S + self._accept.sizeHint().height()
 
@@ -160,8 +162,7 @@ class DraftView(QWidget):
             if self._is_next(roll.question):
                 roll.box.setFocus()
                 return
-        fresh = [each for each in self._choices.shown if each.question.key in self._raised_by_dice]
-        if choice := self._next_choice() or next(iter(fresh), None):
+        if choice := self._next_choice() or self._fresh_choice():
             choice.take_keyboard()
         elif self._amounts.shown and not self._rolls.shown:
             self._amounts.shown[0].field.setFocus(Qt.FocusReason.TabFocusReason)
@@ -173,6 +174,11 @@ class DraftView(QWidget):
 
     def _next_choice(self) -> ChoiceBox | None:
         return next((each for each in self._choices.shown if self._is_next(each.question)), None)
+
+    def _fresh_choice(self) -> ChoiceBox | None:
+        return next(
+            (e for e in self._choices.shown if e.question.key in self._raised_by_dice), None
+        )
 
     def _offers_its_default(self) -> bool:
         choice = None if self._whole else self._next_choice()

@@ -13,6 +13,7 @@ from tablekeep.printing.pen import PIP, Pen
 from tablekeep.printing.text_layout import Run, set_lines, set_text, width_of
 from tablekeep_rules.packs.templates import details_of, lines_of
 from tablekeep_rules.views.sheet import Ability, Uses
+from tablekeep_rules.wording import ordinal
 
 _PERIODS = {"combat": "per fight", "day": "per day"}
 _MOST_PIPS = 10
@@ -55,7 +56,7 @@ def wording(pen: Pen, ability: Ability, *, brief: bool = False) -> list[Run]:
     for nth, result in enumerate(results, 1):
         if result:
             start = ("  " if pen.snug else "\n") * any(text for text, _ in runs)
-            runs += [(f"{start}{nth}.\N{NO-BREAK SPACE}", pen.worked), (result, pen.body)]
+            runs += [(f"{start}{ordinal(nth)}:\N{NO-BREAK SPACE}", pen.worked), (result, pen.body)]
     return runs
 
 

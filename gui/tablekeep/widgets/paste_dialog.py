@@ -60,6 +60,8 @@ class PasteDialog(w.Dialog):
         self.source.show_value(QGuiApplication.clipboard().text())
         self._show(self.source.toPlainText())
         self.resize(scaled(1000), scaled(620))
+        if not self.confirm.isEnabled():
+            self.source.setFocus()
 
     def read(self, text: str) -> tuple[Passage, Lines]:
         """Returns the marked text, and the lines to show."""

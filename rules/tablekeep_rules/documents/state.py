@@ -17,6 +17,8 @@ from pydantic import (
     with_config,
 )
 
+# Among the changes, "burned.agility" is the part of the change to Agility that was burned.
+BURNED = "burned."
 # The condition that every game has for death. A game's pack says when it comes.
 DEAD = "dead"
 # The conditions that every game has for a player who is away, and for what only takes a turn.

@@ -6,6 +6,7 @@ from typing import Any
 
 from tablekeep_rules.documents import diary
 from tablekeep_rules.documents.character import Character
+from tablekeep_rules.documents.state import BURNED
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.procedures import costs
 from tablekeep_rules.exchange.changes import ABSENT, FieldChange, Fields, Item, Path
@@ -155,6 +156,8 @@ class _Wording:
     def _name(self, key: str, *, lower: bool = False) -> str:
         """Returns the name of a value, a pool or an entry, given its id or a key that holds it."""
         game, key = self._rulebook.game, key.rpartition(":")[2].partition("/")[0]
+        if key.startswith(BURNED):
+            return f"Burned {self._name(key.removeprefix(BURNED))}"
         if known := game.pools.get(key) or game.values.get(key):
             return known.name
         for step in game.build:

@@ -39,7 +39,8 @@ def names_in(game: Game) -> dict[str, str]:
         f"natural.{key}": f"{own.get(key, key)} as first rolled or bought" for key in game.stats
     }
     lost = {f"lost.{key}": f"{own.get(key, key)} spent or lost in play" for key in game.stats}
-    return own | theirs | rolled | lost
+    burned = {f"burned.{key}": f"{own.get(key, key)} lost by burning it" for key in game.stats}
+    return own | theirs | rolled | lost | burned
 
 
 def queries(parsed: Formula) -> Iterator[tuple[str, list[str]]]:

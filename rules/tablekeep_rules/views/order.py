@@ -135,7 +135,8 @@ def row_of(fight: Fight, who: Combatant, alias: str = "") -> OrderRow:
     lost = ((key, n) for key, n in who.changes.items() if key in game.values and key not in columns)
     dead = any(effect.entry == _DEAD for effect in who.effects)
     # A narrow row shows only its first chip, so being dead, dying or gone comes first.
-    chips = [_chip(who, chip) for chip in row_chips(fight, who)]
+    pressing = sorted(row_chips(fight, who), key=lambda chip: _how_idle(who, chip))
+    chips = [_chip(who, chip) for chip in pressing]
     chips.sort(key=lambda e: (e.effect.entry != _DEAD, not e.is_grave, e.effect not in left))
     return OrderRow(
         who.id,
@@ -165,6 +166,12 @@ def row_of(fight: Fight, who: Combatant, alias: str = "") -> OrderRow:
 
 def row_chips(fight: Fight, who: Combatant) -> list[EffectChip]:
     return [c for c in chips_of(fight, who) if _NO_CHIP not in effects.tags_of(who, c.effect)]
+
+
+def _how_idle(who: Combatant, chip: EffectChip) -> tuple[bool, bool, bool]:
+    """Ranks what leaves someone helpless before other conditions, and mere records last."""
+    entry, tags = who.rulebook.entries.get(chip.effect.entry), effects.tags_of(who, chip.effect)
+    return "helpless" not in tags, effects.STATUS in tags, not (entry and entry.kind == "condition")
 
 
 def _chip(who: Combatant, chip: EffectChip) -> OrderChip:

@@ -69,7 +69,7 @@ def _recovery(fight: Fight, before: Combatant, after: Combatant) -> Recovery:
 def _changes(fight: Fight, before: Combatant, after: Combatant) -> list[str]:
     game = after.rulebook.game
     counts = [pool.id for pool in pools_of(after)]
-    counts += [key for key in before.changes if key not in game.pools]
+    counts += [key for key in before.changes if key in game.values]
     found = [
         f"{game.name_of(key)} {before.amount_of(key)} → {after.amount_of(key)}".replace(" -", " −")
         for key in counts

@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.dice.typed import FinalTotal
+from tablekeep_rules.documents.state import BURNED
 from tablekeep_rules.engine.commands.clock import PassTime
 from tablekeep_rules.engine.commands.timing import Begin
 from tablekeep_rules.engine.fight.draft import Draft, Question
@@ -181,7 +182,7 @@ def change_in(was: Combatant, who: Combatant, verdicts: tuple[str, ...]) -> Touc
     changes = tuple(
         f"{who.rulebook.game.name_of(key)} {was.amount_of(key)} → {who.amount_of(key)}"
         for key in {**was.changes, **who.changes}
-        if was.changes.get(key, 0) != who.changes.get(key, 0)
+        if was.changes.get(key, 0) != who.changes.get(key, 0) and not key.startswith(BURNED)
     )
     new = (each for each in who.effects if each not in was.effects)
     scarred = (text for each in new for text in effects.scores_moved(was, who, each))

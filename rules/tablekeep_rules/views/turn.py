@@ -270,7 +270,8 @@ class Turn:
         who, rulebook = self.who, self.who.rulebook
         burned = [burn for each in self.chosen_riders for burn in costs.burns(who, each.owned)]
         prices = [
-            costs.burn_text(rulebook, points, among) + ", highest first" * bool(among[1:])
+            costs.burn_text(rulebook, points, among)
+            + f", {rulebook.game.name_of(max(among, key=who.amount_of))} first" * bool(among[1:])
             for points, among in burned
         ]
         return " and ".join(filter(None, (costs.price_text(rulebook, self._owed), *prices)))

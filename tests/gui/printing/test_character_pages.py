@@ -49,7 +49,7 @@ def test_spell_results_that_differ_in_a_word_make_one_sentence(printed):
     ]
     text = text_of(*printed(adventurer("Vex", "wizard", "dagger", 1, spells=spells)).pages)
     assert "It lights 5 / 10 / 20 feet." in text
-    assert "1. It sneezes. 3. A toad falls on it." in text
+    assert "1st: It sneezes. 3rd: A toad falls on it." in text
 
 
 def fullest_beginners():

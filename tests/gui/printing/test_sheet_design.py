@@ -77,7 +77,7 @@ def test_a_caster_past_level_1_has_a_page_of_spells(printed):
     spells = [{"name": f"Glow{n}", "results": ["It is dim.", "It is bright."]} for n in range(6)]
     front, book = printed(adventurer("Vex", "wizard", "dagger", 2, spells=spells)).pages
     assert "Glow" not in text_of(front)
-    assert text_of(book).count("1. It is dim. 2. It is bright.") == 6
+    assert text_of(book).count("1st: It is dim. 2nd: It is bright.") == 6
     assert "BLIGHTY RESULTS" in text_of(book) and "Page 2 of 2" in text_of(book)
     assert_legible(book)
 

@@ -8,6 +8,8 @@ from tablekeep_rules.documents.foe import FoeAttack, Save
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.exchange.dcc.attack_text import attacks_in
+from tablekeep_rules.exchange.dcc.monster import MonsterBuilder
+from tablekeep_rules.packs.registry import Games
 from tablekeep_rules.views import prompts
 from tablekeep_rules.views.quoted import rolls_in, stat_block_quotes
 
@@ -189,3 +191,23 @@ def test_words_that_are_not_counted_go_once_the_damage_is_overruled():
     ruled = draft.answering({ruling.key: 1})
     assert ruled.after[fight.ids("Troll")[0]].wounds == 1
     assert not any("not counted" in each.text for each in ruled.remarks)
+
+
+@pytest.mark.parametrize(
+    "other",
+    ["regenerates 1 hp per round", "infravision 60'", "un-dead traits", "explodes when slain"],
+)
+def test_a_reminder_leaves_out_the_traits_after_it(other):
+    words = "half damage from piercing weapons"
+    assert struck(f"{words}, {other}") == (6, [words])
+
+
+def test_an_import_marks_the_traits_that_are_played():
+    builder = MonsterBuilder(Games()["deeds"])
+    builder.fill("name", "Snuff")
+    builder.fill("max_hp", "22")
+    played = ["regenerates 1 hp per round", "double damage from fire"]
+    builder.fill("special", ", ".join(["half damage from piercing weapons", *played, "smells"]))
+    builder.foe()
+    marked = [each.text for each in builder.cell_tokens if each.status == "understood"]
+    assert " ".join(marked) == " ".join(played)

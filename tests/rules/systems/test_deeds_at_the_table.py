@@ -127,7 +127,7 @@ def test_spellburn_warns_before_the_roll(bonus, warnings):
 
 
 def test_spellburn_names_its_price():
-    price = "6 points in all from Strength, Agility or Stamina, highest first"
+    price = "6 points in all from Strength, Agility or Stamina, Strength first"
     assert burning(VEX, 3).cost == price
 
 

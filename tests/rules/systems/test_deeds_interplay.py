@@ -13,6 +13,7 @@ from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.commands.quoted import RollQuoted
 from tablekeep_rules.engine.fight.remark import Remark
 from tablekeep_rules.engine.procedures.checks import checks_of
+from tablekeep_rules.views.order import row_of
 
 TROLL = foe("deeds", "Troll", 100, "1d30", ac=15)
 NIGHT = commands.PassTime(days=1, rest=True)
@@ -226,3 +227,42 @@ def test_half_of_one_damage_is_still_one():
     fire = RollQuoted(quote, "Fire", "damage", ("hild",), Dice.of(1, 6), check="reflex", needs=5)
     fight.do(fire._replace(halves=True), dice=[1, 19])
     assert fight["Hild"].wounds == 2
+
+
+@pytest.mark.parametrize("score", ["strength", "agility", "stamina", "personality", "intelligence"])
+@pytest.mark.parametrize(("in_bed", "healed"), [(False, 1), (True, 2)])
+def test_spellburn_holds_back_only_the_points_that_it_burned(score, in_bed, healed):
+    fight = Skirmish(VEX, TROLL)
+    fight.attack("Vex", "Troll", "Ember Lash", ("Spellburn", 2), dice=[2, 4])
+    fight.do(commands.AdjustPool("vex", score, -3))
+    fight.do(commands.End())
+    fight.do(NIGHT._replace(in_bed=in_bed))
+    expected = dict.fromkeys((score, "strength"), 11)
+    expected["strength"] -= 3
+    expected[score] += healed - 3
+    assert {each: fight["Vex"].number(each) for each in expected} == expected
+
+
+def test_a_burned_point_that_has_returned_is_forgotten():
+    fight = Skirmish(VEX, TROLL)
+    fight.attack("Vex", "Troll", "Ember Lash", ("Spellburn", 2), dice=[2, 4])
+    fight.do(commands.End())
+    fight.do(commands.PassTime(days=4, rest=True))
+    assert fight["Vex"].changes == {}
+
+
+def test_a_spells_own_corruption_comes_before_the_games_tables():
+    own = "Roll 1d4: (1) fingers drip wax; (2-4) minor."
+    spell = {"name": "Wick Lash", "level": 1, "corruption": own}
+    fight = Skirmish(adventurer("Vex", "wizard", "dagger", spells=[spell]), TROLL)
+    draft = fight.attack("Vex", "Troll", "Wick Lash", dice=[2, 1])
+    assert f"Corruption of Wick Lash: {own}" in draft.lines
+    marks = [each.label for each in fight["Vex"].effects if each.entry == "corruption"]
+    assert marks == ["1st, from Wick Lash"]
+
+
+def test_paralysis_comes_before_a_lost_spell_in_the_order():
+    fight = Skirmish(VEX, TROLL)
+    fight.attack("Vex", "Troll", "Ember Lash", "Spellburn", dice=[2, 1, 7])
+    fight.do(commands.AddEffect(("vex",), Effect("paralysed")))
+    assert row_of(fight.fight, fight["Vex"]).chips[0].name == "Paralysed"

@@ -147,7 +147,7 @@ class FigureButton(QAbstractButton):
 
     def _paint_roll(self, painter: QPainter, area: QRectF) -> None:
         """Says along the lower edge what the roll comes to, where the number does not."""
-        room = area.adjusted(0, area.height() - scaled(15), 0, 0)
+        room = area.adjusted(0, area.height() - scaled(17), 0, -scaled(2))
         paint_text(painter, room, self.figure.rolls, "warn", size=TypeSize.SMALL, align=CENTRE)
 
 

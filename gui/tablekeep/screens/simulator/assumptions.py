@@ -48,6 +48,12 @@ class Assumptions(QWidget):
         settings = w.row((w.labelled(self.fights), 1), (w.labelled(self.seed), 1))
         self.setLayout(w.column(*cards, settings, w.STRETCH))
 
+    def forget(self) -> None:
+        """Empties the lists, which were about another encounter."""
+        for bullets in (self.not_modelled, self.assumed, self.chosen):
+            bullets.show_value([])
+        self.targets.clear()
+
     def show_value(self, caveats: Caveats, results: Results) -> None:
         self.not_modelled.show_value(caveats.not_modelled or ["Nothing in this fight."])
         self.targets.setText(caveats.targets)

@@ -167,6 +167,10 @@ class SimulatorPanel(QWidget):
             if not self._setup or self._setup.encounter.id != setup.encounter.id:
                 # Their figures are another encounter's, until the first results come.
                 self.verdict.forget()
+                self.assumptions.forget()
+                self.odds.model.show_value([])
+                self.warnings.show_value("")
+                self.left_out.hide()
                 self.drops.hide()
                 self.charts.hide()
             self._setup, self._survey = setup, None

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Final, Self, TypeVar, TypeVarTuple
 
-from tablekeep_rules.documents.state import Effect, PlayState
+from tablekeep_rules.documents.state import BURNED, Effect, PlayState
 from tablekeep_rules.engine.creature.active_rules import ActiveRules, active_rules_for
 from tablekeep_rules.engine.creature.base_numbers import base_parts
 from tablekeep_rules.engine.creature.explained import Explained, Part
@@ -298,10 +298,18 @@ class Creature:
         else:
             by = max(min(by, -changed), -now)
         changes = {**self._changes, resource: changed + by}
+        if by > 0 and (burned := BURNED + resource) in changes:
+            changes[burned] = max(changes[burned], changed + by)
         self._changes = {key: change for key, change in changes.items() if change}
         if not pool:
             self._rebuild_rules()
         return by
+
+    def count_as_burned(self, score: str, points: int) -> None:
+        """Notes that these of a score's lost points were paid, and not taken by harm."""
+        if points > 0:
+            key = BURNED + score
+            self._changes = {**self._changes, key: self._changes.get(key, 0) - points}
 
 
 def _unsuppressed(who: Creature) -> frozenset[str]:

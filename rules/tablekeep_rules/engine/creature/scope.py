@@ -115,6 +115,8 @@ class Scope:
             return own_field(self, inner)
         if owner == "lost":
             return -me.changes.get(inner, 0)
+        if owner == "burned":
+            return -max(me.changes.get(name, 0), me.changes.get(inner, 0))
         counted = (key for key, kind in game.kinds.items() if kind.counter == name)
         return len(me.profile.modes.get(next(counted, ""), ()))
 

@@ -47,6 +47,9 @@ ON_DEATH: Final = pattern(
     re.I,
 )
 _NAMED_TRAIT: Final = pattern(r"[^()]+ \(.*[0-9]")
+_MEASURED_TRAIT: Final = pattern(
+    r"(?!and |or )(?!.*\b(?:weapon|spell))[a-z -]+ [+-]?[0-9]|.* traits$", re.I
+)
 # The kind of a blow that is aimed at one creature, which a swarm shrugs off.
 NON_AREA: Final = "non-area"
 # Words for sorts of weapon. Where no tag of a blow says which sort it is, the GM must.
@@ -106,14 +109,27 @@ def _statements(sentence: str) -> list[str]:
     found: list[str] = []
     for piece in re.split(r", (?![^(]*\))", sentence):
         is_condition = bool(found and _QUALIFIER.match(found[-1]))
-        is_new = _MENTION.search(piece) or (
-            _NAMED_TRAIT.match(piece) and not _QUALIFIER.match(piece)
-        )
+        is_new = _MENTION.search(piece) or (_is_a_trait(piece) and not _QUALIFIER.match(piece))
         if found and (is_condition or not is_new):
             found[-1] += f", {piece}"
         else:
             found.append(piece)
     return found
+
+
+def _is_a_trait(piece: str) -> bool:
+    """Says whether this stands by itself, and is not one more kind in a list of damage."""
+    named = _NAMED_TRAIT.match(piece) or _MEASURED_TRAIT.match(piece)
+    return bool(named or _REGROWS.search(piece) or ON_DEATH.search(piece))
+
+
+def how_it_is_played(foe: Foe, trait: str) -> str:
+    """Returns what a fight makes of one of the foe's traits, or "" if that is left to the GM."""
+    if _EACH_ROUND.fullmatch(trait):
+        return "Regeneration" if regeneration(foe)[0] else ""
+    own = scales_of(foe.changed(details={}, notes=trait))
+    is_played = own and own.items() <= scales_of(foe).items() and WEAPON_WORDS.isdisjoint(own)
+    return f"Damage taken from {', '.join(own)}" if is_played else ""
 
 
 def regeneration(foe: Foe) -> tuple[str, str]:

@@ -143,7 +143,7 @@ def hurt(
             resolver.remarks.append(Remark("quote", victim.id, source, told, is_done=True))
         elif event.dealt == due:
             for words in _left_to_the_gm(victim, event):
-                reminder = f"{victim.name}: “{words}” is not counted. Overrule to apply it."
+                reminder = f"{victim.name}: “{words}” is not counted. Overrule if it applies."
                 resolver.remarks.append(Remark("quote", victim.id, source, reminder, is_done=True))
     resolver.lose_hp(event)
     event.subject = event.target

@@ -323,14 +323,20 @@ class AbilityRun:
             beyond = owed - me.amount_of(highest) + kept
             forced = max(min(beyond, me.amount_of(score) - kept, most), 0)
             paid = min(self.resolver.answers.amend(me, f"{name} burned", forced, most), most)
-            adjust(self.resolver, me, score, -paid)
+            self._burn_from(score, paid)
             owed -= paid
         if owed and self.resolver.explains:
             name, had = self.resolver.rulebook.game.name_of(highest), me.amount_of(highest)
             points = f"{owed}, the rest" if others else str(owed)
             rest = f"{name} burned: {points} ({had} → {max(had - owed, 0)})."
             self.resolver.remarks.append(Remark("quote", me.id, me.id, rest, is_done=True))
-        adjust(self.resolver, me, highest, -owed)
+        self._burn_from(highest, owed)
+
+    def _burn_from(self, score: str, points: int) -> None:
+        me, had = self.me, self.me.amount_of(score)
+        adjust(self.resolver, me, score, -points)
+        if score in me.rulebook.game.stats:
+            me.count_as_burned(score, had - me.amount_of(score))
 
 
 def adjust(resolver: Resolver, who: Combatant, resource: str, by: int) -> None:

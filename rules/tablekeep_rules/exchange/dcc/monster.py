@@ -12,6 +12,7 @@ from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.dice.syntax import MAX_NUMBER
 from tablekeep_rules.documents.foe import HIT_DICE, Foe, FoeAttack
 from tablekeep_rules.engine.creature.hit_words import effect_steps
+from tablekeep_rules.engine.creature.written_defences import how_it_is_played
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.dcc.attack_text import ON_FAILING, read_attacks, with_specials
 from tablekeep_rules.exchange.dcc.labels import takes_stat_blocks
@@ -299,6 +300,13 @@ class MonsterBuilder(FoeBuilder):
             if words not in ("", meaning) and not effect_steps(words, standard_of(self._pack)):
                 mark(run, "It is shown on a failed save, for you to play.", "guessed")
 
+    def _mark_played_traits(self, foe: Foe) -> None:
+        """Marks the special traits that a fight reads from their words."""
+        for _, run in groupby(self._special, lambda each: each.text in ",;." and not each.depth):
+            trait = list(run)
+            if meaning := how_it_is_played(foe, written(trait)):
+                mark((each for each in trait if not each.status), meaning)
+
     def foe(self) -> Foe:
         self._take_deed_die()
         if self._hit_dice and "max_hp" not in self.values:
@@ -315,6 +323,7 @@ class MonsterBuilder(FoeBuilder):
             foe = foe.changed(values=foe.values | {"threat": self.values["threat"]})
         if not self._more and (spared := immunities_in(foe.details.get("Special", ""))):
             foe = foe.changed(immunities=tuple(dict.fromkeys((*foe.immunities, *spared))))
+        self._mark_played_traits(foe)
         return foe.changed(tags=tuple(dict.fromkeys((*foe.tags, kind)))) if kind else foe
 
 

@@ -1,7 +1,7 @@
 """A written spell, a breath used twice, a hidden trap and the bodies afterwards."""
 
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QTabWidget
 
@@ -145,7 +145,7 @@ def test_luck_and_spellburn_are_in_sight_with_accept_on_a_small_screen(window):
     gm.fill("Spellburn: Bonus", 2)
     gm.keys("\r53")
     QTest.qWait(100)
-    assert gm.sees("3 points in all from Strength, Agility or Stamina, highest first")
+    assert gm.sees("3 points in all from Strength, Agility or Stamina, Strength first")
     accept = gm.control("Accept")
     for name in ("Agility burned", "Stamina burned", "Luck on the attack"):
         box = gm.control(name)
@@ -204,3 +204,28 @@ def test_dice_typed_after_picking_a_victim_go_to_the_roll(window):
     gm.press("Hild")
     gm.keys("43\r")
     assert (gm.hp("Hild"), gm.hp("Wyrm")) == (29 - 4, 20)
+
+
+def test_a_click_on_lucks_arrow_leaves_the_keyboard_with_the_damage_die(window):
+    gm = duel(window, VEX)
+    gm.select("Ogre")
+    gm.press("Ember Lash")
+    gm.keys("\r")
+    gm.enter(6, 3)
+    luck = gm.control("Luck on the attack")
+    luck.setFocus()
+    QTest.mouseClick(luck, Qt.MouseButton.LeftButton, pos=QPoint(luck.width() - 8, 6))
+    assert (luck.value(), gm.focused.accessibleName()) == (1, "Damage")
+
+
+def test_a_miracle_comes_into_sight_under_the_mouse_as_the_dice_are_typed(window):
+    gm = Gm.setting_up(window, [ODO, HILD], "Ogre hp 4 ac 10 1d6")
+    gm.start_in_order("Odo", "Hild", "Ogre")
+    gm.press("Start the fight")
+    gm.select("Ogre")
+    gm.press("Smitey Deed")
+    QTest.mouseMove(window.windowHandle(), gm.control("Attack").mapTo(window, QPoint(4, 4)))
+    gm.keys("16 4 5")
+    QTest.qWait(200)
+    heal = gm.control("Heal a friend")
+    assert heal.visibleRegion().boundingRect().height() == heal.height()
