@@ -24,8 +24,8 @@ Tactics = tuple[Tactic, ...]
 Plan = tuple[Tactics, ...]
 # Something to do after each practice fight, such as keeping other processes busy.
 Chore = Callable[[], object]
-# A party that loses once at most in so many fights is let be. A few easy wins are not enough,
-# since a strong party often wins unhurt or not at all.
+# A party that wins so many fights in a row is let be, and so is one that loses twice at most in
+# twice as many. Fewer are not enough, since a strong party often wins unhurt or not at all.
 _SURE_AFTER = 40
 # The most fights for a party that loses one in three, or more. A long fight counts as several.
 # Each tactic that is kept renews it, up to half as many again in all.
@@ -116,9 +116,12 @@ class Pilot:
         return untried
 
     def _usual_play(self, tactics: Tactics) -> UsualPlay:
-        return UsualPlay(partial(self._rehearsals.score, tactics), _SURE_AFTER)
+        usual = UsualPlay(partial(self._rehearsals.score, tactics), _SURE_AFTER)
+        for _ in range(_SURE_AFTER if 1 <= len(usual.lost) <= 2 else 0):
+            usual.play_another()
+        return usual
 
 
 def _budget(usual: UsualPlay) -> float:
     """Returns how many fights to spend, which depends on how much there is left to gain."""
-    return 0 if len(usual.lost) <= 1 else _BUDGET * min(3 * usual.share_lost, 1) ** 1.5
+    return 0 if len(usual.lost) <= 2 else _BUDGET * min(3 * usual.share_lost, 1) ** 1.5
