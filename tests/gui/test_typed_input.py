@@ -133,3 +133,20 @@ def test_a_new_abilitys_name_is_added_as_text(window, workspace):
     assert (foe.abilities, foe.details) == ((), {"Special": "Drags you under; Study"})
     enter(screen, "Special", " ")
     assert workspace.documents(Foe)[0].details == {}
+
+
+@pytest.mark.parametrize(
+    ("typed", "label", "advice"),
+    [
+        ("poisoned 1d4 for 2 rounds", "Poisoned 1d4", "HP box"),
+        ("-1 attack 1 day", "-1 attack", "Modifier"),
+        ("-1 to attack rolls until the next day", "-1 to attack rolls", "Modifier"),
+        ("rallying cry 4", "Rallying cry", "nothing is rolled"),
+    ],
+)
+def test_a_label_in_a_fight_says_that_it_does_nothing(gm, typed, label, advice):
+    gm.condition("Ogre", typed)
+    (said,) = (each for each in texts(gm.page) if "is only a label" in each)
+    assert said.startswith(f"“{label}”") and advice in said
+    gm.condition("Ogre", "burning 1d4 2")
+    assert not any("is only a label" in each for each in texts(gm.page))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from tablekeep_rules.documents.state import Effect
@@ -49,6 +50,18 @@ def pools_of(who: Combatant) -> list[Pool]:
             counts_up = most is not None and spec.start.number(scope) < most
             pools.append(Pool(key, spec.name, who.amount_of(key), most, counts_up))
     return pools
+
+
+def label_notice(effect: Effect) -> str:
+    """Says that a typed effect does nothing, and where a number in it can be made to count."""
+    if effect.entry:
+        return ""
+    said = f"“{effect.label}” is only a label, so nothing is rolled or changed."
+    if re.search(r"\b\d*d\d", effect.label, re.I):
+        return f"{said} Type any damage into the HP box when it is due."
+    if re.search(r"\d", effect.label):
+        return f"{said} For a hero’s bonus or penalty, use Modifier on their sheet."
+    return said
 
 
 def chips_of(fight: Fight, who: Combatant) -> list[EffectChip]:

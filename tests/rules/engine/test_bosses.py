@@ -11,7 +11,7 @@ from support.setups import setup_of
 from support.skirmish import Skirmish
 from tablekeep_rules.documents.campaign import Cue, Encounter, Group
 from tablekeep_rules.documents.fight import SavedFight
-from tablekeep_rules.documents.foe import Foe
+from tablekeep_rules.documents.foe import Foe, FoeAttack
 from tablekeep_rules.editing.prep import foe_form
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.history import LogEntry
@@ -261,3 +261,13 @@ def test_every_save_that_a_group_calls_for_is_prompted_in_turn():
         prompted.add(target := fight.fight.threat.target)
         fight.do(commands.RollCheck(target, "fortitude", 12), dice=[15])
     assert (prompted, fight.fight.threat.target) == ({ADA.id, BO.id}, "")
+
+
+@pytest.mark.parametrize("game", ["dsas", "deeds", "steven-universe"])
+def test_the_note_that_the_editor_suggests_is_one_that_the_game_applies(game):
+    def read(note):
+        return foe_form.note_as_read(FoeAttack(note=note), standard_rulebook(game))
+
+    suggested = read("smells awful").split("“")[1].rstrip("”.")
+    assert read(suggested).startswith("A hit applies")
+    assert read(suggested.replace("for 2 rounds", "1")).endswith(" for 1 turn.")

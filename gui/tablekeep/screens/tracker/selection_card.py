@@ -19,6 +19,7 @@ from tablekeep_rules.views.emblems import emblem_of, portrait_of, tone_of
 from tablekeep_rules.views.order_groups import tallied
 from tablekeep_rules.views.quoted import stat_block_quotes
 from tablekeep_rules.views.sheet import Sheet
+from tablekeep_rules.views.status import label_notice
 
 
 class SelectionCard(w.Card):
@@ -36,6 +37,7 @@ class SelectionCard(w.Card):
         self.more.setMenu(menu)
         effect = EffectLine(lambda: running.fight.rulebook, compact=True)
         self.condition = effect.line
+        self._only_a_label = w.caption(wrap=True)
         self.note = w.TextField("GM note", placeholder="Note, for the GM’s eyes only")
         self.stat_block = StatBlock(heading=False, in_a_fight=True)
         self.act = w.button("Act", icon="bolt", tip="Attack or use an ability out of turn (A)")
@@ -46,6 +48,7 @@ class SelectionCard(w.Card):
         super().__init__(
             w.row(self._avatar, (w.column(self._name, self._headline, gap=0), 1), self.more),
             effect,
+            self._only_a_label,
             self._doing,
             self._quoted,
             self.stat_block,
@@ -54,10 +57,14 @@ class SelectionCard(w.Card):
         )
         self.check.setAccessibleName("Check for the selected")
         w.focus_by_tab_only(self.more, self.act, self.check, self._merge)
+        self._only_a_label.hide()
+        effect.line.textEdited.connect(self._only_a_label.hide)
         effect.named.connect(self._add_effect)
         self.note.committed.connect(self._keep_note)
 
     def show_for(self, fight: Fight, ids: tuple[str, ...], actor: str) -> None:
+        if ids != self.ids:
+            self._only_a_label.hide()
         self.ids, ended = ids, self._running.fight.ended
         self.setVisible(bool(ids))
         if not ids:
@@ -100,6 +107,7 @@ class SelectionCard(w.Card):
         """Gives the effect to the selected, who may have gone while it was being typed."""
         if self.ids:
             self._perform(commands.AddEffect(self.ids, effect))
+            w.show_text(self._only_a_label, label_notice(effect))
 
     def _keep_note(self, note: str) -> None:
         """Saves the note. Unbroken typing stays a single step to undo."""

@@ -14,7 +14,7 @@ from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.foe import Foe, FoeAttack, Rank
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.creature.generated_entries import RANGES
-from tablekeep_rules.engine.creature.hit_words import effect_steps, read_attack_note
+from tablekeep_rules.engine.creature.hit_words import effect_steps, read_attack_note, read_note
 from tablekeep_rules.engine.creature.profile import PendingChoice, Profile
 from tablekeep_rules.engine.fight.fight import STAND_IN
 from tablekeep_rules.engine.procedures.checks import Check
@@ -27,6 +27,7 @@ from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.rules import Trigger
 from tablekeep_rules.packs.steps import Adjust, Apply, Damage, Step
 from tablekeep_rules.views.sheet import Sheet
+from tablekeep_rules.wording import so_many
 
 # The detail that holds the abilities which are only words.
 SPECIAL = "Special"
@@ -147,12 +148,21 @@ def note_as_read(attack: FoeAttack, rulebook: Rulebook) -> str:
     """Says what the rules make of the words for what else a hit does."""
     conditions, unread = read_attack_note(attack, rulebook)
     if not conditions:
-        return unread and "A hit only shows these words. It would apply “prone” or “stunned 1”."
+        return unread and f"A hit only shows these words.{_example(rulebook)}"
     save = attack.save
     avoided = save and attack.is_only_saved_against and not save.half
     despite = ", even after a save" * bool(save and not avoided)
     shown = unread and f" It only shows “{unread}”."
     return f"A hit {_steps_in_words(conditions, rulebook)}{despite}.{shown}"
+
+
+def _example(rulebook: Rulebook) -> str:
+    """Returns a sentence with a note that this game would apply, or "" if it has no condition."""
+    ailments = (each for each in rulebook.among("condition") if "status" not in each.tags)
+    for each in sorted(ailments, key=lambda each: each.id != "stunned"):
+        if read_note(note := f"{each.name.lower()} for 2 rounds", rulebook)[0]:
+            return f" It would apply a condition, as in “{note}”."
+    return ""
 
 
 def _steps_in_words(steps: Iterable[Step], rulebook: Rulebook) -> str:
@@ -164,7 +174,7 @@ def _steps_in_words(steps: Iterable[Step], rulebook: Rulebook) -> str:
             name = rulebook.name_of(step.effect) or f"the label “{step.label}”"
             name += f" {step.power}" * (step.power.fixed != 0)
             count = str(step.duration).replace("*", "×")
-            until = "the fight" if step.lasts == "combat" else f"{count} {step.lasts}"
+            until = "the fight" if step.lasts == "combat" else so_many(count, step.lasts)
             done.append(f"applies {name} for {until}")
     return " and ".join(done)
 

@@ -33,7 +33,7 @@ _ENDINGS: dict[str, Lasts] = {
     "(?:until|till) (?:the start of )?(?:my |their )?next turn": "turn-start",
     "(?:until (?:the )?end of|for(?: the rest of)?) (?:the |this )?(?:fight|combat)": "combat",
     "until (?:removed|cured)": "removed",
-    "(?:for )?(?:today|the day)|until (?:tomorrow|morning)": "day",
+    "(?:for )?(?:today|the day)|until (?:tomorrow|morning|(?:the )?next day)": "day",
 }
 _ENDING = re.compile(r"(?<=...)(?:ed|ing|ness|ement|ation|is|es|e|(?<![sy])s)$")
 _IRREGULAR = {
