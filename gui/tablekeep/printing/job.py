@@ -17,6 +17,7 @@ from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.file_names import safe_stem
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.editing.fusing import individuals
+from tablekeep_rules.engine.creature.problems import is_unfinished
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.embedding import packed, with_games
 from tablekeep_rules.packs.rulebook import Rulebook
@@ -91,7 +92,8 @@ def compose(
     if not pages:
         lack = "no abilities to put on cards" if options.kind == "cards" else "nothing to print"
         raise TablekeepError(f"{job.subject()} has {lack}.")
-    return Printout(job.title(), options, pages, job.attachments, font_warning(pages))
+    warning = " ".join(filter(None, (font_warning(pages), job.unfinished_warning())))
+    return Printout(job.title(), options, pages, job.attachments, warning)
 
 
 class _PrintJob:
@@ -103,6 +105,11 @@ class _PrintJob:
         characters = characters_in(documents, context) if personal else []
         self.characters = [for_players(each) for each in characters]
         self.foes = [each for each in documents if isinstance(each, Foe) and personal]
+
+    def unfinished_warning(self) -> str:
+        printed = (Sheet.of(each, self.context.rulebook_for(each)) for each in self.characters)
+        names = in_words(first_few([e.who.name for e in printed if is_unfinished(e.who)], 6))
+        return names and f"There is still something to choose or roll for {names}."
 
     def parts(self) -> Iterator[Part]:
         """Yields steps that each make some pages. Only the kinds asked for are imported."""

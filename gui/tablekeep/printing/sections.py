@@ -16,6 +16,7 @@ from tablekeep.printing.tables import Cell, TableColumn, figures, roll_table, ta
 from tablekeep.printing.text_layout import Run, set_text, width_of
 from tablekeep.printing.tree import tree_pieces
 from tablekeep_rules.documents.character import Character
+from tablekeep_rules.engine.creature.potions import advice_on
 from tablekeep_rules.engine.creature.written import write_steps
 from tablekeep_rules.engine.procedures.checks import Check
 from tablekeep_rules.packs.look import SheetBlock
@@ -155,10 +156,12 @@ class Sections:
         nth = next(n for n, each in enumerate(self.sheet.gear) if each.gear is holding.gear)
         area = QRectF(0, 0, _COUNT_WIDTH - 6, pen.body.size * 1.2)
         left = pen.entered(f"carried:{nth}", entry.name, str(holding.left), pen.body, area)
-        about: list[Run | Drawing] = [(holding.about, pen.body.sized(min(pen.body.size, 9)))]
+        # Advice on naming a drink is for whoever can edit it.
+        details = holding.about.replace(advice_on(holding.gear.name, self.sheet.game), "").strip()
+        about: list[Run | Drawing] = [(details, pen.body.sized(min(pen.body.size, 9)))]
         if uses := self.sheet.uses_of(entry):
             about.append(uses_row(pen, uses, entry.name).drawing)
-        elif not holding.about:
+        elif not details:
             line = QRectF(0, 0, room, area.height())
             note = BlankSpace(f"details:{nth}", f"{entry.name} details", line, align="left")
             about = [Drawing(height=line.height()).with_blank(note)]

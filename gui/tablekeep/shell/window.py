@@ -46,6 +46,8 @@ from tablekeep.widgets import (
 from tablekeep.widgets.overrides import raises_safely
 from tablekeep.widgets.tabbing import step_focus
 from tablekeep.workspace import Workspace
+from tablekeep.workspace.undo import UndoStep
+from tablekeep_rules.documents.character import Character
 
 _FIRST_SIZE = QSize(1280, 800)
 # The text size that suits a screen of at least this width and height, after the system's scaling.
@@ -185,12 +187,26 @@ class MainWindow(QMainWindow):
         self._apply_look()
 
     def undo(self) -> None:
-        self.tell(f"Undone: {self.current_screen.undo_label()}")
+        step = self.workspace.undo_stack.index() - 1
+        self.tell(f"Undone: {self._saying_whose(self.current_screen.undo_label(), step)}")
         self.current_screen.undo()
 
     def redo(self) -> None:
-        self.tell(f"Redone: {self.current_screen.redo_label()}")
+        step = self.workspace.undo_stack.index()
+        self.tell(f"Redone: {self._saying_whose(self.current_screen.redo_label(), step)}")
         self.current_screen.redo()
+
+    def _saying_whose(self, label: str | None, index: int) -> str | None:
+        """Adds to a step's name the one character whom it changes, if another may be on show."""
+        stack = self.workspace.undo_stack
+        step = stack.command(index) if label and label == stack.text(index) else None
+        if not (label and isinstance(step, UndoStep) and len(step.changes) == 1):
+            return label
+        changed = step.changes[0].after
+        if not isinstance(changed, Character) or changed.shown_name in label:
+            return label
+        is_on_show = any(each.id == changed.id for each in self.current_screen.current_documents())
+        return label if is_on_show else f"{label} ({changed.shown_name})"
 
     def search_field(self) -> SearchField | None:
         return self.current_screen.search_field()

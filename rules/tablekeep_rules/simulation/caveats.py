@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tablekeep_rules.documents.character import attending
 from tablekeep_rules.documents.foe import Foe, FoeAttack
 from tablekeep_rules.engine.creature.hit_words import effect_steps, read_attack_note
+from tablekeep_rules.engine.creature.problems import is_unfinished
 from tablekeep_rules.engine.creature.profile import Profile
 from tablekeep_rules.engine.creature.written_defences import WEAPON_WORDS, regeneration, scales_of
 from tablekeep_rules.engine.fight.fight import Fight
@@ -55,8 +56,10 @@ def caveats(setup: Setup, opening: Fight) -> Caveats:
     written = _in_order(name for profile in profiles for name in _written_only(profile))
     abilities = _in_order(entry.name for entry in entries if _is_left_out(entry))
     lurking = any(each.hidden and not each.is_hazard for each in opening) and not setup.surprised
+    unbuilt = in_words(first_few([each.name for each in opening if is_unfinished(each)], 3))
     left_out = dict.fromkeys(
         (
+            *[f"What is still to choose for {unbuilt}"] * bool(unbuilt),
             *hazards,
             *["Surprise by hidden foes"] * lurking,
             *_wide_areas(opening),

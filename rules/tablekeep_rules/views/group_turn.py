@@ -11,7 +11,7 @@ from tablekeep_rules.engine.fight.draft import Draft, JoinedDraft
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.fight.group_turn import GroupTurn, group_acting
 from tablekeep_rules.engine.procedures.plan import weapons_of
-from tablekeep_rules.views.result import Result, result_of
+from tablekeep_rules.views.result import Result, fell_only_the_attacker, plain_headline, result_of
 from tablekeep_rules.views.turn import usual_intent
 from tablekeep_rules.wording import counted, first_few
 
@@ -82,9 +82,12 @@ def _attack_line(turn: GroupTurn, place: int) -> AttackLine:
         name for each in result.touched if not draft.after[each.id].down for name in each.gained
     ]
     told = dict.fromkeys(offers or suffered * (len(line.targets) == 1))
+    # The outcome stands beside the target's name, and so would be read as theirs.
+    is_own = fell_only_the_attacker(draft)
+    outcome, tone = plain_headline(draft) if is_own else (result.headline, result.tone)
     shown = shown._replace(
-        outcome=result.headline,
-        tone=result.tone,
+        outcome=outcome,
+        tone=tone,
         remark=", ".join(told) or "More to read" * bool(result.quotes),
     )
     if line.targets[1:]:

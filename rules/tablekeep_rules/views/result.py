@@ -126,8 +126,27 @@ def _result_of(draft: Draft) -> Result:
     )
 
 
+def fell_only_the_attacker(draft: Draft) -> bool:
+    """Returns whether the card's moment is the fall of whoever struck, as from their own burns."""
+    moment, before = _moment(draft) if draft.complete else None, draft.before.combatants
+    if not moment or not any(each.kind == "strike" for each in draft.remarks):
+        return False
+    fallen = [who for who in draft.after if who.down and not before.get(who.id, who).down]
+    if [who.id for who in fallen] != [getattr(draft.command, "actor", "")]:
+        return False
+    return moment.on == "down" or bool(moment.condition and fallen[0].has(moment.condition))
+
+
+def plain_headline(draft: Draft) -> tuple[str, str]:
+    """Returns the headline and tone that a result would have without its moment."""
+    judged = [each for each in draft.remarks if each.verdict]
+    return _headline(draft, judged, result_of(draft).touched)
+
+
 def _called_out(draft: Draft, moment: Moment) -> str:
     """Returns a moment's headline, with a count if it befell only some of several targets."""
+    if fell_only_the_attacker(draft):
+        return f"{moment.headline}: the attacker"
     ids = [each for each in getattr(draft.command, "targets", ()) if each in draft.after.combatants]
     seen = [draft.after[each] for each in ids if not draft.after[each].hidden]
     befallen = sum(each.has(moment.condition) for each in seen) if moment.condition else 0

@@ -11,6 +11,7 @@ from support.paper import assert_legible, colours_on, composed, text_of
 from tablekeep.printing.text_layout import Style, set_lines
 from tablekeep.theme.style import Theme
 from tablekeep_rules.building import random_character
+from tablekeep_rules.documents.character import Gear
 from tablekeep_rules.documents.state import Effect, PlayState
 
 on_both_papers = pytest.mark.parametrize("paper", ["a4", "letter"])
@@ -206,3 +207,13 @@ def test_a_burned_score_is_printed_with_what_it_was(printed):
     burned = adventurer("Vex", "warrior", "mace", stamina=13)
     burned = burned.changed(state=PlayState(changes={"stamina": -4}))
     assert "of 13" in text_of(*printed(burned).pages)
+
+
+def test_printing_names_a_hero_who_is_unfinished(qapp):
+    assert composed(BRANN).warning == ""
+    assert composed(character("dsas", "Wick")).warning.endswith("choose or roll for Wick.")
+
+
+def test_advice_on_naming_a_potion_is_not_printed(printed):
+    text = text_of(*printed(BRANN.changed(gear=(Gear(name="Healing potion"),))).pages)
+    assert "Healing potion" in text and "heals nothing" not in text

@@ -5,22 +5,24 @@ from fractions import Fraction
 import pytest
 
 from support import starters
-from support.cast import adventurer, foe
+from support.cast import BRANN, adventurer, foe
 from support.games import standard_rulebook
 from support.setups import setup_of
 from support.skirmish import Skirmish
 from tablekeep_rules.documents.campaign import Cue, Encounter, Group
 from tablekeep_rules.documents.fight import SavedFight
 from tablekeep_rules.documents.foe import Foe, FoeAttack
+from tablekeep_rules.documents.state import Effect
 from tablekeep_rules.editing.prep import foe_form
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.history import LogEntry
 from tablekeep_rules.engine.fight.saving import Saver, resumed
 from tablekeep_rules.engine.procedures.plan import weapon_name, weapons_of
 from tablekeep_rules.simulation.simulator import Simulator
-from tablekeep_rules.views.group_turn import group_turn
+from tablekeep_rules.views.group_turn import attack_lines, group_turn
 from tablekeep_rules.views.order import row_of
 from tablekeep_rules.views.outline import details
+from tablekeep_rules.views.result import result_of
 from tablekeep_rules.views.secrets import FightLog, for_players
 from tablekeep_rules.views.sheet import Sheet
 
@@ -271,3 +273,17 @@ def test_the_note_that_the_editor_suggests_is_one_that_the_game_applies(game):
     suggested = read("smells awful").split("“")[1].rstrip("”.")
     assert read(suggested).startswith("A hit applies")
     assert read(suggested.replace("for 2 rounds", "1")).endswith(" for 1 turn.")
+
+
+def test_an_attacker_who_burns_to_death_is_not_taken_for_its_target():
+    fight = Skirmish(BRANN)
+    fight.do(commands.Add(foe("dsas", "Mite", 1, "1"), 2, initiative=-5))
+    fight.do(commands.AddEffect((fight["Mite A"].id,), Effect("burning", power="1d4")))
+    while fight.acting != "Mite A":
+        fight.next_turn()
+    turn = group_turn(fight.fight, "")
+    turn.aim("spread", (), lambda: 0.5)
+    turn.play(lambda: 0.5)
+    burnt, other = attack_lines(turn)
+    assert (burnt.outcome, burnt.harm) == (other.outcome, "Mite A Defeated")
+    assert result_of(turn.drafts[0]).headline == "Down: the attacker"

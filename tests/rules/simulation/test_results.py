@@ -3,12 +3,25 @@ from collections import Counter
 
 import pytest
 
-from support.cast import BRANN, CAPTAIN, GHOUL, GNOLL, JO, ONYX, PIP, VEX, YSOLDE, foe, hero
+from support.cast import (
+    BRANN,
+    CAPTAIN,
+    GHOUL,
+    GNOLL,
+    JO,
+    ONYX,
+    PIP,
+    VEX,
+    YSOLDE,
+    character,
+    foe,
+    hero,
+)
 from support.setups import setup_of, simulate
 from tablekeep_rules.documents.campaign import Group
 from tablekeep_rules.documents.state import Effect, PlayState
 from tablekeep_rules.simulation.balance import MOST_TRIED, CountSearch
-from tablekeep_rules.simulation.caveats import absence_in_words, tactics_in_words
+from tablekeep_rules.simulation.caveats import absence_in_words, caveats, tactics_in_words
 from tablekeep_rules.simulation.policy.tactics import Tactic
 from tablekeep_rules.simulation.results import Results
 from tablekeep_rules.simulation.setup import MOST_ROUNDS
@@ -127,7 +140,11 @@ def test_the_verdict_says_when_heroes_attack_several_at_once(horses, said):
 def test_what_is_not_modelled_is_named():
     sentry = hero("Sen", "", "sentry", (6, 3, 2), "opportune-strike", "intercept", "lore")
     setup = setup_of([sentry], GNOLL, abilities=[{"name": "Lore", "text": "Knows things."}])
-    assert survey(setup).caveats.not_modelled == ["Lore", "Opportune Strike"]
+    assert survey(setup).caveats.not_modelled == [
+        "What is still to choose for Sen",
+        "Lore",
+        "Opportune Strike",
+    ]
     ghoul = GHOUL.changed(details={"Special": "paralysis"})
     named = survey(setup_of([VEX], ghoul)).caveats.not_modelled
     assert {"Ember Lash", "Ghoul: paralysis", "Deeds that are only described"} <= set(named)
@@ -214,3 +231,8 @@ def test_one_who_starts_down_is_named_and_does_not_count_as_dropping():
     assert (results.dropped[ONYX.id], results.verdict.word) == (0, "Trivial")
     assert absence_in_words(setup) == "With Onyx starting down"
     assert absence_in_words(setup._replace(rested=True)) == ""
+
+
+def test_a_hero_with_choices_still_open_is_the_first_caveat():
+    setup = setup_of([BRANN, character("dsas", "Wick")], foe("dsas", "Mite", 1, "1"))
+    assert caveats(setup, setup.opening()).not_modelled[0] == "What is still to choose for Wick"

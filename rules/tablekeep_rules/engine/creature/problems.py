@@ -28,6 +28,12 @@ def problems_of(creature: Creature) -> list[str]:
     return [str(problem) for problem in placed_problems(creature)]
 
 
+def is_unfinished(creature: Creature) -> bool:
+    """Returns whether a character still has points to spend, rolls to make or things to choose."""
+    is_built = isinstance(creature.profile.source, Character)
+    return is_built and any(each.kind == "open" for each in placed_problems(creature))
+
+
 def placed_problems(creature: Creature) -> list[Problem]:
     profile, game = creature.profile, creature.rulebook.game_pack
     if game.obstacle:
