@@ -83,6 +83,9 @@ def _shared(sentences: list[list[str]]) -> int:
 def uses_row(pen: Pen, uses: Uses, name: str) -> UsesRow:
     """Draws a pip for each use, or a box to write in where there would be too many."""
     words = _PERIODS.get(uses.per, "")
+    if uses.per == "supply":
+        # What has been used up never comes back.
+        uses = uses._replace(allowed=uses.left)
     if uses.allowed > _MOST_PIPS:
         words, room = f"of {uses.allowed} {words}".strip(), 26.0
         row = pen.pencil_box(

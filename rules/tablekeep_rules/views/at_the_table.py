@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from tablekeep_rules.engine.commands.group import can_act
 from tablekeep_rules.engine.creature.creature import AT_ZERO, Creature
 from tablekeep_rules.engine.fight.death import last_chances
-from tablekeep_rules.engine.procedures import effects
+from tablekeep_rules.engine.procedures import costs, effects
 from tablekeep_rules.engine.procedures.checks import best_checks
 from tablekeep_rules.engine.procedures.options import attacks_lacking
 from tablekeep_rules.packs.procedures import RollBest
@@ -49,7 +50,7 @@ def attack_cards(sheet: Sheet) -> list[SheetLine]:
             line._replace(
                 figure=as_bonus(attack.roll) or attack.damage,
                 rule_name=dotted(*beneath),
-                in_force=not sheet.who.down,
+                in_force=can_act(sheet.who),
             )
         )
     return cards
@@ -59,13 +60,16 @@ def usable_cards(sheet: Sheet) -> list[SheetLine]:
     """Returns all that can be used, with a word on any that has no attack to work with."""
     lacking = {e.entry.id: attacks_lacking(sheet.who, e.entry) for e in sheet.abilities}
     return [
-        line._replace(worked=" ".join((*lacking.get(line.key, ()), line.worked)).strip())
+        line._replace(
+            worked=" ".join((*lacking.get(line.key, ()), line.worked)).strip(),
+            in_force=line.in_force and not (line.uses and not line.uses.left),
+        )
         for line in lines.usable_lines(sheet) + lines.other_action_lines(sheet)
     ]
 
 
 class Plight(NamedTuple):
-    """The conditions that hold someone at 0 HP, and what the game still lets them try."""
+    """The conditions that hold someone at 0 HP, what stops them acting, and what they may try."""
 
     conditions: list[EffectChip]
     advice: str
@@ -83,6 +87,8 @@ def plight_of(sheet: Sheet) -> Plight:
         f"{each.name}{f' {each.ends}' * (each.effect.lasts != 'removed')}. {each.about}"
         for each in chips
     ]
+    if not chips and (reasons := costs.barred(who, "cannot_act")):
+        said.append(f"{who.name} cannot act: {dotted(*dict.fromkeys(reasons))}.")
     chances = {}
     for use in last_chances(sheet.fight) if chips else ():
         if use.actor == who.id:

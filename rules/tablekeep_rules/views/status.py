@@ -38,6 +38,7 @@ class EffectChip(NamedTuple):
     worked: str = ""
     # `ends` in a word or two.
     time_left: str = ""
+    is_permanent: bool = False
 
 
 def pools_of(who: Combatant) -> list[Pool]:
@@ -83,4 +84,6 @@ def _chip(fight: Fight, who: Combatant, effect: Effect) -> EffectChip:
         if entry.pack and not entry.worked:
             about = f"{about} {worked_line(entry, scope)}".strip()
     ends, left = effects.ending(fight, who, effect), effects.time_left(who, effect)
-    return EffectChip(effect, name, ends, about, worked, "" if left == effect.label else left)
+    left = "" if left == effect.label else left
+    is_permanent = bool(entry and "permanent" in entry.tags)
+    return EffectChip(effect, name, ends, about, worked, left, is_permanent)

@@ -13,6 +13,7 @@ from tablekeep.theme.style import Theme
 from tablekeep_rules.building import random_character
 from tablekeep_rules.documents.character import Gear
 from tablekeep_rules.documents.state import Effect, PlayState
+from tablekeep_rules.engine.creature.written import supply_key
 
 on_both_papers = pytest.mark.parametrize("paper", ["a4", "letter"])
 
@@ -217,3 +218,12 @@ def test_printing_names_a_hero_who_is_unfinished(qapp):
 def test_advice_on_naming_a_potion_is_not_printed(printed):
     text = text_of(*printed(BRANN.changed(gear=(Gear(name="Healing potion"),))).pages)
     assert "Healing potion" in text and "heals nothing" not in text
+
+
+@pytest.mark.parametrize(("bought", "drunk"), [(2, 1), (30, 27)])
+def test_what_is_used_up_has_no_pip(printed, bought, drunk):
+    gear = (Gear(name="Healing potion 2d4", count=bought),)
+    state = PlayState(uses={supply_key("own-healing-potion-2d4"): drunk})
+    fields = printed(BRANN.changed(gear=gear, state=state), fillable=True).get_fields()
+    pips = [each.value for name, each in fields.items() if "used:supply" in name]
+    assert pips == ["/Off"] * (bought - drunk)

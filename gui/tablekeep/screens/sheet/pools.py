@@ -13,6 +13,7 @@ from tablekeep.screens.sheet.block import EFFECT, BlockView, OpenForm, RequestHa
 from tablekeep.screens.sheet.figures import MaximumButton
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.painting import health_tone
+from tablekeep.widgets.remarks import insisted
 from tablekeep_rules.dice.typed_number import split_sign
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.fight.fight import Fight
@@ -99,6 +100,7 @@ class PoolsBlock(BlockView):
         self._gauge_rows = w.column(gap=0)
         self._chips: tuple[list[tuple[str, EffectChip]], dict[AdjustedNumber, str]] | None = None
         self._effects = w.FlowLayout(gap=Space.XS)
+        self._enders: dict[tuple[str, str], QWidget] = {}
         self._hp_name = w.section()
         top = w.row(self._hp_name, Space.XS, self._hp, self._max_hp, w.STRETCH, gap=Space.XS)
         self.amount = QLineEdit()
@@ -157,12 +159,13 @@ class PoolsBlock(BlockView):
         self, chips: list[tuple[str, EffectChip]], adjusted: dict[AdjustedNumber, str], sheet: Sheet
     ) -> None:
         w.clear(self._effects)
+        self._enders.clear()
         for bearer, chip in chips:
             lasting = chip.worked if chip.effect.lasts == "removed" else ""
             text = dotted(chip.name, lasting or chip.ends)
             if self.ask:
-                end = partial(self.ask, commands.RemoveEffect(bearer, chip.effect))
-                tip = f"{text}\n{chip.about}\n\nClick to end it."
+                end = partial(self._end, bearer, chip)
+                tip = f"{text}\n{chip.about}\n\nClick{' twice' * chip.is_permanent} to end it."
                 room = max(_LONGEST_CHIP - len(chip.name), _LONGEST_CHIP // 2)
                 left = chip.time_left or cut_short(lasting, room)
                 short = dotted(cut_short(chip.name, _LONGEST_CHIP - len(left)), left)
@@ -170,6 +173,7 @@ class PoolsBlock(BlockView):
                 button = w.button(f"{short}  ×", end, kind="chip", icon=emblem, tip=tip)
                 button.setAccessibleName(f"End {chip.name}")
                 self._effects.addWidget(button)
+                self._enders[bearer, chip.name] = button
             else:
                 self._effects.addWidget(w.Chip(text, sheet.tone, tip=chip.about))
         if self.ask:
@@ -184,6 +188,11 @@ class PoolsBlock(BlockView):
                 add = w.button(text, partial(self.ask, request), kind="chip", icon="plus", tip=name)
                 add.setAccessibleName(name)
                 self._effects.addWidget(add)
+
+    def _end(self, bearer: str, chip: EffectChip) -> None:
+        doubt = f"{chip.about} Click again to remove it." * chip.is_permanent
+        if self.ask and insisted(self._enders[bearer, chip.name], doubt):
+            self.ask(commands.RemoveEffect(bearer, chip.effect))
 
     def _withdraw_refusal(self) -> None:
         w.withdraw_refusal(self.amount)

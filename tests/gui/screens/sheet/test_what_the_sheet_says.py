@@ -6,13 +6,14 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton
 
-from support.cast import JO, ONYX, VEX, hero
-from support.screens import named, showing
+from support.cast import BRANN, JO, ONYX, VEX, hero
+from support.screens import named, showing, texts
 from tablekeep_rules.documents.character import Gear
-from tablekeep_rules.documents.state import PlayState
+from tablekeep_rules.documents.state import Effect, PlayState
 from tablekeep_rules.editing.fusing import fusion_of
 from tablekeep_rules.engine.creature.written import with_written
 from tablekeep_rules.packs.registry import BUILT_IN
+from tablekeep_rules.views.at_the_table import attack_cards, usable_cards
 from tablekeep_rules.views.attacked import attacked_form, defence_words
 from tablekeep_rules.views.sheet import Sheet
 
@@ -153,3 +154,28 @@ def test_a_number_box_takes_its_own_unit(play):
     days.selectAll()
     QTest.keyClicks(days, "6 days")
     assert (days.finish_typing(), days.value()) == (True, 6)
+
+
+@pytest.mark.parametrize("condition", ["stunned", "surprised", "fleeing"])
+def test_whatever_stops_a_character_acting_is_announced(play, condition):
+    brunna = play(shaman().changed(state=PlayState(effects=(Effect(condition),))))
+    said = f"Brunna cannot act: {condition.title()}."
+    assert said in texts(brunna.page)
+    assert not any(each.in_force for each in attack_cards(brunna.page.sheet))
+    brunna.press(f"End {condition.title()}")
+    assert said not in texts(brunna.page)
+    assert all(each.in_force for each in attack_cards(brunna.page.sheet))
+
+
+def test_permanent_harm_takes_a_second_click_to_remove(play):
+    vex = play(VEX.changed(state=PlayState(effects=(Effect("scarred", lasts="removed"),))))
+    stamina = vex.page.sheet.who.number("stamina")
+    vex.press("End Scarred")
+    assert vex.page.sheet.who.number("stamina") == stamina
+    vex.press("End Scarred")
+    assert vex.page.sheet.who.number("stamina") == stamina + 1
+
+
+def test_a_spent_ability_is_greyed(play):
+    brann = play(BRANN.changed(state=PlayState(uses={"combat:stoneskin": 1})))
+    assert not next(e for e in usable_cards(brann.page.sheet) if e.name == "Stoneskin").in_force
