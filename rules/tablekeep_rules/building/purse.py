@@ -9,7 +9,7 @@ from tablekeep_rules.documents import diary
 from tablekeep_rules.documents.amounts import recorded
 from tablekeep_rules.documents.character import Character, Gear
 from tablekeep_rules.engine.creature import edits
-from tablekeep_rules.engine.creature.gear_names import gear_named
+from tablekeep_rules.engine.creature.gear_names import gear_named, things_in
 from tablekeep_rules.engine.creature.written_gear import written_gear
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.coins import (
@@ -95,10 +95,10 @@ def struck_out(character: Character, line: diary.Line, game: Game) -> Character:
 
 def taken_back(character: Character, line: diary.Line, rulebook: Rulebook) -> Character:
     """Strikes a line out, and returns what is left of any gear that it paid for."""
-    if line.bought and (carried := written_gear(line.bought, rulebook)):
-        character = carried.taken_from(character, rulebook)
-    if line.bought:
-        character = edits.without_item(character, line.bought, rulebook)
+    for thing in things_in(line.bought, rulebook) if line.bought else ():
+        if carried := written_gear(thing, rulebook):
+            character = carried.taken_from(character, rulebook)
+        character = edits.without_item(character, thing, rulebook)
     return struck_out(character, line, rulebook.game)
 
 
@@ -129,7 +129,8 @@ def priced(line: str, rulebook: Rulebook) -> Shopping:
     if found := _PRICE.fullmatch(line):
         name, typed, each = found.groups()
         if coins := typed_sum(typed, game):
-            price = added({}, coins, gear_named(name, rulebook).count if each else 1)
+            count = sum(gear_named(e, rulebook).count for e in things_in(name, rulebook))
+            price = added({}, coins, count if each else 1)
             return Shopping(name, price, is_bought=not verb or bool(verb[1]))
         words = re.findall(r"\$|[^\W\d]+", typed)
         # "Rations for 3 days" is only a name.
@@ -140,14 +141,20 @@ def priced(line: str, rulebook: Rulebook) -> Shopping:
     refuse_part_of_a_coin(line, game)
     if read_sum(line, game):
         return Shopping(line, {})
-    gear = gear_named(line, rulebook)
-    if listed := None if gear.name else rulebook.entries.get(gear.id):
-        price = added({}, price_of(listed, game) or {}, gear.count)
-    else:
-        price = price_by_the_lot(gear.name, gear.count, game)
+    prices = [_listed_price(each, rulebook) for each in things_in(line, rulebook)]
+    price = {}
+    for one in prices if all(prices) else ():
+        price = added(price, one)
     if (is_bought := bool(verb and verb[1])) and not price:
         raise TablekeepError(f"It has no listed price. Name one, as in “{line} for 2”.")
     return Shopping(line, price, is_bought)
+
+
+def _listed_price(thing: str, rulebook: Rulebook) -> Coins:
+    gear = gear_named(thing, rulebook)
+    if listed := None if gear.name else rulebook.entries.get(gear.id):
+        return added({}, price_of(listed, rulebook.game) or {}, gear.count)
+    return price_by_the_lot(gear.name, gear.count, rulebook.game)
 
 
 def acquired(character: Character, line: str, rulebook: Rulebook, *, free: bool) -> Character:
@@ -157,10 +164,13 @@ def acquired(character: Character, line: str, rulebook: Rulebook, *, free: bool)
     if coins := read_sum(name, game):
         character = gained(character, coins, "", game)
         return character if free else spent(character, price, f"on {name}", game)
-    if carried := written_gear(name, rulebook):
-        equipped = carried.added_to(character, rulebook)
-    else:
-        equipped = edits.with_item(character, name, rulebook)
+    equipped = character
+    # Arrows go first, or their bow would come with the game's usual supply as well.
+    for thing in sorted(things_in(name, rulebook), key=lambda e: -gear_named(e, rulebook).count):
+        if carried := written_gear(thing, rulebook):
+            equipped = carried.added_to(equipped, rulebook)
+        else:
+            equipped = edits.with_item(equipped, thing, rulebook)
     if free or not price:
         return recorded(character, equipped, diary.new_line("gear", f"Got {name}"))
     return _paid_for(character, equipped, price, name, game)

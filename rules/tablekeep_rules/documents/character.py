@@ -105,6 +105,8 @@ class Gear(Record):
     bonus: Whole = 0
     damage: DiceText | None = None
     armor: Whole = 0
+    # What it adds to each stat while it is worn.
+    stats: dict[str, Whole] = {}
     # Where it is worn, if not where the pack or its name would put it.
     place: str = ""
     # Any item is a weapon if it has a bonus or damage, or is tagged melee, ranged or magic.

@@ -8,7 +8,12 @@ from typing import NamedTuple
 from tablekeep_rules.documents.character import Gear, Henchman
 from tablekeep_rules.engine.creature import potions
 from tablekeep_rules.engine.creature.entry_numbers import worked_line
-from tablekeep_rules.engine.creature.gear_names import gear_named, is_weapon, unread_number
+from tablekeep_rules.engine.creature.gear_names import (
+    gear_named,
+    is_weapon,
+    things_in,
+    unread_number,
+)
 from tablekeep_rules.engine.creature.generated_entries import item
 from tablekeep_rules.engine.creature.problems import does_not_count
 from tablekeep_rules.engine.creature.profile import Feature
@@ -17,7 +22,7 @@ from tablekeep_rules.engine.creature.wearing import NOWHERE, worn_on
 from tablekeep_rules.engine.creature.written import supply_key, write_steps
 from tablekeep_rules.engine.creature.written_gear import written_gear
 from tablekeep_rules.packs.coins import read_sum, sum_text
-from tablekeep_rules.packs.entries import Entry, spoken
+from tablekeep_rules.packs.entries import Entry, id_of, spoken
 from tablekeep_rules.packs.game import Game
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.templates import plural_of_kind
@@ -51,6 +56,8 @@ def line_as_read(line: str, rulebook: Rulebook) -> str:
     """Says what adding this line would give. Raises `TablekeepError` if it cannot be read."""
     if coins := read_sum(line, rulebook.game):
         return f"Adds {sum_text(coins, rulebook.game)} to the money."
+    if (things := things_in(line, rulebook))[1:]:
+        return " ".join(line_as_read(each, rulebook) for each in things)
     gear, game = gear_named(line, rulebook), rulebook.game
     if carried := written_gear(line, rulebook):
         tab = plural_of_kind(write_steps(game)[carried.step], game)
@@ -68,12 +75,28 @@ def line_as_read(line: str, rulebook: Rulebook) -> str:
             if potions.effects_of(gear.name, game) or potions.advice_on(gear.name, game)
             else "To heal, it needs a name like Healing potion 2d4."
         ]
+    elif gear.stats and not gear.armor:
+        said = ["While it is ticked:"]
     else:
         said = ["Armour of your own." if gear.armor else "A thing of your own, with no rules."]
     said += _own_numbers(gear, game, replaces_damage=bool(listed))
     if unread := unread_number(line, rulebook):
         said.append(f"“{unread}” is only words.")
     return " ".join(filter(None, (f"{gear.count} × {entry.name}.", *said)))
+
+
+def names_to_offer(sheet: Sheet) -> list[str]:
+    """Returns the game's items, and the made-up ones that are already carried."""
+    own = (gear.name for gear, _ in sheet.gear if gear.name)
+    return sorted({*own, *(each.name for each in sheet.rulebook.among("item"))})
+
+
+def potion_meant(line: str, sheet: Sheet) -> str:
+    """Returns the name of a carried potion that heals, if the line names it without its dice."""
+    name = gear_named(line, sheet.rulebook).name
+    own = (gear.name for gear, _ in sheet.gear if potions.effects_of(gear.name, sheet.game))
+    alike = (each for each in own if id_of(each).startswith(id_of(name)))
+    return next(alike, "") if potions.advice_on(name, sheet.game) else ""
 
 
 def places_in(rulebook: Rulebook, holding: Holding) -> dict[str, str]:
@@ -126,6 +149,8 @@ def _own_numbers(
         yield f"{gear.bonus:+} weapon."
     if gear.armor and (spec := game.values.get(game.armor)):
         yield f"{'A further ' * adds_armor}{gear.armor:+} {spec.brief}."
+    for stat, amount in gear.stats.items():
+        yield f"{amount:+} {game.name_of(stat)}."
 
 
 def wage_text(henchman: Henchman, game: Game) -> str:

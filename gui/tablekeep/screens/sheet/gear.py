@@ -24,7 +24,15 @@ from tablekeep_rules.engine.creature.gear_names import is_weapon, unread_number
 from tablekeep_rules.engine.creature.written_gear import written_gear
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.coins import sum_text
-from tablekeep_rules.views.gear import MOST_CARRIED, Holding, holdings, line_as_read, places_in
+from tablekeep_rules.views.gear import (
+    MOST_CARRIED,
+    Holding,
+    holdings,
+    line_as_read,
+    names_to_offer,
+    places_in,
+    potion_meant,
+)
 from tablekeep_rules.views.lines import Doing
 
 _EXAMPLES = (
@@ -136,7 +144,7 @@ class GearTab(CharacterTab):
         chosen = earlier[row] if row >= 0 else None
         self._editing = None
         self._model.show_holdings(holdings(self.sheet))
-        self._new.suggest(sorted(each.name for each in self.rulebook.among("item")))
+        self._new.suggest(names_to_offer(self.sheet))
         now = [each.gear for each in self._model.holdings]
         fresh = [nth for nth, gear in enumerate(now) if gear not in earlier]
         # The selection stays with its item, unless another has just been added.
@@ -224,14 +232,15 @@ class GearTab(CharacterTab):
             return
         try:
             name, price, is_bought = purse.priced(line, self.rulebook)
-            unread = unread_number(name, self.rulebook)
+            unread, meant = unread_number(name, self.rulebook), potion_meant(name, self.sheet)
         except TablekeepError as error:
             w.refuse(self._new, str(error))
             return
         free = not is_bought if free is None else free
         doubts = [
             unread and f"“{unread}” would be only words, and change no number.",
-            unread and "To raise a stat with it, right-click the stat on the sheet.",
+            unread and "To raise a stat, end the name with the plus and then the stat.",
+            meant and f"This one would heal nothing. The one that you carry is “{meant}”.",
             "" if free else purse.shortfall(self.character, price, self.sheet.game),
         ]
         doubt = " ".join(filter(None, doubts))

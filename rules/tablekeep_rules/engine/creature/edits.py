@@ -15,6 +15,7 @@ from tablekeep_rules.engine.creature.gear_names import (
     gear_named,
     is_weapon,
     plus_in,
+    stats_in,
     usual_damage,
 )
 from tablekeep_rules.engine.creature.generated_entries import RANGES
@@ -121,7 +122,7 @@ def _counted_with(new: Gear, profile: Profile, *, exactly: bool = False) -> Gear
         if exactly:
             alike = gear.changed(count=new.count, equipped=new.equipped) == new
         alike = alike and new.damage in (None, gear.damage) and new.armor in (0, gear.armor)
-        if alike and plus_in(entry.name) == plus_in(name):
+        if alike and new.stats in ({}, gear.stats) and plus_in(entry.name) == plus_in(name):
             return gear
     return None
 
@@ -149,6 +150,8 @@ def with_gear_changed(
     """
     if damage := changes.get("damage"):
         read_dice(damage)
+    if gear.stats and (stats := stats_in(changes.get("name", ""), rulebook)):
+        changes["stats"] = stats
     changed = _completed(gear, gear.changed(**changes), rulebook)
     profile = Profile(character, rulebook)
     rivals = _rivals(changed, profile)

@@ -10,6 +10,7 @@ from tablekeep_rules.dice.typed_number import read_dice
 from tablekeep_rules.documents.character import Gear
 from tablekeep_rules.engine.creature import potions, wearing
 from tablekeep_rules.engine.creature.gear_counts import name_and_count, singular
+from tablekeep_rules.packs.coins import read_sum
 from tablekeep_rules.packs.describe import Roughly
 from tablekeep_rules.packs.entries import Entry, id_of
 from tablekeep_rules.packs.rulebook import Rulebook
@@ -42,6 +43,13 @@ _ASIDES = (
     r" (?:(?:vs\.?|versus|against|when|while|if|per|each)(?: [a-z]+)?"
     r"|(?:turn|round|minute|hour|day|charge|use)s?)\b"
 )
+# With one of these, a plus to a stat does not come of simply wearing the thing.
+_NOT_ALWAYS = pattern(
+    r"\b(?:when|while|if|per|once|for|vs|versus|against|until|during|only|in|on|at|after|with"
+    r"|day|daily|turn|round|minute|hour|charge|use|dose|temporary|require|need"
+    r"|potion|elixir|draught|scroll|oil|pill|salve|brew|ale|tome|manual)s?\b",
+    re.I,
+)
 # It holds the place of an aside while the rest of a name is read.
 _HELD = "\0"
 _WORN_NOUNS = ("armor", "armour", "mail", "chainmail", "plate", "shield")
@@ -59,12 +67,16 @@ def gear_named(line: str, rulebook: Rulebook) -> Gear:
 
 def unread_number(line: str, rulebook: Rulebook) -> str:
     """Returns a plus or dice in a line of gear that come to nothing, or ""."""
+    if (things := things_in(line, rulebook))[1:]:
+        return next(filter(None, (unread_number(each, rulebook) for each in things)), "")
     gear, asides = _read(line, rulebook)
     if not gear.name or potions.effects_of(gear.name, rulebook.game):
         return ""
     if asides:
         return asides[0]
     name = gear.name
+    for phrase in _stats_stated(name, rulebook) if gear.stats else ():
+        name = name.replace(phrase, "")
     if spec := rulebook.game.values.get(rulebook.game.armor):
         name = re.sub(rf" \([+-]\d+ {re.escape(spec.brief)}\)$", "", name)
     is_used = gear.bonus or gear.damage or (gear.armor and not _for_something_else(name))
@@ -92,7 +104,49 @@ def _read(line: str, rulebook: Rulebook) -> tuple[Gear, list[str]]:
     name = gear.name
     for each in asides:
         name = name.replace(_HELD, each, 1)
-    return gear.changed(name=name, count=count), asides
+    stated = _stats_stated(name, rulebook) if asides else {}
+    asides = [each for each in asides if each not in stated]
+    return gear.changed(name=name, count=count, stats=dict(stated.values())), asides
+
+
+def stats_in(name: str, rulebook: Rulebook) -> dict[str, int]:
+    return dict(_stats_stated(name, rulebook).values())
+
+
+def _stats_stated(name: str, rulebook: Rulebook) -> dict[str, tuple[str, int]]:
+    """Returns the stat and amount for each phrase like "+1 Strength" that always holds."""
+    found, game = {}, rulebook.game
+    for stat in () if _NOT_ALWAYS.search(name) else game.stats:
+        spec = game.values[stat]
+        words = "|".join(map(re.escape, filter(None, (spec.name, spec.brief))))
+        phrase = rf"([+\-−]\d\d?) (?:to )?(?:{words})(?=$|[),]| (?:and |& )?[(+\-−])"
+        if said := re.search(phrase, name, re.I):
+            found[said[0]] = stat, int(said[1].replace("−", "-"))
+    return found
+
+
+def things_in(line: str, rulebook: Rulebook) -> list[str]:
+    """Splits "shortbow and 20 arrows" into its things, but not "flint and steel"."""
+    first, *rest = re.split(r",? (?:and|&) |, | with (?=\d+ (?:arrows|bolts)$)", line.strip())
+    if not rest or re.search(r"[(\[]|\b(?:charge|use|dose|shot)s?\b", line, re.I):
+        return [line]
+    rest = [re.sub(r"^(?:an?|some) (?!dozen)", "", each) for each in rest]
+    if gear_named(line, rulebook).name == "" or not all(
+        re.match(r"(?:\d+ ?x? )?[^\W\d_]{2}", each) and not read_sum(each, rulebook.game)
+        for each in (first, *rest)
+    ):
+        return [line]
+    one, *others = (_is_a_thing(each, rulebook) for each in (first, *rest))
+    # After a comma or an "of", unknown words may only describe the first thing.
+    may_describe = re.search(r",| of |[+\-−]\d|\dd\d", line)
+    is_counted = all(gear_named(each, rulebook).count > 1 for each in rest)
+    return [first, *rest] if is_counted or (one and (all(others) or not may_describe)) else [line]
+
+
+def _is_a_thing(words: str, rulebook: Rulebook) -> bool:
+    gear = gear_named(words, rulebook)
+    is_known = gear.id or gear.count > 1 or potions.use_of(gear.name, rulebook.game)
+    return bool(is_known or _weapon_tags(wearing.noun_of(_REMARKS.sub("", words))))
 
 
 def _asides(rulebook: Rulebook) -> re.Pattern[str]:

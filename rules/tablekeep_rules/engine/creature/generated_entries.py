@@ -25,7 +25,7 @@ def tags(typed: Iterable[str]) -> tuple[str, ...]:
 def item(gear: Gear, base: Entry | None, rulebook: Rulebook) -> Entry:
     own_tags = tags(gear.tags)
     is_weapon = gear.bonus or gear.damage or not RANGES.isdisjoint(own_tags)
-    if base and not (gear.name or is_weapon or gear.armor or gear.place or own_tags):
+    if base and not (gear.name or is_weapon or gear.armor or gear.stats or gear.place or own_tags):
         return base
     made_up = base is None
     name = gear.name or (base.name if base else gear.id) or "Item"
@@ -44,6 +44,11 @@ def item(gear: Gear, base: Entry | None, rulebook: Rulebook) -> Entry:
     if gear.armor:
         place = gear.place or wearing.place_for(name, own_tags, rulebook.game)
         rules.append(_armor(gear.armor, place if made_up else "", rulebook))
+    rules += [
+        Modifier.model_construct(target=stat, add=formula(str(amount)))
+        for stat, amount in gear.stats.items()
+        if stat in rulebook.game.stats
+    ]
     if made_up and not is_weapon and (use := potions.use_of(name, rulebook.game)):
         rules.append(use)
         own_tags += ("potion",) if potions.is_drink(name, rulebook.game) else ()

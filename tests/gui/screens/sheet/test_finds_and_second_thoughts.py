@@ -90,7 +90,7 @@ def test_an_unclear_plus_says_what_to_do_and_stays_with_its_character(play, work
     brann = play(BRANN)
     brann.tab("Gear")
     brann.fill("Item to add", "Ring of Spirit +1")
-    assert "right-click the stat" in " ".join(texts(brann.window))
+    assert "the plus and then the stat" in " ".join(texts(brann.window))
     brann.press("Switch to Hild")
     brann.tab("Gear")
     assert not named(brann.page, "Item to add").text()

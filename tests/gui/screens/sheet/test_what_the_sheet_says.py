@@ -179,3 +179,15 @@ def test_permanent_harm_takes_a_second_click_to_remove(play):
 def test_a_spent_ability_is_greyed(play):
     brann = play(BRANN.changed(state=PlayState(uses={"combat:stoneskin": 1})))
     assert not next(e for e in usable_cards(brann.page.sheet) if e.name == "Stoneskin").in_force
+
+
+def test_a_carried_potion_is_offered_in_place_of_one_that_heals_nothing(play):
+    brann = play(BRANN.changed(gear=(Gear(name="Healing potion 2d4+2"),)))
+    brann.tab("Gear")
+    brann.fill("Item to add", "healing potion")
+    assert "The one that you carry is “Healing potion 2d4+2”" in " ".join(texts(brann.window))
+    assert (
+        "Healing potion 2d4+2" in named(brann.page, "Item to add").completer().model().stringList()
+    )
+    brann.fill("Item to add", "Healing potion 2d4+2")
+    assert [gear.count for gear, _ in brann.page.sheet.gear if gear.name] == [2]

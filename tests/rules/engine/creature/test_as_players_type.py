@@ -2,12 +2,14 @@
 
 import pytest
 
-from support.cast import HILD, ONYX, VEX
+from support.cast import BRANN, HILD, ONYX, VEX
 from support.games import standard_rulebook
 from tablekeep_rules.building import purse
 from tablekeep_rules.dice.typed_number import read_called
 from tablekeep_rules.documents import diary
-from tablekeep_rules.engine.creature.gear_names import gear_named, unread_number
+from tablekeep_rules.engine.creature.creature import Creature
+from tablekeep_rules.engine.creature.edits import with_gear_changed
+from tablekeep_rules.engine.creature.gear_names import gear_named, things_in, unread_number
 from tablekeep_rules.engine.fight.shorthand import effect_from, effect_meant
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.views.sheet import Sheet
@@ -68,7 +70,11 @@ GEAR = {
         Mana potions x2 (+3 AP) | x2
         Boots of speed (+2 initiative) | ?+2 initiative
         Boots +2 stealth | ?+2
-        Sword of might +2 Strength | ?+2 Strength
+        Sword of might +2 Strength |
+        Axe +3 (+1 Strength) | melee +3
+        Helm +1 AC, +1 Spirit | armour+1
+        Belt +2 Strength when raging | ?+2 Strength
+        Gloves +2 Agility checks | ?+2 Agility
         Shield +2 AC +1 Stamina | armour+2 ?+1
         Poison (1d4 damage per turn) | ?1d4 damage per turn""",
 }
@@ -154,3 +160,59 @@ def test_a_power_taken_twice_is_one_row_with_two_uses():
     twice = ONYX.changed(granted=("speed-boost", "speed-boost"))
     abilities = Sheet.of(twice, standard_rulebook("steven-universe")).abilities
     assert [each.uses.allowed for each in abilities if each.entry.id == "speed-boost"] == [2]
+
+
+@pytest.mark.parametrize(
+    ("who", "line", "moved"),
+    [
+        (BRANN, "Ring of the Bear +1 Strength", {"strength": 1}),
+        (BRANN, "Idol (+2 spirit and -1 Agility)", {"spirit": 2, "agility": -1}),
+        (HILD, "Longsword +1, +2 to Strength", {"strength": 2}),
+        (ONYX, "Boots +1 Speed", {"speed": 1}),
+        (BRANN, "Potion of might +2 Strength", {}),
+        (BRANN, "Charm (once a day, +2 Strength)", {}),
+    ],
+)
+def test_gear_raises_a_stat_while_it_is_worn(who, line, moved):
+    rulebook = standard_rulebook(who.system)
+
+    def gains(own):
+        was, now = Creature.of(who, rulebook), Creature.of(own, rulebook)
+        return {k: by for k in rulebook.game.stats if (by := now.number(k) - was.number(k))}
+
+    own = purse.acquired(who, line, rulebook, free=True)
+    assert gains(type(own).model_validate_json(own.model_dump_json())) == moved
+    assert not (moved and unread_number(line, rulebook))
+    assert not gains(with_gear_changed(own, own.gear[-1], rulebook, equipped=False))
+
+
+@pytest.mark.parametrize(
+    "things",
+    [
+        "shortbow| and |20 arrows",
+        "shortbow| with |20 arrows",
+        "dagger|, |3 torches| and a |shield",
+        "Longsword +1| & |chainmail",
+        "rope| and |3 torches",
+        "mace| and |lantern",
+        "flint and steel",
+        "black and white longsword",
+        "Sword of fire and ice +1",
+        "Mace +1 to hit and damage",
+        "Longsword +1, +3 vs undead",
+        "Dagger, silver",
+        "Staff, 3 charges",
+        "Longsword, 2 handed",
+    ],
+)
+def test_a_line_of_several_things(things):
+    parts = things.split("|")
+    assert things_in("".join(parts), standard_rulebook("deeds")) == parts[::2]
+
+
+def test_things_that_are_bought_together_go_back_together():
+    rulebook = standard_rulebook("deeds")
+    own = purse.acquired(VEX, "shortbow and 20 arrows for 30 gp", rulebook, free=False)
+    assert [(e.id or e.name, e.count) for e in own.gear[-2:]] == [("Arrow", 20), ("shortbow", 1)]
+    back = purse.taken_back(own, diary.lines_on(own.diary, diary.this_evening())[-1], rulebook)
+    assert [each for each in back.gear if each.count] == list(VEX.gear)
