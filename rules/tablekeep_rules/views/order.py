@@ -171,7 +171,8 @@ def row_chips(fight: Fight, who: Combatant) -> list[EffectChip]:
 def _how_idle(who: Combatant, chip: EffectChip) -> tuple[bool, bool, bool]:
     """Ranks what leaves someone helpless before other conditions, and mere records last."""
     entry, tags = who.rulebook.entries.get(chip.effect.entry), effects.tags_of(who, chip.effect)
-    return "helpless" not in tags, effects.STATUS in tags, not (entry and entry.kind == "condition")
+    # A label does nothing unless the GM sees it, so it ranks with the conditions.
+    return "helpless" not in tags, effects.STATUS in tags, bool(entry and entry.kind != "condition")
 
 
 def _chip(who: Combatant, chip: EffectChip) -> OrderChip:

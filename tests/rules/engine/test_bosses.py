@@ -287,3 +287,11 @@ def test_an_attacker_who_burns_to_death_is_not_taken_for_its_target():
     burnt, other = attack_lines(turn)
     assert (burnt.outcome, burnt.harm) == (other.outcome, "Mite A Defeated")
     assert result_of(turn.drafts[0]).headline == "Down: the attacker"
+
+
+def test_a_label_comes_before_an_abilitys_effect_in_a_row():
+    fight = Skirmish(BRANN)
+    for effect in (Effect("stoneskin"), Effect(label="Poisoned")):
+        fight.do(commands.AddEffect((BRANN.id,), effect))
+    names = [chip.name for chip in row_of(fight.fight, fight["Brann"]).chips]
+    assert names.index("Poisoned") < names.index("Stoneskin")
