@@ -89,7 +89,7 @@ class RestPanel(w.LivePage):
 
     def choose(self, kind: str) -> None:
         """Turns to "rest" or "time", and takes the keyboard there."""
-        self._kind = "time" if kind == "time" else "rest"
+        self._kind, self._applied = "time" if kind == "time" else "rest", None
         self.refresh()
         self.setFocusProxy(self._days if self._kind == "time" else self._apply)
         self.setFocus(Qt.FocusReason.TabFocusReason)

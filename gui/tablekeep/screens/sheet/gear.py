@@ -144,6 +144,8 @@ class GearTab(CharacterTab):
         chosen = earlier[row] if row >= 0 else None
         self._editing = None
         self._model.show_holdings(holdings(self.sheet))
+        widest = min(self._table.sizeHintForColumn(ITEM) + Space.M, scaled(300))
+        self._table.setColumnWidth(ITEM, max(widest, scaled(200)))
         self._new.suggest(names_to_offer(self.sheet))
         now = [each.gear for each in self._model.holdings]
         fresh = [nth for nth, gear in enumerate(now) if gear not in earlier]

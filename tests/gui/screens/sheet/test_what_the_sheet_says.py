@@ -191,3 +191,11 @@ def test_a_carried_potion_is_offered_in_place_of_one_that_heals_nothing(play):
     )
     brann.fill("Item to add", "Healing potion 2d4+2")
     assert [gear.count for gear, _ in brann.page.sheet.gear if gear.name] == [2]
+
+
+def test_a_later_rest_is_not_called_a_repeat(play):
+    brunna = play(shaman(), real_dice=False)
+    for _ in range(2):
+        brunna.press("Rest")
+        assert "Apply again" not in [each.text() for each in showing(brunna.page, QAbstractButton)]
+        brunna.press("Apply")
