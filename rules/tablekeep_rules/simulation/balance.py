@@ -17,6 +17,8 @@ _CLEAR = 2.2
 _WORTH_A_PILOT = 0.5
 # A pilot looks hard for tactics only where the party wins less often than this.
 _SEARCHED_BELOW = 0.9
+# Tactics that add less than this to the chance to win make no clearly hard fight fair.
+_SLIGHT_GAIN = 0.1
 # The most fights of such a first try. The counts that matter are played further.
 _FIRST_TRY = 60
 
@@ -36,6 +38,8 @@ class CountSearch:
         self._most = min(MOST_TRIED, MAX_COMBATANTS - others - len(setup.party))
         self._first = max(min(count := setup.encounter.groups[group].count, self._most), 1)
         self.tried = {count: known} if known and known.is_whole and count == self._first else {}
+        # By count, the chance to win before any pilot.
+        self._unpiloted: dict[int, float] = {}
 
     @property
     def found(self) -> int:
@@ -72,7 +76,9 @@ class CountSearch:
             return True
         # A pilot that searched in vain with one foe fewer would hardly turn this fight round.
         fewer = self.tried[self.found]
-        in_vain = not any(fewer.plan or ()) and fewer.results.party_wins < _SEARCHED_BELOW
+        wins = fewer.results.party_wins
+        gained = wins - self._unpiloted.get(self.found, 0) if any(fewer.plan or ()) else 0
+        in_vain = gained < _SLIGHT_GAIN and wins < _SEARCHED_BELOW
         return self._is_settled(self.found) and not in_vain
 
     def _piloted(self, count: int) -> bool:
@@ -95,6 +101,7 @@ class CountSearch:
         count = self.trying
         setup = self._setup.with_count(self._group, count)
         if self._closed_in:
+            self._unpiloted.setdefault(count, self.tried[count].results.party_wins)
             self.tried[count].carry_on(setup, None if count == self.found else _is_clear)
         else:
             self.tried[count] = Run(setup._replace(tactics=()), self._fights, _is_placed)
