@@ -134,9 +134,11 @@ def test_a_surprised_party_loses_its_first_round(panel, settle):
     assert panel.results.rounds == {2: 500}
 
 
-def test_one_encounters_verdict_is_not_shown_for_another(panel, settle, qtbot):
+def test_one_encounters_verdict_is_not_shown_for_another(panel, settle, qtbot, monkeypatch):
     panel.show_encounter(against(RAT))
     settle()
+    # Otherwise the new verdict can arrive between two looks.
+    monkeypatch.setattr("tablekeep_rules.simulation.workers.Workers.collect", lambda _: [])
     panel.show_encounter(against(WASP).changed(id="wasps"))
     qtbot.waitUntil(lambda: panel.verdict.word.text() == "Playing…", timeout=PATIENCE)
     assert panel.verdict.meaning.text() == ""
