@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoStack
 
-from tablekeep.workspace import packs
+from tablekeep.workspace import older_falls, packs
 from tablekeep.workspace.notices import Notice, games_needed, notices_of
 from tablekeep.workspace.undo import ItemChange, UndoStep
 from tablekeep.workspace.watcher import Watcher
@@ -238,6 +238,10 @@ class Workspace(QObject):
         delete: Iterable[Item] = (),
         logs: Logs | None = None,
     ) -> bool:
+        delete = list(delete)
+        if fallen := older_falls.noted_ahead_of(self, (*items, *delete)):
+            self._store([ItemChange(each.kind, each.id, None, each) for each in fallen])
+        items = [older_falls.with_fall_kept(self, each) for each in items]
         wanted: dict[tuple[str, str], Item | None] = {(each.kind, each.id): each for each in items}
         wanted |= {(each.kind, each.id): each for each in self._fusions_following(items)}
         wanted |= {(each.kind, each.id): None for each in delete}
