@@ -13,6 +13,7 @@ from tablekeep.screens.journal.showing import with_show_button
 from tablekeep.screens.journal.shown_page import TEXT_SIZE, Passage, ShownPage, widget_of
 from tablekeep.theme import RADIUS, Space, TypeSize, colour, scaled, wash
 from tablekeep.widgets.painting import paint_rounded
+from tablekeep_rules.editing.journal.handouts import HANDOUT_KINDS
 from tablekeep_rules.editing.journal.reading import Comment
 from tablekeep_rules.pages import model
 from tablekeep_rules.views.secrets import for_players
@@ -29,7 +30,7 @@ _CALLOUTS = {
         "question help faq": ("warn", "help"),
         "warning caution attention": ("warn", "warning"),
         "failure fail missing danger error bug": ("danger", "bolt"),
-        "quote cite example": ("muted", "note"),
+        "quote cite example handout": ("muted", "note"),
     }.items()
     for kind in kinds.split()
 }
@@ -103,7 +104,7 @@ def _callout(callout: model.Callout, page: ShownPage) -> QWidget:
     style = f"font-weight: 600; color: {colour(tone).name()}"
     title.show_html(title.html(callout.spans) or escape(name), name, style)
     header, body = w.row(w.Icon(icon, tone), (title, 1)), w.panel(page.column(callout.blocks))
-    is_for_them = callout.kind in ("quote", "cite", "readaloud", "read-aloud")
+    is_for_them = callout.kind in HANDOUT_KINDS
     box = Aside(with_show_button(header, callout, page) if is_for_them else header, body, tone=tone)
     body.setVisible(bool(callout.blocks) and not callout.folded)
     if callout.folded is not None and callout.blocks:

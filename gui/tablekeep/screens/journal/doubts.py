@@ -1,12 +1,14 @@
 """Asks the GM before the players are sent words that may not have been written for them."""
 
 from collections.abc import Callable
+from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
-from tablekeep.theme import scaled
+from tablekeep.theme import Space, scaled
 from tablekeep.widgets.passage_ticks import PassageTicks
 from tablekeep_rules.editing.journal.booklet import for_chat, shared
 from tablekeep_rules.editing.journal.passages import (
@@ -21,26 +23,35 @@ from tablekeep_rules.views.secrets import for_players
 from tablekeep_rules.wording import cut_short, first_few
 
 
-def show_to_players(parent: QWidget, whole: Block, show: Callable[[Block], None]) -> None:
-    """Shows a block at once if it has no asides. Otherwise Enter leaves those out."""
-    public = for_players(whole)
-    if not (found := asides_in(public)):
-        show(whole)
-        return
-    lines = first_few([f"“{cut_short(each, 120)}”" for each in found], 4, "and {:,} more")
-    advice = w.caption("Put “Secret:” before a sentence to keep it back for good.", wrap=True)
-    quoted = w.body("\n".join(lines), wrap=True)
-    dialog = w.Dialog(
-        parent.window(), "This may be for you alone", quoted, advice, action="Show without it"
-    )
+class AsideQuestion(w.Card):
+    """Asks, on the page, whether a block's asides are shown too. Enter leaves them out."""
 
-    def show_all() -> None:
-        dialog.reject()
-        show(whole)
+    # The block to show, or None for nothing.
+    answered = Signal(object)
 
-    dialog.footer.insertWidget(0, w.button("Show it all", show_all))
-    dialog.confirm.setFocus()
-    w.open_once(dialog, lambda: show(without_asides(public)))
+    def __init__(self, whole: Block) -> None:
+        public = for_players(whole)
+        quoted = [f"“{cut_short(each, 120)}”" for each in asides_in(public)]
+        cancel = partial(self._answer, None)
+        without = w.button(
+            "Show without it", partial(self._answer, without_asides(public)), kind="primary"
+        )
+        super().__init__(
+            w.body("\n".join(first_few(quoted, 4, "and {:,} more")), wrap=True),
+            w.caption("Put “Secret:” before a sentence to keep it back for good.", wrap=True),
+            w.FlowLayout(
+                without,
+                w.button("Show it all", partial(self._answer, whole)),
+                w.button("Cancel", cancel, kind="quiet"),
+            ),
+            title="This may be for you alone",
+            margin=Space.M,
+        )
+        self.setFocusProxy(without)
+        w.shortcut_within(self, "Esc", cancel)
+
+    def _answer(self, block: Block | None) -> None:
+        self.answered.emit(block)
 
 
 def copy_for_chat(parent: QWidget, page: Page, tell: Callable[[str], None]) -> None:

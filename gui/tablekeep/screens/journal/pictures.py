@@ -61,11 +61,10 @@ def picture_widget(picture: Picture, page: ShownPage) -> QWidget:
     link = picture.link
     if link.kind == "picture" and (reader := reader_of(page.journal, link.id)):
         view = PictureView(page.journal, picture, reader.size())
-        row = with_show_button(view, picture, page)
+        row = with_show_button(w.column(view, w.STRETCH), picture, page)
         if picture.gm_only and not page.is_secret:
             w.add(row, chip := w.Chip("GM only", "brand"))
             row.setAlignment(chip, Qt.AlignmentFlag.AlignTop)
-        row.setAlignment(view, Qt.AlignmentFlag.AlignTop)
         return w.panel(row)
     trouble = "cannot be shown" if link.kind == "picture" else "is not in this journal"
     return w.muted(f"The picture “{link.target}” {trouble}.", wrap=True)

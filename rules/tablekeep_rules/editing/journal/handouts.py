@@ -7,6 +7,8 @@ import re
 from tablekeep_rules.pages.model import Block, Embed, Picture, TableRow
 from tablekeep_rules.views.secrets import for_players
 
+# The kinds of callout that are written for the players.
+HANDOUT_KINDS = ("quote", "cite", "handout", "read-aloud", "readaloud")
 # A first line or a label that only tells the GM what to do with the words.
 DIRECTION = re.compile(
     r"\A[(\[]?(?:read(?: this)?[ -]?(?:aloud|out(?: loud)?)|(?:box(?:ed)?|flavou?r) text"

@@ -12,7 +12,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
-from tablekeep_rules.editing.journal.handouts import DIRECTION
+from tablekeep_rules.editing.journal.handouts import DIRECTION, HANDOUT_KINDS
 from tablekeep_rules.pages import model
 from tablekeep_rules.pages.gm_only import end_of_brackets, sounds_secret, with_secrets
 from tablekeep_rules.pages.model import Block, Page
@@ -20,7 +20,6 @@ from tablekeep_rules.pages.roles import is_recap
 from tablekeep_rules.views.secrets import for_players
 
 B = TypeVar("B", bound=Block)
-_HANDOUT_KINDS = ("quote", "cite", "handout", "read-aloud", "readaloud")
 # A price, a bonus or some dice, such as "(50 gp)", is no remark.
 _OPENING = re.compile(r"[(\[{](?![+−-]?d?\d[\w,.+−-]*(?: \w{1,6})?[)\]])(?=[^)\]}]*\w)")
 # A label of a few words, unless it names who is speaking.
@@ -95,7 +94,7 @@ def _marked(page: Page, picks: Picks, *, in_doubt: bool = False) -> Page:
 
 
 def _is_a_handout(block: Block) -> bool:
-    is_titled = isinstance(block, model.Callout) and block.kind in _HANDOUT_KINDS
+    is_titled = isinstance(block, model.Callout) and block.kind in HANDOUT_KINDS
     is_filed = isinstance(block, model.Picture) and "/handouts/" in f"/{block.link.id.casefold()}"
     return is_titled or is_filed or isinstance(block, model.Quote)
 

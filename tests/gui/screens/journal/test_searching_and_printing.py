@@ -2,7 +2,7 @@ import re
 
 import pytest
 from pypdf import PdfReader
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -363,8 +363,31 @@ def test_a_recap_with_no_aside_is_copied_at_once_and_offers_no_xp(window):
 @pytest.mark.parametrize("aside", [" (he lies)", " [a wax copy]", "\n> My note: he lies"])
 def test_an_aside_is_not_shown_unasked(window, workspace, aside):
     press(open_page(window, f"> Read aloud: Fries.{aside}"), "Show")
-    QTest.keyClick(find(window, Dialog), Qt.Key.Key_Return)
+    assert QApplication.activeModalWidget() is None
+    QTest.keyClick(window.focusWidget(), Qt.Key.Key_Return)
     assert workspace.handout.text.strip() == "Fries."
+
+
+def test_the_question_opens_in_view_beside_its_button_and_escape_closes_it(window, qtbot):
+    window.activateWindow()
+    qtbot.waitUntil(window.isActiveWindow)
+    screen = open_page(window, "> Fries. (he lies)" + "\n>\n> More fries." * 40)
+    qtbot.wait(1)
+    button = named(screen, "Show")
+    place = button.mapTo(window, QPoint())
+    button.click()
+    button.click()
+    qtbot.wait(1)
+    assert button.mapTo(window, QPoint()) == place
+    assert not named(screen, "Show without it").visibleRegion().isEmpty()
+    QTest.keyClick(window.focusWidget(), Qt.Key.Key_Escape)
+    assert (window.focusWidget(), window.workspace.handout) == (button, None)
+    assert "“(he lies)”" not in texts(screen)
+
+
+def test_a_handout_is_shown_without_its_secrets(window, workspace):
+    press(open_page(window, "> [!handout] A letter\n> Come at dusk. ||It is forged.||"), "Show")
+    assert workspace.handout.text.strip() == "A letter\nCome at dusk."
 
 
 @pytest.mark.parametrize(
@@ -375,7 +398,7 @@ def test_what_only_sounds_secret_is_not_shown_unasked(window, workspace, choice,
     screen = open_page(window, "> Secretly, she spies. Fries.")
     press(screen, "Show")
     assert not (workspace.handout and workspace.handout.text)
-    press(find(window, Dialog), choice)
+    press(screen, choice)
     assert (workspace.handout.text if workspace.handout else "") == shown
     assert named(screen, "Hide" if shown else "Show")
 
