@@ -138,10 +138,9 @@ def test_a_new_abilitys_name_is_added_as_text(window, workspace):
 @pytest.mark.parametrize(
     ("typed", "label", "advice"),
     [
-        ("poisoned 1d4 for 2 rounds", "Poisoned 1d4", "HP box"),
-        ("-1 attack 1 day", "-1 attack", "Modifier"),
-        ("-1 to attack rolls until the next day", "-1 to attack rolls", "Modifier"),
-        ("rallying cry 4", "Rallying cry", "nothing is rolled"),
+        ("blessed 1d4 for 2 rounds", "Blessed 1d4", "A plain number counts"),
+        ("-1 attack against orcs 1 day", "-1 attack against orcs", "A plain number counts"),
+        ("seasick 4", "Seasick", "nothing is rolled"),
     ],
 )
 def test_a_label_in_a_fight_says_that_it_does_nothing(gm, typed, label, advice):
@@ -150,3 +149,13 @@ def test_a_label_in_a_fight_says_that_it_does_nothing(gm, typed, label, advice):
     assert said.startswith(f"“{label}”") and advice in said
     gm.condition("Ogre", "burning 1d4 2")
     assert not any("is only a label" in each for each in texts(gm.page))
+
+
+def test_a_number_in_a_fights_effect_is_read_out_before_it_counts(gm):
+    gm.select("Ogre")
+    gm.keys("c")
+    QTest.keyClicks(gm.page.window().focusWidget(), "-2 AC for 1d4 rounds")
+    assert "For 1d4 rounds: −2 to Armor Class." in texts(gm.page)
+    gm.enter("")
+    assert next(each for each in gm.page.running.fight if each.name == "Ogre").number("ac") == 10
+    assert not any("only a label" in each for each in texts(gm.page))

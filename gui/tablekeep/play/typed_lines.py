@@ -11,9 +11,11 @@ from tablekeep.theme import Space, scaled
 from tablekeep.widgets.buttons import ENTER
 from tablekeep_rules.documents.state import Effect, Lasts
 from tablekeep_rules.engine.creature.typed_effects import needs_amount, usual_length
-from tablekeep_rules.engine.fight.shorthand import effect_from, effect_meant
+from tablekeep_rules.engine.fight.friendly_effects import friendly_effects
+from tablekeep_rules.engine.fight.shorthand import effect_from, effect_meant, unrolled_effect
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.rulebook import Rulebook
+from tablekeep_rules.views.status import effect_as_read
 
 _LASTS: list[tuple[Lasts, str]] = [
     ("combat", "This fight"),
@@ -68,7 +70,7 @@ class EffectLine(QWidget):
     def __init__(self, rulebook: Callable[[], Rulebook], *, compact: bool = False) -> None:
         super().__init__()
         self._rulebook = rulebook
-        self.line = SuggestingLine("Condition", "Condition or label: stunned 2")
+        self.line = SuggestingLine("Condition", "Effect: stunned 2, or +2 damage")
         self.line.setToolTip(
             w.tooltip("A number counts their own turns. Or add rounds, hours or days.")
         )
@@ -82,8 +84,10 @@ class EffectLine(QWidget):
         self._offer = w.panel(
             w.column(w.caption("Did you mean this condition?"), answers, gap=Space.XS)
         )
+        self._reading = w.caption(wrap=True)
         typing = w.FlowLayout(self.line, self._lasts, cell_width=scaled(190), columns=2)
-        self.setLayout(w.column(typing, self._offer))
+        self.setLayout(w.column(typing, self._reading, self._offer))
+        self._reading.hide()
         self._offer.hide()
         self.line.entered.connect(self._name)
         self.line.textEdited.connect(self._suggest)
@@ -96,17 +100,29 @@ class EffectLine(QWidget):
 
     def _suggest(self, text: str) -> None:
         if len(text) == 1:
-            self.line.suggest(sorted(each.name for each in self._rulebook().among("condition")))
+            rulebook = self._rulebook()
+            # Only those with a word of this initial, so that a large pack is not all checked.
+            friendly = friendly_effects(rulebook, lambda e: f" {text.lower()}" in f" {e.lower()}")
+            entries = (*rulebook.among("condition"), *(each.entry for each in friendly))
+            self.line.suggest(sorted({each.name for each in entries}))
 
     def _pick_length(self, lasts: Lasts) -> None:
         self._picked_length = lasts
         self._start_afresh()
+        self._follow_the_name(self.line.text())
 
     def _follow_the_name(self, text: str) -> None:
+        rulebook, effect, said = self._rulebook(), Effect(), ""
         try:
-            self._show_lengths(effect_from(text, self._rulebook()).entry if text.strip() else "")
-        except TablekeepError:
-            self._show_lengths("")
+            if text.strip():
+                effect, count = unrolled_effect(text, rulebook, self._picked_length)
+                said = effect_as_read(effect, count, rulebook)
+        except TablekeepError as error:
+            said = str(error)
+        self._show_lengths(effect.entry)
+        is_idle = effect.is_a_reminder and any(map(str.isdigit, effect.label))
+        w.restyle(self._reading, tone="warn" if is_idle else "muted")
+        w.show_text(self._reading, said)
 
     def _show_lengths(self, entry_id: str) -> None:
         """Offers "This fight" only for a condition that would end with the fight."""
@@ -132,12 +148,15 @@ class EffectLine(QWidget):
         try:
             effect = effect_from(text, rulebook, self._picked_length)
         except TablekeepError as error:
+            self._reading.hide()
             w.refuse(self.line, str(error))
             return
         if effect.label and (near := effect_meant(effect, rulebook)):
             self._meanings = (near, effect)
             self._condition.set_text(rulebook.name_of(near.entry))
             self._show_lengths(near.entry)
+            self._label.set_text("Just a label" if effect.is_a_reminder else "As typed")
+            self._reading.hide()
             self._offer.show()
         else:
             self._give(effect)

@@ -164,9 +164,15 @@ def acquired(character: Character, line: str, rulebook: Rulebook, *, free: bool)
     if coins := read_sum(name, game):
         character = gained(character, coins, "", game)
         return character if free else spent(character, price, f"on {name}", game)
+    things = things_in(name, rulebook)
+    for thing in things[:]:
+        if coins := read_sum(thing, game):
+            character = gained(character, coins, "", game)
+            things.remove(thing)
+            name = " and ".join(things)
     equipped = character
     # Arrows go first, or their bow would come with the game's usual supply as well.
-    for thing in sorted(things_in(name, rulebook), key=lambda e: -gear_named(e, rulebook).count):
+    for thing in sorted(things, key=lambda e: -gear_named(e, rulebook).count):
         if carried := written_gear(thing, rulebook):
             equipped = carried.added_to(equipped, rulebook)
         else:

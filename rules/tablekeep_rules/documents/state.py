@@ -80,6 +80,13 @@ class Effect(_KeepsUnknownFields):
     mark: str = ""
     choice: str = ""
     paused: bool = False
+    # What a typed label adds to each number, as in ("ac", "+2"), and its damage of each turn.
+    adds: tuple[tuple[str, str], ...] = ()
+    harm: str = ""
+
+    @property
+    def is_a_reminder(self) -> bool:
+        return not (self.entry or self.adds or self.harm)
 
     @property
     def key(self) -> tuple[str, str]:
@@ -88,7 +95,7 @@ class Effect(_KeepsUnknownFields):
 
     def timed(self, left: int, *, fresh: bool, lasts: Lasts | None = None) -> Effect:
         """Returns a copy with another expiry, many times as fast as `dataclasses.replace`."""
-        if self.unknown_fields:
+        if self.unknown_fields or self.adds or self.harm:
             return replace(self, left=left, fresh=fresh, lasts=lasts or self.lasts)
         what = (self.source, self.power, self.mark, self.choice, self.paused)
         return effect_of(self.entry, self.label, lasts or self.lasts, left, fresh, *what)

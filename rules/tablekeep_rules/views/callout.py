@@ -14,7 +14,7 @@ from tablekeep_rules.engine.fight.fight import STAND_IN, STAND_INS
 from tablekeep_rules.engine.fight.remark import Remark
 from tablekeep_rules.views.attacked import why_defenceless
 from tablekeep_rules.views.result import Result, RolledDie, numbers_moved, result_of
-from tablekeep_rules.views.status import ONLY_A_LABEL, chips_of
+from tablekeep_rules.views.status import chips_of, what_it_does
 from tablekeep_rules.wording import capitalised, dotted, in_words
 
 _TO_HIT, _TAKEN = "to hit", "damage taken"
@@ -50,8 +50,10 @@ def callout_of(draft: Draft, me: str, title: str = "") -> ResultCallout:
     call = ResultCallout(
         title, dice=dice, tone=result.tone, detail=_changes(draft, result, me, title)
     )
-    is_a_label = isinstance(draft.command, AddEffect) and not draft.command.effect.entry
-    call = call._replace(for_the_gm=(ONLY_A_LABEL,) if is_a_label else _on_others(draft))
+    if isinstance(draft.command, AddEffect) and not draft.command.effect.entry:
+        call = call._replace(for_the_gm=(what_it_does(draft.command.effect, draft.after.rulebook),))
+    else:
+        call = call._replace(for_the_gm=_on_others(draft))
     besides: list[str] = []
     if isinstance(draft.command, Attacked):
         call = call._replace(title="Attacked" if draft.command.victim == me else "Ally attacked")

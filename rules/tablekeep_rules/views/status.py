@@ -8,12 +8,24 @@ from typing import NamedTuple
 from tablekeep_rules.documents.state import Effect
 from tablekeep_rules.engine.creature.creature import HP
 from tablekeep_rules.engine.creature.entry_numbers import worked_line
+from tablekeep_rules.engine.creature.generated_entries import CHECKS, SAVES, has_saves
 from tablekeep_rules.engine.creature.profile import Feature
 from tablekeep_rules.engine.creature.scope import Scope
+from tablekeep_rules.engine.creature.typed_effects import usual_length
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
+from tablekeep_rules.engine.fight.friendly_effects import raised_by_power
 from tablekeep_rules.engine.procedures import effects
+from tablekeep_rules.engine.procedures.program import program_of
+from tablekeep_rules.packs.rulebook import Rulebook
+from tablekeep_rules.wording import capitalised, counted
 
-ONLY_A_LABEL = "Only a reminder: it is no condition of this game, so nothing is rolled or changed."
+_ADDED_TO = {"damage": "every attack’s damage", "to_hit": "every roll to hit", SAVES: "every save"}
+_LENGTHS = {
+    "turn-start": "until the next turn",
+    "combat": "until the fight ends",
+    "day": "until a new day",
+    "removed": "until removed",
+}
 
 
 class Pool(NamedTuple):
@@ -53,16 +65,47 @@ def pools_of(who: Combatant) -> list[Pool]:
     return pools
 
 
-def label_notice(effect: Effect) -> str:
-    """Says that a typed effect does nothing, and where a number in it can be made to count."""
-    if effect.entry:
-        return ""
-    said = f"“{effect.label}” is only a label, so nothing is rolled or changed."
-    if re.search(r"\b\d*d\d", effect.label, re.I):
-        return f"{said} Type any damage into the HP box when it is due."
-    if re.search(r"\d", effect.label):
-        return f"{said} For a hero’s bonus or penalty, use Modifier on their sheet."
-    return said
+def what_it_does(effect: Effect, rulebook: Rulebook) -> str:
+    """Says what an effect that is given by hand will do, or that it will do nothing."""
+    game, adds = rulebook.game, effect.adds
+    if entry := rulebook.entries.get(effect.entry):
+        if effect.power == "0":
+            return entry.text
+        if not (raised := raised_by_power(entry)):
+            return f"{entry.text} This time the amount is {effect.power}.".strip()
+        adds = tuple((key, f"+{effect.power}") for key in raised)
+    elif effect.is_a_reminder:
+        said = f"“{effect.label}” is only a label, so nothing is rolled or changed."
+        if not re.search(r"\d", effect.label):
+            return said
+        if (
+            re.search(r"(?i)\b(?:attacks?|hit)\b", effect.label)
+            and not program_of(rulebook).rolls_to_hit
+        ):
+            return f"{said} This game has no roll to hit, but “-1 damage” would count."
+        return f"{said} A plain number counts, as in “+2 damage” or “1d4 damage a turn”."
+    checks = "every check but saves" if has_saves(rulebook) else "every check"
+    names = {**_ADDED_TO, CHECKS: checks}
+    parts = [f"{by.replace('-', '−')} to {names.get(key) or game.name_of(key)}" for key, by in adds]
+    if effect.harm:
+        less = f", less {game.values[game.soak].brief}," if game.soak else ""
+        parts.append(f"takes {effect.harm} damage{less} at the end of each turn")
+    return f"{capitalised('; '.join(parts))}."
+
+
+def effect_as_read(effect: Effect, count: str, rulebook: Rulebook) -> str:
+    """Says what a typed effect is, how long it lasts and what it does. `count` is unrolled."""
+    length = _LENGTHS.get(effect.lasts, "")
+    if effect.lasts == "combat" and effect.entry:
+        length = _LENGTHS[usual_length(effect.entry, rulebook)]
+    elif effect.left:
+        unit = {"turns": "turn", "rounds": "round", "hours": "hour"}[effect.lasts]
+        if effect.left > 1:
+            unit = "day" if effect.lasts == "hours" else "minute"
+        length = f"for {counted(int(count), unit) if count.isdecimal() else f'{count} {unit}s'}"
+    name = f"{rulebook.name_of(effect.entry)} {effect.power * (effect.power != '0')}".strip()
+    head = f"{name}, {length}" if name else capitalised(length)
+    return f"{head}: {what_it_does(effect, rulebook)}".rstrip(": ")
 
 
 def chips_of(fight: Fight, who: Combatant) -> list[EffectChip]:
@@ -70,7 +113,8 @@ def chips_of(fight: Fight, who: Combatant) -> list[EffectChip]:
 
 
 def _chip(fight: Fight, who: Combatant, effect: Effect) -> EffectChip:
-    name, about, worked = effects.name_of(who, effect), "" if effect.entry else ONLY_A_LABEL, ""
+    name, worked = effects.name_of(who, effect), ""
+    about = "" if effect.entry else what_it_does(effect, who.rulebook)
     if entry := who.rulebook.entries.get(effect.entry):
         if effect.mark in fight.combatants and who.rulebook.is_aimed(entry.id):
             name += f": {fight[effect.mark].name}"

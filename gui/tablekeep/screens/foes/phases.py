@@ -92,7 +92,7 @@ class SummonsList(QWidget):
             w.remark(self._adder, f"No one was added. {error}")
             return
         foe = called.source
-        count = str(called.copies or foe.count_dice or foe.count)
+        count = str(called.copies or foe.count_dice or 1)
         # The summoned summon no one, so their own summons need not be kept.
         phases = tuple(each.changed(summons=()) for each in foe.phases)
         summons = Summons(foe=foe.changed(summons=(), phases=phases), count=count)

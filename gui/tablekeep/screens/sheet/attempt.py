@@ -15,10 +15,11 @@ from tablekeep_rules.documents.character import Character
 from tablekeep_rules.engine.commands import Command, Use
 from tablekeep_rules.engine.commands.attacked import Attacked
 from tablekeep_rules.engine.fight.draft import Answer, Draft
-from tablekeep_rules.engine.fight.fight import STAND_INS
+from tablekeep_rules.engine.fight.fight import STAND_INS, Fight
 from tablekeep_rules.engine.fight.recording import unfinished_record
+from tablekeep_rules.engine.procedures import costs
 from tablekeep_rules.engine.procedures.attacks import WHICH_OFF_HAND
-from tablekeep_rules.engine.procedures.reactions import HARDEST_BLOW, React
+from tablekeep_rules.engine.procedures.reactions import HARDEST_BLOW, React, reactions_of
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.views.callout import ResultCallout, callout_of
 from tablekeep_rules.views.turn import Intent, Turn
@@ -47,6 +48,8 @@ class Attempt:
         self.turn: Turn | None = None
         # Whether the player's dice are typed, and whether they have made the opening choices.
         self.typing = self.accepted = False
+        # Why the rules would not have this ability used now.
+        self.doubts: list[str] = []
         self._landing: _Landing | None = None
         # Its key among the unfinished rolls, and the title that it was kept under.
         self.key, self.title = uuid4().hex, ""
@@ -67,8 +70,8 @@ class Attempt:
 
     @property
     def awaits_accept(self) -> bool:
-        """Whether a target or an amount has to be settled before it can land."""
-        return not self.accepted and (self._has_choices or self.awaits_damage)
+        """Whether a target, an amount or a doubt has to be settled before it can land."""
+        return not self.accepted and bool(self._has_choices or self.awaits_damage or self.doubts)
 
     @property
     def awaits_damage(self) -> bool:
@@ -81,10 +84,18 @@ class Attempt:
         varies = any(e and e.owned.rule.variable for e in (turn.action, *turn.chosen_riders))
         return varies or bool(turn.attack and turn.fight.enemies_of(turn.who)[1:])
 
+    def _doubts(self, fight: Fight) -> list[str]:
+        who = fight[self.who]
+        if isinstance(self.wish, React):
+            return costs.obstacles(fight, who, reactions_of(who)[self.wish.reaction])
+        used = (self.turn.action, *self.turn.chosen_riders) if self.turn else ()
+        return [text for each in used if each for text in each.obstacles]
+
     def play(self, stage: Stage, answers: Mapping[str, Answer]) -> None:
         """Runs it on the stage as it now stands, and lands it if it can."""
         fight, command = stage.fight, self._command(stage)
-        waits = self._has_choices and not self.accepted
+        self.doubts = self._doubts(fight)
+        waits = (self._has_choices or self.doubts) and not self.accepted
         roller = None if self.typing or waits else random.random
         draft = Draft(fight, command, answers, roller, getattr(self, "draft", None))
         # The GM's creatures are not the player's to roll for.

@@ -68,7 +68,8 @@ class RollPanel(QWidget):
         small = (self._drop, self._more, self.why)
         w.focus_by_tab_only(*buttons, *small)
         self._warning, self._working = w.caption(tone="warn", wrap=True), w.caption(wrap=True)
-        self._told = w.body(wrap=True)
+        self._told, self._doubt = w.body(wrap=True), w.body(tone="warn", wrap=True)
+        self._doubt.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._quotes = WidgetPool(QuoteLine, w.column(gap=2))
         self.questions.answered.connect(self._play)
         self.questions.left.connect(self._place_keyboard)
@@ -79,7 +80,8 @@ class RollPanel(QWidget):
             policy.setRetainSizeWhenHidden(True)
             corner.setSizePolicy(policy)
         head = w.row(self.why, (self._title, 1), self._more, gap=0)
-        top = (head, self.view, self._detail, self._unapplied, self._warning, self.questions)
+        warnings = (self._unapplied, self._warning, self._doubt)
+        top = (head, self.view, self._detail, *warnings, self.questions)
         calls = w.row((self.questions.misses, 999), w.STRETCH, self._drop, gap=2)
         ends = w.row(w.STRETCH, *buttons, w.STRETCH, gap=Space.XS)
         # What is least often wanted comes last, where a short window has to scroll for it.
@@ -254,12 +256,14 @@ class RollPanel(QWidget):
         self.view.show_value(call, sheet.tone, sheet.game.look.typeface)
         self._title.setText(call.title.upper())
         w.show_text(self._detail, "\n".join(filter(None, (call.working, call.detail))))
+        is_doubted = held and bool(attempt.doubts)
         self._unapplied.setVisible(not landed and bool(call.total or call.headline))
         self._star.setVisible(turn is not None)
         self._undo.set_text("Undo" if landed else "Cancel")
         self._undo.disable_because("" if live else "Something else has been done since.")
         attacks = turn and turn.attack and not attempt.awaits_damage
-        self._accept.set_text("Attack" if attacks else "Accept")
+        usual = "Attack" if attacks else "Accept"
+        self._accept.set_text("Use it anyway" if is_doubted else usual)
         self._accept.setVisible(held and not landed)
         self._roll.setVisible(typing)
         self._retype.setVisible(landed and live and bool(call.dice))
@@ -271,7 +275,9 @@ class RollPanel(QWidget):
             draft, dice=typing or every, rulings=every, answered=every or not call.total
         )
         self.riders.show_turn(turn if live else None, rolled=bool(call.dice) and not held)
-        w.show_text(self._warning, "\n".join(turn.obstacles) if turn else "")
+        obstacles = turn.obstacles if turn else []
+        w.show_text(self._warning, "\n".join(obstacles) * (not is_doubted))
+        w.show_text(self._doubt, "\n".join(obstacles or attempt.doubts) * is_doubted)
         quotes = [each for each in draft.remarks if each.kind == "quote"][:_MOST_LINES]
         for line, quote in self._quotes.paired_with(quotes * landed):
             line.show_value(quote, draft)

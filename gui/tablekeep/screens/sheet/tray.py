@@ -351,7 +351,7 @@ class Tray(w.Card):
         form = EffectLine(lambda: self._sheet.rulebook)
         form.named.connect(self._add_effect)
         form.line.left.connect(partial(self._leave, form))
-        self._open(form, "Name a condition or a reminder, and press Enter")
+        self._open(form, "Name a condition, a friend’s effect or a bonus")
         form.line.setFocus()
 
     def _leave(self, form: QWidget) -> None:

@@ -19,7 +19,7 @@ from tablekeep_rules.views.emblems import emblem_of, portrait_of, tone_of
 from tablekeep_rules.views.order_groups import tallied
 from tablekeep_rules.views.quoted import stat_block_quotes
 from tablekeep_rules.views.sheet import Sheet
-from tablekeep_rules.views.status import label_notice
+from tablekeep_rules.views.status import what_it_does
 
 
 class SelectionCard(w.Card):
@@ -107,7 +107,8 @@ class SelectionCard(w.Card):
         """Gives the effect to the selected, who may have gone while it was being typed."""
         if self.ids:
             self._perform(commands.AddEffect(self.ids, effect))
-            w.show_text(self._only_a_label, label_notice(effect))
+            notice = what_it_does(effect, self._running.fight.rulebook)
+            w.show_text(self._only_a_label, notice * effect.is_a_reminder)
 
     def _keep_note(self, note: str) -> None:
         """Saves the note. Unbroken typing stays a single step to undo."""

@@ -120,11 +120,10 @@ def without_placing(line: str) -> tuple[str, list[str]]:
 def with_called(encounter: Encounter, called: Called[Foe]) -> Encounter:
     """Allies, latecomers and those in hiding make a group of their own."""
     foe, side = called.source, called.side or "foes"
+    copies = called.copies or (0 if foe.count_dice else 1)
     if side == "foes" and not called.hidden and called.arrives == 1:
-        return with_foe(encounter, foe, called.copies)
-    group = group_of(foe, called.copies).changed(
-        side=side, hidden=called.hidden, arrives=called.arrives
-    )
+        return with_foe(encounter, foe, copies)
+    group = group_of(foe, copies).changed(side=side, hidden=called.hidden, arrives=called.arrives)
     return encounter.changed(groups=(*encounter.groups, group))
 
 
@@ -139,6 +138,9 @@ def _by_whole_name(text: str, named: Mapping[str, S]) -> Called[S] | None:
             return Called(foe.changed(count=usual, count_dice=str(dice)))
     name, copies = _name_and_copies(text)
     found = _one_or_many(name, named)
+    if isinstance(found, Foe) and copies is None and name not in named and not found.count_dice:
+        # A plural with no number is as many as usually appear.
+        copies = found.count
     return _copies_of(found, copies) if found else None
 
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from tablekeep_rules.documents.state import HAZARD, Effect
 from tablekeep_rules.engine.creature.explained import Explained
+from tablekeep_rules.engine.creature.generated_entries import typed_effect
 from tablekeep_rules.engine.creature.profile import Feature, Profile
 from tablekeep_rules.packs.entries import Entry, id_of
 from tablekeep_rules.packs.rules import (
@@ -34,7 +35,9 @@ R_co = TypeVar("R_co", bound=BaseRule, covariant=True)
 # Before an attack's key among a character's own names.
 ATTACK = "attack:"
 _MOST_KEPT = 1024
-_what_matters = attrgetter("entry", "label", "power", "source", "mark", "choice", "paused")
+_what_matters = attrgetter(
+    "entry", "label", "power", "source", "mark", "choice", "paused", "adds", "harm"
+)
 
 
 class OwnedRule(Generic[R_co]):
@@ -60,7 +63,8 @@ class OwnedRule(Generic[R_co]):
         name = self.rule.label or self.entry.name
         if self.feature.own_name:
             name = name.replace(self.entry.name, self.feature.own_name)
-        return f"{name} ({self.effect.label})" if self.effect and self.effect.label else name
+        label = self.effect.label if self.effect else ""
+        return f"{name} ({label})" if label and label != name else name
 
 
 class ActiveRules:
@@ -117,6 +121,8 @@ class ActiveRules:
             if effect.paused:
                 continue
             traits.add(id_of(f"{effect.entry} {effect.label}"))
+            if effect.adds or effect.harm:
+                entry = typed_effect(effect, profile.rulebook)
             if entry:
                 traits.update(entry.tags if entry.kind == "condition" else ())
                 traits.add(entry.id)

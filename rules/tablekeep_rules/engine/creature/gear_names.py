@@ -126,7 +126,14 @@ def _stats_stated(name: str, rulebook: Rulebook) -> dict[str, tuple[str, int]]:
 
 
 def things_in(line: str, rulebook: Rulebook) -> list[str]:
-    """Splits "shortbow and 20 arrows" into its things, but not "flint and steel"."""
+    """Splits "shortbow and 20 arrows" into its things, but not "flint and steel".
+
+    Money is a thing too, as in "dagger and 5 gp". In "ruby, 50 gp" it may be only a worth.
+    """
+    if parts := _around_money(line.strip(), rulebook):
+        before, money, after = parts
+        earlier, later = (things_in(each, rulebook) if each else [] for each in (before, after))
+        return [*earlier, money, *later]
     first, *rest = re.split(r",? (?:and|&) |, | with (?=\d+ (?:arrows|bolts)$)", line.strip())
     if not rest or re.search(r"[(\[]|\b(?:charge|use|dose|shot)s?\b", line, re.I):
         return [line]
@@ -141,6 +148,26 @@ def things_in(line: str, rulebook: Rulebook) -> list[str]:
     may_describe = re.search(r",| of |[+\-−]\d|\dd\d", line)
     is_counted = all(gear_named(each, rulebook).count > 1 for each in rest)
     return [first, *rest] if is_counted or (one and (all(others) or not may_describe)) else [line]
+
+
+def _around_money(line: str, rulebook: Rulebook) -> tuple[str, str, str] | None:
+    """Returns what comes before a sum that is listed among other things, the sum, and the rest."""
+    parts, game = re.split(r"(,? (?:and|&|plus) |, )", line), rulebook.game
+    sums = [nth for nth in range(0, len(parts), 2) if read_sum(parts[nth], game)]
+    if not sums or re.search(r"[(\[]", line):
+        return None
+    first = last = sums[0]
+    while last + 2 in sums:
+        last += 2
+    before, after = "".join(parts[: max(first - 1, 0)]), "".join(parts[last + 2 :])
+    after = re.sub(r"^(?:an?|some) (?!dozen)", "", after)
+    is_listed = not before or things_in(before, rulebook)[1:] or parts[first - 1] != ", "
+    is_listed = is_listed or (after and parts[last + 1] != ", ")
+    # In "gem worth 5 gp and 3 sp", the sum began earlier.
+    goes_on = any(read_sum(" ".join(before.split()[-n:]), game) for n in (1, 2, 3))
+    if not (before or after) or not is_listed or goes_on:
+        return None
+    return before, ", ".join(parts[first : last + 1 : 2]), after
 
 
 def _is_a_thing(words: str, rulebook: Rulebook) -> bool:

@@ -2,20 +2,35 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
 from tablekeep_rules.dice.formula import Formula, formula, typed_formula
 from tablekeep_rules.documents.character import Character, Gear
+from tablekeep_rules.documents.state import Effect
 from tablekeep_rules.engine.creature import potions, weapon_sorts, wearing
 from tablekeep_rules.packs.entries import Entry, Plain, id_of
 from tablekeep_rules.packs.rulebook import Rulebook
-from tablekeep_rules.packs.rules import Modifier, Rule, Weapon
+from tablekeep_rules.packs.rules import CheckRule, Modifier, Rule, Trigger, Weapon
+from tablekeep_rules.packs.steps import Damage
 
 RANGES = frozenset({"melee", "ranged", "magic"})
 _OPPOSITE = {"melee": ("ranged", "projectile", "thrown"), "ranged": ("melee",)}
 # On an attack whose damage is typed in full, so that no stat is added to it.
 FINAL = "final"
+# What a typed effect can add to, besides the game's values.
+CHECKS, SAVES = "checks", "saves"
+# On an effect that is damage over time.
+OVER_TIME = "dot"
+_HARMS = {
+    "poison": r"poison(?:ed)?|(?:en)?venom(?:ed)?|toxin",
+    "fire": r"fire|burn(?:ing|s)?|ablaze|aflame",
+    "acid": r"acid|corro(?:ding|sion)",
+    "cold": r"cold|freezing|frostbite",
+    "bleeding": r"bleed(?:ing|s)?",
+    "choking": r"choking|drowning|suffocating",
+}
 
 
 def tags(typed: Iterable[str]) -> tuple[str, ...]:
@@ -110,6 +125,33 @@ def adjustments(character: Character, rulebook: Rulebook) -> Entry:
         if each.target in rulebook.game.values
     )
     return Plain.model_construct(kind="basics", id="adjustments", name="By hand", rules=modifiers)
+
+
+def typed_effect(effect: Effect, rulebook: Rulebook) -> Entry:
+    """Returns the rules that an effect's label was read as."""
+    rules: list[Rule] = []
+    for key, amount in effect.adds:
+        test = {CHECKS: "not tag('save')", SAVES: "tag('save')"}.get(key)
+        target, when = ("check_bonus", formula(test)) if test else (key, None)
+        if target in rulebook.game.values:
+            add = typed_formula(amount.removeprefix("+"))
+            rules.append(Modifier.model_construct(target=target, add=add, when=when))
+    if effect.harm:
+        sorts = harm_named(effect.label)
+        step = Damage.model_construct(amount=typed_formula(effect.harm), tags=sorts)
+        standing = formula("not down")
+        rules.append(Trigger.model_construct(on="turn-end", when=standing, steps=(step,)))
+    return Plain.model_construct(kind="basics", id="typed", name=effect.label, effect=(*rules,))
+
+
+def harm_named(words: str) -> tuple[str, ...]:
+    """Returns the sorts of damage that some words name, as the tags that an immunity has."""
+    return tuple(tag for tag, said in _HARMS.items() if re.search(rf"(?i)\b(?:{said})\b", words))
+
+
+def has_saves(rulebook: Rulebook) -> bool:
+    rules = (rule for each in rulebook.basics for rule in each.rules)
+    return any(isinstance(rule, CheckRule) and "save" in rule.tags for rule in rules)
 
 
 def _just(attack: str) -> Formula:

@@ -32,6 +32,7 @@ _SHORT_UNITS = {"rn?d": "rounds", "hr": "hours", "min": "minutes"}
 _ENDINGS: dict[str, Lasts] = {
     "(?:until|till) (?:the start of )?(?:my |their )?next turn": "turn-start",
     "(?:until (?:the )?end of|for(?: the rest of)?) (?:the |this )?(?:fight|combat)": "combat",
+    "this (?:fight|combat)": "combat",
     "until (?:removed|cured)": "removed",
     "(?:for )?(?:today|the day)|until (?:tomorrow|morning|(?:the )?next day)": "day",
 }
@@ -94,17 +95,24 @@ def read_effect(text: str, rulebook: Rulebook, lasts: Lasts = "combat") -> tuple
     return replace(effect, label=capitalised(name)), count
 
 
-def in_plain_form(text: str) -> str:
-    """Rewrites what a player types as `read_effect` takes it: "Stunned (two rds)." has 2 rounds."""
-    text = " ".join(text.split()).rstrip(".")
+def in_plain_form(text: str, *, bare_dice: bool = True) -> str:
+    """Rewrites what a player types as `read_effect` takes it: "Stunned (two rds)." has 2 rounds.
+
+    With `bare_dice`, "1d6 fire damage a turn" becomes "1d6", which is all that a condition takes.
+    """
+    text = re.sub(r"(?<!\S)([-+]) (?=\d)", r"\1", " ".join(re.sub("[−–]", "-", text).split()))
+    text = text.rstrip(".")
     for short, unit in _SHORT_UNITS.items():
         text = re.sub(rf"(?i)(?<=\d) ?{short}s?\b", f" {unit}", text)
     unit = r"(?:turn|round|minute|hour|day|week)s?"
-    text = re.sub(rf"(?i)\b[a-z]+ (?={unit}[)\]]?$)(?<!\d a )", lambda e: in_digits(e[0]), text)
+    no_rate = r"(?<!\d a )(?<!damage a )(?<!dmg a )(?<!hp a )"
+    text = re.sub(rf"(?i)\b[a-z]+ (?={unit}[)\]]?$){no_rate}", lambda e: in_digits(e[0]), text)
     text = re.sub(r"(?i)\b(\d{1,3}) weeks?\b", lambda e: f"{int(e[1]) * 7} days", text)
     text = re.sub(r"(?i)(d\d+) ?\+ ?(\d+)", r"\1+\2", text)
     each_turn = r"(?: ?(?:/|per |a |each )(?:turn|round))?"
-    text = re.sub(rf"(?i)\b(\d*d\d+(?:\+\d+)?)(?: fire)?(?: damage| dmg)?{each_turn}", r"\1", text)
+    if bare_dice:
+        damage = rf"(?: fire)?(?: damage| dmg)?{each_turn}"
+        text = re.sub(rf"(?i)\b(\d*d\d+(?:\+\d+)?){damage}", r"\1", text)
     text = re.sub(rf"(?i) ?[(\[]((?:for )?(?:{DICE}|\d+)(?: {unit})?)[)\]]", r" \1", text)
     text = re.sub(rf"(?i)^(?:for )?((?:{DICE}|\d+) {unit}),? (?:of )?(\D.*)", r"\2 \1", text)
     return re.sub(rf"(?i)(?<=\d), (?=\d+ {unit}$)", " ", text)

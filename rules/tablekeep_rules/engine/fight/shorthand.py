@@ -8,11 +8,13 @@ from dataclasses import replace
 from random import random
 from typing import NamedTuple
 
+from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.dice.syntax import MAX_NUMBER
 from tablekeep_rules.dice.typed_number import Reading, read_number, split_sign, within
 from tablekeep_rules.documents.state import Effect, Lasts
 from tablekeep_rules.engine.commands import AdjustPool, Command, Hurt, Restore, SetHp
 from tablekeep_rules.engine.creature.typed_effects import (
+    DICE,
     TYPED_AMOUNT,
     condition_like,
     in_plain_form,
@@ -21,10 +23,19 @@ from tablekeep_rules.engine.creature.typed_effects import (
     stated_length,
 )
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
+from tablekeep_rules.engine.fight.friendly_effects import (
+    FriendlyEffect,
+    friendly_effects,
+    raised_by_power,
+)
+from tablekeep_rules.engine.fight.typed_numbers import name_in, with_numbers
 from tablekeep_rules.engine.resolver import Resolver
 from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.packs.entries import id_of
 from tablekeep_rules.packs.rulebook import Rulebook
+from tablekeep_rules.wording import capitalised
 
+_TIME = "(?:turn|round|minute|hour|day)"
 _HARM_FORMS = "Type 5 or 2d6 for damage, 5! to ignore armour, +5 to heal or =5 to set HP."
 
 
@@ -90,12 +101,59 @@ def effect_from(
     text: str, rulebook: Rulebook, lasts: Lasts = "combat", random: Callable[[], float] = random
 ) -> Effect:
     """Reads an effect such as "cowed for 1d4 rounds", and rolls its duration."""
-    text, lasts = stated_length(in_plain_form(text), lasts)
-    effect, count = read_effect(text, rulebook, lasts)
-    entry = rulebook.entries.get(effect.entry)
-    if entry and TYPED_AMOUNT in entry.tags and not needs_amount(entry) and re.search(r"\d", text):
-        raise TablekeepError(f"Type the amount into the HP box, as in “5 {entry.name}”.")
+    effect, count = unrolled_effect(text, rulebook, lasts)
     return replace(effect, left=effect.left * read_number(count, random).value)
+
+
+def unrolled_effect(text: str, rulebook: Rulebook, lasts: Lasts) -> tuple[Effect, str]:
+    """Reads a condition, a friend's effect or a label, and returns it as `read_effect` does."""
+    bare, ends = stated_length(in_plain_form(text), lasts)
+    worded, _ = stated_length(in_plain_form(text, bare_dice=False), lasts)
+    name = id_of(name_in(worded))
+    for friendly in friendly_effects(rulebook, lambda each: id_of(each) == name):
+        if given := _from_a_friend(friendly, worded, rulebook, ends):
+            return given
+    try:
+        effect, count = read_effect(bare, rulebook, ends)
+    except TablekeepError:
+        if name and re.search(r" [-+]\d+ [^\W\d]", bare):
+            reason = f"{capitalised(name_in(bare))} has rules of its own."
+            raise TablekeepError(f"{reason} Give the plus or minus as another effect.") from None
+        raise
+    entry = rulebook.entries.get(effect.entry)
+    if entry is None:
+        effect, count = read_effect(worded, rulebook, ends)
+        return with_numbers(effect, rulebook), count
+    if TYPED_AMOUNT in entry.tags and not needs_amount(entry) and re.search(r"\d", bare):
+        raise TablekeepError(f"Type the amount into the HP box, as in “5 {entry.name}”.")
+    return effect, count
+
+
+def _from_a_friend(
+    friendly: FriendlyEffect, text: str, rulebook: Rulebook, lasts: Lasts
+) -> tuple[Effect, str] | None:
+    """Reads "rallying cry 4" or "rallying cry +4 damage". Other words make it a label."""
+    (entry, step), power = friendly, friendly.step.power.text
+    rest = text[len(name_in(text)) :].lstrip(" ,:")
+    if step.power.fixed is None:
+        if not (amount := re.match(rf"(?i)\+?({DICE}|[1-9]\d{{0,2}})\b(?! {_TIME})", rest)):
+            if rest.startswith(("-", "(")):
+                return None
+            about = f"Say by how much, as in {entry.name} 2. {entry.text}"
+            raise TablekeepError(about.strip())
+        power, rest = str(plain_dice(amount[1].lower())), rest[amount.end() :]
+    effect, count = read_effect(f"+{power} {rest}", rulebook, lasts)
+    if effect.label.lower() != f"+{power}":
+        adds = with_numbers(effect, rulebook).adds
+        if not adds or [key for key, _ in adds] != raised_by_power(entry):
+            return None
+    if not effect.left and lasts == "combat":
+        is_counted = step.lasts in ("turns", "rounds", "hours")
+        if is_counted and step.duration.fixed is None:
+            raise TablekeepError(f"Say for how long, as in {text} for 2 {step.lasts}.")
+        effect = Effect(lasts=step.lasts, left=int(is_counted))
+        count = step.duration.text if is_counted else "0"
+    return replace(effect, entry=entry.id, label="", power=power), count
 
 
 def effect_meant(label: Effect, rulebook: Rulebook) -> Effect | None:
@@ -104,13 +162,17 @@ def effect_meant(label: Effect, rulebook: Rulebook) -> Effect | None:
     near = condition_like(found[1] if found else label.label, rulebook)
     if not near:
         return None
-    meant = replace(label, entry=near.id, label="")
+    meant = replace(label, entry=near.id, label="", adds=(), harm="")
+    if label.adds:
+        return None
     if not (found and found[2]):
         # To offer it without a number that was typed would be to lose that number.
         return meant if found else None
     try:
         read = effect_from(f"{near.name} {found[2]}", rulebook, label.lasts)
     except TablekeepError:
+        return None
+    if label.harm and read.power == "0":
         return None
     if label.left:
         return None if read.left else replace(meant, power=read.power)

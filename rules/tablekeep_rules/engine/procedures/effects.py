@@ -11,6 +11,7 @@ from tablekeep_rules.dice.syntax import FormulaError
 from tablekeep_rules.documents.state import DEAD, Effect, Lasts
 from tablekeep_rules.engine.creature.active_rules import OwnedRule
 from tablekeep_rules.engine.creature.creature import AT_ZERO, Creature
+from tablekeep_rules.engine.creature.generated_entries import OVER_TIME, harm_named
 from tablekeep_rules.engine.creature.held_weapons import DISARMS
 from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.creature.tally import factors, product
@@ -44,6 +45,8 @@ def name_of(who: Creature, effect: Effect) -> str:
 
 def tags_of(who: Creature, effect: Effect) -> frozenset[str]:
     entry = who.rulebook.entries.get(effect.entry)
+    if effect.harm:
+        return frozenset((OVER_TIME, *harm_named(effect.label)))
     return frozenset((effect.entry, *(entry.tags if entry else ())))
 
 

@@ -61,6 +61,7 @@ class Program:
         settled = {"and", "or", "not", *game.attack.let, *_given(game.attack.steps)} - changing
         every = [step for each in (game.attack, *game.procedures.values()) for step in each.steps]
         read = names_in(every).union(*map(names_read, game.attack.let.values()))
+        self.rolls_to_hit = "to_hit" in read
         # The values, besides damage and the roll to hit, that each plan must work out.
         self.attack_values = [
             key

@@ -84,7 +84,12 @@ def test_a_typed_scar_needs_its_amount_adds_up_and_outlasts_the_fight(play):
 
 
 @pytest.mark.parametrize(
-    ("typed", "said"), [("poisoned 1d6 for 3 turns", "Only a reminder"), ("burning 2", "d3 fire")]
+    ("typed", "said"),
+    [
+        ("poisoned 1d6 for 3 turns", "Takes 1d6 damage"),
+        ("cursed 3", "only a label"),
+        ("burning 2", "d3 fire"),
+    ],
 )
 def test_a_typed_effect_says_what_it_will_do(play, typed, said):
     brynja = play(BRYNJA)

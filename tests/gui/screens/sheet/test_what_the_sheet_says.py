@@ -199,3 +199,43 @@ def test_a_later_rest_is_not_called_a_repeat(play):
         brunna.press("Rest")
         assert "Apply again" not in [each.text() for each in showing(brunna.page, QAbstractButton)]
         brunna.press("Apply")
+
+
+def test_a_friends_effect_is_offered_and_counts_until_the_fight_ends(play):
+    brunna = play(shaman().changed(gear=(Gear(id="bronze-greatsword"),)))
+    brunna.press("Start a fight")
+    brunna.throw(1)
+    brunna.press("Add an effect")
+    brunna.fill("Condition", "rall", enter=False)
+    completer = named(brunna.page, "Condition").completer()
+    assert completer.currentCompletion() == "Rallying Cry"
+    completer.popup().hide()
+    brunna.fill("Condition", "Rallying Cry")
+    assert not brunna.saved.state.effects
+    brunna.fill("Condition", "Rallying Cry 4")
+    assert brunna.page.sheet.who.explain("damage").number == 4
+    brunna.press("End fight")
+    assert brunna.page.sheet.who.explain("damage").number == 0
+
+
+@pytest.mark.parametrize(("answer", "uses"), [("Cancel", 0), ("Use it anyway", 1)])
+def test_an_ability_that_the_rules_bar_waits_for_a_second_word(play, answer, uses):
+    brunna = play(hero("Brunna", "bronzebeard-dwarf", "savage", (6, 2, 4)), real_dice=False)
+    brunna.press("Start a fight")
+    brunna.use("Stoneskin")
+    brunna.use("Stoneskin")
+    assert "Only on your own turn" in texts(brunna.page.tray)
+    assert not brunna.saved.state.effects
+    brunna.press(answer)
+    assert sum(brunna.saved.state.uses.values()) == uses
+
+
+def test_an_ability_works_at_once_until_it_is_spent(play):
+    brunna = play(hero("Brunna", "bronzebeard-dwarf", "savage", (6, 2, 4)), real_dice=False)
+    brunna.press("Start a fight")
+    brunna.press("Start my turn")
+    brunna.use("Stoneskin")
+    used = brunna.saved.state
+    assert [each.entry for each in used.effects] == ["stoneskin"]
+    brunna.use("Stoneskin")
+    assert brunna.saved.state == used and "Use it anyway" in buttons(brunna.page.tray)
