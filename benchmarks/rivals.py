@@ -8,9 +8,9 @@ The worst of many cases has been lucky too, so the worst are measured once more,
 import math
 import sys
 from argparse import ArgumentParser
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from functools import cache, partial
 from multiprocessing import get_context
 from random import Random
 from statistics import fmean, stdev
@@ -27,11 +27,12 @@ from tablekeep_rules.editing.new_game import starters
 from tablekeep_rules.packs.registry import BUILT_IN
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.samples import sample_of
-from tablekeep_rules.simulation.pilot import Rehearsals, Tactics
 from tablekeep_rules.simulation.policy.alternatives import alternatives
-from tablekeep_rules.simulation.policy.tactics import FOCUSES, Tactic
+from tablekeep_rules.simulation.policy.tactics import FOCUSES, Tactic, Tactics
+from tablekeep_rules.simulation.rehearsals import Rehearsals
 from tablekeep_rules.simulation.setup import Setup
 from tablekeep_rules.simulation.simulator import Simulator
+from tablekeep_rules.simulation.tactic_trial import is_a_win
 from tablekeep_rules.simulation.workers import cores
 
 MOST_POINTS = 5
@@ -55,6 +56,8 @@ SAMPLE_COUNTS = {
     "deeds": ((3, 2), (1, 2, 2)),
     "steven-universe": ((2, 1, 3), (1, 2)),
 }
+# Says how well some tactics do in a numbered fight.
+Scores = Callable[[Tactics, int], float]
 
 
 class Gap(NamedTuple):
@@ -88,34 +91,38 @@ def rivals(simulator: Simulator) -> dict[str, Tactics]:
     return found | ({"estimates alone": ()} if own else {})
 
 
+def _scores(simulator: Simulator, dice: str) -> Scores:
+    rehearsals = Rehearsals(simulator.opening, simulator.policy, dice)
+    return cache(lambda tactics, number: rehearsals.play(tactics, number).score)
+
+
 def gap(setup: Setup, fights: int) -> Gap:
     start, simulator = process_time(), Simulator(setup)
     own, racing = simulator.tactics, rivals(simulator)
-    race = Rehearsals(simulator.opening, simulator.policy, "race")
+    race = _scores(simulator, "race")
     for count, kept in HEATS:
         scores = {
-            name: [race.score(tactics, number) for number in range(count)]
+            name: [race(tactics, number) for number in range(count)]
             for name, tactics in racing.items()
         }
-        usual = [race.score(own, number) for number in range(count)]
+        usual = [race(own, number) for number in range(count)]
         # One that never does anything else is no rival.
         ranked = sorted(scores, key=lambda name: (scores[name] == usual, -sum(scores[name])))
         racing = {name: racing[name] for name in ranked[:kept]}
     ((name, rival),) = racing.items()
-    fresh = Rehearsals(simulator.opening, simulator.policy, "fresh")
+    fresh = _scores(simulator, "fresh")
     return Gap(*_measured(fresh, own, rival, fights), own, name, rival, process_time() - start)
 
 
 def confirmed(setup: Setup, found: Gap, fights: int) -> Gap:
     """Returns the gap to the same rival, on dice that had no part in singling this case out."""
-    simulator = Simulator(setup)
-    fresh = Rehearsals(simulator.opening, simulator.policy, "confirmation")
+    fresh = _scores(Simulator(setup), "confirmation")
     points, error, wins = _measured(fresh, found.own, found.rivals_tactics, fights)
     return found._replace(points=points, error=error, own_wins=wins)
 
 
 def _measured(
-    fresh: Rehearsals, own: Tactics, rival: Tactics, fights: int
+    fresh: Scores, own: Tactics, rival: Tactics, fights: int
 ) -> tuple[float, float, float]:
     """Returns the rival's gain in points, its standard error, and the simulator's share of wins."""
     wins: list[bool] = []
@@ -123,8 +130,8 @@ def _measured(
     # A rival that is plainly no better is not measured to the end.
     while len(gains) < fights and (not gains or fmean(gains) + _error(gains) > MOST_POINTS / 2):
         for number in range(len(gains), len(gains) + 100):
-            wins.append(fresh.score(own, number) > 0.5)
-            gains.append(100 * ((fresh.score(rival, number) > 0.5) - wins[-1]))
+            wins.append(is_a_win(fresh(own, number)))
+            gains.append(100 * (is_a_win(fresh(rival, number)) - wins[-1]))
     return fmean(gains), _error(gains), fmean(wins)
 
 

@@ -31,8 +31,8 @@ class Run:
     It plays exactly `fights` or, with None, until the chance to win is settled. `until` may end it
     sooner. Batches are judged in the order of their numbers, so who plays them changes nothing.
 
-    While a pilot is at work, fights are played ahead with no tactics. They are shown to no one
-    until it has found none, and are thrown away if it finds some.
+    Fights that were played before it had a pilot are shown to no one until the pilot has found no
+    tactics, and are thrown away if it finds some.
     """
 
     def __init__(

@@ -14,13 +14,16 @@ from tablekeep_rules.engine.creature.creature import HP, Creature
 from tablekeep_rules.engine.creature.profile import Profile
 from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
-from tablekeep_rules.simulation.pilot import Chore, Pilot, Plan, Tactics
+from tablekeep_rules.simulation.pilot import Plan
 from tablekeep_rules.simulation.policy.attack_odds import AttackOddsCache
 from tablekeep_rules.simulation.policy.policy import Policy
 from tablekeep_rules.simulation.policy.rider_trials import RiderTrials
+from tablekeep_rules.simulation.policy.tactics import Tactics
+from tablekeep_rules.simulation.rehearsals import Rehearsals
 from tablekeep_rules.simulation.results import BANDS, Outcome, Results
 from tablekeep_rules.simulation.setup import Setup
 from tablekeep_rules.simulation.simulated_fight import RESTING, SimulatedFight
+from tablekeep_rules.simulation.tactic_search import Rehearsal, Rehearsed, TacticSearch
 from tablekeep_rules.wording import counted
 
 _ENDINGS = {"win": "The party wins", "loss": "The party loses", "stalemate": "A stalemate"}
@@ -53,6 +56,7 @@ class Simulator:
         self.policy = Policy(
             self.opening, foes_focus=setup.foes_focus, odds=self._odds, trials=self._trials
         )
+        self._rehearsals = Rehearsals(self.opening, self.policy, setup.seed, setup.surprised)
         party = [each for each in self.opening if each.side == "party"]
         full = {key: sum(_most(each, key) for each in party) for key in _resources(self.opening)}
         self._full = {resource: most for resource, most in full.items() if most}
@@ -66,15 +70,18 @@ class Simulator:
 
     @cached_property
     def tactics(self) -> Tactics:
-        """Returns the setup's tactics, or else those that a pilot finds best."""
-        return self._piloted() if self.setup.tactics is None else self.setup.tactics
+        """Returns the setup's tactics, or else those that do best in practice fights."""
+        if self.setup.tactics is not None:
+            return self.setup.tactics
+        search = TacticSearch()
+        for fights in search.rounds():
+            search.played.update({each: self._rehearsals.play(*each) for each in fights})
+        return search.kept
 
-    def _piloted(self, meanwhile: Chore | None = None) -> Tactics:
-        return Pilot(self.opening, self.policy, self.setup.seed, meanwhile).best_tactics()
-
-    def find_plan(self, meanwhile: Chore | None = None) -> Plan:
-        """Returns what a pilot finds for each encounter."""
-        return tuple(each._piloted(meanwhile) for each in (self, *self._later))
+    def rehearse(self, place: int, fights: Iterable[Rehearsal]) -> list[Rehearsed]:
+        """Plays practice fights of the encounter at that place in the evening."""
+        rehearsals = (self, *self._later)[place]._rehearsals
+        return [rehearsals.play(*each) for each in fights]
 
     def following(self, plan: Plan | None) -> Simulator:
         """Returns itself, playing by a plan that was found elsewhere if there is one."""

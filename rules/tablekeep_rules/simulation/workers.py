@@ -10,18 +10,21 @@ import pickle
 from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache, partial
-from itertools import takewhile
+from itertools import count, takewhile
 from time import monotonic
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tablekeep_rules.simulation.pool import ProcessPool
 
 if TYPE_CHECKING:
-    from tablekeep_rules.simulation.pilot import Chore, Plan
+    from tablekeep_rules.simulation.pilot import Pilot, Plan, Practice
     from tablekeep_rules.simulation.results import Results
     from tablekeep_rules.simulation.run import Run
     from tablekeep_rules.simulation.setup import Setup
     from tablekeep_rules.simulation.simulator import Replay, Simulator
+    from tablekeep_rules.simulation.tactic_search import Rehearsed
+
+    _Outcome = Results | list[Rehearsed]
 
 MOST_FIGHTS = 1_000_000
 # Windows waits on 63 handles at most, and each process takes some memory.
@@ -40,23 +43,23 @@ def cores() -> int:
 
 
 class _Job(NamedTuple):
-    """A job is some of a run's fights or, with no numbers, its pilot."""
+    """A job is some of a run's fights, by their numbers, or some of its pilot's."""
 
     key: int
-    numbers: range | None
-    plan: Plan | None
+    fights: range | Practice
+    plan: Plan
     seconds: float
 
-    def do(self, simulator: Simulator, meanwhile: Chore | None = None) -> Results | Plan:
-        """Plays one of the fights, and more until time is up or `meanwhile` says to stop."""
-        if self.numbers is None:
-            return simulator.find_plan(meanwhile)
-        first, until = self.numbers[0], monotonic() + self.seconds
+    def do(self, simulator: Simulator, is_over: Callable[[], bool] = bool) -> _Outcome:
+        """Plays one of the fights, and more until time is up or `is_over` says to stop."""
+        until, begun = monotonic() + self.seconds, count()
 
-        def goes_on(number: int) -> bool:
-            return number == first or (monotonic() < until and not (meanwhile and meanwhile()))
+        def goes_on(_: object) -> bool:
+            return not next(begun) or (monotonic() < until and not is_over())
 
-        return simulator.following(self.plan).play(takewhile(goes_on, self.numbers))
+        if isinstance(self.fights, range):
+            return simulator.following(self.plan).play(takewhile(goes_on, self.fights))
+        return simulator.rehearse(self.fights.place, takewhile(goes_on, self.fights.fights))
 
 
 class _Sent(NamedTuple):
@@ -80,8 +83,7 @@ class Workers(ProcessPool):
         self._runs: dict[int, Run] = {}
         self._sent: dict[int, _Sent] = {}
         self._jobs = Counter[int]()
-        # The runs whose pilot is yet to be handed out.
-        self._unpiloted: set[int] = set()
+        self._pilots: dict[int, Pilot] = {}
         self._seconds = _SECONDS_AMONG_FEW
 
     @property
@@ -90,18 +92,21 @@ class Workers(ProcessPool):
 
     def begin(self, *runs: Run) -> None:
         """Takes these runs in place of any that are under way. `collect` then keeps them going."""
+        from tablekeep_rules.simulation.pilot import Pilot
+
         self.cancel()
         self._runs = dict(enumerate(runs))
-        for run in runs:
+        for key, run in self._runs.items():
             run.awaits_pilot = run.setup.tactics is None and run.plan is None
-        self._unpiloted = {key for key, run in self._runs.items() if run.awaits_pilot}
+            if run.awaits_pilot:
+                self._pilots[key] = Pilot(len(run.setup.encounters))
         self._seconds = _SECONDS_AMONG_FEW if len(runs) <= _FEW else _SECONDS_AMONG_MANY
         if self.size:
             self.start()
 
     def cancel(self) -> None:
         super().cancel()
-        self._runs, self._sent, self._jobs, self._unpiloted = {}, {}, Counter(), set()
+        self._runs, self._sent, self._jobs, self._pilots = {}, {}, Counter(), {}
 
     def collect(self) -> list[Run]:
         """Returns the runs that have new results, and never waits."""
@@ -140,21 +145,21 @@ class Workers(ProcessPool):
         """Returns work for the first run that no one is playing, or else for the least busy."""
         for key in sorted(self._runs, key=self._jobs.__getitem__):
             run = self._runs[key]
-            if key in self._unpiloted:
-                self._unpiloted.remove(key)
-                return _Job(key, None, None, self._seconds)
-            if numbers := run.take():
-                return _Job(key, numbers, run.played_by, self._seconds)
+            if fights := self._pilots[key].take(self.size + 1) if run.awaits_pilot else run.take():
+                return _Job(key, fights, run.played_by, self._seconds)
         return None
 
-    def _record(self, job: _Job, outcome: Results | Plan) -> list[Run]:
+    def _record(self, job: _Job, outcome: Any) -> list[Run]:
         """Returns the job's run, if this gives it something to show."""
         if (run := self._runs.get(job.key)) is None:
             return []
-        if isinstance(outcome, tuple):
-            run.follow(outcome)
-        elif job.numbers and job.plan == run.played_by:
-            run.record(job.numbers, outcome)
+        if isinstance(job.fights, range):
+            run.record(job.fights, outcome)
+        else:
+            self._pilots[job.key].record(job.fights, outcome)
+            if plan := self._pilots[job.key].plan:
+                run.follow(plan)
+                del self._pilots[job.key]
         if run.done:
             del self._runs[job.key]
             self._sent.pop(job.key, None)
@@ -179,7 +184,7 @@ def _simulator_class() -> type[Simulator]:
     return Simulator
 
 
-def _do_in_a_worker(job: _Job, setup: _Sent) -> tuple[_Job, Results | Plan]:
+def _do_in_a_worker(job: _Job, setup: _Sent) -> tuple[_Job, _Outcome]:
     return job, job.do(_simulator(setup))
 
 

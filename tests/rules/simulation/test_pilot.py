@@ -8,9 +8,10 @@ from tablekeep_rules.documents.fight import SavedFight
 from tablekeep_rules.documents.state import PlayState
 from tablekeep_rules.engine.fight.saving import Saver
 from tablekeep_rules.simulation.caveats import plan_in_words
-from tablekeep_rules.simulation.pilot import Rehearsals
+from tablekeep_rules.simulation.pilot import Pilot
 from tablekeep_rules.simulation.policy.alternatives import alternatives
 from tablekeep_rules.simulation.policy.tactics import Tactic
+from tablekeep_rules.simulation.rehearsals import Rehearsals
 from tablekeep_rules.simulation.results import Results
 from tablekeep_rules.simulation.run import Run
 from tablekeep_rules.simulation.setup import Setup
@@ -53,12 +54,35 @@ def test_a_pilot_leaves_no_trace_but_its_tactics():
     assert piloted.replay(3) == Simulator(cursed(tactics=piloted.tactics)).replay(3)
 
 
-def test_no_pilot_is_played_without_a_choice_and_little_of_one_for_an_easy_fight(monkeypatch):
-    played, play = [], Rehearsals._play
-    monkeypatch.setattr(Rehearsals, "_play", lambda *given: played.append(1) or play(*given))
+def practised(setup, players=1, at_most=None):
+    """Returns a pilot's plan and its number of fights. Each round's shares come back last first."""
+    simulator, pilot, fights = Simulator(setup), Pilot(len(setup.encounters)), 0
+    while pilot.plan is None:
+        for share in [*iter(lambda: pilot.take(players), None)][::-1]:
+            outcomes = simulator.rehearse(share.place, share.fights[:at_most])
+            pilot.record(share, outcomes)
+            fights += len(outcomes)
+    return pilot.plan, fights
+
+
+def test_there_is_little_practice_without_a_choice_or_for_an_easy_fight():
     plain = hero("Tam", "", "savage", (6, 3, 2), kit="aggressors-kit")
-    assert Simulator(setup_of([plain], OGRE)).tactics == () and not played
-    assert Simulator(setup_of([BRANN], GNOLL)).tactics == () and 0 < len(played) <= 40
+    assert practised(setup_of([plain], OGRE)) == practised(setup_of([BRANN], GNOLL)) == (((),), 40)
+
+
+def test_a_pilot_finds_the_same_however_its_fights_are_shared():
+    setup = setup_of([BRANN], foe("dsas", "Bear", 70, "2d6+6", ac=2))
+    alone = practised(setup)
+    assert alone[1] > 200 and alone[0] == (Simulator(setup).tactics,)
+    assert practised(setup, players=7, at_most=2) == alone
+
+
+def test_the_party_practises_as_surprised_as_it_will_be():
+    def score(surprised):
+        setup = setup_of([BRANN], foe("dsas", "Asp", 1, "12"), surprised=surprised)
+        return sum(e.score for e in Simulator(setup).rehearse(0, [((), n) for n in range(20)]))
+
+    assert score("party") < score("") < score("foes")
 
 
 def test_an_ability_can_be_forced_or_forbidden():
@@ -77,7 +101,7 @@ def test_the_party_goes_for_whom_it_is_told():
         assert next(e for e in lines.lines if "Brann hits" in e).startswith(f"Brann hits {name}")
 
 
-def test_fights_played_ahead_of_the_pilot_count_only_if_it_finds_nothing():
+def test_fights_played_before_a_pilot_count_only_if_it_finds_nothing():
     for tactics, kept in (((), 20), ((Tactic("never", "Curse"),), 0)):
         run = Run(cursed())
         run.awaits_pilot = True
@@ -130,7 +154,5 @@ def test_what_a_tactic_brings_into_use_can_be_given_up():
     simulator = Simulator(setup_of([BRANN], foe("dsas", "Rat", 4, attacks=[])))
     rehearsals = Rehearsals(simulator.opening, simulator.policy, 1)
     forced, never = (Tactic(kind, "Overpowering Blow") for kind in ("always", "never"))
-    for tactics in ((), (forced,)):
-        rehearsals.score(tactics, 0)
-    assert never not in alternatives(simulator.policy, rehearsals.used[()])
-    assert never in alternatives(simulator.policy, rehearsals.used[(forced,)])
+    assert never not in rehearsals.play((), 0).alternatives
+    assert never in rehearsals.play((forced,), 0).alternatives

@@ -13,9 +13,13 @@ def usual(number):
 
 
 def tried(score, fights):
-    trial = TacticTrial(Tactic("always", "Parry"), UsualPlay(usual, 40))
-    for _ in range(fights):
-        trial.play_one(score)
+    play = UsualPlay()
+    for number in range(400):
+        play.add(usual(number))
+    trial = TacticTrial(Tactic("always", "Parry"), play)
+    while trial.fights < fights:
+        for number in trial.next_fights(4):
+            trial.record(number, score(number))
     return trial
 
 

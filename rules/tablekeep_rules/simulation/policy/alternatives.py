@@ -13,8 +13,7 @@ from tablekeep_rules.simulation.policy.tactics import FOCUSES, Tactic, name_of
 _THRIFTS = (0.15, 4.0)
 
 
-def alternatives(policy: Policy, used: set[str] | None = None) -> list[Tactic]:
-    """Returns the tactics. Given what the party has `used`, it gives up nothing else."""
+def alternatives(policy: Policy) -> list[Tactic]:
     opening, found = policy.opening, list[Tactic]()
     enemies = [each for each in opening if each.side == "foes" and not each.is_hazard]
     foes = list({each.profile.source.name: each for each in enemies}.values())
@@ -37,8 +36,7 @@ def alternatives(policy: Policy, used: set[str] | None = None) -> list[Tactic]:
         for name, tried in amounts.items():
             spread = sorted(tried)[-4:] if len(tried) > 1 else [0]
             found += [Tactic("always", name, amount) for amount in spread]
-        names = [*amounts, *map(name_of, reactions)]
-        found += [Tactic("never", name) for name in names if used is None or name in used]
+        found += [Tactic("never", name) for name in (*amounts, *map(name_of, reactions))]
         spends = spends or any(owned.rule.cost for owned in reactions)
     shared = [Tactic("thrift", amount=thrift) for thrift in _THRIFTS if spends]
     shared += [Tactic("focus", focus) for focus in FOCUSES if len(foes) > 1]

@@ -25,7 +25,7 @@ from tablekeep_rules.simulation.policy.best_choice import BestChoice, aim
 from tablekeep_rules.simulation.policy.evaluator import Evaluator
 from tablekeep_rules.simulation.policy.rider_trials import RiderTrials
 from tablekeep_rules.simulation.policy.step_value import StepEstimate
-from tablekeep_rules.simulation.policy.tactics import Habits, Tactic, name_of
+from tablekeep_rules.simulation.policy.tactics import Habits, Tactics, name_of
 
 _MOST_ACTIONS = 20
 _NO_HABITS = Habits()
@@ -61,7 +61,7 @@ class Policy(Answers):
         self.affordable = AffordableActionsCache(self.evaluator)
         self.start_fight(opening, middling)
 
-    def follow(self, tactics: tuple[Tactic, ...]) -> None:
+    def follow(self, tactics: Tactics) -> None:
         """Gives the party these tactics, in place of any that it had."""
         if tactics != self._habits.tactics:
             self._habits = Habits(tactics)

@@ -32,13 +32,14 @@ class Tactic(NamedTuple):
         return f"use {self.name}" if self.kind in ("always", "never") else self.kind
 
 
+Tactics = tuple[Tactic, ...]
 FOCUSES = ("weakest", "toughest", "most dangerous")
 
 
 class Habits:
     """Holds some tactics in the form that is quickest to consult."""
 
-    def __init__(self, tactics: tuple[Tactic, ...] = ()) -> None:
+    def __init__(self, tactics: Tactics = ()) -> None:
         self.tactics = tactics
         by_topic = {each.about: each for each in tactics}
         self.always = {each.name: each for each in by_topic.values() if each.kind == "always"}

@@ -1,0 +1,135 @@
+"""Decides which tactics to try in which practice fights, and which to keep.
+
+Each tactic meets the same dice as the play that it would replace, so that a small difference shows
+soon. The most promising get the most fights, and most are given up after a few. Fights are chosen
+a round at a time, so that any number of processes can play them with the same result.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tablekeep_rules.simulation.policy.tactics import Tactic, Tactics
+from tablekeep_rules.simulation.tactic_trial import HOPE, WORTHWHILE, TacticTrial, UsualPlay
+
+# A party that wins so many fights in a row is let be, and so is one that has few defeats in twice
+# as many. Fewer are not enough, since a strong party often wins unhurt or not at all.
+_SURE_AFTER, _FEW_DEFEATS = 40, 2
+# The most fights for a party that loses one in three, or more. A long fight counts as several.
+# Each tactic that is kept renews it, up to a limit for the whole search.
+_BUDGET, _TURNS_A_FIGHT, _MOST_IN_ALL = 2400, 60, 3600
+# A party with more tactics than this to choose from gets so many more fights for each.
+_FEW_TACTICS, _FIGHTS_FOR_EACH = 30, 60
+# A round grows with the search, and is dealt out to the tactics a batch at a time.
+_SMALLEST_ROUND, _ROUND_SHARE, _BATCH = 32, 0.07, 4
+# With fights to spare, a tactic that turns fights round is given up only at this distance.
+_LAST_HOPE = 3
+# A tactic is kept once its gain is so many standard errors above nothing, in so many fights.
+_PROOF, _FEWEST_FOR_PROOF = 2.2, 16
+
+# The tactics with which a practice fight is played, and its number.
+Rehearsal = tuple[Tactics, int]
+Rounds = Iterator[list[Rehearsal]]
+
+
+class Rehearsed(NamedTuple):
+    """Says how a practice fight went. A win scores over a half, and more the more HP are left."""
+
+    score: float
+    turns: int
+    # The tactics that could have changed it.
+    alternatives: list[Tactic]
+
+
+class TacticSearch:
+    """Looks for the tactics that do best in one encounter. The same fights always find the same."""
+
+    def __init__(self) -> None:
+        self.kept: Tactics = ()
+        # Whoever draws from `rounds` puts each round's fights here before drawing the next.
+        self.played: dict[Rehearsal, Rehearsed] = {}
+        self._usual = UsualPlay()
+        self._trials: list[TacticTrial] = []
+        self._tried: set[Tactic] = set()
+        self._effort = 0.0
+
+    def rounds(self) -> Rounds:
+        """Yields the fights to be played next, until the best tactics are `kept`."""
+        yield from self._begin_trials([])
+        more_tactics = max(len(self._trials) - _FEW_TACTICS, 0)
+        spare = _FIGHTS_FOR_EACH * more_tactics * self._effort / len(self.played)
+        began = 0.0
+        while self._budget and self._effort < min(began + self._budget, _MOST_IN_ALL) + spare:
+            turning = [each for each in self._trials if each.has_turned_a_fight]
+            if not (shares := self._deal(self._trials, HOPE) or self._deal(turning, _LAST_HOPE)):
+                break
+            yield from self._try(shares)
+            ripe = [each for each in shares if each.fights >= _FEWEST_FOR_PROOF]
+            best = max(ripe, key=lambda each: each.gain(-_PROOF), default=None)
+            if best and best.gain(-_PROOF) > 0:
+                self._keep(best.tactic)
+                hopeful = [each.tactic for each in self._trials if each.is_hopeful_after(best)]
+                yield from self._begin_trials(hopeful)
+                began = self._effort
+        # One that is only likely to help is worth keeping, once there is no more to learn.
+        best = max(self._trials, key=lambda each: each.gain(-0.5), default=None)
+        if best and best.gain(-0.5) > 0.005:
+            self._keep(best.tactic)
+
+    @property
+    def _budget(self) -> float:
+        """Returns how many fights to spend, which depends on how much there is left to gain."""
+        if len(self._usual.lost) <= _FEW_DEFEATS:
+            return 0
+        return _BUDGET * math.pow(min(3 * self._usual.share_lost, 1), 1.5)
+
+    def _keep(self, tactic: Tactic) -> None:
+        self.kept = (*[each for each in self.kept if each.about != tactic.about], tactic)
+
+    def _begin_trials(self, hopeful: list[Tactic]) -> Rounds:
+        """Sees how the kept tactics fare, and puts these on trial with any that are new."""
+        usual = self._usual = UsualPlay()
+        yield from self._play(_SURE_AFTER, [])
+        if 0 < len(usual.lost) <= _FEW_DEFEATS:
+            yield from self._play(2 * _SURE_AFTER, [])
+        fights = [self.played[self.kept, number] for number in range(len(usual.scores))]
+        new = dict.fromkeys(t for each in fights for t in each.alternatives if t not in self._tried)
+        self._tried.update(new)
+        self._trials = [TacticTrial(each, usual) for each in (*hopeful, *new)]
+
+    def _deal(self, trials: list[TacticTrial], errors: float) -> Counter[TacticTrial]:
+        """Returns the number of fights that each gets in the next round. The hopeless get none."""
+        if untried := [each for each in trials if not each.fights]:
+            return Counter(dict.fromkeys(untried, _BATCH))
+        shares = Counter[TacticTrial]()
+        hopes = {each: hope for each in trials if (hope := each.gain(errors)) >= WORTHWHILE}
+        at_first = {each: (each.gain(0), hope) for each, hope in hopes.items()}
+        while hopes and shares.total() < max(_ROUND_SHARE * len(self.played), _SMALLEST_ROUND):
+            trial = max(hopes, key=hopes.__getitem__)
+            shares[trial] += _BATCH
+            # The fights that it has been dealt will narrow the doubt about it.
+            mean, hope = at_first[trial]
+            narrowed = math.sqrt(trial.fights / (trial.fights + shares[trial]))
+            hopes[trial] = mean + (hope - mean) * narrowed
+            if hopes[trial] < WORTHWHILE or shares[trial] >= trial.fights:
+                del hopes[trial]
+        return shares
+
+    def _try(self, shares: Counter[TacticTrial]) -> Rounds:
+        chosen = [(trial, n) for trial, many in shares.items() for n in trial.next_fights(many)]
+        fights = [((*self.kept, trial.tactic), number) for trial, number in chosen]
+        yield from self._play(max(number for _, number in chosen) + 1, fights)
+        for (trial, number), fight in zip(chosen, fights, strict=True):
+            trial.record(number, self.played[fight].score)
+
+    def _play(self, usual_fights: int, others: list[Rehearsal]) -> Rounds:
+        """Has the kept tactics played until they have had that many fights, and these others."""
+        usual = [(self.kept, number) for number in range(len(self._usual.scores), usual_fights)]
+        if wanted := [each for each in (*usual, *others) if each not in self.played]:
+            yield wanted
+            self._effort += sum([max(self.played[e].turns / _TURNS_A_FIGHT, 1) for e in wanted])
+        for each in usual:
+            self._usual.add(self.played[each].score)
