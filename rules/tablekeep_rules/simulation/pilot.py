@@ -33,6 +33,7 @@ class Pilot:
         )
         # What it has found, once it is done.
         self.plan: Plan | None = None
+        self._waiting: list[Rehearsal] = []
         self._next_round()
 
     def _next_round(self) -> None:

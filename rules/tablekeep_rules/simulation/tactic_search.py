@@ -20,7 +20,7 @@ from tablekeep_rules.simulation.tactic_trial import HOPE, WORTHWHILE, TacticTria
 _SURE_AFTER, _FEW_DEFEATS = 40, 2
 # The most fights for a party that loses one in three, or more. A long fight counts as several.
 # Each tactic that is kept renews it, up to a limit for the whole search.
-_BUDGET, _TURNS_A_FIGHT, _MOST_IN_ALL = 2400, 60, 3600
+_BUDGET, _TURNS_A_FIGHT, _MOST_IN_ALL = 2400, 60, 4800
 # A party with more tactics than this to choose from gets so many more fights for each.
 _FEW_TACTICS, _FIGHTS_FOR_EACH = 30, 60
 # A round grows with the search, and is dealt out to the tactics a batch at a time.
@@ -84,7 +84,7 @@ class TacticSearch:
         """Returns how many fights to spend, which depends on how much there is left to gain."""
         if len(self._usual.lost) <= _FEW_DEFEATS:
             return 0
-        return _BUDGET * math.pow(min(3 * self._usual.share_lost, 1), 1.5)
+        return _BUDGET * min(3 * self._usual.share_lost, 1)
 
     def _keep(self, tactic: Tactic) -> None:
         self.kept = (*[each for each in self.kept if each.about != tactic.about], tactic)
