@@ -27,7 +27,7 @@ PACKAGE = "tablekeep_rules"
 # What a simulated fight spends its time in. The rest would only make the build longer.
 # The commands must stay out: mypyc drops their fields' types, by which a log reads them back.
 COMPILED = {
-    "dice": "formula pool",
+    "dice": "formula operations pool",
     "engine": "answers odds resolver trial",
     "engine/creature": "active_rules creature explained formula_readers profile scope tally",
     "engine/fight": "event fight",

@@ -1,4 +1,4 @@
-"""The one evaluator compiles a parsed formula, or typed dice, to closures.
+"""The one evaluator compiles a parsed formula, or typed dice, to operations.
 
 Nothing is rolled here. Dice are values, and arithmetic in which dice are written becomes a
 `Calculation` that waits for the roll. In other arithmetic, a name that holds dice counts as their
@@ -8,13 +8,24 @@ what a formula would bring within the limits is refused.
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from fractions import Fraction
-from typing import NoReturn, Protocol
+from typing import NoReturn
 
 from tablekeep_rules.dice.die import Die, FaceRules, FaceTest
 from tablekeep_rules.dice.functions import FUNCTIONS
+from tablekeep_rules.dice.operations import (
+    Branch,
+    Computed,
+    Constant,
+    FormulaScope,
+    Lookup,
+    OnNumbers,
+    Operation,
+    Query,
+    Sum,
+    Value,
+)
 from tablekeep_rules.dice.pool import ARITHMETIC, ROUNDINGS, Calculation, Dice
 from tablekeep_rules.dice.syntax import (
     MAX_DICE,
@@ -32,27 +43,14 @@ from tablekeep_rules.dice.syntax import (
     walk,
 )
 
-Value = float | Dice
-
 _MOST_NESTED_CALCULATIONS = 10
 _LOGIC = ("and", "or", "not")
 _OPERATORS = ("+", "-", "neg", *_LOGIC)
 _PASS_DICE_ON = ("+", "-", "neg", "half", "if", *ARITHMETIC)
+_TRUE, _FALSE = Constant(True), Constant(False)
 
 
-class FormulaScope(Protocol):
-    """Gives a formula the values of its names and tests, and says how the table rounds."""
-
-    def lookup(self, name: str) -> Value: ...
-    def query(self, function: str, words: tuple[str, ...]) -> Value: ...
-    def whole(self, number: float) -> int: ...
-    def half(self, dice: Dice) -> Dice: ...
-
-
-Compiled = Callable[[FormulaScope], Value]
-
-
-def compile_formula(tree: Node, text: str) -> Compiled:
+def compile_formula(tree: Node, text: str) -> Operation:
     return _Compiler(text, typed=False).compile(tree)
 
 
@@ -61,7 +59,7 @@ def typed_dice(tree: Node, text: str, *, strict: bool = True) -> Dice:
 
     Unless it is `strict`, plain numbers are brought within the limits, so that saved dice open.
     """
-    value = _Compiler(text, typed=True, strict=strict).compile(tree)(_NoNames(text))
+    value = _Compiler(text, typed=True, strict=strict).compile(tree).value(_NoNames(text))
     return _exactly(_rounded("floor", value))
 
 
@@ -85,22 +83,13 @@ def has_written_dice(node: Node) -> bool:
     return node.function in FUNCTIONS and FUNCTIONS[node.function].gives_dice
 
 
-class _NoNames:
+class _NoNames(FormulaScope):
     def __init__(self, text: str) -> None:
         self.text = text
 
     def lookup(self, name: str) -> Value:
         position = max(self.text.lower().find(name), 0)
         raise FormulaError(f"“{name}” is not a number or dice such as 2d6+1", self.text, position)
-
-    def query(self, function: str, words: tuple[str, ...]) -> Value:
-        return self.lookup(function)
-
-    def whole(self, number: float) -> int:
-        return math.floor(number)
-
-    def half(self, dice: Dice) -> Dice:
-        return dice.halved()
 
 
 class _Compiler:
@@ -112,13 +101,13 @@ class _Compiler:
     def fail(self, problem: str, node: Node) -> NoReturn:
         raise FormulaError(problem, self.text, node.position)
 
-    def compile(self, node: Node, exact: bool = False, depth: int = 0) -> Compiled:
-        """Returns a node's closure. `exact` holds within floor or ceil; `depth` counts nesting."""
+    def compile(self, node: Node, exact: bool = False, depth: int = 0) -> Operation:
+        """Returns its operation. `exact` holds within floor or ceil; `depth` counts nesting."""
         match node:
             case Number(value):
-                return lambda _: value
+                return Constant(value)
             case Name(name):
-                return lambda scope: scope.lookup(name)
+                return Lookup(name)
             case Word():
                 self.fail("Quoted words go in a test such as has('…')", node)
             case RollNode():
@@ -135,8 +124,10 @@ class _Compiler:
         if function not in ARITHMETIC:
             return _call(function, arguments, keeps_fractions=self.typed or (exact and rolls))
         if rolls or self.typed:
-            return lambda scope: self.calculation(
-                node, [each(scope) for each in arguments], scope, exact
+            return Computed(
+                lambda scope: self.calculation(
+                    node, [each.value(scope) for each in arguments], scope, exact
+                )
             )
         return _arithmetic(function, arguments)
 
@@ -154,18 +145,20 @@ class _Compiler:
                 if has_written_dice(test) and (self.typed or any(map(_needs_a_roll, walk(test)))):
                     self.fail("A test cannot roll dice; roll first, and test the result", test)
 
-    def query(self, call: Call) -> Compiled:
+    def query(self, call: Call) -> Operation:
         function, arguments = call.function, call.arguments
         words = tuple(each.word for each in arguments if isinstance(each, Word))
         if len(words) == len(arguments):
-            return lambda scope: scope.query(function, words)
+            return Query(function, words)
         if self.typed:
             self.fail(f"“{function}” is not one of min, max, floor, ceil and abs", call)
         if function != "lookup":
             self.fail(f"{function}() is not a function of numbers; do its words need quotes?", call)
         parts = [each.word if isinstance(each, Word) else self.whole(each) for each in arguments]
-        return lambda scope: scope.query(
-            function, tuple(each if isinstance(each, str) else str(each(scope)) for each in parts)
+        return Computed(
+            lambda scope: scope.query(
+                function, tuple(e if isinstance(e, str) else str(e(scope)) for e in parts)
+            )
         )
 
     def whole(
@@ -174,7 +167,7 @@ class _Compiler:
         problem = f"{what} must be a whole number from {least} to {most:,}"
         if has_written_dice(node):
             self.fail(f"{problem}, and cannot be rolled here", node)
-        value = self.compile(node)
+        value = self.compile(node).value
         if self.strict:
             number = as_number(value(_NoNames(self.text)))
             if number % 1 or not least <= number <= most:
@@ -182,17 +175,19 @@ class _Compiler:
             return lambda _: int(number)
         return lambda scope: scope.whole(as_number(value(scope)))
 
-    def roll(self, roll: RollNode) -> Compiled:
+    def roll(self, roll: RollNode) -> Operation:
         number = self.whole(roll.number, "The number of dice", 0, MAX_DICE)
         sides = self.whole(roll.sides, "A die's size", 1, MAX_SIDES)
         if not roll.suffixes and not roll.fate:
-            return lambda scope: Dice.of(number(scope), sides(scope))
+            return Computed(lambda scope: Dice.of(number(scope), sides(scope)))
         suffixes = [(each.word, each.sign, self.whole(each.value)) for each in roll.suffixes]
-        return lambda scope: _with_suffixes(
-            number(scope),
-            sides(scope),
-            roll.fate,
-            tuple((word, sign, value(scope)) for word, sign, value in suffixes),
+        return Computed(
+            lambda scope: _with_suffixes(
+                number(scope),
+                sides(scope),
+                roll.fate,
+                tuple((word, sign, value(scope)) for word, sign, value in suffixes),
+            )
         )
 
     def calculation(
@@ -239,67 +234,44 @@ def _with_suffixes(
     return Dice.of(number, sides, keep, rules)
 
 
-def _arithmetic(function: str, arguments: list[Compiled]) -> Compiled:
+def _arithmetic(function: str, arguments: list[Operation]) -> Operation:
     work: Callable[..., float] = ARITHMETIC[function]
     if len(arguments) != 2:
-        return lambda scope: work(*[as_number(argument(scope)) for argument in arguments])
-    one, other = arguments
-    if function in ("*", "/"):
-        return lambda scope: max(
-            -MAX_NUMBER, min(work(as_number(one(scope)), as_number(other(scope))), MAX_NUMBER)
-        )
-
-    def of_two(scope: FormulaScope) -> Value:
-        # Most tests in a fight are such a comparison, so it spares them calling `as_number`.
-        left, right = one(scope), other(scope)
-        return work(
-            left.middle if isinstance(left, Dice) else left,
-            right.middle if isinstance(right, Dice) else right,
-        )
-
-    return of_two
+        return Computed(lambda scope: work(*[as_number(each.value(scope)) for each in arguments]))
+    result = OnNumbers(work, *arguments)
+    if function not in ("*", "/"):
+        return result
+    return OnNumbers(max, Constant(-MAX_NUMBER), OnNumbers(min, result, Constant(MAX_NUMBER)))
 
 
-def _call(function: str, arguments: list[Compiled], *, keeps_fractions: bool) -> Compiled:
-    add = _add_exactly if keeps_fractions else _add
+def _call(function: str, arguments: list[Operation], *, keeps_fractions: bool) -> Operation:
     match function, arguments:
-        case "+", [left, right]:
-            return lambda scope: add(scope, left(scope), right(scope))
-        case "-", [left, right]:
-            return lambda scope: add(scope, left(scope), -right(scope))
+        case "+" | "-", [left, right]:
+            as_dice = (lambda _, value: _exactly(value)) if keeps_fractions else _dice
+            return Sum(left, right, as_dice, subtracts=function == "-")
         case "neg", [only]:
-            return lambda scope: -only(scope)
+            return Computed(lambda scope: -only.value(scope))
         case "and", [left, right]:
-            return lambda scope: bool(left(scope) and right(scope))
+            return Branch(left, Branch(right, _TRUE, _FALSE), _FALSE)
         case "or", [left, right]:
-            return lambda scope: bool(left(scope) or right(scope))
+            return Branch(left, _TRUE, Branch(right, _TRUE, _FALSE))
         case "not", [only]:
-            return lambda scope: not only(scope)
+            return Branch(only, _FALSE, _TRUE)
         case "if", [test, then, otherwise]:
-            return lambda scope: then(scope) if test(scope) else otherwise(scope)
+            return Branch(test, then, otherwise)
         case "half", [only]:
-            return lambda scope: _half(scope, only(scope))
-    work, (dice, *numbers) = FUNCTIONS[function].work, arguments
+            return Computed(lambda scope: _half(scope, only.value(scope)))
+    work, (dice, *numbers) = FUNCTIONS[function].work, [each.value for each in arguments]
     assert work is not None
-    return lambda scope: work(
-        _dice(scope, dice(scope)), *[scope.whole(as_number(each(scope))) for each in numbers]
+    return Computed(
+        lambda scope: work(
+            _dice(scope, dice(scope)), *[scope.whole(as_number(each(scope))) for each in numbers]
+        )
     )
 
 
 def _dice(scope: FormulaScope, value: Value) -> Dice:
     return value if isinstance(value, Dice) else Dice((), scope.whole(value))
-
-
-def _add(scope: FormulaScope, left: Value, right: Value) -> Value:
-    if isinstance(left, Dice) or isinstance(right, Dice):
-        return _dice(scope, left) + _dice(scope, right)
-    return left + right
-
-
-def _add_exactly(_: FormulaScope, left: Value, right: Value) -> Value:
-    if isinstance(left, Dice) or isinstance(right, Dice):
-        return _exactly(left) + _exactly(right)
-    return left + right
 
 
 def _half(scope: FormulaScope, value: Value) -> Value:

@@ -1,4 +1,4 @@
-"""A formula is parsed once, compiled to closures, and worked out in a scope."""
+"""A formula is parsed once, compiled to operations, and worked out in a scope."""
 
 from __future__ import annotations
 
@@ -10,13 +10,8 @@ from typing import Any
 
 from pydantic_core import core_schema
 
-from tablekeep_rules.dice.evaluator import (
-    FormulaScope,
-    Value,
-    as_number,
-    compile_formula,
-    typed_dice,
-)
+from tablekeep_rules.dice.evaluator import as_number, compile_formula, typed_dice
+from tablekeep_rules.dice.operations import FormulaScope, Operation, Value
 from tablekeep_rules.dice.parser import parse, parse_typed
 from tablekeep_rules.dice.pool import Amount, Dice
 from tablekeep_rules.dice.syntax import Call, FormulaError, Name, Node, walk
@@ -29,35 +24,35 @@ _BARE_NUMBER = re.compile("[0-9]{1,9}")
 class Formula:
     """A pack's formula compares, prints and saves as its text."""
 
-    __slots__ = ("_tree", "_uses", "evaluate", "fixed", "text")
+    __slots__ = ("_operation", "_tree", "_uses", "fixed", "text")
 
     def __init__(self, text: str, *, is_checked: bool = False) -> None:
         """Raises any mistake in the text. One that `is_checked` already is parsed on first use."""
         self.text = text
         self._tree: Node | None = None
         self._uses: frozenset[str] | None = None
-        self.evaluate: Callable[[FormulaScope], Value] = self._parse_and_evaluate
+        self._operation: Operation | None = None
         # Most costs and durations are a bare number.
         self.fixed = int(text) if _BARE_NUMBER.fullmatch(text) else None
         if not is_checked:
             self._parse()
 
-    def _parse(self) -> Node:
+    def _parse(self) -> tuple[Node, Operation]:
         try:
             tree = parse(self.text)
-            self.evaluate = compile_formula(tree, self.text)
+            operation = compile_formula(tree, self.text)
         except RecursionError:
             raise FormulaError("This formula has too many parts", self.text) from None
-        self._tree = tree
-        return tree
+        self._tree, self._operation = tree, operation
+        return tree, operation
 
-    def _parse_and_evaluate(self, scope: FormulaScope) -> Value:
-        self._parse()
-        return self.evaluate(scope)
+    def evaluate(self, scope: FormulaScope) -> Value:
+        operation = self._operation
+        return (self._parse()[1] if operation is None else operation).value(scope)
 
     @property
     def tree(self) -> Node:
-        return self._parse() if self._tree is None else self._tree
+        return self._parse()[0] if self._tree is None else self._tree
 
     @property
     def uses(self) -> frozenset[str]:

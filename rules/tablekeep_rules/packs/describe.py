@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from tablekeep_rules.dice.formula import Value
+from tablekeep_rules.dice.formula import FormulaScope, Value
 from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.packs import steps
 from tablekeep_rules.packs.entries import Entry
@@ -73,7 +73,7 @@ SPANS = {
 }
 
 
-class Roughly:
+class Roughly(FormulaScope):
     """Works out a formula with no creature at hand: any name that is not given reads as 1."""
 
     def __init__(self, **known: int) -> None:

@@ -1,4 +1,3 @@
-import math
 import pickle
 from random import Random
 
@@ -7,18 +6,15 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tablekeep_rules.dice.expression import Expression
-from tablekeep_rules.dice.formula import Formula, plain_dice
+from tablekeep_rules.dice.formula import Formula, FormulaScope, plain_dice
 from tablekeep_rules.dice.odds import Odds
 from tablekeep_rules.dice.pool import Dice, as_dice
 from tablekeep_rules.dice.rolling import roll
 from tablekeep_rules.dice.syntax import MAX_DICE, FormulaError
 
 
-class Sentry:
+class Sentry(FormulaScope):
     """Level 5, Strength 7, stunned, and holding a 2d6+1 weapon."""
-
-    whole = staticmethod(math.floor)
-    half = staticmethod(Dice.halved)
 
     def lookup(self, name):
         return {"level": 5, "strength": 7, "weapon": Dice.of(2, 6) + 1}.get(name, 0)

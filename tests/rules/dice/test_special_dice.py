@@ -9,7 +9,7 @@ import pytest
 from icepool import d
 
 from tablekeep_rules.dice.expression import Expression
-from tablekeep_rules.dice.formula import Formula, plain_dice, typed_formula
+from tablekeep_rules.dice.formula import Formula, FormulaScope, plain_dice, typed_formula
 from tablekeep_rules.dice.odds import Odds
 from tablekeep_rules.dice.pool import Dice, as_dice
 from tablekeep_rules.dice.rolling import roll
@@ -20,12 +20,13 @@ from tablekeep_rules.errors import TablekeepError
 FATE = icepool.Die([-1, 0, 1])
 
 
-class Hero:
-    half = staticmethod(Dice.halved)
-
+class Hero(FormulaScope):
     def __init__(self, whole=math.floor, **names):
-        self.whole = whole
+        self.rounded = whole
         self.names = {"level": 5, "power": Dice.of(1, 6), **names}
+
+    def whole(self, number):
+        return self.rounded(number)
 
     def lookup(self, name):
         return self.names[name]

@@ -1,12 +1,12 @@
 """What comes from the cache is exactly what reading the text would give."""
 
 from dataclasses import astuple
-from unittest.mock import Mock, patch
+from unittest.mock import patch
 
 import pytest
 
 from tablekeep_rules import cache
-from tablekeep_rules.dice.formula import formula
+from tablekeep_rules.dice.formula import FormulaScope, formula
 from tablekeep_rules.documents.kinds import PackFile
 from tablekeep_rules.packs.base import Content
 from tablekeep_rules.packs.cached_content import cached_content
@@ -43,7 +43,7 @@ def test_a_cached_formula_works_like_one_that_was_just_read():
     for _ in ("to fill the cache", "to use it"):
         kept = cached_content("sums", "", lambda: (formula("2 + 3"), formula("max(level, 1)")))
     assert kept[0] is not formula("2 + 3")
-    assert (kept[0].evaluate(Mock()), kept[1].uses) == (5, {"max", "level"})
+    assert (kept[0].evaluate(FormulaScope()), kept[1].uses) == (5, {"max", "level"})
 
 
 def test_nothing_is_recalled_for_another_text_or_another_program():

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from mypy_extensions import mypyc_attr
 
-from tablekeep_rules.dice.formula import Value, formula
+from tablekeep_rules.dice.formula import FormulaScope, Value, formula
 from tablekeep_rules.dice.pool import Amount, Dice
 from tablekeep_rules.engine.creature.active_rules import ActiveRules, OwnedRule
 from tablekeep_rules.engine.creature.explained import Explained
@@ -30,7 +30,7 @@ _NO_RULE = BaseRule.model_construct()
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Scope:
+class Scope(FormulaScope):
     """Reads names for a creature. What is absent, such as a target on the sheet, reads as 0."""
 
     def __init__(
