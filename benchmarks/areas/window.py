@@ -9,7 +9,6 @@ from pathlib import Path
 from shutil import copytree, rmtree
 from statistics import median
 from tempfile import TemporaryDirectory
-from unittest.mock import patch
 
 from benchmarks.figure import Figure
 from benchmarks.real_window import (
@@ -35,6 +34,9 @@ TYPING_MS = 80
 
 
 def measure(b: float) -> Iterator[Figure]:
+    # A measured window imports this module, and would count the 4 MB that this brings with it.
+    from unittest.mock import patch
+
     yield Figure("Start with an empty library", start_in_b(), at_most=3.2)
     for characters, foes in SIZES:
         if quick() and characters > USUAL_SIZE:
