@@ -25,9 +25,8 @@ def begin() -> None:
 def import_sheets() -> None:
     """Imports what any sheet needs, on the screen or on paper. Call it before Qt is imported.
 
-    From then on, PySide reads the source of every new module to see whether it mentions PySide.
+    From then on, PySide reads the source of each module that an import names, looking for itself.
     """
-    import tablekeep_rules.engine.fight.history
     import tablekeep_rules.library.library
     import tablekeep_rules.library.rulebook_cache
     import tablekeep_rules.views.lines
@@ -45,6 +44,7 @@ def import_rules() -> None:
     import tablekeep_rules.engine.commands.alone
     import tablekeep_rules.engine.commands.attacked
     import tablekeep_rules.engine.fight.harm_kinds
+    import tablekeep_rules.engine.fight.history
     import tablekeep_rules.views.adjusting
     import tablekeep_rules.views.diary_lines
     import tablekeep_rules.views.emblems
@@ -52,9 +52,12 @@ def import_rules() -> None:
     import tablekeep_rules.views.prompts
     from tablekeep.shell.preferences import LAST_SCREEN, Preferences
     from tablekeep_rules.documents.campaign import Campaign
+    from tablekeep_rules.documents.character import Character
+    from tablekeep_rules.library.parse_document import prepare_to_read
 
-    # The first validator that pydantic builds has it import much more.
-    Campaign.model_rebuild()
+    # Pydantic imports much more as it builds these validators.
+    prepare_to_read(Campaign)
+    prepare_to_read(Character)
     if Preferences()[LAST_SCREEN] == "fight":
         _import_fights()
 
@@ -68,6 +71,10 @@ def _import_fights() -> None:
     import tablekeep_rules.views.quoted
     import tablekeep_rules.views.secrets
     import tablekeep_rules.views.turn
+    from tablekeep_rules.documents.fight import SavedFight
+    from tablekeep_rules.library.parse_document import prepare_to_read
+
+    prepare_to_read(SavedFight)
 
 
 def settle() -> None:

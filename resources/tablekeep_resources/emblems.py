@@ -1,7 +1,6 @@
 """The Material Design Icons, read from QtAwesome's files because importing it is slow."""
 
 import json
-import re
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -25,10 +24,11 @@ def emblem_file(suffix: str) -> Path:
 
 def emblem_letter(name: str) -> str:
     """Returns the letter that draws an emblem, without parsing the codes of thousands of others."""
-    code = re.search(rf'"{re.escape(name)}":\s*"(\w+)"', _codes_text())
-    if code is None:
+    codes, key = _codes_text(), f'"{name}":'
+    if (at := codes.find(key)) < 0:
         raise KeyError(name)
-    return chr(int(code[1], 16))
+    start = codes.index('"', at + len(key)) + 1
+    return chr(int(codes[start : codes.index('"', start)], 16))
 
 
 @cache

@@ -32,7 +32,7 @@ from tablekeep_rules.packs.samples import sample_of
 NEVER = [
     *("qtawesome", "pypdf", "rapidfuzz", "tomlkit", "charset_normalizer", "python_calamine"),
     *("multiprocessing", "concurrent", "asyncio", "sqlite3", "xml", "http", "statistics"),
-    *("html", "tablekeep.widgets.chart"),
+    *("html", "tomli", "tablekeep.widgets.chart"),
     *(f"PySide6.Qt{each}" for each in ("Network", "PrintSupport", "Pdf", "Test", "Xml")),
     *(f"tablekeep_rules.{each}" for each in ("building", "simulation", "exchange")),
     *("tablekeep_rules.editing.homebrew", "tablekeep_rules.library.archive"),

@@ -1,7 +1,5 @@
 """Draws abilities in full, with pips for their uses."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple

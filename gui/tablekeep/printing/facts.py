@@ -1,7 +1,5 @@
 """Lists the short facts that stand under a character's name, each on a line to write on."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from tablekeep_rules.documents.character import Character

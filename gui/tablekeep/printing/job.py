@@ -1,7 +1,5 @@
 """Decides which pages a set of documents makes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -16,7 +14,6 @@ from tablekeep_rules.documents.character import Character, buried, by_player, li
 from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.file_names import safe_stem
 from tablekeep_rules.documents.foe import Foe
-from tablekeep_rules.editing.fusing import individuals
 from tablekeep_rules.engine.creature.problems import is_unfinished
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.embedding import packed, with_games
@@ -61,6 +58,8 @@ def characters_in(documents: Sequence[Document], context: PrintContext) -> list[
 
 def _with_fusions(party: list[Character], context: PrintContext) -> list[Character]:
     """Returns the party, and each standing fusion that one of them is inside."""
+    from tablekeep_rules.editing.fusing import individuals
+
     ids = {each.id for each in party}
     fusions = (context.as_it_stands(each) for each in context.every_character() if each.fused_from)
     return party + [

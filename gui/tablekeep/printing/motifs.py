@@ -1,7 +1,5 @@
 """Makes the outlines that decorate a game's pages."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from functools import partial
 from math import cos, pi, sin

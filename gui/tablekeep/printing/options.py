@@ -1,7 +1,5 @@
 """Holds the choices about a printout. No Qt is imported until the locale is needed."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 from tablekeep.shell.preferences import PAPER, Preferences

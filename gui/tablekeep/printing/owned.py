@@ -1,7 +1,5 @@
 """Picks the abilities that are worth printing, under the names that the player gave them."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from tablekeep_rules.engine.creature.profile import Feature

@@ -1,7 +1,5 @@
 """Holds the colours and text styles of a game's pages, and draws their common parts."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 from itertools import groupby

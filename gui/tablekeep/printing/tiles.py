@@ -1,7 +1,5 @@
 """Draws the framed numbers across the top of a sheet. A blank sheet has only the frames."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple

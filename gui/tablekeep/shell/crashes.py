@@ -7,9 +7,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from tablekeep.shell.preferences import make_folder_for
+from tablekeep_rules.patterns import pattern
 
 # Windows also reports exceptions that are then handled, such as COM's, whose codes begin with 8.
-_FATAL = re.compile(r"^(Fatal Python error|Windows fatal exception: (?!code 0x8))", re.MULTILINE)
+_FATAL = pattern(r"^(Fatal Python error|Windows fatal exception: (?!code 0x8))", re.MULTILINE)
 
 
 def last_crash(path: Path) -> str:

@@ -1,7 +1,5 @@
 """Controls that are kept and relabelled, since making them anew each turn would be felt."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar

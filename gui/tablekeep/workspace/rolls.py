@@ -1,7 +1,5 @@
 """The one history of rolls, from the sheets and the Dice screen, and the favourite rolls."""
 
-from __future__ import annotations
-
 import time
 from contextlib import suppress
 from datetime import datetime

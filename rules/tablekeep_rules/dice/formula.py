@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import ContextVar
 from functools import lru_cache
 from typing import Any
 
@@ -19,6 +20,8 @@ from tablekeep_rules.dice.syntax import Call, FormulaError, Name, Node, walk
 __all__ = ["Formula", "FormulaScope", "Value", "formula", "plain_dice", "typed_formula"]
 
 _BARE_NUMBER = re.compile("[0-9]{1,9}")
+# True while a built-in game is read, whose formulas the tests have checked.
+VOUCHED_FOR = ContextVar("formulas are vouched for", default=False)
 
 
 class Formula:
@@ -110,12 +113,18 @@ def formula(text: str) -> Formula:
     return Formula(text)
 
 
+@lru_cache(maxsize=4096)
+def vouched_formula(text: str) -> Formula:
+    """Returns a formula that is known to be sound, and so is not parsed until it is used."""
+    return Formula(text, is_checked=True)
+
+
 def _from_file(value: object) -> Formula:
     if isinstance(value, bool):
         value = int(value)
     if not isinstance(value, Formula | str | int | float):
         raise ValueError("a number or a formula in quotes is needed")
-    return formula(str(value))
+    return (vouched_formula if VOUCHED_FOR.get() else formula)(str(value))
 
 
 # Nearly every weapon. A large bestiary has thousands, and parsing is twenty times slower.

@@ -1,7 +1,5 @@
 """The parser turns dice and formulas into a small tree. Nothing outside its grammar can be said."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple, NoReturn
 
@@ -23,6 +21,7 @@ from tablekeep_rules.dice.syntax import (
     Word,
     walk,
 )
+from tablekeep_rules.patterns import pattern
 
 MAX_REPEATS = 100
 # This pattern finds one handful, with its rules, in a line that also has words.
@@ -45,28 +44,26 @@ _LOOSEST_FIRST = (("or",), ("and",), COMPARISONS, ("+", "-"), ("*", "/"))
 _COMPARISON_LEVEL, _SUM_LEVEL = 2, 3
 
 # These may follow dice. The spellings are those of Roll20, Foundry and Avrae.
-_FATE = re.compile("f", _FLAGS)
-_KEEP = re.compile(r"\ *(k[hl]?|[dp][hl])(?![a-z_])|(d)(?=[0-9])", _FLAGS)
-_FACE_TEST = re.compile(r"(!!?(?!=)|x|e|r[or]?|cs|d?f)([<>]=?|=|)(?=[0-9(])", _FLAGS)
-_BOUND = re.compile(r"(?:(mi)n?|(ma)x?)(?=[0-9])", _FLAGS)
-_EXPLODE = re.compile(r"!!?(?![=p])|x(?!o)", _FLAGS)
-_BARE_TEST = re.compile(r"([<>]=?|=)([0-9]{1,5})(?![0-9.]|\ *d[0-9%(])", _FLAGS)
+_FATE = pattern("f", _FLAGS)
+_KEEP = pattern(r"\ *(k[hl]?|[dp][hl])(?![a-z_])|(d)(?=[0-9])", _FLAGS)
+_FACE_TEST = pattern(r"(!!?(?!=)|x|e|r[or]?|cs|d?f)([<>]=?|=|)(?=[0-9(])", _FLAGS)
+_BOUND = pattern(r"(?:(mi)n?|(ma)x?)(?=[0-9])", _FLAGS)
+_EXPLODE = pattern(r"!!?(?![=p])|x(?!o)", _FLAGS)
+_BARE_TEST = pattern(r"([<>]=?|=)([0-9]{1,5})(?![0-9.]|\ *d[0-9%(])", _FLAGS)
 _SPELLINGS = {"k": "kh", "d": "dl", "ph": "dh", "pl": "dl", "r": "rr", "df": "f"}
 _SPELLINGS |= dict.fromkeys(("!", "!!", "e"), "x")
 _SAME_RULE = {"kl": "kh", "dh": "kh", "dl": "kh", "ro": "rr"}
 
 # These are read only in typed dice.
-_COMMAND = re.compile(r"\ *[/!.](?:(?:gm|blind|self|public)?roll|(?:gm?|b|s|p)?r)\b", _FLAGS)
-_REPEATS = re.compile(
-    r"\ *(?:!rr\ +([0-9]+)\ |([0-9]+)(?:\#|\ *\#(?=\ *[0-9]*[dw][0-9%f])))", _FLAGS
-)
-_REMARK = re.compile(r"\[\[|\]\]|\[[^\[\]]*\]|\#.*", _FLAGS)
-_SUM_IN_A_REMARK = re.compile(r"[-+]\ *[0-9]|(?<![a-z])d[0-9]", _FLAGS)
-_GERMAN_DIE = re.compile(r"(?<![a-z_])w(?=[0-9%])", _FLAGS)
+_COMMAND = pattern(r"\ *[/!.](?:(?:gm|blind|self|public)?roll|(?:gm?|b|s|p)?r)\b", _FLAGS)
+_REPEATS = pattern(r"\ *(?:!rr\ +([0-9]+)\ |([0-9]+)(?:\#|\ *\#(?=\ *[0-9]*[dw][0-9%f])))", _FLAGS)
+_REMARK = pattern(r"\[\[|\]\]|\[[^\[\]]*\]|\#.*", _FLAGS)
+_SUM_IN_A_REMARK = pattern(r"[-+]\ *[0-9]|(?<![a-z])d[0-9]", _FLAGS)
+_GERMAN_DIE = pattern(r"(?<![a-z_])w(?=[0-9%])", _FLAGS)
 # A mark with ">=" counts a success, unless a bonus follows it.
-_CRIT_MARKS = re.compile(r"(?:cs>?[0-9]+|cf<?=?[0-9]+|cs>=[0-9]+(?=\ *[-+]|cf))+", _FLAGS)
-_THOUSANDS = re.compile(r"(?:,[0-9]{3})+(?![0-9])")
-_CHAIN_STEPS = re.compile(r"\ *([0-9]{1,2})d(?=\ *(?:$|[-+),]))", _FLAGS)
+_CRIT_MARKS = pattern(r"(?:cs>?[0-9]+|cf<?=?[0-9]+|cs>=[0-9]+(?=\ *[-+]|cf))+", _FLAGS)
+_THOUSANDS = pattern(r"(?:,[0-9]{3})+(?![0-9])")
+_CHAIN_STEPS = pattern(r"\ *([0-9]{1,2})d(?=\ *(?:$|[-+),]))", _FLAGS)
 _ADVANTAGE = {"adv": "advantage", "dis": "disadvantage", "disadv": "disadvantage"}
 _ADVANTAGE |= {word: word for word in _ADVANTAGE.values()}
 
@@ -145,8 +142,8 @@ class _Parser:
     def take(self, text: str) -> bool:
         return self.next.text == text and bool(self.pop())
 
-    def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        if found := pattern.match(self.plain, self.at):
+    def match(self, wanted: re.Pattern[str]) -> re.Match[str] | None:
+        if found := wanted.match(self.plain, self.at):
             self.move_to(found.end())
         return found
 

@@ -1,7 +1,5 @@
 """Reads a whole number from what was typed: digits, a sum, dice or a change."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from typing import NamedTuple
@@ -12,10 +10,11 @@ from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.dice.rolling import roll
 from tablekeep_rules.dice.syntax import MAX_NUMBER, FormulaError
 from tablekeep_rules.errors import TablekeepError
+from tablekeep_rules.patterns import pattern
 
 _MINUS_SIGNS = str.maketrans("−–—‑", "----")
-_A_DIE = re.compile(r"[dw][0-9%f]", re.IGNORECASE)
-_WITH_THOUSANDS = re.compile(r"[-+]?[0-9]{1,3}(,[0-9]{3})+")
+_A_DIE = pattern(r"[dw][0-9%f]", re.IGNORECASE)
+_WITH_THOUSANDS = pattern(r"[-+]?[0-9]{1,3}(,[0-9]{3})+")
 
 
 class Reading(NamedTuple):

@@ -1,7 +1,5 @@
 """The amounts that play moves, and the trace that each move leaves on its line of the diary."""
 
-from __future__ import annotations
-
 import json
 from contextlib import suppress
 from typing import NamedTuple

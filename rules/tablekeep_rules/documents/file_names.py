@@ -7,14 +7,14 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 
+from tablekeep_rules.patterns import pattern
+
 # At four bytes a letter, this leaves room for a suffix within the usual 255 bytes.
 _LONGEST = 48
-_FORBIDDEN = re.compile(r'[<>:"/\\|?*\s\x00-\x1f\x7f]+')
-_NOT_ON_WINDOWS = re.compile(r'[<>:"|?*]')
-_DEVICE = re.compile(
-    r"(con|prn|aux|nul|conin\$|conout\$|com[0-9¹²³]|lpt[0-9¹²³])(?= *(\.|$))", re.I
-)
-_OWN_ID = re.compile(r"[0-9a-f]{12}")
+_FORBIDDEN = pattern(r'[<>:"/\\|?*\s\x00-\x1f\x7f]+')
+_NOT_ON_WINDOWS = pattern(r'[<>:"|?*]')
+_DEVICE = pattern(r"(con|prn|aux|nul|conin\$|conout\$|com[0-9¹²³]|lpt[0-9¹²³])(?= *(\.|$))", re.I)
+_OWN_ID = pattern(r"[0-9a-f]{12}")
 
 
 def safe_stem(name: str) -> str:

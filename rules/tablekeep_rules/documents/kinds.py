@@ -12,6 +12,7 @@ from typing import ClassVar, Self
 
 from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.file_names import folded, safe_stem
+from tablekeep_rules.patterns import pattern
 
 FOLDERS = {
     "character": "characters",
@@ -29,7 +30,7 @@ SAVED_AT = "saved_at"
 
 _SAVED_AT = re.compile(rb'(?:"saved_at": ?|\nsaved_at = )(\d{1,15})')
 # The lines that the library adds to a pack's header.
-_PACK_ID = re.compile(
+_PACK_ID = pattern(
     rb"""^(?:pack|game)_id[ \t]*=[ \t]*("(?:[^"\\\n]|\\.)+")[ \t]*(?:\r?\n|\Z)"""
     rb"(?:saved_at = \d+\r?\n)?",
     re.MULTILINE,

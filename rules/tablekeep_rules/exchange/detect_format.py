@@ -22,6 +22,7 @@ from tablekeep_rules.exchange.parsed_file import (
 )
 from tablekeep_rules.library.parse_document import LimitError, check_size, read_file
 from tablekeep_rules.packs.registry import BUILT_IN, Games
+from tablekeep_rules.patterns import pattern
 from tablekeep_rules.work import Work, as_part, finished
 
 PASTED = "The pasted text"
@@ -46,15 +47,15 @@ _MAX_LINES = 200_000
 _MAX_PROSE = 4 * limits.MEGABYTE
 # What a text is, is decided from this much of it.
 _OPENING = 50_000
-_JSON = re.compile(rb'\{|\[(?!\[?[A-Za-z])|/[/*][^{]*\{"')
-_PACK = re.compile(
+_JSON = pattern(rb'\{|\[(?!\[?[A-Za-z])|/[/*][^{]*\{"')
+_PACK = pattern(
     rb"^(?:\xef\xbb\xbf)?[ \t]*"
     rb"(?:game(?:_id)? *= *[\"']|stats *= *\[|\[(?:pack\]|values[].])|\[\[[\w -]+\]\])",
     re.M,
 )
 # As it is copied from a chat.
-_FENCED = re.compile(rb"```\w*\s(.*)```", re.S)
-_WORKBOOK = re.compile(
+_FENCED = pattern(rb"```\w*\s(.*)```", re.S)
+_WORKBOOK = pattern(
     rb"\xd0\xcf\x11\xe0|PK.*?(xl/workbook\.|opendocument\.|\[Content_Types\])", re.S
 )
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 import json
-import re
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
@@ -31,8 +30,9 @@ from tablekeep_rules.packs.entries import id_of
 from tablekeep_rules.packs.game_pack import GamePack, game_pack
 from tablekeep_rules.packs.loading import is_game
 from tablekeep_rules.packs.registry import BUILT_IN, Games
+from tablekeep_rules.patterns import pattern
 
-_GAME_ID = re.compile(rb"(?:\xef\xbb\xbf)?game_id *=")
+_GAME_ID = pattern(rb"(?:\xef\xbb\xbf)?game_id *=")
 _NO_ID = "\0"
 _MAX_ATTACHMENTS = 1_000
 

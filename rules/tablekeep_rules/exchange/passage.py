@@ -1,7 +1,5 @@
 """A piece of imported text, with what each stretch of it was taken for."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from unicodedata import normalize
 
+from tablekeep_rules.patterns import pattern
 from tablekeep_rules.wording import cut_short
 
 DICE = r"\d{0,4}d\d{1,5}(?: ?[+-] ?(?:\d{0,4}d)?\d{1,7})*"
@@ -14,10 +15,10 @@ DATE = r"\d{{4}}-\d\d-\d\d|\d\d?/\d\d?/\d{{4}}|\d\d?-(?:{0})|(?:{0})-\d\d?".form
 
 _TYPOGRAPHY = str.maketrans("−–—‑‐⁄′×", "-----/'x", "\0\u00ad\u200b\ufeff")
 # Spaces, fractions, dashes, ligatures and wide letters.
-_TYPESET = re.compile(r"[\0\xa0\xad¼-¾×\u2000-\u200b\u2010-\u2014\u202f′⁄⅓−ﬀ-ﬆ\ufeff！-～]+")
-_NOT_A_LETTER = re.compile(r"[\W_]+")
+_TYPESET = pattern(r"[\0\xa0\xad¼-¾×\u2000-\u200b\u2010-\u2014\u202f′⁄⅓−ﬀ-ﬆ\ufeff！-～]+")
+_NOT_A_LETTER = pattern(r"[\W_]+")
 # Round ones three deep, or square ones.
-_BRACKETS = re.compile(r"(?:\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)|\[[^\[\]]*+\])++")
+_BRACKETS = pattern(r"(?:\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)|\[[^\[\]]*+\])++")
 
 
 def plain(text: str) -> str:

@@ -4,8 +4,6 @@ The newer keeps the id, and with it its place in parties, campaigns and fights. 
 as a copy under an id of its own, and takes the first one's place if that is deleted.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """One kind's folder: which file holds what, and which files cannot be read."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections.abc import Callable, Container, Iterable, Iterator

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import shutil
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -22,6 +21,7 @@ from tablekeep_rules.library.atomic import cause_of, write_atomically
 from tablekeep_rules.library.copies import FoundFile
 from tablekeep_rules.library.parse_document import read_file, read_item
 from tablekeep_rules.library.store import Store
+from tablekeep_rules.patterns import pattern
 
 HISTORY = "history"
 # Typing, or a fight, makes one version in this many seconds.
@@ -31,7 +31,7 @@ _HOUR = 60 * 60
 _LATEST = 10
 _PERIODS = ((_HOUR, 12), (24 * _HOUR, 14), (30 * 24 * _HOUR, 6))
 _HEADING_BYTES = 512
-_VERSION_NAME = re.compile(r"(\d{1,13}) (.+)")
+_VERSION_NAME = pattern(r"(\d{1,13}) (.+)")
 
 
 @dataclass(frozen=True)

@@ -118,6 +118,12 @@ def read_item(
     return document
 
 
+def prepare_to_read(model: type[Document]) -> None:
+    """Builds a model's validator after those of the models that it holds, which it then reuses."""
+    for each in (*_HELD_BY.get(model, ()), model):
+        each.model_rebuild()
+
+
 def read_document(
     data: bytes, source: str, default_id: str = "", parts: SharedParts | None = None
 ) -> Document:
@@ -144,8 +150,7 @@ def read_document(
         fields |= {"id": default_id} if default_id else {}
     if isinstance(portrait := fields.get("portrait"), str):
         check_size(len(portrait) * 3 // 4, f"The portrait in {source}", limits.MAX_PORTRAIT_BYTES)
-    for inner in _HELD_BY.get(model, ()):
-        inner.model_rebuild()
+    prepare_to_read(model)
     try:
         document = model.model_validate(fields)
     except ValidationError as error:

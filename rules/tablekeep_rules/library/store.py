@@ -1,7 +1,5 @@
 """The library folder as plain bytes: writes that land together, or wait until they can."""
 
-from __future__ import annotations
-
 import errno
 import json
 import os

@@ -6,16 +6,16 @@ What is kept is data alone: it can name pack models and formulas, and nothing el
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from typing import Any, TypeVar, cast
 
 from tablekeep_rules.cache import is_in_use, keep, recall
-from tablekeep_rules.dice.formula import Formula
+from tablekeep_rules.dice.formula import Formula, vouched_formula
 from tablekeep_rules.packs.base import Content
 
 T = TypeVar("T")
 _HOLDERS = (dict, list)
-_MOST_EARLY, _MOST_FORMULAS = 24, 4096
+_MOST_EARLY = 24
 # The place in the cache of each entry that has been read in this run, by its fields.
 _early: dict[str, int] = {}
 
@@ -28,6 +28,17 @@ def cached_content(name: str, text: str, read: Callable[[], T]) -> T:
     if is_in_use():
         keep(name, text.encode(), _data(content))
     return content
+
+
+def cached_toml(name: str, text: str) -> dict[str, Any]:
+    """Returns the tables of a built-in file, so that a start need not import the parser."""
+    return cached_content(name, text, partial(read_toml, text))
+
+
+def read_toml(text: str) -> dict[str, Any]:
+    import tomli
+
+    return tomli.loads(text)
 
 
 def cached_if_early(fields: object, read: Callable[[], T]) -> T:
@@ -76,7 +87,7 @@ def _content(data: Any, makers: dict[str, Callable[..., object]]) -> Any:
 def _makers() -> dict[str, Callable[..., object]]:
     """Returns, by the word that a list begins with, what makes its value from the rest."""
     return {
-        "formula": lru_cache(_MOST_FORMULAS)(partial(Formula, is_checked=True)),
+        "formula": vouched_formula,
         "tuple": lambda *items: items,
         "list": lambda *items: list(items),
         **{_name(model): partial(_restored, model) for model in _models(Content)},

@@ -10,15 +10,16 @@ from itertools import pairwise
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.entries import Entry
 from tablekeep_rules.packs.game import Game
+from tablekeep_rules.patterns import pattern
 from tablekeep_rules.wording import singular_of
 
 # How many there are of each coin.
 Coins = Mapping[str, int]
 
 _METALS = {"gp": "gold", "sp": "silver", "cp": "copper", "$": "dollars"}
-_REASON = re.compile(r"$|(?:at|for|from|in|on|to)\b", re.I)
+_REASON = pattern(r"$|(?:at|for|from|in|on|to)\b", re.I)
 _NUMBER = r"(?:\d{1,3}(?:,\d{3}){1,2}|\d{1,9})(?:\.\d{1,2})?"
-_PART_OF_A_COIN = re.compile(
+_PART_OF_A_COIN = pattern(
     r"(?:and )?(?P<sum>\$ ?[\d,]*\.\d+|[\d,]*[./]\d+ ?(?P<coin>\w+)|\d+ ?cents?\b)", re.I
 )
 

@@ -7,17 +7,16 @@ from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache
 from typing import Any
 
-import tomli
 from pydantic import ValidationError
 
 from tablekeep_resources import GAMES
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.documents.kinds import GameFile
-from tablekeep_rules.packs.cached_content import cached_content
+from tablekeep_rules.packs.cached_content import cached_content, cached_toml, read_toml
 from tablekeep_rules.packs.entries import Entry, id_of
 from tablekeep_rules.packs.fields import explained
 from tablekeep_rules.packs.game import Game
-from tablekeep_rules.packs.loading import LoadedGame, built_in_text, read_game
+from tablekeep_rules.packs.loading import LoadedGame, built_in_text, read_built_in, read_game
 from tablekeep_rules.packs.look import GameLook
 from tablekeep_rules.packs.mistakes import Mistake, id_meant, likely
 
@@ -54,8 +53,9 @@ class GamePack:
     @cached_property
     def _header(self) -> dict[str, Any]:
         text = self._read("rules/game.toml") if self.is_built_in else self._text
+        head = text.partition("\n[")[0].rstrip()
         try:
-            return tomli.loads(text.partition("\n[")[0].rstrip())
+            return cached_toml(f"header {self.id}", head) if self.is_built_in else read_toml(head)
         except (ValueError, RecursionError):
             return {}
 
@@ -77,16 +77,14 @@ class GamePack:
         if self.is_built_in:
             text = self._read("rules/look.toml")
             return cached_content(
-                f"look {self.id}", text, lambda: GameLook.model_validate(tomli.loads(text)["look"])
+                f"look {self.id}", text, lambda: GameLook.model_validate(read_toml(text)["look"])
             )
         return self.game.look
 
     @cached_property
     def _loaded(self) -> LoadedGame:
         if self.is_built_in:
-            loaded = read_game(built_in_text(self.id, rulings=False), self.id)
-            assert not loaded.mistakes, "\n".join(map(str, loaded.mistakes))
-            return loaded
+            return read_built_in(self.id)
         if self.file is None:
             return read_game(f"name = {json.dumps(self.id, ensure_ascii=False)}")
         from tablekeep_rules.packs.checking import checked_game
@@ -187,7 +185,7 @@ class GamePack:
         return path.read_text("utf-8") if path.exists() else ""
 
     def _table(self, file_name: str) -> dict[str, Any]:
-        return tomli.loads(self._read(file_name))
+        return read_toml(self._read(file_name))
 
 
 def game_named(name: str, games: Iterable[GamePack]) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from tablekeep_resources import GAMES
+from tablekeep_rules.dice.formula import VOUCHED_FOR
 from tablekeep_rules.packs.entries import Entry
 from tablekeep_rules.packs.fields import Fields, explained, parts_of, read_fields
 from tablekeep_rules.packs.game import Game
@@ -153,6 +154,17 @@ class LoadedGame:
 def read_game(text: str, file_name: str = "") -> LoadedGame:
     """Returns a game on top of the rules that all games share, without checking its names."""
     return LoadedGame(text, file_name, _common())
+
+
+def read_built_in(game_id: str) -> LoadedGame:
+    """Returns a built-in game without its rulings. A formula is parsed when it is first used."""
+    token = VOUCHED_FOR.set(True)
+    try:
+        loaded = read_game(built_in_text(game_id, rulings=False), game_id)
+    finally:
+        VOUCHED_FOR.reset(token)
+    assert not loaded.mistakes, "\n".join(map(str, loaded.mistakes))
+    return loaded
 
 
 @cache

@@ -1,7 +1,5 @@
 """Finds the formulas in any content and the things that it names, by the marks in its schema."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple, get_args, get_origin

@@ -16,8 +16,6 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import Any
 
-import tomli
-
 from tablekeep_rules import cache
 from tablekeep_rules.documents.kinds import PackFile
 from tablekeep_rules.limits import MAX_ENTRY_LETTERS, MAX_PACK_ENTRIES
@@ -200,6 +198,8 @@ def _heading_keys(line: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=MAX_PACK_ENTRIES)
 def _parse(text: str) -> Fields | Mistake:
+    import tomli
+
     if len(text) > MAX_ENTRY_LETTERS:
         problem = f"This entry is longer than {MAX_ENTRY_LETTERS:,} characters"
         return Mistake((), problem, "Split it in two.")

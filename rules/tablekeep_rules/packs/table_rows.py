@@ -8,8 +8,9 @@ from itertools import pairwise
 
 from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.packs.entries import RollTable
+from tablekeep_rules.patterns import pattern
 
-_DICE = re.compile(r"\b([1-9]\d?)?d([1-9]\d{0,3}\b|%)", re.I)
+_DICE = pattern(r"\b([1-9]\d?)?d([1-9]\d{0,3}\b|%)", re.I)
 
 
 def range_label(low: int, high: int) -> str:

@@ -11,8 +11,9 @@ from tablekeep_rules.packs.entries import BaseEntry, id_of, spoken
 from tablekeep_rules.packs.game import Game
 from tablekeep_rules.packs.kinds import GENERAL_KINDS, FieldSpec, FieldValue, Kind
 from tablekeep_rules.packs.steps import Apply
+from tablekeep_rules.patterns import pattern
 
-_OWN = re.compile(r"\{own\.([\w-]+)\}")
+_OWN = pattern(r"\{own\.([\w-]+)\}")
 # The fields of a rule that hold ids, and not words for people to read.
 _IDS = ("id", "tag", "tags", "beside", "entry", "effect")
 # A formula's length is limited, and a player's name for something is not.

@@ -1,7 +1,5 @@
 """Lists the numbers that a player can change by hand, whether or not a block shows them."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

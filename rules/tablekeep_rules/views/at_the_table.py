@@ -1,7 +1,5 @@
 """Words a sheet for play on the screen, where a roll is known by its bonus."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Works out what a sheet asks when its character is attacked."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Sums up what a draft would do."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from tablekeep_rules.engine.fight.draft import Draft

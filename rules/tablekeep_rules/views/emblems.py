@@ -6,14 +6,13 @@ from collections import Counter
 from collections.abc import Collection
 from functools import cache
 
-import tomli
-
 from tablekeep_resources import ROOT
 from tablekeep_resources.emblems import EMBLEM
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.documents.state import Effect
 from tablekeep_rules.engine.creature.creature import Creature
+from tablekeep_rules.packs.cached_content import cached_toml
 from tablekeep_rules.packs.entries import BaseEntry, id_of
 from tablekeep_rules.packs.look import GameLook
 from tablekeep_rules.packs.rulebook import Rulebook
@@ -87,4 +86,4 @@ def emblem_for(look: GameLook, words: Collection[str] = (), otherwise: str = "")
 
 @cache
 def _usual_emblems() -> dict[str, str]:
-    return tomli.loads((ROOT / "emblems.toml").read_text(encoding="utf-8"))
+    return cached_toml("emblems", (ROOT / "emblems.toml").read_text(encoding="utf-8"))

@@ -1,7 +1,5 @@
 """Describes a sheet's numbers for the screen, each with its reasons, its mark and its roll."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from tablekeep_rules.engine.commands import RollCheck, RollValue

@@ -1,7 +1,5 @@
 """Finds what a result leaves for the GM to finish, which one key then does."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from tablekeep_rules.documents.state import FLED, FLEEING, Effect

@@ -1,7 +1,5 @@
 """Lists what a character carries, less what has been used up."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Words a group's turn: a line for each attack, and one headline."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple

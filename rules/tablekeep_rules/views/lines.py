@@ -1,7 +1,5 @@
 """Gives a sheet's lists one shape, for the screen, the terminal and a chat."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple

@@ -1,7 +1,5 @@
 """Puts headings over the turn order: copies of a foe, a player's characters and the fallen."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby

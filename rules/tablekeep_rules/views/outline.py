@@ -1,7 +1,5 @@
 """Turns a sheet into headed lists of words, which the terminal and Markdown both print."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Says what a rest or the passing of time changes for each combatant."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from tablekeep_rules.engine.commands.clock import PassTime

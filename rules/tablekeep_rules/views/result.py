@@ -1,7 +1,5 @@
 """Makes a draft's result into a card: the dice, one headline, and each creature touched."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 

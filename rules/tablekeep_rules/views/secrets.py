@@ -6,14 +6,16 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 
 from tablekeep_rules.documents.campaign import Campaign, Encounter
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
-from tablekeep_rules.engine.fight.history import LogEntry
 from tablekeep_rules.patterns import pattern
+
+if TYPE_CHECKING:
+    from tablekeep_rules.engine.fight.history import LogEntry
 
 T = TypeVar("T")
 _COUNTS = pattern(r"\d+ combatants")
@@ -176,6 +178,8 @@ def _entries_in_sight(log: FightLog) -> Iterator[LogEntry]:
     Of what an unseen foe did, only what became of those in sight is kept: the rest of its lines
     may name its weapons and abilities.
     """
+    from tablekeep_rules.engine.fight.history import LogEntry
+
     fight, in_sight = log.fight, for_players(log.fight)
     shown_as = {fight[who.id].name: who.name for who in in_sight}
     unseen_now = {who.name for who in fight if who.id not in in_sight.combatants}

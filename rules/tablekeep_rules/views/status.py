@@ -1,7 +1,5 @@
 """Says how a creature stands: its HP, its other pools, and the effects on it."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

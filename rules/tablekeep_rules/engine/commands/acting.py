@@ -1,7 +1,5 @@
 """Defines the commands by which a combatant attacks, uses an ability or makes a check."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Defines the commands by which a lone player keeps up with a fight that is run on paper."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from tablekeep_rules.dice.expression import Expression

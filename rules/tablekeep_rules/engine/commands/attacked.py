@@ -1,7 +1,5 @@
 """Plays the game's own attack against a lone player, with the numbers that the GM calls out."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from tablekeep_rules.dice.formula import formula

@@ -1,7 +1,5 @@
 """Says what a command is, and applies one to a fight."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 

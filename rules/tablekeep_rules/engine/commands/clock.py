@@ -4,8 +4,6 @@ The clock counts hours, and every 24th is a dawn. A night's sleep takes effect a
 ends it. All else happens hour by hour, so a span gives the same result however it is cut up.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from tablekeep_rules.engine.fight.fight import Combatant, Fight

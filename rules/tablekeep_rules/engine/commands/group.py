@@ -1,7 +1,5 @@
 """Defines one member's part in a turn that a group takes together."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from tablekeep_rules.engine.commands.acting import Attack

@@ -1,7 +1,5 @@
 """Brings a hazard or a clock into the order: something with a turn, but with no HP."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from typing import NamedTuple

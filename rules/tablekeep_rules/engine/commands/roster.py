@@ -1,7 +1,5 @@
 """Defines the commands that change who is in the fight."""
 
-from __future__ import annotations
-
 from random import Random
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Defines the commands by which the GM changes HP, effects and counts by hand."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Defines the commands that start a fight, move through its turns and end it."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from tablekeep_rules.documents.fight import Outcome

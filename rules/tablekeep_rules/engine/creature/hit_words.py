@@ -14,35 +14,36 @@ from tablekeep_rules.packs import steps as do
 from tablekeep_rules.packs.entries import id_of
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.rules import Action
+from tablekeep_rules.patterns import pattern
 
-_LOSS = re.compile(
+_LOSS = pattern(
     rf"(?:loses? |losing |loss of |-|−)?({DICE}|[0-9]{{1,4}}) "
     r"(?:(?:points?|pts?|of|temp(?:orary)?|damage to)\.? ){0,3}(.+?)(?: damage| dmg| loss| drain)?",
     re.I,
 )
 _SHORTEST_NAME = 3
-_PLUS = re.compile(r"^(?:plus |and |\+ ?)", re.I)
-_PARTS = re.compile(r",? and |[,;] ")
-_BECOMES = re.compile(
+_PLUS = pattern(r"^(?:plus |and |\+ ?)", re.I)
+_PARTS = pattern(r",? and |[,;] ")
+_BECOMES = pattern(
     r"^(?:(?:be|is|are|becomes?|falls?|go(?:es)?|suffers?|knocked|struck|rendered|set|put to"
     r"|temporarily|magically) +)+",
     re.I,
 )
 # Words that make a note depend on something that only the GM can judge.
-_CONDITIONAL = re.compile(r"\b(?:or|if|unless|when|while|on|only|not?|saves?|check|DC)\b", re.I)
+_CONDITIONAL = pattern(r"\b(?:or|if|unless|when|while|on|only|not?|saves?|check|DC)\b", re.I)
 # A range, an area or a number of uses says nothing of what befalls the victim.
 _FEET = r"[0-9/]+ ?(?:['’]|ft\.?|feet)"
 _SHAPE = r"(?:range|radius|cone|line|reach)"
-_ASIDE = re.compile(
+_ASIDE = pattern(
     rf"(?:[,;] | \()(?:{_SHAPE}:? (?:of )?(?:{_FEET}|[0-9/]+)|{_FEET} {_SHAPE}"
     r"|[0-9]x?/(?:day|hour|round))\)?(?=[,;]|$)",
     re.I,
 )
 # In "1d6 a round for 3 rounds" and "dies in 3 rounds", the time is not how long a label lasts.
-_NO_LABEL = re.compile(
+_NO_LABEL = pattern(
     r"\b(?:per|each|every|if|unless|until|a round)\b|\b(?:in|after|within|next)$", re.I
 )
-_WRITTEN_TURNS = re.compile(r" turns?$", re.I)
+_WRITTEN_TURNS = pattern(r" turns?$", re.I)
 # Follows the loss of a score that a successful save does not wholly avoid.
 HALVED = ", halved by a save"
 # In a template, braces would be read as a formula.

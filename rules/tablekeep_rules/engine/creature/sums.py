@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from functools import lru_cache
 from itertools import pairwise
 
 from tablekeep_rules.dice.formula import Formula, formula
 from tablekeep_rules.engine.creature.explained import Explained, Part
 from tablekeep_rules.engine.creature.scope import Scope
+from tablekeep_rules.patterns import pattern
 
-_PLAIN_SUM = re.compile(r" *[\w.]+ *(\+ *[\w.]+ *)*")
+_PLAIN_SUM = pattern(r" *[\w.]+ *(\+ *[\w.]+ *)*")
 
 
 @lru_cache(maxsize=1024)

@@ -12,16 +12,15 @@ from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.entries import Entry, id_of
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.rules import Modifier
+from tablekeep_rules.patterns import pattern
 from tablekeep_rules.wording import capitalised, in_digits
 
 # On a condition that can be named after an amount, which becomes its power.
 TYPED_AMOUNT = "typed-amount"
 DICE = r"[0-9]{0,2}d[0-9]{1,3}!?(?:\+[0-9]{1,3})?"
-_DURATION = re.compile(
-    rf"[\s,]+(?:for\s+)?(?P<count>{DICE}|[0-9]{{1,4}})\s*(?P<unit>[a-z]*)$", re.I
-)
-_POWER = re.compile(rf"\s+({DICE})$", re.I)
-_AMOUNT = re.compile(r"[1-9][0-9]{0,3}")
+_DURATION = pattern(rf"[\s,]+(?:for\s+)?(?P<count>{DICE}|[0-9]{{1,4}})\s*(?P<unit>[a-z]*)$", re.I)
+_POWER = pattern(rf"\s+({DICE})$", re.I)
+_AMOUNT = pattern(r"[1-9][0-9]{0,3}")
 _UNITS: dict[str, tuple[Lasts, int]] = {
     "turns": ("turns", 1),
     "rounds": ("rounds", 1),
@@ -36,7 +35,7 @@ _ENDINGS: dict[str, Lasts] = {
     "until (?:removed|cured)": "removed",
     "(?:for )?(?:today|the day)|until (?:tomorrow|morning|(?:the )?next day)": "day",
 }
-_ENDING = re.compile(r"(?<=...)(?:ed|ing|ness|ement|ation|is|es|e|(?<![sy])s)$")
+_ENDING = pattern(r"(?<=...)(?:ed|ing|ness|ement|ation|is|es|e|(?<![sy])s)$")
 _IRREGULAR = {
     word: usual
     for usual, words in {

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from tablekeep_rules.patterns import pattern
+
 HANDS = ("one-handed", "two-handed")
 _FAMILIES = {
     "sword": "blade rapier sabre saber scimitar katana cutlass falchion machete claymore",
@@ -15,8 +17,8 @@ _FAMILIES = {
 }
 _FAMILY_OF = {sort: family for family, sorts in _FAMILIES.items() for sort in sorts.split()}
 _SHOT = frozenset({"bow", "crossbow", "gun", "sling"})
-_STATED = re.compile(r"\b(?:(one|1)|two|2)[ -]?h(?:and(?:e[dr])?)?\b", re.I)
-_LARGE = re.compile(r"\bgreat[ -]?(?:sword|axe|club|hammer)", re.I)
+_STATED = pattern(r"\b(?:(one|1)|two|2)[ -]?h(?:and(?:e[dr])?)?\b", re.I)
+_LARGE = pattern(r"\bgreat[ -]?(?:sword|axe|club|hammer)", re.I)
 _LONG = frozenset({"claymore", "maul", "polearm", "scythe", "staff"})
 
 

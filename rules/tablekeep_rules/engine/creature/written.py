@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -17,12 +16,13 @@ from tablekeep_rules.packs.game import Game
 from tablekeep_rules.packs.kinds import Kind
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.templates import filled_text, kind_names, lines_of
+from tablekeep_rules.patterns import pattern
 
 # One written entry as the character file holds it: its name, and the fields that were filled in.
 Written = dict[str, Any]
 
 _SIGNED = r"\(?([-+−] ?\d{1,3})\)?"
-_NUMBER_IN_A_NAME = re.compile(rf"^{_SIGNED} +|(?:[ ,:]+|(?=[+(])){_SIGNED}$")
+_NUMBER_IN_A_NAME = pattern(rf"^{_SIGNED} +|(?:[ ,:]+|(?=[+(])){_SIGNED}$")
 
 
 def write_steps(game: Game) -> dict[str, str]:

@@ -1,7 +1,5 @@
 """Lets a line of gear stand for a written entry that is carried, such as "Scroll of Sleep"."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Reads an amount that is followed by a word, such as "2 str", "+5 temp" or "4 sub"."""
 
-from __future__ import annotations
-
 from random import random
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Records the facts behind the log's sentences, from which a result's card is made."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 

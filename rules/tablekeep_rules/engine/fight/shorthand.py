@@ -1,7 +1,5 @@
 """Reads what a GM types in a hurry: an amount of damage, or a condition and its duration."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from dataclasses import replace

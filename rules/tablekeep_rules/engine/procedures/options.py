@@ -1,7 +1,5 @@
 """Lists what a combatant can do right now, at what cost, and what stands in the way."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

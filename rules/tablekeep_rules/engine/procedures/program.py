@@ -1,7 +1,5 @@
 """Studies a game's attack procedure once, so that running it is quick."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Plays reactions whose cause lies on the table, where the sheet cannot see it."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from tablekeep_rules.engine.creature.active_rules import OwnedRule
