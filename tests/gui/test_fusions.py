@@ -20,6 +20,7 @@ from tablekeep_rules.documents.state import PlayState
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.fight.draft import Draft
+from tablekeep_rules.simulation.setup import Setup
 from tablekeep_rules.simulation.simulator import Simulator
 
 GIFTED = ONYX.changed(
@@ -271,8 +272,12 @@ def test_the_simulator_plays_a_standing_fusion_in_its_members_place(window, onyx
     fuse(onyx, "With Pip", "Jet")
     groups = (Group(foe=foe(ONYX.system, "Moth", 30, "1")),)
     encounter = Encounter(system=ONYX.system, campaign=campaign.id, groups=groups)
-    replay = Simulator(setup_for(window.workspace, encounter)._replace(tactics=())).replay(1)
-    assert replay.outcome == "win"
-    assert {
-        name for name in ("Jet", "Onyx", "Pip") for e in replay.lines if f"{name} attacks" in e
-    } == {"Jet"}
+    workspace = window.workspace
+    from_files = Setup.from_documents(
+        [encounter], workspace, lambda *_: workspace.rulebook_for(ONYX)
+    )
+    for setup in (setup_for(workspace, encounter), from_files):
+        replay = Simulator(setup._replace(tactics=())).replay(1)
+        log = " ".join(replay.lines)
+        assert replay.outcome == "win"
+        assert [name for name in ("Jet", "Onyx", "Pip") if f"{name} attacks" in log] == ["Jet"]

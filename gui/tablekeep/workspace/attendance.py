@@ -9,7 +9,14 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from tablekeep_rules.documents.campaign import Campaign
-from tablekeep_rules.documents.character import Character, attending, by_player, living
+from tablekeep_rules.documents.character import (
+    Character,
+    attending,
+    by_player,
+    formed,
+    fusions_around,
+    living,
+)
 from tablekeep_rules.documents.state import ABSENT, Effect
 from tablekeep_rules.engine.commands import AddEffect, RemoveEffect
 from tablekeep_rules.engine.fight.draft import Draft
@@ -28,21 +35,23 @@ def present(workspace: Workspace, campaign: Campaign | None) -> list[Character]:
     return attending(living_party(workspace, campaign))
 
 
+def standing_fusions(workspace: Workspace, members: list[Character]) -> dict[str, Character]:
+    """Returns the fusion that each character of these members' game is inside, by id."""
+    if not (members and workspace.rulebook_for(members[0]).game.merging):
+        return {}
+    from tablekeep.workspace.fusions import everyone_so_far
+
+    return formed(everyone_so_far(workspace, members[0].system))
+
+
 def with_fusions(
     workspace: Workspace, members: list[Character]
 ) -> list[tuple[Character, list[Character]]]:
     """Puts each fusion in its members' place. Each comes with the members that it stands for."""
-    inside: dict[str, Character] = {}
-    if members and workspace.rulebook_for(members[0]).game.merging:
-        from tablekeep.workspace import fusions
-
-        inside = fusions.formed(fusions.everyone_so_far(workspace, members[0].system))
+    inside = standing_fusions(workspace, members)
     found: dict[str, tuple[Character, list[Character]]] = {}
     for member in members:
-        who, passed = member, set[str]()
-        while who.id in inside and who.id not in passed:
-            passed.add(who.id)
-            who = inside[who.id]
+        who = [member, *fusions_around([member], inside)][-1]
         found.setdefault(who.id, (who, []))[1].append(member)
     return list(found.values())
 

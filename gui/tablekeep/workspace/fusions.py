@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from tablekeep.workspace.stages import RunningFight
 from tablekeep.workspace.workspace import Workspace
-from tablekeep_rules.documents.character import Character, living
+from tablekeep_rules.documents.character import Character, formed, living
 from tablekeep_rules.documents.diary import new_line
 from tablekeep_rules.editing.evenings import BECAME
 from tablekeep_rules.editing.fusing import (
@@ -42,12 +42,6 @@ def everyone_so_far(workspace: Workspace, system: str) -> list[Character]:
 def _as_they_stand(workspace: Workspace, listed: list[Character], system: str) -> list[Character]:
     own = (each for each in listed if each.system == system)
     return [workspace.fights.as_it_stands(each) if each.fused_from else each for each in own]
-
-
-def formed(characters: Sequence[Character]) -> dict[str, Character]:
-    """Returns the fusion that each character is inside just now, by the character's id."""
-    fusions = (each for each in characters if not each.state.is_apart)
-    return {member.id: fusion for fusion in fusions for member in fusion.fused_from}
 
 
 def keeping_up(workspace: Workspace, saved: Sequence[Character]) -> list[Character]:

@@ -1,6 +1,6 @@
 """The character file: choices, level by level, and never a derived number."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, WrapSerializer, model_validator
@@ -254,6 +254,26 @@ def living(characters: Iterable[Character]) -> list[Character]:
 def attending(characters: Iterable[Character]) -> list[Character]:
     """Returns those whose players are at the table."""
     return [each for each in characters if not each.state.is_absent]
+
+
+def formed(characters: Iterable[Character]) -> dict[str, Character]:
+    """Returns the fusion that each character is inside just now, by the character's id."""
+    fusions = (each for each in characters if not each.state.is_apart)
+    return {member.id: fusion for fusion in fusions for member in fusion.fused_from}
+
+
+def fusions_around(
+    members: Iterable[Character], inside: Mapping[str, Character]
+) -> list[Character]:
+    """Returns the fusions that these are in, each before any that it is in. See `formed`."""
+    found: dict[str, Character] = {}
+    for who in members:
+        # A damaged file could hold a fusion that is its own member.
+        left = dict(inside)
+        while outer := left.pop(who.id, None):
+            found.pop(outer.id, None)
+            who = found[outer.id] = outer
+    return list(found.values())
 
 
 def buried(characters: Iterable[Character]) -> list[Character]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol, TypeVar
 
 from tablekeep_rules.documents.campaign import Campaign, Encounter, Group
-from tablekeep_rules.documents.character import Character, attending, living
+from tablekeep_rules.documents.character import Character, attending, formed, fusions_around, living
 from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.fight import SavedFight
 from tablekeep_rules.documents.foe import Foe
@@ -20,7 +20,7 @@ from tablekeep_rules.engine.fight.staging import hazards_of, joining
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.simulation.hazards import yet_to_strike
-from tablekeep_rules.simulation.policy.tactics import Tactic
+from tablekeep_rules.simulation.policy.tactics import Tactics
 
 # A fight that is still undecided after this many rounds is a stalemate.
 MOST_ROUNDS = 50
@@ -32,9 +32,10 @@ D = TypeVar("D", bound=Document)
 
 
 class DocumentFinder(Protocol):
-    """Finds a saved document by its id, as the library does."""
+    """Finds saved documents, as the library does."""
 
     def get(self, kind: type[D], document_id: str, /) -> D | None: ...
+    def documents(self, kind: type[D], /) -> list[D]: ...
 
 
 class Setup(NamedTuple):
@@ -48,7 +49,7 @@ class Setup(NamedTuple):
     foes_focus: bool = False
     seed: int = 1
     # How the party plays. With None a pilot finds out, and with () it goes by estimates alone.
-    tactics: tuple[Tactic, ...] | None = None
+    tactics: Tactics | None = None
     # The rest of an evening's encounters, in order, and the campaign's clock as it begins.
     later: tuple[Encounter, ...] = ()
     hours: int = 0
@@ -83,7 +84,8 @@ class Setup(NamedTuple):
         given = (each for each in documents if isinstance(each, Campaign))
         campaign = next(given, None) or library.get(Campaign, encounter.campaign)
         party = [each for each in documents if isinstance(each, Character)]
-        if campaign and not party:
+        is_the_campaigns = not party
+        if campaign and is_the_campaigns:
             party = [member for each in campaign.party if (member := library.get(Character, each))]
         party = attending(living(party))
         if not party and not any(group.side == "party" for group in encounter.groups):
@@ -94,6 +96,9 @@ class Setup(NamedTuple):
             key: value for each in reversed(party) for key, value in each.house_rules.items()
         }
         rulebook = rulebook_for(encounter.system, campaign, carried)
+        if is_the_campaigns and rulebook.game.merging:
+            around = fusions_around(party, formed(library.documents(Character)))
+            party += [each for each in around if each not in party]
         hours = campaign.hours_passed if campaign else 0
         return cls(encounter, tuple(party), rulebook, later=tuple(later), hours=hours)
 

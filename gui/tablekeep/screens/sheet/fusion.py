@@ -14,7 +14,7 @@ from tablekeep.theme import Space
 from tablekeep.widgets.file_dialogs import file_to_open
 from tablekeep.workspace import Workspace, fusions
 from tablekeep.workspace.stages import RunningFight
-from tablekeep_rules.documents.character import Character
+from tablekeep_rules.documents.character import Character, formed
 from tablekeep_rules.editing.fusing import overlap, remembered
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.creature.profile import Source
@@ -58,7 +58,7 @@ class FusionBar(QWidget):
         system = sheet.source.system
         known = fusions.everyone_so_far(self._workspace, system) if sheet.game.merging else []
         own = next((each for each in known if each.id == self._id and each.fused_from), None)
-        outer = fusions.formed(known).get(self._id)
+        outer = formed(known).get(self._id)
         told = (
             self._id,
             [

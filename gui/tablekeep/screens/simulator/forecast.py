@@ -6,9 +6,9 @@ from PySide6.QtCore import QObject
 
 from tablekeep.screens.simulator.background import Background
 from tablekeep.workspace import Workspace
-from tablekeep.workspace.attendance import with_kin
+from tablekeep.workspace.attendance import standing_fusions
 from tablekeep_rules.documents.campaign import Encounter
-from tablekeep_rules.documents.character import attending
+from tablekeep_rules.documents.character import attending, fusions_around
 from tablekeep_rules.simulation.run import Run
 from tablekeep_rules.simulation.setup import Setup
 from tablekeep_rules.simulation.workers import Workers
@@ -19,9 +19,8 @@ def setup_for(workspace: Workspace, encounter: Encounter, *later: Encounter) -> 
     campaign = workspace.campaign_of(encounter)
     standing = [workspace.fights.as_it_stands(each) for each in workspace.party(campaign)]
     ids = {each.id for each in standing}
-    # A fusion encloses those who have joined before it, so the innermost comes first.
-    kin = with_kin(workspace, attending(standing))[::-1]
-    standing += [workspace.fights.as_it_stands(e) for e in kin if e.fused_from and e.id not in ids]
+    around = fusions_around(attending(standing), standing_fusions(workspace, standing))
+    standing += [each for each in around if each.id not in ids]
     unused = {"notes": "", "rewards": "", "xp": 0, "evening": "", "place": 0}
     unused |= {} if later else {"name": "", "rest_after": ""}
     return Setup(
