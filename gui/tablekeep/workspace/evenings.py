@@ -16,6 +16,7 @@ from tablekeep_rules.editing.treasure import on_the_fallen
 from tablekeep_rules.editing.treasure_text import Find, in_a_sentence
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.pages.roles import RECAPS
+from tablekeep_rules.views.status import how_fallen
 from tablekeep_rules.wording import in_words
 
 if TYPE_CHECKING:
@@ -88,8 +89,8 @@ def end(workspace: Workspace, page: str = "") -> str:
         if closed.stash.is_empty
         else in_a_sentence(closed.stash, workspace.rulebook_for(closed), finds)
     )
-    cast, fused = _cast(workspace, closed, evening), _still_fused(workspace, closed)
-    text = recap.draft(evening, closed, cast, workspace.pages.targets, stash, fused)
+    cast, states = _cast(workspace, closed, evening), _states(workspace, closed)
+    text = recap.draft(evening, closed, cast, workspace.pages.targets, stash, states)
     with workspace.one_undo_step("End the evening"):
         if path := workspace.pages.add(recap.title_of(evening, closed), text, RECAPS):
             workspace.save(closed, label="End the evening")
@@ -100,12 +101,14 @@ def end(workspace: Workspace, page: str = "") -> str:
     return path
 
 
-def _still_fused(workspace: Workspace, campaign: Campaign) -> Iterator[str]:
+def _states(workspace: Workspace, campaign: Campaign) -> Iterator[str]:
     for each, _ in with_fusions(workspace, living_party(workspace, campaign)):
+        who = Creature.of(each, workspace.rulebook_for(each))
+        hp = f"{who.hp} of {who.max_hp} {who.rulebook.game.name_of('hp')}".replace("-", "−")
+        if fallen := how_fallen(who):
+            yield f"{each.shown_name} is {fallen}, with {hp}."
         if each.fused_from:
-            who = Creature.of(each, workspace.rulebook_for(each))
             members = in_words([member.shown_name for member in each.fused_from])
-            hp = f"{who.hp} of {who.max_hp} {who.rulebook.game.name_of('hp')}"
             yield f"{members} are still {each.shown_name}, with {hp}."
 
 

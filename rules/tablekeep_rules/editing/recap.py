@@ -43,11 +43,11 @@ def draft(
     members: Sequence[Character],
     targets: Targets | None,
     stash: str = "",
-    fused: Iterable[str] = (),
+    states: Iterable[str] = (),
 ) -> str:
     """Returns Markdown to send to the players.
 
-    `stash` words what the party holds in common, and `fused` has a sentence for each fusion.
+    `stash` words what the party holds in common, and `states` tell who is fallen or fused.
     """
     came = [each.shown_name for each in members if each.id in evening.present]
     away = [c.shown_name for c in members if c.state.is_absent and c.id not in evening.present]
@@ -57,7 +57,7 @@ def draft(
     spoils = (each.text for each in record if each.kind in (LOOT, GIFT))
     found = [capitalised(each.removeprefix("The party found ")) for each in spoils]
     standing = [f"It is now day {campaign.day}."] * (campaign.day > evening.day)
-    standing += fused
+    standing += states
     standing += [f"The party stash holds {stash}."] * bool(stash)
     sections = {
         "What happened": "\n\n".join(_story(record, targets)),

@@ -135,8 +135,7 @@ def row_of(fight: Fight, who: Combatant, alias: str = "") -> OrderRow:
     lost = ((key, n) for key, n in who.changes.items() if key in game.values and key not in columns)
     dead = any(effect.entry == _DEAD for effect in who.effects)
     # A narrow row shows only its first chip, so being dead, dying or gone comes first.
-    pressing = sorted(row_chips(fight, who), key=lambda chip: _how_idle(who, chip))
-    chips = [_chip(who, chip) for chip in pressing]
+    chips = [_chip(who, chip) for chip in row_chips(fight, who)]
     chips.sort(key=lambda e: (e.effect.entry != _DEAD, not e.is_grave, e.effect not in left))
     return OrderRow(
         who.id,
@@ -165,14 +164,17 @@ def row_of(fight: Fight, who: Combatant, alias: str = "") -> OrderRow:
 
 
 def row_chips(fight: Fight, who: Combatant) -> list[EffectChip]:
-    return [c for c in chips_of(fight, who) if _NO_CHIP not in effects.tags_of(who, c.effect)]
+    """Returns the chips that a row shows, the most pressing first."""
+    shown = (c for c in chips_of(fight, who) if _NO_CHIP not in effects.tags_of(who, c.effect))
+    return sorted(shown, key=lambda chip: _how_idle(who, chip))
 
 
-def _how_idle(who: Combatant, chip: EffectChip) -> tuple[bool, bool, bool]:
-    """Ranks what leaves someone helpless before other conditions, and mere records last."""
+def _how_idle(who: Combatant, chip: EffectChip) -> tuple[bool, ...]:
+    """Ranks a fall first, then what leaves someone helpless, and mere records last."""
     entry, tags = who.rulebook.entries.get(chip.effect.entry), effects.tags_of(who, chip.effect)
     # A label does nothing unless the GM sees it, so it ranks with the conditions.
-    return "helpless" not in tags, effects.STATUS in tags, bool(entry and entry.kind != "condition")
+    is_record = bool(entry and entry.kind != "condition")
+    return AT_ZERO not in tags, "helpless" not in tags, effects.STATUS in tags, is_record
 
 
 def _chip(who: Combatant, chip: EffectChip) -> OrderChip:

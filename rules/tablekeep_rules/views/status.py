@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from tablekeep_rules.documents.state import Effect
-from tablekeep_rules.engine.creature.creature import HP
+from tablekeep_rules.engine.creature.creature import AT_ZERO, HP, Creature
 from tablekeep_rules.engine.creature.entry_numbers import worked_line
 from tablekeep_rules.engine.creature.generated_entries import CHECKS, SAVES, has_saves
 from tablekeep_rules.engine.creature.profile import Feature
@@ -15,7 +15,7 @@ from tablekeep_rules.engine.fight.friendly_effects import raised_by_power
 from tablekeep_rules.engine.procedures import effects
 from tablekeep_rules.engine.procedures.program import program_of
 from tablekeep_rules.packs.rulebook import Rulebook
-from tablekeep_rules.wording import capitalised, counted
+from tablekeep_rules.wording import capitalised, counted, in_words
 
 _ADDED_TO = {"damage": "every attack’s damage", "to_hit": "every roll to hit", SAVES: "every save"}
 _LENGTHS = {
@@ -104,6 +104,15 @@ def effect_as_read(effect: Effect, count: str, rulebook: Rulebook) -> str:
     name = f"{rulebook.name_of(effect.entry)} {effect.power * (effect.power != '0')}".strip()
     head = f"{name}, {length}" if name else capitalised(length)
     return f"{head}: {what_it_does(effect, rulebook)}".rstrip(": ")
+
+
+def how_fallen(who: Creature) -> str:
+    """Returns what has come of reaching 0 HP, such as "unconscious and stable", or else ""."""
+    states = []
+    for each in effects.tagged(who, AT_ZERO):
+        length = f" for {effects.time_left(who, each)}" * (each.lasts == "hours")
+        states.append(effects.name_of(who, each).lower() + length)
+    return in_words(states)
 
 
 def chips_of(fight: Fight, who: Combatant) -> list[EffectChip]:

@@ -280,6 +280,8 @@ class Turn:
     def obstacles(self) -> list[str]:
         if not self.intent.kind:
             return costs.barred(self.who, "cannot_act")
+        if self.intent.kind == "check" and isinstance(roll := self.command, commands.RollCheck):
+            return roll.obstacles(self.fight)
         chosen = [self.attack, self.action, *self.chosen_riders]
         found = [text for each in chosen if each for text in each.obstacles]
         found += attacks_lacking(self.who, self.action.owned.entry) if self.action else []

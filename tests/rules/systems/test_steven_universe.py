@@ -7,6 +7,7 @@ from support.skirmish import Skirmish
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.procedures.targeting import candidates
 from tablekeep_rules.views.sheet import Sheet
+from tablekeep_rules.views.turn import Intent, Turn
 
 ROCK = foe("steven-universe", "Rock", 100, "1d30")
 
@@ -102,6 +103,14 @@ def test_resolve_is_banked_once_for_each_check_up_to_level_and_spent_to_pass():
     draft = fight.check("Jo", "Strength (untrained)", needs=30, take=["Pass with Resolve (Climb)"])
     assert draft.lines[-1].endswith("passes unrolled.")
     assert [effect.label for effect in fight["Jo"].effects] == ["Dodge"]
+
+
+def test_being_poofed_stands_in_the_way_of_a_check():
+    fight = Skirmish(ROCK, ONYX)
+    check = Intent("check", "smarts-smarts-untrained")
+    assert Turn(fight.fight, fight["Onyx"], check).obstacles == []
+    fight.hurt("Onyx", 99, dice=[3])
+    assert Turn(fight.fight, fight["Onyx"], check).obstacles == ["Poofed"]
 
 
 def test_poof_lasts_d20_days_whatever_the_rest_and_ends_at_full_health():

@@ -14,6 +14,8 @@ from tablekeep.theme import Space, scaled
 from tablekeep.workspace import attendance
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character, by_player
+from tablekeep_rules.engine.creature.creature import AT_ZERO
+from tablekeep_rules.engine.procedures.effects import tagged
 from tablekeep_rules.views.emblems import emblem_of
 from tablekeep_rules.views.sheet import Sheet
 
@@ -101,7 +103,10 @@ class PartyPanel(QWidget):
             unsettled = w.caption(problems[0] + more, tone="warn", wrap=True)
             unsettled.setToolTip(w.tooltip("\n".join(problems)))
             w.add(card.body, unsettled)
-        chips += [w.Chip(e.name, "danger", tip=e.ends) for e in sheet.effects[:_MOST_CHIPS]]
+        grave = tagged(sheet.who, AT_ZERO)
+        for each in sorted(sheet.effects, key=lambda e: e.effect not in grave)[:_MOST_CHIPS]:
+            tone = "danger" if each.effect in grave else "warn"
+            chips.append(w.Chip(each.name, tone, tip=each.ends))
         w.add(card.body, w.STRETCH, w.FlowLayout(*chips, gap=Space.XS))
         card.clicked.connect(partial(self._workspace.navigate.emit, "characters", member.id))
         return card

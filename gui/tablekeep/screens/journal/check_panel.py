@@ -17,6 +17,7 @@ from tablekeep_rules.editing.journal.rolls import CheckSpan, check_called
 from tablekeep_rules.engine.commands import RollCheck
 from tablekeep_rules.engine.fight.draft import Answer
 from tablekeep_rules.engine.procedures.checks import checks_of
+from tablekeep_rules.engine.procedures.costs import barred
 from tablekeep_rules.wording import dotted, in_words
 
 
@@ -46,8 +47,13 @@ class CharacterCheck(QWidget):
         other.chosen.connect(self._begin)
         asked = w.row(self.questions, self.questions.amounts, w.STRETCH)
         self.setLayout(w.row(name, other, (asked, 1), self._result))
-        other.setVisible(named is None)
-        self._begin(named.key if named else "")
+        self._subject = called.speciality or ("" if named else called.check)
+        # One who cannot try sits it out, unless the GM chooses a check for them.
+        roll = named and RollCheck(who.id, named.key)
+        self._unable = roll.obstacles(stage.fight) if roll else barred(creature, "cannot_act")
+        key = named.key if named and not self._unable else ""
+        other.setVisible(not key)
+        self._begin(key)
 
     @property
     def is_waiting(self) -> bool:
@@ -103,7 +109,9 @@ class CharacterCheck(QWidget):
             self.attempt = None
         else:
             if not self.attempt:
-                command = RollCheck(self.who.id, check.key, self._called.needs)
+                command = RollCheck(
+                    self.who.id, check.key, self._called.needs, subject=self._subject
+                )
                 self.attempt = Attempt(self._workspace, self._undoing, self.who.id, command)
                 self.attempt.typing = self.attempt.accepted = True
             self.attempt.play(stage, answers)
@@ -117,11 +125,14 @@ class CharacterCheck(QWidget):
         self.questions.setVisible(attempt is not None)
         for part in (self.questions, self.questions.amounts):
             part.setEnabled(self._can_change)
-        self._result.setVisible(call is not None)
+        self._result.setVisible(bool(call or self._unable))
         if call:
             tone = {"pass": "good", "fail": "danger"}.get(self.verdict, "accent")
             self._result.show_value(dotted(call.total, call.headline), tone)
             self._result.setToolTip(w.tooltip(call.detail, call.brief))
+        elif self._unable:
+            self._result.show_value(self._unable[0], "warn")
+            self._result.setToolTip("Sits this out, unless you choose a check.")
 
 
 class CheckPanel(QWidget):

@@ -71,6 +71,7 @@ class Editor(w.TextArea):
         # The file's text when the typing that has not been saved began.
         self._base = ""
         self._on_conflict = on_conflict
+        self._is_new_line = False
         self._offered: list[Suggestion] = []
         self._highlighter = _Highlighter(self.document())
         self._labels = QStringListModel(self)
@@ -165,8 +166,12 @@ class Editor(w.TextArea):
 
     @raises_safely
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key = event.key()
-        if self.popup.isVisible() and key in (*ENTER, Qt.Key.Key_Tab):
+        key, is_new_line = event.key(), self._is_new_line
+        self._is_new_line = key in ENTER or (is_new_line and key == Qt.Key.Key_Shift)
+        if is_new_line and event.text() == ">" and self._halves()[0].endswith("> "):
+            # It takes the place of the mark that Enter wrote.
+            self._replace("> ", "", ">")
+        elif self.popup.isVisible() and key in (*ENTER, Qt.Key.Key_Tab):
             self._complete(self.popup.currentIndex())
         elif self.popup.isVisible() and key == Qt.Key.Key_Escape:
             self.popup.hide()

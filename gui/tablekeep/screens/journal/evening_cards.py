@@ -19,6 +19,7 @@ from tablekeep_rules.documents.character import Character
 from tablekeep_rules.editing.evenings import date_of, tonight, under_way
 from tablekeep_rules.editing.treasure_text import listed
 from tablekeep_rules.engine.creature.creature import Creature
+from tablekeep_rules.views.status import how_fallen
 from tablekeep_rules.wording import capitalised, cut_short, first_few, in_words
 
 _LINES_SHOWN, _ITEMS_SHOWN = 6, 8
@@ -62,9 +63,9 @@ class _Member(QWidget):
         self._here, self._name, self._hp = w.check_box(""), w.elided(), w.caption(tone="")
         self._bar = w.PoolBar("", figures=False)
         self._bar.setFixedHeight(scaled(10))
-        self.setLayout(
-            w.column(w.row(self._here, (self._name, 1), self._hp, gap=0), self._bar, gap=2)
-        )
+        self._fallen = w.caption(tone="danger", wrap=True)
+        top = w.row(self._here, (self._name, 1), self._hp, gap=0)
+        self.setLayout(w.column(top, self._bar, self._fallen, gap=2))
         self._here.clicked.connect(self._mark)
 
     def show_value(self, member: Character, stands_for: list[Character], *, is_asked: bool) -> None:
@@ -72,6 +73,7 @@ class _Member(QWidget):
         self._ids = [each.id for each in stands_for]
         self._name.setText(member.shown_name)
         self._hp.setText(f"{who.hp}/{who.max_hp}".replace("-", "−"))
+        w.show_text(self._fallen, capitalised(how_fallen(who)))
         self._bar.setAccessibleName(member.shown_name)
         self._bar.show_value(who.hp, who.max_hp)
         self._here.setAccessibleName(f"{member.shown_name} is here")

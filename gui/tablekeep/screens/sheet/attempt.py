@@ -12,7 +12,7 @@ from tablekeep.workspace import Workspace
 from tablekeep.workspace.rolls import Favourite, PastRoll, Unfinished
 from tablekeep.workspace.stages import RunningFight, Stage
 from tablekeep_rules.documents.character import Character
-from tablekeep_rules.engine.commands import Command, Use
+from tablekeep_rules.engine.commands import Command, RollCheck, Use
 from tablekeep_rules.engine.commands.attacked import Attacked
 from tablekeep_rules.engine.fight.draft import Answer, Draft
 from tablekeep_rules.engine.fight.fight import STAND_INS, Fight
@@ -88,6 +88,8 @@ class Attempt:
         who = fight[self.who]
         if isinstance(self.wish, React):
             return costs.obstacles(fight, who, reactions_of(who)[self.wish.reaction])
+        if isinstance(self.wish, RollCheck):
+            return self.wish.obstacles(fight)
         used = (self.turn.action, *self.turn.chosen_riders) if self.turn else ()
         return [text for each in used if each for text in each.obstacles]
 
@@ -160,7 +162,7 @@ class Attempt:
         rolls: tuple[PastRoll, ...] = ()
         strikes = any(each.kind == "strike" for each in self.draft.remarks)
         is_called_out = (call.total or strikes) and isinstance(self.wish, Intent | React)
-        ticks = any(each.cause for each in self.draft.remarks)
+        ticks = any(each.cause or each.kind == "check" for each in self.draft.remarks)
         ticks = ticks or call.meaning.startswith("healing for")
         if call.dice or is_called_out or ticks or isinstance(self.draft.command, Attacked):
             faces = ", ".join(str(each.shown) for each in call.dice)

@@ -17,6 +17,7 @@ from tablekeep.widgets.painting import CENTRE, RIGHT, paint_text, text_width
 from tablekeep_rules.engine.creature.foe_entries import PHASE
 from tablekeep_rules.views.order import OrderChip, OrderColumn, OrderRow
 from tablekeep_rules.views.order_groups import FALLEN, OrderGroup, OrderLine
+from tablekeep_rules.wording import counted
 
 if TYPE_CHECKING:
     from tablekeep.screens.tracker.order_view import OrderView
@@ -242,8 +243,8 @@ def _paint_words(
         _paint_chip(painter, area, chip, hovered)
     unseen = len(row.chips) - len(words.chips)
     if unseen or words.rest.width() > scaled(_LINE):
-        # A bare "+1" after a condition would read as a bonus.
-        more = f"{unseen} more"
+        # A bare "+1" after a condition would read as a bonus, and "1 more" as a turn left.
+        more = counted(unseen, "other")
         more = more if text_width(more, TypeSize.SMALL) <= words.rest.width() else "…"
         text = more if unseen else shortened(row.aside, words.rest.width())
         paint_text(painter, words.rest, text, "muted", size=TypeSize.SMALL)

@@ -83,15 +83,24 @@ class RollCheck(NamedTuple):
     needs: int | None = None
     others: tuple[str, ...] = ()
     together: bool = False
+    subject: str = ""
 
     def _check(self, who: Combatant) -> checks.Check:
         for check in checks.checks_of(who):
             if check.key == self.check:
-                return check
+                return check.about(self.subject)
         raise KeyError(self.check)
 
     def label(self, fight: Fight) -> str:
-        return f"{names(fight, (self.actor, *self.others))}: {self._check(fight[self.actor]).name}"
+        check = self._check(fight[self.actor])
+        about = check.subject and f" for {check.subject}"
+        return f"{names(fight, (self.actor, *self.others))}: {check.name}{about}"
+
+    def obstacles(self, fight: Fight) -> list[str]:
+        """Returns what keeps the actor from trying. A save takes no act of one who is still up."""
+        who = fight[self.actor]
+        is_save = "save" in self._check(who).tags
+        return [] if is_save and not who.down else costs.barred(who, "cannot_act")
 
     def _passes(self, resolver: Resolver, who: Combatant) -> bool:
         check = self._check(who)

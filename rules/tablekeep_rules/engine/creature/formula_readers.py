@@ -61,8 +61,8 @@ def _power(scope: Scope) -> Value:
 
 
 def _on_record(scope: Scope) -> bool:
-    label = scope.event.label if scope.event else ""
-    return bool(label) and any(effect.label == label for effect in scope.me.effects)
+    label = scope.event.label.lower() if scope.event else ""
+    return bool(label) and any(effect.label.lower() == label for effect in scope.me.effects)
 
 
 def _marked(scope: Scope) -> bool:

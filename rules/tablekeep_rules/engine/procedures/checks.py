@@ -43,11 +43,18 @@ class Check(NamedTuple):
     is_shared: bool = False
     # The bonuses that `needs` includes.
     eased_by: tuple[Part, ...] = ()
+    # What a general check is being made for.
+    subject: str = ""
 
     @property
     def takes_a_dc(self) -> bool:
         """A roll under one's own score has no use for a difficulty."""
         return not self.under or self.needs is None
+
+    def about(self, subject: str) -> Check:
+        """Gives a subject to a general check, which is one named like "Wits (untrained)"."""
+        is_news = " (" in self.name and subject.lower() not in self.name.lower()
+        return self._replace(subject=subject) if is_news else self
 
     def helped(self, bonuses: Sequence[Part]) -> Check:
         """Returns the check with some bonuses, which help whichever way it is rolled.
@@ -165,7 +172,7 @@ def saves_against(threat: Threat, who: Creature) -> list[Check]:
 
 def make_check(resolver: Resolver, who: Combatant, check: Check, needs: int | None = None) -> bool:
     """Rolls a check and returns whether it passed. With no number to reach, it always does."""
-    event = Event(who, None, check.tags, check.name)
+    event = Event(who, None, check.tags, check.subject or check.name)
     resolver.emit("checking", event)
     if event.negated or event.succeeds:
         result = "passes" if event.succeeds else "fails"

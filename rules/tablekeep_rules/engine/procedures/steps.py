@@ -279,7 +279,8 @@ class AbilityRun:
                 names = {key: check.name for key, check in fitting.items()}
                 key = self.resolver.answers.choose(who, f"{who.name} rolls", names, key)
             needs = None if step.needs is None else step.needs.number(self.scope)
-            self.scope.passed = checks.make_check(self.resolver, who, fitting[key], needs)
+            check = fitting[key].about(self.owned.name if who is self.me else "")
+            self.scope.passed = checks.make_check(self.resolver, who, check, needs)
 
     def _choose(self, step: do.Choose) -> bool:
         name_of = self.resolver.rulebook.name_of

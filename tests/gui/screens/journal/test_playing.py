@@ -5,8 +5,9 @@ import re
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor, QTextDocument
-from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit
 
+from support.cast import JO, ONYX
 from support.journal import click, open_page, save_picture
 from support.screens import assert_usable, find, named, press, showing, texts
 from tablekeep import widgets as w
@@ -16,12 +17,15 @@ from tablekeep.screens.journal.encounter_card import EncounterCard
 from tablekeep.screens.journal.shown_page import Prose
 from tablekeep.theme import wash
 from tablekeep.widgets import Button
-from tablekeep.workspace import attendance
-from tablekeep_rules.documents.campaign import Encounter
+from tablekeep.workspace import attendance, evenings
+from tablekeep_rules.documents.campaign import Campaign, Encounter
 from tablekeep_rules.documents.character import Character
+from tablekeep_rules.documents.state import Effect
 from tablekeep_rules.editing.journal.booklet import for_chat
 from tablekeep_rules.editing.journal.reading import read_page
+from tablekeep_rules.engine.commands import AddEffect
 from tablekeep_rules.engine.creature.creature import Creature
+from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.procedures.checks import checks_of
 
 WIND = "| d4 | On the wind |\n|---|---|\n| 1-2 | Gulls |\n| 3 | Boots |\n| 4 | A king |\n"
@@ -82,6 +86,58 @@ def test_the_app_rolls_for_whoever_has_not(window, system, written):
     press(screen, "Roll the rest")
     assert {each.who for each in window.workspace.rolls.history} == {each.id for each in party}
     assert all(line.verdict for line in screen.tray.panel.lines)
+
+
+def seat(workspace, *party):
+    campaign = Campaign(system=party[0].system, party=tuple(each.id for each in party))
+    workspace.save(*party, campaign)
+    workspace.set_campaign(campaign.id)
+
+
+def afflict(workspace, who, effect):
+    stage = workspace.fights.stage_for(who)
+    stage.commit(Draft(stage.fight, AddEffect((who.id,), effect)))
+
+
+def test_a_poofed_gem_sits_a_check_out_and_is_in_the_recap(window, qtbot):
+    workspace = window.workspace
+    seat(workspace, ONYX, JO)
+    afflict(workspace, ONYX, Effect("poofed", lasts="hours", left=5 * 24))
+    screen = open_page(window, "Smarts check, difficulty 15")
+    click(screen, "Smarts check, difficulty 15")
+    press(screen, "Roll the rest")
+    assert [each.who for each in workspace.rolls.history] == [JO.id]
+    assert "Poofed" in [each.text() for each in showing(screen.tray, w.Chip)]
+    qtbot.waitUntil(lambda: "Poofed for 5 days" in texts(screen))
+    assert "Onyx is poofed for 5 days" in workspace.pages.journal.text(evenings.end(workspace))
+
+
+@pytest.mark.parametrize(("call", "rolls"), [("DC 11 Will", True), ("DC 11 Strength", False)])
+def test_one_who_is_stunned_makes_only_saves(window, party, call, rolls):
+    afflict(window.workspace, party[0], Effect("stunned", lasts="removed"))
+    screen = open_page(window, call)
+    click(screen, call)
+    press(screen, "Roll the rest")
+    assert bool(screen.tray.panel.lines[0].verdict) == rolls
+
+
+def test_resolve_is_banked_once_for_each_subject_of_an_untrained_check(window):
+    workspace = window.workspace
+    seat(workspace, JO)
+    calls = [f"Smarts ({each}) check, difficulty 12" for each in ("Tides", "tides", "Computers")]
+    screen = open_page(window, "\n\n".join(calls))
+    for call, is_offered in zip(calls, (True, False, True), strict=True):
+        click(screen, call)
+        offered = [each.text().strip() for each in showing(screen.tray, QAbstractButton)]
+        assert ("Fail on purpose for Resolve" in offered) == is_offered
+        if is_offered:
+            press(screen.tray, "Fail on purpose for Resolve")
+    points = workspace.get(Character, JO.id).state.effects
+    assert [each.label for each in points] == ["Tides", "Computers"]
+    assert [(each.title, each.result) for each in workspace.rolls.history] == [
+        ("Smarts (untrained) for Computers", "Failure"),
+        ("Smarts (untrained) for Tides", "Failure"),
+    ]
 
 
 def test_one_characters_second_thought_leaves_the_others_theirs(window, party, qtbot):
@@ -310,6 +366,14 @@ def test_a_recap_keeps_a_handouts_lines_and_opens_ready_to_edit(window, party, q
     press(screen, "End and draft a recap")
     assert "> A wet note\n> Keep it dark.\n" in screen.shown.journal.text(screen.shown.path)
     assert window.focusWidget() is screen.reader
+
+
+def test_a_typed_quotation_mark_takes_the_place_of_the_automatic_one(window, party, qtbot):
+    screen, lines = open_page(window, ""), ("> [!secret] Truth", "> He lies.", "> > Often.")
+    for line in lines:
+        qtbot.keyClicks(screen.editor, line)
+        qtbot.keyClick(screen.editor, Qt.Key.Key_Return)
+    assert screen.editor.toPlainText() == "\n".join((*lines, "> > "))
 
 
 def test_a_typed_number_takes_the_place_of_the_automatic_one(window, party, qtbot):

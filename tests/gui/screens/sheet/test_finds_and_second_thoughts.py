@@ -154,6 +154,7 @@ def test_an_archer_who_drops_the_last_arrows_has_none(change):
     [
         ("Skateboarding +1", ("Skateboarding", 1, "other")),
         ("+2 Skateboarding", ("Skateboarding", 2, "other")),
+        ("Slingshot", ("Slingshot", 0, "attack")),
         ("Archery (+2)", ("Archery", 2, "attack")),
         ("Dodge arrows, −1", ("Dodge arrows", -1, "defend")),
         ("Catch-22", ("Catch-22", 0, "other")),

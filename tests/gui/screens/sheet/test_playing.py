@@ -10,6 +10,7 @@ from support.screens import named, texts
 from tablekeep.screens.sheet.tree import EntryTree
 from tablekeep.widgets.tree import shown_inside
 from tablekeep_rules.documents.fight import SavedFight
+from tablekeep_rules.documents.state import Effect, PlayState
 from tablekeep_rules.engine import commands
 
 
@@ -133,6 +134,13 @@ def test_failing_a_sub_stat_on_purpose_banks_resolve(play):
     jo.press("Fail on purpose for Resolve")
     jo.throw()
     assert jo.figure("Resolve").figure.text == "1"
+
+
+def test_a_check_waits_while_its_maker_cannot_act(play):
+    jo = play(JO.changed(state=PlayState(effects=(Effect("stunned", lasts="removed"),))))
+    jo.press("Climb")
+    assert any("Stunned" in each for each in texts(jo.page.tray))
+    assert not jo.window.workspace.rolls.history
 
 
 def test_an_effect_is_added_and_ended(play):
