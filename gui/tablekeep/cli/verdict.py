@@ -10,7 +10,7 @@ from tablekeep_rules.dice.odds import percent
 from tablekeep_rules.documents.campaign import RESTS
 from tablekeep_rules.editing.prep.evenings import in_order
 from tablekeep_rules.errors import TablekeepError
-from tablekeep_rules.simulation.caveats import absence_in_words, tactics_in_words
+from tablekeep_rules.simulation.caveats import tactics_in_words
 from tablekeep_rules.simulation.run import Run
 from tablekeep_rules.simulation.setup import Setup
 from tablekeep_rules.simulation.simulator import Replay, Simulator
@@ -116,7 +116,7 @@ def _report(run: Run, found: Survey) -> Iterator[str]:
     results, encounters = run.results, run.setup.encounters
     many, one = ("evenings", "An evening") if run.setup.later else ("fights", "A fight")
     verdict, caveats = results.verdict, found.caveats
-    without = absence_in_words(run.setup)
+    without = caveats.absence
     yield f"{verdict.word}. {without and f'{without}: '}{verdict.meaning}\n"
     wins = f"{percent(results.party_wins)} of {results.fights:,} {many} ({results.likely_range})"
     yield f"The party wins {wins}. {one} lasts {results.mean_rounds:.1f} rounds on average."

@@ -69,14 +69,14 @@ class TypedDice:
 
 
 class RunOfDice(QObject):
-    """Takes the space, Enter, bonus or Backspace that follows a die which needed none."""
+    """Takes the space, Tab, Enter, bonus or Backspace that follows a die which needed none."""
 
     def __init__(self, parent: QObject, return_to: Callable[[Question, str], None]) -> None:
         super().__init__(parent)
         self._return_to = return_to
         # The roll and the text of the box that the keyboard has just left by itself.
         self._just_left: tuple[Question, str] | None = None
-        # Once dice are parted by a space or Enter, digits with neither between them are one number.
+        # Once dice are parted by such a key, digits with none between them are one number.
         self.is_parted = False
 
     def left(self, roll: Question, text: str) -> None:
@@ -90,7 +90,8 @@ class RunOfDice(QObject):
         if not (pressed and self._just_left and isinstance(event, QKeyEvent)):
             return False
         key, text = event.key(), event.text()
-        if not (text or key in (*ENTER, Qt.Key.Key_Backspace)):
+        moves_on = key in ENTER or (key == Qt.Key.Key_Tab and not event.modifiers())
+        if not (text or moves_on or key == Qt.Key.Key_Backspace):
             return False
         (roll, typed), self._just_left = self._just_left, None
         goes_on = self.is_parted and text.isdigit() and not typed.endswith(" ")
@@ -99,6 +100,6 @@ class RunOfDice(QObject):
             return True
         if text in (" ", ","):
             self._just_left = roll, f"{typed.rstrip()} "
-        parts = key in ENTER or text in (" ", ",")
+        parts = moves_on or text in (" ", ",")
         self.is_parted |= parts
         return parts

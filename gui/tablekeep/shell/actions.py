@@ -43,6 +43,12 @@ def import_pages(window: MainWindow, folder: Path | None = None) -> None:
     importing.import_folder(window, folder)
 
 
+def type_stat_blocks(window: MainWindow) -> None:
+    from tablekeep.screens.exchange import importing
+
+    importing.ask_for_text(window)
+
+
 def import_text(window: MainWindow, text: str) -> None:
     from tablekeep.screens.exchange import importing
 

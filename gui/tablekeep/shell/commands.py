@@ -186,6 +186,7 @@ COMMANDS: tuple[MenuCommand, ...] = (
         ("Ctrl+,",),
         role=Role.PreferencesRole,
     ),
+    MenuCommand("type-blocks", "Edit/type", "Type stat blocks…", actions.type_stat_blocks),
     MenuCommand(
         "larger", "View/text", "Larger text", lambda w: w.step_text(1), (Key.ZoomIn, "Ctrl+=")
     ),

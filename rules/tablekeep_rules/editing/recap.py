@@ -136,7 +136,11 @@ def _experience(record: Sequence[Happening]) -> Iterator[str]:
         elif kind in ("xp", "level"):
             others.append(text)
     yield from (f"{who} {total:,} {unit}" for (who, unit), total in totals.items())
-    yield from others
+    earners = {who for who, _ in totals}
+    for text in others:
+        who, earned, rest = text.partition(" earned ")
+        yield f"{who} also earned {rest}" if f"{who} earned" in earners else text
+        earners.add(f"{who}{earned}".strip())
 
 
 def _escaped(text: str) -> str:

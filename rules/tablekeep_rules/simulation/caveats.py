@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from tablekeep_rules.documents.character import attending
 from tablekeep_rules.documents.foe import Foe, FoeAttack
+from tablekeep_rules.engine.creature.active_rules import OwnedRule
 from tablekeep_rules.engine.creature.hit_words import effect_steps, read_attack_note
 from tablekeep_rules.engine.creature.problems import is_unfinished
-from tablekeep_rules.engine.creature.profile import Profile
+from tablekeep_rules.engine.creature.profile import Feature, Profile
 from tablekeep_rules.engine.creature.written_defences import WEAPON_WORDS, regeneration, scales_of
 from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.packs.describe import automation
@@ -20,7 +21,7 @@ from tablekeep_rules.packs.rules import Action, Trigger
 from tablekeep_rules.simulation.hazards import harms_of
 from tablekeep_rules.simulation.pilot import Plan
 from tablekeep_rules.simulation.policy.evaluator import UNWEIGHED, changes_attack
-from tablekeep_rules.simulation.policy.tactics import Tactic
+from tablekeep_rules.simulation.policy.tactics import Tactic, name_of
 from tablekeep_rules.simulation.results import Results
 from tablekeep_rules.simulation.setup import CROWD, MOST_ROUNDS, Setup
 from tablekeep_rules.wording import capitalised, first_few, in_words
@@ -32,7 +33,7 @@ _SUMMONS = re.compile(r"\b(?:summon|call|conjure|raise)s?\b", re.I)
 # An area's size, such as "20' cone".
 _SHAPE = re.compile(r"\d+\s*(?:['’]|ft\.?|feet)\s*(?:cone|line|radius|cloud|burst)", re.I)
 _RANGE = re.compile(r"\brange:? [\d/'’ ]+(?:ft\.?|feet)?", re.I)
-_PLUS_A_NAME = re.compile(r"(?:plus|and) ([a-z]+)", re.I)
+_PLUS_A_NAME = re.compile(r"(?:plus|and) ([a-z]+(?:[ -][a-z]+)*)", re.I)
 
 
 class Caveats(NamedTuple):
@@ -43,6 +44,8 @@ class Caveats(NamedTuple):
     not_modelled: list[str]
     # The abilities that the policy is able to choose.
     on_offer: list[str]
+    # Who is away or starts down, in words.
+    absence: str
 
     def never_chosen(self, results: Results) -> list[str]:
         return [name for name in self.on_offer if not results.used[name]]
@@ -74,15 +77,18 @@ def caveats(setup: Setup, opening: Fight) -> Caveats:
         _in_order(
             e.name for e in entries for rule in _chosen(e) if not _is_frame(e) and _plays(e, rule)
         ),
+        absence_in_words(setup, opening),
     )
 
 
-def absence_in_words(setup: Setup) -> str:
+def absence_in_words(setup: Setup, opening: Fight | None = None) -> str:
     """Returns such words as "Without Ann, and with Bo starting down", or "" if all can play."""
     away = [each.shown_name for each in setup.party if each.state.is_absent]
     said = [f"without {in_words(first_few(away, 3))}"] * bool(away)
-    if any(each.state.effects for each in attending(setup.party)) and not setup.obstacle:
-        party = (c for c in setup.opening() if c.side == "party" and c.has("character"))
+    if any(each.state.effects for each in attending(setup.party)):
+        if opening is None and not setup.obstacle:
+            opening = setup.opening()
+        party = (c for c in opening or () if c.side == "party" and c.has("character"))
         if down := [each.name for each in party if each.has_dropped]:
             said.append(f"with {in_words(first_few(down, 3))} starting down")
     return capitalised(", and ".join(said))
@@ -100,13 +106,15 @@ def plan_in_words(setup: Setup, plan: Plan | None) -> str:
 
 def tactics_in_words(setup: Setup, plan: Plan | None, results: Results) -> str:
     """Returns what a verdict rests on: the tactics found, and any attack on several at once."""
-    sweeps = [
-        f"Heroes attack up to {CROWD} foes at once, by “{rule.label or entry.name}”."
+    names = [
+        name_of(OwnedRule(rule, "", Feature(entry)))
         for entry in setup.rulebook.basics
         for rule in entry.rules
         if isinstance(rule, Action) and rule.use == "situation"
         if any(each.target == "targets" for each in rule.modifiers)
-        if results.used[rule.label or entry.name]
+    ]
+    sweeps = [
+        f"Heroes attack up to {CROWD} foes at once, by “{e}”." for e in names if results.used[e]
     ]
     return " ".join(filter(None, (plan_in_words(setup, plan), *sweeps)))
 
@@ -172,6 +180,11 @@ def _assumed(setup: Setup, opening: Fight, entries: list[Entry]) -> Iterator[str
     for assumed, when in ((True, "declared where they are likely"), (False, "never declared")):
         if names := _in_order(name for name, each in situations if each == assumed):
             yield f"These are {when}: {', '.join(names)}."
+    # A rule that the GM would be asked about, such as morale, can decide a fight.
+    for entry in entries:
+        is_taken = any(isinstance(each, Trigger) and each.assumed for each in entry.rules)
+        if is_taken and entry.kind == "basics" and entry.text:
+            yield f"{entry.name} is played. {entry.text}"
     if any(each.cue and not each.cue.foe for each in opening):
         yield "A wave that waits for you to bring it in comes once the other foes are down."
     if any(each.is_hazard and harms_of(each, opening) for each in opening):
@@ -233,22 +246,27 @@ def _wide_areas(opening: Fight) -> list[str]:
     )
 
 
-def _saved_against(attack: FoeAttack, rulebook: Rulebook) -> list[str]:
-    """Returns the word in "plus poison", if the attack has a save that is played in full."""
+def _saved_against(attack: FoeAttack, foe: Foe, rulebook: Rulebook) -> list[str]:
+    """Returns the name in "plus poison", if the attack has a save that is played in full."""
     save, named = attack.save, _PLUS_A_NAME.fullmatch(attack.note)
     is_played = save and (effect_steps(save.effect, rulebook) if save.effect else save.damage)
-    return [id_of(named[1])] if named and is_played else []
+    if not (save and named and is_played):
+        return []
+    # Several words may be several things, unless a trait with this save goes by just that name.
+    trait = rf"(?:^|[,;] ){named[1]} \([^)]*\bDC {save.needs}\b"
+    is_one = named[1].isalpha() or re.search(trait, foe.details.get("Special", ""), re.I)
+    return [id_of(named[1])] if is_one else []
 
 
-def _is_played(clause: str, foe: Foe, rulebook: Rulebook) -> bool:
+def _is_played(clause: str, foe: Foe, scales: dict[str, float], rulebook: Rulebook) -> bool:
     """Returns whether a clause only gives a summons, a defence, or an attack with its figures."""
     name, bracket, figures = clause.partition("(")
     if "regenerat" in name.casefold():
         return bool(regeneration(foe)[0])
     if kinds := scales_of(foe.changed(details={"Special": clause}, notes="")).keys():
-        return kinds <= scales_of(foe).keys() and WEAPON_WORDS.isdisjoint(kinds)
+        return kinds <= scales.keys() and WEAPON_WORDS.isdisjoint(kinds)
     for attack in foe.every_attack if bracket else ():
-        if id_of(name) in _saved_against(attack, rulebook) and not _LIMIT.search(figures):
+        if id_of(name) in _saved_against(attack, foe, rulebook) and not _LIMIT.search(figures):
             return True
         if attack.name and attack.name.casefold() == name.strip().casefold():
             return bool(attack.uses or attack.recharge) or not _LIMIT.search(figures)
@@ -261,17 +279,14 @@ def _written_only(profile: Profile) -> Iterator[str]:
     yield from map(profile.rulebook.name_of, profile.missing)
     if isinstance(foe := profile.source, Foe):
         parts = map(str.strip, _CLAUSE.findall(foe.details.get("Special", "")))
-        if special := [
-            each for each in parts if each and not _is_played(each, foe, profile.rulebook)
-        ]:
+        scales, rulebook = scales_of(foe), profile.rulebook
+        if special := [e for e in parts if e and not _is_played(e, foe, scales, rulebook)]:
             yield f"{foe.name}: {', '.join(special)}"
         for each in foe.every_attack:
             effect = each.save.effect if each.save else ""
-            unread = "" if effect_steps(effect, profile.rulebook) else effect
-            _, note = read_attack_note(each, profile.rulebook)
+            unread = "" if effect_steps(effect, rulebook) else effect
+            _, note = read_attack_note(each, rulebook)
             note = _SHAPE.sub("", note).strip(" ,;") if each.area else note
-            note = (
-                "" if _saved_against(each, profile.rulebook) else _RANGE.sub("", note).strip(" ,;")
-            )
+            note = "" if _saved_against(each, foe, rulebook) else _RANGE.sub("", note).strip(" ,;")
             if words := "; ".join(filter(None, (note, unread))):
                 yield f"{foe.name}, {each.name}: {words}"

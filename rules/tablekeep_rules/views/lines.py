@@ -239,6 +239,11 @@ def award_lines(character: Character) -> list[SheetLine]:
     return [SheetLine(str(n), each.shown_reason or "Award", f"{each.xp:+}") for n, each in awards]
 
 
+def has_earned_a_level(character: Character, game: Game) -> bool:
+    needed = game.xp_for_level[character.level + 1 :]
+    return bool(needed) and character.xp >= needed[0]
+
+
 def xp_standing(character: Character, game: Game) -> str:
     level = character.level + 1
     if level >= len(game.xp_for_level):

@@ -135,3 +135,25 @@ def test_a_save_a_weakness_and_regeneration_that_are_played_are_not_listed():
     (ghoul,) = unpack(Pasted(block)).items
     listed = [each for each in not_modelled(ghoul).split("; ") if each.startswith("Ghoul")]
     assert listed == ["Ghoul: immune to normal weapons, gaze"]
+
+
+@pytest.mark.parametrize(
+    ("rider", "name", "is_listed"),
+    [
+        ("salt rot", "salt rot", False),
+        ("grave-chill", "grave-chill", False),
+        ("poison and grab", "poison", True),
+    ],
+)
+def test_a_played_save_may_have_a_name_of_several_words(rider, name, is_listed):
+    block = (
+        f"Husk: Init +1; Atk claw +2 melee (1d4 plus {rider}); AC 12; HD 2d6; MV 30’; Act 1d20; "
+        f"SP {name} (DC 12 Fort save or lose 1d3 Stamina); SV Fort +1, Ref +0, Will -1; AL C."
+    )
+    (husk,) = unpack(Pasted(block)).items
+    assert ("Husk" in not_modelled(husk)) == is_listed
+
+
+def test_morale_is_among_the_assumptions_with_the_tags_that_stop_it():
+    assumed = survey(setup_of([HILD], CULTIST)).caveats.assumed
+    assert any(each.startswith("Morale is played.") and "mindless" in each for each in assumed)

@@ -229,7 +229,7 @@ def test_one_who_starts_down_is_named_and_does_not_count_as_dropping():
     setup = setup_of([ONYX.changed(state=poofed), PIP], foe("steven-universe", "Moth", 1, "1"))
     results = simulate(setup, 20)
     assert (results.dropped[ONYX.id], results.verdict.word) == (0, "Trivial")
-    assert absence_in_words(setup) == "With Onyx starting down"
+    assert absence_in_words(setup) == survey(setup).caveats.absence == "With Onyx starting down"
     assert absence_in_words(setup._replace(rested=True)) == ""
 
 

@@ -17,6 +17,7 @@ from tablekeep_rules.documents.character import Character, by_player
 from tablekeep_rules.engine.creature.creature import AT_ZERO
 from tablekeep_rules.engine.procedures.effects import tagged
 from tablekeep_rules.views.emblems import emblem_of
+from tablekeep_rules.views.lines import has_earned_a_level, xp_standing
 from tablekeep_rules.views.sheet import Sheet
 
 _MOST_CHIPS = 4
@@ -94,6 +95,8 @@ class PartyPanel(QWidget):
                 bar = w.PoolBar(f"{name}: {pool.name}", pool.current, pool.maximum, tone=tone)
                 w.add(card.body, w.row(w.caption(pool.name), bar))
         chips = [w.Chip(f"{member.xp:,} XP")]
+        if has_earned_a_level(member, sheet.game):
+            chips.append(w.Chip(xp_standing(member, sheet.game), "good"))
         if running:
             chips.append(w.Chip("In a fight", "warn", tip=running.file.name))
         if fusion := self._inside.get(member.id):

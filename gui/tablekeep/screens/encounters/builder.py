@@ -47,6 +47,8 @@ class GroupRow(w.Card):
             w.tooltip("The round in which they join. The ⋯ menu has other cues.")
         )
         self._cue = w.caption(tone="accent", wrap=True)
+        self._renew = w.button("Differs from the bestiary: update", self._take_newer)
+        self._renew.setToolTip(w.tooltip("This replaces any tuning for this encounter."))
         self._tune = w.icon_button("edit", "Tune for this encounter", tune)
         self._more = w.with_menu(w.icon_button("more", "More"), menu)
         self._remove = w.icon_button("close", "Remove", lambda: self.edited.emit(None))
@@ -59,6 +61,7 @@ class GroupRow(w.Card):
                 self._count, self._rolled, self._arrives, w.STRETCH, self._hidden, self._ally, gap=6
             ),
             self._cue,
+            self._renew,
             gap=Space.M,
             margin=Space.M,
         )
@@ -68,8 +71,10 @@ class GroupRow(w.Card):
         self._hidden.clicked.connect(lambda on: self._edit(hidden=on))
         self._ally.clicked.connect(lambda on: self._edit(side="party" if on else "foes"))
 
-    def show_value(self, group: Group, encounter: Encounter, games: Games) -> None:
-        self._group, foe = group, group.foe
+    def show_value(self, group: Group, encounter: Encounter, games: Games, kept: Foe) -> None:
+        """Shows a group. `kept` is its foe as the bestiary has it now."""
+        self._group, self._kept, foe = group, kept, group.foe
+        self._renew.setVisible(kept != foe)
         rank = "" if foe.rank == "normal" else f"{foe.rank.capitalize()} · "
         self._name.setText(foe.name)
         self._line.setText(rank + stat_line(foe, games))
@@ -92,11 +97,15 @@ class GroupRow(w.Card):
             self._arrives: "round of arrival",
             self._hidden: "hidden",
             self._ally: "ally",
+            self._renew: "update from the bestiary",
             self._tune: "tune",
             self._more: "more",
             self._remove: "take out",
         }.items():
             control.setAccessibleName(f"{foe.name}: {what}")
+
+    def _take_newer(self) -> None:
+        self._edit(foe=self._kept)
 
     def _edit(self, **fields: object) -> None:
         self.edited.emit(self._group.changed(**fields))
@@ -168,8 +177,10 @@ class EncounterBuilder(QWidget):
             self._adder.clear()
         self._id, pack = encounter.id, self._workspace.games[encounter.system]
         self._adder.setPlaceholderText(_HINT if pack.obstacle else pack.game.worded(_HINT))
+        own = {each.id: each for each in self._workspace.documents_so_far(Foe)}
         for row, group in self._rows.paired_with(encounter.groups):
-            row.show_value(group, encounter, self._workspace.games)
+            kept = own.get(group.foe.id, group.foe)
+            row.show_value(group, encounter, self._workspace.games, kept)
         for hazard_row, hazard in self._hazards.paired_with(encounter.hazards):
             hazard_row.show_value(hazard)
         self._notes.show_value(encounter.notes)

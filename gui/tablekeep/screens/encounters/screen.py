@@ -42,7 +42,7 @@ _SIMULATOR_MS = 20
 class EncountersScreen(LibraryScreen):
     """This screen shows the chosen encounter's builder, with the simulator beside it."""
 
-    watches = ("encounter", "fight", "character")
+    watches = ("encounter", "fight", "character", "foe")
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -68,6 +68,7 @@ class EncountersScreen(LibraryScreen):
         self._name.committed.connect(partial(self.builder.set_field, "name"))
         self._name.returnPressed.connect(self.builder.setFocus)
         self._search.textChanged.connect(self._narrow)
+        self.workspace.all_read.connect(self.fall_behind)
         self.list.current_changed.connect(self._show_current)
         self.list.opened.connect(lambda: self.builder.setFocus())
         moves = partial(self._move, -1), partial(self._move, 1)

@@ -12,7 +12,7 @@ from PySide6.QtGui import QGuiApplication
 from tablekeep.screens.exchange.import_dialog import ImportDialog, Read, reading_offers
 from tablekeep.screens.exchange.merging import review
 from tablekeep.shell import actions
-from tablekeep.widgets import open_once
+from tablekeep.widgets import Dialog, TextArea, button, open_once, restyle
 from tablekeep.widgets.file_dialogs import files_to_open
 from tablekeep.widgets.progress import wait_for
 from tablekeep_rules.documents.campaign import Campaign
@@ -56,6 +56,25 @@ def paste(window: MainWindow) -> None:
         offer(window, files)
     else:
         offer_text(window, QGuiApplication.clipboard().text())
+
+
+def ask_for_text(window: MainWindow) -> None:
+    """The box stays open behind the preview, so that a slip does not cost what was typed."""
+    example = "Bog Hag: Init +1; Atk claw +2 melee (1d6); AC 12; HD 2d8; …"
+    box = TextArea("Stat blocks", placeholder=example)
+    read = button("Preview", lambda: offer_text(window, box.toPlainText()), kind="primary")
+    read.disable_because("Type a stat block first.")
+    box.textChanged.connect(
+        lambda: read.disable_because(
+            "" if box.toPlainText().strip() else "Type a stat block first."
+        )
+    )
+    dialog = Dialog(window, "Type stat blocks", box)
+    restyle(dialog.confirm, kind="plain")
+    dialog.confirm.setDefault(False)
+    dialog.footer.addWidget(read)
+    box.setFocus()
+    open_once(dialog)
 
 
 def offer_text(window: MainWindow, text: str) -> None:

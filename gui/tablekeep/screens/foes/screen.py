@@ -243,6 +243,7 @@ class FoesScreen(LibraryScreen):
     def _list_menu(self) -> w.MenuItems:
         yield "Make a foe of a character…", self._pick_characters
         yield "Paste stat blocks…", partial(self.run_command, "paste")
+        yield "Type stat blocks…", partial(self.run_command, "type-blocks")
         yield "Import a file…", partial(self.run_command, "import")
         yield None
         yield "Export the bestiary as a spreadsheet…", partial(self.run_command, "export-bestiary")

@@ -312,7 +312,7 @@ class JournalScreen(LibraryScreen):
         else:
             self.tray.play(asked, self.shown)
 
-    def _award(self, xp: int = 10, key: str = "", *, again: bool = False) -> None:
+    def _award(self, xp: int = 1, key: str = "", *, again: bool = False) -> None:
         from tablekeep.screens.campaign.awarding import ask_for_xp
 
         ask_for_xp(self, xp, key, again=again)

@@ -265,7 +265,8 @@ class SimulatorPanel(QWidget):
         running = self.workers.busy
         is_early = running and not (self._run and self._run.has_a_verdict)
         if run := self._first_look if is_early else self._run:
-            self.verdict.show_value(run, running=running, is_early=is_early)
+            without = found.caveats.absence if found else ""
+            self.verdict.show_value(run, running=running, is_early=is_early, without=without)
         if results and found and self._setup and self._run:
             self.stages.show_value(self._setup.encounters, results)
             self.drops.show_value(found.party, results)

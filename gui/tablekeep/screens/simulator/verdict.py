@@ -8,7 +8,7 @@ from tablekeep import widgets as w
 from tablekeep.theme import Space, colour, scaled
 from tablekeep.widgets.painting import paint_bar
 from tablekeep_rules.dice.odds import percent
-from tablekeep_rules.simulation.caveats import absence_in_words, tactics_in_words
+from tablekeep_rules.simulation.caveats import tactics_in_words
 from tablekeep_rules.simulation.results import TOO_MANY_DEATHS
 from tablekeep_rules.simulation.run import Run
 from tablekeep_rules.simulation.setup import MOST_ROUNDS
@@ -79,7 +79,9 @@ class VerdictCard(w.Card):
         self.tactics.hide()
         self.bar.show_value(0, "muted")
 
-    def show_value(self, run: Run, *, running: bool, is_early: bool = False) -> None:
+    def show_value(
+        self, run: Run, *, running: bool, is_early: bool = False, without: str = ""
+    ) -> None:
         results = run.results
         self.stop.setVisible(running)
         self.resume.setVisible(not (running or run.done))
@@ -99,7 +101,7 @@ class VerdictCard(w.Card):
         self.word.setText(verdict.word)
         self.chance.setText(percent(results.party_wins))
         self._tint(verdict.tone)
-        meaning, without = verdict.meaning + stuck, absence_in_words(run.setup)
+        meaning = verdict.meaning + stuck
         self.meaning.setText(f"{without}: {meaning}" if without else meaning)
         self.deaths.setText(results.deaths)
         w.restyle(self.deaths, tone="danger" if results.someone_dies >= TOO_MANY_DEATHS else "")

@@ -145,7 +145,8 @@ class PlayerPainter:
                 mark = QRectF(lower.left(), lower.center().y() - small / 2, small, small)
                 paint_icon(self._painter, mark, emblem, "warn")
                 lower.setLeft(mark.right() + 3)
-            lower.setLeft(lower.left() + self._line(lower, name, small, "warn"))
+            taken = self._line(lower, name, small, "warn", cut=Qt.TextElideMode.ElideRight)
+            lower.setLeft(lower.left() + taken)
         if row.hp and lower.width() > height / 2:
             rim = (lower.height() - height / 10) / 2
             bar = lower.adjusted(0, rim, 0, -rim)
@@ -173,6 +174,8 @@ class PlayerPainter:
         size: float,
         tone: str = "text",
         align: Qt.AlignmentFlag = LEFT,
+        # The middle goes, since a copy's letter is at the end of its name.
+        cut: Qt.TextElideMode = Qt.TextElideMode.ElideMiddle,
         **style: bool,
     ) -> float:
         """Paints one line, shortened to fit, and returns the width that it and a gap take."""
@@ -180,8 +183,7 @@ class PlayerPainter:
             return 0
         self._pen(size, tone, **style)
         metrics = self._painter.fontMetrics()
-        # The middle goes, since a copy's letter is at the end of its name.
-        shown = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(area.width()))
+        shown = metrics.elidedText(text, cut, int(area.width()))
         flags = align | _MIDDLE | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
         self._painter.drawText(area, flags, shown)
         return metrics.horizontalAdvance(shown) + size / 2

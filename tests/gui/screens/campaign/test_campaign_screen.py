@@ -198,3 +198,17 @@ def test_part_of_a_name_and_enter_adds_someone_and_then_only_a_new_one_is_left(
     assert workspace.campaign.party == ("brann", "ysolde", cast.ZIK.id)
     press(screen, "Add to party")
     assert window.screen_id == "characters"
+
+
+@pytest.mark.parametrize(("xp", "is_ready"), [(49, False), (50, True)])
+def test_those_with_the_xp_for_a_level_are_pointed_out(window, workspace, xp, is_ready):
+    hilde = cast.adventurer("Hilde", "warrior", "longsword", level=1)
+    workspace.save(hilde, Campaign(id="salt", system="deeds", party=(hilde.id,)))
+    workspace.set_campaign("salt")
+    screen, said = window.go("campaign"), []
+    screen.undo_offered.connect(said.append)
+    press(screen, "Award XP")
+    enter(dialog_of(screen), "XP for each", xp - hilde.xp)
+    assert said[0].endswith("Hilde can level up.") == is_ready
+    chips = [each.accessibleName() for each in showing(screen, w.Chip)]
+    assert ("Enough for level 2" in chips) == is_ready

@@ -3,7 +3,7 @@ from PySide6.QtTest import QTest
 
 from support import cast
 from support.prepping import choose_from_menu, dialog_of, enter
-from support.screens import named, press, texts
+from support.screens import named, press, showing, texts
 from tablekeep.screens.campaign.samples import open_sample
 from tablekeep_rules.documents.campaign import Campaign, Encounter, Group
 from tablekeep_rules.documents.fight import SavedFight
@@ -137,3 +137,19 @@ def test_a_number_given_as_dice_is_rolled_when_the_fight_starts(screen, workspac
     press(screen, "Run")
     (fight,) = workspace.documents(SavedFight)
     assert sum(each.side == "foes" for each in fight.combatants) == 6
+
+
+def test_a_foe_that_was_edited_in_the_bestiary_is_offered_and_not_forced(screen, workspace, qtbot):
+    def is_offered():
+        return any("update from" in each.accessibleName() for each in showing(screen))
+
+    enter(screen, "Add a foe", "gnoll x3")
+    assert not is_offered()
+    edited = cast.GNOLL.changed(tags=("fearless",))
+    workspace.save(edited)
+    qtbot.waitUntil(is_offered)
+    assert screen.current_documents()[0].groups[0].foe == cast.GNOLL
+    press(screen, "Gnoll: update from the bestiary")
+    (group,) = screen.current_documents()[0].groups
+    assert (group.foe, group.count) == (edited, 3)
+    qtbot.waitUntil(lambda: not is_offered())

@@ -198,3 +198,15 @@ def test_a_new_foes_file_takes_its_name_at_once(screen, workspace):
     press(screen, "New foe")
     enter(screen, "Name", "Ash Witch")
     assert workspace.library.path_of(workspace.documents(Foe)[0]).name == "Ash Witch.json"
+
+
+def test_a_stat_block_is_typed_and_outlasts_a_cancelled_preview(screen, window, workspace):
+    choose_from_menu(screen, "Import and export", "Type stat blocks…")
+    typing = dialog_of(window)
+    assert not named(typing, "Preview").isEnabled()
+    named(typing, "Stat blocks").setPlainText("Hag: Init +1; Atk claw +2 melee (1d6); AC 12; hp 9")
+    for answer in ("Cancel", "Import"):
+        press(typing, "Preview")
+        press(QApplication.activeModalWidget(), answer)
+    (hag,) = workspace.documents(Foe)
+    assert (hag.name, hag.values["max_hp"]) == ("Hag", 9)

@@ -528,3 +528,13 @@ def test_a_secret_in_a_reward_is_tinted(window, workspace, table, qtbot):
     qtbot.waitUntil(lambda: any("a bomb" in each for each in texts(screen)))
     shown = named(screen, "a <gem> (secret: a bomb), 6d1 gp, pelt ×2").text()
     assert shown == "a &lt;gem&gt;" + tinted(" (secret: a bomb)") + ", 6d1 gp, pelt ×2"
+
+
+def test_a_recap_tells_a_further_award_as_such(window, workspace, table):
+    fought(workspace, table)
+    screen = window.go("campaign")
+    press(screen, "Award XP")
+    named(dialog_of(screen), "Reason").setText("The tithe")
+    press(dialog_of(screen), "Award")
+    recap = workspace.pages.journal.text(evenings.end(workspace))
+    assert "The party earned 3 XP each. The party also earned 1 XP each (The tithe)." in recap

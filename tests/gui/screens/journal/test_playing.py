@@ -349,7 +349,7 @@ def test_xp_is_awarded_from_a_page_or_from_beside_it(window, party):
     press(screen, "Award XP")
     press(QApplication.activeModalWidget(), "Award")
     now = window.workspace.party(window.workspace.campaign)
-    assert [each.xp for each in now] == [each.xp + 1210 for each in party]
+    assert [each.xp for each in now] == [each.xp + 1201 for each in party]
 
 
 def test_a_table_of_one_row_has_nothing_to_roll(window, party):

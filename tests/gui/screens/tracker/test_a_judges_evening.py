@@ -83,7 +83,7 @@ def test_enter_shows_morale_before_it_accepts_the_apps_dice(window):
     assert sum(row.down for row in gm.rows.values()) == 4
 
 
-@pytest.mark.parametrize("run", ["153", "15 3", "15\r3"])
+@pytest.mark.parametrize("run", ["153", "15 3", "15\r3", "15\t3"])
 def test_a_lone_attack_takes_a_run_of_dice(window, run):
     gm = funnel(window, "Ogre hp 30 ac 10 1d6")
     gm.keys(f"{run}n")
