@@ -82,18 +82,26 @@ def append_lines(path: Path, lines: bytes) -> None:
     _unsynced.add(path.parent)
 
 
+def append(path: Path, data: bytes) -> None:
+    with path.open("ab") as file:
+        file.write(data)
+        file.flush()
+        _sync(file.fileno())
+    _unsynced.add(path.parent)
+
+
 def remove(path: Path) -> None:
     path.unlink(missing_ok=True)
     _unsynced.add(path.parent)
 
 
 @atexit.register
-def sync_folders() -> None:
+def sync_folders(leaving: int = 0) -> None:
     """Makes what has been written outlast a power cut. It is slow, so a save leaves it for later.
 
     Windows cannot open a folder to sync it, and some network drives refuse to.
     """
-    while _unsynced:
+    while len(_unsynced) > leaving:
         with suppress(OSError):
             folder = os.open(_unsynced.pop(), os.O_RDONLY)
             try:

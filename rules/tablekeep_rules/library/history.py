@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -144,10 +145,14 @@ class VersionHistory:
 
 
 def versions_in(folder: Path, kind: str) -> list[Version]:
+    try:
+        names = os.listdir(folder)  # noqa: PTH208
+    except OSError:
+        return []
     versions = [
-        Version(kind, path, int(match[1]), match[2])
-        for path in folder.glob("*")
-        if (match := _VERSION_NAME.fullmatch(path.name))
+        Version(kind, folder / name, int(match[1]), match[2])
+        for name in names
+        if (match := _VERSION_NAME.fullmatch(name))
     ]
     return sorted(versions, key=lambda version: version.milliseconds, reverse=True)
 

@@ -21,9 +21,10 @@ from tablekeep_rules.library.history import Version, VersionHistory
 from tablekeep_rules.library.logbook import Logbook
 from tablekeep_rules.library.outside_changes import OutsideChanges
 from tablekeep_rules.library.save_checks import check_one_fight_each, checked_bytes
+from tablekeep_rules.library.sittings import Sittings, with_sittings
 from tablekeep_rules.library.store import Store
 from tablekeep_rules.library.this_sitting import ThisSitting
-from tablekeep_rules.work import Work, for_each
+from tablekeep_rules.work import Work, as_part, for_each
 
 if TYPE_CHECKING:
     from tablekeep_rules.documents.campaign import Campaign
@@ -36,6 +37,7 @@ Logs = Mapping[str, Sequence[Any]]
 SET_ASIDE = "damaged"
 # More new things than this are an import, whose source is their backup.
 _BULK = 50
+_PREPARED_AT_ONCE = 10
 
 
 class _File(NamedTuple):
@@ -43,6 +45,18 @@ class _File(NamedTuple):
 
     item: Item
     saved_at: int
+    data: bytes
+    # What it was made to replace.
+    before: Item | None
+    sittings: Sittings
+
+
+class _Trashed(NamedTuple):
+    """The last version of an item that is yet to be deleted."""
+
+    item: Item
+    file_name: str
+    path: str
     data: bytes
 
 
@@ -80,6 +94,7 @@ class Library(LibraryContents):
         self.displaced = self._outside.displaced
         self._tried_to_write_id: set[PackFile] = set()
         self._prepared: dict[tuple[str, str], _File] = {}
+        self._prepared_trash: dict[tuple[str, str], _Trashed] = {}
         self._sitting = ThisSitting(self, self._store, self._history)
 
     def journal(self, campaign: Campaign) -> Journal:
@@ -146,18 +161,54 @@ class Library(LibraryContents):
         """
         self._store.write(self._take_in(items, delete, logs or {}), at_most)
 
-    def preparing(self, items: Sequence[Item]) -> Work[None]:
-        """Makes many items' files in steps, so that the next `save` has only to write them."""
-        files: list[_File] = []
-        yield from for_each(items, lambda item: files.append(self._file_of(item)), _BULK)
-        self._prepared = {(each.item.kind, each.item.id): each for each in files}
+    def preparing(self, items: Sequence[Item], delete: Sequence[Item] = ()) -> Work[None]:
+        """Does in steps what is slow in a large `save`, and leaves that little to do.
+
+        Nothing is changed until then, except that what would be replaced is kept as a version.
+        """
+        if len(items) + len(delete) < _BULK:
+            return
+        yield 0
+        files: dict[tuple[str, str], _File] = {}
+        trash: dict[tuple[str, str], _Trashed] = {}
+
+        def prepare(nth: int) -> None:
+            if nth < len(items):
+                self.keep_version(item := items[nth])
+                files[item.kind, item.id] = self._file_of(item)
+            elif (item := delete[nth - len(items)]).id in (index := self.index_of(item)).items:
+                trash[item.kind, item.id] = self._trashed(*index.found(item.id)[:2])
+
+        count = len(items) + len(delete)
+        yield from as_part(for_each(range(count), prepare, _PREPARED_AT_ONCE), 0, 2)
+        contents = [each.data for each in files.values()] + [each.data for each in trash.values()]
+        yield from as_part(self._store.staging(contents), 1, 2)
+        self._prepared, self._prepared_trash = files, trash
+
+    def _prepared_file(self, item: Item) -> _File | None:
+        """Returns what `preparing` made for the item, unless its file has changed since."""
+        if not (ready := self._prepared.get((item.kind, item.id))) or ready.item is not item:
+            return None
+        index = self.index_of(item)
+        is_current = ready.before is index.items.get(item.id)
+        return ready if is_current and ready.saved_at > index.saved_at(item.id) else None
 
     def _file_of(self, item: Item) -> _File:
-        ready = self._prepared.get((item.kind, item.id))
-        if ready and ready.item is item and ready.saved_at > self.index_of(item).saved_at(item.id):
+        if ready := self._prepared_file(item):
             return ready
-        saved_at = self._next_time(item)
-        return _File(item, saved_at, checked_bytes(item, saved_at))
+        saved_at, sittings = self._next_time(item), {}
+        data = checked_bytes(item, saved_at)
+        if item.kind == "character":
+            sittings = self._sitting.sittings_after(item, saved_at)
+            data = with_sittings(data, sittings)
+        return _File(item, saved_at, data, self.index_of(item).items.get(item.id), sittings)
+
+    def _trashed(self, item: Item, file_name: str) -> _Trashed:
+        ready = self._prepared_trash.get((item.kind, item.id))
+        if ready and ready.item is item and ready.file_name == file_name:
+            return ready
+        self._history.thin(item)
+        return _Trashed(item, file_name, self._history.next_path(item, file_name), bytes_of(item))
 
     def save_now(self, *items: Item, logs: Logs | None = None) -> None:
         """Saves for a program that cannot wait for the disk: if that refuses, nothing is changed.
@@ -189,15 +240,16 @@ class Library(LibraryContents):
                 fight, alone = cast("SavedFight", item), append and len(items) == 1
                 index = self.folder_index("fight")
                 changes |= self._logbook.extend(fight, entries, index, at_once=alone)
-        for item, saved_at, data in files:
+        for item, saved_at, data, _, sittings in files:
             index = self.index_of(item)
             before = index.items.get(item.id)
             if before is not None and self._history.is_due(before):
                 self.keep_version(before)
-            file = self._sitting.marked(item, saved_at, data) if item.kind == "character" else data
+            if sittings:
+                self._sitting.sittings[item.id] = sittings
             if before is not None and self._sitting.is_being_named(before, item):
                 changes[index.path(index.remove(item.id))] = None
-            changes[index.path(index.place(item, saved_at))] = file
+            changes[index.path(index.place(item, saved_at))] = data
             self.displaced.pop((item.kind, item.id), None)
             if before is not None or len(items) <= _BULK:
                 self._sitting.note(before or item)
@@ -205,6 +257,7 @@ class Library(LibraryContents):
         copied = {(each.kind, each.id) for each in self.with_copies(delete)}
         for item in sorted(delete, key=lambda each: not each.copy_of):
             changes |= self._remove(item.kind, item.id, has_copies=(item.kind, item.id) in copied)
+        self._prepared_trash = {}
         return changes
 
     def _next_time(self, item: Item) -> int:
@@ -245,8 +298,8 @@ class Library(LibraryContents):
             changes |= index.placed(staying, self._next_time(staying))
         file_name = index.remove(item.id)
         self._sitting.forget(item)
-        self._history.thin(item)
-        changes[self._history.next_path(item, file_name)] = bytes_of(item)
+        trashed = self._trashed(item, file_name)
+        changes[trashed.path] = trashed.data
         if file_name not in index.bad_files:
             changes[index.path(file_name)] = None
         return changes
@@ -265,6 +318,7 @@ class Library(LibraryContents):
         if self.is_missing:
             return
         self._sitting.end()
+        self._store.drop_unused_staging()
         for index in self.folder_indexes.values():
             index.cache_ids()
 
@@ -285,7 +339,7 @@ class Library(LibraryContents):
     def keep_version(self, item: Item) -> None:
         """Keeps the library's present copy of the item, before something replaces all of it."""
         index = self.index_of(item)
-        if item.id in index.items:
+        if item.id in index.items and not self._prepared_file(item):
             self._history.keep(index.found(item.id))
 
     def backups(self, bad: BadFile) -> list[Version]:

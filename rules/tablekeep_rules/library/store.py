@@ -5,7 +5,7 @@ import json
 import os
 import time
 import zlib
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -24,10 +24,15 @@ from tablekeep_rules.library.atomic import (
     write_each_atomically,
 )
 from tablekeep_rules.library.fight_log import SUFFIX as LOG_SUFFIX
+from tablekeep_rules.library.staging import STAGED_NAME, Place, Staged, read_staged
+from tablekeep_rules.work import Work
 
 JOURNAL = "journal.json"
 _A_DAY = 24 * 60 * 60
 _NEW_FILES_AT_ONCE = 500
+_STAGED_AT_ONCE = 50
+# Each deleted thing has a folder in the trash, and syncing a thousand at the end would be slow.
+_MOST_UNSYNCED = 20
 _BRIEF_SECONDS = 2
 
 # By path within the library, with forward slashes. None removes the file. The bytes for a
@@ -54,6 +59,7 @@ class Store:
 
     The journal holds whole files and numbered lines of logs, so finishing it twice is harmless.
     Work is safe once it is there, so the files of a large change can follow a few at a time.
+    Their contents can also be staged beforehand, and the journal then says only where they are.
     """
 
     def __init__(self, folder: Path, *, expected: bool = False) -> None:
@@ -70,6 +76,7 @@ class Store:
         self._journal_is_behind = False
         self._spans_files = False
         self._has_recovered = False
+        self._staged: list[Staged] = []
         self.flush()
 
     @property
@@ -144,6 +151,28 @@ class Store:
         self._seen[path] = _Seen(stamp, zlib.crc32(data))
         return data
 
+    def staging(self, contents: Sequence[bytes]) -> Work[None]:
+        """Puts on disk what a `write` will soon be given. If the disk refuses, that does it all."""
+        self.drop_unused_staging()
+        if len(contents) < _STAGED_AT_ONCE or self.is_missing():
+            return
+        staged = Staged(self.folder)
+        try:
+            with suppress(OSError):
+                for start in range(0, len(contents), _STAGED_AT_ONCE):
+                    staged.add(contents[start : start + _STAGED_AT_ONCE])
+                    yield start / len(contents)
+                sync_folders()
+                self._staged.append(staged)
+        finally:
+            if staged not in self._staged:
+                staged.discard()
+
+    def drop_unused_staging(self) -> None:
+        for staged in [each for each in self._staged if not each.is_in_journal]:
+            self._staged.remove(staged)
+            staged.discard()
+
     def write(self, changes: Changes, at_most: int | None = None) -> None:
         self._queue(changes)
         self.flush(at_most)
@@ -211,6 +240,11 @@ class Store:
                     sync_folders()
                 remove(self.folder / JOURNAL)
                 self._has_journal = False
+                for staged in [each for each in self._staged if each.is_in_journal]:
+                    self._staged.remove(staged)
+                    staged.discard()
+            elif self.waiting:
+                sync_folders(leaving=_MOST_UNSYNCED)
         except OSError as error:
             errors.append(error)
         if errors:
@@ -265,9 +299,9 @@ class Store:
         return found != data and zlib.crc32(found) != seen.checksum
 
     def _write_journal(self) -> None:
-        # Latin-1 carries any bytes through JSON unchanged.
+        whole = [each for each in self._staged if each.is_whole]
         entries = [
-            [path, self._seen.get(path, _ABSENT).checksum, _as_text(data)]
+            [path, self._seen.get(path, _ABSENT).checksum, _for_journal(data, whole)]
             for path, data in self.waiting.items()
         ]
         self.make_folder(self.folder)
@@ -282,12 +316,18 @@ class Store:
     def _recover(self) -> None:
         self._has_recovered = True
         try:
+            listed = json.loads((self.folder / JOURNAL).read_bytes())
             entries = [
-                (path, checksum, None if text is None else text.encode("latin-1"))
-                for path, checksum, text in json.loads((self.folder / JOURNAL).read_bytes())
+                (path, checksum, _from_journal(held, self.folder))
+                for path, checksum, held in listed
                 if (self.folder / path).resolve().is_relative_to(self.folder.resolve())
             ]
-        except (OSError, ValueError, TypeError, AttributeError, RecursionError):
+            names = {held[0] for *_, held in listed if isinstance(held, list)}
+            self._staged += [Staged(self.folder, n) for n in names if STAGED_NAME.fullmatch(n)]
+        except FileNotFoundError:
+            self._discard_abandoned_staging()
+            return
+        except (OSError, ValueError, TypeError, LookupError, OverflowError, RecursionError):
             # Ours is written whole or not at all, so there is nothing to finish.
             return
         self._has_journal = self._spans_files = True
@@ -295,13 +335,33 @@ class Store:
         later, self.waiting = self.waiting, {path: data for path, _, data in entries}
         self._queue(later)
 
+    def _discard_abandoned_staging(self) -> None:
+        """Removes what a crash left. A recent file may belong to a program that is running."""
+        with suppress(OSError):
+            for path in self.folder.iterdir():
+                if STAGED_NAME.fullmatch(path.name) and _is_stale(path.stat()):
+                    path.unlink()
+
 
 def _stamp(status: os.stat_result) -> Stamp:
     return status.st_mtime_ns, status.st_size
 
 
-def _as_text(data: bytes | None) -> str | None:
-    return None if data is None else data.decode("latin-1")
+def _for_journal(data: bytes | None, staged: Sequence[Staged]) -> Place | str | None:
+    if data is None:
+        return None
+    for each in staged:
+        if place := each.places.get(data):
+            each.is_in_journal = True
+            return place
+    # Latin-1 carries any bytes through JSON unchanged.
+    return data.decode("latin-1")
+
+
+def _from_journal(held: Place | str | None, folder: Path) -> bytes | None:
+    if held is None:
+        return None
+    return held.encode("latin-1") if isinstance(held, str) else read_staged(folder, held)
 
 
 def _is_stale(status: os.stat_result) -> bool:

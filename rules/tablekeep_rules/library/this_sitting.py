@@ -3,18 +3,13 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
 from tablekeep_rules.documents.file_names import folded, safe_stem
 from tablekeep_rules.documents.kinds import Item
-from tablekeep_rules.library.history import VersionHistory
-from tablekeep_rules.library.sittings import Sittings, sittings_in, with_sittings
-from tablekeep_rules.library.store import Store
-
-if TYPE_CHECKING:
-    pass
-
 from tablekeep_rules.library.contents import LibraryContents
+from tablekeep_rules.library.history import VersionHistory
+from tablekeep_rules.library.sittings import Sittings, sittings_in
+from tablekeep_rules.library.store import Store
 
 
 class ThisSitting:
@@ -25,7 +20,7 @@ class ThisSitting:
         # The name that each thing had before it was first saved in this sitting.
         self._touched: dict[tuple[str, str], str] = {}
         # The sittings of each character that has been saved in this one.
-        self._sittings: dict[str, Sittings] = {}
+        self.sittings: dict[str, Sittings] = {}
 
     def note(self, item: Item) -> None:
         """Notes that an item is being saved. It is given as it was before, if it is not new."""
@@ -34,18 +29,15 @@ class ThisSitting:
     def forget(self, item: Item) -> None:
         self._touched.pop((item.kind, item.id), None)
 
-    def marked(self, item: Item, saved_at: int, data: bytes) -> bytes:
-        """Returns a character's file with its sittings. One that was saved elsewhere is kept."""
-        index, sittings = self._library.index_of(item), self._sittings.get(item.id, {})
+    def sittings_after(self, item: Item, saved_at: int) -> Sittings:
+        """Returns a character's sittings once it is saved. One that was saved elsewhere is kept."""
+        index, sittings = self._library.index_of(item), self.sittings.get(item.id, {})
         if item.id not in index.items:
-            sittings = {saved_at: saved_at}
-        elif sittings and sittings[max(sittings)] == index.saved_at(item.id):
-            sittings[max(sittings)] = saved_at
-        else:
-            self._history.keep(index.found(item.id))
-            sittings = sittings_in(self._library.path_of(item)) | {saved_at: saved_at}
-        self._sittings[item.id] = sittings
-        return with_sittings(data, sittings)
+            return {saved_at: saved_at}
+        if sittings and sittings[max(sittings)] == index.saved_at(item.id):
+            return sittings | {max(sittings): saved_at}
+        self._history.keep(index.found(item.id))
+        return sittings_in(self._library.path_of(item)) | {saved_at: saved_at}
 
     def is_being_named(self, before: Item, item: Item) -> bool:
         """Returns whether something that began this sitting unnamed needs its file renamed now."""
