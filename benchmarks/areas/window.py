@@ -192,9 +192,9 @@ def change_the_look(window) -> Iterator[Figure]:
     def slowest(action) -> float:
         times = []
         for screen_id in window.entries:
-            times.append(until_filled(window, partial(open_screen, window, screen_id))[1])
+            times.append(until_filled(window, partial(open_screen, window, screen_id))[0])
             if action:
-                times[-1] = until_painted(action)
+                times[-1] = until_filled(window, action)[0]
         return max(times)
 
     workspace, first = window.workspace, window.workspace.campaign
@@ -255,6 +255,10 @@ def import_files(window, folder: str) -> Iterator[Figure]:
         yield Figure(f"Preview {what}: longest hold", held, "s")
         held, _ = until_filled(window, QApplication.activeModalWidget().confirm.click)
         yield Figure(f"Import {what}: longest hold", held, "s")
+    for command in ("undo", "redo"):
+        settle(window)
+        held, _ = until_filled(window, partial(window.run, command))
+        yield Figure(f"{command.title()} that import: longest hold", held, "s")
 
 
 def visit_later(window, screen_id: str) -> Iterator[Figure]:

@@ -74,7 +74,7 @@ class RestPanel(w.LivePage):
         # A rest changes the whole party, which is previewed again only once.
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._catch_up_if_shown)
-        workspace.changed.connect(self._follow)
+        workspace.kind_changed.connect(self._follow)
         self._settled = QTimer(self, singleShot=True, interval=_SETTLING_MS)
         self._settled.timeout.connect(self._bring_into_view)
         self._asking.redrawn.connect(self._settled.start)

@@ -63,7 +63,8 @@ class Filling(QObject):
         if handle := self._window.windowHandle():
             handle.removeEventFilter(self)
         for _ in parts or ():
-            self._parts = parts
+            # Any that this part asked for come first.
+            self._parts = chain(self._parts, parts or ()) if self._parts else parts
             self._painted.start()
             # The system's window sees input before Qt decides which widget it is for.
             if handle:

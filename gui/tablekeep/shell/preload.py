@@ -48,7 +48,7 @@ def preload(window: MainWindow, first: Callable[[], object]) -> None:
             pause.start(_FIRST_MS)
 
     pause.timeout.connect(do_one)
-    window.workspace.changed.connect(give_way)
+    window.workspace.kind_changed.connect(give_way)
     QTimer.singleShot(_FIRST_MS, window, begin)
 
 

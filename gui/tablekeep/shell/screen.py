@@ -106,16 +106,16 @@ class LibraryScreen(Screen):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self._catch_up_if_shown)
-        workspace.changed.connect(self._note_change)
+        workspace.kind_changed.connect(self._note_change)
         workspace.campaign_changed.connect(self.fall_behind)
         workspace.packs_changed.connect(self.fall_behind)
 
     def fall_behind(self) -> None:
         self.stale = True
         if not self._soon.isActive():
-            self._soon.start()
+            self._soon.start(self.workspace.redraw_ms)
 
     def _note_change(self, kind: str) -> None:
         if kind in self.watches:

@@ -1,5 +1,7 @@
 """A message that floats over the window for a few seconds."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt, QTimer
 from PySide6.QtGui import QUndoStack
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFrame, QLineEdit, QWidget
@@ -17,12 +19,12 @@ class Toast(QFrame):
     Its Undo goes as soon as it would undo something else.
     """
 
-    def __init__(self, parent: QWidget, undo_stack: QUndoStack) -> None:
+    def __init__(self, parent: QWidget, undo_stack: QUndoStack, undo: Callable[[], None]) -> None:
         super().__init__(parent)
         self.setObjectName("toast")
         self._host = parent
         self.message = body()
-        self.undo = button("Undo", undo_stack.undo, kind="primary")
+        self.undo = button("Undo", undo, kind="primary")
         self.undo.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         layout = row((self.message, 1), self.undo, gap=Space.L)
         layout.setContentsMargins(Space.L, Space.S, Space.L, Space.S)

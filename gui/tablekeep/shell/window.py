@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -86,7 +86,7 @@ class MainWindow(QMainWindow):
         # Stands in until a screen has been built, so that the menus work even if none can be.
         self._stack.addWidget(Screen(workspace))
         page = panel(column(self.notices, (self._stack, 1), gap=0))
-        self.toast = Toast(page, workspace.undo_stack)
+        self.toast = Toast(page, workspace.undo_stack, self._undo_what_was_told)
         self.setCentralWidget(panel(row(self.sidebar, (page, 1), gap=0)))
         self.setAcceptDrops(True)
         build_menus(self)
@@ -159,6 +159,8 @@ class MainWindow(QMainWindow):
             self.filling.follow_with(screen.reveal_in_parts(target_id))
         elif target_id:
             screen.reveal(target_id)
+        if not in_parts:
+            self.filling.finish()
         return screen
 
     def run(self, command_id: str) -> None:
@@ -187,11 +189,34 @@ class MainWindow(QMainWindow):
         self._apply_look()
 
     def undo(self) -> None:
+        self._once_prepared(self.current_screen.undo_label(), self._undo, undoing=True)
+
+    def redo(self) -> None:
+        self._once_prepared(self.current_screen.redo_label(), self._redo, undoing=False)
+
+    def _undo_what_was_told(self) -> None:
+        stack = self.workspace.undo_stack
+        self._once_prepared(stack.undoText(), stack.undo, undoing=True)
+
+    def _once_prepared(self, label: str | None, take: Callable[[], None], *, undoing: bool) -> None:
+        """Takes a step back or again. One as large as an import is prepared behind a dialog."""
+        from tablekeep.widgets.progress import wait_for
+
+        stack = self.workspace.undo_stack
+        if label != (stack.undoText() if undoing else stack.redoText()):
+            take()
+            return
+        work = self.workspace.preparing_step(undoing=undoing)
+        wait_for(
+            self, "Undoing" if undoing else "Redoing", work, lambda _: take(), failed=self.tell
+        )
+
+    def _undo(self) -> None:
         step = self.workspace.undo_stack.index() - 1
         self.tell(f"Undone: {self._saying_whose(self.current_screen.undo_label(), step)}")
         self.current_screen.undo()
 
-    def redo(self) -> None:
+    def _redo(self) -> None:
         step = self.workspace.undo_stack.index()
         self.tell(f"Redone: {self._saying_whose(self.current_screen.redo_label(), step)}")
         self.current_screen.redo()

@@ -14,7 +14,8 @@ from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.work import Work
 
 T = TypeVar("T")
-_STEPS, _SLICES_UNSEEN = 1000, 8
+_STEPS, _SLICES_UNSEEN = 1000, 12
+_PAUSE_MS = 15
 
 
 class Progress(QWidget):
@@ -22,16 +23,16 @@ class Progress(QWidget):
 
     failed = Signal(str)
     cancelled = Signal()
-    slice_seconds = 0.015
+    slice_seconds = 0.01
 
     def __init__(self, *, unseen_at_first: bool = True) -> None:
         super().__init__()
         self._slices_unseen = _SLICES_UNSEEN * unseen_at_first
         self._running: tuple[Work[Any], Callable[[Any], object]] | None = None
-        self._show_at = 0.0
+        self._show_at, self._ends_apart = 0.0, False
         self._doing, self._bar = w.muted(), QProgressBar(maximum=_STEPS, textVisible=False)
         self._bar.setAccessibleName("Progress")
-        self._timer = QTimer(self, singleShot=True, interval=0)
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._advance)
         self.setLayout(w.row(self._doing, (self._bar, 1), w.button("Cancel", self._cancel)))
         self.hide()
@@ -41,10 +42,19 @@ class Progress(QWidget):
         return self._running is not None
 
     def start(
-        self, doing: str, work: Work[T], then: Callable[[T], object], *, at_once: bool = True
+        self,
+        doing: str,
+        work: Work[T],
+        then: Callable[[T], object],
+        *,
+        at_once: bool = True,
     ) -> None:
-        """Starts the work in place of any that is running, and hands its result to `then`."""
+        """Starts the work in place of any that is running, and hands its result to `then`.
+
+        Unless it is `at_once`, the window has a pause before the first slice and after the last.
+        """
         self.stop()
+        self._ends_apart = not at_once
         self.setVisible(not self._slices_unseen)
         self._running = work, then
         self._doing.setText(doing)
@@ -53,7 +63,7 @@ class Progress(QWidget):
         if at_once:
             self._advance()
         else:
-            self._timer.start()
+            self._timer.start(_PAUSE_MS)
 
     def stop(self) -> None:
         if self._running:
@@ -74,15 +84,24 @@ class Progress(QWidget):
             while monotonic() < until:
                 done = next(work)
         except StopIteration as end:
-            self.stop()
-            then(end.value)
+            if self._ends_apart:
+                self._running, self._ends_apart = (_already_done(end.value), then), False
+                self._timer.start(_PAUSE_MS)
+            else:
+                self.stop()
+                then(end.value)
         except TablekeepError as error:
             self.stop()
             self.failed.emit(str(error))
         else:
             self._bar.setValue(round(done * _STEPS))
             self.setVisible(monotonic() >= self._show_at)
-            self._timer.start()
+            self._timer.start(0)
+
+
+def _already_done(result: T) -> Work[T]:
+    yield from ()
+    return result
 
 
 def wait_for(

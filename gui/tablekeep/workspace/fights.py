@@ -36,6 +36,7 @@ class Fights(QObject):
         self._workspace = workspace
         self._running: dict[str, RunningFight] = {}
         workspace.changed.connect(self._follow)
+        workspace.kind_changed.connect(self._follow_kind)
 
     def unfinished(self) -> list[SavedFight]:
         """Returns the fights that can go on. Of two files for one fight, the older is left out."""
@@ -121,7 +122,9 @@ class Fights(QObject):
                 self.changed.emit(item_id)
             elif file is not running.file and file != running.file:
                 running.load(file)
-        elif kind in ("character", "campaign", *RULES_KINDS):
+
+    def _follow_kind(self, kind: str) -> None:
+        if kind in ("character", "campaign", *RULES_KINDS):
             for fight_id, running in list(self._running.items()):
                 if self._obstacle(running.file):
                     self._running.pop(fight_id).deleteLater()

@@ -46,7 +46,7 @@ def _as_they_stand(workspace: Workspace, listed: list[Character], system: str) -
 
 def keeping_up(workspace: Workspace, saved: Sequence[Character]) -> list[Character]:
     """Returns the standing fusions that change as these characters are saved, however deep."""
-    now = {c.id: c for c in saved if is_changed(workspace.get(Character, c.id) or c, c)}
+    now = {c.id: c for c in saved if (old := workspace.get(Character, c.id)) and is_changed(old, c)}
     known = {each.id: each for each in (*workspace.documents(Character), *saved)} if now else {}
     renewed: dict[str, Character] = {}
     # A damaged file could hold a fusion that is its own member.

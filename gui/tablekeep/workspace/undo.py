@@ -46,6 +46,13 @@ class ItemChange(NamedTuple):
         return current.changed(**fields)
 
 
+def changes_of(step: QUndoCommand) -> list[ItemChange]:
+    """Returns what a step changes in the library, whether it is one save or several."""
+    if isinstance(step, UndoStep):
+        return step.changes
+    return [change for nth in range(step.childCount()) for change in changes_of(step.child(nth))]
+
+
 class UndoStep(QUndoCommand):
     """A step that is pushed once its changes are made, so its first redo has nothing to do."""
 

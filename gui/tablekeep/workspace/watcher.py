@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -22,9 +23,9 @@ class Watcher(QObject):
     # The kinds whose folders may have changed.
     touched = Signal(list)
 
-    def __init__(self, folder: Path, parent: QObject) -> None:
+    def __init__(self, folder: Path, parent: QObject, is_writing: Callable[[], bool]) -> None:
         super().__init__(parent)
-        self._folder = folder
+        self._folder, self._is_writing = folder, is_writing
         self._times = self._times_modified()
         self._kinds = itertools.cycle(FOLDERS)
         self._poll = QTimer(self, interval=_POLL_MS)
@@ -38,6 +39,9 @@ class Watcher(QObject):
         return {kind: _time_modified(self._folder / name) for kind, name in FOLDERS.items()}
 
     def _report(self) -> None:
+        # The folders that an import is filling would be looked through again each second.
+        if self._is_writing():
+            return
         before, self._times = self._times, self._times_modified()
         # A folder's time does not show a file that was rewritten in place, so each kind also has
         # a turn. They take turns so that a large library never holds up a frame.

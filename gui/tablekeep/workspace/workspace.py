@@ -12,7 +12,7 @@ from PySide6.QtGui import QUndoStack
 
 from tablekeep.workspace import older_falls, packs
 from tablekeep.workspace.notices import Notice, games_needed, notices_of
-from tablekeep.workspace.undo import ItemChange, UndoStep
+from tablekeep.workspace.undo import ItemChange, UndoStep, changes_of
 from tablekeep.workspace.watcher import Watcher
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character, by_player, living
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from tablekeep_rules.library.rulebook_cache import RulebookCache
     from tablekeep_rules.packs.registry import Games
     from tablekeep_rules.packs.rulebook import Rulebook
+    from tablekeep_rules.work import Work
 
 T = TypeVar("T", bound=Item)
 
@@ -43,6 +44,7 @@ _RETRY_MS, _HELD_RETRY_MS = 3_000, 250
 _SYNC_MS = 1_000
 # The files of a large import are written between frames, this many at a time.
 _FILES_AT_ONCE = 20
+_AFTER_LARGE_MS = 30
 # Late enough for the window to be up before the files that it does not show are read.
 _SURVEY_MS = 400
 
@@ -52,6 +54,8 @@ class Workspace(QObject):
 
     # The kind and id of something that was saved, deleted or changed by another program.
     changed = Signal(str, str)
+    # Follows those once for each kind, so that an import costs a listener no more than an edit.
+    kind_changed = Signal(str)
     # Another campaign is open, or the open one was changed.
     campaign_changed = Signal()
     # A homebrew pack or one of the user's games was added, changed or removed.
@@ -91,7 +95,7 @@ class Workspace(QObject):
         self._survey.timeout.connect(self._read_more)
         if reads_on:
             self.read_on()
-        self._watcher = Watcher(library.folder, self)
+        self._watcher = Watcher(library.folder, self, self._backlog.isActive)
         self._watcher.touched.connect(self.refresh)
         QTimer.singleShot(0, self, lambda: self._announce([]))
 
@@ -281,6 +285,15 @@ class Workspace(QObject):
         finally:
             self.undo_stack.endMacro()
 
+    def preparing_step(self, *, undoing: bool) -> Work[None]:
+        """Prepares the files of the step that is next to be undone or redone, if it is large."""
+        stack = self.undo_stack
+        if stack.canUndo() if undoing else stack.canRedo():
+            made = changes_of(stack.command(stack.index() - undoing))
+            changes = [each.reversed() for each in made] if undoing else made
+            deleted = [each.before for each in changes if each.before and not each.after]
+            yield from self.library.preparing([e.after for e in changes if e.after], deleted)
+
     def replace(
         self, *items: Item, label: str, logs: Logs | None = None, delete: Iterable[Item] = ()
     ) -> bool:
@@ -341,6 +354,11 @@ class Workspace(QObject):
         self._announce([])
         return saved
 
+    @property
+    def redraw_ms(self) -> int:
+        """Says how soon a list should follow a change. After a large one, input comes first."""
+        return _AFTER_LARGE_MS if self.library.backlog > _FILES_AT_ONCE else 0
+
     def sync_soon(self) -> None:
         """Has the disk finish the latest saves at the next pause, so that no click waits for it."""
         self._sync.start()
@@ -369,8 +387,9 @@ class Workspace(QObject):
     def _store(self, changes: Sequence[ItemChange], logs: Logs | None = None) -> bool:
         saved = [change.after for change in changes if change.after]
         deleted = [change.before for change in changes if change.before and not change.after]
+        at_most = _FILES_AT_ONCE if len(changes) <= _FILES_AT_ONCE else 0
         try:
-            self.library.save(*saved, delete=deleted, logs=logs, at_most=_FILES_AT_ONCE)
+            self.library.save(*saved, delete=deleted, logs=logs, at_most=at_most)
         except TablekeepError as error:
             self.told.emit(f"That change was not made. {error}")
             return False
@@ -411,7 +430,8 @@ class Workspace(QObject):
 
     def _lack_a_game(self, keys: Sequence[tuple[str, str]]) -> bool:
         items = (self.library.find(*key) for key in keys)
-        return any(isinstance(each, Document) and each.system not in self.games for each in items)
+        systems = {each.system for each in items if isinstance(each, Document)}
+        return any(each not in self.games for each in systems)
 
     def _announce(self, changed: Sequence[tuple[str, str]]) -> None:
         if any(kind == GameFile.kind for kind, _ in changed) or (
@@ -423,6 +443,8 @@ class Workspace(QObject):
             self.packs_changed.emit()
         for kind, item_id in changed:
             self.changed.emit(kind, item_id)
+        for kind in dict.fromkeys(kind for kind, _ in changed):
+            self.kind_changed.emit(kind)
         if any(("campaign", each) in changed for each in self._campaign_ids):
             self.campaign_changed.emit()
         self.sync_soon()

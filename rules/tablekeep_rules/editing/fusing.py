@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
 from tablekeep_rules.documents.character import Character, Gear, Level
 from tablekeep_rules.documents.diary import new_line
@@ -246,9 +247,13 @@ def _new(members: Sequence[Source], rulebook: Rulebook, known: Sequence[Characte
 def _copy_of(member: Source, *, is_a_guest: bool = False) -> Source:
     if not isinstance(member, Character):
         return for_players(member)
+    return member.changed(**_blanks() | ({"state": member.state} if is_a_guest else {}))
+
+
+@cache
+def _blanks() -> dict[str, Any]:
     fields = {name: spec for name, spec in Character.model_fields.items() if name in _LEFT_OUT}
-    blank = {name: spec.get_default(call_default_factory=True) for name, spec in fields.items()}
-    return member.changed(**blank | ({"state": member.state} if is_a_guest else {}))
+    return {name: spec.get_default(call_default_factory=True) for name, spec in fields.items()}
 
 
 def _once(things: Sequence[T]) -> list[T]:

@@ -42,6 +42,7 @@ ENCODINGS = {
 }
 _AS_FOUND = ReadingOptions()
 _FILES_IN_A_STEP = 25
+_LINES_AT_ONCE = 200
 _MAX_SHEETS = 100
 _MAX_LINES = 200_000
 _MAX_PROSE = 4 * limits.MEGABYTE
@@ -199,6 +200,8 @@ class _Unpacker:
 
     def _saved_text(self, data: bytes, source: str) -> Work[ParsedFile]:
         """Decodes text that another program saved, in whichever encoding, and reads it."""
+        if is_long := data.count(b"\n") > _LINES_AT_ONCE:
+            yield 0
         from charset_normalizer import from_bytes
 
         # A few names cannot tell a hundred encodings apart, so only likely ones are tried.
@@ -211,6 +214,8 @@ class _Unpacker:
         is_unicode = best.encoding.startswith(("ascii", "utf"))
         legacy = "" if is_unicode else self.reading.encoding or best.encoding
         text = data.decode(legacy, "replace") if legacy else str(best)
+        if is_long:
+            yield 0
         parsed_file = yield from self._other_text(text, source)
         parsed_file.encoding = legacy
         if legacy and not self.reading.encoding:

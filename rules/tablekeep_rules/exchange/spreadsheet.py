@@ -30,7 +30,7 @@ MAX_COLUMNS = 300
 MAX_CELLS = 4_000_000
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50
-_ROWS_IN_A_STEP = 100
+_ROWS_AT_ONCE, _ROWS_IN_A_STEP = 100, 25
 _EMPTY = frozenset({"-", "–", "—", "n/a", "na", "none", "null"})
 _ERROR = re.compile(r"#(?:N/A|[A-Z/0]{3,8}[!?])|Err:\d+")
 _NUMBERS = ("level", "count", "to_hit", "damage", "saves", "movement", HP_AS_DICE)
@@ -130,7 +130,7 @@ def reading_spreadsheet(
         passage.text = text if len(text) < limits.MAX_ENTRY_LETTERS else passage.text
         parsed_file.refused.append(passage)
     for count, (number, cells) in enumerate([] if lacking else rows, 1):
-        if not count % _ROWS_IN_A_STEP:
+        if len(rows) >= _ROWS_AT_ONCE and count % _ROWS_IN_A_STEP == 1:
             yield count / len(rows)
         if _is_no_foe(cells, header):
             if re.search(r"\w", words := " ".join(cells)) and cells != header.labels:

@@ -1,7 +1,7 @@
 """A change of look reaches what is in sight at once, and a hidden screen before it is shown."""
 
 import pytest
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QDialog
 
 from support.screens import showing
@@ -112,10 +112,20 @@ def test_another_games_campaign_opens_on_its_own_sheet(window, from_screen):
     assert any(each.isVisible() for each in descendants(screen.page, PoolsBlock))
 
 
-def test_a_sheet_stays_when_another_games_campaign_has_nobody(window):
+def test_a_sheet_stays_when_another_games_campaign_has_nobody(window, qtbot):
     first, other = two_campaigns(window)
     window.workspace.save(other.changed(party=()))
     page = window.go("characters", first.party[0]).page
     window.workspace.set_campaign(other.id)
     assert page.sheet.source.id == first.party[0]
+    qtbot.waitUntil(lambda: any(each.isVisible() for each in descendants(page, PoolsBlock)))
+
+
+def test_a_key_finds_the_whole_sheet_of_a_campaign_that_has_just_been_opened(window, qtbot):
+    first, other = two_campaigns(window)
+    page = window.go("characters", first.party[0]).page
+    window.workspace.set_campaign(other.id)
+    assert page.sheet.source.id in other.party and page.view.isHidden()
+    qtbot.keyClick(window.windowHandle(), Qt.Key.Key_Shift)
+    assert page.view.sheet is page.sheet
     assert any(each.isVisible() for each in descendants(page, PoolsBlock))

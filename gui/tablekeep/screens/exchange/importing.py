@@ -164,9 +164,12 @@ def _bring_in(
         yield
     if window.workspace.bring_in(saving, *party, label=f"Import {what}"):
         plan.remember(saving.items)
+        shown = party if party and not homes and _at_campaign(window) else asked_for
         if is_large:
             yield
-        _go_to(window, party if party and not homes and _at_campaign(window) else asked_for)
+            window.build(_SCREENS[_foremost(shown).kind], in_parts=True)
+            yield
+        _go_to(window, shown, in_parts=is_large)
         window.offer_undo(f"Imported {what}.")
 
 
@@ -175,10 +178,15 @@ def _at_campaign(window: MainWindow) -> bool:
     return window.workspace.campaign in window.current_screen.current_documents()
 
 
-def _go_to(window: MainWindow, items: Sequence[Item]) -> None:
-    item = min(items, key=lambda each: list(_SCREENS).index(each.kind))
+def _foremost(items: Sequence[Item]) -> Item:
+    kinds = list(_SCREENS)
+    return min(items, key=lambda each: kinds.index(each.kind))
+
+
+def _go_to(window: MainWindow, items: Sequence[Item], *, in_parts: bool = False) -> None:
+    item = _foremost(items)
     home = item.id if isinstance(item, Campaign) else getattr(item, "campaign", "")
     if window.workspace.get(Campaign, home):
         window.workspace.set_campaign(home)
     targets = {"campaign": "", "pack": "", "game": f"game/{item.id}"}
-    window.go(_SCREENS[item.kind], targets.get(item.kind, item.id))
+    window.go(_SCREENS[item.kind], targets.get(item.kind, item.id), in_parts=in_parts)

@@ -40,7 +40,7 @@ class HouseRulesPanel(w.LivePage):
         start = w.button("New campaign", self._new_campaign, kind="primary", icon="plus")
         advice = "Make a character or a campaign. Each can have house rules of its own."
         self._pages.addWidget(w.EmptyState("flag", "No one plays yet", advice, start))
-        workspace.changed.connect(self._notice)
+        workspace.kind_changed.connect(self._notice)
         workspace.campaign_changed.connect(self.fall_behind)
         workspace.packs_changed.connect(self.fall_behind)
 
@@ -59,7 +59,7 @@ class HouseRulesPanel(w.LivePage):
     def _new_campaign(self) -> None:
         self._workspace.navigate.emit("campaign", NEW)
 
-    def _notice(self, kind: str, _item_id: str) -> None:
+    def _notice(self, kind: str) -> None:
         if kind == "character" and not self._followed:
             self.fall_behind()
 

@@ -252,7 +252,7 @@ class HomebrewScreen(Screen):
         if game and not pack:
             pack = installed_packs_of(self.workspace).homes(game.id)[0]
         dialog = NewEntryDialog(self, self.workspace, pack or self.overview.packs.current, giver)
-        dialog.made.connect(self._open_from_here if giver else self._open)
+        dialog.made.connect(self._open_from_here if giver else self._open_new)
         dialog.open()
         QTimer.singleShot(_EDITOR_MS, dialog, _import_entry_editor)
         return dialog
@@ -266,6 +266,24 @@ class HomebrewScreen(Screen):
         pack = self.workspace.rulebooks.pack(pack_id)
         if pack and (entry_source := pack.find((entry_id, 0))):
             self._edit(pack, entry_source, back_to)
+
+    def _open_new(self, pack_id: str, entry_id: str) -> None:
+        self.parts_asked.emit(self._open_in_parts(pack_id, entry_id))
+
+    def _open_in_parts(self, pack_id: str, entry_id: str) -> Iterator[None]:
+        """Reads the entry and then opens it, since the first of each kind is slow to read."""
+        from tablekeep_rules.packs.fields import fits_a_form
+
+        yield
+        pack = self.workspace.rulebooks.pack(pack_id)
+        if (
+            pack
+            and (source := pack.find((entry_id, 0)))
+            and isinstance(read := source.fields(), dict)
+        ):
+            fits_a_form(source.kind, read, self.workspace.games[pack.system].game)
+        yield
+        self._open(pack_id, entry_id)
 
     def _open_from_here(self, pack_id: str, entry_id: str) -> None:
         if editor := self.editor:

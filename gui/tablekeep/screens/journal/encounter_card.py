@@ -70,7 +70,7 @@ class EncounterCard(w.LivePage):
         # The page is painted first.
         self._soon = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._soon.timeout.connect(self._forecast)
-        page.workspace.changed.connect(self.fall_behind)
+        page.workspace.kind_changed.connect(self.fall_behind)
 
     @property
     def _encounter(self) -> Encounter | None:

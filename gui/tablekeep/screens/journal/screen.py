@@ -40,6 +40,18 @@ _POLL_MS = 1_000
 _TARGET = re.compile(r"(.*?\.md)(?:#=(\d+)|#(.*))?", re.I)
 
 
+def _import_for_reading() -> Iterator[None]:
+    """Imports the slowest of what a page needs, which together would hold up the window."""
+    yield
+
+    yield
+
+    yield
+    import tablekeep.workspace.evenings  # noqa: F401
+
+    yield
+
+
 class JournalScreen(LibraryScreen):
     """Reveals "Quill.md", "Quill.md#A heading" or, for a line counted from 0, "Quill.md#=12"."""
 
@@ -67,15 +79,17 @@ class JournalScreen(LibraryScreen):
 
     def fill_in_parts(self) -> Iterator[None]:
         """Shows the list, then the page, and then the cards. Each part imports what it needs."""
-        yield
+        yield from _import_for_reading()
         from tablekeep.screens.journal.reader import PageReader
 
         self.reader = PageReader()
         self._body.addWidget(self.reader)
+        yield
         if self.shown:
             self._show_page(self.shown)
         yield
         self._add_tools()
+        yield
         self._add_cards()
         self._connect()
         self._is_whole = True
@@ -149,7 +163,7 @@ class JournalScreen(LibraryScreen):
     def _connect(self) -> None:
         pages, listed = self.workspace.pages, self.pages
         pages.changed.connect(self.fall_behind)
-        self.workspace.changed.connect(self._mark_evenings)
+        self.workspace.kind_changed.connect(self._mark_evenings)
         pages.indexed.connect(self.fall_behind)
         pages.moved.connect(self._follow_move)
         pages.roll_asked.connect(self._play)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -29,6 +30,7 @@ from tablekeep.widgets.overrides import raises_safely
 from tablekeep.widgets.tree import descendants
 from tablekeep.workspace import Workspace
 from tablekeep.workspace.stages import RunningFight, Stage
+from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.kinds import RULES_KINDS
 from tablekeep_rules.documents.state import Effect
@@ -65,6 +67,9 @@ class CharacterPage(w.LivePage):
         self._workspace, self._undoing = workspace, undoing
         self.sheet: Sheet | None = None
         self._id, self.stale = "", False
+        self._own_changed = self._blocks_wait = False
+        # The campaign that was open when the page was last drawn.
+        self._campaign: Campaign | None = None
         self._lit: Lit | None = None
         self._tabs: dict[object, CharacterTab] = {}
         self._written: list[tuple[str, str]] = []
@@ -106,7 +111,8 @@ class CharacterPage(w.LivePage):
         every = {**keys, "N": self._turns.step, **self.tray.keys()}
         self._keys = [w.shortcut_within(self, key, act) for key, act in every.items()]
         workspace.changed.connect(self._follow)
-        workspace.campaign_changed.connect(self.fall_behind)
+        workspace.kind_changed.connect(self._follow_kind)
+        workspace.campaign_changed.connect(self._follow_campaign)
 
     def _build_tab_row(self) -> QBoxLayout:
         self.tab_bar = QTabBar(expanding=False, usesScrollButtons=True)
@@ -132,17 +138,28 @@ class CharacterPage(w.LivePage):
         self.tab_bar.setCurrentIndex(0)
         self._scroll.verticalScrollBar().setValue(0)
 
-    def show_character(self, character_id: str) -> None:
+    def show_character(self, character_id: str, *, blocks_wait: bool = False) -> None:
+        """Shows a character. With `blocks_wait`, its blocks are left to `blocks_in_parts`."""
         if character_id != self._id:
             w.commit_edits(self)
-            self._id, self._lit = character_id, None
+            self._id, self._lit, self._blocks_wait = character_id, None, blocks_wait
             self._scroll.verticalScrollBar().setValue(0)
             self.tonight.show_character(character_id)
             self._favourites.show_character(character_id)
             self.refresh()
 
+    def blocks_in_parts(self) -> Iterator[None]:
+        """Builds the blocks out of sight, and then shows them."""
+        yield
+        if self._blocks_wait:
+            self.view.show_sheet(self.sheet, self._lit)
+        yield
+        if self._blocks_wait:
+            self._blocks_wait = False
+            self._show_tab()
+
     def refresh(self) -> None:
-        self.stale = False
+        self.stale, self._campaign = False, self._workspace.campaign
         character = self._workspace.get(Character, self._id)
         if character is None:
             self.sheet = None
@@ -266,9 +283,11 @@ class CharacterPage(w.LivePage):
         self._switch_on.show_sheet(sheet)
         self._problems.setToolTip(w.tooltip("\n".join(sheet.problems[_MOST_PROBLEMS:])))
         # Without its game a sheet would show numbers that mean nothing.
-        for part in (self.view, self._fix):
-            part.setHidden(bool(sheet.rulebook.game_pack.obstacle))
-        self.view.show_sheet(sheet, self._lit)
+        lacks_game = bool(sheet.rulebook.game_pack.obstacle)
+        self._fix.setHidden(lacks_game)
+        self.view.setHidden(lacks_game or self._blocks_wait)
+        if not self._blocks_wait:
+            self.view.show_sheet(sheet, self._lit)
         self._stack.setCurrentWidget(self._table)
 
     def _attack(self) -> None:
@@ -288,11 +307,19 @@ class CharacterPage(w.LivePage):
                 self._scroll.ensureWidgetVisible(block)
 
     def _follow(self, kind: str, item_id: str) -> None:
+        self._own_changed |= kind == "character" and item_id == self._id
+
+    def _follow_kind(self, kind: str) -> None:
         # Another character may be a fusion that this one has just joined or left.
         may_fuse = self.sheet and self.sheet.game.merging
-        is_own = kind == "character" and (item_id == self._id or may_fuse)
+        is_own = kind == "character" and (self._own_changed or may_fuse)
+        self._own_changed &= kind != "character"
         if is_own or kind in ("fight", "campaign", *RULES_KINDS):
             self._lit = None
+            self.fall_behind()
+
+    def _follow_campaign(self) -> None:
+        if self._workspace.campaign is not self._campaign:
             self.fall_behind()
 
     def _landed(self, draft: Draft) -> None:

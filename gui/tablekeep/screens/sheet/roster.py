@@ -63,11 +63,11 @@ class Roster(QWidget):
         layout = w.column(w.row(self.search, new, gap=Space.XS), finding, (self.list, 1))
         layout.setContentsMargins(Space.L, Space.L, 0, Space.L)
         self.setLayout(layout)
-        self._stale = QTimer(self, singleShot=True, interval=0)
+        self._stale = QTimer(self, singleShot=True)
         self._stale.timeout.connect(self.refresh)
         workspace.changed.connect(self._follow)
         workspace.campaign_changed.connect(self._follow_campaign)
-        workspace.all_read.connect(self._stale.start)
+        workspace.all_read.connect(self._refresh_soon)
         workspace.packs_changed.connect(model.refresh)
         self.refresh()
 
@@ -119,7 +119,7 @@ class Roster(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         if not self._was_shown:
             self._was_shown = True
-            self._stale.start()
+            self._refresh_soon()
 
     def include(self, character_id: str) -> None:
         """Brings the list up to date, with this character even if others are still unread."""
@@ -194,12 +194,15 @@ class Roster(QWidget):
         self.refresh()
         self._find()
 
+    def _refresh_soon(self) -> None:
+        self._stale.start(self._workspace.redraw_ms)
+
     def _follow_campaign(self) -> None:
         # If this waited, the last campaign's sheet would first be painted in the new colours.
         if self.is_behind:
             self.refresh()
         else:
-            self._stale.start()
+            self._refresh_soon()
 
     def _follow(self, kind: str, item_id: str) -> None:
         if kind not in ("character", "campaign") or self._stale.isActive():
@@ -211,7 +214,7 @@ class Roster(QWidget):
         if old and new and _listed_by(old) == _listed_by(new):
             self.list.source.set_items([new if each is old else each for each in listed])
         else:
-            self._stale.start()
+            self._refresh_soon()
 
 
 def _listed_by(each: Character) -> tuple[object, ...]:

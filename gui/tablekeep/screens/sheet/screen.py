@@ -301,7 +301,7 @@ class CharactersScreen(Screen):
             self.roster.show()
         self._faces.refresh()
         is_new = "page" not in vars(self)
-        self.page.show_character(chosen.id if chosen else "")
+        self._show(chosen, may_wait=not is_new and isinstance(self.window(), MainWindow))
         self._new.setVisible(self.roster.isHidden())
         list_alone = self._narrow and not self.roster.isHidden()
         # In this order, the sheet is laid out once and at its full width.
@@ -311,6 +311,16 @@ class CharactersScreen(Screen):
         self.take_room(True)
         if is_new:
             w.lay_out_now()
+
+    def _show(self, chosen: Character | None, *, may_wait: bool) -> None:
+        """Shows a sheet, in parts if it is the first of its game."""
+        page = self.page
+        is_other = chosen and not (page.sheet and page.sheet.source.id == chosen.id)
+        if may_wait and chosen and is_other and not page.view.has_blocks_for(chosen.system):
+            page.show_character(chosen.id, blocks_wait=True)
+            self.parts_asked.emit(page.blocks_in_parts())
+        else:
+            page.show_character(chosen.id if chosen else "")
 
     def _saved(self) -> Character | None:
         w.commit_edits(self)

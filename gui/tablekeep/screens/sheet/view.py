@@ -97,6 +97,9 @@ class SheetView(QWidget):
         self._column = w.column(gap=0)
         self.setLayout(self._column)
 
+    def has_blocks_for(self, system: str) -> bool:
+        return system in self._by_game
+
     def keep_only(self, system: str) -> None:
         """Discards the blocks of every other game, which are built again when next shown."""
         for other in self._by_game.keys() - {system}:

@@ -105,7 +105,7 @@ class SimulatorPanel(QWidget):
 
     def _connect(self) -> None:
         self._soon.timeout.connect(self._follow)
-        self._workspace.changed.connect(self._follow_soon)
+        self._workspace.kind_changed.connect(self._follow_soon)
         for choice in (self.whole, self.rested, self.focus, self.surprise):
             choice.chosen.connect(self._follow_soon)
         self.assumptions.seed.valueChanged.connect(self._follow_soon)

@@ -59,7 +59,7 @@ class AddBar(QWidget):
         w.focus_by_tab_only(self._keep, self._hidden)
         self.line.textChanged.connect(self._preview)
         self.line.entered.connect(self._add)
-        workspace.changed.connect(self._follow)
+        workspace.kind_changed.connect(self._follow)
 
     def _follow(self, kind: str) -> None:
         if kind in ("foe", "character", "game", "fight"):

@@ -50,7 +50,7 @@ class CommandRunner(QObject):
         self.panels = w.panel(w.column(self._single))
         self.stage = self._stage()
         running.changed.connect(self._follow)
-        workspace.changed.connect(self._follow_sheets)
+        workspace.kind_changed.connect(self._follow_sheets)
 
     @property
     def panel(self) -> DraftPanel:

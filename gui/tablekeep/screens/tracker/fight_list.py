@@ -67,7 +67,7 @@ class FightList(w.LivePage):
         self.fights.opened.connect(lambda: self._with_current(self.opened))
         self._encounters.picked.connect(self._run)
         self.rest.done.connect(lambda label: self.undo_offered.emit(f"{label}: done."))
-        workspace.changed.connect(self._follow)
+        workspace.kind_changed.connect(self._follow)
         workspace.campaign_changed.connect(self._follow)
         workspace.packs_changed.connect(self._list_games)
 

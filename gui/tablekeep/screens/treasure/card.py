@@ -48,7 +48,7 @@ class TreasureCard(w.Card):
         chest = w.Avatar(icon=CHEST, tone="warn", side=36)
         parts = (chest, (words or self._text, 1), self._done, self._again, self.button)
         super().__init__(w.row(*parts, gap=Space.M), margin=Space.M)
-        workspace.changed.connect(self._follow)
+        workspace.kind_changed.connect(self._follow)
 
     def show_value(self, campaign: Campaign | None, finds: Sequence[Find]) -> None:
         self._campaign_id = campaign.id if campaign else ""

@@ -91,7 +91,7 @@ class HandOut(w.Dialog):
         self._typed.textChanged.connect(self._refresh)
         self._items.currentRowChanged.connect(self._suggest_count)
         self._items.numbered.connect(self._give_by_number)
-        workspace.changed.connect(self._refresh)
+        workspace.kind_changed.connect(self._refresh)
         self._refresh()
         if giver and (is_body or not (taker or isinstance(giver, Character))):
             coins = self._division.pile.coins
@@ -242,7 +242,7 @@ class HandOut(w.Dialog):
             return
         label = "Hand out treasure" if self._division.clears else f"{self._action} things"
         if self._workspace.save(*changed, label=label):
-            self._workspace.changed.disconnect(self._refresh)
+            self._workspace.kind_changed.disconnect(self._refresh)
             self.done(w.Dialog.DialogCode.Accepted)
 
     def _changed(self) -> list[Holder]:

@@ -39,8 +39,22 @@ def test_all_of_it_arrives_as_one_step_to_undo(window, large, qtbot):
     qtbot.waitUntil(lambda: window.screen_id == "foes" and not workspace.library.backlog)
     assert QApplication.activeModalWidget() is None
     assert {each.name for each in Library(workspace.library.folder).documents(Foe)} == NAMES
+    window.toast.undo.click()
+    qtbot.waitUntil(lambda: not workspace.documents(Foe) and not workspace.library.backlog)
+    assert len(Library(workspace.library.folder).trash()) == len(NAMES)
+    window.run("redo")
+    qtbot.waitUntil(lambda: workspace.undo_stack.canUndo() and not workspace.library.backlog)
+    assert {each.name for each in Library(workspace.library.folder).documents(Foe)} == NAMES
+
+
+def test_cancelling_a_large_undo_takes_nothing_back(window, qtbot):
+    workspace = window.workspace
+    with workspace.one_undo_step("Import"):
+        workspace.save(*(GNOLL.changed(id=f"imp-{n}") for n in range(100)), label="Import")
     window.run("undo")
-    assert workspace.documents(Foe) == []
+    qtbot.keyClick(QApplication.activeModalWidget(), Qt.Key.Key_Escape)
+    qtbot.wait(100)
+    assert (len(workspace.documents(Foe)), workspace.undo_stack.undoText()) == (100, "Import")
 
 
 @pytest.mark.parametrize("when", ["reading", "saving"])
@@ -59,7 +73,7 @@ def test_a_file_that_was_prepared_before_an_edit_is_still_the_later_one(tmp_path
     now = [1.0]
     library = Library(tmp_path / "library", lambda: now[0])
     arriving = GNOLL.changed(id="gnoll", notes="arriving")
-    list(library.preparing([arriving]))
+    list(library.preparing([arriving, *(GNOLL.changed(id=f"imp-{n}") for n in range(60))]))
     now[0] = 5.0
     Library(library.folder, lambda: now[0]).save(arriving.changed(notes="edited"))
     library.refresh()
