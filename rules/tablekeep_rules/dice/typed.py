@@ -145,7 +145,7 @@ class Thrown(int):
 
 
 class Picked(int):
-    """What dice showed of which only the best or worst count, with the sides and face of each."""
+    """What the best or worst of some dice showed, with the sides and face of all of them."""
 
     faces: tuple[tuple[int, int], ...] = ()
 

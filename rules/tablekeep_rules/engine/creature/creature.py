@@ -23,7 +23,7 @@ HP: Final = "hp"
 OUT_OF_PLAY: Final = "out-of-play"
 # On a condition that holds only while its bearer is at 0 HP or less.
 AT_ZERO: Final = "at-zero"
-MOST_KEPT: Final = 2048
+_MOST_KEPT: Final = 2048
 _RESTED: Final = PlayState()
 _NOTHING: Final = Explained(0)
 
@@ -195,13 +195,23 @@ class Creature:
         return self.remember(kept, key, work, *arguments) if result is None else result
 
     def remember(
-        self, kept: dict[Any, T], key: object, work: Callable[[Self, *Ts], T], *arguments: *Ts
+        self,
+        kept: dict[Any, T],
+        key: object,
+        work: Callable[[Self, *Ts], T],
+        *arguments: *Ts,
+        target_key: object = None,
     ) -> T:
-        """Does the work, and keeps the result unless it read HP, the round or the like."""
-        active_rules = self.active_rules
-        reads = active_rules.volatile_reads
+        """Does the work, and keeps the result unless it read HP, the round or the like.
+
+        One that read only what the target's own rules decide is kept under any `target_key`.
+        """
+        rules = self.active_rules
+        reads, steady = rules.volatile_reads, rules.steady_target_reads
         result = work(self, *arguments)
-        if reads == active_rules.volatile_reads and len(kept) < MOST_KEPT:
+        if reads := rules.volatile_reads - reads:
+            key = target_key if reads == rules.steady_target_reads - steady else None
+        if key is not None and len(kept) < _MOST_KEPT:
             kept[key] = result
         return result
 

@@ -71,18 +71,18 @@ def entries_of(foe: Foe, rulebook: Rulebook) -> Iterator[Entry]:
 
 def _regenerating(amount: str, words: str) -> Rule:
     """Heals a wounded foe as its turn begins, or reminds the GM of words that need judging."""
-    step: do.Step
-    if amount:
-        step = do.Heal.model_construct(to="self", amount=typed_formula(amount))
-    else:
-        step = do.Tell.model_construct(text=f"{{name}}, to rule on: {words.translate(NO_BRACES)}.")
+    heal = do.Heal.model_construct(to="self", amount=typed_formula(amount)) if amount else None
+    step = heal or _reminder(words)
     wounded = formula("hp > 0 and hp < max_hp and not down")
     return Trigger.model_construct(on="turn-start", when=wounded, steps=(step,))
 
 
 def _dying(words: str) -> Rule:
-    step = do.Tell.model_construct(text=f"{{name}}, to rule on: {words.translate(NO_BRACES)}.")
-    return Trigger.model_construct(on="dropped", steps=(step,))
+    return Trigger.model_construct(on="dropped", steps=(_reminder(words),))
+
+
+def _reminder(words: str) -> do.Tell:
+    return do.Tell.model_construct(text=f"{{name}}, to rule on: {words.translate(NO_BRACES)}.")
 
 
 def _entry(key: str, name: str, rules: Iterable[Rule]) -> Entry:
@@ -138,17 +138,20 @@ def _weapon(attack: FoeAttack, described: str, when: str, failure: tuple[do.Step
 
 def _check_called(name: str, rulebook: Rulebook) -> str:
     """Returns the id or tag of a check, which a renamed one no longer shares with its label."""
-    rules = [r for entry in rulebook.basics for r in entry.rules if isinstance(r, CheckRule)]
-    if any(name in (id_of(rule.id or rule.label), *rule.tags) for rule in rules):
+    if _checks(rulebook, name):
         return name
-    return next((id_of(rule.id) for rule in rules if id_of(rule.label) == name), "")
+    return next((id_of(rule.id) for rule in _checks(rulebook) if id_of(rule.label) == name), "")
+
+
+def _checks(rulebook: Rulebook, key: str | None = None) -> list[CheckRule]:
+    """Returns the game's basic checks, or only those that have this id or tag."""
+    rules = [r for entry in rulebook.basics for r in entry.rules if isinstance(r, CheckRule)]
+    return [r for r in rules if key in (None, id_of(r.id or r.label), *r.tags)]
 
 
 def is_rolled_under_a_stat(check: str, rulebook: Rulebook) -> bool:
     """Returns whether a check has its own number to roll under, and so no use for a DC."""
-    check = _check_called(check, rulebook)
-    rules = [r for entry in rulebook.basics for r in entry.rules if isinstance(r, CheckRule)]
-    named = [rule for rule in rules if check in (id_of(rule.id or rule.label), *rule.tags)]
+    named = _checks(rulebook, _check_called(check, rulebook))
     return bool(named) and all(rule.under and rule.needs is not None for rule in named)
 
 

@@ -37,7 +37,7 @@ def name_and_count(line: str) -> tuple[str, int]:
     if (spelt := re.fullmatch(r"(\d+) (\D.*)", in_digits(line))) and not line[0].isdigit():
         # "Two handed sword" and "Seven league boots" are names.
         is_a_count = singular(spelt[2]) != spelt[2] and not _MEASURE.match(spelt[2])
-        line = f"{spelt[1]} {line[-len(spelt[2]) :]}" if is_a_count and spelt[1] != "1" else line
+        line = spelt[0] if is_a_count and spelt[1] != "1" else line
     if found := _TIMES.search(line):
         name, count = _TIMES.sub("", line, 1), int(found[1] or found[2])
     elif (found := _TIMES_WITHIN.fullmatch(line)) and not _MEASURED.search(found[1]):

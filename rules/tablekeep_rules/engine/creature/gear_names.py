@@ -180,12 +180,7 @@ def _asides(rulebook: Rulebook) -> re.Pattern[str]:
     """Returns a pattern for numbers that are not a thing's own, as in "Boots (+2 initiative)"."""
     game = rulebook.game
     specs = (spec for key, spec in game.values.items() if key != game.armor)
-    names = {
-        name
-        for spec in specs
-        if spec.role in ("sheet", "score")
-        for name in (spec.name, spec.brief)
-    }
+    names = {name for e in specs if e.role in ("sheet", "score") for name in (e.name, e.brief)}
     words = "|".join((*map(re.escape, sorted(filter(None, names))), "hit|attacks?|saves?|checks?"))
     other = rf"(?<=.)[+\-−]\d\d? (?:to |on )?(?:all )?(?:{words})\b(?! damage| dmg)"
     return re.compile(f"{_ASIDES}|{other}", re.I)
@@ -287,11 +282,10 @@ def _tags_in(name: str, noun: str, rulebook: Rulebook) -> tuple[str, ...]:
     )
     way = next(said, "").replace("spell", "magic")
     is_thrown = re.search(r"\bthrowing\b|[(,] ?thrown\b|^ranged\b", name, re.I)
+    is_magic = tags[1:] in ((), ("staff",)) and re.search(r"[(,] ?magic(?:$|[),])", name, re.I)
     if not way and (is_thrown or (not tags and re.search(r"\brange\b", name, re.I))):
         way = "ranged"
-    elif (
-        not way and tags[1:] in ((), ("staff",)) and re.search(r"[(,] ?magic(?:$|[),])", name, re.I)
-    ):
+    elif not way and is_magic:
         way = "magic" * any("magic" in each.tags for each in rulebook.among("item"))
     return (way, *tags[1:]) if way else tags
 
@@ -310,9 +304,8 @@ def usual_damage(rulebook: Rulebook) -> str | None:
 def _item_named(name: str, items: list[Entry]) -> Entry | None:
     """Returns the item with this name however it is spaced, or the only one tagged with it."""
     whole = _spelling(name)
-    if re.search(r"[+\-−]\d", name) and not any(
-        each.name.casefold() == name.casefold() for each in items
-    ):
+    has_a_plus = re.search(r"[+\-−]\d", name)
+    if has_a_plus and not any(each.name.casefold() == name.casefold() for each in items):
         return None
     for spelling in (whole, re.sub("-armor$", "", whole)):
         for item in items:
@@ -324,9 +317,8 @@ def _item_named(name: str, items: list[Entry]) -> Entry | None:
 
 def _spelling(name: str) -> str:
     """Returns a name in a form in which its British and American spellings are one."""
-    return (
-        id_of(name).replace("armour", "armor").replace("draught", "draft").replace("grey", "gray")
-    )
+    spelt = id_of(name)
+    return spelt.replace("armour", "armor").replace("draught", "draft").replace("grey", "gray")
 
 
 def _item_called(name: str, items: list[Entry]) -> Entry | None:

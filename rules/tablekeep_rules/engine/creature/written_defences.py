@@ -1,4 +1,4 @@
-"""Reads what a stat block says in words about kinds of damage, as in "double damage from fire"."""
+"""Reads the traits that a stat block gives in words: weaknesses, regeneration and death throes."""
 
 from __future__ import annotations
 
@@ -24,6 +24,7 @@ _PHRASES: Final = (
     (0.5, rf"(?:half|1/2|½){_FROM}|resist\w*{_TO}|resists? "),
     (0.0, rf"no{_FROM}|immun\w+{_TO}"),
 )
+_ANY_PHRASE: Final = "|".join([phrase for _, phrase in _PHRASES])
 _VERB: Final = r"(?:(?:is|are|has|have|takes?|suffers?) )?(?:only |damage )?"
 _KIND: Final = pattern(
     r"(?:all )?((?!magic\w* weapons)[a-z-]+)(?: (?:damage|attacks?|weapons?))?|([a-z]+ [a-z]+)",
@@ -61,13 +62,11 @@ WEAPON_WORDS: Final = frozenset(
 def scales_of(foe: Foe) -> dict[str, float]:
     """Returns what each kind of damage is multiplied by. Only plain statements count."""
     own = rf"(?:(?:it|he|she|they|(?:the |an? )?{re.escape(foe.name)}s?) )?{_VERB}"
+    # Each statement runs on to the next, or to the end of the sentence.
+    opening = rf"(?:^(?:special: |SP )?|,? and |, )(?={own}(?:{_ANY_PHRASE}))"
     scales: dict[str, float] = {}
     for sentence in _sentences(foe):
-        text = _AS_USUAL.sub("", sentence)
-        # Each statement runs on to the next, or to the end of the sentence.
-        any_phrase = "|".join([phrase for _, phrase in _PHRASES])
-        opening = rf"(?:^(?:special: |SP )?|,? and |, )(?={own}(?:{any_phrase}))"
-        before, *statements = re.split(opening, text, flags=re.I)
+        before, *statements = re.split(opening, _AS_USUAL.sub("", sentence), flags=re.I)
         if _QUALIFIER.match(before) or before.count("(") > before.count(")"):
             continue
         for statement in statements:

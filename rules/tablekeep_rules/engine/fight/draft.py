@@ -74,24 +74,25 @@ class _Asking(Answers):
     """These answers list each question, and use the given answer or a provisional one."""
 
     resolver: Resolver
-    is_same_command = False
 
     def __init__(
         self,
         answers: dict[str, Answer],
         roller: Callable[[], float] | None,
         earlier: Sequence[Question],
+        is_same_command: bool,
     ) -> None:
         super().__init__()
+        self._is_same_command = is_same_command
         # For each roller and label, the earlier draft's rolls in order: their keys and dice.
         self._earlier: dict[tuple[str, str], list[tuple[str, list[Lying]]]] = {}
         for each in earlier:
             if each.kind == "roll":
-                kept = each.kept if f"{_whole(each.key)}{_KEPT}" in answers else ()
+                # Dice that were added to a roll have a key that begins with the whole roll's.
+                key = each.key.partition(f"{_KEPT}|")[0]
+                kept = each.kept if key + _KEPT in answers else ()
                 table = [*kept, *lying(each.dice, answers.get(each.key))]
-                self._earlier.setdefault((each.who, each.text), []).append(
-                    (_whole(each.key), table)
-                )
+                self._earlier.setdefault((each.who, each.text), []).append((key, table))
         self.answers, self._roller = answers, roller
         self.questions: list[Question] = []
         self._asked: Counter[str] = Counter()
@@ -137,7 +138,7 @@ class _Asking(Answers):
         key = self._key(question, Dice(dice.dice))
         if rolls := self._earlier.get((who.id, label)):
             # One that was made before may be left out now, as when a hit is ruled a miss.
-            keys = [was for was, _ in rolls] if self.is_same_command else []
+            keys = [was for was, _ in rolls] if self._is_same_command else []
             del rolls[: keys.index(key) if key in keys else 0]
             was, table = rolls.pop(0)
             if was != key:
@@ -145,11 +146,17 @@ class _Asking(Answers):
         noted = self.answers.get(key + _KEPT)
         if key in self.answers or not isinstance(noted, tuple):
             return self._number(replace(question, key=key))
-        kept, rest = fitted(dice, [Lying.read(str(each)) for each in noted])
+        kept = [Lying.read(str(each)) for each in noted]
+        return self._roll_the_rest(replace(question, key=key), kept)
+
+    def _roll_the_rest(self, question: Question, table: list[Lying]) -> Shown:
+        """Asks only for those of a roll's dice that are not yet on the table."""
+        key, dice = question.key, question.dice
+        kept, rest = fitted(dice, table)
         key_of_rest = f"{key}{_KEPT}|{rest}"
         if self._roller and key_of_rest not in self.answers:
             self.answers[key] = together(dice, kept + lying(rest, thrown(rest, self._roller)))
-            return self._number(replace(question, key=key))
+            return self._number(question)
         picks = picks_from(dice, kept + lying(rest, 0))
         lies = 0 if picks else sum(each.shown for each in kept)
         question = replace(question, dice=Dice(rest.dice, dice.bonus + lies), kept=tuple(kept))
@@ -239,8 +246,8 @@ class Draft:
         self.command = command
         self.answers = dict(answers or {})
         self.after = before.clone()
-        asking = _Asking(self.answers, random, earlier.all_questions if earlier else ())
-        asking.is_same_command = earlier is not None and earlier.command == command
+        is_same = earlier is not None and earlier.command == command
+        asking = _Asking(self.answers, random, earlier.all_questions if earlier else (), is_same)
         resolver = asking.resolver = Resolver(self.after, asking)
         self.one_offs = resolver.one_offs = _one_offs_in(self.answers)
         command.run(resolver)
@@ -296,11 +303,6 @@ class JoinedDraft(Draft):
         self.questions = self.all_questions = [each for p in parts for each in p.questions]
         self.lines = [each for part in parts for each in part.lines]
         self.remarks = [each for part in parts for each in part.remarks]
-
-
-def _whole(key: str) -> str:
-    """Returns the key of a whole roll, given that of the dice that were added to it."""
-    return key.partition(f"{_KEPT}|")[0]
 
 
 def _one_offs_in(answers: Mapping[str, Answer]) -> OneOffs:

@@ -103,10 +103,8 @@ def _armor(who: Creature, tags: frozenset[str]) -> _Armor:
 
 def _armor_working(event: Event) -> str:
     rulebook, armor = event.subject.rulebook, event.subject.remembered(_armor, event.tags)
-    spec, scales = (
-        rulebook.game.values.get(rulebook.game.soak),
-        "".join(map(_times, _scales(event))),
-    )
+    spec = rulebook.game.values.get(rulebook.game.soak)
+    scales = "".join(map(_times, _scales(event)))
     less = f" − {spec.brief if spec else 'armour'} {armor.amount}" if armor.amount else ""
     if scales and armor.comes_first:
         return rulebook.credit(less + scales, *armor.order_credits, *armor.credits)

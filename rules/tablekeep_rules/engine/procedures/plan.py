@@ -10,7 +10,7 @@ from operator import attrgetter
 from tablekeep_rules.dice.formula import formula
 from tablekeep_rules.dice.pool import Amount
 from tablekeep_rules.engine.creature.active_rules import OwnedRule
-from tablekeep_rules.engine.creature.creature import MOST_KEPT, Creature
+from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.creature.explained import Explained, Part
 from tablekeep_rules.engine.creature.foe_entries import AREA, NO_ROLL
 from tablekeep_rules.engine.creature.held_weapons import in_hand, weapon_key
@@ -168,17 +168,14 @@ def plan_attack(
     key: tuple[object, ...] = (weapon.key, traits, marked, strike, action)
     if riders:
         key = (*key, *map(_as_declared, riders))
-    if (plan := active_rules.plans.get(key)) is not None:
+    plans = active_rules.plans
+    if (plan := plans.get(key)) is not None:
         return plan
     # One that reads the target's scores holds for as long as the target's rules stay the same too.
-    narrower = (key, target.active_rules if target else None)
-    if (plan := active_rules.plans.get(narrower)) is None:
-        before = active_rules.volatile_reads - active_rules.steady_target_reads
-        plan = who.remember(active_rules.plans, key, _work_out, weapon, riders, target, strike)
-        is_steady = before == active_rules.volatile_reads - active_rules.steady_target_reads
-        if is_steady and key not in active_rules.plans and len(active_rules.plans) < MOST_KEPT:
-            active_rules.plans[narrower] = plan
-    return plan
+    narrow = (key, target.active_rules if target else None)
+    if (plan := plans.get(narrow)) is not None:
+        return plan
+    return who.remember(plans, key, _work_out, weapon, riders, target, strike, target_key=narrow)
 
 
 def plan_strike(
