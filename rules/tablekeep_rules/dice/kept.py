@@ -53,7 +53,7 @@ def fitted(dice: Dice, table: Iterable[Lying]) -> tuple[list[Lying], Dice]:
 
 def _faces_for(dice: Dice, table: list[Lying]) -> tuple[list[Lying], Dice]:
     """Fits single dice to a roll that drops some, as if it dropped none."""
-    faces = [each for each in table if len(plain_sides(each.dice)) == 1]
+    faces = list(filter(_is_one_die, table))
     return _fitted(sum((Dice.of(1, each) for each in sides_to_pick_from(dice)), Dice()), faces)
 
 
@@ -74,11 +74,22 @@ def _fitted(dice: Dice, table: list[Lying]) -> tuple[list[Lying], Dice]:
 def together(dice: Dice, table: list[Lying]) -> int:
     """Returns what all the dice of a roll show, with each one's face if all are known."""
     if picks_from(dice, table):
-        return Picked.of(dice, ((plain_sides(each.dice)[0], each.shown) for each in table))
-    total, sides = sum(each.shown for each in table), [plain_sides(each.dice) for each in table]
-    if len(table) < 2 or any(len(each) != 1 for each in sides):
-        return total
-    return Thrown.of((own[0], each.shown) for own, each in zip(sides, table, strict=True))
+        # Nothing can be picked from dice of which only the sum is known.
+        if sums := [each for each in table if not _is_one_die(each)]:
+            faces = list(filter(_is_one_die, table))
+            return sum(each.shown for each in sums) + together(_fitted(dice, sums)[1], faces)
+        return Picked.of(dice, map(_face, table))
+    if len(table) < 2 or not all(map(_is_one_die, table)):
+        return sum(each.shown for each in table)
+    return Thrown.of(map(_face, table))
+
+
+def _is_one_die(lies: Lying) -> bool:
+    return len(plain_sides(lies.dice)) == 1
+
+
+def _face(lies: Lying) -> tuple[int, int]:
+    return plain_sides(lies.dice)[0], lies.shown
 
 
 def _singly(dice: Dice) -> Counter[Die | Calculation]:
