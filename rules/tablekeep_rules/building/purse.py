@@ -96,9 +96,10 @@ def struck_out(character: Character, line: diary.Line, game: Game) -> Character:
 def taken_back(character: Character, line: diary.Line, rulebook: Rulebook) -> Character:
     """Strikes a line out, and returns what is left of any gear that it paid for."""
     for thing in things_in(line.bought, rulebook) if line.bought else ():
-        if carried := written_gear(thing, rulebook):
-            character = carried.taken_from(character, rulebook)
-        character = edits.without_item(character, thing, rulebook)
+        carried = written_gear(thing, rulebook)
+        less = carried.taken_from(character, rulebook) if carried else character
+        # An older file has even a scroll among the gear.
+        character = edits.without_item(less, thing, rulebook) if less is character else less
     return struck_out(character, line, rulebook.game)
 
 

@@ -156,6 +156,15 @@ def test_a_scroll_typed_as_gear_is_a_scroll_and_can_be_taken_back(who):
     assert back.written("spells") == who.written("spells")
 
 
+def test_taking_back_a_bought_scroll_leaves_a_found_one_among_the_gear():
+    deeds = standard_rulebook("deeds")
+    found = VEX.changed(gear=(*VEX.gear, gear_named("Scroll of Sleep", deeds)))
+    after = purse.acquired(found, "Scroll of Sleep for 1 gp", deeds, free=False)
+    (bought,) = diary.lines_on(after.diary, diary.this_evening())
+    back = purse.taken_back(after, bought, deeds)
+    assert (back.gear, back.written("spells")) == (found.gear, found.written("spells"))
+
+
 def test_a_power_taken_twice_is_one_row_with_two_uses():
     twice = ONYX.changed(granted=("speed-boost", "speed-boost"))
     abilities = Sheet.of(twice, standard_rulebook("steven-universe")).abilities
