@@ -147,6 +147,7 @@ def test_words_on_sorts_of_weapon_are_quoted_without_the_traits_before_them(word
         ("regenerates 2 hp per round (not fire damage)", 10, True),
         ("regenerates 2 hp per round; fire stops its regeneration", 10, True),
         ("regeneration", 10, True),
+        ("regenerates 1d0 hp per round", 10, True),
     ],
 )
 def test_plain_regeneration_heals_and_any_other_is_a_reminder(words, wounds, reminds):

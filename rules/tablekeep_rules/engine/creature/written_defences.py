@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Final
 
+from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.documents.foe import Foe
 from tablekeep_rules.engine.creature.typed_effects import DICE
+from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.entries import id_of
 from tablekeep_rules.patterns import pattern
 
@@ -140,7 +143,9 @@ def regeneration(foe: Foe) -> tuple[str, str]:
     if len(sentences) == 1 and not _QUALIFIER.search(re.sub(r"\([^)]*\)", "", sentences[0])):
         for trait in sentences[0].split(", "):
             if plain := _EACH_ROUND.fullmatch(trait):
-                return plain[1].lower(), ""
+                with suppress(TablekeepError):
+                    plain_dice(amount := plain[1].lower())
+                    return amount, ""
     traits = (e for each in sentences for e in _ABOUT_REGROWTH.findall(each))
     return "", "; ".join(each.strip() for each in traits)
 
