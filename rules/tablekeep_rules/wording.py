@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _GROUP = re.compile(r"(.+) ×([\d,]+)")
 _QUALIFIER = re.compile(r"(?<=.)(?= of |,| \()")
 _IRREGULAR = (("(?<=l)fs$|(?<=ie)(?<!chie)fs$", "ves"), ("(?<![Hh]u)(?<![Ss]ha)mans$", "men"))
@@ -92,8 +93,7 @@ def first_few(parts: Sequence[str], most: int, rest: str = "{:,} more") -> list[
 
 def in_digits(text: str) -> str:
     """Turns a number that opens the text into digits: "two rounds" or "a dozen torches"."""
-    words = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-    numbers = {word: n for n, word in enumerate(words, 1)}
+    numbers = {word: n for n, word in enumerate(NUMBER_WORDS, 1)}
     numbers |= {"a dozen": 12, "twelve": 12, "twenty": 20, "a": 1, "an": 1}
     word = next((each for each in numbers if text.lower().startswith(f"{each} ")), "")
     return f"{numbers[word]}{text[len(word) :]}" if word else text

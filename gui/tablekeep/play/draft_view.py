@@ -25,7 +25,7 @@ _BOXES_AND_HEADLINE, _MOST_LINES_KEPT = 130, 8
 
 
 class Handlers(NamedTuple):
-    """What the controls call."""
+    """Holds the functions that the controls call."""
 
     new_roll_box: Callable[[], RollBox]
     grant: Callable[[Question, OneOff], None]

@@ -10,7 +10,14 @@ from tablekeep.printing.drawing import Drawing
 from tablekeep.printing.options import Options
 from tablekeep.printing.text_layout import letters_without_a_font
 from tablekeep_rules.documents.campaign import Campaign, Encounter
-from tablekeep_rules.documents.character import Character, buried, by_player, living
+from tablekeep_rules.documents.character import (
+    Character,
+    buried,
+    by_player,
+    formed,
+    fusions_around,
+    living,
+)
 from tablekeep_rules.documents.document import Document
 from tablekeep_rules.documents.file_names import safe_stem
 from tablekeep_rules.documents.foe import Foe
@@ -58,16 +65,10 @@ def characters_in(documents: Sequence[Document], context: PrintContext) -> list[
 
 def _with_fusions(party: list[Character], context: PrintContext) -> list[Character]:
     """Returns the party, and each standing fusion that one of them is inside."""
-    from tablekeep_rules.editing.fusing import individuals
 
     ids = {each.id for each in party}
     fusions = (context.as_it_stands(each) for each in context.every_character() if each.fused_from)
-    return party + [
-        each
-        for each in fusions
-        if not (each.state.is_apart or each.id in ids)
-        and any(member.id in ids for member in individuals(each))
-    ]
+    return party + [each for each in fusions_around(party, formed(fusions)) if each.id not in ids]
 
 
 def novices_among(characters: Sequence[Character], context: PrintContext) -> list[Character]:

@@ -20,14 +20,13 @@ from tablekeep_rules.packs.coins import added, read_sum, refuse_part_of_a_coin, 
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.pages.gm_only import public_name, secret_parts, without_secrets
 from tablekeep_rules.pages.obsidian import as_read_out
-from tablekeep_rules.wording import as_counted, capitalised, in_words
+from tablekeep_rules.wording import NUMBER_WORDS, as_counted, capitalised, in_digits, in_words
 
 _MOST_LETTERS = 20 * MAX_COMBATANTS
 # A comma parts two things, unless it is inside brackets or a number such as 1,200.
 _BETWEEN = re.compile(r"(?:[;\n]|(?<!\d),|,(?!\d{3}\b)|(?<=\w{4})\.\s)(?![^()\n]{0,120}\))")
 _AND = re.compile(r" (?:and|plus) (?![^()]*\))", re.I)
-_NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-_COUNTED = re.compile(rf"(?:an?|the|{'|'.join(_NUMBERS)}|\$?\d\S*) ", re.I)
+_COUNTED = re.compile(rf"(?:an?|the|{'|'.join(NUMBER_WORDS)}|\$?\d\S*) ", re.I)
 _DICE = re.compile(r"(\d*d\d+(?: ?[+-] ?\d+)?)(?: ?[x×*] ?(\d[\d,]{0,8}))?(?= ?[^\W\d])", re.I)
 # The words around a sum in "a purse of 30 gold", "the guild's 50 gold" and "14 silver in a sock".
 _AROUND_A_SUM = re.compile(
@@ -193,10 +192,9 @@ def _parts(text: str, rulebook: Rulebook) -> Iterator[str]:
         if is_a_name and (" of " in first or gear_named(listed, rulebook).id):
             first, rest = listed, []
         for part in filter(None, (first, *rest)):
-            word, _, noun = part.partition(" ")
+            word = part.partition(" ")[0]
             # "One Ring" is a name, and is one either way.
-            is_number = noun and word.lower() in _NUMBERS[1:]
-            yield f"{_NUMBERS.index(word.lower()) + 1} {noun}" if is_number else part
+            yield in_digits(part) if word.lower() in NUMBER_WORDS[1:] else part
 
 
 def _item(part: str, rulebook: Rulebook) -> Gear:

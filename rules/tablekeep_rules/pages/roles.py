@@ -1,4 +1,4 @@
-"""Guesses from a page's path what it is: an evening, a recap, a person or a place."""
+"""Guesses from a page's path what it is: an evening, a recap, a handout, a person or a place."""
 
 from __future__ import annotations
 
@@ -13,6 +13,10 @@ _AN_EVENING = re.compile(
 
 def is_recap(path: str) -> bool:
     return path.casefold().startswith(f"{RECAPS.casefold()}/")
+
+
+def is_among_handouts(path: str) -> bool:
+    return "/handouts/" in f"/{path.casefold()}"
 
 
 def is_plain(path: str) -> bool:

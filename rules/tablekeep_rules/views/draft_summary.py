@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from tablekeep_rules.engine.commands import RollCheck
 from tablekeep_rules.engine.fight.draft import Draft
 from tablekeep_rules.engine.fight.fight import Fight
 from tablekeep_rules.engine.procedures.checks import PASSES
@@ -10,9 +11,15 @@ from tablekeep_rules.views.special_blocks import Lit, result_table
 
 
 def verdicts(draft: Draft) -> dict[str, bool]:
-    """Returns whether each combatant who made a check has passed it, by id."""
+    """Returns whether each combatant who made a check has passed it, by id.
+
+    Those for whom one roll was made together share its verdict.
+    """
     asked = (each for each in draft.questions if each.kind == "confirm")
-    return {each.who: bool(each.answer) for each in asked if each.text.endswith(f" {PASSES}")}
+    passed = {each.who: bool(each.answer) for each in asked if each.text.endswith(f" {PASSES}")}
+    if isinstance(draft.command, RollCheck) and draft.command.together:
+        passed |= dict.fromkeys(draft.command.others, all(passed.values()))
+    return passed
 
 
 def still_true(draft: Draft, fight: Fight) -> bool:

@@ -89,12 +89,18 @@ def names_to_offer(sheet: Sheet) -> list[str]:
     return sorted({*own, *(each.name for each in sheet.rulebook.among("item"))})
 
 
-def potion_meant(line: str, sheet: Sheet) -> str:
-    """Returns the name of a carried potion that heals, if the line names it without its dice."""
+def doubts_about(line: str, sheet: Sheet) -> list[str]:
+    """Warns of a number that would do nothing, or of a carried potion named without its dice."""
+    doubts = []
+    if unread := unread_number(line, sheet.rulebook):
+        doubts += [f"“{unread}” would be only words, and change no number."]
+        doubts += ["To raise a stat, end the name with the plus and then the stat."]
     name = gear_named(line, sheet.rulebook).name
     own = (gear.name for gear, _ in sheet.gear if potions.effects_of(gear.name, sheet.game))
     alike = (each for each in own if id_of(each).startswith(id_of(name)))
-    return next(alike, "") if potions.advice_on(name, sheet.game) else ""
+    if potions.advice_on(name, sheet.game) and (meant := next(alike, "")):
+        doubts += [f"This one would heal nothing. The one that you carry is “{meant}”."]
+    return doubts
 
 
 def places_in(rulebook: Rulebook, holding: Holding) -> dict[str, str]:

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from tablekeep_rules.dice.pool import Dice
 from tablekeep_rules.dice.typed import FinalTotal
 from tablekeep_rules.engine.commands import Attack
+from tablekeep_rules.engine.commands.attacked import Attacked
 from tablekeep_rules.engine.fight.draft import Answer, Draft, Question
-from tablekeep_rules.engine.fight.fight import STAND_IN
+from tablekeep_rules.engine.fight.fight import STAND_IN, STAND_INS
 from tablekeep_rules.engine.procedures.checks import PASSES
 from tablekeep_rules.engine.procedures.interpreter import HITS
 from tablekeep_rules.engine.procedures.turns import initiative_group
@@ -75,6 +76,19 @@ def states_of(draft: Draft, pick: Question) -> dict[str, str]:
 def supposed_hits(draft: Draft) -> list[Question]:
     """Returns the attacks that are assumed to hit, since their target is not in the app."""
     return [e for e in draft.questions if (e.text, e.who) == (HITS, STAND_IN) and e.answer]
+
+
+def is_gms_call(question: Question) -> bool:
+    """Returns whether it asks if a stand-in is hit, which only the GM can say."""
+    return question.text == HITS and question.who in STAND_INS
+
+
+def miss_labels(draft: Draft, verdicts: list[Question]) -> dict[str, str]:
+    """Labels, by key, the button that calls each of those blows a miss."""
+    blows = list(filter(is_gms_call, verdicts))
+    if isinstance(draft.command, Attacked):
+        return {e.key: "My counter misses" if e.who == STAND_IN else "Miss" for e in blows}
+    return {e.key: f"Miss {nth}" if blows[1:] else "Miss" for nth, e in enumerate(blows, 1)}
 
 
 def likeliest_miss(draft: Draft) -> Question | None:

@@ -20,18 +20,18 @@ from tablekeep_rules.building import purse
 from tablekeep_rules.dice.typed_number import read_dice
 from tablekeep_rules.documents.character import Gear
 from tablekeep_rules.engine.creature import edits
-from tablekeep_rules.engine.creature.gear_names import is_weapon, unread_number
+from tablekeep_rules.engine.creature.gear_names import is_weapon
 from tablekeep_rules.engine.creature.written_gear import written_gear
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.packs.coins import sum_text
 from tablekeep_rules.views.gear import (
     MOST_CARRIED,
     Holding,
+    doubts_about,
     holdings,
     line_as_read,
     names_to_offer,
     places_in,
-    potion_meant,
 )
 from tablekeep_rules.views.lines import Doing
 
@@ -234,18 +234,13 @@ class GearTab(CharacterTab):
             return
         try:
             name, price, is_bought = purse.priced(line, self.rulebook)
-            unread, meant = unread_number(name, self.rulebook), potion_meant(name, self.sheet)
+            doubts = doubts_about(name, self.sheet)
         except TablekeepError as error:
             w.refuse(self._new, str(error))
             return
         free = not is_bought if free is None else free
-        doubts = [
-            unread and f"“{unread}” would be only words, and change no number.",
-            unread and "To raise a stat, end the name with the plus and then the stat.",
-            meant and f"This one would heal nothing. The one that you carry is “{meant}”.",
-            "" if free else purse.shortfall(self.character, price, self.sheet.game),
-        ]
-        doubt = " ".join(filter(None, doubts))
+        short = "" if free else purse.shortfall(self.character, price, self.sheet.game)
+        doubt = " ".join(filter(None, (*doubts, short)))
         if insisted(self._new, doubt and f"{doubt} Press again to go ahead."):
             get = partial(purse.acquired, line=line, rulebook=self.rulebook, free=free)
             self.edit(f"Add {name}", get)

@@ -14,11 +14,9 @@ from tablekeep.theme import Space
 from tablekeep.widgets.pool import Option, OptionButtons, WidgetPool
 from tablekeep_rules.dice.one_off import OneOff
 from tablekeep_rules.dice.typed import read_roll, thrown
-from tablekeep_rules.engine.commands.attacked import Attacked
 from tablekeep_rules.engine.fight.draft import Answer, Draft, Question
-from tablekeep_rules.engine.fight.fight import STAND_IN, STAND_INS
+from tablekeep_rules.engine.fight.fight import STAND_INS
 from tablekeep_rules.engine.procedures.checks import PASSES
-from tablekeep_rules.engine.procedures.interpreter import HITS
 from tablekeep_rules.engine.procedures.reactions import HARDEST_BLOW
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.views import prompts
@@ -77,7 +75,7 @@ class Questions(QWidget):
             questions = [
                 each
                 for each in questions
-                if not prompts.is_ruling(each) or _is_the_gms_call(each) or each.key in soaked
+                if not prompts.is_ruling(each) or prompts.is_gms_call(each) or each.key in soaked
             ]
 
         def of(*kinds: str) -> list[Question]:
@@ -101,16 +99,11 @@ class Questions(QWidget):
         self._offers.show_options(
             [Option(e.key, e.text, e.cost, bool(e.answer), e.about) for e in of("offer")]
         )
-        blows = [each for each in of("confirm") if _is_the_gms_call(each)]
-        about = "The GM says that it misses (M)"
-        names = [f"Miss {nth}" if blows[1:] else "Miss" for nth in range(1, len(blows) + 1)]
-        for nth, each in enumerate(blows):
-            if isinstance(draft.command, Attacked):
-                names[nth] = "My counter misses" if each.who == STAND_IN else "Miss"
+        misses, about = prompts.miss_labels(draft, of("confirm")), "The GM says that it misses (M)"
         self.misses.show_options(
-            [Option(e.key, n, "", not e.answer, about) for e, n in zip(blows, names, strict=True)]
+            [Option(k, name, "", not self._asked[k].answer, about) for k, name in misses.items()]
         )
-        others = [each for each in of("confirm") if each not in blows]
+        others = [each for each in of("confirm") if each.key not in misses]
         # A check that has a number to reach needs no word from the GM.
         settled = not rulings and any(
             e.kind == "check" and e.verdict and e.text for e in draft.remarks
@@ -194,7 +187,3 @@ class Questions(QWidget):
     def _grant(self, roll: Question, one_off: OneOff) -> None:
         if self._draft:
             self.answered.emit(self._draft.granting(roll, one_off).answers)
-
-
-def _is_the_gms_call(question: Question) -> bool:
-    return question.text == HITS and question.who in STAND_INS

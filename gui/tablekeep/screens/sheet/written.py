@@ -17,7 +17,7 @@ from tablekeep_rules.engine.creature import written
 from tablekeep_rules.engine.creature.written import Written
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.exchange.write_up import list_field
-from tablekeep_rules.packs.entries import id_of, spoken
+from tablekeep_rules.packs.entries import spoken
 from tablekeep_rules.packs.kinds import FieldSpec
 from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.packs.templates import caption_of, kind_names, plural_of_kind
@@ -208,13 +208,9 @@ class WrittenTab(CharacterTab):
         places: list[int] = []
 
         def paste(who: Character) -> Character:
-            for fields in map(dict, entries):
-                name, held = fields.pop("name", ""), who.written(self._step)
-                names = [id_of(str(each.get("name"))) for each in held] + [id_of(name)]
-                places.append(names.index(id_of(name)) if name else self._index)
-                if places[-1] == len(held):
-                    who = written.with_written(who, self._step, name, self.rulebook)
-                who = written.with_written_changed(who, self._step, places[-1], fields)
+            for each in entries:
+                who, place = written.with_pasted(who, self._step, each, self._index, self.rulebook)
+                places.append(place)
             return who
 
         self.edit("Paste from a book" if entries[1:] else f"Paste a {self._noun}", paste)

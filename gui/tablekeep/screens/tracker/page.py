@@ -408,8 +408,6 @@ class FightPage(w.LivePage):
         if not isinstance(draft.command, commands.RollCheck):
             return
         passed, interrupted = verdicts(draft), bool(self._out_of_turn and self.running.fight.round)
-        if draft.command.together:
-            passed |= dict.fromkeys(draft.command.others, all(passed.values()))
         if interrupted:
             self.back_to_the_turn()
             self.actions_panel.tell(draft)

@@ -16,7 +16,7 @@ from tablekeep_rules.editing.journal.handouts import DIRECTION, HANDOUT_KINDS
 from tablekeep_rules.pages import model
 from tablekeep_rules.pages.gm_only import end_of_brackets, sounds_secret, with_secrets
 from tablekeep_rules.pages.model import Block, Page
-from tablekeep_rules.pages.roles import is_recap
+from tablekeep_rules.pages.roles import is_among_handouts, is_recap
 from tablekeep_rules.views.secrets import for_players
 
 B = TypeVar("B", bound=Block)
@@ -72,7 +72,7 @@ def without_asides(block: B) -> B:
 
 def _marked(page: Page, picks: Picks, *, in_doubt: bool = False) -> Page:
     """Marks all that is not picked as the GM's."""
-    is_theirs = is_recap(page.path) or "/handouts/" in f"/{page.path.casefold()}"
+    is_theirs = is_recap(page.path) or is_among_handouts(page.path)
     blocks: list[Block] = []
     # The level of the heading with an aside that this stands under, or 0.
     level = 0
@@ -95,7 +95,7 @@ def _marked(page: Page, picks: Picks, *, in_doubt: bool = False) -> Page:
 
 def _is_a_handout(block: Block) -> bool:
     is_titled = isinstance(block, model.Callout) and block.kind in HANDOUT_KINDS
-    is_filed = isinstance(block, model.Picture) and "/handouts/" in f"/{block.link.id.casefold()}"
+    is_filed = isinstance(block, model.Picture) and is_among_handouts(block.link.id)
     return is_titled or is_filed or isinstance(block, model.Quote)
 
 

@@ -224,6 +224,21 @@ def with_written_changed(
     return character.with_answer(step_id, held)
 
 
+def with_pasted(
+    character: Character, step_id: str, pasted: Written, usual: int, rulebook: Rulebook
+) -> tuple[Character, int]:
+    """Fills in the entry of that name, added if need be, or with no name the one at `usual`.
+
+    The entry's place is returned too.
+    """
+    fields, held = dict(pasted), character.written(step_id)
+    name = fields.pop("name", "")
+    names = [id_of(_name(each)) for each in held] + [id_of(name)]
+    if (index := names.index(id_of(name)) if name else usual) == len(held):
+        character = with_written(character, step_id, name, rulebook)
+    return with_written_changed(character, step_id, index, fields), index
+
+
 def with_written_line(
     character: Character, step_id: str, index: int, field: str, nth: int, text: str
 ) -> Character:
