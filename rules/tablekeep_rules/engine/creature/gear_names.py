@@ -27,11 +27,12 @@ _WEAPON_NOUNS = {
     "blunderbuss cannon blaster launcher slingshot catapult shuriken boomerang grenade",
     "magic": "wand symbol",
 }
-_DICE = pattern(r"(?<![\w+])\d*d\d+(?: ?[+-] ?\d+)?\b", re.I)
+_DICE = pattern(r"(?<![\w+])\d*d\d+(?: ?[+\-−] ?\d+)?\b", re.I)
 _DAMAGE = pattern(r"\b(?:(melee|ranged|magic|spell) )?(?:damage|dmg)\b", re.I)
 # Dice or damage in the name of one of these say what it does, and do not make it a weapon.
 _NEVER_WEAPONS = pattern(r"\b(?:heal\w*|potion|elixir|draught|scroll|ring|amulet)\b", re.I)
 _FLAT = pattern(r"(?<![\w+\-−])(\d{1,2})(?= (?:\w+ )?(?:damage|dmg)\b)", re.I)
+_DAMAGE_ALONE = pattern(r"(?<!\w)([+\-−]\d\d?) (?:to )?(?:damage|dmg)", re.I)
 _BOTH = pattern(r" (?:to )?(?:hit|attacks?) ?(?:and|&|/) ?(?:to )?(?:damage|dmg)\b", re.I)
 _RANGE = pattern(r"(?<=[ (,])(melee|ranged)(?: weapon| attack)?(?=$|[),]| [+(\d])", re.I)
 # What describes a thing follows its noun, after one of these.
@@ -235,11 +236,11 @@ def _with_numbers(name: str, rulebook: Rulebook) -> Gear:
     rolled = read_dice(found[0].lower()) if (found := dice or flat) else None
     if flat and not usual:
         plus, rolled = plus or int(flat[0]), None
-    if usual and (only := re.search(r"(?<!\w)([+-]\d\d?) (?:to )?(?:damage|dmg)", typed, re.I)):
+    if usual and (only := _DAMAGE_ALONE.search(typed)):
         # A weapon's bonus is also added to hit, so one for damage alone goes with its dice.
         base = rolled or _own_dice(item, usual)
         if base is not None and may_strike:
-            rolled, plus = base + int(only[1]), plus_in(typed.replace(only[0], ""))
+            rolled, plus = base + plus_in(only[1]), plus_in(typed.replace(only[0], ""))
             rolled, name = rolled + plus, typed if not dice else _tidy(typed.replace(dice[0], ""))
     # In "Dagger +2 (1d4+2)" the damage is written with the plus already in it.
     damage = None if rolled is None else str(rolled + -plus if rolled.bonus else rolled)

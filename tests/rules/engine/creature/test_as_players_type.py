@@ -165,6 +165,12 @@ def test_taking_back_a_bought_scroll_leaves_a_found_one_among_the_gear():
     assert (back.gear, back.written("spells")) == (found.gear, found.written("spells"))
 
 
+@pytest.mark.parametrize("line", ["Longsword −1 damage", "Longsword 1d8−1", "Longsword 1d8 − 1"])
+def test_a_printed_minus_on_damage_leaves_the_roll_to_hit_alone(line):
+    gear = gear_named(line, standard_rulebook("deeds"))
+    assert (gear.id, gear.bonus, gear.damage) == ("longsword", 0, "1d8-1")
+
+
 def test_a_power_taken_twice_is_one_row_with_two_uses():
     twice = ONYX.changed(granted=("speed-boost", "speed-boost"))
     abilities = Sheet.of(twice, standard_rulebook("steven-universe")).abilities
