@@ -10,7 +10,7 @@ from tablekeep import widgets as w
 from tablekeep.theme import Space, scaled
 from tablekeep.widgets.buttons import ENTER
 from tablekeep_rules.documents.state import Effect, Lasts
-from tablekeep_rules.engine.creature.typed_effects import needs_amount, usual_length
+from tablekeep_rules.engine.creature.typed_effects import amount_lacking, usual_length
 from tablekeep_rules.engine.fight.friendly_effects import friendly_effects
 from tablekeep_rules.engine.fight.shorthand import effect_from, effect_meant, unrolled_effect
 from tablekeep_rules.errors import TablekeepError
@@ -166,10 +166,9 @@ class EffectLine(QWidget):
             self._give(self._meanings[meaning])
 
     def _give(self, effect: Effect) -> None:
-        entry = self._rulebook().entries.get(effect.entry)
-        if entry and effect.power == "0" and needs_amount(entry):
+        if lack := amount_lacking(effect, self._rulebook()):
             self._start_afresh()
-            w.refuse(self.line, f"Say by how much, as in {entry.name} 1.")
+            w.refuse(self.line, lack)
             return
         self.line.clear()
         self.named.emit(effect)

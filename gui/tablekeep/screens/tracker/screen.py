@@ -177,7 +177,8 @@ class FightScreen(Screen):
 
     def _resume(self) -> None:
         if last := self.workspace.fights.last_played():
-            self._open(last)
+            for _ in self._open_in_parts(last):
+                pass
         else:
             self.show_list()
 
@@ -207,10 +208,6 @@ class FightScreen(Screen):
             self._undo_index_at_end = None
         elif self._undo_index_at_end is None:
             self._undo_index_at_end = self.workspace.undo_stack.index()
-
-    def _open(self, file: SavedFight) -> None:
-        for _ in self._open_in_parts(file):
-            pass
 
     def _open_while_there(self, file: SavedFight) -> Iterator[None]:
         for _ in self._open_in_parts(file):

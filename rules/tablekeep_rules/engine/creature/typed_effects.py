@@ -187,6 +187,14 @@ def needs_amount(condition: Entry) -> bool:
     return any(re.search(f'"add":"-?{amount}', each) for each in changes)
 
 
+def amount_lacking(effect: Effect, rulebook: Rulebook) -> str:
+    """Asks for the amount of a condition that would do nothing without one, or returns ""."""
+    entry = rulebook.entries.get(effect.entry)
+    if entry and effect.power == "0" and needs_amount(entry):
+        return f"Say by how much, as in {entry.name} 1."
+    return ""
+
+
 def _has_power(condition: Entry) -> bool:
     """Returns whether a condition's rules read the dice that it was given with."""
     return bool(re.search(r"\bpower\b", condition.model_dump_json(exclude={"name", "text"})))
