@@ -1,6 +1,7 @@
-"""Reads a game's text for the forms of the game editor, and makes their changes to it.
+"""Reads and changes a game's stats and basic rules, for the forms of the game editor.
 
 An id never changes and a removed stat stays declared, so formulas and characters' files hold.
+The other `game_` modules change the rest of a game through `GameForms`.
 """
 
 from __future__ import annotations
@@ -17,7 +18,7 @@ from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.limits import MAX_NAME_LETTERS
 from tablekeep_rules.packs.build_steps import BUILD_NAMES, SHEET_NAMES
 from tablekeep_rules.packs.entries import id_of
-from tablekeep_rules.packs.fields import Fields, as_written, fields_of
+from tablekeep_rules.packs.fields import Fields, as_written
 from tablekeep_rules.packs.formulas import names_in
 from tablekeep_rules.packs.game_pack import GamePack
 from tablekeep_rules.packs.look import OF_VALUES
@@ -29,29 +30,6 @@ METHODS = {
     "points": ("Bought with points", "Points to spend"),
     "dice": ("Rolled", "Dice for each stat"),
     "assign": ("Assigned from a list", "Numbers to assign"),
-}
-RETURNS = {
-    "rest": "After a rest",
-    "day": "Each day",
-    "combat-end": "After a fight",
-    "turn-start": "Each turn",
-    "": "Never",
-}
-BLOCKS = {
-    "scores": "Large numbers",
-    "numbers": "Small boxes",
-    "skills": "A list of numbers",
-    "dice": "Numbers as dice",
-    "stat-checks": "Stats with their checks",
-    "big-die": "One big die",
-    "pools": "HP and pools",
-    "attacks": "Attacks",
-    "checks": "Other checks",
-    "abilities": "Abilities",
-    "gear": "Gear",
-    "entries": "A list of entries",
-    "tree": "A tree of entries",
-    "table": "A table",
 }
 _RANGES = {"": "", "tag('melee')": "Melee", "tag('ranged')": "Ranged", "not tag('melee')": "Ranged"}
 _DICE_OR_POINTS = ("cost", "start", "most", "assign", "shown", "dice", "wanted", "label")
@@ -146,7 +124,7 @@ class GameForms(GameText):
         if {*named} & {*game.stats}:
             raise TablekeepError(f"There is already a stat called {name}.")
         removed = (key for key in named if key in self.table("values", key))
-        key = next((k for k in removed if game.values[k].role == "switch"), self._free_id(name))
+        key = next((k for k in removed if game.values[k].role == "switch"), self.free_id(name))
         model = game.stats[-1] if game.stats else key
         spec = _renamed(self.value(model), model, key) if game.stats else {"foe": 0}
         spec.pop("short", None)
@@ -303,94 +281,6 @@ class GameForms(GameText):
         usual = self.value(self.game.armor).get("foe") if self.game.armor else None
         return usual if isinstance(usual, int) else None
 
-    def add_pool(self, name: str) -> None:
-        key = self._free_id(name := checked_name(name))
-        pool = {"name": name, "start": 3, "maximum": 3, "when": "has('character')"}
-        self.table("pools")[key] = pool
-        self.set_return(key, "rest")
-
-    def remove_pool(self, key: str) -> None:
-        self.set_return(key, "")
-        del self.table("pools", key)[key]
-
-    def rename_pool(self, key: str, name: str) -> None:
-        self._pool(key)["name"] = checked_name(name)
-        self.set_return(key, self.returns(key))
-
-    def counts_up(self, key: str) -> bool:
-        return bool(self._pool(key).get("start", 0) != self._pool(key).get("maximum"))
-
-    def resize_pool(self, key: str, size: str, *, counts_up: bool) -> None:
-        """Sets a pool's size, and whether it starts empty. One that counts up needs no size."""
-        pool = self._pool(key)
-        ids = {self.game.values[stat].name: stat for stat in self.game.stats}
-        size = ids.get(size.strip(), size)
-        if not (size.strip() or counts_up):
-            raise TablekeepError("Give it a size, such as 3 or a stat.")
-        if not (counts_up and self.counts_up(key)):
-            pool["start"] = 0 if counts_up else as_written(size)
-        pool["maximum"] = as_written(size)
-        if not size.strip():
-            del pool["maximum"]
-        self.set_return(key, self.returns(key))
-
-    def returns(self, key: str) -> str | None:
-        """Returns the event that resets a pool, or None if the game has a rule of its own."""
-        rules = [rule for _, rule in self._adjusting(key)]
-        if not rules:
-            return ""
-        rule, plain = rules[0], {"kind", "on", "label", "steps"}
-        is_plain = len(rules) == len(rule["steps"]) == 1 and rule.keys() <= plain
-        return str(rule["on"]) if is_plain and str(rule.get("on", 0)) in RETURNS else None
-
-    def set_return(self, key: str, event: str | None) -> None:
-        if event is None or self.returns(key) is None:
-            return
-        for rules, rule in self._adjusting(key):
-            rules.remove(rule)
-        if event:
-            pool = self._pool(key)
-            step = {"do": "adjust", "resource": key, "amount": f"{pool.get('start', 0)} - {key}"}
-            rule = {"kind": "trigger", "on": event, "label": pool["name"], "steps": [step]}
-            homes = [each for each in self.listed("basics") if each.get("tags") == ["character"]]
-            if homes:
-                homes[0].setdefault("rules", []).append(rule)
-            else:
-                self.append("basics", {"name": "Pools", "tags": ["character"], "rules": [rule]})
-
-    def blocks(self) -> list[Fields]:
-        """Returns the sheet's blocks, having written out the usual ones if the game had none."""
-        for block in () if self.listed("sheet") else self.game.sheet:
-            self.append("sheet", fields_of(block))
-        return self.listed("sheet")
-
-    def blocks_on_offer(self) -> list[str]:
-        """Returns the blocks that a form can add. The rest must be told what to show."""
-        present = {block.block for block in self.game.sheet}
-        simple = ("pools", "attacks", "checks", "abilities", "gear")
-        return ["numbers", *(each for each in simple if each not in present)]
-
-    def add_block(self, kind: str) -> None:
-        """Adds a block. One of numbers shows those that no other does, or else the stats."""
-        self.blocks()
-        shown = {key for block in self.game.sheet for key in block.shows} | {"max_hp"}
-        values = self.game.values.items()
-        rest = [key for key, spec in values if spec.role in ("sheet", "score") and key not in shown]
-        shows = [key for key in rest if key in self.game.stats] or rest or list(self.game.stats)
-        self.append("sheet", {"block": kind} | ({"shows": shows} if kind in OF_VALUES else {}))
-
-    def set_block(self, nth: int, field: str, value: object) -> None:
-        """Changes a block of numbers. What it shows is written out, to outlast a new style."""
-        self.blocks()[nth].update({"shows": list(self.game.sheet[nth].shows), field: value})
-
-    def move_block(self, nth: int, other: int) -> None:
-        self.blocks()
-        self.swap("sheet", nth, other)
-
-    def remove_block(self, nth: int) -> None:
-        self.blocks()
-        self.remove("sheet", nth)
-
     def _set_stats(self, stats: list[str]) -> None:
         """Sets the stats. Lists that held them all follow, and other lists lose removed ones."""
         before, self.header["stats"] = {*self.game.stats}, stats
@@ -417,32 +307,21 @@ class GameForms(GameText):
         spec: Fields = self.table("values", key).setdefault(key, {})
         return spec
 
-    def _pool(self, key: str) -> Fields:
-        pool: Fields = self.table("pools", key)[key]
-        return pool
-
-    def _placed_rules(self) -> Iterator[tuple[list[Fields], Fields]]:
+    def placed_rules(self) -> Iterator[tuple[list[Fields], Fields]]:
         """Yields each basic rule with the list that it is in. An entry may hold any mistake."""
         for entry in self.listed("basics"):
             yield from ((entry["rules"], rule) for rule in tables_in(entry.get("rules")))
 
     def _rules(self) -> list[Fields]:
-        return [rule for _, rule in self._placed_rules()]
+        return [rule for _, rule in self.placed_rules()]
 
     def checks(self, stat: str) -> list[tuple[list[Fields], Fields]]:
         names = (stat, spec.name) if (spec := self.game.values.get(stat)) else ()
-        checks = (each for each in self._placed_rules() if each[1].get("kind") == "check")
+        checks = (each for each in self.placed_rules() if each[1].get("kind") == "check")
         named = (each for each in checks if each[1].get("label") in names)
         return [(rules, rule) for rules, rule in named if _mentions(rule, stat)]
 
-    def _adjusting(self, pool: str) -> list[tuple[list[Fields], Fields]]:
-        return [
-            (rules, rule)
-            for rules, rule in self._placed_rules()
-            if any(step.get("resource") == pool for step in tables_in(rule.get("steps")))
-        ]
-
-    def _free_id(self, name: str) -> str:
+    def free_id(self, name: str) -> str:
         """Returns an id that a formula reads as a name, and that means nothing else there."""
         stem = re.sub("[^a-z0-9]+", "_", id_of(name)).strip("_") or "number"
         taken = names_in(self.game).keys() | {*self.game.gives(), *BUILD_NAMES, *SHEET_NAMES}

@@ -4,6 +4,7 @@ import pytest
 
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.kinds import GameFile
+from tablekeep_rules.editing import game_pools, game_sheet
 from tablekeep_rules.editing.game_forms import METHODS, GameForms, edited, text_of
 from tablekeep_rules.editing.game_preview import practice_fight, sample_sheet
 from tablekeep_rules.editing.new_game import new_game, original_named, starters
@@ -83,8 +84,8 @@ def test_stats_are_got_as_chosen(method, detail, total):
 def test_a_pool_sized_by_a_stat_resets_with_rest(counts_up, start):
     pack = after(
         copy_of(),
-        lambda f: f.add_pool("Luck"),
-        lambda f: f.resize_pool("luck", "Grace", counts_up=counts_up),
+        lambda f: game_pools.add_pool(f, "Luck"),
+        lambda f: game_pools.resize_pool(f, "luck", "Grace", counts_up=counts_up),
     )
     fight = downtime_fight([ADA], standard_of(pack))
     assert fight["ada"].amount_of("luck") == start
@@ -95,9 +96,9 @@ def test_a_pool_sized_by_a_stat_resets_with_rest(counts_up, start):
 
 
 def test_a_change_that_would_bring_a_mistake_is_refused():
-    pack = after(copy_of(), lambda f: f.add_pool("Luck"))
+    pack = after(copy_of(), lambda f: game_pools.add_pool(f, "Luck"))
     with pytest.raises(TablekeepError, match="Did you mean “grace”"):
-        edited(pack, lambda f: f.resize_pool("luck", "grase", counts_up=False))
+        edited(pack, lambda f: game_pools.resize_pool(f, "luck", "grase", counts_up=False))
 
 
 def test_what_a_rule_still_needs_is_not_removed():
@@ -109,11 +110,11 @@ def test_a_game_with_almost_nothing_gains_what_the_forms_need():
     pack = after(
         game_pack("mine", GameFile("mine", b'name = "Bare"')),
         lambda f: f.add_stat("Grit"),
-        lambda f: f.add_pool("Hope"),
-        lambda f: f.move_block(0, 1),
+        lambda f: game_pools.add_pool(f, "Hope"),
+        lambda f: game_sheet.move_block(f, 0, 1),
     )
     assert [block.block for block in pack.game.sheet[:2]] == ["pools", "scores"]
-    assert GameForms(pack).returns("hope") == "rest"
+    assert game_pools.return_of(GameForms(pack), "hope") == "rest"
 
 
 @pytest.mark.parametrize("original", [each.id for each in (*starters(), *BUILT_IN)])
@@ -127,9 +128,9 @@ def test_the_forms_work_on_a_copy_of_any_game_and_keep_its_comments(original):
         lambda f: f.rename_value(first, "Vim"),
         lambda f: f.add_stat("Zest"),
         lambda f: f.move_stat(0, 1),
-        lambda f: f.add_pool("Hope"),
-        lambda f: f.move_block(0, 1),
-        lambda f: f.add_block("numbers"),
+        lambda f: game_pools.add_pool(f, "Hope"),
+        lambda f: game_sheet.move_block(f, 0, 1),
+        lambda f: game_sheet.add_block(f, "numbers"),
         *(lambda f, method=method: f.set_method(method) for method in methods),
     )
     assert pack.game.stats == (second, first, *rest, "zest")
@@ -137,5 +138,7 @@ def test_the_forms_work_on_a_copy_of_any_game_and_keep_its_comments(original):
     assert (pack.mistakes, sorted(comments(pack))) == ([], sorted(comments(before)))
     assert sample_sheet(standard_of(pack), 1).who.amount_of("hope") == 3
     assert practice_fight(standard_of(pack), 1).lines
-    shorter = after(pack, lambda f: f.remove_stat("zest"), lambda f: f.remove_pool("hope"))
+    shorter = after(
+        pack, lambda f: f.remove_stat("zest"), lambda f: game_pools.remove_pool(f, "hope")
+    )
     assert (shorter.game.stats[-1], shorter.game.pools) == (pack.game.stats[-2], before.game.pools)

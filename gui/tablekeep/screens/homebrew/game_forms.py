@@ -14,9 +14,21 @@ from tablekeep.screens.homebrew.typed import Blank
 from tablekeep.theme import Space, colour, icon, scaled
 from tablekeep.theme.tokens import TYPEFACES
 from tablekeep_rules.documents.foe import Foe
+from tablekeep_rules.editing import game_sheet
 from tablekeep_rules.editing.game_entries import SimpleEntry, add_entry, simple_entries
-from tablekeep_rules.editing.game_forms import BLOCKS, METHODS, RETURNS, GameForms
+from tablekeep_rules.editing.game_forms import METHODS, GameForms
+from tablekeep_rules.editing.game_pools import (
+    RETURNS,
+    add_pool,
+    is_counted_up,
+    remove_pool,
+    rename_pool,
+    resize_pool,
+    return_of,
+    set_return,
+)
 from tablekeep_rules.editing.game_rolls import set_style, style_of
+from tablekeep_rules.editing.game_sheet import BLOCKS
 from tablekeep_rules.packs.look import OF_VALUES
 
 Change = Callable[[GameForms], object]
@@ -122,28 +134,28 @@ class Forms:
             "To spend one, give an ability a cost on the Abilities tab."
         )
         yield from (self._pool(key, nth) for nth, key in enumerate(self._game.pools, 1))
-        yield self._adder("New pool", "Add pool", GameForms.add_pool)
+        yield self._adder("New pool", "Add pool", add_pool)
 
     def _pool(self, key: str, nth: int) -> QWidget:
         pool, called = self._game.pools[key], f"pool {nth}"
-        name = self._typed(f"Name of {called}", pool.name, lambda f, to: f.rename_pool(key, to))
+        name = self._typed(f"Name of {called}", pool.name, lambda f, to: rename_pool(f, key, to))
         size = self._typed(
             f"Size of {called}",
             pool.maximum.text if pool.maximum else "",
-            lambda f, text: f.resize_pool(key, text, counts_up=f.counts_up(key)),
+            lambda f, text: resize_pool(f, key, text, counts_up=is_counted_up(f, key)),
             {"3": "", "10": ""} | self._stats,
         )
-        up = w.check_box("Counts up", checked=self._forms.counts_up(key))
+        up = w.check_box("Counts up", checked=is_counted_up(self._forms, key))
         up.setAccessibleName(f"Pool {nth} counts up")
         up.toggled.connect(
-            lambda on: self._apply(up, lambda f: f.resize_pool(key, size.text(), counts_up=on))
+            lambda on: self._apply(up, lambda f: resize_pool(f, key, size.text(), counts_up=on))
         )
         fields = w.row((w.labelled(name, "Name"), 1), w.labelled(size, "Size"))
-        if (event := self._forms.returns(key)) is not None:
+        if (event := return_of(self._forms, key)) is not None:
             reset = f"Reset {called}"
-            returns = self._chosen(reset, RETURNS, event, lambda f, on: f.set_return(key, on))
+            returns = self._chosen(reset, RETURNS, event, lambda f, on: set_return(f, key, on))
             w.add(fields, w.labelled(returns, "Resets"))
-        remove = self._button("trash", f"Remove {pool.name}", lambda f: f.remove_pool(key))
+        remove = self._button("trash", f"Remove {pool.name}", lambda f: remove_pool(f, key))
         foot = w.row(up, w.STRETCH, w.elided(key, tone="muted", small=True), remove)
         return w.Card(fields, foot, margin=Space.M)
 
@@ -242,14 +254,14 @@ class Forms:
                 )
             else:
                 w.add(what, w.elided(block.title or BLOCKS[block.block]))
-            remove = partial(GameForms.remove_block, nth=nth)
-            arrows = self._arrows(name, nth, len(blocks), GameForms.move_block, remove)
+            remove = partial(game_sheet.remove_block, nth=nth)
+            arrows = self._arrows(name, nth, len(blocks), game_sheet.move_block, remove)
             w.add(rows, w.Card(w.row((what, 1), *arrows), margin=Space.S))
         yield rows
         add = w.button("Add a block", icon="plus")
         items = [
-            (BLOCKS[kind], partial(self._apply, add, partial(GameForms.add_block, kind=kind)))
-            for kind in self._forms.blocks_on_offer()
+            (BLOCKS[kind], partial(self._apply, add, partial(game_sheet.add_block, kind=kind)))
+            for kind in game_sheet.blocks_on_offer(self._forms)
         ]
         yield w.row(w.with_menu(add, lambda: items), w.STRETCH)
 
@@ -330,7 +342,7 @@ def _set_setting(nth: int, forms: GameForms, value: str) -> None:
 
 
 def _set_block(nth: int, field: str, forms: GameForms, value: object) -> None:
-    forms.set_block(nth, field, value)
+    game_sheet.set_block(forms, nth, field, value)
 
 
 def _advice(text: str) -> QWidget:
