@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.kinds import RULES_KINDS, Item
-from tablekeep_rules.engine.creature.creature import Creature
 
 if TYPE_CHECKING:
     from tablekeep.workspace.workspace import Workspace
@@ -25,6 +24,8 @@ def noted_ahead_of(workspace: Workspace, changing: Iterable[Item]) -> list[Chara
         state = who.state
         may_have_fallen = state.wounds and state.effects and not state.fell_from
         if may_have_fallen and not workspace.games[who.system].obstacle:
+            from tablekeep_rules.engine.creature.creature import Creature
+
             most = Creature.of(who, workspace.rulebook_for(who)).state.fell_from
             noted += [_fallen_from(most, who)] * bool(most)
     return noted
