@@ -94,6 +94,7 @@ def first_few(parts: Sequence[str], most: int, rest: str = "{:,} more") -> list[
 def in_digits(text: str) -> str:
     """Turns a number that opens the text into digits: "two rounds" or "a dozen torches"."""
     numbers = {word: n for n, word in enumerate(NUMBER_WORDS, 1)}
-    numbers |= {"a dozen": 12, "twelve": 12, "twenty": 20, "a": 1, "an": 1}
+    numbers |= {"eleven": 11, "twelve": 12, "fifteen": 15, "twenty": 20, "thirty": 30, "fifty": 50}
+    numbers |= {"half a dozen": 6, "a dozen": 12, "a couple of": 2, "a": 1, "an": 1}
     word = next((each for each in numbers if text.lower().startswith(f"{each} ")), "")
     return f"{numbers[word]}{text[len(word) :]}" if word else text

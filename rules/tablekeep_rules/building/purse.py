@@ -142,7 +142,12 @@ def priced(line: str, rulebook: Rulebook) -> Shopping:
     refuse_part_of_a_coin(line, game)
     if read_sum(line, game):
         return Shopping(line, {})
-    prices = [_listed_price(each, rulebook) for each in things_in(line, rulebook)]
+    for thing in (things := things_in(line, rulebook)):
+        if re.fullmatch(r"(?i)\+?[\d,]+ ?(?:e?xp|experience(?: points)?)|e?xp:? \+?[\d,]+", thing):
+            raise TablekeepError(f"“{thing}” is not gear. Add it on the Story tab.")
+        if dice := re.fullmatch(r"(?i)(\d*d\d+) [a-z ]+[^s]s", thing):
+            raise TablekeepError(f"Roll the {dice[1]}, and type how many there are.")
+    prices = [_listed_price(each, rulebook) for each in things]
     price = {}
     for one in prices if all(prices) else ():
         price = added(price, one)

@@ -13,7 +13,7 @@ from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.dice.syntax import MAX_NUMBER
 from tablekeep_rules.documents.character import Gear
 from tablekeep_rules.documents.evening import Treasure
-from tablekeep_rules.engine.creature.gear_names import gear_named
+from tablekeep_rules.engine.creature.gear_names import gear_named, says_what_it_does
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.limits import MAX_COMBATANTS, MAX_NAME_LETTERS, MAX_SHEET_LINES
 from tablekeep_rules.packs.coins import added, read_sum, refuse_part_of_a_coin, sum_text
@@ -49,7 +49,7 @@ _LABEL_OF_A_LIST = re.compile(
 # "The daughter is alive" is a clue, but "a sword that is warm" and "inside is a ring" are things.
 _CLUE = re.compile(
     r"(?!.*\b(?:that|which|who|worth)\b)[^\d(]*?(?<!there)(?<!inside)"
-    r" (?-i:is|are|was|were|knows|owes) (?!an? |some )[^\d(]+",
+    r" (?-i:is|are|was|were|knows|owes) (?!an? |some )[^\d(]+|[\d,]+ ?xp(?: each)?",
     re.I,
 )
 # Words around a sum are worth a mention if they are more than "a purse of" or "in a sock".
@@ -181,7 +181,19 @@ def _remarks_on(part: str, rulebook: Rulebook) -> list[str]:
     return [] if gear and gear.id and "(" in rulebook.name_of(gear.id) else remarks
 
 
-def _parts(text: str, rulebook: Rulebook) -> Iterator[str]:
+def _parts(text: str, rulebook: Rulebook) -> list[str]:
+    """Returns the things in a list. Words such as "heals 2" stay with the thing before them."""
+    parts: list[str] = []
+    for part in _pieces(text, rulebook):
+        # Other remarks, such as "cures the curse", may be the GM's own.
+        if parts and re.search(r"\d", part) and says_what_it_does(part, rulebook):
+            parts[-1] += f" ({part})"
+        else:
+            parts.append(part)
+    return parts
+
+
+def _pieces(text: str, rulebook: Rulebook) -> Iterator[str]:
     for listed in _public_parts(text):
         for remark in _remarks_on(listed, rulebook):
             listed = listed.replace(remark, "")

@@ -1,5 +1,6 @@
 """Lists what a character carries, less what has been used up."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -77,6 +78,7 @@ def line_as_read(line: str, rulebook: Rulebook) -> str:
         said = ["While it is ticked:"]
     else:
         said = ["Armour of your own." if gear.armor else "A thing of your own, with no rules."]
+        said += ["If these are several, put ; between them."] * bool(re.search(r", \D+$", line))
     said += _own_numbers(gear, game, replaces_damage=bool(listed))
     if unread := unread_number(line, rulebook):
         said.append(f"“{unread}” is only words.")

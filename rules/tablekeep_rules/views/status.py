@@ -19,6 +19,8 @@ from tablekeep_rules.wording import capitalised, counted, in_words
 
 _ADDED_TO = {"damage": "every attack’s damage", "to_hit": "every roll to hit", SAVES: "every save"}
 _LENGTHS = {
+    "turns": "until this turn ends",
+    "rounds": "until this round ends",
     "turn-start": "until the next turn",
     "combat": "until the fight ends",
     "day": "until a new day",
@@ -96,6 +98,8 @@ def effect_as_read(effect: Effect, count: str, rulebook: Rulebook) -> str:
     length = _LENGTHS.get(effect.lasts, "")
     if effect.lasts == "combat" and effect.entry:
         length = _LENGTHS[usual_length(effect.entry, rulebook)]
+    elif effect.fresh:
+        length = "until the next round ends"
     elif effect.left:
         unit = {"turns": "turn", "rounds": "round", "hours": "hour"}[effect.lasts]
         if effect.left > 1:

@@ -37,7 +37,7 @@ from tablekeep_rules.views.lines import Doing
 
 _EXAMPLES = (
     "Enter adds what you found: 3 torches, Spear +1, Healing potion 2d4. "
-    "To pay, press Buy or name a price: Rope for 2."
+    "To pay, name a price: Rope for 2."
 )
 _RANGES = (("", "As it is"), ("melee", "Melee"), ("ranged", "Ranged"), ("magic", "Magic"))
 _HANDS = (("", "As it is"), ("one-handed", "One hand"), ("two-handed", "Two hands"))

@@ -160,6 +160,16 @@ class PoolsBlock(BlockView):
     ) -> None:
         w.clear(self._effects)
         self._enders.clear()
+        if self.ask:
+            # These go first, so that a new chip never takes their place under the pointer.
+            adding: tuple[tuple[str, str, OpenForm | AdjustedNumber], ...] = (
+                ("Effect", "Add an effect", EFFECT),
+                ("Modifier", "Adjust any number", AdjustedNumber("check_bonus")),
+            )
+            for text, name, request in adding:
+                add = w.button(text, partial(self.ask, request), kind="chip", icon="plus", tip=name)
+                add.setAccessibleName(name)
+                self._effects.addWidget(add)
         for bearer, chip in chips:
             lasting = chip.worked if chip.effect.lasts == "removed" else ""
             text = dotted(chip.name, lasting or chip.ends)
@@ -180,14 +190,6 @@ class PoolsBlock(BlockView):
             for number, text in adjusted.items():
                 adjust = partial(self.ask, number)
                 self._effects.addWidget(w.button(text, adjust, kind="chip", icon="edit"))
-            adding: tuple[tuple[str, str, OpenForm | AdjustedNumber], ...] = (
-                ("Effect", "Add an effect", EFFECT),
-                ("Modifier", "Adjust any number", AdjustedNumber("check_bonus")),
-            )
-            for text, name, request in adding:
-                add = w.button(text, partial(self.ask, request), kind="chip", icon="plus", tip=name)
-                add.setAccessibleName(name)
-                self._effects.addWidget(add)
 
     def _end(self, bearer: str, chip: EffectChip) -> None:
         doubt = f"{chip.about} Click again to remove it." * chip.is_permanent

@@ -21,7 +21,9 @@ _MEASURE = pattern(
     r"|gold|silver piece|copper piece)\b",
     re.I,
 )
-_AFTER_THE_NOUN = pattern(r"(?= of | [(+]| [-−d]?\d|[,:])|(?<=s)(?= (?:heals?|restores?|that) )")
+_AFTER_THE_NOUN = pattern(
+    r"(?= of | worth | [(+]| [-−d]?\d|[,:])|(?<=s)(?= (?:heals?|restores?|that) )"
+)
 _PLURALS = (
     ("(ch|sh|ss|ox)es", r"\1"),
     ("ives", "ife"),

@@ -51,6 +51,19 @@ _NOT_ALWAYS = pattern(
     r"|potion|elixir|draught|scroll|oil|pill|salve|brew|ale|tome|manual)s?\b",
     re.I,
 )
+_OUTSIDE_BRACKETS = r"(?![^(\[]*[)\]])"
+_BETWEEN = rf"(,? (?:and|&) |[,;] | with (?=\d+ (?:arrows|bolts)$)){_OUTSIDE_BRACKETS}"
+_ARTICLE = pattern(r"^(?:an?|some) (?!dozen|couple)", re.I)
+_FIGURE = pattern(
+    r".* (?:each|apiece|left)|(?:worth|range|weighs|lasts|AC|DR|armou?r) .*"
+    r"|\d+ (?:\w+ )?(?:damage|dmg|AC|DR|armou?r|(?:charge|use|dose|shot|turn|minute)s?)\b.*",
+    re.I,
+)
+_QUALITY = pattern(
+    r"\w{3,}(?:ed|en|ous|ful|less|[lpt]y)|\w+-\w+ed|silver|gold|iron|steel|magic(?:al)?|old|new"
+    r"|[tw]orn|bent|small|large|heavy|light|red|blue|green|black|white|fire|melee|thrown",
+    re.I,
+)
 # It holds the place of an aside while the rest of a name is read.
 _HELD = "\0"
 _WORN_NOUNS = ("armor", "armour", "mail", "chainmail", "plate", "shield")
@@ -72,7 +85,7 @@ def unread_number(line: str, rulebook: Rulebook) -> str:
         return next(filter(None, (unread_number(each, rulebook) for each in things)), "")
     gear, asides = _read(line, rulebook)
     if not gear.name or potions.effects_of(gear.name, rulebook.game):
-        return ""
+        return next(iter(re.findall(r"(?i)\b(?:per|each|a) (?:turn|round)\b", gear.name)), "")
     if asides:
         return asides[0]
     name = gear.name
@@ -99,6 +112,9 @@ def _read(line: str, rulebook: Rulebook) -> tuple[Gear, list[str]]:
     name = re.sub(r"\[([^][]*\d[^][]*)\]", r"(\1)", name)
     name, aside = _BOTH.sub("", name), _asides(rulebook)
     is_used_up = potions.use_of(name, rulebook.game)
+    if is_used_up and (doses := re.search(r"(?i)\b([1-9]\d?) (?:use|dose|serving)s\b", name)):
+        name, count = _tidy(name.replace(doses[0], "")), count * int(doses[1])
+    name = re.sub(r"(?i)(d\d+(?:\+\d+)?(?: damage| dmg)?) each(?=\)?$)", r"\1", name)
     asides = [] if is_used_up else [each[0] for each in aside.finditer(name)]
     name = aside.sub(_HELD, name) if asides else name
     gear = _with_armor(name, rulebook) or _with_numbers(name, rulebook)
@@ -135,33 +151,63 @@ def things_in(line: str, rulebook: Rulebook) -> list[str]:
         before, money, after = parts
         earlier, later = (things_in(each, rulebook) if each else [] for each in (before, after))
         return [*earlier, money, *later]
-    first, *rest = re.split(r",? (?:and|&) |, | with (?=\d+ (?:arrows|bolts)$)", line.strip())
-    if not rest or re.search(r"[(\[]|\b(?:charge|use|dose|shot)s?\b", line, re.I):
+    first, *rest = re.split(_BETWEEN, line.strip())
+    if not rest or gear_named(line, rulebook).name == "":
         return [line]
-    rest = [re.sub(r"^(?:an?|some) (?!dozen)", "", each) for each in rest]
-    if gear_named(line, rulebook).name == "" or not all(
-        re.match(r"(?:\d+ ?x? )?[^\W\d_]{2}", each) and not read_sum(each, rulebook.game)
-        for each in (first, *rest)
-    ):
-        return [line]
-    one, *others = (_is_a_thing(each, rulebook) for each in (first, *rest))
-    # After a comma or an "of", unknown words may only describe the first thing.
-    may_describe = re.search(r",| of |[+\-−]\d|\dd\d", line)
-    is_counted = all(gear_named(each, rulebook).count > 1 for each in rest)
-    return [first, *rest] if is_counted or (one and (all(others) or not may_describe)) else [line]
+    pairs = list(zip(rest[::2], rest[1::2], strict=True))
+    things, is_a_list = [first], any(_is_counted(joint, each, rulebook) for joint, each in pairs)
+    for joint, words in pairs:
+        last, bare = things[-1], _ARTICLE.sub("", words)
+        # After a comma or an "of", unknown words may only describe the thing before them.
+        may_describe = re.search(r",| of |[+\-−]\d|\dd\d", last + joint + words)
+        follows_a_thing = bool(things[1:] and joint[0] == ",") or _is_a_thing(last, rulebook)
+        if not _describes(words, rulebook) and (
+            joint == "; "
+            or _is_counted(joint, words, rulebook)
+            or (follows_a_thing and (_is_a_thing(bare, rulebook) or not may_describe))
+            or (is_a_list and joint[0] == "," and not _QUALITY.fullmatch(words))
+        ):
+            things.append(bare)
+        else:
+            things[-1] += joint + words
+    return [_ARTICLE.sub("", things[0]), *things[1:]] if things[1:] else [line]
+
+
+def _is_counted(joint: str, words: str, rulebook: Rulebook) -> bool:
+    """Returns whether a later part of a line has a count of its own, as in "and a tent"."""
+    is_one = joint != ", " and _ARTICLE.match(words)
+    return bool(is_one or name_and_count(words)[0] != words) and not _describes(words, rulebook)
+
+
+def _describes(words: str, rulebook: Rulebook) -> bool:
+    """Returns whether words only say more of what came before, as "heals 2" or "3 charges"."""
+    is_named = re.match(r"(?:\d+(?: ?x? |['’] ))?[^\W\d_]{2}", _ARTICLE.sub("", words))
+    is_a_figure = read_sum(words, rulebook.game) or _FIGURE.fullmatch(words)
+    return bool(not is_named or is_a_figure or says_what_it_does(words, rulebook))
+
+
+def says_what_it_does(words: str, rulebook: Rulebook) -> bool:
+    """Returns whether words such as "heals 2" or "3 AP each" have a use and name no thing."""
+    pools = "".join(f"|{re.escape(e.name)}" for e in rulebook.game.pools.values() if not e.gear)
+    verb = r"(?:each )?(?:(?:heal|restore|cure|deal|give|grant)s|(?:heal|restore|healing)(?= d?\d))"
+    amount = rf"\+?[\dd+]+ ?(?:hp|hit points?|uses|doses|charges{pools})(?: each)?$"
+    return bool(re.match(rf"{verb} |{amount}", words, re.I))
 
 
 def _around_money(line: str, rulebook: Rulebook) -> tuple[str, str, str] | None:
     """Returns what comes before a sum that is listed among other things, the sum, and the rest."""
-    parts, game = re.split(r"(,? (?:and|&|plus) |, )", line), rulebook.game
+    parts, game = (
+        re.split(rf"(,? (?:and|&|plus|\+) |[,;] ){_OUTSIDE_BRACKETS}", line),
+        rulebook.game,
+    )
     sums = [nth for nth in range(0, len(parts), 2) if read_sum(parts[nth], game)]
-    if not sums or re.search(r"[(\[]", line):
+    if not sums:
         return None
     first = last = sums[0]
     while last + 2 in sums:
         last += 2
     before, after = "".join(parts[: max(first - 1, 0)]), "".join(parts[last + 2 :])
-    after = re.sub(r"^(?:an?|some) (?!dozen)", "", after)
+    after = _ARTICLE.sub("", after)
     is_listed = not before or things_in(before, rulebook)[1:] or parts[first - 1] != ", "
     is_listed = is_listed or (after and parts[last + 1] != ", ")
     # In "gem worth 5 gp and 3 sp", the sum began earlier.
@@ -282,7 +328,9 @@ def _tags_in(name: str, noun: str, rulebook: Rulebook) -> tuple[str, ...]:
         each[1].lower() for each in (_DAMAGE.search(name), _RANGE.search(name)) if each and each[1]
     )
     way = next(said, "").replace("spell", "magic")
-    is_thrown = re.search(r"\bthrowing\b|[(,] ?thrown\b|^ranged\b", name, re.I)
+    is_thrown = re.search(
+        r"(?i)\bthrowing\b|[(,] ?thrown\b|^ranged\b|(?:flask|vial|bomb)\b.*d\d", name
+    )
     is_magic = tags[1:] in ((), ("staff",)) and re.search(r"[(,] ?magic(?:$|[),])", name, re.I)
     if not way and (is_thrown or (not tags and re.search(r"\brange\b", name, re.I))):
         way = "ranged"

@@ -16,7 +16,8 @@ _HEALS = pattern(r"\b(?:heal(?:s|ing|th)?|cur(?:e|es|ing)|hp|hit points?)\b", re
 _LASTING = pattern(r"\b(?:ring|amulet|wand|staff|rod)\b", re.I)
 _DICE = r"\b(?:[1-9]\d?)?d[1-9]\d{0,2}(?: ?[+-] ?\d{1,3})?\b"
 _AMOUNT = pattern(
-    _DICE + r"|\b\d{1,3}(?= ?(?:hp|health|hit points?)\b)|(?<=heals )\d{1,3}\b",
+    _DICE + r"|\b\d{1,3}(?= ?(?:hp|health|hit points?)\b)"
+    r"|(?:(?<=heal )|(?<=heals )|(?<=heals for )|(?<=healing ))\d{1,3}\b",
     re.I,
 )
 
@@ -43,9 +44,10 @@ def healing_in(name: str) -> str:
 
 
 def _gains(name: str, game: Game) -> tuple[str, dict[str, str]]:
-    """Returns what using one heals, and what a drink puts back in each pool."""
+    """Returns what using one heals, and what it puts back in each pool."""
     rest, amounts = _split(name, game)
-    return healing_in(rest), amounts if amounts and is_drink(name, game) else {}
+    restores = "restore" in name.lower() and not _LASTING.search(name)
+    return healing_in(rest), amounts if amounts and (restores or is_drink(name, game)) else {}
 
 
 def effects_of(name: str, game: Game) -> list[str]:
@@ -65,7 +67,7 @@ def advice_on(name: str, game: Game) -> str:
 def use_of(name: str, game: Game) -> Action | None:
     """Returns the action that uses up one of a made-up item, if its name gives it one."""
     (healing, amounts), drink = _gains(name, game), is_drink(name, game)
-    if not (healing or drink):
+    if not (healing or amounts or drink):
         return None
     heals = [Heal.model_construct(amount=typed_formula(healing))] if healing else []
     restores = [

@@ -28,13 +28,20 @@ _UNITS: dict[str, tuple[Lasts, int]] = {
     "days": ("hours", 24),
 }
 _SHORT_UNITS = {"rn?d": "rounds", "hr": "hours", "min": "minutes"}
+_WHOSE = r"(?:(?:the target['’]s|the|this|my|your|their|his|her|its) )?"
+_END_OF = rf"(?:until {_WHOSE}end of|through|for(?: the rest of)?|(?:the )?rest of) {_WHOSE}"
+# With no number, turns and rounds last to the end of the present one.
 _ENDINGS: dict[str, Lasts] = {
-    "(?:until|till) (?:the start of )?(?:my |their )?next turn": "turn-start",
-    "(?:until (?:the )?end of|for(?: the rest of)?) (?:the |this )?(?:fight|combat)": "combat",
-    "this (?:fight|combat)": "combat",
-    "until (?:removed|cured)": "removed",
-    "(?:for )?(?:today|the day)|until (?:tomorrow|morning|(?:the )?next day)": "day",
+    f"until (?:(?:the )?(?:start|beginning) of )?{_WHOSE}(?:next )?turn(?: starts)?": "turn-start",
+    f"(?:{_END_OF}|this )turn": "turns",
+    f"(?:{_END_OF}|this )round|until {_WHOSE}next round": "rounds",
+    f"(?:{_END_OF}|this |all |until {_WHOSE}(?=\\w+ ends))"
+    "(?:fight|combat|battle|encounter|scene)(?: ends)?": "combat",
+    "until (?:removed|cured|healed|dispelled|released|woken)|permanent(?:ly)?|forever": "removed",
+    f"(?:for )?today|(?:{_END_OF}|all )day|until (?:tomorrow|morning|dawn|{_WHOSE}next day)": "day",
 }
+# The number after one of these is not the whole of a duration.
+_NO_LENGTH = pattern(r"(?:\b(?:until \w+|dc|level|half)|\d (?:hours?|days?|or|to)(?: and)?)$", re.I)
 _ENDING = pattern(r"(?<=...)(?:ed|ing|ness|ement|ation|is|es|e|(?<![sy])s)$")
 _IRREGULAR = {
     word: usual
@@ -70,7 +77,8 @@ def read_effect(text: str, rulebook: Rulebook, lasts: Lasts = "combat") -> tuple
         is_power = "d" in timed["count"].lower() and not timed["unit"]
         is_power = is_power and (named is None or _has_power(named))
         is_power = is_power or bool(named and not timed["unit"] and needs_amount(named))
-        if unit and not is_power and timed["count"].strip("0"):
+        is_a_length = not (is_power or _NO_LENGTH.search(name[: timed.start()]))
+        if unit and is_a_length and timed["count"].strip("0"):
             lasts, each = units[unit]
             name, effect = name[: timed.start()], Effect(lasts=lasts, left=each)
             count = timed["count"].lower()
@@ -100,12 +108,24 @@ def in_plain_form(text: str, *, bare_dice: bool = True) -> str:
     With `bare_dice`, "1d6 fire damage a turn" becomes "1d6", which is all that a condition takes.
     """
     text = re.sub(r"(?<!\S)([-+]) (?=\d)", r"\1", " ".join(re.sub("[−–]", "-", text).split()))
-    text = text.rstrip(".")
+    text = re.sub(r"(?i)\b(?:un)?till?\b", "until", text.rstrip("."))
+    text = re.sub(r"(?i)\bhalf an hour\b", "30 minutes", text)
+    text = re.sub(rf"(?i)\b(?:{_END_OF}next turn|EoNT)\b", "for 1 turn", text)
+    text = re.sub(r"(?i)^((?:(?!until).)+) next turn$", r"\1 for 1 turn", text)
+    text = re.sub(rf"(?i)\bfor {_WHOSE}next (?=round$)", "for 1 ", text)
+    text = re.sub(
+        rf"(?i)\b(?:(?:lasts|lasting)(?: for)?|for {_WHOSE}next) (?=\w+ \w+$)", "for ", text
+    )
     for short, unit in _SHORT_UNITS.items():
         text = re.sub(rf"(?i)(?<=\d) ?{short}s?\b", f" {unit}", text)
     unit = r"(?:turn|round|minute|hour|day|week)s?"
+    text = re.sub(
+        rf"(?i) (?:more |(?<=\d )of {_WHOSE})?({unit})(?: left| remaining)?$", r" \1", text
+    )
+    text = re.sub(rf"(?i) [-—] ?(?=(?:for )?\w+ {unit}$)", " ", text)
     no_rate = r"(?<!\d a )(?<!damage a )(?<!dmg a )(?<!hp a )"
-    text = re.sub(rf"(?i)\b[a-z]+ (?={unit}[)\]]?$){no_rate}", lambda e: in_digits(e[0]), text)
+    spelt = rf"(?i)\b(?:a couple of|[a-z]+) (?={unit}[)\]]?$){no_rate}"
+    text = re.sub(spelt, lambda e: in_digits(e[0]), text)
     text = re.sub(r"(?i)\b(\d{1,3}) weeks?\b", lambda e: f"{int(e[1]) * 7} days", text)
     text = re.sub(r"(?i)(d\d+) ?\+ ?(\d+)", r"\1+\2", text)
     each_turn = r"(?: ?(?:/|per |a |each )(?:turn|round))?"
@@ -120,7 +140,7 @@ def in_plain_form(text: str, *, bare_dice: bool = True) -> str:
 def stated_length(text: str, lasts: Lasts) -> tuple[str, Lasts]:
     """Takes an ending such as "until my next turn" off the text, and returns what it stands for."""
     for ending, meant in _ENDINGS.items():
-        if found := re.fullmatch(rf"(?i)(.+?),? \(?(?:{ending})\)?", text):
+        if found := re.fullmatch(rf"(?i)(.+?)(?:,| -)? \(?(?:{ending})\)?", text):
             return found[1], meant
     return text, lasts
 
@@ -140,7 +160,10 @@ def condition_like(label: str, rulebook: Rulebook) -> Entry | None:
 
     def slips_from(name: str) -> int:
         shorter, longer = sorted((typed, name), key=len)
-        return 0 if len(shorter) > 3 and longer.startswith(shorter) else OSA.distance(typed, name)
+        if len(shorter) > 3 and longer.startswith(shorter):
+            return 0
+        # "Deafened" is no slip for "weakened".
+        return OSA.distance(typed, name) + (typed[:1] != name[:1])
 
     nearest = min(conditions, key=slips, default=None)
     if nearest and slips(nearest) <= (1 if len(typed) < 7 else 2):

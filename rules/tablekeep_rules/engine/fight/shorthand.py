@@ -34,6 +34,10 @@ from tablekeep_rules.packs.rulebook import Rulebook
 from tablekeep_rules.wording import capitalised
 
 _TIME = "(?:turn|round|minute|hour|day)"
+_UNCOUNTED = (
+    r"(?i)(.+?)[ ,(]+((?:until|for|through|while|during|next|this|rest of|save|and|&|\w+ hours?)"
+    r"(?!\w).*?)\)?"
+)
 _HARM_FORMS = "Type 5 or 2d6 for damage, 5! to ignore armour, +5 to heal or =5 to set HP."
 
 
@@ -105,6 +109,11 @@ def effect_from(
 
 def unrolled_effect(text: str, rulebook: Rulebook, lasts: Lasts) -> tuple[Effect, str]:
     """Reads a condition, a friend's effect or a label, and returns it as `read_effect` does."""
+    if found := re.fullmatch(
+        r"(?i)(.+) (?:until|till?) (?:the )?end of (?:the )?next round\.?", text
+    ):
+        effect, count = unrolled_effect(f"{found[1]} for 1 round", rulebook, lasts)
+        return replace(effect, fresh=True), count
     bare, ends = stated_length(in_plain_form(text), lasts)
     worded, _ = stated_length(in_plain_form(text, bare_dice=False), lasts)
     name = id_of(name_in(worded))
@@ -121,6 +130,10 @@ def unrolled_effect(text: str, rulebook: Rulebook, lasts: Lasts) -> tuple[Effect
     entry = rulebook.entries.get(effect.entry)
     if entry is None:
         effect, count = read_effect(worded, rulebook, ends)
+        # The condition would be offered, and then given without the rest of the words.
+        if (rest := re.fullmatch(_UNCOUNTED, effect.label)) and condition_like(rest[1], rulebook):
+            advice = "Give one effect, with a length such as “2 rounds” or with none."
+            raise TablekeepError(f"“{rest[2]}” cannot be counted. {advice}")
         return with_numbers(effect, rulebook), count
     if TYPED_AMOUNT in entry.tags and not needs_amount(entry) and re.search(r"\d", bare):
         raise TablekeepError(f"Type the amount into the HP box, as in “5 {entry.name}”.")

@@ -90,7 +90,7 @@ def time_left(who: Creature, effect: Effect) -> str:
         return counted(minutes, "minute")
     return {
         "turns": counted(effect.left, "turn") if effect.left else "this turn",
-        "rounds": counted(effect.left, "round"),
+        "rounds": counted(effect.left, "round") if effect.left else "this round",
         "hours": span_text(*divmod(effect.left, 24)),
         "turn-start": "until next turn",
         "combat": "this fight",
@@ -103,10 +103,10 @@ def ending(fight: Fight, who: Combatant, effect: Effect) -> str:
     """Returns in words when the effect ends."""
     if effect.lasts == "turns" and fight.round:
         waits = who.finished >= fight.round or effect.fresh
-        last = fight.round + waits + effect.left - 1 if effect.left else fight.round
+        last = fight.round + max(waits + effect.left - 1, who.finished >= fight.round)
         return f"until the end of {who.name}’s round {last} turn"
     if effect.lasts == "rounds" and fight.round and not minutes_left(who, effect):
-        return f"until the end of round {fight.round + effect.fresh + effect.left - 1}"
+        return f"until the end of round {fight.round + max(effect.fresh + effect.left - 1, 0)}"
     if effect.lasts in ("turns", "rounds", "hours"):
         return f"for {time_left(who, effect)}"
     return {

@@ -178,3 +178,34 @@ def test_a_scroll_that_was_read_is_marked_among_the_spells(play):
     vex.tab("Spells")
     (tab,) = showing(vex.page, WrittenTab)
     assert tab._describe((0, scroll)).subtitle == "Level 1 scroll, spent"
+
+
+@pytest.mark.parametrize(
+    ("length", "turns"),
+    [
+        ("this turn", 1),
+        ("this round", 1),
+        ("until the end of my next turn", 2),
+        ("until end of next round", 2),
+    ],
+)
+def test_a_length_typed_on_my_turn_runs_out_as_it_says(play, length, turns):
+    brynja = play(BRYNJA, real_dice=False)
+    brynja.press("Start a fight")
+    brynja.press("Start my turn")
+    give(brynja, f"blinded {length}")
+    for _ in range(turns):
+        assert [each.entry for each in brynja.page.sheet.who.effects] == ["blinded"]
+        brynja.press("End my turn")
+        brynja.press("Start my turn")
+    assert not brynja.page.sheet.who.effects
+
+
+def test_a_length_typed_between_my_turns_ends_with_the_next(play):
+    brynja = play(BRYNJA, real_dice=False)
+    brynja.press("Start a fight")
+    give(brynja, "blinded until end of next turn")
+    brynja.press("Start my turn")
+    assert [each.entry for each in brynja.page.sheet.who.effects] == ["blinded"]
+    brynja.press("End my turn")
+    assert not brynja.page.sheet.who.effects
