@@ -112,23 +112,26 @@ class EffectLine(QWidget):
         self._follow_the_name(self.line.text())
 
     def _follow_the_name(self, text: str) -> None:
-        rulebook, effect, said = self._rulebook(), Effect(), ""
+        rulebook, effect, said = self._rulebook(), Effect(lasts=self._picked_length), ""
         try:
             if text.strip():
                 effect, count = unrolled_effect(text, rulebook, self._picked_length)
                 said = effect_as_read(effect, count, rulebook)
         except TablekeepError as error:
             said = str(error)
-        self._show_lengths(effect.entry)
+        self._show_lengths(effect)
         is_idle = effect.is_a_reminder and any(map(str.isdigit, effect.label))
         w.restyle(self._reading, tone="warn" if is_idle else "muted")
         w.show_text(self._reading, said)
 
-    def _show_lengths(self, entry_id: str) -> None:
+    def _show_lengths(self, effect: Effect) -> None:
         """Offers "This fight" only for a condition that would end with the fight."""
-        usual = usual_length(entry_id, self._rulebook()) if entry_id else "combat"
+        usual = usual_length(effect.entry, self._rulebook()) if effect.entry else "combat"
         lengths = _LASTS if usual == "combat" else _LASTS[1:]
         picked = self._picked_length
+        if effect.lasts != picked:
+            self._lasts.set_options([(picked, "As typed")], picked)
+            return
         self._lasts.set_options(lengths, usual if picked == "combat" else picked)
 
     def _start_afresh(self) -> None:
@@ -154,7 +157,7 @@ class EffectLine(QWidget):
         if effect.label and (near := effect_meant(effect, rulebook)):
             self._meanings = (near, effect)
             self._condition.set_text(rulebook.name_of(near.entry))
-            self._show_lengths(near.entry)
+            self._show_lengths(near)
             self._label.set_text("Just a label" if effect.is_a_reminder else "As typed")
             self._reading.hide()
             self._offer.show()

@@ -107,7 +107,7 @@ class PoolsBlock(BlockView):
         if ask:
             # The banner has the bar.
             wounds = w.FlowLayout(w.panel(top), w.panel(w.row(*self._wound_controls(), gap=4)))
-            card = w.Card(self._effects, wounds, self._gauge_rows, gap=6, margin=Space.M)
+            card = w.Card(wounds, self._effects, self._gauge_rows, gap=6, margin=Space.M)
             self.setLayout(w.column(w.section("On me"), card, gap=6))
         else:
             parts = (top, self._bar, self._gauge_rows, self._effects)

@@ -59,6 +59,8 @@ def item(gear: Gear, base: Entry | None, rulebook: Rulebook) -> Entry:
     if gear.armor:
         place = gear.place or wearing.place_for(name, own_tags, rulebook.game)
         rules.append(_armor(gear.armor, place if made_up else "", rulebook))
+        # Rules that ask for a shield must also find one that was made up.
+        own_tags += (place,) if made_up and place in rulebook.game.places else ()
     rules += [
         Modifier.model_construct(target=stat, add=formula(str(amount)))
         for stat, amount in gear.stats.items()

@@ -3,9 +3,10 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QTableView
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QTableView
 
 from support.cast import JO, ODO, adventurer, hero
+from support.games import standard_rulebook
 from support.screens import named, showing, texts
 from tablekeep.screens.sheet.block import Personalise
 from tablekeep.screens.sheet.gear_table import ITEM
@@ -13,6 +14,7 @@ from tablekeep.screens.sheet.written import WrittenTab
 from tablekeep_rules.documents.character import Gear
 from tablekeep_rules.documents.state import Effect, PlayState
 from tablekeep_rules.engine.commands import AddEffect, SetHp
+from tablekeep_rules.engine.creature.edits import with_item
 from tablekeep_rules.engine.fight.fight import STAND_IN
 
 # Strength 6, Spirit 6 and a +3 greatsword.
@@ -204,8 +206,20 @@ def test_a_length_typed_on_my_turn_runs_out_as_it_says(play, length, turns):
 def test_a_length_typed_between_my_turns_ends_with_the_next(play):
     brynja = play(BRYNJA, real_dice=False)
     brynja.press("Start a fight")
-    give(brynja, "blinded until end of next turn")
+    brynja.press("Add an effect")
+    line = named(brynja.page, "Condition", QLineEdit)
+    line.setText("blinded until end of next turn")
+    assert named(brynja.page, "How long, without a number", QComboBox).currentText() == "As typed"
+    QTest.keyClick(line, Qt.Key.Key_Return)
     brynja.press("Start my turn")
     assert [each.entry for each in brynja.page.sheet.who.effects] == ["blinded"]
     brynja.press("End my turn")
     assert not brynja.page.sheet.who.effects
+
+
+@pytest.mark.parametrize("shield", ["", "Wooden Buckler", "Steel buckler +2 AC"])
+def test_a_greatsword_leaves_no_hand_for_a_shield(play, shield):
+    own = with_item(BRYNJA, shield, standard_rulebook("dsas")) if shield else BRYNJA
+    brynja = play(own, real_dice=False)
+    brynja.use("Bronze Greatsword")
+    assert any("no hand for the shield" in each for each in texts(brynja.page)) == bool(shield)
