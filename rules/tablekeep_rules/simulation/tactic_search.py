@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tablekeep_rules.simulation.policy.tactics import Tactic, Tactics
-from tablekeep_rules.simulation.tactic_trial import HOPE, WORTHWHILE, TacticTrial, UsualPlay
+from tablekeep_rules.simulation.tactic_trial import WORTHWHILE, TacticTrial, UsualPlay
 
 # A party that wins so many fights in a row is let be, and so is one that has few defeats in twice
 # as many. Fewer are not enough, since a strong party often wins unhurt or not at all.
@@ -25,8 +25,9 @@ _BUDGET, _TURNS_A_FIGHT, _MOST_IN_ALL = 2400, 60, 4800
 _FEW_TACTICS, _FIGHTS_FOR_EACH = 30, 60
 # A round grows with the search, and is dealt out to the tactics a batch at a time.
 _SMALLEST_ROUND, _ROUND_SHARE, _BATCH = 32, 0.07, 4
-# With fights to spare, a tactic that turns fights round is given up only at this distance.
-_LAST_HOPE = 3
+# A tactic is given up when its gain is this many standard errors short of being worthwhile. With
+# fights to spare, one that turns fights round is given up only at the greater distance.
+_HOPE, _LAST_HOPE = 1.8, 3
 # A tactic is kept once its gain is so many standard errors above nothing, in so many fights.
 _PROOF, _FEWEST_FOR_PROOF = 2.2, 16
 
@@ -53,26 +54,24 @@ class TacticSearch:
         self.played: dict[Rehearsal, Rehearsed] = {}
         self._usual = UsualPlay()
         self._trials: list[TacticTrial] = []
-        self._tried: set[Tactic] = set()
         self._effort = 0.0
 
     def rounds(self) -> Rounds:
         """Yields the fights to be played next, until the best tactics are `kept`."""
-        yield from self._begin_trials([])
+        yield from self._begin_trials()
         more_tactics = max(len(self._trials) - _FEW_TACTICS, 0)
         spare = _FIGHTS_FOR_EACH * more_tactics * self._effort / len(self.played)
         began = 0.0
         while self._budget and self._effort < min(began + self._budget, _MOST_IN_ALL) + spare:
             turning = [each for each in self._trials if each.has_turned_a_fight]
-            if not (shares := self._deal(self._trials, HOPE) or self._deal(turning, _LAST_HOPE)):
+            if not (shares := self._deal(self._trials, _HOPE) or self._deal(turning, _LAST_HOPE)):
                 break
             yield from self._try(shares)
             ripe = [each for each in shares if each.fights >= _FEWEST_FOR_PROOF]
             best = max(ripe, key=lambda each: each.gain(-_PROOF), default=None)
             if best and best.gain(-_PROOF) > 0:
                 self._keep(best.tactic)
-                hopeful = [each.tactic for each in self._trials if each.is_hopeful_after(best)]
-                yield from self._begin_trials(hopeful)
+                yield from self._begin_trials()
                 began = self._effort
         # One that is only likely to help is worth keeping, once there is no more to learn.
         best = max(self._trials, key=lambda each: each.gain(-0.5), default=None)
@@ -89,16 +88,15 @@ class TacticSearch:
     def _keep(self, tactic: Tactic) -> None:
         self.kept = (*[each for each in self.kept if each.about != tactic.about], tactic)
 
-    def _begin_trials(self, hopeful: list[Tactic]) -> Rounds:
-        """Sees how the kept tactics fare, and puts these on trial with any that are new."""
+    def _begin_trials(self) -> Rounds:
+        """Sees how the kept tactics fare, and tries all the others anew, since they interact."""
         usual = self._usual = UsualPlay()
         yield from self._play(_SURE_AFTER, [])
         if 0 < len(usual.lost) <= _FEW_DEFEATS:
             yield from self._play(2 * _SURE_AFTER, [])
         fights = [self.played[self.kept, number] for number in range(len(usual.scores))]
-        new = dict.fromkeys(t for each in fights for t in each.alternatives if t not in self._tried)
-        self._tried.update(new)
-        self._trials = [TacticTrial(each, usual) for each in (*hopeful, *new)]
+        possible = dict.fromkeys(tactic for each in fights for tactic in each.alternatives)
+        self._trials = [TacticTrial(each, usual) for each in possible if each not in self.kept]
 
     def _deal(self, trials: list[TacticTrial], errors: float) -> Counter[TacticTrial]:
         """Returns the number of fights that each gets in the next round. The hopeless get none."""

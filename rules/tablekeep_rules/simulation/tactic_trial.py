@@ -12,10 +12,8 @@ from itertools import count
 
 from tablekeep_rules.simulation.policy.tactics import Tactic
 
-# The least gain in score that is worth looking for, and one that makes it another fight.
-WORTHWHILE, _GREAT_GAIN = 0.03, 0.15
-# A tactic is given up when its gain is this many standard errors short of being worthwhile.
-HOPE = 1.8
+# The least gain in score that is worth looking for.
+WORTHWHILE = 0.03
 # About what it adds to the score to win a fight that was lost.
 _A_WIN = 0.6
 # A tactic may yet turn a lost fight round, throw a won one away, or move the score a little.
@@ -139,8 +137,3 @@ class TacticTrial:
             mean += share * gains.mean
             variance += share**2 * gains.variance(scale * unseen)
         return mean + errors * math.sqrt(variance)
-
-    def is_hopeful_after(self, kept: TacticTrial) -> bool:
-        """Returns whether to try it anew. After a great change, its record says little."""
-        touches_all = "thrift" in (self.tactic.kind, kept.tactic.kind) or kept.gain(0) > _GREAT_GAIN
-        return self is not kept and (touches_all or self.gain(HOPE) >= WORTHWHILE)
