@@ -175,11 +175,11 @@ class Results:
             return Verdict("Trivial", "The party wins, and hardly ever loses anyone.", "good")
         if wins >= 0.95 and costly < 0.35 and dies < 0.05:
             return Verdict("Easy", "The party wins, usually with everyone standing.", "good")
-        if self.is_fair_or_easier and wins >= 0.95:
-            cost = "someone may die" if dies >= 0.05 else "someone often falls"
-            return Verdict("Fair", f"The party wins, but it is not easy: {cost}.", "good")
         if self.is_fair_or_easier:
-            return Verdict("Fair", "The party should win, but someone may fall.", "good")
+            falls = "often falls" if costly >= 0.35 else "may fall"
+            cost = f"someone {'may die' if dies >= 0.05 else falls}"
+            hope = "wins, but it is not easy:" if wins >= 0.95 else "should win, but"
+            return Verdict("Fair", f"The party {hope} {cost}.", "good")
         if wins >= FAIR and self._toll:
             return Verdict("Hard", "The party should win, but it will cost lives.", "warn")
         if wins >= FAIR:

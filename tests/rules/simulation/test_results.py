@@ -202,6 +202,20 @@ def test_a_count_that_is_fair_only_with_the_pilots_tactics_is_found():
     assert search.found == 3
 
 
+@pytest.mark.parametrize("needed_from", [3, 4])
+def test_a_tactic_that_turns_a_lost_fight_round_carries_the_count_on(needed_from):
+    """Without the ward, `needed_from` foes are hopeless. With it, the party can beat nine."""
+    search, ward = CountSearch(setup_of([BRANN], GNOLL), 0), (Tactic("ward", "Ward"),)
+    while not search.done:
+        count, run = search.trying, search.next_run()
+        if run.setup.tactics is None and not run.plan:
+            run.follow((ward if count >= needed_from else (),))
+        wins = 20 if count < needed_from else 18 if count <= 9 and any(run.played_by) else 2
+        while numbers := run.take():
+            run.record(numbers, results_of(wins, 20 - wins))
+    assert search.found == 9 and sum(bool(run.plan) for run in search.tried.values()) <= 3
+
+
 def test_a_leap_from_easy_to_hard_is_not_called_fair():
     search = searched(lambda count, fight: 0.95 if count <= 3 else 0.6)
     assert not search.is_fair
