@@ -58,10 +58,14 @@ _EACH = re.compile(r" (?:each|apiece|(?:per|for each) (?:head|person|character|p
 _MULTIPLIES = re.compile(
     r"(?!.* (?:and|plus) )(?:(\d{1,3})(d\d+ [a-z ]+| [a-z]+)|an? ([a-z' ]+))", re.I
 )
-# Words in brackets may be the GM's own, unless they open with a figure such as a price or dice.
-_REMARK = re.compile(
-    r" ?[(\[](?!(?:(?:worth|valued? at|value|heals|restores|about|[a-z]+,):? )*[-+$x×d]?\d)"
-    r"[^()\[\]]*[)\]]",
+_BRACKETS = re.compile(r" ?([(\[])([^()\[\]]*)([)\]])")
+_CLAUSE = re.compile(
+    r"((?:[,;] |(?<=\w{4})\. |,(?!\d)| [-–] | ?— ?| (?=(?:but|though|if|really|actually) )))"
+)
+# Words in brackets may be the GM's own, unless they give a figure or say how a weapon is used.
+_FIGURE = re.compile(
+    r"\s*(?:(?:each|worth|valued? at|value|heals|restores|about|range|AC|DR):? )*[-+−$x×d]?\d"
+    r"|(?:melee|ranged|thrown|two-handed)$",
     re.I,
 )
 _OWNED = re.compile(r"\w+['’]s ")
@@ -125,7 +129,7 @@ def left_out(text: str, rulebook: Rulebook) -> list[str]:
     words = [line[start:end] for line in lines for start, end in secret_parts(line)]
     for part in (part for line in lines for part in _BETWEEN.split(without_secrets(line))):
         words.append(part.replace(public_name(part), "", 1))
-    words += [each for part in _public_parts(text) for each in _remarks_on(part, rulebook)]
+    words += [each for part in _public_parts(text) for each in _without_remarks(part, rulebook)[1]]
     for part in _parts(text, rulebook):
         words += [part] * bool(_CLUE.fullmatch(part))
         whole = _EACH.sub("", part)
@@ -148,6 +152,9 @@ def on_one_line(texts: Iterable[str]) -> str:
 
 def added_up(texts: Sequence[str]) -> str:
     """Joins what several carried, so that twice "1d4 sp, a tail" is "2d4 sp, tail ×2"."""
+    # One body's list stays as it was typed if it has a secret, which is then beside its item.
+    apart = [e for e, times in Counter(texts).items() if times == 1 and any(secret_parts(e))]
+    texts = [each for each in texts if each not in apart]
     parts = (part for text in texts for part in _public_parts(text))
     words = []
     for part, times in Counter(filter(None, parts)).items():
@@ -161,7 +168,8 @@ def added_up(texts: Sequence[str]) -> str:
             words.append(f"{int(found[1]) * times}{found[2]}")
     lines = dict.fromkeys(line for text in texts for line in _lines(text))
     secrets = (line[start:end].strip() for line in lines for start, end in secret_parts(line))
-    return "\n".join((", ".join(words), *secrets)).strip()
+    as_typed = (line for text in apart for line in _lines(text))
+    return "\n".join((", ".join(words), *secrets, *as_typed)).strip()
 
 
 def _lines(text: str) -> list[str]:
@@ -174,11 +182,24 @@ def _public_parts(text: str) -> Iterator[str]:
     return (public_name(part) for line in lines for part in _BETWEEN.split(line))
 
 
-def _remarks_on(part: str, rulebook: Rulebook) -> list[str]:
-    """Returns its words in brackets, unless they belong to the name of one of the game's items."""
-    remarks = _REMARK.findall(part)
-    gear = gear_named(part.strip(), rulebook) if remarks else None
-    return [] if gear and gear.id and "(" in rulebook.name_of(gear.id) else remarks
+def _without_remarks(part: str, rulebook: Rulebook) -> tuple[str, list[str]]:
+    """Returns a thing with only the first run of figures in each bracket, and the other words."""
+    remarks = []
+
+    def figures(found: re.Match[str]) -> str:
+        pieces = _CLAUSE.split(found[2])
+        marks = "".join("f" if _FIGURE.match(each) else "-" for each in pieces[::2])
+        if not (run := re.search("f+", marks)):
+            remarks.append(found[0])
+            return ""
+        start, end = 2 * run.start(), 2 * run.end() - 1
+        remarks.extend(("".join(pieces[:start][:-1]), "".join(pieces[end + 1 :])))
+        return found[0].replace(found[2], "".join(pieces[start:end]))
+
+    bare = _BRACKETS.sub(figures, part)
+    gear = gear_named(part.strip(), rulebook) if any(remarks) else None
+    # The brackets may belong to the name of one of the game's items.
+    return (part, []) if gear and gear.id and "(" in rulebook.name_of(gear.id) else (bare, remarks)
 
 
 def _parts(text: str, rulebook: Rulebook) -> list[str]:
@@ -195,8 +216,7 @@ def _parts(text: str, rulebook: Rulebook) -> list[str]:
 
 def _pieces(text: str, rulebook: Rulebook) -> Iterator[str]:
     for listed in _public_parts(text):
-        for remark in _remarks_on(listed, rulebook):
-            listed = listed.replace(remark, "")
+        listed = _without_remarks(listed, rulebook)[0]
         listed = re.sub(r"(?i)^(?:and|plus|[-*•]) ", "", " ".join(listed.split())).rstrip(".")
         first, *rest = _AND.split(listed)
         # The "and" in "Cloak of Smoke and Mirrors" belongs to the name.

@@ -37,7 +37,7 @@ def book(workspace):
         ("137 gold, Tidecutter, 2 Healing Draughts", "137 gp|Tidecutter|Healing Draught ×2"),
         ("1,200 gp and 5 silver pieces; 3 gp", "1,203 gp, 5 sp"),
         ("A flat boat, 40 sp, and the key of the tower.", "40 sp|Flat boat|Key of the tower"),
-        ("a ruby (cracked, 200 gp)\n50 ft of rope", "Ruby (cracked, 200 gp)|50 ft of rope"),
+        ("a ruby (cracked, 200 gp)\n50 ft of rope", "Ruby (200 gp)|50 ft of rope"),
         ("14 silver in a sock, a purse of 3 gold, the guild's 50 gold", "53 gp, 14 sp"),
         (
             "Cloak of Smoke and Mirrors, two pearls and a pearl",
@@ -92,6 +92,33 @@ def test_a_remark_in_brackets_goes_to_nobody(book, remark):
     typed = f"a brass key {remark}, a ruby (worth 50 gp)"
     assert listed(read_treasure(typed, book)[0], book) == ["Brass key", "Ruby (worth 50 gp)"]
     assert left_out(typed, book) == [remark]
+
+
+@pytest.mark.parametrize(
+    ("typed", "kept", "words"),
+    [
+        ("25 gold, cursed", "25 gold", ["cursed"]),
+        ("cursed, 1,200 gp", "1,200 gp", ["cursed"]),
+        ("25 gold; Orla wants it, badly", "25 gold", ["Orla wants it, badly"]),
+        ("worth 50 gp but really glass", "worth 50 gp", ["but really glass"]),
+        ("50 gp - fake, worth 1 gp", "50 gp", ["fake, worth 1 gp"]),
+        ("25 gold, 3 charges", "25 gold, 3 charges", []),
+    ],
+)
+def test_a_remark_beside_a_price_goes_to_nobody(book, typed, kept, words):
+    typed = f"a snuffer ({typed})"
+    assert listed(read_treasure(typed, book)[0], book) == [f"Snuffer ({kept})"]
+    assert left_out(typed, book) == words
+
+
+def test_a_weapon_keeps_its_numbers_and_loses_the_remark(book):
+    (gear,) = read_treasure("a zapper (1d8, ranged, cursed)", book)[0].items
+    assert (gear.name, gear.damage, gear.tags[0]) == ("Zapper", "1d8", "ranged")
+
+
+def test_a_remark_on_what_one_body_carries_stays_beside_its_item():
+    carried = ["a key (secretly opens the cellar), 12 gold", "2 sp", "2 sp"]
+    assert on_one_line([added_up(carried)]) == f"4 sp; {carried[0]}"
 
 
 def test_a_capital_that_was_typed_is_kept_in_a_sentence(book):
