@@ -58,11 +58,13 @@ def on_the_bodies(workspace: Workspace, files: Iterable[SavedFight]) -> list[Fin
 
 def unclaimed(workspace: Workspace, campaign: Campaign) -> list[Find]:
     """Returns what is still on the bodies from tonight's fights, or else the last evening's."""
-    began = (campaign.evenings[-1] if campaign.evenings else evenings.tonight(campaign)).began
+    evening = campaign.evenings[-1] if campaign.evenings else evenings.tonight(campaign)
+    # The diaries say when a fight ended. A restore or a sync changes its file's time.
+    fought = evenings.fights_since(evening, _cast(workspace, campaign, evening))
     files = (
         each
         for each in workspace.documents(SavedFight)
-        if each.campaign == campaign.id and workspace.fights.saved_at(each) >= began.timestamp()
+        if each.campaign == campaign.id and (each.copy_of or each.id) in fought
     )
     return [e for e in on_the_bodies(workspace, files) if not e.is_among(campaign.handed_out)]
 

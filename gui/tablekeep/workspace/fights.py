@@ -50,9 +50,12 @@ class Fights(QObject):
     def last_played(self) -> SavedFight | None:
         """Returns the unfinished fight that was saved last, other campaigns' fights aside."""
         own = filterfalse(self.is_elsewhere, self.unfinished())
-        return max(own, key=self.saved_at, default=None)
+        return max(own, key=self._saved_at, default=None)
 
-    def saved_at(self, file: SavedFight) -> float:
+    def _saved_at(self, file: SavedFight) -> float:
+        """Prefers the time that the file states, since a copy or a sync keeps that."""
+        if stated := self._workspace.library.index_of(file).saved_at(file.id):
+            return stated / 1000
         with suppress(OSError, KeyError):
             return self._workspace.library.path_of(file).stat().st_mtime
         return 0

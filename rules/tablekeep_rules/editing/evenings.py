@@ -98,6 +98,13 @@ def record_of(
     return sorted(found, key=lambda each: (each.at, order.get(each.kind, -1)))
 
 
+def fights_since(evening: Evening, members: Iterable[Character]) -> set[str]:
+    """Returns the ids of the fights that anyone has come out of since the evening began."""
+    onwards = evening.changed(ended=None)
+    lines = (line for each in members for line in _lines_in(each.diary, onwards))
+    return {each.fight for each in lines if each.kind == "fight"}
+
+
 def date_of(evening: Evening) -> str:
     return f"{evening.began:%A} {evening.began.day} {evening.began:%B %Y}"
 

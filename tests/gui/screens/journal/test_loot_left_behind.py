@@ -1,5 +1,7 @@
 """What fallen foes carried is not forgotten when the evening ends."""
 
+import os
+
 import pytest
 
 from support.cast import HILD
@@ -9,6 +11,7 @@ from support.tracker import Gm
 from tablekeep.screens.treasure.form import HandOut
 from tablekeep.workspace import evenings
 from tablekeep_rules.documents.character import Character
+from tablekeep_rules.documents.fight import SavedFight
 
 
 def test_loot_stays_beside_the_page_until_it_is_handed_out(window, qtbot):
@@ -25,6 +28,22 @@ def test_loot_stays_beside_the_page_until_it_is_handed_out(window, qtbot):
     form.accept()
     qtbot.waitUntil(lambda: "Still on the bodies: 6 gp" not in texts(screen))
     assert window.workspace.get(Character, HILD.id).money["gp"] == HILD.money.get("gp", 0) + 6
+
+
+def test_loot_belongs_to_the_evening_of_its_fight_whenever_the_file_was_written(window):
+    gm = Gm.setting_up(window, [HILD], "Rat, hp 3, ac 10, 1d3, carries 6 gp")
+    gm.start_in_order("Hild", "Rat")
+    gm.press("Start the fight")
+    gm.harm("Rat", "=0")
+    gm.end()
+    workspace = window.workspace
+    (file,) = workspace.documents(SavedFight)
+    os.utime(workspace.library.path_of(file), (1, 1))
+    assert [each.text for each in evenings.unclaimed(workspace, workspace.campaign)] == ["6 gp"]
+    evenings.end(workspace)
+    evenings.start(workspace)
+    workspace.save(file.changed(name="Restored"))
+    assert evenings.unclaimed(workspace, workspace.campaign) == []
 
 
 @pytest.mark.parametrize("how", ["fled", "surrendered"])
