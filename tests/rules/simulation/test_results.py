@@ -250,3 +250,8 @@ def test_one_who_starts_down_is_named_and_does_not_count_as_dropping():
 def test_a_hero_with_choices_still_open_is_the_first_caveat():
     setup = setup_of([BRANN, character("dsas", "Wick")], foe("dsas", "Mite", 1, "1"))
     assert caveats(setup, setup.opening()).not_modelled[0] == "What is still to choose for Wick"
+
+
+def test_a_fight_that_is_lost_more_often_does_not_sound_milder():
+    for results in (results_of(99, 1, costly=45), results_of(91, 9, costly=72)):
+        assert any("someone often falls" in each for each in results.verdict)
