@@ -53,6 +53,7 @@ class DraftView(QWidget):
         self.draft: Draft | None = None
         # A past result, which stays on the card until this draft has one of its own.
         self.last: Draft | None = None
+        self._lines_of_last = 0
         self._whole, self._typed = whole, TypedDice()
         # The height that the dice and the card would like, and the most that there is room for.
         self._room_wanted, self._most_room = 0, sys.maxsize
@@ -247,8 +248,10 @@ class DraftView(QWidget):
     def _show_card(self, draft: Draft) -> None:
         past = None if draft.answers or draft.complete else self.last
         self.outcome.show_value(past or draft, is_past=past is not None)
+        if past and (result := self.outcome.result):
+            self._lines_of_last = len(result.touched) + len(result.quotes)
         after_a_group = isinstance(self.last, JoinedDraft)
-        lines = _MOST_LINES_KEPT if after_a_group else prompts.lines_expected(draft)
+        lines = max(prompts.lines_expected(draft), self._lines_of_last * after_a_group)
         self._room_wanted = scaled(_BOXES_AND_HEADLINE + LINE * min(lines, _MOST_LINES_KEPT))
         self._keep_room(min(self._room_wanted, self._most_room))
 

@@ -236,6 +236,15 @@ def completer(suggestions: QAbstractItemModel, field: QLineEdit) -> QCompleter:
     if popup := made.popup():
         # With no parent, it would miss the window's style sheet.
         popup.setParent(field, popup.windowFlags())
+
+    def close_if_typed_out() -> None:
+        """An open list takes the next click, so one with nothing to add is closed."""
+        is_typed_out = made.completionCount() == 1 and made.currentCompletion() == field.text()
+        if popup and is_typed_out and field.completer() is made:
+            popup.hide()
+
+    # The field opens the list after it has told of the edit.
+    field.textEdited.connect(lambda: QTimer.singleShot(0, field, close_if_typed_out))
     return made
 
 

@@ -27,6 +27,19 @@ def screen(window, workspace):
     return window.go("encounters")
 
 
+def test_suggestions_close_once_the_evening_is_typed_out(screen, qtbot):
+    screen.reveal("A")
+    enter(screen, "Evening", "Friday")
+    screen.reveal("B")
+    field = named(screen, "Evening")
+    field.setFocus()
+    qtbot.keyClicks(field, "Frida")
+    qtbot.wait(10)
+    assert field.completer().popup().isVisible()
+    qtbot.keyClicks(field, "y")
+    qtbot.waitUntil(field.completer().popup().isHidden)
+
+
 def test_the_gm_groups_orders_and_rests_an_evening(screen, window, workspace, qtbot):
     def shows(text):
         qtbot.waitUntil(lambda: text in texts(screen), timeout=PATIENCE)

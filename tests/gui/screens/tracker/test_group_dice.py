@@ -158,3 +158,18 @@ def test_advantage_on_one_line_keeps_its_die_and_the_others(window):
     assert gm.sees("1d20 more")
     gm.fill("Attack", "2")
     assert faces(gm)[:2] == [4, 3]
+
+
+def test_the_card_keeps_no_room_for_a_group_that_hurt_nobody(window):
+    party = [character("deeds", "Sam")]
+    gm = Gm.setting_up(window, party, "Beastman x3 hp 3 ac 12 1d6")
+    gm.start_in_order("Sam", "Beastman A")
+    gm.press("Start the fight")
+    usual = gm.page.gm_panel.result_card.height()
+    gm.press("Next turn")
+    gm.keys("e")
+    for _ in range(3):
+        gm.enter("3")
+    card = gm.page.gm_panel.result_card
+    assert (gm.acting, card.result.touched) == ("Sam", [])
+    assert card.height() <= usual
