@@ -54,6 +54,8 @@ class TacticSearch:
         self.played: dict[Rehearsal, Rehearsed] = {}
         self._usual = UsualPlay()
         self._trials: list[TacticTrial] = []
+        # The search never goes back to one of these, so it cannot run in a circle.
+        self._kept_so_far: list[set[Tactic]] = []
         self._effort = 0.0
 
     def rounds(self) -> Rounds:
@@ -70,13 +72,13 @@ class TacticSearch:
             ripe = [each for each in shares if each.fights >= _FEWEST_FOR_PROOF]
             best = max(ripe, key=lambda each: each.gain(-_PROOF), default=None)
             if best and best.gain(-_PROOF) > 0:
-                self._keep(best.tactic)
+                self.kept = self._with(best.tactic)
                 yield from self._begin_trials()
                 began = self._effort
         # One that is only likely to help is worth keeping, once there is no more to learn.
         best = max(self._trials, key=lambda each: each.gain(-0.5), default=None)
         if best and best.gain(-0.5) > 0.005:
-            self._keep(best.tactic)
+            self.kept = self._with(best.tactic)
 
     @property
     def _budget(self) -> float:
@@ -85,8 +87,8 @@ class TacticSearch:
             return 0
         return _BUDGET * min(3 * self._usual.share_lost, 1)
 
-    def _keep(self, tactic: Tactic) -> None:
-        self.kept = (*[each for each in self.kept if each.about != tactic.about], tactic)
+    def _with(self, tactic: Tactic) -> Tactics:
+        return (*[each for each in self.kept if each.about != tactic.about], tactic)
 
     def _begin_trials(self) -> Rounds:
         """Sees how the kept tactics fare, and tries all the others anew, since they interact."""
@@ -96,7 +98,9 @@ class TacticSearch:
             yield from self._play(2 * _SURE_AFTER, [])
         fights = [self.played[self.kept, number] for number in range(len(usual.scores))]
         possible = dict.fromkeys(tactic for each in fights for tactic in each.alternatives)
-        self._trials = [TacticTrial(each, usual) for each in possible if each not in self.kept]
+        self._kept_so_far.append({*self.kept})
+        changes = [each for each in possible if {*self._with(each)} not in self._kept_so_far]
+        self._trials = [TacticTrial(each, usual) for each in changes]
 
     def _deal(self, trials: list[TacticTrial], errors: float) -> Counter[TacticTrial]:
         """Returns the number of fights that each gets in the next round. The hopeless get none."""
@@ -118,7 +122,7 @@ class TacticSearch:
 
     def _try(self, shares: Counter[TacticTrial]) -> Rounds:
         chosen = [(trial, n) for trial, many in shares.items() for n in trial.next_fights(many)]
-        fights = [((*self.kept, trial.tactic), number) for trial, number in chosen]
+        fights = [(self._with(trial.tactic), number) for trial, number in chosen]
         yield from self._play(max(number for _, number in chosen) + 1, fights)
         for (trial, number), fight in zip(chosen, fights, strict=True):
             trial.record(number, self.played[fight].score)
