@@ -92,6 +92,8 @@ class Gm:
 
     def key(self, key, modifier=PLAIN):
         QTest.keyClick(self.focused, key, modifier)
+        # As the user's next key or click would.
+        self.window.filling.finish()
 
     def enter(self, *lines):
         """Types each and presses Enter. An empty one is Enter alone."""

@@ -72,6 +72,7 @@ def _chores(window: MainWindow) -> Iterator[None]:
             getattr(game, part)
             yield
     yield from _read_the_library(workspace)
+    yield from _import_for_files()
 
 
 def _import_for_play() -> Iterator[None]:
@@ -99,6 +100,21 @@ def _import_the_rest() -> Iterator[None]:
 
     yield
     import tablekeep.screens.foes.editor
+
+    yield
+
+
+def _import_for_files() -> Iterator[None]:
+    """Imports what a drop, a paste or an export needs, but no library that takes much memory."""
+    import tablekeep_rules.exchange.import_plan
+
+    yield
+    import tablekeep.screens.exchange.exporting
+    import tablekeep.screens.exchange.importing
+
+    yield
+    from tablekeep_rules.exchange import pasted_entries
+    from tablekeep_rules.exchange.dcc import purple_sorcerer, stat_blocks
 
     yield
 

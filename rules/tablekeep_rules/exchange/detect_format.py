@@ -174,6 +174,8 @@ class _Unpacker:
                 source, items, logs=logs, journals=journals, versions=archive.versions
             )
         if b"%PDF-" in data[:8]:
+            # Loading the library that reads it takes as long as the window can wait.
+            yield 0
             return own_files.read_pdf(data, source, self.games)
         check_size(len(data), source)
         return self._own_text(data, source) or (yield from self._saved_text(data, source))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from tablekeep import widgets as w
@@ -14,6 +14,7 @@ from tablekeep_rules.editing.new_game import free_id, new_game, starters
 from tablekeep_rules.packs.game_pack import GamePack
 
 _PLAIN = "plain"
+_CHECK_MS = 300
 
 
 class NewGameDialog(w.Dialog):
@@ -40,6 +41,8 @@ class NewGameDialog(w.Dialog):
         self._choose(small[0])
         self._name.setFocus()
         self.accepted.connect(self._create)
+        # The first game that a run checks is slow, so that is done while the name is chosen.
+        QTimer.singleShot(_CHECK_MS, self, lambda: self._original.obstacle)
 
     def _card(self, game: GamePack) -> w.OptionCard:
         easiest = [w.Chip("Easiest to change", "good")] if game.id == _PLAIN else []

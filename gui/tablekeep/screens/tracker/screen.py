@@ -83,7 +83,7 @@ class FightScreen(Screen):
 
         if self._list is None:
             self._list = FightList(self.workspace)
-            self._list.opened.connect(self.reveal)
+            self._list.opened.connect(self._ask_to_open)
             self._list.rename_asked.connect(self._rename)
             self._list.undo_offered.connect(self.undo_offered)
             self._stack.addWidget(self._list)
@@ -268,6 +268,9 @@ class FightScreen(Screen):
         self.take_room(shown is not self._list)
         self.setFocusProxy(shown)
         self._show_the_players()
+
+    def _ask_to_open(self, fight_id: str) -> None:
+        self.parts_asked.emit(self.reveal_in_parts(fight_id))
 
     def _rename(self, fight_id: str) -> None:
         self.reveal(fight_id)

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from pypdf import PdfWriter
 from PySide6.QtCore import QMimeData, QPointF, Qt
 from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QFileDialog
@@ -43,6 +44,17 @@ def exported(tmp_path, monkeypatch):
     path = tmp_path / "exported"
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
     return path
+
+
+def test_a_pdf_is_read_between_events_and_then_previewed(window, workspace, qtbot, tmp_path):
+    writer = PdfWriter()
+    writer.add_attachment("brann.json", BRANN.to_json())
+    writer.write(tmp_path / "brann.pdf")
+    window.open_files([tmp_path / "brann.pdf"])
+    assert not showing(window, ImportDialog)
+    qtbot.waitUntil(lambda: bool(showing(window, ImportDialog)))
+    press(preview(window), "Import")
+    assert names(workspace, Character) == ["Brann"]
 
 
 def test_files_are_previewed_imported_shown_and_undone(

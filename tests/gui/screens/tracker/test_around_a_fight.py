@@ -30,6 +30,8 @@ def test_characters_of_two_games_call_for_a_choice(window):
     menu = QApplication.activePopupWidget()
     menu.close()
     next(each for each in menu.actions() if "Deeds" in each.text()).trigger()
+    assert window.filling.is_busy
+    window.filling.finish()
     assert list(gm.rows) == ["Hild"]
 
 
@@ -155,7 +157,7 @@ def test_enter_runs_an_encounter_and_keys_typed_ahead_reach_the_whole_page(windo
     window.workspace.set_campaign(campaign.id)
     gm = Gm(window)
     gm.control(encounters[0].name).setFocus()
-    gm.enter("")
+    QTest.keyClick(gm.focused, Qt.Key.Key_Return)
     assert window.filling.is_busy
     # Real keys come through the system's window, which is where the unfinished page waits for them.
     QTest.keyClick(window.windowHandle(), Qt.Key.Key_3)
