@@ -138,8 +138,8 @@ def test_a_new_abilitys_name_is_added_as_text(window, workspace):
 @pytest.mark.parametrize(
     ("typed", "label", "advice"),
     [
-        ("blessed 1d4 for 2 rounds", "Blessed 1d4", "A plain number counts"),
-        ("-1 attack against orcs 1 day", "-1 attack against orcs", "A plain number counts"),
+        ("blessed 1d4 for 2 rounds", "Blessed 1d4", "These would count"),
+        ("-1 attack against orcs 1 day", "-1 attack against orcs", "These would count"),
         ("seasick 4", "Seasick", "nothing is rolled"),
     ],
 )

@@ -22,6 +22,7 @@ from tablekeep_rules.engine.procedures.checks import Check
 from tablekeep_rules.packs.look import SheetBlock
 from tablekeep_rules.packs.templates import kind_of
 from tablekeep_rules.views import lines
+from tablekeep_rules.views.adjusting import changes_by_hand
 from tablekeep_rules.views.gear import Holding, holdings, wage_text
 from tablekeep_rules.views.sheet import Ability, Sheet
 from tablekeep_rules.views.special_blocks import entry_tree
@@ -207,6 +208,8 @@ class Sections:
         for chip in self.sheet.effects:
             named = [(chip.name, pen.strong), (f"  {chip.ends}  ", pen.aside)]
             body += pen.paragraph([*named, (chip.about, pen.body)], self.width)
+        for name, change in changes_by_hand(self.sheet):
+            body += pen.paragraph([(f"{name}  ", pen.strong), (change, pen.body)], self.width)
         if body:
             note = "The numbers on this sheet allow for these."
             body += pen.paragraph([(note, pen.aside)], self.width)

@@ -15,7 +15,6 @@ from tablekeep.theme.dice import die_outline
 from tablekeep_rules.engine.procedures.checks import best_checks
 from tablekeep_rules.packs.entries import spoken
 from tablekeep_rules.packs.look import SheetBlock
-from tablekeep_rules.packs.procedures import RollBest
 from tablekeep_rules.views.sheet import Sheet, SheetValue
 from tablekeep_rules.views.status import Pool
 
@@ -105,15 +104,11 @@ class TileMaker:
 
     def defences(self) -> Iterator[Tile]:
         """Yields the roll that the target of an attack makes, in a game that has one."""
-        for step in self.pen.game.attack.steps:
-            if isinstance(step, RollBest) and step.to == "target":
-                best = best_checks(self.sheet.who, step, frozenset())[:1]
-                for check in (
-                    each for each in self.sheet.checks if best and each.key == best[0].key
-                ):
-                    title = step.label or spoken(step.name)
-                    draw = partial(self._defence, title, check.name, check.roll.dice.short)
-                    yield Tile(60, self._height, draw, 0.5)
+        if step := self.pen.game.best_roll("target"):
+            for check in best_checks(self.sheet.who, step, frozenset())[:1]:
+                title = step.label or spoken(step.name)
+                draw = partial(self._defence, title, check.name, check.roll.dice.short)
+                yield Tile(60, self._height, draw, 0.5)
 
     def pool(self, pool: Pool, width: float, stretch: float) -> Tile:
         draw = partial(pool_frame, self.pen, pool, blank=self.blank)

@@ -27,6 +27,7 @@ from tablekeep_rules.packs.procedures import (
     CheckProcedure,
     DamageRules,
     Procedure,
+    RollBest,
     TurnRules,
 )
 
@@ -206,6 +207,11 @@ class Game(Content):
     def fields_of(self, kind_id: str) -> dict[str, FieldSpec]:
         """Returns the fields that the game declares for a kind of entry, if any."""
         return self.kinds[kind_id].fields if kind_id in self.kinds else {}
+
+    def best_roll(self, to: str) -> RollBest | None:
+        """Returns the step in which an attack's "self" or "target" rolls a check, if any does."""
+        rolls = [step for step in self.attack.steps if isinstance(step, RollBest)]
+        return next((step for step in rolls if step.to == to), None)
 
     def shown_by(self, kind: BlockKind) -> list[str]:
         """Returns all that the sheet's blocks of this kind show."""

@@ -8,6 +8,7 @@ from tablekeep_rules.documents.character import Adjustment
 from tablekeep_rules.engine.creature.explained import Explained
 from tablekeep_rules.errors import TablekeepError
 from tablekeep_rules.views.sheet import Sheet
+from tablekeep_rules.wording import cut_short
 
 
 class AdjustedNumber(NamedTuple):
@@ -72,7 +73,25 @@ def adjusted_out_of_sight(sheet: Sheet) -> dict[AdjustedNumber, str]:
     if not (unmarked := {each.target for each in sheet.adjustments} - marked):
         return {}
     return {
-        number: f"{each.name} {each.text}"
+        number: f"{each.name} {each.text}{_reasons(sheet, number)}"
         for number, each in adjustables(sheet).items()
         if number.value in unmarked
     }
+
+
+def changes_by_hand(sheet: Sheet) -> list[tuple[str, str]]:
+    """Returns each modifier that the player has named, and what it does."""
+    named = [each for each in sheet.adjustments if each.label and each.override is None]
+    numbers = adjustables(sheet) if named else {}
+    return [
+        (each.label, f"{number.name} {each.add:+}")
+        for each in named
+        if (number := numbers.get(AdjustedNumber(each.target, each.attack)))
+    ]
+
+
+def _reasons(sheet: Sheet, number: AdjustedNumber) -> str:
+    labels = [
+        each.label for each in sheet.adjustments if each.label and each.target == number.value
+    ]
+    return f" ({cut_short(', '.join(labels), 30)})" if labels else ""

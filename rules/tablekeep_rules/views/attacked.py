@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from tablekeep_rules.engine.commands.attacked import (
     attackers_number,
-    defence_of,
     opposed_hit,
     wardings,
 )
@@ -48,7 +47,7 @@ def attacked_form(who: Creature) -> AttackedForm:
     tested = {tag for test in tests for f, tags in queries(test) if f == "tag" for tag in tags}
     marked = {getattr(step, "tag", "") for rule in answers for step in rule.steps}
     tested |= who.immunities - who.rulebook.entries.keys()
-    step = defence_of(game)
+    step = game.best_roll("target")
     defences = [each for each in checks_of(who) if each.tags.issuperset(step.among)] if step else []
     limits = {t.removeprefix("only-") for e in defences for t in e.tags if t.startswith("only-")}
     if others := tested - marked - _GIVEN:
@@ -85,7 +84,7 @@ def _name(tag: str) -> str:
 
 def why_defenceless(who: Creature) -> str:
     """Names what keeps the creature from making the game's defence roll, if anything does."""
-    step = defence_of(who.rulebook.game)
+    step = who.rulebook.game.best_roll("target")
     if (
         step
         and step.when
@@ -101,7 +100,7 @@ def defence_words(who: Creature, tags: Iterable[str]) -> str:
     game = who.rulebook.game
     if reason := why_defenceless(who):
         return f"Take the blow ({reason})"
-    if (step := defence_of(game)) and (checks := best_checks(who, step, frozenset(tags))):
+    if (step := game.best_roll("target")) and (checks := best_checks(who, step, frozenset(tags))):
         named = f"{checks[0].name} {as_bonus(checks[0].roll.dice.short)}"
         return named if named.startswith("Defend ") else f"Defend with {named}"
     spec = game.values.get(game.armor)

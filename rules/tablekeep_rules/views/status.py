@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tablekeep_rules.documents.state import Effect
 from tablekeep_rules.engine.creature.creature import AT_ZERO, HP, Creature
 from tablekeep_rules.engine.creature.entry_numbers import worked_line
-from tablekeep_rules.engine.creature.generated_entries import CHECKS, SAVES, has_saves
+from tablekeep_rules.engine.creature.generated_entries import CHECKS, DEFENCES, SAVES, has_saves
 from tablekeep_rules.engine.creature.profile import Feature
 from tablekeep_rules.engine.creature.scope import Scope
 from tablekeep_rules.engine.creature.typed_effects import usual_length
@@ -83,9 +83,12 @@ def what_it_does(effect: Effect, rulebook: Rulebook) -> str:
             and not program_of(rulebook).rolls_to_hit
         ):
             return f"{said} This game has no roll to hit, but “-1 damage” would count."
-        return f"{said} A plain number counts, as in “+2 damage” or “1d4 damage a turn”."
+        example = "-2 defence" if game.best_roll("target") else "+2 damage"
+        return f"{said} These would count: “{example}”, “-1 checks”, “1d4 damage a turn”."
     checks = "every check but saves" if has_saves(rulebook) else "every check"
-    names = {**_ADDED_TO, CHECKS: checks}
+    names = {**_ADDED_TO, CHECKS: checks, DEFENCES: "every defence roll"}
+    unused = (key for key in game.stats if not game.values[key].foe)
+    names |= {key: f"{game.name_of(key)}, which foes do not have" for key in unused}
     parts = [f"{by.replace('-', '−')} to {names.get(key) or game.name_of(key)}" for key, by in adds]
     if effect.harm:
         less = f", less {game.values[game.soak].brief}," if game.soak else ""

@@ -144,3 +144,8 @@ def test_one_foe_is_one_and_a_plural_is_the_usual_number(typed, count):
     called = called_for(typed, [foe("dsas", "Toll Thief", 12).changed(count=3)], DSAS)
     (group,) = with_called(Encounter(name="Bridge", system="dsas"), called).groups
     assert (group.count, group.hidden) == (count, "hidden" in typed)
+
+
+def test_a_stat_that_only_characters_have_says_so():
+    assert "foes do not have" in what_it_does(effect_from("+2 strength", DEEDS), DEEDS)
+    assert what_it_does(effect_from("+2 strength", DSAS), DSAS) == "+2 to Strength."

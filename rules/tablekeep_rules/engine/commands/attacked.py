@@ -104,15 +104,9 @@ def _rolls_to_hit(step: do.ProcedureStep) -> bool:
     return isinstance(step, do.Rolling) and not rolls_damage
 
 
-def defence_of(game: Game) -> do.RollBest | None:
-    """Returns the step in which the target of an attack rolls, if the game has one."""
-    rolls = [step for step in game.attack.steps if isinstance(step, do.RollBest)]
-    return next((step for step in rolls if step.to == "target"), None)
-
-
 def opposed_hit(game: Game) -> do.Hit | None:
     """Returns the step that sets the attacker's roll against something of the target's."""
-    defence = defence_of(game)
+    defence = game.best_roll("target")
     rolled = {step.name for step in game.attack.steps if isinstance(step, do.Rolling)}
     for step in game.attack.steps:
         if isinstance(step, do.Hit) and step.total and rolled & step.total.uses:

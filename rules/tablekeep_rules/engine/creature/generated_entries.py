@@ -20,7 +20,7 @@ _OPPOSITE = {"melee": ("ranged", "projectile", "thrown"), "ranged": ("melee",)}
 # On an attack whose damage is typed in full, so that no stat is added to it.
 FINAL = "final"
 # What a typed effect can add to, besides the game's values.
-CHECKS, SAVES = "checks", "saves"
+CHECKS, SAVES, DEFENCES = "checks", "saves", "defence-rolls"
 # On an effect that is damage over time.
 OVER_TIME = "dot"
 _HARMS = {
@@ -131,11 +131,19 @@ def adjustments(character: Character, rulebook: Rulebook) -> Entry:
 
 def typed_effect(effect: Effect, rulebook: Rulebook) -> Entry:
     """Returns the rules that an effect's label was read as."""
-    rules: list[Rule] = []
+    game, rules = rulebook.game, list[Rule]()
+    tests = {CHECKS: "not tag('save')", SAVES: "tag('save')"}
+    for key, roll in (("to_hit", game.best_roll("self")), (DEFENCES, game.best_roll("target"))):
+        if roll and key in dict(effect.adds):
+            is_one = " and ".join([f"tag('{tag}')" for tag in roll.among]) or "1"
+            # "-2 to attacks and checks" counts once where an attack is a check.
+            tests[CHECKS] += f" and not ({is_one})"
+            if key == DEFENCES:
+                tests[key] = is_one
     for key, amount in effect.adds:
-        test = {CHECKS: "not tag('save')", SAVES: "tag('save')"}.get(key)
+        test = tests.get(key)
         target, when = ("check_bonus", formula(test)) if test else (key, None)
-        if target in rulebook.game.values:
+        if target in game.values:
             add = typed_formula(amount.removeprefix("+"))
             rules.append(Modifier.model_construct(target=target, add=add, when=when))
     if effect.harm:

@@ -10,7 +10,13 @@ from dataclasses import replace
 
 from tablekeep_rules.dice.formula import plain_dice
 from tablekeep_rules.documents.state import Effect
-from tablekeep_rules.engine.creature.generated_entries import CHECKS, SAVES, harm_named, has_saves
+from tablekeep_rules.engine.creature.generated_entries import (
+    CHECKS,
+    DEFENCES,
+    SAVES,
+    harm_named,
+    has_saves,
+)
 from tablekeep_rules.engine.creature.typed_effects import DICE
 from tablekeep_rules.engine.procedures.program import program_of
 from tablekeep_rules.packs.rulebook import Rulebook
@@ -73,6 +79,9 @@ def _targets(rulebook: Rulebook) -> dict[str, str]:
     if program_of(rulebook).rolls_to_hit:
         aims = ("attack", "attacks", "attack roll", "attack rolls", "atk", "hit", "to hit")
         found |= dict.fromkeys(aims, "to_hit")
+    if rulebook.game.best_roll("target"):
+        words, ends = ("defence", "defense", "defend"), ("", "s", " roll", " rolls")
+        found = {word + end: DEFENCES for word in words for end in ends} | found
     found |= dict.fromkeys(("damage", "damage roll", "damage rolls", "dmg"), "damage")
     return found | dict.fromkeys(("check", "checks"), CHECKS)
 

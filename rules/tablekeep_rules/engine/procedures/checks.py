@@ -81,7 +81,12 @@ def checks_of(who: Creature) -> list[Check]:
 
 
 def _adjusted_checks(who: Creature) -> list[Check]:
-    return [_adjusted(who, check) for check in who.remembered(_plain_checks)]
+    found = [_adjusted(who, check, check.tags) for check in who.remembered(_plain_checks)]
+    if (aim := who.rulebook.game.best_roll("self")) and "to_hit" in aim.plus.uses:
+        # An attack that is rolled from the list of checks is a roll to hit like any other.
+        bonuses = who.explain("to_hit").parts
+        return [each.helped(bonuses) if each.tags >= {*aim.among} else each for each in found]
+    return found
 
 
 def bonuses_to(who: Creature, check: Check) -> list[Part]:
@@ -123,8 +128,10 @@ def _fitting(
         if check.tags.issuperset(among)
         and all(tag in suits for tag in check.tags if tag.startswith("only-"))
     ]
-    fitting.sort(key=lambda check: -check.roll.dice.middle)
-    return fitting or [check for check in every if otherwise in check.tags][:1]
+    fitting = fitting or [check for check in every if otherwise in check.tags][:1]
+    # What hinders a defence also hinders the check that stands in for one.
+    adjusted = [_adjusted(who, check, check.tags.union(among)) for check in fitting]
+    return sorted(adjusted, key=lambda check: -check.roll.dice.middle)
 
 
 def _check(who: Creature, owned: OwnedRule[CheckRule]) -> Check:
@@ -138,8 +145,8 @@ def _check(who: Creature, owned: OwnedRule[CheckRule]) -> Check:
     return Check(owned.key, owned.name, roll, tags, needs, rule.under, bool(rule.together))
 
 
-def _adjusted(who: Creature, check: Check) -> Check:
-    scope = Scope(who, check.tags)
+def _adjusted(who: Creature, check: Check, tags: frozenset[str]) -> Check:
+    scope = Scope(who, tags)
     parts = list(check.roll.parts)
     dice = Explained(parts[0].value).dice if parts else None
     if dice and dice.dice and (advantage := who.tally("advantage", scope).number):
