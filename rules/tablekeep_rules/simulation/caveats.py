@@ -62,7 +62,7 @@ def caveats(setup: Setup, opening: Fight) -> Caveats:
     unbuilt = in_words(first_few([each.name for each in opening if is_unfinished(each)], 3))
     left_out = dict.fromkeys(
         (
-            *[f"What is still to choose for {unbuilt}"] * bool(unbuilt),
+            *[f"The choices not yet made for {unbuilt}"] * bool(unbuilt),
             *hazards,
             *["Surprise by hidden foes"] * lurking,
             *_wide_areas(opening),

@@ -24,7 +24,7 @@ class Matchup(NamedTuple):
     defender: str
     # Empty for someone with no attack.
     attack: str
-    # The chance to hurt, what gets through on a hit, and the mean.
+    # The chance to hurt, what gets through when it does, and the mean.
     figures: tuple[str, str, str]
     details: str = ""
     cannot_hurt: bool = False
@@ -74,7 +74,8 @@ def _matchup(attacker: Combatant, defender: Combatant) -> Matchup:
     if (odds := lines[0].odds) is None:
         details = "There are too many dice to count."
         return Matchup(one, other, attack, ("?", "", ""), details, hurts=None, mean=None)
-    damage = f"{odds.least}–{odds.most}" if odds.least < odds.most else str(odds.most)
+    least = min((each for each in odds.dealt.weights if each > 0), default=0)
+    damage = f"{least}–{odds.most}" if least < odds.most else str(odds.most)
     figures = (percent(odds.to_hurt), damage, f"{float(odds.mean):.1f}")
     details = f"{attack} hits {percent(odds.to_hit)} of the time"
     hp = defender.rulebook.game.name_of("hp")

@@ -169,12 +169,23 @@ def second_chances(step: Draft) -> list[SecondChance]:
     found = []
     for each in step.questions:
         whose = name_in(step, each)
-        if each.kind == "offer" and not each.answer:
+        if each.kind == "offer" and not each.answer and not _replaces_a_pass(step, each):
             target = reaction_target(step, each)
             found.append(SecondChance(f"{whose}: {each.text}", step, {each.key: True}, target))
         elif each.most and not each.answer and (points := _points_to_hit(step, each)):
             found.append(SecondChance(f"{whose}: {points} {each.text}", step, {each.key: points}))
     return found
+
+
+def _replaces_a_pass(step: Draft, offer: Question) -> bool:
+    """Returns whether an offer stands in for its taker's check, which was passed without it."""
+    verdict = f"{name_in(step, offer)} {PASSES}"
+
+    def results(draft: Draft) -> list[object]:
+        return [each.answer for each in draft.all_questions if each.text == verdict]
+
+    rolled = results(step)
+    return bool(rolled) and all(rolled) and not results(step.answering({offer.key: True}))
 
 
 def _points_to_hit(step: Draft, spending: Question) -> int:

@@ -113,7 +113,7 @@ def test_the_odds_table_is_exact_and_flags_cannot_hurt():
     imps = Group(foe=foe("dsas", "Imp", 5, "1d6", ac=4), count=3)
     blow, back = survey(setup_of([BRANN], imps)).matchups
     # 1d7+2 less 4 gives 0, 0, 1, 2, 3, 4 or 5.
-    assert (blow.attack, blow.figures) == ("Bronze Hatchet", ("71.4%", "0–5", "2.1"))
+    assert (blow.attack, blow.figures) == ("Bronze Hatchet", ("71.4%", "1–5", "2.1"))
     assert (back.figures[0], back.details) == ("Cannot hurt", "Imp cannot hurt Brann.")
 
 
@@ -141,7 +141,7 @@ def test_what_is_not_modelled_is_named():
     sentry = hero("Sen", "", "sentry", (6, 3, 2), "opportune-strike", "intercept", "lore")
     setup = setup_of([sentry], GNOLL, abilities=[{"name": "Lore", "text": "Knows things."}])
     assert survey(setup).caveats.not_modelled == [
-        "What is still to choose for Sen",
+        "The choices not yet made for Sen",
         "Lore",
         "Opportune Strike",
     ]
@@ -249,7 +249,7 @@ def test_one_who_starts_down_is_named_and_does_not_count_as_dropping():
 
 def test_a_hero_with_choices_still_open_is_the_first_caveat():
     setup = setup_of([BRANN, character("dsas", "Wick")], foe("dsas", "Mite", 1, "1"))
-    assert caveats(setup, setup.opening()).not_modelled[0] == "What is still to choose for Wick"
+    assert caveats(setup, setup.opening()).not_modelled[0] == "The choices not yet made for Wick"
 
 
 def test_a_fight_that_is_lost_more_often_does_not_sound_milder():

@@ -6,6 +6,7 @@ from support.cast import CORRUPTED_GEM, JO, ONYX, PIP, character, foe
 from support.skirmish import Skirmish
 from tablekeep_rules.engine import commands
 from tablekeep_rules.engine.procedures.targeting import candidates
+from tablekeep_rules.views.prompts import second_chances
 from tablekeep_rules.views.sheet import Sheet
 from tablekeep_rules.views.turn import Intent, Turn
 
@@ -215,3 +216,11 @@ def test_stabilise_is_aimed_at_the_fallen_first():
     fight = Skirmish(PIP, ONYX, JO, ROCK)
     fight.hurt("Jo", 15)
     assert candidates(fight.fight, fight["Pip"], "ally")[0].name == "Jo"
+
+
+@pytest.mark.parametrize(("die", "offered"), [(20, False), (1, True)])
+def test_resolve_is_a_second_chance_only_after_a_failure(die, offered):
+    fight = Skirmish(JO, begin=False)
+    fight.check("Jo", "Climb", take=["Fail on purpose for Resolve"])
+    draft = fight.check("Jo", "Climb", needs=15, dice=[die])
+    assert any("Pass with Resolve" in each.name for each in second_chances(draft)) == offered
