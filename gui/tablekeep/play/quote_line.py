@@ -77,6 +77,7 @@ class QuoteLine(QWidget):
         super().__init__()
         self._text, self._rolls, self._box = w.body(wrap=True), QuotedRolls(), _RowBox()
         self._box.textEdited.connect(lambda: w.withdraw_refusal(self._box))
+        w.enter_on_leaving(self._box, self._keep_row)
         self.setLayout(w.column(self._text, self._rolls, self._box, gap=2))
 
     def show_value(self, quote: Remark, draft: Draft) -> None:
@@ -100,14 +101,18 @@ class QuoteLine(QWidget):
         if not (leaves and (host := _host_of(self))):
             super().keyPressEvent(event)
         elif event.key() in ENTER and self._box.text().strip():
-            self._keep_row(host)
+            self._keep_row()
         else:
+            self._box.clear()
+            w.withdraw_refusal(self._box)
             host.take_keyboard()
 
-    def _keep_row(self, host: QuoteHost) -> None:
+    def _keep_row(self) -> None:
         # Imported late, since writing packs needs a library that is slow to import.
         from tablekeep_rules.editing.homebrew.book_rows import pasted_row, with_row
 
+        if (host := _host_of(self)) is None:
+            return
         (workspace, campaign), table, quote = host.home_for_rows(), self._table, self._quote
         if not (campaign and table and quote.number is not None):
             return
@@ -117,9 +122,11 @@ class QuoteLine(QWidget):
         except TablekeepError as error:
             w.refuse(self._box, str(error))
             return
+        had_keyboard = self._box.hasFocus()
         if host.keep_row(files, f"Keep row {quote.number} of {table.name}"):
-            host.take_keyboard()
             self._box.clear()
+            if had_keyboard:
+                host.take_keyboard()
             self._box.hide()
             # A result that has landed is still told by the rules as they were.
             self._show(quote._replace(text=f"{table.name}, {quote.number}: {row[2]}"))

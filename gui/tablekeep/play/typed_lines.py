@@ -36,6 +36,7 @@ class SuggestingLine(QLineEdit):
         self.setAccessibleName(name)
         self.setPlaceholderText(placeholder)
         self._names = QStringListModel(self)
+        w.for_one_item(self)
 
     def suggest(self, names: list[str]) -> None:
         self._names.setStringList(names)

@@ -16,7 +16,10 @@ from tablekeep.widgets.fields import (
     check_box,
     commit_edits,
     completer,
+    enter_on_leaving,
+    for_one_item,
     labelled,
+    leave_item,
     title_field,
 )
 from tablekeep.widgets.layouts import (

@@ -16,7 +16,7 @@ from PySide6.QtCore import (
     QTimer,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -40,6 +40,8 @@ from tablekeep.widgets.tree import descendants
 
 T = TypeVar("T")
 TYPING_PAUSE_MS = 500
+_FOR_A_DAY_MS = 86_400_000
+_PASSING = (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason)
 
 
 class _Typing(QTimer):
@@ -79,6 +81,38 @@ def commit_edits(root: QWidget) -> None:
     # A number box commits when it loses the keyboard, so no other can be half typed.
     if isinstance(focused := root.focusWidget(), NumberField) and not is_refused(focused):
         focused.finish_typing()
+
+
+class _Entering(_Typing):
+    """Waits until the box is left. A pause, its list or another window does not end the words."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        stays = isinstance(event, QFocusEvent) and event.reason() in _PASSING
+        return not stays and super().eventFilter(watched, event)
+
+
+def enter_on_leaving(box: QLineEdit, enter: Callable[[], object]) -> None:
+    """Has a box that adds its words on Enter add them when it is left, too."""
+    entering = _Entering(box)
+    box.textEdited.connect(lambda: entering.start(_FOR_A_DAY_MS))
+    entering.timeout.connect(lambda: box.text().strip() and enter())
+
+
+_order_boxes: WeakSet[QLineEdit] = WeakSet()
+
+
+def for_one_item(*boxes: QLineEdit) -> None:
+    """Marks boxes whose words are meant for the item on show, so that `leave_item` empties them."""
+    _order_boxes.update(boxes)
+
+
+def leave_item(root: QWidget) -> None:
+    """Commits the edits inside `root`, and drops what was not sent, before another is shown."""
+    commit_edits(root)
+    for box in [*_order_boxes]:
+        if isValid(box) and box.text() and root.isAncestorOf(box):
+            withdraw_refusal(box)
+            box.clear()
 
 
 def all_understood(root: QWidget) -> bool:

@@ -16,13 +16,16 @@ from tablekeep_rules.packs.entries import id_of, spoken
 
 
 class Suggester(QLineEdit):
-    """A box that lists its offers on a click or Down. `picked` carries what was entered."""
+    """A box that lists its offers on a click or Down. `picked` carries what was entered.
+
+    Leaving it enters its words too, unless it only `searches`.
+    """
 
     picked = Signal(str)
     # Just before the list opens, for an owner whose offer is costly to keep up to date.
     wanted = Signal()
 
-    def __init__(self, name: str, placeholder: str) -> None:
+    def __init__(self, name: str, placeholder: str, *, searches: bool = False) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setPlaceholderText(placeholder)
@@ -35,6 +38,9 @@ class Suggester(QLineEdit):
         self._list.setWidget(self)
         self._list.activated.connect(self._pick)
         self.textEdited.connect(self._suggest)
+        w.for_one_item(self)
+        if not searches:
+            w.enter_on_leaving(self, self._enter)
 
     def offer(self, words: Iterable[str]) -> None:
         if (listed := list(words)) != self.offered.stringList():
@@ -48,14 +54,18 @@ class Suggester(QLineEdit):
         popup = self._list.popup()
         listing = popup is not None and popup.isVisible()
         if event.key() in ENTER:
-            lit = popup.currentIndex().data() if popup and listing else None
-            if popup:
-                popup.hide()
-            self._pick(lit or self.text())
+            self._enter()
         elif event.key() == Qt.Key.Key_Down and not listing:
             self._suggest()
         else:
             super().keyPressEvent(event)
+
+    def _enter(self) -> None:
+        popup = self._list.popup()
+        lit = popup.currentIndex().data() if popup and popup.isVisible() else None
+        if popup:
+            popup.hide()
+        self._pick(lit or self.text())
 
     def _suggest(self) -> None:
         self.wanted.emit()

@@ -143,6 +143,7 @@ class ListSectionView(SectionView[ListSection]):
         )
         self._new.setAccessibleName(f"New {noun}")
         self._new.returnPressed.connect(self._add)
+        w.enter_on_leaving(self._new, self._add)
         adding = w.row(self._new, w.icon_button("plus", f"Add {noun}", self._add, kind="plain"))
         w.add(self.body, w.Card(self._lines, self._offers, adding, margin=Space.M))
 

@@ -102,7 +102,7 @@ class PartyPanel(QWidget):
         if fusion := self._inside.get(member.id):
             chips.append(w.Chip(f"Part of {fusion[:16]}", "accent", tip=fusion))
         if problems := sheet.problems:
-            more = f" Other things to settle: {len(problems) - 1}." * (len(problems) > 1)
+            more = f" There is more to settle on {name}’s sheet." * (len(problems) > 1)
             unsettled = w.caption(problems[0] + more, tone="warn", wrap=True)
             unsettled.setToolTip(w.tooltip("\n".join(problems)))
             w.add(card.body, unsettled)

@@ -36,6 +36,7 @@ class Favourites(QWidget):
         self._line = QLineEdit(placeholderText="Fireball: 8d6, then Enter")
         self._line.setAccessibleName("New favourite roll")
         self._line.returnPressed.connect(self._save)
+        w.for_one_item(self._line)
         self._line.textEdited.connect(lambda: w.withdraw_refusal(self._line))
         w.shortcut_within(self._line, "Esc", self._line.hide)
         self.setLayout(

@@ -141,7 +141,7 @@ class EncounterBuilder(QWidget):
         super().__init__()
         self._workspace, self._id = workspace, ""
         self._rows: WidgetPool[GroupRow] = WidgetPool(self._new_row, w.column(gap=Space.M))
-        self._adder = Suggester("Add a foe", _HINT)
+        self._adder = Suggester("Add a foe", _HINT, searches=True)
         browse = w.icon_button("skull", "Choose from the bestiary", self._browse, kind="plain")
         self._hazards = WidgetPool(self._new_hazard_row, w.column(gap=Space.M))
         clock = w.icon_button(
@@ -172,7 +172,7 @@ class EncounterBuilder(QWidget):
         self._xp.valueChanged.connect(partial(self.set_field, "xp"))
 
     def show_value(self, encounter: Encounter) -> None:
-        """Shows an encounter. Call `commit_edits` first if it is a different one."""
+        """Shows an encounter. Call `leave_item` first if it is a different one."""
         if encounter.id != self._id:
             self._adder.clear()
         self._id, pack = encounter.id, self._workspace.games[encounter.system]

@@ -202,7 +202,7 @@ class EncountersScreen(LibraryScreen):
             # A search that matches nothing leaves the page as it was.
             encounter = self.workspace.get(Encounter, self._shown_id)
         if encounter is None or encounter.id != self._shown_id:
-            w.commit_edits(self)
+            w.leave_item(self)
         self._shown_id = encounter.id if encounter else ""
         self._page.setVisible(encounter is not None)
         self._none_yet.setVisible(encounter is None and campaign is not None)

@@ -117,7 +117,7 @@ class FoeEditor(QWidget):
         self._abilities.described.connect(self._set_special)
 
     def show_value(self, foe: Foe, rulebook: Rulebook) -> None:
-        """Shows a foe. Call `commit_edits` first when it is another foe."""
+        """Shows a foe. Call `leave_item` first when it is another foe."""
         self.foe, self._rulebook = foe, rulebook
         self.name.show_value(foe.name)
         self._rank.show_value(foe.rank)

@@ -45,7 +45,7 @@ class FoePage(QWidget):
 
     def show_value(self, foe: Foe) -> None:
         if self._foe and self._foe.id != foe.id:
-            w.commit_edits(self)
+            w.leave_item(self)
         self._foe = foe
         self._draw()
 

@@ -168,6 +168,7 @@ class RecordCard(_SideCard):
         self.footer = w.panel(w.column(*parts, gap=Space.XS))
         w.add(self._header, w.icon_button("clock", "The record of each evening", self._list))
         self.note.returnPressed.connect(self._write)
+        w.enter_on_leaving(self.note, self._write)
         workspace.rolls.changed.connect(self._note_change)
 
     def show_campaign(self, campaign: Campaign) -> None:

@@ -45,6 +45,7 @@ class Adjuster(CharacterTab):
         self._typed.setAccessibleName("Override with")
         self._typed.setFixedWidth(scaled(76))
         self._typed.returnPressed.connect(self._override)
+        w.for_one_item(self._label, self._typed)
         self._trouble = w.caption(tone="danger", wrap=True)
         self._overriding = w.panel(w.row(self._typed, w.button("Override", self._override)))
         self._burning = w.panel(

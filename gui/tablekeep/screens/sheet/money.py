@@ -30,6 +30,7 @@ class MoneyCard(CharacterTab):
         self._line.setAccessibleName("Sum and reason")
         self._line.textChanged.connect(lambda: w.withdraw_refusal(self._line))
         self._line.returnPressed.connect(self._move)
+        w.for_one_item(self._line)
         spend = w.button("Spend", partial(self._move, "-"), icon="minus", tip="Enter")
         gain = w.button("Gain", partial(self._move, "+"), icon="plus", tip="Or begin with +")
         self._moves = w.panel(w.column(self._line, w.row((spend, 1), (gain, 1))))

@@ -141,7 +141,7 @@ class CharacterPage(w.LivePage):
     def show_character(self, character_id: str, *, blocks_wait: bool = False) -> None:
         """Shows a character. With `blocks_wait`, its blocks are left to `blocks_in_parts`."""
         if character_id != self._id:
-            w.commit_edits(self)
+            w.leave_item(self)
             self._id, self._lit, self._blocks_wait = character_id, None, blocks_wait
             self._scroll.verticalScrollBar().setValue(0)
             self.tonight.show_character(character_id)

@@ -67,6 +67,7 @@ class StoryTab(CharacterTab):
         self._reason = QLineEdit(placeholderText="What it was for")
         self._reason.setAccessibleName("Reason for the XP")
         self._reason.returnPressed.connect(self._award)
+        w.for_one_item(self._reason)
         self._awards = LineList("XP ledger", live=True)
         self._awards.chosen.connect(self._offer_removal)
         self._awards.menu_requested.connect(self._offer_removal)

@@ -328,3 +328,10 @@ def test_a_form_that_was_left_open_follows_a_new_campaign(builder, workspace):
     open_campaign(workspace, "deeds")
     builder.press("Random character")
     assert [each.system for each in workspace.party(workspace.campaign)] == ["deeds"]
+
+
+def test_a_thing_of_ones_own_is_kept_on_going_to_another_step(builder):
+    editing(builder, ONYX).step("Sub-stats")
+    QTest.keyClicks(named(builder.page, "New Skill sub-stat"), "Quick draw")
+    builder.step("Gear")
+    assert "Quick draw" in [each["name"] for each in builder.character.written("sub_stats")]

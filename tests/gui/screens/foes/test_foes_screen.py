@@ -210,3 +210,37 @@ def test_a_stat_block_is_typed_and_outlasts_a_cancelled_preview(screen, window, 
         press(QApplication.activeModalWidget(), answer)
     (hag,) = workspace.documents(Foe)
     assert (hag.name, hag.values["max_hp"]) == ("Hag", 9)
+
+
+@pytest.mark.parametrize("way_out", ["Tab", "click", "another foe"])
+@pytest.mark.parametrize(
+    ("box", "typed", "kept"),
+    [
+        ("Tags of attack 1", "briny", lambda foe: "briny" in foe.attacks[0].tags),
+        ("Tags", "plate", lambda foe: foe.tags == ("plate",)),
+        ("Immunities", "fire", lambda foe: foe.immunities == ("fire",)),
+        ("Add an ability", "academic study", lambda foe: foe.abilities == ("academic-study",)),
+        ("Summon a foe", "Barrow Rattler", lambda foe: len(foe.summons) == 1),
+    ],
+)
+def test_words_count_when_their_box_is_left(screen, workspace, box, typed, kept, way_out):
+    press(screen, "New foe")
+    field = named(screen, box)
+    field.setFocus()
+    QTest.keyClicks(field, typed)
+    assert not kept(workspace.documents(Foe)[0])
+    popup = QApplication.activePopupWidget()
+    if way_out == "Tab":
+        QTest.keyClick(popup or field, Qt.Key.Key_Tab)
+    elif way_out == "click":
+        if popup:
+            popup.close()
+            # Without a display, the list takes the window's place as the active one.
+            screen.activateWindow()
+            QApplication.processEvents()
+        named(screen, "Name").setFocus(Qt.FocusReason.MouseFocusReason)
+    else:
+        screen.list.select_first()
+    (foe,) = workspace.documents(Foe)
+    assert kept(foe)
+    assert not field.text()

@@ -538,3 +538,13 @@ def test_a_recap_tells_a_further_award_as_such(window, workspace, table):
     press(dialog_of(screen), "Award")
     recap = workspace.pages.journal.text(evenings.end(workspace))
     assert "The party earned 3 XP each. The party also earned 1 XP each (The tithe)." in recap
+
+
+def test_a_line_for_the_recap_is_kept_on_tab(window, workspace, table):
+    line = named(open_page(window, HOARD), "Add a line for the recap")
+    line.setFocus()
+    QTest.keyClicks(line, "they crossed the pans")
+    QTest.keyClick(line, Qt.Key.Key_Tab)
+    record = evenings.record(workspace, workspace.campaign, tonight(workspace.campaign))
+    assert [each.text for each in record] == ["They crossed the pans."]
+    assert not line.text()

@@ -310,3 +310,14 @@ def test_taking_a_purchase_back_returns_what_it_bought_and_no_more(play, found):
     lines.select(lines.source.item(1).id)
     hild.press("Take back")
     assert (hild.saved.money, hild.saved.gear) == ({"gp": 5}, gear)
+
+
+def test_a_sum_that_was_not_sent_does_not_pass_to_the_next_character(play, workspace):
+    workspace.save(BRANN, label="Add Brann")
+    hild = play(RICH)
+    hild.tab("Diary")
+    line = named(hild.page, "Sum and reason")
+    QTest.keyClicks(line, "3 gp on ale")
+    hild.page.show_character(BRANN.id)
+    assert not line.text()
+    assert workspace.get(Character, RICH.id).money == RICH.money

@@ -1,5 +1,6 @@
 """One-off bonuses, the buttons in quoted texts and pasted rows, all from the keyboard."""
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
@@ -105,3 +106,16 @@ def test_a_stock_spell_asks_for_its_targets_and_their_saves(window):
     gm.fill("Ogre: Reflex", 11)
     gm.enter("")
     assert gm.chips("Ogre") == ["Prone"]
+
+
+@pytest.mark.parametrize(("key", "kept"), [(Qt.Key.Key_Tab, True), (Qt.Key.Key_Escape, False)])
+def test_a_pasted_row_is_kept_on_tab_and_dropped_on_escape(window, key, kept):
+    gm = started(window, "Hild", "Ogre")
+    gm.enter(20, 1, 1, 5)
+    gm.keys("q")
+    QTest.keyClicks(window.focusWidget(), "4-6 A rib cracks.")
+    QTest.keyClick(window.focusWidget(), key)
+    gm.page.gm_panel.setFocus()
+    gm.keys("nn")
+    gm.enter(20, 1, 1, 6)
+    assert ("A rib cracks" if kept else "see row 6") in gm.log
