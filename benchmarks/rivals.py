@@ -87,6 +87,8 @@ def rivals(simulator: Simulator) -> dict[str, Tactics]:
     habits += [Tactic("thrift", amount=0.01), *(Tactic("focus", focus) for focus in FOCUSES)]
     found = {described(habit): (*own, habit) for habit in habits}
     found["spend everything"] = found.pop("thrift 0.01")
+    for mode in [each for each in habits if each.kind == "mode"]:
+        found[f"{described(mode)} and spend everything"] = (*found["spend everything"], mode)
     found["plain attacks only"] = tuple(each for each in habits if each.kind == "never")
     return found | ({"estimates alone": ()} if own else {})
 

@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tablekeep_rules.simulation.policy.tactics import Tactic, Tactics
+from tablekeep_rules.simulation.policy.tactics import SPEND_FREELY, Tactic, Tactics
 from tablekeep_rules.simulation.tactic_trial import WORTHWHILE, TacticTrial, UsualPlay
 
 # A party that wins so many fights in a row is let be, and so is one that has few defeats in twice
@@ -29,7 +29,11 @@ _SMALLEST_ROUND, _ROUND_SHARE, _BATCH = 32, 0.07, 4
 # fights to spare, one that turns fights round is given up only at the greater distance.
 _HOPE, _LAST_HOPE = 1.8, 3
 # A tactic is kept once its gain is so many standard errors above nothing, in so many fights.
-_PROOF, _FEWEST_FOR_PROOF = 2.2, 16
+_PROOF, _FEWEST_FOR_PROOF = 2.1, 16
+# Fewer standard errors make it only likely to help, and a gain as slight as this is none.
+_LIKELY, _SLIGHT = 0.5, 0.004
+# Whatever has been spent, each change is followed by so many fights for each of the other tactics.
+_BRIEF_LOOK = 12
 
 # The tactics with which a practice fight is played, and its number.
 Rehearsal = tuple[Tactics, int]
@@ -62,23 +66,43 @@ class TacticSearch:
         """Yields the fights to be played next, until the best tactics are `kept`."""
         yield from self._begin_trials()
         more_tactics = max(len(self._trials) - _FEW_TACTICS, 0)
-        spare = _FIGHTS_FOR_EACH * more_tactics * self._effort / len(self.played)
-        began = 0.0
-        while self._budget and self._effort < min(began + self._budget, _MOST_IN_ALL) + spare:
+        spare = _FIGHTS_FOR_EACH * more_tactics * self._effort_of_one
+        yield from self._keep_the_proven(self._budget + spare, spare)
+        # One that is only likely to help is worth keeping, once there is no more to learn.
+        while best := self._surest(self._trials, _LIKELY):
+            yield from self._keep(best)
+            unproven = self.kept
+            yield from self._keep_the_proven(0, spare)
+            if self.kept == unproven:
+                break
+
+    def _keep_the_proven(self, until: float, spare: float) -> Rounds:
+        """Tries tactics until the effort reaches `until`, which each that is kept puts off."""
+        until = max(until, self._effort + self._brief_look)
+        while self._budget and self._effort < until:
             turning = [each for each in self._trials if each.has_turned_a_fight]
             if not (shares := self._deal(self._trials, _HOPE) or self._deal(turning, _LAST_HOPE)):
                 break
             yield from self._try(shares)
-            ripe = [each for each in shares if each.fights >= _FEWEST_FOR_PROOF]
-            best = max(ripe, key=lambda each: each.gain(-_PROOF), default=None)
-            if best and best.gain(-_PROOF) > 0:
-                self.kept = self._with(best.tactic)
-                yield from self._begin_trials()
-                began = self._effort
-        # One that is only likely to help is worth keeping, once there is no more to learn.
-        best = max(self._trials, key=lambda each: each.gain(-0.5), default=None)
-        if best and best.gain(-0.5) > 0.005:
-            self.kept = self._with(best.tactic)
+            if best := self._surest([e for e in shares if e.fights >= _FEWEST_FOR_PROOF], _PROOF):
+                yield from self._keep(best)
+                renewed = min(self._effort + self._budget, _MOST_IN_ALL) + spare
+                until = max(renewed, self._effort + self._brief_look)
+
+    @staticmethod
+    def _surest(trials: list[TacticTrial], errors: float) -> TacticTrial | None:
+        """Returns the one that gains most less so many standard errors, if any does."""
+        best = max(trials, key=lambda each: each.gain(-errors), default=None)
+        return best if best and best.gain(-errors) > _SLIGHT else None
+
+    @property
+    def _brief_look(self) -> float:
+        """Returns the effort in which a great gain shows. Any change may have opened one up."""
+        return _BRIEF_LOOK * len(self._trials) * self._effort_of_one
+
+    @property
+    def _effort_of_one(self) -> float:
+        return self._effort / len(self.played)
 
     @property
     def _budget(self) -> float:
@@ -87,8 +111,13 @@ class TacticSearch:
             return 0
         return _BUDGET * min(3 * self._usual.share_lost, 1)
 
-    def _with(self, tactic: Tactic) -> Tactics:
-        return (*[each for each in self.kept if each.about != tactic.about], tactic)
+    def _with(self, change: Tactics) -> Tactics:
+        replaced = {each.about for each in change}
+        return (*[each for each in self.kept if each.about not in replaced], *change)
+
+    def _keep(self, trial: TacticTrial) -> Rounds:
+        self.kept = self._with(trial.change)
+        return self._begin_trials()
 
     def _begin_trials(self) -> Rounds:
         """Sees how the kept tactics fare, and tries all the others anew, since they interact."""
@@ -99,8 +128,12 @@ class TacticSearch:
         fights = [self.played[self.kept, number] for number in range(len(usual.scores))]
         possible = dict.fromkeys(tactic for each in fights for tactic in each.alternatives)
         self._kept_so_far.append({*self.kept})
-        changes = [each for each in possible if {*self._with(each)} not in self._kept_so_far]
-        self._trials = [TacticTrial(each, usual) for each in changes]
+        changes = [(each,) for each in possible]
+        if SPEND_FREELY in possible and SPEND_FREELY not in self.kept:
+            # A mode may be worth nothing until the party pays for what it offers.
+            changes += [(each, SPEND_FREELY) for each in possible if each.kind == "mode"]
+        new = [each for each in changes if {*self._with(each)} not in self._kept_so_far]
+        self._trials = [TacticTrial(each, usual) for each in new]
 
     def _deal(self, trials: list[TacticTrial], errors: float) -> Counter[TacticTrial]:
         """Returns the number of fights that each gets in the next round. The hopeless get none."""
@@ -122,7 +155,7 @@ class TacticSearch:
 
     def _try(self, shares: Counter[TacticTrial]) -> Rounds:
         chosen = [(trial, n) for trial, many in shares.items() for n in trial.next_fights(many)]
-        fights = [(self._with(trial.tactic), number) for trial, number in chosen]
+        fights = [(self._with(trial.change), number) for trial, number in chosen]
         yield from self._play(max(number for _, number in chosen) + 1, fights)
         for (trial, number), fight in zip(chosen, fights, strict=True):
             trial.record(number, self.played[fight].score)

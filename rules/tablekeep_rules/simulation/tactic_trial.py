@@ -10,7 +10,7 @@ import math
 from dataclasses import dataclass
 from itertools import count
 
-from tablekeep_rules.simulation.policy.tactics import Tactic
+from tablekeep_rules.simulation.policy.tactics import Tactics
 
 # The least gain in score that is worth looking for.
 WORTHWHILE = 0.03
@@ -68,10 +68,10 @@ class _Gains:
 
 
 class TacticTrial:
-    """Holds what one tactic has gained so far, and chooses the fights to try it in next."""
+    """Holds what a change of tactics has gained so far, and chooses the fights to try it in next."""
 
-    def __init__(self, tactic: Tactic, usual: UsualPlay) -> None:
-        self.tactic, self._usual = tactic, usual
+    def __init__(self, change: Tactics, usual: UsualPlay) -> None:
+        self.change, self._usual = change, usual
         self._played: set[int] = set()
         # Each is for the fights usually lost, and then for those usually won.
         self._in_score = _Gains(), _Gains()

@@ -16,7 +16,7 @@ def tried(score, fights):
     play = UsualPlay()
     for number in range(400):
         play.add(usual(number))
-    trial = TacticTrial(Tactic("always", "Parry"), play)
+    trial = TacticTrial((Tactic("always", "Parry"),), play)
     while trial.fights < fights:
         for number in trial.next_fights(4):
             trial.record(number, score(number))

@@ -8,9 +8,13 @@ from tablekeep_rules.engine.creature.active_rules import OwnedRule
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.packs.rules import Action
 from tablekeep_rules.simulation.policy.policy import Policy
-from tablekeep_rules.simulation.policy.tactics import FOCUSES, Tactic, name_of
-
-_THRIFTS = (0.15, 4.0)
+from tablekeep_rules.simulation.policy.tactics import (
+    FOCUSES,
+    SPEND_FREELY,
+    SPEND_SPARINGLY,
+    Tactic,
+    name_of,
+)
 
 
 def alternatives(policy: Policy) -> list[Tactic]:
@@ -38,7 +42,7 @@ def alternatives(policy: Policy) -> list[Tactic]:
             found += [Tactic("always", name, amount) for amount in spread]
         found += [Tactic("never", name) for name in (*amounts, *map(name_of, reactions))]
         spends = spends or any(owned.rule.cost for owned in reactions)
-    shared = [Tactic("thrift", amount=thrift) for thrift in _THRIFTS if spends]
+    shared = [SPEND_FREELY, SPEND_SPARINGLY] if spends else []
     shared += [Tactic("focus", focus) for focus in FOCUSES if len(foes) > 1]
     return list(dict.fromkeys([*shared, *found]))
 

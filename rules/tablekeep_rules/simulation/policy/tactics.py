@@ -33,6 +33,7 @@ class Tactic(NamedTuple):
 
 
 Tactics = tuple[Tactic, ...]
+SPEND_FREELY, SPEND_SPARINGLY = Tactic("thrift", amount=0.15), Tactic("thrift", amount=4.0)
 FOCUSES = ("weakest", "toughest", "most dangerous")
 
 
