@@ -68,7 +68,7 @@ class _Gains:
 
 
 class TacticTrial:
-    """Holds what a change of tactics has gained so far, and chooses the fights to try it in next."""
+    """Holds what a change of tactics has gained, and chooses the fights to try it in next."""
 
     def __init__(self, change: Tactics, usual: UsualPlay) -> None:
         self.change, self._usual = change, usual
