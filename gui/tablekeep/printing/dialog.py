@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QWidget
 
@@ -35,6 +35,8 @@ from tablekeep_rules.work import Work
 if TYPE_CHECKING:
     from tablekeep_rules.editing.journal.booklet import Booklet
     from tablekeep_rules.editing.journal.targets import Targets
+
+_PAUSE_MS = 50
 
 
 class PrintDialog(QDialog):
@@ -74,7 +76,7 @@ class PrintDialog(QDialog):
         self._for_players = w.check_box("For the players")
         self._for_players.setToolTip(w.tooltip("They get only the passages that are ticked."))
         self._ticks, self._passages = PageTicks(), PassageTicks(most_letters=80)
-        self._fillable = w.check_box("Fillable PDF")
+        self._fillable = w.check_box("Fillable PDF", lambda _: self._load_forms())
         self._fillable.setToolTip(w.tooltip("Pools, uses and notes can be filled in on a tablet."))
         self._game_row = w.panel(w.labelled(self._game))
         self.preview, self.progress = PagePreview(), Progress()
@@ -213,6 +215,15 @@ class PrintDialog(QDialog):
 
     def _cancelled(self) -> None:
         self._fail("Cancelled." if self.printout else "Cancelled. Change a choice to start again.")
+
+    def _load_forms(self) -> None:
+        """Imports pypdf ahead of the export, in two turns since it is slow to load."""
+        import xml.dom.expatbuilder  # noqa: F401
+
+        def load_the_rest() -> None:
+            import tablekeep.printing.forms  # noqa: F401
+
+        QTimer.singleShot(_PAUSE_MS, self, load_the_rest)
 
     def _ask_where(self) -> None:
         assert self.printout

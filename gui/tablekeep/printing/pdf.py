@@ -63,8 +63,6 @@ def write_pdf(printout: Printout, path: Path) -> Work[None]:
     if options.fillable:
         from tablekeep.printing.forms import with_fields
 
-        # A first import takes as long as the window can wait.
-        yield 0
         data = yield from with_fields(data, printout.pages)
     write_export(path, data)
 

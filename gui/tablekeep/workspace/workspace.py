@@ -67,7 +67,7 @@ class Workspace(QObject):
     told = Signal(str)
     # A screen's id, and the id of what to show there or "".
     navigate = Signal(str, str)
-    # The id of a fight to play, whose page may appear a part at a time.
+    # The id of a fight to play, or `NEW`. Its page may appear a part at a time.
     fight_asked = Signal(str)
     # The players' screen is to show `handout`.
     handed_out = Signal()

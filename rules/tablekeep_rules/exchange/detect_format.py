@@ -162,6 +162,8 @@ class _Unpacker:
                 yield from self._other_text(data.decode(), PASTED)
             )
         source, data = offer.name, read_file(offer, limits.MAX_ARCHIVE_BYTES)
+        if len(data) > limits.MEGABYTE:
+            yield 0
         # A zip lists its parts at its end.
         if _WORKBOOK.match(data[:200] + data[-20_000:]):
             return (yield from self._workbook(data, source))

@@ -77,16 +77,18 @@ def unreadable(name: str, error: OSError) -> TablekeepError:
 
 def read_file(path: Path, limit: int = limits.MAX_FILE_BYTES) -> bytes:
     """Returns the bytes of a file that a user hands over, within a limit."""
-    data = bytearray()
+    rest = bytearray()
     try:
         with path.open("rb") as file:
             # Asked for the whole limit at once, Windows would set that much memory aside.
-            while len(data) <= limit and (piece := file.read(limits.MEGABYTE // 16)):
-                data += piece
+            data = file.read(min(path.stat().st_size, limit))
+            # A pipe has no size, and a file may have grown.
+            while len(data) + len(rest) <= limit and (piece := file.read(limits.MEGABYTE // 16)):
+                rest += piece
     except OSError as error:
         raise unreadable(path.name or str(path.absolute()), error) from error
-    check_size(len(data), path.name, limit)
-    return bytes(data)
+    check_size(len(data) + len(rest), path.name, limit)
+    return data + bytes(rest)
 
 
 def check_size(size: int, source: str, limit: int = limits.MAX_FILE_BYTES) -> None:

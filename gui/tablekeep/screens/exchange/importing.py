@@ -89,16 +89,23 @@ def offer(window: MainWindow, offers: Sequence[Offer], *, merging: bool = True) 
         actions.import_pages(window, offers[0])
         return
     work = reading_offers(window.workspace, offers, None, ReadingOptions())
-    then = partial(_show, window, offers, merging)
-    wait_for(window, "Reading what to import", work, then, failed=window.tell)
+    wait_for(
+        window,
+        "Reading what to import",
+        work,
+        lambda read: window.filling.begin(_show(window, offers, merging, read)),
+        failed=window.tell,
+    )
 
 
-def _show(window: MainWindow, offers: Sequence[Offer], merging: bool, read: Read) -> None:
+def _show(window: MainWindow, offers: Sequence[Offer], merging: bool, read: Read) -> Iterator[None]:
     dialog = ImportDialog(window, window.workspace, offers, read, merging=merging)
+    if is_large := len(dialog.import_plan.import_items) > _MANY:
+        yield
     if dialog.brings_nothing_new:
         known = dialog.import_plan.standing("same")
         dialog.deleteLater()
-        _go_to(window, known)
+        yield from _go_to(window, known, in_parts=is_large)
         window.tell(f"You already have {described(known)}.")
         return
     if merging and dialog.brings_only_returning:
@@ -148,7 +155,7 @@ def _finish(window: MainWindow, dialog: ImportDialog, offers: Sequence[Offer]) -
 def _bring_in(
     window: MainWindow, plan: ImportPlan, saving: Archive, party: list[Campaign], packs: list[Pack]
 ) -> Iterator[None]:
-    """Saves it all and goes to it. The window has a turn before each, if there is much."""
+    """Saves it all and goes to it. The window has a turn before each step that may be long."""
     is_large = len(saving.items) > _MANY
     # A campaign that was made only to hold an encounter is not what was asked for.
     made = [each.item for each in plan.import_items if not each.source]
@@ -165,11 +172,8 @@ def _bring_in(
     if window.workspace.bring_in(saving, *party, label=f"Import {what}"):
         plan.remember(saving.items)
         shown = party if party and not homes and _at_campaign(window) else asked_for
-        if is_large:
-            yield
-            window.build(_SCREENS[_foremost(shown).kind], in_parts=True)
-            yield
-        _go_to(window, shown, in_parts=is_large)
+        is_elsewhere = _SCREENS[_foremost(shown).kind] != window.screen_id
+        yield from _go_to(window, shown, in_parts=is_large or is_elsewhere)
         window.offer_undo(f"Imported {what}.")
 
 
@@ -183,8 +187,12 @@ def _foremost(items: Sequence[Item]) -> Item:
     return min(items, key=lambda each: kinds.index(each.kind))
 
 
-def _go_to(window: MainWindow, items: Sequence[Item], *, in_parts: bool = False) -> None:
+def _go_to(window: MainWindow, items: Sequence[Item], *, in_parts: bool) -> Iterator[None]:
     item = _foremost(items)
+    if in_parts:
+        yield
+        window.build(_SCREENS[item.kind], in_parts=True)
+        yield
     home = item.id if isinstance(item, Campaign) else getattr(item, "campaign", "")
     if window.workspace.get(Campaign, home):
         window.workspace.set_campaign(home)

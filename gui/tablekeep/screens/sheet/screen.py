@@ -226,7 +226,7 @@ class CharactersScreen(Screen):
         from tablekeep.screens.campaign.samples import SampleOffer
 
         advice = "Make a character to play from its sheet, or run a fight. The rest can wait."
-        fight = partial(self.workspace.navigate.emit, "fight", NEW)
+        fight = partial(self.workspace.fight_asked.emit, NEW)
         offer = w.ScrollPage(
             w.column(w.title("Welcome to Tablekeep"), w.muted(advice, wrap=True), gap=Space.XS),
             w.row(

@@ -67,7 +67,9 @@ class FightScreen(Screen):
 
     def reveal_in_parts(self, target_id: str) -> Iterator[None]:
         if target_id == NEW:
-            self.show_list().start_new()
+            fights = self.show_list()
+            yield
+            fights.start_new()
         elif file := self.workspace.get(SavedFight, target_id):
             if obstacle := self.workspace.games[file.system].obstacle:
                 self.workspace.told.emit(obstacle)

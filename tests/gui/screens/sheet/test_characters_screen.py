@@ -41,6 +41,16 @@ def test_an_empty_library_offers_a_start_and_a_built_character_opens(window):
     assert named(window, "Armor Class", FigureButton).figure.text == "6"
 
 
+def test_the_welcome_page_starts_the_campaigns_fight_a_part_at_a_time(window, workspace, qtbot):
+    campaign = Campaign(system="dsas", name="Ashen Pass")
+    workspace.save(campaign)
+    workspace.set_campaign(campaign.id)
+    named(window, "New fight").click()
+    assert window.filling.is_busy
+    qtbot.waitUntil(lambda: not window.filling.is_busy)
+    assert window.current_screen.page.running.file.campaign == campaign.id
+
+
 def test_search_and_sort(window, workspace, qtmodeltester):
     workspace.save(BRANN, HILD, ONYX.changed(player="Zoë"))
     assert listed(window) == ["Brann", "Hild", "Onyx"]
