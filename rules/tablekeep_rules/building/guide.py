@@ -118,7 +118,15 @@ class Guide(Build):
         if waiting := [each.title for each in self.pages.values() if self.state(each.id) != "done"]:
             opening = "Still to see to" if self.problems else "Legal as it stands. Still open"
             return Advice([f"{opening}: {', '.join(waiting)}."], "open")
-        return Advice(["This character is legal and ready to play."], "done")
+        return Advice([self._xp_lacking() or "This character is legal and ready to play."], "done")
+
+    def _xp_lacking(self) -> str:
+        """Remarks on a level that was taken early. Many tables allow it, so it is no problem."""
+        level, xp = self.character.level, self.character.xp
+        needed = sum(self.rulebook.game.xp_for_level[level : level + 1])
+        if not 0 < xp < needed:
+            return ""
+        return f"Ready to play. Level {level} takes {needed:,} XP, and the Story tab has {xp:,}."
 
     def gains_at(self, level: int) -> list[SheetChange]:
         """Returns what a level changed. The first has nothing to be compared with."""

@@ -11,13 +11,15 @@ from tablekeep_rules.engine.commands.attacked import (
 )
 from tablekeep_rules.engine.creature.creature import Creature
 from tablekeep_rules.engine.fight.fight import ALLY, BYSTANDER
+from tablekeep_rules.engine.fight.typed_numbers import DIE_STEPS
 from tablekeep_rules.engine.procedures.checks import best_checks, checks_of
 from tablekeep_rules.engine.procedures.harm import IGNORES_ARMOR
 from tablekeep_rules.packs.entries import spoken
 from tablekeep_rules.packs.formulas import queries
 from tablekeep_rules.packs.rulebook import Rulebook
-from tablekeep_rules.packs.rules import Trigger
+from tablekeep_rules.packs.rules import Modifier, Trigger
 from tablekeep_rules.views.at_the_table import as_bonus, untrained_stat
+from tablekeep_rules.wording import in_words
 
 RANGES = ("melee", "ranged", "magic")
 _EVENTS = ("targeted", "incoming", "hit", "resolved", "damaged")
@@ -37,6 +39,8 @@ class AttackedForm(NamedTuple):
     untrained: str = ""
     # Whether the roll is judged by a number of the attacker's own.
     asks_for_number: bool = False
+    # Names the conditions that the GM must count in the roll before calling it out.
+    reminder: str = ""
 
 
 def attacked_form(who: Creature) -> AttackedForm:
@@ -67,7 +71,30 @@ def attacked_form(who: Creature) -> AttackedForm:
     named = {each: _name(each) for each in ranges}
     untrained = untrained_stat(who, step) if step and not defences else ""
     asks_for_roll, asks_for_number = opposed_hit(game) is not None, bool(attackers_number(game))
-    return AttackedForm(asks_for_roll, victims, named, kinds, untrained, asks_for_number)
+    reminder = _reminder(who)
+    return AttackedForm(asks_for_roll, victims, named, kinds, untrained, asks_for_number, reminder)
+
+
+def _reminder(who: Creature) -> str:
+    rulebook = who.rulebook
+    borne = [rulebook.entries[e.entry] for e in who.effects if e.entry in rulebook.entries]
+    felt = _felt_by_attackers(rulebook) if borne else set()
+    names = dict.fromkeys(each.name for each in borne if felt & {each.id, *each.tags})
+    return f"Tell the GM: their roll must allow for {in_words(list(names))}." if names else ""
+
+
+@lru_cache(maxsize=8)
+def _felt_by_attackers(rulebook: Rulebook) -> set[str]:
+    """Returns what on a target changes the roll that a GM's total stands in for."""
+    hit = opposed_hit(rulebook.game)
+    if not (hit and hit.total):
+        return set()
+    in_the_roll = {"to_hit", DIE_STEPS} - hit.total.uses
+    rules = (r for each in rulebook.basics for r in each.rules if isinstance(r, Modifier))
+    asked = (
+        query for r in rules if r.when and r.target in in_the_roll for query in queries(r.when)
+    )
+    return {word for function, words in asked if function == "target_has" for word in words}
 
 
 @lru_cache(maxsize=8)

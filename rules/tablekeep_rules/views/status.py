@@ -9,9 +9,10 @@ from tablekeep_rules.engine.creature.entry_numbers import worked_line
 from tablekeep_rules.engine.creature.generated_entries import CHECKS, DEFENCES, SAVES, has_saves
 from tablekeep_rules.engine.creature.profile import Feature
 from tablekeep_rules.engine.creature.scope import Scope
-from tablekeep_rules.engine.creature.typed_effects import usual_length
+from tablekeep_rules.engine.creature.typed_effects import DICE, usual_length
 from tablekeep_rules.engine.fight.fight import Combatant, Fight
 from tablekeep_rules.engine.fight.friendly_effects import raised_by_power
+from tablekeep_rules.engine.fight.typed_numbers import DIE_STEPS, has_dice_chain
 from tablekeep_rules.engine.procedures import effects
 from tablekeep_rules.engine.procedures.program import program_of
 from tablekeep_rules.packs.rulebook import Rulebook
@@ -78,6 +79,10 @@ def what_it_does(effect: Effect, rulebook: Rulebook) -> str:
         said = f"“{effect.label}” is only a label, so nothing is rolled or changed."
         if not re.search(r"\d", effect.label):
             return said
+        if loss := _score_lost(effect.label, rulebook):
+            return f"{said} To lose the points, type “{loss}” into the HP box."
+        if re.search(r"(?i)[-+]\dd\b", effect.label) and has_dice_chain(rulebook):
+            return f"{said} A step on the dice chain counts for attacks, as in “-1d attack”."
         if (
             re.search(r"(?i)\b(?:attacks?|hit)\b", effect.label)
             and not program_of(rulebook).rolls_to_hit
@@ -87,6 +92,7 @@ def what_it_does(effect: Effect, rulebook: Rulebook) -> str:
         return f"{said} These would count: “{example}”, “-1 checks”, “1d4 damage a turn”."
     checks = "every check but saves" if has_saves(rulebook) else "every check"
     names = {**_ADDED_TO, CHECKS: checks, DEFENCES: "every defence roll"}
+    names[DIE_STEPS] = "every attack die’s place on the dice chain"
     unused = (key for key in game.stats if not game.values[key].foe)
     names |= {key: f"{game.name_of(key)}, which foes do not have" for key in unused}
     parts = [f"{by.replace('-', '−')} to {names.get(key) or game.name_of(key)}" for key, by in adds]
@@ -94,6 +100,17 @@ def what_it_does(effect: Effect, rulebook: Rulebook) -> str:
         less = f", less {game.values[game.soak].brief}," if game.soak else ""
         parts.append(f"takes {effect.harm} damage{less} at the end of each turn")
     return f"{capitalised('; '.join(parts))}."
+
+
+def _score_lost(label: str, rulebook: Rulebook) -> str:
+    """Returns what the HP box takes for words such as "lose 2 agility", or else ""."""
+    game, amount = rulebook.game, re.search(rf"(?i)(?<![+\w])(?:{DICE}|\d+)\b", label)
+    if amount and re.search(r"(?i)\b(?:los[est]s?|damage|dmg|drain\w*)\b", label):
+        for key, spec in game.values.items():
+            named = rf"(?i)\b(?:{re.escape(spec.name)}|{re.escape(spec.brief)})\b"
+            if (spec.role == "score" or key in game.stats) and re.search(named, label):
+                return f"{amount[0]} {spec.name}"
+    return ""
 
 
 def effect_as_read(effect: Effect, count: str, rulebook: Rulebook) -> str:

@@ -31,6 +31,9 @@ def give(fight, name, text):
         ("AC + 2 for 1d4 rounds", {"ac": "+2"}, ""),
         ("blessed: attack and damage +1", {"to_hit": "+1", "damage": "+1"}, ""),
         ("rage (+1d4 damage, -2 AC) this fight", {"damage": "+1d4", "ac": "-2"}, ""),
+        ("-1d to attacks 2 rounds", {"die_steps": "-1"}, ""),
+        ("attack +2d", {"die_steps": "+2"}, ""),
+        ("dazzled -1d attack, -1 AC", {"die_steps": "-1", "ac": "-1"}, ""),
         ("+2 fort saves", {"fortitude": "+2"}, ""),
         ("poisoned 1d4 3", {}, "1d4"),
         ("bleeding 1 per round", {}, "1"),
@@ -48,12 +51,35 @@ def test_a_plain_number_is_read(typed, adds, harm):
     [
         *("+2 AC against arrows", "next attack +2", "strength check +2", "+2 strength checks"),
         *("blessed 1d4", "regenerating 1d4 per turn", "breath of fire 2d6", "poisoned 2"),
+        *("-1d", "-1d damage", "-1d to attacks and saves", "-1d melee attacks"),
         *("takes +2 damage", "+1d4 AC", "+5 hp", "+1 attack and +2 luckiness", "poisoned 0d4"),
     ],
 )
 def test_what_is_not_wholly_understood_is_said_to_be_a_label(typed):
     effect = effect_from(typed, DEEDS)
     assert effect.is_a_reminder and "only a label" in what_it_does(effect, DEEDS)
+
+
+@pytest.mark.parametrize(
+    ("typed", "hint"),
+    [
+        ("lose 2 agility", "“2 Agility” into the HP box"),
+        ("1d4 stamina damage", "“1d4 Stamina” into the HP box"),
+        ("+2 strength damage", "These would count"),
+        ("-1d", "“-1d attack”"),
+    ],
+)
+def test_a_label_points_to_what_would_work(typed, hint):
+    assert hint in what_it_does(effect_from(typed, DEEDS), DEEDS)
+
+
+def test_a_step_down_the_dice_chain_makes_a_d20_a_d16():
+    fight = Skirmish(OGRE, OGRE.changed(id="troll", name="Troll"))
+    give(fight, "Ogre", "-1d attack")
+    assert fight["Ogre"].number("die_steps") == -1
+    with pytest.raises(AssertionError, match="1d16 cannot show 17"):
+        fight.attack("Ogre", "Troll", dice=[17, 2])
+    assert effect_from("-1d attack", BUILT_IN.rulebook("steven-universe")).is_a_reminder
 
 
 def test_a_game_with_no_roll_to_hit_says_so():

@@ -50,7 +50,9 @@ class AttackedBlock(BlockView):
         self._go.setMinimumWidth(scaled(80))
         tip = "Nothing on the sheet is marked as used for defending."
         self._train = w.button("Add a defence…", self._add_defence, kind="quiet", tip=tip)
-        rows = (self._roll_row, self._needs_row, damage_row)
+        self._reminder = w.body("")
+        self._reminder.setWordWrap(True)
+        rows = (self._roll_row, self._reminder, self._needs_row, damage_row)
         parts = (self._victims, *rows, self._sorts, self._go, self._train)
         self._card = w.panel(w.column(*parts, gap=6, margin=Space.M))
         self.setLayout(w.column(w.section("I am attacked"), self._card, gap=6))
@@ -86,6 +88,7 @@ class AttackedBlock(BlockView):
             self._roll_row.setVisible(form.asks_for_roll)
             self._needs_row.setVisible(form.asks_for_number)
             self._train.setVisible(bool(form.untrained))
+            self._reminder.setText(form.reminder)
             self._show_choices()
             self.update()
         elif self._words() != self._verb:
@@ -101,6 +104,7 @@ class AttackedBlock(BlockView):
             Option(key, name, checked=key == self._victim) for key, name in form.victims.items()
         ]
         self._victims.show_options(victims if len(victims) > 1 else [])
+        self._reminder.setVisible(bool(form.reminder) and self._victim == self._who)
         chosen, sorts = {self._range, *self._kinds}, form.ranges | form.kinds
         self._sorts.show_options(
             [Option(k, name, checked=k in chosen) for k, name in sorts.items()]

@@ -22,7 +22,9 @@ from tablekeep_rules.engine.procedures.program import program_of
 from tablekeep_rules.packs.rulebook import Rulebook
 
 _AMOUNT = rf"{DICE}|[0-9]{{1,3}}"
-_SIGNED = r"[-+](?:[0-9]{0,2}d[1-9][0-9]{0,2}|[1-9][0-9]{0,2})"
+# A "d" with no sides, as in "-1d", is a step on the dice chain.
+_SIGNED = r"[-+](?:[0-9]{0,2}d[1-9][0-9]{0,2}|[1-9]d|[1-9][0-9]{0,2})"
+DIE_STEPS = "die_steps"
 _JOINT = r"(?:,? and |,? & |, | ?/ ?| )"
 _HARM = re.compile(
     rf"(?:takes? )?(?P<amount>{_AMOUNT})(?: (?!damage|dmg|hp)(?P<sort>[a-z]+))??"
@@ -55,10 +57,19 @@ def with_numbers(effect: Effect, rulebook: Rulebook) -> Effect:
         is_cut = start and words[start - 1].lower() in (*targets, "and") and rest[0].isalpha()
         if not is_cut and (read := _stated(name, rest, targets)):
             adds, harm = read
+            if stepped := {key for key, by in adds if by.endswith("d")}:
+                if stepped != {"to_hit"} or not has_dice_chain(rulebook):
+                    break
+                adds = tuple((DIE_STEPS, by[:-1]) if by[-1] == "d" else (k, by) for k, by in adds)
             rolled = (rulebook.game.values.get(key) for key, by in adds if "d" in by)
             if all(spec is None or spec.dice for spec in rolled):
                 return replace(effect, adds=adds, harm=harm)
     return effect
+
+
+def has_dice_chain(rulebook: Rulebook) -> bool:
+    """Returns whether the game's attack moves its die along the dice chain."""
+    return any(DIE_STEPS in each.uses for each in rulebook.game.attack.let.values())
 
 
 def _targets(rulebook: Rulebook) -> dict[str, str]:

@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -14,10 +16,12 @@ from tablekeep.screens.builder.option_card import OptionButton, explanation
 from tablekeep.screens.builder.step_view import StepView
 from tablekeep.screens.sheet.view import SheetView
 from tablekeep_rules.building import with_level_added
+from tablekeep_rules.building.guide import Guide
 from tablekeep_rules.documents.campaign import Campaign
 from tablekeep_rules.documents.character import Character
 from tablekeep_rules.documents.kinds import PackFile
 from tablekeep_rules.library.library import Library
+from tablekeep_rules.packs.registry import BUILT_IN
 
 
 def editing(builder, character):
@@ -93,6 +97,16 @@ def test_a_batch_of_villagers_is_one_step(builder, workspace):
     assert [each.level for each in workspace.documents(Character)] == [0] * 4
     workspace.undo_stack.undo()
     assert workspace.documents(Character) == []
+
+
+def test_a_level_that_is_taken_early_is_remarked_on(builder):
+    builder.begin("deeds", level=1)
+    builder.press("Finish for me")
+    assert "This character is legal and ready to play." in texts(builder.page)
+    rulebook = BUILT_IN.rulebook("deeds")
+    risen = Guide(with_level_added(builder.character, rulebook=rulebook), rulebook)
+    advice = Guide(risen.completed(Random(1)), rulebook).advice("", 2)
+    assert advice.sentences == ["Ready to play. Level 2 takes 50 XP, and the Story tab has 10."]
 
 
 def test_finish_for_me_keeps_the_players_choices(builder):

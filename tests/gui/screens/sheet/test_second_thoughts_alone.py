@@ -99,6 +99,15 @@ def test_a_typed_effect_says_what_it_will_do(play, typed, said):
     assert any(said in each for each in texts(brynja.page.tray))
 
 
+@pytest.mark.parametrize("condition", ["Prone", "Blind", "Entangled", "Asleep"])
+def test_the_card_names_what_the_gm_must_count_in_their_roll(play, condition):
+    odo = play(ODO, real_dice=False)
+    give(odo, "groggy")
+    assert not any("Tell the GM" in each for each in texts(odo.page))
+    give(odo, condition)
+    assert f"Tell the GM: their roll must allow for {condition}." in texts(odo.page)
+
+
 def test_a_human_who_is_stabilised_by_a_friend_on_paper_stays_so(play):
     jo = play(JO, real_dice=False)
     jo.press("Start a fight")
