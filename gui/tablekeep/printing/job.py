@@ -65,7 +65,6 @@ def characters_in(documents: Sequence[Document], context: PrintContext) -> list[
 
 def _with_fusions(party: list[Character], context: PrintContext) -> list[Character]:
     """Returns the party, and each standing fusion that one of them is inside."""
-
     ids = {each.id for each in party}
     fusions = (context.as_it_stands(each) for each in context.every_character() if each.fused_from)
     return party + [each for each in fusions_around(party, formed(fusions)) if each.id not in ids]

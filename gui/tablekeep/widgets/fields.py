@@ -98,18 +98,18 @@ def enter_on_leaving(box: QLineEdit, enter: Callable[[], object]) -> None:
     entering.timeout.connect(lambda: box.text().strip() and enter())
 
 
-_order_boxes: WeakSet[QLineEdit] = WeakSet()
+_boxes_for_one_item: WeakSet[QLineEdit] = WeakSet()
 
 
 def for_one_item(*boxes: QLineEdit) -> None:
     """Marks boxes whose words are meant for the item on show, so that `leave_item` empties them."""
-    _order_boxes.update(boxes)
+    _boxes_for_one_item.update(boxes)
 
 
 def leave_item(root: QWidget) -> None:
     """Commits the edits inside `root`, and drops what was not sent, before another is shown."""
     commit_edits(root)
-    for box in [*_order_boxes]:
+    for box in [*_boxes_for_one_item]:
         if isValid(box) and box.text() and root.isAncestorOf(box):
             withdraw_refusal(box)
             box.clear()
