@@ -128,7 +128,7 @@ class TacticSearch:
         fights = [self.played[self.kept, number] for number in range(len(usual.scores))]
         possible = dict.fromkeys(tactic for each in fights for tactic in each.alternatives)
         self._kept_so_far.append({*self.kept})
-        changes = [(each,) for each in possible]
+        changes: list[Tactics] = [(each,) for each in possible]
         if SPEND_FREELY in possible and SPEND_FREELY not in self.kept:
             # A mode may be worth nothing until the party pays for what it offers.
             changes += [(each, SPEND_FREELY) for each in possible if each.kind == "mode"]
