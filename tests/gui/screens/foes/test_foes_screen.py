@@ -136,11 +136,11 @@ def test_a_foe_is_sent_to_a_new_encounter(screen, window, workspace):
     assert [(group.foe.name, group.count) for group in encounter.groups] == [("Cinder Rat", 4)]
 
 
-def test_many_foes_arriving_at_once_reach_the_list_in_one_change(screen, workspace):
+def test_many_foes_arriving_at_once_reach_the_list_in_one_change(qtbot, screen, workspace):
     insertions = []
     screen.list.source.rowsInserted.connect(lambda *span: insertions.append(span))
     workspace.save(*(cast.foe("dsas", f"Rat {n}", 3) for n in range(40)))
-    assert sum(name.startswith("Rat ") for name in listed(screen)) == 40
+    qtbot.waitUntil(lambda: sum(name.startswith("Rat ") for name in listed(screen)) == 40)
     assert len(insertions) == 1
 
 
