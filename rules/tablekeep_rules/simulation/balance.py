@@ -87,7 +87,8 @@ class CountSearch:
             return _Try(too_many, tactics, _is_clear)
         # What turns a fight round is found with one foe fewer too, if a pilot looked for it there.
         looked = found and (tactics or self.tried[found].results.party_wins < _SEARCHED_BELOW)
-        if looked and _is_clear(one_more.results):
+        little_to_gain = one_more.results.party_wins >= _SEARCHED_BELOW
+        if (looked or little_to_gain) and _is_clear(one_more.results):
             return None
         return _Try(too_many, self._setup.tactics, _is_clear)
 

@@ -44,7 +44,7 @@ class Pilot:
 
     def take(self, players: int = 1) -> Practice | None:
         """Returns a share of the round. Shares dwindle, so that all the players finish together."""
-        size = max(math.ceil(len(self._waiting) / (2 * players - 1)), _FEWEST)
+        size = max(math.ceil(len(self._waiting) / (3 * players)), _FEWEST)
         fights, self._waiting = self._waiting[:size], self._waiting[size:]
         return Practice(self._place, fights) if fights else None
 

@@ -13,7 +13,7 @@ from tablekeep_rules.simulation.workers import MOST_FIGHTS
 
 # Whether to stop is asked after every so many fights.
 BATCH = 20
-_LONGEST_BATCH, _FEWEST_JUDGED = 200, 10
+_LONGEST_BATCH, _FEWEST_JUDGED, _A_FEW = 200, 10, 5
 # Frey's rule for an interval of fixed width: doubt is measured as if there had been this many more
 # wins and as many more losses, so that a lucky streak ends nothing, and with a little over 1.96.
 _PADDING, _Z = 7, 2.02
@@ -93,6 +93,14 @@ class Run:
     def is_whole(self) -> bool:
         """Returns whether it was played to its end, and not cut short."""
         return self.results.settled or self.results.fights == self.fights
+
+    def take_a_few(self) -> range:
+        """Returns the same as `take`, but so few that little is under way when the run stops."""
+        numbers = self.take()
+        if self._size > BATCH or len(numbers) <= _A_FEW:
+            return numbers
+        self._given_back.insert(0, numbers[_A_FEW:])
+        return numbers[:_A_FEW]
 
     def take(self) -> range:
         """Returns the numbers of some fights to play, or none if no more are wanted just now."""

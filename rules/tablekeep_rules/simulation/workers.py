@@ -145,7 +145,8 @@ class Workers(ProcessPool):
         """Returns work for the first run that no one is playing, or else for the least busy."""
         for key in sorted(self._runs, key=self._jobs.__getitem__):
             run = self._runs[key]
-            if fights := self._pilots[key].take(self.size + 1) if run.awaits_pilot else run.take():
+            pilot = self._pilots.get(key)
+            if fights := pilot.take(self.size + 1) if pilot else run.take_a_few():
                 return _Job(key, fights, run.played_by, self._seconds)
         return None
 

@@ -142,3 +142,9 @@ def test_what_an_earlier_simulator_worked_out_changes_no_fight(system):
     later = Simulator(edited, earlier)
     assert next(iter(later.opening)).profile is next(iter(earlier.opening)).profile
     assert [*map(later.replay, range(5))] == [*map(Simulator(edited).replay, range(5))]
+
+
+def test_fights_are_handed_out_a_few_at_a_time_and_each_once():
+    run = Run(DUEL, 50)
+    shares = [*iter(run.take_a_few, range(0))]
+    assert max(map(len, shares)) == 5 and [n for each in shares for n in each] == [*range(1, 51)]
