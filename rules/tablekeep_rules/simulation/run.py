@@ -31,7 +31,7 @@ class Run:
     It plays exactly `fights` or, with None, until the chance to win is settled. `until` may end it
     sooner. Batches are judged in the order of their numbers, so who plays them changes nothing.
 
-    Fights that were played before it had a pilot are shown to no one until the pilot has found no
+    Fights that are played ahead of its pilot are shown to no one until the pilot has found no
     tactics, and are thrown away if it finds some.
     """
 

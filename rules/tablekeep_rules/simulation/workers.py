@@ -133,7 +133,7 @@ class Workers(ProcessPool):
             return not self.busy
 
         while self.busy:
-            if job := self._take():
+            if job := self._take() or self._take(ahead=True):
                 # The workers are given theirs first, since this may take a while.
                 report()
                 report(self._record(job, job.do(simulator(job.key), report)))
@@ -141,11 +141,14 @@ class Workers(ProcessPool):
                 self.wait()
                 report()
 
-    def _take(self) -> _Job | None:
-        """Returns work for the first run that no one is playing, or else for the least busy."""
+    def _take(self, *, ahead: bool = False) -> _Job | None:
+        """Returns work for the first run that no one is playing, or else for the least busy.
+
+        Fights taken `ahead` of a pilot fill a wait for it, and count if it finds no tactics.
+        """
         for key in sorted(self._runs, key=self._jobs.__getitem__):
             run = self._runs[key]
-            pilot = self._pilots.get(key)
+            pilot = None if ahead else self._pilots.get(key)
             if fights := pilot.take(self.size + 1) if pilot else run.take_a_few():
                 return _Job(key, fights, run.played_by, self._seconds)
         return None
@@ -154,13 +157,13 @@ class Workers(ProcessPool):
         """Returns the job's run, if this gives it something to show."""
         if (run := self._runs.get(job.key)) is None:
             return []
-        if isinstance(job.fights, range):
-            run.record(job.fights, outcome)
-        else:
+        if not isinstance(job.fights, range):
             self._pilots[job.key].record(job.fights, outcome)
             if plan := self._pilots[job.key].plan:
                 run.follow(plan)
                 del self._pilots[job.key]
+        elif job.plan == run.played_by:
+            run.record(job.fights, outcome)
         if run.done:
             del self._runs[job.key]
             self._sent.pop(job.key, None)

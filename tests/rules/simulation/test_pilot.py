@@ -122,6 +122,15 @@ def test_workers_share_one_pilot_and_show_nothing_that_it_overrules():
     assert replay(cursed(), 3, run.plan) == Simulator(cursed()).replay(3)
 
 
+def test_one_who_plays_while_waiting_for_the_workers_changes_nothing():
+    run = Run(cursed(), 100)
+    with Workers(2) as workers:
+        workers.start()
+        workers.wait()
+        workers.finish(run)
+    assert run.results == simulate(cursed(), 100)
+
+
 def test_the_tactics_are_told_in_a_sentence():
     plan = (
         (Tactic("always", "Bloodbath", 12), Tactic("mode", "frost"), Tactic("thrift", amount=4)),
