@@ -106,6 +106,7 @@ analysis = Analysis(
         *copy_metadata("tablekeep"),
         (str(ROOT / "docs"), "tablekeep_resources/docs"),
     ],
+    runtime_hooks=[str(HERE / "qt_if_needed.py")],
     excludes=[
         *(f"PySide6.Qt{name}" for name in ("Qml", "Quick", "OpenGL", "Test", "Sql", "DBus")),
         *("tkinter", "unittest", "readline", "ssl", "setuptools", "PIL", "numpy"),
@@ -114,6 +115,9 @@ analysis = Analysis(
 )
 binaries = [entry for entry in analysis.binaries if is_wanted(entry[0])]
 datas = [entry for entry in analysis.datas if is_wanted(entry[0])]
+(qt_hook,) = [entry for entry in analysis.scripts if entry[0] == "pyi_rth_pyside6"]
+scripts = [entry for entry in analysis.scripts if entry != qt_hook]
+datas.append(("pyi_rth_pyside6.py", qt_hook[1], "DATA"))
 if sys.platform == "linux":
     binaries = still_needed(binaries, analysis.binaries)
     kept = {Path(name).name for name, _, _ in binaries}
@@ -138,7 +142,7 @@ archive = PYZ(analysis.pure)
 
 
 def program(name, console):
-    return EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
+    return EXE(archive, scripts, exclude_binaries=True, name=name, console=console, icon=icon)
 
 
 programs = [program("tablekeep", console=not (WINDOWS or MACOS))]
