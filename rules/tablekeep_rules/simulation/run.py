@@ -14,6 +14,8 @@ from tablekeep_rules.simulation.workers import MOST_FIGHTS
 # Whether to stop is asked after every so many fights.
 BATCH = 20
 _LONGEST_BATCH, _FEWEST_JUDGED, _A_FEW = 200, 10, 5
+# While one batch is late, no more than this many fights are played that may not be needed.
+_MOST_AHEAD = 240
 # Frey's rule for an interval of fixed width: doubt is measured as if there had been this many more
 # wins and as many more losses, so that a lucky streak ends nothing, and with a little over 1.96.
 _PADDING, _Z = 7, 2.02
@@ -110,6 +112,8 @@ class Run:
             return self._given_back.pop(0)
         # What `until` judges is mostly over at once, and fights played ahead would be wasted.
         if self._until and self._handed_out > 2 * self._judged.fights + BATCH:
+            return range(0)
+        if not self.fights and self._handed_out >= self._judged.fights + _MOST_AHEAD:
             return range(0)
         numbers = self._batch_after(self._handed_out)
         self._handed_out += len(numbers)

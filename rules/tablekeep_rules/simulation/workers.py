@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache, partial
 from itertools import count, takewhile
-from time import monotonic
+from time import monotonic, sleep
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tablekeep_rules.simulation.pool import ProcessPool
@@ -32,6 +32,8 @@ _MOST_WORKERS = 32
 # How long a worker plays before it reports. Among many setups it stays longer, since whoever
 # takes over the rest of a batch has to work out that setup's odds again.
 _SECONDS_AMONG_FEW, _SECONDS_AMONG_MANY = 0.1, 0.5
+# Between short jobs, the thread that hears from the workers would otherwise seldom get to run.
+_SECONDS_FOR_THE_POOL = 0.0002
 _FEW, _JOBS_EACH = 2, 2
 _rulebook = lru_cache(maxsize=1)(pickle.loads)
 _latest: list[Simulator] = []
@@ -137,6 +139,7 @@ class Workers(ProcessPool):
                 # The workers are given theirs first, since this may take a while.
                 report()
                 report(self._record(job, job.do(simulator(job.key), report)))
+                sleep(_SECONDS_FOR_THE_POOL if self.size else 0)
             else:
                 self.wait()
                 report()

@@ -148,3 +148,14 @@ def test_fights_are_handed_out_a_few_at_a_time_and_each_once():
     run = Run(DUEL, 50)
     shares = [*iter(run.take_a_few, range(0))]
     assert max(map(len, shares)) == 5 and [n for each in shares for n in each] == [*range(1, 51)]
+
+
+def test_one_late_batch_does_not_have_the_others_play_on_without_end():
+    run, simulator = Run(DUEL._replace(tactics=())), Simulator(DUEL._replace(tactics=()))
+    late = run.take()
+    for _ in range(20):
+        if numbers := run.take():
+            run.record(numbers, simulator.play(numbers))
+    assert not run.take() and not run.done
+    run.record(late, simulator.play(late))
+    assert run.done or run.take()
