@@ -50,8 +50,7 @@ class AttackedBlock(BlockView):
         self._go.setMinimumWidth(scaled(80))
         tip = "Nothing on the sheet is marked as used for defending."
         self._train = w.button("Add a defence…", self._add_defence, kind="quiet", tip=tip)
-        self._reminder = w.body("")
-        self._reminder.setWordWrap(True)
+        self._reminder = w.body(wrap=True)
         rows = (self._roll_row, self._reminder, self._needs_row, damage_row)
         parts = (self._victims, *rows, self._sorts, self._go, self._train)
         self._card = w.panel(w.column(*parts, gap=6, margin=Space.M))
