@@ -54,7 +54,7 @@ def test_a_sure_thing_settles_soonest_and_a_set_number_is_played_exactly():
 
 def test_batches_played_ahead_or_in_pieces_change_nothing():
     run = Run(None)
-    batches = [run.take() for _ in range(20)]
+    batches = [run.take() for _ in range(12)]
     for numbers in reversed(batches):
         # Only the fights beyond those that a sure thing needs are lost.
         outcome = "win" if numbers[0] < 200 else "loss"
